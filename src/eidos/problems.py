@@ -1,0 +1,130 @@
+"""What can be wrong with an input: a stable code, a place, and a message that holds the fix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, Self
+
+Keys = tuple[str | int, ...]
+"""The way to a value inside nested data, such as `("capabilities", 1, "name")`."""
+
+Severity = Literal["error", "warning"]
+
+
+class Code(StrEnum):
+    """The kinds of problem. A code keeps its meaning in every release."""
+
+    summary: str
+
+    def __new__(cls, value: str, summary: str = "") -> Self:
+        """Make a member from its code and its summary."""
+        member = str.__new__(cls, value)
+        member._value_ = value
+        member.summary = summary
+        return member
+
+    UNREADABLE = "unreadable", "The file is missing, or cannot be opened."
+    EMPTY_FILE = "empty-file", "The file holds nothing."
+    BINARY_FILE = "binary-file", "The file is not text."
+    TOO_LARGE = "too-large", "The file is over 16 MiB, or its aliases expand past the limit."
+    TOO_DEEP = "too-deep", "Values are nested more than 50 levels deep."
+    ENCODING = "encoding", "The file is not Unicode, and was read as Windows-1252."
+    SYNTAX = "syntax", "The file does not parse."
+    LOOSE_FRONT_MATTER = "loose-front-matter", "The front matter is not valid YAML as written."
+    HIDDEN_CHARACTER = "hidden-character", "The text holds a character that a reader cannot see."
+    DUPLICATE_KEY = "duplicate-key", "A mapping has the same key twice."
+    UNKNOWN_KEY = "unknown-key", "The format has no such key; it may be misspelt."
+    MISSING_FIELD = "missing-field", "A required field is absent."
+    WRONG_TYPE = "wrong-type", "A value is of the wrong kind, such as a list in place of text."
+    INVALID_VALUE = "invalid-value", "A value is not one that the field allows."
+    BLANK = "blank", "A text is empty or only white space."
+    TOO_LONG = "too-long", "A text or a list is over its limit."
+    OUT_OF_RANGE = "out-of-range", "A number is outside its range, or not finite."
+    DUPLICATE_NAME = "duplicate-name", "Two items of one list have the same name."
+    DUPLICATE_ID = "duplicate-id", "Two agents of one tenant have the same id."
+    CONTRADICTION = "contradiction", "Two values cannot both hold."
+    NEWER_SCHEMA = "newer-schema", "The file was written for a later release of Eidos."
+    UNKNOWN_TOOL = "unknown-tool", "A tool name is not one that the format knows."
+    UNKNOWN_VOCABULARY = "unknown-vocabulary", "No vocabulary with this URI is loaded."
+    UNKNOWN_TERM = "unknown-term", "The vocabulary has no such term."
+    BAD_ENDPOINT = "bad-endpoint", "The endpoint is neither a URL nor host:port."
+    GUESSED_FORMAT = "guessed-format", "The file fits several formats, and one was guessed."
+    HOST_RULE = "host-rule", "The file breaks a rule or a limit of its own host."
+    NO_AGENTS = "no-agents", "No agent was found where one was expected."
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One thing that is wrong. Lines and columns count from 1, and are None outside a file."""
+
+    code: Code
+    detail: str
+    keys: Keys = ()
+    severity: Severity = "error"
+    path: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+    @property
+    def field(self) -> str:
+        """The field's path as a person writes it: `capabilities[1].quality_hint`."""
+        steps = (f"[{key}]" if isinstance(key, int) else f".{key[:80]}" for key in self.keys)
+        return printable("".join(steps).removeprefix("."))
+
+    @property
+    def message(self) -> str:
+        """What is wrong and how to mend it."""
+        return f"{self.field} {self.detail}" if self.keys else self.detail
+
+    def to_dict(self) -> dict[str, object]:
+        """The problem as `eidos check --json` prints it."""
+        return {
+            "path": self.path,
+            "line": self.line,
+            "column": self.column,
+            "severity": self.severity,
+            "code": self.code.value,
+            "message": self.message,
+        }
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        text = f"{self.severity}[{self.code}] {self.message}"
+        return printable(f"{place}: {text}" if place else text)
+
+
+def errors_in(problems: Iterable[Problem]) -> list[Problem]:
+    """The problems that are more than warnings."""
+    return [problem for problem in problems if problem.severity == "error"]
+
+
+def printable(text: str) -> str:
+    """The text with whatever could move a terminal's cursor, or hide, written as an escape."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it: short, and safe to print."""
+    text = repr(value[:80] if isinstance(value, str) else value)
+    return text if len(text) <= 60 else f"{text[:56]}...{text[-1]}"
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a misspelling of."""
+    import difflib
+
+    by_letters = {_letters(candidate): candidate for candidate in known}
+    found = difflib.get_close_matches(_letters(word[:80]), by_letters, n=1, cutoff=0.75)
+    return by_letters[found[0]] if found else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that suggests the nearest known word, or `otherwise` when none is near."""
+    match = closest(word, known)
+    return f"Did you mean {match!r}?" if match else otherwise
+
+
+def _letters(word: str) -> str:
+    return word.casefold().replace("_", "").replace("-", "").replace(" ", "")
