@@ -1,0 +1,1 @@
+"""Bytes to data, with the line and column of every value."""

@@ -1,0 +1,129 @@
+"""Markdown with a YAML header, including the not-quite-YAML that published agents often have."""
+
+import json
+import re
+import textwrap
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, Problem
+from eidos.syntax.characters import scrub, trim
+from eidos.syntax.files import refusal
+from eidos.syntax.tree import Node
+from eidos.syntax.yaml_text import parse_yaml
+
+_OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
+_CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
+_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:")
+_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]+[\"']?[ \t]*:")
+_SPEAKERS = frozenset({"user", "assistant"})
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A Markdown file: its header, if it has one, and its body."""
+
+    header: Node | None
+    body: str
+    body_line: int
+
+
+def parse_page(text: str, problems: list[Problem], known_keys: Collection[str] = ()) -> Page:
+    """Split a file into header and body.
+
+    A header value that is not valid YAML is taken as text, with a warning. Such a value runs on
+    until a line that starts with one of `known_keys`, or with what is clearly another key.
+    """
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end())
+    header, start = None, 0
+    if opening and closing:
+        source = text[opening.end() : closing.start()]
+        first_line = opening[0].count("\n") + 1
+        # Without a key, the dashes are rules in a plain prompt.
+        if not source.strip() or re.search(r"""^[ \t{"']*[\w-]+["' \t]*:""", source, re.MULTILINE):
+            header, start = _header(source, first_line, problems, known_keys), closing.end()
+            if first_line > 2:
+                detail = "Hosts find front matter only on line 1. Delete the blank lines above it."
+                problems.append(_loose(detail, first_line - 1))
+    elif opening and _STARTS_WITH_KEY.match(text, opening.end()):
+        raise refusal(Code.SYNTAX, "The front matter is never closed. End it with a line of ---.")
+    body, hidden = scrub(text[start:], first_line=text.count("\n", 0, start) + 1)
+    problems += hidden
+    blank = len(text) - len(text[start:].lstrip())
+    return Page(header, trim(body), text.count("\n", 0, blank) + 1)
+
+
+def _header(source: str, line: int, problems: list[Problem], known: Collection[str]) -> Node:
+    found: list[Problem] = []
+    header = _mapping(source, line, found)
+    if header is None:
+        found = []
+        entries = list(_entries(textwrap.dedent(source).split("\n"), line, known))
+        repaired = "\n".join(_repair(start, lines, found) for start, lines in entries)
+        roots = parse_yaml(repaired, found, first_line=line)
+        if not roots or not roots[0].entries:
+            detail = "The front matter must be lines of `key: value`."
+            raise refusal(Code.SYNTAX, detail, line)
+        header = roots[0]
+    problems += found
+    return header
+
+
+def _mapping(source: str, line: int, problems: list[Problem]) -> Node | None:
+    """The mapping that the source spells, or None where it is not one in valid YAML."""
+    try:
+        roots = parse_yaml(source, problems, first_line=line)
+    except AgentValidationError as error:
+        if error.problems[0].code is not Code.SYNTAX:
+            raise
+        return None
+    if not roots:
+        return Node({}, (line, 1))
+    return roots[0] if len(roots) == 1 and isinstance(roots[0].value, dict) else None
+
+
+def _entries(
+    lines: list[str], first: int, known: Collection[str]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each top-level key's lines, with the number of the first."""
+    start, in_example = 0, False
+    for index, line in enumerate(lines):
+        match = _KEY.match(line)
+        key = match[1] if match else ""
+        is_key = key in known or (key[:1].islower() and key not in _SPEAKERS and not in_example)
+        if is_key and index:
+            yield first + start, lines[start:index]
+            start, in_example = index, False
+        if "example>" in line:
+            in_example = line.rfind("<example>") > line.rfind("</example>")
+    yield first + start, lines[start:]
+
+
+def _repair(line: int, lines: list[str], problems: list[Problem]) -> str:
+    """The entry as valid YAML, on as many lines as before so that positions hold."""
+    source = "\n".join(lines)
+    match = _KEY.match(source)
+    parsed = _mapping(source, line, [])
+    if match is None or (parsed and len(parsed.entries) == 1):
+        return source
+    untabbed = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), source)
+    if untabbed != source and _mapping(untabbed, line, []):
+        problems.append(_loose(f"{match[1]} is indented with tabs. Use spaces.", line))
+        return untabbed
+    first, _, rest = source[match.end() :].partition("\n")
+    first = "" if re.fullmatch(r"\s*[|>][-+]?\s*", first) else first.strip()
+    value = f"{first}\n{textwrap.dedent(rest)}".strip()
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
+        value = value[1:-1]
+    detail = (
+        f"{match[1]} is not valid YAML, and was read as plain text; its host may skip the file. "
+        f"Put the value in quotes, or indent it under `{match[1]}: |`."
+    )
+    problems.append(_loose(detail, line))
+    return f"{match[1]}: {json.dumps(value, ensure_ascii=False)}" + "\n" * (len(lines) - 1)
+
+
+def _loose(detail: str, line: int) -> Problem:
+    return Problem(Code.LOOSE_FRONT_MATTER, detail, severity="warning", line=line, column=1)

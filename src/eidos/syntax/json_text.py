@@ -1,0 +1,62 @@
+"""JSON to nodes. Comments and trailing commas, which editors allow in JSON files, are read too."""
+
+import json
+import math
+import re
+
+from eidos.problems import Code, Problem
+from eidos.syntax.characters import scrub
+from eidos.syntax.files import refusal
+from eidos.syntax.tree import LINE_BREAK, Node, Scalar, TreeBuilder
+
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+_COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_LOOSE = re.compile(rf'{_STRING}|"[^\n]*+|(?P<comment>{_COMMENT})')
+_TRAILING_COMMA = re.compile(rf'{_STRING}|"[^\n]*+|(?P<comma>,)(?=\s*+[]}}])')
+_TOKEN = re.compile(rf"{_STRING}|[][{{}}\n]|[^][{{}}\s,:]++")
+
+
+def parse_json(text: str, problems: list[Problem]) -> Node:
+    """The text's one value. Faults that do not stop the parser are added to `problems`."""
+    text, hidden = scrub(text, line_break=LINE_BREAK)
+    problems += hidden
+    text = _LOOSE.sub(_blank, text)
+    text = _TRAILING_COMMA.sub(_blank, text)
+    try:
+        json.loads(text, strict=False, parse_int=len, object_pairs_hook=len)
+    except json.JSONDecodeError as error:
+        detail = f"This is not valid JSON: {error.msg}. Check the quotes, commas and brackets here."
+        raise refusal(Code.SYNTAX, detail, error.lineno, error.colno) from None
+    except RecursionError:
+        pass  # The builder refuses it below, and knows the place.
+
+    # The standard parser gives no positions, so the tokens, now known to be valid, are walked.
+    tree = TreeBuilder(problems)
+    line, line_start = 1, -1
+    for match in _TOKEN.finditer(text):
+        token, position = match[0], (line, match.start() - line_start)
+        if token == "\n":
+            line, line_start = line + 1, match.start()
+        elif token in ("{", "["):
+            tree.open(mapping=token == "{", position=position)
+        elif token in ("}", "]"):
+            tree.close()
+        else:
+            try:
+                value = _scalar(token)
+            except ValueError:
+                detail = "A JSON string must end on its own line. Write a line break as \\n."
+                raise refusal(Code.SYNTAX, detail, *position) from None
+            tree.scalar(value, value if isinstance(value, str) else token, position)
+    return tree.roots[0]
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", match[0]) if match.lastgroup else match[0]
+
+
+def _scalar(token: str) -> Scalar:
+    if not token.startswith('"') and len(token) > 100:
+        return token
+    value: Scalar = json.loads(token, strict=False)
+    return token if isinstance(value, float) and not math.isfinite(value) else value

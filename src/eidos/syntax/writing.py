@@ -1,0 +1,25 @@
+"""Writing a file whole or not at all."""
+
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from eidos.errors import EidosError
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, as UTF-8 with the text's own newlines. Folders are made."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(text.encode())
+            if path.exists():
+                shutil.copymode(path, draft)
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        fix = "Check the folder, its permissions and the free space."
+        raise EidosError(f"{path} cannot be written: {error.strerror}. {fix}") from None

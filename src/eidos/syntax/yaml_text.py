@@ -1,0 +1,76 @@
+"""YAML to nodes, by the 1.2 core schema: `NO`, `on` and dates are text."""
+
+import re
+
+import yaml
+
+from eidos.problems import Code, Problem
+from eidos.syntax.characters import scrub
+from eidos.syntax.files import refusal
+from eidos.syntax.tree import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_WORDS: dict[str, Scalar] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})")
+_DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,18}\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_CORE_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq)")
+_FIXES = {
+    "mapping values": "Put a value that holds ': ' in quotes, or mend this line's indent.",
+    "cannot start any token": "Indent with spaces, and quote a value that starts with @, ` or %.",
+    "tab character": "Indent with spaces, not tabs.",
+    "unknown escape": "Use single quotes round a value that holds a backslash.",
+    "end of stream": "Close the quote or bracket that was opened before this place.",
+}
+
+
+def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> list[Node]:
+    """The documents in the text. Faults that do not stop the parser are added to `problems`."""
+    text, hidden = scrub(text, first_line=first_line, line_break=LINE_BREAK)
+    problems += hidden
+    tree = TreeBuilder(problems, merge_keys=True)
+    try:
+        # Events, since composing nodes in C recurses, and deep nesting would crash the process.
+        for event in yaml.parse(text, _Loader):
+            mark = event.start_mark
+            assert mark is not None
+            _take(event, tree, (mark.line + first_line, mark.column + 1))
+    except yaml.MarkedYAMLError as error:
+        fault = error.problem or "it does not parse"
+        fixes = (fix for sign, fix in _FIXES.items() if sign in fault)
+        fix = next(fixes, "Check the indents, quotes and brackets here and just above.")
+        stop = error.problem_mark
+        position = (stop.line + first_line, stop.column + 1) if stop else (first_line, 1)
+        if "depth" in fault:  # libyaml looks ahead, and meets its own limit before we meet ours.
+            raise refusal(Code.TOO_DEEP, TOO_DEEP, *position) from None
+        raise refusal(Code.SYNTAX, f"This is not valid YAML: {fault}. {fix}", *position) from None
+    return [root for root in tree.roots if root.value is not None]
+
+
+def _take(event: yaml.Event, tree: TreeBuilder, position: Position) -> None:
+    tag = getattr(event, "tag", None)
+    if tag and not _CORE_TAG.fullmatch(tag):
+        detail = "YAML tags are not read. Put a value that starts with ! in quotes."
+        raise refusal(Code.SYNTAX, detail, *position)
+    if isinstance(event, yaml.ScalarEvent):
+        is_text = tag.endswith(("str", "!")) if tag else event.style
+        value = event.value if is_text else _resolve(event.value)
+        tree.scalar(value, event.value, position, event.anchor)
+    elif isinstance(event, yaml.CollectionStartEvent):
+        mapping = isinstance(event, yaml.MappingStartEvent)
+        tree.open(mapping=mapping, position=position, anchor=event.anchor)
+    elif isinstance(event, yaml.CollectionEndEvent):
+        tree.close()
+    elif isinstance(event, yaml.AliasEvent):
+        tree.alias(event.anchor or "", position)
+
+
+def _resolve(plain: str) -> Scalar:
+    if plain in _WORDS:
+        return _WORDS[plain]
+    if _INTEGER.fullmatch(plain):
+        return int(plain)
+    return float(plain) if _DECIMAL.fullmatch(plain) else plain
