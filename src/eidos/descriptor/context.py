@@ -1,0 +1,80 @@
+"""What an agent is told for one task, beside its own description."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated, Self
+
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import AnyCase, Items, Line, Link, LongText, Text
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, Problem
+
+
+class RenderFormat(StrEnum):
+    """The structure of a render."""
+
+    MARKDOWN = "markdown"
+    PROSE = "prose"
+    A2A_CARD = "a2a-card"
+
+
+class GoalContext(Record):
+    """The task at hand, its steps, and the case that it belongs to."""
+
+    shorthand = "description"
+
+    description: Text
+    sub_goals: Items[Text] = ()
+    case_ref: Line | None = None
+
+
+class Resource(Record):
+    """Something that an agent may consult."""
+
+    shorthand = "uri"
+
+    uri: Link
+    label: Line | None = None
+    type: Line | None = None
+
+
+class AgentPromptContext(Record):
+    """The part of a prompt that changes from task to task. Each `with_` method gives a copy."""
+
+    goal: GoalContext | None = None
+    resources: Items[Resource] = ()
+    situational_context: LongText | None = None
+    format: Annotated[RenderFormat, AnyCase] = RenderFormat.MARKDOWN
+
+    def with_goal(
+        self,
+        text: str | GoalContext,
+        sub_goals: Iterable[str] | None = None,
+        case_ref: str | None = None,
+    ) -> Self:
+        """Replace the goal, along with its sub-goals and case."""
+        goal = text.to_dict() if isinstance(text, GoalContext) else {"description": text}
+        extras = {"sub_goals": sub_goals, "case_ref": case_ref}
+        return self.replace(goal=goal | {k: v for k, v in extras.items() if v is not None})
+
+    def with_sub_goal(self, text: str) -> Self:
+        """Add a sub-goal after the others."""
+        if self.goal is None:
+            detail = "is needed before a sub-goal. Call with_goal() first."
+            raise AgentValidationError([Problem(Code.MISSING_FIELD, detail, ("goal",))])
+        return self.with_goal(self.goal, [*self.goal.sub_goals, text])
+
+    def with_resource(
+        self, uri: str | Resource, label: str | None = None, type: str | None = None
+    ) -> Self:
+        """Add a resource after the others."""
+        resource = uri if isinstance(uri, Resource) else {"uri": uri, "label": label, "type": type}
+        return self.replace(resources=[*self.resources, resource])
+
+    def with_situation(self, text: str | None) -> Self:
+        """Replace the situational context; None removes it."""
+        return self.replace(situational_context=text)
+
+    def with_format(self, format: RenderFormat | str) -> Self:
+        """Replace the format."""
+        return self.replace(format=format)

@@ -1,0 +1,184 @@
+"""The base of all records: valid from any source, immutable throughout, hashable, picklable."""
+
+import json
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationError, model_validator
+from pydantic_core import CoreSchema, ErrorDetails
+
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, Problem, did_you_mean, quoted
+
+T = TypeVar("T")
+
+_EXPECTED = {
+    "string": "text",
+    "tuple": "a list",
+    "dict": "a mapping of keys to values",
+    "model": "a mapping of keys to values",
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "datetime": "a date and time",
+}
+
+
+class Record(BaseModel):
+    """A frozen pydantic model that raises `AgentValidationError` and never skips validation."""
+
+    # A slot, so that what was derived from a record is neither compared, copied nor pickled.
+    __slots__ = ("_memo",)
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    shorthand: ClassVar[str | None] = None
+    """The field that a bare string or list stands for."""
+
+    if not TYPE_CHECKING:  # Type checkers keep the signatures that pydantic gives them.
+
+        def __init__(self, /, **data: Any) -> None:
+            with _as_problems(type(self)):
+                super().__init__(**data)
+
+        # Tells pydantic that it need not call this for nested records.
+        __init__.__pydantic_base_init__ = True
+
+        @classmethod
+        def model_validate(cls, obj: Any, **options: Any) -> Self:
+            """A record from plain data."""
+            with _as_problems(cls):
+                return super().model_validate(obj, **options)
+
+        @classmethod
+        def model_validate_json(cls, json_data: str | bytes, **options: Any) -> Self:
+            """A record from JSON text."""
+            with _as_problems(cls):
+                return super().model_validate_json(json_data, **options)
+
+        @classmethod
+        def model_construct(cls, _fields_set: Any = None, **values: Any) -> Self:
+            """A record, validated like any other."""
+            return cls(**values)
+
+        def model_copy(self, *, update: Any = None, deep: bool = False) -> Self:
+            """The same as `replace`."""
+            return self.replace(**(update or {}))
+
+        copy = model_copy
+
+    def replace(self, **changes: Any) -> Self:
+        """A validated copy with these fields changed."""
+        kept = {name: getattr(self, name) for name in self.model_fields_set}
+        return self.model_validate(kept | changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record as JSON data, without the fields that were never set."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    @property
+    def fingerprint(self) -> str:
+        """A SHA-256 of the record's values, in hex: the same in every process and release."""
+        return self.derived("fingerprint", self._fingerprint)
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """What `compute` gives, worked out once for this record and key."""
+        try:
+            memo: dict[Hashable, T] = _MEMO.__get__(self)
+        except AttributeError:
+            memo = {}
+            _MEMO.__set__(self, memo)
+        try:
+            return memo[key]
+        except KeyError:
+            if len(memo) > 32:
+                memo.clear()
+            value = memo[key] = compute()
+            return value
+
+    def _fingerprint(self) -> str:
+        import hashlib
+
+        # Keys are not sorted: in a host's rules their order can carry meaning.
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        return hashlib.sha256(json.dumps(data, separators=(",", ":")).encode()).hexdigest()
+
+    @classmethod
+    def _with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
+        """The input with any defaults that depend on other fields."""
+        return data
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _validate(cls, data: Any, validate: Callable[[Any], Self]) -> Self:
+        if cls.shorthand and isinstance(data, str | list | tuple):
+            data = {cls.shorthand: data}
+        if isinstance(data, Mapping):
+            fields = cls.__pydantic_fields__
+            given = {k: v for k, v in data.items() if v is not None or k not in fields}
+            data = cls._with_defaults(given)
+        # Converted here, where the fields are known; an outer record prefixes its own path.
+        with _as_problems(cls):
+            return validate(data)
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> dict[str, Any]:
+        schema = handler(core_schema)
+        if cls.shorthand and handler.mode == "validation":
+            full = handler.resolve_ref_schema(schema)
+            if full.get("type") == "object":
+                short = full["properties"][cls.shorthand]
+                full["type"] = ["object", short.get("type", "array")]
+        return schema
+
+
+_MEMO = Record.__dict__["_memo"]
+
+
+def invalid(code: Code, detail: str) -> AgentValidationError:
+    """The error for a field's validator to raise; the record adds the field's path."""
+    return AgentValidationError([Problem(code, detail)])
+
+
+@contextmanager
+def _as_problems(record: type[Record]) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        problems = (p for details in error.errors() for p in _problems(details, record))
+        raise AgentValidationError(problems) from None
+
+
+def _problems(details: ErrorDetails, record: type[Record]) -> Iterator[Problem]:
+    keys = tuple(key for key in details["loc"] if key != "[key]")
+    cause = details.get("ctx", {}).get("error")
+    if isinstance(cause, AgentValidationError):
+        yield from (replace(problem, keys=keys + problem.keys) for problem in cause.problems)
+    else:
+        yield Problem(*_explain(details, record), keys)
+
+
+def _explain(details: ErrorDetails, record: type[Record]) -> tuple[Code, str]:
+    kind, value, context = details["type"], details["input"], details.get("ctx", {})
+    if kind == "missing":
+        return Code.MISSING_FIELD, "is required. Add it."
+    if kind in ("extra_forbidden", "invalid_key"):
+        fields = record.__pydantic_fields__
+        fix = did_you_mean(str(details["loc"][-1]), fields, f"Use one of: {', '.join(fields)}.")
+        return Code.UNKNOWN_KEY, f"is not a known key. {fix}"
+    if kind in ("literal_error", "enum"):
+        return Code.INVALID_VALUE, f"is {quoted(value)}; it must be {context['expected']}."
+    if kind == "string_unicode":
+        return Code.HIDDEN_CHARACTER, "holds a lone surrogate, which is not text. Delete it."
+    expected = _EXPECTED.get(kind.partition("_")[0])
+    if expected is None:
+        return Code.INVALID_VALUE, f"is not valid: {details['msg']}."
+    if isinstance(value, Mapping):
+        fix = " Put text that holds ': ' in quotes." if expected == "text" else ""
+        return Code.WRONG_TYPE, f"is a mapping; it must be {expected}.{fix}"
+    found = "a list" if isinstance(value, list | tuple) else quoted(value)
+    return Code.WRONG_TYPE, f"is {'empty' if value is None else found}; it must be {expected}."

@@ -1,0 +1,135 @@
+"""The kinds of value that records hold, each with its rule."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+
+from eidos.descriptor.record import invalid
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, Problem, quoted
+from eidos.syntax.characters import describe, hidden_characters, trim
+
+MAX_ITEMS = 500
+
+T = TypeVar("T")
+
+
+def slug(text: str) -> str:
+    """The text as lower-case words joined by hyphens. Scripts other than Latin are kept."""
+    plain = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text.lower()))
+    letters = (char if unicodedata.category(char)[0] in "LMN" else " " for char in plain)
+    words = "".join(letters).replace("\ufe0f", "").lower().split()
+    return unicodedata.normalize("NFC", "-".join(words))
+
+
+def repeated(names: Iterable[str | None], key: str) -> list[Problem]:
+    """A problem for each item of a list whose name an earlier item has."""
+    first: dict[str, int] = {}
+    return [
+        Problem(
+            Code.DUPLICATE_NAME,
+            f"is {quoted(name)}, and so is that of item {first[name]}. Rename or remove one.",
+            (index, key),
+        )
+        for index, name in enumerate(names)
+        if name is not None and first.setdefault(name, index) != index
+    ]
+
+
+def _text(text: str, *, limit: int, one_line: bool) -> str:
+    faults = []
+    if not text.strip():
+        raise invalid(Code.BLANK, "is blank. Give it a value, or leave it out.")
+    if len(text) > limit:
+        faults.append((Code.TOO_LONG, f"has {len(text):,} characters. Shorten it to {limit:,}."))
+    if match := next(hidden_characters(text), None):
+        detail = f"holds {describe(match[0][0])} at character {match.start() + 1}. Delete it."
+        faults.append((Code.HIDDEN_CHARACTER, detail))
+    if one_line and ("\n" in text or "\t" in text):
+        faults.append((Code.INVALID_VALUE, "holds a line break or a tab. Write it as one line."))
+    if faults:
+        raise AgentValidationError(Problem(*fault) for fault in faults)
+    return trim(text)
+
+
+def _rule(limit: int, *, one_line: bool = True) -> AfterValidator:
+    return AfterValidator(partial(_text, limit=limit, one_line=one_line))
+
+
+def _schema(limit: int) -> WithJsonSchema:
+    return WithJsonSchema({"type": "string", "minLength": 1, "maxLength": limit})
+
+
+def _number(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise invalid(Code.WRONG_TYPE, f"is {value}; it must be a number.")
+    return value
+
+
+def _fraction(value: float) -> float:
+    if not 0 <= value <= 1:
+        hint = f" Did you mean {value / 100:g}?" if 2 <= value <= 100 else ""
+        raise invalid(Code.OUT_OF_RANGE, f"is {value:g}; it must be between 0 and 1.{hint}")
+    return abs(value)  # No negative zero.
+
+
+def _milliseconds(value: int) -> int:
+    # A card's numbers are doubles, which hold no larger whole number exactly.
+    if not 0 <= value <= 2**53:
+        raise invalid(Code.OUT_OF_RANGE, f"is {quoted(value)}; it must be between 0 and 2^53.")
+    return value
+
+
+def _items(value: Any) -> Any:
+    if isinstance(value, str):
+        return (value,)
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)  # A set's own order differs from run to run.
+    elif isinstance(value, Iterable) and not isinstance(value, Mapping | Sequence):
+        value = list(value)
+    return within_limit(value)
+
+
+def within_limit(value: T) -> T:
+    """The list or mapping, unless it has more items than a record may hold."""
+    if isinstance(value, Sequence | Mapping) and len(value) > MAX_ITEMS:
+        raise invalid(Code.TOO_LONG, f"has {len(value):,} items. Keep at most {MAX_ITEMS}.")
+    return value
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Line = Annotated[str, _rule(200), _schema(200)]
+Identifier = Annotated[str, _rule(255), _schema(255)]
+Uri = Annotated[str, _rule(500), _schema(500)]
+LongLine = Annotated[str, _rule(1_000), _schema(1_000)]
+Link = Annotated[str, _rule(10_000), _schema(10_000)]
+Text = Annotated[str, _rule(10_000, one_line=False), _schema(10_000)]
+LongText = Annotated[str, _rule(200_000, one_line=False), _schema(200_000)]
+Version = Annotated[
+    str, _rule(200), WithJsonSchema({"type": ["string", "number"], "maxLength": 200})
+]
+Fraction = Annotated[
+    float,
+    BeforeValidator(_number),
+    AfterValidator(_fraction),
+    WithJsonSchema({"type": "number", "minimum": 0, "maximum": 1}),
+]
+Milliseconds = Annotated[
+    int,
+    BeforeValidator(_number),
+    AfterValidator(_milliseconds),
+    WithJsonSchema({"type": "integer", "minimum": 0}),
+]
+AnyCase = BeforeValidator(_lower)
+
+if TYPE_CHECKING:
+    Items = Sequence  # Callers pass lists; the record holds a tuple.
+else:
+    Items = Annotated[tuple[T, ...], BeforeValidator(_items)]
