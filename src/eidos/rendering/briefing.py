@@ -1,0 +1,105 @@
+"""A briefing's own Markdown: closed for the Markdown format, flattened for prose."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it.token import Token
+
+from eidos.rendering.emphasis import CODE_SPAN, outside_code, without_emphasis
+from eidos.rendering.structure import markdown_structure, parser
+from eidos.rendering.wording import BLOCK_MARK, fenced
+
+_LINK = re.compile(r"(?<![\w\]\\])!?\[([^][\n]*)\]\(([^()\s]*(?:\([^()\s]*\)[^()\s]*)?)\)")
+_TABLE_RULE = re.compile(r"(?=.*\|)\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*+\|?")
+_CELL_WALL = re.compile(rf"{CODE_SPAN}|\\.|(?P<wall>\|)")
+_LEADING_MARKS = re.compile(r"(?:(?:#{1,6}|[-+*])[ \t]+)++")
+_NUMBER = re.compile(r"(\d{1,9})[.)](?=[ \t]|$)")
+_BLOCK = re.compile(BLOCK_MARK)
+
+
+def close_fence(text: str) -> str:
+    """The text with a code fence that it leaves open at its end closed."""
+    lines = text.split("\n")
+    fences = [t for t in parser(blocks_only=True).parse(f"{text}\n") if t.type == "fence"]
+    if not fences or not fences[-1].map:
+        return text
+    fence, (first, end) = fences[-1], fences[-1].map
+    if end < len(lines) or fence.content.count("\n") < end - first - 1:
+        return text
+    containers = lines[first][: lines[first].index(fence.markup)]
+    indent = re.sub(r"[^>\t]", " ", containers)
+    return f"{text}\n{indent}{fence.markup}"
+
+
+def flatten(text: str) -> str:
+    """Markdown as paragraphs. Every letter and digit stays, in order, and code is untouched."""
+    flat = "".join(_blocks(parser(blocks_only=True).parse(f"{text}\n"))).strip("\n")
+    # Rather than lose a word of what cannot be flattened, such as absurd nesting, quote it.
+    if not flat or _letters(flat) != _letters(text) or markdown_structure(flat):
+        return fenced(text)
+    return flat
+
+
+def _blocks(tokens: list[Token]) -> Iterator[str]:
+    """Each block's text, led by what parts it from the one before."""
+    numbers = ""
+    in_list = after_item = False
+    for index, token in enumerate(tokens):
+        if token.type.endswith(("list_open", "list_close")) and token.level == 0:
+            in_list, after_item = token.nesting > 0, False
+        elif token.type == "list_item_open" and token.info:
+            numbers += f"({token.info}) "
+        elif token.type == "inline" and token.content:
+            text = _paragraph(token.content)
+            is_heading = tokens[index - 1].type == "heading_open"
+            if is_heading and (text[-1:].isalnum() or text.endswith((")", "`"))):
+                text += ":"
+            yield ("\n" if after_item else "\n\n") + numbers + text
+            numbers, after_item = "", in_list
+        elif token.type in ("fence", "code_block"):
+            yield (f"\n\n{numbers.rstrip()}" if numbers else "") + f"\n\n{_code(token)}"
+            numbers, after_item = "", False
+        elif token.type == "list_item_close" and numbers:
+            yield f"\n\n{numbers.rstrip()}"
+            numbers = ""
+
+
+def _code(token: Token) -> str:
+    if token.type == "fence":
+        # Out of its list, an inner fence is no longer indented enough to be mere content.
+        inner = re.findall(rf"(?m)^ {{0,3}}({token.markup}+)[ \t]*$", token.content)
+        fence = max(inner, key=len) + token.markup[0] if inner else token.markup
+        return f"{fence}{token.info}\n{token.content}{fence}"
+    return "\n".join(f"    {line}" if line else "" for line in token.content[:-1].split("\n"))
+
+
+def _paragraph(source: str) -> str:
+    lines = [line.strip() for line in source.split("\n")]
+    if any(map(_TABLE_RULE.fullmatch, lines)):
+        lines = [_row(line) for line in lines if not _TABLE_RULE.fullmatch(line)]
+    text = outside_code("\n".join(lines), lambda part: _LINK.sub(_link, part))
+    return "\n".join(map(_plain_start, without_emphasis(text).split("\n")))
+
+
+def _row(line: str) -> str:
+    cells = _CELL_WALL.sub(lambda match: "\0" if match["wall"] else match[0], line)
+    return "; ".join(cell.strip() for cell in cells.strip("\0").split("\0")).strip()
+
+
+def _link(match: re.Match[str]) -> str:
+    return f"{match[1]} ({match[2]})".strip() if match[2] else match[1]
+
+
+def _plain_start(line: str) -> str:
+    """The line, such that its first characters do not make it a block."""
+    line = line.lstrip()
+    if marks := _LEADING_MARKS.match(line):
+        line = line[marks.end() :]
+    if number := _NUMBER.match(line):
+        return f"({number[1]}){line[number.end() :]}"
+    is_code_span = re.match(CODE_SPAN, line) and line[0] == "`"
+    return f"\\{line}" if _BLOCK.match(line) and not is_code_span else line
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)

@@ -1,0 +1,125 @@
+"""The shape of the parts of an A2A 1.0 card that come from `hosts.a2a` as they are."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from eidos.descriptor.frozen import thaw
+
+
+@dataclass(frozen=True)
+class MapOf:
+    """A mapping from any names to one shape."""
+
+    shape: object
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """A mapping that has exactly one of these keys."""
+
+    shapes: Mapping[str, object]
+
+
+# A shape is a type, a list of one shape, one of the two above, or a mapping of keys to shapes in
+# which a star marks a required key.
+_ANY_FLOW = {"refreshUrl": str, "scopes": MapOf(str)}
+_SCOPED_FLOW = {"tokenUrl*": str, "refreshUrl": str, "scopes*": MapOf(str)}
+_FLOWS = {
+    "authorizationCode": {"authorizationUrl*": str, **_SCOPED_FLOW, "pkceRequired": bool},
+    "clientCredentials": _SCOPED_FLOW,
+    "deviceCode": {"deviceAuthorizationUrl*": str, **_SCOPED_FLOW},
+    "implicit": {"authorizationUrl": str, **_ANY_FLOW},
+    "password": {"tokenUrl": str, **_ANY_FLOW},
+}
+_SCHEMES: dict[str, dict[str, object]] = {
+    "apiKeySecurityScheme": {"location*": str, "name*": str},
+    "httpAuthSecurityScheme": {"scheme*": str, "bearerFormat": str},
+    "oauth2SecurityScheme": {"flows*": OneOf(_FLOWS), "oauth2MetadataUrl": str},
+    "openIdConnectSecurityScheme": {"openIdConnectUrl*": str},
+    "mtlsSecurityScheme": {},
+}
+_REQUIREMENTS = [{"schemes*": MapOf({"list": [str]})}]
+
+SKILL_SHAPE = {"securityRequirements": _REQUIREMENTS}
+CARD_SHAPE = {
+    "supportedInterfaces": [
+        {"url*": str, "protocolBinding": str, "protocolVersion": str, "tenant": str}
+    ],
+    "provider": {"url": str},
+    "documentationUrl": str,
+    "iconUrl": str,
+    "capabilities": {
+        "streaming": bool,
+        "pushNotifications": bool,
+        "extendedAgentCard": bool,
+        "extensions": [{"uri*": str, "description": str, "required": bool, "params": dict}],
+    },
+    "securitySchemes": MapOf(OneOf({k: v | {"description": str} for k, v in _SCHEMES.items()})),
+    "securityRequirements": _REQUIREMENTS,
+    "defaultInputModes": [str],
+    "defaultOutputModes": [str],
+    "skills": MapOf(SKILL_SHAPE),
+}
+
+_ENDPOINT = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^\s/]\S*|(?:[\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
+
+
+def is_endpoint(text: str) -> bool:
+    """Whether the text is a URL, or `host:port` as gRPC has it."""
+    return _ENDPOINT.fullmatch(text) is not None
+
+
+def conform(value: object, shape: object, where: str, dropped: list[str]) -> Any:
+    """The part of a value that fits a shape, or None. The paths of the rest go to `dropped`."""
+    if value is None or value == "":
+        return None
+    if isinstance(shape, type) and isinstance(value, shape):
+        return pruned(thaw(value))
+    if isinstance(shape, list) and isinstance(value, list | tuple):
+        items = (conform(item, shape[0], f"{where}[{n}]", dropped) for n, item in enumerate(value))
+        return [item for item in items if item] or None
+    if isinstance(shape, MapOf) and isinstance(value, Mapping):
+        # A name alone has meaning here: a scheme that needs no scope, a scope with no description.
+        entries = {
+            name: name if item == "" else conform(item, shape.shape, f"{where}.{name}", dropped)
+            for name, item in value.items()
+        }
+        return {name: item for name, item in entries.items() if item is not None} or None
+    if isinstance(shape, OneOf) and isinstance(value, Mapping):
+        options = list(_fields(value, shape.shapes, where, dropped, keep_empty=True).items())
+        dropped += (f"{where}.{key}" for key, _ in options[1:])
+        return dict(options[:1]) or None
+    if isinstance(shape, dict) and isinstance(value, Mapping):
+        kept = _fields(value, shape, where, dropped)
+        if all(key[:-1] in kept for key in shape if key.endswith("*")):
+            return kept
+    dropped.append(where)
+    return None
+
+
+def pruned(data: Any) -> Any:
+    """JSON data with no empty value at any depth, or None if nothing is left."""
+    if isinstance(data, Mapping):
+        data = {key: kept for key, value in data.items() if (kept := pruned(value)) is not None}
+    elif isinstance(data, list | tuple):
+        data = [kept for item in data if (kept := pruned(item)) is not None]
+    return None if data in ("", [], {}) else data
+
+
+def _fields(
+    value: Mapping[str, object],
+    shapes: Mapping[str, object],
+    where: str,
+    dropped: list[str],
+    *,
+    keep_empty: bool = False,
+) -> dict[str, Any]:
+    kept = {}
+    for key, item in value.items():
+        shape = shapes.get(key, shapes.get(f"{key}*"))
+        fitting = conform(item, shape, f"{where}.{key}", dropped)
+        if fitting is not None and (keep_empty or fitting != {}):
+            kept[key] = fitting
+    return kept

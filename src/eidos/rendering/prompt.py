@@ -1,0 +1,89 @@
+"""`render`: a descriptor and a context in one of the three formats."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
+from eidos.rendering.facts import Audience, Fact, context_facts, facts
+from eidos.rendering.markdown import write_markdown
+from eidos.rendering.prose import write_prose
+
+WRITERS: dict[RenderFormat, Callable[[Iterable[Fact]], str]] = {
+    RenderFormat.MARKDOWN: write_markdown,
+    RenderFormat.PROSE: write_prose,
+}
+
+NO_CONTEXT = AgentPromptContext()
+
+
+@dataclass(frozen=True)
+class RenderedPrompt:
+    """A render, with what it was made from."""
+
+    content: str
+    agent: AgentDescriptor = field(repr=False)
+    context: AgentPromptContext = field(repr=False)
+    warnings: tuple[str, ...] = ()
+    enriched: bool = False
+    """Whether any of the content is a model's wording."""
+
+    @property
+    def format(self) -> RenderFormat:
+        """The structure of the content."""
+        return self.context.format
+
+    @property
+    def descriptor_hash(self) -> str:
+        """Changes whenever any value of the descriptor does."""
+        return self.agent.fingerprint
+
+    @property
+    def context_hash(self) -> str:
+        """Changes whenever any value of the context does."""
+        return self.context.fingerprint
+
+    def to_dict(self) -> dict[str, object]:
+        """The render as `eidos render --json` prints it."""
+        return {
+            "agent_id": self.agent.id,
+            "format": self.format.value,
+            "content": self.content,
+            "enriched": self.enriched,
+            "warnings": list(self.warnings),
+        }
+
+    def __str__(self) -> str:
+        return self.content
+
+
+def render(
+    agent: AgentDescriptor,
+    context: AgentPromptContext | None = None,
+    *,
+    vocabularies: Vocabularies = None,
+) -> RenderedPrompt:
+    """State an agent's facts in the context's format, Markdown by default. No model is used."""
+    context = context or NO_CONTEXT
+    registry = None if vocabularies is None else registry_of(vocabularies)
+    write = WRITERS.get(context.format)
+    if write is None:
+        card, warnings = agent.derived(("card", registry), lambda: _card(agent, registry))
+        return RenderedPrompt(card, agent, context, warnings)
+    fixed = agent.derived(
+        (write, registry),
+        lambda: write(facts(agent, audience=Audience.PROMPT, vocabularies=registry)),
+    )
+    task = write(context_facts(context))
+    return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context)
+
+
+def _card(
+    agent: AgentDescriptor, registry: VocabularyRegistry | None
+) -> tuple[str, tuple[str, ...]]:
+    from eidos.rendering.card import write_card
+
+    public = facts(agent, audience=Audience.CARD, vocabularies=registry)
+    card, warnings = write_card(public, agent.id, agent.hosts.get("a2a"))
+    return card, tuple(warnings)

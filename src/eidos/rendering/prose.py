@@ -1,0 +1,87 @@
+"""Facts as prose: paragraphs, with no heading, bullet or emphasis marks."""
+
+from collections.abc import Iterable
+
+from eidos.rendering.emphasis import without_emphasis
+from eidos.rendering.facts import Fact, Section, ended, series
+from eidos.rendering.wording import OPENINGS, by_section, fenced, has_blocks, inline
+
+
+def write_prose(facts: Iterable[Fact]) -> str:
+    """The prompt that states these facts."""
+    sections = by_section(facts).items()
+    return "\n\n".join([_BODIES.get(section, _list)(group) for section, group in sections])
+
+
+def _paragraph(opening: str, sentences: Iterable[str]) -> str:
+    """One run of sentences. A value that holds code stands apart, and the run resumes below."""
+    blocks: list[str] = []
+    run = [opening] if opening else []
+    for sentence in sentences:
+        text = inline(sentence)
+        if text[0] == "\n":
+            blocks += (without_emphasis(" ".join(run)), text.strip("\n"))
+            run = []
+        else:
+            # What starts a paragraph is ours, but for a value that follows code.
+            run.append(ended(text) if run or not blocks else f"Also: {ended(text)}")
+    blocks.append(without_emphasis(" ".join(run)))
+    return "\n\n".join([block for block in blocks if block])
+
+
+def _sentences(group: list[Fact]) -> str:
+    return _paragraph("", [fact.sentence for fact in group])
+
+
+def _list(group: list[Fact]) -> str:
+    opening = OPENINGS[group[0].section][len(group) > 1]
+    return _paragraph(f"{opening}:", [fact.text for fact in group])
+
+
+def _capabilities(group: list[Fact]) -> str:
+    details: dict[str, list[str]] = {}
+    for fact in group:
+        if fact.parent:
+            details.setdefault(fact.parent, []).append(fact.text)
+    names = {fact.id: fact.text for fact in group if fact.parent is None}
+    opening = f"{OPENINGS[Section.CAPABILITIES][len(names) > 1]} {series(list(names.values()))}"
+    paragraphs = [_paragraph(f"For {names[key]}:", texts) for key, texts in details.items()]
+    return "\n\n".join([_paragraph("", [opening]), *paragraphs])
+
+
+def _briefing(group: list[Fact]) -> str:
+    from eidos.rendering.briefing import flatten
+
+    return flatten(group[0].text)
+
+
+def _task(group: list[Fact]) -> str:
+    return _paragraph("Your current goal is:", [group[0].text])
+
+
+def _resources(group: list[Fact]) -> str:
+    listed = "; ".join([fact.text for fact in group])
+    # A full stop after a bare URI would read as part of it.
+    stop = "." if group[-1].value.label else ""
+    return without_emphasis(f"{OPENINGS[Section.RESOURCES][len(group) > 1]}: {listed}{stop}")
+
+
+def _situation(group: list[Fact]) -> str:
+    text = group[0].text
+    if has_blocks(text):
+        return f"Your current situation is:\n\n{fenced(text)}"
+    return "\n\n".join(map(without_emphasis, f"Your current situation is: {text}".split("\n\n")))
+
+
+_BODIES = {
+    Section.IDENTITY: _sentences,
+    Section.ROLE: _sentences,
+    Section.CAPABILITIES: _capabilities,
+    Section.DISPOSITION: _sentences,
+    Section.DATA: _sentences,
+    Section.BRIEFING: _briefing,
+    Section.TASK: _task,
+    Section.CASE: _sentences,
+    Section.RESOURCES: _resources,
+    Section.SITUATION: _situation,
+}

@@ -1,0 +1,40 @@
+"""What a Markdown parser finds in a text."""
+
+import functools
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_KINDS = {
+    "heading_open": "heading",
+    "bullet_list_open": "list",
+    "ordered_list_open": "list",
+    "blockquote_open": "quote",
+    "table_open": "table",
+    "hr": "rule",
+    "em_open": "emphasis",
+    "strong_open": "emphasis",
+}
+
+
+@functools.cache
+def parser(*, blocks_only: bool = False) -> "MarkdownIt":
+    """CommonMark in which tags and link definitions are plain text, as they are in a prompt."""
+    from markdown_it import MarkdownIt
+
+    markdown = MarkdownIt("commonmark", {"html": False}).disable("reference")
+    return markdown.disable("inline") if blocks_only else markdown.enable("table")
+
+
+def markdown_structure(text: str) -> set[str]:
+    """The kinds of structure outside code: heading, list, quote, table, rule and emphasis."""
+    tokens = parser().parse(text)
+    types = {part.type for token in tokens for part in (token, *(token.children or ()))}
+    return {kind for name, kind in _KINDS.items() if name in types}
+
+
+def has_emphasis(paragraph: str) -> bool:
+    """Whether one paragraph has emphasis outside code."""
+    parts = parser().parseInline(paragraph)[0].children or ()
+    return any(_KINDS.get(part.type) == "emphasis" for part in parts)
