@@ -1,0 +1,1 @@
+"""Agent files: Eidos's own, and those of the programs that host agents."""

@@ -1,0 +1,73 @@
+"""A2A cards of versions 0.1 to 0.3, rewritten in the terms of 1.0."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+_SCHEME_KEYS = {
+    "apikey": "apiKeySecurityScheme",
+    "http": "httpAuthSecurityScheme",
+    "oauth2": "oauth2SecurityScheme",
+    "openidconnect": "openIdConnectSecurityScheme",
+    "mutualtls": "mtlsSecurityScheme",
+}
+
+
+def upgrade(card: Json) -> Json:
+    """The card with its interfaces and its security as 1.0 spells them. Other keys are kept."""
+    card = dict(card)
+    if not card.get("supportedInterfaces") and isinstance(card.get("url"), str):
+        card["supportedInterfaces"] = _interfaces(card)
+    abilities = card.setdefault("capabilities", {})
+    if isinstance(abilities, dict) and "supportsAuthenticatedExtendedCard" in card:
+        extended = card.pop("supportsAuthenticatedExtendedCard")
+        card["capabilities"] = {"extendedAgentCard": extended} | abilities
+    if isinstance(card.get("securitySchemes"), dict):
+        schemes = card["securitySchemes"].items()
+        card["securitySchemes"] = {name: _scheme(scheme) for name, scheme in schemes}
+    elif schemes_named := _early_schemes(card.get("authentication")):
+        card["securitySchemes"] = schemes_named
+    return with_requirements(card)
+
+
+def with_requirements(holder: Json) -> Json:
+    """A card or a skill with its `security` as `securityRequirements`."""
+    old = holder.get("security")
+    if not isinstance(old, list) or not all(isinstance(option, dict) for option in old):
+        return holder
+    requirements = [
+        {"schemes": {name: {"list": scopes} if scopes else {} for name, scopes in option.items()}}
+        for option in old
+    ]
+    kept = {key: value for key, value in holder.items() if key != "security"}
+    return {"securityRequirements": requirements} | kept if requirements else kept
+
+
+def _interfaces(card: Json) -> list[Json]:
+    version = ".".join(str(card.pop("protocolVersion", None) or "0.2").split(".")[:2])
+    first = {"url": card.pop("url").strip(), "transport": card.pop("preferredTransport", None)}
+    others = card.pop("additionalInterfaces", None)
+    interfaces: list[Json] = []
+    for old in (first, *(others if isinstance(others, list) else ())):
+        if isinstance(old, dict) and old.get("url"):
+            binding = str(old.get("transport") or "JSONRPC")
+            binding = "HTTP+JSON" if binding.upper() == "REST" else binding
+            new = {"url": old["url"], "protocolBinding": binding, "protocolVersion": version}
+            if new not in interfaces:
+                interfaces.append(new)
+    return interfaces
+
+
+def _scheme(scheme: object) -> object:
+    key = isinstance(scheme, dict) and _SCHEME_KEYS.get(str(scheme.get("type")).lower())
+    if not isinstance(scheme, dict) or not key:
+        return scheme
+    return {key: {"location" if k == "in" else k: v for k, v in scheme.items() if k != "type"}}
+
+
+def _early_schemes(authentication: object) -> Json:
+    """Version 0.1 only named its schemes. That is enough for the two of HTTP itself."""
+    names = authentication.get("schemes") if isinstance(authentication, dict) else None
+    if not isinstance(names, list) or any(str(n).lower() not in ("bearer", "basic") for n in names):
+        return {}
+    return {name: {"httpAuthSecurityScheme": {"scheme": name}} for name in names}

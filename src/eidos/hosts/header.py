@@ -1,0 +1,106 @@
+"""What the Markdown formats share: a header of keys, a list of tools, and a body."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any
+
+from eidos.hosts.host import Draft, Source
+from eidos.problems import Code, Keys, Problem, closest, quoted
+from eidos.syntax.tree import Node
+
+_TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
+_SUFFIX = re.compile(r"(?:\.agent|\.chatmode)?\.[A-Za-z]+$", re.IGNORECASE)
+_DOCUMENT_KEYS = {"title", "layout", "about", "date", "permalink", "applyTo", "globs", "slug"}
+
+
+def header_of(source: Source) -> Node:
+    """The file's front matter, which is empty if it has none."""
+    return source.page.header or Node({})
+
+
+def stem(source: Source) -> str:
+    """The file's name without `.md`, `.agent.md` and the like."""
+    return _SUFFIX.sub("", source.path.name) or source.path.name
+
+
+def text_of(header: Node, key: str) -> Any:
+    """A key's value as it was written, or None if it is absent or blank."""
+    return (header.entries[key].text or None) if key in header.entries else None
+
+
+def is_document(header: Node) -> bool:
+    """Whether the header is that of a web page, an issue template or a rule file."""
+    return not _DOCUMENT_KEYS.isdisjoint(header.entries)
+
+
+def tool_names(header: Node, key: str) -> list[str] | None:
+    """The names in a list or a comma-separated string, or None if the key is absent."""
+    if key not in header.entries:
+        return None
+    value = header.entries[key].text
+    # A list that is not valid YAML arrives as text, with its brackets and dashes.
+    if isinstance(value, str):
+        names = (name.strip("[]'\"") for name in _TOOL.findall(value))
+        return [name for name in names if name not in ("", "-")]
+    items = value if isinstance(value, list) else ()
+    return [name for item in items if isinstance(item, str) for name in _listed(item)]
+
+
+def neutral_tools(
+    source: Source, key: str, translate: Callable[[str], Iterable[str]]
+) -> list[str] | None:
+    """A header's tools in neutral names, or None if the key is absent."""
+    header = header_of(source)
+    names = tool_names(header, key)
+    if names is None:
+        return None
+    value = header.entries[key].text
+    if isinstance(value, dict) or any(isinstance(item, dict | list) for item in value or ()):
+        detail = "must be a list of tool names, or names parted by commas."
+        source.problems.append(header.place(Problem(Code.WRONG_TYPE, detail, (key,))))
+    elif key == "tools" and not names and value != []:
+        detail = "has no value, and was read as no tools. Write [] for none, or remove it for all."
+        source.warn(Code.HOST_RULE, detail, header, key)
+    return list(dict.fromkeys(tool for name in names for tool in translate(name)))
+
+
+def check_keys(
+    source: Source, product: str, known: Collection[str], mistaken: Mapping[str, str]
+) -> None:
+    """Warn of each key that the host does not know. `mistaken` maps common slips to their key."""
+    header = header_of(source)
+    for key in header.entries:
+        if key in known:
+            continue
+        near = closest(key, [*known, *mistaken])
+        meant = mistaken.get(near or "", near)
+        detail = f"is not a key that {product} reads"
+        if meant == "tools" and "tools" not in header.entries:
+            detail += ", so this agent gets every tool"
+        fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it if nothing else needs it."
+        source.warn(Code.UNKNOWN_KEY, f"{detail}. {fix}", header, key)
+
+
+def require(source: Source, product: str, *keys: str) -> None:
+    """Warn of each key that the host needs and the header lacks."""
+    header = header_of(source)
+    for key in keys:
+        if text_of(header, key) is None:
+            source.warn(Code.HOST_RULE, f"is missing, and {product} needs it. Add it.", header, key)
+
+
+def page_draft(source: Source, host: str, **fields: Any) -> Draft:
+    """A draft with the page's description and body, and the header's other keys under `hosts`."""
+    header, page = header_of(source), source.page
+    own = {key: value for key, value in header.data.items() if key not in ("name", "description")}
+    fields |= {
+        "description": text_of(header, "description"),
+        "briefing": page.body or None,
+        "hosts": {host: own} if own else None,
+    }
+    origins: dict[Keys, Keys] = {("hosts", host): (), ("tools", "allow"): ("tools",)}
+    return Draft(fields, header, origins, page.body_line)
+
+
+def _listed(item: str) -> list[str]:
+    return _TOOL.findall(item) if "," in item else [item] if item else []

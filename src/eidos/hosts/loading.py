@@ -1,0 +1,144 @@
+"""`load` and `load_all`, and `read_files` for callers that want every problem and no exception."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import AgentValidationError, EidosWarning
+from eidos.hosts import native
+from eidos.hosts.detection import detect, host_named, seems_an_agent
+from eidos.hosts.host import Draft, Host, Source
+from eidos.hosts.scanning import scan
+from eidos.problems import Code, Problem, errors_in
+from eidos.syntax.files import read_text
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class LoadedAgent:
+    """A valid descriptor, and where it came from."""
+
+    agent: AgentDescriptor
+    path: Path
+    host: str
+    draft: Draft
+
+    def place(self, problem: Problem) -> Problem:
+        """A problem with one of the descriptor's fields, at its place in the file."""
+        return replace(self.draft.place(problem), path=str(self.path))
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    """What one file gave: its valid agents, and every problem in the order of its lines."""
+
+    path: Path
+    agents: tuple[LoadedAgent, ...]
+    problems: tuple[Problem, ...]
+
+
+def load(path: PathLike, *, host: str | None = None) -> AgentDescriptor:
+    """The one agent in a file or folder. `host` names the format, which is otherwise detected."""
+    agents = _load(path, host)
+    if len(agents) > 1:
+        detail = f"This holds {len(agents)} agents, not one. Use load_all(), or name one's file."
+        raise AgentValidationError([Problem(Code.INVALID_VALUE, detail, path=os.fspath(path))])
+    if not agents:
+        raise AgentValidationError([_no_agents(Path(path))])
+    return agents[0]
+
+
+def load_all(path: PathLike, *, host: str | None = None) -> list[AgentDescriptor]:
+    """Every agent in a file or folder.
+
+    One `AgentValidationError` lists the errors of all files. Warnings come as `EidosWarning`.
+    """
+    return _load(path, host)
+
+
+def read_files(paths: Iterable[PathLike], *, host: str | None = None) -> Iterator[LoadedFile]:
+    """Each agent file at these paths, once. A bad file is a result like any other."""
+    forced = host_named(host) if host else None
+    seen: dict[str, bool] = {}
+    for given in map(Path, paths):
+        is_folder, found = os.path.isdir(given), False
+        locked: list[OSError] = []
+        for path in scan(given, locked.append) if is_folder else (given,):
+            real = os.path.realpath(path)
+            if real not in seen or not (is_folder or seen[real]):
+                file = _read_file(path, forced, given)
+                seen[real] = file is not None
+                if file:
+                    yield file
+            found = found or seen[real]
+        for error in locked:
+            detail = f"The folder cannot be read: {error.strerror}. Check its permissions."
+            yield _result(Path(error.filename), [], [Problem(Code.UNREADABLE, detail)])
+        if not found and not locked:
+            yield _result(given, [], [_no_agents(given)])
+
+
+def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
+    files = list(read_files([path], host=host))
+    problems = [p for file in files for p in file.problems if p.code is not Code.NO_AGENTS]
+    if errors := errors_in(problems):
+        raise AgentValidationError(errors)
+    for problem in problems:
+        warnings.warn(str(problem), EidosWarning, stacklevel=3)
+    return [loaded.agent for file in files for loaded in file.agents]
+
+
+def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | None:
+    """The file's result, or None for a scanned file that is no agent."""
+    named, source = path == given, None
+    try:
+        source = Source(path, *read_text(path))
+        host = forced or detect(source, named=named)
+        if host is None:
+            return None
+        if forced and not named and not (path.suffix.lower() in host.suffixes and host.fit(source)):
+            return None
+        drafts = list(host.read(source))
+    except AgentValidationError as error:
+        problems = [*(source.problems if source else ()), *error.problems]
+        meant = named or seems_an_agent(path, source.text if source else None)
+        if meant or (meant is None and path.parent == given):
+            return _result(path, [], problems)
+        if meant is None:
+            return _result(path, [], [replace(p, severity="warning") for p in error.problems])
+        return None
+    return _validated(source, host, drafts)
+
+
+def _validated(source: Source, host: Host, drafts: list[Draft]) -> LoadedFile:
+    problems = source.problems
+    if host is not native.HOST:  # A file that its own host would reject still loads.
+        problems = [
+            replace(problem, severity="warning") if problem.code is Code.DUPLICATE_KEY else problem
+            for problem in problems
+        ]
+    is_sound = not errors_in(problems)
+    agents = []
+    for draft in drafts:
+        try:
+            agent = AgentDescriptor.model_validate(draft.fields)
+        except AgentValidationError as error:
+            problems += map(draft.place, error.problems)
+        else:
+            agents.append(LoadedAgent(agent, source.path, host.name, draft))
+    return _result(source.path, agents if is_sound else [], problems)
+
+
+def _result(path: Path, agents: list[LoadedAgent], problems: list[Problem]) -> LoadedFile:
+    placed = (replace(p, path=str(path), line=p.line or 1, column=p.column or 1) for p in problems)
+    in_order = sorted(dict.fromkeys(placed), key=lambda problem: (problem.line, problem.column))
+    return LoadedFile(path, tuple(agents), tuple(in_order))
+
+
+def _no_agents(folder: Path) -> Problem:
+    detail = "No agent file was found in this folder. Name a file, or start with `eidos init`."
+    return Problem(Code.NO_AGENTS, detail, path=str(folder))

@@ -1,0 +1,65 @@
+"""Eidos's own descriptor files, in YAML or JSON."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.host import JSON, YAML, Draft, Fit, Host, Source
+from eidos.problems import Code, Problem, closest
+from eidos.syntax.data_file import listed
+from eidos.syntax.tree import Node
+
+_KEYS = frozenset({*AgentDescriptor.model_fields, "schema_version", "$schema"})
+# Package manifests, charts, workflows and playbooks have these too.
+_COMMON = {"id", "name", "description", "version", "provider", "tools", "hosts", "endpoint"}
+_TELLING = _KEYS - _COMMON - {"tenant", "schema_version", "$schema"}
+_WRAPPED = ("jurisdiction", "data_handling_policy")
+
+
+def fit_of_keys(keys: Collection[str]) -> Fit:
+    """How much a mapping with these keys looks like a descriptor, misspelt or not."""
+    meant = [key if key in _KEYS else closest(key, _KEYS) for key in list(keys)[:100]]
+    known = [key for key in meant if key]
+    telling = _TELLING.intersection(known)
+    if telling and ("name" in known or len(known) > len(meant) / 2):
+        return Fit.SURE
+    if "name" in known and len(known) == len(meant):
+        return Fit.SURE
+    return Fit.POSSIBLE if "name" in known and len(known) >= len(meant) / 2 else Fit.NO
+
+
+def _fit(source: Source) -> Fit:
+    return max(
+        fit_of_keys(node.entries)
+        for root in source.documents
+        for node in (root, *root.items, *root.entries.get("agents", root).items)
+    )
+
+
+def _read(source: Source) -> Iterator[Draft]:
+    for root in source.documents:
+        for node in listed(root, "agents", source.problems):
+            if isinstance(node.value, dict):
+                yield Draft(_fields(node, source), node)
+            else:
+                detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."
+                source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))
+
+
+def _fields(node: Node, source: Source) -> dict[str, Any]:
+    fields: dict[str, Any] = node.text
+    if "hosts" in fields:
+        fields["hosts"] = node.entries["hosts"].data  # Only the host knows what it means as text.
+    for key in _WRAPPED:
+        if isinstance(fields.get(key), str):
+            fields[key] = " ".join(filter(None, map(str.strip, fields[key].split("\n"))))
+    # With its items commented out, a list is null; reading that as absent would allow every tool.
+    tools = fields.get("tools", {})
+    if tools is None or (isinstance(tools, dict) and tools.get("allow", ()) is None):
+        keys = ("tools",) if tools is None else ("tools", "allow")
+        detail = "has no value. Write [] for no tools, or remove the key for all of them."
+        source.problems.append(node.place(Problem(Code.BLANK, detail, keys)))
+    return fields
+
+
+HOST = Host("eidos", (*YAML, *JSON), _fit, _read)
