@@ -1,0 +1,153 @@
+"""`probe`: can this agent take this kind of task now?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from eidos.descriptor.agent import AgentCapability, AgentDescriptor
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import Fraction
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.fleet.matching import Degree, match_capability
+from eidos.fleet.state import AgentStateStore, NoOpAgentStateStore, in_utc, instant
+from eidos.problems import did_you_mean, quoted
+
+
+class HealthStatus(StrEnum):
+    """The answers of a probe, in the order in which they are looked for."""
+
+    DEGRADED = "degraded"
+    UNAVAILABLE = "unavailable"
+    EXCLUDED = "excluded"
+    EPISTEMICALLY_WEAK = "epistemically-weak"
+    READY = "ready"
+
+
+class Thresholds(Record):
+    """Where a probe draws its lines."""
+
+    min_confidence: Fraction = 0.3
+    """A declared confidence below this is weak."""
+    declines: Annotated[int, Field(ge=1)] = 3
+    """This many recent declines exclude a domain."""
+    decline_window: Annotated[timedelta, Field(gt=timedelta(0))] = timedelta(days=30)
+    """How long a decline counts as recent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decline:
+    """A task that the agent turned down. With no capability, it counts against all of them."""
+
+    domain: str
+    at: datetime
+    capability: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """A probe's answer, and why."""
+
+    status: HealthStatus
+    reason: str
+    capability: str | None = None
+    """The declared capability that the answer is about."""
+    match: Degree | None = None
+    """How that capability relates to the requested one."""
+    confidence: float | None = None
+    expires_at: datetime | None = None
+    """When a degraded agent is back in service."""
+
+    @property
+    def ready(self) -> bool:
+        """Whether nothing stands in the way."""
+        return self.status is HealthStatus.READY
+
+    def to_dict(self) -> dict[str, object]:
+        """The answer as JSON data."""
+        return {
+            "status": self.status.value,
+            "reason": self.reason,
+            "capability": self.capability,
+            "match": self.match,
+            "confidence": self.confidence,
+            "expires_at": self.expires_at and self.expires_at.isoformat(),
+        }
+
+
+def probe(
+    agent: AgentDescriptor,
+    capability: str | None = None,
+    *,
+    domain: str | None = None,
+    state: AgentStateStore | None = None,
+    declines: Iterable[Decline] = (),
+    thresholds: Thresholds | None = None,
+    vocabularies: Vocabularies = None,
+    tenant: str | None = None,
+    now: datetime | None = None,
+) -> Health:
+    """Whether an agent can take a task now. The first `HealthStatus` that applies is the answer.
+
+    With a domain and no capability, the answer is the best among the capabilities that mention
+    the domain. `tenant` defaults to the agent's own.
+    """
+    now, limits = instant(now), thresholds or Thresholds()
+    store = NoOpAgentStateStore() if state is None else state
+    if entry := store.query(agent.id, tenant=tenant or agent.tenant, now=now):
+        reason = f"{entry.reason}, until {entry.expires_at:%Y-%m-%d %H:%M:%S} UTC."
+        return Health(HealthStatus.DEGRADED, reason, expires_at=entry.expires_at)
+
+    recent = [
+        decline
+        for decline in declines
+        if domain and decline.domain.casefold() == domain.casefold()
+        if timedelta(0) <= now - in_utc(decline.at, "at") < limits.decline_window
+    ]
+    if capability is None:
+        answers = [
+            _in_domain(declared, domain, recent, limits)
+            for declared in agent.capabilities
+            if domain and (declared.excludes(domain) or declared.confidence(domain) is not None)
+        ] or [_in_domain(None, domain, recent, limits)]
+        return max(answers, key=lambda answer: list(HealthStatus).index(answer.status))
+
+    match = match_capability(agent, capability, vocabularies=vocabularies)
+    if match is None:
+        fix = did_you_mean(capability, (declared.name for declared in agent.capabilities))
+        reason = f"It declares no capability that matches {quoted(capability)}. {fix}"
+        return Health(HealthStatus.UNAVAILABLE, reason.strip())
+    name = match.capability.name
+    relevant = [decline for decline in recent if decline.capability in (None, name, capability)]
+    answer = _in_domain(match.capability, domain, relevant, limits)
+    if match.degree != "exact":
+        reason = f"{answer.reason} {name} is {match.degree} than {capability}."
+        answer = replace(answer, reason=reason)
+    return replace(answer, match=match.degree)
+
+
+def _in_domain(
+    declared: AgentCapability | None,
+    domain: str | None,
+    declines: list[Decline],
+    limits: Thresholds,
+) -> Health:
+    name = declared.name if declared else None
+    if declared and domain and declared.excludes(domain):
+        return Health(HealthStatus.EXCLUDED, f"Its {name} excludes {domain}.", name)
+    if len(declines) >= limits.declines:
+        days = limits.decline_window / timedelta(days=1)
+        reason = f"It declined {len(declines)} tasks in {domain} within {days:g} days."
+        return Health(HealthStatus.EXCLUDED, reason, name)
+    confidence = declared.confidence(domain) if declared and domain else None
+    if confidence is None:
+        reason = f"It declares {name}, and is not degraded." if name else "It is not degraded."
+        return Health(HealthStatus.READY, reason, name)
+    reason = f"Its confidence in {domain} for {name} is {confidence:g}"
+    if confidence < limits.min_confidence:
+        reason += f", below {limits.min_confidence:g}."
+        return Health(HealthStatus.EPISTEMICALLY_WEAK, reason, name, confidence=confidence)
+    return Health(HealthStatus.READY, f"{reason}.", name, confidence=confidence)

@@ -1,0 +1,53 @@
+"""How well a declared capability answers a request for one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from eidos.descriptor.agent import AgentCapability, AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies, registry_of
+
+Degree = Literal["exact", "broader", "narrower"]
+
+
+@dataclass(frozen=True, slots=True)
+class CapabilityMatch:
+    """A declared capability, and whether it is the requested one, an ancestor or a descendant."""
+
+    capability: AgentCapability
+    degree: Degree
+    distance: int = 0
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Sorts the best first: exact, then broader, then narrower, and the nearer of each."""
+        return ("exact", "broader", "narrower").index(self.degree), self.distance
+
+
+def match_capability(
+    agent: AgentDescriptor, requested: str, *, vocabularies: Vocabularies = None
+) -> CapabilityMatch | None:
+    """The agent's best match. A capability that names no vocabulary matches only its own name."""
+    matches = (_match(declared, requested, vocabularies) for declared in agent.capabilities)
+    return min(filter(None, matches), key=lambda match: match.rank, default=None)
+
+
+def _match(
+    declared: AgentCapability, requested: str, vocabularies: Vocabularies
+) -> CapabilityMatch | None:
+    if declared.name == requested:
+        return CapabilityMatch(declared, "exact")
+    if declared.vocabulary is None:
+        return None
+    registry = registry_of(vocabularies)
+    own = registry.key(declared.vocabulary, declared.name)
+    if own is None:
+        return None
+    # The hierarchy runs across vocabularies, so a word that this one lacks may be in another.
+    home = registry.key(declared.vocabulary, requested)
+    meanings = [home] if home else [registry.key(other.uri, requested) for other in registry]
+    for wanted in filter(None, meanings):
+        if (distance := registry.ancestors(wanted).get(own)) is not None:
+            return CapabilityMatch(declared, "broader" if distance else "exact", distance)
+        if (distance := registry.ancestors(own).get(wanted)) is not None:
+            return CapabilityMatch(declared, "narrower", distance)
+    return None

@@ -1,0 +1,145 @@
+"""Which agents are out of service for a while, and why."""
+
+import heapq
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Protocol, runtime_checkable
+
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, Problem, quoted
+
+DEFAULT_TENANT = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Degradation:
+    """Why an agent is out of service, and until when."""
+
+    reason: str
+    expires_at: datetime
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.reason, str) or not self.reason.strip():
+            detail = "is blank. Say why the agent is degraded, such as 'rate-limited'."
+            raise AgentValidationError([Problem(Code.BLANK, detail, ("reason",))])
+        object.__setattr__(self, "expires_at", in_utc(self.expires_at, "expires_at"))
+
+
+@runtime_checkable
+class AgentStateStore(Protocol):
+    """Holds at most one degradation for each agent of each tenant."""
+
+    def record(
+        self,
+        agent_id: str,
+        reason: str,
+        expires_at: datetime,
+        *,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        """Mark an agent degraded until `expires_at`, in place of any earlier entry."""
+
+    def query(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> Degradation | None:
+        """The agent's entry, unless it has none or the entry has expired."""
+
+    def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
+        """Forget the agent's entry, if it has one."""
+
+
+class NoOpAgentStateStore:
+    """Keeps nothing, so no agent is ever degraded."""
+
+    def record(
+        self,
+        agent_id: str,
+        reason: str,
+        expires_at: datetime,
+        *,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        """Check the entry, and drop it."""
+        Degradation(reason, expires_at)
+
+    def query(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> Degradation | None:
+        """Always None."""
+        return None
+
+    def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
+        """Do nothing."""
+
+
+class InMemoryAgentStateStore:
+    """Keeps entries in this process. Safe for threads; expired entries are swept as it is used."""
+
+    _FEW = 32
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: dict[tuple[str, str], Degradation] = {}
+        self._expiries: list[tuple[datetime, tuple[str, str]]] = []
+
+    def record(
+        self,
+        agent_id: str,
+        reason: str,
+        expires_at: datetime,
+        *,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        """Mark an agent degraded until `expires_at`, in place of any earlier entry."""
+        entry, key = Degradation(reason, expires_at), (tenant or DEFAULT_TENANT, agent_id)
+        with self._lock:
+            self._sweep(instant(now))
+            self._entries[key] = entry
+            heapq.heappush(self._expiries, (entry.expires_at, key))
+
+    def query(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> Degradation | None:
+        """The agent's entry, unless it has none or the entry has expired."""
+        moment = instant(now)
+        with self._lock:
+            entry = self._entries.get((tenant or DEFAULT_TENANT, agent_id))
+            # A question about the future must not expire what still holds.
+            self._sweep(min(moment, instant(None)))
+        return entry if entry and entry.expires_at > moment else None
+
+    def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
+        """Forget the agent's entry, if it has one."""
+        with self._lock:
+            self._entries.pop((tenant or DEFAULT_TENANT, agent_id), None)
+
+    def _sweep(self, now: datetime) -> None:
+        if len(self._expiries) < self._FEW:
+            return
+        while self._expiries and self._expiries[0][0] <= now:
+            expiry, key = heapq.heappop(self._expiries)
+            if key in self._entries and self._entries[key].expires_at == expiry:
+                del self._entries[key]
+        # Replaced and cleared entries leave their old expiries behind.
+        if len(self._expiries) > 2 * len(self._entries):
+            self._expiries = sorted((one.expires_at, key) for key, one in self._entries.items())
+
+
+def instant(now: datetime | None) -> datetime:
+    """What a `now=` argument stands for: itself in UTC, or the present."""
+    return datetime.now(UTC) if now is None else in_utc(now, "now")
+
+
+def in_utc(moment: datetime, field: str) -> datetime:
+    """The moment in UTC. One without a time zone is refused, since it could mean many."""
+    if not isinstance(moment, datetime) or moment.utcoffset() is None:
+        detail = (
+            f"is {quoted(moment)}; it must be a datetime with a time zone, "
+            "such as datetime.now(UTC) + timedelta(minutes=10)."
+        )
+        raise AgentValidationError([Problem(Code.WRONG_TYPE, detail, (field,))])
+    return moment.astimezone(UTC)
