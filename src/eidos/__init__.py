@@ -1,0 +1,92 @@
+"""Describe an AI agent once; validate it, render it, and ask whether it can take a task."""
+
+from typing import TYPE_CHECKING
+
+from eidos.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from eidos.descriptor.agent import (
+        AgentCapability,
+        AgentConstraint,
+        AgentDescriptor,
+        AgentDisposition,
+        AgentGoal,
+    )
+    from eidos.descriptor.context import AgentPromptContext, GoalContext, RenderFormat, Resource
+    from eidos.descriptor.tools import ToolPolicy
+    from eidos.descriptor.vocabulary import Term, Vocabulary, VocabularyRegistry, load_vocabularies
+    from eidos.errors import AgentValidationError, EidosError, EidosWarning
+    from eidos.fleet.health import Thresholds, probe
+    from eidos.fleet.state import AgentStateStore, InMemoryAgentStateStore, NoOpAgentStateStore
+    from eidos.hosts.loading import load, load_all
+    from eidos.rendering.prompt import RenderedPrompt, render
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "eidos.descriptor.agent": [
+                "AgentCapability",
+                "AgentConstraint",
+                "AgentDescriptor",
+                "AgentDisposition",
+                "AgentGoal",
+            ],
+            "eidos.descriptor.context": [
+                "AgentPromptContext",
+                "GoalContext",
+                "RenderFormat",
+                "Resource",
+            ],
+            "eidos.descriptor.tools": ["ToolPolicy"],
+            "eidos.descriptor.vocabulary": [
+                "Term",
+                "Vocabulary",
+                "VocabularyRegistry",
+                "load_vocabularies",
+            ],
+            "eidos.errors": ["AgentValidationError", "EidosError", "EidosWarning"],
+            "eidos.fleet.health": ["Thresholds", "probe"],
+            "eidos.fleet.state": [
+                "AgentStateStore",
+                "InMemoryAgentStateStore",
+                "NoOpAgentStateStore",
+            ],
+            "eidos.hosts.loading": ["load", "load_all"],
+            "eidos.rendering.prompt": ["RenderedPrompt", "render"],
+        },
+    )
+
+__all__ = [
+    "AgentCapability",
+    "AgentConstraint",
+    "AgentDescriptor",
+    "AgentDisposition",
+    "AgentGoal",
+    "AgentPromptContext",
+    "AgentStateStore",
+    "AgentValidationError",
+    "EidosError",
+    "EidosWarning",
+    "GoalContext",
+    "InMemoryAgentStateStore",
+    "NoOpAgentStateStore",
+    "RenderFormat",
+    "RenderedPrompt",
+    "Resource",
+    "Term",
+    "Thresholds",
+    "ToolPolicy",
+    "Vocabulary",
+    "VocabularyRegistry",
+    "load",
+    "load_all",
+    "load_vocabularies",
+    "probe",
+    "render",
+]
+
+__version__ = "0.1.0"
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

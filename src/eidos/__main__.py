@@ -1,0 +1,7 @@
+"""`python -m eidos`."""
+
+import sys
+
+from eidos.cli.app import main
+
+sys.exit(main())

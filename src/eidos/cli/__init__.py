@@ -1,0 +1,1 @@
+"""The `eidos` command. Each command parses, calls the library, and prints."""

@@ -1,0 +1,63 @@
+"""The table of commands, and how every one of them ends."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+import eidos
+from eidos.cli.output import UsageError, note
+from eidos.errors import AgentValidationError, EidosError
+
+# Each is imported only when it runs.
+COMMANDS = {
+    "init": "eidos.cli.workspace:init",
+    "schema": "eidos.cli.workspace:schema",
+    "check": "eidos.cli.workspace:check",
+    "show": "eidos.cli.prompts:show",
+    "render": "eidos.cli.prompts:render",
+}
+
+
+def build_app() -> App:
+    """The command line."""
+    app = App(
+        name="eidos",
+        help="Describe an AI agent once; check it, and render it for any host.",
+        version=eidos.__version__,
+        default_parameter=Parameter(negative=(), json_list=False, json_dict=False),
+        help_epilogue="Start with: eidos init && eidos render agents",
+        result_action="return_int_as_exit_code_else_zero",
+        suppress_keyboard_interrupt=False,
+    )
+    for name, target in COMMANDS.items():
+        app.command(target, name=name, sort_key=list(COMMANDS).index(name))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. 0: fine; 1: a finding, a failed gate or bad input; 2: wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # The same bytes on every platform and locale.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        status: int = build_app()(arguments, exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except (CycloptsError, UsageError) as error:
+        note(f"error: {error} See --help.")
+        return 2
+    except EidosError as error:
+        note(str(error) if isinstance(error, AgentValidationError) else f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes again as it exits, and would report the same failure with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 141
+        note(f"error: {error}")
+        return 1
+    return status

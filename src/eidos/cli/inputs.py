@@ -1,0 +1,129 @@
+"""The flags that several commands share, and the agents and context that they stand for."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from eidos.cli.output import UsageError, print_problems
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
+from eidos.errors import EidosError
+from eidos.hosts.detection import HOSTS, host_named
+from eidos.hosts.loading import read_files
+from eidos.problems import did_you_mean, errors_in, quoted
+from eidos.workspace.checking import agent_warnings
+
+Paths = Annotated[Path, Parameter(required=True, help="Agent files, or folders to scan.")]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
+AgentId = Annotated[str | None, Parameter(name="--agent", help="Only the agent with this id.")]
+# Enum members would be offered by their Python names, which spell `a2a-card` otherwise.
+FormatName = Literal["markdown", "prose", "a2a-card"]
+Words = Parameter(allow_leading_hyphen=True)
+
+
+@dataclass(frozen=True)
+class Found:
+    """The agents that loaded, each with its warnings, and the exit status so far."""
+
+    agents: list[tuple[AgentDescriptor, list[str]]]
+    status: int
+
+
+@Parameter(name="*", group="Reading")
+@dataclass(frozen=True)
+class Reading:
+    """How files are read."""
+
+    host: Annotated[
+        str | None,
+        Parameter(name="--from", help=f"The files' format: {', '.join(HOSTS)}. Default: detected."),
+    ] = None
+    vocabulary: Annotated[
+        list[Path], Parameter(help="A vocabulary file to add. May be repeated.", show_default=False)
+    ] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        try:
+            if self.host is not None:
+                host_named(self.host)
+        except EidosError as error:
+            raise UsageError(f"--from: {error}") from None
+
+    def vocabularies(self) -> VocabularyRegistry | None:
+        """The registry, or None for the built-in one, which is then loaded only if needed."""
+        return load_vocabularies(*self.vocabulary) if self.vocabulary else None
+
+    def agents(self, paths: Sequence[Path], only: str | None = None) -> Found:
+        """Load agents and print their problems. A bad file does not stop the others."""
+        agents, status = [], 0
+        ids: list[str] = []
+        registry = self.vocabularies()
+        for file in read_files(paths, host=self.host):
+            ids += (one.agent.id for one in file.agents)
+            chosen = [one for one in file.agents if only in (None, one.agent.id)]
+            errors = errors_in(file.problems)
+            status = 1 if errors else status
+            print_problems(file.problems if chosen or not only else errors, sys.stderr)
+            shared = [problem for problem in file.problems if problem.severity == "warning"]
+            for one in chosen:
+                own = [one.place(problem) for problem in agent_warnings(one.agent, registry)]
+                print_problems(own, sys.stderr)
+                agents.append((one.agent, [str(problem) for problem in (*shared, *own)]))
+        if only is not None and not agents:
+            fix = did_you_mean(only, ids, "`eidos show` lists the ids.")
+            raise EidosError(f"No agent has the id {quoted(only)}. {fix}")
+        return Found(agents, status)
+
+
+@Parameter(name="*", group="Context")
+@dataclass(frozen=True)
+class Context:
+    """What the agent is told for one task."""
+
+    goal: Annotated[str | None, Words, Parameter(help="The task at hand.")] = None
+    sub_goal: Annotated[
+        list[str], Words, Parameter(help="A step of the goal. May be repeated.", show_default=False)
+    ] = field(default_factory=list)
+    case_ref: Annotated[str | None, Parameter(help="The case that the goal belongs to.")] = None
+    resource: Annotated[
+        list[str], Parameter(help="LABEL=URI, or a bare URI. May be repeated.", show_default=False)
+    ] = field(default_factory=list)
+    situation: Annotated[str | None, Words, Parameter(help="What is going on just now.")] = None
+
+    def build(self, format: FormatName = "markdown") -> AgentPromptContext:
+        """The context that these flags describe."""
+        goal = None
+        if self.goal is not None:
+            steps = [_with_plain_newlines(step) for step in self.sub_goal]
+            text = _with_plain_newlines(self.goal)
+            goal = {"description": text, "sub_goals": steps, "case_ref": self.case_ref}
+        elif self.sub_goal or self.case_ref:
+            raise UsageError("--sub-goal and --case-ref belong to a goal. Add --goal.")
+        situation = self.situation and _with_plain_newlines(self.situation)
+        resources = [_resource(text) for text in self.resource]
+        return AgentPromptContext.model_validate(
+            {
+                "goal": goal,
+                "resources": resources,
+                "situational_context": situation,
+                "format": format,
+            }
+        )
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").removesuffix("\r")  # As from "$(cat file)".
+
+
+def _resource(text: str) -> dict[str, str | None]:
+    label, equals, uri = text.partition("=")
+    # An equals sign inside a URI's own query parts nothing.
+    if not equals or re.match(r"[a-z][a-z0-9+.-]*:(?://|\S*[?;])", label):
+        return {"uri": text}
+    return {"uri": uri, "label": label or None}

@@ -1,0 +1,43 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from eidos.errors import EidosError
+from eidos.problems import Problem
+
+
+class UsageError(EidosError):
+    """The flags of a command do not fit together."""
+
+
+def print_json(data: object) -> None:
+    """Print a result as JSON."""
+    print(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def note(text: str) -> None:
+    """Tell the user something that is not the result."""
+    print(text, file=sys.stderr)
+
+
+def print_problems(problems: Iterable[Problem], stream: TextIO) -> None:
+    """Print a line for each problem, in colour on a terminal."""
+    if not stream.isatty():
+        stream.writelines(f"{problem}\n" for problem in problems)
+        return
+    for problem in problems:
+        from rich.console import Console
+        from rich.text import Text
+
+        line = Text(str(problem))
+        colour = "bold red" if problem.severity == "error" else "yellow"
+        line.highlight_words([f"{problem.severity}[{problem.code}]"], colour)
+        Console(file=stream, soft_wrap=True).print(line)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 error`, `2 errors`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

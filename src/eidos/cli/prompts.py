@@ -1,0 +1,56 @@
+"""`show` and `render`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, Reading
+from eidos.cli.output import note, print_json
+from eidos.rendering import prompt
+
+
+def show(
+    *paths: Paths,
+    agent: AgentId = None,
+    reading: Reading | None = None,
+    as_json: Annotated[bool, Parameter(name="--json", show=False)] = True,
+) -> int:
+    """Print agents as Eidos reads them, as a JSON list of descriptors.
+
+    Example: `eidos show .claude/agents`
+    """
+    found = (reading or Reading()).agents(paths, agent)
+    print_json([descriptor.to_dict() for descriptor, _ in found.agents])
+    return found.status
+
+
+def render(
+    *paths: Paths,
+    agent: AgentId = None,
+    format: Annotated[FormatName, Parameter(help="What to render.")] = "markdown",
+    endpoint: Annotated[str | None, Parameter(help="The URL for a card to give.")] = None,
+    context: Context | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Render agents as a Markdown prompt, a prose prompt or an A2A card.
+
+    Example: `eidos render reviewer.yaml --format prose --goal "Review change 42"`
+    """
+    reading, task = reading or Reading(), (context or Context()).build(format)
+    found, vocabularies = reading.agents(paths, agent), reading.vocabularies()
+    results: list[prompt.RenderedPrompt] = []
+    for descriptor, warnings in found.agents:
+        placed = descriptor if endpoint is None else descriptor.replace(endpoint=endpoint)
+        result = prompt.render(placed, task, vocabularies=vocabularies)
+        for warning in result.warnings:
+            note(f"{descriptor.id}: warning: {warning}")
+        if not as_json:
+            if len(found.agents) > 1:
+                print(f"\n==> {descriptor.id} <==" if results else f"==> {descriptor.id} <==")
+            print(result.content)
+        results.append(replace(result, warnings=(*warnings, *result.warnings)))
+    if as_json:
+        print_json([result.to_dict() for result in results])
+    return found.status

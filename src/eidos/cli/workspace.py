@@ -1,0 +1,69 @@
+"""`init`, `schema` and `check`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import AsJson, Paths, Reading
+from eidos.cli.output import UsageError, counted, note, print_json, print_problems
+from eidos.hosts.native_schema import file_schema
+from eidos.problems import errors_in
+from eidos.workspace import checking, starter
+from eidos.workspace.sarif import sarif_log
+
+
+def init(
+    folder: Annotated[Path, Parameter(help="Where to start.")] = Path(),
+    /,
+    *,
+    as_json: AsJson = False,
+) -> None:
+    """Write a small working descriptor, and the schema that an editor checks it by.
+
+    Example: `eidos init my-team`
+    """
+    written = [str(path) for path in starter.init(folder)]
+    if as_json:
+        print_json(written)
+    else:
+        print(*(f"Wrote {path}" for path in written), sep="\n")
+    note(f"Next: eidos render {shlex.quote(written[0])}")
+
+
+def schema(*, as_json: Annotated[bool, Parameter(name="--json", show=False)] = True) -> None:
+    """Print the JSON Schema of a descriptor file.
+
+    Example: `eidos schema > eidos.schema.json`
+    """
+    print_json(file_schema())
+
+
+def check(
+    *paths: Paths,
+    strict: Annotated[bool, Parameter(help="Fail on warnings too.")] = False,
+    sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Report every problem of every agent file, with its place and its fix.
+
+    Example: `eidos check agents .claude/agents --strict`
+    """
+    if sarif and as_json:
+        raise UsageError("--sarif and --json are two forms of one result. Pass one of them.")
+    reading = reading or Reading()
+    problems = checking.check(paths, host=reading.host, vocabularies=reading.vocabularies())
+    errors = len(errors_in(problems))
+    if sarif:
+        print_json(sarif_log(problems, Path.cwd()))
+    elif as_json:
+        print_json([problem.to_dict() for problem in problems])
+    else:
+        print_problems(problems, sys.stdout)
+        sys.stdout.flush()
+        summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+        note(summary if problems else "No problems.")
+    return 1 if errors or (strict and problems) else 0
