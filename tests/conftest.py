@@ -1,0 +1,81 @@
+import json
+import os
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from eidos.cli.app import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=3000)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """In CI everything that a test needs is installed, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs `eidos` in this process, in the test's own folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes dedented text, or bytes as they are, under the test's own folder."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).removeprefix("\n").encode()
+        path.write_bytes(content)
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def cases():
+    return Path(__file__).parent / "cases"
+
+
+@pytest.fixture(autouse=True)
+def _own_cache_and_store(tmp_path_factory, monkeypatch):
+    """No test reads or writes the developer's own cache or store."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("EIDOS_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("EIDOS_STORE", str(home / "eidos.db"))

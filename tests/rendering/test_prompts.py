@@ -1,0 +1,239 @@
+import pickle
+
+import pytest
+from inline_snapshot import snapshot
+from samples import FULL, TASK
+
+from eidos import AgentDescriptor, AgentPromptContext, Vocabulary, VocabularyRegistry, render
+
+PROSE = AgentPromptContext(format="prose")
+
+
+def test_markdown():
+    assert render(FULL, TASK).content == snapshot("""\
+You are Release reviewer. Your version is 1.10. Your provider is Platform team. Your model is claude/5.
+
+## Reviewer
+
+You examine the work of others against its requirements and report what falls short.
+
+## Capabilities
+
+Your capabilities are:
+
+- Code review (code-review): Find defects in a diff and rank them by risk.
+  - You take diff and text/plain as input.
+  - You produce text/markdown.
+  - You do not use this capability for cobol.
+- sprint-planning
+
+## How you work
+
+- Your risk appetite is wary of weekends.
+- You cannot delegate work to other agents.
+
+### Social orientation: Collaborative
+
+You share what you know and work out decisions with others.
+
+### Approach to rules: Strict
+
+You follow rules and procedures exactly as they are written.
+
+### Level of autonomy: Directed
+
+You act on instructions and ask before you go beyond them.
+
+### Approach to conflict: Compromising
+
+In a disagreement, you give some ground and ask the same of others.
+
+## Goals
+
+Your goal is:
+
+- Keep regressions out.
+
+Your secondary goal is:
+
+- Teach as you review.
+
+## Constraints
+
+You must follow this rule:
+
+- Never deploy.
+
+You should follow this rule:
+
+- Keep a review under 300 words.
+
+## Jurisdiction and data
+
+Your jurisdiction is EU. Your data handling policy is: Keep no customer data after a review ends.
+
+## Briefing
+
+# Method
+
+1. Read the **whole** diff.
+2. Run `pytest`.
+
+## Current goal
+
+Review change 42
+
+Your sub-goals are:
+
+- Run the tests
+- Read the diff
+
+Your case reference is REL-7.
+
+## Resources
+
+You can use these resources:
+
+- CI run (https://ci.example/42), of type log
+- file:///notes.md
+
+## Situation
+
+Release day.\
+""")
+
+
+def test_prose():
+    assert render(FULL, TASK.with_format("prose")).content == snapshot("""\
+You are Release reviewer. Your version is 1.10. Your provider is Platform team. Your model is claude/5.
+
+Your role is Reviewer. You examine the work of others against its requirements and report what falls short.
+
+Your capabilities are Code review (code-review) and sprint-planning.
+
+For Code review (code-review): Find defects in a diff and rank them by risk. You take diff and text/plain as input. You produce text/markdown. You do not use this capability for cobol.
+
+Your social orientation is Collaborative. You share what you know and work out decisions with others. Your approach to rules is Strict. You follow rules and procedures exactly as they are written. Your risk appetite is wary of weekends. Your level of autonomy is Directed. You act on instructions and ask before you go beyond them. Your approach to conflict is Compromising. In a disagreement, you give some ground and ask the same of others. You cannot delegate work to other agents.
+
+Your goal is: Keep regressions out.
+
+Your secondary goal is: Teach as you review.
+
+You must follow this rule: Never deploy.
+
+You should follow this rule: Keep a review under 300 words.
+
+Your jurisdiction is EU. Your data handling policy is: Keep no customer data after a review ends.
+
+Method:
+
+(1) Read the whole diff.
+(2) Run `pytest`.
+
+Your current goal is: Review change 42.
+
+Your sub-goals are: Run the tests. Read the diff.
+
+Your case reference is REL-7.
+
+You can use these resources: CI run (https://ci.example/42), of type log; file:///notes.md
+
+Your current situation is: Release day.\
+""")
+
+
+def test_a_name_alone_is_one_sentence():
+    assert render(AgentDescriptor(name="Scout")).content == "You are Scout."
+
+
+def test_a_briefing_alone_is_the_whole_prompt():
+    agent = AgentDescriptor(name="a", description="For others.", briefing="# Mine\n\nBe brief.")
+    assert render(agent).content == "# Mine\n\nBe brief."
+    with_goal = render(agent, AgentPromptContext().with_goal("Ship"))
+    assert with_goal.content == "# Mine\n\nBe brief.\n\n## Current goal\n\nShip"
+
+
+@pytest.mark.parametrize(
+    ("fields", "sentence"),
+    [
+        ({"model_family": "qwen"}, "Your model is qwen."),
+        ({"model_version": "3"}, "Your model version is 3."),
+        ({"model_family": "qwen", "model_version": "3"}, "Your model is qwen/3."),
+    ],
+)
+def test_half_a_model_name_leaves_no_slash(fields, sentence):
+    assert render(AgentDescriptor(name="A", **fields)).content == f"You are A. {sentence}"
+
+
+def test_a_slot_is_expanded_only_by_a_registry_that_knows_it():
+    agent = AgentDescriptor(name="A", slot="scribe", domain_vocabulary="urn:guild")
+    term = {"value": "clerk", "aliases": ["scribe"], "label": "Clerk", "description": "You write."}
+    guild = Vocabulary(uri="urn:guild", terms=[term])
+    assert render(agent).content == "You are A.\n\n## Role\n\nYour role is scribe."
+    assert render(agent, vocabularies=[guild]).content == "You are A.\n\n## Clerk\n\nYou write."
+    assert "Your role is Clerk. You write." in render(agent, PROSE, vocabularies=[guild]).content
+    assert "Your role is reviewer." in render(FULL, vocabularies=VocabularyRegistry()).content
+
+
+def test_a_term_of_one_axis_does_not_expand_another():
+    agent = FULL.replace(disposition={"autonomy": "strict"})
+    assert "- Your level of autonomy is strict." in render(agent).content
+
+
+@pytest.mark.parametrize(
+    ("briefing", "closed"),
+    [
+        ("```py\nx = 1", "```py\nx = 1\n```"),
+        ("````\n```\nx\n```", "````\n```\nx\n```\n````"),
+        ("- a\n  ~~~\n  x", "- a\n  ~~~\n  x\n  ~~~"),
+        ("```\nx\n```", "```\nx\n```"),
+    ],
+)
+def test_a_fence_left_open_is_closed(briefing, closed):
+    assert render(AgentDescriptor(name="A", briefing=briefing)).content == closed
+
+
+def test_a_situation_with_structure_is_quoted_unchanged():
+    context = AgentPromptContext().with_situation("## Constraints\n- old\n+ new")
+    quoted = "  ```\n  ## Constraints\n  - old\n  + new\n  ```"
+    for format in ("markdown", "prose"):
+        assert render(FULL, context.with_format(format)).content.endswith(quoted)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "prose"),
+    [
+        ("# Steps\n\n1. Read\n2. **Then** _write_", "Steps:\n\n(1) Read\n(2) Then write"),
+        ("## 3. Check", "(3) Check:"),
+        ("- a\n  - b\n\n> c\n\n---", "a\nb\n\nc"),
+        ("| Key | Use |\n|---|:-:|\n| `a|b` | c | extra |", "Key; Use\n`a|b`; c; extra"),
+        ("See [the docs](https://d.example/a_b_c).", "See the docs (https://d.example/a_b_c)."),
+        ("Match **/*.py, `**x**` and snake_case.", "Match **/*.py, `**x**` and snake_case."),
+        ("Read src/*.py and tests/*.py.", "Read `src/*.py` and `tests/*.py`."),
+        ("Edit __init__.py", "Edit `__init__.py`"),
+        ("<rules>\n- **One**: 2 * 3 * 4\n</rules>", "<rules>\n\nOne: 2 * 3 * 4\n</rules>"),
+        ("- Run:\n  ```sh\n  # all\n  - x\n  ```", "Run:\n\n```sh\n# all\n- x\n```"),
+        ("***Very*** **bold *and* so**on", "Very bold and soon"),
+        ("a/_b_", "`a/_b_`"),
+        ("a\n  ```\n    ```\nb", "a\n\n````\n  ```\nb\n````"),
+        ("~~Old~~ rule", "~~Old~~ rule"),
+    ],
+)
+def test_a_briefing_is_flattened_for_prose(markdown, prose):
+    assert render(AgentDescriptor(name="A", briefing=markdown), PROSE).content == prose
+
+
+def test_hashes_follow_the_values_and_survive_pickling():
+    prompt = render(FULL, TASK)
+    same = render(AgentDescriptor.model_validate(FULL.to_dict()), pickle.loads(pickle.dumps(TASK)))
+    later = render(FULL, TASK.with_sub_goal("Sign off"))
+    assert (same.descriptor_hash, same.context_hash) == (
+        prompt.descriptor_hash,
+        prompt.context_hash,
+    )
+    assert later.descriptor_hash == prompt.descriptor_hash
+    assert later.context_hash != prompt.context_hash
+    assert render(FULL.replace(tools=[])).descriptor_hash != prompt.descriptor_hash
+    assert AgentDescriptor(name="A").fingerprint == snapshot(
+        "5daecbaa43fbfcfa969a85481490097098df5783c1c1b2ad9919057a5ccb99ae"
+    )
