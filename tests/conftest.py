@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,3 +80,16 @@ def _own_cache_and_store(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EIDOS_CACHE_DIR", str(home / "cache"))
     monkeypatch.setenv("EIDOS_STORE", str(home / "eidos.db"))
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a real program that a test needs, or skips the test. `.ci/run` installs them all."""
+
+    def find(name):
+        folders = [Path(__file__).parent.parent / ".tools/bin"]
+        folders += sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+        return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
+
+    return find

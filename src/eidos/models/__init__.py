@@ -1,0 +1,1 @@
+"""Chat backends, and the local entailment and embedding models."""
