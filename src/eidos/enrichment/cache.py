@@ -1,0 +1,188 @@
+"""Replies and verdicts, kept in memory and on disk under a hash of all that decided them."""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from eidos.errors import EidosError
+from eidos.syntax.writing import write_text
+
+V = TypeVar("V")
+
+_FORMAT = "v1"
+_ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(?:json|lock)|\.[0-9a-f]+\.tmp")
+_MAX_ENTRY_BYTES = 4 * 1024 * 1024
+
+
+def default_folder() -> Path:
+    """`EIDOS_CACHE_DIR`, or the user's cache folder."""
+    if folder := os.environ.get("EIDOS_CACHE_DIR"):
+        return Path(folder).expanduser()
+    import platformdirs
+
+    return platformdirs.user_cache_path("eidos", appauthor=False)
+
+
+def fingerprint(*parts: object) -> str:
+    """A SHA-256 of JSON data."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class Recent(Generic[V]):
+    """The most recently used values, up to a number. Safe for threads."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._lock = threading.Lock()
+        self._values: OrderedDict[Hashable, V] = OrderedDict()
+
+    def get(self, key: Hashable) -> V | None:
+        """The value, if it is still held."""
+        with self._lock:
+            if key in self._values:
+                self._values.move_to_end(key)
+            return self._values.get(key)
+
+    def put(self, key: Hashable, value: V) -> None:
+        """Hold a value, and let go of the one unused for longest."""
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._most:
+                self._values.popitem(last=False)
+
+
+@dataclass(frozen=True)
+class DiskCache:
+    """A folder of entries that any number of processes may share. Its faults are only misses."""
+
+    root: Path
+
+    def get(self, key: str) -> Any:
+        """The entry's value, or None if it is absent or damaged."""
+        path = self._path(key, "json")
+        try:
+            if not path.is_file() or path.stat().st_size > _MAX_ENTRY_BYTES:
+                return None
+            entry = json.loads(path.read_bytes())
+            return entry["value"] if entry["check"] == fingerprint(key, entry["value"]) else None
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        """Keep a value, if the disk allows."""
+        with contextlib.suppress(OSError, EidosError):
+            self._make_folder()
+            entry = {"value": value, "check": fingerprint(key, value)}
+            write_text(self._path(key, "json"), json.dumps(entry))
+
+    @contextlib.asynccontextmanager
+    async def turn(self, key: str) -> AsyncIterator[None]:
+        """Wait until no other process works on this key. One that dies gives up its turn."""
+        import asyncio
+
+        import filelock
+
+        lock = filelock.FileLock(self._path(key, "lock"), thread_local=False)
+        with contextlib.suppress(OSError, NotImplementedError):  # Then at worst we call twice.
+            self._make_folder()
+            while not lock.is_locked:
+                try:
+                    lock.acquire(blocking=False)
+                except filelock.Timeout:
+                    await asyncio.sleep(0.05)
+        try:
+            yield
+        finally:
+            lock.release()
+            with contextlib.suppress(OSError):
+                if self._path(key, "json").exists():
+                    self._path(key, "lock").unlink()
+
+    def info(self) -> dict[str, object]:
+        """Where the cache is, and how much it holds."""
+        sizes = []
+        for path in self._files():
+            with contextlib.suppress(FileNotFoundError):
+                sizes += [path.stat().st_size] if path.suffix == ".json" else []
+        return {"path": str(self.root), "entries": len(sizes), "bytes": sum(sizes)}
+
+    def clear(self) -> int:
+        """Delete every entry, and nothing else in the folder. Gives their number."""
+        files = list(self._files())
+        for path in files:
+            path.unlink(missing_ok=True)
+        return sum(path.suffix == ".json" for path in files)
+
+    def _files(self) -> Iterator[Path]:
+        paths = (self.root / _FORMAT).glob("*")
+        return (path for path in paths if _ENTRY_NAME.fullmatch(path.name) and path.is_file())
+
+    def _path(self, key: str, suffix: str) -> Path:
+        return self.root / _FORMAT / f"{key}.{suffix}"
+
+    def _make_folder(self) -> None:
+        # A rewrite restates private goals, so it is for this user's eyes alone.
+        (self.root / _FORMAT).mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+class Cache:
+    """Works a value out once, however many tasks, threads and processes ask for it together."""
+
+    def __init__(self, disk: DiskCache | None, most: int) -> None:
+        self._disk = disk
+        self._memory: Recent[Any] = Recent(most)
+        self._lock = threading.Lock()
+        self._under_way: dict[str, Future[Any]] = {}
+
+    async def get(self, key: str, compute: Callable[[], Awaitable[Any]], *, lasting: bool) -> Any:
+        """The JSON value for a key. A failure reaches all who wait for it, and is not kept.
+
+        Only a `lasting` value, whose key means the same in another process, goes to disk.
+        """
+        import asyncio
+
+        while (value := self._memory.get(key)) is None:
+            with self._lock:
+                mine: Future[Any] = Future()
+                mine.set_running_or_notify_cancel()  # So that no one who waits can cancel it.
+                work = self._under_way.setdefault(key, mine)
+            if work is mine:
+                return await self._lead(key, compute, self._disk if lasting else None)
+            # None means that the leader was cancelled, and another must take over.
+            if (value := await asyncio.wrap_future(work)) is not None:
+                break
+        return value
+
+    async def _lead(
+        self, key: str, compute: Callable[[], Awaitable[Any]], disk: DiskCache | None
+    ) -> Any:
+        value, failure = None, None
+        try:
+            value = self._memory.get(key) or (disk.get(key) if disk else None)
+            if value is None and disk:
+                async with disk.turn(key):
+                    if (value := disk.get(key)) is None:
+                        disk.put(key, value := await compute())
+            elif value is None:
+                value = await compute()
+            self._memory.put(key, value)
+        except Exception as error:
+            failure = error
+            raise
+        finally:
+            with self._lock:
+                work = self._under_way.pop(key)
+            if failure:
+                work.set_exception(failure)
+            else:
+                work.set_result(value)
+        return value

@@ -1,0 +1,164 @@
+"""What code can tell of a sentence: its stems, which are negated, its numbers and its hedges."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from eidos.verification import lexicon
+from eidos.verification.lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
+
+_TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")
+_SPELLINGS = (
+    (re.compile(r"\b(?:can|won|shan)'t\b|n't\b", re.IGNORECASE), " not"),
+    (re.compile(r"\bnot (?:only|just)\b|\bno matter\b", re.IGNORECASE), ""),
+    (re.compile(r"\b(?:do not|never) (?:hesitate|fail|forget) to\b", re.IGNORECASE), ""),
+    (re.compile(r"\b(?:rather than|instead of|other than|apart from)\b", re.IGNORECASE), "without"),
+    (re.compile(r"\b(?:stay|keep|steer)\w* (?:away from|clear of|out of)\b"), "avoid"),
+    (re.compile(r"\b(US|IT|IN|AT|BE)\b(?! [A-Z]{2})"), r"\1x"),  # Not the pronouns and particles.
+    (re.compile(r"%| per cent\b"), " percent "),
+    (re.compile(r"\$\s?(\d[\d,.]*\d|\d)"), r"\1 dollars"),
+    (re.compile(r"\u20ac\s?(\d[\d,.]*\d|\d)"), r"\1 euros"),
+    (re.compile(r"\u00a3\s?(\d[\d,.]*\d|\d)"), r"\1 pounds"),
+    (re.compile(r"<=?\s?(?=\d)|\u2264"), " under "),
+    (re.compile(r">=?\s?(?=\d)|\u2265"), " over "),
+)
+_HEDGE = re.compile(rf"\b(?:{lexicon.HEDGES})\b")
+_NEGATED_SUBJECT = re.compile(rf"\b(?:{lexicon.NEGATING_PREDICATES})\b")
+_BOUND = re.compile(rf"\b(?:(?P<most>{lexicon.AT_MOST})|(?P<least>{lexicon.AT_LEAST}))\b")
+_JOINERS = {",", "and", "or"}
+_BREAKS = {";", "\u2014", "but", "while", "so", "because", "though", "although", "whereas", "yet"}
+_SUBJECTS = {"you", "your", "can", "must", "should", "always", "do", "never", "cannot", "are"}
+_FRONTED = {"for", "as", "in", "when", "on", "with", "within", "if", "after", "before", "under"}
+
+
+class Word(NamedTuple):
+    """A word that carries meaning."""
+
+    stem: str
+    negated: bool | None
+    """None in an opening phrase, which a later `not` may or may not reach."""
+    clause: int
+    under: str
+    """The nearest word before it in its clause that sets a condition or an order, if any."""
+
+
+class Quantity(NamedTuple):
+    """A number, its unit if that is a known one, and whether it is a most or a least."""
+
+    number: str
+    unit: str | None
+    bound: str | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One sentence, read."""
+
+    tokens: tuple[str, ...]
+    words: tuple[Word, ...]
+    stems: frozenset[str]
+    quantities: tuple[Quantity, ...]
+    hedges: tuple[tuple[int, str], ...]
+    """Each hedge, with its clause."""
+    negates: bool
+
+    @property
+    def content(self) -> frozenset[str]:
+        """The stems that are more than framing."""
+        return self.stems - HARMLESS
+
+    def says(self, word: Word) -> bool:
+        """Whether it has this word, negated or not as the word is."""
+        return any(
+            own.stem == word.stem and (None in (own.negated, word.negated) or own.negated == word.negated)
+            for own in self.words
+        )
+
+
+@functools.lru_cache(maxsize=4096)
+def read(sentence: str) -> Reading:
+    """Read a sentence. The same rules apply to a fact and to a text, so their slips cancel out."""
+    text = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'")
+    for pattern, replacement in _SPELLINGS:
+        text = pattern.sub(replacement, text)
+    tokens = list(_numerals(_TOKEN.findall(text.casefold())))
+    words: list[Word] = []
+    hedges: list[tuple[int, str]] = []
+    negates = carried = False
+    for number, clause in enumerate(_clauses(tokens)):
+        found, negated = _words(clause, number, negated=carried)
+        # "You cannot do these: ..." reaches past its colon.
+        carried = negated and clause[-1] == ":" and all(word.stem in HARMLESS for word in found)
+        negates = negates or negated or any(word.negated for word in found)
+        words += found
+        hedges += ((number, match[0]) for match in _HEDGE.finditer(" ".join(clause)))
+    stems = frozenset(word.stem for word in words)
+    quantities = tuple(_quantities(tokens))
+    return Reading(tuple(tokens), tuple(words), stems, quantities, tuple(hedges), negates)
+
+
+def _numerals(tokens: list[str]) -> Iterator[str]:
+    """The tokens, with each number in digits: `twenty five` and `25.0` are `25`."""
+    total = None
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        is_pronoun = token == "one" and total is None and (following in GRAMMAR or not following.isalpha())
+        if token in NUMBERS and not is_pronoun:
+            value = NUMBERS[token]
+            total = (total or 1) * value if value >= 100 else (total or 0) + value
+            later = NUMBERS.get(following, 0)
+            if not (later >= 100 or (total >= 20 and total % 10 == 0 and 0 < later < value)):
+                yield str(total)
+                total = None
+        else:
+            yield re.sub(r",|(?<=\d)\.0+$", "", token) if token[0].isdigit() else token
+
+
+def _clauses(tokens: list[str]) -> Iterator[list[str]]:
+    clause: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        clause.append(token)
+        restarts = token in _JOINERS and (following in _SUBJECTS or following in NEGATORS)
+        if restarts or token in _BREAKS or token == ":" or (token, following) == (",", "and"):
+            yield clause
+            clause = []
+    if clause:
+        yield clause
+
+
+def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word], bool]:
+    """A clause's words, and whether its end is negated."""
+    text = " ".join(clause)
+    predicate = _NEGATED_SUBJECT.search(text)
+    if predicate:
+        clause = f"not {text[: predicate.start()]} {text[predicate.end() :]}".split()
+    is_opening = clause[0] in _FRONTED and clause[-1] == ","
+    words, under, aside = [], "", False
+    for index, token in enumerate(clause):
+        before_number = any(later[0].isdigit() for later in clause[index + 1 : index + 4])
+        if token in lexicon.CONDITIONS or (token in lexicon.ORDERS and not before_number):
+            under = token
+        if token in NEGATORS:
+            # In "no more than 3" the negation is part of the number's bound.
+            if not (before_number and _BOUND.match(" ".join(clause[index : index + 3]))):
+                aside = aside or (not negated and token in ("without", "except", "excluding"))
+                negated = True
+        elif token in (",", ")"):
+            negated, aside, under = negated and not aside, False, ""
+        elif token[0].isalnum() and token not in GRAMMAR and token not in _BREAKS:
+            polarity = None if is_opening and not negated else negated
+            words.append(Word(stem(token), polarity, number, under))
+    return words, negated
+
+
+def _quantities(tokens: list[str]) -> Iterator[Quantity]:
+    for index, token in enumerate(tokens):
+        if token[0].isdigit():
+            after = tokens[index + 1 : index + 5]
+            unit = next((stem(word) for word in after[:2] if stem(word) in lexicon.UNITS), None)
+            bounds = list(_BOUND.finditer(" ".join(tokens[max(index - 4, 0) : index])))
+            if "or" in after and not bounds:
+                bounds = list(_BOUND.finditer(" ".join(after[after.index("or") :][:2])))
+            yield Quantity(token, unit, bounds[-1].lastgroup if bounds else None)
