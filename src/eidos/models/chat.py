@@ -2,12 +2,15 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from eidos.errors import EidosError
 
 DEFAULT_TIMEOUT = 300.0
 """Seconds for a call and its retries. A local 8B model takes 30 for one reply."""
+
+MAX_REPLY_SIZE = 2**20
+"""The most that is read of a reply: bytes from a server or a program, characters otherwise."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,3 +51,53 @@ class ModelError(EidosError):
 
 class ReplyError(ModelError):
     """The model answered, but with prose, a refusal, a cut-off reply or the wrong shape."""
+
+
+class RequestTooLongError(ModelError):
+    """The request does not fit the model's context window. A shorter one may."""
+
+
+class TransientError(ModelError):
+    """A failure that may pass, so the call is tried again."""
+
+    def __init__(self, text: str, retry_after: float | None = None) -> None:
+        super().__init__(text)
+        self.retry_after = retry_after
+
+
+class Backend(Protocol):
+    """One way to reach a model. Making one imports nothing heavy and opens nothing."""
+
+    @property
+    def identity(self) -> str | None:
+        """Everything that decides a reply besides the request, if that can be known."""
+
+    async def send(self, request: ChatRequest) -> ChatReply:
+        """One attempt. The caller keeps the deadline, by cancelling it."""
+
+    def close(self) -> None:
+        """Releases what `send` opened."""
+
+
+def cut_off(request: ChatRequest) -> ReplyError:
+    """The error for a reply that the backend says is unfinished."""
+    return ReplyError(
+        f"The reply was cut off, at the limit of {request.max_tokens} tokens or the end of the "
+        "context window. Use a model that thinks less or has a larger window."
+    )
+
+
+def too_large() -> ReplyError:
+    """The error for a reply past `MAX_REPLY_SIZE`."""
+    return ReplyError("The reply is larger than 1 MiB. Use a model that keeps to its token limit.")
+
+
+def refused(reason: str) -> ReplyError:
+    """The error for a reply that the model or its provider withheld."""
+    return ReplyError(f"The model refused to answer ({reason}). Reword the text, or use another.")
+
+
+def token_count(usage: object, key: str) -> int | None:
+    """A count from a backend's JSON. A missing or odd one is no reason to lose the reply."""
+    count = usage.get(key) if isinstance(usage, dict) else None
+    return count if type(count) is int and count >= 0 else None

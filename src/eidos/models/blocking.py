@@ -1,0 +1,66 @@
+"""Crossing between sync and async code, both ways, with no wait that cannot be given up."""
+
+import asyncio
+import contextvars
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+CLEANUP_TIMEOUT = 5.0
+"""Seconds that cancelled work is given to release what it holds."""
+
+
+def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
+    """Runs a coroutine to its end, even from inside a running loop. Ctrl-C cancels it."""
+    try:
+        caller = asyncio.current_task()
+    except RuntimeError:
+        pass
+    else:
+        return _run_beside(caller, coroutine)
+    # With a factory, the runner leaves the thread's own event loop as it found it.
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        return runner.run(coroutine)
+
+
+def in_thread(function: Callable[[], T]) -> Future[T]:
+    """Starts a function on a thread that, unlike an executor's, never holds up the exit."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    context = contextvars.copy_context()
+    threading.Thread(target=context.run, args=(run,), name="eidos-call", daemon=True).start()
+    return outcome
+
+
+def _run_beside(caller: asyncio.Task[Any] | None, coroutine: Coroutine[Any, Any, T]) -> T:
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(coroutine)
+
+    def run() -> T:
+        with asyncio.Runner(loop_factory=lambda: loop):
+            return loop.run_until_complete(task)
+
+    cancellations = caller.cancelling() if caller else 0
+    outcome = in_thread(run)
+    try:
+        while not wait([outcome], timeout=0.1).done:
+            # Under asyncio.run, Ctrl-C raises nothing here: it cancels the calling task.
+            if caller and caller.cancelling() > cancellations:
+                raise asyncio.CancelledError
+    except BaseException:
+        with suppress(RuntimeError):  # The loop has just closed by itself.
+            loop.call_soon_threadsafe(task.cancel)
+        wait([outcome], timeout=CLEANUP_TIMEOUT)
+        raise
+    return outcome.result()

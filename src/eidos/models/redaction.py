@@ -1,0 +1,39 @@
+"""Text from a server, a program or an exception, made fit for an error message."""
+
+import os
+import re
+from collections.abc import Iterable
+
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+_SECRET_SHAPE = re.compile(
+    r"(?<=://)[^/\s]+(?=@)"
+    r"|(?<=\bBearer )[\w.~+/=-]{8,}"
+    r"|\b(?:sk-|gsk_|hf_|xai-|AIza|AKIA)[\w*-]{8,}"
+    r"|(?P<label>(?i:key|token|secret|password)(?:=|['\"]: ?)['\"]?)[^\s&'\",]+"
+)
+_SHORTEST_SECRET = 8
+
+
+def excerpt(text: str, secrets: Iterable[str] = (), length: int = 300) -> str:
+    """The start of the text on one line, without secrets or terminal controls.
+
+    Hidden are the given secrets, the environment's, and anything that is shaped like one.
+    """
+    known = {secret for secret in secrets if secret}
+    known.update(
+        value.strip()
+        for name, value in os.environ.items()
+        if _SECRET_NAME.search(name) and len(value.strip()) >= _SHORTEST_SECRET
+    )
+    for secret in sorted(known, key=len, reverse=True):
+        # A short one, such as the placeholder "x", must not be cut out of every word.
+        edge = r"\b" if len(secret) < _SHORTEST_SECRET and secret.isalnum() else ""
+        text = re.sub(edge + re.escape(secret) + edge, "***", text)
+    text = _SECRET_SHAPE.sub(lambda match: f"{match['label'] or ''}***", text[: length * 8])
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return text.rstrip(".") if len(text) <= length else f"{text[:length]}…"
+
+
+def described(error: BaseException, secrets: Iterable[str] = ()) -> str:
+    """An exception's type and text."""
+    return f"{type(error).__name__}: {excerpt(str(error), secrets)}".removesuffix(": ")
