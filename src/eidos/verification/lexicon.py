@@ -18,6 +18,7 @@ _IRREGULAR = dict(
     left:leave led:lead drew:draw drawn:draw spoke:speak spoken:speak shown:show known:know
     analysis:analyse analyses:analyse summary:summarise summaries:summarise children:child
     diagnosis:diagnose decision:decide decisions:decide people:person writer:write planner:plan
+    quizzes:quiz
     """.split()  # noqa: SIM905
 )
 

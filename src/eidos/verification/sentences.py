@@ -31,7 +31,7 @@ def sentences(text: str) -> list[Sentence]:
         for part in _parts(block):
             found.append(Sentence(part, lead))
             before, colon, _ = part.partition(": ")
-            if colon and before.startswith("You"):
+            if colon and re.search(r"\b(?:these|following)\b", before):
                 lead = before
         if kind != "item":
             opening = found[-1].text if block.rstrip("*_").endswith(":") else ""

@@ -1,0 +1,1 @@
+"""Does a text state these facts, and no others?"""

@@ -1,0 +1,111 @@
+"""An A2A card against a descriptor."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from eidos.descriptor.agent import AgentCapability, AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies, registry_of
+from eidos.rendering.card import EXTENSION_URI, camel_case
+from eidos.rendering.facts import Fact, Section, ended, facts, series
+from eidos.verification.claims import spaced
+from eidos.verification.reading import read
+
+Json = dict[str, Any]
+
+_FILLER = read("skill capability perform provide support handle task tool service todo tbd").stems
+
+
+def as_card(text: str) -> Json | None:
+    """The card that a text is, if it is a JSON object with a name or skills."""
+    try:
+        data = json.loads(text) if text.lstrip().startswith("{") else None
+    except (ValueError, RecursionError):
+        return None
+    return data if data and not data.keys().isdisjoint(("name", "skills")) else None
+
+
+def skills_of(card: Json) -> dict[str, Json]:
+    """A card's skills by id."""
+    return {str(skill.get("id", skill.get("name"))): skill for skill in _objects(card.get("skills"))}
+
+
+def says_more(description: object, *names: str | None) -> bool:
+    """Whether a description has a word of meaning that the names lack."""
+    named = {stem for name in names for stem in read(spaced(name or "")).stems}
+    return isinstance(description, str) and bool(read(description).stems - named - _FILLER)
+
+
+def skill_facts(capability: AgentCapability, vocabularies: Vocabularies) -> list[Fact]:
+    """What a skill's description may say: its capability's facts, and its term's meaning."""
+    agent = AgentDescriptor(name="agent", capabilities=[capability])
+    own = [fact for fact in facts(agent) if fact.section is Section.CAPABILITIES]
+    told = ("capabilities", "description", "input_types", "output_types", "excluded_domains")
+    extra = [f"You can handle this request: {example}" for example in capability.examples]
+    if capability.tags:
+        extra.append(f"You work on {series([spaced(tag) for tag in capability.tags])}")
+    if capability.vocabulary:
+        term = registry_of(vocabularies).term(capability.vocabulary, capability.name)
+        extra += [term.description] if term and term.description else []
+    hints = (
+        Fact(f"hint:{number}", Section.CAPABILITIES, "hint", ended(text), ended(text), text)
+        for number, text in enumerate(extra)
+    )
+    return [*(fact for fact in own if fact.field in told), *hints]
+
+
+def differences(card: Json, expected: Json) -> Iterator[str]:
+    """Each value of a card, but for descriptions, that the agent's own card does not have."""
+    if card.get("name", expected["name"]) != expected["name"]:
+        yield f"name: {card['name']}"
+    skills = skills_of(expected)
+    for key, skill in skills_of(card).items():
+        if key not in skills:
+            yield f"skill: {key}"
+            continue
+        for field in ("examples", "inputModes", "outputModes"):
+            extra = set(_leaves(skill.get(field), field)) - set(_leaves(skills[key].get(field), field))
+            yield from (f"{key}: {leaf}" for leaf in sorted(extra))
+    declared = set(_leaves(_params(expected)))
+    yield from (leaf for leaf in _leaves(_params(card)) if leaf not in declared)
+
+
+def lost_params(card: Json, expected: Json, public: list[Fact]) -> list[Fact]:
+    """The facts that a card with Eidos's extension no longer has in it."""
+    if _params(card) is None:
+        return []
+    lost = set(_leaves(_params(expected))) - set(_leaves(_params(card)))
+
+    def is_lost(fact: Fact) -> bool:
+        key = camel_case(fact.field)
+        if fact.field in ("goals", "constraints"):
+            return any(leaf.endswith(f".description: {json.dumps(fact.text)}") for leaf in lost)
+        owner = f"capabilities[{fact.parent.partition(':')[2]}]." if fact.parent else ""
+        owner = "disposition." if fact.section is Section.DISPOSITION else owner
+        return any(leaf.startswith((f"{owner}{key}:", f"{owner}{key}.")) for leaf in lost)
+
+    return [fact for fact in public if fact.required and is_lost(fact)]
+
+
+def _params(card: Json) -> Any:
+    abilities = card.get("capabilities")
+    extensions = _objects(abilities.get("extensions")) if isinstance(abilities, dict) else []
+    return next((one.get("params", {}) for one in extensions if one.get("uri") == EXTENSION_URI), None)
+
+
+def _leaves(data: object, path: str = "") -> Iterator[str]:
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield from _leaves(value, f"{path}.{key}" if path else key)
+    elif isinstance(data, list):
+        for item in data:
+            name = item.get("name") or item.get("description") if isinstance(item, dict) else None
+            yield from _leaves(item, f"{path}[{name}]" if name else path)
+    elif data is not None:
+        # A card that went through protobuf has 3.0 for 3.
+        value = int(data) if isinstance(data, float) and data.is_integer() else data
+        yield f"{path}: {json.dumps(value)}"
+
+
+def _objects(value: object) -> list[Json]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -1,0 +1,185 @@
+"""A text against some facts, both ways: is each fact stated, and does each sentence follow?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from eidos.rendering.facts import Fact, Section
+from eidos.verification import rules
+from eidos.verification.checkers import Checker, Statement
+from eidos.verification.claims import Claim, claims
+from eidos.verification.lexicon import HARMLESS
+from eidos.verification.reading import Reading, read
+from eidos.verification.sentences import Sentence, sentences
+
+_BATCH = 16
+_PHRASE_END = re.compile(r"[,;:()\u2014]|\b(?:and|or|as well as|then|but|so)\b")
+
+
+class Comparison:
+    """Settles what the words can at once; `ask` puts the rest to a checker.
+
+    The text may say anything in `allowed`, and must say everything in `required`. A vocabulary
+    term is stated by its description, or unless `in_full` by its label alone.
+    """
+
+    def __init__(
+        self, text: str, required: Iterable[Fact], allowed: Sequence[Fact], *, in_full: bool = False
+    ) -> None:
+        self._in_full = in_full
+        self._sentences = list(dict.fromkeys(sentences(text)))
+        wanted = {fact.id for fact in required}
+        self._claims = claims(allowed) if self._sentences or wanted else []
+        self._known = {word.stem for claim in self._claims for word in claim.frame}
+        self._name = next((fact.value for fact in allowed if fact.field == "name"), "\0")
+        self._by_stem: dict[str, list[int]] = defaultdict(list)
+        for index, claim in enumerate(self._claims):
+            for stem in {word.stem for word in claim.frame} - HARMLESS or claim.stems:
+                self._by_stem[stem].append(index)
+
+        stated: set[int] = set()
+        self._doubted: list[Sentence] = []
+        self._altered: set[Sentence] = set()
+        for sentence in self._sentences:
+            stated |= self._weigh(sentence)
+        # A claim with no word in it, such as a row of symbols, is there if its characters are.
+        stated |= {n for n, claim in enumerate(self._claims) if not claim.words and claim.core in text}
+        self._open = [
+            claim
+            for index, claim in enumerate(self._claims)
+            if claim.fact.id in wanted and index not in stated
+        ]
+
+    @property
+    def missing(self) -> list[Fact]:
+        """The required facts that are not known to be stated."""
+        return list({claim.fact.id: claim.fact for claim in self._needed()}.values())
+
+    @property
+    def unsupported(self) -> list[str]:
+        """The sentences that are not known to follow from the facts."""
+        return list(dict.fromkeys(sentence.text for sentence in self._doubted))
+
+    async def ask(self, checker: Checker) -> None:
+        """Let a checker settle what is still open. The rules can overrule its yes."""
+        evidence = [_governed(sentence) for sentence in self._sentences]
+        waiting, lost = self._needed(), set()
+        # One absent claim makes its fact missing, so the rest of a long fact need not be asked.
+        while waiting := [claim for claim in waiting if claim.fact.id not in lost]:
+            batch, waiting = waiting[:_BATCH], waiting[_BATCH:]
+            found = await checker.support([Statement(c.statement) for c in batch], evidence)
+            for claim, support in zip(batch, found, strict=True):
+                if support and self._keeps(claim, support):
+                    self._open.remove(claim)
+                else:
+                    lost.add(claim.fact.id)
+
+        asked = [sentence for sentence in self._doubted if sentence not in self._altered]
+        if asked:
+            statements = [Statement(one.text, tuple(self._new_phrases(one))) for one in asked]
+            declared = list(dict.fromkeys(claim.statement for claim in self._claims))
+            found = await checker.support(statements, declared)
+            cleared = {one for one, support in zip(asked, found, strict=True) if support}
+            self._doubted = [sentence for sentence in self._doubted if sentence not in cleared]
+
+    def _needed(self) -> list[Claim]:
+        unnamed = {claim.fact.id for claim in self._open if claim.is_label}
+        named = {claim.fact.id for claim in self._claims if claim.is_label} - unnamed
+        return [
+            claim
+            for claim in self._open
+            if not claim.is_label and (self._in_full or claim.fact.id not in named)
+        ]
+
+    def _weigh(self, sentence: Sentence) -> set[int]:
+        """The claims that a sentence states. It is noted as doubted if it says more than they do."""
+        own, text = read(sentence.text), read(_governed(sentence))
+        near = sorted({index for stem in own.stems for index in self._by_stem.get(stem, ())})
+        related = [self._claims[index] for index in near]
+        stated, altered = set(), False
+        for index, claim in zip(near, related, strict=True):
+            if claim.fact.section in (Section.BRIEFING, Section.SITUATION) and claim.core == sentence.text:
+                return {n for n in near if self._claims[n].core == sentence.text}
+            reading = text
+            if claim.fact.field == "capabilities" and self._name.casefold() != claim.core.casefold():
+                reading = rules.without_phrase(_governed(sentence), self._name)
+            if rules.has_words(claim, reading) and not self._is_anothers(claim, reading):
+                if not rules.is_changed(claim, reading, self._known):
+                    stated.add(index)
+                elif len(claim.words) > 2 or claim.fact.parent:
+                    altered = True
+
+        sources = [claim.reading for claim in related]
+        numbers = [number for claim in related for number in read(claim.statement).quantities]
+        if (
+            altered
+            or rules.added_qualifiers(own, sources, self._known)
+            or not rules.has_quantities(own.quantities, numbers)
+        ):
+            self._altered.add(sentence)
+            self._doubted.append(sentence)
+        elif not self._is_covered(own, text, [self._claims[n] for n in stated], related):
+            self._doubted.append(sentence)
+        return stated
+
+    def _is_covered(
+        self, own: Reading, text: Reading, stated: list[Claim], related: list[Claim]
+    ) -> bool:
+        """Whether all of a sentence's words come from the claims it states, and part of one more."""
+        if not own.content:
+            return not own.negates or bool(stated)
+        frame = [word for claim in stated for word in claim.frame]
+        rest = [
+            word
+            for word in text.words
+            if word.stem in own.content
+            and not any(w.stem == word.stem and w.negated in (None, word.negated) or w.stem == word.stem and word.negated is None for w in frame)
+        ]
+        # Part of a prohibition forbids more than the whole does.
+        if any(word.negated for word in rest):
+            return False
+        return not rest or any(
+            {word.stem for word in rest} <= {word.stem for word in claim.frame if not word.negated}
+            and not claim.reading.negates
+            for claim in related
+        )
+
+    def _is_anothers(self, claim: Claim, text: Reading) -> bool:
+        """Whether a sentence gives a capability's detail to another capability."""
+        if claim.fact.parent is None:
+            return False
+        named = {
+            other.fact.id
+            for other in self._claims
+            if other.fact.field == "capabilities" and other.stems <= text.stems - claim.stems
+        }
+        owners = (other for other in self._claims if other.fact.id == claim.fact.parent)
+        return bool(named) and not any(owner.stems & text.stems for owner in owners)
+
+    def _keeps(self, claim: Claim, support: str) -> bool:
+        """Whether the sentences that a checker pointed at leave a claim unaltered."""
+        readings = [read(sentence.text) for sentence in sentences(support)]
+        most = max((len(claim.stems & reading.stems) for reading in readings), default=0)
+        return any(
+            not rules.is_changed(claim, reading, self._known)
+            for reading in readings
+            if len(claim.stems & reading.stems) == most
+        )
+
+    def _new_phrases(self, sentence: Sentence) -> Iterator[str]:
+        for phrase in _PHRASE_END.split(sentence.text):
+            content = read(phrase).content
+            if content and not content & self._known:
+                words = phrase.strip(" .")
+                yield f"{words}." if words.lower().startswith("you") else f"You {words}."
+
+
+def _governed(sentence: Sentence) -> str:
+    """A sentence with the phrase above it, where that phrase negates it or says how firm it is."""
+    lead = read(sentence.lead)
+    if lead.negates and not lead.content and not read(sentence.text).negates:
+        return f"Never: {sentence.text}"
+    is_modal = not {"must", "should", "may"}.isdisjoint(lead.tokens) and not lead.content
+    if lead.hedges or (is_modal and not lead.negates):
+        return f"{sentence.lead.rstrip(':')}: {sentence.text}"
+    return sentence.text

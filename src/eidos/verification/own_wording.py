@@ -1,0 +1,31 @@
+"""Text that is a section exactly as Eidos renders it, and so needs no further check."""
+
+from collections.abc import Iterator, Sequence
+
+from eidos.rendering.facts import Fact
+from eidos.rendering.markdown import write_markdown
+from eidos.rendering.prose import write_prose
+from eidos.rendering.wording import by_section
+
+
+def without_own_wording(text: str, facts: Sequence[Fact]) -> tuple[str, list[Fact]]:
+    """The text without the sections that stand in it whole, and the facts of the others."""
+    rest, unmatched = f"\n\n{text.strip(chr(10))}\n\n", []
+    # The longest first, since a briefing may happen to hold a short section's very words.
+    for group in sorted(by_section(facts).values(), key=lambda g: -sum(len(f.text) for f in g)):
+        block = next((block for block in _blocks(group) if f"\n\n{block}\n\n" in rest), None)
+        if block is None:
+            unmatched += group
+        else:
+            rest = rest.replace(f"\n\n{block}\n\n", "\n\n", 1)
+    return rest, unmatched
+
+
+def _blocks(group: list[Fact]) -> Iterator[str]:
+    markdown = write_markdown(group)
+    if group[0].field == "briefing":
+        yield f"## Briefing\n\n{markdown}"
+    yield markdown
+    if markdown.startswith("## ") and group[0].field != "briefing":
+        yield markdown.partition("\n\n")[2]  # It may share the heading of the section above.
+    yield write_prose(group)

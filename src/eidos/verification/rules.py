@@ -1,0 +1,132 @@
+"""The changes that code catches better than a small model does, and plain word matching."""
+
+from collections.abc import Collection, Iterable
+
+from eidos.rendering.facts import Section
+from eidos.verification import lexicon
+from eidos.verification.claims import Claim
+from eidos.verification.lexicon import HARMLESS, stem
+from eidos.verification.reading import Quantity, Reading, read
+
+_BINDING = (Section.CONSTRAINTS, Section.DATA)
+
+
+def has_words(claim: Claim, text: Reading) -> bool:
+    """Whether a sentence has all of a claim's words, each negated or not as the claim has it."""
+    if claim.fact.field == "name":
+        return _has_phrase(text.tokens, claim.reading.tokens) and all(map(text.says, claim.words))
+    if not claim.words or not all(map(text.says, claim.words)):
+        return False
+    if claim.fact.field != "capabilities":
+        return True
+    # A name's words stand together: "review the release and write code" is no code review.
+    stems, reach = [word.stem for word in text.words], len(claim.stems) + 2
+    return any(claim.stems <= set(stems[start : start + reach]) for start in range(len(stems)))
+
+
+def is_changed(claim: Claim, text: Reading, known: Collection[str]) -> bool:
+    """Whether a sentence that seems to state a claim alters it. `known` is every declared stem."""
+    return (
+        not has_quantities(claim.reading.quantities, text.quantities)
+        or _is_negated(claim, text)
+        or _is_softened(claim, text, known)
+        or _is_reversed(claim, text)
+    )
+
+
+def has_quantities(wanted: Iterable[Quantity], found: Collection[Quantity]) -> bool:
+    """Whether each number is there, with no other unit and no opposite bound."""
+    return all(
+        any(
+            one.number == other.number
+            and (None in (one.unit, other.unit) or one.unit == other.unit)
+            and (None in (one.bound, other.bound) or one.bound == other.bound)
+            for other in found
+        )
+        for one in wanted
+    )
+
+
+def added_qualifiers(text: Reading, sources: Collection[Reading], known: Collection[str]) -> set[int]:
+    """The clauses with a hedge or a condition that none of the sources has."""
+    clauses = set()
+    if not any(source.hedges for source in sources):
+        clauses |= {clause for clause, _ in text.hedges}
+    declared = {token for source in sources for token in source.tokens} & lexicon.CONDITIONS
+    for word in text.words:
+        # "When you review code" only says which capability is meant.
+        is_new = word.stem not in known and word.stem not in HARMLESS
+        if word.under == "unless" and not declared & {"unless", "except"}:
+            clauses.add(word.clause)
+        elif word.under in lexicon.CONDITIONS and is_new and not declared:
+            governed = [w.stem for w in text.words if (w.clause, w.under) == (word.clause, word.under)]
+            if word.under not in ("where", "when") or sum(s in known for s in governed) * 2 < len(governed):
+                clauses.add(word.clause)
+    return clauses
+
+
+def _is_negated(claim: Claim, text: Reading) -> bool:
+    shared = [word for word in claim.words if word.stem in text.stems]
+    opposed = [word for word in shared if not text.says(word)]
+    if len(shared) == len(claim.words):
+        return bool(opposed)
+    # With other words, "never share" may rightly have become "keep confidential".
+    return len(opposed) * 2 > len(shared) and (text.negates or not claim.reading.negates)
+
+
+def _is_softened(claim: Claim, text: Reading, known: Collection[str]) -> bool:
+    own = {word.clause for word in text.words if word.stem in claim.stems}
+    qualified = added_qualifiers(text, [claim.reading], known)
+    # A hedge in a clause of its own, with no other fact in it, bears on its neighbours.
+    others = {word.clause for word in text.words if word.stem in known and word.stem not in HARMLESS}
+    if any(clause in own or clause not in others or not own for clause in qualified):
+        return True
+    added = set(text.tokens) - set(claim.reading.tokens)
+    if claim.fact.section in _BINDING:
+        is_permission = "may" in added and not text.negates and "can" not in claim.reading.tokens
+        is_advice = "should" in added and "must" not in text.tokens
+        return is_permission or is_advice or bool(added & {"avoid", "avoiding", "could"})
+    is_hardened = "must" in added and "should" not in text.tokens
+    return is_hardened and claim.fact.section is Section.SOFT_CONSTRAINTS
+
+
+def _is_reversed(claim: Claim, text: Reading) -> bool:
+    """Whether two sides changed places: of `before`, `over` and the like, or input and output."""
+    if claim.fact.field in ("input_types", "output_types"):
+        wanted = "input" if claim.fact.field == "input_types" else "output"
+        return bool(sides := _sides(claim, text)) and wanted not in sides
+    for order in lexicon.ORDERS.intersection(claim.reading.tokens, text.tokens):
+        behind = {word.stem for word in claim.words if word.under == order}
+        found = {word.stem for word in text.words if word.under == order} & claim.stems
+        if behind and found and not behind & found:
+            return True
+    for order, opposite in (("before", "after"), ("after", "before")):
+        behind = {word.stem for word in claim.words if word.under == order}
+        if any(word.under == opposite and word.stem in behind for word in text.words):
+            return opposite not in claim.reading.tokens
+    return False
+
+
+def _sides(claim: Claim, text: Reading) -> set[str]:
+    """Whether a type is named as an input, an output or both, by the nearest verb before it."""
+    stems = [stem(token) for token in text.tokens]
+    sides, side = set(), None
+    for index, word in enumerate(stems):
+        if word in claim.stems:
+            later = text.tokens[index + 1 :]
+            named = later[later.index("as") + 1 :][:2] if "as" in later[:3] else ()
+            stated = {"input", "output"}.intersection(map(stem, named))
+            sides |= stated or ({side} if side else set())
+        elif word in lexicon.INPUT or word in lexicon.OUTPUT:
+            side = "input" if word in lexicon.INPUT else "output"
+    return sides
+
+
+def without_phrase(text: str, phrase: str) -> Reading:
+    """A sentence read without a name in it, whose words would pass for other facts."""
+    before, found, after = text.partition(phrase)
+    return read(before + after if found else text)
+
+
+def _has_phrase(tokens: tuple[str, ...], phrase: tuple[str, ...]) -> bool:
+    return f" {' '.join(phrase)} " in f" {' '.join(tokens)} "

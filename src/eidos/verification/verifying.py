@@ -1,0 +1,155 @@
+"""`verify`: does a text state an agent's facts, and no others?"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import EidosError
+from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.rendering.facts import Audience, Fact, Section, facts
+from eidos.rendering.prompt import NO_CONTEXT, render
+from eidos.syntax.characters import scrub
+from eidos.verification import cards
+from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
+from eidos.verification.comparison import Comparison
+from eidos.verification.own_wording import without_own_wording
+
+MAX_TEXT = 2_000_000
+
+
+@dataclass(frozen=True)
+class Verification:
+    """What a text lacks and what it adds."""
+
+    missing_facts: tuple[Fact, ...] = field(repr=False)
+    unsupported: tuple[str, ...]
+    """The sentences that do not follow from the facts, as the text has them."""
+    checker: str
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The ids of the facts that the text does not state."""
+        return tuple(fact.id for fact in self.missing_facts)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every fact is stated."""
+        return not self.missing_facts
+
+    @property
+    def faithful(self) -> bool:
+        """Whether every sentence follows from the facts."""
+        return not self.unsupported
+
+    def to_dict(self) -> dict[str, object]:
+        """The result as `eidos verify --json` prints it."""
+        return {
+            "complete": self.complete,
+            "faithful": self.faithful,
+            "missing": list(self.missing),
+            "unsupported": list(self.unsupported),
+            "checker": self.checker,
+        }
+
+    def __repr__(self) -> str:
+        return f"Verification({self.to_dict()})"
+
+
+def verify(
+    agent: AgentDescriptor,
+    text: str,
+    context: AgentPromptContext | None = None,
+    *,
+    checker: CheckerSpec = "words",
+    vocabularies: Vocabularies = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verification:
+    """Check a prompt or a card against an agent's facts, and those of the context if given.
+
+    `checker` is `words`, `nli`, `nli:NAME_OR_FOLDER` or a chat model, which has `timeout` seconds
+    a call. A checker that fails raises an error; it never gives a verdict.
+    """
+    from eidos.models.blocking import run_sync
+
+    options = {"vocabularies": vocabularies}
+    return run_sync(averify(agent, text, context, checker=checker_for(checker, timeout), **options))
+
+
+async def averify(
+    agent: AgentDescriptor,
+    text: str,
+    context: AgentPromptContext | None = None,
+    *,
+    checker: CheckerSpec = "words",
+    vocabularies: Vocabularies = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Verification:
+    """`verify`, for async code."""
+    if len(text) > MAX_TEXT:
+        raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
+    judge, context = checker_for(checker, timeout), context or NO_CONTEXT
+    text, hidden = scrub(text.replace("\r\n", "\n"))
+    unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
+    card = cards.as_card(text)
+    if card is not None or context.format is RenderFormat.A2A_CARD:
+        missing, added, comparisons = _card(agent, card or {}, vocabularies)
+        unsupported += added if card is not None else ["The text is not a card in JSON."]
+    else:
+        told = facts(agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
+        rest, unmatched = without_own_wording(text, told)
+        required = (fact for fact in unmatched if fact.required)
+        # An agent that is only a briefing need not be told its name, but may be.
+        name = [fact for fact in facts(agent)[:1] if told[0].field != "name"]
+        missing, comparisons = [], [Comparison(rest, required, [*name, *told])]
+    return await settled(comparisons, judge, missing, unsupported)
+
+
+async def settled(
+    comparisons: Iterable[Comparison],
+    checker: Checker,
+    missing: Iterable[Fact] = (),
+    unsupported: Iterable[str] = (),
+) -> Verification:
+    """The result of some comparisons, once the checker has had its say."""
+    missing, unsupported = list(missing), list(unsupported)
+    for comparison in comparisons:
+        if not isinstance(checker, WordsChecker):
+            await comparison.ask(checker)
+        missing += comparison.missing
+        unsupported += comparison.unsupported
+    once = {fact.id: fact for fact in missing}
+    return Verification(tuple(once.values()), tuple(unsupported), checker.name)
+
+
+def _card(
+    agent: AgentDescriptor, card: cards.Json, vocabularies: Vocabularies
+) -> tuple[list[Fact], list[str], list[Comparison]]:
+    """What a card lacks, what it adds, and its descriptions that are not the declared ones."""
+    context = NO_CONTEXT.with_format(RenderFormat.A2A_CARD)
+    expected = json.loads(render(agent, context, vocabularies=vocabularies).content)
+    public = list(facts(agent, audience=Audience.CARD, vocabularies=vocabularies))
+    by_id, skills = {fact.id: fact for fact in public}, cards.skills_of(card)
+    missing, comparisons = cards.lost_params(card, expected, public), []
+    for capability in agent.capabilities:
+        written = skills.get(capability.name, {}).get("description")
+        if not cards.says_more(written, capability.name, capability.title):
+            missing.append(by_id[f"capability:{capability.name}"])
+        elif written != capability.description:
+            allowed = cards.skill_facts(capability, vocabularies)
+            declared = [fact for fact in allowed if fact.field == "description"]
+            comparisons.append(Comparison(str(written), declared, [public[0], *allowed]))
+
+    # With no capabilities, the agent's own description is that of its one skill.
+    own = [card.get("description")]
+    if not agent.capabilities:
+        own.append(skills.get(agent.id, {}).get("description"))
+        if not cards.says_more(own[-1], agent.name):
+            wanted = "A description that says more than the name."
+            missing.append(Fact("description", Section.IDENTITY, "description", None, wanted, ""))
+    for written in own:
+        if isinstance(written, str) and written != expected["description"]:
+            comparisons.append(Comparison(written, (), public))
+    return missing, list(cards.differences(card, expected)), comparisons
