@@ -31,6 +31,7 @@ class Code(StrEnum):
     ENCODING = "encoding", "The file is not Unicode, and was read as Windows-1252."
     SYNTAX = "syntax", "The file does not parse."
     LOOSE_FRONT_MATTER = "loose-front-matter", "The front matter is not valid YAML as written."
+    CUT_BY_COMMENT = "cut-by-comment", "A `#` inside unquoted text starts a comment in YAML."
     HIDDEN_CHARACTER = "hidden-character", "The text holds a character that a reader cannot see."
     DUPLICATE_KEY = "duplicate-key", "A mapping has the same key twice."
     UNKNOWN_KEY = "unknown-key", "The format has no such key; it may be misspelt."

@@ -89,3 +89,7 @@ def test_a_closed_pipe_ends_quietly(write):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_help_says_what_each_command_does(cli):
+    assert "Render agents as" in cli("--help").out

@@ -90,3 +90,15 @@ def test_the_hierarchy_runs_across_vocabularies():
     assert probe(declaring("testing"), "fuzz", vocabularies=[shop]).match == "broader"
     fuzzer = declaring("fuzz", vocabulary="urn:shop")
     assert probe(fuzzer, "testing", vocabularies=[shop]).match == "narrower"
+
+
+def test_of_equally_good_matches_one_that_can_take_the_task_answers():
+    excluding = {
+        "name": "security-code-review",
+        "vocabulary": CAPABILITY,
+        "excluded_domains": "go, rust",
+    }
+    able = {"name": "performance-code-review", "vocabulary": CAPABILITY}
+    agent = AgentDescriptor(name="A", capabilities=[excluding, able])
+    assert probe(agent, "code-review", domain="rust").capability == "performance-code-review"
+    assert probe(agent, "security-code-review", domain=" rust").status == "excluded"

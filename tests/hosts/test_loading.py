@@ -118,3 +118,32 @@ def test_a_scan_reports_broken_agents_and_goes_on(write, tmp_path):
 def test_a_folder_with_no_agents(tmp_path):
     assert load_all(tmp_path) == []
     assert found(tmp_path) == [(tmp_path.name, [], ["no-agents"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!-- made -->\n---\nname: a\ntools: Read\n---\nBody.",
+        "name: a\ntools: Read\n---\nBody.",
+        "---\nName: a\nTools: Read\n---\nBody.",
+    ],
+)
+def test_keys_that_no_host_would_read_are_never_passed_over_in_silence(write, text):
+    path = write(".claude/agents/a.md", text)
+    assert found(path.parent) == [("a.md", [], ["host-rule"])]
+    assert found(path) == [("a.md", ["text"], ["host-rule"])]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "codes"),
+    [
+        ("team/a.yaml", "id: a\ndescription: d", ["missing-field"]),
+        ("team/a.yaml", "name: a\nrole: reviewer", ["unknown-key"]),
+        ("agents/action.yaml", "name: Action", []),
+        ("a.yaml", "name: a\nconstraints:\n- Never merge PR #42", ["cut-by-comment"]),
+        ("a.yaml", "name: a  # a comment\nconstraints:\n- Note: never deploy", ["unknown-key"]),
+    ],
+)
+def test_a_scan_notices_common_slips(write, tmp_path, name, text, codes):
+    write(name, text)
+    assert [file[2] for file in found(tmp_path)] == [codes]

@@ -122,3 +122,10 @@ def test_a_damaged_tool_list_never_becomes_all_tools(claude, tools):
 def test_a_chat_mode_with_no_header_is_all_body(write):
     agent, _ = read(write("a.chatmode.md", "role: system\n---\nBe kind."))
     assert (agent.id, agent.briefing) == ("a", "role: system\n---\nBe kind.")
+
+
+@pytest.mark.parametrize("key", ["allowedTools", "Tools"])
+def test_a_loose_description_does_not_swallow_a_misspelt_tools_key(claude, key):
+    agent, warnings = claude(f"name: a\ndescription: Use: x <example>y\n{key}: Read")
+    assert agent.description == "Use: x <example>y"
+    assert "gets every tool" in warnings[-1]

@@ -4,7 +4,14 @@ import pytest
 from inline_snapshot import snapshot
 from samples import FULL, TASK
 
-from eidos import AgentDescriptor, AgentPromptContext, Vocabulary, VocabularyRegistry, render
+from eidos import (
+    AgentDescriptor,
+    AgentPromptContext,
+    EidosError,
+    Vocabulary,
+    VocabularyRegistry,
+    render,
+)
 
 PROSE = AgentPromptContext(format="prose")
 
@@ -205,7 +212,8 @@ def test_a_situation_with_structure_is_quoted_unchanged():
     [
         ("# Steps\n\n1. Read\n2. **Then** _write_", "Steps:\n\n(1) Read\n(2) Then write"),
         ("## 3. Check", "(3) Check:"),
-        ("- a\n  - b\n\n> c\n\n---", "a\nb\n\nc"),
+        ("- a\n  - b\n- c\n\n> d\n\n---", "a\n  b\nc\n\nd"),
+        ("- > 5 s is slow", "\\> 5 s is slow"),
         ("| Key | Use |\n|---|:-:|\n| `a|b` | c | extra |", "Key; Use\n`a|b`; c; extra"),
         ("See [the docs](https://d.example/a_b_c).", "See the docs (https://d.example/a_b_c)."),
         ("Match **/*.py, `**x**` and snake_case.", "Match **/*.py, `**x**` and snake_case."),
@@ -221,6 +229,34 @@ def test_a_situation_with_structure_is_quoted_unchanged():
 )
 def test_a_briefing_is_flattened_for_prose(markdown, prose):
     assert render(AgentDescriptor(name="A", briefing=markdown), PROSE).content == prose
+
+
+@pytest.mark.parametrize(
+    ("rule", "prose"),
+    [
+        ("Never run rm -rf *foo*", "Never run rm -rf `*foo*`."),
+        ("**Never** edit _drafts_", "Never edit `_drafts_`."),
+        ("Use only https://a.example/b", "Use only https://a.example/b"),
+        ("Never run:\n    rm a\n    rm b", "\n  Never run:\n      rm a\n      rm b\n"),
+    ],
+)
+def test_prose_keeps_what_a_rule_says(rule, prose):
+    content = render(AgentDescriptor(name="A", constraints=[rule]), PROSE).content
+    assert prose in content
+    assert not content.endswith("b.")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: render(FULL, "prose"),
+        lambda: render("a.yaml"),
+        lambda: render(FULL, vocabularies="terms.yaml"),
+    ],
+)
+def test_a_string_in_place_of_a_record_is_refused(call):
+    with pytest.raises(EidosError):
+        call()
 
 
 def test_hashes_follow_the_values_and_survive_pickling():

@@ -43,6 +43,7 @@ def test_a_file_as_people_save_it_reads_the_same(write, name, saving):
         (lambda text: text.encode("cp1252"), "Windows-1252"),
         (lambda text: text.replace("One", "O\u200bn\x07e").encode(), "dropped"),
         (lambda text: text.replace("\\nT", "\u2028T").replace("Caf", "C\ufeffaf").encode(), "U+"),
+        (lambda text: text.replace("One", "\x1b[32mOne\x1b[0m").encode(), "dropped"),
     ],
 )
 def test_noise_is_mended_with_a_warning(write, name, change, warning):
@@ -115,6 +116,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.json", '{"name": "a"\n "slot": "b"}', ("syntax", 2, 2)),
         ("a.json", '{"name": "a\\u202e"}', ("hidden-character", 1, 10)),
         ("a.md", "Fine.\nBe \U000e0041\U000e0042good.", ("hidden-character", 2, 4)),
+        ("a.md", "Hi\ufe01\ufe02\U000e0150", ("hidden-character", 1, 3)),
         ("a.md", "---\nname: a\nNo end.", ("syntax", 1, 1)),
         ("a.md", "é\n".encode() + b"\xe9", ("encoding", 2, 1)),
     ],

@@ -2,8 +2,10 @@
 
 import io
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -21,8 +23,8 @@ COMMANDS = {
 }
 
 
-def build_app() -> App:
-    """The command line."""
+def build_app(*, listed: bool = False) -> App:
+    """The command line. To be `listed` with their summaries, the commands must be imported."""
     app = App(
         name="eidos",
         help="Describe an AI agent once; check it, and render it for any host.",
@@ -33,7 +35,8 @@ def build_app() -> App:
         suppress_keyboard_interrupt=False,
     )
     for name, target in COMMANDS.items():
-        app.command(target, name=name, sort_key=list(COMMANDS).index(name))
+        command: Any = pkgutil.resolve_name(target) if listed else target
+        app.command(command, name=name, sort_key=list(COMMANDS).index(name))
     return app
 
 
@@ -42,8 +45,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # The same bytes on every platform and locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        status: int = build_app()(arguments, exit_on_error=False, print_error=False)
+        app = build_app(listed=words[:1] in ([], ["--help"], ["-h"]))
+        status: int = app(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (CycloptsError, UsageError) as error:
         note(f"error: {error} See --help.")

@@ -18,6 +18,7 @@ from eidos.descriptor.values import (
     LongLine,
     LongText,
     Milliseconds,
+    Names,
     Text,
     Uri,
     Version,
@@ -54,14 +55,14 @@ class AgentCapability(Record):
     quality_hint: Fraction | None = Field(default=None, description="Expected quality, 0 to 1.")
     latency_hint_ms: Milliseconds | None = Field(default=None, description="Typical time taken.")
     cost_hint: Line | None = Field(default=None, description="Typical cost, in any words.")
-    input_types: Items[Line] = Field(default=(), description="What it takes.")
-    output_types: Items[Line] = Field(default=(), description="What it gives.")
-    tags: Items[Line] = Field(default=(), description="Keywords to find it by.")
+    input_types: Names[Line] = Field(default=(), description="What it takes.")
+    output_types: Names[Line] = Field(default=(), description="What it gives.")
+    tags: Names[Line] = Field(default=(), description="Keywords to find it by.")
     examples: Items[Text] = Field(default=(), description="Requests that it is meant for.")
     epistemic_domains: Annotated[
         Mapping[Line, Fraction], BeforeValidator(within_limit), _Sorted
     ] = Field(default_factory=_nothing, description="Confidence from 0 to 1, by domain.")
-    excluded_domains: Items[Line] = Field(default=(), description="Domains that it must not take.")
+    excluded_domains: Names[Line] = Field(default=(), description="Domains that it must not take.")
 
     def confidence(self, domain: str) -> float | None:
         """The declared confidence in a domain. Domains match whatever their case."""
@@ -168,6 +169,7 @@ class AgentDescriptor(Record):
     @classmethod
     def _with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:
         name = data.get("name")
+        name = name.decode(errors="replace") if isinstance(name, bytes) else name
         if "id" in data or not isinstance(name, str):
             return data
         return {"id": default_id(name), **data}

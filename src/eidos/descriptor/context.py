@@ -68,7 +68,8 @@ class AgentPromptContext(Record):
         self, uri: str | Resource, label: str | None = None, type: str | None = None
     ) -> Self:
         """Add a resource after the others."""
-        resource = uri if isinstance(uri, Resource) else {"uri": uri, "label": label, "type": type}
+        resource = uri.to_dict() if isinstance(uri, Resource) else {"uri": uri}
+        resource |= {k: v for k, v in {"label": label, "type": type}.items() if v is not None}
         return self.replace(resources=[*self.resources, resource])
 
     def with_situation(self, text: str | None) -> Self:

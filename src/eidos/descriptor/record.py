@@ -10,10 +10,11 @@ from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationErro
 from pydantic_core import CoreSchema, ErrorDetails
 
 from eidos.errors import AgentValidationError
-from eidos.problems import Code, Problem, did_you_mean, quoted
+from eidos.problems import Code, Problem, closest, did_you_mean, quoted
 
 T = TypeVar("T")
 
+_MOST_KEYS = 500
 _EXPECTED = {
     "string": "text",
     "tuple": "a list",
@@ -117,6 +118,7 @@ class Record(BaseModel):
             data = {cls.shorthand: data}
         if isinstance(data, Mapping):
             fields = cls.__pydantic_fields__
+            _refuse_slips(cls, data)
             given = {k: v for k, v in data.items() if v is not None or k not in fields}
             data = cls._with_defaults(given)
         # Converted here, where the fields are known; an outer record prefixes its own path.
@@ -142,6 +144,21 @@ _MEMO = Record.__dict__["_memo"]
 def invalid(code: Code, detail: str) -> AgentValidationError:
     """The error for a field's validator to raise; the record adds the field's path."""
     return AgentValidationError([Problem(code, detail)])
+
+
+def _refuse_slips(record: type[Record], data: Mapping[Any, Any]) -> None:
+    """Refuse in one problem what would otherwise give many that miss the cause."""
+    if len(data) > _MOST_KEYS:
+        raise invalid(Code.TOO_LONG, f"There are {len(data):,} keys here. Remove the unknown ones.")
+    if record.shorthand in ("name", "description") and len(data) == 1:
+        ((key, value),) = data.items()
+        fields = record.__pydantic_fields__
+        if key not in fields and isinstance(value, str) and not closest(str(key), fields):
+            detail = (
+                f"is a mapping with the unknown key {quoted(key)}. Put text that holds ': ' in "
+                "quotes, or write `name:` and `description:` on lines of their own."
+            )
+            raise invalid(Code.UNKNOWN_KEY, detail)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.values import Items, Uri
+from eidos.descriptor.values import Names, Uri
 from eidos.problems import Code, did_you_mean, quoted
 
 NEUTRAL_TOOLS = (
@@ -41,7 +41,7 @@ class ToolPolicy(Record):
 
     shorthand = "allow"
 
-    allow: Items[ToolName] | None = Field(
+    allow: Names[ToolName] | None = Field(
         default=None, description="The only tools allowed. Absent means all; [] means none."
     )
-    deny: Items[ToolName] = Field(default=(), description="Tools refused, even if allowed.")
+    deny: Names[ToolName] = Field(default=(), description="Tools refused, even if allowed.")

@@ -72,7 +72,7 @@ def _number(value: Any) -> Any:
 
 def _fraction(value: float) -> float:
     if not 0 <= value <= 1:
-        hint = f" Did you mean {value / 100:g}?" if 2 <= value <= 100 else ""
+        hint = f" Did you mean {value / 100:g}?" if 10 <= value <= 100 else ""
         raise invalid(Code.OUT_OF_RANGE, f"is {value:g}; it must be between 0 and 1.{hint}")
     return abs(value)  # No negative zero.
 
@@ -92,6 +92,10 @@ def _items(value: Any) -> Any:
     elif isinstance(value, Iterable) and not isinstance(value, Mapping | Sequence):
         value = list(value)
     return within_limit(value)
+
+
+def _names(value: Any) -> Any:
+    return [name for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
 
 def within_limit(value: T) -> T:
@@ -131,5 +135,8 @@ AnyCase = BeforeValidator(_lower)
 
 if TYPE_CHECKING:
     Items = Sequence  # Callers pass lists; the record holds a tuple.
+    Names = Sequence
 else:
     Items = Annotated[tuple[T, ...], BeforeValidator(_items)]
+    # As `Items`, but a bare `cobol, rust` is two.
+    Names = Annotated[tuple[T, ...], BeforeValidator(_items), BeforeValidator(_names)]

@@ -14,7 +14,7 @@ from eidos.descriptor.agent import AgentDescriptor, Axis
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Items, Line, LongLine, Text, Uri, Version
-from eidos.errors import AgentValidationError
+from eidos.errors import AgentValidationError, EidosError
 from eidos.problems import Code, Problem, did_you_mean, errors_in, quoted
 
 CONFLICT_MODES = "urn:eidos:vocab:conflict-mode"
@@ -181,7 +181,8 @@ class VocabularyRegistry:
                 if found := self.key(uri, word):
                     self._same.setdefault(key, []).append(found)
                     self._same.setdefault(found, []).append(key)
-                elif self.get(uri):  # A match in a vocabulary that is not loaded does no harm.
+                # A match in a vocabulary that is not loaded, or was replaced, does no harm.
+                elif self.get(uri) and not vocabulary.uri.startswith("urn:eidos:"):
                     detail = f"names {quoted(word)}, which is no term of {uri}. Correct it."
                     keys = vocabulary.uri, "terms", index, "matches"
                     yield Problem(Code.UNKNOWN_TERM, detail, keys)
@@ -204,6 +205,8 @@ def registry_of(vocabularies: Vocabularies) -> VocabularyRegistry:
     """The registry that a `vocabularies=` argument stands for."""
     if isinstance(vocabularies, VocabularyRegistry):
         return vocabularies
+    if isinstance(vocabularies, str | PathLike):
+        raise EidosError("vocabularies= takes no path. Pass eidos.load_vocabularies(path).")
     builtin = VocabularyRegistry.builtin()
     return builtin.with_vocabularies(*vocabularies) if vocabularies else builtin
 

@@ -12,7 +12,7 @@ from eidos.descriptor.agent import AgentCapability, AgentDescriptor
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Fraction
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.fleet.matching import Degree, match_capability
+from eidos.fleet.matching import CapabilityMatch, Degree, best_matches
 from eidos.fleet.state import AgentStateStore, NoOpAgentStateStore, in_utc, instant
 from eidos.problems import did_you_mean, quoted
 
@@ -36,6 +36,9 @@ class Thresholds(Record):
     """This many recent declines exclude a domain."""
     decline_window: Annotated[timedelta, Field(gt=timedelta(0))] = timedelta(days=30)
     """How long a decline counts as recent."""
+
+
+_USUAL = Thresholds()
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,8 @@ def probe(
     With a domain and no capability, the answer is the best among the capabilities that mention
     the domain. `tenant` defaults to the agent's own.
     """
-    now, limits = instant(now), thresholds or Thresholds()
+    now, limits = instant(now), Thresholds.model_validate(thresholds) if thresholds else _USUAL
+    domain = domain and domain.strip()
     store = NoOpAgentStateStore() if state is None else state
     if entry := store.query(agent.id, tenant=tenant or agent.tenant, now=now):
         reason = f"{entry.reason}, until {entry.expires_at:%Y-%m-%d %H:%M:%S} UTC."
@@ -113,13 +117,27 @@ def probe(
             for declared in agent.capabilities
             if domain and (declared.excludes(domain) or declared.confidence(domain) is not None)
         ] or [_in_domain(None, domain, recent, limits)]
-        return max(answers, key=lambda answer: list(HealthStatus).index(answer.status))
+        return _best(answers)
 
-    match = match_capability(agent, capability, vocabularies=vocabularies)
-    if match is None:
+    matches = best_matches(agent, capability, vocabularies)
+    if not matches:
         fix = did_you_mean(capability, (declared.name for declared in agent.capabilities))
         reason = f"It declares no capability that matches {quoted(capability)}. {fix}"
         return Health(HealthStatus.UNAVAILABLE, reason.strip())
+    return _best(_through(match, capability, domain, recent, limits) for match in matches)
+
+
+def _best(answers: Iterable[Health]) -> Health:
+    return max(answers, key=lambda answer: list(HealthStatus).index(answer.status))
+
+
+def _through(
+    match: CapabilityMatch,
+    capability: str,
+    domain: str | None,
+    recent: list[Decline],
+    limits: Thresholds,
+) -> Health:
     name = match.capability.name
     relevant = [decline for decline in recent if decline.capability in (None, name, capability)]
     answer = _in_domain(match.capability, domain, relevant, limits)

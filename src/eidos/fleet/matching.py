@@ -27,8 +27,17 @@ def match_capability(
     agent: AgentDescriptor, requested: str, *, vocabularies: Vocabularies = None
 ) -> CapabilityMatch | None:
     """The agent's best match. A capability that names no vocabulary matches only its own name."""
-    matches = (_match(declared, requested, vocabularies) for declared in agent.capabilities)
-    return min(filter(None, matches), key=lambda match: match.rank, default=None)
+    return next(iter(best_matches(agent, requested, vocabularies)), None)
+
+
+def best_matches(
+    agent: AgentDescriptor, requested: str, vocabularies: Vocabularies
+) -> list[CapabilityMatch]:
+    """All of the agent's matches that share the best rank."""
+    found = (_match(declared, requested, vocabularies) for declared in agent.capabilities)
+    matches = [match for match in found if match]
+    best = min((match.rank for match in matches), default=None)
+    return [match for match in matches if match.rank == best]
 
 
 def _match(

@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
+from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.a2a_upgrade import Json, upgrade, with_requirements
 from eidos.hosts.host import JSON, Draft, Fit, Host, Source
 from eidos.problems import Code, Keys, Problem, did_you_mean, quoted
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
+from eidos.syntax.files import refusal
 from eidos.syntax.tree import Node
 
 _MODES = ("defaultInputModes", "defaultOutputModes")
@@ -35,6 +37,7 @@ _SKILL_FIELDS = {
     "input_types": "inputModes",
     "output_types": "outputModes",
 }
+_SKILL_KEYS = (*_SKILL_FIELDS.values(), "security", "securityRequirements")
 _CARD_ONLY = ("supportedInterfaces", "protocolVersion", "preferredTransport", *_MODES)
 
 
@@ -50,10 +53,14 @@ def _fit(source: Source) -> Fit:
 
 
 def _read(source: Source) -> Iterator[Draft]:
-    root = _in_camel_case(source, source.documents[0], ())
+    root = source.documents[0]
+    if (count := len(root.entries.get("skills", root).items)) > MAX_ITEMS:
+        detail = f"skills has {count:,} items. Keep at most {MAX_ITEMS}."
+        raise refusal(Code.TOO_LONG, detail, *root.locate(("skills",)))
+    root = _in_camel_case(source, root, ())
     if not _has_required_fields(source, root):
         return
-    for key in root.entries:
+    for key in list(root.entries)[:MAX_ITEMS]:
         if key not in _KEYS and (fix := did_you_mean(key, _KEYS)):
             source.warn(Code.UNKNOWN_KEY, f"is not a key of a card. {fix}", root, key)
 
@@ -166,6 +173,10 @@ def _capabilities(source: Source, root: Node, own: Json, params: Json) -> list[o
         if missing := [k for k in ("id", "name", "description", "tags") if not node.text.get(k)]:
             detail = f"lacks required fields: {', '.join(missing)}. Add them."
             source.warn(Code.HOST_RULE, detail, root, "skills", index)
+        for key in list(node.entries)[:20]:
+            if key not in _SKILL_KEYS and (fix := did_you_mean(key, _SKILL_KEYS)):
+                detail = f"is not a key of a skill. {fix}"
+                source.warn(Code.UNKNOWN_KEY, detail, root, "skills", index, key)
         capability = _capability(node.text)
         name = str(capability.get("name"))
         if name in taken:

@@ -86,6 +86,8 @@ def _read(source: Source) -> Iterator[Draft]:
         "allow": None if allow and "claude:*" in allow else allow,
         "deny": neutral_tools(source, "disallowedTools", to_neutral) or None,
     }
+    if "claude:*" in (policy["deny"] or ()):
+        policy = {"allow": []}
     tools = policy if any(names is not None for names in policy.values()) else None
     _check(source, str(name))
     yield page_draft(source, "claude", id=name, name=name, tools=tools)

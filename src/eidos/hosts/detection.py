@@ -42,14 +42,30 @@ def detect(source: Source, *, named: bool) -> Host | None:
     best = max(fits, key=fits.__getitem__, default=plain.HOST)
     fit = fits.get(best, Fit.NO)
     if fit is Fit.NO:
+        if suffix not in (*YAML, *JSON) and (named or _among_agents(source.path)):
+            source.problems += _unread_keys(source)
         return (native.HOST if suffix in (*YAML, *JSON) else plain.HOST) if named else None
-    if fit is Fit.POSSIBLE and not (named or _among_agents(source.path)):
+    if fit is Fit.POSSIBLE and not (named or suffix in YAML or _among_agents(source.path)):
         return None
     if fit is not Fit.SURE and best is not native.HOST:
         home = f"Move it to {best.folders[0]}/, or pass" if best.folders else "Pass"
         detail = f"The format was guessed to be {best.name}. {home} --from to be sure."
         source.problems.append(Problem(Code.GUESSED_FORMAT, detail, (), "warning", None, 1, 1))
     return best
+
+
+def _unread_keys(source: Source) -> list[Problem]:
+    """A warning for plain text that was meant as an agent's file, whose keys now do nothing."""
+    keys = re.findall(
+        r'(?mi)^[ \t{"]*(name|description|tools|capabilities)"? *[:=]', source.text[:2000]
+    )
+    if len({key.lower() for key in keys}) < 2:
+        return []
+    detail = (
+        "The keys in this file are not read. Front matter needs --- on line 1 and after its keys, "
+        "which are in lower case; a descriptor's file name ends in .yaml or .json."
+    )
+    return [Problem(Code.HOST_RULE, detail, severity="warning")]
 
 
 def seems_an_agent(path: Path, text: str | None) -> bool | None:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.host import Draft, Source
 from eidos.problems import Code, Keys, Problem, closest, quoted
+from eidos.syntax.files import refusal
 from eidos.syntax.tree import Node
 
 _TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
@@ -55,6 +57,9 @@ def neutral_tools(
     if names is None:
         return None
     value = header.entries[key].text
+    if len(names) > MAX_ITEMS:
+        detail = f"{key} has {len(names):,} items. Keep at most {MAX_ITEMS}."
+        raise refusal(Code.TOO_LONG, detail, *header.locate((key,)))
     if isinstance(value, dict) or any(isinstance(item, dict | list) for item in value or ()):
         detail = "must be a list of tool names, or names parted by commas."
         source.problems.append(header.place(Problem(Code.WRONG_TYPE, detail, (key,))))
@@ -69,7 +74,7 @@ def check_keys(
 ) -> None:
     """Warn of each key that the host does not know. `mistaken` maps common slips to their key."""
     header = header_of(source)
-    for key in header.entries:
+    for key in list(header.entries)[:MAX_ITEMS]:
         if key in known:
             continue
         near = closest(key, [*known, *mistaken])

@@ -18,7 +18,10 @@ JSON = (".json",)
 
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
-_HEADER_KEYS = ("name", "description", "model", "tools", "disallowedTools", "permissionMode")
+_HEADER_KEYS = (
+    *("name", "description", "model", "tools", "allowedtools", "disallowedtools", "hooks"),
+    *("permission", "permissions", "permissionmode", "mcpservers", "memory", "agents", "maxturns"),
+)
 
 
 class Fit(IntEnum):

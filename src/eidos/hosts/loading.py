@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import AgentValidationError, EidosWarning
+from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.hosts import native
 from eidos.hosts.detection import detect, host_named, seems_an_agent
 from eidos.hosts.host import Draft, Host, Source
 from eidos.hosts.scanning import scan
-from eidos.problems import Code, Problem, errors_in
+from eidos.problems import Code, Problem, errors_in, quoted
 from eidos.syntax.files import read_text
 
 PathLike = str | os.PathLike[str]
@@ -65,6 +65,8 @@ def read_files(paths: Iterable[PathLike], *, host: str | None = None) -> Iterato
     forced = host_named(host) if host else None
     seen: dict[str, bool] = {}
     for given in map(Path, paths):
+        if "\0" in str(given):
+            raise EidosError(f"{quoted(str(given))} is not a path. Delete its NUL character.")
         is_folder, found = os.path.isdir(given), False
         locked: list[OSError] = []
         for path in scan(given, locked.append) if is_folder else (given,):
@@ -84,7 +86,12 @@ def read_files(paths: Iterable[PathLike], *, host: str | None = None) -> Iterato
 
 def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
     files = list(read_files([path], host=host))
-    problems = [p for file in files for p in file.problems if p.code is not Code.NO_AGENTS]
+    problems = [
+        p
+        for file in files
+        for p in file.problems
+        if not os.path.isdir(file.path) or p.code is not Code.NO_AGENTS
+    ]
     if errors := errors_in(problems):
         raise AgentValidationError(errors)
     for problem in problems:
@@ -99,7 +106,8 @@ def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | Non
         source = Source(path, *read_text(path))
         host = forced or detect(source, named=named)
         if host is None:
-            return None
+            passed_over = [problem for problem in source.problems if problem.code is Code.HOST_RULE]
+            return _result(path, [], passed_over) if passed_over else None
         if forced and not named and not (path.suffix.lower() in host.suffixes and host.fit(source)):
             return None
         drafts = list(host.read(source))

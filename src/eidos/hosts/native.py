@@ -13,11 +13,24 @@ _KEYS = frozenset({*AgentDescriptor.model_fields, "schema_version", "$schema"})
 # Package manifests, charts, workflows and playbooks have these too.
 _COMMON = {"id", "name", "description", "version", "provider", "tools", "hosts", "endpoint"}
 _TELLING = _KEYS - _COMMON - {"tenant", "schema_version", "$schema"}
+_FOREIGN = {
+    "services",
+    "on",
+    "jobs",
+    "runs",
+    "apiVersion",
+    "dependencies",
+    "tasks",
+    "terms",
+    "cases",
+}
 _WRAPPED = ("jurisdiction", "data_handling_policy")
 
 
 def fit_of_keys(keys: Collection[str]) -> Fit:
     """How much a mapping with these keys looks like a descriptor, misspelt or not."""
+    if not _FOREIGN.isdisjoint(keys) and _TELLING.isdisjoint(keys):
+        return Fit.NO
     meant = [key if key in _KEYS else closest(key, _KEYS) for key in list(keys)[:100]]
     known = [key for key in meant if key]
     telling = _TELLING.intersection(known)
@@ -25,7 +38,8 @@ def fit_of_keys(keys: Collection[str]) -> Fit:
         return Fit.SURE
     if "name" in known and len(known) == len(meant):
         return Fit.SURE
-    return Fit.POSSIBLE if "name" in known and len(known) >= len(meant) / 2 else Fit.NO
+    is_named = "name" in known and len(known) >= len(meant) / 2
+    return Fit.POSSIBLE if is_named or len(known) == len(meant) > 1 else Fit.NO
 
 
 def _fit(source: Source) -> Fit:
@@ -39,7 +53,10 @@ def _fit(source: Source) -> Fit:
 def _read(source: Source) -> Iterator[Draft]:
     for root in source.documents:
         for node in listed(root, "agents", source.problems):
-            if isinstance(node.value, dict):
+            if "vocabularies" in node.entries or {"uri", "terms"} <= node.entries.keys():
+                detail = "This is a vocabulary, not an agent. Pass it with --vocabulary."
+                source.problems.append(node.place(Problem(Code.NO_AGENTS, detail)))
+            elif isinstance(node.value, dict):
                 yield Draft(_fields(node, source), node)
             else:
                 detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."

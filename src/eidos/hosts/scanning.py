@@ -18,9 +18,10 @@ _OPEN_HIDDEN = {*_HIDDEN_HOMES, ".well-known", ".eidos", ".agents"}
 _DEPENDENCIES = {"node_modules", "__pycache__", "site-packages"}
 
 # These have a name and a description too, and are no agents.
+_NEVER_AGENTS = ("readme.md", "readme.*.md", "*.schema.json", "package.json")
 _OTHER_FILES = (
-    *("readme.md", "readme.*.md", "skill.md", "*.prompt.md", "*.instructions.md", "*.schema.json"),
-    *("package.json", "package-lock.json", "composer.json", "plugin.json", "manifest.json"),
+    *(*_NEVER_AGENTS, "skill.md", "*.prompt.md", "*.instructions.md"),
+    *("package-lock.json", "composer.json", "plugin.json", "manifest.json"),
     *("chart.yaml", "pubspec.yaml", "action.y*ml", "gemini-extension.json"),
 )
 _OTHER_MARKDOWN_FOLDERS = {"commands", "skills", "output-styles"}
@@ -36,8 +37,8 @@ def scan(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
             continue
         seen.add(real)
         folders[:] = sorted(child for child in folders if _is_entered(folder.name, child))
-        parts = folder.relative_to(root).parts
-        for_others = not _OTHER_MARKDOWN_FOLDERS.isdisjoint(parts) and "agents" not in parts
+        parts = (root.name, *folder.relative_to(root).parts)
+        for_others = not _OTHER_MARKDOWN_FOLDERS.isdisjoint(parts[1:]) and "agents" not in parts
         for file in sorted(files):
             lower = file.lower()
             suffix = lower[lower.rfind(".") :]
@@ -47,7 +48,8 @@ def scan(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
                 or (for_others and suffix in MARKDOWN)
             ):
                 continue
-            if not any(fnmatch(lower, pattern) for pattern in _OTHER_FILES):
+            others = _NEVER_AGENTS if folder.name == "agents" else _OTHER_FILES
+            if not any(fnmatch(lower, pattern) for pattern in others):
                 yield folder / file
 
 

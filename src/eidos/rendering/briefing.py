@@ -43,10 +43,11 @@ def flatten(text: str) -> str:
 def _blocks(tokens: list[Token]) -> Iterator[str]:
     """Each block's text, led by what parts it from the one before."""
     numbers = ""
-    in_list = after_item = False
+    depth, after_item = 0, False
     for index, token in enumerate(tokens):
-        if token.type.endswith(("list_open", "list_close")) and token.level == 0:
-            in_list, after_item = token.nesting > 0, False
+        if token.type.endswith(("list_open", "list_close")):
+            depth += token.nesting
+            after_item = after_item and depth > 0
         elif token.type == "list_item_open" and token.info:
             numbers += f"({token.info}) "
         elif token.type == "inline" and token.content:
@@ -54,8 +55,12 @@ def _blocks(tokens: list[Token]) -> Iterator[str]:
             is_heading = tokens[index - 1].type == "heading_open"
             if is_heading and (text[-1:].isalnum() or text.endswith((")", "`"))):
                 text += ":"
-            yield ("\n" if after_item else "\n\n") + numbers + text
-            numbers, after_item = "", in_list
+            if tokens[index - 2].type == "blockquote_open" and text[:1].isdigit():
+                text = f"\\> {text}"  # "> 5 seconds" is a comparison.
+            # An indent keeps a sub-item under its parent, and makes no block without a mark.
+            indent = "  " * max(depth - 1, 0)
+            yield (f"\n{indent}" if after_item else "\n\n") + numbers + text
+            numbers, after_item = "", depth > 0
         elif token.type in ("fence", "code_block"):
             yield (f"\n\n{numbers.rstrip()}" if numbers else "") + f"\n\n{_code(token)}"
             numbers, after_item = "", False
@@ -78,7 +83,7 @@ def _paragraph(source: str) -> str:
     if any(map(_TABLE_RULE.fullmatch, lines)):
         lines = [_row(line) for line in lines if not _TABLE_RULE.fullmatch(line)]
     text = outside_code("\n".join(lines), lambda part: _LINK.sub(_link, part))
-    return "\n".join(map(_plain_start, without_emphasis(text).split("\n")))
+    return "\n".join(map(_plain_start, without_emphasis(text, is_markdown=True).split("\n")))
 
 
 def _row(line: str) -> str:

@@ -1,6 +1,7 @@
 """Facts as an A2A 1.0 agent card."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -55,7 +56,8 @@ def write_card(
     params["capabilities"] = [one for one in capabilities if len(one) > 1]
     params["authenticationSchemes"] = _legacy_schemes(host_keys)
     card["capabilities"] = _abilities(own.get("capabilities", {}), pruned(params))
-    return json.dumps(card, indent=2, ensure_ascii=False), _warnings(endpoint, defaults, dropped)
+    warnings = _warnings(endpoint, defaults, dropped) + _undefined_schemes(card)
+    return json.dumps(card, indent=2, ensure_ascii=False), warnings
 
 
 def camel_case(field: str) -> str:
@@ -134,6 +136,17 @@ def _legacy_schemes(host_keys: Mapping[str, Any] | None) -> object:
     return None
 
 
+def _undefined_schemes(card: Json) -> list[str]:
+    """A requirement stays though its scheme is lost, or a protected agent would look open."""
+    required = (name for one in card.get("securityRequirements", ()) for name in one["schemes"])
+    return [
+        f"The card requires the security scheme {quoted(name)}, and does not define it. "
+        "Add it under hosts.a2a.securitySchemes."
+        for name in dict.fromkeys(required)
+        if name not in card.get("securitySchemes", ())
+    ]
+
+
 def _default(value: object, note: str, defaults: list[str]) -> object:
     if note not in defaults:
         defaults.append(note)
@@ -149,6 +162,8 @@ def _warnings(endpoint: str | None, defaults: list[str], dropped: list[str]) -> 
         )
     elif not is_endpoint(endpoint):
         warnings.append(f"The endpoint {quoted(endpoint)} is not a URL. Start it with https://.")
+    elif re.match(r"[^/]*//[^/]*@", endpoint):
+        warnings.append("The endpoint holds a login, and a card is public. Take it out of the URL.")
     if defaults:
         warnings.append(f"Required card fields were not declared, so {series(defaults)}.")
     if dropped:

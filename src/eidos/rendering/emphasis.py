@@ -15,15 +15,16 @@ _TOKEN = re.compile(
 _LITERAL = re.compile(rf"{CODE_SPAN}|(?<![^\s`])(?P<word>[^\s`*_]*+[*_][^\s`]*+)")
 
 
-def without_emphasis(paragraph: str) -> str:
+def without_emphasis(paragraph: str, *, is_markdown: bool = False) -> str:
     """The paragraph with no emphasis.
 
-    Marks round words are removed. Where stars or underscores that belong to a word would still
-    read as emphasis, as in `src/*.py and tests/*.py`, the word becomes a code span.
+    Marks round words are removed: all of them from Markdown, and only those of `**bold**` from
+    other text, where `*backup*` may well be a glob. A word whose stars or underscores would still
+    read as emphasis, as in `src/*.py and tests/*.py`, becomes a code span.
     """
     if not _MAYBE.search(paragraph):
         return paragraph
-    text = _unpaired(paragraph)
+    text = _unpaired(paragraph, only_bold=not is_markdown)
     if len(_MAYBE.findall(text)) < 2 or not has_emphasis(text):
         return text
     coded = _LITERAL.sub(_as_code, text)
@@ -40,13 +41,13 @@ def outside_code(text: str, change: Callable[[str], str]) -> str:
     return "".join(pieces) + change(text[done:])
 
 
-def _unpaired(text: str) -> str:
+def _unpaired(text: str, *, only_bold: bool) -> str:
     """The text without the runs of marks that open and close a stretch of words."""
     keep = list(text)
     opened: dict[str, list[list[int]]] = {"*": [], "_": []}
     for match in _TOKEN.finditer(text):
         run = match["run"]
-        if not run or len(run) > 3:
+        if not run or len(run) > 3 or (only_bold and not run.startswith("**")):
             continue
         start, end = match.span()
         before, after = text[start - 1 : start] or " ", text[end : end + 2].ljust(2)
@@ -79,7 +80,9 @@ def _as_code(match: re.Match[str]) -> str:
     if not word or not _MAYBE.search(word) or not word.strip("*_"):
         return match[0]
     core = word.rstrip(".,;:")
-    return f"`{core}`{word[len(core) :]}"
+    opening = "(" if core.startswith("(") and core.endswith(")") else ""
+    core = core[1:-1] if opening else core
+    return f"{opening}`{core}`{word[len(opening + core) :]}"
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -129,11 +129,12 @@ _CASE, _RESOURCES, _SITUATION = Section.CASE, Section.RESOURCES, Section.SITUATI
 
 
 def ended(text: str) -> str:
-    """The text with a full stop, unless it ends a sentence already."""
-    return text if text.rstrip("\"')\u201d\u2019").endswith(_STOPS) else f"{text}."
+    """The text with a full stop, unless it has its end or the stop would join a URL."""
+    has_end = text.rstrip("\"')\u201d\u2019").endswith(_STOPS)
+    return text if has_end or "://" in text.rpartition(" ")[2] else f"{text}."
 
 
-_STOPS = (".", "!", "?", "\n", "\u2026", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
+_STOPS = (".", ":", "!", "?", "\n", "\u2026", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
 
 
 def series(items: Sequence[str], word: str = "and") -> str:

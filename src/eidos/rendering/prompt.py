@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
+from eidos.errors import EidosError
+from eidos.problems import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
 from eidos.rendering.markdown import write_markdown
 from eidos.rendering.prose import write_prose
@@ -65,7 +67,7 @@ def render(
     vocabularies: Vocabularies = None,
 ) -> RenderedPrompt:
     """State an agent's facts in the context's format, Markdown by default. No model is used."""
-    context = context or NO_CONTEXT
+    context = checked_context(agent, context)
     registry = None if vocabularies is None else registry_of(vocabularies)
     write = WRITERS.get(context.format)
     if write is None:
@@ -77,6 +79,20 @@ def render(
     )
     task = write(context_facts(context))
     return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context)
+
+
+def checked_context(agent: object, context: object) -> AgentPromptContext:
+    """The context, or the empty one. A path or a format in place of a record is refused."""
+    if not isinstance(agent, AgentDescriptor):
+        raise EidosError(f"{quoted(agent)} is not an AgentDescriptor. Get one with eidos.load().")
+    if context is None:
+        return NO_CONTEXT
+    if isinstance(context, AgentPromptContext):
+        return context
+    raise EidosError(
+        f"{quoted(context)} is not a context. Write, for example, "
+        'eidos.AgentPromptContext().with_format("prose").'
+    )
 
 
 def _card(

@@ -45,6 +45,8 @@ def _capabilities(group: list[Fact]) -> str:
             details.setdefault(fact.parent, []).append(fact.text)
     names = {fact.id: fact.text for fact in group if fact.parent is None}
     opening = f"{OPENINGS[Section.CAPABILITIES][len(names) > 1]} {series(list(names.values()))}"
+    if len(names) == 1:
+        return _paragraph("", [opening, *(fact.text for fact in group if fact.parent)])
     paragraphs = [_paragraph(f"For {names[key]}:", texts) for key, texts in details.items()]
     return "\n\n".join([_paragraph("", [opening]), *paragraphs])
 

@@ -25,7 +25,7 @@ _OPENS_BLOCK = re.compile(rf"{BLOCK_MARK}|<[A-Za-z/!?]|\[[^]]*\]:")
 _HAS_BLOCK = re.compile(
     rf"^(?:[ \t]*(?:{_OPENS_BLOCK.pattern}|-[-: \t]*\|[-:| \t]*$)|    |\t)", re.MULTILINE
 )
-_HAS_FENCE = re.compile(r"^[ \t]*(?:```|~~~)", re.MULTILINE)
+_HAS_CODE = re.compile(r"^(?:[ \t]*(?:```|~~~)|    |\t)", re.MULTILINE)
 
 
 def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
@@ -46,7 +46,7 @@ def inline(text: str) -> str:
     """
     if "\n" not in text:
         return text
-    if _HAS_FENCE.search(text):
+    if _HAS_CODE.search(text):
         return f"\n{fenced(text)}\n"
     return " ".join(stripped for line in text.split("\n") if (stripped := line.strip()))
 

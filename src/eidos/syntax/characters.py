@@ -5,16 +5,22 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
-_DECEPTIVE = "[\u202a-\u202e\u2066-\u2069\ud800-\udfff]|[\U000e0000-\U000e007f]+"
+_DECEPTIVE = (
+    "[\u202a-\u202e\u2066-\u2069\ud800-\udfff]|[\U000e0000-\U000e007f]+"
+    "|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{3,}"  # One selects a glyph; a run spells hidden text.
+)
+_COLOUR = "\x1b\\[[0-9;]{0,20}m"
 _STRAY = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028\u2029\ufeff\ufffe\uffff]"
-_SUSPECT = re.compile(f"(?P<flag>{_FLAG})|(?P<deceptive>{_DECEPTIVE})|{_STRAY}")
+_SUSPECT = re.compile(f"(?P<flag>{_FLAG})|(?P<deceptive>{_DECEPTIVE})|{_COLOUR}|{_STRAY}")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdcf\ufdf0-\ufefc]")
 _ESCAPED_FENCE = re.compile("\u200b(?:```|~~~)|`\u200b`|~\u200b~|(?:```|~~~)\u200b")
 _LINE_BREAKS = "\u2028\u2029"
 _MOST_REPORTED = 20
+_MOST_DROPPED = 50_000
 
 
 def hidden_characters(text: str) -> Iterator[re.Match[str]]:
@@ -43,6 +49,10 @@ def scrub(text: str, *, first_line: int = 1, line_break: str = "\n") -> tuple[st
     done = 0
     for match in hidden_characters(text):
         start = match.start()
+        if len(pieces) > 2 * _MOST_DROPPED:
+            detail = f"Over {_MOST_DROPPED:,} characters are invisible. Delete them."
+            problem = Problem(Code.HIDDEN_CHARACTER, detail, line=first_line, column=1)
+            raise AgentValidationError([problem])
         pieces += (text[done:start], line_break if match[0] in _LINE_BREAKS else "")
         done = match.end()
         severity = "error" if match["deceptive"] else "warning"

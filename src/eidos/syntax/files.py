@@ -18,22 +18,24 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_NEWLINE = re.compile("\r+\n|\r")
+_NEWLINE = re.compile("\r\r?\n|\r")
 
 
 def read_text(path: Path) -> tuple[str, list[Problem]]:
     """The file's text with plain newlines and no byte-order mark, and any warning about it."""
     try:
         # Opening a pipe or a device could wait for ever.
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise refusal(Code.UNREADABLE, "This is not a regular file. Name a file.")
-        with path.open("rb") as file:
-            raw = file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
+        status, raw = path.stat(), None
+        if stat.S_ISREG(status.st_mode):
+            with path.open("rb") as file:
+                raw = file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
     except FileNotFoundError:
         raise refusal(Code.UNREADABLE, "There is no such file or folder. Check the path.") from None
     except OSError as error:
         detail = f"The file cannot be read: {error.strerror}. Check its path and permissions."
         raise refusal(Code.UNREADABLE, detail) from None
+    if raw is None:
+        raise refusal(Code.UNREADABLE, "This is not a regular file. Name a file.")
     if len(raw) > MAX_FILE_BYTES:
         raise refusal(Code.TOO_LARGE, "The file is larger than 16 MiB. Split it.")
     return decode(raw)
@@ -68,6 +70,16 @@ def decode(raw: bytes) -> tuple[str, list[Problem]]:
 def refusal(code: Code, detail: str, line: int = 1, column: int = 1) -> AgentValidationError:
     """The error for a file that cannot be read any further."""
     return AgentValidationError([Problem(code, detail, line=line, column=column)])
+
+
+def pasting_slip(text: str) -> str | None:
+    """The fix for what text pasted from a page or a chat often brings, if this text has it."""
+    if text.lstrip().startswith("```"):
+        return "Delete the ``` lines round the content."
+    if match := re.search("(?m)(?:^ *|:)\u00a0", text):
+        line = text.count("\n", 0, match.end()) + 1
+        return f"Line {line} has a no-break space (U+00A0). Replace it with a plain one."
+    return None
 
 
 def _encoding(raw: bytes) -> str:

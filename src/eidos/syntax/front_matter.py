@@ -33,7 +33,8 @@ def parse_page(text: str, problems: list[Problem], known_keys: Collection[str] =
     """Split a file into header and body.
 
     A header value that is not valid YAML is taken as text, with a warning. Such a value runs on
-    until a line that starts with one of `known_keys`, or with what is clearly another key.
+    until a line that starts with what is clearly another key, or with one of `known_keys`
+    (given in lower case and without separators).
     """
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end())
@@ -92,7 +93,8 @@ def _entries(
     for index, line in enumerate(lines):
         match = _KEY.match(line)
         key = match[1] if match else ""
-        is_key = key in known or (key[:1].islower() and key not in _SPEAKERS and not in_example)
+        is_known = re.sub("[-_]", "", key.lower()) in known
+        is_key = is_known or (key[:1].islower() and key not in _SPEAKERS and not in_example)
         if is_key and index:
             yield first + start, lines[start:index]
             start, in_example = index, False

@@ -6,7 +6,7 @@ import re
 
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub
-from eidos.syntax.files import refusal
+from eidos.syntax.files import pasting_slip, refusal
 from eidos.syntax.tree import LINE_BREAK, Node, Scalar, TreeBuilder
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -25,7 +25,8 @@ def parse_json(text: str, problems: list[Problem]) -> Node:
     try:
         json.loads(text, strict=False, parse_int=len, object_pairs_hook=len)
     except json.JSONDecodeError as error:
-        detail = f"This is not valid JSON: {error.msg}. Check the quotes, commas and brackets here."
+        fix = pasting_slip(text) or "Check the quotes, commas and brackets here."
+        detail = f"This is not valid JSON: {error.msg}. {fix}"
         raise refusal(Code.SYNTAX, detail, error.lineno, error.colno) from None
     except RecursionError:
         pass  # The builder refuses it below, and knows the place.

@@ -4,9 +4,9 @@ import re
 
 import yaml
 
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, quoted
 from eidos.syntax.characters import scrub
-from eidos.syntax.files import refusal
+from eidos.syntax.files import pasting_slip, refusal
 from eidos.syntax.tree import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -32,12 +32,15 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
     text, hidden = scrub(text, first_line=first_line, line_break=LINE_BREAK)
     problems += hidden
     tree = TreeBuilder(problems, merge_keys=True)
+    lines = text.split("\n") if " #" in text else []
     try:
         # Events, since composing nodes in C recurses, and deep nesting would crash the process.
         for event in yaml.parse(text, _Loader):
             mark = event.start_mark
             assert mark is not None
             _take(event, tree, (mark.line + first_line, mark.column + 1))
+            if lines and isinstance(event, yaml.ScalarEvent):
+                problems += _cut_by_comment(event, lines, first_line)
     except yaml.MarkedYAMLError as error:
         fault = error.problem or "it does not parse"
         fixes = (fix for sign, fix in _FIXES.items() if sign in fault)
@@ -46,8 +49,22 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
         position = (stop.line + first_line, stop.column + 1) if stop else (first_line, 1)
         if "depth" in fault:  # libyaml looks ahead, and meets its own limit before we meet ours.
             raise refusal(Code.TOO_DEEP, TOO_DEEP, *position) from None
-        raise refusal(Code.SYNTAX, f"This is not valid YAML: {fault}. {fix}", *position) from None
+        detail = f"This is not valid YAML: {fault}. {pasting_slip(text) or fix}"
+        raise refusal(Code.SYNTAX, detail, *position) from None
     return [root for root in tree.roots if root.value is not None]
+
+
+def _cut_by_comment(event: yaml.ScalarEvent, lines: list[str], first_line: int) -> list[Problem]:
+    """A warning for text such as `Never merge PR #42`, which YAML ends before the `#`."""
+    end = event.end_mark
+    if event.style or end is None or end.line >= len(lines):
+        return []
+    cut = re.match(r" (#[^\s#].*)", lines[end.line][end.column :])
+    if cut is None:
+        return []
+    detail = f"{quoted(cut[1])} is read as a comment. Put the whole value in quotes to keep it."
+    place = end.line + first_line, end.column + 2
+    return [Problem(Code.CUT_BY_COMMENT, detail, (), "warning", None, *place)]
 
 
 def _take(event: yaml.Event, tree: TreeBuilder, position: Position) -> None:
