@@ -15,7 +15,7 @@ class Statement(NamedTuple):
 
     text: str
     parts: tuple[str, ...] = ()
-    """Its doubtful phrases, each as a sentence. A small model overlooks them in a long one."""
+    """If given, only these phrases are in doubt. A small model judges them better alone."""
 
 
 @runtime_checkable

@@ -5,8 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from eidos.rendering.facts import Fact, Section, ended
+from eidos.verification import lexicon
 from eidos.verification.reading import Reading, Word, read
 from eidos.verification.sentences import sentences
+
+_USUAL_WORDS = {
+    "input_types": lexicon.INPUT,
+    "output_types": lexicon.OUTPUT,
+    "social_orientation": read("others people towards manner").stems,
+    "can_delegate": read("allowed permitted").stems,
+    "jurisdiction": read("under within law").stems,
+}
 
 
 @dataclass(frozen=True)
@@ -41,10 +50,13 @@ class Claim:
     @functools.cached_property
     def frame(self) -> tuple[Word, ...]:
         """Every word that a text may use in stating it."""
-        wordings = (self.core, self.statement, self.fact.heading or "")
+        wordings: tuple[str, ...] = (self.core, self.statement, self.fact.heading or "")
+        usual = _USUAL_WORDS.get(self.fact.field, frozenset())
+        usual |= lexicon.BOUNDS if self.reading.quantities else frozenset()
         if not self.fact.verbatim or self.fact.section is Section.DATA:
             wordings += tuple(sentence.text for sentence in sentences(self.fact.sentence)[:1])
-        return tuple(word for wording in wordings for word in read(wording).words)
+        own = (word for wording in wordings for word in read(wording).words)
+        return (*own, *(Word(stem, None, 0, "") for stem in usual))
 
 
 def claims(facts: Iterable[Fact]) -> list[Claim]:

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from eidos.rendering.facts import Fact, Section
 from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
-from eidos.verification.lexicon import HARMLESS
+from eidos.verification.lexicon import BOUNDS, HARMLESS
 from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences
 
@@ -20,13 +20,13 @@ class Comparison:
     """Settles what the words can at once; `ask` puts the rest to a checker.
 
     The text may say anything in `allowed`, and must say everything in `required`. A vocabulary
-    term is stated by its description, or unless `in_full` by its label alone.
+    term is stated by its description, or unless `strict` by its label alone.
     """
 
     def __init__(
-        self, text: str, required: Iterable[Fact], allowed: Sequence[Fact], *, in_full: bool = False
+        self, text: str, required: Iterable[Fact], allowed: Sequence[Fact], *, strict: bool = False
     ) -> None:
-        self._in_full = in_full
+        self._strict = strict
         self._sentences = list(dict.fromkeys(sentences(text)))
         wanted = {fact.id for fact in required}
         self._claims = claims(allowed) if self._sentences or wanted else []
@@ -62,8 +62,15 @@ class Comparison:
 
     async def ask(self, checker: Checker) -> None:
         """Let a checker settle what is still open. The rules can overrule its yes."""
-        evidence = [_governed(sentence) for sentence in self._sentences]
         waiting, lost = self._needed(), set()
+        # A sentence that is all accounted for cannot also be a paraphrase of something else.
+        sought = {stem for claim in waiting for stem in claim.stems}
+        evidence = [
+            _governed(one)
+            for one in self._sentences
+            if one in self._doubted or sought & read(one.text).content
+        ]
+        paraphrased: list[tuple[Claim, str]] = []
         # One absent claim makes its fact missing, so the rest of a long fact need not be asked.
         while waiting := [claim for claim in waiting if claim.fact.id not in lost]:
             batch, waiting = waiting[:_BATCH], waiting[_BATCH:]
@@ -71,16 +78,17 @@ class Comparison:
             for claim, support in zip(batch, found, strict=True):
                 if support and self._keeps(claim, support):
                     self._open.remove(claim)
+                    paraphrased.append((claim, support))
                 else:
                     lost.add(claim.fact.id)
 
         asked = [sentence for sentence in self._doubted if sentence not in self._altered]
-        if asked:
-            statements = [Statement(one.text, tuple(self._new_phrases(one))) for one in asked]
-            declared = list(dict.fromkeys(claim.statement for claim in self._claims))
-            found = await checker.support(statements, declared)
-            cleared = {one for one, support in zip(asked, found, strict=True) if support}
-            self._doubted = [sentence for sentence in self._doubted if sentence not in cleared]
+        doubts = {one: self._doubt(one, paraphrased) for one in asked}
+        statements = {one: doubt for one, doubt in doubts.items() if doubt}
+        declared = list(dict.fromkeys(claim.statement for claim in self._claims))
+        found = await checker.support(list(statements.values()), declared)
+        refused = {one for one, support in zip(statements, found, strict=True) if not support}
+        self._doubted = [one for one in self._doubted if one in refused or one in self._altered]
 
     def _needed(self) -> list[Claim]:
         unnamed = {claim.fact.id for claim in self._open if claim.is_label}
@@ -88,7 +96,7 @@ class Comparison:
         return [
             claim
             for claim in self._open
-            if not claim.is_label and (self._in_full or claim.fact.id not in named)
+            if not claim.is_label and (self._strict or claim.fact.id not in named)
         ]
 
     def _weigh(self, sentence: Sentence) -> set[int]:
@@ -133,7 +141,7 @@ class Comparison:
             word
             for word in text.words
             if word.stem in own.content
-            and not any(w.stem == word.stem and w.negated in (None, word.negated) or w.stem == word.stem and word.negated is None for w in frame)
+            and not any(map(word.agrees, frame))
         ]
         # Part of a prohibition forbids more than the whole does.
         if any(word.negated for word in rest):
@@ -166,12 +174,38 @@ class Comparison:
             if len(claim.stems & reading.stems) == most
         )
 
-    def _new_phrases(self, sentence: Sentence) -> Iterator[str]:
+    def _doubt(self, sentence: Sentence, paraphrased: list[tuple[Claim, str]]) -> Statement | None:
+        """What to ask about a sentence. None if its new words only stand in for a claim's own."""
+        own = read(sentence.text)
+        stated = [claim for claim, support in paraphrased if sentence.text in support]
+
+        def surplus(text: Reading, claims: list[Claim]) -> int:
+            new = {stem for stem in text.content if not rules.is_familiar(stem, self._known)}
+            replaced = {stem for claim in claims for stem in claim.reading.stems} - own.stems
+            return len(new) - len(replaced - BOUNDS)
+
+        if not stated and surplus(own, []) == 0:
+            return Statement(sentence.text)  # Declared words, put together in another way.
+        if surplus(own, stated) <= 0:
+            return None
+        parts = []
         for phrase in _PHRASE_END.split(sentence.text):
-            content = read(phrase).content
-            if content and not content & self._known:
-                words = phrase.strip(" .")
-                yield f"{words}." if words.lower().startswith("you") else f"You {words}."
+            part = read(phrase)
+            anchors = [claim for claim in stated if part.stems & claim.reading.stems]
+            if surplus(part, anchors) > bool(anchors):
+                parts.append(_as_sentence(phrase, own))
+        return Statement(sentence.text, tuple(parts)) if parts else None
+
+
+def _as_sentence(phrase: str, whole: Reading) -> str:
+    words = phrase.strip(" .")
+    if re.search(r"(?i)\byour?\b", words):
+        return f"{words}."
+    part = read(words)
+    if part.tokens[:1] in (("a",), ("an",)):
+        return f"You are {words}."
+    is_negated = not part.negates and any(w.negated for w in whole.words if w.stem in part.content)
+    return f"You do not {words}." if is_negated else f"You {words[:1].lower()}{words[1:]}."
 
 
 def _governed(sentence: Sentence) -> str:

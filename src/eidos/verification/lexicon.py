@@ -61,6 +61,8 @@ HARMLESS = _stems("""
     please primary principle priority profile provide purpose regard remember resource
     responsibility responsible role rule scope second secondary serve situation skill step strive
     style sub task term thing type use way work
+    abide adhere apply attitude binding comply firm free get honour lesser mandatory need observe
+    obey require respect secondarily seek stance stick target want
     """)
 """Words that frame a fact without adding one: `Here is how you work`, `Your main aim is`."""
 
@@ -81,7 +83,7 @@ HEDGES = (
     r"(?:where|if|when|whenever|wherever|as far as|as much as) (?:\w+ ){0,2}"
     r"(?:possible|practical|practicable|feasible|convenient|appropriate|reasonable|necessary)"
     r"|(?:where|if|when) you (?:can|like|wish|want|have time)|time (?:permits|allows|permitting)"
-    r"|tr(?:y|ying) (?:not )?to|attempt(?:ing)? to|tend(?:ing|s)? (?:not )?to|feel free|free to"
+    r"|tr(?:y|ying) (?:not )?to|attempt(?:ing)? to|tend(?:ing|s)? (?:not )?to|feel free"
     r"|ideally|preferably|prefer(?:ring)? (?:not )?to|generally|usually|typically|normally|mostly"
     r"|sometimes|occasionally|often|rarely|seldom|might|perhaps|maybe|optional(?:ly)?|loosely"
     r"|roughly|approximately|in (?:general|most cases)|as a rule|for the most part|best effort"
@@ -90,7 +92,7 @@ HEDGES = (
 )
 """What makes a statement less than certain, or an obligation less than binding."""
 
-CONDITIONS = _words("if when whenever where wherever unless except provided until once")
+CONDITIONS = _words("if when whenever unless except provided until once")
 ORDERS = _words("before after over than")
 """The words on the two sides of these cannot change places."""
 
@@ -110,11 +112,12 @@ UNITS = _stems("""
     millisecond ms second minute hour day week month quarter year percent dollar euro pound cent
     word sentence line paragraph page character token byte kb mb gb metre km mile kg gram mg degree
     """)
+BOUNDS = _stems("under below within up most less fewer maximum over above least more minimum many shorter longer greater")
 AT_MOST = (
     r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower"
     r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|exceed\w*|over|above)"
 )
 AT_LEAST = (
-    r"over|above|at least|more|minimum|exceed\w*|longer|greater|higher|beyond"
+    r"over|above|after|at least|more|minimum|exceed\w*|longer|greater|higher|beyond"
     r"|(?:no|not|never) (?:\w+ )?(?:less|fewer|under|below)"
 )

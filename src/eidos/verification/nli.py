@@ -14,7 +14,6 @@ from eidos.verification.checkers import NLI_MODEL, Statement
 from eidos.verification.reading import read
 
 THRESHOLD = 0.5
-PART_THRESHOLD = 0.5
 
 _PIECE = 100
 """Words of a long sentence that the model is shown at once."""
@@ -53,16 +52,17 @@ class NliChecker:
 
     def _support(self, statement: Statement, evidence: list[str]) -> str | None:
         with _ONE_AT_A_TIME:
-            found = [self._premise(piece, evidence, THRESHOLD) for piece in _pieces(statement.text)]
-            if None in found:
-                return None
-            if not all(self._premise(part, evidence, PART_THRESHOLD) for part in statement.parts):
-                return None
-        return " ".join(dict.fromkeys(filter(None, found)))
+            found = []
+            for part in statement.parts or [statement.text]:
+                for piece in _pieces(part):
+                    if (premise := self._premise(piece, evidence)) is None:
+                        return None
+                    found.append(premise)
+        return " ".join(dict.fromkeys(found))
 
-    def _premise(self, hypothesis: str, evidence: list[str], threshold: float) -> str | None:
+    def _premise(self, hypothesis: str, evidence: list[str]) -> str | None:
         for premise in dict.fromkeys(_premises(hypothesis, evidence)):
-            if _probability(self._model, premise, hypothesis) >= threshold:
+            if _probability(self._model, premise, hypothesis) >= THRESHOLD:
                 return premise
         return None
 

@@ -11,13 +11,15 @@ from eidos.verification import lexicon
 from eidos.verification.lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
 
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")
+_FRAMES = r"(?:\w+ )?(?:rule|goal|aim|objective|capabilit|skill|thing|priorit|job|dut)"
 _SPELLINGS = (
     (re.compile(r"\b(?:can|won|shan)'t\b|n't\b", re.IGNORECASE), " not"),
-    (re.compile(r"\bnot (?:only|just)\b|\bno matter\b", re.IGNORECASE), ""),
+    (re.compile(r"\bnot (?:only|just)\b|\bno matter\b|\bwhen it comes to\b|\babove all\b", re.IGNORECASE), ""),
     (re.compile(r"\b(?:do not|never) (?:hesitate|fail|forget) to\b", re.IGNORECASE), ""),
     (re.compile(r"\b(?:rather than|instead of|other than|apart from)\b", re.IGNORECASE), "without"),
     (re.compile(r"\b(?:stay|keep|steer)\w* (?:away from|clear of|out of)\b"), "avoid"),
     (re.compile(r"\b(US|IT|IN|AT|BE)\b(?! [A-Z]{2})"), r"\1x"),  # Not the pronouns and particles.
+    (re.compile(rf"\b(?:one|two|three|four|five|lower|top) (?={_FRAMES})", re.IGNORECASE), ""),
     (re.compile(r"%| per cent\b"), " percent "),
     (re.compile(r"\$\s?(\d[\d,.]*\d|\d)"), r"\1 dollars"),
     (re.compile(r"\u20ac\s?(\d[\d,.]*\d|\d)"), r"\1 euros"),
@@ -39,10 +41,15 @@ class Word(NamedTuple):
 
     stem: str
     negated: bool | None
-    """None in an opening phrase, which a later `not` may or may not reach."""
+    """None in an opening phrase, which the `not` after it may or may not reach."""
     clause: int
     under: str
     """The nearest word before it in its clause that sets a condition or an order, if any."""
+
+    def agrees(self, other: "Word") -> bool:
+        """Whether the two are one word, both negated or both not."""
+        is_open = None in (self.negated, other.negated)
+        return self.stem == other.stem and (is_open or self.negated == other.negated)
 
 
 class Quantity(NamedTuple):
@@ -72,10 +79,7 @@ class Reading:
 
     def says(self, word: Word) -> bool:
         """Whether it has this word, negated or not as the word is."""
-        return any(
-            own.stem == word.stem and (None in (own.negated, word.negated) or own.negated == word.negated)
-            for own in self.words
-        )
+        return any(map(word.agrees, self.words))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -87,17 +91,23 @@ def read(sentence: str) -> Reading:
     tokens = list(_numerals(_TOKEN.findall(text.casefold())))
     words: list[Word] = []
     hedges: list[tuple[int, str]] = []
-    negates = carried = False
+    reached: set[int] = set()  # The clauses that stand just before a negated one.
+    carried = False
     for number, clause in enumerate(_clauses(tokens)):
         found, negated = _words(clause, number, negated=carried)
         # "You cannot do these: ..." reaches past its colon.
         carried = negated and clause[-1] == ":" and all(word.stem in HARMLESS for word in found)
-        negates = negates or negated or any(word.negated for word in found)
+        if negated or any(word.negated for word in found):
+            reached.add(number - 1)
         words += found
         hedges += ((number, match[0]) for match in _HEDGE.finditer(" ".join(clause)))
+    words = [
+        word._replace(negated=False) if word.negated is None and word.clause not in reached else word
+        for word in words
+    ]
     stems = frozenset(word.stem for word in words)
     quantities = tuple(_quantities(tokens))
-    return Reading(tuple(tokens), tuple(words), stems, quantities, tuple(hedges), negates)
+    return Reading(tuple(tokens), tuple(words), stems, quantities, tuple(hedges), bool(reached))
 
 
 def _numerals(tokens: list[str]) -> Iterator[str]:

@@ -55,14 +55,23 @@ def added_qualifiers(text: Reading, sources: Collection[Reading], known: Collect
     declared = {token for source in sources for token in source.tokens} & lexicon.CONDITIONS
     for word in text.words:
         # "When you review code" only says which capability is meant.
-        is_new = word.stem not in known and word.stem not in HARMLESS
+        is_new = not is_familiar(word.stem, known)
         if word.under == "unless" and not declared & {"unless", "except"}:
             clauses.add(word.clause)
         elif word.under in lexicon.CONDITIONS and is_new and not declared:
             governed = [w.stem for w in text.words if (w.clause, w.under) == (word.clause, word.under)]
-            if word.under not in ("where", "when") or sum(s in known for s in governed) * 2 < len(governed):
+            if word.under != "when" or sum(is_familiar(s, known) for s in governed) * 2 < len(governed):
                 clauses.add(word.clause)
     return clauses
+
+
+def is_familiar(word: str, known: Collection[str]) -> bool:
+    """Whether a stem is harmless, declared, or a declared one with another ending."""
+    if word in known or word in HARMLESS:
+        return True
+    return any(word[:length] in known for length in range(5, len(word))) or (
+        len(word) >= 5 and any(other.startswith(word) for other in known)
+    )
 
 
 def _is_negated(claim: Claim, text: Reading) -> bool:
@@ -82,11 +91,13 @@ def _is_softened(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     if any(clause in own or clause not in others or not own for clause in qualified):
         return True
     added = set(text.tokens) - set(claim.reading.tokens)
+    is_permission = bool(added & {"may", "free"}) and not text.negates and "can" not in claim.reading.tokens
+    if claim.fact.field in ("goals", "goal", "sub_goals"):
+        return is_permission and not text.stems & read("delegate").stems
     if claim.fact.section in _BINDING:
-        is_permission = "may" in added and not text.negates and "can" not in claim.reading.tokens
         is_advice = "should" in added and "must" not in text.tokens
         return is_permission or is_advice or bool(added & {"avoid", "avoiding", "could"})
-    is_hardened = "must" in added and "should" not in text.tokens
+    is_hardened = bool(added & {"must", "mandatory", "binding"}) and "should" not in text.tokens
     return is_hardened and claim.fact.section is Section.SOFT_CONSTRAINTS
 
 

@@ -10,7 +10,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.rendering.facts import Audience, Fact, Section, facts
-from eidos.rendering.prompt import NO_CONTEXT, render
+from eidos.rendering.prompt import NO_CONTEXT, checked_context, render
 from eidos.syntax.characters import scrub
 from eidos.verification import cards
 from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
@@ -64,6 +64,7 @@ def verify(
     context: AgentPromptContext | None = None,
     *,
     checker: CheckerSpec = "words",
+    strict: bool = False,
     vocabularies: Vocabularies = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Verification:
@@ -71,11 +72,14 @@ def verify(
 
     `checker` is `words`, `nli`, `nli:NAME_OR_FOLDER` or a chat model, which has `timeout` seconds
     a call. A checker that fails raises an error; it never gives a verdict.
+
+    `strict` asks for all that a render says: the version, provider and model too, and a vocabulary
+    term's description where its label would otherwise do.
     """
     from eidos.models.blocking import run_sync
 
-    options = {"vocabularies": vocabularies}
-    return run_sync(averify(agent, text, context, checker=checker_for(checker, timeout), **options))
+    judge = checker_for(checker, timeout)
+    return run_sync(averify(agent, text, context, checker=judge, strict=strict, vocabularies=vocabularies))
 
 
 async def averify(
@@ -84,13 +88,14 @@ async def averify(
     context: AgentPromptContext | None = None,
     *,
     checker: CheckerSpec = "words",
+    strict: bool = False,
     vocabularies: Vocabularies = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Verification:
     """`verify`, for async code."""
     if len(text) > MAX_TEXT:
         raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
-    judge, context = checker_for(checker, timeout), context or NO_CONTEXT
+    judge, context = checker_for(checker, timeout), checked_context(agent, context)
     text, hidden = scrub(text.replace("\r\n", "\n"))
     unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
     card = cards.as_card(text)
@@ -100,10 +105,10 @@ async def averify(
     else:
         told = facts(agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
         rest, unmatched = without_own_wording(text, told)
-        required = (fact for fact in unmatched if fact.required)
+        required = (fact for fact in unmatched if strict or fact.required)
         # An agent that is only a briefing need not be told its name, but may be.
         name = [fact for fact in facts(agent)[:1] if told[0].field != "name"]
-        missing, comparisons = [], [Comparison(rest, required, [*name, *told])]
+        missing, comparisons = [], [Comparison(rest, required, [*name, *told], strict=strict)]
     return await settled(comparisons, judge, missing, unsupported)
 
 
