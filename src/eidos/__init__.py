@@ -15,15 +15,21 @@ if TYPE_CHECKING:
     from eidos.descriptor.context import AgentPromptContext, GoalContext, RenderFormat, Resource
     from eidos.descriptor.tools import ToolPolicy
     from eidos.descriptor.vocabulary import Term, Vocabulary, VocabularyRegistry, load_vocabularies
+    from eidos.enrichment.renderer import Renderer
     from eidos.errors import AgentValidationError, EidosError, EidosWarning
     from eidos.fleet.health import Thresholds, probe
     from eidos.fleet.state import AgentStateStore, InMemoryAgentStateStore, NoOpAgentStateStore
     from eidos.hosts.loading import load, load_all
+    from eidos.models.chat import ChatModel, ChatReply, ChatRequest
     from eidos.rendering.prompt import RenderedPrompt, render
+    from eidos.verification.verifying import verify
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "eidos.verification.verifying": ["verify"],
+            "eidos.models.chat": ["ChatModel", "ChatReply", "ChatRequest"],
+            "eidos.enrichment.renderer": ["Renderer"],
             "eidos.descriptor.agent": [
                 "AgentCapability",
                 "AgentConstraint",
@@ -65,6 +71,9 @@ __all__ = [
     "AgentPromptContext",
     "AgentStateStore",
     "AgentValidationError",
+    "ChatModel",
+    "ChatReply",
+    "ChatRequest",
     "EidosError",
     "EidosWarning",
     "GoalContext",
@@ -72,6 +81,7 @@ __all__ = [
     "NoOpAgentStateStore",
     "RenderFormat",
     "RenderedPrompt",
+    "Renderer",
     "Resource",
     "Term",
     "Thresholds",
@@ -83,6 +93,7 @@ __all__ = [
     "load_vocabularies",
     "probe",
     "render",
+    "verify",
 ]
 
 __version__ = "0.1.0"

@@ -20,6 +20,8 @@ COMMANDS = {
     "check": "eidos.cli.workspace:check",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
+    "verify": "eidos.cli.verifying:verify",
+    "cache": "eidos.cli.cache:cache",
 }
 
 

@@ -1,5 +1,6 @@
 """Replies and verdicts, kept in memory and on disk under a hash of all that decided them."""
 
+import asyncio
 import contextlib
 import hashlib
 import json
@@ -87,8 +88,6 @@ class DiskCache:
     @contextlib.asynccontextmanager
     async def turn(self, key: str) -> AsyncIterator[None]:
         """Wait until no other process works on this key. One that dies gives up its turn."""
-        import asyncio
-
         import filelock
 
         lock = filelock.FileLock(self._path(key, "lock"), thread_local=False)
@@ -137,39 +136,50 @@ class DiskCache:
 class Cache:
     """Works a value out once, however many tasks, threads and processes ask for it together."""
 
-    def __init__(self, disk: DiskCache | None, most: int) -> None:
+    def __init__(self, disk: DiskCache, most: int) -> None:
         self._disk = disk
         self._memory: Recent[Any] = Recent(most)
         self._lock = threading.Lock()
         self._under_way: dict[str, Future[Any]] = {}
 
-    async def get(self, key: str, compute: Callable[[], Awaitable[Any]], *, lasting: bool) -> Any:
+    async def get(
+        self,
+        key: str,
+        compute: Callable[[], Awaitable[Any]],
+        *,
+        lasting: bool,
+        exclusive: bool = True,
+    ) -> Any:
         """The JSON value for a key. A failure reaches all who wait for it, and is not kept.
 
-        Only a `lasting` value, whose key means the same in another process, goes to disk.
+        Only a `lasting` value, whose key means the same in another process, goes to disk. Other
+        processes wait for an `exclusive` one rather than work it out too.
         """
-        import asyncio
-
         while (value := self._memory.get(key)) is None:
             with self._lock:
                 mine: Future[Any] = Future()
                 mine.set_running_or_notify_cancel()  # So that no one who waits can cancel it.
                 work = self._under_way.setdefault(key, mine)
             if work is mine:
-                return await self._lead(key, compute, self._disk if lasting else None)
+                return await self._lead(key, compute, self._disk if lasting else None, exclusive)
             # None means that the leader was cancelled, and another must take over.
             if (value := await asyncio.wrap_future(work)) is not None:
                 break
         return value
 
     async def _lead(
-        self, key: str, compute: Callable[[], Awaitable[Any]], disk: DiskCache | None
+        self,
+        key: str,
+        compute: Callable[[], Awaitable[Any]],
+        disk: DiskCache | None,
+        exclusive: bool,
     ) -> Any:
         value, failure = None, None
         try:
-            value = self._memory.get(key) or (disk.get(key) if disk else None)
+            if (value := self._memory.get(key)) is None and disk:
+                value = disk.get(key)
             if value is None and disk:
-                async with disk.turn(key):
+                async with disk.turn(key) if exclusive else contextlib.nullcontext():
                     if (value := disk.get(key)) is None:
                         disk.put(key, value := await compute())
             elif value is None:

@@ -55,7 +55,9 @@ class EntailmentModel:
         tokens = self._tokenizer(premise, hypothesis)
         if len(tokens) > self.window:
             return None
-        states = self._norm(self._weights["embeddings.word_embeddings.weight"][tokens], "embeddings")
+        states = self._norm(
+            self._weights["embeddings.word_embeddings.weight"][tokens], "embeddings"
+        )
         distances = self._distances(len(tokens))
         for prefix, by_query, by_key in self._layers:
             mixed = self._attend(states, f"{prefix}.attention.self", distances, by_query, by_key)
@@ -85,7 +87,12 @@ class EntailmentModel:
         return np.clip(buckets, 0, 2 * self._buckets - 1)
 
     def _attend(
-        self, states: Matrix, name: str, distances: NDArray[np.intp], by_query: Matrix, by_key: Matrix
+        self,
+        states: Matrix,
+        name: str,
+        distances: NDArray[np.intp],
+        by_query: Matrix,
+        by_key: Matrix,
     ) -> Matrix:
         query, key, value = (
             self._split(self._dense(states, f"{name}.{kind}_proj"))

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from eidos.rendering.facts import Fact, Section
-from eidos.rendering.wording import OPENINGS, by_section, escaped, fenced, has_blocks, inline
+from eidos.rendering.wording import (
+    OPENINGS,
+    REWRITE,
+    by_section,
+    escaped,
+    fenced,
+    has_blocks,
+    inline,
+)
 
 HEADINGS = {
     Section.ROLE: "Role",
@@ -33,7 +41,8 @@ def write_markdown(facts: Iterable[Fact]) -> str:
         elif heading and heading != above and (blocks or section != "briefing"):
             blocks.append(f"## {heading}")
         above = heading
-        blocks.append(_BODIES.get(section, _list)(group))
+        body = _paragraph if group[0].field == REWRITE else _BODIES.get(section, _list)
+        blocks.append(body(group))
     return "\n\n".join(blocks)
 
 

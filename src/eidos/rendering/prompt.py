@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
@@ -20,6 +21,13 @@ WRITERS: dict[RenderFormat, Callable[[Iterable[Fact]], str]] = {
 NO_CONTEXT = AgentPromptContext()
 
 
+class Fallback(NamedTuple):
+    """A section, or a capability on a card, that keeps its structural text, and why."""
+
+    section: str
+    reason: str
+
+
 @dataclass(frozen=True)
 class RenderedPrompt:
     """A render, with what it was made from."""
@@ -30,6 +38,10 @@ class RenderedPrompt:
     warnings: tuple[str, ...] = ()
     enriched: bool = False
     """Whether any of the content is a model's wording."""
+    fallbacks: tuple[Fallback, ...] = ()
+    """What a model was asked to word, and did not."""
+    checker: str | None = None
+    """What verified the model's wording, if a model was asked."""
 
     @property
     def format(self) -> RenderFormat:
@@ -48,12 +60,14 @@ class RenderedPrompt:
 
     def to_dict(self) -> dict[str, object]:
         """The render as `eidos render --json` prints it."""
+        checks = {"checker": self.checker, "fallbacks": [one._asdict() for one in self.fallbacks]}
         return {
             "agent_id": self.agent.id,
             "format": self.format.value,
             "content": self.content,
             "enriched": self.enriched,
             "warnings": list(self.warnings),
+            **(checks if self.checker else {}),
         }
 
     def __str__(self) -> str:

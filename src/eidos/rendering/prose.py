@@ -4,13 +4,26 @@ from collections.abc import Iterable
 
 from eidos.rendering.emphasis import without_emphasis
 from eidos.rendering.facts import Fact, Section, ended, series
-from eidos.rendering.wording import OPENINGS, by_section, fenced, has_blocks, inline
+from eidos.rendering.wording import (
+    OPENINGS,
+    REWRITE,
+    by_section,
+    escaped,
+    fenced,
+    has_blocks,
+    inline,
+)
 
 
 def write_prose(facts: Iterable[Fact]) -> str:
     """The prompt that states these facts."""
-    sections = by_section(facts).items()
-    return "\n\n".join([_BODIES.get(section, _list)(group) for section, group in sections])
+    return "\n\n".join([_body(group) for group in by_section(facts).values()])
+
+
+def _body(group: list[Fact]) -> str:
+    if group[0].field == REWRITE:
+        return _paragraph("", [escaped(group[0].text)])
+    return _BODIES.get(group[0].section, _list)(group)
 
 
 def _paragraph(opening: str, sentences: Iterable[str]) -> str:

@@ -16,6 +16,9 @@ OPENINGS: dict[Section, tuple[str, str]] = {
 }
 """The sections that are lists, with their opening phrase for one item and for several."""
 
+REWRITE = "rewrite"
+"""The `field` of a fact that stands for a whole section, in a model's verified wording."""
+
 BLOCK_MARK = (
     r"(?:\#{1,6}|[-+*]|\d{1,9}[.)])(?:[ \t]|$)|>|```|~~~|[-=_*][-=_* \t]*$|[:|][-:| \t]*-[-:| \t]*$"
 )

@@ -1,1 +1,25 @@
 """Does a text state these facts, and no others?"""
+
+from typing import TYPE_CHECKING
+
+from eidos.exports import lazy_exports
+
+if TYPE_CHECKING:
+    from eidos.verification.checkers import Checker, Statement
+    from eidos.verification.verifying import Verification, averify, verify
+else:
+    __getattr__ = lazy_exports(
+        __name__,
+        {
+            "eidos.verification.checkers": ["Checker", "Statement"],
+            "eidos.verification.verifying": ["Verification", "averify", "verify"],
+        },
+    )
+
+__all__ = [
+    "Checker",
+    "Statement",
+    "Verification",
+    "averify",
+    "verify",
+]

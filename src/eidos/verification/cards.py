@@ -27,7 +27,9 @@ def as_card(text: str) -> Json | None:
 
 def skills_of(card: Json) -> dict[str, Json]:
     """A card's skills by id."""
-    return {str(skill.get("id", skill.get("name"))): skill for skill in _objects(card.get("skills"))}
+    return {
+        str(skill.get("id", skill.get("name"))): skill for skill in _objects(card.get("skills"))
+    }
 
 
 def says_more(description: object, *names: str | None) -> bool:
@@ -64,7 +66,9 @@ def differences(card: Json, expected: Json) -> Iterator[str]:
             yield f"skill: {key}"
             continue
         for field in ("examples", "inputModes", "outputModes"):
-            extra = set(_leaves(skill.get(field), field)) - set(_leaves(skills[key].get(field), field))
+            extra = set(_leaves(skill.get(field), field)) - set(
+                _leaves(skills[key].get(field), field)
+            )
             yield from (f"{key}: {leaf}" for leaf in sorted(extra))
     declared = set(_leaves(_params(expected)))
     yield from (leaf for leaf in _leaves(_params(card)) if leaf not in declared)
@@ -90,7 +94,9 @@ def lost_params(card: Json, expected: Json, public: list[Fact]) -> list[Fact]:
 def _params(card: Json) -> Any:
     abilities = card.get("capabilities")
     extensions = _objects(abilities.get("extensions")) if isinstance(abilities, dict) else []
-    return next((one.get("params", {}) for one in extensions if one.get("uri") == EXTENSION_URI), None)
+    return next(
+        (one.get("params", {}) for one in extensions if one.get("uri") == EXTENSION_URI), None
+    )
 
 
 def _leaves(data: object, path: str = "") -> Iterator[str]:

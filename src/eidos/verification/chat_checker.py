@@ -41,7 +41,9 @@ class ChatChecker:
             for start in range(0, len(open_ones), _MOST_STATEMENTS):
                 batch = open_ones[start : start + _MOST_STATEMENTS]
                 asked = {f"statement_{n}": statements[i].text for n, i in enumerate(batch, 1)}
-                answer = await self._client.ask(_request(asked, stretch), partial(_cited, asked, stretch))
+                answer = await self._client.ask(
+                    _request(asked, stretch), partial(_cited, asked, stretch)
+                )
                 for index, support in zip(batch, answer.value, strict=True):
                     found[index] = support
         return found

@@ -43,7 +43,9 @@ class Comparison:
         for sentence in self._sentences:
             stated |= self._weigh(sentence)
         # A claim with no word in it, such as a row of symbols, is there if its characters are.
-        stated |= {n for n, claim in enumerate(self._claims) if not claim.words and claim.core in text}
+        stated |= {
+            n for n, claim in enumerate(self._claims) if not claim.words and claim.core in text
+        }
         self._open = [
             claim
             for index, claim in enumerate(self._claims)
@@ -100,16 +102,22 @@ class Comparison:
         ]
 
     def _weigh(self, sentence: Sentence) -> set[int]:
-        """The claims that a sentence states. It is noted as doubted if it says more than they do."""
+        """The claims that a sentence states. If it says more than they do, it is doubted."""
         own, text = read(sentence.text), read(_governed(sentence))
         near = sorted({index for stem in own.stems for index in self._by_stem.get(stem, ())})
         related = [self._claims[index] for index in near]
         stated, altered = set(), False
         for index, claim in zip(near, related, strict=True):
-            if claim.fact.section in (Section.BRIEFING, Section.SITUATION) and claim.core == sentence.text:
+            if (
+                claim.fact.section in (Section.BRIEFING, Section.SITUATION)
+                and claim.core == sentence.text
+            ):
                 return {n for n in near if self._claims[n].core == sentence.text}
             reading = text
-            if claim.fact.field == "capabilities" and self._name.casefold() != claim.core.casefold():
+            if (
+                claim.fact.field == "capabilities"
+                and self._name.casefold() != claim.core.casefold()
+            ):
                 reading = rules.without_phrase(_governed(sentence), self._name)
             if rules.has_words(claim, reading) and not self._is_anothers(claim, reading):
                 if not rules.is_changed(claim, reading, self._known):
@@ -133,15 +141,14 @@ class Comparison:
     def _is_covered(
         self, own: Reading, text: Reading, stated: list[Claim], related: list[Claim]
     ) -> bool:
-        """Whether all of a sentence's words come from the claims it states, and part of one more."""
+        """Whether a sentence's words all come from the claims it states, and part of one more."""
         if not own.content:
             return not own.negates or bool(stated)
         frame = [word for claim in stated for word in claim.frame]
         rest = [
             word
             for word in text.words
-            if word.stem in own.content
-            and not any(map(word.agrees, frame))
+            if word.stem in own.content and not any(map(word.agrees, frame))
         ]
         # Part of a prohibition forbids more than the whole does.
         if any(word.negated for word in rest):
@@ -168,6 +175,8 @@ class Comparison:
         """Whether the sentences that a checker pointed at leave a claim unaltered."""
         readings = [read(sentence.text) for sentence in sentences(support)]
         most = max((len(claim.stems & reading.stems) for reading in readings), default=0)
+        if claim.fact.field == "capabilities" and most == len(claim.stems):
+            return False  # Its words are all there, and were already found not to name it.
         return any(
             not rules.is_changed(claim, reading, self._known)
             for reading in readings

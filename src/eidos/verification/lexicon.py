@@ -75,7 +75,7 @@ NEGATORS = _words("""
 NEGATING_PREDICATES = (
     r"forbidden|prohibited|banned|disallowed|excluded|off limits|out of (?:your )?(?:scope|bounds)"
     r"|(?:outside|beyond) (?:of )?(?:your|the|this|that|its)"
-    r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|your|a goal)"
+    r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|your)"
 )
 """Each negates what stands before it in its clause."""
 
@@ -96,7 +96,7 @@ CONDITIONS = _words("if when whenever unless except provided until once")
 ORDERS = _words("before after over than")
 """The words on the two sides of these cannot change places."""
 
-INPUT = _stems("take accept receive input given consume read from")
+INPUT = _stems("take accept receive input given consume read from turn convert")
 OUTPUT = _stems("produce return output deliver generate yield emit into")
 
 NUMBERS = {
@@ -112,7 +112,10 @@ UNITS = _stems("""
     millisecond ms second minute hour day week month quarter year percent dollar euro pound cent
     word sentence line paragraph page character token byte kb mb gb metre km mile kg gram mg degree
     """)
-BOUNDS = _stems("under below within up most less fewer maximum over above least more minimum many shorter longer greater")
+BOUNDS = _stems("""
+    under below within up most less fewer maximum over above least more minimum many shorter
+    longer greater
+    """)
 AT_MOST = (
     r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower"
     r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|exceed\w*|over|above)"

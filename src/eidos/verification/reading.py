@@ -14,12 +14,21 @@ _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014
 _FRAMES = r"(?:\w+ )?(?:rule|goal|aim|objective|capabilit|skill|thing|priorit|job|dut)"
 _SPELLINGS = (
     (re.compile(r"\b(?:can|won|shan)'t\b|n't\b", re.IGNORECASE), " not"),
-    (re.compile(r"\bnot (?:only|just)\b|\bno matter\b|\bwhen it comes to\b|\babove all\b", re.IGNORECASE), ""),
+    (
+        re.compile(
+            r"\bnot (?:only|just)\b|\bno matter\b|\bwhen it comes to\b|\babove all\b", re.IGNORECASE
+        ),
+        "",
+    ),
     (re.compile(r"\b(?:do not|never) (?:hesitate|fail|forget) to\b", re.IGNORECASE), ""),
     (re.compile(r"\b(?:rather than|instead of|other than|apart from)\b", re.IGNORECASE), "without"),
     (re.compile(r"\b(?:stay|keep|steer)\w* (?:away from|clear of|out of)\b"), "avoid"),
     (re.compile(r"\b(US|IT|IN|AT|BE)\b(?! [A-Z]{2})"), r"\1x"),  # Not the pronouns and particles.
     (re.compile(rf"\b(?:one|two|three|four|five|lower|top) (?={_FRAMES})", re.IGNORECASE), ""),
+    (
+        re.compile(r"\b(?:hand|pass)(?: \w+){0,3}? (?=to (?:an)?other agent)", re.IGNORECASE),
+        "delegate ",
+    ),
     (re.compile(r"%| per cent\b"), " percent "),
     (re.compile(r"\$\s?(\d[\d,.]*\d|\d)"), r"\1 dollars"),
     (re.compile(r"\u20ac\s?(\d[\d,.]*\d|\d)"), r"\1 euros"),
@@ -102,7 +111,9 @@ def read(sentence: str) -> Reading:
         words += found
         hedges += ((number, match[0]) for match in _HEDGE.finditer(" ".join(clause)))
     words = [
-        word._replace(negated=False) if word.negated is None and word.clause not in reached else word
+        word._replace(negated=False)
+        if word.negated is None and word.clause not in reached
+        else word
         for word in words
     ]
     stems = frozenset(word.stem for word in words)
@@ -114,7 +125,9 @@ def _numerals(tokens: list[str]) -> Iterator[str]:
     """The tokens, with each number in digits: `twenty five` and `25.0` are `25`."""
     total = None
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        is_pronoun = token == "one" and total is None and (following in GRAMMAR or not following.isalpha())
+        is_pronoun = (
+            token == "one" and total is None and (following in GRAMMAR or not following.isalpha())
+        )
         if token in NUMBERS and not is_pronoun:
             value = NUMBERS[token]
             total = (total or 1) * value if value >= 100 else (total or 0) + value

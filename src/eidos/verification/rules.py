@@ -47,20 +47,27 @@ def has_quantities(wanted: Iterable[Quantity], found: Collection[Quantity]) -> b
     )
 
 
-def added_qualifiers(text: Reading, sources: Collection[Reading], known: Collection[str]) -> set[int]:
+def added_qualifiers(
+    text: Reading, sources: Collection[Reading], known: Collection[str]
+) -> set[int]:
     """The clauses with a hedge or a condition that none of the sources has."""
     clauses = set()
     if not any(source.hedges for source in sources):
         clauses |= {clause for clause, _ in text.hedges}
-    declared = {token for source in sources for token in source.tokens} & lexicon.CONDITIONS
+    declared = {token for source in sources for token in source.tokens}
+    declared &= lexicon.CONDITIONS | {"before", "after"}
     for word in text.words:
         # "When you review code" only says which capability is meant.
         is_new = not is_familiar(word.stem, known)
         if word.under == "unless" and not declared & {"unless", "except"}:
             clauses.add(word.clause)
         elif word.under in lexicon.CONDITIONS and is_new and not declared:
-            governed = [w.stem for w in text.words if (w.clause, w.under) == (word.clause, word.under)]
-            if word.under != "when" or sum(is_familiar(s, known) for s in governed) * 2 < len(governed):
+            governed = [
+                w.stem for w in text.words if (w.clause, w.under) == (word.clause, word.under)
+            ]
+            if word.under != "when" or sum(is_familiar(s, known) for s in governed) * 2 < len(
+                governed
+            ):
                 clauses.add(word.clause)
     return clauses
 
@@ -87,11 +94,15 @@ def _is_softened(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     own = {word.clause for word in text.words if word.stem in claim.stems}
     qualified = added_qualifiers(text, [claim.reading], known)
     # A hedge in a clause of its own, with no other fact in it, bears on its neighbours.
-    others = {word.clause for word in text.words if word.stem in known and word.stem not in HARMLESS}
+    others = {
+        word.clause for word in text.words if word.stem in known and word.stem not in HARMLESS
+    }
     if any(clause in own or clause not in others or not own for clause in qualified):
         return True
     added = set(text.tokens) - set(claim.reading.tokens)
-    is_permission = bool(added & {"may", "free"}) and not text.negates and "can" not in claim.reading.tokens
+    is_permission = (
+        bool(added & {"may", "free"}) and not text.negates and "can" not in claim.reading.tokens
+    )
     if claim.fact.field in ("goals", "goal", "sub_goals"):
         return is_permission and not text.stems & read("delegate").stems
     if claim.fact.section in _BINDING:

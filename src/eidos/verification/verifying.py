@@ -79,7 +79,9 @@ def verify(
     from eidos.models.blocking import run_sync
 
     judge = checker_for(checker, timeout)
-    return run_sync(averify(agent, text, context, checker=judge, strict=strict, vocabularies=vocabularies))
+    return run_sync(
+        averify(agent, text, context, checker=judge, strict=strict, vocabularies=vocabularies)
+    )
 
 
 async def averify(

@@ -1,0 +1,35 @@
+"""`cache info` and `cache clear`."""
+
+from cyclopts import App
+
+from eidos.cli.inputs import AsJson
+from eidos.cli.output import print_json
+from eidos.enrichment.cache import DiskCache, default_folder
+
+cache = App(name="cache", help="Look at or empty the cache of models' rewrites.")
+
+
+@cache.command
+def info(*, as_json: AsJson = False) -> None:
+    """Say where the cache is and how much it holds. EIDOS_CACHE_DIR moves it.
+
+    Example: `eidos cache info --json`
+    """
+    held = DiskCache(default_folder()).info()
+    if as_json:
+        print_json(held)
+    else:
+        print(*(f"{key}: {value}" for key, value in held.items()), sep="\n")
+
+
+@cache.command
+def clear(*, as_json: AsJson = False) -> None:
+    """Delete every cached rewrite and verdict.
+
+    Example: `eidos cache clear`
+    """
+    removed = DiskCache(default_folder()).clear()
+    if as_json:
+        print_json({"removed": removed})
+    else:
+        print(f"Entries removed: {removed:,}")

@@ -1,0 +1,78 @@
+"""The flags that choose a model and a checker."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from eidos.cli.output import UsageError
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import EidosError
+from eidos.extras import MissingExtraError
+from eidos.models.chat import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from eidos.enrichment.renderer import Renderer
+    from eidos.verification.checkers import Checker
+
+
+@Parameter(name="*", group="Models")
+@dataclass(frozen=True)
+class Checking:
+    """How a text is verified."""
+
+    checker: Annotated[
+        str, Parameter(help="What judges a paraphrase: words, nli, nli:NAME_OR_FOLDER or a model.")
+    ] = "words"
+    timeout: Annotated[
+        float,
+        Parameter(
+            help="Seconds for a model call and its retries.", validator=validators.Number(gt=0)
+        ),
+    ] = DEFAULT_TIMEOUT
+
+    def build(self) -> "Checker":
+        """The checker that these flags name."""
+        from eidos.verification.checkers import checker_for
+
+        with as_usage("--checker"):
+            return checker_for(self.checker, self.timeout)
+
+
+@Parameter(name="*", group="Models")
+@dataclass(frozen=True)
+class Enriching(Checking):
+    """Which model rewords a render."""
+
+    model: Annotated[
+        str | None,
+        Parameter(help="Reword with ollama:NAME, openai:NAME, claude-cli or PROVIDER:NAME."),
+    ] = None
+    no_cache: Annotated[bool, Parameter(help="Neither read nor write cached rewrites.")] = False
+
+    def renderer(self, vocabularies: Vocabularies) -> "Renderer":
+        """The renderer that these flags describe."""
+        from eidos.enrichment.renderer import Renderer
+
+        checker = self.build()
+        with as_usage("--model"):
+            return Renderer(
+                self.model,
+                checker=checker,
+                timeout=self.timeout,
+                cache=not self.no_cache,
+                vocabularies=vocabularies,
+            )
+
+
+@contextmanager
+def as_usage(flag: str) -> Iterator[None]:
+    """Reports a value that the library refuses as a wrong use of this flag."""
+    try:
+        yield
+    except MissingExtraError:
+        raise
+    except EidosError as error:
+        raise UsageError(f"{flag}: {error}") from None

@@ -1,0 +1,81 @@
+"""`verify`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import AgentId, AsJson, Context, Reading
+from eidos.cli.model_flags import Checking
+from eidos.cli.output import UsageError, counted, print_json
+from eidos.errors import AgentValidationError
+from eidos.problems import Code, printable
+from eidos.syntax.files import MAX_FILE_BYTES, decode, read_text
+
+
+def verify(
+    path: Annotated[Path, Parameter(help="The agent's file, or a folder.")],
+    /,
+    *,
+    prompt: Annotated[
+        Path,
+        Parameter(
+            help="The text or card to check; - for standard input.", allow_leading_hyphen=True
+        ),
+    ],
+    agent: AgentId = None,
+    strict: Annotated[
+        bool, Parameter(help="Also require the version, the model and terms' descriptions.")
+    ] = False,
+    checking: Checking | None = None,
+    context: Context | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Check that a text states an agent's facts, and no others.
+
+    Example: `eidos verify reviewer.yaml --prompt handwritten.md --checker nli`
+    """
+    from eidos.verification import verifying
+
+    reading, judge = reading or Reading(), (checking or Checking()).build()
+    task, found = (context or Context()).build(), reading.agents([path], agent)
+    if len(found.agents) > 1:
+        raise UsageError(f"{path} holds {len(found.agents)} agents. Choose one with --agent.")
+    if not found.agents:
+        return 1
+    result = verifying.verify(
+        found.agents[0][0],
+        _text(prompt),
+        task,
+        checker=judge,
+        strict=strict,
+        vocabularies=reading.vocabularies(),
+    )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        lines = [f"missing {fact.id}: {fact.sentence[:200]}" for fact in result.missing_facts]
+        lines += (f"unsupported: {sentence}" for sentence in result.unsupported)
+        for line in lines:
+            print(printable(" ".join(line.split())))
+        missing, added = (
+            counted(len(result.missing), "fact"),
+            counted(len(result.unsupported), "sentence"),
+        )
+        verdict = f"{missing} missing and {added} unsupported" if lines else "Complete and faithful"
+        print(f"{verdict}, by the {result.checker} checker.")
+    return found.status if result.complete and result.faithful else 1
+
+
+def _text(path: Path) -> str:
+    try:
+        if str(path) == "-":
+            return decode(sys.stdin.buffer.read(MAX_FILE_BYTES))[0]
+        return read_text(path)[0]
+    except AgentValidationError as error:
+        if error.problems[0].code is Code.EMPTY_FILE:
+            return ""
+        raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None

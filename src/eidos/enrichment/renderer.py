@@ -1,0 +1,155 @@
+"""`Renderer`: a render in a model's wording, wherever that wording is verified."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.vocabulary import Vocabularies, registry_of
+from eidos.enrichment import requests
+from eidos.enrichment.cache import Cache, DiskCache, Recent, default_folder
+from eidos.enrichment.requests import Job
+from eidos.enrichment.rewriter import Rewrite, Rewriter
+from eidos.models.blocking import run_sync
+from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
+from eidos.models.client import ModelClient
+from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts, series
+from eidos.rendering.prompt import WRITERS, Fallback, RenderedPrompt, checked_context, render
+from eidos.rendering.wording import REWRITE, by_section
+from eidos.verification.checkers import CheckerSpec, checker_for
+
+MEMORY_ENTRIES = 1024
+
+
+class Renderer:
+    """Renders with a model's wording. Any section that fails its check keeps Eidos's own.
+
+    `model` is a spec such as `ollama:qwen3:8b` or a function; with none, renders are structural.
+    `checker` is as for `verify`. `timeout` is the seconds for one call and its retries. `cache` is
+    True for memory and the default folder, the path of another folder, or False for no cache.
+    One renderer may be shared by threads and tasks.
+    """
+
+    def __init__(
+        self,
+        model: str | ChatModel | None = None,
+        *,
+        checker: CheckerSpec = "words",
+        timeout: float = DEFAULT_TIMEOUT,
+        cache: bool | str | PathLike[str] = True,
+        vocabularies: Vocabularies = None,
+    ) -> None:
+        self._registry = None if vocabularies is None else registry_of(vocabularies)
+        self._finished: Recent[RenderedPrompt] = Recent(MEMORY_ENTRIES if cache else 0)
+        self._rewriter = None
+        judge = checker_for(checker, timeout)
+        if model is not None:
+            folder = Path(cache) if not isinstance(cache, bool) else cache and default_folder()
+            store = Cache(DiskCache(folder), MEMORY_ENTRIES) if folder else None
+            self._rewriter = Rewriter(ModelClient(model, timeout=timeout), judge, store, timeout)
+
+    def render(
+        self, agent: AgentDescriptor, context: AgentPromptContext | None = None
+    ) -> RenderedPrompt:
+        """The render. It works inside a running event loop too, which it then blocks."""
+        context = checked_context(agent, context)
+        return self._at_hand(agent, context) or run_sync(self.arender(agent, context))
+
+    async def arender(
+        self, agent: AgentDescriptor, context: AgentPromptContext | None = None
+    ) -> RenderedPrompt:
+        """The render, for async code."""
+        context = checked_context(agent, context)
+        if prompt := self._at_hand(agent, context):
+            return prompt
+        assert self._rewriter is not None
+        plain = render(agent, context, vocabularies=self._registry)
+        if context.format is RenderFormat.A2A_CARD:
+            rewrites = await self._rewrites([requests.card_job(agent, self._registry)])
+            prompt = self._card(plain, rewrites)
+        else:
+            fixed = facts(agent, audience=Audience.PROMPT, vocabularies=self._registry)
+            task = context_facts(context)
+            # Two requests, so that a new goal leaves the identity's rewrite in the cache.
+            jobs = [
+                requests.prompt_job(fixed, requests.IDENTITY_INSTRUCTIONS),
+                requests.prompt_job(task, requests.GOAL_INSTRUCTIONS),
+            ]
+            rewrites = await self._rewrites(jobs)
+            content = WRITERS[context.format](_reworded([*fixed, *task], _texts(rewrites)))
+            prompt = replace(plain, content=content)
+
+        fallbacks = tuple(fallback for rewrite in rewrites for fallback in rewrite.fallbacks)
+        prompt = replace(
+            prompt,
+            enriched=bool(_texts(rewrites)),
+            fallbacks=fallbacks,
+            checker=self._rewriter.checker.name,
+            warnings=(*prompt.warnings, *_warnings(fallbacks)),
+        )
+        if all(rewrite.is_final for rewrite in rewrites):
+            self._finished.put((agent.fingerprint, context.fingerprint), prompt)
+        return prompt
+
+    def close(self) -> None:
+        """Close the model's connections. A later render opens new ones."""
+        if self._rewriter:
+            self._rewriter.client.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _at_hand(
+        self, agent: AgentDescriptor, context: AgentPromptContext
+    ) -> RenderedPrompt | None:
+        if self._rewriter is None:
+            return render(agent, context, vocabularies=self._registry)
+        return self._finished.get((agent.fingerprint, context.fingerprint))
+
+    async def _rewrites(self, jobs: Iterable[Job | None]) -> list[Rewrite]:
+        assert self._rewriter is not None
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job]
+        return [task.result() for task in tasks]
+
+    def _card(self, plain: RenderedPrompt, rewrites: list[Rewrite]) -> RenderedPrompt:
+        texts = _texts(rewrites)
+        capabilities = [
+            one.replace(description=texts.get(f"capability:{one.name}", one.description))
+            for one in plain.agent.capabilities
+        ]
+        described = plain.agent.replace(capabilities=capabilities)
+        card = render(described, plain.context, vocabularies=self._registry)
+        return replace(card, agent=plain.agent)
+
+
+def _texts(rewrites: Iterable[Rewrite]) -> dict[str, str]:
+    return {subject: text for rewrite in rewrites for subject, text in rewrite.texts.items()}
+
+
+def _reworded(told: Sequence[Fact], texts: Mapping[str, str]) -> list[Fact]:
+    """The facts, with each reworded section's as one that holds its new text."""
+    result = []
+    for section, group in by_section(told).items():
+        if section in texts:
+            text = " ".join([texts[section], *(fact.text for fact in group if not fact.required)])
+            heading = group[0].heading if section is Section.ROLE else None
+            group = [Fact(section, section, REWRITE, text, text, text, heading=heading)]
+        result += group
+    return result
+
+
+def _warnings(fallbacks: Iterable[Fallback]) -> list[str]:
+    sections: dict[str, list[str]] = {}
+    for fallback in fallbacks:
+        sections.setdefault(fallback.reason, []).append(fallback.section)
+    return [
+        f"Structural text is used for {series(names)}: {why}" for why, names in sections.items()
+    ]

@@ -1,0 +1,89 @@
+"""One request, from the model through the checker, with each step cached."""
+
+import asyncio
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from eidos.enrichment.cache import Cache, fingerprint
+from eidos.enrichment.requests import Job, Part
+from eidos.enrichment.vetting import objection, rules_fingerprint
+from eidos.errors import EidosError
+from eidos.models.chat import ModelError
+from eidos.models.client import ModelClient
+from eidos.rendering.prompt import Fallback
+from eidos.verification.checkers import Checker
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """What came of a job."""
+
+    texts: dict[str, str]
+    """The verified text for each subject."""
+    fallbacks: tuple[Fallback, ...] = ()
+    is_final: bool = True
+    """False if a model failed, so that another try could go better."""
+
+
+@dataclass(frozen=True)
+class Rewriter:
+    """A model, the checker that vets it, and their cache."""
+
+    client: ModelClient
+    checker: Checker
+    cache: Cache | None
+    timeout: float
+
+    async def rewrite(self, job: Job) -> Rewrite:
+        """The job's verified texts. A failure of either model is a fallback, never an error."""
+        try:
+            reply = await self._reply(job)
+        except ModelError as error:
+            failed = (Fallback(part.subject, f"the model failed. {error}") for part in job.parts)
+            return Rewrite({}, tuple(failed), is_final=False)
+
+        texts, fallbacks, failure = {}, [], ""
+        for part in job.parts:
+            try:
+                reason = failure or await self._objection(reply[part.key], part, job)
+            except EidosError as error:
+                reason = failure = f"the checker failed. {error}"
+            if reason:
+                reason = failure or f"the rewrite was rejected: {reason}."
+                fallbacks.append(Fallback(part.subject, reason))
+            else:
+                texts[part.subject] = reply[part.key]
+        return Rewrite(texts, tuple(fallbacks), is_final=not failure)
+
+    async def _reply(self, job: Job) -> dict[str, str]:
+        request = job.request()
+
+        async def ask() -> dict[str, str]:
+            return (await self.client.ask(request, job.parse)).value
+
+        if self.cache is None:
+            return await ask()
+        # Made from the request that is sent, so nothing can change one and not the other.
+        key = fingerprint("reply", self.client.identity, asdict(request))
+        try:
+            # The wait for another process that asks the same counts against the deadline.
+            async with asyncio.timeout(self.timeout + 1):
+                reply: dict[str, str] = await self.cache.get(
+                    key, ask, lasting=self.client.identity is not None
+                )
+        except TimeoutError:
+            raise ModelError(
+                f"The call to {self.client.name} timed out after {self.timeout:g} s, behind "
+                "another process that asks the same. Allow more time with --timeout."
+            ) from None
+        return reply
+
+    async def _objection(self, text: str, part: Part, job: Job) -> str:
+        vet = partial(objection, text, part, job, self.checker)
+        if self.cache is None:
+            return await vet()
+        identity = self.checker.identity
+        key = fingerprint("verdict", identity, rules_fingerprint(), job.facts, part.key, text)
+        lasting = None not in (identity, self.client.identity)
+        reason: str = await self.cache.get(key, vet, lasting=lasting, exclusive=False)
+        return reason
