@@ -25,9 +25,11 @@ from eidos.models.chat import (
     TransientError,
     too_large,
 )
+from eidos.models.claude_cli import ClaudeCliBackend
 from eidos.models.function import FunctionBackend
 from eidos.models.ollama import OllamaBackend
 from eidos.models.openai import OpenAIBackend
+from eidos.models.providers import ProviderBackend
 from eidos.models.redaction import described, excerpt
 from eidos.models.replies import read_reply
 
@@ -148,8 +150,10 @@ def _backend(model: str | ChatModel) -> Backend:
             return OllamaBackend(spec["name"])
         case "openai":
             return OpenAIBackend(spec["name"])
-        case _:
-            raise EidosError(f"{model} has no backend yet.")
+        case "claude-cli" | None:
+            return ClaudeCliBackend(spec["name"])
+        case provider:
+            return ProviderBackend(provider, spec["name"])
 
 
 def _function_name(function: ChatModel) -> str:

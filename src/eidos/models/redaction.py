@@ -37,3 +37,12 @@ def excerpt(text: str, secrets: Iterable[str] = (), length: int = 300) -> str:
 def described(error: BaseException, secrets: Iterable[str] = ()) -> str:
     """An exception's type and text."""
     return f"{type(error).__name__}: {excerpt(str(error), secrets)}".removesuffix(": ")
+
+
+def public_settings(names: str) -> dict[str, str]:
+    """The environment variables whose names match, less any login or query in a URL."""
+    return {
+        name: re.sub(r"(?<=://).*@|\?.*", "", value)
+        for name, value in sorted(os.environ.items())
+        if re.fullmatch(names, name) and not _SECRET_NAME.search(name)
+    }
