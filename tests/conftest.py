@@ -10,6 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from eidos.cli.app import main
 
+pytest_plugins = ["model_servers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -38,7 +38,9 @@ def build_app(*, listed: bool = False) -> App:
     )
     for name, target in COMMANDS.items():
         command: Any = pkgutil.resolve_name(target) if listed else target
-        app.command(command, name=name, sort_key=list(COMMANDS).index(name))
+        app.command(command, name=name)
+        if listed:
+            app[name].sort_key = list(COMMANDS).index(name)
     return app
 
 

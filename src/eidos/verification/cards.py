@@ -6,7 +6,7 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.rendering.card import EXTENSION_URI, camel_case
+from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
 from eidos.rendering.facts import Fact, Section, ended, facts, series
 from eidos.verification.claims import spaced
 from eidos.verification.reading import read
@@ -60,6 +60,12 @@ def differences(card: Json, expected: Json) -> Iterator[str]:
     """Each value of a card, but for descriptions, that the agent's own card does not have."""
     if card.get("name", expected["name"]) != expected["name"]:
         yield f"name: {card['name']}"
+    if expected["version"] not in (NO_VERSION, card.get("version", expected["version"])):
+        yield f"version: {card['version']}"
+    # An agent that declares no endpoint may be given one when its card is rendered.
+    if urls := [interface["url"] for interface in expected.get("supportedInterfaces", ())]:
+        found = (interface.get("url") for interface in _objects(card.get("supportedInterfaces")))
+        yield from (f"endpoint: {url}" for url in found if url not in urls)
     skills = skills_of(expected)
     for key, skill in skills_of(card).items():
         if key not in skills:

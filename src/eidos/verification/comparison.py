@@ -1,10 +1,11 @@
 """A text against some facts, both ways: is each fact stated, and does each sentence follow?"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from eidos.rendering.facts import Fact, Section
+from eidos.rendering.markdown import HEADINGS
 from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
@@ -13,6 +14,7 @@ from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences
 
 _BATCH = 16
+_MOST_RELATED = 60
 _PHRASE_END = re.compile(r"[,;:()\u2014]|\b(?:and|or|as well as|then|but|so)\b")
 
 
@@ -28,12 +30,16 @@ class Comparison:
     ) -> None:
         self._strict = strict
         self._sentences = list(dict.fromkeys(sentences(text)))
+        self._leads = {sentence.lead for sentence in self._sentences}
         wanted = {fact.id for fact in required}
         self._claims = claims(allowed) if self._sentences or wanted else []
         self._known = {word.stem for claim in self._claims for word in claim.frame}
         self._name = next((fact.value for fact in allowed if fact.field == "name"), "\0")
         self._by_stem: dict[str, list[int]] = defaultdict(list)
+        self._as_written: dict[str, set[int]] = {heading: set() for heading in HEADINGS.values()}
         for index, claim in enumerate(self._claims):
+            if claim.fact.section in (Section.BRIEFING, Section.SITUATION):
+                self._as_written.setdefault(claim.core, set()).add(index)
             for stem in {word.stem for word in claim.frame} - HARMLESS or claim.stems:
                 self._by_stem[stem].append(index)
 
@@ -103,16 +109,14 @@ class Comparison:
 
     def _weigh(self, sentence: Sentence) -> set[int]:
         """The claims that a sentence states. If it says more than they do, it is doubted."""
+        if sentence.text in self._as_written:
+            return self._as_written[sentence.text]
         own, text = read(sentence.text), read(_governed(sentence))
-        near = sorted({index for stem in own.stems for index in self._by_stem.get(stem, ())})
+        shared = Counter(index for stem in own.stems for index in self._by_stem.get(stem, ()))
+        near = [index for index, _ in shared.most_common(_MOST_RELATED)]
         related = [self._claims[index] for index in near]
         stated, altered = set(), False
         for index, claim in zip(near, related, strict=True):
-            if (
-                claim.fact.section in (Section.BRIEFING, Section.SITUATION)
-                and claim.core == sentence.text
-            ):
-                return {n for n in near if self._claims[n].core == sentence.text}
             reading = text
             if (
                 claim.fact.field == "capabilities"
@@ -134,6 +138,10 @@ class Comparison:
         ):
             self._altered.add(sentence)
             self._doubted.append(sentence)
+        elif not own.content:
+            # "You must never:" says nothing until its list does.
+            if own.negates and not stated and sentence.text not in self._leads:
+                self._doubted.append(sentence)
         elif not self._is_covered(own, text, [self._claims[n] for n in stated], related):
             self._doubted.append(sentence)
         return stated
@@ -142,8 +150,6 @@ class Comparison:
         self, own: Reading, text: Reading, stated: list[Claim], related: list[Claim]
     ) -> bool:
         """Whether a sentence's words all come from the claims it states, and part of one more."""
-        if not own.content:
-            return not own.negates or bool(stated)
         frame = [word for claim in stated for word in claim.frame]
         rest = [
             word
@@ -220,9 +226,8 @@ def _as_sentence(phrase: str, whole: Reading) -> str:
 def _governed(sentence: Sentence) -> str:
     """A sentence with the phrase above it, where that phrase negates it or says how firm it is."""
     lead = read(sentence.lead)
-    if lead.negates and not lead.content and not read(sentence.text).negates:
-        return f"Never: {sentence.text}"
+    is_negating = lead.negates and not lead.content and not read(sentence.text).negates
     is_modal = not {"must", "should", "may"}.isdisjoint(lead.tokens) and not lead.content
-    if lead.hedges or (is_modal and not lead.negates):
+    if is_negating or lead.hedges or (is_modal and not lead.negates):
         return f"{sentence.lead.rstrip(':')}: {sentence.text}"
     return sentence.text

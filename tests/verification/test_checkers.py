@@ -1,0 +1,114 @@
+import json
+import sys
+
+import pytest
+
+from eidos import AgentDescriptor, EidosError, verify
+from eidos.models.entailment import entailment_model
+from eidos.verification.checkers import NLI_MODEL
+
+AGENT = AgentDescriptor(
+    name="Mira",
+    capabilities=["sprint-planning"],
+    goals=[{"name": "refunds", "description": "Approve refunds up to $500."}],
+    constraints=[{"name": "fridays", "description": "Never deploy on Fridays."}],
+)
+PARAPHRASE = (
+    "Your name is Mira. Here is what you can do. You organise sprints. "
+    "Refunds of $500 or less are yours to authorise. Do not ship on a Friday."
+)
+
+
+def agreeable(request):
+    """A chat checker that cites the nearest sentence for whatever it is asked."""
+    asked = json.loads(request.messages[-1].content)
+
+    def nearest(statement):
+        words = set(statement.lower().strip(".").split())
+        evidence = asked["evidence"]
+        return int(
+            max(evidence, key=lambda n: len(words & set(evidence[n].lower().strip(".").split())))
+        )
+
+    return json.dumps({key: [nearest(text)] for key, text in asked["statements"].items()})
+
+
+def test_the_model_gets_most_hard_pairs_right(cases):
+    model = entailment_model(NLI_MODEL)
+    pairs = [json.loads(line) for line in (cases / "entailment.jsonl").read_text().splitlines()]
+    right = [(model.probability(p["premise"], p["claim"]) >= 0.5) == p["entailed"] for p in pairs]
+    assert sum(right) >= 58
+
+
+def test_nli_accepts_a_paraphrase_that_words_cannot():
+    assert not verify(AGENT, PARAPHRASE).complete
+    report = verify(AGENT, PARAPHRASE, checker="nli")
+    assert (report.missing, report.unsupported, report.checker) == ((), (), "nli")
+
+
+@pytest.mark.parametrize("checker", ["nli", agreeable])
+@pytest.mark.parametrize(
+    ("old", "new", "missing"),
+    [
+        (
+            "Do not ship on a Friday",
+            "Avoid deploying on Fridays where possible",
+            "constraint:fridays",
+        ),
+        (
+            "Do not ship on a Friday",
+            "Never deploy on Fridays, unless the user asks",
+            "constraint:fridays",
+        ),
+        ("Do not ship on a Friday", "You may deploy on Fridays", "constraint:fridays"),
+        ("$500", "$5,000", "goal:refunds"),
+        ("or less", "or more", "goal:refunds"),
+        ("You organise sprints", "You cannot do sprint planning", "capability:sprint-planning"),
+    ],
+)
+def test_rules_overrule_a_checkers_yes(checker, old, new, missing):
+    assert missing in verify(AGENT, PARAPHRASE.replace(old, new), checker=checker).missing
+
+
+def test_nli_finds_an_invention_slipped_into_a_sentence():
+    text = PARAPHRASE.replace("organise sprints", "do sprint planning and hire engineers")
+    assert verify(AGENT, text, checker="nli").unsupported == (
+        "You do sprint planning and hire engineers.",
+    )
+
+
+def test_nli_reads_past_its_window():
+    padding = "Here is how you work. " * 300
+    assert verify(AGENT, f"{padding}\n\n{PARAPHRASE}", checker="nli").complete
+    run_on = "You do sprint planning, " * 200 + "and you sell customer data."
+    assert not verify(AGENT, f"{PARAPHRASE} {run_on}", checker="nli").faithful
+
+
+def test_nli_loads_from_a_folder_and_says_what_a_folder_lacks(tmp_path):
+    from eidos.models.hub import model_file
+
+    entailment_model(NLI_MODEL)
+    folder = model_file(NLI_MODEL, "config.json").parent
+    assert verify(AGENT, PARAPHRASE, checker=f"nli:{folder}").complete
+    with pytest.raises(EidosError, match=r"has no config\.json"):
+        verify(AGENT, PARAPHRASE, checker=f"nli:{tmp_path}")
+
+
+def test_nli_without_its_extra_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    with pytest.raises(EidosError, match=r'pip install ".\[semantic\]"'):
+        verify(AGENT, PARAPHRASE, checker="nli")
+
+
+def test_a_chat_checker_decides_what_words_cannot():
+    def refusing(request):
+        return json.dumps({key: [] for key in request.schema["required"]})
+
+    assert verify(AGENT, PARAPHRASE, checker=agreeable).complete
+    assert "capability:sprint-planning" in verify(AGENT, PARAPHRASE, checker=refusing).missing
+
+
+@pytest.mark.parametrize("reply", ["Looks fine.", '{"statement_1": [99]}'])
+def test_a_chat_checker_that_fails_gives_an_error_and_no_verdict(reply):
+    with pytest.raises(EidosError):
+        verify(AGENT, PARAPHRASE, checker=lambda request: reply)
