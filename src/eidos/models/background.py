@@ -9,7 +9,7 @@ from concurrent.futures import wait
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from typing import Generic, TypeVar
 
-from eidos.models.blocking import CLEANUP_TIMEOUT, in_thread
+from eidos.models.blocking import CLEANUP_TIMEOUT, in_thread, run_and_close
 from eidos.models.chat import ModelError
 
 R = TypeVar("R")
@@ -64,7 +64,7 @@ class _Home(Generic[R]):
         self._opening = asyncio.Lock()
         self._stopping = asyncio.Event()
         self._exits = AsyncExitStack()
-        self.ended = in_thread(self._serve)
+        self.ended = in_thread(lambda: run_and_close(self.loop, self._until_stopped()))
 
     async def run(self, work: Callable[[R], Awaitable[T]]) -> T:
         async with self._opening:
@@ -76,10 +76,6 @@ class _Home(Generic[R]):
         if self.pid == os.getpid():
             with suppress(RuntimeError):
                 self.loop.call_soon_threadsafe(self._stopping.set)
-
-    def _serve(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
-            runner.run(self._until_stopped())
 
     async def _until_stopped(self) -> None:
         async with self._exits:

@@ -4,13 +4,14 @@ import asyncio
 import contextvars
 import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, wait
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-CLEANUP_TIMEOUT = 5.0
+CLEANUP_TIMEOUT = 2.0
 """Seconds that cancelled work is given to release what it holds."""
 
 
@@ -22,9 +23,21 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
         pass
     else:
         return _run_beside(caller, coroutine)
-    # With a factory, the runner leaves the thread's own event loop as it found it.
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        return runner.run(coroutine)
+    return run_and_close(asyncio.new_event_loop(), coroutine)
+
+
+def run_and_close(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, T]) -> T:
+    """`asyncio.run` on a given loop, which does not wait for ever for stray tasks and threads."""
+    loop.set_default_executor(_DaemonExecutor())
+    try:
+        return asyncio.Runner(loop_factory=lambda: loop).run(coroutine)
+    finally:
+        with closing(loop):
+            if strays := asyncio.all_tasks(loop):
+                for task in strays:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(strays, timeout=CLEANUP_TIMEOUT))
+            loop.run_until_complete(loop.shutdown_asyncgens())
 
 
 def in_thread(function: Callable[[], T]) -> Future[T]:
@@ -43,16 +56,22 @@ def in_thread(function: Callable[[], T]) -> Future[T]:
     return outcome
 
 
+class _DaemonExecutor(ThreadPoolExecutor):
+    """For `asyncio.to_thread`, which is how an async function wraps a client that may hang."""
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        return in_thread(partial(fn, *args, **kwargs))
+
+
 def _run_beside(caller: asyncio.Task[Any] | None, coroutine: Coroutine[Any, Any, T]) -> T:
     loop = asyncio.new_event_loop()
     task = loop.create_task(coroutine)
 
-    def run() -> T:
-        with asyncio.Runner(loop_factory=lambda: loop):
-            return loop.run_until_complete(task)
+    async def result() -> T:
+        return await task
 
     cancellations = caller.cancelling() if caller else 0
-    outcome = in_thread(run)
+    outcome = in_thread(lambda: run_and_close(loop, result()))
     try:
         while not wait([outcome], timeout=0.1).done:
             # Under asyncio.run, Ctrl-C raises nothing here: it cancels the calling task.

@@ -109,7 +109,7 @@ def _failure(result: dict[str, Any]) -> ModelError:
     failed, status = f"`claude` failed ({said}).", result.get("api_error_status")
     if "too long" in said.lower():
         return RequestTooLongError(f"{failed} Shorten the text.")
-    if status in (401, 403) or re.search(r"(?i)log ?in|api key|authenticat", said):
+    if status in (401, 403) or re.search(r"(?i)log(?:ged)? ?in|api key|authenticat", said):
         return ModelError(f"{failed} Run `claude` and log in, or set ANTHROPIC_API_KEY.")
     if status == 404 or "model" in said:
         return ModelError(f"{failed} Check the model's name, as in claude-cli:sonnet.")

@@ -4,6 +4,7 @@ import base64
 import ipaddress
 import json
 from collections.abc import Mapping
+from contextlib import aclosing
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -30,10 +31,10 @@ class Address:
         except ValueError:
             valid = False
         # An "@" after the host is the end of a password that holds a "/", "?" or "#".
-        if not valid or " " in url or not url.isprintable() or "@" in parts.query + parts.fragment:
+        if not valid or " " in url or not url.isprintable() or "@" in "".join(parts[2:]):
             raise EidosError(
                 f"{variable} is not a server's address. Write it as http://HOST:PORT/PATH, "
-                "with any password percent-encoded."
+                "with any password or other @ percent-encoded."
             )
         self.host = parts.hostname or ""
         self.base = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
@@ -59,11 +60,11 @@ class Endpoint:
         self._server = f"The server at {address.base}"
         self._fixes = fixes
         self._secrets = [key, *address.secrets]
-        self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
+        self._headers = {"Content-Type": "application/json", "User-Agent": "eidos"}
         if address.login or key:
             scheme = f"Basic {address.login}" if address.login else f"Bearer {key}"
             self._headers["Authorization"] = scheme
-        self._pool = Background(partial(_open_pool, use_proxy=not address.is_local))
+        self._pool = Background(partial(_open_pool, address))
 
     async def post(self, body: Mapping[str, Any]) -> Any:
         """The decoded answer. Anything but a success with JSON in it is a `ModelError`."""
@@ -92,15 +93,15 @@ class Endpoint:
         self._pool.close()
 
     async def _exchange(
-        self, content: bytes, pool: "httpx2.AsyncClient"
+        self, content: bytes, pool: "httpx2.AsyncHTTPTransport"
     ) -> tuple[int, Mapping[str, str], str]:
         import httpx2
 
         received = bytearray()
+        request = httpx2.Request("POST", self._url, content=content, headers=self._headers)
+        request.extensions["timeout"] = {"connect": CONNECT_TIMEOUT}
         try:
-            async with pool.stream(
-                "POST", self._url, content=content, headers=self._headers
-            ) as response:
+            async with aclosing(await pool.handle_async_request(request)) as response:
                 async for chunk in response.aiter_bytes():
                     received += chunk
                     if len(received) > MAX_REPLY_SIZE:
@@ -116,13 +117,17 @@ class Endpoint:
         return response.status_code, response.headers, received.decode("utf-8-sig", "replace")
 
 
-def _open_pool(*, use_proxy: bool) -> "httpx2.AsyncClient":
+def _open_pool(address: Address) -> "httpx2.AsyncHTTPTransport":
+    """A bare transport: a full client would log each URL, with any credential in its query."""
+    from urllib.request import getproxies, proxy_bypass
+
     import httpx2
 
-    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=None)
-    return httpx2.AsyncClient(
-        limits=limits,
-        # A client that is given its transport ignores the environment's proxies.
-        transport=None if use_proxy else httpx2.AsyncHTTPTransport(limits=limits),
-        timeout=httpx2.Timeout(None, connect=CONNECT_TIMEOUT),
+    proxy = None
+    if not address.is_local and not proxy_bypass(urlsplit(address.base).netloc):
+        proxies = getproxies()
+        proxy = proxies.get(urlsplit(address.base).scheme) or proxies.get("all")
+    return httpx2.AsyncHTTPTransport(
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+        proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy,
     )

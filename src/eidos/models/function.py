@@ -16,6 +16,9 @@ from eidos.models.chat import (
 )
 from eidos.models.redaction import described, excerpt
 
+_GRACE = 0.5
+"""Seconds for a cancelled function's own cleanup."""
+
 
 class FunctionBackend:
     """Runs an async function on the caller's loop, and a sync one on a thread of its own."""
@@ -37,7 +40,8 @@ class FunctionBackend:
             # Awaiting the task itself would let a function that ignores cancellation hang us.
             await asyncio.wait([call])
         finally:
-            call.cancel()
+            if call.cancel():
+                await asyncio.wait([call], timeout=_GRACE)
         if call.cancelled():
             raise ModelError("The model function was cancelled from within. Check the function.")
         reply = call.result()

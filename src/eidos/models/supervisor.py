@@ -94,7 +94,7 @@ if sys.platform == "win32":
             # The job would do this too, but only after the folder has failed to be removed.
             command = ["taskkill", "/F", "/T", "/PID", str(child.pid)]
             with suppress(OSError, subprocess.TimeoutExpired):
-                subprocess.run(command, capture_output=True, timeout=1)
+                subprocess.run(command, input=b"", capture_output=True, timeout=1)
             child.kill()
         child.wait()
 

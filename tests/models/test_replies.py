@@ -1,0 +1,142 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import BaseModel
+
+from eidos.models.chat import MAX_REPLY_SIZE, ReplyError
+from eidos.models.replies import read_reply
+
+
+class Score(BaseModel):
+    score: int
+
+
+def score(text):
+    return read_reply(text, Score.model_validate)[0].score
+
+
+@pytest.mark.parametrize("name", ["reply-fenced.txt", "reply-thinking.txt"])
+def test_a_fenced_reply_and_one_after_thinking_both_score_four(cases, ask, name):
+    text = (cases / "judge-not-json" / name).read_text()
+    assert ask(lambda _: text, parse=Score.model_validate).value.score == 4
+
+
+def test_prose_is_an_error_and_no_score(cases, failure):
+    error = failure(lambda _: (cases / "judge-not-json/reply-prose.txt").read_text())
+    assert isinstance(error, ReplyError)
+    assert 'holds no JSON: "I read all 3 paragraphs' in str(error)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeff{\r\n  "score": 4\r\n}\r\n',
+        'Fill in {unit}, a { or a "quote: {"score": 4} Done }',
+        'I guess {"score": 1}.</think>{"score": 4}',
+        'I guess {"score": </think>{"score": 4}',
+        '<THINKING>```json\n{"score": 1}\n```</THINKING>{"score": 4}',
+        'Not {"score": 1} but\n~~~\n{"score": 4}\n~~~',
+        'It opens with {"a": \n```json\n{"score": 4}\n```',
+        '```json\n{"score": 4}',
+        'The form is {"score": <n>}, so {"score": 4}',
+        'Given {"text": "hi"}: {"score": 4}',
+        '{"score": 4} I repeat: {"score":4}',
+        '{"score": 4, "why": "a </think>, a <think>, a ``` and a \\" }"}',
+        '{"score": 4, "why": "two\nlines"}',
+    ],
+)
+def test_the_answer_is_found_among_other_text(text):
+    assert score(text) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (" \n", "is empty"),
+        ("I can't help with that.", "holds no JSON"),
+        ("4", "holds no JSON"),
+        ('<think>Perhaps {"score": 1}', "cut off while thinking"),
+        ('<think>{"score": 1}</think>', "holds no JSON"),
+        ('{"draft": {"score": 1}, "why": "bec', "cut off"),
+        ('Like {"score": 1}, mine is {"score": 4, "wh', "cut off"),
+        ('{"a": 1,, "draft": {"score": 1}}', "not valid JSON"),
+        ('{draft: {"score": 1}}', "not valid JSON"),
+        ('{"score": 1} or {"score": 4}', "2 answers that differ"),
+        ('{"score": 1, "score": 4}', "two values"),
+        ('{"score": NaN}', "not valid JSON"),
+        ('{"score": 1e999}', "not valid JSON"),
+        ('{"score": 4, "why": "\\ud83d"}', "not valid JSON"),
+        ('{"score": "high"}', r"wrong shape \(score: Input should be a valid integer"),
+        ("{}", r"wrong shape \(score: Field required"),
+    ],
+)
+def test_anything_else_is_a_failure_that_says_why(text, reason):
+    with pytest.raises(ReplyError, match=reason):
+        score(text)
+
+
+def test_a_plain_parser_that_misses_its_key_is_a_reply_error():
+    with pytest.raises(ReplyError, match="KeyError: 'score'"):
+        read_reply("{}", lambda data: data["score"])
+
+
+PIECES = [
+    "{",
+    "}",
+    '"',
+    "\\",
+    ":",
+    ",",
+    "[",
+    "]",
+    "a",
+    "1",
+    " ",
+    "\n",
+    "```",
+    "<think>",
+    "</think>",
+]
+noise = st.lists(st.sampled_from([*PIECES, '{"a":', '{"a": 1}']), max_size=30).map("".join)
+values = st.recursive(
+    st.none() | st.integers() | st.text() | noise,
+    lambda inner: st.lists(inner) | st.dictionaries(noise, inner),
+    max_leaves=6,
+)
+objects = st.dictionaries(noise, values, max_size=3)
+
+
+@given(noise)
+def test_any_text_gives_an_object_or_a_reply_error(text):
+    with suppress(ReplyError):
+        assert isinstance(read_reply(text, lambda data: data)[1], dict)
+
+
+@given(objects, noise, st.sampled_from(["{}", "So:\n```json\n{}\n```\nBye.", "Here: {} Bye."]))
+def test_any_object_is_found_after_any_thinking(data, thought, frame):
+    text = f"<thinking>{thought}</thinking>{frame.format(json.dumps(data))}"
+    assert read_reply(text, dict)[1] == data
+
+
+@given(objects, st.integers(min_value=0))
+def test_no_part_of_a_cut_off_object_passes_for_an_answer(data, cut):
+    text = json.dumps(data)
+    with pytest.raises(ReplyError):
+        read_reply(text[: cut % len(text)], dict)
+
+
+@pytest.mark.parametrize(
+    "piece", ["{", '{"', '{"a":', '{"a"}', "{ ", "{a", "`", "<think>", '{"\\', '{"a":```', "key="]
+)
+def test_a_megabyte_of_one_piece_is_refused(piece):
+    """Quadratic work on these would run into the test timeout."""
+    with pytest.raises(ReplyError):
+        score(piece * (MAX_REPLY_SIZE // len(piece)))
+
+
+def test_deep_nesting_is_a_reply_error():
+    with pytest.raises(ReplyError, match="not valid JSON"):
+        score('{"a":' * 100_000 + "1" + "}" * 100_000)
