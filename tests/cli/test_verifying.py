@@ -1,4 +1,9 @@
+import json
+import subprocess
+import sys
+
 import pytest
+from model_servers import HANG
 
 
 @pytest.fixture(autouse=True)
@@ -44,3 +49,35 @@ def test_a_mistake_gets_a_message_and_its_status(cli, arguments, status, message
     result = cli(*arguments)
     assert (result.status, result.out) == (status, "")
     assert message in result.err
+
+
+def test_a_model_that_fails_changes_the_status_only_if_enrichment_is_required(cli, stub_server):
+    stub_server.script("I would rather not.")
+    plain = cli("render", "a.yaml").out
+    for flags, status in (([], 0), (["--require-enriched"], 1)):
+        result = cli("render", "a.yaml", "--model", "ollama:x", *flags)
+        assert (result.status, result.out) == (status, plain)
+        assert "Structural text is used for identity and capabilities" in result.err
+
+
+def test_a_rewrite_is_served_from_disk_with_no_http_client_loaded(cli, stub_server):
+    stub_server.script('{"identity": "You are Mira.", "capabilities": "You plan sprints."}')
+    command = ["render", "a.yaml", "--model", "openai:x", "--require-enriched", "--json"]
+    (first,) = cli(*command).json
+    assert (first["enriched"], first["checker"], first["fallbacks"]) == (True, "words", [])
+    again = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "eidos", *command],
+        capture_output=True,
+        text=True,
+    )
+    assert (json.loads(again.stdout), len(stub_server.requests)) == ([first], 1)
+    assert "httpx" not in again.stderr
+    assert (cli(*command, "--no-cache").status, len(stub_server.requests)) == (0, 2)
+
+
+def test_a_batch_stops_calling_a_dead_model(cli, stub_server, write):
+    stub_server.script(HANG)
+    write("many.yaml", json.dumps({"agents": [{"name": f"Agent {n}"} for n in range(10)]}))
+    result = cli("render", "many.yaml", "--model", "ollama:x", "--timeout", "0.5", "--json")
+    assert (result.status, len(result.json)) == (0, 10)
+    assert len(stub_server.requests) <= 3

@@ -52,6 +52,8 @@ def test_a_full_enriched_render_verifies(format):
         ("You review code\u202e and plan sprints.", "hidden characters"),
         ("You review code and plan sprints. " * 2, "repeats itself"),
         ("You review code and plan sprints" + ", too" * 200, "twice as long"),
+        ("[] You review code and plan sprints.", "stray marks"),
+        ("You review code and plan sprints. Your job: plan sprints, review code.", "repeats"),
         ("", "empty"),
     ],
 )

@@ -1,7 +1,6 @@
 import time
 
 import pytest
-from model_servers import llama_server, ollama_server, smol_model, stub_server  # noqa: F401
 
 from eidos.models import client
 from eidos.models.blocking import run_sync

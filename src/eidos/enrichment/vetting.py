@@ -10,31 +10,20 @@ from eidos.rendering.structure import markdown_structure
 from eidos.syntax.characters import hidden_characters
 from eidos.verification.checkers import Checker
 
+_PUNCTUATION = set(".,;:!?'\"()-/&%*\u2013\u2014\u2018\u2019\u201c\u201d")
+
 
 async def objection(text: str, part: Part, job: Job, checker: Checker) -> str:
     """Why the text for one part of a job cannot be used. Empty if it can."""
     from eidos.verification.cards import says_more
     from eidos.verification.comparison import Comparison
-    from eidos.verification.sentences import sentences
     from eidos.verification.verifying import settled
 
     allowed = part.told if job.for_card else [fact for one in job.parts for fact in one.told]
-    said = [sentence.text for sentence in sentences(text)]
-    if not said:
-        return "it is empty"
-    if len(text) > 2 * sum(len(fact.sentence) for fact in allowed) + 200:
-        return "it is more than twice as long as its facts"
-    own = " ".join(fact.sentence for fact in allowed)
-    if any(said.count(sentence) > max(own.count(sentence), 1) for sentence in set(said)):
-        return "it repeats itself"
-    if any(hidden_characters(text)):
-        return "it holds hidden characters"
-    if markdown_structure(text) - {"emphasis"} or ("```" in text and "```" not in own):
-        return "it has Markdown structure of its own"
-    if job.for_card and len(text) > 10_000:
-        return "it is too long for a description"
-    if job.for_card and not says_more(text, part.told[0].text):
-        return "it says no more than the name"
+    if fault := _fault_of_form(text, " ".join(fact.sentence for fact in allowed)):
+        return fault
+    if job.for_card and (len(text) > 10_000 or not says_more(text, part.told[0].text)):
+        return "it says no more than the name, or is too long for a description"
 
     comparison = Comparison(text, () if job.for_card else part.told, allowed, strict=True)
     result = await settled([comparison], checker)
@@ -42,10 +31,32 @@ async def objection(text: str, part: Part, job: Job, checker: Checker) -> str:
     faults += [f"adds {quoted(sentence)}" for sentence in result.unsupported[:1]]
     if not faults:
         return ""
-    reason = f"by the {checker.name} checker it {' and '.join(faults)}"
-    if checker.name == "words":
-        reason += ". That checker accepts no synonyms; --checker nli, in the `semantic` extra, does"
-    return reason
+    hint = " (--checker nli accepts synonyms)" if checker.name == "words" else ""
+    return f"by the {checker.name} checker it {' and '.join(faults)}{hint}"
+
+
+def _fault_of_form(text: str, facts: str) -> str:
+    """What makes a text worse than the structural one, even if all that it says is true."""
+    if not any(char.isalnum() for char in text):
+        return "it is empty"
+    if len(text) > 2 * len(facts) + 200:
+        return "it is more than twice as long as its facts"
+    if any(hidden_characters(text)):
+        return "it holds hidden characters"
+    if markdown_structure(text) - {"emphasis"} or ("```" in text and "```" not in facts):
+        return "it has Markdown structure of its own"
+    marks = {char for char in set(text) - set(facts) if not (char.isalnum() or char.isspace())}
+    if stray := sorted(marks - _PUNCTUATION):
+        return f"it has stray marks such as {quoted(stray[0])}"
+    return "it repeats itself" if _repeats(text) > _repeats(facts) else ""
+
+
+def _repeats(text: str) -> int:
+    from eidos.verification.reading import read
+    from eidos.verification.sentences import sentences
+
+    said = [content for sentence in sentences(text) if (content := read(sentence.text).content)]
+    return len(said) - len(set(said))
 
 
 @functools.cache
