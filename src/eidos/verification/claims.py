@@ -12,7 +12,8 @@ from eidos.verification.sentences import sentences
 _USUAL_WORDS = {
     "input_types": lexicon.INPUT,
     "output_types": lexicon.OUTPUT,
-    "social_orientation": read("others people towards manner").stems,
+    "social_orientation": read("others people towards manner treat deal").stems,
+    "conflict_mode": read("disagreement disagree dispute").stems,
     "can_delegate": read("allowed permitted").stems,
     "jurisdiction": read("under within law").stems,
 }
@@ -40,7 +41,7 @@ class Claim:
     def words(self) -> tuple[Word, ...]:
         """The words that carry it."""
         telling = tuple(word for word in self.reading.words if word.stem in self.reading.content)
-        return telling or self.reading.words
+        return self.reading.words if self.fact.verbatim or not telling else telling
 
     @functools.cached_property
     def stems(self) -> frozenset[str]:

@@ -9,13 +9,13 @@ from eidos.rendering.markdown import HEADINGS
 from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
-from eidos.verification.lexicon import BOUNDS, HARMLESS
+from eidos.verification.lexicon import BOUNDS, HARMLESS, LIGHT
 from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences
 
 _BATCH = 16
 _MOST_RELATED = 60
-_PHRASE_END = re.compile(r"[,;:()\u2014]|\b(?:and|or|as well as|then|but|so)\b")
+_PHRASE_END = re.compile(r",(?!\d{3})|[;:()\u2014]|\b(?:and|or|as well as|then|but|so)\b")
 
 
 class Comparison:
@@ -133,6 +133,7 @@ class Comparison:
         numbers = [number for claim in related for number in read(claim.statement).quantities]
         if (
             altered
+            or any(rules.has_insertion(claim, own, self._known) for claim in related)
             or rules.added_qualifiers(own, sources, self._known)
             or not rules.has_quantities(own.quantities, numbers)
         ):
@@ -192,12 +193,17 @@ class Comparison:
     def _doubt(self, sentence: Sentence, paraphrased: list[tuple[Claim, str]]) -> Statement | None:
         """What to ask about a sentence. None if its new words only stand in for a claim's own."""
         own = read(sentence.text)
-        stated = [claim for claim, support in paraphrased if sentence.text in support]
+        stated = [claim for claim, support in paraphrased if _is_home(sentence, claim, support)]
 
         def surplus(text: Reading, claims: list[Claim]) -> int:
-            new = {stem for stem in text.content if not rules.is_familiar(stem, self._known)}
-            replaced = {stem for claim in claims for stem in claim.reading.stems} - own.stems
-            return len(new) - len(replaced - BOUNDS)
+            new = {
+                stem for stem in text.content - LIGHT if not rules.is_familiar(stem, self._known)
+            }
+            words = {stem for claim in claims for stem in claim.reading.stems} - BOUNDS
+            replaced = [
+                w for w in words - own.stems if w in HARMLESS or not rules.is_familiar(w, own.stems)
+            ]
+            return len(new) - len(replaced)
 
         if not stated and surplus(own, []) == 0:
             return Statement(sentence.text)  # Declared words, put together in another way.
@@ -212,12 +218,23 @@ class Comparison:
         return Statement(sentence.text, tuple(parts)) if parts else None
 
 
+def _is_home(sentence: Sentence, claim: Claim, support: str) -> bool:
+    """Whether, of the sentences that a claim follows from, this is the one that words it."""
+    shared = {one.text: len(claim.stems & read(one.text).stems) for one in sentences(support)}
+    most = max(shared.values(), default=0)
+    own = len(claim.stems & read(sentence.text).stems)
+    return sentence.text in support and own >= most and (most > 0 or len(shared) <= 2)
+
+
 def _as_sentence(phrase: str, whole: Reading) -> str:
     words = phrase.strip(" .")
     if re.search(r"(?i)\byour?\b", words):
         return f"{words}."
     part = read(words)
-    if part.tokens[:1] in (("a",), ("an",)):
+    first = part.tokens[0] if part.tokens else ""
+    if first in ("a", "an", "the") and "is" in part.tokens:
+        return f"{words}."
+    if first in ("a", "an") or first.endswith("ing"):
         return f"You are {words}."
     is_negated = not part.negates and any(w.negated for w in whole.words if w.stem in part.content)
     return f"You do not {words}." if is_negated else f"You {words[:1].lower()}{words[1:]}."

@@ -62,9 +62,18 @@ HARMLESS = _stems("""
     responsibility responsible role rule scope second secondary serve situation skill step strive
     style sub task term thing type use way work
     abide adhere apply attitude binding comply firm free get honour lesser mandatory need observe
+    absolute absolutely bound chief chiefly compulsory foremost former guidance important latter
+    obligation obliged obligatory overarching secondly ultimately
     obey require respect secondarily seek stance stick target want
     """)
 """Words that frame a fact without adding one: `Here is how you work`, `Your main aim is`."""
+
+LIGHT = _stems("""
+    adopt all any away back bring carry display down end ensure give go hold keep let line look
+    make manner nature off out put remain see service set show stay take through together turn up
+    view whatever whichever
+    """)
+"""Words that a paraphrase brings with it, and that seldom invent anything by themselves."""
 
 NEGATORS = _words("""
     not no never cannot neither nor none nothing nobody without unable avoid avoids avoiding
@@ -74,8 +83,9 @@ NEGATORS = _words("""
 
 NEGATING_PREDICATES = (
     r"forbidden|prohibited|banned|disallowed|excluded|off limits|out of (?:your )?(?:scope|bounds)"
-    r"|(?:outside|beyond) (?:of )?(?:your|the|this|that|its)"
-    r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|your)"
+    r"|(?:is|are|falls?|lies?|stays?) (?:outside|beyond)"
+    r"|(?:outside|beyond) (?:of )?\w+ (?:scope|remit)"
+    r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|yours?)"
 )
 """Each negates what stands before it in its clause."""
 
@@ -89,6 +99,7 @@ HEDGES = (
     r"|roughly|approximately|in (?:general|most cases)|as a rule|for the most part|best effort"
     r"|your best|at your discretion|would be nice|nice to have|encouraged|recommended|somewhat"
     r"|consider \w+ing|may (?:want|wish|choose)|need not|not (?:have|need) to|not required"
+    r"|some|(?<!at )(?<!the )most \w+s|(?<!as )much (?:more|less)|where you see fit|now and then"
 )
 """What makes a statement less than certain, or an obligation less than binding."""
 
@@ -97,7 +108,7 @@ ORDERS = _words("before after over than")
 """The words on the two sides of these cannot change places."""
 
 INPUT = _stems("take accept receive input given consume read from turn convert")
-OUTPUT = _stems("produce return output deliver generate yield emit into")
+OUTPUT = _stems("produce return output deliver generate yield emit into draw prepare create write")
 
 NUMBERS = {
     word: number
@@ -111,6 +122,8 @@ NUMBERS |= {"eighty": 80, "ninety": 90, "twice": 2, "dozen": 12, "hundred": 100,
 UNITS = _stems("""
     millisecond ms second minute hour day week month quarter year percent dollar euro pound cent
     word sentence line paragraph page character token byte kb mb gb metre km mile kg gram mg degree
+    milligram kilogram tonne litre liter millilitre ml kilometre centimetre millimetre cm mm inch
+    foot feet kilobyte megabyte gigabyte terabyte fortnight decade night
     """)
 BOUNDS = _stems("""
     under below within up most less fewer maximum over above least more minimum many shorter
@@ -118,9 +131,9 @@ BOUNDS = _stems("""
     """)
 AT_MOST = (
     r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower"
-    r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|exceed\w*|over|above)"
+    r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|higher|greater|exceed\w*|over|above)"
 )
 AT_LEAST = (
     r"over|above|after|at least|more|minimum|exceed\w*|longer|greater|higher|beyond"
-    r"|(?:no|not|never) (?:\w+ )?(?:less|fewer|under|below)"
+    r"|(?:no|not|never) (?:\w+ )?(?:less|fewer|shorter|lower|under|below)"
 )

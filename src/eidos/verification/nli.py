@@ -13,7 +13,11 @@ from eidos.models.blocking import in_thread
 from eidos.verification.checkers import NLI_MODEL, Statement
 from eidos.verification.reading import read
 
-THRESHOLD = 0.5
+THRESHOLDS = {"most": 0.3, "some": 0.7, "none": 0.9}
+"""The probability that a statement needs, by how many of its words the premise has.
+
+With most of them, an opposite scores near zero. With none, the model tends to guess.
+"""
 
 _PIECE = 100
 """Words of a long sentence that the model is shown at once."""
@@ -51,18 +55,20 @@ class NliChecker:
         ]
 
     def _support(self, statement: Statement, evidence: list[str]) -> str | None:
+        texts, found = statement.parts or [statement.text], []
         with _ONE_AT_A_TIME:
-            found = []
-            for part in statement.parts or [statement.text]:
-                for piece in _pieces(part):
-                    if (premise := self._premise(piece, evidence)) is None:
-                        return None
-                    found.append(premise)
+            for piece in (piece for text in texts for piece in _pieces(text)):
+                if (premise := self._premise(piece, evidence)) is None:
+                    return None
+                found.append(premise)
         return " ".join(dict.fromkeys(found))
 
     def _premise(self, hypothesis: str, evidence: list[str]) -> str | None:
+        wanted = read(hypothesis).content
         for premise in dict.fromkeys(_premises(hypothesis, evidence)):
-            if _probability(self._model, premise, hypothesis) >= THRESHOLD:
+            shared = _shared(hypothesis, premise)
+            share = "most" if shared >= max(0.7 * len(wanted), 3) else "some" if shared else "none"
+            if _probability(self._model, premise, hypothesis) >= THRESHOLDS[share]:
                 return premise
         return None
 
@@ -76,8 +82,7 @@ def _probability(model: str, premise: str, hypothesis: str) -> float:
 
 def _premises(hypothesis: str, evidence: list[str]) -> Iterator[str]:
     """What to show the model, likeliest first: single sentences, then several together."""
-    wanted = read(hypothesis).content
-    shared = [len(wanted & read(sentence).content) for sentence in evidence]
+    shared = [_shared(hypothesis, sentence) for sentence in evidence]
     ranked = sorted(range(len(evidence)), key=lambda index: -shared[index])
     related = [index for index in ranked[:6] if shared[index]]
     yield from (evidence[index] for index in related[:2])
@@ -93,6 +98,12 @@ def _premises(hypothesis: str, evidence: list[str]) -> Iterator[str]:
         window.append(sentence)
     if window:
         yield " ".join(window)
+
+
+def _shared(hypothesis: str, premise: str) -> int:
+    """How many of the hypothesis's words the premise has, going by their first letters."""
+    starts = {stem[:5] for stem in read(premise).content}
+    return sum(stem[:5] in starts for stem in read(hypothesis).content)
 
 
 def _pieces(sentence: str) -> list[str]:

@@ -2,40 +2,15 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from eidos.verification import lexicon
 from eidos.verification.lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
+from eidos.verification.spellings import respelt
 
 _TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")
-_FRAMES = r"(?:\w+ )?(?:rule|goal|aim|objective|capabilit|skill|thing|priorit|job|dut)"
-_SPELLINGS = (
-    (re.compile(r"\b(?:can|won|shan)'t\b|n't\b", re.IGNORECASE), " not"),
-    (
-        re.compile(
-            r"\bnot (?:only|just)\b|\bno matter\b|\bwhen it comes to\b|\babove all\b", re.IGNORECASE
-        ),
-        "",
-    ),
-    (re.compile(r"\b(?:do not|never) (?:hesitate|fail|forget) to\b", re.IGNORECASE), ""),
-    (re.compile(r"\b(?:rather than|instead of|other than|apart from)\b", re.IGNORECASE), "without"),
-    (re.compile(r"\b(?:stay|keep|steer)\w* (?:away from|clear of|out of)\b"), "avoid"),
-    (re.compile(r"\b(US|IT|IN|AT|BE)\b(?! [A-Z]{2})"), r"\1x"),  # Not the pronouns and particles.
-    (re.compile(rf"\b(?:one|two|three|four|five|lower|top) (?={_FRAMES})", re.IGNORECASE), ""),
-    (
-        re.compile(r"\b(?:hand|pass)(?: \w+){0,3}? (?=to (?:an)?other agent)", re.IGNORECASE),
-        "delegate ",
-    ),
-    (re.compile(r"%| per cent\b"), " percent "),
-    (re.compile(r"\$\s?(\d[\d,.]*\d|\d)"), r"\1 dollars"),
-    (re.compile(r"\u20ac\s?(\d[\d,.]*\d|\d)"), r"\1 euros"),
-    (re.compile(r"\u00a3\s?(\d[\d,.]*\d|\d)"), r"\1 pounds"),
-    (re.compile(r"<=?\s?(?=\d)|\u2264"), " under "),
-    (re.compile(r">=?\s?(?=\d)|\u2265"), " over "),
-)
 _HEDGE = re.compile(rf"\b(?:{lexicon.HEDGES})\b")
 _NEGATED_SUBJECT = re.compile(rf"\b(?:{lexicon.NEGATING_PREDICATES})\b")
 _BOUND = re.compile(rf"\b(?:(?P<most>{lexicon.AT_MOST})|(?P<least>{lexicon.AT_LEAST}))\b")
@@ -94,10 +69,7 @@ class Reading:
 @functools.lru_cache(maxsize=4096)
 def read(sentence: str) -> Reading:
     """Read a sentence. The same rules apply to a fact and to a text, so their slips cancel out."""
-    text = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'")
-    for pattern, replacement in _SPELLINGS:
-        text = pattern.sub(replacement, text)
-    tokens = list(_numerals(_TOKEN.findall(text.casefold())))
+    tokens = list(_numerals(_TOKEN.findall(respelt(sentence))))
     words: list[Word] = []
     hedges: list[tuple[int, str]] = []
     reached: set[int] = set()  # The clauses that stand just before a negated one.
@@ -144,11 +116,17 @@ def _clauses(tokens: list[str]) -> Iterator[list[str]]:
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         clause.append(token)
         restarts = token in _JOINERS and (following in _SUBJECTS or following in NEGATORS)
+        restarts = restarts or (token == "," and following.endswith("ing") and _ends_aside(clause))
         if restarts or token in _BREAKS or token == ":" or (token, following) == (",", "and"):
             yield clause
             clause = []
     if clause:
         yield clause
+
+
+def _ends_aside(clause: list[str]) -> bool:
+    """Whether a clause is `not in private,` or the like, which negates nothing after it."""
+    return clause[0] == "not"
 
 
 def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word], bool]:
@@ -165,7 +143,8 @@ def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word]
             under = token
         if token in NEGATORS:
             # In "no more than 3" the negation is part of the number's bound.
-            if not (before_number and _BOUND.match(" ".join(clause[index : index + 3]))):
+            phrase = clause[index : index + 3]
+            if not (before_number and (_BOUND.match(" ".join(phrase)) or "than" in phrase)):
                 aside = aside or (not negated and token in ("without", "except", "excluding"))
                 negated = True
         elif token in (",", ")"):

@@ -1,5 +1,6 @@
 """The changes that code catches better than a small model does, and plain word matching."""
 
+import itertools
 from collections.abc import Collection, Iterable
 
 from eidos.rendering.facts import Section
@@ -28,6 +29,7 @@ def is_changed(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     """Whether a sentence that seems to state a claim alters it. `known` is every declared stem."""
     return (
         not has_quantities(claim.reading.quantities, text.quantities)
+        or _has_other_unit(claim, text)
         or _is_negated(claim, text)
         or _is_softened(claim, text, known)
         or _is_reversed(claim, text)
@@ -76,9 +78,45 @@ def is_familiar(word: str, known: Collection[str]) -> bool:
     """Whether a stem is harmless, declared, or a declared one with another ending."""
     if word in known or word in HARMLESS:
         return True
-    return any(word[:length] in known for length in range(5, len(word))) or (
-        len(word) >= 5 and any(other.startswith(word) for other in known)
-    )
+    return len(word) >= 5 and any(_are_kin(word, other) for other in known)
+
+
+def has_insertion(claim: Claim, text: Reading, known: Collection[str]) -> bool:
+    """Whether a new item was slipped between a claim's own words: `wheat and barley yields`."""
+    order = [word.stem for word in claim.reading.words]
+    stems = [stem(token) for token in text.tokens]
+    places = [
+        (index, position)
+        for index, word in enumerate(stems)
+        for position, own in enumerate(order)
+        if word == own or _are_kin(word, own)
+    ]
+    for (start, first), (end, second) in itertools.pairwise(places):
+        between = text.tokens[start + 1 : end]
+        if abs(first - second) == 1 and 2 <= len(between) <= 3 and between[0] in ("and", "or"):
+            new = [w for w in read(" ".join(between)).stems if not is_familiar(w, known)]
+            if new and between[1] not in lexicon.GRAMMAR and not _is_listed(claim, first, second):
+                return True
+    return False
+
+
+def _is_listed(claim: Claim, first: int, second: int) -> bool:
+    """Whether two neighbouring words of a claim are themselves parted by `and` or a comma."""
+    words = claim.reading.words
+    stems = [stem(token) for token in claim.reading.tokens]
+    start, end = sorted(stems.index(words[place].stem) for place in (first, second))
+    return not {"and", "or", ","}.isdisjoint(claim.reading.tokens[start:end])
+
+
+def _are_kin(one: str, other: str) -> bool:
+    shared = max(min(len(one), len(other)) - 1, 5)
+    return len(one) >= 5 and len(other) >= 5 and one[:shared] == other[:shared]
+
+
+def _has_other_unit(claim: Claim, text: Reading) -> bool:
+    """Whether a unit gave way to another, as when `a night` becomes `a week`."""
+    ours, theirs = claim.reading.stems & lexicon.UNITS, text.stems & lexicon.UNITS
+    return bool(ours - theirs) and bool(theirs - ours)
 
 
 def _is_negated(claim: Claim, text: Reading) -> bool:
