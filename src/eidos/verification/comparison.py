@@ -45,6 +45,7 @@ class Comparison:
 
         stated: set[int] = set()
         self._doubted: list[Sentence] = []
+        self._stated_by: dict[Sentence, list[Claim]] = {}
         self._altered: set[Sentence] = set()
         for sentence in self._sentences:
             stated |= self._weigh(sentence)
@@ -129,6 +130,7 @@ class Comparison:
                 elif len(claim.words) > 2 or claim.fact.parent:
                     altered = True
 
+        self._stated_by[sentence] = [self._claims[index] for index in stated]
         sources = [claim.reading for claim in related]
         numbers = [number for claim in related for number in read(claim.statement).quantities]
         if (
@@ -143,7 +145,7 @@ class Comparison:
             # "You must never:" says nothing until its list does.
             if own.negates and not stated and sentence.text not in self._leads:
                 self._doubted.append(sentence)
-        elif not self._is_covered(own, text, [self._claims[n] for n in stated], related):
+        elif not self._is_covered(own, text, self._stated_by[sentence], related):
             self._doubted.append(sentence)
         return stated
 
@@ -182,12 +184,10 @@ class Comparison:
         """Whether the sentences that a checker pointed at leave a claim unaltered."""
         readings = [read(sentence.text) for sentence in sentences(support)]
         most = max((len(claim.stems & reading.stems) for reading in readings), default=0)
-        if claim.fact.field == "capabilities" and most == len(claim.stems):
-            return False  # Its words are all there, and were already found not to name it.
         return any(
             not rules.is_changed(claim, reading, self._known)
             for reading in readings
-            if len(claim.stems & reading.stems) == most
+            if len(claim.stems & reading.stems) == most and not rules.is_scattered(claim, reading)
         )
 
     def _doubt(self, sentence: Sentence, paraphrased: list[tuple[Claim, str]]) -> Statement | None:
@@ -206,13 +206,16 @@ class Comparison:
             return len(new) - len(replaced)
 
         if not stated and surplus(own, []) == 0:
+            framed = {word.stem for claim in self._stated_by[sentence] for word in claim.frame}
+            if own.content & LIGHT and own.content <= framed | LIGHT and framed:
+                return None
             return Statement(sentence.text)  # Declared words, put together in another way.
         if surplus(own, stated) <= 0:
             return None
         parts = []
         for phrase in _PHRASE_END.split(sentence.text):
             part = read(phrase)
-            anchors = [claim for claim in stated if part.stems & claim.reading.stems]
+            anchors = [claim for claim in stated if part.stems & {w.stem for w in claim.frame}]
             if surplus(part, anchors) > bool(anchors):
                 parts.append(_as_sentence(phrase, own))
         return Statement(sentence.text, tuple(parts)) if parts else None

@@ -18,7 +18,11 @@ _IRREGULAR = dict(
     left:leave led:lead drew:draw drawn:draw spoke:speak spoken:speak shown:show known:know
     analysis:analyse analyses:analyse summary:summarise summaries:summarise children:child
     diagnosis:diagnose decision:decide decisions:decide people:person writer:write planner:plan
-    quizzes:quiz
+    quizzes:quiz transcription:transcribe description:describe prescription:prescribe
+    comparison:compare maintenance:maintain resolution:resolve explanation:explain advice:advise
+    mg:milligram kg:kilogram ml:millilitre mm:millimetre cm:centimetre km:kilometre ms:millisecond
+    kb:kilobyte mb:megabyte gb:gigabyte sec:second secs:second min:minute mins:minute hr:hour
+    hrs:hour meter:metre meters:metre liter:litre liters:litre kilometers:kilometre
     """.split()  # noqa: SIM905
 )
 
@@ -48,7 +52,7 @@ GRAMMAR = _words("""
     is are am be being been was were has have having had do does doing done can will shall would
     must should and or but also too then so as at by for from in into of on onto to with about
     which who whom whose what how there here both each every either other another own same well
-    s re ll ve d always where when whenever while whether if just than one ones because plus
+    s re ll ve d always where when whenever while whether if just than one ones because plus per
     """)
 """Words that say nothing by themselves. Some of them matter to the rules all the same."""
 
@@ -71,7 +75,7 @@ HARMLESS = _stems("""
 LIGHT = _stems("""
     adopt all any away back bring carry display down end ensure give go hold keep let line look
     make manner nature off out put remain see service set show stay take through together turn up
-    view whatever whichever
+    view govern concern stand whatever whichever
     """)
 """Words that a paraphrase brings with it, and that seldom invent anything by themselves."""
 
@@ -82,7 +86,7 @@ NEGATORS = _words("""
 """Each negates the rest of its clause."""
 
 NEGATING_PREDICATES = (
-    r"forbidden|prohibited|banned|disallowed|excluded|off limits|out of (?:your )?(?:scope|bounds)"
+    r"forbidden|prohibited|banned|disallowed|excluded|ruled out|off limits|out of (?:your )?(?:scope|bounds)"
     r"|(?:is|are|falls?|lies?|stays?) (?:outside|beyond)"
     r"|(?:outside|beyond) (?:of )?\w+ (?:scope|remit)"
     r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|yours?)"
@@ -100,6 +104,7 @@ HEDGES = (
     r"|your best|at your discretion|would be nice|nice to have|encouraged|recommended|somewhat"
     r"|consider \w+ing|may (?:want|wish|choose)|need not|not (?:have|need) to|not required"
     r"|some|(?<!at )(?<!the )most \w+s|(?<!as )much (?:more|less)|where you see fit|now and then"
+    r"|occasional|up to you (?:whether|if)|a few|certain \w+s"
 )
 """What makes a statement less than certain, or an obligation less than binding."""
 
@@ -120,10 +125,10 @@ NUMBERS = {
 NUMBERS |= {"eighty": 80, "ninety": 90, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1000}
 
 UNITS = _stems("""
-    millisecond ms second minute hour day week month quarter year percent dollar euro pound cent
-    word sentence line paragraph page character token byte kb mb gb metre km mile kg gram mg degree
-    milligram kilogram tonne litre liter millilitre ml kilometre centimetre millimetre cm mm inch
-    foot feet kilobyte megabyte gigabyte terabyte fortnight decade night
+    millisecond second minute hour night day week fortnight month quarter year decade percent
+    dollar euro pound cent word sentence line paragraph page character token degree
+    byte kilobyte megabyte gigabyte terabyte milligram gram kilogram tonne millilitre litre
+    millimetre centimetre metre kilometre inch foot feet mile
     """)
 BOUNDS = _stems("""
     under below within up most less fewer maximum over above least more minimum many shorter

@@ -102,8 +102,8 @@ def _premises(hypothesis: str, evidence: list[str]) -> Iterator[str]:
 
 def _shared(hypothesis: str, premise: str) -> int:
     """How many of the hypothesis's words the premise has, going by their first letters."""
-    starts = {stem[:5] for stem in read(premise).content}
-    return sum(stem[:5] in starts for stem in read(hypothesis).content)
+    starts = {stem[:4] for stem in read(premise).content}
+    return sum(stem[:4] in starts for stem in read(hypothesis).content)
 
 
 def _pieces(sentence: str) -> list[str]:

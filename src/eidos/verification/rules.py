@@ -25,6 +25,18 @@ def has_words(claim: Claim, text: Reading) -> bool:
     return any(claim.stems <= set(stems[start : start + reach]) for start in range(len(stems)))
 
 
+def is_scattered(claim: Claim, text: Reading) -> bool:
+    """Whether a capability's words belong to different items: `sprint reviews and tax planning`."""
+    places = [index for index, token in enumerate(text.tokens) if stem(token) in claim.stems]
+    if (
+        claim.fact.field != "capabilities"
+        or not claim.stems <= text.stems
+        or has_words(claim, text)
+    ):
+        return False
+    return all("and" in text.tokens[start:end] for start, end in itertools.pairwise(places))
+
+
 def is_changed(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     """Whether a sentence that seems to state a claim alters it. `known` is every declared stem."""
     return (
@@ -64,12 +76,10 @@ def added_qualifiers(
         if word.under == "unless" and not declared & {"unless", "except"}:
             clauses.add(word.clause)
         elif word.under in lexicon.CONDITIONS and is_new and not declared:
-            governed = [
-                w.stem for w in text.words if (w.clause, w.under) == (word.clause, word.under)
-            ]
-            if word.under != "when" or sum(is_familiar(s, known) for s in governed) * 2 < len(
-                governed
-            ):
+            place = word.clause, word.under
+            governed = [one.stem for one in text.words if (one.clause, one.under) == place]
+            familiar = sum(is_familiar(one, known) for one in governed) / len(governed)
+            if familiar < (0.5 if word.under.startswith("when") else 0.75):
                 clauses.add(word.clause)
     return clauses
 
@@ -78,7 +88,7 @@ def is_familiar(word: str, known: Collection[str]) -> bool:
     """Whether a stem is harmless, declared, or a declared one with another ending."""
     if word in known or word in HARMLESS:
         return True
-    return len(word) >= 5 and any(_are_kin(word, other) for other in known)
+    return len(word) >= 4 and any(_are_kin(word, other) for other in known)
 
 
 def has_insertion(claim: Claim, text: Reading, known: Collection[str]) -> bool:
@@ -110,7 +120,10 @@ def _is_listed(claim: Claim, first: int, second: int) -> bool:
 
 def _are_kin(one: str, other: str) -> bool:
     shared = max(min(len(one), len(other)) - 1, 5)
-    return len(one) >= 5 and len(other) >= 5 and one[:shared] == other[:shared]
+    shorter, longer = sorted((one, other), key=len)
+    if len(shorter) == 4:
+        return len(longer) <= 6 and longer.startswith(shorter)
+    return len(shorter) >= 5 and one[:shared] == other[:shared]
 
 
 def _has_other_unit(claim: Claim, text: Reading) -> bool:
@@ -125,7 +138,8 @@ def _is_negated(claim: Claim, text: Reading) -> bool:
     if len(shared) == len(claim.words):
         return bool(opposed)
     # With other words, "never share" may rightly have become "keep confidential".
-    return len(opposed) * 2 > len(shared) and (text.negates or not claim.reading.negates)
+    is_mostly_there = len(shared) >= 0.7 * len(claim.words)
+    return is_mostly_there and len(opposed) * 2 > len(shared) and text.negates
 
 
 def _is_softened(claim: Claim, text: Reading, known: Collection[str]) -> bool:
@@ -177,6 +191,8 @@ def _sides(claim: Claim, text: Reading) -> set[str]:
             named = later[later.index("as") + 1 :][:2] if "as" in later[:3] else ()
             stated = {"input", "output"}.intersection(map(stem, named))
             sides |= stated or ({side} if side else set())
+        elif word == "you":
+            side = None
         elif word in lexicon.INPUT or word in lexicon.OUTPUT:
             side = "input" if word in lexicon.INPUT else "output"
     return sides
