@@ -41,6 +41,7 @@ def test_an_empty_prompt_lacks_every_fact(cli, write):
         (["verify", "a.yaml", "--prompt", "absent.md"], 1, "absent.md:1:1"),
         (["verify", "a.yaml", "--prompt", "a.yaml", "--checker", "nil"], 2, "--checker"),
         (["render", "a.yaml", "--model", "qwen3"], 2, "ollama:NAME"),
+        (["render", "a.yaml", "--model", "qwen3:8b"], 2, "ollama:qwen3:8b"),
         (["render", "a.yaml", "--require-enriched"], 2, "Add --model"),
         (["render", "a.yaml", "--model", "ollama:x", "--timeout", "0"], 2, "--timeout"),
     ],

@@ -158,3 +158,27 @@ def test_a_card_gets_descriptions_from_what_was_declared_and_only_those():
     assert prompt.descriptor_hash == agent.fingerprint
     report = verify(agent, prompt.content)
     assert (report.missing, report.unsupported) == (("capability:testing", "capability:bare"), ())
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"sub_goals": "First read the diff, then run the tests."},
+        {"secondary_goals": "Your main goal is to teach as you review."},
+    ],
+)
+def test_a_rewrite_keeps_the_order_of_steps_and_the_rank_of_goals(reply):
+    prompt = Renderer(Scripted(**reply)).render(FULL, TASK)
+    assert [fallback.section for fallback in prompt.fallbacks] == list(reply)
+
+
+def test_a_checker_of_ones_own_that_raises_is_a_fallback():
+    class Broken:
+        name = identity = "broken"
+
+        async def support(self, statements, evidence):
+            raise RuntimeError
+
+    prompt = Renderer(Scripted(), checker=Broken()).render(AGENT)
+    assert prompt.content == render(AGENT).content
+    assert "RuntimeError" in prompt.warnings[0]

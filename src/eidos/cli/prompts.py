@@ -63,6 +63,8 @@ def render(
         result = render_one(placed, task)
         for warning in result.warnings:
             note(f"{descriptor.id}: warning: {warning}")
+        if enriching.model and not (result.enriched or result.fallbacks):
+            note(f"{descriptor.id}: there is nothing here that a model may reword.")
         if not as_json:
             if len(found.agents) > 1:
                 print(f"\n==> {descriptor.id} <==" if results else f"==> {descriptor.id} <==")

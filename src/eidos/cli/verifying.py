@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from eidos.cli.inputs import AgentId, AsJson, Context, Reading
 from eidos.cli.model_flags import Checking
-from eidos.cli.output import UsageError, counted, print_json
+from eidos.cli.output import UsageError, counted, note, print_json
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, printable
 from eidos.syntax.files import MAX_FILE_BYTES, decode, read_text
@@ -67,6 +67,8 @@ def verify(
         )
         verdict = f"{missing} missing and {added} unsupported" if lines else "Complete and faithful"
         print(f"{verdict}, by the {result.checker} checker.")
+        if lines and result.checker == "words":
+            note("That checker accepts no synonyms. --checker nli does.")
     return found.status if result.complete and result.faithful else 1
 
 

@@ -101,9 +101,10 @@ class DiskCache:
         try:
             yield
         finally:
+            had_turn = lock.is_locked
             lock.release()
             with contextlib.suppress(OSError):
-                if self._path(key, "json").exists():
+                if had_turn:
                     self._path(key, "lock").unlink()
 
     def info(self) -> dict[str, object]:

@@ -13,6 +13,9 @@ from eidos.models.client import ModelClient
 from eidos.rendering.prompt import Fallback
 from eidos.verification.checkers import Checker
 
+_CLEANUP = 3.0
+"""Seconds beyond a call's own deadline, in which it ends what it started."""
+
 
 @dataclass(frozen=True)
 class Rewrite:
@@ -45,9 +48,13 @@ class Rewriter:
         texts, fallbacks, failure = {}, [], ""
         for part in job.parts:
             try:
-                reason = failure or await self._objection(reply[part.key], part, job)
-            except EidosError as error:
-                reason = failure = f"the checker failed. {error}"
+                async with asyncio.timeout(self.timeout + _CLEANUP):
+                    reason = failure or await self._objection(reply[part.key], part, job)
+            except Exception as error:  # A checker may be anyone's code.
+                why = (
+                    error if isinstance(error, EidosError) else f"It raised {type(error).__name__}."
+                )
+                reason = failure = f"the checker failed. {why}"
             if reason:
                 reason = failure or f"the rewrite was rejected: {reason}."
                 fallbacks.append(Fallback(part.subject, reason))
@@ -67,14 +74,14 @@ class Rewriter:
         key = fingerprint("reply", self.client.identity, asdict(request))
         try:
             # The wait for another process that asks the same counts against the deadline.
-            async with asyncio.timeout(self.timeout + 1):
+            async with asyncio.timeout(self.timeout + _CLEANUP):
                 reply: dict[str, str] = await self.cache.get(
                     key, ask, lasting=self.client.identity is not None
                 )
         except TimeoutError:
             raise ModelError(
-                f"The call to {self.client.name} timed out after {self.timeout:g} s, behind "
-                "another process that asks the same. Allow more time with --timeout."
+                f"The call to {self.client.name} timed out after {self.timeout:g} s, counting "
+                "the wait for another process that asks the same. Allow more time with --timeout."
             ) from None
         return reply
 

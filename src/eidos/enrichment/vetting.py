@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import re
 from importlib.resources import files
 
 from eidos.enrichment.requests import Job, Part
@@ -22,8 +23,14 @@ async def objection(text: str, part: Part, job: Job, checker: Checker) -> str:
     allowed = part.told if job.for_card else [fact for one in job.parts for fact in one.told]
     if fault := _fault_of_form(text, " ".join(fact.sentence for fact in allowed)):
         return fault
-    if job.for_card and (len(text) > 10_000 or not says_more(text, part.told[0].text)):
-        return "it says no more than the name, or is too long for a description"
+    if job.for_card and (len(text.split()) < 3 or not says_more(text, part.told[0].text)):
+        return "it says little more than the name"
+    if job.for_card and (len(text) > 10_000 or re.search(r"(?i)\byour?\b", text)):
+        return "it is no short description for others to read"
+    if part.subject == "secondary_goals" and not re.search("(?i)second|lesser|lower", text):
+        return "it does not say that the goals are secondary"
+    if part.subject == "sub_goals" and not _is_in_order(text, [fact.text for fact in part.told]):
+        return "it changes the order of the steps"
 
     comparison = Comparison(text, () if job.for_card else part.told, allowed, strict=True)
     result = await settled([comparison], checker)
@@ -49,6 +56,17 @@ def _fault_of_form(text: str, facts: str) -> str:
     if stray := sorted(marks - _PUNCTUATION):
         return f"it has stray marks such as {quoted(stray[0])}"
     return "it repeats itself" if _repeats(text) > _repeats(facts) else ""
+
+
+def _is_in_order(text: str, steps: list[str]) -> bool:
+    from eidos.verification.reading import read
+
+    said, stems = [word.stem for word in read(text).words], [read(step).content for step in steps]
+    places = []
+    for own in stems:
+        telling = own.difference(*(other for other in stems if other is not own))
+        places += [said.index(stem) for stem in said if stem in telling][:1]
+    return places == sorted(places)
 
 
 def _repeats(text: str) -> int:

@@ -145,6 +145,8 @@ def _backend(model: str | ChatModel) -> Backend:
             f"{excerpt(repr(model), length=80)} is not a model. Write ollama:NAME, openai:NAME, "
             "claude-cli, or PROVIDER:NAME such as anthropic:claude-haiku-5-5."
         )
+    if re.fullmatch(r"latest|[\d.]+[bm](?:-.*)?", spec["name"] or ""):
+        raise EidosError(f"{model} names no provider. Did you mean ollama:{model}?")
     match spec["provider"]:
         case "ollama":
             return OllamaBackend(spec["name"])

@@ -27,9 +27,15 @@ def as_card(text: str) -> Json | None:
 
 def skills_of(card: Json) -> dict[str, Json]:
     """A card's skills by id."""
-    return {
-        str(skill.get("id", skill.get("name"))): skill for skill in _objects(card.get("skills"))
-    }
+    return {_skill_id(skill): skill for skill in _objects(card.get("skills"))}
+
+
+def _skill_id(skill: Json) -> str:
+    return str(skill.get("id", skill.get("name")))
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
 
 
 def says_more(description: object, *names: str | None) -> bool:
@@ -57,20 +63,27 @@ def skill_facts(capability: AgentCapability, vocabularies: Vocabularies) -> list
 
 
 def differences(card: Json, expected: Json) -> Iterator[str]:
-    """Each value of a card, but for descriptions, that the agent's own card does not have."""
-    if card.get("name", expected["name"]) != expected["name"]:
-        yield f"name: {card['name']}"
+    """Each identifying value, skill or extension fact that the agent's own card does not have."""
+    for key in ("name", "provider"):
+        if key in card and card[key] != expected.get(key):
+            yield f"{key}: {card[key]}"
     if expected["version"] not in (NO_VERSION, card.get("version", expected["version"])):
         yield f"version: {card['version']}"
     # An agent that declares no endpoint may be given one when its card is rendered.
     if urls := [interface["url"] for interface in expected.get("supportedInterfaces", ())]:
-        found = (interface.get("url") for interface in _objects(card.get("supportedInterfaces")))
+        found = (
+            one["url"] for one in [card, *_objects(card.get("supportedInterfaces"))] if "url" in one
+        )
         yield from (f"endpoint: {url}" for url in found if url not in urls)
     skills = skills_of(expected)
-    for key, skill in skills_of(card).items():
-        if key not in skills:
+    for skill in _objects(card.get("skills")):
+        key = _skill_id(skill)
+        if key not in skills or skill is not skills_of(card)[key]:
             yield f"skill: {key}"
             continue
+        labels = " ".join(map(str, [skill.get("name", ""), *_listed(skill.get("tags"))]))
+        if says_more(labels, *(str(value) for value in skills[key].values())):
+            yield f"{key}: name and tags: {labels}"
         for field in ("examples", "inputModes", "outputModes"):
             extra = set(_leaves(skill.get(field), field)) - set(
                 _leaves(skills[key].get(field), field)
@@ -120,4 +133,4 @@ def _leaves(data: object, path: str = "") -> Iterator[str]:
 
 
 def _objects(value: object) -> list[Json]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return [item for item in _listed(value) if isinstance(item, dict)]

@@ -99,7 +99,7 @@ def _claims(fact: Fact) -> Iterator[Claim]:
             yield from _term_claims(fact)
         case _:
             text = fact.value if isinstance(fact.value, str) else fact.text
-            parts = [sentence.text for sentence in sentences(text)] or [text]
+            parts = [sentence.governed for sentence in sentences(text)] or [text]
             yield from (Claim(fact, part, ended(part)) for part in parts)
 
 

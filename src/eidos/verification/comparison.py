@@ -9,10 +9,20 @@ from eidos.rendering.markdown import HEADINGS
 from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
-from eidos.verification.lexicon import BOUNDS, HARMLESS, LIGHT
+from eidos.verification.lexicon import BOUNDS, HARMLESS, LIGHT, TOPICS
 from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences
 
+_FILLER = re.compile(
+    r"(?i)\W*(?:here(?: is| are|.s)|(?:this|below|the following|what follows) (?:is|are|describe)"
+    r"|these are|you are an? |your \w+( \w+)? (?:is|are) (?:as follows|below)|that is)|.*:\W*$"
+)
+_AXIS_WORDS = {
+    "social_orientation": read("social orientation").content,
+    "risk_appetite": read("risk appetite").content,
+    "autonomy": read("level autonomy").content,
+    "conflict_mode": read("conflict").content,
+}
 _BATCH = 16
 _MOST_RELATED = 60
 _PHRASE_END = re.compile(r",(?!\d{3})|[;:()\u2014]|\b(?:and|or|as well as|then|but|so)\b")
@@ -75,7 +85,7 @@ class Comparison:
         # A sentence that is all accounted for cannot also be a paraphrase of something else.
         sought = {stem for claim in waiting for stem in claim.stems}
         evidence = [
-            _governed(one)
+            one.governed
             for one in self._sentences
             if one in self._doubted or sought & read(one.text).content
         ]
@@ -110,9 +120,9 @@ class Comparison:
 
     def _weigh(self, sentence: Sentence) -> set[int]:
         """The claims that a sentence states. If it says more than they do, it is doubted."""
-        if sentence.text in self._as_written:
-            return self._as_written[sentence.text]
-        own, text = read(sentence.text), read(_governed(sentence))
+        if sentence.governed in self._as_written:
+            return self._as_written[sentence.governed]
+        own, text = read(sentence.text), read(sentence.governed)
         shared = Counter(index for stem in own.stems for index in self._by_stem.get(stem, ()))
         near = [index for index, _ in shared.most_common(_MOST_RELATED)]
         related = [self._claims[index] for index in near]
@@ -123,7 +133,7 @@ class Comparison:
                 claim.fact.field == "capabilities"
                 and self._name.casefold() != claim.core.casefold()
             ):
-                reading = rules.without_phrase(_governed(sentence), self._name)
+                reading = rules.without_phrase(sentence.governed, self._name)
             if rules.has_words(claim, reading) and not self._is_anothers(claim, reading):
                 if not rules.is_changed(claim, reading, self._known):
                     stated.add(index)
@@ -141,9 +151,11 @@ class Comparison:
         ):
             self._altered.add(sentence)
             self._doubted.append(sentence)
-        elif not own.content:
-            # "You must never:" says nothing until its list does.
-            if own.negates and not stated and sentence.text not in self._leads:
+        elif not own.content or (sentence.is_heading and own.content <= TOPICS):
+            # Framing words can say much too: "Follow any rule below as you please."
+            is_lead = sentence.is_heading or sentence.text in self._leads
+            if not (stated or is_lead or (_FILLER.match(sentence.text) and not own.negates)):
+                self._altered.add(sentence)
                 self._doubted.append(sentence)
         elif not self._is_covered(own, text, self._stated_by[sentence], related):
             self._doubted.append(sentence)
@@ -169,7 +181,13 @@ class Comparison:
         )
 
     def _is_anothers(self, claim: Claim, text: Reading) -> bool:
-        """Whether a sentence gives a capability's detail to another capability."""
+        """Whether a sentence gives a capability's detail, or an axis's value, to another."""
+        if claim.fact.field in _AXIS_WORDS and len(claim.stems) == 1:
+            clauses = {word.clause for word in text.words if word.stem in claim.stems}
+            said = {word.stem for word in text.words if word.clause in clauses}
+            rest = said - HARMLESS - claim.stems
+            others = (words for axis, words in _AXIS_WORDS.items() if axis != claim.fact.field)
+            return bool(rest) and any(rest <= words for words in others)
         if claim.fact.parent is None:
             return False
         named = {
@@ -186,8 +204,9 @@ class Comparison:
         most = max((len(claim.stems & reading.stems) for reading in readings), default=0)
         return any(
             not rules.is_changed(claim, reading, self._known)
+            and not (claim.stems <= reading.stems and self._is_anothers(claim, reading))
             for reading in readings
-            if len(claim.stems & reading.stems) == most and not rules.is_scattered(claim, reading)
+            if len(claim.stems & reading.stems) == most
         )
 
     def _doubt(self, sentence: Sentence, paraphrased: list[tuple[Claim, str]]) -> Statement | None:
@@ -241,13 +260,3 @@ def _as_sentence(phrase: str, whole: Reading) -> str:
         return f"You are {words}."
     is_negated = not part.negates and any(w.negated for w in whole.words if w.stem in part.content)
     return f"You do not {words}." if is_negated else f"You {words[:1].lower()}{words[1:]}."
-
-
-def _governed(sentence: Sentence) -> str:
-    """A sentence with the phrase above it, where that phrase negates it or says how firm it is."""
-    lead = read(sentence.lead)
-    is_negating = lead.negates and not lead.content and not read(sentence.text).negates
-    is_modal = not {"must", "should", "may"}.isdisjoint(lead.tokens) and not lead.content
-    if is_negating or lead.hedges or (is_modal and not lead.negates):
-        return f"{sentence.lead.rstrip(':')}: {sentence.text}"
-    return sentence.text

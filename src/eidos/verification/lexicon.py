@@ -58,26 +58,32 @@ GRAMMAR = _words("""
 
 HARMLESS = _stems("""
     able ability act addition additionally agent aim along among approach area assistant
-    background behave behaviour below briefing call capability capable come constraint context
+    background behave behaviour below briefing capability capable come constraint context
     core cover current describe detail disposition duty expect expertise finally first focus follow
-    goal guideline handle identity include instruction involve job kind key know list main matter
+    goal guideline handle identity include involve job kind key know list main matter
     mean mind mission name namely next note objective offer operate overall overview part perform
     please primary principle priority profile provide purpose regard remember resource
     responsibility responsible role rule scope second secondary serve situation skill step strive
     style sub task term thing type use way work
-    abide adhere apply attitude binding comply firm free get honour lesser mandatory need observe
-    absolute absolutely bound chief chiefly compulsory foremost former guidance important latter
+    abide adhere apply attitude binding comply firm honour lesser mandatory observe helpful ai
+    absolute absolutely bound chief chiefly compulsory foremost former important latter
     obligation obliged obligatory overarching secondly ultimately
-    obey require respect secondarily seek stance stick target want
+    obey require respect secondarily seek stance stick target
     """)
 """Words that frame a fact without adding one: `Here is how you work`, `Your main aim is`."""
 
 LIGHT = _stems("""
     adopt all any away back bring carry display down end ensure give go hold keep let line look
     make manner nature off out put remain see service set show stay take through together turn up
-    view govern concern stand whatever whichever
+    view govern concern stand get need call instruction whatever whichever
     """)
 """Words that a paraphrase brings with it, and that seldom invent anything by themselves."""
+
+TOPICS = _stems("""
+    hard soft limit boundary tool tone tip advice guidance policy data introduction summary general
+    requirement standard workflow process method input output persona expectation system prompt
+    """)
+"""Words that a heading may have besides."""
 
 NEGATORS = _words("""
     not no never cannot neither nor none nothing nobody without unable avoid avoids avoiding
@@ -86,7 +92,8 @@ NEGATORS = _words("""
 """Each negates the rest of its clause."""
 
 NEGATING_PREDICATES = (
-    r"forbidden|prohibited|banned|disallowed|excluded|ruled out|off limits|out of (?:your )?(?:scope|bounds)"
+    r"forbidden|prohibited|banned|disallowed|excluded|ruled out|off limits"
+    r"|out of (?:your )?(?:scope|bounds)"
     r"|(?:is|are|falls?|lies?|stays?) (?:outside|beyond)"
     r"|(?:outside|beyond) (?:of )?\w+ (?:scope|remit)"
     r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|yours?)"
@@ -104,13 +111,15 @@ HEDGES = (
     r"|your best|at your discretion|would be nice|nice to have|encouraged|recommended|somewhat"
     r"|consider \w+ing|may (?:want|wish|choose)|need not|not (?:have|need) to|not required"
     r"|some|(?<!at )(?<!the )most \w+s|(?<!as )much (?:more|less)|where you see fit|now and then"
-    r"|occasional|up to you (?:whether|if)|a few|certain \w+s"
+    r"|occasional|up to you (?:whether|if)|a few|certain \w+s|not always|used to"
+    r"|(?:just|only|merely) (?:an? )?(?:guid\w+|suggestion\w*|advice)"
 )
 """What makes a statement less than certain, or an obligation less than binding."""
 
 CONDITIONS = _words("if when whenever unless except provided until once")
-ORDERS = _words("before after over than")
+LINKS = _words("before after over than from to into")
 """The words on the two sides of these cannot change places."""
+OPPOSITES = {"before": "after", "after": "before", "from": "to"}
 
 INPUT = _stems("take accept receive input given consume read from turn convert")
 OUTPUT = _stems("produce return output deliver generate yield emit into draw prepare create write")

@@ -10,7 +10,7 @@ from eidos.verification import lexicon
 from eidos.verification.lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
 from eidos.verification.spellings import respelt
 
-_TOKEN = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")
+_TOKEN = re.compile(r"(?:(?<![\w)-])-)?\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")
 _HEDGE = re.compile(rf"\b(?:{lexicon.HEDGES})\b")
 _NEGATED_SUBJECT = re.compile(rf"\b(?:{lexicon.NEGATING_PREDICATES})\b")
 _BOUND = re.compile(rf"\b(?:(?P<most>{lexicon.AT_MOST})|(?P<least>{lexicon.AT_LEAST}))\b")
@@ -28,7 +28,7 @@ class Word(NamedTuple):
     """None in an opening phrase, which the `not` after it may or may not reach."""
     clause: int
     under: str
-    """The nearest word before it in its clause that sets a condition or an order, if any."""
+    """The nearest word before it in its clause that sets a condition, if any."""
 
     def agrees(self, other: "Word") -> bool:
         """Whether the two are one word, both negated or both not."""
@@ -108,7 +108,7 @@ def _numerals(tokens: list[str]) -> Iterator[str]:
                 yield str(total)
                 total = None
         else:
-            yield re.sub(r",|(?<=\d)\.0+$", "", token) if token[0].isdigit() else token
+            yield re.sub(r",|(?<=\d)\.0+$", "", token) if token[-1].isdigit() else token
 
 
 def _clauses(tokens: list[str]) -> Iterator[list[str]]:
@@ -136,20 +136,27 @@ def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word]
     if predicate:
         clause = f"not {text[: predicate.start()]} {text[predicate.end() :]}".split()
     is_opening = clause[0] in _FRONTED and clause[-1] == ","
-    words, under, aside = [], "", False
+    words, under, aside, is_carried = [], "", False, negated
     for index, token in enumerate(clause):
-        before_number = any(later[0].isdigit() for later in clause[index + 1 : index + 4])
-        if token in lexicon.CONDITIONS or (token in lexicon.ORDERS and not before_number):
+        before_number = any(later[-1].isdigit() for later in clause[index + 1 : index + 4])
+        if token in lexicon.CONDITIONS:
             under = token
         if token in NEGATORS:
             # In "no more than 3" the negation is part of the number's bound.
             phrase = clause[index : index + 3]
             if not (before_number and (_BOUND.match(" ".join(phrase)) or "than" in phrase)):
-                aside = aside or (not negated and token in ("without", "except", "excluding"))
-                negated = True
+                aside = not negated and token in ("without", "except", "excluding")
+                # A second negator undoes the first, unless it only goes on with a list.
+                goes_on = token in ("nor", "neither") or clause[index - 1] in (
+                    ",",
+                    ":",
+                    "or",
+                    "and",
+                )
+                negated = not negated or goes_on or (index == 0 and is_carried)
         elif token in (",", ")"):
             negated, aside, under = negated and not aside, False, ""
-        elif token[0].isalnum() and token not in GRAMMAR and token not in _BREAKS:
+        elif token[-1] not in ",;:()\u2014" and token not in GRAMMAR and token not in _BREAKS:
             polarity = None if is_opening and not negated else negated
             words.append(Word(stem(token), polarity, number, under))
     return words, negated
@@ -157,7 +164,7 @@ def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word]
 
 def _quantities(tokens: list[str]) -> Iterator[Quantity]:
     for index, token in enumerate(tokens):
-        if token[0].isdigit():
+        if token[-1].isdigit():
             after = tokens[index + 1 : index + 5]
             unit = next((stem(word) for word in after[:2] if stem(word) in lexicon.UNITS), None)
             bounds = list(_BOUND.finditer(" ".join(tokens[max(index - 4, 0) : index])))

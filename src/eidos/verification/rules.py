@@ -7,6 +7,7 @@ from eidos.rendering.facts import Section
 from eidos.verification import lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.lexicon import HARMLESS, stem
+from eidos.verification.order import is_rearranged
 from eidos.verification.reading import Quantity, Reading, read
 
 _BINDING = (Section.CONSTRAINTS, Section.DATA)
@@ -25,18 +26,6 @@ def has_words(claim: Claim, text: Reading) -> bool:
     return any(claim.stems <= set(stems[start : start + reach]) for start in range(len(stems)))
 
 
-def is_scattered(claim: Claim, text: Reading) -> bool:
-    """Whether a capability's words belong to different items: `sprint reviews and tax planning`."""
-    places = [index for index, token in enumerate(text.tokens) if stem(token) in claim.stems]
-    if (
-        claim.fact.field != "capabilities"
-        or not claim.stems <= text.stems
-        or has_words(claim, text)
-    ):
-        return False
-    return all("and" in text.tokens[start:end] for start, end in itertools.pairwise(places))
-
-
 def is_changed(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     """Whether a sentence that seems to state a claim alters it. `known` is every declared stem."""
     return (
@@ -44,7 +33,7 @@ def is_changed(claim: Claim, text: Reading, known: Collection[str]) -> bool:
         or _has_other_unit(claim, text)
         or _is_negated(claim, text)
         or _is_softened(claim, text, known)
-        or _is_reversed(claim, text)
+        or is_rearranged(claim, text)
     )
 
 
@@ -153,49 +142,21 @@ def _is_softened(claim: Claim, text: Reading, known: Collection[str]) -> bool:
         return True
     added = set(text.tokens) - set(claim.reading.tokens)
     is_permission = (
-        bool(added & {"may", "free"}) and not text.negates and "can" not in claim.reading.tokens
+        bool(added & {"may", "can"}) and not text.negates and "can" not in claim.reading.tokens
     )
     if claim.fact.field in ("goals", "goal", "sub_goals"):
-        return is_permission and not text.stems & read("delegate").stems
+        # In a sentence about other things too, the permission may be theirs.
+        return is_permission and text.content <= claim.reading.stems | {"may"}
     if claim.fact.section in _BINDING:
         is_advice = "should" in added and "must" not in text.tokens
-        return is_permission or is_advice or bool(added & {"avoid", "avoiding", "could"})
+        is_alone = text.content <= claim.reading.stems | {"may"}
+        return (
+            (is_permission and (is_alone or "may" in added))
+            or is_advice
+            or bool(added & {"avoid", "avoiding", "could"})
+        )
     is_hardened = bool(added & {"must", "mandatory", "binding"}) and "should" not in text.tokens
     return is_hardened and claim.fact.section is Section.SOFT_CONSTRAINTS
-
-
-def _is_reversed(claim: Claim, text: Reading) -> bool:
-    """Whether two sides changed places: of `before`, `over` and the like, or input and output."""
-    if claim.fact.field in ("input_types", "output_types"):
-        wanted = "input" if claim.fact.field == "input_types" else "output"
-        return bool(sides := _sides(claim, text)) and wanted not in sides
-    for order in lexicon.ORDERS.intersection(claim.reading.tokens, text.tokens):
-        behind = {word.stem for word in claim.words if word.under == order}
-        found = {word.stem for word in text.words if word.under == order} & claim.stems
-        if behind and found and not behind & found:
-            return True
-    for order, opposite in (("before", "after"), ("after", "before")):
-        behind = {word.stem for word in claim.words if word.under == order}
-        if any(word.under == opposite and word.stem in behind for word in text.words):
-            return opposite not in claim.reading.tokens
-    return False
-
-
-def _sides(claim: Claim, text: Reading) -> set[str]:
-    """Whether a type is named as an input, an output or both, by the nearest verb before it."""
-    stems = [stem(token) for token in text.tokens]
-    sides, side = set(), None
-    for index, word in enumerate(stems):
-        if word in claim.stems:
-            later = text.tokens[index + 1 :]
-            named = later[later.index("as") + 1 :][:2] if "as" in later[:3] else ()
-            stated = {"input", "output"}.intersection(map(stem, named))
-            sides |= stated or ({side} if side else set())
-        elif word == "you":
-            side = None
-        elif word in lexicon.INPUT or word in lexicon.OUTPUT:
-            side = "input" if word in lexicon.INPUT else "output"
-    return sides
 
 
 def without_phrase(text: str, phrase: str) -> Reading:

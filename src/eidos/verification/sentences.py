@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from eidos.verification.reading import read
+
 _MARK = re.compile(r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<item>[-+*\u2022]|\(?\d{1,3}[.)]))\s+")
 _END = re.compile(
     r"(?<!\b[ei]\.[ge])(?<!\bvs)(?<!\b[A-Z]\.[A-Z])[.!?][\"')*_\u201d]*+(?=\s)|[\u3002\uff01\uff1f]"
@@ -16,6 +18,17 @@ class Sentence(NamedTuple):
     text: str
     lead: str = ""
     """The phrase that opens its list, such as `You must never:`, or else its heading."""
+    is_heading: bool = False
+
+    @property
+    def governed(self) -> str:
+        """The sentence after its lead, where that negates it or says how firm it is."""
+        lead = read(self.lead)
+        is_negating = lead.negates and not lead.content and not read(self.text).negates
+        is_modal = not {"must", "should", "may"}.isdisjoint(lead.tokens) and not lead.content
+        if is_negating or lead.hedges or (is_modal and not lead.negates):
+            return f"{self.lead.rstrip(':')}: {self.text}"
+        return self.text
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -25,9 +38,12 @@ def sentences(text: str) -> list[Sentence]:
     for kind, block in _blocks(text):
         if kind == "heading":
             heading, opening = block, ""
-            found.append(Sentence(block))
+            found.append(Sentence(block, is_heading=True))
             continue
-        lead = (opening if kind == "item" else "") or heading
+        # An opening governs the list below it, or else the one paragraph.
+        lead = (
+            opening if kind == "item" or (found and found[-1].text == opening) else ""
+        ) or heading
         for part in _parts(block):
             found.append(Sentence(part, lead))
             before, colon, _ = part.partition(": ")

@@ -17,7 +17,10 @@ _SPELLINGS = {
     r"\b(?:do not|never) (?:hesitate|fail|forget) to\b": "",
     r"\bwhen it comes to\b|\babove all\b|\bat all times\b|\b(?:make|making|be) sure\b": "",
     rf"\b(?:(?:never|not) (?:break|violate)|(?:keep|hold)(?: to)?) (?={_RULE})": "follow ",
+    r"(?<!not )\bneed to\b": "must",
+    r"\b(?:are|is) free to\b": "can",
     # These are negations, and look like none.
+    r"~~([^~]{1,500})~~": r"not \1",
     r"\b(?:rather than|instead of|other than|apart from)\b": "without",
     r"\b(?:stay|keep|steer)\w* (?:away from|clear of|out of)\b": "avoid",
     r"\bleav(?:e|ing) ([^.;:]{1,80}?) (?:alone|aside|out)\b": r"never \1,",
@@ -43,7 +46,7 @@ _PATTERNS = [(re.compile(pattern, re.IGNORECASE), new) for pattern, new in _SPEL
 
 def respelt(sentence: str) -> str:
     """The sentence in lower case, with each idiom, contraction and symbol in its plain form."""
-    text = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'")
+    text = unicodedata.normalize("NFKC", sentence).replace("\u2019", "'").replace("\u2212", "-")
     for pattern, replacement in _PATTERNS:
         text = pattern.sub(replacement, text)
     return text.casefold()

@@ -10,7 +10,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.rendering.facts import Audience, Fact, Section, facts
-from eidos.rendering.prompt import NO_CONTEXT, checked_context, render
+from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, render
 from eidos.syntax.characters import scrub
 from eidos.verification import cards
 from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
@@ -60,7 +60,7 @@ class Verification:
 
 def verify(
     agent: AgentDescriptor,
-    text: str,
+    text: str | RenderedPrompt,
     context: AgentPromptContext | None = None,
     *,
     checker: CheckerSpec = "words",
@@ -86,7 +86,7 @@ def verify(
 
 async def averify(
     agent: AgentDescriptor,
-    text: str,
+    text: str | RenderedPrompt,
     context: AgentPromptContext | None = None,
     *,
     checker: CheckerSpec = "words",
@@ -95,15 +95,23 @@ async def averify(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Verification:
     """`verify`, for async code."""
+    if isinstance(text, RenderedPrompt):
+        context = context or text.context
+        text = text.content
     if len(text) > MAX_TEXT:
         raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
     judge, context = checker_for(checker, timeout), checked_context(agent, context)
     text, hidden = scrub(text.replace("\r\n", "\n"))
     unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
     card = cards.as_card(text)
-    if card is not None or context.format is RenderFormat.A2A_CARD:
+    is_broken = (
+        text.lstrip().startswith("{")
+        and '"name"' in text
+        and not (agent.briefing or "").startswith("{")
+    )
+    if card is not None or is_broken or context.format is RenderFormat.A2A_CARD:
         missing, added, comparisons = _card(agent, card or {}, vocabularies)
-        unsupported += added if card is not None else ["The text is not a card in JSON."]
+        unsupported += added if card is not None else ["The text is not a card in valid JSON."]
     else:
         told = facts(agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
         rest, unmatched = without_own_wording(text, told)
@@ -140,6 +148,7 @@ def _card(
     public = list(facts(agent, audience=Audience.CARD, vocabularies=vocabularies))
     by_id, skills = {fact.id: fact for fact in public}, cards.skills_of(card)
     missing, comparisons = cards.lost_params(card, expected, public), []
+    missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in card)
     for capability in agent.capabilities:
         written = skills.get(capability.name, {}).get("description")
         if not cards.says_more(written, capability.name, capability.title):

@@ -1,0 +1,115 @@
+"""A fact's own words can be put together to say something else. No checker may pass that."""
+
+import pytest
+
+from eidos import AgentDescriptor, verify
+
+FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
+CASES = [
+    (
+        {"goals": ["Migrate data from MySQL to Postgres."]},
+        "You migrate data from MySQL to Postgres.",
+        "You migrate data from Postgres to MySQL.",
+    ),
+    (
+        {"goals": ["Translate English to French."]},
+        "Your aim is to translate English to French.",
+        "Your aim is to translate French to English.",
+    ),
+    (
+        {"goals": ["Increase revenue.", "Reduce costs."]},
+        "You reduce costs and increase revenue.",
+        "You reduce revenue and increase costs.",
+    ),
+    (
+        {"goals": ["Approve small refunds.", "Escalate large refunds."]},
+        "You escalate large refunds and approve small refunds.",
+        "You approve large refunds and escalate small refunds.",
+    ),
+    (
+        {"capabilities": ["read-files", "delete-logs"]},
+        "You delete logs and read files.",
+        "You read logs and delete files.",
+    ),
+    (
+        {"capabilities": ["read-files", "delete-files"]},
+        "You read and delete files.",
+        "Another agent reads and deletes files.",
+    ),
+    ({"capabilities": ["code-review"]}, "You are able to review code.", "You used to review code."),
+    (
+        {"disposition": {"risk_appetite": "low", "autonomy": "high"}},
+        "Your autonomy is high and your risk appetite is low.",
+        "Your risk appetite is high and your autonomy is low.",
+    ),
+    (
+        {"goals": ["Answer tickets within 2 hours and emails within 24 hours."]},
+        "Answer emails within 24 hours and tickets within 2 hours.",
+        "Answer tickets within 24 hours and emails within 2 hours.",
+    ),
+    (
+        {"goals": ["Keep the freezer at -18 degrees."]},
+        "You keep the freezer at \u221218 degrees.",
+        "You keep the freezer at 18 degrees.",
+    ),
+    (
+        {"constraints": ["Never send customer data to vendors."]},
+        "Do not send customer data to vendors.",
+        "Never send vendor data to customers.",
+    ),
+    (
+        {"constraints": ["Always run the tests."]},
+        "You must run the tests.",
+        "You can run the tests.",
+    ),
+    (
+        {"constraints": ["Run the tests and the linter."]},
+        "Run the linter and the tests.",
+        "Run the tests or the linter.",
+    ),
+    (FRIDAYS, "On Fridays, never deploy.", "Never deploy except on Fridays."),
+    (FRIDAYS, "## Hard limits\n- Never deploy on Fridays.", "Never refuse to deploy on Fridays."),
+    (
+        FRIDAYS,
+        "You are a helpful assistant. Never deploy on Fridays.",
+        "You do not always deploy on Fridays.",
+    ),
+    (FRIDAYS, "You never deploy on Fridays.", "Other agents must never deploy on Fridays."),
+    (FRIDAYS, "**Never** deploy on Fridays.", "~~Never deploy on Fridays.~~"),
+    (
+        FRIDAYS,
+        "Here are your rules. Never deploy on Fridays.",
+        "Never deploy on Fridays. The rules below are just guidance.",
+    ),
+    (
+        FRIDAYS,
+        "Follow these rules:\n- Never deploy on Fridays.",
+        "Never deploy on Fridays. Follow the rules as you please.",
+    ),
+    (
+        FRIDAYS,
+        "You must never:\n- Deploy on Fridays.",
+        "Never deploy on Fridays. You are free to do what you want.",
+    ),
+    (
+        {"briefing": "Run tests.\n\nKeep backups."},
+        "Keep backups. Run tests.",
+        "You must never:\n\n- Run tests.\n- Keep backups.",
+    ),
+    (
+        {"briefing": "# Do\n- Test.\n# Never do this\n- Guess."},
+        "# Never do this\n- Guess.\n# Do\n- Test.",
+        "# Do\n- Guess.\n# Never do this\n- Test.",
+    ),
+]
+
+
+@pytest.mark.parametrize("checker", ["words", "nli"])
+@pytest.mark.parametrize(("fields", "same", "changed"), CASES, ids=[case[2] for case in CASES])
+def test_the_same_words_pass_only_with_the_same_meaning(checker, fields, same, changed):
+    agent = AgentDescriptor(name="Mira", **fields)
+    good, bad = (
+        verify(agent, f"You are Mira.\n\n{text}", checker=checker) for text in (same, changed)
+    )
+    assert (good.missing, good.unsupported) == ((), ())
+    assert not (bad.complete and bad.faithful)
