@@ -10,6 +10,7 @@ from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
 from eidos.verification.lexicon import BOUNDS, HARMLESS, LIGHT, TOPICS
+from eidos.verification.order import is_scattered
 from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences
 
@@ -134,7 +135,9 @@ class Comparison:
                 and self._name.casefold() != claim.core.casefold()
             ):
                 reading = rules.without_phrase(sentence.governed, self._name)
-            if rules.has_words(claim, reading) and not self._is_anothers(claim, reading):
+            if rules.has_words(claim, reading) and not (
+                is_scattered(claim, reading) or self._is_anothers(claim, reading)
+            ):
                 if not rules.is_changed(claim, reading, self._known):
                     stated.add(index)
                 elif len(claim.words) > 2 or claim.fact.parent:
@@ -204,6 +207,7 @@ class Comparison:
         most = max((len(claim.stems & reading.stems) for reading in readings), default=0)
         return any(
             not rules.is_changed(claim, reading, self._known)
+            and not is_scattered(claim, reading, but_for_verb=True)
             and not (claim.stems <= reading.stems and self._is_anothers(claim, reading))
             for reading in readings
             if len(claim.stems & reading.stems) == most

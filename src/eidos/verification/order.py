@@ -12,22 +12,30 @@ _THIRD_PARTY = re.compile(r"(?:an)?other \w+|others|someone|somebody|they|(?:the
 
 
 def is_rearranged(claim: Claim, text: Reading) -> bool:
-    """Whether a sentence swaps a claim's sides, spreads it over two items, or gives it away."""
+    """Whether a sentence swaps a claim's sides, makes a choice of a list, or is about others."""
     if claim.fact.field in ("input_types", "output_types"):
         wanted = "input" if claim.fact.field == "input_types" else "output"
         return bool(sides := _sides(claim, text)) and wanted not in sides
     own = claim.reading.tokens
     return (
         any(_is_swapped(own, text.tokens, link) for link in lexicon.LINKS)
-        or any(_is_scattered(item, text) for item in _items(own, {"and", "or", ",", ";"}))
         or _is_either(claim, text)
         or (_is_about_others(text.tokens) and not _is_about_others(own))
     )
 
 
+def is_scattered(claim: Claim, text: Reading, *, but_for_verb: bool = False) -> bool:
+    """Whether a claim's words belong to different items of a list.
+
+    In a paraphrase, a long claim's verb may have been replaced and turn up in another item.
+    """
+    items = _items(claim.reading.tokens, {"and", "or", ",", ";"})
+    return any(_is_scattered(item[but_for_verb and len(item) > 3 :], text) for item in items)
+
+
 def _telling(tokens: Sequence[str]) -> list[str]:
     stems = (stem(token) for token in tokens if token[0] not in ",;:()" and token not in GRAMMAR)
-    return [word for word in stems if word not in HARMLESS]
+    return [word for word in stems if word not in HARMLESS and word not in lexicon.BOUNDS]
 
 
 def _items(tokens: Sequence[str], separators: set[str]) -> Iterator[list[str]]:
@@ -42,7 +50,7 @@ def _followers(tokens: Sequence[str], link: str) -> list[list[str]]:
     """The words that each use of a link governs, up to the next link."""
     found = []
     for index, token in enumerate(tokens):
-        if token == link:
+        if token == link and tokens[index - 1 : index + 1] != ("is", "to"):
             rest = tokens[index + 1 :]
             end = next((n for n, t in enumerate(rest) if t in lexicon.LINKS or t in ",;"), None)
             found.append(_telling(rest[:end]))
@@ -72,7 +80,7 @@ def _is_scattered(item: list[str], text: Reading) -> bool:
     wanted = set(item)
     if len(wanted) < 2 or not wanted <= text.stems:
         return False
-    parts = [part for part in _items(text.tokens, {"and", ";"}) if part]
+    parts = [part for part in _items(text.tokens, {"and", ";", "("}) if part]
     for index, part in enumerate(parts):
         head = wanted.intersection(part)
         if head == wanted:
@@ -80,8 +88,13 @@ def _is_scattered(item: list[str], text: Reading) -> bool:
         for later in parts[index + 1 :]:
             tail = wanted - head
             # Two items may share a verb or a noun: "read and delete files", "read files and logs".
-            is_shared = part[-1] in head or later[0] in tail
-            if item[0] in head and tail <= set(later) and is_shared:
+            is_shared = (part[-1] in head and head.isdisjoint(later)) or later[0] in tail
+            if (
+                (item[0] in head or set(later) == tail)
+                and head
+                and tail <= set(later)
+                and is_shared
+            ):
                 return False
     return True
 
