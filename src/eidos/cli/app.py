@@ -18,6 +18,17 @@ COMMANDS = {
     "check": "eidos.cli.workspace:check",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
+    "register": "eidos.cli.registry:register",
+    "remove": "eidos.cli.registry:remove",
+    "find": "eidos.cli.registry:find",
+    "history": "eidos.cli.registry:history",
+    "diff": "eidos.cli.registry:diff",
+    "store": "eidos.cli.registry:store",
+    "degrade": "eidos.cli.health:degrade",
+    "recover": "eidos.cli.health:recover",
+    "probe": "eidos.cli.health:probe",
+    "outcome": "eidos.cli.routing:outcome",
+    "route": "eidos.cli.routing:route",
 }
 
 
