@@ -5,39 +5,69 @@ from typing import TYPE_CHECKING
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from eidos.fleet.errors import NotFoundError, StoreError
+    from eidos.fleet.fleet import Fleet
     from eidos.fleet.health import Decline, Health, HealthStatus, Thresholds, probe
     from eidos.fleet.matching import CapabilityMatch, match_capability
+    from eidos.fleet.outcomes import Outcome
+    from eidos.fleet.revisions import Page, Registration, Revision
+    from eidos.fleet.routing.results import LeftOut, Match, Routing
+    from eidos.fleet.sql.state import SqlAgentStateStore
     from eidos.fleet.state import (
         AgentStateStore,
         Degradation,
         InMemoryAgentStateStore,
         NoOpAgentStateStore,
     )
+    from eidos.models.embedding import Embedder
+    from eidos.rendering.diff import Change, diff
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "eidos.fleet.errors": ["NotFoundError", "StoreError"],
+            "eidos.fleet.fleet": ["Fleet"],
             "eidos.fleet.health": ["Decline", "Health", "HealthStatus", "Thresholds", "probe"],
             "eidos.fleet.matching": ["CapabilityMatch", "match_capability"],
+            "eidos.fleet.outcomes": ["Outcome"],
+            "eidos.fleet.revisions": ["Page", "Registration", "Revision"],
+            "eidos.fleet.routing.results": ["LeftOut", "Match", "Routing"],
+            "eidos.fleet.sql.state": ["SqlAgentStateStore"],
             "eidos.fleet.state": [
                 "AgentStateStore",
                 "Degradation",
                 "InMemoryAgentStateStore",
                 "NoOpAgentStateStore",
             ],
+            "eidos.models.embedding": ["Embedder"],
+            "eidos.rendering.diff": ["Change", "diff"],
         },
     )
 
 __all__ = [
     "AgentStateStore",
     "CapabilityMatch",
+    "Change",
     "Decline",
     "Degradation",
+    "Embedder",
+    "Fleet",
     "Health",
     "HealthStatus",
     "InMemoryAgentStateStore",
+    "LeftOut",
+    "Match",
     "NoOpAgentStateStore",
+    "NotFoundError",
+    "Outcome",
+    "Page",
+    "Registration",
+    "Revision",
+    "Routing",
+    "SqlAgentStateStore",
+    "StoreError",
     "Thresholds",
+    "diff",
     "match_capability",
     "probe",
 ]

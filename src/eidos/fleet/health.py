@@ -98,8 +98,7 @@ def probe(
     now, limits = instant(now), thresholds or Thresholds()
     store = NoOpAgentStateStore() if state is None else state
     if entry := store.query(agent.id, tenant=tenant or agent.tenant, now=now):
-        reason = f"{entry.reason}, until {entry.expires_at:%Y-%m-%d %H:%M:%S} UTC."
-        return Health(HealthStatus.DEGRADED, reason, expires_at=entry.expires_at)
+        return Health(HealthStatus.DEGRADED, str(entry), expires_at=entry.expires_at)
 
     recent = [
         decline
@@ -129,6 +128,12 @@ def probe(
     return replace(answer, match=match.degree)
 
 
+def declined(count: int, domain: str | None, limits: Thresholds) -> str:
+    """Why an agent's declines exclude a domain."""
+    days = limits.decline_window / timedelta(days=1)
+    return f"It declined {count} tasks in {domain} within {days:g} days."
+
+
 def _in_domain(
     declared: AgentCapability | None,
     domain: str | None,
@@ -139,9 +144,7 @@ def _in_domain(
     if declared and domain and declared.excludes(domain):
         return Health(HealthStatus.EXCLUDED, f"Its {name} excludes {domain}.", name)
     if len(declines) >= limits.declines:
-        days = limits.decline_window / timedelta(days=1)
-        reason = f"It declined {len(declines)} tasks in {domain} within {days:g} days."
-        return Health(HealthStatus.EXCLUDED, reason, name)
+        return Health(HealthStatus.EXCLUDED, declined(len(declines), domain, limits), name)
     confidence = declared.confidence(domain) if declared and domain else None
     if confidence is None:
         reason = f"It declares {name}, and is not degraded." if name else "It is not degraded."

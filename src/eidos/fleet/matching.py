@@ -1,10 +1,11 @@
 """How well a declared capability answers a request for one."""
 
+import functools
 from dataclasses import dataclass
 from typing import Literal
 
 from eidos.descriptor.agent import AgentCapability, AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies, registry_of
+from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
 
 Degree = Literal["exact", "broader", "narrower"]
 
@@ -51,3 +52,19 @@ def _match(
         if (distance := registry.ancestors(own).get(wanted)) is not None:
             return CapabilityMatch(declared, "narrower", distance)
     return None
+
+
+@functools.lru_cache(maxsize=256)
+def matching_terms(
+    requested: str, registry: VocabularyRegistry
+) -> tuple[tuple[tuple[int, int], str, str], ...]:
+    """Each way to declare a term that answers the request: its rank, a URI and a word."""
+    found = []
+    for vocabulary in registry:
+        for term in vocabulary.terms:
+            for word in (term.value, *term.aliases):
+                declared = AgentCapability(name=word, vocabulary=vocabulary.uri)
+                if match := _match(declared, requested, registry):
+                    uris = (vocabulary.uri, *vocabulary.aliases)
+                    found += [(match.rank, uri, word) for uri in uris]
+    return tuple(found)

@@ -25,6 +25,13 @@ class Degradation:
             raise AgentValidationError([Problem(Code.BLANK, detail, ("reason",))])
         object.__setattr__(self, "expires_at", in_utc(self.expires_at, "expires_at"))
 
+    def __str__(self) -> str:
+        return f"{self.reason}, until {self.expires_at:%Y-%m-%d %H:%M:%S} UTC."
+
+    def to_dict(self) -> dict[str, object]:
+        """The entry as JSON data."""
+        return {"reason": self.reason, "expires_at": self.expires_at.isoformat()}
+
 
 @runtime_checkable
 class AgentStateStore(Protocol):

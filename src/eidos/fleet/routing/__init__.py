@@ -1,0 +1,1 @@
+"""Ranking agents for a task that is given in words."""

@@ -1,0 +1,89 @@
+"""What routing reads of an agent: its own texts, and its record."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from eidos.fleet.outcomes import QUALITY
+
+READ = 2_000
+"""How many characters of a task, or of any one text, are read."""
+
+_BRIEFING = 600
+_PULL = {"success": 1.0, "partial": 0.5, "failure": -1.0}
+_SEAM = re.compile(r"[-_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+Tally = tuple[float, int]
+"""The total quality of some outcomes, and their number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """One agent, as an index takes it in."""
+
+    agent_id: str
+    name: str
+    about: Sequence[str]
+    """The texts about the agent as a whole."""
+    capabilities: Mapping[str, Sequence[str]]
+    """The texts of each capability: what it is, then its examples."""
+    lessons: Mapping[str, float]
+    """How far each past task draws the agent toward it. A failure undoes a success."""
+    tallies: Mapping[str | None, Tally]
+    """Its record in each domain, and under None in all."""
+    domains: Mapping[str, float | None]
+    """Its best confidence in each domain that it mentions, or None if it only excludes it."""
+
+    @property
+    def declared(self) -> list[str]:
+        """Every text of its own."""
+        return [*self.about, *(text for texts in self.capabilities.values() for text in texts)]
+
+
+def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
+    """The profile of a descriptor, given as plain data, with its latest outcomes."""
+    capabilities = agent.get("capabilities", ())
+    texts = {one["name"]: _capability_texts(one) for one in capabilities}
+    name, description = _spaced(agent["name"]), agent.get("description")
+    about = [f"{name}: {description}"[:READ]] if description else []
+    if not description and not any(c.get("description") or c.get("examples") for c in capabilities):
+        goals = " ".join(goal["description"] for goal in agent.get("goals", ()))[:READ]
+        start = agent.get("briefing", "")[:_BRIEFING]
+        about = [f"{name}: {text}" for text in (goals, start) if text]
+
+    domains: dict[str, float | None] = {}
+    for one in capabilities:
+        for domain in one.get("excluded_domains", ()):
+            domains.setdefault(domain.casefold(), None)
+        for domain, confidence in one.get("epistemic_domains", {}).items():
+            domains[domain.casefold()] = max(confidence, domains.get(domain.casefold()) or 0)
+    return Profile(agent["id"], agent["name"], about or [name], texts, *_record(outcomes), domains)
+
+
+def _capability_texts(capability: Mapping[str, Any]) -> list[str]:
+    name = _spaced(capability["name"])
+    title = capability.get("title", name)
+    heading = name if title.casefold() == name.casefold() else f"{title} ({name})"
+    details = " ".join([capability.get("description", ""), ", ".join(capability.get("tags", ()))])
+    summary = f"{heading}: {details.strip()}" if details.strip() else heading
+    return [text[:READ] for text in (summary, *capability.get("examples", ()))]
+
+
+def _record(outcomes: Sequence[Any]) -> tuple[dict[str, float], dict[str | None, Tally]]:
+    lessons: Counter[str] = Counter()
+    tallies: dict[str | None, Tally] = {}
+    for outcome in outcomes:
+        if outcome.result in QUALITY:
+            lessons[outcome.task[:READ]] += _PULL[outcome.result]  # type: ignore[assignment]
+            for domain in {None, outcome.domain and outcome.domain.casefold()}:
+                quality, count = tallies.get(domain, (0.0, 0))
+                tallies[domain] = quality + QUALITY[outcome.result], count + 1
+    has_succeeded = any(pull > 0 for pull in lessons.values())
+    return {task: pull for task, pull in lessons.items() if pull and has_succeeded}, tallies
+
+
+def _spaced(name: str) -> str:
+    """`code-review` and `CodeReview` as the words that they are."""
+    return _SEAM.sub(" ", name).strip() or name

@@ -1,0 +1,69 @@
+"""What `route` answers with."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from eidos.fleet.health import HealthStatus
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An agent that could take the task, and why it has its rank."""
+
+    agent_id: str
+    name: str
+    score: float
+    """What the matches are sorted by: `fit`, adjusted for the agent's record and health."""
+    fit: float
+    """How like the task is to what the agent declares, or has succeeded at."""
+    similarity: float | None
+    """The cosine of the embeddings. None when routing by words alone."""
+    words: tuple[str, ...]
+    """The task's words that the agent shares, weightiest first."""
+    capability: str | None
+    """The capability that is nearest in meaning, if one stands out."""
+    outcomes: int
+    """How many outcomes `reliability` rests on."""
+    reliability: float | None
+    """The Wilson lower bound of its success rate. None for a newcomer."""
+    status: HealthStatus
+    reason: str
+
+    def to_dict(self) -> dict[str, object]:
+        """The match as JSON data."""
+        return asdict(self) | {"words": list(self.words), "status": self.status.value}
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """An agent that fits well enough to be listed, but is degraded or excluded."""
+
+    agent_id: str
+    status: HealthStatus
+    reason: str
+
+    def to_dict(self) -> dict[str, object]:
+        """The agent and the cause as JSON data."""
+        return {"agent_id": self.agent_id, "status": self.status.value, "reason": self.reason}
+
+
+@dataclass(frozen=True, slots=True)
+class Routing:
+    """The agents for a task, best first."""
+
+    task: str
+    confident: bool
+    """Whether the first match fits well enough to be given the task unasked."""
+    matches: tuple[Match, ...]
+    left_out: tuple[LeftOut, ...]
+    method: Literal["words", "words+embeddings"]
+
+    def to_dict(self) -> dict[str, object]:
+        """The ranking as JSON data."""
+        return {
+            "task": self.task,
+            "confident": self.confident,
+            "matches": [match.to_dict() for match in self.matches],
+            "left_out": [one.to_dict() for one in self.left_out],
+            "method": self.method,
+        }

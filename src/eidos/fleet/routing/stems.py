@@ -1,0 +1,44 @@
+"""The words of a text that say what it is about."""
+
+import functools
+import re
+import threading
+import unicodedata
+
+import snowballstemmer
+
+# Scripts that put no space between words are read as overlapping pairs of characters.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[{_MARKS}])+(?:\+\+|#)?)")
+_COMMON = frozenset(
+    """
+    a about after all also am an and any are as at be because been before being both but by can
+    could d did do does doing don each for from had has have having he her here hers him his how i
+    if in into is it its just ll m may me might more most much must my myself no nor not of on or
+    other our ours please re s shall she should so some such t than that the their them then there
+    these they this those to too us ve very was we were what when where which while who whom why
+    will with would you your yours
+    """.split()  # noqa: SIM905
+)
+
+_stemmer = snowballstemmer.stemmer("english")
+_stemming = threading.Lock()  # A stemmer keeps the word that it works on.
+
+
+def words_of(text: str) -> list[str]:
+    """A text's words in lower case, without the commonest English ones."""
+    words: list[str] = []
+    for run, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+        if run:
+            words += (run[start : start + 2] for start in range(max(1, len(run) - 1)))
+        elif word not in _COMMON:
+            words.append(word[:40])
+    return words
+
+
+@functools.lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """What `reviews`, `reviewer` and `reviewing` share."""
+    with _stemming:
+        return str(_stemmer.stemWord(word))

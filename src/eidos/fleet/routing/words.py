@@ -1,0 +1,87 @@
+"""BM25 over what agents declare, and over the tasks that they have succeeded at."""
+
+import bisect
+import math
+from array import array
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eidos.fleet.routing.profile import Profile
+from eidos.fleet.routing.stems import stem, words_of
+
+_SATURATION = 1.2
+_LENGTH_WEIGHT = 0.75
+_LESSON_WEIGHT = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class WordScores:
+    """How well each agent's words cover a task's."""
+
+    cover: NDArray[np.float32]
+    """BM25 as a share of the most that the task's words could give, so from 0 to 1."""
+    weights: dict[str, float]
+    """The rarity of each of the task's words that some agent has."""
+
+
+class WordIndex:
+    """An inverted index that only grows. An agent's place is the order in which it was added."""
+
+    def __init__(self) -> None:
+        self._lengths = array("f")
+        # For each stem: the places that have it, and its declared and learned count at each.
+        self._postings: dict[str, tuple[array[int], array[float], array[float]]] = {}
+
+    def add(self, profile: Profile) -> None:
+        """Give an agent the next place."""
+        declared = Counter(map(stem, words_of("\n".join(profile.declared))))
+        learned: defaultdict[str, float] = defaultdict(float)
+        for task, pull in profile.lessons.items():
+            for term in set(map(stem, words_of(task))):
+                learned[term] += pull
+        # Or an agent with a long record would have every word.
+        successes = sum(pull for pull in profile.lessons.values() if pull > 0)
+        scale = _LESSON_WEIGHT / math.sqrt(max(1, successes))
+        place = len(self._lengths)
+        self._lengths.append(declared.total())
+        for term in declared.keys() | {term for term, pull in learned.items() if pull > 0}:
+            if term not in self._postings:
+                self._postings[term] = array("i"), array("f"), array("f")
+            places, counts, lessons = self._postings[term]
+            places.append(place)
+            counts.append(declared.get(term, 0))
+            lessons.append(max(0.0, learned.get(term, 0.0)) * scale)
+
+    def score(self, task: str, live: NDArray[np.bool_]) -> WordScores:
+        """Score every place. Only those that are `live` count toward a word's rarity."""
+        lengths = np.frombuffer(self._lengths, np.float32)
+        agents = int(np.count_nonzero(live))
+        mean = max(1.0, float(np.einsum("i,i->", lengths, live)) / max(1, agents))
+        scales = 1 / (1 - _LENGTH_WEIGHT + lengths * (_LENGTH_WEIGHT / mean))
+        scores = np.zeros(len(live), np.float32)
+        weights, most = {}, 0.0
+        for term, word in {stem(word): word for word in words_of(task)}.items():
+            found, counts, lessons = map(np.asarray, self._postings.get(term, ([], [], [])))
+            places = found.astype(np.intp)
+            having = len(places) if agents == len(live) else int(np.count_nonzero(live[places]))
+            rarity = math.log(1 + (agents - max(1, having) + 0.5) / (max(1, having) + 0.5))
+            most += rarity
+            if having:
+                weights[word] = rarity
+                count = counts * scales[places] + lessons
+                scores[places] += rarity * count / (count + _SATURATION)
+        return WordScores(scores / most if most else scores, weights)
+
+    def shared(self, place: int, scores: WordScores) -> tuple[list[str], bool]:
+        """The task's words that an agent has, rarest first, and whether it learned any of them."""
+        words, has_learned = [], False
+        for word in sorted(scores.weights, key=lambda word: -scores.weights[word]):
+            places, _, lessons = self._postings[stem(word)]
+            at = bisect.bisect_left(places, place)
+            if at < len(places) and places[at] == place:
+                words.append(word)
+                has_learned = has_learned or lessons[at] > 0
+        return words, has_learned

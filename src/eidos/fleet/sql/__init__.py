@@ -1,0 +1,1 @@
+"""A fleet's storage: the same SQL on SQLite and PostgreSQL."""

@@ -1,0 +1,61 @@
+"""What has changed in a tenant, for an index in memory to follow."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, select, tuple_
+
+from eidos.fleet.sql.database import BATCH, Database
+from eidos.fleet.sql.outcomes import OUTCOME_COUNT, OutcomeLog
+from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
+from eidos.fleet.sql.tables import agents, tenants
+
+REMEMBERED = 200
+"""How many of an agent's latest outcomes routing learns from."""
+
+_a = agents.c
+_CLOCK = select(tenants.c.clock).where(tenants.c.tenant == bindparam("tenant"))
+_AFTER = tuple_(bindparam("clock", type_=_a.changed.type), bindparam("id", type_=_a.agent_id.type))
+_CHANGED = (
+    select(_a.agent_id, _a.changed, CURRENT_DESCRIPTOR, OUTCOME_COUNT)
+    .where(_a.tenant == bindparam("tenant"), tuple_(_a.changed, _a.agent_id) > _AFTER)
+    .order_by(_a.changed, _a.agent_id)
+    .limit(BATCH)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """An agent as it is now."""
+
+    agent_id: str
+    descriptor: dict[str, Any] | None
+    """As plain data, which loads far faster than a record. None if the agent was removed."""
+    outcomes: Sequence[Any]
+
+
+def clock_of(database: Database, tenant: str) -> int:
+    """A number that grows with each write to a tenant's agents or outcomes. 0 before the first."""
+    rows = database.read(_CLOCK, tenant=tenant)
+    return int(rows[0].clock) if rows else 0
+
+
+def changed_since(
+    database: Database, log: OutcomeLog, tenant: str, clock: int
+) -> Iterator[list[Changed]]:
+    """The agents that were written to after the clock showed this, in batches."""
+    after = {"clock": clock + 1, "id": ""}
+    while rows := database.read(_CHANGED, tenant=tenant, **after):
+        yield [
+            Changed(
+                agent_id,
+                json.loads(text) if text else None,
+                log.latest(tenant, agent_id, REMEMBERED) if text and count else (),
+            )
+            for agent_id, _, text, count in rows
+        ]
+        if len(rows) < BATCH:
+            return
+        after = {"clock": rows[-1].changed, "id": rows[-1].agent_id}

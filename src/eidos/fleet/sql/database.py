@@ -1,0 +1,140 @@
+"""A store's connections and transactions, with every failure turned into a `StoreError`."""
+
+import os
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, CursorResult, Executable, Insert, Table, exc, text
+from sqlalchemy.dialects import postgresql, sqlite
+
+from eidos.fleet.errors import StoreError
+from eidos.fleet.sql.address import Location, address_of
+from eidos.fleet.sql.engines import engine_for
+from eidos.fleet.sql.schema import make_current
+
+T = TypeVar("T")
+
+BATCH = 500
+"""How many keys or rows go into one statement."""
+
+_BUSY = "is busy", "Try again, or end the process that holds it."
+_FULL = "is full", "Free some disk space; nothing of this write was kept."
+_DAMAGED = "is damaged", "Restore it from a backup or an export."
+_READ_ONLY = "may not be written", "Check its permissions."
+# By SQLite's result code, or PostgreSQL's SQLSTATE.
+_FAULTS = {
+    5: _BUSY,
+    8: _READ_ONLY,
+    10: ("cannot be read or written", "Check the disk and its free space."),
+    11: _DAMAGED,
+    13: _FULL,
+    14: ("cannot be opened", "Check its path and permissions."),
+    26: ("is not a database", "Name another file."),
+    "25006": _READ_ONLY,
+    "42501": _READ_ONLY,
+    "53100": _FULL,
+    "55P03": _BUSY,
+    "57014": _BUSY,
+    "XX001": _DAMAGED,
+}
+_DOWN = "cannot be reached", "Check that the server is running, and the URL."
+
+
+class Database:
+    """An open store at the current schema. Safe for threads, and after a fork."""
+
+    def __init__(self, store: Location, timeout: float = 30) -> None:
+        self.address = address_of(store)
+        self.timeout = timeout
+        self._engine = engine_for(self.address, timeout)
+        self._process = os.getpid()
+        weakref.finalize(self, self._engine.dispose).atexit = False
+        try:
+            make_current(self)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Close the connections that are not in use."""
+        self._engine.dispose()
+
+    def read(self, statement: Executable, /, **values: object) -> Sequence[Any]:
+        """The rows of one statement, which needs no transaction."""
+        with self._connected(statement, values) as (_, result):
+            return result.all()
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """A transaction that has reached the disk when it ends, or has changed nothing."""
+        # SQLite does not wait for the lock when a transaction that has read goes on to write.
+        sql = self.address.is_sqlite
+        return self._transaction(_BEGIN_IMMEDIATE if sql else _BEGIN_READ_COMMITTED)
+
+    def snapshot(self) -> AbstractContextManager[Connection]:
+        """A transaction that reads the store as it was at one moment."""
+        return self._transaction(_BEGIN if self.address.is_sqlite else _BEGIN_SNAPSHOT)
+
+    def upsert(self, table: Table, **updates: Any) -> Insert:
+        """An insert that, where the key is taken, sets `updates`, or else every other column."""
+        insert = (sqlite.insert if self.address.is_sqlite else postgresql.insert)(table)
+        others = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+        statement: Insert = insert.on_conflict_do_update(
+            index_elements=list(table.primary_key), set_=updates or others
+        )
+        return statement
+
+    @contextmanager
+    def _transaction(self, begin: Executable) -> Iterator[Connection]:
+        with self._connected(begin, {}) as (connection, _):
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connected(
+        self, first: Executable, values: Mapping[str, object]
+    ) -> Iterator[tuple[Connection, CursorResult[Any]]]:
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            if self.address.file or not self.address.is_sqlite:
+                self._engine.dispose(close=False)  # The parent still uses these.
+        try:
+            with self._engine.connect() as connection:
+                try:
+                    result = connection.execute(first, values)
+                except exc.DBAPIError as error:
+                    if not error.connection_invalidated:
+                        raise
+                    # The server went away while this connection lay idle, and may be back.
+                    connection.rollback()
+                    result = connection.execute(first, values)
+                yield connection, result
+        except exc.DBAPIError as error:
+            raise self._explained(error.orig) from None
+        except exc.TimeoutError:
+            raise StoreError(f"The store {self.address} is busy. Try again.") from None
+
+    def _explained(self, error: BaseException | None) -> StoreError:
+        if self.address.is_sqlite:
+            state, fix = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _DAMAGED)
+        else:
+            code = getattr(error, "sqlstate", None) or "08"
+            other = _DOWN if code[:2] in ("08", "57") else ("failed", "See the server's log.")
+            state, fix = _FAULTS.get(code, other)
+        cause = " ".join(self.address.scrubbed(str(error)).partition("\n")[0].split())
+        return StoreError(f"The store {self.address} {state} ({cause}). {fix}")
+
+
+_BEGIN = text("BEGIN")
+_BEGIN_IMMEDIATE = text("BEGIN IMMEDIATE")
+_BEGIN_READ_COMMITTED = text("BEGIN ISOLATION LEVEL READ COMMITTED")
+_BEGIN_SNAPSHOT = text("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """The items, in lists that are short enough for one statement."""
+    rest = iter(items)
+    while batch := list(islice(rest, BATCH)):
+        yield batch

@@ -1,0 +1,80 @@
+"""How each database is connected to, so that commits last and every wait has a deadline."""
+
+import sqlite3
+from typing import Any
+
+from sqlalchemy import Engine, QueuePool, create_engine, event
+from sqlalchemy.exc import ArgumentError
+
+from eidos.extras import needs_extra
+from eidos.fleet.errors import StoreError
+from eidos.fleet.sql.address import Address
+
+_CONNECT_SECONDS = 5
+_POOL_SIZE = 16
+
+
+def engine_for(address: Address, timeout: float) -> Engine:
+    """An engine whose connections commit each statement, until they are told to BEGIN."""
+    options: dict[str, Any] = {
+        "isolation_level": "AUTOCOMMIT",
+        "hide_parameters": True,
+        "poolclass": QueuePool,
+        "pool_timeout": timeout,
+        "pool_use_lifo": True,
+        # A database in memory lives in its one connection.
+        "pool_size": 1 if address.is_sqlite and not address.file else _POOL_SIZE,
+        "max_overflow": 0,
+    }
+    return (_sqlite if address.is_sqlite else _postgresql)(address, timeout, options)
+
+
+def _sqlite(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
+    if file := address.file:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            is_special = file.exists() and not file.is_file()
+        except OSError as error:
+            fix = "Check its folder and permissions."
+            raise StoreError(
+                f"The store {address} cannot be made: {error.strerror}. {fix}"
+            ) from None
+        if is_special:
+            raise StoreError(f"The store {address} is not a file. Name one, such as fleet.db.")
+    arguments = {"timeout": timeout, "check_same_thread": False}
+    engine = create_engine(address.url, connect_args=arguments, **options)
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA synchronous = FULL")
+
+    return engine
+
+
+def _postgresql(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
+    with needs_extra("postgres", "A PostgreSQL store"):
+        import psycopg
+
+    milliseconds = max(1, round(timeout * 1000))
+    defaults = {
+        "connect_timeout": _CONNECT_SECONDS,
+        "tcp_user_timeout": milliseconds,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "keepalives_count": 4,
+        "application_name": "eidos",
+        "client_encoding": "utf8",
+    }
+    arguments = {key: value for key, value in defaults.items() if key not in address.url.query}
+    try:
+        engine = create_engine(address.url, connect_args=arguments, **options)
+    except ArgumentError as error:
+        cause = address.scrubbed(str(error))
+        raise StoreError(f"The URL of the store {address} is not valid: {cause}") from None
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: psycopg.Connection, _: object) -> None:
+        connection.execute("SELECT set_config('statement_timeout', %s, false)", [f"{milliseconds}"])
+        connection.commit()
+
+    return engine

@@ -1,0 +1,211 @@
+"""Agents and their revisions."""
+
+import functools
+import json
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import AgentValidationError
+from eidos.fleet.errors import NotFoundError, StoreError
+from eidos.fleet.revisions import Action, Registration, Revision
+from eidos.fleet.sql.database import Database, batches
+from eidos.fleet.sql.labels import labels_of
+from eidos.fleet.sql.tables import agents, labels, revisions, tenants
+from eidos.problems import did_you_mean, quoted
+
+_a, _r = agents.c, revisions.c
+_TENANT, _ID = (
+    bindparam("tenant", type_=_a.tenant.type),
+    bindparam("agent_id", type_=_a.tenant.type),
+)
+_IS_LIVE = _a.fingerprint.is_not(None)
+
+CURRENT_DESCRIPTOR = (
+    select(_r.descriptor)
+    .where(_r.tenant == _a.tenant, _r.agent_id == _a.agent_id, _r.revision == _a.revision)
+    .scalar_subquery()
+    .label("descriptor")
+)
+"""A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
+
+_HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(_a.tenant == _TENANT)
+_HEAD = _HEADS.where(_a.agent_id == _ID)
+_SOME_HEADS = _HEADS.where(_a.agent_id.in_(bindparam("ids", expanding=True)))
+_CURRENT = select(CURRENT_DESCRIPTOR).where(_a.tenant == _TENANT, _a.agent_id == _ID)
+_OF_AGENT = _r.tenant == _TENANT, _r.agent_id == _ID
+_HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).where(*_OF_AGENT)
+_NUMBERED = select(_r.descriptor).where(*_OF_AGENT, _r.revision == bindparam("revision"))
+_NEIGHBOURS = (
+    select(_a.agent_id)
+    .where(_a.tenant == _TENANT, _a.agent_id >= _ID, _IS_LIVE)
+    .order_by(_a.agent_id)
+    .limit(100)
+)
+_ADD_REVISION, _ADD_LABEL = insert(revisions), insert(labels)
+_DROP_LABEL = delete(labels).where(
+    labels.c.tenant == _TENANT, labels.c.label == bindparam("label"), labels.c.agent_id == _ID
+)
+
+
+class Registry:
+    """Reads and writes the agents of a store. Tenants and ids have been checked."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._put_head = database.upsert(agents)
+        self._tick = database.upsert(tenants, clock=tenants.c.clock + 1).returning(tenants.c.clock)
+
+    def tick(self, connection: Connection, tenant: str) -> int:
+        """Advance a tenant's clock, which keeps its other writers out until the commit."""
+        return int(connection.execute(self._tick, {"tenant": tenant, "clock": 1}).scalar_one())
+
+    def register(
+        self, wanted: Mapping[str, Sequence[AgentDescriptor]], *, sync: bool, now: datetime
+    ) -> list[Registration]:
+        """Store each tenant's agents in one transaction. `sync` removes its other agents."""
+        done = []
+        with self._database.writing() as connection:
+            for tenant in sorted(wanted):  # One order of locks, so no deadlock.
+                clock = self.tick(connection, tenant)
+                new: dict[str, AgentDescriptor | None] = {one.id: one for one in wanted[tenant]}
+                heads = heads_of(connection, tenant, None if sync else new)
+                gone = (key for key, head in heads.items() if head.fingerprint and key not in new)
+                new |= dict.fromkeys(sorted(gone))
+                for ids in batches(new):
+                    changes = {agent_id: new[agent_id] for agent_id in ids}
+                    done += self._write(connection, tenant, changes, heads, clock, now)
+            if all(one.action == "unchanged" for one in done):
+                connection.rollback()
+        return done
+
+    def remove(self, tenant: str, agent_id: str, now: datetime) -> Registration:
+        """End an agent's history with a removal."""
+        with self._database.writing() as connection:
+            clock = self.tick(connection, tenant)
+            heads = heads_of(connection, tenant, [agent_id])
+            if heads and heads[agent_id].fingerprint:
+                return self._write(connection, tenant, {agent_id: None}, heads, clock, now)[0]
+            connection.rollback()
+        raise self.not_found(tenant, agent_id)
+
+    def revision(self, tenant: str, agent_id: str) -> Revision:
+        """An agent's current revision, by one primary-key query."""
+        rows = self._database.read(_HEAD, tenant=tenant, agent_id=agent_id)
+        if not rows or rows[0].fingerprint is None:
+            raise self.not_found(tenant, agent_id)
+        return Revision(*rows[0])
+
+    def history(self, tenant: str, agent_id: str) -> list[Revision]:
+        """Every revision of an agent, oldest first."""
+        rows = self._database.read(_HISTORY.order_by(_r.revision), tenant=tenant, agent_id=agent_id)
+        if not rows:
+            raise self.not_found(tenant, agent_id)
+        return [Revision(*row) for row in rows]
+
+    def get(self, tenant: str, agent_id: str, revision: int | str | None) -> AgentDescriptor:
+        """An agent now, or at a revision given by its number or the start of its fingerprint."""
+        if revision is None:
+            rows = self._database.read(_CURRENT, tenant=tenant, agent_id=agent_id)
+            if not rows or rows[0].descriptor is None:
+                raise self.not_found(tenant, agent_id)
+            return parsed(rows[0].descriptor)
+        number = self._number(tenant, agent_id, str(revision))
+        rows = self._database.read(_NUMBERED, tenant=tenant, agent_id=agent_id, revision=number)
+        if rows and rows[0].descriptor:
+            return parsed(rows[0].descriptor)
+        last = self.history(tenant, agent_id)[-1].number
+        fault = "is its removal" if rows else "does not exist"
+        raise NotFoundError(
+            f"Revision {quoted(revision)} of {quoted(agent_id)} {fault}. "
+            f"Its history runs from 1 to {last}; `eidos history` lists it."
+        )
+
+    def tenants(self) -> list[str]:
+        """The tenants that have ever had an agent."""
+        return sorted(row.tenant for row in self._database.read(select(tenants.c.tenant)))
+
+    def not_found(self, tenant: str, agent_id: str) -> NotFoundError:
+        """The error for an id that is not registered."""
+        rows = self._database.read(_NEIGHBOURS, tenant=tenant, agent_id=agent_id[:3].lower())
+        fix = did_you_mean(agent_id, (row.agent_id for row in rows), "`eidos find` lists the ids.")
+        return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
+
+    def _number(self, tenant: str, agent_id: str, revision: str) -> int:
+        if re.fullmatch("[0-9]{1,7}", revision):
+            return int(revision)
+        history = self.history(tenant, agent_id) if len(revision) >= 8 else []
+        fitting = (one.number for one in history if (one.fingerprint or "").startswith(revision))
+        return max(fitting, default=0)
+
+    def _write(
+        self,
+        connection: Connection,
+        tenant: str,
+        changes: Mapping[str, AgentDescriptor | None],
+        heads: Mapping[str, Any],
+        clock: int,
+        now: datetime,
+    ) -> list[Registration]:
+        done, new_heads, new_revisions = [], [], []
+        added: list[dict[str, object]] = []
+        dropped: list[dict[str, object]] = []
+        for agent_id, agent in changes.items():
+            key, head = {"tenant": tenant, "agent_id": agent_id}, heads.get(agent_id)
+            number, before = (head.revision, head.fingerprint) if head else (0, None)
+            after = agent.fingerprint if agent else None
+            if after == before:
+                done.append(Registration(tenant, agent_id, "unchanged", number))
+                continue
+            action: Action = "removed" if agent is None else "updated" if before else "added"
+            done.append(Registration(tenant, agent_id, action, number + 1))
+            row = {**key, "revision": number + 1, "fingerprint": after, "at": now}
+            new_heads.append({**row, "changed": clock})
+            new_revisions.append({**row, "descriptor": stored(agent) if agent else None})
+            old = labels_of(parsed(connection.scalar(_CURRENT, key))) if before else set()
+            new = labels_of(agent) if agent else set()
+            added += ({**key, "label": label} for label in new - old)
+            dropped += ({**key, "label": label} for label in old - new)
+        for statement, rows in (
+            (_ADD_REVISION, new_revisions),
+            (self._put_head, new_heads),
+            (_DROP_LABEL, dropped),
+            (_ADD_LABEL, added),
+        ):
+            if rows:
+                connection.execute(statement, rows)
+        return done
+
+
+def heads_of(connection: Connection, tenant: str, ids: Collection[str] | None) -> dict[str, Any]:
+    """The last revision of these agents, or of all, removed ones included."""
+    rows: Iterable[Any]
+    if ids is None:
+        rows = connection.execute(_HEADS, {"tenant": tenant})
+    elif len(ids) == 1:
+        rows = connection.execute(_HEAD, {"tenant": tenant, "agent_id": next(iter(ids))})
+    else:
+        queries = ({"tenant": tenant, "ids": batch} for batch in batches(ids))
+        rows = (row for query in queries for row in connection.execute(_SOME_HEADS, query))
+    return {row.agent_id: row for row in rows}
+
+
+def stored(agent: AgentDescriptor) -> str:
+    """A descriptor as a store holds it."""
+    return json.dumps(agent.to_dict(), ensure_ascii=False, separators=(",", ":"))
+
+
+@functools.lru_cache(maxsize=256)
+def parsed(text: str) -> AgentDescriptor:
+    """A stored descriptor. The same text gives the same record, with the renders that it keeps."""
+    try:
+        return AgentDescriptor.model_validate_json(text)
+    except AgentValidationError as error:
+        raise StoreError(
+            f"The store holds an agent that this release cannot read: {error.problems[0].message} "
+            "If a newer release wrote it, upgrade Eidos."
+        ) from None

@@ -1,0 +1,149 @@
+"""`find`: agents in tiers, best first, and by id within a tier. A page costs the same anywhere."""
+
+import base64
+import functools
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Annotated, Any
+
+from pydantic import Field
+from sqlalchemy import Executable, Integer, bindparam, select
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import Line
+from eidos.descriptor.vocabulary import Vocabularies, registry_of
+from eidos.errors import AgentValidationError
+from eidos.fleet.health import HealthStatus, probe
+from eidos.fleet.matching import match_capability, matching_terms
+from eidos.fleet.names import checked
+from eidos.fleet.revisions import Page
+from eidos.fleet.sql.database import BATCH, Database
+from eidos.fleet.sql.labels import label, word_label
+from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR, parsed
+from eidos.fleet.sql.tables import agents, labels
+from eidos.problems import Code, Problem
+
+Rank = tuple[int, ...]
+
+
+class Search(Record):
+    """What `find` was asked."""
+
+    slot: Line | None = None
+    capability: Line | None = None
+    tag: Line | None = None
+    domain: Line | None = None
+    limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    after: str | None = None
+
+
+@dataclass(frozen=True)
+class _Tier:
+    rank: Rank
+    """The capability's degree and distance, then 0 if the domain is rated and 1 if not."""
+    any_of: Sequence[int | None]
+    all_of: Sequence[int]
+    none_of: Sequence[int]
+
+
+def find(database: Database, tenant: str, search: Search, vocabularies: Vocabularies) -> Page:
+    """One page of the agents that pass every filter."""
+    start, last = _place(search.after) if search.after else ((), "")
+    size = min(search.limit + 1, BATCH) if search.limit else BATCH
+    found = (
+        (tier.rank, agent)
+        for tier in _tiers(search, vocabularies)
+        if tier.rank >= start
+        for agent in _agents(database, tenant, tier, last if tier.rank == start else "", size)
+        if _belongs(agent, tier, search, vocabularies)
+    )
+    page = list(islice(found, search.limit))
+    cursor = _cursor(page[-1][0], page[-1][1].id) if next(found, None) else None
+    return Page(tuple(agent for _, agent in page), cursor)
+
+
+def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
+    words = {"tag": search.tag, "slot": search.slot}
+    required = [word_label(kind, word) for kind, word in words.items() if word]
+    by_rank: dict[Rank, list[int]] = {(0, 0): []}
+    if search.capability:
+        by_rank[0, 0].append(label("capability", search.capability))
+        for rank, uri, word in matching_terms(search.capability, registry_of(vocabularies)):
+            by_rank.setdefault(rank, []).append(label("term", uri, word.casefold()))
+    rated = [word_label("domain", search.domain)] if search.domain else []
+    for degree, named in sorted(by_rank.items()):
+        splits = [([*rated, *required], []), (required, rated)] if rated else [(required, [])]
+        for number, (all_of, none_of) in enumerate(splits):
+            # One label's index gives the order, and the others are looked up for each entry.
+            first: Sequence[int | None] = named or all_of[:1] or [None]
+            yield _Tier((*degree, number), first, all_of if named else all_of[1:], none_of)
+
+
+def _belongs(
+    agent: AgentDescriptor, tier: _Tier, search: Search, vocabularies: Vocabularies
+) -> bool:
+    if search.capability:  # An agent with several matches is listed for its best.
+        match = match_capability(agent, search.capability, vocabularies=vocabularies)
+        if match is None or match.rank != tier.rank[:2]:
+            return False
+    if search.domain is None:
+        return True
+    health = probe(agent, search.capability, domain=search.domain, vocabularies=vocabularies)
+    return health.status is not HealthStatus.EXCLUDED
+
+
+def _agents(
+    database: Database, tenant: str, tier: _Tier, after: str, size: int
+) -> Iterator[AgentDescriptor]:
+    others = {f"other{n}": one for n, one in enumerate((*tier.all_of, *tier.none_of))}
+
+    def rows(first: int | None, after: str) -> Iterator[Any]:
+        query = _query(first is not None, len(tier.all_of), len(tier.none_of))
+        while True:
+            batch = database.read(query, tenant=tenant, label=first, after=after, n=size, **others)
+            yield from batch
+            if len(batch) < size:
+                return
+            after = batch[-1].agent_id
+
+    merged = heapq.merge(*(rows(first, after) for first in tier.any_of), key=lambda row: row[0])
+    for _, same in groupby(merged, key=lambda row: row[0]):
+        yield parsed(next(same).descriptor)
+
+
+@functools.cache
+def _query(by_label: bool, required: int, refused: int) -> Executable:
+    source = labels if by_label else agents
+    tenant, agent_id = source.c.tenant, source.c.agent_id
+    if by_label:
+        of_agent = agents.c.tenant == tenant, agents.c.agent_id == agent_id
+        descriptor = select(CURRENT_DESCRIPTOR).where(*of_agent).scalar_subquery()
+        query = select(agent_id, descriptor.label("descriptor"))
+        query = query.where(labels.c.label == bindparam("label"))
+    else:
+        query = select(agent_id, CURRENT_DESCRIPTOR).where(agents.c.fingerprint.is_not(None))
+    for number in range(required + refused):
+        other = labels.alias().c
+        same = other.tenant == tenant, other.agent_id == agent_id
+        has = select(other.label).where(*same, other.label == bindparam(f"other{number}"))
+        found = has.scalar_subquery()
+        query = query.where(found.is_not(None) if number < required else found.is_(None))
+    query = query.where(tenant == bindparam("tenant"), agent_id > bindparam("after"))
+    return query.order_by(agent_id).limit(bindparam("n", type_=Integer))
+
+
+def _cursor(rank: Rank, agent_id: str) -> str:
+    text = f"{'.'.join(map(str, rank))}:{agent_id}"
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+
+def _place(cursor: str) -> tuple[Rank, str]:
+    try:
+        rank, agent_id = base64.urlsafe_b64decode(f"{cursor}==").decode().split(":", 1)
+        return tuple(map(int, rank.split("."))), checked("agent_id", agent_id)
+    except ValueError:
+        detail = "is not the `next` of a page. Pass that, or leave it out for the first page."
+        raise AgentValidationError([Problem(Code.INVALID_VALUE, detail, ("after",))]) from None

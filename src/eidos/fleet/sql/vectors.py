@@ -1,0 +1,41 @@
+"""Embeddings, computed once for each text and kept in the store."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+from sqlalchemy import bindparam, select
+
+from eidos.fleet.errors import StoreError
+from eidos.fleet.sql.database import Database, batches
+from eidos.fleet.sql.tables import vectors
+from eidos.models.embedding import Embedder, Vectors
+
+_KNOWN = select(vectors.c.digest, vectors.c.vector).where(
+    vectors.c.tenant == bindparam("tenant"),
+    vectors.c.digest.in_(bindparam("digests", expanding=True)),
+)
+
+
+def vectors_of(
+    database: Database, tenant: str, embedder: Embedder, texts: Iterable[str]
+) -> dict[str, Vectors]:
+    """The vector of each text: the stored one, or a new one, which is then stored."""
+    by_digest = {
+        hashlib.sha256(f"{embedder.name}\n{text}".encode()).digest()[:16]: text for text in texts
+    }
+    found: dict[bytes, bytes] = {}
+    for digests in batches(sorted(by_digest)):  # One order of locks, so no deadlock.
+        found.update(database.read(_KNOWN, tenant=tenant, digests=digests))
+        if missing := [digest for digest in digests if digest not in found]:
+            made = embedder.embed([by_digest[digest] for digest in missing]).astype("<f2")
+            found.update(zip(missing, (vector.tobytes() for vector in made), strict=True))
+            rows = [{"tenant": tenant, "digest": key, "vector": found[key]} for key in missing]
+            # A caller that may only read, or whose disk is full, can still route.
+            with suppress(StoreError), database.writing() as connection:
+                connection.execute(database.upsert(vectors), rows)
+    return {
+        by_digest[digest]: np.frombuffer(vector, "<f2").astype(np.float32)
+        for digest, vector in found.items()
+    }
