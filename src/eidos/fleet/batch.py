@@ -33,7 +33,9 @@ def by_tenant(
     return tenants
 
 
-def agents_in(paths: Sequence[PathLike], host: str | None) -> tuple[list[Given], list[Problem]]:
+def agents_in(
+    paths: Sequence[PathLike], host: str | None
+) -> tuple[list[LoadedAgent], list[Problem]]:
     """The agents at these paths, and the warnings about them. Any error is raised."""
     files = list(read_files(paths, host=host))
     problems = [problem for file in files for problem in file.problems]

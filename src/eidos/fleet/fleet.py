@@ -1,10 +1,12 @@
 """`Fleet`: the one object through which agents are registered, found, probed and routed to."""
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TextIO
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
@@ -18,6 +20,8 @@ from eidos.fleet.routing.results import Routing
 from eidos.fleet.sql.address import MEMORY, Location
 from eidos.fleet.sql.changes import clock_of
 from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.exporting import export, export_file
+from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.outcomes import OutcomeLog
 from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.search import Search, find
@@ -62,6 +66,20 @@ class Fleet:
         self._files: tuple[Sequence[PathLike], str | None] | None = None
 
     @classmethod
+    def from_agents(
+        cls,
+        agents: Iterable[Given],
+        *,
+        vocabularies: Vocabularies = None,
+        thresholds: Thresholds | None = None,
+        embedder: "Embedder | str | None" = "auto",
+    ) -> Self:
+        """These agents, each under its own tenant. Revisions, state and outcomes stay in memory."""
+        fleet = cls(MEMORY, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder)
+        fleet._hold(agents)
+        return fleet
+
+    @classmethod
     def from_files(
         cls,
         *paths: PathLike,
@@ -70,7 +88,7 @@ class Fleet:
         thresholds: Thresholds | None = None,
         embedder: "Embedder | str | None" = "auto",
     ) -> Self:
-        """The agents in these files and folders. Revisions, state and outcomes stay in memory."""
+        """Like `from_agents`, for the agents in these files and folders."""
         fleet = cls(MEMORY, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder)
         fleet._files = paths, host
         fleet.reload()
@@ -81,9 +99,12 @@ class Fleet:
         if self._files is None:
             raise EidosError("This fleet has no files to reload. Use register(agents, sync=True).")
         with self._reloading:
-            wanted = by_tenant(agents_in(*self._files)[0], None, allow_secrets=True)
-            wanted = {tenant: [] for tenant in self._registry.tenants()} | wanted
-            return self._registry.register(wanted, sync=True, now=instant(None))
+            return self._hold(agents_in(*self._files)[0])
+
+    def _hold(self, agents: Iterable[Given]) -> list[Registration]:
+        wanted = by_tenant(agents, None, allow_secrets=True)  # Memory keeps nothing for long.
+        wanted = {tenant: [] for tenant in self._registry.tenants()} | wanted
+        return self._registry.register(wanted, sync=True, now=instant(None))
 
     def register(
         self,
@@ -235,6 +256,18 @@ class Fleet:
                 self._database, self._log, self._state, self._thresholds, self._embedder
             )
         return replace(self._router.route(tenant_named(tenant), request, instant(now)), task=task)
+
+    def export(self, target: PathLike | TextIO, *, tenant: str | None = None) -> dict[str, int]:
+        """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
+        only = None if tenant is None else tenant_named(tenant)
+        if isinstance(target, str | os.PathLike):
+            return export_file(self._database, Path(target), only)
+        return export(self._database, target, only)
+
+    def load(self, path: PathLike, *, tenant: str | None = None) -> dict[str, int]:
+        """Add the tenants of an export, or one, all or not at all. None may have agents here."""
+        only = None if tenant is None else tenant_named(tenant)
+        return load(self._database, self._registry, Path(path), only)
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""

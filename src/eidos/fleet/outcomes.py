@@ -33,11 +33,13 @@ def _visible(text: Any) -> Any:
 def _zoned(moment: datetime) -> datetime:
     if moment.utcoffset() is None:
         raise invalid(Code.WRONG_TYPE, "has no time zone. Add one, as in 2030-01-31T12:00:00Z.")
-    if not 1970 <= moment.year < 9999:
-        raise invalid(Code.OUT_OF_RANGE, f"is in the year {moment.year}. Correct it.")
-    return moment.astimezone(UTC)
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        raise invalid(Code.OUT_OF_RANGE, f"is in the year {moment.year}. Correct it.") from None
 
 
+Instant = Annotated[datetime, AfterValidator(_zoned)]
 TaskText = Annotated[LongText, BeforeValidator(_visible)]
 
 
@@ -49,7 +51,7 @@ class Outcome(Record):
     result: Annotated[Result, AnyCase] = Field(description="How it ended.")
     capability: Line | None = Field(default=None, description="The capability that was used.")
     domain: Line | None = Field(default=None, description="The task's domain.")
-    at: Annotated[datetime, AfterValidator(_zoned)] | None = Field(
+    at: Instant | None = Field(
         default=None, description="When it ended. Default: when it is recorded."
     )
 

@@ -34,7 +34,7 @@ class MeaningIndex:
 
     def add(self, profiles: list[Profile], vectors: Mapping[str, Vectors]) -> None:
         """Give each agent the next place. `vectors` has every text of the profiles."""
-        rows = []
+        rows: list[Vectors] = []
         for profile in profiles:
             facets = _facets(profile, vectors)
             rows += facets.values()
@@ -77,7 +77,7 @@ class MeaningIndex:
     def nearest(self, task: Vectors, place: int) -> str | None:
         """An agent's nearest vector: a capability's name, `LEARNED`, or None for the whole."""
         rows = np.arange(self._starts[place], self._starts[place + 1])
-        return self._names[rows[self._cosines(task, rows).argmax()]]
+        return self._names[int(rows[self._cosines(task, rows).argmax()])]
 
     def _cosines(self, task: Vectors, rows: Places) -> Vectors:
         matrix = np.frombuffer(self._rows, np.int8).reshape(-1, self._width)

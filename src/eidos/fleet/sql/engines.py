@@ -53,15 +53,10 @@ def _sqlite(address: Address, timeout: float, options: dict[str, Any]) -> Engine
 
 def _postgresql(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
     with needs_extra("postgres", "A PostgreSQL store"):
-        import psycopg
+        from eidos.fleet.sql.postgresql import connect_with_deadline
 
-    milliseconds = max(1, round(timeout * 1000))
     defaults = {
         "connect_timeout": _CONNECT_SECONDS,
-        "tcp_user_timeout": milliseconds,
-        "keepalives_idle": 10,
-        "keepalives_interval": 5,
-        "keepalives_count": 4,
         "application_name": "eidos",
         "client_encoding": "utf8",
     }
@@ -72,9 +67,8 @@ def _postgresql(address: Address, timeout: float, options: dict[str, Any]) -> En
         cause = address.scrubbed(str(error))
         raise StoreError(f"The URL of the store {address} is not valid: {cause}") from None
 
-    @event.listens_for(engine, "connect")
-    def prepare(connection: psycopg.Connection, _: object) -> None:
-        connection.execute("SELECT set_config('statement_timeout', %s, false)", [f"{milliseconds}"])
-        connection.commit()
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: object, record: object, given: list[Any], named: dict[str, Any]) -> Any:
+        return connect_with_deadline(timeout, *given, **named)
 
     return engine

@@ -1,0 +1,76 @@
+"""`degrade`, `recover` and `probe`."""
+
+import re
+from datetime import timedelta
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import AsJson, Reading, Words
+from eidos.cli.output import UsageError, print_json
+from eidos.cli.stores import Domain, Id, Source, Stored
+from eidos.problems import quoted
+
+_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_PART = r"([0-9]{1,6}(?:\.[0-9]+)?) ?(ms|[smhdw]) ?"
+
+
+def degrade(
+    agent_id: Id,
+    /,
+    *,
+    reason: Annotated[str, Words, Parameter(help="Why, such as `rate-limited`.")],
+    duration: Annotated[str, Parameter(name="--for", help="How long: 30s, 10m, 1h30m, 2d.")],
+    stored: Stored | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take an agent out of service for a while, for every process that uses the store.
+
+    Example: `eidos degrade docs-writer --reason rate-limited --for 10m`
+    """
+    stored, lasts = stored or Stored(), _duration(duration)
+    with stored.open() as fleet:
+        entry = fleet.degrade(agent_id, reason, lasts, tenant=stored.tenant)
+    if as_json:
+        print_json({"agent_id": agent_id, **entry.to_dict()})
+    else:
+        print(f"{agent_id} is degraded: {entry}")
+
+
+def recover(agent_id: Id, /, *, stored: Stored | None = None, as_json: AsJson = False) -> None:
+    """Put a degraded agent back in service.
+
+    Example: `eidos recover docs-writer`
+    """
+    stored = stored or Stored()
+    with stored.open() as fleet:
+        fleet.recover(agent_id, tenant=stored.tenant)
+    print_json({"agent_id": agent_id}) if as_json else print(f"{agent_id} is in service.")
+
+
+def probe(
+    agent_id: Id,
+    /,
+    capability: Annotated[str | None, Parameter(help="The kind of task.")] = None,
+    *,
+    domain: Domain = None,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Say whether an agent can take a task now, and why. Exits 1 unless it is ready.
+
+    Example: `eidos probe release-reviewer code-review --domain rust`
+    """
+    source = source or Source()
+    with source.read(reading) as fleet:
+        health = fleet.probe(agent_id, capability, domain=domain, tenant=source.tenant)
+        print_json(health.to_dict()) if as_json else print(f"{health.status}: {health.reason}")
+    return 0 if health.ready else 1
+
+
+def _duration(text: str) -> timedelta:
+    if not re.fullmatch(f"(?:{_PART}){{1,6}}", text):
+        raise UsageError(f"--for is {quoted(text)}. Give numbers with units, as in 10m or 1h30m.")
+    parts = re.findall(_PART, text)
+    return timedelta(seconds=sum(float(number) * _SECONDS[unit] for number, unit in parts))

@@ -1,0 +1,235 @@
+"""`register`, `remove`, `find`, `history`, `diff` and `store`."""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from eidos.cli.changes import print_changes
+from eidos.cli.inputs import AsJson, Paths, Reading
+from eidos.cli.output import UsageError, counted, note, print_json, print_problems
+from eidos.cli.stores import Id, Source, Stored
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import EidosError
+from eidos.fleet.batch import agents_in
+from eidos.fleet.errors import NotFoundError
+from eidos.fleet.revisions import Registration
+from eidos.rendering import diff as differences
+from eidos.workspace.checking import agent_warnings
+
+Side = Annotated[str, Parameter(help="A file, a registered id, or ID@REVISION.")]
+
+
+def register(
+    *paths: Paths,
+    sync: Annotated[bool, Parameter(help="Also remove agents that are not in the files.")] = False,
+    stored: Stored | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put agents in the store, all of them or none. A changed one gets a new revision.
+
+    Example: `eidos register agents --sync`
+    """
+    stored, reading = stored or Stored(), reading or Reading()
+    (agents, warnings), vocabularies = agents_in(paths, reading.host), reading.vocabularies()
+    warnings += (one.place(p) for one in agents for p in agent_warnings(one.agent, vocabularies))
+    print_problems(warnings, sys.stderr)
+    with stored.open() as fleet:
+        done = fleet.register(agents, sync=sync, tenant=stored.tenant)
+    if as_json:
+        print_json([one.to_dict() for one in done])
+        return
+    sys.stdout.writelines(f"{_said(one)}\n" for one in done if one.action != "unchanged")
+    actions = Counter(one.action for one in done)
+    print(", ".join(f"{count:,} {action}" for action, count in sorted(actions.items())) + ".")
+
+
+def remove(agent_id: Id, /, *, stored: Stored | None = None, as_json: AsJson = False) -> None:
+    """Take an agent out of the store. Its history is kept.
+
+    Example: `eidos remove docs-writer`
+    """
+    stored = stored or Stored()
+    with stored.open() as fleet:
+        done = fleet.remove(agent_id, tenant=stored.tenant)
+    print_json(done.to_dict()) if as_json else print(_said(done))
+
+
+def find(
+    *,
+    slot: Annotated[str | None, Parameter(help="Only agents in this slot.")] = None,
+    capability: Annotated[
+        str | None, Parameter(help="Only agents with this capability, or a related one.")
+    ] = None,
+    tag: Annotated[str | None, Parameter(help="Only agents with this tag.")] = None,
+    domain: Annotated[
+        str | None, Parameter(help="Not those that exclude it; first those that rate it.")
+    ] = None,
+    limit: Annotated[int | None, Parameter(help="The size of a page. Default: all.")] = None,
+    after: Annotated[str | None, Parameter(help="Where the page before this one ended.")] = None,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the agents that pass every filter, best match first.
+
+    Example: `eidos find --capability code-review --domain rust`
+    """
+    source = source or Source()
+    with source.read(reading) as fleet:
+        page = fleet.find(
+            slot=slot,
+            capability=capability,
+            tag=tag,
+            domain=domain,
+            limit=limit,
+            after=after,
+            tenant=source.tenant,
+        )
+        if as_json:
+            print_json([agent.to_dict() for agent in page.agents])
+        elif not page.agents:
+            note("No agent was found.")
+        else:
+            width = min(40, max(len(agent.id) for agent in page.agents))
+            for agent in page.agents:
+                names = ", ".join(one.name for one in agent.capabilities)
+                print(f"{agent.id:<{width}}  {agent.name}{names and f' ({names})'}")
+        if page.next:
+            sys.stdout.flush()
+            note(f"There are more. Add: --after {page.next}")
+
+
+def history(
+    agent_id: Id,
+    /,
+    *,
+    revision: Annotated[
+        str | None, Parameter(help="Print the descriptor at this number or fingerprint, as JSON.")
+    ] = None,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """List an agent's revisions, oldest first, or print one of them.
+
+    Example: `eidos history release-reviewer --revision 1 > old.json`
+    """
+    source = source or Source()
+    with source.read(reading) as fleet:
+        if revision is not None:
+            print_json(fleet.get(agent_id, revision, tenant=source.tenant).to_dict())
+            return
+        revisions = fleet.history(agent_id, tenant=source.tenant)
+        if as_json:
+            print_json([one.to_dict() for one in revisions])
+            return
+        for one in revisions:
+            state = (one.fingerprint or "removed")[:12]
+            print(f"{one.number:>3}  {one.at:%Y-%m-%d %H:%M:%S} UTC  {state}")
+
+
+def diff(
+    before: Side,
+    after: Side,
+    /,
+    *,
+    exit_code: Annotated[bool, Parameter(help="Exit 1 if the two differ.")] = False,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Show what differs between two agents or revisions, fact by fact.
+
+    Example: `eidos diff release-reviewer@1 agents/release-reviewer.yaml`
+    """
+    source, reading = source or Source(), reading or Reading()
+    old, new = (_side(text, source, reading) for text in (before, after))
+    changes = differences.diff(old, new, vocabularies=reading.vocabularies())
+    if as_json:
+        print_json([change.to_dict() for change in changes])
+    elif changes:
+        print_changes(changes)
+    else:
+        note("No differences.")
+    return 1 if exit_code and changes else 0
+
+
+store = App(name="store", help="Move a whole store, as between SQLite and PostgreSQL.")
+
+
+@store.command
+def export(
+    file: Annotated[
+        Path | None,
+        Parameter(alias="--out", allow_leading_hyphen=True, help="Default: standard output."),
+    ] = None,
+    *,
+    stored: Stored | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write revisions, state, outcomes and embeddings as JSON Lines: every tenant's, or one's.
+
+    Example: `eidos store export fleet.jsonl`
+    """
+    stored = stored or Stored()
+    with stored.open() as fleet:
+        if file is None or str(file) == "-":
+            fleet.export(sys.stdout, tenant=stored.tenant)
+        else:
+            _print_counts("Exported", fleet.export(_named(file), tenant=stored.tenant), as_json)
+
+
+@store.command
+def load(
+    file: Annotated[
+        Path, Parameter(allow_leading_hyphen=True, help="An export, or - for standard input.")
+    ],
+    *,
+    stored: Stored | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Read an export into a store that has no agents of its tenants, all of it or none.
+
+    Example: `eidos store load fleet.jsonl --store postgresql://eidos@db.example/fleet`
+    """
+    stored = stored or Stored()
+    with stored.open() as fleet:
+        _print_counts("Loaded", fleet.load(_named(file), tenant=stored.tenant), as_json)
+
+
+def _named(file: Path) -> Path:
+    """The file, unless it is a mistyped flag or a store's URL, which may hold a password."""
+    if str(file).startswith(("--", "postgres:", "postgresql:", "postgresql+", "sqlite:")):
+        raise UsageError("Name the export's file, and give the store with --store.")
+    return file
+
+
+def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
+    listing = ", ".join(counted(count, kind) for kind, count in counts.items())
+    print_json(counts) if as_json else print(f"{verb} {listing}.")
+
+
+def _said(done: Registration) -> str:
+    return f"{done.action.capitalize()} {done.agent_id} (revision {done.revision})"
+
+
+def _side(text: str, source: Source, reading: Reading) -> AgentDescriptor:
+    if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
+        agents, warnings = agents_in([text], reading.host)
+        print_problems(warnings, sys.stderr)
+        if len(agents) != 1:
+            raise EidosError(f"{text} holds {len(agents)} agents. Name a file that holds one.")
+        return agents[0].agent
+    with source.read(reading) as fleet:
+        try:
+            return fleet.get(text, tenant=source.tenant)  # An id may have an @ of its own.
+        except NotFoundError:
+            agent_id, _, revision = text.rpartition("@")
+            if not agent_id:
+                raise
+        return fleet.get(agent_id, revision, tenant=source.tenant)

@@ -1,0 +1,99 @@
+"""`outcome` and `route`."""
+
+import json
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import AsJson, Reading, Words
+from eidos.cli.output import UsageError, counted, note, print_json, print_problems
+from eidos.cli.stores import Domain, Source, Stored
+from eidos.errors import EidosWarning
+from eidos.fleet.line_files import read_outcomes, read_tasks
+from eidos.fleet.outcomes import Outcome, Result
+from eidos.fleet.routing.results import Routing
+from eidos.problems import printable
+
+
+def outcome(
+    agent_id: Annotated[str | None, Parameter(name="id", help="The agent's id.")] = None,
+    /,
+    *,
+    task: Annotated[str | None, Words, Parameter(help="The task, in words.")] = None,
+    result: Annotated[Result | None, Parameter(help="How it ended.")] = None,
+    capability: Annotated[str | None, Parameter(help="The capability that was used.")] = None,
+    domain: Domain = None,
+    file: Annotated[
+        Path | None,
+        Words,
+        Parameter(help="JSON Lines with the keys agent_id, task and result; - is standard input."),
+    ] = None,
+    stored: Stored | None = None,
+    as_json: AsJson = False,
+) -> None:
+    """Record how a task ended, for routing to learn from.
+
+    Example: `eidos outcome docs-writer --task "Explain the new flag" --result success`
+    """
+    stored, needed = stored or Stored(), {"agent_id": agent_id, "task": task, "result": result}
+    given = needed | {"capability": capability, "domain": domain}
+    if file is not None and all(value is None for value in given.values()):
+        ended, problems = read_outcomes(file)
+        print_problems(problems, sys.stderr)
+    elif file is None and None not in needed.values():
+        ended = [Outcome.model_validate(given)]
+    else:
+        raise UsageError("Give an id with --task and --result, or else --file alone.")
+    with stored.open() as fleet:
+        count = fleet.record(ended, tenant=stored.tenant)
+    print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
+
+
+def route(
+    task: Annotated[str | None, Parameter(help="The task, in words.")] = None,
+    /,
+    *,
+    tasks: Annotated[
+        Path | None, Words, Parameter(help="A file with one task a line; - is standard input.")
+    ] = None,
+    domain: Domain = None,
+    limit: Annotated[int, Parameter(help="How many agents to list.")] = 5,
+    words_only: Annotated[bool, Parameter(help="Use BM25 alone, and load no model.")] = False,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    as_json: Annotated[bool, Parameter(name="--json", help="Print a JSON line a task.")] = False,
+) -> None:
+    """Rank the agents for a task, and explain each rank.
+
+    Example: `eidos route "Is this change safe to ship?" --agents agents`
+    """
+    if (task is None) == (tasks is None):
+        raise UsageError("Give one task in quotes, or else --tasks FILE.")
+    source = source or Source()
+    texts, problems = ([task or ""], []) if tasks is None else read_tasks(tasks)
+    print_problems(problems, sys.stderr)
+    with source.read(reading, None if words_only else "auto") as fleet, warnings.catch_warnings():
+        warnings.simplefilter("always", EidosWarning)
+        warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+        for number, text in enumerate(texts):
+            routing = fleet.route(text, domain=domain, limit=limit, tenant=source.tenant)
+            if as_json:
+                print(json.dumps(routing.to_dict()))
+                continue
+            if tasks is not None:
+                print(f"{chr(10) if number else ''}==> {printable(text)} <==")
+            _print_routing(routing)
+        if not fleet.find(limit=1, tenant=source.tenant).agents:
+            note("warning: There are no agents. Run `eidos register`, or pass --agents PATH.")
+
+
+def _print_routing(routing: Routing) -> None:
+    for rank, match in enumerate(routing.matches, 1):
+        print(f"{rank}. {match.agent_id}  {match.score:.2f}\n   {match.reason}")
+    for one in routing.left_out:
+        print(f"Left out: {one.agent_id}, {one.status}: {one.reason}")
+    if not routing.confident:
+        print(f"Not confident: no agent fits this task{' well' if routing.matches else ''}.")

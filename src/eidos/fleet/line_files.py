@@ -1,0 +1,78 @@
+"""Files with one item a line: tasks, and outcomes as JSON. The path `-` is standard input."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from eidos.descriptor.record import Record, invalid
+from eidos.errors import AgentValidationError
+from eidos.fleet.outcomes import Outcome, TaskText
+from eidos.problems import Code, Problem
+from eidos.syntax.files import MAX_FILE_BYTES, decode, read_text, refusal
+
+T = TypeVar("T")
+
+_MOST_REPORTED = 20
+
+
+class _Task(Record):
+    task: TaskText
+
+
+def read_tasks(path: Path) -> tuple[list[str], list[Problem]]:
+    """The tasks of a file, and any warning about it. Blank lines are skipped."""
+    return _read(path, lambda line: _Task(task=line).task and line.strip())
+
+
+def read_outcomes(path: Path) -> tuple[list[Outcome], list[Problem]]:
+    """The outcomes of a JSON Lines file, and any warning about it. Bad lines are raised at once."""
+    return _read(path, lambda line: Outcome.model_validate(json_object(line)))
+
+
+def json_object(line: str) -> dict[str, Any]:
+    """The object that a line holds."""
+    fix = "Write one JSON object on each line."
+    try:
+        data = json.loads(line, strict=False)
+    except json.JSONDecodeError as error:
+        detail = f"This is not valid JSON: {error.msg}. {fix}"
+        raise refusal(Code.SYNTAX, detail, column=error.colno) from None
+    except (ValueError, RecursionError):
+        raise invalid(Code.TOO_LARGE, "A number is too long, or values nest too deep.") from None
+    if not isinstance(data, dict):
+        raise invalid(Code.WRONG_TYPE, f"This is not an object. {fix}")
+    return data
+
+
+def at_line(error: AgentValidationError, path: Path, line: int) -> list[Problem]:
+    """The problems of one line, placed in their file."""
+    return [replace(p, path=str(path), line=line, column=p.column or 1) for p in error.problems]
+
+
+def _read(path: Path, parse: Callable[[str], T]) -> tuple[list[T], list[Problem]]:
+    try:
+        text, warnings = _standard_input() if str(path) == "-" else read_text(path)
+    except AgentValidationError as error:
+        raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
+    items, problems = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line := line.lstrip("\ufeff").rstrip():  # Joined files keep each one's mark.
+                items.append(parse(line))
+        except AgentValidationError as error:
+            problems += at_line(error, path, number)
+            if len(problems) >= _MOST_REPORTED:
+                break
+    if problems:
+        raise AgentValidationError(problems)
+    return items, [replace(warning, path=str(path)) for warning in warnings]
+
+
+def _standard_input() -> tuple[str, list[Problem]]:
+    raw = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(raw) > MAX_FILE_BYTES:
+        raise refusal(Code.TOO_LARGE, "The input is larger than 16 MiB. Split it.")
+    return decode(raw)

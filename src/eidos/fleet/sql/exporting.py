@@ -1,0 +1,93 @@
+"""A whole store as JSON Lines, which depend on neither the database nor its schema."""
+
+import base64
+import json
+import os
+import secrets
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO
+
+from sqlalchemy import Connection, Table, select, tuple_
+
+from eidos.errors import EidosError
+from eidos.fleet.sql import tables
+from eidos.fleet.sql.database import BATCH, Database
+
+FORMAT_KEY, FORMAT_VERSION = "eidos_store", 1
+
+KINDS = {
+    "revision": tables.revisions,
+    "degradation": tables.degradations,
+    "outcome": tables.outcomes,
+    "vector": tables.vectors,
+}
+"""The kinds of line, in their order. The other tables follow from these."""
+
+_DERIVED = ("fingerprint", "declined", "number")
+
+
+def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, int]:
+    """Write the store, or one tenant, as it is at one moment. Gives the lines of each kind."""
+    counts = Counter(dict.fromkeys(KINDS, 0))
+    with database.snapshot() as connection:
+        stream.write(_line({FORMAT_KEY: FORMAT_VERSION}))
+        for kind, table in KINDS.items():
+            for row in _rows(connection, table, tenant):
+                data = {key: value for key, value in row.items() if key not in _DERIVED}
+                if data.get("descriptor"):
+                    data["descriptor"] = json.loads(data["descriptor"])
+                stream.write(_line({"kind": kind, **data}))
+                counts[kind] += 1
+    stream.write(_line({"kind": "end", "lines": counts.total()}))  # Shows that none was cut off.
+    return dict(counts)
+
+
+def export_file(database: Database, path: Path, tenant: str | None) -> dict[str, int]:
+    """Export to a file, which is replaced only by a whole export that has reached the disk."""
+    path = Path(os.path.realpath(path))
+    draft = path.parent / f".{secrets.token_hex(6)}.tmp"
+    try:
+        if path.exists() and (not path.is_file() or _is_database(path)):
+            raise EidosError(f"{path} is a database or no file, and is kept. Name another file.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="ascii", newline="\n") as stream:
+                if path.exists():
+                    shutil.copymode(path, draft)
+                counts = export(database, stream, tenant)
+                stream.flush()
+                os.fsync(stream.fileno())
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        fix = "Check the folder, its permissions and the free space."
+        raise EidosError(f"{path} cannot be written: {error.strerror}. {fix}") from None
+    return counts
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+def _rows(connection: Connection, table: Table, tenant: str | None) -> Iterator[Any]:
+    key = list(table.primary_key)
+    first = select(table).order_by(*key).limit(BATCH)
+    if tenant is not None:
+        first = first.where(table.c.tenant == tenant)
+    query = first
+    while rows := connection.execute(query).mappings().all():
+        yield from rows
+        query = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
+
+
+def _line(data: dict[str, Any]) -> str:
+    return json.dumps(data, separators=(",", ":"), default=_text) + "\n"
+
+
+def _text(value: Any) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value.isoformat())

@@ -1,0 +1,188 @@
+"""An export, read back into a store."""
+
+import codecs
+import io
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Base64Bytes, Field
+from sqlalchemy import Connection, Table, insert
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.values import Identifier, Text
+from eidos.errors import AgentValidationError, EidosError
+from eidos.fleet.line_files import at_line, json_object
+from eidos.fleet.outcomes import Instant, Outcome
+from eidos.fleet.sql import tables
+from eidos.fleet.sql.database import BATCH, Database
+from eidos.fleet.sql.exporting import FORMAT_KEY, FORMAT_VERSION, KINDS
+from eidos.fleet.sql.labels import labels_of
+from eidos.fleet.sql.outcomes import outcome_row
+from eidos.fleet.sql.registry import Registry, heads_of, stored
+from eidos.problems import Code, quoted
+
+_LONGEST_LINE = 128 * 1024 * 1024
+_AGAIN = "Export the store again."
+
+
+class _Line(Record):
+    tenant: Identifier
+
+
+class _Revision(_Line):
+    agent_id: Identifier
+    revision: int
+    at: Instant
+    descriptor: AgentDescriptor | None = None
+
+
+class _Degradation(_Line):
+    agent_id: Identifier
+    reason: Text
+    expires_at: Instant
+
+
+class _Outcome(_Line, Outcome):
+    at: Instant
+
+
+class _Vector(_Line):
+    digest: Annotated[Base64Bytes, Field(min_length=16, max_length=16)]
+    vector: Annotated[Base64Bytes, Field(min_length=2)]
+
+
+def load(database: Database, registry: Registry, path: Path, tenant: str | None) -> dict[str, int]:
+    """Add an export's tenants, or one of them, all or not at all. None may have agents yet."""
+    with database.writing() as connection:
+        loader, number = _Loader(database, registry, connection, tenant), 0
+        try:
+            for number, line in enumerate(_lines(path), 1):  # noqa: B007
+                if line.strip():
+                    loader.take(json_object(line))
+            return loader.finish()
+        except AgentValidationError as error:
+            raise AgentValidationError(at_line(error, path, max(1, number))) from None
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """An export is ASCII, but a shell or an editor may have saved it with a mark, or as UTF-16."""
+    is_piped = str(path) == "-"
+    try:
+        if not is_piped and not path.is_file():
+            raise invalid(Code.UNREADABLE, "There is no such file. Check the path.")
+        with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as file:
+            raw = io.BufferedReader(file)  # type: ignore[type-var]
+            start = raw.peek(2)[:2]
+            is_wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            encoding = {b"{\0": "utf-16-le", b"\0{": "utf-16-be"}.get(start, "utf-8-sig")
+            text = io.TextIOWrapper(raw, "utf-16" if is_wide else encoding)
+            yield from iter(lambda: text.readline(_LONGEST_LINE), "")
+    except UnicodeError:
+        raise invalid(Code.BINARY_FILE, f"This is not the text of an export. {_AGAIN}") from None
+    except OSError as error:
+        raise invalid(Code.UNREADABLE, f"The file cannot be read: {error.strerror}.") from None
+
+
+class _Loader:
+    """Turns lines into rows, and inserts them in batches."""
+
+    def __init__(
+        self, database: Database, registry: Registry, connection: Connection, only: str | None
+    ) -> None:
+        self._database, self._registry, self._connection = database, registry, connection
+        self._only = only
+        self._lines: int | None = None
+        self._has_ended = False
+        self._counts = dict.fromkeys(KINDS, 0)
+        self._clocks: dict[str, int] = {}
+        self._heads: dict[tuple[str, str], tuple[dict[str, Any], set[int]]] = {}
+        self._outcomes: Counter[tuple[str, str]] = Counter()
+        self._pending: dict[Table, list[dict[str, Any]]] = {}
+
+    def take(self, data: dict[str, Any]) -> None:
+        if self._lines is None:
+            _check_version(data.get(FORMAT_KEY))
+            self._lines = 0
+            return
+        kind = data.pop("kind", None)
+        if self._has_ended or kind not in ("end", *KINDS):
+            raise invalid(Code.INVALID_VALUE, f"An export has no such line here. {_AGAIN}")
+        if kind == "end":
+            if data.get("lines") != self._lines:
+                raise invalid(Code.CONTRADICTION, f"Lines were lost or added. {_AGAIN}")
+            self._has_ended = True
+            return
+        self._lines += 1
+        if self._only in (None, data.get("tenant")):
+            row = self._row(kind, data)
+            self._claim(row["tenant"])
+            self._add(KINDS[kind], row)
+            self._counts[kind] += 1
+
+    def finish(self) -> dict[str, int]:
+        if not self._has_ended:
+            raise invalid(Code.SYNTAX, f"The file ends before the export does. {_AGAIN}")
+        if self._only is not None and not self._clocks:
+            raise EidosError(f"The export has no tenant {quoted(self._only)}. Check its name.")
+        for (tenant, agent_id), (head, labels) in self._heads.items():
+            self._add(tables.agents, {**head, "changed": self._clocks[tenant]})
+            for label in labels:
+                self._add(tables.labels, {"tenant": tenant, "label": label, "agent_id": agent_id})
+        for table in list(self._pending):
+            self._flush(table)
+        return self._counts
+
+    def _row(self, kind: str, data: dict[str, Any]) -> dict[str, Any]:
+        if kind == "revision":
+            return self._revision(_Revision.model_validate(data))
+        if kind == "outcome":
+            outcome = _Outcome.model_validate(data)
+            key = outcome.tenant, outcome.agent_id
+            if key not in self._heads:
+                raise invalid(Code.CONTRADICTION, f"This outcome has no agent. {_AGAIN}")
+            self._outcomes[key] += 1
+            return outcome_row(outcome.tenant, outcome, self._outcomes[key], outcome.at)
+        return dict((_Vector if kind == "vector" else _Degradation).model_validate(data))
+
+    def _revision(self, line: _Revision) -> dict[str, Any]:
+        key, agent = (line.tenant, line.agent_id), line.descriptor
+        last = self._heads[key][0]["revision"] if key in self._heads else 0
+        if line.revision != last + 1 or (agent and agent.id != line.agent_id):
+            detail = f"This is not revision {last + 1} of {quoted(line.agent_id)}. {_AGAIN}"
+            raise invalid(Code.CONTRADICTION, detail)
+        head = {**dict(line), "fingerprint": agent.fingerprint if agent else None}
+        del head["descriptor"]
+        self._heads[key] = head, labels_of(agent) if agent else set()
+        return {**head, "descriptor": stored(agent) if agent else None}
+
+    def _claim(self, tenant: str) -> None:
+        if tenant not in self._clocks:
+            self._clocks[tenant] = self._registry.tick(self._connection, tenant)
+            if heads_of(self._connection, tenant, None):
+                raise EidosError(
+                    f"The store {self._database.address} already has agents of the tenant "
+                    f"{quoted(tenant)}, and two histories cannot be merged. Load into a new store."
+                )
+
+    def _add(self, table: Table, row: dict[str, Any]) -> None:
+        self._pending.setdefault(table, []).append(row)
+        if len(self._pending[table]) == BATCH:
+            self._flush(table)
+
+    def _flush(self, table: Table) -> None:
+        # A tenant with no agents may still have state.
+        may_exist = table in (tables.degradations, tables.vectors)
+        statement = self._database.upsert(table) if may_exist else insert(table)
+        self._connection.execute(statement, self._pending.pop(table))
+
+
+def _check_version(version: object) -> None:
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise invalid(Code.NEWER_SCHEMA, "A newer release of Eidos wrote this. Upgrade Eidos.")
+    if version != FORMAT_VERSION:
+        raise invalid(Code.INVALID_VALUE, "This is no export. Make one with `eidos store export`.")
