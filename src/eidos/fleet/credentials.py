@@ -16,7 +16,7 @@ _KNOWN_SHAPE = re.compile(
     r"(?<![\w-])(?:sk-[\w-]{20}|[sr]k_(?:live|test)_\w{16}|gh[pousr]_\w{20}|github_pat_\w{20}"
     r"|glpat-[\w-]{20}|xox[abprs]-[\w-]{10}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}"
     r"|(?:hf|npm)_[A-Za-z0-9]{30}|eyJ[\w-]{10,2000}\.eyJ[\w-]{10})"
-    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----"
+    r"|-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----|hooks\.slack\.com/services/T\w+/B"
 )
 _URL_PASSWORD = re.compile(r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@")
 _SCHEME = r"(?:bearer|basic|token)\s+"
@@ -28,7 +28,7 @@ _ASSIGNMENT = re.compile(
 )
 _STAND_IN = re.compile(
     r"\$[{(]|^\$\w+$|^\$env:|\{\{|^\{(?:env|file):|^\{\w+\}$|^%\w+%$|^<.*>$"  # A reference.
-    r"|^(?:op|vault|file)://|^env:|^(?:~|\.{0,2})/[\w.-]+[/.]|^[A-Za-z]:\\"  # Where it is kept.
+    r"|^(?:https?|op|vault|file)://|^env:|^(?:~|\.{0,2})/[\w.-]+[/.]|^[A-Za-z]:\\"  # Its place.
     r"|(?-i:^[A-Z]+(?:_[A-Z]+\d?)+$)"  # A variable's name.
     r"|^your[-_]|^[x*.]+$|^(?:true|false|none|null|required|optional|allow|deny|ask"
     r"|bearer|basic|oauth2?|include|omit)$",

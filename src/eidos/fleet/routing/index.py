@@ -11,18 +11,20 @@ from eidos.fleet.health import HealthStatus
 from eidos.fleet.outcomes import wilson_lower_bound
 from eidos.fleet.routing.meaning import LEARNED, MeaningIndex, Places
 from eidos.fleet.routing.profile import READ, Profile, Tally
-from eidos.fleet.routing.results import LeftOut, Match, Routing
+from eidos.fleet.routing.results import LeftOut, Match, Method, Routing
 from eidos.fleet.routing.words import WordIndex, WordScores
 from eidos.models.embedding import Vectors
 
-_WORDS_WEIGHT = 0.4
+# Chosen on the tuning half of benchmarks/routing.py.
+_WORDS_WEIGHT = 0.15
+_LEAD_WEIGHT = 0.5
+_CONFIDENT = 0.51
+
 _NEWCOMER = 0.25
 """The reliability that is assumed without a record: just under that of a single success."""
 _RECORD_WEIGHT = 0.2
 _WEAK = 0.7
 _SHORTLIST = 600
-_CONFIDENT = {"words": 0.2, "words+embeddings": 0.55}
-_LEAD_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,17 +86,17 @@ class Index:
     def rank(self, question: Question) -> Routing:
         """The best agents for a task."""
         vector, limit = question.vector, question.limit
-        method = "words" if vector is None else "words+embeddings"
+        method: Method = "words" if vector is None else "words+embeddings"
         if not self._places:
-            return Routing(question.task, False, (), (), method)  # type: ignore[arg-type]
+            return Routing(question.task, False, (), (), method)
         live = np.array(self._live, np.bool_)
         confidences = self._confidences(question.domain)
         allowed = live & (confidences >= 0)
         allowed[[self._places[key] for key in question.barred if key in self._places]] = False
 
         words = self._words.score(question.task[:READ], live)
-        places = self._candidates(question, words.cover, live, allowed)
-        similarities, fits = None, words.cover[places]
+        places = self._candidates(question, words.overlap, live, allowed)
+        similarities, fits = None, words.overlap[places]
         if vector is not None and len(places):
             similarities = self._meaning.similarities(vector, places)
             fits = similarities + _WORDS_WEIGHT * fits
@@ -126,8 +128,8 @@ class Index:
         if ranked and not is_weak[ranked[0]]:
             first, second = (*fits[ranked[:2]], 0.0)[:2]
             evidence = first + _LEAD_WEIGHT * max(0.0, first - second)
-            confident = bool(evidence >= _CONFIDENT[method])
-        return Routing(question.task, confident, matches, left_out, method)  # type: ignore[arg-type]
+            confident = bool(evidence >= _CONFIDENT)
+        return Routing(question.task, confident, matches, left_out, method)
 
     def _confidences(self, domain: str | None) -> NDArray[np.float64]:
         confidences = np.ones(len(self._ids))
@@ -138,16 +140,16 @@ class Index:
     def _candidates(
         self,
         question: Question,
-        cover: Vectors,
+        overlap: Vectors,
         live: NDArray[np.bool_],
         allowed: NDArray[np.bool_],
     ) -> Places:
         if question.vector is None:
-            return np.flatnonzero(live & (cover > 0))
+            return np.flatnonzero(live & (overlap > 0))
         count = _SHORTLIST + 2 * question.limit
         by_meaning = self._meaning.shortlist(question.vector, allowed, count)
-        by_words = _highest(cover, np.flatnonzero(allowed & (cover > 0)), count // 4)
-        barred = _highest(cover, np.flatnonzero(live & ~allowed), count // 4)
+        by_words = _highest(overlap, np.flatnonzero(allowed & (overlap > 0)), count // 4)
+        barred = _highest(overlap, np.flatnonzero(live & ~allowed), count // 4)
         return np.unique(np.concatenate([by_meaning, by_words, barred]))
 
     def _records(self, places: Places, domain: str | None) -> Vectors:

@@ -16,7 +16,8 @@ LEARNED = ""
 """Stands for the learned vector where a capability's name would. No capability has it."""
 
 _SCORED_IN_FULL = 4_000
-_DECLARED_WEIGHT = 1.0
+_DECLARED_WEIGHT = 2.0
+"""How many successes an agent's own texts count for in its learned vector."""
 
 
 class MeaningIndex:

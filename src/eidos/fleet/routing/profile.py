@@ -1,9 +1,10 @@
 """What routing reads of an agent: its own texts, and its record."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from eidos.fleet.outcomes import QUALITY
@@ -38,8 +39,8 @@ class Profile:
 
     @property
     def declared(self) -> list[str]:
-        """Every text of its own."""
-        return [*self.about, *(text for texts in self.capabilities.values() for text in texts)]
+        """Every text of its own, once."""
+        return list(dict.fromkeys(chain(self.about, *self.capabilities.values())))
 
 
 def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
@@ -72,11 +73,11 @@ def _capability_texts(capability: Mapping[str, Any]) -> list[str]:
 
 
 def _record(outcomes: Sequence[Any]) -> tuple[dict[str, float], dict[str | None, Tally]]:
-    lessons: Counter[str] = Counter()
+    lessons: defaultdict[str, float] = defaultdict(float)
     tallies: dict[str | None, Tally] = {}
     for outcome in outcomes:
         if outcome.result in QUALITY:
-            lessons[outcome.task[:READ]] += _PULL[outcome.result]  # type: ignore[assignment]
+            lessons[outcome.task[:READ]] += _PULL[outcome.result]
             for domain in {None, outcome.domain and outcome.domain.casefold()}:
                 quality, count = tallies.get(domain, (0.0, 0))
                 tallies[domain] = quality + QUALITY[outcome.result], count + 1

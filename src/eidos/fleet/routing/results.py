@@ -5,6 +5,8 @@ from typing import Literal
 
 from eidos.fleet.health import HealthStatus
 
+Method = Literal["words", "words+embeddings"]
+
 
 @dataclass(frozen=True, slots=True)
 class Match:
@@ -56,7 +58,7 @@ class Routing:
     """Whether the first match fits well enough to be given the task unasked."""
     matches: tuple[Match, ...]
     left_out: tuple[LeftOut, ...]
-    method: Literal["words", "words+embeddings"]
+    method: Method
 
     def to_dict(self) -> dict[str, object]:
         """The ranking as JSON data."""

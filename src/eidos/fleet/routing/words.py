@@ -14,15 +14,15 @@ from eidos.fleet.routing.stems import stem, words_of
 
 _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.75
-_LESSON_WEIGHT = 1.0
+_LESSON_WEIGHT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class WordScores:
-    """How well each agent's words cover a task's."""
+    """How far each agent's words overlap a task's."""
 
-    cover: NDArray[np.float32]
-    """BM25 as a share of the most that the task's words could give, so from 0 to 1."""
+    overlap: NDArray[np.float32]
+    """BM25, scaled so that neither the fleet's size nor the task's length moves it much."""
     weights: dict[str, float]
     """The rarity of each of the task's words that some agent has."""
 
@@ -63,7 +63,8 @@ class WordIndex:
         scales = 1 / (1 - _LENGTH_WEIGHT + lengths * (_LENGTH_WEIGHT / mean))
         scores = np.zeros(len(live), np.float32)
         weights, most = {}, 0.0
-        for term, word in {stem(word): word for word in words_of(task)}.items():
+        terms = {stem(word): word for word in words_of(task)}
+        for term, word in terms.items():
             found, counts, lessons = map(np.asarray, self._postings.get(term, ([], [], [])))
             places = found.astype(np.intp)
             having = len(places) if agents == len(live) else int(np.count_nonzero(live[places]))
@@ -73,7 +74,7 @@ class WordIndex:
                 weights[word] = rarity
                 count = counts * scales[places] + lessons
                 scores[places] += rarity * count / (count + _SATURATION)
-        return WordScores(scores / most if most else scores, weights)
+        return WordScores(scores * (math.sqrt(len(terms)) / most) if terms else scores, weights)
 
     def shared(self, place: int, scores: WordScores) -> tuple[list[str], bool]:
         """The task's words that an agent has, rarest first, and whether it learned any of them."""
