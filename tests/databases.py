@@ -4,8 +4,10 @@ import itertools
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -86,3 +88,25 @@ def store_url(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "fleet.db")
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def fleet(store_url):
+    """An empty fleet on each database in turn, which routes by words alone."""
+    from eidos.fleet import Fleet
+
+    with Fleet(store_url, embedder=None) as opened:
+        yield opened
+
+
+def run_sql(store, script):
+    """Run statements on a store, behind Eidos's back. Gives the rows if it is one SELECT."""
+    if store.startswith("postgresql"):
+        import psycopg
+
+        with psycopg.connect(store, autocommit=True) as connection:
+            cursor = connection.execute(script)
+            return cursor.fetchall() if cursor.description else None
+    with closing(sqlite3.connect(store)) as connection:
+        run = connection.execute if script.startswith("SELECT") else connection.executescript
+        return run(script).fetchall()

@@ -5,17 +5,25 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
+from databases import run_sql
 
 from eidos import AgentStateStore, EidosError, InMemoryAgentStateStore, NoOpAgentStateStore
+from eidos.fleet import SqlAgentStateStore
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 LATER = NOW + timedelta(minutes=10)
 
 
-@pytest.fixture(params=["memory"])
-def store(request):
+@pytest.fixture(params=["memory", "sqlite", "postgresql"])
+def store(request, tmp_path):
     """Each store that keeps what it is given."""
-    return InMemoryAgentStateStore()
+    if request.param == "memory":
+        yield InMemoryAgentStateStore()
+        return
+    is_file = request.param == "sqlite"
+    where = tmp_path / "state.db" if is_file else request.getfixturevalue("postgres").new_database()
+    with SqlAgentStateStore(where) as opened:
+        yield opened
 
 
 @pytest.fixture(params=["no-op", "keeping"])
@@ -88,3 +96,11 @@ def test_expired_and_replaced_entries_do_not_pile_up_in_memory(distinct_agents):
         lasts = timedelta(seconds=2) if distinct_agents else timedelta(days=1)
         store.record(str(number * distinct_agents), "busy", moment + lasts, now=moment)
     assert sum(map(sys.getsizeof, vars(store).values())) < 5000
+
+
+def test_expired_entries_do_not_pile_up_in_a_database(store_url):
+    with SqlAgentStateStore(store_url) as store:
+        store.record("held", "busy", datetime.now(UTC) + timedelta(hours=1))
+        for number in range(20):
+            store.record(str(number), "busy", datetime(2020, 1, 1, tzinfo=UTC), now=NOW)
+    assert run_sql(store_url, "SELECT agent_id FROM eidos_degradations") == [("held",)]

@@ -1,0 +1,1 @@
+from databases import fleet, postgres, store_url  # noqa: F401

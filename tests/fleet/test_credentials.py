@@ -1,0 +1,68 @@
+import pytest
+
+from eidos import AgentDescriptor
+from eidos.fleet.credentials import literal_secrets
+
+VALUE = "q7Zp3kV9mW2x"
+
+
+def places(keys):
+    agent = AgentDescriptor(name="A", hosts={"claude": keys})
+    return [problem.field.removeprefix("hosts.claude.") for problem in literal_secrets(agent)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "place"),
+    [
+        ({"env": {"GITHUB_TOKEN": VALUE}}, "env.GITHUB_TOKEN"),
+        ({"env": {"STRIPE_KEY": VALUE}}, "env.STRIPE_KEY"),
+        ({"options": {"apiKey": VALUE}}, "options.apiKey"),
+        ({"password": "correct horse battery"}, "password"),
+        ({"password": 12345678}, "password"),
+        ({"headers": {"Authorization": f"Bearer {VALUE}"}}, "headers.Authorization"),
+        ({"headers": [{"name": "X-API-Key", "value": VALUE}]}, "headers[0].value"),
+        ({"args": ["serve", "--api-key", VALUE]}, "args[2]"),
+        ({"args": [f"--token={VALUE}"]}, "args[0]"),
+        ({"command": f"curl -H 'Authorization: Bearer {VALUE}' x"}, "command"),
+        ({"command": f"DB_PASSWORD={VALUE} serve"}, "command"),
+        ({"url": f"https://tools.example/mcp?a=1&api_key={VALUE}"}, "url"),
+        ({"url": f"postgresql://me:{VALUE}@db.example/x"}, "url"),
+        ({"note": "ghp" + "_" + VALUE * 3}, "note"),
+    ],
+)
+def test_a_literal_secret_is_found_wherever_hosts_put_one(keys, place):
+    assert places(keys) == [place]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "${TOKEN}",
+        "$TOKEN",
+        "Bearer ${TOKEN}",
+        "${{ secrets.TOKEN }}",
+        "{env:TOKEN}",
+        "{file:~/.key}",
+        "COPILOT_MCP_TOKEN",
+        "<your token>",
+        "~/.config/key.json",
+        "https://id.example/.well-known/openid-configuration",
+        "Ask the team for one",
+        "",
+    ],
+)
+def test_a_reference_to_a_secret_is_none(value):
+    assert places({"env": {"TOKEN": value}, "args": ["--token", value]}) == []
+
+
+def test_keys_that_only_sound_secret_pass():
+    keys = {
+        "max_tokens": 100_000,
+        "bearer_token_env_var": "TOKEN",
+        "securitySchemes": {"apiKey": {"type": "apiKey", "name": "X-API-Key", "in": "header"}},
+        "tokenUrl": "https://id.example/token",
+        "permission": {"read": {"*.secret": "deny"}},
+        "url": "postgresql://me:${PASSWORD}@db.example/x",
+        "model": "task-planning-and-risk-assessment",
+    }
+    assert places(keys) == []
