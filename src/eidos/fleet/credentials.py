@@ -8,10 +8,11 @@ from eidos.problems import Code, Keys, Problem
 
 _SECRET_NAME = re.compile(
     r"(?:token|secret|password|passwd|passphrase|credentials?|authorization|cookie"
-    r"|(?:api|access|secret|private|subscription|license|auth|account|app|master)[-_ ]?key"
-    r"|(?-i:_KEY)|[-_](?:pat|pwd|pass|auth))$",
+    r"|(?:api|access|secret|private|subscription|license|auth|account|app|master)[-_ ]?key)$",
     re.IGNORECASE,
 )
+# As often a project's key or a kind of login, so only a long value counts.
+_DOUBTFUL_NAME = re.compile(r"(?:_KEY|(?i:[-_](?:pat|pwd|pass|auth)))$")
 _KNOWN_SHAPE = re.compile(
     r"(?<![\w-])(?:sk-[\w-]{20}|[sr]k_(?:live|test)_\w{16}|gh[pousr]_\w{20}|github_pat_\w{20}"
     r"|glpat-[\w-]{20}|xox[abprs]-[\w-]{10}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}"
@@ -22,7 +23,7 @@ _URL_PASSWORD = re.compile(r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@")
 _SCHEME = r"(?:bearer|basic|token)\s+"
 # `?api_key=VALUE`, `API_KEY=VALUE`, `Authorization: Bearer VALUE` and `--token VALUE`.
 _ASSIGNMENT = re.compile(
-    rf"(?<![\w-])(?:([\w-]{{1,80}})(?:=|:\s*(?={_SCHEME}))|(--[\w-]{{1,80}})\s+(?!-))"
+    rf"(?<![\w-])(?:([\w-]{{1,80}})(?:=|:\s*(?={_SCHEME}))|(--[\w-]{{1,80}})\s+(?=\S{{0,80}}\d))"
     rf"(?=[\"']?((?:{_SCHEME})?[^\s&;\"']{{1,500}}))",
     re.IGNORECASE,
 )
@@ -68,7 +69,9 @@ def _is_secret(name: str, text: str) -> bool:
     if re.search("(?i)pass(?:word|phrase)$", name):
         text = text.replace(" ", "")
     return any(
-        _SECRET_NAME.search(key) and _is_literal(value) for key, value in [(name, text), *named]
+        _is_literal(value)
+        for key, value in [(name, text), *named]
+        if _SECRET_NAME.search(key) or (len(value) >= 12 and _DOUBTFUL_NAME.search(key))
     )
 
 

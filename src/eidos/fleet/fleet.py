@@ -18,7 +18,6 @@ from eidos.fleet.outcomes import Outcome
 from eidos.fleet.revisions import Page, Registration, Revision
 from eidos.fleet.routing.results import Routing
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.changes import clock_of
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.exporting import export, export_file
 from eidos.fleet.sql.loading import load
@@ -253,7 +252,12 @@ class Fleet:
         request = Request(task=task, domain=domain, limit=limit)
         with self._starting:
             self._router = self._router or Router(
-                self._database, self._log, self._state, self._thresholds, self._embedder
+                self._database,
+                self._registry,
+                self._log,
+                self._state,
+                self._thresholds,
+                self._embedder,
             )
         return replace(self._router.route(tenant_named(tenant), request, instant(now)), task=task)
 
@@ -271,7 +275,7 @@ class Fleet:
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
-        clock_of(self._database, tenant_named(None))
+        self._registry.clock(tenant_named(None))
 
     def close(self) -> None:
         """Close the store's connections."""

@@ -1,8 +1,10 @@
 """Sentence embeddings from a local ONNX model."""
 
 import functools
+import hashlib
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -41,11 +43,9 @@ class OnnxEmbedder:
             import onnxruntime
             import tokenizers
 
-        folder = Path(model).expanduser()
-        present = (name for name in _WEIGHTS if (folder / name).is_file())
-        weights = model_file(model, next(present, _WEIGHTS[0]))
-        vocabulary = model_file(model, "tokenizer.json")
-        self.name = f"{folder.resolve().name}:{weights.stat().st_size}"
+        vocabulary, weights = model_file(model, "tokenizer.json"), _weights(model)
+        with weights.open("rb") as file:  # The same in a folder and from the hub.
+            self.name = hashlib.file_digest(file, "sha256").hexdigest()
         options = onnxruntime.SessionOptions()
         # One short text gains little from more threads, which spin while they wait.
         options.intra_op_num_threads = 1
@@ -85,6 +85,13 @@ class OnnxEmbedder:
         states = self._session.run(None, {name: given[name] for name in self._inputs})[0]
         mean: Vectors = states[0].mean(axis=0)
         return mean / np.linalg.norm(mean)
+
+
+def _weights(model: str) -> Path:
+    for name in _WEIGHTS[:-1]:
+        with suppress(EidosError):
+            return model_file(model, name)
+    return model_file(model, _WEIGHTS[-1])
 
 
 _loaded = functools.lru_cache(maxsize=2)(OnnxEmbedder)

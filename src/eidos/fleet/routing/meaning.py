@@ -28,7 +28,7 @@ class MeaningIndex:
         self._rows = bytearray()
         self._scales = array("f")
         self._names: list[str | None] = []
-        self._owners = array("i")
+        self._owners = array("q")
         self._starts = array("q", [0])
         # The sign of each dimension, 64 to a word, with each word's column kept together.
         self._signs: list[bytearray] = []
@@ -61,10 +61,11 @@ class MeaningIndex:
         distances = np.zeros(len(self._names), np.uint16)
         for column, word in zip(self._signs, _signs(task[None])[0], strict=True):
             distances += np.bitwise_count(np.frombuffer(column, np.uint64) ^ word)
-        owners = np.frombuffer(self._owners, np.int32)
+        owners = np.frombuffer(self._owners, np.int64)
         if not allowed.all():
             distances[~allowed.take(owners)] = self._width + 1
-        furthest = min(self._width, np.partition(distances, count)[count])
+        # numpy partitions 32-bit numbers several times faster than shorter ones.
+        furthest = min(self._width, int(np.partition(distances.astype(np.int32), count)[count]))
         return owners[distances <= furthest].astype(np.intp)
 
     def similarities(self, task: Vectors, places: Places) -> Vectors:

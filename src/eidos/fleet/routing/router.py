@@ -18,9 +18,10 @@ from eidos.fleet.outcomes import TaskText
 from eidos.fleet.routing.index import Index, Question
 from eidos.fleet.routing.profile import READ, profile_of
 from eidos.fleet.routing.results import Routing
-from eidos.fleet.sql.changes import changed_since, clock_of
+from eidos.fleet.sql.changes import changed_since
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.outcomes import OutcomeLog
+from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.sql.vectors import vectors_of
 from eidos.models.embedding import Embedder, load_embedder
@@ -47,12 +48,13 @@ class Router:
     def __init__(
         self,
         database: Database,
+        registry: Registry,
         log: OutcomeLog,
         state: SqlAgentStateStore,
         thresholds: Thresholds,
         embedder: Embedder | str | None,
     ) -> None:
-        self._database, self._log, self._state = database, log, state
+        self._database, self._registry, self._log, self._state = database, registry, log, state
         self._thresholds = thresholds
         self._embedder = _chosen(embedder)
         self._tenants: dict[str, _Followed] = {}
@@ -73,7 +75,7 @@ class Router:
 
         followed = self._tenants.get(tenant)
         if followed is None:
-            if not clock_of(self._database, tenant):  # Any name may be asked for; keep none.
+            if not self._registry.clock(tenant):  # Any name may be asked for; keep none.
                 return Index().rank(question)
             followed = self._tenants.setdefault(tenant, _Followed())
         with followed.lock:
@@ -81,7 +83,7 @@ class Router:
             return followed.index.rank(question)
 
     def _catch_up(self, tenant: str, followed: _Followed) -> None:
-        clock = clock_of(self._database, tenant)
+        clock = self._registry.clock(tenant)
         if clock == followed.clock:
             return
         # A clock that ran backward is that of a store restored from a backup.

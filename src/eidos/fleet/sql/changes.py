@@ -10,13 +10,12 @@ from sqlalchemy import bindparam, select, tuple_
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.outcomes import OUTCOME_COUNT, OutcomeLog
 from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
-from eidos.fleet.sql.tables import agents, tenants
+from eidos.fleet.sql.tables import agents
 
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing learns from."""
 
 _a = agents.c
-_CLOCK = select(tenants.c.clock).where(tenants.c.tenant == bindparam("tenant"))
 _AFTER = tuple_(bindparam("clock", type_=_a.changed.type), bindparam("id", type_=_a.agent_id.type))
 _CHANGED = (
     select(_a.agent_id, _a.changed, CURRENT_DESCRIPTOR, OUTCOME_COUNT)
@@ -34,12 +33,6 @@ class Changed:
     descriptor: dict[str, Any] | None
     """As plain data, which loads far faster than a record. None if the agent was removed."""
     outcomes: Sequence[Any]
-
-
-def clock_of(database: Database, tenant: str) -> int:
-    """A number that grows with each write to a tenant's agents or outcomes. 0 before the first."""
-    rows = database.read(_CLOCK, tenant=tenant)
-    return int(rows[0].clock) if rows else 0
 
 
 def changed_since(

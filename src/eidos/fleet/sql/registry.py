@@ -33,6 +33,7 @@ CURRENT_DESCRIPTOR = (
 )
 """A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
 
+_CLOCK = select(tenants.c.clock).where(tenants.c.tenant == _TENANT)
 _HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(_a.tenant == _TENANT)
 _HEAD = _HEADS.where(_a.agent_id == _ID)
 _SOME_HEADS = _HEADS.where(_a.agent_id.in_(bindparam("ids", expanding=True)))
@@ -58,11 +59,18 @@ class Registry:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._put_head = database.upsert(agents)
-        self._tick = database.upsert(tenants, clock=tenants.c.clock + 1).returning(tenants.c.clock)
+        self._tick = database.upsert(tenants, clock=tenants.c.clock + 1)
 
     def tick(self, connection: Connection, tenant: str) -> int:
         """Advance a tenant's clock, which keeps its other writers out until the commit."""
-        return int(connection.execute(self._tick, {"tenant": tenant, "clock": 1}).scalar_one())
+        connection.execute(self._tick, {"tenant": tenant, "clock": 1})
+        # RETURNING needs SQLite 3.35, which some current Linux releases lack.
+        return int(connection.execute(_CLOCK, {"tenant": tenant}).scalar_one())
+
+    def clock(self, tenant: str) -> int:
+        """A number that grows with each write to a tenant's agents or outcomes, from 0."""
+        rows = self._database.read(_CLOCK, tenant=tenant)
+        return int(rows[0].clock) if rows else 0
 
     def register(
         self, wanted: Mapping[str, Sequence[AgentDescriptor]], *, sync: bool, now: datetime
