@@ -1,12 +1,14 @@
 """A PostgreSQL connection that gives up on a server that has stopped answering."""
 
-import time
+import selectors
 from collections.abc import Generator
 from typing import Any
 
 import psycopg
 
 _GRACE_SECONDS = 2  # For the server to report its own timeout, which says more.
+
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # Windows has no poll.
 
 _SETTINGS = (
     "SELECT set_config('statement_timeout', %(statement)s, false),"
@@ -22,17 +24,20 @@ class _Connection(psycopg.Connection):
         return super().wait(self._until_deadline(gen), *arguments, **options)
 
     def _until_deadline(self, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
-        # psycopg wakes a waiting operation ten times a second, whether or not data has come.
-        deadline, ready = time.monotonic() + self.patience + _GRACE_SECONDS, None
+        ready = None
         while True:
             try:
                 wanted = steps.send(ready)
             except StopIteration as done:
                 return done.value
-            ready = yield wanted
-            if not ready and time.monotonic() > deadline:
+            # psycopg itself would wait on the socket for ever.
+            with _Selector() as selector:
+                selector.register(self.pgconn.socket, wanted)
+                is_silent = not selector.select(self.patience + _GRACE_SECONDS)
+            if is_silent:
                 self.pgconn.finish()
                 raise psycopg.OperationalError(f"no answer in {self.patience:g} seconds")
+            ready = yield wanted
 
 
 def connect_with_deadline(timeout: float, *given: Any, **named: Any) -> psycopg.Connection:
