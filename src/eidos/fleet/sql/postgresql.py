@@ -13,7 +13,10 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # Wind
 _SETTINGS = (
     "SELECT set_config('statement_timeout', %(statement)s, false),"
     # Or a client that hangs while it writes would hold its tenant's lock for ever.
-    " set_config('idle_in_transaction_session_timeout', %(idle)s, false)"
+    " set_config('idle_in_transaction_session_timeout', %(idle)s, false),"
+    # Every ordered query has an index in its order. Until a new table has statistics, the planner
+    # would sort all matches to give ten. A sort that is off counts as costly, which starts the JIT.
+    " set_config('enable_sort', 'off', false), set_config('jit', 'off', false)"
 )
 
 
