@@ -22,6 +22,17 @@ COMMANDS = {
     "render": "eidos.cli.prompts:render",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
+    "register": "eidos.cli.registry:register",
+    "remove": "eidos.cli.registry:remove",
+    "find": "eidos.cli.registry:find",
+    "history": "eidos.cli.registry:history",
+    "diff": "eidos.cli.registry:diff",
+    "store": "eidos.cli.registry:store",
+    "degrade": "eidos.cli.health:degrade",
+    "recover": "eidos.cli.health:recover",
+    "probe": "eidos.cli.health:probe",
+    "outcome": "eidos.cli.routing:outcome",
+    "route": "eidos.cli.routing:route",
 }
 
 
