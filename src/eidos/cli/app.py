@@ -18,6 +18,9 @@ COMMANDS = {
     "check": "eidos.cli.workspace:check",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
+    "import": "eidos.cli.building:import_agents",
+    "build": "eidos.cli.building:build",
+    "permissions": "eidos.cli.building:permissions",
 }
 
 
