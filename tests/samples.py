@@ -58,6 +58,7 @@ FULL = AgentDescriptor(
     jurisdiction="EU",
     data_handling_policy="Keep no customer data after a review ends.",
     tools={"allow": ["read", "search"], "deny": ["shell"]},
+    accept_widening={"copilot": ["web-search"]},
     endpoint="https://agents.example/reviewer",
     briefing="# Method\n\n1. Read the **whole** diff.\n2. Run `pytest`.",
     hosts={"claude": {"color": "blue"}},

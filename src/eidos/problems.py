@@ -52,6 +52,15 @@ class Code(StrEnum):
     GUESSED_FORMAT = "guessed-format", "The file fits several formats, and one was guessed."
     HOST_RULE = "host-rule", "The file breaks a rule or a limit of its own host."
     NO_AGENTS = "no-agents", "No agent was found where one was expected."
+    BAD_INCLUDE = "bad-include", "An included file is missing, or the includes make a cycle."
+    NOT_CARRIED = "not-carried", "Part of the file has no place in a descriptor."
+    NOT_IMPORTED = (
+        "not-imported",
+        "A host's file and its descriptor differ, and neither was changed.",
+    )
+    SIMILAR_DESCRIPTION = "similar-description", "A dispatcher could not tell two agents apart."
+    UNKNOWN_AGENT = "unknown-agent", "An agent refers to another that does not exist."
+    LARGE_PROMPT = "large-prompt", "The prompt is so long that it costs on every call."
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from eidos.rendering.facts import Audience, facts
 
 NO_FACT = {
     *("id", "tenant", "tools", "hosts", "weights_fingerprint", "format"),
+    *("accept_widening", "variables"),
     *("slot_vocabulary", "disposition_vocabulary", "axis_vocabularies", "domain_vocabulary"),
     "capabilities.0.vocabulary",
 }

@@ -20,6 +20,9 @@ from eidos.problems import did_you_mean, errors_in, quoted
 from eidos.workspace.checking import agent_warnings
 
 Paths = Annotated[Path, Parameter(required=True, help="Agent files, or folders to scan.")]
+PathsOrSettings = Annotated[
+    Path, Parameter(help="Agent files, or folders to scan. Default: `sources` in the settings.")
+]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print the result as JSON.")]
 AgentId = Annotated[str | None, Parameter(name="--agent", help="Only the agent with this id.")]
 # Enum members would be offered by their Python names, which spell `a2a-card` otherwise.
@@ -95,6 +98,10 @@ class Context:
         list[str], Parameter(help="LABEL=URI, or a bare URI. May be repeated.", show_default=False)
     ] = field(default_factory=list)
     situation: Annotated[str | None, Words, Parameter(help="What is going on just now.")] = None
+    var: Annotated[
+        list[str],
+        Parameter(help="NAME=VALUE for a declared variable. May be repeated.", show_default=False),
+    ] = field(default_factory=list)
 
     def build(self, format: FormatName = "markdown") -> AgentPromptContext:
         """The context that these flags describe."""
@@ -113,12 +120,20 @@ class Context:
                 "resources": resources,
                 "situational_context": situation,
                 "format": format,
+                "variables": dict(map(_variable, self.var)) or None,
             }
         )
 
 
 def _with_plain_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").removesuffix("\r")  # As from "$(cat file)".
+
+
+def _variable(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError(f"--var {quoted(text)} has no value. Write NAME=VALUE.")
+    return name, _with_plain_newlines(value)
 
 
 def _resource(text: str) -> dict[str, str | None]:

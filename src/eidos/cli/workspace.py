@@ -2,17 +2,20 @@
 
 import shlex
 import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Paths, Reading
+from eidos.cli.inputs import AsJson, PathsOrSettings, Reading
 from eidos.cli.output import UsageError, counted, note, print_json, print_problems
 from eidos.hosts.native_schema import file_schema
 from eidos.problems import errors_in
 from eidos.workspace import checking, starter
 from eidos.workspace.sarif import sarif_log
+from eidos.workspace.settings import Settings, find_settings
 
 
 def init(
@@ -42,7 +45,7 @@ def schema(*, as_json: Annotated[bool, Parameter(name="--json", show=False)] = T
 
 
 def check(
-    *paths: Paths,
+    *paths: PathsOrSettings,
     strict: Annotated[bool, Parameter(help="Fail on warnings too.")] = False,
     sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
     reading: Reading | None = None,
@@ -54,8 +57,15 @@ def check(
     """
     if sarif and as_json:
         raise UsageError("--sarif and --json are two forms of one result. Pass one of them.")
-    reading = reading or Reading()
-    problems = checking.check(paths, host=reading.host, vocabularies=reading.vocabularies())
+    settings = find_settings() or (find_settings(paths[0]) if paths else None) or Settings()
+    sources, reading = configured(paths, reading, settings)
+    problems = checking.check(
+        sources,
+        host=reading.host,
+        vocabularies=reading.vocabularies(),
+        ignore=settings.ignore,
+        max_prompt=settings.max_prompt_characters,
+    )
     errors = len(errors_in(problems))
     if sarif:
         print_json(sarif_log(problems, Path.cwd()))
@@ -67,3 +77,14 @@ def check(
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         note(summary if problems else "No problems.")
     return 1 if errors or (strict and problems) else 0
+
+
+def configured(
+    paths: Sequence[Path], reading: Reading | None, settings: Settings
+) -> tuple[list[Path], Reading]:
+    """The paths to read and how to read them, with the settings where the flags are silent."""
+    if not (paths or settings.sources):
+        raise UsageError("No path is named. Pass a file or folder, or set `sources` in eidos.toml.")
+    reading = reading or Reading()
+    vocabularies = reading.vocabulary or list(map(Path, settings.vocabularies))
+    return list(paths or map(Path, settings.sources)), replace(reading, vocabulary=vocabularies)

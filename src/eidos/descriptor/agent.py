@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from eidos.descriptor.frozen import FrozenDict, freeze
 from eidos.descriptor.record import Record
-from eidos.descriptor.tools import ToolPolicy
+from eidos.descriptor.tools import ToolName, ToolPolicy
 from eidos.descriptor.values import (
     AnyCase,
     Fraction,
@@ -21,6 +21,7 @@ from eidos.descriptor.values import (
     Names,
     Text,
     Uri,
+    Variable,
     Version,
     repeated,
     slug,
@@ -160,6 +161,12 @@ class AgentDescriptor(Record):
         default=None, description="What it may do with data."
     )
     tools: ToolPolicy | None = Field(default=None, description="Its tools. Absent means all.")
+    accept_widening: Annotated[Mapping[Line, Names[ToolName]], _Sorted] = Field(
+        default_factory=_nothing, description="By host, the tools that a build may add to `tools`."
+    )
+    variables: Names[Variable] = Field(
+        default=(), description="The names whose `{name}` a context fills. Other braces are text."
+    )
     endpoint: Uri | None = Field(default=None, description="Where it answers A2A requests.")
     briefing: LongText | None = Field(default=None, description="Free Markdown, kept as written.")
     hosts: Annotated[Mapping[Line, Mapping[str, Any]], AfterValidator(freeze)] = Field(

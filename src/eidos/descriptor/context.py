@@ -1,11 +1,14 @@
 """What an agent is told for one task, beside its own description."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Self
 
+from pydantic import AfterValidator, Field
+
+from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record
-from eidos.descriptor.values import AnyCase, Items, Line, Link, LongText, Text
+from eidos.descriptor.values import AnyCase, Filling, Items, Line, Link, LongText, Text, Variable
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 
@@ -45,6 +48,10 @@ class AgentPromptContext(Record):
     resources: Items[Resource] = ()
     situational_context: LongText | None = None
     format: Annotated[RenderFormat, AnyCase] = RenderFormat.MARKDOWN
+    variables: Annotated[
+        Mapping[Variable, Filling],
+        AfterValidator(lambda values: FrozenDict(sorted(values.items()))),
+    ] = Field(default_factory=FrozenDict)
 
     def with_goal(
         self,
@@ -75,6 +82,12 @@ class AgentPromptContext(Record):
     def with_situation(self, text: str | None) -> Self:
         """Replace the situational context; None removes it."""
         return self.replace(situational_context=text)
+
+    def with_variables(self, values: Mapping[str, object] | None = None, /, **more: object) -> Self:
+        """Add values for an agent's declared `variables`, or replace those of the same name."""
+        given = {**(values or {}), **more}
+        texts = {k: str(v) if isinstance(v, int | float) else v for k, v in given.items()}
+        return self.replace(variables={**self.variables, **texts})
 
     def with_format(self, format: RenderFormat | str) -> Self:
         """Replace the format."""

@@ -56,6 +56,10 @@ def _text(text: str, *, limit: int, one_line: bool) -> str:
     return trim(text)
 
 
+def _long_text(text: str) -> str:
+    return _text(text, limit=200_000, one_line=False)
+
+
 def _rule(limit: int, *, one_line: bool = True) -> AfterValidator:
     return AfterValidator(partial(_text, limit=limit, one_line=one_line))
 
@@ -105,11 +109,20 @@ def within_limit(value: T) -> T:
     return value
 
 
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d][\w-]*", name):
+        detail = f"is {quoted(name)}. Use letters, digits, '_' and '-', without the braces."
+        raise invalid(Code.INVALID_VALUE, detail)
+    return name
+
+
 def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
 Line = Annotated[str, _rule(200), _schema(200)]
+Variable = Annotated[str, _rule(200), AfterValidator(_variable), _schema(200)]
+Filling = Annotated[str, AfterValidator(lambda text: text and _long_text(text))]
 Identifier = Annotated[str, _rule(255), _schema(255)]
 Uri = Annotated[str, _rule(500), _schema(500)]
 LongLine = Annotated[str, _rule(1_000), _schema(1_000)]

@@ -4,16 +4,20 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.a2a_upgrade import Json, upgrade, with_requirements
-from eidos.hosts.host import JSON, Draft, Fit, Host, Source
+from eidos.hosts.host import JSON, Draft, Fit, Host, Source, Writer
 from eidos.problems import Code, Keys, Problem, did_you_mean, quoted
-from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
+from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case, write_card
+from eidos.rendering.facts import Audience
 from eidos.syntax.files import refusal
 from eidos.syntax.tree import Node
+
+if TYPE_CHECKING:
+    from eidos.hosts.writing import Job
 
 _MODES = ("defaultInputModes", "defaultOutputModes")
 _REQUIRED = ("name", "description", "version", "supportedInterfaces", "capabilities", *_MODES)
@@ -236,4 +240,19 @@ def _objects(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-HOST = Host("a2a", JSON, _fit, _read, file_names=("*agent-card.json", "*agent_card.json"))
+def _write(job: "Job") -> str:
+    public = (fact for fact in job.facts if Audience.CARD in fact.audience)
+    card, warnings = write_card(public, job.agent.id, job.own)
+    job.losses += (warning.replace(", or pass --endpoint", "") for warning in warnings)
+    return f"{card}\n"
+
+
+HOST = Host(
+    "a2a",
+    JSON,
+    _fit,
+    _read,
+    folders=(".well-known/agents", ".well-known"),
+    file_names=("*agent-card.json", "*agent_card.json"),
+    writer=Writer("A card", ".well-known/agents/{}.json", _write, shows_name=True, is_card=True),
+)

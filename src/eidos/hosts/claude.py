@@ -2,20 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from eidos.hosts.header import (
     check_keys,
     header_of,
     is_document,
+    names_in,
     neutral_tools,
     page_draft,
+    partial_abilities,
     require,
     stem,
     text_of,
     tool_names,
 )
-from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Source
-from eidos.problems import Code, did_you_mean, quoted
+from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
+from eidos.problems import Code, Keys, did_you_mean, quoted
+
+if TYPE_CHECKING:
+    from eidos.hosts.writing import Job
 
 PRODUCT = "Claude Code"
 
@@ -31,6 +37,8 @@ TOOLS = {
     "todo": ("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
 }
 _NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
+_MEMORY_TOOLS = ("read", "write", "edit")
+_BUILT_IN = ("Explore", "Plan", "general-purpose", "statusline-setup", "claude-code-guide")
 _OTHER_TOOLS = ("NotebookRead", "TodoRead", "TaskOutput", "TaskStop", "BashOutput")
 
 _OWN_KEYS = (
@@ -82,6 +90,8 @@ def _read(source: Source) -> Iterator[Draft]:
     header = header_of(source)
     name = text_of(header, "name") or stem(source)
     allow = neutral_tools(source, "tools", to_neutral)
+    if allow is not None and text_of(header, "memory"):
+        allow += (tool for tool in _MEMORY_TOOLS if tool not in allow)
     policy = {
         "allow": None if allow and "claude:*" in allow else allow,
         "deny": neutral_tools(source, "disallowedTools", to_neutral) or None,
@@ -99,7 +109,7 @@ def _check(source: Source, name: str) -> None:
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
     if ":" in name or name.startswith("-"):
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
-        source.warn(Code.HOST_RULE, detail, header, "name")
+        source.reject(detail, header, "name")
     for key, choices in _CHOICES.items():
         if (value := text_of(header, key)) and value not in choices.split():
             detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
@@ -112,4 +122,71 @@ def _check(source: Source, name: str) -> None:
                 source.warn(Code.UNKNOWN_TOOL, detail, header, key)
 
 
-HOST = Host("claude", MARKDOWN, _fit, _read, folders=(".claude/agents",))
+def _limits(own: Own) -> Iterator[Limit]:
+    names = names_in(own, "tools")
+    if own.get("permissionMode") == "plan":
+        yield from (Limit(tool, "permissionMode is 'plan'") for tool in ("edit", "write", "shell"))
+    for name in names:
+        if "(" in name and name.partition("(")[0] not in names:
+            yield Limit(to_neutral(name)[0], f"it is written {quoted(name)}", binding=False)
+    lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
+    yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+
+
+def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
+    for name in names_in(own, "tools"):
+        if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
+            called = map(str.strip, match[1].split(","))
+            yield from ((("tools",), one) for one in called if one not in _BUILT_IN)
+
+
+def _spell_denied(name: str) -> tuple[str, ...]:
+    if not name.startswith("mcp:"):
+        return TOOLS.get(name, ())
+    spelt = "mcp__" + name.removeprefix("mcp:").replace("/", "__", 1)
+    is_name = re.fullmatch(r"mcp__(?:\*|[\w.-]+)", spelt) and to_neutral(spelt) == (name,)
+    return (spelt,) if is_name else ()
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    """A deny list needs every tool of an ability; an allow list, only the usual one."""
+    if name in ("edit", "shell", "delegate"):
+        return TOOLS[name][:1]
+    return () if name == "mcp:*" else _spell_denied(name)
+
+
+def _write(job: "Job") -> str:
+    own, grant = job.own, job.grant
+    if grant:
+        allowed = grant.spelt(names_in(own, "tools"), to_neutral)
+        denied = [name for tool in grant.deny for name in _spell_denied(tool) or grant.spell(tool)]
+        job.set("tools", _as_written(allowed, own.get("tools")))
+        job.set("disallowedTools", _as_written(denied or None, own.get("disallowedTools")))
+        if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
+            del own["memory"]
+            job.losses.append("memory is left out: it would turn on Read, Write and Edit.")
+    return job.page({"name": job.name, "description": job.description()})
+
+
+def _as_written(names: list[str] | None, old: object) -> object:
+    return ", ".join(names) if names and not isinstance(old, list) else names
+
+
+HOST = Host(
+    "claude",
+    MARKDOWN,
+    _fit,
+    _read,
+    folders=(".claude/agents",),
+    limits=_limits,
+    callees=_callees,
+    writer=Writer(
+        PRODUCT,
+        ".claude/agents/{}.md",
+        _write,
+        illegal=r":+|^-+",
+        spell=_spell,
+        spell_denied=_spell_denied,
+        tool_keys=("tools", "disallowedTools", "memory"),
+    ),
+)

@@ -1,21 +1,25 @@
 """GitHub Copilot's custom agents: `.github/agents/ID.agent.md`, and the older chat modes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from eidos.hosts.header import (
     check_keys,
     header_of,
     is_document,
+    names_in,
     neutral_tools,
     page_draft,
-    require,
     stem,
     text_of,
     tool_names,
 )
-from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Source
-from eidos.problems import Code, Problem, quoted
+from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
+from eidos.problems import Code, Keys, Problem, quoted
+
+if TYPE_CHECKING:
+    from eidos.hosts.writing import Job
 
 PRODUCT = "Copilot"
 MAX_BODY = 30_000
@@ -40,6 +44,21 @@ _ALIASES = {
 }
 # `execute/testFailure` is one of the editor's own tools, not a tool of a server named `execute`.
 _TOOL_SETS = {*TOOLS, "vscode", "browser", "runcommands", "runtasks", "runnotebooks", "new"}
+# The editor's own tools that use an ability, and must go when that is denied.
+_USES = {
+    "shell": r"execute/.*|run(Commands|Tasks|InTerminal|Tests|Notebooks)(/.*)?|terminalCommand",
+    "edit": r"edit/.*|editFiles",
+    "write": r"edit/.*|editFiles|createFile|new",
+    "read": r"read/.*|readFile",
+    "search": r"search/.*|codebase",
+    "web-fetch": r"web/.*|fetch",
+    "delegate": r"agent/.*|runSubagent",
+}
+_PLACEHOLDER = (
+    r"\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}"
+    r"|#(?:tool|file):[\w./-]*\w"
+)
+_BUILT_IN = ("*", "agent", "ask", "edit", "plan", "explore")
 
 _OWN_KEYS = (
     *("target", "user-invocable", "disable-model-invocation", "infer", "mcp-servers", "agents"),
@@ -81,13 +100,17 @@ def _read(source: Source) -> Iterator[Draft]:
     name = text_of(header_of(source), "name") or stem(source)
     allow = neutral_tools(source, "tools", to_neutral)
     tools = None if allow is None or "copilot:*" in allow else {"allow": allow}
+    if (agents := header_of(source).entries.get("agents")) and agents.value == []:
+        tools = (tools or {}) | {"deny": ["delegate"]}
     _check(source)
     yield page_draft(source, "copilot", id=stem(source), name=name, tools=tools)
 
 
 def _check(source: Source) -> None:
     header, page = header_of(source), source.page
-    require(source, PRODUCT, "description")
+    if text_of(header, "description") is None:  # The editor loads it all the same.
+        detail = f"is missing, and {PRODUCT} needs it. Add it."
+        source.warn(Code.HOST_RULE, detail, header, "description")
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
     if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
         detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
@@ -104,6 +127,58 @@ def _check(source: Source) -> None:
         source.problems.append(problem)
 
 
+def _limits(own: Own) -> Iterator[Limit]:
+    if (agents := names_in(own, "agents")) and "*" not in agents:
+        yield Limit("delegate", f"agents lists only {', '.join(agents)}", callees=tuple(agents))
+
+
+def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
+    named: list[tuple[Keys, object]] = [(("agents",), name) for name in names_in(own, "agents")]
+    handoffs = own.get("handoffs")
+    for index, handoff in enumerate(handoffs if isinstance(handoffs, tuple) else ()):
+        if isinstance(handoff, Mapping):
+            named.append((("handoffs", index, "agent"), handoff.get("agent")))
+    for keys, name in named:
+        if isinstance(name, str) and name.lower() not in _BUILT_IN:
+            yield keys, name
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    if not name.startswith("mcp:"):
+        return tuple(own for own, neutral in TOOLS.items() if name in neutral)
+    server, _, tool = name.removeprefix("mcp:").partition("/")
+    spelt = f"{server}/{tool or '*'}"
+    return (spelt,) if "*" not in server and to_neutral(spelt) == (name,) else ()
+
+
+def _write(job: "Job") -> str:
+    own, grant, agent = job.own, job.grant, job.agent
+    if grant:
+        names = grant.spelt(names_in(own, "tools"), to_neutral)
+        for ability in _USES.keys() & set(agent.tools.deny if agent.tools else ()):
+            names = names and [name for name in names if not re.fullmatch(_USES[ability], name)]
+        if left := [
+            n for n in grant.allow or () if n.startswith("copilot:") and n[8:] not in (names or ())
+        ]:
+            job.losses.append(f"Left out, as they use a denied ability: {', '.join(left)}.")
+        job.set("tools", names)
+        if own.get("agents") == [] and grant.allows("delegate"):
+            del own["agents"]
+    if agent.description is None:
+        job.losses.append(f"It has no description, which {PRODUCT} needs outside the editor.")
+    if len(job.body) > MAX_BODY:
+        job.losses.append(
+            f"The body has {len(job.body):,} characters, and {PRODUCT} takes at most "
+            f"{MAX_BODY:,}. It is written whole; shorten it."
+        )
+    job.losses += (
+        f"The body holds {mark}, which has no escape: {PRODUCT} expands it."
+        for mark in dict.fromkeys(re.findall(_PLACEHOLDER, job.body))
+    )
+    name = None if agent.name == job.name else agent.name
+    return job.page({"name": name, "description": agent.description})
+
+
 HOST = Host(
     "copilot",
     MARKDOWN,
@@ -111,4 +186,17 @@ HOST = Host(
     _read,
     folders=(".github/agents", ".github/chatmodes", ".copilot/agents", ".github-private/agents"),
     file_names=("*.agent.md", "*.chatmode.md"),
+    limits=_limits,
+    callees=_callees,
+    writer=Writer(
+        PRODUCT,
+        ".github/agents/{}.agent.md",
+        _write,
+        illegal=r"[^A-Za-z0-9._-]+",
+        spell=_spell,
+        tool_keys=("tools", "agents"),
+        bundles=(TOOLS["edit"], TOOLS["web"]),
+        is_named_by_file=True,
+        shows_name=True,
+    ),
 )

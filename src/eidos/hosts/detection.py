@@ -6,12 +6,26 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from eidos.errors import EidosError
-from eidos.hosts import a2a, claude, copilot, native, plain
-from eidos.hosts.host import JSON, MARKDOWN, YAML, Fit, Host, Source
+from eidos.hosts import (
+    a2a,
+    adk,
+    casehub,
+    claude,
+    codex,
+    copilot,
+    crewai,
+    gemini,
+    native,
+    opencode,
+    plain,
+)
+from eidos.hosts.host import JSON, MARKDOWN, TOML, YAML, Fit, Host, Source
 from eidos.problems import Code, Problem, did_you_mean, quoted
 
 # Where two formats fit a file equally well, the earlier one is taken.
-HOSTS = {host.name: host for host in (a2a.HOST, native.HOST, claude.HOST, copilot.HOST, plain.HOST)}
+_FORMATS = (a2a, crewai, casehub, native, claude, copilot, opencode, gemini, codex, adk, plain)
+HOSTS: dict[str, Host] = {module.HOST.name: module.HOST for module in _FORMATS}
+TARGETS = (*(name for name, host in HOSTS.items() if host.writer and host is not a2a.HOST), "a2a")
 
 _BY_FOLDER = {
     tuple(folder.split("/")): host
@@ -41,6 +55,8 @@ def detect(source: Source, *, named: bool) -> Host | None:
     fits = {host: host.fit(source) for host in HOSTS.values() if suffix in host.suffixes}
     best = max(fits, key=fits.__getitem__, default=plain.HOST)
     fit = fits.get(best, Fit.NO)
+    if fit is Fit.NO and suffix in TOML:
+        return codex.HOST if named else None
     if fit is Fit.NO:
         if suffix not in (*YAML, *JSON) and (named or _among_agents(source.path)):
             source.problems += _unread_keys(source)
@@ -72,6 +88,10 @@ def seems_an_agent(path: Path, text: str | None) -> bool | None:
     """Whether a file that cannot be parsed was meant as an agent. None if nothing tells."""
     suffix, by_folder = path.suffix.lower(), _folder_host(path.absolute().parent)
     if _name_host(path) or (by_folder and suffix in by_folder.suffixes):
+        return True
+    if suffix in TOML:
+        return "developer_instructions" in (text or "")
+    if suffix in YAML and re.search(r"\b(?:backstory|agentId|agent_class):", text or ""):
         return True
     pattern = r'"([\w$]+)"\s*:' if suffix in JSON else r"(?m)^([\w$]+)[ \t]*:"
     keys = dict.fromkeys(re.findall(pattern, (text or "")[:65_536]))

@@ -1,11 +1,11 @@
 """What the Markdown formats share: a header of keys, a list of tools, and a body."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts.host import Draft, Source
+from eidos.hosts.host import Draft, Limit, Own, Source
 from eidos.problems import Code, Keys, Problem, closest, quoted
 from eidos.syntax.files import refusal
 from eidos.syntax.tree import Node
@@ -37,15 +37,25 @@ def is_document(header: Node) -> bool:
 
 def tool_names(header: Node, key: str) -> list[str] | None:
     """The names in a list or a comma-separated string, or None if the key is absent."""
-    if key not in header.entries:
-        return None
-    value = header.entries[key].text
+    return names_in({key: header.entries[key].text}, key) if key in header.entries else None
+
+
+def names_in(own: Own, key: str) -> list[str]:
+    """The names under one of a host's keys, as a list or a comma-separated string."""
+    value = own.get(key)
     # A list that is not valid YAML arrives as text, with its brackets and dashes.
     if isinstance(value, str):
         names = (name.strip("[]'\"") for name in _TOOL.findall(value))
         return [name for name in names if name not in ("", "-")]
-    items = value if isinstance(value, list) else ()
+    items = value if isinstance(value, list | tuple) else ()
     return [name for item in items if isinstance(item, str) for name in _listed(item)]
+
+
+def partial_abilities(names: list[str], tools: Mapping[str, tuple[str, ...]]) -> Iterator[Limit]:
+    """The abilities that a list holds only lesser tools of, such as Glob without Grep."""
+    for ability, (main, *lesser) in tools.items():
+        if main not in names and (listed := [name for name in lesser if name in names]):
+            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=False)
 
 
 def neutral_tools(
@@ -87,11 +97,11 @@ def check_keys(
 
 
 def require(source: Source, product: str, *keys: str) -> None:
-    """Warn of each key that the host needs and the header lacks."""
+    """Note each key that the header lacks, and without which the host skips the agent."""
     header = header_of(source)
     for key in keys:
         if text_of(header, key) is None:
-            source.warn(Code.HOST_RULE, f"is missing, and {product} needs it. Add it.", header, key)
+            source.reject(f"is missing, and {product} needs it. Add it.", header, key)
 
 
 def page_draft(source: Source, host: str, **fields: Any) -> Draft:

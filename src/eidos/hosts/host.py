@@ -5,16 +5,23 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.front_matter import Page, parse_page
 from eidos.syntax.tree import Node
 
+if TYPE_CHECKING:
+    from eidos.hosts.writing import Job
+
 MARKDOWN = (".md", ".markdown")
 YAML = (".yaml", ".yml")
 JSON = (".json",)
+TOML = (".toml",)
+
+Own = Mapping[str, Any]
+"""A host's own keys, as a descriptor keeps them under `hosts`."""
 
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
@@ -42,6 +49,8 @@ class Source:
     path: Path
     text: str
     problems: list[Problem]
+    rejections: list[Problem] = field(default_factory=list)
+    """Those of the problems for which the file's own host would not load it."""
 
     @cached_property
     def page(self) -> Page:
@@ -50,12 +59,19 @@ class Source:
 
     @cached_property
     def documents(self) -> list[Node]:
-        """The file as YAML or JSON."""
+        """The file as YAML, JSON or TOML."""
         return parse_data(self.text, self.path, self.problems)
 
     def warn(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about the value at `keys` within a node."""
         self.problems.append(node.place(Problem(code, detail, keys, "warning")))
+
+    def reject(
+        self, detail: str, node: Node, *keys: str | int, code: Code = Code.HOST_RULE
+    ) -> None:
+        """Note a warning about something for which the host refuses the whole agent."""
+        self.warn(code, detail, node, *keys)
+        self.rejections.append(self.problems[-1])
 
 
 @dataclass(frozen=True)
@@ -80,6 +96,43 @@ class Draft:
         return self.node.place(replace(problem, keys=keys))
 
 
+class Limit(NamedTuple):
+    """A restriction in a host's own keys that is finer than allowing or denying a tool."""
+
+    ability: str
+    detail: str
+    binding: bool = True
+    """Whether the host enforces it, so that leaving it behind widens a permission."""
+    callees: tuple[str, ...] | None = None
+    """For `delegate`, the only agents that may be called."""
+
+
+class Writer(NamedTuple):
+    """How a host's files are written, and what they can say."""
+
+    product: str
+    path: str
+    """Where a new file goes, with `{}` for its name."""
+    write: Callable[["Job"], str]
+    illegal: str | None = None
+    """A pattern for what the host refuses in a name."""
+    spell: Callable[[str], tuple[str, ...]] = lambda name: ()
+    """A neutral tool in the host's names. Nothing, if the host cannot be given it."""
+    spell_denied: Callable[[str], tuple[str, ...]] | None = None
+    """The same for a deny list, where the host has one."""
+    tool_keys: tuple[str, ...] = ()
+    bundles: tuple[tuple[str, ...], ...] = ()
+    """Tools that the host gives only together."""
+    has_allow_list: bool = True
+    lists_callees: bool = False
+    is_named_by_file: bool = False
+    has_subfolders: bool = False
+    shows_name: bool = False
+    """Whether a file has a name for people, beside the one that identifies it."""
+    is_card: bool = False
+    built_in: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Host:
     """One file format."""
@@ -92,3 +145,15 @@ class Host:
     """Where the host keeps its agents, such as `.claude/agents`."""
     file_names: tuple[str, ...] = ()
     """Patterns of names that only this format's files have."""
+    limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
+    confined: Callable[[Own], str | None] = lambda own: None
+    """Why the agent must not be built for any other host, if it must not."""
+    callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
+    """The other agents that these keys name, each with its place among them."""
+    writer: Writer | None = None
+
+
+def table(own: Own, key: str) -> Own:
+    """The mapping under one of a host's keys. Any other value counts as an empty one."""
+    value = own.get(key)
+    return value if isinstance(value, Mapping) else {}

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,18 +60,33 @@ def load_all(path: PathLike, *, host: str | None = None) -> list[AgentDescriptor
     return _load(path, host)
 
 
-def read_files(paths: Iterable[PathLike], *, host: str | None = None) -> Iterator[LoadedFile]:
-    """Each agent file at these paths, once. A bad file is a result like any other."""
+def read_files(
+    paths: Iterable[PathLike], *, host: str | None = None, copies: bool = False
+) -> Iterator[LoadedFile]:
+    """Each agent file at these paths, once. A bad file is a result like any other.
+
+    A file that another includes is passed over. So, unless `copies` is set, is a scanned file that
+    was built or imported and whose descriptor is among these.
+    """
     forced = host_named(host) if host else None
+    listings = [_listing(Path(given)) for given in paths]
+    everything = {real: path for _, files, _ in listings for path, real in files}
+    included: Collection[str] = ()
+    built: Collection[str] = ()
+    if len(everything) > 1:
+        from eidos.hosts import derived
+
+        included = derived.included_files(everything.values())
+        built = () if copies else derived.built_files(everything)
     seen: dict[str, bool] = {}
-    for given in map(Path, paths):
-        if "\0" in str(given):
-            raise EidosError(f"{quoted(str(given))} is not a path. Delete its NUL character.")
-        is_folder, found = os.path.isdir(given), False
-        locked: list[OSError] = []
-        for path in scan(given, locked.append) if is_folder else (given,):
-            real = os.path.realpath(path)
-            if real not in seen or not (is_folder or seen[real]):
+    for given, files, locked in listings:
+        found = False
+        for path, real in files:
+            named = path == given
+            if real in included or (real in built and not named):
+                found = True
+                continue
+            if real not in seen or (named and not seen[real]):
                 file = _read_file(path, forced, given)
                 seen[real] = file is not None
                 if file:
@@ -82,6 +97,23 @@ def read_files(paths: Iterable[PathLike], *, host: str | None = None) -> Iterato
             yield _result(Path(error.filename), [], [Problem(Code.UNREADABLE, detail)])
         if not found and not locked:
             yield _result(given, [], [_no_agents(given)])
+
+
+def read_source(source: Source, host: Host) -> LoadedFile:
+    """What a text gives in a known format, whether or not it is on disk."""
+    try:
+        return _validated(source, host, list(host.read(source)))
+    except AgentValidationError as error:
+        return _result(source.path, [], [*source.problems, *error.problems])
+
+
+def _listing(given: Path) -> tuple[Path, list[tuple[Path, str]], list[OSError]]:
+    """A path with its files, each with its real path, and the folders that could not be read."""
+    if "\0" in str(given):
+        raise EidosError(f"{quoted(str(given))} is not a path. Delete its NUL character.")
+    locked: list[OSError] = []
+    files = scan(given, locked.append) if os.path.isdir(given) else (given,)
+    return given, [(path, os.path.realpath(path)) for path in files], locked
 
 
 def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
@@ -110,6 +142,9 @@ def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | Non
             return _result(path, [], passed_over) if passed_over else None
         if forced and not named and not (path.suffix.lower() in host.suffixes and host.fit(source)):
             return None
+        if host is native.HOST and not named and native.is_shared_text(source):
+            detail = "has no name, and no agent here includes it. Name it, or include it."
+            return _result(path, [], [Problem(Code.NO_AGENTS, f"This {detail}", (), "warning")])
         drafts = list(host.read(source))
     except AgentValidationError as error:
         problems = [*(source.problems if source else ()), *error.problems]
@@ -142,7 +177,10 @@ def _validated(source: Source, host: Host, drafts: list[Draft]) -> LoadedFile:
 
 
 def _result(path: Path, agents: list[LoadedAgent], problems: list[Problem]) -> LoadedFile:
-    placed = (replace(p, path=str(path), line=p.line or 1, column=p.column or 1) for p in problems)
+    placed = (
+        replace(p, path=p.path or str(path), line=p.line or 1, column=p.column or 1)
+        for p in problems
+    )
     in_order = sorted(dict.fromkeys(placed), key=lambda problem: (problem.line, problem.column))
     return LoadedFile(path, tuple(agents), tuple(in_order))
 

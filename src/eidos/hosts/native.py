@@ -5,14 +5,16 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.host import JSON, YAML, Draft, Fit, Host, Source
-from eidos.problems import Code, Problem, closest
+from eidos.problems import Code, Problem, closest, did_you_mean
 from eidos.syntax.data_file import listed
 from eidos.syntax.tree import Node
 
-_KEYS = frozenset({*AgentDescriptor.model_fields, "schema_version", "$schema"})
+SHARED_KEYS = ("include", "constraints", "briefing")
+
+_KEYS = frozenset({*AgentDescriptor.model_fields, "include", "schema_version", "$schema"})
 # Package manifests, charts, workflows and playbooks have these too.
 _COMMON = {"id", "name", "description", "version", "provider", "tools", "hosts", "endpoint"}
-_TELLING = _KEYS - _COMMON - {"tenant", "schema_version", "$schema"}
+_TELLING = _KEYS - _COMMON - {"tenant", "variables", "include", "schema_version", "$schema"}
 _FOREIGN = {
     "services",
     "on",
@@ -24,6 +26,7 @@ _FOREIGN = {
     "terms",
     "cases",
 }
+_WIDENING_HOSTS = ("claude", "copilot", "opencode", "gemini", "codex")
 _WRAPPED = ("jurisdiction", "data_handling_policy")
 
 
@@ -40,6 +43,12 @@ def fit_of_keys(keys: Collection[str]) -> Fit:
         return Fit.SURE
     is_named = "name" in known and len(known) >= len(meant) / 2
     return Fit.POSSIBLE if is_named or len(known) == len(meant) > 1 else Fit.NO
+
+
+def is_shared_text(source: Source) -> bool:
+    """Whether a file holds only what other files can include."""
+    keys = {key for root in source.documents for key in root.entries} - {"schema_version"}
+    return bool(keys) and keys <= set(SHARED_KEYS)
 
 
 def _fit(source: Source) -> Fit:
@@ -76,6 +85,19 @@ def _fields(node: Node, source: Source) -> dict[str, Any]:
         keys = ("tools",) if tools is None else ("tools", "allow")
         detail = "has no value. Write [] for no tools, or remove the key for all of them."
         source.problems.append(node.place(Problem(Code.BLANK, detail, keys)))
+    for host in (
+        fields["accept_widening"] if isinstance(fields.get("accept_widening"), dict) else ()
+    ):
+        if host not in _WIDENING_HOSTS:
+            fix = did_you_mean(host, _WIDENING_HOSTS, f"Use one of: {', '.join(_WIDENING_HOSTS)}.")
+            keys = "accept_widening", host
+            source.problems.append(
+                node.place(Problem(Code.UNKNOWN_KEY, f"is no host. {fix}", keys))
+            )
+    if "include" in fields:
+        from eidos.hosts.includes import with_included
+
+        return with_included(fields, node, source)
     return fields
 
 

@@ -9,6 +9,11 @@ from eidos.syntax.data_file import SCHEMA_VERSION
 def file_schema() -> dict[str, Any]:
     """The schema of a file with one descriptor, or several under `agents`."""
     agent = AgentDescriptor.model_json_schema()
+    agent["properties"]["include"] = {
+        "type": "array",
+        "items": {"type": "string"},
+        "description": "Files whose constraints and briefing text this agent shares.",
+    }
     definitions = agent.pop("$defs") | {"AgentDescriptor": agent}
     for record in definitions.values():
         record["properties"] = {key: _as_read(one) for key, one in record["properties"].items()}

@@ -9,6 +9,8 @@ from eidos.hosts import plain
 from eidos.hosts.detection import HOSTS
 from eidos.hosts.host import MARKDOWN
 
+MANIFEST = ".eidos-manifest.json"
+
 _SUFFIXES = {
     suffix for host in HOSTS.values() if host is not plain.HOST for suffix in host.suffixes
 }
@@ -51,6 +53,11 @@ def scan(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
             others = _NEVER_AGENTS if folder.name == "agents" else _OTHER_FILES
             if not any(fnmatch(lower, pattern) for pattern in others):
                 yield folder / file
+
+
+def is_passed_over(name: str) -> bool:
+    """Whether a scan may take a file of this name for something other than an agent."""
+    return any(fnmatch(name.lower(), pattern) for pattern in _OTHER_FILES)
 
 
 def _is_entered(parent: str, child: str) -> bool:

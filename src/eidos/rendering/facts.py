@@ -89,6 +89,10 @@ def facts(
     vocabularies: Vocabularies = None,
 ) -> tuple[Fact, ...]:
     """What is declared, in the order of a prompt. `audience` keeps only what reaches it."""
+    if context is not None and agent.variables:
+        from eidos.rendering.variables import filled
+
+        agent = filled(agent, context)
     found = _unique(_agent_facts(agent, vocabularies))
     # A briefing alone was written to be the whole prompt, and says itself who the agent is.
     if {fact.field for fact in found if Audience.PROMPT in fact.audience} == {"name", "briefing"}:

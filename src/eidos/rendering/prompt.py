@@ -1,7 +1,7 @@
 """`render`: a descriptor and a context in one of the three formats."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
@@ -68,6 +68,13 @@ def render(
 ) -> RenderedPrompt:
     """State an agent's facts in the context's format, Markdown by default. No model is used."""
     context = checked_context(agent, context)
+    if agent.variables:
+        from eidos.rendering.variables import filled, unfilled_warnings
+
+        shown = filled(agent, context)
+        plain = shown.derived("plain", lambda: shown.replace(variables=None))
+        result = render(plain, context, vocabularies=vocabularies)
+        return replace(result, agent=agent, warnings=result.warnings + unfilled_warnings(shown))
     registry = None if vocabularies is None else registry_of(vocabularies)
     write = WRITERS.get(context.format)
     if write is None:

@@ -21,7 +21,11 @@ _FILE_KEYS = ("schema_version", "$schema")
 
 
 def parse_data(text: str, path: Path, problems: list[Problem]) -> list[Node]:
-    """The documents of a file: JSON if its name says so, otherwise YAML."""
+    """The documents of a file: JSON or TOML if its name says so, otherwise YAML."""
+    if path.suffix.lower() == ".toml":
+        from eidos.syntax.toml_text import parse_toml
+
+        return [parse_toml(text, problems)]
     if path.suffix.lower() == ".json":
         return [parse_json(text, problems)]
     if roots := parse_yaml(text, problems):

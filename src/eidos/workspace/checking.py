@@ -1,6 +1,7 @@
 """`check`: every problem of every agent file, in one pass."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 
 from eidos.descriptor.agent import AXES, AgentDescriptor
 from eidos.descriptor.vocabulary import (
@@ -18,21 +19,39 @@ from eidos.hosts.loading import LoadedAgent, PathLike, read_files
 from eidos.problems import Code, Keys, Problem, Severity, did_you_mean, quoted
 from eidos.rendering.card_shape import is_endpoint
 
+MAX_PROMPT = 30_000
+
 
 def check(
-    paths: Iterable[PathLike], *, host: str | None = None, vocabularies: Vocabularies = None
+    paths: Iterable[PathLike],
+    *,
+    host: str | None = None,
+    vocabularies: Vocabularies = None,
+    ignore: Collection[str] = (),
+    max_prompt: int = MAX_PROMPT,
 ) -> list[Problem]:
-    """The problems of the agents at these paths, file by file and line by line."""
-    registry = registry_of(vocabularies)
+    """The problems of the agents at these paths, file by file and line by line.
+
+    Warnings whose code is in `ignore` are left out. Errors never are.
+    """
+    from eidos.workspace.advice import Advice
+
+    paths, registry = list(paths), registry_of(vocabularies)
     problems: list[Problem] = []
-    ids = _Ids()
+    ids, advice = _Ids(), Advice(max_prompt, registry)
+    order: dict[str | None, int] = {}
     for file in read_files(paths, host=host):
-        found = list(file.problems)
+        order.setdefault(str(file.path), len(order))
+        problems += file.problems
         for loaded in file.agents:
-            found += map(loaded.place, agent_warnings(loaded.agent, registry))
-            found += ids.clashes(loaded)
-        problems += sorted(found, key=lambda problem: (problem.line or 0, problem.column or 0))
-    return problems
+            problems += map(loaded.place, agent_warnings(loaded.agent, registry))
+            problems += (*ids.clashes(loaded), *advice.see(loaded))
+    problems += advice.look_alikes()
+    if any(map(os.path.isdir, paths)):  # The agents that a lone file names are elsewhere.
+        problems += advice.missing_agents()
+    # An included file's problem comes once, however many agents include it.
+    kept = [p for p in dict.fromkeys(problems) if p.severity == "error" or p.code not in ignore]
+    return sorted(kept, key=lambda p: (order.get(p.path, -1), p.path, p.line or 0, p.column or 0))
 
 
 def agent_warnings(agent: AgentDescriptor, vocabularies: Vocabularies = None) -> Iterator[Problem]:

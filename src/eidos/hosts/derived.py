@@ -1,0 +1,60 @@
+"""The files of a scan that are no agents of their own: those included, and those built."""
+
+import functools
+import os
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from eidos.errors import AgentValidationError, EidosError
+from eidos.hosts.host import JSON, YAML, Source
+from eidos.hosts.includes import included_by
+from eidos.hosts.manifest import read_manifest
+from eidos.syntax.files import read_text
+
+_INCLUDE = re.compile(r"""include["']?[ \t]*:""")
+
+
+def included_files(paths: Iterable[Path]) -> set[str]:
+    """The real paths of the files that these include. A cycle stays visible, to be reported."""
+    edges = {os.path.realpath(path): found for path in paths if (found := _included(path))}
+    waiting = list(edges.keys() - {target for targets in edges.values() for target in targets})
+    included: set[str] = set()
+    while waiting:
+        fresh = edges.get(waiting.pop(), set()) - included
+        included |= fresh
+        waiting += fresh
+    return included
+
+
+def built_files(real_paths: Collection[str]) -> set[str]:
+    """Those of these files that a manifest above them traces to another of them."""
+    built: set[str] = set()
+
+    @functools.cache
+    def visit(folder: str) -> None:
+        try:
+            entries = read_manifest(Path(folder))
+        except EidosError:  # A build reports it. Meanwhile nothing is hidden.
+            entries = []
+        for entry in entries:
+            path, source = (os.path.realpath(Path(folder, p)) for p in (entry.path, entry.source))
+            if source in real_paths and source != path:
+                built.add(path)
+        if os.path.dirname(folder) != folder:
+            visit(os.path.dirname(folder))
+
+    for path in real_paths:
+        visit(os.path.dirname(path))
+    return built
+
+
+def _included(path: Path) -> set[str]:
+    if path.suffix.lower() not in (*YAML, *JSON):
+        return set()
+    try:
+        text = read_text(path)[0]
+        found = included_by(Source(path, text, [])) if _INCLUDE.search(text) else ()
+        return set(map(os.path.realpath, found))
+    except AgentValidationError:
+        return set()

@@ -1,0 +1,154 @@
+"""Fitting an agent's rights to what a host can say, and finding where a file allows more.
+
+Narrowing gives up only what a descriptor merely implies. A tool that it names in `allow` is never
+dropped to keep another out: that choice is its author's.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.hosts.host import Host, Limit, Writer
+from eidos.hosts.rights import ANY_SERVER, Rights, covers
+from eidos.rendering.facts import series
+
+
+@dataclass(frozen=True)
+class Grant:
+    """The policy for a writer to spell."""
+
+    allow: tuple[str, ...] | None
+    deny: tuple[str, ...]
+    callees: tuple[str, ...] | None
+    """The only agents that it may call, for a host that can list them."""
+    spell: Callable[[str], tuple[str, ...]]
+
+    def allows(self, tool: str) -> bool:
+        """Whether the tool is granted."""
+        return Rights(self.allow, self.deny).allows(tool)
+
+    def spelt(
+        self, old: Iterable[str], to_neutral: Callable[[str], tuple[str, ...]]
+    ) -> list[str] | None:
+        """The allow list in the host's names. An old name that is still granted is kept."""
+        if self.allow is None:
+            return None
+        kept = [name for name in old if set(to_neutral(name)) <= set(self.allow)]
+        said = {tool for name in kept for tool in to_neutral(name)}
+        added = (name for tool in self.allow if tool not in said for name in self.spell(tool))
+        return list(dict.fromkeys((*kept, *added)))
+
+
+class Fitting:
+    """One agent's rights on one host."""
+
+    def __init__(self, agent: AgentDescriptor, host: Host, writer: Writer) -> None:
+        self.rights = Rights.of(agent)
+        self.accepted = tuple(agent.accept_widening.get(host.name, ()))
+        self._host, self._writer = host.name, writer
+        self._abilities = [name for name in NEUTRAL_TOOLS if writer.spell(name)]
+        self._foreign = self.rights.limits_beyond(host.name)
+        self._callees: tuple[str, ...] | None = None
+        self.unkept: dict[str, str] = {}
+        """The tools with a limit that this host cannot keep, each with that limit."""
+        for other, limit in self._foreign:
+            if self._lists(limit):
+                self._callees = limit.callees
+            elif limit.binding and self._exists(limit.ability):
+                self.unkept[limit.ability] = f"in hosts.{other}, {limit.detail}"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether no other host's limit bears on this one."""
+        return not self.unkept and self._callees is None
+
+    def grant(self, losses: list[str]) -> Grant:
+        """The most that can be granted. What had to be given up is added to `losses`."""
+        product, allow = self._writer.product, self.rights.allow
+        deny = [name for name in self.rights.deny if self._exists(name)]
+        if allow is not None:
+            named = [name for name in allow if self.rights.allows(name)]
+            allow = tuple(name for name in named if self.spell(name))
+            is_open = not self._writer.has_allow_list
+            lost = [n for n in named if n not in allow and not (is_open and n.startswith("mcp:"))]
+            if lost:
+                losses.append(f"{product} cannot be given {series(lost)}.")
+            shared = {
+                n for bundle in self._writer.bundles if set(bundle) & set(allow) for n in bundle
+            }
+            deny = [name for name in deny if name not in shared]
+        else:
+            deny = self._implied(deny, losses)
+            spell_denied = self._writer.spell_denied or (lambda name: ())
+            is_said = (spell_denied(n) or (self._is_own(n) and spell_denied("read")) for n in deny)
+            if self._writer.has_allow_list and not all(is_said):
+                allow = self._all_but(deny, losses)
+        return Grant(allow, tuple(deny), self._callees, self.spell)
+
+    def soft_losses(self) -> Iterator[str]:
+        """The restrictions that are left behind without making a whole ability wider."""
+        for other, limit in self._foreign:
+            if not limit.binding and self._exists(limit.ability):
+                yield f"{limit.ability} is granted whole, though in hosts.{other}, {limit.detail}."
+        if foreign := [n for n in self.rights.deny if ":" in n and not self._exists(n)]:
+            yield f"The denial of {series(foreign)} applies only to its own host."
+
+    def widenings(self, result: Rights) -> dict[str, str]:
+        """Each tool that a file allows beyond the descriptor, with the reason."""
+        declared = (*(self.rights.allow or ()), *self.rights.deny, *self.unkept)
+        # A host may spell two names alike, and then reads the one that we wrote as the other.
+        meant = {self.spell(name): name for name in declared if name.startswith("mcp:")}
+        meant.pop((), None)
+        allow = result.allow and tuple(meant.get(self.spell(name), name) for name in result.allow)
+        result = Rights(allow, tuple(meant.get(self.spell(name), name) for name in result.deny))
+        found = {}
+        for tool in dict.fromkeys((*self._abilities, ANY_SERVER, *declared, *(allow or ()))):
+            if self._exists(tool) and result.allows(tool):
+                if not self.rights.allows(tool):
+                    found[tool] = "the descriptor does not allow it"
+                elif tool in self.unkept:
+                    found[tool] = self.unkept[tool]
+        return found
+
+    def spell(self, name: str) -> tuple[str, ...]:
+        """A tool in the host's own names."""
+        if self._is_own(name) and self._writer.has_allow_list:
+            return (name.partition(":")[2],)
+        return self._writer.spell(name)
+
+    def _implied(self, deny: list[str], losses: list[str]) -> list[str]:
+        """What must be denied where everything else is allowed."""
+        product = self._writer.product
+        for tool, limit in self.unkept.items():
+            if not covers(self.accepted, tool):
+                deny.append(tool)
+                losses.append(f"{tool} is withheld: {limit}, which {product} cannot express.")
+        for bundle in self._writer.bundles:
+            denied = [name for name in bundle if name in deny]
+            rest = [name for name in bundle if name not in deny]
+            if denied and rest and set(denied) <= set(self.accepted):
+                deny = [name for name in deny if name not in bundle]
+            elif denied and rest:
+                deny += rest
+                losses.append(f"{product} cannot give {series(rest)} without {series(denied)}.")
+        return deny
+
+    def _all_but(self, deny: list[str], losses: list[str]) -> tuple[str, ...]:
+        allow = [name for name in self._abilities if name not in deny]
+        others = "its other tools and MCP servers"
+        if self.spell(ANY_SERVER) and not any(name.startswith("mcp:") for name in deny):
+            allow, others = [*allow, ANY_SERVER], "its other tools"
+        product = self._writer.product
+        losses.append(f"The deny list became an allow list for {product}, without {others}.")
+        return tuple(allow)
+
+    def _lists(self, limit: Limit) -> bool:
+        return self._writer.lists_callees and limit.callees is not None
+
+    def _is_own(self, name: str) -> bool:
+        return name.startswith(f"{self._host}:")
+
+    def _exists(self, name: str) -> bool:
+        """Whether this host could ever give the tool."""
+        return name in self._abilities or name.startswith("mcp:") or self._is_own(name)

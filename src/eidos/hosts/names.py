@@ -1,0 +1,52 @@
+"""An agent's id as a name that a host takes, and as a file name that every system takes."""
+
+import re
+import unicodedata
+import zlib
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.host import Writer
+from eidos.hosts.scanning import is_passed_over
+
+KNOWN_AS = "known_as"
+"""The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
+
+_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
+_MOST_BYTES = 120
+
+
+def known_as(agent: AgentDescriptor, host: str) -> str:
+    """What the agent should be called on a host."""
+    return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
+
+
+def legal_name(name: str, writer: Writer) -> str:
+    """The name itself if the host takes it, or else the nearest that it does."""
+    legal = name
+    if writer.illegal and re.search(writer.illegal, name):
+        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+        if re.search(writer.illegal, "A"):
+            plain = plain.lower()
+        legal = re.sub(writer.illegal, "-", plain).strip("-_") or _checksum(name)
+    return file_stem(legal, writer.path) if writer.is_named_by_file else legal
+
+
+def file_path(name: str, writer: Writer) -> str:
+    """Where a new file goes, below the output folder. No name can lead out of it."""
+    parts = [part for part in name.split("/") if part] if writer.has_subfolders else []
+    return writer.path.format("/".join(file_stem(part, writer.path) for part in parts or [name]))
+
+
+def file_stem(name: str, pattern: str) -> str:
+    """The name as one plain part of a path, which a scan will not take for another kind of file."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._-" else " " for c in name)
+    stem = _DEVICE.sub(r"\1-agent", "-".join("".join(kept).split()).strip(".-")) or _checksum(name)
+    if len(stem.encode()) > _MOST_BYTES:
+        stem = f"{stem.encode()[: _MOST_BYTES - 20].decode(errors='ignore')}-{_checksum(name)}"
+    if is_passed_over(pattern.rpartition("/")[2].format(stem)):
+        return f"{stem.replace('.', '-')}-agent"
+    return stem
+
+
+def _checksum(name: str) -> str:
+    return f"agent-{zlib.crc32(name.encode()):08x}"

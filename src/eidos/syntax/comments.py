@@ -1,0 +1,47 @@
+"""Where a file has comments, which its data does not keep."""
+
+import re
+
+import yaml
+
+from eidos.syntax import toml_text
+
+_FRONT_MATTER = re.compile(
+    r"\s*+---[ \t]*\n.*?(?=^(?:---+|\.\.\.)[ \t]*$)", re.DOTALL | re.MULTILINE
+)
+_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|/\*')
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def comment_lines(text: str, suffix: str) -> list[int]:
+    """The numbers of the lines on which a comment starts. In Markdown, those of the header."""
+    if suffix in (".toml", ".json"):
+        tokens = (toml_text.TOKEN if suffix == ".toml" else _JSON_TOKEN).finditer(text)
+        marks = "#" if suffix == ".toml" else ("//", "/*")
+        starts = [token.start() for token in tokens if token[0].startswith(marks)]
+    elif suffix in (".yaml", ".yml"):
+        starts = _in_yaml(text)
+    else:
+        header = _FRONT_MATTER.match(text)
+        starts = _in_yaml(header[0]) if header else []
+    lines, line, done = [], 1, 0
+    for start in starts:
+        line, done = line + text.count("\n", done, start), start
+        lines.append(line)
+    return lines
+
+
+def _in_yaml(text: str) -> list[int]:
+    if "#" not in text:
+        return []
+    pieces: list[str] = []
+    done = 0
+    try:
+        for token in yaml.scan(text, _Loader):
+            if isinstance(token, yaml.ScalarToken):
+                start, end = token.start_mark.index, token.end_mark.index
+                pieces += (text[done:start], "x" * (end - start - 1) + "\n" * (end > start))
+                done = end
+    except yaml.YAMLError:
+        return [match.start() for match in re.finditer(r"(?m)^#", text)]
+    return [match.start() for match in re.finditer("#.*", "".join(pieces) + text[done:])]

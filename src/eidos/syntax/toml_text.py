@@ -1,0 +1,118 @@
+"""TOML to nodes. The standard parser gives the values, and a scan of the text their places."""
+
+import bisect
+import math
+import re
+import tomllib
+from collections.abc import Callable
+
+from eidos.problems import Code, Keys, Problem
+from eidos.syntax.characters import scrub
+from eidos.syntax.files import refusal
+from eidos.syntax.tree import (
+    LINE_BREAK,
+    MAX_DEPTH,
+    MAX_NODES,
+    TOO_DEEP,
+    Node,
+    Position,
+    TreeBuilder,
+)
+
+_ONE_LINE = r""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?"""
+_LONG = r'"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+"{0,5}' + r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+TOKEN = re.compile(rf"""{_LONG}|{_ONE_LINE}|#[^\n]*+|[][{{}}=,.\n]|[^][{{}}=,.\s#"']++""")
+
+_Places = dict[Keys, tuple[Position, Position]]
+
+
+def parse_toml(text: str, problems: list[Problem]) -> Node:
+    """The text's table. A value within brackets or braces has the place of the whole."""
+    text, hidden = scrub(text, line_break=LINE_BREAK)
+    problems += hidden
+    starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def position(offset: int) -> Position:
+        line = bisect.bisect_right(starts, offset)
+        return line, offset - starts[line - 1] + 1
+
+    places = _places(text, position)
+    try:
+        data = tomllib.loads(text)
+    except ValueError as error:
+        fault, _, where = str(error).partition(" (at ")
+        line, column = [int(n) for n in re.findall(r"\d+", where)] or position(len(text.rstrip()))
+        detail = f"This is not valid TOML: {fault[:100]}. Check the quotes and brackets here."
+        raise refusal(Code.SYNTAX, detail, line, column) from None
+    tree = TreeBuilder(problems)
+    _add(data, (), (1, 1), places, tree)
+    return tree.roots[0]
+
+
+def _places(text: str, position: Callable[[int], Position]) -> _Places:
+    """Where each key and its value start. What is past a limit is refused before it is parsed."""
+    places: _Places = {}
+    arrays: dict[Keys, int] = {}
+    table: Keys = ()
+    parts: list[re.Match[str]] = []
+    pending: Keys | None = None
+    depth = brackets = dots = values = 0
+    in_value = False
+    for match in TOKEN.finditer(text):
+        token = match[0]
+        if pending:
+            places[pending], pending = (position(parts[0].start()), position(match.start())), None
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        dots = 0 if token in ("=", ",", "\n") else dots + (token == ".")
+        values += token in ("=", ",")
+        if max(depth, dots) > MAX_DEPTH:
+            raise refusal(Code.TOO_DEEP, TOO_DEEP, *position(match.start()))
+        if values > MAX_NODES:
+            detail = f"The file holds more than {MAX_NODES:,} values. Split it."
+            raise refusal(Code.TOO_LARGE, detail, *position(match.start()))
+        if token == "\n" and depth <= 0:
+            parts, brackets, in_value = [], 0, False
+        elif in_value or token[0] in "#.":
+            continue
+        elif token == "[":
+            brackets += 1
+        elif token == "=" and parts:
+            pending, in_value = (*table, *(part[0].strip("\"'") for part in parts)), True
+        elif token == "]" and parts:
+            table, in_value = _table(parts, arrays, is_array=brackets > 1), True
+            start = position(parts[0].start())
+            for length in range(len(table)):
+                places.setdefault(table[: length + 1], (start, start))
+        else:
+            parts.append(match)
+    return places
+
+
+def _table(parts: list[re.Match[str]], arrays: dict[Keys, int], *, is_array: bool) -> Keys:
+    keys: Keys = ()
+    for part in parts:
+        keys += (part[0].strip("\"'"),)
+        if is_array and part is parts[-1]:
+            arrays[keys] = arrays.get(keys, -1) + 1
+        if keys in arrays:
+            keys += (arrays[keys],)
+    return keys
+
+
+def _add(value: object, keys: Keys, at: Position, places: _Places, tree: TreeBuilder) -> None:
+    if isinstance(value, dict | list):
+        tree.open(mapping=isinstance(value, dict), position=at)
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            key_at, value_at = places.get((*keys, key), (at, at))
+            if isinstance(key, str):
+                tree.scalar(key, key, key_at)
+            _add(item, (*keys, key), value_at, places, tree)
+        tree.close()
+    elif isinstance(value, bool):
+        tree.scalar(value, str(value).lower(), at)
+    elif isinstance(value, int) and value.bit_length() > 64:
+        raise refusal(Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at)
+    elif isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        tree.scalar(value, str(value), at)
+    else:
+        tree.scalar(str(value), str(value), at)

@@ -1,0 +1,294 @@
+"""`build`: each agent's file for each host, with no edit overwritten and no permission widened."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import EidosError
+from eidos.hosts.loading import LoadedAgent, LoadedFile, PathLike, read_files
+from eidos.hosts.manifest import Entry, digest, read_manifest, relative, write_manifest
+from eidos.hosts.writing import (
+    Written,
+    confinement,
+    is_original,
+    mean_the_same,
+    target_named,
+    write,
+)
+from eidos.problems import Code, Problem, errors_in, quoted
+from eidos.syntax.writing import write_text
+from eidos.workspace.checking import agent_warnings
+from eidos.workspace.host_files import HostFile, home_root, is_within, read_host_file, text_diff
+from eidos.workspace.placing import Place, Placing
+
+Status = Literal["written", "unchanged", "stale", "refused", "skipped", "leftover", "removed"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one agent's file for one host."""
+
+    agent_id: str
+    target: str
+    path: Path
+    status: Status
+    losses: tuple[str, ...] = ()
+    error: str | None = None
+    diff: str | None = None
+
+    def to_dict(self) -> dict[str, object]:
+        """The outcome as `eidos build --json` prints it."""
+        return {
+            "agent_id": self.agent_id,
+            "target": self.target,
+            "path": str(self.path),
+            "changed": self.status in ("written", "stale", "removed"),
+            "losses": list(self.losses),
+            "status": self.status,
+            "error": self.error,
+            "diff": self.diff,
+        }
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    """Each file's outcome, and the problems of the descriptors."""
+
+    outcomes: list[Outcome]
+    problems: list[Problem]
+
+    @property
+    def failed(self) -> bool:
+        """Whether anything was refused or invalid, or a check found a difference."""
+        return bool(errors_in(self.problems)) or any(one.error for one in self.outcomes)
+
+
+def build(
+    paths: Iterable[PathLike],
+    targets: Iterable[str],
+    root: PathLike,
+    *,
+    only: Mapping[str, Collection[str]] | None = None,
+    check: bool = False,
+    prune: bool = False,
+    force: bool = False,
+    host: str | None = None,
+    vocabularies: Vocabularies = None,
+) -> BuildResult:
+    """Bring the hosts' files below `root` up to date. With `check`, only say what differs.
+
+    `only` gives the hosts of the agents that are not to have all of `targets`.
+    """
+    chosen = [target_named(name)[0].name for name in dict.fromkeys(targets)]
+    run = _Build(Path(root), list(map(Path, paths)), check, force, vocabularies)
+    agents, problems = run.read(host)
+    outcomes: list[Outcome] = []
+    try:
+        for target in chosen:
+            due = [one for one in agents if target in (only or {}).get(one.agent.id, chosen)]
+            outcomes += run.build(due, target)
+        outcomes += run.leftovers({one.agent.id for one in agents}, chosen, prune=prune)
+    finally:
+        if not check:
+            write_manifest(run.root, run.entries)
+    if outcomes and not agents:  # The last descriptor was deleted.
+        problems = [problem for problem in problems if problem.code is not Code.NO_AGENTS]
+    return BuildResult(outcomes, problems)
+
+
+class _Build:
+    """One run, and the manifest's entries as it changes them."""
+
+    def __init__(
+        self, root: Path, paths: list[Path], check: bool, force: bool, vocabularies: Vocabularies
+    ) -> None:
+        self.root, self._paths = root, paths
+        self._check, self._force, self._vocabularies = check, force, vocabularies
+        self._before = read_manifest(root)
+        self._by_path: dict[str, list[Entry]] = {}
+        for entry in self._before:
+            self._by_path.setdefault(entry.path, []).append(entry)
+        self.entries = set(self._before)
+        self._sound: set[str] = set()
+        self._claimed: set[str] = set()
+        self._unbuilt: set[tuple[str, str]] = set()
+
+    def read(self, host: str | None) -> tuple[list[LoadedAgent], list[Problem]]:
+        agents: dict[str, LoadedAgent] = {}
+        problems: list[Problem] = []
+        for file in read_files(self._paths, host=host):
+            if self._is_orphan(file):
+                continue
+            found = list(file.problems)
+            for one in file.agents:
+                found += map(one.place, agent_warnings(one.agent, self._vocabularies))
+                if (first := agents.setdefault(one.agent.id, one)) is not one:
+                    detail = f"gives the id {quoted(one.agent.id)}, as does {first.path}."
+                    found.append(
+                        one.place(Problem(Code.DUPLICATE_ID, f"{detail} Rename one.", ("name",)))
+                    )
+            if not errors_in(found):
+                self._sound.add(relative(file.path, self.root))
+            problems += found
+        return list(agents.values()), list(dict.fromkeys(problems))
+
+    def build(self, agents: Sequence[LoadedAgent], target: str) -> Iterator[Outcome]:
+        live = [one.agent for one in agents if not confinement(one.agent, target)]
+        places = Placing(self.root, target, self._before, self._vocabularies).places(live)
+        for one in agents:
+            if reason := confinement(one.agent, target):
+                yield Outcome(one.agent.id, target, one.path, "skipped", (reason,))
+                continue
+            place = places[one.agent.id]
+            outcome = self._build(one, target, place)
+            if not place.collision:
+                self._claimed.add(place.path)
+            if outcome.status == "refused":
+                self._unbuilt.add((one.agent.id, target))
+            yield outcome
+
+    def leftovers(self, ids: set[str], targets: list[str], *, prune: bool) -> Iterator[Outcome]:
+        for entry in self._before:
+            if not entry.built or entry.target not in targets or entry not in self.entries:
+                continue
+            is_ours = entry.agent_id in ids or entry.source in self._sound or self._is_gone(entry)
+            is_due = entry.path in self._claimed or (entry.agent_id, entry.target) in self._unbuilt
+            if is_ours and not is_due and (outcome := self._leftover(entry, prune)):
+                yield outcome
+
+    def _build(self, one: LoadedAgent, target: str, place: Place) -> Outcome:
+        agent, path = one.agent, self.root / place.path
+        outcome = Outcome(agent.id, target, path, "refused")
+        if place.collision:
+            return replace(outcome, losses=(place.collision,), error=place.collision)
+        if not self._may_touch(place.path, target):
+            error = f"The path leads out of {self.root}, or out of the host's folder. Check links."
+            return replace(outcome, error=error)
+        old = read_host_file(path, target)
+        for found in old.agents if old else ():
+            if old and is_original(agent, target, found, self._vocabularies):
+                self._record(one, target, place, old.text, found, rewritten=False)
+                return replace(outcome, status="unchanged")
+        new = write(agent, target, place.name, path, self._vocabularies)
+        outcome = replace(outcome, losses=new.losses)
+        if new.refusal or new.reading is None:
+            return replace(
+                outcome, error=f"{new.refusal} {self._still_live(agent.id, target, path)}"
+            )
+        if old and len(old.agents) == 1 and mean_the_same(old.agents[0], new.reading, target):
+            self._record(one, target, place, old.text, old.agents[0], rewritten=False)
+            return replace(outcome, status="unchanged")
+        return self._replace(one, place, old, new, outcome)
+
+    def _replace(
+        self, one: LoadedAgent, place: Place, old: HostFile | None, new: Written, outcome: Outcome
+    ) -> Outcome:
+        assert new.reading is not None
+        path, objection = outcome.path, old and self._objection(place, old)
+        if self._check or objection:
+            diff = text_diff(old.text if old else "", new.text, str(path), f"{path} (built)")
+            if not self._check:
+                return replace(outcome, error=f"{objection} It stays live as it is.", diff=diff)
+            error = objection or f"It is {'out of date' if old else 'missing'}. Run `eidos build`."
+            return replace(outcome, status="stale", error=error, diff=diff)
+        try:
+            write_text(path, new.text)
+        except EidosError as failure:
+            return replace(outcome, error=str(failure))
+        self._record(one, outcome.target, place, new.text, new.reading, rewritten=True)
+        return replace(outcome, status="written")
+
+    def _objection(self, place: Place, old: HostFile) -> str | None:
+        """Why a file that differs must not be replaced."""
+        known = self._by_path.get(place.path, ())
+        if len(old.agents) > 1:
+            return "The file holds other agents too. Give each its own file, and import again."
+        if self._force:
+            return None
+        if not known:
+            return "Eidos did not write this file. Import it, or pass --force to replace it."
+        if all(entry.sha256 != digest(old.text) for entry in known):
+            return (
+                "The file was edited by hand. Take the edit with `eidos import --update`, or pass "
+                "--force to discard it."
+            )
+        if old.is_rejected:
+            return "Its host rejects this file, and a new one would come to life. Pass --force."
+        return None
+
+    def _record(
+        self,
+        one: LoadedAgent,
+        target: str,
+        place: Place,
+        text: str,
+        reading: AgentDescriptor,
+        *,
+        rewritten: bool,
+    ) -> None:
+        source = relative(one.path, self.root)
+        if source == place.path:
+            return
+        entry = Entry(place.path, target, one.agent.id, place.name, source, True, "", "")
+        entry = entry.as_of(text, reading)
+        for old in self._by_path.get(place.path, ()):
+            if old.agent_id == entry.agent_id or old.name == entry.name or rewritten:
+                # A comment that was added by hand must still count as an edit later.
+                if not rewritten and old.parts == entry.parts:
+                    entry = entry._replace(sha256=old.sha256)
+                self.entries.discard(old)
+        self.entries.add(entry)
+
+    def _leftover(self, entry: Entry, prune: bool) -> Outcome | None:
+        path = self.root / entry.path
+        outcome = Outcome(entry.agent_id, entry.target, path, "leftover")
+        old = self._may_touch(entry.path, entry.target) and read_host_file(path, entry.target)
+        if not old:
+            self.entries.discard(entry)
+            return None
+        is_edited = digest(old.text) != entry.sha256 or len(old.agents) > 1
+        note = "No descriptor gives this file any more, and it is still live."
+        note += " It was edited, so delete it by hand." if is_edited else " Pass --prune."
+        if self._check:
+            diff = text_diff(old.text, "", str(path), "(no file)")
+            return replace(outcome, error=note, diff=diff)
+        if not prune:
+            return replace(outcome, losses=(note,))
+        if is_edited:
+            return replace(outcome, error=note)
+        try:
+            path.unlink()
+        except OSError as error:
+            return replace(outcome, error=f"It cannot be removed: {error.strerror}.")
+        self.entries.discard(entry)
+        return replace(outcome, status="removed")
+
+    def _still_live(self, agent_id: str, target: str, path: Path) -> str:
+        earlier = (
+            e for e in self._before if (e.agent_id, e.target) == (agent_id, target) and e.built
+        )
+        for older in (path, *(self.root / entry.path for entry in earlier)):
+            if os.path.lexists(older):
+                return f"The older file {older} is still live."
+        return "No older file is live."
+
+    def _may_touch(self, name: str, target: str) -> bool:
+        """Whether a path is one for this host's files. A manifest is input like any other."""
+        host, writer = target_named(target)
+        path = self.root / name
+        is_at_home = writer.is_card or home_root(path, target) is not None
+        is_inside = is_within(path.parent, self.root) and ".." not in Path(name).parts
+        return is_at_home and is_inside and path.suffix.lower() in host.suffixes
+
+    def _is_gone(self, entry: Entry) -> bool:
+        source = self.root / entry.source
+        return not os.path.lexists(source) and any(is_within(source, p) for p in self._paths)
+
+    def _is_orphan(self, file: LoadedFile) -> bool:
+        """Whether this is a deleted agent's built file, which must not pass for its source."""
+        known = self._by_path.get(relative(file.path, self.root), ()) if self._before else ()
+        return any(entry.built and self._is_gone(entry) for entry in known)

@@ -1,0 +1,56 @@
+"""The hosts' files that are on disk, and the folders that they belong to."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import AgentValidationError
+from eidos.hosts.detection import HOSTS
+from eidos.hosts.host import Source
+from eidos.hosts.loading import read_source
+from eidos.problems import printable
+from eidos.syntax.files import read_text
+
+
+class HostFile(NamedTuple):
+    """A file as its host's reader finds it. One that cannot be read has no agents."""
+
+    text: str
+    agents: tuple[AgentDescriptor, ...]
+    is_rejected: bool
+
+
+def read_host_file(path: Path, target: str) -> HostFile | None:
+    """The file at a path, or None if there is none."""
+    if not os.path.lexists(path):
+        return None
+    try:
+        source = Source(path, *read_text(path))
+    except AgentValidationError:
+        return HostFile("", (), False)
+    agents = tuple(one.agent for one in read_source(source, HOSTS[target]).agents)
+    return HostFile(source.text, agents, bool(source.rejections))
+
+
+def home_root(path: Path, target: str) -> Path | None:
+    """The folder that holds the host's own folder, if the file lies in one."""
+    for folder in Path(os.path.abspath(path)).parents:
+        for home in HOSTS[target].folders:
+            if folder.match(home):
+                return folder.parents[home.count("/")]
+    return None
+
+
+def is_within(path: Path, folder: Path) -> bool:
+    """Whether a path leads into a folder, once its links are followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
+    """A unified diff that is safe to print."""
+    lines = difflib.unified_diff(
+        old.splitlines(), new.splitlines(), old_name, new_name, lineterm=""
+    )
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)

@@ -1,0 +1,100 @@
+"""Which file, under which name, each agent has on one host."""
+
+import functools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor, default_id
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.loading import read_files
+from eidos.hosts.manifest import Entry, relative
+from eidos.hosts.names import file_path, known_as, legal_name
+from eidos.hosts.writing import is_original, target_named
+from eidos.problems import quoted
+from eidos.workspace.host_files import is_within
+
+
+class Place(NamedTuple):
+    """A name and a path below the root, or why the agent can have none."""
+
+    name: str
+    path: str
+    collision: str | None = None
+
+
+class Placing:
+    """Gives each agent the file that it has already, whatever that is called, or else a new one."""
+
+    def __init__(
+        self, root: Path, target: str, entries: Sequence[Entry], vocabularies: Vocabularies
+    ) -> None:
+        self._root, self._target, self._vocabularies = root, target, vocabularies
+        self._host, self._writer = target_named(target)
+        self._entries = {e.agent_id: e for e in entries if e.target == target and e.built}
+        self._places: dict[str, Place] = {}
+        # macOS and Windows take two paths that differ only in case for one.
+        self._by_path: dict[str, str] = {}
+        self._by_name: dict[str, str] = {}
+
+    def places(self, agents: Sequence[AgentDescriptor]) -> dict[str, Place]:
+        """The place of each agent, by its id."""
+        for agent in agents:
+            entry = self._entries.get(agent.id)
+            if entry and entry.name in (self._name(agent), legal_name(agent.id, self._writer)):
+                self._claim(agent, Place(entry.name, entry.path))
+        for agent in agents:
+            if agent.id not in self._places and (path := self._original(agent)):
+                self._claim(agent, Place(self._name(agent), path))
+        # An agent that needs no renaming has the first right to its name.
+        for agent in sorted(agents, key=lambda agent: self._name(agent) != agent.id):
+            if agent.id not in self._places:
+                self._place_anew(agent)
+        return self._places
+
+    def _place_anew(self, agent: AgentDescriptor) -> None:
+        name = self._name(agent)
+        if name in self._by_name:
+            name = legal_name(agent.id, self._writer)
+        known = [] if self._writer.is_card else [path for path, _ in self._on_disk.get(name, ())]
+        paths = [*known, file_path(name, self._writer)]
+        if not self._writer.is_named_by_file:
+            paths += (file_path(f"{name}-{number}", self._writer) for number in range(2, 10))
+        path = next((path for path in paths if path.casefold() not in self._by_path), paths[0])
+        if rival := self._by_name.get(name) or self._by_path.get(path.casefold()):
+            collision = (
+                f"Its name {quoted(name)} collides with that of the agent {quoted(rival)}. Change "
+                f"one id, or set hosts.{self._target}.known_as."
+            )
+            self._places[agent.id] = Place(name, path, collision)
+        else:
+            self._claim(agent, Place(name, path))
+
+    def _claim(self, agent: AgentDescriptor, place: Place) -> None:
+        self._places[agent.id] = place
+        self._by_path[place.path.casefold()] = self._by_name[place.name] = agent.id
+
+    def _name(self, agent: AgentDescriptor) -> str:
+        return legal_name(known_as(agent, self._target), self._writer)
+
+    def _original(self, agent: AgentDescriptor) -> str | None:
+        name = default_id(agent.name) if self._writer.is_card else known_as(agent, self._target)
+        for path, found in self._on_disk.get(name, ()):
+            if path.casefold() not in self._by_path and is_original(
+                agent, self._target, found, self._vocabularies
+            ):
+                return path
+        return None
+
+    @functools.cached_property
+    def _on_disk(self) -> dict[str, list[tuple[str, AgentDescriptor]]]:
+        """The agents in the host's folders, by the name that it knows each by."""
+        folders = [self._root / folder for folder in self._host.folders]
+        found: dict[str, list[tuple[str, AgentDescriptor]]] = {}
+        for file in read_files(filter(os.path.isdir, folders), host=self._target, copies=True):
+            for one in file.agents if is_within(file.path.parent, self._root) else ():
+                found.setdefault(one.agent.id, []).append(
+                    (relative(file.path, self._root), one.agent)
+                )
+        return found
