@@ -53,7 +53,9 @@ def renders(path, host):
     claim("files render in every format", texts and all(texts) and is_detected, path)
     with tempfile.TemporaryDirectory() as scratch:
         result = import_agents([path], scratch)
-        same = [agent_in(one.path, "eidos") for one in result.agents] == [o.agent for o in file.agents]
+        same = [agent_in(one.path, "eidos") for one in result.agents] == [
+            o.agent for o in file.agents
+        ]
         claim("files import as equal descriptors", same, path)
 
 
@@ -102,7 +104,9 @@ def never_widens(copy, host, descriptor, root):
     """On each other host, a file is refused or allows no more."""
     rights = EVERYTHING if host == "a2a" else allowed(host, copy.read_text("utf-8"))
     for one in build([descriptor], CODING_HOSTS, root / "others").outcomes:
-        more = set() if one.error else gained(rights, allowed(one.target, one.path.read_text("utf-8")))
+        more = (
+            set() if one.error else gained(rights, allowed(one.target, one.path.read_text("utf-8")))
+        )
         claim("conversions widen nothing", not more, f"{copy.name} to {one.target}: {more}")
         notes[f"conversions {'refused' if one.error else 'written'}"] += 1
 

@@ -9,7 +9,17 @@ from fnmatch import fnmatchcase
 
 import yaml
 
-NEUTRAL = ("read", "search", "edit", "write", "shell", "web-fetch", "web-search", "delegate", "todo")
+NEUTRAL = (
+    "read",
+    "search",
+    "edit",
+    "write",
+    "shell",
+    "web-fetch",
+    "web-search",
+    "delegate",
+    "todo",
+)
 MCP = ("mcp:git/log", "mcp:git/push", "mcp:docs/find", "mcp:unnamed/tool")
 EVERYTHING = frozenset((*NEUTRAL, *MCP))
 
@@ -31,7 +41,9 @@ def declared(policy):
     """What a descriptor's `tools` allow."""
 
     def names(tool, listed):
-        return not {tool, tool.partition("/")[0], "mcp:*" * tool.startswith("mcp:")}.isdisjoint(listed)
+        return not {tool, tool.partition("/")[0], "mcp:*" * tool.startswith("mcp:")}.isdisjoint(
+            listed
+        )
 
     allow, deny = policy.get("allow"), policy.get("deny", ())
     return {t for t in EVERYTHING if (allow is None or names(t, allow)) and not names(t, deny)}

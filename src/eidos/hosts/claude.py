@@ -16,6 +16,7 @@ from eidos.hosts.header import (
     stem,
     text_of,
     tool_names,
+    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
 from eidos.problems import Code, Keys, did_you_mean, quoted
@@ -100,7 +101,8 @@ def _read(source: Source) -> Iterator[Draft]:
         policy = {"allow": []}
     tools = policy if any(names is not None for names in policy.values()) else None
     _check(source, str(name))
-    yield page_draft(source, "claude", id=name, name=name, tools=tools)
+    draft = page_draft(source, "claude", id=name, name=name, tools=tools)
+    yield without_usual_tools(draft, HOST)
 
 
 def _check(source: Source, name: str) -> None:

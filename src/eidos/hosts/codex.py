@@ -103,6 +103,8 @@ def _denied(own: Own) -> list[str]:
 def _limits(own: Own) -> Iterator[Limit]:
     if (mode := own.get("sandbox_mode")) not in (None, "danger-full-access"):
         yield Limit("shell", f"sandbox_mode is {quoted(mode)}")
+        if mode == "read-only" or not table(own, "sandbox_workspace_write").get("network_access"):
+            yield Limit("web-fetch", "the sandbox has no network")
 
 
 def _spell(name: str) -> tuple[str, ...]:

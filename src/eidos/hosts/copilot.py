@@ -14,6 +14,7 @@ from eidos.hosts.header import (
     stem,
     text_of,
     tool_names,
+    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
 from eidos.problems import Code, Keys, Problem, quoted
@@ -103,7 +104,8 @@ def _read(source: Source) -> Iterator[Draft]:
     if (agents := header_of(source).entries.get("agents")) and agents.value == []:
         tools = (tools or {}) | {"deny": ["delegate"]}
     _check(source)
-    yield page_draft(source, "copilot", id=stem(source), name=name, tools=tools)
+    draft = page_draft(source, "copilot", id=stem(source), name=name, tools=tools)
+    yield without_usual_tools(draft, HOST)
 
 
 def _check(source: Source) -> None:

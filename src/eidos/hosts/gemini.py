@@ -14,6 +14,7 @@ from eidos.hosts.header import (
     stem,
     text_of,
     tool_names,
+    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
 from eidos.problems import Code, did_you_mean, quoted
@@ -104,7 +105,8 @@ def _read(source: Source) -> Iterator[Draft]:
     if source.path.name.startswith("_"):
         source.reject(f"{PRODUCT} passes over a file whose name starts with '_'.", header)
     shown = text_of(header, "display_name") or name
-    yield page_draft(source, "gemini", id=name, name=shown, tools=tools)
+    draft = page_draft(source, "gemini", id=name, name=shown, tools=tools)
+    yield draft if source.rejections else without_usual_tools(draft, HOST)
 
 
 def _check(source: Source, header: Node) -> None:

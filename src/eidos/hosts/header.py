@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts.host import Draft, Limit, Own, Source
+from eidos.hosts.host import Draft, Host, Limit, Own, Source
 from eidos.problems import Code, Keys, Problem, closest, quoted
 from eidos.syntax.files import refusal
 from eidos.syntax.tree import Node
@@ -115,6 +115,18 @@ def page_draft(source: Source, host: str, **fields: Any) -> Draft:
     }
     origins: dict[Keys, Keys] = {("hosts", host): (), ("tools", "allow"): ("tools",)}
     return Draft(fields, header, origins, page.body_line)
+
+
+def without_usual_tools(draft: Draft, host: Host) -> Draft:
+    """The draft without the host's spelling of its tools, if a build would spell them so anyway."""
+    own, writer = (draft.fields["hosts"] or {}).get(host.name, {}), host.writer
+    allow = (draft.fields["tools"] or {}).get("allow")
+    if writer and allow is not None and own.keys() & writer.tool_keys == {"tools"}:
+        spelt = [writer.spell(tool) for tool in allow]
+        if all(spelt) and set(names_in(own, "tools")) == {name for one in spelt for name in one}:
+            del own["tools"]
+            draft.fields["hosts"] = {host.name: own} if own else None
+    return draft
 
 
 def _listed(item: str) -> list[str]:

@@ -13,6 +13,7 @@ KNOWN_AS = "known_as"
 
 _DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 _MOST_BYTES = 120
+_LONGEST_NAME = 200
 
 
 def known_as(agent: AgentDescriptor, host: str) -> str:
@@ -28,6 +29,8 @@ def legal_name(name: str, writer: Writer) -> str:
         if re.search(writer.illegal, "A"):
             plain = plain.lower()
         legal = re.sub(writer.illegal, "-", plain).strip("-_") or _checksum(name)
+    if len(legal) > _LONGEST_NAME:
+        legal = f"{legal[: _LONGEST_NAME - 20]}-{_checksum(name)}"
     return file_stem(legal, writer.path) if writer.is_named_by_file else legal
 
 

@@ -34,7 +34,8 @@ def fit_of_keys(keys: Collection[str]) -> Fit:
     """How much a mapping with these keys looks like a descriptor, misspelt or not."""
     if not _FOREIGN.isdisjoint(keys) and _TELLING.isdisjoint(keys):
         return Fit.NO
-    meant = [key if key in _KEYS else closest(key, _KEYS) for key in list(keys)[:100]]
+    weighed = [key for key in list(keys)[:100] if key not in ("include", "variables")]  # As in CI.
+    meant = [key if key in _KEYS else closest(key, _KEYS) for key in weighed]
     known = [key for key in meant if key]
     telling = _TELLING.intersection(known)
     if telling and ("name" in known or len(known) > len(meant) / 2):

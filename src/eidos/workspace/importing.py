@@ -227,7 +227,9 @@ class _Import:
     def _note(self, one: LoadedAgent, agent_id: str, path: Path, status: Status) -> None:
         self.result.agents.append(Imported(agent_id, one.host, one.path, path, status))
         writer, home = HOSTS[one.host].writer, home_root(one.path, one.host)
-        around = (p for p in (*self.paths, Path()) if is_within(one.path, p) and is_within(path, p))
+        is_project = os.path.exists(".git") or Path(os.path.abspath(self.out)).parent == Path.cwd()
+        folders = [*self.paths, *([Path()] if is_project else [])]
+        around = (f for f in folders if is_within(one.path, f) and is_within(path, f))
         root = home or next((Path(os.path.abspath(folder)) for folder in around), None)
         # A file that is built from another descriptor stays that one's.
         if root is None or self.recorded(one, is_alone=False)[1]:

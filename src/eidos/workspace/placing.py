@@ -42,7 +42,8 @@ class Placing:
         """The place of each agent, by its id."""
         for agent in agents:
             entry = self._entries.get(agent.id)
-            if entry and entry.name in (self._name(agent), legal_name(agent.id, self._writer)):
+            names = self._name(agent), legal_name(agent.id, self._writer)
+            if entry and (entry.name in names or self._writer.is_card):
                 self._claim(agent, Place(entry.name, entry.path))
         for agent in agents:
             if agent.id not in self._places and (path := self._original(agent)):
@@ -92,9 +93,10 @@ class Placing:
         """The agents in the host's folders, by the name that it knows each by."""
         folders = [self._root / folder for folder in self._host.folders]
         found: dict[str, list[tuple[str, AgentDescriptor]]] = {}
-        for file in read_files(filter(os.path.isdir, folders), host=self._target, copies=True):
+        for file in read_files(filter(os.path.isdir, folders), copies=True):
             for one in file.agents if is_within(file.path.parent, self._root) else ():
-                found.setdefault(one.agent.id, []).append(
-                    (relative(file.path, self._root), one.agent)
-                )
+                if one.host == self._target:
+                    found.setdefault(one.agent.id, []).append(
+                        (relative(file.path, self._root), one.agent)
+                    )
         return found
