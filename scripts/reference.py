@@ -8,6 +8,7 @@ from pathlib import Path
 
 import eidos
 from eidos.problems import Code
+from eidos.workspace.settings import Settings
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -34,7 +35,7 @@ def _generate(name):
             for one in eidos.VocabularyRegistry.builtin()
         )
         return _table(["URI", "Terms"], rows)
-    return _fields(getattr(eidos, name))
+    return _fields(Settings if name == "Settings" else getattr(eidos, name))
 
 
 def refreshed(page):

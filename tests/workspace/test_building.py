@@ -182,6 +182,19 @@ def test_a_manifest_that_cannot_be_read_stops_the_build(build, write, text, word
     assert (result.status, words in result.err, CLAUDE.exists()) == (1, True, False)
 
 
+def test_a_hosts_folder_may_be_a_link_within_the_repository(cli, write):
+    real = write("shared/x.md", "---\nname: a\ndescription: D\n---\nOld.")
+    Path(".claude").mkdir()
+    Path(".claude/agents").symlink_to("../shared")
+    cli("import", ".")
+    edit("agents/a.yaml", "Old.", "New.")
+    assert (statuses(cli("build", "--json")), "New." in real.read_text()) == (
+        (0, ["written"]),
+        True,
+    )
+    assert len(cli("show", ".").json) == 1
+
+
 def test_names_that_collide_are_refused_and_the_legal_one_wins(cli, write):
     write(
         "a.yaml",

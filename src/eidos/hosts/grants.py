@@ -91,8 +91,9 @@ class Fitting:
         for other, limit in self._foreign:
             if not limit.binding and self._exists(limit.ability):
                 yield f"{limit.ability} is granted whole, though in hosts.{other}, {limit.detail}."
-        if foreign := [n for n in self.rights.deny if ":" in n and not self._exists(n)]:
-            yield f"The denial of {series(foreign)} applies only to its own host."
+        restricted = (*self.rights.deny, *(limit.ability for _, limit in self._foreign))
+        if foreign := [name for name in restricted if ":" in name and not self._exists(name)]:
+            yield f"The restriction of {series(foreign)} applies only to its own host."
 
     def widenings(self, result: Rights) -> dict[str, str]:
         """Each tool that a file allows beyond the descriptor, with the reason."""
@@ -123,7 +124,10 @@ class Fitting:
         for tool, limit in self.unkept.items():
             if not covers(self.accepted, tool):
                 deny.append(tool)
-                losses.append(f"{tool} is withheld: {limit}, which {product} cannot express.")
+                losses.append(
+                    f"{tool} is withheld: {limit}, which {product} cannot express. To grant it "
+                    f"whole, list it under accept_widening.{self._host}."
+                )
         for bundle in self._writer.bundles:
             denied = [name for name in bundle if name in deny]
             rest = [name for name in bundle if name not in deny]

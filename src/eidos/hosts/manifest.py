@@ -63,6 +63,9 @@ def fields_of(agent: AgentDescriptor, target: str) -> dict[str, Any]:
 
 def relative(path: Path, root: Path) -> str:
     """A path as an entry holds it."""
+    plain = Path(os.path.abspath(path))
+    if plain.is_relative_to(os.path.abspath(root)):  # A host's folder may be a link.
+        return plain.relative_to(os.path.abspath(root)).as_posix()
     real = Path(os.path.realpath(path.parent), path.name)
     try:
         return Path(os.path.relpath(real, os.path.realpath(root))).as_posix()

@@ -1,9 +1,11 @@
 """Where a file has comments, which its data does not keep."""
 
 import re
+from pathlib import Path
 
 import yaml
 
+from eidos.problems import Code, Problem
 from eidos.syntax import toml_text
 
 _FRONT_MATTER = re.compile(
@@ -11,6 +13,18 @@ _FRONT_MATTER = re.compile(
 )
 _JSON_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|/\*')
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def lost_comments(path: Path, text: str, kept: str = "") -> list[Problem]:
+    """One warning for a file's comments, but for those whose lines `kept` still has."""
+    lines, remaining = text.split("\n"), set(kept.split("\n"))
+    found = [n for n in comment_lines(text, path.suffix.lower()) if lines[n - 1] not in remaining]
+    if not found:
+        return []
+    listed = ", ".join(map(str, found[:10])) + (", ..." if found[10:] else "")
+    subject = f"comments on lines {listed} are" if found[1:] else f"comment on line {listed} is"
+    detail = f"The {subject} not carried into the descriptor. Copy what you need."
+    return [Problem(Code.NOT_CARRIED, detail, (), "warning", str(path), found[0], 1)]
 
 
 def comment_lines(text: str, suffix: str) -> list[int]:

@@ -52,7 +52,7 @@ def _short_list(head: str, items: list[object] | tuple[object, ...], quote_all: 
 
 def _text(head: str, text: str, indent: str) -> Iterator[str]:
     inner = text.removesuffix("\n")
-    if "\n" in inner and inner[0] != "\n" and inner.rpartition("\n")[2].strip():
+    if "\n" in text and text[0] != "\n" and inner.rpartition("\n")[2].strip():
         yield f"{head} |{'2' if inner[0].isspace() else ''}{'-' if inner == text else ''}"
         yield from (indent + line if line else "" for line in inner.split("\n"))
     elif len(head) + len(text) >= _WIDTH and " " in text and text == " ".join(text.split()):

@@ -112,6 +112,7 @@ class _Build:
         self._by_path: dict[str, list[Entry]] = {}
         for entry in self._before:
             self._by_path.setdefault(entry.path, []).append(entry)
+        self._paths_of = {(e.agent_id, e.target): e.path for e in self._before if e.built}
         self.entries = set(self._before)
         self._sound: set[str] = set()
         self._claimed: set[str] = set()
@@ -165,9 +166,6 @@ class _Build:
         outcome = Outcome(agent.id, target, path, "refused")
         if place.collision:
             return replace(outcome, losses=(place.collision,), error=place.collision)
-        if not self._may_touch(place.path, target):
-            error = f"The path leads out of {self.root}, or out of the host's folder. Check links."
-            return replace(outcome, error=error)
         old = read_host_file(path, target)
         for found in old.agents if old else ():
             if old and is_original(agent, target, found, self._vocabularies):
@@ -182,6 +180,9 @@ class _Build:
         if old and len(old.agents) == 1 and mean_the_same(old.agents[0], new.reading, target):
             self._record(one, target, place, old.text, old.agents[0], rewritten=False)
             return replace(outcome, status="unchanged")
+        if not self._may_touch(place.path, target):
+            error = f"The path leads out of {self.root}, or out of the host's folder. Check links."
+            return replace(outcome, error=error)
         return self._replace(one, place, old, new, outcome)
 
     def _replace(
@@ -268,10 +269,7 @@ class _Build:
         return replace(outcome, status="removed")
 
     def _still_live(self, agent_id: str, target: str, path: Path) -> str:
-        earlier = (
-            e for e in self._before if (e.agent_id, e.target) == (agent_id, target) and e.built
-        )
-        for older in (path, *(self.root / entry.path for entry in earlier)):
+        for older in (path, self.root / self._paths_of.get((agent_id, target), path.absolute())):
             if os.path.lexists(older):
                 return f"The older file {older} is still live."
         return "No older file is live."

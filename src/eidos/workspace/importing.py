@@ -2,14 +2,11 @@
 
 import functools
 import itertools
-import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
-
-import tomli_w
 
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
@@ -21,12 +18,12 @@ from eidos.hosts.names import file_stem, known_as, legal_name
 from eidos.hosts.native_writing import descriptor_text
 from eidos.hosts.writing import is_original
 from eidos.problems import Code, Problem, Severity, errors_in, quoted
-from eidos.syntax.comments import comment_lines
+from eidos.syntax.comments import lost_comments
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
 from eidos.workspace.host_files import home_root, is_within, text_diff
 from eidos.workspace.merging import Group, grouped
-from eidos.workspace.settings import SETTINGS_FILE, settings_in
+from eidos.workspace.settings import settings_in, write_settings
 from eidos.workspace.updating import ConflictError, Edit, updated
 
 Status = Literal["written", "updated", "unchanged", "conflict"]
@@ -107,6 +104,7 @@ class _Import:
         self.paths, self.out, self._vocabularies = paths, out, vocabularies
         self.result = ImportResult()
         self._manifests: dict[Path, dict[str, list[Entry]]] = {}
+        self._traced: set[str] = set()
         self._text = functools.cache(lambda path: read_text(path)[0])
 
     def recorded(self, one: LoadedAgent, *, is_alone: bool) -> tuple[Path | None, Entry | None]:
@@ -144,13 +142,13 @@ class _Import:
         is_whole = len(outcomes) == len(edits)
         if new != text and is_whole:
             write_text(source, new)
-            self._report_comments(source, text, kept=new)
+            self.result.problems += lost_comments(source, text, kept=new)
         for root, (one, entry), status in outcomes:
             if status == "updated" and not is_whole:
                 self._conflict(one, entry.agent_id, source, "Another edit of it is in conflict.")
                 continue
             if update and digest(self._text(one.path)) != entry.sha256:
-                self._report_comments(one.path, self._text(one.path))
+                self.result.problems += lost_comments(one.path, self._text(one.path))
                 self._record(root, entry.as_of(self._text(one.path), one.agent))
             self.result.agents.append(Imported(entry.agent_id, one.host, one.path, source, status))
 
@@ -175,7 +173,7 @@ class _Import:
             names.add(name.casefold())
             self._write(group, self.out / name)
         for path in dict.fromkeys(one.path for one in new):
-            self._report_comments(path, self._text(path))
+            self.result.problems += lost_comments(path, self._text(path))
 
     def finish(self) -> None:
         """Save the manifests, and the settings that make a bare build keep to these files."""
@@ -196,13 +194,8 @@ class _Import:
             if is_original(rival.agent, one.host, one.agent, self._vocabularies):
                 self._note(one, rival.agent.id, rival.path, "unchanged")
                 return True
-        traced = (
-            {e.agent_id for m in self._manifests.values() for es in m.values() for e in es}
-            if rivals
-            else ()
-        )
         for rival in rivals:
-            if rival.agent.id not in traced:
+            if rival.agent.id not in self._traced:
                 old, new = (descriptor_text(side.agent) for side in (rival, one))
                 reason = (
                     f"{rival.path} has the same id and differs, and no manifest tells which side "
@@ -250,14 +243,10 @@ class _Import:
         used = {target for some in hosts.values() for target in some}
         targets = list(settings.targets) if settings else [t for t in TARGETS if t in used]
         only = {key: some for key, some in sorted(hosts.items()) if not set(targets) <= set(some)}
-        path = Path(relative(root / SETTINGS_FILE, Path()))
         if settings is None and targets:
-            text = _toml({"sources": [relative(self.out, root)], "targets": targets})
-            if only:
-                text += "\n# These keep to the hosts that they had. Delete a line to build one "
-                text += f"for all targets.\n[only]\n{_toml(only)}"
-            write_text(path, f"schema_version = 1\n{text}")
-            self.result.settings.append(path)
+            self.result.settings.append(
+                write_settings(root, relative(self.out, root), targets, only)
+            )
         elif settings and (unlisted := [key for key in only if key not in settings.only]):
             detail = (
                 f"The next build also takes {', '.join(unlisted)} to other hosts. To prevent that, "
@@ -275,6 +264,7 @@ class _Import:
             try:
                 for entry in read_manifest(root):
                     self._manifests[root].setdefault(entry.path, []).append(entry)
+                    self._traced.add(entry.agent_id)
             except EidosError:
                 del self._manifests[root]
                 raise
@@ -283,6 +273,7 @@ class _Import:
     def _record(self, root: Path, entry: Entry) -> None:
         entries = self._manifest(root).setdefault(entry.path, [])
         entries[:] = [*(old for old in entries if old.name != entry.name), entry]
+        self._traced.add(entry.agent_id)
 
     def _conflict(
         self, one: LoadedAgent, agent_id: str, path: Path, reason: str, diff: str = ""
@@ -294,27 +285,3 @@ class _Import:
 
     def _report(self, one: LoadedAgent, code: Code, detail: str, severity: Severity) -> None:
         self.result.problems.append(one.place(Problem(code, detail, (), severity)))
-
-    def _report_comments(self, path: Path, text: str, kept: str | None = None) -> None:
-        lines = text.split("\n")
-        remaining = set((kept or "").split("\n"))
-        found = [
-            n for n in comment_lines(text, path.suffix.lower()) if lines[n - 1] not in remaining
-        ]
-        if found:
-            listed = ", ".join(map(str, found[:10])) + (", ..." if found[10:] else "")
-            detail = (
-                f"The comment on line {listed} is"
-                if len(found) == 1
-                else f"The comments on lines {listed} are"
-            ) + " not carried into the descriptor. Copy what you need."
-            problem = Problem(Code.NOT_CARRIED, detail, (), "warning", str(path), found[0], 1)
-            self.result.problems.append(problem)
-
-
-def _toml(lists: dict[str, list[str]]) -> str:
-    """Each list on one line."""
-    keys = {key: tomli_w.dumps({key: 0}).removesuffix(" = 0\n") for key in lists}
-    return "".join(
-        f"{keys[key]} = {json.dumps(items, ensure_ascii=False)}\n" for key, items in lists.items()
-    )

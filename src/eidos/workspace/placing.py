@@ -13,7 +13,6 @@ from eidos.hosts.manifest import Entry, relative
 from eidos.hosts.names import file_path, known_as, legal_name
 from eidos.hosts.writing import is_original, target_named
 from eidos.problems import quoted
-from eidos.workspace.host_files import is_within
 
 
 class Place(NamedTuple):
@@ -94,7 +93,7 @@ class Placing:
         folders = [self._root / folder for folder in self._host.folders]
         found: dict[str, list[tuple[str, AgentDescriptor]]] = {}
         for file in read_files(filter(os.path.isdir, folders), copies=True):
-            for one in file.agents if is_within(file.path.parent, self._root) else ():
+            for one in file.agents:
                 if one.host == self._target:
                     found.setdefault(one.agent.id, []).append(
                         (relative(file.path, self._root), one.agent)

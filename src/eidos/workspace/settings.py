@@ -1,6 +1,8 @@
 """A repository's settings: `eidos.toml`, or `[tool.eidos]` in `pyproject.toml`."""
 
+import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +20,7 @@ from eidos.syntax.data_file import listed
 from eidos.syntax.files import read_text
 from eidos.syntax.toml_text import parse_toml
 from eidos.syntax.tree import Node
+from eidos.syntax.writing import write_text
 from eidos.workspace.checking import MAX_PROMPT
 
 SETTINGS_FILE = "eidos.toml"
@@ -78,6 +81,24 @@ def settings_in(folder: Path) -> Settings | None:
         except AgentValidationError as error:
             raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
     return None
+
+
+def write_settings(
+    folder: Path, source: str, targets: list[str], only: Mapping[str, list[str]]
+) -> Path:
+    """Give a folder its first settings, and return their path."""
+
+    def line(key: str, items: list[str]) -> str:
+        bare = key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
+        return f"{bare} = {json.dumps(items, ensure_ascii=False)}"
+
+    lines = ["schema_version = 1", line("sources", [source]), line("targets", targets)]
+    if only:
+        about = "# These keep to the hosts that they had. Delete a line to build one for all."
+        lines += ("", about, "[only]", *map(line, only, only.values()))
+    path = _from_here(folder / SETTINGS_FILE)
+    write_text(path, "\n".join(lines) + "\n")
+    return path
 
 
 def _table(path: Path) -> Node | None:
