@@ -107,7 +107,7 @@ class Fitting:
         for tool in dict.fromkeys((*self._abilities, ANY_SERVER, *declared, *(allow or ()))):
             if self._exists(tool) and result.allows(tool):
                 if not self.rights.allows(tool):
-                    found[tool] = "the descriptor does not allow it"
+                    found[tool] = "the descriptor allows less"
                 elif tool in self.unkept:
                     found[tool] = self.unkept[tool]
         return found

@@ -132,7 +132,9 @@ def write(
         return Written(text, reading, tuple(losses))
     widenings = fitting.widenings(Rights.of(reading))
     losses += fitting.soft_losses()
-    losses += (f"It gains {tool}, though {reason}." for tool, reason in widenings.items())
+    for reason in dict.fromkeys(widenings.values()):
+        tools = [tool for tool in widenings if widenings[tool] == reason]
+        losses.append(f"It gains {series(tools)}, though {reason}.")
     refused = [tool for tool in widenings if not covers(fitting.accepted, tool)]
     return Written(text, reading, tuple(losses), widenings, _widening(refused, fitting, host))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.characters import scrub
-from eidos.syntax.files import refusal
+from eidos.syntax.files import pasting_slip, refusal
 from eidos.syntax.tree import (
     LINE_BREAK,
     MAX_DEPTH,
@@ -42,7 +42,8 @@ def parse_toml(text: str, problems: list[Problem]) -> Node:
     except ValueError as error:
         fault, _, where = str(error).partition(" (at ")
         line, column = [int(n) for n in re.findall(r"\d+", where)] or position(len(text.rstrip()))
-        detail = f"This is not valid TOML: {fault[:100]}. Check the quotes and brackets here."
+        fix = pasting_slip(text.replace("=", ":")) or "Check the quotes and brackets here."
+        detail = f"This is not valid TOML: {fault[:100]}. {fix}"
         raise refusal(Code.SYNTAX, detail, line, column) from None
     tree = TreeBuilder(problems)
     _add(data, (), (1, 1), places, tree)
