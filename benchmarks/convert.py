@@ -6,6 +6,7 @@ Installs rulesync under SCRATCH with npm. It needs Node.js 22.
 """
 
 import contextlib
+import os
 import re
 import shutil
 import statistics
@@ -32,16 +33,16 @@ def fill(root: Path, files: list[Path]) -> None:
         shutil.copy(file, root / ".claude" / "agents")
 
 
-def run(command: list, root: Path) -> float:
-    """Seconds that a command takes. Status 1 means that some file was not converted."""
-    start = time.perf_counter()
+def run(command: list, root: Path) -> tuple[float, float]:
+    """A command's seconds, by the clock and on the CPU. Status 1 means a file was not converted."""
+    start, used = time.perf_counter(), sum(os.times()[2:4])
     try:
         with contextlib.chdir(root):
             process(command)()
     except subprocess.CalledProcessError as error:
         if error.returncode != 1:
             raise
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - used
 
 
 def converted(root: Path, agents: dict[Path, object]) -> str:
@@ -57,16 +58,18 @@ def converted(root: Path, agents: dict[Path, object]) -> str:
 
 
 def compare(title: str, agents: dict[Path, object], commands: dict[str, list], root: Path) -> None:
-    times: dict[str, list[float]] = {name: [] for name in commands}
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in commands}
     figures = {}
     for _ in range(ROUNDS + 1):
         for name, command in commands.items():
             fill(root, list(agents))
             times[name].append(run(command, root))
             figures[name] = converted(root, agents)
-    ours, theirs = (statistics.median(taken[1:]) for taken in times.values())
-    for name, seconds in zip(commands, (ours, theirs), strict=True):
-        figures[name] += f", {seconds * 1000:,.0f} ms"
+    clock = {}
+    for name, taken in times.items():
+        clock[name], cpu = map(statistics.median, zip(*taken[1:], strict=True))
+        figures[name] += f", {clock[name] * 1000:,.0f} ms ({cpu * 1000:,.0f} ms of CPU)"
+    ours, theirs = clock.values()
     report(title, figures, f"{theirs / ours:.2f} times as fast (target: 3)", theirs / ours >= 3)
 
 

@@ -1,8 +1,10 @@
 """Which files under a folder are worth opening."""
 
+import functools
 import os
+import re
 from collections.abc import Callable, Iterator
-from fnmatch import fnmatch
+from fnmatch import translate
 from pathlib import Path
 
 from eidos.hosts import plain
@@ -51,13 +53,18 @@ def scan(root: Path, unreadable: Callable[[OSError], None]) -> Iterator[Path]:
             ):
                 continue
             others = _NEVER_AGENTS if folder.name == "agents" else _OTHER_FILES
-            if not any(fnmatch(lower, pattern) for pattern in others):
+            if not _any_of(others).match(lower):
                 yield folder / file
 
 
 def is_passed_over(name: str) -> bool:
     """Whether a scan may take a file of this name for something other than an agent."""
-    return any(fnmatch(name.lower(), pattern) for pattern in _OTHER_FILES)
+    return _any_of(_OTHER_FILES).match(name.lower()) is not None
+
+
+@functools.cache
+def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)))
 
 
 def _is_entered(parent: str, child: str) -> bool:

@@ -18,6 +18,7 @@ _STRAY = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b-\u200f\u2028\u2029\ufeff\ufff
 _SUSPECT = re.compile(f"(?P<flag>{_FLAG})|(?P<deceptive>{_DECEPTIVE})|{_COLOUR}|{_STRAY}")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdcf\ufdf0-\ufefc]")
 _ESCAPED_FENCE = re.compile("\u200b(?:```|~~~)|`\u200b`|~\u200b~|(?:```|~~~)\u200b")
+_PLAIN_ASCII = b"\t\n" + bytes(range(0x20, 0x7F))
 _LINE_BREAKS = "\u2028\u2029"
 _MOST_REPORTED = 20
 _MOST_DROPPED = 50_000
@@ -26,6 +27,10 @@ _MOST_DROPPED = 50_000
 def hidden_characters(text: str) -> Iterator[re.Match[str]]:
     """Each banned character. Those that an emoji, a script or a nested fence needs are not."""
     if text.isascii() and text.isprintable():
+        return
+    # Searching only what is not plain ASCII is many times quicker, and mostly finds nothing.
+    unusual = text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII)
+    if not _SUSPECT.search(unusual.decode(errors="surrogatepass")):
         return
     for match in _SUSPECT.finditer(text):
         if not match["flag"] and not _is_needed(text, match.start()):
