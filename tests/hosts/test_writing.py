@@ -228,3 +228,22 @@ def test_any_id_gives_a_file_that_loads_inside_the_hosts_folder(target, name, cl
     if target != "a2a":
         assert agent["id"] == legal_name(name, HOSTS[target].writer)
         assert (agent["id"] != name) == any("renamed" in loss for loss in row["losses"])
+
+
+_keys = "tools disallowedTools memory agents handoffs permission permissions mode features sandbox_mode name description display_name kind known_as skills capabilities developer_instructions prompt"
+_junk = st.sampled_from(
+    [None, True, 3, "", "x", "*", [], [None], [["a"]], [{"a": 1}], {}, {"a": [1]}, {"": None}]
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from([*CODING, "a2a"]),
+    st.dictionaries(st.sampled_from(_keys.split()), _junk, max_size=3),
+)
+def test_whatever_a_hosts_keys_hold_a_file_is_refused_or_gives_no_shell(host, own):
+    agent = PLAIN.replace(tools={"deny": ["shell"]}, hosts={host: own})
+    for target in {host, "claude"}:
+        result = written(agent, target)
+        if not result.refusal and target != "a2a":
+            assert not {"shell", "?shell"} & allowed(target, result.text)
