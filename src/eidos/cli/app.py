@@ -33,6 +33,9 @@ COMMANDS = {
     "probe": "eidos.cli.health:probe",
     "outcome": "eidos.cli.routing:outcome",
     "route": "eidos.cli.routing:route",
+    "import": "eidos.cli.building:import_agents",
+    "build": "eidos.cli.building:build",
+    "permissions": "eidos.cli.building:permissions",
 }
 
 
