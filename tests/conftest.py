@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from eidos.cli.app import main
 
-pytest_plugins = ["model_servers"]
+pytest_plugins = ["databases", "model_servers"]
 
 settings.register_profile(
     "seeded",

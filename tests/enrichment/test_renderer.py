@@ -182,3 +182,11 @@ def test_a_checker_of_ones_own_that_raises_is_a_fallback():
     prompt = Renderer(Scripted(), checker=Broken()).render(AGENT)
     assert prompt.content == render(AGENT).content
     assert "RuntimeError" in prompt.warnings[0]
+
+
+def test_variables_are_filled_before_a_model_or_a_checker_sees_them():
+    agent = AgentDescriptor(name="Mira", goals=["Count bolts in {place}."], variables=["place"])
+    context = AgentPromptContext().with_variables(place="Leeds")
+    prompt = Renderer(Scripted(goals="You count bolts in Leeds.")).render(agent, context)
+    assert "You count bolts in Leeds." in prompt.content
+    assert verify(agent, prompt).faithful

@@ -20,6 +20,9 @@ COMMANDS = {
     "check": "eidos.cli.workspace:check",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
+    "import": "eidos.cli.building:import_agents",
+    "build": "eidos.cli.building:build",
+    "permissions": "eidos.cli.building:permissions",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
     "register": "eidos.cli.registry:register",
@@ -33,9 +36,6 @@ COMMANDS = {
     "probe": "eidos.cli.health:probe",
     "outcome": "eidos.cli.routing:outcome",
     "route": "eidos.cli.routing:route",
-    "import": "eidos.cli.building:import_agents",
-    "build": "eidos.cli.building:build",
-    "permissions": "eidos.cli.building:permissions",
 }
 
 

@@ -19,6 +19,7 @@ from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.models.client import ModelClient
 from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts, series
 from eidos.rendering.prompt import WRITERS, Fallback, RenderedPrompt, checked_context, render
+from eidos.rendering.variables import filled
 from eidos.rendering.wording import REWRITE, by_section
 from eidos.verification.checkers import CheckerSpec, checker_for
 
@@ -68,11 +69,12 @@ class Renderer:
             return prompt
         assert self._rewriter is not None
         plain = render(agent, context, vocabularies=self._registry)
+        shown = filled(agent, context)
         if context.format is RenderFormat.A2A_CARD:
-            rewrites = await self._rewrites([requests.card_job(agent, self._registry)])
+            rewrites = await self._rewrites([requests.card_job(shown, self._registry)])
             prompt = self._card(plain, rewrites)
         else:
-            fixed = facts(agent, audience=Audience.PROMPT, vocabularies=self._registry)
+            fixed = facts(shown, audience=Audience.PROMPT, vocabularies=self._registry)
             task = context_facts(context)
             # Two requests, so that a new goal leaves the identity's rewrite in the cache.
             jobs = [

@@ -11,6 +11,7 @@ from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.rendering.facts import Audience, Fact, Section, facts
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, render
+from eidos.rendering.variables import filled
 from eidos.syntax.characters import scrub
 from eidos.verification import cards
 from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
@@ -101,6 +102,7 @@ async def averify(
     if len(text) > MAX_TEXT:
         raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
     judge, context = checker_for(checker, timeout), checked_context(agent, context)
+    agent = filled(agent, context)
     text, hidden = scrub(text.replace("\r\n", "\n"))
     unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
     card = cards.as_card(text)

@@ -1,1 +1,0 @@
-from databases import fleet, postgres, store_url  # noqa: F401
