@@ -1,0 +1,175 @@
+"""`serve` and `mcp`. The `serve` extra is imported only when one of them runs."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter, validators
+
+from eidos.cli.inputs import Reading
+from eidos.cli.model_flags import Enriching, as_usage
+from eidos.cli.output import UsageError, note
+from eidos.cli.stores import Source
+from eidos.errors import EidosWarning
+from eidos.extras import needs_extra
+from eidos.problems import quoted
+
+if TYPE_CHECKING:
+    from eidos.serve.access import Access
+    from eidos.serve.service import Service
+
+WordsOnly = Annotated[bool, Parameter(help="Route with BM25 alone, and load no embedding model.")]
+ModelCalls = Annotated[
+    int,
+    Parameter(
+        help="How many requests may use a model at once.",
+        validator=validators.Number(gte=1, lte=256),
+    ),
+]
+
+
+def serve(
+    *,
+    bind: Annotated[
+        str, Parameter(help="The IP address to listen on. Any but loopback needs --tokens.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Parameter(help="0 takes a free one.", validator=validators.Number(gte=0, lte=65535))
+    ] = 8340,
+    tokens: Annotated[
+        Path | None, Parameter(help="A file of tokens. Default: `EIDOS_TOKENS_FILE`, or none.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, Parameter(help="A name to answer to, as behind a proxy. May be repeated.")
+    ] = None,
+    private_cards: Annotated[bool, Parameter(help="Ask for a token for cards too.")] = False,
+    words_only: WordsOnly = False,
+    model_calls: ModelCalls = 4,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    enriching: Enriching | None = None,
+    as_json: Annotated[bool, Parameter(name="--json", help="Print the URL as JSON.")] = False,
+) -> None:
+    """Serve the fleet: an HTTP API, A2A cards, MCP at /mcp, and pages to browse.
+
+    Example: `eidos serve --agents agents`
+    """
+    source = source or Source()
+    access = _access(bind, tokens, allow_host or [], private_cards, source.tenant)
+    with needs_extra("serve", "`eidos serve`"):
+        from eidos.serve.app import create_app
+        from eidos.serve.listening import listen, run
+
+    def ready(url: str) -> None:
+        print(json.dumps({"url": url}) if as_json else f"Serving on {url}", flush=True)
+
+    with (
+        _service(source, reading, enriching, words_only, model_calls) as service,
+        listen(bind, port) as listener,
+    ):
+        run(create_app(service, access), listener, ready)
+
+
+def mcp(
+    *,
+    words_only: WordsOnly = False,
+    model_calls: ModelCalls = 4,
+    source: Source | None = None,
+    reading: Reading | None = None,
+    enriching: Enriching | None = None,
+) -> None:
+    """Serve the fleet to one MCP client, over standard input and output.
+
+    Example: `eidos mcp --agents agents`
+    """
+    from eidos.fleet.names import tenant_named
+
+    with needs_extra("serve", "`eidos mcp`"):
+        from eidos.serve.mcp_server import run_stdio
+
+    source = source or Source()
+    with _service(source, reading, enriching, words_only, model_calls) as service:
+        run_stdio(service, tenant_named(source.tenant))
+
+
+def _access(
+    bind: str, tokens: Path | None, hosts: list[str], private_cards: bool, tenant: str | None
+) -> "Access":
+    from eidos.fleet.names import tenant_named
+    from eidos.serve.access import Access, address_in, is_loopback, read_tokens
+
+    if address_in(bind) is None:
+        raise UsageError(f"--bind is {quoted(bind)}. Give an IP address, such as 127.0.0.1.")
+    file, is_local = tokens or os.environ.get("EIDOS_TOKENS_FILE"), is_loopback(bind)
+    if not file and not is_local:
+        raise UsageError(f"--bind {bind} lets other machines call, so it needs --tokens FILE.")
+    if not file and (hosts or private_cards):
+        raise UsageError(f"--{'allow-host' if hosts else 'private-cards'} needs --tokens FILE.")
+    known, tenant = read_tokens(Path(file)) if file else [], tenant_named(tenant)
+    if not is_local:
+        note("warning: This is plain HTTP. Put TLS in front, or tokens travel in the clear.")
+    with as_usage("--allow-host"):
+        names = hosts if hosts or is_local else None
+        return Access(known, tenant=tenant, hosts=names, public_cards=not private_cards)
+
+
+@contextmanager
+def _service(
+    source: Source,
+    reading: Reading | None,
+    enriching: Enriching | None,
+    words_only: bool,
+    model_calls: int,
+) -> Iterator["Service"]:
+    from eidos.fleet.fleet import Fleet
+    from eidos.fleet.names import tenant_named
+    from eidos.serve.folder import Folder
+    from eidos.serve.service import STORE_SECONDS, Service
+
+    if source.agents and source.store is not None:
+        raise UsageError("--agents stands in place of --store. Pass one of them.")
+    reading, enriching = reading or Reading(), enriching or Enriching()
+    vocabularies, checker = reading.vocabularies(), enriching.build()
+    renderer = None if enriching.model is None else enriching.renderer(vocabularies)
+    with ExitStack() as stack:
+        stack.enter_context(_logging_to_stderr())
+        fleet = Fleet(
+            ":memory:" if source.agents else source.store,
+            vocabularies=vocabularies,
+            embedder=None if words_only else "auto",
+            timeout=STORE_SECONDS,
+        )
+        stack.enter_context(fleet)
+        tenant, folder = tenant_named(source.tenant), None
+        if source.agents:
+            folder = Folder(fleet, source.agents, host=reading.host, tenant=tenant)
+        service = Service(
+            fleet,
+            folder=folder,
+            renderer=renderer,
+            checker=checker,
+            vocabularies=vocabularies,
+            model_calls=model_calls,
+            timeout=enriching.timeout,
+        )
+        yield stack.enter_context(service)
+
+
+@contextmanager
+def _logging_to_stderr() -> Iterator[None]:
+    import logging
+
+    handler, root = logging.StreamHandler(), logging.getLogger()
+    logging.getLogger("eidos.serve").setLevel(logging.INFO)
+    root.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", EidosWarning)
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            yield
+    finally:
+        root.removeHandler(handler)

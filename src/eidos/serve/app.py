@@ -1,0 +1,76 @@
+"""The ASGI application: the gate, and behind it the API, the cards, MCP and the pages."""
+
+import functools
+import json
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.exceptions import HTTPException
+from starlette.types import Scope
+
+from eidos.errors import AgentValidationError, EidosError
+from eidos.serve import api, html, openapi, pages, public
+from eidos.serve.access import Access
+from eidos.serve.exchange import PRIVATE, problems_in
+from eidos.serve.gate import Gate, is_page
+from eidos.serve.mcp_server import mcp_server
+from eidos.serve.refusals import RefusalError, refusal_for
+from eidos.serve.service import Service
+from eidos.serve.telemetry import http_telemetry
+
+_ROUTER_SAYS = {
+    400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
+    404: "Nothing is at this path. /openapi.json lists the routes.",
+    405: "This path does not take this method. `Allow` lists those that it does.",
+}
+
+
+def create_app(service: Service, access: Access) -> FastAPI:
+    """The application. Whoever made the service closes it."""
+    # With no session, any replica can answer any MCP request.
+    server = mcp_server(service, access.stranger.tenant)
+    sessions = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
+    app = FastAPI(
+        docs_url=None,  # Swagger UI and ReDoc load their scripts from elsewhere.
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lambda _: sessions.run(),
+        generate_unique_id_function=lambda route: route.name,
+        telemetry=http_telemetry(),
+    )
+    app.state.service = service
+    for router in (public.router, api.router, pages.router):
+        app.include_router(router)
+    app.router.add_route("/mcp", StreamableHTTPASGIApp(sessions), include_in_schema=False)
+    app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
+    app.add_middleware(Gate, access, answer)
+    for kind in (EidosError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refused)
+    app.add_exception_handler(Exception, _failed)
+    return app
+
+
+def answer(scope: Scope, refusal: RefusalError) -> Response:
+    """A refusal as a page for a person, or as JSON for a program."""
+    if is_page(scope):
+        response = html.page("refusal.html", refusal.status, refusal=refusal)
+    else:
+        body = json.dumps(refusal.to_dict())
+        response = Response(body, refusal.status, PRIVATE, "application/problem+json")
+    response.headers.update(refusal.headers)
+    return response
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        error = AgentValidationError(problems_in(error))
+    elif isinstance(error, HTTPException):
+        detail = _ROUTER_SAYS.get(error.status_code, error.detail)
+        error = RefusalError(error.status_code, detail, headers=error.headers)
+    return answer(request.scope, refusal_for(error))
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    """The HTTP server logs the error itself."""
+    return answer(request.scope, RefusalError(500, "The server failed; its log says why."))

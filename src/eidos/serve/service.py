@@ -1,0 +1,191 @@
+"""`Service`: the library's calls as coroutines, which HTTP, MCP and the pages share."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.vocabulary import VocabularyRegistry
+from eidos.enrichment.cache import Recent
+from eidos.enrichment.renderer import Renderer
+from eidos.fleet.fleet import Fleet
+from eidos.fleet.health import Health
+from eidos.fleet.revisions import Revision
+from eidos.fleet.routing.results import Routing
+from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.problems import Problem
+from eidos.rendering.diff import Change, diff
+from eidos.rendering.prompt import RenderedPrompt, render
+from eidos.serve.folder import Folder
+from eidos.serve.lanes import Lane, Pool
+from eidos.serve.telemetry import Measured
+from eidos.verification.checkers import Checker, WordsChecker
+from eidos.verification.verifying import Verification, averify
+
+HELD_AGENTS = 2048
+STORE_SECONDS = 10
+"""The most that a store is given for a lock or a statement."""
+
+_CARD = AgentPromptContext(format=RenderFormat.A2A_CARD)
+
+
+@dataclass(eq=False)
+class Held:
+    """One revision of an agent, which never changes, and what has been made from it."""
+
+    revision: Revision
+    agent: AgentDescriptor
+    formats: set[RenderFormat] = field(default_factory=set)
+    """Those whose fixed part the descriptor now keeps, so that a render takes microseconds."""
+    card: tuple[bytes, str] | None = None
+
+
+class Service:
+    """A fleet, and the models that the operator chose. It closes them all."""
+
+    def __init__(
+        self,
+        fleet: Fleet,
+        *,
+        folder: Folder | None = None,
+        renderer: Renderer | None = None,
+        checker: Checker | None = None,
+        vocabularies: VocabularyRegistry | None = None,
+        model_calls: int = 4,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> None:
+        self.fleet, self.folder, self.renderer = fleet, folder, renderer
+        self._checker, self._vocabularies = checker or WordsChecker(), vocabularies
+        self._held: Recent[Held] = Recent(HELD_AGENTS)
+        # Together they need fewer connections than a store has, so no kind starves another.
+        self.reads = Pool(8, deadline=3 * STORE_SECONDS)
+        self.writes = Pool(4, deadline=3 * STORE_SECONDS)
+        self.computing = Lane("routing, searching and verifying", 3, patience=30, deadline=300)
+        # A render is a rewrite and then its check, each with the whole timeout.
+        self._models = Lane("model work", model_calls, patience=1, deadline=2 * timeout + 10)
+
+    async def current(self, tenant: str, agent_id: str) -> Held:
+        """An agent now. A store is asked for the revision each time, so replicas agree."""
+        if self.folder is None:
+            return await self.reads.call(partial(self._current, tenant, agent_id))
+        key = tenant, agent_id, self.folder.version
+        held = self._held.get(key)
+        if held is None:
+            held = await self.reads.call(partial(self._current, tenant, agent_id))
+            self._held.put(key, held)
+        return held
+
+    def _current(self, tenant: str, agent_id: str) -> Held:
+        revision = self.fleet.revision(agent_id, tenant=tenant)
+        held = self._held.get((tenant, revision))
+        if held is None:
+            held = Held(revision, self.fleet.get(agent_id, revision.number, tenant=tenant))
+            self._held.put((tenant, revision), held)
+        return held
+
+    async def agent(
+        self, tenant: str, agent_id: str, revision: int | str | None = None
+    ) -> AgentDescriptor:
+        """An agent now, or at a revision."""
+        if revision is None:
+            return (await self.current(tenant, agent_id)).agent
+        return await self.reads.call(partial(self.fleet.get, agent_id, revision, tenant=tenant))
+
+    async def card(self, tenant: str, agent_id: str) -> tuple[bytes, str]:
+        """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
+        held = await self.current(tenant, agent_id)
+        if held.card is None:
+            card = (await self._structural(held.agent, _CARD)).content.encode()
+            held.card = card, f'"{hashlib.sha256(card).hexdigest()[:32]}"'
+        return held.card
+
+    async def render(
+        self,
+        tenant: str,
+        agent_id: str,
+        context: AgentPromptContext,
+        *,
+        revision: int | str | None = None,
+        enrich: bool = True,
+        is_small: bool = False,
+    ) -> RenderedPrompt:
+        """A render, in the model's words if there is one. A context that `is_small` is quick."""
+        held = await self.current(tenant, agent_id) if revision is None else None
+        agent = held.agent if held else await self.agent(tenant, agent_id, revision)
+        with Measured("render", agent) as measured:
+            if enrich and self.renderer:
+                prompt = await self._models.run(partial(self.renderer.arender, agent, context))
+            elif held and is_small and context.format in held.formats:
+                prompt = render(agent, context, vocabularies=self._vocabularies)
+            else:
+                prompt = await self._structural(agent, context)
+                if held:
+                    held.formats.add(context.format)
+            measured.note(format=context.format.value, enriched=prompt.enriched)
+        return prompt
+
+    async def _structural(
+        self, agent: AgentDescriptor, context: AgentPromptContext
+    ) -> RenderedPrompt:
+        rendering = partial(render, agent, context, vocabularies=self._vocabularies)
+        return await self.reads.call(rendering)
+
+    async def verify(
+        self,
+        agent: AgentDescriptor,
+        text: str,
+        context: AgentPromptContext | None,
+        *,
+        strict: bool,
+    ) -> Verification:
+        """Whether a text states the agent's facts, and no others."""
+        checker, known = self._checker, self._vocabularies
+        lane = self.computing if isinstance(checker, WordsChecker) else self._models
+        with Measured("verify", agent) as measured:
+            result = await lane.run(
+                lambda: averify(
+                    agent, text, context, checker=checker, strict=strict, vocabularies=known
+                )
+            )
+            measured.note(complete=result.complete, faithful=result.faithful)
+        return result
+
+    async def probe(
+        self, tenant: str, agent_id: str, capability: str | None = None, domain: str | None = None
+    ) -> Health:
+        """Whether an agent can take a task now. State is never cached."""
+        probing = partial(self.fleet.probe, agent_id, capability, domain=domain, tenant=tenant)
+        with Measured("probe", await self.agent(tenant, agent_id)) as measured:
+            health = await self.reads.call(probing)
+            measured.note(status=health.status.value)
+        return health
+
+    async def route(self, tenant: str, task: str, domain: str | None, limit: int) -> Routing:
+        """The agents for a task, best first."""
+        routing = partial(self.fleet.route, task, domain=domain, limit=limit, tenant=tenant)
+        with Measured("route") as measured:
+            ranked = await self.computing.call(routing)
+            measured.note(confident=ranked.confident, method=ranked.method)
+        return ranked
+
+    async def diff(self, before: AgentDescriptor, after: AgentDescriptor) -> tuple[Change, ...]:
+        """What differs between two descriptors."""
+        return await self.reads.call(partial(diff, before, after, vocabularies=self._vocabularies))
+
+    def errors(self, tenant: str) -> list[Problem]:
+        """What is wrong in the files of a tenant's agents, if they come from files."""
+        return self.folder.errors(tenant) if self.folder else []
+
+    def close(self) -> None:
+        """End the work in progress, then close what it used."""
+        parts = self.folder, self._models, self.computing, self.reads, self.writes, self.renderer
+        for part in (*filter(None, parts), self.fleet):
+            part.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
