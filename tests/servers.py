@@ -5,8 +5,11 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx2
@@ -63,6 +66,52 @@ class Server:
         self.stop()
         self.process.stdout.close()
         self._log.close()
+
+
+class HeldModel(ThreadingHTTPServer):
+    """Stands in for a slow model: each call is held until `release`, and then given `reply`."""
+
+    flags = ("--model", "openai:held", "--no-cache")
+
+    def __init__(self, reply="{}", seconds=60):
+        super().__init__(("127.0.0.1", 0), _HeldCall)
+        self.reply, self.seconds, self.calls, self.release = reply, seconds, [], threading.Event()
+        url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.environment = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "none"}
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+
+    def __exit__(self, *error):
+        self.release.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _HeldCall(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.calls.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.release.wait(self.server.seconds)
+        choice = {"message": {"content": self.server.reply}, "finish_reason": "stop"}
+        with suppress(ConnectionError):
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serving(service, access=None):
+    """A client of the application, run in this process: far quicker to start than a command."""
+    from starlette.testclient import TestClient
+
+    from eidos.serve.access import Access
+    from eidos.serve.app import create_app
+
+    app = create_app(service, access or Access())
+    with service, TestClient(app, base_url="http://localhost") as client:
+        yield client
 
 
 def eventually(condition, seconds=30):

@@ -2,23 +2,28 @@
 
 import functools
 import json
+import warnings
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
+from starlette.routing import Route
 from starlette.types import Scope
 
 from eidos.errors import AgentValidationError, EidosError
 from eidos.serve import api, html, openapi, pages, public
 from eidos.serve.access import Access
 from eidos.serve.exchange import PRIVATE, problems_in
+from eidos.serve.express import Express
 from eidos.serve.gate import Gate, is_page
 from eidos.serve.mcp_server import mcp_server
 from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
 
+_ROUTERS = public.router, api.router, pages.router
 _ROUTER_SAYS = {
     400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
     404: "Nothing is at this path. /openapi.json lists the routes.",
@@ -28,6 +33,8 @@ _ROUTER_SAYS = {
 
 def create_app(service: Service, access: Access) -> FastAPI:
     """The application. Whoever made the service closes it."""
+    # FastAPI hides this warning about its own fields, but a record's schema is built later.
+    warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
     # With no session, any replica can answer any MCP request.
     server = mcp_server(service, access.stranger.tenant)
     sessions = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
@@ -40,11 +47,12 @@ def create_app(service: Service, access: Access) -> FastAPI:
         telemetry=http_telemetry(),
     )
     app.state.service = service
-    for router in (public.router, api.router, pages.router):
+    for router in _ROUTERS:
         app.include_router(router)
     app.router.add_route("/mcp", StreamableHTTPASGIApp(sessions), include_in_schema=False)
     app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
-    app.add_middleware(Gate, access, answer)
+    app.add_middleware(Express, service, answer)
+    app.add_middleware(Gate, access, answer)  # The last one added is the first to run.
     for kind in (EidosError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
     app.add_exception_handler(Exception, _failed)
@@ -67,8 +75,18 @@ async def _refused(request: Request, error: Exception) -> Response:
         error = AgentValidationError(problems_in(error))
     elif isinstance(error, HTTPException):
         detail = _ROUTER_SAYS.get(error.status_code, error.detail)
-        error = RefusalError(error.status_code, detail, headers=error.headers)
+        allowed = {"Allow": _methods(request.scope)} if error.status_code == 405 else {}
+        error = RefusalError(error.status_code, detail, headers=allowed)
     return answer(request.scope, refusal_for(error))
+
+
+def _methods(scope: Scope) -> str:
+    """FastAPI would name only those of the first route at the path."""
+    routes = (one for router in _ROUTERS for one in router.routes if isinstance(one, Route))
+    fitting = (route for route in routes if route.path_regex.match(scope["path"]))
+    return (
+        ", ".join(sorted({method for route in fitting for method in route.methods or ()})) or "GET"
+    )
 
 
 async def _failed(request: Request, error: Exception) -> Response:

@@ -1,6 +1,6 @@
 """What a route is given, and how it answers."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -18,7 +18,6 @@ from eidos.serve.refusals import RefusalError
 from eidos.serve.service import Service
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
-Shortcut = Callable[[Request], Awaitable[Response | None]]
 
 # No answer is for a shared cache, or for a browser to guess the type of, unless it says so.
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -32,8 +31,7 @@ def as_json(data: object, status: int = 200) -> Response:
     return response
 
 
-async def service_of(request: Request) -> Service:
-    """The service behind a request."""
+async def _service(request: Request) -> Service:
     service: Service = request.app.state.service
     return service
 
@@ -50,7 +48,7 @@ async def _writer(request: Request) -> str:
     return caller.tenant
 
 
-Served = Annotated[Service, Depends(service_of)]
+Served = Annotated[Service, Depends(_service)]
 Tenant = Annotated[str, Depends(_reader)]
 WritableTenant = Annotated[str, Depends(_writer)]
 AgentId = Annotated[

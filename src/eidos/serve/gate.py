@@ -22,7 +22,7 @@ BODY = "eidos.body"
 
 # Whatever is not listed here needs a token, so a new route cannot be left open by oversight.
 _FOR_ANYONE = re.compile(r"/healthz|/openapi\.json|/static/[^/]+")
-_CARD = re.compile(r"/agents/[^/]+/\.well-known/agent-card\.json")
+CARD = re.compile(r"/agents/([^/]+)/\.well-known/agent-card\.json")
 _FOR_PROGRAMS = re.compile(r"/(?:v[0-9]+|mcp|healthz|openapi\.json)(?:/|$)|.*/\.well-known/")
 _JSON = re.compile(rb"(?i)application/(?:[\w.-]+\+)?json\s*(?:;|$)")
 
@@ -75,7 +75,7 @@ class Gate:
             if caller := access.caller(_token_in(authorization, scope)):
                 return caller
             detail = "This token is not one of the server's."
-        elif _FOR_ANYONE.fullmatch(path) or (access.public_cards and _CARD.fullmatch(path)):
+        elif _FOR_ANYONE.fullmatch(path) or (access.public_cards and CARD.fullmatch(path)):
             return access.stranger
         else:
             detail = "This server needs a token."

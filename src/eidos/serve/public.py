@@ -3,6 +3,7 @@
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from starlette.types import Scope
 
 from eidos.fleet.errors import NotFoundError
 from eidos.problems import quoted
@@ -10,6 +11,7 @@ from eidos.serve import shapes
 from eidos.serve.access import Caller
 from eidos.serve.exchange import AgentId, Served, as_json
 from eidos.serve.gate import CALLER
+from eidos.serve.service import Service
 
 CARD_SECONDS = 60
 CARD_PATH = "/agents/{id}/.well-known/agent-card.json"
@@ -29,7 +31,12 @@ _CARD_ANSWERS: dict[int | str, dict[str, Any]] = {
 @router.head(CARD_PATH, include_in_schema=False)
 async def get_card(service: Served, agent_id: AgentId, request: Request) -> Response:
     """The agent's A2A card, which holds no briefing and no private item."""
-    caller: Caller = request.scope[CALLER]
+    return await card_answer(service, agent_id, request.scope)
+
+
+async def card_answer(service: Service, agent_id: str, scope: Scope) -> Response:
+    """The card, or 304 if the caller already has it."""
+    caller: Caller = scope[CALLER]
     try:
         card, etag = await service.card(caller.tenant, agent_id)
     except NotFoundError:
@@ -39,7 +46,7 @@ async def get_card(service: Served, agent_id: AgentId, request: Request) -> Resp
         raise NotFoundError(f"There is no public card for {quoted(agent_id)}.") from None
     response = Response(card, media_type="application/json")
     is_public = True
-    for name, value in request.scope["headers"]:
+    for name, value in scope["headers"]:
         if name == b"authorization":
             is_public = False
         elif name == b"if-none-match" and (value == b"*" or etag.encode() in value):

@@ -59,10 +59,11 @@ class Service:
         self.fleet, self.folder, self.renderer = fleet, folder, renderer
         self._checker, self._vocabularies = checker or WordsChecker(), vocabularies
         self._held: Recent[Held] = Recent(HELD_AGENTS)
-        # Together they need fewer connections than a store has, so no kind starves another.
+        # Together they need no more connections than a store has, so no kind starves another.
         self.reads = Pool(8, deadline=3 * STORE_SECONDS)
         self.writes = Pool(4, deadline=3 * STORE_SECONDS)
-        self.computing = Lane("routing, searching and verifying", 3, patience=30, deadline=300)
+        self._routing = Lane("routing", 2, patience=30, deadline=300)
+        self.computing = Lane("searching and comparing", 2, patience=30, deadline=60)
         # A render is a rewrite and then its check, each with the whole timeout.
         self._models = Lane("model work", model_calls, patience=1, deadline=2 * timeout + 10)
 
@@ -166,7 +167,7 @@ class Service:
         """The agents for a task, best first."""
         routing = partial(self.fleet.route, task, domain=domain, limit=limit, tenant=tenant)
         with Measured("route") as measured:
-            ranked = await self.computing.call(routing)
+            ranked = await self._routing.call(routing)
             measured.note(confident=ranked.confident, method=ranked.method)
         return ranked
 
@@ -180,9 +181,10 @@ class Service:
 
     def close(self) -> None:
         """End the work in progress, then close what it used."""
-        parts = self.folder, self._models, self.computing, self.reads, self.writes, self.renderer
-        for part in (*filter(None, parts), self.fleet):
-            part.close()
+        workers = self._models, self._routing, self.computing, self.reads, self.writes
+        for part in (self.folder, *workers, self.renderer, self.fleet):
+            if part:
+                part.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,0 +1,90 @@
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from servers import TEAM, HeldModel, Server, eventually
+
+
+@pytest.fixture
+def no_socket(monkeypatch):
+    """A refusal that failed must not go on to bind."""
+    monkeypatch.delenv("EIDOS_TOKENS_FILE", raising=False)
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("It tried to bind."))
+
+
+@pytest.mark.usefixtures("no_socket")
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--bind", "0.0.0.0"], "needs --tokens"),
+        (["--bind", "::"], "needs --tokens"),
+        (["--bind", "192.0.2.1"], "needs --tokens"),
+        (["--bind", ""], "Give an IP address"),
+        (["--bind", "0"], "Give an IP address"),
+        (["--allow-host", "agents.example"], "needs --tokens"),
+        (["--private-cards"], "needs --tokens"),
+        (["--store", "a.db"], "in place of --store"),
+        (["--model", "nonsense"], "--model"),
+    ],
+)
+def test_flags_that_would_be_unsafe_or_unclear_are_refused(cli, flags, words):
+    refused = cli("serve", "--port", 0, "--agents", TEAM, *flags)
+    assert (refused.status, words in refused.err) == (2, True)
+
+
+@pytest.mark.usefixtures("no_socket")
+def test_an_empty_tokens_file_does_not_open_the_server(cli, write, monkeypatch):
+    monkeypatch.setenv("EIDOS_TOKENS_FILE", str(write("tokens.yaml", "tokens: []")))
+    refused = cli("serve", "--port", 0, "--bind", "0.0.0.0")
+    assert (refused.status, "tokens.yaml:1" in refused.err) == (1, True)
+
+
+@pytest.mark.usefixtures("no_socket")
+def test_a_token_given_in_place_of_its_file_is_not_repeated(cli):
+    refused = cli("serve", "--port", 0, "--tokens", "s3cret" * 5)
+    assert (refused.status, "s3cret" in refused.err) == (1, False)
+
+
+def test_a_port_in_use_is_a_clear_error(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        refused = cli("serve", "--agents", TEAM, "--port", taken.getsockname()[1])
+    assert (refused.status, "Pass another --port" in refused.err) == (1, True)
+
+
+def test_help_needs_no_extra_and_serving_names_it():
+    script = """if True:
+        import sys
+        sys.modules.update(dict.fromkeys(["fastapi", "starlette", "uvicorn", "mcp", "anyio"]))
+        from eidos.cli.app import main
+        print(main(["--help"]), main(["serve", "--port", "0"]), main(["mcp"]))
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.endswith("0 1 1\n")
+    assert done.stderr.count('pip install ".[serve]"') == 2
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT], ids=lambda one: one.name)
+def test_a_signal_lets_the_request_in_progress_finish(ending):
+    def refuses_new_requests():
+        try:
+            return not server.client.get("/healthz")
+        except httpx2.TransportError:
+            return True
+
+    with (
+        HeldModel() as model,
+        Server("--agents", TEAM, *model.flags, environment=model.environment) as server,
+        ThreadPoolExecutor() as threads,
+    ):
+        assert server.url.startswith("http://127.0.0.1:")
+        slow = threads.submit(server.client.post, "/v1/agents/docs-writer/render")
+        eventually(lambda: model.calls)
+        server.process.send_signal(ending)
+        eventually(refuses_new_requests)
+        model.release.set()
+        assert slow.result().json()["content"].startswith("You are Docs writer.")
+        assert (server.process.wait(30), server.log) == (0, "")
