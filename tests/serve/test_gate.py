@@ -112,6 +112,8 @@ def test_a_token_sees_its_own_tenant_alone(protected, fleet):
 def test_a_password_opens_the_pages_and_not_the_api(protected):
     assert protected.get("/").headers["WWW-Authenticate"].startswith("Basic")
     assert "Docs writer" in protected.get("/", auth=("anyone", WRITE)).text
+    for linked in (CARD, "/openapi.json"):
+        assert protected.get(linked, auth=("anyone", WRITE)).status_code == 200
     assert protected.get("/v1/agents", auth=("anyone", WRITE)).status_code == 401
 
 

@@ -97,8 +97,8 @@ def _token_in(authorization: bytes, scope: Scope) -> bytes:
     scheme, _, value = authorization.partition(b" ")
     if scheme.lower() == b"bearer":
         return value.strip()
-    # A browser sends a password again unasked, so one opens only the pages, which never write.
-    if scheme.lower() == b"basic" and is_page(scope):
+    # A browser sends a password again unasked, so one opens nothing that can write.
+    if scheme.lower() == b"basic" and not scope["path"].startswith(("/v1/", "/mcp")):
         try:
             return base64.b64decode(value).rpartition(b":")[2].strip()
         except ValueError:

@@ -24,7 +24,7 @@ from eidos.serve.telemetry import Measured
 from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.verifying import Verification, averify
 
-HELD_AGENTS = 2048
+HELD_AGENTS = 4096
 STORE_SECONDS = 10
 """The most that a store is given for a lock or a statement."""
 
