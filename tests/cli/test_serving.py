@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
-from servers import TEAM, HeldModel, Server, eventually
+from servers import SERVE, TEAM, HeldModel, Server, eventually
 
 
 @pytest.fixture
@@ -55,20 +55,30 @@ def test_a_port_in_use_is_a_clear_error(cli):
     assert (refused.status, "Pass another --port" in refused.err) == (1, True)
 
 
+@pytest.mark.parametrize("ending", [signal.SIGINT, None], ids=["Ctrl-C", "end of input"])
+def test_mcp_ends_cleanly(ending):
+    command = [sys.executable, "-m", "eidos", "mcp", "--agents", TEAM]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=process.stdin, flush=True)
+        assert '"result"' in process.stdout.readline()
+        process.send_signal(ending) if ending else process.stdin.close()
+        assert (process.wait(30), process.stderr.read()) == (0, "")
+
+
 def test_help_needs_no_extra_and_serving_names_it():
     script = """if True:
         import sys
         sys.modules.update(dict.fromkeys(["fastapi", "starlette", "uvicorn", "mcp", "anyio"]))
         from eidos.cli.app import main
-        print(main(["--help"]), main(["serve", "--port", "0"]), main(["mcp"]))
+        print(main(["serve", "--help"]), main(["serve", "--port", "0"]), main(["mcp"]))
     """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout.endswith("0 1 1\n")
     assert done.stderr.count('pip install ".[serve]"') == 2
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT], ids=lambda one: one.name)
-def test_a_signal_lets_the_request_in_progress_finish(ending):
+def test_sigterm_lets_the_request_in_progress_finish():
     def refuses_new_requests():
         try:
             return not server.client.get("/healthz")
@@ -83,8 +93,26 @@ def test_a_signal_lets_the_request_in_progress_finish(ending):
         assert server.url.startswith("http://127.0.0.1:")
         slow = threads.submit(server.client.post, "/v1/agents/docs-writer/render")
         eventually(lambda: model.calls)
-        server.process.send_signal(ending)
+        server.process.terminate()
         eventually(refuses_new_requests)
         model.release.set()
         assert slow.result().json()["content"].startswith("You are Docs writer.")
         assert (server.process.wait(30), server.log) == (0, "")
+
+
+def test_ctrl_c_cuts_off_a_request_that_outlasts_the_grace():
+    script = (
+        "import sys; from eidos.cli.app import main; from eidos.serve import listening;"
+        "listening.GRACE_SECONDS = 0.1; sys.exit(main())"
+    )
+    command = [sys.executable, "-c", script, *SERVE[3:], "--agents", str(TEAM)]
+    with (
+        HeldModel() as model,
+        Server(*model.flags, command=command, environment=model.environment) as server,
+        ThreadPoolExecutor() as threads,
+    ):
+        slow = threads.submit(server.client.post, "/v1/agents/docs-writer/render")
+        eventually(lambda: model.calls)
+        server.process.send_signal(signal.SIGINT)
+        assert (slow.result().status_code, server.process.wait(30)) == (503, 0)
+        assert "Traceback" not in server.log

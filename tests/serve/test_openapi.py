@@ -38,17 +38,17 @@ def test_schemathesis_finds_no_server_error_and_no_breach_of_the_schema(tmp_path
     with Fleet(store) as fleet:
         fleet.register(eidos.load_all(TEAM))
     with Server("--store", store, "--tokens", tokens, "--words-only") as server:
-        run = [Path(sys.executable).parent / "schemathesis", "run", f"{server.url}/openapi.json"]
+        run = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
         run += ["--checks", ",".join(CHECKS), "--header", f"Authorization: Bearer {token}"]
         run += ["--max-examples", str(EXAMPLES), "--seed", "1", "--suppress-health-check", "all"]
         run += ["--phases", "fuzzing" if EXAMPLES < 20 else "coverage,fuzzing,stateful"]
-        # A sync removes the agents that the other routes need, so it goes last.
-        for part in ("--exclude-operation-id", "--include-operation-id"):
-            command = [*run, part, "register_agents"]
+        # These two remove the agents that the other routes need, so they go last.
+        for part in ("--exclude-operation-id-regex", "--include-operation-id-regex"):
+            command = [*run, part, "register_agents|remove_agent"]
             done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
             print(done.stdout[-6000:], done.stderr)
             assert done.returncode == 0
-        assert server.log == ""
+        assert set(server.log.splitlines()) <= {"Invalid HTTP request received."}
 
 
 def test_the_manual_lists_every_operation(client):

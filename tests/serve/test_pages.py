@@ -151,7 +151,9 @@ def test_a_routed_task_says_why_and_who_was_left_out(visit):
     tab.goto("/")
     tab.get_by_label("Who should take this task?").fill("Review the change and its release notes")
     tab.keyboard.press("Enter")
-    expect(tab.locator(".match").first).to_contain_text(re.compile("Release reviewer.*review", re.S))
+    expect(tab.locator(".match").first).to_contain_text(
+        re.compile("Release reviewer.*review", re.S)
+    )
     expect(tab.locator(".left-out")).to_contain_text("docs-writer")
 
 

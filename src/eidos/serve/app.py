@@ -49,7 +49,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
     app.state.service = service
     for router in _ROUTERS:
         app.include_router(router)
-    app.router.add_route("/mcp", StreamableHTTPASGIApp(sessions), include_in_schema=False)
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
     app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
     app.add_middleware(Express, service, answer)
     app.add_middleware(Gate, access, answer)  # The last one added is the first to run.

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from urllib.parse import unquote
 
 from starlette.responses import Response
@@ -11,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eidos.problems import quoted
 from eidos.serve.access import Access, Caller
-from eidos.serve.refusals import RefusalError
+from eidos.serve.refusals import RETRY_SOON, RefusalError
 
 MAX_BODY = 2 * 2**20
 BODY_SECONDS = 30
@@ -57,7 +58,13 @@ class Gate:
         except RefusalError as refusal:
             return await self._answer(scope, refusal)(scope, receive, send)
         scope[BODY] = body
-        return await self._app(scope, receive, send)
+        try:
+            await self._app(scope, receive, send)
+        except asyncio.CancelledError:  # The HTTP server is stopping, and can wait no longer.
+            late = RefusalError(503, "The server is stopping. Try again.", headers=RETRY_SOON)
+            with suppress(RuntimeError):  # Another answer had been begun.
+                await self._answer(scope, late)(scope, receive, send)
+        return None
 
     def _check_source(self, headers: dict[bytes, bytes]) -> None:
         host, origin = headers.get(b"host", b"").decode("latin-1"), headers.get(b"origin")

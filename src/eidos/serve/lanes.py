@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack
+from contextlib import nullcontext
 from typing import TypeVar
 
 from eidos.models.background import Background
@@ -22,8 +22,8 @@ class Lane:
 
     def __init__(self, work: str, width: int, *, patience: float, deadline: float) -> None:
         self._work, self._patience, self._deadline = work, patience, deadline
-        self._threads = [Background(AsyncExitStack) for _ in range(width)]
-        self._idle: asyncio.Queue[Background[AsyncExitStack]] = asyncio.Queue()
+        self._threads: list[Background[None]] = [Background(nullcontext) for _ in range(width)]
+        self._idle: asyncio.Queue[Background[None]] = asyncio.Queue()
         self._waiting = 0
         for thread in self._threads:
             self._idle.put_nowait(thread)
@@ -52,7 +52,7 @@ class Lane:
         for thread in self._threads:
             thread.close()
 
-    async def _turn(self) -> Background[AsyncExitStack]:
+    async def _turn(self) -> Background[None]:
         self._waiting += 1
         try:
             async with asyncio.timeout(self._patience if self._waiting <= MOST_WAITING else 0):

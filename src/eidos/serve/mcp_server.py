@@ -1,13 +1,16 @@
 """The fleet for MCP clients: each agent is a prompt and a resource, beside four tools."""
 
+import asyncio
 import functools
 import json
 import re
+import signal
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import wait
+from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
-import anyio
 from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -18,6 +21,7 @@ import eidos
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import EidosError
 from eidos.fleet.errors import NotFoundError
+from eidos.models.blocking import in_thread
 from eidos.problems import quoted
 from eidos.rendering.prompt import NO_CONTEXT
 from eidos.serve.gate import CALLER
@@ -76,14 +80,23 @@ def mcp_server(service: Service, tenant: str) -> Server[Any]:
 
 
 def run_stdio(service: Service, tenant: str) -> None:
-    """Answer on standard input and output until the client closes them."""
+    """Answer on standard input and output until the client closes them, or a signal comes."""
     server = mcp_server(service, tenant)
 
     async def run() -> None:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
-    anyio.run(run)
+    # A read of standard input cannot be cancelled, so Ctrl-C must not have to wait for it.
+    outcome = in_thread(lambda: asyncio.run(run()))
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            while not wait([outcome], timeout=0.5).done:  # Windows heeds no signal in a long wait.
+                pass
+            outcome.result()
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 async def _page(
