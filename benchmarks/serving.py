@@ -110,11 +110,13 @@ def compare(title, script, rival, rival_route, server, target, rounds):
         "FastAPI": (rival, rival_route),
         "card": (server, CARD),
         "render, no context": (server, RENDER, "{}"),
-        "render, one context": (server, RENDER, CONTEXT.replace("%d", "42")),
         "render, a new context each": (server, RENDER, CONTEXT),
     }
+    for n in range(AGENTS):  # The first use of a revision reads it and renders its fixed part.
+        server.client.get(CARD % n).raise_for_status()
+        server.client.post(RENDER % n).raise_for_status()
     for one in loads.values():
-        load(script, *one, seconds=3)
+        load(script, *one)
     taken, memory = {name: [] for name in loads}, []
     for _ in range(rounds):
         for name, one in loads.items():
@@ -189,7 +191,7 @@ def main():
     options = parser.parse_args()
     if options.floor:
         return floor(options.floor)
-    print(f"{machine()}; {AGENTS:,} agents, {CONNECTIONS} connections")
+    print(f"{machine()}, load {os.getloadavg()[0]:.1f}; {AGENTS:,} agents, {CONNECTIONS} connections")
     team = eidos.load_all(TEAM)
     agents = [team[n % 3].replace(id=f"agent-{n}", name=f"Agent {n}") for n in range(AGENTS)]
     rival = [sys.executable, __file__, "--floor"]

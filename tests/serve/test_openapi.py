@@ -25,7 +25,11 @@ CHECKS = [
 # With a real id, a request gets past 404 to the route's own work.
 SETTINGS = """
 [[operations]]
-include-operation-id-regex = "card|get_|render|verify|probe|revisions|outcomes|degrade|recover"
+include-operation-id = "diff_revisions"
+parameters = { "path.id" = "release-reviewer", "query.from" = "1" }
+
+[[operations]]
+include-operation-id-regex = "card|get_|render|verify|probe|list_|degrade|recover"
 parameters = { "path.id" = "release-reviewer" }
 """
 

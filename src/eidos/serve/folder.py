@@ -69,7 +69,8 @@ class Folder:
             try:
                 self._apply(*self._read())
             except Exception:
-                log.exception("The files could not be read again. The last good agents stay.")
+                if not self._stopping.is_set():  # Else the fleet was closed under it.
+                    log.exception("The files could not be read again. The last good agents stay.")
 
     def _stamped(self) -> Iterator[object]:
         for given in self._paths:
