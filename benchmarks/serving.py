@@ -171,11 +171,11 @@ def stalls(folder):
         Server("--agents", folder, *model.flags, environment=model.environment) as server,
     ):
         works = {"idle": None, "a model that takes 2 s": enrich}
-        works |= {"first routes: load the model, build the index": route, "routing": route}
+        works |= {"first routes: load the model, make an index": route, "routing": route}
         times = {name: card_times(server, work) for name, work in works.items()}
         method = route(server.client).json()["method"]
     figures = {
-        name[:43]: f"median {one[len(one) // 2]:.1f} ms, 99% {one[len(one) * 99 // 100]:.1f} ms, "
+        name: f"median {one[len(one) // 2]:.1f} ms, 99% {one[len(one) * 99 // 100]:.1f} ms, "
         f"longest {one[-1]:.0f} ms"
         for name, one in times.items()
     }
