@@ -191,7 +191,9 @@ def main():
     options = parser.parse_args()
     if options.floor:
         return floor(options.floor)
-    print(f"{machine()}, load {os.getloadavg()[0]:.1f}; {AGENTS:,} agents, {CONNECTIONS} connections")
+    print(
+        f"{machine()}, load {os.getloadavg()[0]:.1f}; {AGENTS:,} agents, {CONNECTIONS} connections"
+    )
     team = eidos.load_all(TEAM)
     agents = [team[n % 3].replace(id=f"agent-{n}", name=f"Agent {n}") for n in range(AGENTS)]
     rival = [sys.executable, __file__, "--floor"]
