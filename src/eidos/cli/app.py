@@ -36,6 +36,8 @@ COMMANDS = {
     "probe": "eidos.cli.health:probe",
     "outcome": "eidos.cli.routing:outcome",
     "route": "eidos.cli.routing:route",
+    "serve": "eidos.cli.serving:serve",
+    "mcp": "eidos.cli.serving:mcp",
 }
 
 
