@@ -22,6 +22,7 @@ COMMANDS = {
     "render": "eidos.cli.prompts:render",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
+    "eval": "eidos.cli.evals:evals",
 }
 
 
