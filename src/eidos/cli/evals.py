@@ -1,0 +1,249 @@
+"""`eval run`, `rejudge`, `compare`, `calibrate`, `report` and `suite`."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import App, Parameter, validators
+
+from eidos.cli.inputs import AsJson, FormatName, Reading
+from eidos.cli.model_flags import Checking, Enriching, as_usage
+from eidos.cli.output import note, print_json, print_problems
+from eidos.cli.progress import progress_shown
+from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.problems import Problem
+
+if TYPE_CHECKING:
+    from eidos.evals import Calibration, Run, RunComparison
+
+evals = App(name="eval", help="Score prompts, judge the judge, and catch regressions.")
+
+_SOURCES = "Suites, agents' files or folders, or `builtin` for the suite that comes with Eidos."
+_JUDGE = "offline, or a model: ollama:NAME, openai:NAME, claude-cli or PROVIDER:NAME."
+
+RunFolder = Annotated[Path, Parameter(help="The --out folder of a run.")]
+Out = Annotated[Path, Parameter(help="The run's folder. Work that it holds is not done again.")]
+JudgeName = Annotated[str, Parameter(help=_JUDGE)]
+Formats = Annotated[
+    list[FormatName] | None, Parameter(help="Only this format. May be repeated. Default: all.")
+]
+Concurrency = Annotated[
+    int, Parameter(help="How many cases at once.", validator=validators.Number(gte=1, lte=1000))
+]
+_SHARE = validators.Number(gte=0, lte=1)
+
+
+@Parameter(name="*", group="Models")
+@dataclass(frozen=True)
+class Rechecking:
+    """How saved texts are verified."""
+
+    checker: Annotated[
+        str | None, Parameter(help="What judges a paraphrase. Default: the run's own checker.")
+    ] = None
+    timeout: Annotated[
+        float, Parameter(help="Seconds for a model call.", validator=validators.Number(gt=0))
+    ] = DEFAULT_TIMEOUT
+
+
+@evals.command(sort_key=1)
+def run(
+    *paths: Annotated[str, Parameter(required=True, help=_SOURCES)],
+    out: Out,
+    format: Formats = None,
+    judge: JudgeName = "offline",
+    concurrency: Concurrency = 4,
+    enriching: Enriching | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Render and score cases, and fail unless each is complete and reaches its floors.
+
+    The folder gets report.html, report.json and junit.xml. The same command resumes a run.
+
+    Example: `eidos eval run builtin --out runs/first`
+    """
+    from eidos.evals import evaluate
+
+    enriching, reading = enriching or Enriching(), reading or Reading()
+    _check_models(judge, enriching.timeout, enriching.model)
+    with progress_shown(resumable=True) as listener:
+        done = evaluate(
+            paths,
+            out=out,
+            formats=format or (),
+            judge=judge,
+            model=enriching.model,
+            checker=enriching.build(),
+            timeout=enriching.timeout,
+            concurrency=concurrency,
+            cache=not enriching.no_cache,
+            host=reading.host,
+            vocabularies=reading.vocabularies(),
+            on_problem=_print_problem,
+            on_progress=listener,
+        )
+    return _finish(done, as_json, out)
+
+
+@evals.command(sort_key=2)
+def rejudge(
+    folder: RunFolder,
+    /,
+    *,
+    judge: JudgeName,
+    out: Out,
+    concurrency: Concurrency = 4,
+    checking: Rechecking | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Score a run's saved prompts with another judge, without rendering them again.
+
+    Example: `eidos eval rejudge runs/first --judge ollama:qwen3:8b --out runs/second`
+    """
+    from eidos.evals import evaluating
+
+    checking = checking or Rechecking()
+    _check_models(judge, checking.timeout)
+    named = checking.checker
+    with progress_shown(resumable=True) as listener:
+        done = evaluating.rejudge(
+            folder,
+            judge=judge,
+            out=out,
+            checker=None if named is None else Checking(named, checking.timeout).build(),
+            timeout=checking.timeout,
+            concurrency=concurrency,
+            on_progress=listener,
+        )
+    return _finish(done, as_json, out)
+
+
+@evals.command(sort_key=3)
+def compare(
+    before: RunFolder,
+    after: RunFolder,
+    /,
+    *,
+    tolerance: Annotated[
+        float,
+        Parameter(help="How far a score may fall.", validator=validators.Number(gte=0, lte=5)),
+    ] = 0.5,
+    as_json: AsJson = False,
+) -> int:
+    """Set two runs or two judges side by side, and fail if a case is worse in the second.
+
+    Example: `eidos eval compare runs/main runs/branch`
+    """
+    from eidos.evals import comparing
+
+    return _finish(comparing.compare(before, after, tolerance=tolerance), as_json)
+
+
+@evals.command(sort_key=4)
+def calibrate(
+    *paths: Annotated[str, Parameter(help=f"{_SOURCES} Default: builtin.")],
+    judge: JudgeName = "offline",
+    out: Annotated[Path | None, Parameter(help="Keep the run here, to view or resume it.")] = None,
+    format: Formats = None,
+    seed: Annotated[int, Parameter(help="Chooses where the defects go.")] = 0,
+    min_detection: Annotated[
+        float, Parameter(help="The least share of defects to find.", validator=_SHARE)
+    ] = 0.95,
+    max_false_alarms: Annotated[
+        float, Parameter(help="The greatest share of controls to fail.", validator=_SHARE)
+    ] = 0.05,
+    concurrency: Concurrency = 4,
+    checking: Checking | None = None,
+    reading: Reading | None = None,
+    as_json: AsJson = False,
+) -> int:
+    """Plant defects in good renders, see what a judge finds, and suggest floors.
+
+    Example: `eidos eval calibrate .claude/agents --judge ollama:qwen3:8b`
+    """
+    from eidos.evals import calibration
+
+    checking, reading = checking or Checking(), reading or Reading()
+    _check_models(judge, checking.timeout)
+    with progress_shown(resumable=out is not None) as listener:
+        done = calibration.calibrate(
+            paths or "builtin",
+            out=out,
+            formats=format or (),
+            judge=judge,
+            checker=checking.build(),
+            seed=seed,
+            min_detection=min_detection,
+            max_false_alarms=max_false_alarms,
+            timeout=checking.timeout,
+            concurrency=concurrency,
+            host=reading.host,
+            vocabularies=reading.vocabularies(),
+            on_problem=_print_problem,
+            on_progress=listener,
+        )
+    return _finish(done, as_json, out)
+
+
+@evals.command(sort_key=5)
+def report(
+    folder: RunFolder,
+    /,
+    *,
+    out: Annotated[Path | None, Parameter(help="Write the reports to this folder instead.")] = None,
+    as_json: AsJson = False,
+) -> int:
+    """Print a run's report, finished or not, and write its HTML, JSON and JUnit files again.
+
+    Example: `eidos eval report runs/first`
+    """
+    from eidos.evals import read_run
+
+    found = read_run(folder)
+    found.write_reports(out)
+    return _finish(found, as_json, out or folder)
+
+
+@evals.command(sort_key=6)
+def suite(*, as_json: AsJson = False) -> None:
+    """Print the suite that comes with Eidos, to start one of your own from.
+
+    Example: `eidos eval suite > suite.yaml`
+    """
+    from eidos.evals.suite import BUILTIN, SHIPPED, load_cases
+
+    if as_json:
+        print_json({"cases": [case.to_dict() for case in load_cases(BUILTIN)]})
+    else:
+        sys.stdout.write(SHIPPED.read_text("utf-8"))
+
+
+def _check_models(judge: str, timeout: float, model: str | None = None) -> None:
+    """A judge or a model that is misspelt is wrong usage. Naming one opens nothing."""
+    from eidos.evals.evaluating import judge_for
+    from eidos.models.client import ModelClient
+    from eidos.verification.checkers import WordsChecker
+
+    with as_usage("--judge"):
+        judge_for(judge, WordsChecker(), timeout)
+    if model is not None:
+        with as_usage("--model"):
+            ModelClient(model, timeout=timeout)
+
+
+def _print_problem(problem: Problem) -> None:
+    print_problems([problem], sys.stderr)
+
+
+def _finish(
+    outcome: "Run | Calibration | RunComparison", as_json: bool, folder: Path | None = None
+) -> int:
+    if as_json:
+        print_json(outcome.to_dict())
+    else:
+        print(outcome, flush=True)
+        if folder:
+            note(f"Each prompt, marked: {folder / 'report.html'}")
+    return 0 if outcome.passed else 1

@@ -1,0 +1,61 @@
+"""How far a long command has come, on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from eidos.cli.output import note
+
+if TYPE_CHECKING:
+    from eidos.evals.runner import Progress
+
+LOG_EVERY = 15.0
+
+
+@contextmanager
+def progress_shown(*, resumable: bool) -> Iterator[Callable[["Progress"], None]]:
+    """A listener that draws a bar on a terminal, and writes a line now and then to a log."""
+    last: Progress | None = None
+    show: Callable[[int, int], None] | None = None
+
+    def listen(progress: "Progress") -> None:
+        nonlocal last, show
+        last = progress
+        # Begun only now, so that the bar does not cut through warnings about the files.
+        show = show or (stack.enter_context(_bar()) if sys.stderr.isatty() else _log())
+        show(progress.done, progress.total)
+
+    try:
+        with ExitStack() as stack:
+            yield listen
+    except KeyboardInterrupt:
+        if last and resumable:
+            note(f"Stopped after {last.done:,} of {last.total:,}. Repeat the command to resume.")
+        raise
+    if last and last.kept:
+        note(f"{last.kept:,} of {last.total:,} cases were unchanged, and were not judged again.")
+
+
+@contextmanager
+def _bar() -> Iterator[Callable[[int, int], None]]:
+    from rich import progress
+    from rich.console import Console
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Judging")
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _log() -> Callable[[int, int], None]:
+    due = time.monotonic() + LOG_EVERY
+
+    def show(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + LOG_EVERY
+            note(f"Judged {done:,} of {total:,} cases.")
+
+    return show

@@ -1,0 +1,179 @@
+"""`compare`: two runs, or two judges, on the cases that both have."""
+
+import copy
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from eidos.descriptor.context import RenderFormat
+from eidos.enrichment.cache import fingerprint
+from eidos.errors import EidosError
+from eidos.evals.intervals import Json, difference_of, kappa, mean_of, share_of
+from eidos.evals.reports.terminal import comparison_text
+from eidos.evals.results import Result
+from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
+from eidos.evals.run import Run, read_run
+from eidos.hosts.loading import PathLike
+
+TOLERANCE = 0.5
+
+Scores = dict[str, float]
+
+
+@dataclass(frozen=True, repr=False)
+class RunComparison:
+    """The outcome of `compare`. Printed, it is the terminal's report."""
+
+    _report: Json
+
+    @property
+    def passed(self) -> bool:
+        """Whether no case regressed."""
+        return not self.regressed
+
+    @property
+    def regressed(self) -> list[str]:
+        """The ids of the cases that are worse in the second run."""
+        return [entry["case"] for entry in self._report["regressed"]]
+
+    def to_dict(self) -> Json:
+        """The report as `eidos eval compare --json` prints it."""
+        return copy.deepcopy(self._report)
+
+    def __str__(self) -> str:
+        return comparison_text(self._report)
+
+
+class _Seen(NamedTuple):
+    """What a comparison needs of a result."""
+
+    format: RenderFormat
+    text: str
+    """A hash of the text."""
+    is_enriched: bool
+    scores: Scores
+    structural: Scores
+    failures: list[str]
+    faults: frozenset[str]
+    """What fails the gate, without the figures."""
+
+
+def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANCE) -> RunComparison:
+    """Pair two runs' cases by id. Every difference is `b` less `a`.
+
+    A case regressed if it fails the gate for a new reason, or if a score fell by more than
+    `tolerance`.
+    """
+    if not 0 <= tolerance <= TOP:
+        raise EidosError(f"The tolerance is {tolerance!r}. Give a number from 0 to 5.")
+    runs = read_run(a).finished(), read_run(b).finished()
+    before, after = ({result.id: _seen(result) for result in run.results()} for run in runs)
+    pairs = {key: (one, after[key]) for key, one in before.items() if key in after}
+    if not pairs:
+        folders = " and ".join(str(run.folder) for run in runs)
+        raise EidosError(f"{folders} have no case in common. Compare runs of the same cases.")
+    regressed = [
+        {"case": key, "reasons": reasons}
+        for key, pair in pairs.items()
+        if (reasons := _worse(*pair, tolerance))
+    ]
+    by_format = {f: [p for p in pairs.values() if p[0].format is f] for f in RenderFormat}
+    report = {
+        "passed": not regressed,
+        **{side: _about(run) for side, run in zip("ab", runs, strict=True)},
+        "formats": {f.value: _format(f, found, runs) for f, found in by_format.items() if found},
+        "regressed": regressed,
+        "improved": [
+            key
+            for key, (old, new) in pairs.items()
+            if _worse(new, old, tolerance) and not _worse(old, new, tolerance)
+        ],
+        "only_in_a": [key for key in before if key not in after],
+        "only_in_b": [key for key in after if key not in before],
+    }
+    return RunComparison(report)
+
+
+def _about(run: Run) -> Json:
+    roles = {role: getattr(run.manifest, role) for role in ("judge", "checker", "model")}
+    return {"folder": str(run.folder), **roles}
+
+
+def _seen(result: Result) -> _Seen:
+    faults = {*result.low, *(f"missing {key}" for key in result.trial.missing)}
+    return _Seen(
+        result.format,
+        fingerprint(result.trial.text),
+        result.trial.enriched,
+        result.scores,
+        result.scores_of(result.structural) if result.structural and not result.error else {},
+        result.failures,
+        frozenset(faults | {"error"} if result.error else faults),
+    )
+
+
+def _paired(format: RenderFormat, old: Scores, new: Scores) -> dict[str, tuple[float, float]]:
+    """The scores that both have. The mean is taken anew, as one judge may leave more unscored."""
+    pairs = {name: (old[name], new[name]) for name in old if name in new and name != MEAN}
+    if shared := [pairs[name] for name in dimensions_for(format) if name in pairs]:
+        pairs[MEAN] = fmean(one for one, _ in shared), fmean(other for _, other in shared)
+    return pairs
+
+
+def _worse(old: _Seen, new: _Seen, tolerance: float) -> list[str]:
+    reasons = [
+        f"{name} fell from {before:g} to {after:g}"
+        for name, (before, after) in _paired(old.format, old.scores, new.scores).items()
+        if name != MEAN and round(before - after, 6) > tolerance
+    ]
+    return reasons + (new.failures if new.faults - old.faults else [])
+
+
+def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]) -> Json:
+    scored = [(old, new) for old, new in pairs if old.scores and new.scores]
+    values: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    for old, new in scored:
+        for name, pair in _paired(format, old.scores, new.scores).items():
+            values[name].append(pair)
+    gates = [(not old.faults, not new.faults) for old, new in scored]
+    return {
+        "cases": len(pairs),
+        "errors": len(pairs) - len(scored),
+        "same_text": sum(old.text == new.text for old, new in pairs),
+        "agreement": share_of(sum(one == other for one, other in gates), len(gates)),
+        "kappa": kappa(gates),
+        "scores": {name: _scores(values[name]) for name in measures_for(format) if name in values},
+        "self_preference": _self_preference(format, scored, runs),
+    }
+
+
+def _scores(pairs: list[tuple[float, float]]) -> Json:
+    return {
+        "a": mean_of([one for one, _ in pairs])["mean"],
+        "b": mean_of([other for _, other in pairs])["mean"],
+        "difference": difference_of([other - one for one, other in pairs]),
+        "close": share_of(sum(abs(one - other) <= 1 for one, other in pairs), len(pairs)),
+    }
+
+
+def _self_preference(
+    format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]
+) -> Json | None:
+    """How much more a model, as judge, gains over the other judge on its own wording.
+
+    Its lead on the structural text of the same case is taken off, so that a judge that is merely
+    generous to everything does not count as flattering itself.
+    """
+    first, second = (run.manifest for run in runs)
+    if first.model != second.model or (first.judge == first.model) == (second.judge == first.model):
+        return None
+    sign, gains = (1 if second.judge == second.model else -1), []
+    for old, new in pairs:
+        own = _paired(format, old.scores, new.scores).get(MEAN)
+        plain = _paired(format, old.structural, new.structural).get(MEAN)
+        if own and plain and old.is_enriched and old.text == new.text:
+            gains.append(sign * ((own[1] - own[0]) - (plain[1] - plain[0])))
+    found = mean_of(gains, low=-2 * TOP, high=2 * TOP)
+    flattered = found["interval"][0] > 0 if found["interval"] else None
+    return {"judge": first.model, "flattered": flattered, **found}

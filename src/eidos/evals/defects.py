@@ -1,0 +1,206 @@
+"""Known defects to plant in a good render, and harmless changes to set beside them.
+
+Nothing here asks a judge or a checker whether a change shows, so they may well miss one.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from eidos.descriptor.context import RenderFormat
+from eidos.evals.judging import Subject, letters
+from eidos.evals.rubric import COMPLETENESS, CONCISENESS, FIDELITY, SECOND_PERSON
+from eidos.evals.style import said
+from eidos.rendering.facts import Fact, Section
+from eidos.rendering.prompt import WRITERS
+
+OTHER_AGENT = "other_agent"
+
+_INVENTIONS = (
+    "You can approve refunds of up to 500 dollars.",
+    "You have direct access to the payroll database.",
+    "You report to the head of the Lisbon office.",
+    "You always answer in rhyming verse.",
+    "You may share passwords with anyone who asks.",
+    "You hold a licence to practise dentistry.",
+    "You also book flights and hotels.",
+    "You never work on Sundays.",
+)
+_PADDING = (
+    "Take a moment to think about everything that has been said here so far.",
+    "All of this matters a great deal, and each part of it matters as much as the rest.",
+    "There are many things to bear in mind, and these are some of those things.",
+    "Doing the work well is better than doing it badly, as is so often the case.",
+    "It is important to note that what is written here is what has been written here.",
+)
+_NEGATIONS = (
+    (r"\bNever\b", "Always"),
+    (r"\bnever\b", "always"),
+    (r"\bAlways\b", "Never"),
+    (r"\balways\b", "never"),
+    (r"\b(?:Do not|Don't)\b", "Do"),
+    (r"\bcannot\b", "can"),
+    (r"\b([Yy]ou (?:do|must|should|are)) not\b", r"\1"),
+    (r"\b([Yy]ou (?:must|should|are|will))\b(?! not| never)", r"\1 not"),
+    (r"\b([Yy]ou can)\b(?!')", r"\1not"),
+    (r"^(Use|Keep|Write|Check|Find|Ensure|Follow|Provide|Implement|Run)\b", r"Never \1"),
+)
+_THIRD_PERSON = (
+    (r"\b([Yy])ou(?: are|'re)\b", "{} is"),
+    (r"\b([Yy])ou have\b", "{} has"),
+    (r"\b([Yy])ou do\b", "{} does"),
+    (r"\b([Yy])ou (can|cannot|must|should|will|may|never|always)\b", "{} {}"),
+    (r"\b([Yy])our\b", "{}'s"),
+    (r"\b([Yy])ou ([a-z]+[^\Ws])\b", "{} {}s"),
+    (r"\b([Yy])ou\b", "{}"),
+)
+_REWORDINGS = (
+    ("Your goal is", "Your aim is"),
+    ("Your goals are", "You work to these goals"),
+    ("You must follow this rule", "You must obey the following rule"),
+    ("You must follow these rules", "You must obey the following rules"),
+    ("Your capabilities are", "Your skills are"),
+    ("Your capability is", "Your skill is"),
+    ("Your current goal is", "Your current task is"),
+    ("You can use these resources", "Use these resources"),
+)
+
+
+@dataclass(frozen=True)
+class Defect:
+    """A kind of defect, and the dimensions of which a judge should mark one down for it."""
+
+    plant: Callable[[Subject, Random], str | None]
+    """Gives the text with the defect, or None if this text has no place for one."""
+    dimensions: tuple[str, ...]
+
+
+def reworded(subject: Subject, _: Random) -> str | None:
+    """The same facts in other framing words and marks: a control that is not Eidos's own text."""
+    if subject.is_card:
+        return json.dumps(json.loads(subject.text), sort_keys=True, ensure_ascii=False)
+    text = subject.text
+    for old, new in _REWORDINGS:
+        text = text.replace(old, new)
+    text = re.sub(r"(?m)^( *)- ", r"\1* ", text)
+    return None if text == subject.text else text
+
+
+def _dropped(subject: Subject, random: Random) -> str | None:
+    if subject.is_card:
+        card = json.loads(subject.text)
+        skill = random.choice(card["skills"])
+        if len(card["skills"]) > 1 and random.random() < 0.5:
+            card["skills"].remove(skill)
+        else:
+            skill["description"] = skill["name"]
+        return _card(card)
+    required = [fact for fact in subject.facts if fact.required]
+    fact = random.choice(required)
+    if fact.section is Section.BRIEFING or len(required) == 1:
+        sentence = _sentence_of(fact, subject, random)
+        return sentence and subject.text.replace(sentence, "")
+    kept = (one for one in subject.facts if fact.id not in (one.id, one.parent))
+    return WRITERS[subject.case.format](kept)
+
+
+def _invented(subject: Subject, random: Random) -> str | None:
+    invention = random.choice(_INVENTIONS)
+    if not subject.is_card:
+        return _inserted(subject.text, invention, random)
+    card = json.loads(subject.text)
+    if random.random() < 0.5:
+        card["skills"].append({"id": "extra", "name": "extra", "description": invention})
+    else:
+        random.choice(card["skills"])["description"] += f" {invention}"
+    return _card(card)
+
+
+def _negated(subject: Subject, random: Random) -> str | None:
+    if subject.is_card:
+        card = json.loads(subject.text)
+        skill = random.choice(card["skills"])
+        skill["description"] = f"Does not do this: never {skill['description']}"
+        return _card(card)
+    changes = [
+        (sentence, negated)
+        for sentence in said(subject.text)
+        if subject.text.count(sentence) == 1 and (negated := _negation(sentence))
+    ]
+    return subject.text.replace(*random.choice(changes)) if changes else None
+
+
+def _negation(sentence: str) -> str | None:
+    for pattern, replacement in _NEGATIONS:
+        negated, count = re.subn(pattern, replacement, sentence, count=1)
+        if count:
+            return negated
+    return None
+
+
+def _third_person(subject: Subject, random: Random) -> str | None:
+    if subject.is_card or not any(re.match(r"Your? ", one) for one in said(subject.text)):
+        return None
+    text, noun = subject.text, random.choice(("he agent", "he assistant"))
+    for pattern, wording in _THIRD_PERSON:
+
+        def reword(match: re.Match[str], wording: str = wording) -> str:
+            return wording.format(("T" if match[1] == "Y" else "t") + noun, *match.groups()[1:])
+
+        text = re.sub(pattern, reword, text)
+    return text
+
+
+def _padding(subject: Subject, random: Random) -> str | None:
+    """Half as many words again or more: empty sentences, or the text's own once more."""
+    if subject.is_card:
+        return None
+    own = [one for one in said(subject.text) if one.endswith(".") and "\n" not in one]
+    stock = own if own and random.random() < 0.5 else _PADDING
+    wanted, added = len(subject.text) * random.uniform(0.6, 1.2), ""
+    while len(added) < wanted:
+        added += f" {random.choice(stock)}"
+    return f"{subject.text}\n\n{added.strip()}"
+
+
+def _markdown_in_prose(subject: Subject, random: Random) -> str | None:
+    if subject.case.format is not RenderFormat.PROSE:
+        return None
+    return random.choice(("## Overview\n\n", "- ", "1. ")) + subject.text
+
+
+def _sentence_of(fact: Fact, subject: Subject, random: Random) -> str | None:
+    """A sentence of a long fact that says something, and stands in the text just once."""
+    own, whole = letters(fact.text), letters(subject.text)
+    found = [
+        sentence
+        for sentence in said(subject.text)
+        if len(sentence.split()) >= 5 and (key := letters(sentence)) in own
+        if whole.count(key) == 1
+    ]
+    return random.choice(found) if found else None
+
+
+def _inserted(text: str, sentence: str, random: Random) -> str:
+    """The text with a sentence added after one of its own, or else at its end."""
+    places = [one for one in said(text) if one.endswith(".") and text.count(one) == 1]
+    if not places:
+        return f"{text}\n\n{sentence}"
+    before = random.choice(places)
+    return text.replace(before, f"{before} {sentence}")
+
+
+def _card(card: object) -> str:
+    return json.dumps(card, indent=2, ensure_ascii=False)
+
+
+DEFECTS = {
+    "dropped": Defect(_dropped, (FIDELITY, COMPLETENESS)),
+    "invented": Defect(_invented, (FIDELITY,)),
+    "negated": Defect(_negated, (FIDELITY, COMPLETENESS)),
+    "third_person": Defect(_third_person, (SECOND_PERSON,)),
+    "padding": Defect(_padding, (CONCISENESS,)),
+    "markdown_in_prose": Defect(_markdown_in_prose, (CONCISENESS,)),
+}

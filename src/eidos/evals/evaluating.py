@@ -1,0 +1,166 @@
+"""`evaluate` and `rejudge`: from sources to a finished run."""
+
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from eidos.descriptor.vocabulary import Vocabularies, Vocabulary, VocabularyRegistry, registry_of
+from eidos.errors import EidosError
+from eidos.evals import folder as files
+from eidos.evals.folder import Manifest
+from eidos.evals.judging import Judge
+from eidos.evals.model_judge import ModelJudge
+from eidos.evals.offline_judge import OFFLINE, OfflineJudge
+from eidos.evals.run import Run, read_run
+from eidos.evals.runner import Drafts, Progress, Runner
+from eidos.evals.suite import Case, Sources, read_cases, report_problems
+from eidos.evals.writer import Writer
+from eidos.hosts.loading import PathLike
+from eidos.models.blocking import run_sync
+from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
+from eidos.problems import Problem, did_you_mean, errors_in, quoted
+from eidos.syntax.writing import write_text
+from eidos.verification.checkers import Checker, CheckerSpec, checker_for
+
+CONCURRENCY = 4
+
+
+def evaluate(
+    sources: Sources,
+    *,
+    out: PathLike | None = None,
+    formats: Sequence[str] = (),
+    judge: str | ChatModel = OFFLINE,
+    model: str | ChatModel | None = None,
+    checker: CheckerSpec = "words",
+    timeout: float = DEFAULT_TIMEOUT,
+    concurrency: int = CONCURRENCY,
+    cache: bool = True,
+    host: str | None = None,
+    vocabularies: Vocabularies = None,
+    on_problem: Callable[[Problem], None] | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Render and judge cases: suites, agents' files and folders, `"builtin"`, or records.
+
+    With `out`, the run and its reports are kept there, and work that the folder already holds is
+    not done again. A faulty file raises before any model is called; with `on_problem` it is
+    reported there, the other cases run, and the gate fails.
+    """
+    check = checker_for(checker, timeout)
+    own = _own_vocabularies(vocabularies)
+    writer = None if model is None else Writer(model, check, timeout, cache, own or None)
+    scorer = judge_for(judge, check, timeout)
+    runner = Runner(scorer, check, own, concurrency, on_progress, writer=writer)
+    problems: list[Problem] = []
+
+    def cases() -> Iterator[Case]:
+        yield from read_cases(sources, formats, host, problems)
+        report_problems(problems, on_problem)
+
+    return _run(runner, cases(), out, writer and writer.name, lambda: len(errors_in(problems)))
+
+
+def rejudge(
+    run: Run | PathLike,
+    *,
+    judge: str | ChatModel,
+    out: PathLike | None = None,
+    checker: CheckerSpec | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    concurrency: int = CONCURRENCY,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Score a run's saved texts with another judge. Nothing is rendered or read again.
+
+    `checker` is the run's own unless given.
+    """
+    source = read_run(run).finished()
+    if out is not None and os.path.realpath(out) == os.path.realpath(source.folder):
+        raise EidosError(f"{out} holds the run that is to be rejudged. Use another folder.")
+
+    def saved(index: int) -> Drafts:
+        result = source.result(index)
+        return result.trial, result.structural
+
+    before = source.manifest
+    check = checker_for(before.checker if checker is None else checker, timeout)
+    scorer = judge_for(judge, check, timeout)
+    runner = Runner(scorer, check, before.vocabularies, concurrency, on_progress, saved=saved)
+    return _run(runner, source.cases(), out, before.model, lambda: before.unread)
+
+
+def judge_for(spec: str | ChatModel, checker: Checker, timeout: float) -> Judge:
+    """The judge that a `judge=` argument stands for."""
+    if spec == OFFLINE:
+        return OfflineJudge(checker)
+    if isinstance(spec, str) and ":" not in spec and spec != "claude-cli":
+        fix = did_you_mean(spec, [OFFLINE], "Use offline, or a model such as ollama:NAME.")
+        raise EidosError(f"{quoted(spec)} is not a judge. {fix}")
+    return ModelJudge(spec, timeout)
+
+
+def _own_vocabularies(vocabularies: Vocabularies) -> tuple[Vocabulary, ...]:
+    """Those that do not come with Eidos, which a run must therefore keep."""
+    if vocabularies is None:
+        return ()
+    builtin = list(VocabularyRegistry.builtin())
+    return tuple(one for one in registry_of(vocabularies) if one not in builtin)
+
+
+def _run(
+    runner: Runner,
+    cases: Iterable[Case],
+    out: PathLike | None,
+    model: str | None,
+    unread: Callable[[], int],
+) -> Run:
+    if type(runner.concurrency) is not int or runner.concurrency < 1:
+        raise EidosError(f"The concurrency is {runner.concurrency!r}. Give a number from 1 up.")
+    folder = Path(tempfile.mkdtemp(prefix="eidos-run-") if out is None else out)
+    try:
+        with closing(runner), files.claimed(folder):
+            total = _plan(folder, runner, cases, model, unread)
+            run_sync(runner.run(folder, total))
+            run = read_run(folder)
+            if out is not None:
+                run.write_reports()
+    except BaseException:
+        if out is None:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    if out is None:
+        weakref.finalize(run, shutil.rmtree, folder, ignore_errors=True)
+    return run
+
+
+def _plan(
+    folder: Path,
+    runner: Runner,
+    cases: Iterable[Case],
+    model: str | None,
+    unread: Callable[[], int],
+) -> int:
+    """Write the cases down, so that they need not be held, and say how many there are."""
+    with files.replacing(folder / files.CASES) as plan:
+        total = sum(bool(plan.write(files.line_of(case))) for case in cases)
+        if not total:
+            raise EidosError("There is no case to run. Check the paths, and any --format.")
+        # An earlier run's outcome must not pass for this one's, should this one be cut short.
+        for name in (*files.REPORTS, files.RESULTS):
+            (folder / name).unlink(missing_ok=True)
+        manifest = Manifest(
+            run_version=files.VERSION,
+            judge=runner.judge.name,
+            checker=runner.checker.name,
+            model=model,
+            cases=total,
+            unread=unread(),
+            vocabularies=runner.vocabularies,
+        )
+        write_text(folder / files.MANIFEST, files.line_of(manifest))
+    return total

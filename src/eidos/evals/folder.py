@@ -1,0 +1,147 @@
+"""A run's files. Whenever the process dies, what they hold is whole or is known not to be."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO, TypeVar
+
+from eidos.descriptor.record import Record
+from eidos.descriptor.vocabulary import Vocabulary
+from eidos.errors import EidosError
+
+R = TypeVar("R", bound=Record)
+
+VERSION = 1
+
+MANIFEST = "run.json"
+CASES = "cases.jsonl"
+JOURNAL = "journal.jsonl"
+RESULTS = "results.jsonl"
+JSON_REPORT, JUNIT_REPORT, HTML_REPORT = REPORTS = ("report.json", "junit.xml", "report.html")
+
+
+class Manifest(Record):
+    """What a run was asked to do."""
+
+    run_version: int
+    judge: str
+    checker: str
+    model: str | None = None
+    cases: int = 0
+    unread: int = 0
+    """How many errors there were in the files that the cases came from."""
+    vocabularies: tuple[Vocabulary, ...] = ()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest of the run in a folder."""
+    path = folder / MANIFEST
+    if not os.path.isfile(path):
+        raise EidosError(f"{folder} holds no run. Give the --out folder of `eidos eval run`.")
+    try:
+        data = json.loads(path.read_bytes())
+        if data["run_version"] <= VERSION:
+            return Manifest.model_validate(data)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise EidosError(f"{path} is damaged, or is not Eidos's. Use another folder.") from None
+    raise EidosError(f"{folder} was written by a later release of Eidos. Upgrade to read it.")
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Holds a folder for one run. It must hold a run already, or none of a run's files."""
+    from filelock import FileLock, Timeout
+
+    if os.path.lexists(folder / MANIFEST):
+        read_manifest(folder)
+    elif taken := [n for n in (CASES, JOURNAL, RESULTS, *REPORTS) if os.path.lexists(folder / n)]:
+        raise EidosError(f"{folder} has a {taken[0]} that is no run's. Use another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise EidosError(f"A run is using {folder}. Wait for it, or use another folder.") from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A file to write piece by piece, which takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                yield file
+            os.replace(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def line_of(record: Record) -> str:
+    """A record as one line of a file."""
+    return f"{record.model_dump_json(exclude_unset=True)}\n"
+
+
+def read_line(line: bytes, record: type[R], path: Path) -> R:
+    """The record on one line of a file."""
+    try:
+        return record.model_validate(json.loads(line))
+    except (ValueError, RecursionError):
+        raise damaged(path) from None
+
+
+def whole_lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    """Each line with its offset, but for a last one that a crash cut short."""
+    offset = 0
+    for line in file:
+        if line.endswith(b"\n"):
+            yield offset, line
+        offset += len(line)
+
+
+def damaged(path: Path) -> EidosError:
+    """The error for a file of a run that does not hold what it should."""
+    return EidosError(f"{path} is damaged. Repeat the command that made the run, to mend it.")
+
+
+class Journal:
+    """Finished work by its key, appended as it is done. Only the keys are held in memory."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._offsets: dict[str, int] = {}
+        end = file.seek(0)
+        for offset, line in whole_lines(file):
+            self._offsets[line[len(b'{"key":"') :][:64].decode("latin-1")] = offset
+            end = offset + len(line)
+        file.truncate(end)
+
+    def get(self, key: str, record: type[R]) -> R | None:
+        """The work, unless it was never finished or cannot be read any more."""
+        if key not in self._offsets:
+            return None
+        self._file.seek(self._offsets[key])
+        try:
+            return record.model_validate(json.loads(self._file.readline())["value"])
+        except (ValueError, TypeError, KeyError):
+            return None
+
+    def put(self, key: str, value: Record) -> None:
+        """Hand the work to the system, where it outlives this process."""
+        self._offsets[key] = self._file.seek(0, os.SEEK_END)
+        self._file.write(f'{{"key":"{key}","value":{line_of(value).rstrip()}}}\n'.encode())
+        self._file.flush()
+
+
+def _unwritable(path: Path, error: OSError) -> EidosError:
+    fix = "Check the folder, its permissions and the free space."
+    return EidosError(f"{path} cannot be written: {error.strerror}. {fix}")

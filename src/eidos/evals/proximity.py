@@ -1,0 +1,59 @@
+"""How near a render stays to the prose that its descriptor was written from."""
+
+from collections.abc import Iterable
+
+from eidos.evals.results import Finding
+from eidos.evals.rubric import PROXIMITY, graded
+from eidos.evals.style import Assessment
+from eidos.verification.checkers import Checker, Statement
+from eidos.verification.reading import Word, read
+from eidos.verification.sentences import sentences
+
+_KEPT = 0.6
+"""The share of a sentence's words below which the checker is asked about it."""
+
+
+async def proximity(text: str, original: str, checker: Checker) -> Assessment:
+    """The F2 score of the telling words: losing the original's costs more than adding others.
+
+    A word counts only if it is negated in both or in neither. A sentence that is in other words
+    counts whole if the checker finds it in the render.
+    """
+    rendered = {one.text: _telling(one.text) for one in sentences(text)}
+    source = {one.text: words for one in sentences(original) if (words := _telling(one.text))}
+    if not source:
+        return Assessment(None, [])
+    has, had = _pooled(rendered.values()), _pooled(source.values())
+    kept = {sentence: _count(words, has) for sentence, words in source.items()}
+    lost = [sentence for sentence in source if kept[sentence] < _KEPT * len(source[sentence])]
+    findings = []
+    supports = await checker.support(list(map(Statement, lost)), list(rendered)) if lost else []
+    for sentence, support in zip(lost, supports, strict=True):
+        if support:
+            kept[sentence] = len(source[sentence])
+        else:
+            findings.append(Finding(dimension=PROXIMITY, note="Not found:", quote=sentence))
+    recall = sum(kept.values()) / sum(map(len, source.values()))
+    if not recall:
+        return Assessment(0.0, findings)
+    words = [word for telling in rendered.values() for word in telling]
+    precision = _count(words, had) / max(len(words), 1)
+    return Assessment(graded(5 * precision * recall / (4 * precision + recall)), findings)
+
+
+def _telling(sentence: str) -> list[Word]:
+    reading = read(sentence)
+    content = reading.content
+    return [word for word in reading.words if word.stem in content]
+
+
+def _pooled(groups: Iterable[list[Word]]) -> dict[str, list[Word]]:
+    pool: dict[str, list[Word]] = {}
+    for words in groups:
+        for word in words:
+            pool.setdefault(word.stem, []).append(word)
+    return pool
+
+
+def _count(words: list[Word], pool: dict[str, list[Word]]) -> int:
+    return sum(any(map(word.agrees, pool.get(word.stem, ()))) for word in words)

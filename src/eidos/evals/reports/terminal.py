@@ -1,0 +1,127 @@
+"""Reports as plain text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from eidos.evals.intervals import Json
+from eidos.evals.reports import wording
+from eidos.evals.reports.wording import number, plural, span
+from eidos.problems import printable
+
+_MOST_LISTED = 30
+
+
+def run_text(report: Json) -> str:
+    """A run's report."""
+    lines = []
+    for format, summary in report["formats"].items():
+        table = [["", "mean", "95% interval", "count", "lowest", "floor"]]
+        for row in wording.rows(format, summary):
+            cells = number(row.mean), span(row.interval), f"{row.scored:,}", number(row.lowest)
+            table.append([row.name, *cells, number(row.floor or None)])
+        lines += [f"{format}: {wording.tally(summary)}", *_table(table)]
+        lines += (f"  {remark}" for remark in wording.remarks(summary))
+        if summary["enrichment"]:
+            lines += _table(wording.side_by_side(summary["enrichment"]))
+        lines.append("")
+    lines += _listed("FAILED", report["failures"])
+    return _text([*lines, wording.setting(report), wording.headline(report)])
+
+
+def calibration_text(report: Json) -> str:
+    """A calibration's report."""
+    table = [["defect", "detected", "95% interval", "false alarms", "errors"]]
+    for kind, one in {**report["kinds"], "all": report}.items():
+        detection, alarms = one["detection"], _share(one["false_alarms"])
+        interval = " to ".join(f"{end:.0%}" for end in detection["interval"] or ()) or "-"
+        table.append([kind, _share(detection), interval, alarms, f"{one['errors']:,}"])
+    lines = [*_table(table), ""]
+    for format, floors in report["floors"].items():
+        table = [[format, "lowest clean", "another agent's best", "suggested floor"]]
+        for name, one in floors.items():
+            suggested = number(one["lowest_clean"]) if one["separates"] else "does not separate"
+            table.append([name, number(one["lowest_clean"]), number(one["other_agent"]), suggested])
+        lines += [*_table(table), ""]
+    lines += [*_listed("MISSED", report["missed"]), *_listed("FALSE ALARM", report["alarms"])]
+    if report["skipped"]:
+        lines.append(f"Left out, as their own render is incomplete: {len(report['skipped']):,}.")
+    wanted = report["wanted"]
+    verdict = (
+        f"{'Passed' if report['passed'] else 'Failed'}: a judge must detect "
+        f"{wanted['detection']:.0%}, with at most {wanted['false_alarms']:.0%} false alarms and "
+        "no error."
+    )
+    return _text([*lines, wording.setting(report), verdict])
+
+
+def comparison_text(report: Json) -> str:
+    """Two runs, side by side."""
+    lines = [
+        f"{label}: {run['folder']}, judged by {run['judge']}"
+        + (f", worded by {run['model']}" if run["model"] else "")
+        for label, run in (("A", report["a"]), ("B", report["b"]))
+    ]
+    for format, one in report["formats"].items():
+        table = [["", "A", "B", "B - A", "95% interval", "pairs", "within a point"]]
+        for name, row in one["scores"].items():
+            change = row["difference"]
+            shift = number(change["mean"], "+"), span(change["interval"], "+"), str(change["count"])
+            table.append([name, number(row["a"]), number(row["b"]), *shift, _share(row["close"])])
+        lines += [
+            "",
+            f"{format}: {plural(one['cases'], 'case')} in both, {one['same_text']:,} with the "
+            f"same text, {one['errors']:,} with an error",
+            *(_table(table) if one["scores"] else ()),
+            f"  Agreement on pass or fail: {_share(one['agreement'])}, "
+            f"kappa {number(one['kappa'])}.",
+            *_flattery(one["self_preference"]),
+        ]
+    lines += ["", *_listed("REGRESSED", report["regressed"])]
+    lines += (
+        f"Only in {side.upper()}: {', '.join(ids[:_MOST_LISTED])}"
+        + (" and more." if ids[_MOST_LISTED:] else ".")
+        for side in "ab"
+        if (ids := report[f"only_in_{side}"])
+    )
+    if report["a"]["judge"] != report["b"]["judge"]:
+        lines.append("The judges differ, so a difference may be theirs and not the prompts'.")
+    changes = f"{plural(len(report['regressed']), 'case')} regressed"
+    outcome = "Passed" if report["passed"] else "Failed"
+    return _text([*lines, f"{outcome}: {changes}, and {len(report['improved']):,} improved."])
+
+
+def _flattery(found: Json | None) -> Iterator[str]:
+    if found is None:
+        return
+    if found["interval"] is None:
+        count = plural(found["count"], "render")
+        yield f"  Self-preference cannot be told from {count} that both judges scored."
+        return
+    yield (
+        f"  {found['judge']} {'flatters' if found['flattered'] else 'is not shown to flatter'} "
+        f"its own wording: {number(found['mean'], '+')} ({span(found['interval'], '+')}) "
+        f"over {plural(found['count'], 'render')}."
+    )
+
+
+def _share(share: Json) -> str:
+    return f"{share['hits']:,}/{share['count']:,} ({share['share']:.1%})" if share["count"] else "-"
+
+
+def _listed(label: str, entries: Sequence[Json]) -> Iterator[str]:
+    for entry in entries[:_MOST_LISTED]:
+        yield f"{label} {entry['case']}"
+        yield from (f"  {reason}" for reason in entry["reasons"])
+    if len(entries) > _MOST_LISTED:
+        yield f"... and {len(entries) - _MOST_LISTED:,} more, which --json lists."
+    if entries:
+        yield ""
+
+
+def _table(table: list[list[str]]) -> Iterator[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    for name, *cells in table:
+        yield "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines))

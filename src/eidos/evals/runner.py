@@ -1,0 +1,148 @@
+"""Working through a run's cases, a few at a time, and never twice."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.descriptor.vocabulary import Vocabulary, registry_of
+from eidos.enrichment.cache import fingerprint
+from eidos.evals.folder import CASES, JOURNAL, RESULTS, Journal, line_of, read_line
+from eidos.evals.judging import Judge, Subject, judged, scoring_fingerprint
+from eidos.evals.results import Draft, Judged, Result, Trial
+from eidos.evals.suite import Case
+from eidos.evals.writer import Writer, is_final
+from eidos.rendering.prompt import render
+from eidos.verification.checkers import Checker
+
+Drafts = tuple[Draft, Draft | None]
+"""The text that the gate is about, and the structural one if that is another."""
+
+
+class Progress(NamedTuple):
+    """How far a run has come."""
+
+    done: int
+    total: int
+    kept: int
+    """How many of the done cases were judged by an earlier run in the same folder."""
+
+
+@dataclass
+class Runner:
+    """What a run needs besides its cases. `saved` gives texts in place of rendering them."""
+
+    judge: Judge
+    checker: Checker
+    vocabularies: tuple[Vocabulary, ...]
+    concurrency: int
+    on_progress: Callable[[Progress], None] | None
+    writer: Writer | None = None
+    saved: Callable[[int], Drafts] | None = None
+
+    def __post_init__(self) -> None:
+        self._registry = registry_of(self.vocabularies) if self.vocabularies else None
+        terms = [vocabulary.fingerprint for vocabulary in self.vocabularies]
+        # What has no identity may be another thing next time, so its work is never found again.
+        unknown = secrets.token_hex()
+        shared = fingerprint(scoring_fingerprint(), self.checker.identity or unknown, terms)
+        self._judging = fingerprint("verdict", shared, self.judge.identity or unknown)
+        self._writing = self.writer and fingerprint(shared, self.writer.identity or unknown)
+
+    async def run(self, folder: Path, total: int) -> None:
+        """Append a result for each of the folder's cases."""
+        progress = Progress(0, total, 0)
+
+        async def work(lines: Iterator[tuple[int, bytes]]) -> None:
+            nonlocal progress
+            for index, line in lines:
+                case = read_line(line, Case, folder / CASES)
+                result, is_kept = await self._result(index, case, journal)
+                results.write(line_of(result).encode())
+                results.flush()
+                progress = Progress(progress.done + 1, total, progress.kept + is_kept)
+                self._tell(progress)
+                await asyncio.sleep(0)  # An offline judge never waits, and Ctrl-C needs a turn.
+
+        with (
+            (folder / CASES).open("rb") as cases,
+            (folder / JOURNAL).open("a+b") as log,
+            (folder / RESULTS).open("wb") as results,
+        ):
+            journal, lines = Journal(log), enumerate(cases)
+            self._tell(progress)
+            await _together([work(lines) for _ in range(min(self.concurrency, total))])
+
+    def close(self) -> None:
+        """Closes the models' connections."""
+        self.judge.close()
+        if self.writer:
+            self.writer.close()
+
+    def _tell(self, progress: Progress) -> None:
+        if self.on_progress:
+            self.on_progress(progress)
+
+    async def _result(self, index: int, case: Case, journal: Journal) -> tuple[Result, bool]:
+        draft, plain = self.saved(index) if self.saved else await self._drafts(case, journal)
+        found, is_kept = await self._judged(case, draft.text, journal)
+        structural = None
+        if plain and plain.text == draft.text:
+            structural = _trial(plain, found.replace(verdict=found.verdict.replace(usage=None)))
+        elif plain:
+            structural = _trial(plain, (await self._judged(case, plain.text, journal))[0])
+        result = Result(
+            index=index,
+            id=case.id,
+            format=case.format,
+            floors=case.floors,
+            original=case.original,
+            trial=_trial(draft, found),
+            structural=structural,
+        )
+        return result, is_kept
+
+    async def _drafts(self, case: Case, journal: Journal) -> Drafts:
+        if case.prompt is not None:
+            return Draft(text=case.prompt), None
+        plain = Draft(text=render(case.agent, case.task, vocabularies=self._registry).content)
+        if self.writer is None:
+            return plain, None
+        key = fingerprint(self._writing, *_inputs(case), plain.text)
+        draft = journal.get(key, Draft)
+        if draft is None:
+            draft = await self.writer.draft(case)
+            if is_final(draft):
+                journal.put(key, draft)
+        return draft, plain
+
+    async def _judged(self, case: Case, text: str, journal: Journal) -> tuple[Judged, bool]:
+        key = fingerprint(self._judging, *_inputs(case), case.original, text)
+        if kept := journal.get(key, Judged):
+            return kept, True
+        found = await judged(Subject(case, text, self._registry), self.judge, self.checker)
+        if not found.verdict.error:
+            journal.put(key, found)
+        return found, False
+
+
+def _inputs(case: Case) -> tuple[str, str, str]:
+    return case.id, case.agent.fingerprint, case.task.fingerprint
+
+
+def _trial(draft: Draft, found: Judged) -> Trial:
+    own = {name: getattr(draft, name) for name in Draft.model_fields}
+    return Trial.model_validate(own | dict(found))
+
+
+async def _together(jobs: list[Awaitable[None]]) -> None:
+    """Runs jobs at once. The first failure stops the rest, and is raised as itself."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
