@@ -10,14 +10,21 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import EidosError
-from eidos.evals.defects import DEFECTS, OTHER_AGENT, reworded
+from eidos.evals.defects import DEFECTS, OTHER_AGENT, opens_with_you, reworded
 from eidos.evals.evaluating import CONCURRENCY, evaluate
 from eidos.evals.intervals import Json, share_of
 from eidos.evals.judging import Subject
 from eidos.evals.offline_judge import OFFLINE
 from eidos.evals.reports.terminal import calibration_text
 from eidos.evals.results import Result
-from eidos.evals.rubric import COMPLETENESS, FIDELITY, dimensions_for, measures_for
+from eidos.evals.rubric import (
+    COMPLETENESS,
+    FIDELITY,
+    MEAN,
+    SECOND_PERSON,
+    dimensions_for,
+    measures_for,
+)
 from eidos.evals.run import Run
 from eidos.evals.runner import Progress
 from eidos.evals.suite import BUILTIN, Case, Sources, load_cases, read_cases, report_problems
@@ -148,13 +155,14 @@ def _report(run: Run) -> Json:
         if result.error:
             counts[kind]["errors"] += 1
             continue
-        for name, score in result.scores.items():
+        known = _known_good(result) if kind in _CONTROLS else result.scores
+        for name, score in known.items():
             scores["clean" if kind in _CONTROLS else kind, result.format, name].append(score)
         if kind in _CONTROLS:
             for defect in _SHOWS_IN:
-                if any(name in result.scores for name in _SHOWS_IN[defect]):
+                if any(name in known for name in _SHOWS_IN[defect]):
                     counts[defect].update(controls=1, alarms=int(_shows(defect, result)))
-            is_alarm = not result.low.keys().isdisjoint(dimensions_for(result.format))
+            is_alarm = any(n in known and n in result.low for n in dimensions_for(result.format))
             counts[kind].update(controls=1, alarms=int(is_alarm))
             alarms += [{"case": result.id, "reasons": result.failures}] * is_alarm
         else:
@@ -179,6 +187,13 @@ def _report(run: Run) -> Json:
     }
 
 
+def _known_good(control: Result) -> dict[str, float]:
+    """A control's scores, but for any that may rightly be low: an author may write as "I"."""
+    if control.format is RenderFormat.A2A_CARD or opens_with_you(control.trial.text):
+        return control.scores
+    return {name: s for name, s in control.scores.items() if name not in (SECOND_PERSON, MEAN)}
+
+
 def _shows(kind: str, result: Result) -> bool:
     return not result.low.keys().isdisjoint(_SHOWS_IN[kind])
 
@@ -198,5 +213,9 @@ def _floors(format: RenderFormat, scores: dict[tuple[str, str, str], list[float]
         if clean := scores["clean", format, name]:
             other = max(scores[OTHER_AGENT, format, name], default=None)
             separates = other is not None and min(clean) > other
-            floors[name] = {"lowest_clean": min(clean), "other_agent": other, "separates": separates}
+            floors[name] = {
+                "lowest_clean": min(clean),
+                "other_agent": other,
+                "separates": separates,
+            }
     return floors

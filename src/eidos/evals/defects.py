@@ -12,7 +12,7 @@ from random import Random
 from eidos.descriptor.context import RenderFormat
 from eidos.evals.judging import Subject, letters
 from eidos.evals.rubric import COMPLETENESS, CONCISENESS, FIDELITY, SECOND_PERSON
-from eidos.evals.style import said
+from eidos.evals.style import said, without_code
 from eidos.rendering.facts import Fact, Section
 from eidos.rendering.prompt import WRITERS
 
@@ -84,8 +84,15 @@ def reworded(subject: Subject, _: Random) -> str | None:
     text = subject.text
     for old, new in _REWORDINGS:
         text = text.replace(old, new)
-    text = re.sub(r"(?m)^( *)- ", r"\1* ", text)
+    if subject.case.format is RenderFormat.MARKDOWN:
+        lines = zip(text.split("\n"), without_code(text).split("\n"), strict=True)
+        text = "\n".join(re.sub(r"^( *)- ", r"\1* ", kept) or line for line, kept in lines)
     return None if text == subject.text else text
+
+
+def opens_with_you(text: str) -> bool:
+    """Whether a prompt is known to speak to its agent. An imported briefing need not."""
+    return bool(re.match(r"(?:\s*(?:#.*|<\w+>|.*:)\n)*\W*Your? ", text))
 
 
 def _dropped(subject: Subject, random: Random) -> str | None:
@@ -141,7 +148,7 @@ def _negation(sentence: str) -> str | None:
 
 
 def _third_person(subject: Subject, random: Random) -> str | None:
-    if subject.is_card or not any(re.match(r"Your? ", one) for one in said(subject.text)):
+    if subject.is_card or not opens_with_you(subject.text):
         return None
     text, noun = subject.text, random.choice(("he agent", "he assistant"))
     for pattern, wording in _THIRD_PERSON:

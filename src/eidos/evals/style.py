@@ -42,6 +42,11 @@ class Assessment(NamedTuple):
 
 def said(text: str) -> list[str]:
     """A prompt's sentences, without its code blocks."""
+    return [sentence.text for sentence in sentences(without_code(text))]
+
+
+def without_code(text: str) -> str:
+    """The text with each line of a fenced block left blank."""
     lines, fence = [], ""
     for line in text.split("\n"):
         mark = _FENCE.match(line)
@@ -50,7 +55,7 @@ def said(text: str) -> list[str]:
         elif mark:
             fence = mark[1]
         lines.append("" if fence or mark else line)
-    return [sentence.text for sentence in sentences("\n".join(lines))]
+    return "\n".join(lines)
 
 
 def second_person(text: str, structural: str, name: str, briefing: str) -> Assessment:
