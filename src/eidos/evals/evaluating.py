@@ -62,7 +62,8 @@ def evaluate(
         yield from read_cases(sources, formats, host, problems)
         report_problems(problems, on_problem)
 
-    return _run(runner, cases(), out, writer and writer.name, lambda: len(errors_in(problems)))
+    named = writer.name if writer else None
+    return _run(runner, cases(), out, named, lambda: len(errors_in(problems)))
 
 
 def rejudge(

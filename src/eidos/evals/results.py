@@ -88,7 +88,7 @@ class Result(Record):
     @property
     def error(self) -> str | None:
         """Why the case has no scores."""
-        return self.trial.verdict.error or (self.structural and self.structural.verdict.error)
+        return self.trial.verdict.error or (self.structural or self.trial).verdict.error
 
     @property
     def scores(self) -> dict[str, float]:
