@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from inline_snapshot import snapshot
-
 from judges import agreeing
 from model_servers import HANG
 
@@ -30,7 +29,23 @@ def test_the_terminal_report(cli, write):
     write("a.yaml", AGENT)
     done = cli("eval", "run", "s.yaml", "--out", "run")
     assert done.status == 1
-    assert done.out == snapshot()
+    assert done.out == snapshot("""\
+markdown: 2 cases, 2 scored, 0 errors, 1 incomplete
+                    mean  95% interval  count  lowest  floor
+  second_person     5.00  5.00 to 5.00      2    5.00   3.00
+  conciseness       5.00  5.00 to 5.00      2    5.00   3.00
+  factual_fidelity  3.00  0.00 to 5.00      2    1.00   3.00
+  tone                 -             -      0       -   3.00
+  mean              4.33  0.00 to 5.00      2    3.67      -
+  tone is unscored in 2 cases. Code cannot judge tone. A model judge can.
+
+FAILED cut/markdown
+  incomplete: it lacks constraint:never-speed
+  factual_fidelity is 1, under its floor of 3. Not stated: "You must follow this rule: Never speed."
+
+Judge: offline. Checker: words.
+Failed: 1 of 2 cases failed.
+""")
 
 
 def test_one_bad_file_fails_the_gate_and_hides_no_other(cli, write):

@@ -1,10 +1,10 @@
 import pytest
+from judges import AGENT, Judge, case
 
 import eidos
 from eidos.evals import calibrate, evaluate, load_cases
 from eidos.evals.calibration import planted
 from eidos.evals.judging import Subject
-from judges import AGENT, Judge, case
 
 
 def test_the_offline_judge_finds_planted_defects_and_spares_the_controls():
@@ -21,7 +21,9 @@ def test_the_offline_judge_finds_planted_defects_and_spares_the_controls():
 
 
 def test_any_one_planted_defect_fails_its_case_of_the_shipped_suite():
-    good = [Subject(one, eidos.render(one.agent, one.task).content) for one in load_cases("builtin")]
+    good = [
+        Subject(one, eidos.render(one.agent, one.task).content) for one in load_cases("builtin")
+    ]
     results = list(evaluate(planted(good, 0)).results())
     controls = [result.id for result in results if result.id.startswith(("clean/", "reworded/"))]
     assert [result.id for result in results if result.passed] == controls

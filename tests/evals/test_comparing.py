@@ -1,12 +1,12 @@
 import json
 
 import pytest
+from judges import Judge, answers, case
+from scripted import restated
 
 from eidos import EidosError
 from eidos.evals import compare, evaluate, rejudge
 from eidos.evals.intervals import kappa, mean_of, share_of
-from judges import Judge, answers, case
-from scripted import restated
 
 CASES = [case(name=name) for name in "abc"]
 
@@ -62,7 +62,8 @@ def test_flattery_is_told_from_plain_harshness(vain):
             return answers(request.schema)
         return answers(request.schema, no_wordiness="Never guess")
 
-    own = evaluate(CASES, model=model, judge=model)
+    brief = [one.replace(agent=one.agent.replace(capabilities=[])) for one in CASES]
+    own = evaluate(brief, model=model, judge=model)
     other = rejudge(own, judge="offline")
     for done in (compare(own, other), compare(other, own)):
         found = done.to_dict()["formats"]["markdown"]["self_preference"]

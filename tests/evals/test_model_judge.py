@@ -2,9 +2,9 @@ import json
 import re
 
 import pytest
+from judges import Judge, case, only
 
 from eidos.evals import evaluate
-from judges import Judge, case, only
 
 
 def test_scores_are_worked_out_from_the_answers():
@@ -66,7 +66,12 @@ def test_a_bad_reply_is_an_error_that_fails_the_gate_and_never_a_score(judge, me
     report = run.to_dict()
     summary = report["formats"]["markdown"]
     assert message in only(run).error
-    assert (run.passed, summary["scored"], summary["errors"], summary["mean"]) == (False, 0, 1, None)
+    assert (run.passed, summary["scored"], summary["errors"], summary["mean"]) == (
+        False,
+        0,
+        1,
+        None,
+    )
     assert summary["proximity"]["min"] is None
     json.dumps(report, allow_nan=False)
 

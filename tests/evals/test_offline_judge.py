@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from judges import AGENT, case, only
 
 import eidos
 from eidos.evals import dimensions_for, evaluate
-from judges import AGENT, case, only
 
 PLAIN = eidos.render(AGENT).content
 PROSE = eidos.render(AGENT, eidos.AgentPromptContext(format="prose")).content
@@ -146,7 +146,7 @@ def test_proximity_falls_with_what_the_descriptor_left_out_or_turned_round():
 
 
 def test_the_checker_credits_a_paraphrase_of_the_original():
-    one = case(agent={"name": "A", "goals": ["Fix cars."]}, original="You repair automobiles.")
+    one = case(agent={"name": "A", "briefing": "You fix cars."}, original="You repair automobiles.")
     words, nli = (only(evaluate(one, checker=c)).scores["proximity"] for c in ("words", "nli"))
     assert words == 0
     assert nli > 3

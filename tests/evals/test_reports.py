@@ -3,11 +3,11 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
+from judges import AGENT, Judge, case
+from scripted import Scripted
 
 import eidos
 from eidos.evals import evaluate
-from judges import AGENT, Judge, case
-from scripted import Scripted
 
 pytest_plugins = ["browser"]
 

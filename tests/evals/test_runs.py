@@ -7,13 +7,13 @@ import sys
 import time
 
 import pytest
+from judges import AGENT, Judge, agreeing, answers, case, only
+from model_servers import HANG
+from scripted import Scripted
 
 from eidos import EidosError
 from eidos.descriptor.vocabulary import Vocabulary
 from eidos.evals import evaluate, read_run, rejudge
-from judges import AGENT, Judge, agreeing, answers, case, only
-from model_servers import HANG
-from scripted import Scripted
 
 CASES = [case(name=f"c{number}", context={"goal": f"Visit port {number}"}) for number in range(6)]
 

@@ -1,10 +1,10 @@
 from collections import Counter
 
 import pytest
+from judges import AGENT, case
 
 from eidos import AgentValidationError, EidosError
 from eidos.evals import evaluate, load_cases
-from judges import AGENT, case
 
 
 def test_the_shipped_suite_has_nine_synthetic_cases_and_eight_profiles_in_two_formats():

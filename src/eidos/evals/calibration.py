@@ -149,11 +149,12 @@ def _anothers(subject: Subject, agents: list[AgentDescriptor], random: Random) -
 def _report(run: Run) -> Json:
     counts: dict[str, Counter[str]] = {kind: Counter() for kind in (*_SHOWS_IN, *_CONTROLS)}
     scores: dict[tuple[str, str, str], list[float]] = defaultdict(list)
-    missed, alarms = [], []
+    missed, alarms, failed = [], [], []
     for result in run.results():
         kind = result.id.partition("/")[0]
         if result.error:
             counts[kind]["errors"] += 1
+            failed.append({"case": result.id, "reasons": [result.error]})
             continue
         known = _known_good(result) if kind in _CONTROLS else result.scores
         for name, score in known.items():
@@ -184,6 +185,7 @@ def _report(run: Run) -> Json:
         },
         "missed": missed,
         "alarms": alarms,
+        "unjudged": failed,
     }
 
 

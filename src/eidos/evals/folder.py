@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, TypeVar
 
@@ -15,6 +15,7 @@ R = TypeVar("R", bound=Record)
 
 VERSION = 1
 
+_LOCK = ".lock"
 MANIFEST = "run.json"
 CASES = "cases.jsonl"
 JOURNAL = "journal.jsonl"
@@ -58,10 +59,17 @@ def claimed(folder: Path) -> Iterator[None]:
         read_manifest(folder)
     elif taken := [n for n in (CASES, JOURNAL, RESULTS, *REPORTS) if os.path.lexists(folder / n)]:
         raise EidosError(f"{folder} has a {taken[0]} that is no run's. Use another folder.")
+    is_new = not os.path.lexists(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", timeout=0):
-            yield
+        with FileLock(folder / _LOCK, timeout=0):
+            try:
+                yield
+            finally:
+                if is_new and not (folder / MANIFEST).exists():  # The run never began.
+                    with suppress(OSError):
+                        (folder / _LOCK).unlink(missing_ok=True)
+                        folder.rmdir()
     except Timeout:
         raise EidosError(f"A run is using {folder}. Wait for it, or use another folder.") from None
     except BrokenPipeError:

@@ -26,18 +26,22 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     has, had = _pooled(rendered.values()), _pooled(source.values())
     kept = {sentence: _count(words, has) for sentence, words in source.items()}
     lost = [sentence for sentence in source if kept[sentence] < _KEPT * len(source[sentence])]
-    findings = []
-    supports = await checker.support(list(map(Statement, lost)), list(rendered)) if lost else []
+    shared = {sentence: _count(words, had) for sentence, words in rendered.items()}
+    # A paraphrase has words of its own, so no other sentence need be shown to the checker.
+    fresh = [sentence for sentence in rendered if shared[sentence] < len(rendered[sentence])]
+    supports: list[str | None] = [None] * len(lost)
+    if lost and fresh:
+        supports = await checker.support(list(map(Statement, lost)), fresh)
+    findings, reworded = [], 0
     for sentence, support in zip(lost, supports, strict=True):
         if support:
-            kept[sentence] = len(source[sentence])
+            reworded += len(source[sentence]) - kept[sentence]
         else:
             findings.append(Finding(dimension=PROXIMITY, note="Not found:", quote=sentence))
-    recall = sum(kept.values()) / sum(map(len, source.values()))
+    recall = (sum(kept.values()) + reworded) / sum(map(len, source.values()))
     if not recall:
         return Assessment(0.0, findings)
-    words = [word for telling in rendered.values() for word in telling]
-    precision = _count(words, had) / max(len(words), 1)
+    precision = min((sum(shared.values()) + reworded) / sum(map(len, rendered.values())), 1)
     return Assessment(graded(5 * precision * recall / (4 * precision + recall)), findings)
 
 

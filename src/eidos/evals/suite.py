@@ -19,7 +19,7 @@ from eidos.descriptor.values import AnyCase, LongLine, LongText
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.evals.rubric import Floors
 from eidos.hosts.loading import LoadedFile, PathLike, read_files
-from eidos.problems import Code, Keys, Problem, did_you_mean, errors_in, quoted
+from eidos.problems import Code, Problem, did_you_mean, errors_in, quoted
 from eidos.syntax.data_file import listed, parse_data
 from eidos.syntax.files import read_text
 from eidos.syntax.tree import Node
@@ -255,5 +255,4 @@ def _descriptor(node: Node) -> Any:
 
 
 def _fault(code: Code, detail: str, *keys: str) -> AgentValidationError:
-    path: Keys = keys
-    return AgentValidationError([Problem(code, detail, path)])
+    return AgentValidationError([Problem(code, detail, keys)])

@@ -42,6 +42,7 @@ def calibration_text(report: Json) -> str:
             table.append([name, number(one["lowest_clean"]), number(one["other_agent"]), suggested])
         lines += [*_table(table), ""]
     lines += [*_listed("MISSED", report["missed"]), *_listed("FALSE ALARM", report["alarms"])]
+    lines += _listed("ERROR", report["unjudged"])
     if report["skipped"]:
         lines.append(f"Left out, as their own render is incomplete: {len(report['skipped']):,}.")
     wanted = report["wanted"]
