@@ -59,12 +59,11 @@ def headline(report: Json) -> str:
 def setting(report: Json) -> str:
     """Who judged, checked and wrote, and at what cost."""
     parts = [f"{role.capitalize()}: {report[role]}." for role in _ROLES if report.get(role)]
-    parts += (
-        f"The {role} took {plural(used['calls'], 'call')}, {used['input_tokens']:,} tokens in and "
-        f"{used['output_tokens']:,} out."
-        for role, used in report["tokens"].items()
-        if used["calls"]
-    )
+    for role, used in report["tokens"].items():
+        if used["calls"]:
+            tokens = f", {used['input_tokens']:,} tokens in and {used['output_tokens']:,} out"
+            counted = tokens if used["input_tokens"] or used["output_tokens"] else ""
+            parts.append(f"The {role} took {plural(used['calls'], 'call')}{counted}.")
     return " ".join(parts)
 
 
