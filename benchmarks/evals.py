@@ -18,7 +18,7 @@ from timing import machine, report
 RIVALS = Path(__file__).with_name("eval_rivals.py")
 
 
-def suite(count):
+def suite(numbers):
     """Cases that all differ, so that none can be served from another's work."""
     return "cases:\n" + "".join(
         f"""\
@@ -34,7 +34,7 @@ def suite(count):
       constraints: [Never deploy., Keep each comment under 80 words.]
     context: {{goal: Review change {number}}}
 """
-        for number in range(count)
+        for number in numbers
     )
 
 
@@ -49,9 +49,12 @@ def measured(command, environment):
 
 
 def compare(folder, environment, options):
-    def eidos(count):
+    def eidos(count, files=1):
+        paths = [folder / f"{count}-{files}-{number}.yaml" for number in range(files)]
+        for number, path in enumerate(paths):
+            path.write_text(suite(range(number, count, files)))
         out = tempfile.mkdtemp(dir=folder)
-        command = [sys.executable, "-m", "eidos", "eval", "run", folder / f"{count}.yaml"]
+        command = [sys.executable, "-m", "eidos", "eval", "run", *paths, "--json"]
         command += ["--out", out, "--judge", "openai:stub", "--concurrency", options.concurrency]
         figures = measured(command, environment)
         calls = json.loads(Path(out, "report.json").read_text())["tokens"]["judge"]["calls"]
@@ -62,8 +65,7 @@ def compare(folder, environment, options):
         command = [sys.executable, RIVALS, name, folder / "requests.json", options.concurrency]
         return measured(command, environment)
 
-    for count in (200, 2000):
-        (folder / f"{count}.yaml").write_text(suite(count))
+    (folder / "200.yaml").write_text(suite(range(200)))
     measured([sys.executable, RIVALS, "record", folder / "200.yaml"], environment)
     rounds = [(eidos(200), rival("loop"), rival("pydantic")) for _ in range(options.rounds + 1)]
     ours, loop, peer = (
@@ -79,9 +81,11 @@ def compare(folder, environment, options):
     report("Wall time, 200 cases", column(0, "s"), f"{wall:.2f} times the loop", wall <= 1.5)
     report("CPU time", column(1, "s"), f"{cpu:.2f} of pydantic-evals'", cpu <= 2 / 3)
     report("Peak memory", column(2, "MB"), "under 100 MB", ours[2] < 100)
-    large = eidos(2000)[2]
-    sizes = {"200 cases": f"{ours[2]:.1f} MB", "2,000 cases": f"{large:.1f} MB"}
-    report("Peak memory by size", sizes, f"{large / ours[2]:.2f} times", large <= 1.15 * ours[2])
+    for files, layout in ((10, "ten suites"), (1, "one suite, which is parsed whole")):
+        large = eidos(2000, files)[2]
+        sizes = {"200 cases": f"{ours[2]:.1f} MB", f"2,000 in {layout}": f"{large:.1f} MB"}
+        growth = large / ours[2]
+        report("Peak memory by size", sizes, f"{growth:.2f} times", growth <= 1.1)
 
 
 def main():

@@ -47,6 +47,11 @@ def test_a_new_error_regresses_and_is_no_score():
     assert "3 with an error" in str(done)
 
 
+def test_a_low_score_after_an_error_is_not_known_to_be_worse():
+    judges = Judge(lambda _: ""), Judge(no_filler="Keep boats")
+    assert compare(*(evaluate(CASES, judge=judge) for judge in judges)).passed
+
+
 def test_runs_with_nothing_in_common_cannot_pass():
     with pytest.raises(EidosError, match="no case in common"):
         compare(evaluate(CASES[0]), evaluate(CASES[1]))

@@ -138,6 +138,7 @@ def test_a_render_is_kept_unless_its_model_failed(tmp_path, stub_server):
 
     stub_server.script("No.")
     assert run()[0] == 1
+    assert "holds no JSON" in str(read_run(tmp_path))
     stub_server.script(lambda got: json.dumps(dict.fromkeys(got.json["format"]["required"], "Hi.")))
     for _ in range(2):
         failures, tokens = run()

@@ -127,7 +127,10 @@ def _worse(old: _Seen, new: _Seen, tolerance: float) -> list[str]:
         for name, (before, after) in _paired(old.format, old.scores, new.scores).items()
         if name != MEAN and round(before - after, 6) > tolerance
     ]
-    return reasons + (new.failures if new.faults - old.faults else [])
+    fresh = new.faults - old.faults
+    if not old.scores:  # It was an error, so a low score is not known to be new.
+        fresh -= new.scores.keys()
+    return reasons + (new.failures if fresh else [])
 
 
 def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]) -> Json:

@@ -9,7 +9,7 @@ from eidos.evals.folder import VERSION, Manifest
 from eidos.evals.intervals import Json, difference_of, mean_of
 from eidos.evals.results import Result, Trial, Usage
 from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for, measures_for
-from eidos.evals.writer import is_final
+from eidos.evals.writer import failure_in
 
 
 def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
@@ -54,6 +54,7 @@ class _Tally:
         self._floors: dict[str, float] = {}
         self._unscored: dict[str, Json] = {}
         self._pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        self._failure: str | None = None
         self._lengths: list[tuple[int, int]] = []
 
     def add(self, result: Result) -> None:
@@ -65,8 +66,9 @@ class _Tally:
             incomplete=int(bool(trial.missing)),
             enriched=int(trial.enriched),
             fallbacks=int(bool(trial.fallbacks)),
-            model_failures=int(not is_final(trial)),
+            model_failures=int(bool(failure_in(trial))),
         )
+        self._failure = self._failure or failure_in(trial)
         for name, score in result.scores.items():
             self._scores[name].append(score)
         for name in measures_for(self._format):
@@ -122,6 +124,7 @@ class _Tally:
             "renders": len(self._lengths),
             "reworded": self.counts["enriched"],
             "model_failures": self.counts["model_failures"],
+            "first_failure": self._failure,
             **sides,
             "difference": {
                 measure: difference_of([after - before for before, after in pairs])

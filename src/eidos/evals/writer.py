@@ -53,10 +53,10 @@ class Writer:
         self._client.close()
 
 
-def is_final(draft: Draft) -> bool:
-    """False if a model failed, so that another try could go better."""
+def failure_in(draft: Draft) -> str | None:
+    """How a model failed, if one did. Another try could then go better."""
     failures = ("the model failed", "the checker failed")
-    return not any(reason.startswith(failures) for _, reason in draft.fallbacks)
+    return next((reason for _, reason in draft.fallbacks if reason.startswith(failures)), None)
 
 
 class _Metered:

@@ -83,12 +83,12 @@ def remarks(summary: Json) -> Iterator[str]:
     for name, left in summary["unscored"].items():
         yield f"{name} is unscored in {plural(left['cases'], 'case')}. {left['reason']}"
     if worded := summary["enrichment"]:
-        text = (
+        yield (
             f"Of {plural(worded['renders'], 'render')}, {worded['reworded']:,} had wording by the "
             f"model, and {summary['fallbacks']:,} fell back to structural text in whole or in part."
         )
-        failures = worded["model_failures"]
-        yield f"{text} A model call failed in {failures:,}." if failures else text
+        if failures := worded["model_failures"]:
+            yield f"In {failures:,} a call went wrong. In the first, {worded['first_failure']}"
 
 
 def side_by_side(worded: Json) -> list[list[str]]:
