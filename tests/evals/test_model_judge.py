@@ -8,7 +8,7 @@ from eidos.evals import evaluate
 
 
 def test_scores_are_worked_out_from_the_answers():
-    judge = Judge(no_hype="Keep boats", nothing_lost="never GUESS ... depth", same_role="a baker")
+    judge = Judge(no_hype="mud", nothing_lost="never GUESS ... depth", same_role="a baker")
     result = only(evaluate(case(original="You are a baker."), judge=judge))
     assert result.scores == {
         "second_person": 5,
@@ -58,6 +58,8 @@ def broken(_):
         (Judge(lambda reply: reply[:-9]), "cut off"),
         (Judge(direct="words that nobody wrote"), "is not a quotation"),
         (Judge(direct=""), "is not a quotation"),
+        (Judge(direct="[no]"), "is not a quotation"),
+        (Judge(direct="oat"), "is not a quotation"),
         (Judge(broken), "out of memory"),
     ],
 )

@@ -76,6 +76,7 @@ _CARD = (
     "The text is the agent's A2A card. Its protocol fields, and defaults such as version 0.0.0, "
     "text/plain, and a tag or a skill made from a name, need no fact."
 )
+_SHORT = 8
 _ANSWER = {
     "type": "object",
     "properties": {
@@ -166,12 +167,21 @@ def _unfounded(faults: dict[str, str], subject: Subject) -> str | None:
     if not faults:
         return None
     shown = [subject.text, subject.case.original or "", *(f.sentence for f in subject.facts)]
-    known = "\n".join(map(letters, shown))
     for key, evidence in faults.items():
-        pieces = [letters(piece) for piece in re.split(r"\.\.\.|\u2026|\\?\\n", evidence)]
-        if not any(pieces) or not all(piece in known for piece in pieces):
+        if not _is_quoted(evidence, shown):
             return (
                 f'The judge answered no to {key}, and its evidence, "{brief(evidence, 60)}", is '
                 "not a quotation. Use a more capable judge."
             )
     return None
+
+
+def _is_quoted(evidence: str, shown: list[str]) -> bool:
+    if len(letters(evidence)) < _SHORT:
+        # A few letters stand inside some word of almost any text, so they must be whole words.
+        words = r"\W+".join(re.findall(r"[^\W_]+", evidence))
+        is_answer = letters(evidence) in ("", "yes", "no", "none")
+        whole = re.compile(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])")
+        return not is_answer and any(map(whole.search, shown))
+    known = "\n".join(map(letters, shown))
+    return all(letters(piece) in known for piece in re.split(r"\.\.\.|\u2026|\\n", evidence))
