@@ -20,9 +20,23 @@ COMMANDS = {
     "check": "eidos.cli.workspace:check",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
+    "import": "eidos.cli.building:import_agents",
+    "build": "eidos.cli.building:build",
+    "permissions": "eidos.cli.building:permissions",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
     "eval": "eidos.cli.evals:evals",
+    "register": "eidos.cli.registry:register",
+    "remove": "eidos.cli.registry:remove",
+    "find": "eidos.cli.registry:find",
+    "history": "eidos.cli.registry:history",
+    "diff": "eidos.cli.registry:diff",
+    "store": "eidos.cli.registry:store",
+    "degrade": "eidos.cli.health:degrade",
+    "recover": "eidos.cli.health:recover",
+    "probe": "eidos.cli.health:probe",
+    "outcome": "eidos.cli.routing:outcome",
+    "route": "eidos.cli.routing:route",
 }
 
 
