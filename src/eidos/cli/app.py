@@ -25,6 +25,7 @@ COMMANDS = {
     "permissions": "eidos.cli.building:permissions",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
+    "eval": "eidos.cli.evals:evals",
     "register": "eidos.cli.registry:register",
     "remove": "eidos.cli.registry:remove",
     "find": "eidos.cli.registry:find",
