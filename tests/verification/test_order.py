@@ -7,6 +7,11 @@ from eidos import AgentDescriptor, verify
 FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
 CASES = [
     (
+        FRIDAYS,
+        "You must follow these rules:\n- Never deploy on Fridays.",
+        "You must not follow these rules:\n- Never deploy on Fridays.",
+    ),
+    (
         {"goals": ["Migrate data from MySQL to Postgres."]},
         "You migrate data from MySQL to Postgres.",
         "You migrate data from Postgres to MySQL.",

@@ -168,3 +168,10 @@ def test_hidden_text_is_unsupported():
 def test_an_unknown_checker_is_refused():
     with pytest.raises(EidosError, match="Did you mean 'words'"):
         verify(MIRA, WRITTEN, checker="word")
+
+
+def test_an_edit_to_a_flattened_briefing_is_blamed_on_that_edit_alone():
+    briefing = "# Steps\n\n1. Read [the docs](https://d.example)\n   - **all** of them\n\nBe brief."
+    agent = AgentDescriptor(name="A", briefing=briefing)
+    text = render(agent, TASK.with_format("prose")).content.replace("Be brief.", "Sing.")
+    assert verify(agent, text, TASK).unsupported == ("Sing.",)

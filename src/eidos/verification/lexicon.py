@@ -1,6 +1,7 @@
 """The English words that the rules know by their part in a sentence."""
 
 import functools
+import re
 import threading
 
 import snowballstemmer
@@ -20,6 +21,7 @@ _IRREGULAR = dict(
     diagnosis:diagnose decision:decide decisions:decide people:person writer:write planner:plan
     quizzes:quiz transcription:transcribe description:describe prescription:prescribe
     comparison:compare maintenance:maintain resolution:resolve explanation:explain advice:advise
+    rental:rent rentals:rent
     mg:milligram kg:kilogram ml:millilitre mm:millimetre cm:centimetre km:kilometre ms:millisecond
     kb:kilobyte mb:megabyte gb:gigabyte sec:second secs:second min:minute mins:minute hr:hour
     hrs:hour meter:metre meters:metre liter:litre liters:litre kilometers:kilometre
@@ -34,6 +36,7 @@ def stem(word: str) -> str:
     if len(word) > 40:
         return word
     if len(word) > 5:
+        word = re.sub("ifications?$", "ify", word)
         word = word.replace("iz", "is").replace("yz", "ys").replace("our", "or")
     with _STEMMING:
         return str(_STEMMER.stemWord(word))
@@ -116,7 +119,7 @@ HEDGES = (
 )
 """What makes a statement less than certain, or an obligation less than binding."""
 
-CONDITIONS = _words("if when whenever unless except provided until once")
+CONDITIONS = _words("if when whenever unless except provided until")
 LINKS = _words("before after over than from to into")
 """The words on the two sides of these cannot change places."""
 OPPOSITES = {"before": "after", "after": "before", "from": "to"}
@@ -137,17 +140,18 @@ UNITS = _stems("""
     millisecond second minute hour night day week fortnight month quarter year decade percent
     dollar euro pound cent word sentence line paragraph page character token degree
     byte kilobyte megabyte gigabyte terabyte milligram gram kilogram tonne millilitre litre
-    millimetre centimetre metre kilometre inch foot feet mile
+    millimetre centimetre metre kilometre inch foot feet yard mile ounce gallon acre hectare
+    carat watt kilowatt volt knot
     """)
 BOUNDS = _stems("""
     under below within up most less fewer maximum over above least more minimum many shorter
     longer greater
     """)
 AT_MOST = (
-    r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower"
+    r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower|longest"
     r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|higher|greater|exceed\w*|over|above)"
 )
 AT_LEAST = (
-    r"over|above|after|at least|more|minimum|exceed\w*|longer|greater|higher|beyond"
+    r"over|above|after|at least|more|minimum|exceed\w*|longer|greater|higher|beyond|shortest"
     r"|(?:no|not|never) (?:\w+ )?(?:less|fewer|shorter|lower|under|below)"
 )

@@ -13,7 +13,7 @@ from eidos.models.blocking import in_thread
 from eidos.verification.checkers import NLI_MODEL, Statement
 from eidos.verification.reading import read
 
-THRESHOLDS = {"most": 0.3, "some": 0.7, "none": 0.9}
+THRESHOLDS = {"most": 0.3, "some": 0.7, "none": 0.85}
 """The probability that a statement needs, by how many of its words the premise has.
 
 With most of them, an opposite scores near zero. With none, the model tends to guess.

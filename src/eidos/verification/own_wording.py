@@ -21,6 +21,16 @@ def without_own_wording(text: str, facts: Sequence[Fact]) -> tuple[str, list[Fac
     return rest, unmatched
 
 
+def as_worded_in(text: str, fact: Fact) -> Fact:
+    """A briefing as prose has it, if the text is closer to that than to its Markdown."""
+    if fact.field != "briefing":
+        return fact
+    lines = set(text.split("\n"))
+    wordings = (fact.text, write_prose([fact]))
+    closest = max(wordings, key=lambda wording: len(lines.intersection(wording.split("\n"))))
+    return fact._replace(value=closest, text=closest)
+
+
 def _blocks(group: list[Fact]) -> Iterator[str]:
     markdown = write_markdown(group)
     if group[0].field == "briefing":

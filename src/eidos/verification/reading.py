@@ -124,6 +124,11 @@ def _clauses(tokens: list[str]) -> Iterator[list[str]]:
         yield clause
 
 
+def _has_article(rest: list[str]) -> bool:
+    """Whether `and check the details` follows, a new verb, rather than `and warnings`."""
+    return len(rest) > 2 and rest[2] in ("the", "a", "an", "every", "each", "all", "your")
+
+
 def _ends_aside(clause: list[str]) -> bool:
     """Whether a clause is `not in private,` or the like, which negates nothing after it."""
     return clause[0] == "not"
@@ -154,7 +159,7 @@ def _words(clause: list[str], number: int, *, negated: bool) -> tuple[list[Word]
                     "and",
                 )
                 negated = not negated or goes_on or (index == 0 and is_carried)
-        elif token in (",", ")"):
+        elif token in (",", ")") or (token == "and" and aside and _has_article(clause[index:])):
             negated, aside, under = negated and not aside, False, ""
         elif token[-1] not in ",;:()\u2014" and token not in GRAMMAR and token not in _BREAKS:
             polarity = None if is_opening and not negated else negated
@@ -170,4 +175,11 @@ def _quantities(tokens: list[str]) -> Iterator[Quantity]:
             bounds = list(_BOUND.finditer(" ".join(tokens[max(index - 4, 0) : index])))
             if "or" in after and not bounds:
                 bounds = list(_BOUND.finditer(" ".join(after[after.index("or") :][:2])))
-            yield Quantity(token, unit, bounds[-1].lastgroup if bounds else None)
+            bound = bounds[-1].lastgroup if bounds else None
+            # In "no shipment takes longer than 3", a negation further off turns the bound round.
+            if (
+                "than" in tokens[max(index - 2, 0) : index]
+                and "no" in tokens[max(index - 9, 0) : max(index - 4, 0)]
+            ):
+                bound = {"most": "least", "least": "most"}.get(bound or "")
+            yield Quantity(token, unit, bound)

@@ -55,7 +55,9 @@ def added_qualifiers(
 ) -> set[int]:
     """The clauses with a hedge or a condition that none of the sources has."""
     clauses = set()
-    if not any(source.hedges for source in sources):
+    if not any(
+        source.hedges or ("could" in source.tokens and "might" in text.tokens) for source in sources
+    ):
         clauses |= {clause for clause, _ in text.hedges}
     declared = {token for source in sources for token in source.tokens}
     declared &= lexicon.CONDITIONS | {"before", "after"}
@@ -92,7 +94,13 @@ def has_insertion(claim: Claim, text: Reading, known: Collection[str]) -> bool:
     ]
     for (start, first), (end, second) in itertools.pairwise(places):
         between = text.tokens[start + 1 : end]
-        if abs(first - second) == 1 and 2 <= len(between) <= 3 and between[0] in ("and", "or"):
+        is_middle_item = (
+            len(between) in (3, 4) and between[0] == "," and between[-1] in ("and", "or")
+        )
+        if abs(first - second) == 1 and is_middle_item and "," not in claim.reading.tokens:
+            if any(not is_familiar(word, known) for word in read(" ".join(between)).stems):
+                return True
+        elif abs(first - second) == 1 and 2 <= len(between) <= 3 and between[0] in ("and", "or"):
             new = [w for w in read(" ".join(between)).stems if not is_familiar(w, known)]
             if new and between[1] not in lexicon.GRAMMAR and not _is_listed(claim, first, second):
                 return True

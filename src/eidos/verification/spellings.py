@@ -19,6 +19,8 @@ _SPELLINGS = {
     rf"\b(?:(?:never|not) (?:break|violate)|(?:keep|hold)(?: to)?) (?={_RULE})": "follow ",
     r"(?<!not )\bneed to\b": "must",
     r"\b(?:are|is) free to\b": "can",
+    # Made of framing words alone, this would pass for a list's opening.
+    r"\b(?:not|never) (?:follow|obey|apply|observe|respect)\b": "disobey",
     # These are negations, and look like none.
     r"~~([^~]{1,500})~~": r"not \1",
     r"\b(?:rather than|instead of|other than|apart from)\b": "without",
@@ -32,6 +34,12 @@ _SPELLINGS = {
     rf"\b(?:one|two|three|four|five|lower|top) (?={_FRAME})": "",
     r"\ba single\b": "one",
     r"\b(any|each) one\b": r"\1",
+    r"\bonce (?:a|an|per|every|each)\b": "every",
+    r"\bhalf an?\b": "0.5",
+    r"\ba quarter of\b": "25 percent of",
+    r"\u00b0\s?C\b": " degrees Celsius",
+    r"\u00b0\s?F\b": " degrees Fahrenheit",
+    r"\b(?:in|for|of) one\b(?= (?:[a-z]+[.,;]|[a-z]+$))": "per",
     r"%| per cent\b": " percent ",
     rf"\${_AMOUNT}": r"\1 dollars",
     rf"\u20ac{_AMOUNT}": r"\1 euros",

@@ -16,7 +16,7 @@ from eidos.syntax.characters import scrub
 from eidos.verification import cards
 from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
 from eidos.verification.comparison import Comparison
-from eidos.verification.own_wording import without_own_wording
+from eidos.verification.own_wording import as_worded_in, without_own_wording
 
 MAX_TEXT = 2_000_000
 
@@ -117,6 +117,7 @@ async def averify(
     else:
         told = facts(agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
         rest, unmatched = without_own_wording(text, told)
+        told = tuple(as_worded_in(rest, fact) if fact in unmatched else fact for fact in told)
         required = (fact for fact in unmatched if strict or fact.required)
         # An agent that is only a briefing need not be told its name, but may be.
         name = [fact for fact in facts(agent)[:1] if told[0].field != "name"]
