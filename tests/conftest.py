@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from eidos.cli.app import main
 
-pytest_plugins = ["databases", "model_servers"]
+pytest_plugins = ["browser", "databases", "model_servers"]
 
 settings.register_profile(
     "seeded",

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("name", ["eidos", "eidos.fleet"])
+@pytest.mark.parametrize("name", ["eidos", "eidos.evals", "eidos.fleet", "eidos.verification"])
 def test_every_listed_name_can_be_imported(name):
     package = importlib.import_module(name)
     assert all(getattr(package, export) is not None for export in package.__all__)
