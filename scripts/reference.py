@@ -3,10 +3,12 @@
 A table stands between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
 
+import inspect
 import re
 from pathlib import Path
 
 import eidos
+from eidos.cli.app import build_app
 from eidos.problems import Code
 from eidos.workspace.settings import Settings
 
@@ -26,7 +28,28 @@ def _fields(record):
     return _table(["Key", "Meaning"], rows)
 
 
+def _commands(app, prefix="eidos"):
+    """A section for each command: its summary, its example and its flags."""
+    for name in app:
+        if name.startswith("-"):
+            continue
+        command = app[name]
+        if command.default_command is None:
+            yield from _commands(command, f"{prefix} {name}")
+            continue
+        flags = (
+            [f"`{argument.name}`", (argument.parameter.help or "").replace("|", r"\|")]
+            for argument in command.assemble_argument_collection()
+            if argument.show and not argument.children
+        )
+        rows = list(flags)
+        table = f"\n\n{_table(['Argument', 'Meaning'], rows)}" if rows else ""
+        yield f"## `{prefix} {name}`\n\n{inspect.getdoc(command.default_command)}{table}"
+
+
 def _generate(name):
+    if name == "commands":
+        return "\n\n".join(_commands(build_app(listed=True)))
     if name == "codes":
         return _table(["Code", "Meaning"], ([f"`{code}`", code.summary] for code in Code))
     if name == "vocabularies":
