@@ -60,6 +60,8 @@ class Code(StrEnum):
     )
     SIMILAR_DESCRIPTION = "similar-description", "A dispatcher could not tell two agents apart."
     UNKNOWN_AGENT = "unknown-agent", "An agent refers to another that does not exist."
+    UNKNOWN_HOST = "unknown-host", "A key of `hosts`, or a tool's prefix, is not a host."
+    UNTENDED_HOST = "untended-host", "A host has built files, and the settings leave it out."
     LARGE_PROMPT = "large-prompt", "The prompt is so long that it costs on every call."
 
 

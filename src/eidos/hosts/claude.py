@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from eidos.hosts.header import (
     check_keys,
+    check_tools,
     header_of,
     is_document,
     names_in,
@@ -18,7 +19,7 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
+from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Policy, Source, Writer
 from eidos.problems import Code, Keys, did_you_mean, quoted
 
 if TYPE_CHECKING:
@@ -87,21 +88,26 @@ def _fit(source: Source) -> Fit:
     return Fit.SURE if is_claudes else Fit.LIKELY
 
 
-def _read(source: Source) -> Iterator[Draft]:
-    header = header_of(source)
-    name = text_of(header, "name") or stem(source)
-    allow = neutral_tools(source, "tools", to_neutral)
-    if allow is not None and text_of(header, "memory"):
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    if allow is not None and own.get("memory"):
         allow += (tool for tool in _MEMORY_TOOLS if tool not in allow)
     policy = {
         "allow": None if allow and "claude:*" in allow else allow,
-        "deny": neutral_tools(source, "disallowedTools", to_neutral) or None,
+        "deny": neutral_tools(own, "disallowedTools", to_neutral) or None,
     }
     if "claude:*" in (policy["deny"] or ()):
-        policy = {"allow": []}
-    tools = policy if any(names is not None for names in policy.values()) else None
+        return {"allow": []}
+    return policy if any(names is not None for names in policy.values()) else None
+
+
+def _read(source: Source) -> Iterator[Draft]:
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
+    check_tools(source, "disallowedTools")
     _check(source, str(name))
-    draft = page_draft(source, "claude", id=name, name=name, tools=tools)
+    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
     yield without_usual_tools(draft, HOST)
 
 
@@ -180,6 +186,7 @@ HOST = Host(
     _fit,
     _read,
     folders=(".claude/agents",),
+    policy=_policy,
     limits=_limits,
     callees=_callees,
     writer=Writer(

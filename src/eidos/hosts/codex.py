@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.header import stem, text_of
-from eidos.hosts.host import TOML, Draft, Fit, Host, Limit, Own, Source, Writer, table
+from eidos.hosts.host import TOML, Draft, Fit, Host, Limit, Own, Policy, Source, Writer, table
 from eidos.problems import Code, Keys, closest, quoted
 from eidos.syntax.files import read_text
 from eidos.syntax.tree import Node
@@ -46,13 +46,13 @@ def _read(source: Source) -> Iterator[Draft]:
             source.reject(f"is missing, and {PRODUCT} needs it. Add it.", root, key)
     _check(source, root)
     own = {key: node.data for key, node in root.entries.items() if key not in _FIELDS}
-    name, deny = given["name"] or stem(source), _denied(own)
+    name = given["name"] or stem(source)
     fields = {
         "id": name,
         "name": name,
         "description": given["description"],
         "briefing": given[_PROMPT],
-        "tools": {"deny": deny} if deny else None,
+        "tools": _policy(own),
         "hosts": {"codex": own} if own else None,
     }
     origins: dict[Keys, Keys] = {("hosts", "codex"): (), ("briefing",): (_PROMPT,)}
@@ -90,14 +90,15 @@ def _check(source: Source, root: Node) -> None:
         source.reject(detail, root, "sandbox_mode")
 
 
-def _denied(own: Own) -> list[str]:
+def _policy(own: Own) -> Policy:
     # A sandbox that cannot be understood is taken for the strictest.
     is_read_only = own.get("sandbox_mode") not in (None, *_SANDBOXES[1:])
-    return [
+    deny = [
         *(_SHELL if table(own, "features").get("shell_tool") is False else ()),
         *(_FILES if is_read_only else ()),
         *(("web-search",) if own.get("web_search") == "disabled" else ()),
     ]
+    return {"deny": deny} if deny else None
 
 
 def _limits(own: Own) -> Iterator[Limit]:
@@ -153,6 +154,7 @@ HOST = Host(
     _fit,
     _read,
     folders=(".codex/agents",),
+    policy=_policy,
     limits=_limits,
     writer=Writer(
         PRODUCT,

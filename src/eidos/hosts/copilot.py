@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from eidos.hosts.header import (
     check_keys,
+    check_tools,
     header_of,
     is_document,
     names_in,
@@ -16,7 +17,7 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
+from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Policy, Source, Writer
 from eidos.problems import Code, Keys, Problem, quoted
 
 if TYPE_CHECKING:
@@ -97,14 +98,18 @@ def _fit(source: Source) -> Fit:
     return Fit.POSSIBLE
 
 
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    tools: Policy = None if allow is None or "copilot:*" in allow else {"allow": allow}
+    return {**(tools or {}), "deny": ["delegate"]} if own.get("agents") in ([], ()) else tools
+
+
 def _read(source: Source) -> Iterator[Draft]:
-    name = text_of(header_of(source), "name") or stem(source)
-    allow = neutral_tools(source, "tools", to_neutral)
-    tools = None if allow is None or "copilot:*" in allow else {"allow": allow}
-    if (agents := header_of(source).entries.get("agents")) and agents.value == []:
-        tools = (tools or {}) | {"deny": ["delegate"]}
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
     _check(source)
-    draft = page_draft(source, "copilot", id=stem(source), name=name, tools=tools)
+    draft = page_draft(source, "copilot", id=stem(source), name=name, tools=_policy(header.text))
     yield without_usual_tools(draft, HOST)
 
 
@@ -188,6 +193,7 @@ HOST = Host(
     _read,
     folders=(".github/agents", ".github/chatmodes", ".copilot/agents", ".github-private/agents"),
     file_names=("*.agent.md", "*.chatmode.md"),
+    policy=_policy,
     limits=_limits,
     callees=_callees,
     writer=Writer(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from eidos.hosts.header import (
+    check_tools,
     header_of,
     is_document,
     names_in,
@@ -16,8 +17,8 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Source, Writer
-from eidos.problems import Code, did_you_mean, quoted
+from eidos.hosts.host import MARKDOWN, Draft, Fit, Host, Limit, Own, Policy, Source, Writer
+from eidos.problems import Code, Problem, did_you_mean, quoted
 from eidos.syntax.tree import Node
 from eidos.syntax.yaml_text import parse_yaml
 
@@ -88,6 +89,21 @@ def _fit(source: Source) -> Fit:
     return Fit.SURE if is_geminis and "name" in keys and not is_document(header) else Fit.POSSIBLE
 
 
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    return None if allow is None or "gemini:*" in allow else {"allow": allow}
+
+
+def _failing_marks(body: str) -> Iterator[str]:
+    """What to say of each template variable but the one that an agent is given."""
+    for word in dict.fromkeys(re.findall(r"\$\{(\w+)\}", body, re.ASCII)):
+        if word != "query":
+            yield (
+                f"The body holds ${{{word}}}, which has no escape: {PRODUCT} fails when the agent "
+                f"runs. Write ${word} or {{{word}}}, which it leaves alone."
+            )
+
+
 def _read(source: Source) -> Iterator[Draft]:
     if remote := _remote_list(source):
         for node in remote:
@@ -99,13 +115,15 @@ def _read(source: Source) -> Iterator[Draft]:
         return
     header = header_of(source)
     name = text_of(header, "name") or stem(source)
-    allow = neutral_tools(source, "tools", to_neutral)
-    tools = None if allow is None or "gemini:*" in allow else {"allow": allow}
+    check_tools(source, "tools")
     _check(source, header)
+    for detail in _failing_marks(source.page.body):
+        line = source.page.body_line
+        source.problems.append(Problem(Code.HOST_RULE, detail, (), "warning", line=line, column=1))
     if source.path.name.startswith("_"):
         source.reject(f"{PRODUCT} passes over a file whose name starts with '_'.", header)
     shown = text_of(header, "display_name") or name
-    draft = page_draft(source, "gemini", id=name, name=shown, tools=tools)
+    draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text))
     yield draft if source.rejections else without_usual_tools(draft, HOST)
 
 
@@ -165,9 +183,12 @@ def _write(job: "Job") -> str:
     if name != job.known_as or "display_name" in own:
         header["display_name"] = own["display_name"] = name
     header["description"] = job.agent.description if _is_remote(own) else job.description()
-    for word in dict.fromkeys(re.findall(r"\$\{\w+\}", job.body, re.ASCII)):
-        fate = "replaces it with the request" if word == "${query}" else "fails when the agent runs"
-        job.losses.append(f"The body holds {word}, which has no escape: {PRODUCT} {fate}.")
+    job.losses += _failing_marks(job.body)
+    if "${query}" in job.body:
+        job.losses.append(
+            f"The body holds ${{query}}, which has no escape: {PRODUCT} replaces it with the "
+            "request."
+        )
     return job.page(header)
 
 
@@ -177,6 +198,7 @@ HOST = Host(
     _fit,
     _read,
     folders=(".gemini/agents",),
+    policy=_policy,
     limits=_limits,
     confined=_confined,
     writer=Writer(

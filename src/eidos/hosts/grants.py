@@ -44,7 +44,7 @@ class Fitting:
     """One agent's rights on one host."""
 
     def __init__(self, agent: AgentDescriptor, host: Host, writer: Writer) -> None:
-        self.rights = Rights.of(agent)
+        self.rights = Rights.of(agent, host.name)
         self.accepted = tuple(agent.accept_widening.get(host.name, ()))
         self._host, self._writer = host.name, writer
         self._abilities = [name for name in NEUTRAL_TOOLS if writer.spell(name)]

@@ -59,13 +59,19 @@ def partial_abilities(names: list[str], tools: Mapping[str, tuple[str, ...]]) ->
 
 
 def neutral_tools(
-    source: Source, key: str, translate: Callable[[str], Iterable[str]]
+    own: Own, key: str, translate: Callable[[str], Iterable[str]]
 ) -> list[str] | None:
-    """A header's tools in neutral names, or None if the key is absent."""
+    """The tools under one of a host's keys in neutral names, or None if the key is absent."""
+    tools = (tool for name in names_in(own, key) for tool in translate(name))
+    return list(dict.fromkeys(tools)) if key in own else None
+
+
+def check_tools(source: Source, key: str) -> None:
+    """Note what is wrong with the shape of a header's list of tools."""
     header = header_of(source)
     names = tool_names(header, key)
     if names is None:
-        return None
+        return
     value = header.entries[key].text
     if len(names) > MAX_ITEMS:
         detail = f"{key} has {len(names):,} items. Keep at most {MAX_ITEMS}."
@@ -76,7 +82,6 @@ def neutral_tools(
     elif key == "tools" and not names and value != []:
         detail = "has no value, and was read as no tools. Write [] for none, or remove it for all."
         source.warn(Code.HOST_RULE, detail, header, key)
-    return list(dict.fromkeys(tool for name in names for tool in translate(name)))
 
 
 def check_keys(

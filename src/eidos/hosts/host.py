@@ -23,6 +23,12 @@ TOML = (".toml",)
 Own = Mapping[str, Any]
 """A host's own keys, as a descriptor keeps them under `hosts`."""
 
+Policy = dict[str, list[str] | None] | None
+"""A descriptor's `tools` as plain data. None restricts nothing."""
+
+REJECTED = "rejected"
+"""The key under `hosts.HOST` that marks an agent whose file that host does not load."""
+
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
 _HEADER_KEYS = (
@@ -145,6 +151,8 @@ class Host:
     """Where the host keeps its agents, such as `.claude/agents`."""
     file_names: tuple[str, ...] = ()
     """Patterns of names that only this format's files have."""
+    policy: Callable[[Own], Policy] = lambda own: None
+    """The tools that these keys leave an agent."""
     limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
     confined: Callable[[Own], str | None] = lambda own: None
     """Why the agent must not be built for any other host, if it must not."""

@@ -10,7 +10,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.hosts import native
 from eidos.hosts.detection import detect, host_named, seems_an_agent
-from eidos.hosts.host import Draft, Host, Source
+from eidos.hosts.host import REJECTED, Draft, Host, Source
 from eidos.hosts.scanning import scan
 from eidos.problems import Code, Problem, errors_in, quoted
 from eidos.syntax.files import read_text
@@ -167,6 +167,9 @@ def _validated(source: Source, host: Host, drafts: list[Draft]) -> LoadedFile:
     is_sound = not errors_in(problems)
     agents = []
     for draft in drafts:
+        if source.rejections and host.writer:
+            own = (draft.fields.get("hosts") or {}).get(host.name, {})
+            draft.fields["hosts"] = {host.name: {REJECTED: True, **own}}
         try:
             agent = AgentDescriptor.model_validate(draft.fields)
         except AgentValidationError as error:

@@ -172,6 +172,7 @@ HOST = Host(
     _fit,
     _read,
     folders=(".opencode/agents", ".opencode/agent"),
+    policy=lambda own: opencode_rules.policy(opencode_rules.rules_of(own)),
     limits=opencode_rules.limits,
     confined=_confined,
     callees=_callees,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from eidos.hosts.host import Limit, Own, table
+from eidos.hosts.host import Limit, Own, Policy, table
 
 if TYPE_CHECKING:
     from eidos.hosts.grants import Grant
@@ -69,7 +69,7 @@ def effects(rules: list[Rule], key: str) -> dict[str, str]:
     return {"*": found["*"]} if len(set(found.values())) == 1 else found
 
 
-def policy(rules: list[Rule]) -> dict[str, list[str] | None] | None:
+def policy(rules: list[Rule]) -> Policy:
     """The tools that can be used at all, in neutral names."""
     usable = {name: _is_usable(rules, keys) for name, keys in _named(rules).items()}
     allowed = [name for name in usable if usable[name]]

@@ -17,7 +17,7 @@ from eidos.errors import EidosError
 from eidos.hosts.detection import HOSTS, TARGETS
 from eidos.hosts.grants import Fitting, Grant
 from eidos.hosts.header import names_in
-from eidos.hosts.host import Host, Source, Writer
+from eidos.hosts.host import REJECTED, Host, Source, Writer
 from eidos.hosts.loading import read_source
 from eidos.hosts.names import KNOWN_AS, known_as
 from eidos.hosts.rights import Rights, covers
@@ -92,7 +92,7 @@ def confinement(agent: AgentDescriptor, target: str) -> str | None:
     """Why another host's agent must not come to life on this one."""
     for name, own in agent.hosts.items():
         if name != target and name in HOSTS and (reason := HOSTS[name].confined(own)):
-            return f"It is not built, since in hosts.{name} {reason}."
+            return f"It is not built for {target}, since in hosts.{name} {reason}."
     return None
 
 
@@ -122,7 +122,7 @@ def write(
         if not (reading and fitting.is_plain and old.names_the_same(fitting.rights)):
             text, reading, losses, faults = attempt(respell=True)
             new = Rights.of(reading) if reading else old
-            if gained := [n for n in (*old.deny, *(new.allow or ())) if _gains(old, new, n)]:
+            if gained := new.beyond(old):
                 losses.append(f"`tools` overrides hosts.{target}, which withheld {series(gained)}.")
     losses += _left_behind(agent, host, writer, stated, name)
     if faults or reading is None:
@@ -185,11 +185,8 @@ def _ordered(own: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _own(agent: AgentDescriptor, target: str) -> dict[str, Any]:
-    return {key: value for key, value in agent.hosts.get(target, {}).items() if key != KNOWN_AS}
-
-
-def _gains(old: Rights, new: Rights, tool: str) -> bool:
-    return new.allows(tool) and not old.allows(tool)
+    """The keys that belong in the host's file."""
+    return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in (KNOWN_AS, REJECTED)}
 
 
 def _body(stated: tuple[Fact, ...]) -> str:
@@ -229,10 +226,13 @@ def _left_behind(
     for other, own in agent.hosts.items():
         spelling = HOSTS[other].writer if other in HOSTS else None
         # These are said anew, unless they hold rules that even their own host does not apply.
-        carried = {KNOWN_AS, "display_name", *(spelling.tool_keys if spelling else ("tools",))}
+        carried = {KNOWN_AS, REJECTED, "display_name"}
+        carried.update(spelling.tool_keys if spelling else ("tools",))
         carried -= {"permissions", "memory", "features"}
         if other != host.name and (keys := [key for key in own if key not in carried]):
             yield f"Only {other} gets {series([f'hosts.{other}.{key}' for key in keys])}."
+        if other != host.name and own.get(REJECTED):
+            yield f"Its file for {other} does not load, and this one does."
     if agent.variables:
         marks = series([f"{{{variable}}}" for variable in agent.variables])
         yield f"{product} has no variables, so nothing fills {marks}."

@@ -9,6 +9,7 @@ from typing import Literal
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
+from eidos.hosts.host import REJECTED
 from eidos.hosts.loading import LoadedAgent, LoadedFile, PathLike, read_files
 from eidos.hosts.manifest import Entry, digest, read_manifest, relative, write_manifest
 from eidos.hosts.writing import (
@@ -23,6 +24,7 @@ from eidos.problems import Code, Problem, errors_in, quoted
 from eidos.syntax.writing import write_text
 from eidos.workspace.checking import agent_warnings
 from eidos.workspace.host_files import HostFile, home_root, is_within, read_host_file, text_diff
+from eidos.workspace.oversights import oversights
 from eidos.workspace.placing import Place, Placing
 
 Status = Literal["written", "unchanged", "stale", "refused", "skipped", "leftover", "removed"]
@@ -81,7 +83,8 @@ def build(
 ) -> BuildResult:
     """Bring the hosts' files below `root` up to date. With `check`, only say what differs.
 
-    `only` gives the hosts of the agents that are not to have all of `targets`.
+    `only` gives the hosts of the agents that are not to have all of `targets`. With it, `targets`
+    are taken for all that are kept up, and a built file of any other host is reported.
     """
     chosen = [target_named(name)[0].name for name in dict.fromkeys(targets)]
     run = _Build(Path(root), list(map(Path, paths)), check, force, vocabularies)
@@ -95,6 +98,10 @@ def build(
     finally:
         if not check:
             write_manifest(run.root, run.entries)
+    if only is not None:
+        problems += oversights(
+            only, chosen, {one.agent.id for one in agents}, run.root, run.entries
+        )
     if outcomes and not agents:  # The last descriptor was deleted.
         problems = [problem for problem in problems if problem.code is not Code.NO_AGENTS]
     return BuildResult(outcomes, problems)
@@ -177,6 +184,12 @@ class _Build:
             return replace(
                 outcome, error=f"{new.refusal} {self._still_live(agent.id, target, path)}"
             )
+        if not old and not self._force and agent.hosts.get(target, {}).get(REJECTED):
+            reason = (
+                "Its host rejected the file that it came from, and a new one would come to life. "
+                f"To ask for that, remove hosts.{target}.{REJECTED}."
+            )
+            return replace(outcome, status="skipped", losses=(reason,))
         if old and len(old.agents) == 1 and mean_the_same(old.agents[0], new.reading, target):
             self._record(one, target, place, old.text, old.agents[0], rewritten=False)
             return replace(outcome, status="unchanged")
@@ -189,13 +202,16 @@ class _Build:
         self, one: LoadedAgent, place: Place, old: HostFile | None, new: Written, outcome: Outcome
     ) -> Outcome:
         assert new.reading is not None
-        path, objection = outcome.path, old and self._objection(place, old)
+        path, objection = outcome.path, old and self._objection(outcome, place, old)
         if self._check or objection:
             diff = text_diff(old.text if old else "", new.text, str(path), f"{path} (built)")
             if not self._check:
                 return replace(outcome, error=f"{objection} It stays live as it is.", diff=diff)
             error = objection or f"It is {'out of date' if old else 'missing'}. Run `eidos build`."
             return replace(outcome, status="stale", error=error, diff=diff)
+        if path.is_symlink():
+            note = f"It was a link to {path.readlink()}, which is left as it is. It is now a file."
+            outcome = replace(outcome, losses=(*outcome.losses, note))
         try:
             write_text(path, new.text)
         except EidosError as failure:
@@ -203,9 +219,11 @@ class _Build:
         self._record(one, outcome.target, place, new.text, new.reading, rewritten=True)
         return replace(outcome, status="written")
 
-    def _objection(self, place: Place, old: HostFile) -> str | None:
+    def _objection(self, outcome: Outcome, place: Place, old: HostFile) -> str | None:
         """Why a file that differs must not be replaced."""
-        known = self._by_path.get(place.path, ())
+        known = self._by_path.get(place.path, [])
+        if not known and (former := self._paths_of.get((outcome.agent_id, outcome.target))):
+            known = [entry for entry in self._by_path[former] if entry.sha256 == digest(old.text)]
         if len(old.agents) > 1:
             return "The file holds other agents too. Give each its own file, and import again."
         if self._force:

@@ -55,10 +55,14 @@ def check(
 
 
 def agent_warnings(agent: AgentDescriptor, vocabularies: Vocabularies = None) -> Iterator[Problem]:
-    """What is valid, yet probably not what was meant: unknown terms, an endpoint that is no URL."""
+    """What is valid, yet probably not what was meant: unknown terms and hosts, a bad endpoint."""
     if agent.endpoint and not is_endpoint(agent.endpoint):
         detail = f"is {quoted(agent.endpoint)}, which is not a URL. Start it with https://."
         yield Problem(Code.BAD_ENDPOINT, detail, ("endpoint",), "warning")
+    if agent.hosts or agent.tools or agent.accept_widening:
+        from eidos.workspace.host_keys import host_warnings
+
+        yield from host_warnings(agent)
     uris = _vocabulary_uris(agent)
     if not uris:
         return

@@ -141,7 +141,7 @@ class _Import:
                 outcomes.append((root, edit, "unchanged" if new == before else "updated"))
         is_whole = len(outcomes) == len(edits)
         if new != text and is_whole:
-            write_text(source, new)
+            write_text(Path(os.path.realpath(source)), new)  # A link stays a link.
             self.result.problems += lost_comments(source, text, kept=new)
         for root, (one, entry), status in outcomes:
             if status == "updated" and not is_whole:

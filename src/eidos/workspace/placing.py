@@ -42,7 +42,7 @@ class Placing:
         for agent in agents:
             entry = self._entries.get(agent.id)
             names = self._name(agent), legal_name(agent.id, self._writer)
-            if entry and (entry.name in names or self._writer.is_card):
+            if entry and (entry.name in names or self._writer.is_card) and not self._moved(entry):
                 self._claim(agent, Place(entry.name, entry.path))
         for agent in agents:
             if agent.id not in self._places and (path := self._original(agent)):
@@ -70,6 +70,10 @@ class Placing:
             self._places[agent.id] = Place(name, path, collision)
         else:
             self._claim(agent, Place(name, path))
+
+    def _moved(self, entry: Entry) -> bool:
+        """Whether the file is gone, and another one gives its agent."""
+        return not os.path.lexists(self._root / entry.path) and entry.name in self._on_disk
 
     def _claim(self, agent: AgentDescriptor, place: Place) -> None:
         self._places[agent.id] = place

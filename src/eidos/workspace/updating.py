@@ -16,6 +16,7 @@ from eidos.hosts.host import Source
 from eidos.hosts.loading import LoadedAgent, read_source
 from eidos.hosts.manifest import Entry, checksum, fields_of
 from eidos.hosts.native_writing import tidy_fields, with_changes
+from eidos.hosts.rights import Rights
 from eidos.hosts.writing import write
 from eidos.problems import quoted
 from eidos.rendering.facts import series
@@ -131,6 +132,9 @@ def _with(agent: AgentDescriptor, changes: Fields, target: str) -> AgentDescript
         else:
             own[key.removeprefix("hosts.")] = value
     hosts = {name: keys for name, keys in {**agent.hosts, target: own}.items() if keys}
+    if "tools" in fields and any(Rights.spelt(name, keys) for name, keys in hosts.items()):
+        # With no `tools`, another host's spelling of the old policy would undo the edit.
+        fields["tools"] = fields["tools"] or {}
     return agent.replace(**fields, hosts=hosts, id=agent.id)
 
 
