@@ -90,13 +90,20 @@ def round_trip(path, host, root):
     claim("import then build changes no byte", before == after and not result.failed, path)
 
     (fresh,) = build([descriptor], [host], root / "empty").outcomes
-    is_equal = not fresh.error and agent_in(fresh.path, host) == agent_in(descriptor, "eidos")
+    is_built = fresh.status == "written"
+    is_equal = is_built and agent_in(fresh.path, host) == agent_in(descriptor, "eidos")
     if is_accepted(copy, host):
         claim("accepted files read back equal from an empty folder", is_equal, path)
     else:
-        notes[f"{host}: not accepted by the host, {'built' if not fresh.error else 'refused'}"] += 1
+        notes[f"{host}: not accepted by the host, {fresh.status}"] += 1
+    if read_host_file(copy, host).is_rejected:
+        claim("rejected files are not built into an empty folder", not is_built, path)
     if host == "a2a":
         claim("built cards pass a2a-sdk", not fresh.error and is_valid_card(fresh.path), path)
+        (again,) = build([fresh.path], [host], root / "again").outcomes
+        is_exact = again.path.read_bytes() == fresh.path.read_bytes()
+        claim("a card's second round trip is exact", is_exact, path)
+        notes["cards read back equal"] += is_equal
     return copy, descriptor
 
 

@@ -160,7 +160,9 @@ class AgentDescriptor(Record):
     data_handling_policy: LongLine | None = Field(
         default=None, description="What it may do with data."
     )
-    tools: ToolPolicy | None = Field(default=None, description="Its tools. Absent means all.")
+    tools: ToolPolicy | None = Field(
+        default=None, description="Its tools. Absent means all that `hosts` does not withhold."
+    )
     accept_widening: Annotated[Mapping[Line, Names[ToolName]], _Sorted] = Field(
         default_factory=_nothing, description="By host, the tools that a build may add to `tools`."
     )

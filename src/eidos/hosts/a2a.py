@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
+from eidos.hosts.a2a_other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.a2a_upgrade import Json, upgrade, with_requirements
 from eidos.hosts.host import JSON, Draft, Fit, Host, Source, Writer
-from eidos.problems import Code, Keys, Problem, did_you_mean, quoted
+from eidos.problems import Code, Keys, Problem, did_you_mean, printable, quoted
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case, write_card
 from eidos.rendering.facts import Audience
 from eidos.syntax.files import refusal
@@ -78,9 +79,12 @@ def _read(source: Source) -> Iterator[Draft]:
     own = {k: v for k, v in card.items() if k not in ("name", "description", "version", "skills")}
     fields["provider"] = _take_provider(own)
     fields["endpoint"] = _endpoint(own)
-    params = _take_params(own)
+    params = _take_params(own, EXTENSION_URI)
+    if schemes := params.get("authenticationSchemes"):
+        own["authentication"] = {"schemes": schemes}
     fields["capabilities"] = _capabilities(source, root, own, params) or None
     fields |= _declared(params)
+    restore(own, _take_params(own, OTHER_KEYS_URI))
     fields["hosts"] = {"a2a": {key: value for key, value in own.items() if value not in (None, {})}}
     yield Draft(fields, root, _origins(root))
 
@@ -133,22 +137,19 @@ def _endpoint(own: Json) -> object:
     return (first[0].get("url") or None) if first else None
 
 
-def _take_params(own: Json) -> Json:
-    """The facts that Eidos put in its extension, which is removed from the host's keys."""
+def _take_params(own: Json, uri: str) -> Json:
+    """What Eidos put in one of its extensions, which is removed from the host's keys."""
     abilities = own.get("capabilities")
     if not isinstance(abilities, dict):
         return {}
     extensions = _objects(abilities.get("extensions"))
-    ours = [one for one in extensions if one.get("uri") == EXTENSION_URI]
+    ours = [one for one in extensions if one.get("uri") == uri]
     if not ours:
         return {}
     others = [one for one in extensions if one not in ours]
     rest = {key: value for key, value in abilities.items() if key != "extensions"}
     own["capabilities"] = rest | ({"extensions": others} if others else {})
-    params = _object(ours[0].get("params"))
-    if schemes := params.get("authenticationSchemes"):
-        own["authentication"] = {"schemes": schemes}
-    return params
+    return _object(ours[0].get("params"))
 
 
 def _declared(params: Json) -> Json:
@@ -242,6 +243,11 @@ def _objects(value: object) -> list[Json]:
 
 def _write(job: "Job") -> str:
     public = (fact for fact in job.facts if Audience.CARD in fact.audience)
+    if moved := stow(job.own, _KEYS):
+        job.losses.append(
+            f"Moved into the extension {OTHER_KEYS_URI}, as A2A 1.0 has no place for them: "
+            f"{printable(', '.join(moved))}."
+        )
     card, warnings = write_card(public, job.agent.id, job.own)
     job.losses += (warning.replace(", or pass --endpoint", "") for warning in warnings)
     return f"{card}\n"

@@ -18,6 +18,12 @@ def upgrade(card: Json) -> Json:
     card = dict(card)
     if not card.get("supportedInterfaces") and isinstance(card.get("url"), str):
         card["supportedInterfaces"] = _interfaces(card)
+    elif card.get("protocolVersion") and isinstance(card.get("supportedInterfaces"), list):
+        version = {"protocolVersion": _version(card)}
+        card["supportedInterfaces"] = [
+            one | version | one if isinstance(one, dict) else one
+            for one in card["supportedInterfaces"]
+        ]
     abilities = card.setdefault("capabilities", {})
     if isinstance(abilities, dict) and "supportsAuthenticatedExtendedCard" in card:
         extended = card.pop("supportsAuthenticatedExtendedCard")
@@ -43,8 +49,13 @@ def with_requirements(holder: Json) -> Json:
     return {"securityRequirements": requirements} | kept if requirements else kept
 
 
+def _version(card: Json) -> str:
+    """Take the protocol's version off the card, since 1.0 gives one for each interface."""
+    return ".".join(str(card.pop("protocolVersion", None) or "0.2").split(".")[:2])
+
+
 def _interfaces(card: Json) -> list[Json]:
-    version = ".".join(str(card.pop("protocolVersion", None) or "0.2").split(".")[:2])
+    version = _version(card)
     first = {"url": card.pop("url").strip(), "transport": card.pop("preferredTransport", None)}
     others = card.pop("additionalInterfaces", None)
     interfaces: list[Json] = []

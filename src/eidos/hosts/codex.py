@@ -136,6 +136,8 @@ def _write(job: "Job") -> str:
     head = {"name": job.name, "description": job.description()}
     plain = {key: value for key, value in own.items() if key not in _FIELDS}
     body = job.body or f"You are {job.agent.name}."
+    if not job.body:
+        job.losses.append(f"A prompt is required, so it is {quoted(body)}.")
     return tomli_w.dumps(head | _without_null(plain) | {_PROMPT: body}, multiline_strings=True)
 
 

@@ -103,7 +103,7 @@ def build(
             only, chosen, {one.agent.id for one in agents}, run.root, run.entries
         )
     if outcomes and not agents:  # The last descriptor was deleted.
-        problems = [problem for problem in problems if problem.code is not Code.NO_AGENTS]
+        problems = [p for p in problems if p.code is not Code.NO_AGENTS or p.severity != "error"]
     return BuildResult(outcomes, problems)
 
 
@@ -139,7 +139,8 @@ class _Build:
                     found.append(
                         one.place(Problem(Code.DUPLICATE_ID, f"{detail} Rename one.", ("name",)))
                     )
-            if not errors_in(found):
+            # A descriptor that has merely lost its name is not a deleted agent.
+            if not errors_in(found) and all(one.code is not Code.NO_AGENTS for one in found):
                 self._sound.add(relative(file.path, self.root))
             problems += found
         return list(agents.values()), list(dict.fromkeys(problems))

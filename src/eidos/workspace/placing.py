@@ -64,8 +64,8 @@ class Placing:
         path = next((path for path in paths if path.casefold() not in self._by_path), paths[0])
         if rival := self._by_name.get(name) or self._by_path.get(path.casefold()):
             collision = (
-                f"Its name {quoted(name)} collides with that of the agent {quoted(rival)}. Change "
-                f"one id, or set hosts.{self._target}.known_as."
+                f"As {quoted(name)}, the agent {quoted(agent.id)} collides with the agent "
+                f"{quoted(rival)}. Change one id, or set hosts.{self._target}.known_as."
             )
             self._places[agent.id] = Place(name, path, collision)
         else:

@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import pytest
+from host_rights import allowed
+
+AGENT = "name: scout\ndescription: Finds things.\nbriefing: Look.\n"
+CODING_HOSTS = ("claude", "copilot", "opencode", "gemini", "codex")
+
+
+@pytest.fixture
+def build(cli, write):
+    """Builds one descriptor, with these lines added, for these hosts."""
+
+    def run(lines, *targets):
+        write("agents/scout.yaml", AGENT + lines)
+        return cli("build", "agents", "--json", "--target", *targets).json
+
+    return run
+
+
+def rights(row):
+    return {tool.lstrip("?") for tool in allowed(row["target"], Path(row["path"]).read_text())}
+
+
+@pytest.mark.parametrize(
+    ("host", "keys", "withheld"),
+    [
+        ("codex", "sandbox_mode: read-only", "write"),
+        ("claude", "disallowedTools: Bash", "shell"),
+        ("claude", "tools: Read", "shell"),
+        ("copilot", "tools: [read]", "shell"),
+        ("copilot", "agents: []", "delegate"),
+        ("gemini", "tools: [read_file]", "shell"),
+        ("opencode", "permission: {bash: deny}", "shell"),
+    ],
+)
+def test_without_tools_a_hosts_own_restriction_holds_on_every_host(build, host, keys, withheld):
+    rows = build(f"hosts: {{{host}: {{{keys}}}}}", *CODING_HOSTS)
+    written = {row["target"]: rights(row) for row in rows if not row["error"]}
+    assert written.keys() >= {host, *CODING_HOSTS[:-1]}
+    assert not any(withheld in tools for tools in written.values())
+
+
+def test_a_host_keeps_its_own_list_and_another_gets_what_all_allow(build):
+    lines = "hosts: {claude: {tools: 'Read, Bash'}, copilot: {tools: [read, search]}}"
+    rows = build(lines, "claude", "copilot", "gemini")
+    assert list(map(rights, rows)) == [{"read", "shell"}, {"read", "search"}, {"read"}]
+
+
+def test_tools_that_undo_a_hosts_list_are_reported(build, cli):
+    (row,) = build("tools: {deny: [shell]}\nhosts: {claude: {tools: Read}}", "claude")
+    assert "which withheld search, edit, write" in row["losses"][0]
+    (problem,) = cli("check", "agents", "--json").json
+    assert (problem["code"], problem["line"]) == ("contradiction", 5)
+
+
+def test_an_edit_that_lifts_every_restriction_is_not_undone_by_another_hosts_keys(build, cli):
+    lines = "tools: {deny: [shell]}\nhosts: {opencode: {permission: {bash: deny}}}"
+    (row,) = build(lines, "claude")
+    free = "---\nname: scout\ndescription: Finds things.\n---\nLook.\n"
+    Path(row["path"]).write_text(free)
+    assert cli("import", ".", "--update").status == 0
+    assert cli("build", "agents", "--target", "claude").status == 0
+    assert Path(row["path"]).read_text() == free
+
+
+@pytest.mark.parametrize(
+    ("lines", "code", "advice"),
+    [
+        ("hosts: {cluade: {model: haiku}}", "unknown-host", "Did you mean 'claude'?"),
+        ("hosts: {cursor: {model: x}}", "unknown-host", "Use one of:"),
+        ("tools: {deny: ['mpc:github']}", "unknown-host", "Did you mean 'mcp'?"),
+        ("tools: ['copliot:changes']", "unknown-host", "Did you mean 'copilot'?"),
+        ("accept_widening: {codex: ['mpc:*']}", "unknown-host", "Did you mean 'mcp'?"),
+        ("tools: {deny: ['claude:Bash']}", "unknown-tool", "Write shell,"),
+    ],
+)
+def test_check_warns_of_a_name_that_would_have_no_effect(cli, write, lines, code, advice):
+    (problem,) = cli("check", write("scout.yaml", AGENT + lines), "--json").json
+    assert (problem["severity"], problem["code"], problem["line"]) == ("warning", code, 4)
+    assert advice in problem["message"]
+
+
+def test_real_prefixes_get_no_warning(cli, write):
+    lines = "tools: ['mcp:git/log', 'claude:Skill', 'opencode:lsp', 'crewai:scrape', 'adk:exit']"
+    assert cli("check", write("scout.yaml", AGENT + lines), "--json").json == []
+
+
+def test_check_warns_of_a_gemini_agent_that_fails_every_run(cli, write):
+    text = "---\nname: a\ndescription: A\n---\nAnswer ${query} from ${HOME}."
+    (problem,) = cli("check", write(".gemini/agents/a.md", text), "--json").json
+    assert "Write $HOME or {HOME}" in problem["message"]
