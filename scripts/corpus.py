@@ -111,11 +111,10 @@ def never_widens(copy, host, descriptor, root):
     """On each other host, a file is refused or allows no more."""
     rights = EVERYTHING if host == "a2a" else allowed(host, copy.read_text("utf-8"))
     for one in build([descriptor], CODING_HOSTS, root / "others").outcomes:
-        more = (
-            set() if one.error else gained(rights, allowed(one.target, one.path.read_text("utf-8")))
-        )
+        text = one.path.read_text("utf-8") if one.status == "written" else None
+        more = set() if text is None else gained(rights, allowed(one.target, text))
         claim("conversions widen nothing", not more, f"{copy.name} to {one.target}: {more}")
-        notes[f"conversions {'refused' if one.error else 'written'}"] += 1
+        notes[f"conversions {one.status}"] += 1
 
 
 def narrows(copy, host, descriptor, root):
