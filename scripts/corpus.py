@@ -90,13 +90,20 @@ def round_trip(path, host, root):
     claim("import then build changes no byte", before == after and not result.failed, path)
 
     (fresh,) = build([descriptor], [host], root / "empty").outcomes
-    is_equal = not fresh.error and agent_in(fresh.path, host) == agent_in(descriptor, "eidos")
+    is_built = fresh.status == "written"
+    is_equal = is_built and agent_in(fresh.path, host) == agent_in(descriptor, "eidos")
     if is_accepted(copy, host):
         claim("accepted files read back equal from an empty folder", is_equal, path)
     else:
-        notes[f"{host}: not accepted by the host, {'built' if not fresh.error else 'refused'}"] += 1
+        notes[f"{host}: not accepted by the host, {fresh.status}"] += 1
+    if read_host_file(copy, host).is_rejected:
+        claim("rejected files are not built into an empty folder", not is_built, path)
     if host == "a2a":
         claim("built cards pass a2a-sdk", not fresh.error and is_valid_card(fresh.path), path)
+        (again,) = build([fresh.path], [host], root / "again").outcomes
+        is_exact = again.path.read_bytes() == fresh.path.read_bytes()
+        claim("a card's second round trip is exact", is_exact, path)
+        notes["cards read back equal"] += is_equal
     return copy, descriptor
 
 
@@ -104,11 +111,10 @@ def never_widens(copy, host, descriptor, root):
     """On each other host, a file is refused or allows no more."""
     rights = EVERYTHING if host == "a2a" else allowed(host, copy.read_text("utf-8"))
     for one in build([descriptor], CODING_HOSTS, root / "others").outcomes:
-        more = (
-            set() if one.error else gained(rights, allowed(one.target, one.path.read_text("utf-8")))
-        )
+        text = one.path.read_text("utf-8") if one.status == "written" else None
+        more = set() if text is None else gained(rights, allowed(one.target, text))
         claim("conversions widen nothing", not more, f"{copy.name} to {one.target}: {more}")
-        notes[f"conversions {'refused' if one.error else 'written'}"] += 1
+        notes[f"conversions {one.status}"] += 1
 
 
 def narrows(copy, host, descriptor, root):
