@@ -116,6 +116,62 @@ def test_a_store_moves_through_a_pipe(cli, team, monkeypatch):
     assert Path("copy.jsonl").read_text() == export
 
 
+@pytest.mark.parametrize("slip", [("--store", "flet.db"), ("--tenant", "acne")])
+def test_a_slip_in_an_export_keeps_the_last_backup(cli, team, slip):
+    cli("store", "export", "backup.jsonl")
+    backup = Path("backup.jsonl").read_text()
+    refused = cli("store", "export", "backup.jsonl", *slip)
+    assert (refused.status, Path("backup.jsonl").read_text()) == (1, backup)
+    assert slip[1] in refused.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(["find"], 0), (["route", "a", "--words-only"], 0), (["probe", "a"], 1), (["remove", "a"], 1)],
+)
+def test_a_missing_store_is_named_and_not_made(cli, arguments, status):
+    outcome = cli(*arguments, "--store", "typo/fleet.db")
+    assert (outcome.status, Path("typo").exists()) == (status, False)
+    assert "There is no store at" in outcome.err
+
+
+def test_two_files_with_one_id_do_not_hide_the_other_agents(cli, write):
+    for file, name in {"a": "A", "b": "B", "copy": "A"}.items():
+        write(f"many/{file}.yaml", f"name: {name}\ndescription: From {file}.")
+    found = cli("find", "--agents", "many", "--json")
+    assert [agent["description"] for agent in found.json] == ["From a.", "From b."]
+    assert found.status == 1
+    assert "copy.yaml:1:1: error[duplicate-id]" in found.err
+
+
+def test_the_tenant_that_a_file_names_is_told(cli, write):
+    write("a.yaml", "name: A\ntenant: acme")
+    assert "Added a (revision 1, tenant acme)" in cli("register", "a.yaml").out
+    assert "agents of 'acme' are left out" in cli("probe", "a", "--agents", "a.yaml").err
+    assert "left out" not in cli("probe", "a", "--agents", "a.yaml", "--tenant", "acme").err
+
+
+def test_each_outcome_of_an_unknown_agent_is_named_by_its_line(cli, team, write):
+    names = ["docs-writer", "docs-writter", "docs-writer", "nobody"]
+    lines = (json.dumps({"agent_id": name, "task": "Docs", "result": "success"}) for name in names)
+    refused = cli("outcome", "--file", write("done.jsonl", "\n".join(lines)))
+    assert [line.split(":")[1] for line in refused.err.splitlines()] == ["2", "4"]
+    assert "Did you mean 'docs-writer'?" in refused.err
+
+
+def test_a_decline_that_can_exclude_nothing_gets_a_warning(cli, team):
+    decline = "outcome", "docs-writer", "--task", "Docs", "--result", "decline"
+    assert "excludes nothing" in cli(*decline).err
+    assert cli(*decline, "--domain", "rust").err == ""
+
+
+def test_a_side_of_a_diff_may_be_a_folder_but_an_id_comes_first(cli, team, write):
+    write("docs-writer/a.yaml", "name: A")
+    assert cli("diff", "docs-writer", "docs-writer@1", "--exit-code").status == 0
+    assert cli("diff", "docs-writer/", "docs-writer/a.yaml", "--exit-code").status == 0
+    assert "holds 3 agents" in cli("diff", TEAM, "docs-writer").err
+
+
 def test_routing_over_files_makes_no_store(cli, monkeypatch):
     monkeypatch.setenv("EIDOS_STORE", "unused.db")
     assert cli("route", "Review this diff", "--agents", TEAM).out.startswith("1. release-reviewer")

@@ -17,6 +17,7 @@ from eidos.errors import EidosError
 from eidos.fleet.batch import agents_in
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.revisions import Registration
+from eidos.fleet.state import DEFAULT_TENANT
 from eidos.rendering import diff as differences
 from eidos.workspace.checking import agent_warnings
 
@@ -38,7 +39,7 @@ def register(
     (agents, warnings), vocabularies = agents_in(paths, reading.host), reading.vocabularies()
     warnings += (one.place(p) for one in agents for p in agent_warnings(one.agent, vocabularies))
     print_problems(warnings, sys.stderr)
-    with stored.open() as fleet:
+    with stored.open(create=True) as fleet:
         done = fleet.register(agents, sync=sync, tenant=stored.tenant)
     if as_json:
         print_json([one.to_dict() for one in done])
@@ -67,7 +68,7 @@ def find(
     ] = None,
     tag: Annotated[str | None, Parameter(help="Only agents with this tag.")] = None,
     domain: Annotated[
-        str | None, Parameter(help="Not those that exclude it; first those that rate it.")
+        str | None, Parameter(help="Not those that exclude it; first those that rate it well.")
     ] = None,
     limit: Annotated[int | None, Parameter(help="The size of a page. Default: all.")] = None,
     after: Annotated[str | None, Parameter(help="Where the page before this one ended.")] = None,
@@ -177,11 +178,14 @@ def export(
     Example: `eidos store export fleet.jsonl`
     """
     stored = stored or Stored()
+    file = file and _named(file)
+    if absence := stored.absence():  # An empty export must not take the place of a backup.
+        raise EidosError(absence)
     with stored.open() as fleet:
         if file is None or str(file) == "-":
             fleet.export(sys.stdout, tenant=stored.tenant)
         else:
-            _print_counts("Exported", fleet.export(_named(file), tenant=stored.tenant), as_json)
+            _print_counts("Exported", fleet.export(file, tenant=stored.tenant), as_json)
 
 
 @store.command
@@ -198,8 +202,9 @@ def load(
     Example: `eidos store load fleet.jsonl --store postgresql://eidos@db.example/fleet`
     """
     stored = stored or Stored()
-    with stored.open() as fleet:
-        _print_counts("Loaded", fleet.load(_named(file), tenant=stored.tenant), as_json)
+    file = _named(file)
+    with stored.open(create=True) as fleet:
+        _print_counts("Loaded", fleet.load(file, tenant=stored.tenant), as_json)
 
 
 def _named(file: Path) -> Path:
@@ -215,21 +220,28 @@ def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
 
 
 def _said(done: Registration) -> str:
-    return f"{done.action.capitalize()} {done.agent_id} (revision {done.revision})"
+    whose = "" if done.tenant == DEFAULT_TENANT else f", tenant {done.tenant}"
+    return f"{done.action.capitalize()} {done.agent_id} (revision {done.revision}{whose})"
 
 
 def _side(text: str, source: Source, reading: Reading) -> AgentDescriptor:
     if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
-        agents, warnings = agents_in([text], reading.host)
-        print_problems(warnings, sys.stderr)
-        if len(agents) != 1:
-            raise EidosError(f"{text} holds {len(agents)} agents. Name a file that holds one.")
-        return agents[0].agent
+        return _only_agent(text, reading)
     with source.read(reading) as fleet:
         try:
             return fleet.get(text, tenant=source.tenant)  # An id may have an @ of its own.
         except NotFoundError:
+            if os.path.isdir(text):  # Tried last, since a folder may be named after its agent.
+                return _only_agent(text, reading)
             agent_id, _, revision = text.rpartition("@")
             if not agent_id:
                 raise
         return fleet.get(agent_id, revision, tenant=source.tenant)
+
+
+def _only_agent(path: str, reading: Reading) -> AgentDescriptor:
+    agents, warnings = agents_in([path], reading.host)
+    print_problems(warnings, sys.stderr)
+    if len(agents) != 1:
+        raise EidosError(f"{path} holds {len(agents)} agents. Name a file that holds one.")
+    return agents[0].agent

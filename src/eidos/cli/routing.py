@@ -3,6 +3,7 @@
 import json
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -40,15 +41,18 @@ def outcome(
     """
     stored, needed = stored or Stored(), {"agent_id": agent_id, "task": task, "result": result}
     given = needed | {"capability": capability, "domain": domain}
-    if file is not None and all(value is None for value in given.values()):
-        ended, problems = read_outcomes(file)
-        print_problems(problems, sys.stderr)
-    elif file is None and None not in needed.values():
-        ended = [Outcome.model_validate(given)]
-    else:
+    is_one = file is None and None not in needed.values()
+    if not is_one and (file is None or any(value is not None for value in given.values())):
         raise UsageError("Give an id with --task and --result, or else --file alone.")
     with stored.open() as fleet:
+        if file is None:
+            ended = [Outcome.model_validate(given)]
+        else:
+            ended, problems = read_outcomes(file, partial(fleet.revision, tenant=stored.tenant))
+            print_problems(problems, sys.stderr)
         count = fleet.record(ended, tenant=stored.tenant)
+    if any(one.result == "decline" and one.domain is None for one in ended):
+        note("warning: A decline with no domain is kept, but excludes nothing. Give its domain.")
     print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
 
 

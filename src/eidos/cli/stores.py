@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from eidos.cli.inputs import Reading
-from eidos.cli.output import UsageError, print_problems
+from eidos.cli.output import UsageError, note, print_problems
 from eidos.errors import AgentValidationError
-from eidos.hosts.loading import read_files
-from eidos.problems import errors_in
+from eidos.fleet.batch import without_clashes
+from eidos.fleet.names import tenant_named
+from eidos.hosts.loading import LoadedAgent, read_files
+from eidos.problems import errors_in, quoted
 
 if TYPE_CHECKING:
     from eidos.fleet.fleet import Fleet
@@ -36,11 +38,26 @@ class Stored:
     ] = None
     tenant: Annotated[str | None, Parameter(help="Whose agents. Default: `default`.")] = None
 
-    def open(self) -> "Fleet":
-        """The fleet in the store."""
+    def open(self, *, create: bool = False) -> "Fleet":
+        """The fleet in the store. Only a command that adds agents should `create` one."""
         from eidos.fleet.fleet import Fleet
 
-        return Fleet(self.store)
+        return Fleet(self.store if create else self._existing())
+
+    def absence(self) -> str | None:
+        """What to tell the user if the store is a file that is not there."""
+        from eidos.fleet.sql.address import address_of
+
+        address = address_of(self.store)
+        fix = "Check the path, or make one with `eidos register`."
+        return f"There is no store at {address}. {fix}" if address.is_missing else None
+
+    def _existing(self) -> str | None:
+        from eidos.fleet.sql.address import MEMORY
+
+        if absence := self.absence():
+            note(f"warning: {absence}")
+        return MEMORY if absence else self.store
 
 
 @Parameter(name="*", group="Fleet")
@@ -65,14 +82,16 @@ class Source(Stored):
         files = list(read_files(self.agents, host=reading.host))
         problems = [problem for file in files for problem in file.problems]
         print_problems((one for one in problems if one.severity == "warning"), sys.stderr)
-        agents, errors = [one for file in files for one in file.agents], errors_in(problems)
+        agents, clashes = without_clashes(one for file in files for one in file.agents)
+        errors = [*errors_in(problems), *clashes]
         if errors and not agents:
             raise AgentValidationError(errors)
+        self._note_other_tenants(agents)
         try:
             with (
                 Fleet.from_agents(agents, vocabularies=vocabularies, embedder=embedder)
                 if self.agents
-                else Fleet(self.store, vocabularies=vocabularies, embedder=embedder)
+                else Fleet(self._existing(), vocabularies=vocabularies, embedder=embedder)
             ) as fleet:
                 yield fleet
         except BaseException:
@@ -80,3 +99,9 @@ class Source(Stored):
             raise
         if errors:
             raise AgentValidationError(errors)
+
+    def _note_other_tenants(self, agents: list[LoadedAgent]) -> None:
+        asked, tenants = tenant_named(self.tenant), {tenant_named(a.agent.tenant) for a in agents}
+        if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):
+            others = ", ".join(map(quoted, sorted(tenants - {asked})[:5]))
+            note(f"warning: These files' agents of {others} are left out. Choose with --tenant.")

@@ -33,6 +33,17 @@ def by_tenant(
     return tenants
 
 
+def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], list[Problem]]:
+    """The first agent of each id in each tenant, and an error for each later one."""
+    firsts: dict[tuple[str, str], LoadedAgent] = {}
+    problems: list[Problem] = []
+    for one in agents:
+        own = tenant_named(one.agent.tenant)
+        problems += map(one.place, _clashes(one.agent, own, firsts.get((own, one.agent.id))))
+        firsts.setdefault((own, one.agent.id), one)
+    return list(firsts.values()), problems
+
+
 def agents_in(
     paths: Sequence[PathLike], host: str | None
 ) -> tuple[list[LoadedAgent], list[Problem]]:

@@ -156,12 +156,14 @@ class Fleet:
         """The agents that pass every filter: all, or `limit` of them after a page's `next`.
 
         Exact capabilities come first, then broader, then narrower. A domain leaves out the agents
-        that exclude it, and puts those that rate it first. Otherwise the order is by id.
+        that exclude it, and puts those that rate it first, or last if they are weak in it.
+        Otherwise the order is by id.
         """
         search = Search(
             slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
         )
-        return find(self._database, tenant_named(tenant), search, self._vocabularies)
+        tenant = tenant_named(tenant)
+        return find(self._database, tenant, search, self._vocabularies, self._thresholds)
 
     @property
     def state(self) -> SqlAgentStateStore:

@@ -1,5 +1,6 @@
 """Files with one item a line: tasks, and outcomes as JSON. The path `-` is standard input."""
 
+import functools
 import json
 import sys
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from eidos.descriptor.record import Record, invalid
 from eidos.errors import AgentValidationError
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.outcomes import Outcome, TaskText
 from eidos.problems import Code, Problem
 from eidos.syntax.files import MAX_FILE_BYTES, decode, read_text, refusal
@@ -27,9 +29,24 @@ def read_tasks(path: Path) -> tuple[list[str], list[Problem]]:
     return _read(path, lambda line: _Task(task=line).task and line.strip())
 
 
-def read_outcomes(path: Path) -> tuple[list[Outcome], list[Problem]]:
-    """The outcomes of a JSON Lines file, and any warning about it. Bad lines are raised at once."""
-    return _read(path, lambda line: Outcome.model_validate(json_object(line)))
+def read_outcomes(
+    path: Path, look_up: Callable[[str], object]
+) -> tuple[list[Outcome], list[Problem]]:
+    """The outcomes of a JSON Lines file, and any warning about it. Bad lines are raised at once.
+
+    `look_up` raises `NotFoundError` for an id that is not registered.
+    """
+    look_up = functools.cache(look_up)
+
+    def parse(line: str) -> Outcome:
+        outcome = Outcome.model_validate(json_object(line))
+        try:
+            look_up(outcome.agent_id)
+        except NotFoundError as error:
+            raise invalid(Code.INVALID_VALUE, str(error)) from None
+        return outcome
+
+    return _read(path, parse)
 
 
 def json_object(line: str) -> dict[str, Any]:

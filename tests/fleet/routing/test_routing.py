@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
+from databases import run_sql
 
 from eidos import AgentDescriptor, AgentValidationError, EidosError, EidosWarning
 from eidos.fleet import Fleet, Outcome
@@ -268,3 +269,21 @@ def test_a_task_may_hold_anything_but_must_hold_something(fleet_of):
     for task in (" ", "x" * 200_001):
         with pytest.raises(AgentValidationError, match="task"):
             fleet.route(task)
+
+
+def test_declines_do_not_push_a_record_out_of_memory():
+    fleet = Fleet.from_agents([BAKER], embedder=None)
+    fleet.record(ended("baker", failure=5, decline=200))
+    assert fleet.route(TASK).matches[0].outcomes == 5
+
+
+@pytest.mark.parametrize("damaged", ["x'000000'", "x'00000000'"])
+def test_a_stored_vector_of_the_wrong_size_is_computed_again(tmp_path, damaged):
+    store = str(tmp_path / "fleet.db")
+    with Fleet(store) as fleet:
+        fleet.register([BAKER, PILOT])
+        before = fleet.route(TASK)
+    run_sql(store, f"UPDATE eidos_vectors SET vector = {damaged}")
+    with Fleet(store) as fleet:
+        assert fleet.route(TASK) == before
+    assert run_sql(store, "SELECT DISTINCT length(vector) FROM eidos_vectors") == [(768,)]

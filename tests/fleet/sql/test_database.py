@@ -1,5 +1,6 @@
 """What a store does when processes race or die, and when its database fails."""
 
+import io
 import os
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from databases import run_sql
 
 from eidos import AgentDescriptor, EidosError
 from eidos.fleet import Fleet, StoreError
+from eidos.fleet.sql.address import address_of
 from eidos.fleet.sql.database import Database
 
 A = AgentDescriptor(name="A")
@@ -192,6 +194,10 @@ def test_a_connection_that_hangs_is_given_up_for_a_new_one(postgres):
         "postgresql://eidos:hunter2@127.0.0.1:{port}/postgres?sslmod=require",
         "postgresql://eidos:p@hunter2@127.0.0.1:{port}/postgres",
         "postgresql://eidos:hunter2/postgres",
+        "postgresql://eidos@127.0.0.1:{port}/postgres&password=hunter2",
+        "postgresql://eidos@127.0.0.1:{port}/postgres;password=hunter2",
+        "postgresql://eidos@127.0.0.1:{port}/postgres?password=p&hunter2=x",
+        "postgresql://eidos:hunter2@127.0.0.1:{port}/postgres?autocommit=1",
         "postgresql:/eidos:hunter2@127.0.0.1:{port}/postgres",
         "eidos:hunter2@127.0.0.1:{port}/postgres",
         "mysql://eidos:hunter2@127.0.0.1:{port}/postgres",
@@ -218,3 +224,33 @@ def test_the_default_store_is_in_the_data_folder_unless_the_variable_says(tmp_pa
         "eidos.db",
         "odd #1? 100%.db",
     }
+
+
+@pytest.mark.parametrize("query", ["password=p@hunter2", "user=me@corp&password=hunter2"])
+def test_an_at_sign_in_a_setting_does_not_turn_the_password_into_the_host(query):
+    url = f"postgresql://127.0.0.1:1/fleet?{query}"
+    with pytest.raises(EidosError, match="%40"):
+        address_of(url)
+    assert str(address_of(url.replace("@", "%40"))) == "postgresql://127.0.0.1:1/fleet"
+
+
+def test_a_setting_that_libpq_lacks_is_refused_with_the_nearest(postgres):
+    with pytest.raises(StoreError, match="Did you mean 'sslmode'"):
+        Fleet(f"{postgres.url()}?sslmod=require")
+    with pytest.raises(StoreError, match="libpq lacks"):
+        Fleet(f"{postgres.url()}?prepare_threshold=0")
+
+
+@pytest.mark.parametrize("text", ["{cut", "[]", "{}"])
+def test_every_reader_calls_a_damaged_descriptor_damage(fleet, store_url, text):
+    fleet.register(A)
+    run_sql(store_url, f"UPDATE eidos_revisions SET descriptor = '{text}'")
+    for call in (fleet.find, lambda: fleet.route("a"), lambda: fleet.export(io.StringIO())):
+        with pytest.raises(StoreError, match="is damaged"):
+            call()
+
+
+def test_a_store_that_names_no_schema_is_not_taken_for_a_newer_one(fleet, store_url):
+    run_sql(store_url, "DELETE FROM eidos_schema")
+    with pytest.raises(StoreError, match="is damaged"):
+        Fleet(store_url)

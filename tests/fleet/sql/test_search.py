@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from eidos import AgentDescriptor, AgentValidationError, Vocabulary, probe
+from eidos import AgentDescriptor, AgentValidationError, Thresholds, Vocabulary, probe
 from eidos.fleet import Fleet, match_capability
 
 URI = "urn:eidos:vocab:capability"
@@ -51,10 +51,24 @@ def test_a_domain_puts_those_that_rate_it_first_and_drops_those_that_exclude_it(
     assert ids(fleet, domain="RUST") == ["c-rates", "a-silent"]
 
 
+@pytest.mark.parametrize("capability", [None, "testing"])
+def test_an_agent_that_is_weak_in_the_domain_comes_last(capability):
+    agents = [
+        able("a-weak", "testing", epistemic_domains={"rust": 0.2}),
+        able("b-silent", "testing"),
+        able("c-rates", "testing", epistemic_domains={"rust": 0.3}),
+    ]
+    asked = {"capability": capability, "domain": "rust"}
+    assert ids(Fleet.from_agents(agents), **asked) == ["c-rates", "b-silent", "a-weak"]
+    strict = Fleet.from_agents(agents, thresholds=Thresholds(min_confidence=0.5))
+    assert ids(strict, **asked) == ["b-silent", "a-weak", "c-rates"]
+
+
 def test_pages_of_any_search_add_up_to_what_a_scan_finds(fleet):
     draw = random.Random(5)
     terms = ["code-review", "security-code-review", "sast-review", "testing", "analysis"]
     domains = [{}, {"excluded_domains": ["go"]}, {"epistemic_domains": {"go": 0.5}}]
+    domains.append({"epistemic_domains": {"go": 0.1}})
     agents = [
         able(
             f"{draw.choice('aZé_-')}{number}",
@@ -62,7 +76,7 @@ def test_pages_of_any_search_add_up_to_what_a_scan_finds(fleet):
             tags=[draw.choice("xy")],
             **draw.choice(domains),
         ).replace(slot=draw.choice("pq"))
-        for number in range(60)
+        for number in range(120)
     ]
     fleet.register(agents)
 
@@ -75,7 +89,8 @@ def test_pages_of_any_search_add_up_to_what_a_scan_finds(fleet):
         ):
             return None
         rates = domain and any(one.confidence(domain) for one in agent.capabilities)
-        return match.rank if match else (), not rates, agent.id
+        is_weak = probe(agent, capability, domain=domain).status == "epistemically-weak"
+        return match.rank if match else (), is_weak, not rates, agent.id
 
     choices = {"slot": "p", "capability": "security-code-review", "tag": "x", "domain": "go"}
     for mask in range(16):

@@ -79,10 +79,10 @@ class Router:
                 return Index().rank(question)
             followed = self._tenants.setdefault(tenant, _Followed())
         with followed.lock:
-            self._catch_up(tenant, followed)
+            self._catch_up(tenant, followed, 0 if vector is None else len(vector))
             return followed.index.rank(question)
 
-    def _catch_up(self, tenant: str, followed: _Followed) -> None:
+    def _catch_up(self, tenant: str, followed: _Followed, width: int) -> None:
         clock = self._registry.clock(tenant)
         if clock == followed.clock:
             return
@@ -94,7 +94,7 @@ class Router:
             vectors = None
             if self._embedder:
                 texts = (text for one in profiles for text in (*one.declared, *one.lessons))
-                vectors = vectors_of(self._database, tenant, self._embedder, texts)
+                vectors = vectors_of(self._database, tenant, self._embedder, width, texts)
             for one in batch:
                 followed.index.drop(one.agent_id)
             followed.index.add(profiles, vectors)

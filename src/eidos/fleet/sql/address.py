@@ -20,6 +20,8 @@ MEMORY = ":memory:"
 
 # What a mistyped URL or a libpq connection string has, and a file's name does not.
 _NO_FILE = re.compile(r"(?i)://|^(?:postgres|sqlite)[\w+]*:|:[^\\/].*@|\b(?:password|dbname|host)=")
+# A second @, or one in a setting, is taken for the end of the password.
+_STRAY_AT = re.compile(r"(?s)@.*@|\?\w+=.*@")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,16 @@ class Address:
         """The SQLite file, unless the database is a server's or in memory."""
         name = self.url.database
         return Path(name) if self.is_sqlite and name and name != MEMORY else None
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it is a SQLite file that opening would make."""
+        try:
+            if self.file:
+                self.file.stat()
+        except OSError as error:
+            return isinstance(error, FileNotFoundError)
+        return False
 
     def __str__(self) -> str:
         url = self.url
@@ -70,8 +82,9 @@ def address_of(store: Location) -> Address:
     backend = url.get_backend_name()
     if backend == "sqlite" and not (url.host or url.username or url.query):
         return _sqlite(url.database or MEMORY)
-    # After a second @, a part of the password would pass for the host, and be shown as that.
-    if backend not in ("postgresql", "postgres") or text.count("@") > 1:
+    # Messages show these parts, so a password must not have been read as one of them.
+    shown = f"{url.username} {url.host} {url.database}"
+    if backend not in ("postgresql", "postgres") or _STRAY_AT.search(text) or "=" in shown:
         raise _unreadable()
     return Address(url.set(drivername="postgresql+psycopg"))
 
@@ -84,5 +97,6 @@ def _sqlite(name: str) -> Address:
 def _unreadable() -> EidosError:
     return EidosError(
         "The store is neither a file nor a URL that Eidos reads. Give a path, sqlite:///PATH or "
-        "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with any @ in a name or password as %40."
+        "postgresql://USER:PASSWORD@HOST:PORT/DATABASE?SETTING=VALUE. "
+        "In a name, a password or a value, write @ as %40 and ? as %3F."
     )

@@ -1,6 +1,5 @@
 """What has changed in a tenant, for an index in memory to follow."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +8,11 @@ from sqlalchemy import bindparam, select, tuple_
 
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.outcomes import OUTCOME_COUNT, OutcomeLog
-from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
+from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR, plain
 from eidos.fleet.sql.tables import agents
 
 REMEMBERED = 200
-"""How many of an agent's latest outcomes routing learns from."""
+"""How many of an agent's latest outcomes routing learns from, declines aside."""
 
 _a = agents.c
 _AFTER = tuple_(bindparam("clock", type_=_a.changed.type), bindparam("id", type_=_a.agent_id.type))
@@ -31,7 +30,7 @@ class Changed:
 
     agent_id: str
     descriptor: dict[str, Any] | None
-    """As plain data, which loads far faster than a record. None if the agent was removed."""
+    """As plain data. None if the agent was removed."""
     outcomes: Sequence[Any]
 
 
@@ -44,8 +43,8 @@ def changed_since(
         yield [
             Changed(
                 agent_id,
-                json.loads(text) if text else None,
-                log.latest(tenant, agent_id, REMEMBERED) if text and count else (),
+                plain(text) if text else None,
+                log.attempts(tenant, agent_id, REMEMBERED) if text and count else (),
             )
             for agent_id, _, text, count in rows
         ]

@@ -9,6 +9,7 @@ from sqlalchemy.exc import ArgumentError
 from eidos.extras import needs_extra
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import Address
+from eidos.problems import did_you_mean
 
 _CONNECT_SECONDS = 5
 _POOL_SIZE = 16
@@ -53,8 +54,12 @@ def _sqlite(address: Address, timeout: float, options: dict[str, Any]) -> Engine
 
 def _postgresql(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
     with needs_extra("postgres", "A PostgreSQL store"):
-        from eidos.fleet.sql.postgresql import connect_with_deadline
+        from eidos.fleet.sql.postgresql import URL_SETTINGS, connect_with_deadline
 
+    if unknown := sorted(address.url.query.keys() - URL_SETTINGS):
+        # The name is not shown: after an & in a password, it is the rest of that password.
+        fix = did_you_mean(unknown[0], URL_SETTINGS, "Remove it, or write an & in a value as %26.")
+        raise StoreError(f"The URL of the store {address} has a setting that libpq lacks. {fix}")
     defaults = {
         "connect_timeout": _CONNECT_SECONDS,
         "application_name": "eidos",

@@ -13,8 +13,11 @@ from typing import Any, TextIO
 from sqlalchemy import Connection, Table, select, tuple_
 
 from eidos.errors import EidosError
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import BATCH, Database
+from eidos.fleet.sql.registry import plain
+from eidos.problems import quoted
 
 FORMAT_KEY, FORMAT_VERSION = "eidos_store", 1
 
@@ -33,12 +36,15 @@ def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, 
     """Write the store, or one tenant, as it is at one moment. Gives the lines of each kind."""
     counts = Counter(dict.fromkeys(KINDS, 0))
     with database.snapshot() as connection:
+        # Or a slip in its name would put an empty export in the place of a backup.
+        if tenant is not None and not _has_tenant(connection, tenant):
+            raise NotFoundError(f"The store has no tenant {quoted(tenant)}. Check its name.")
         stream.write(_line({FORMAT_KEY: FORMAT_VERSION}))
         for kind, table in KINDS.items():
             for row in _rows(connection, table, tenant):
                 data = {key: value for key, value in row.items() if key not in _DERIVED}
                 if data.get("descriptor"):
-                    data["descriptor"] = json.loads(data["descriptor"])
+                    data["descriptor"] = plain(data["descriptor"])
                 stream.write(_line({"kind": kind, **data}))
                 counts[kind] += 1
     stream.write(_line({"kind": "end", "lines": counts.total()}))  # Shows that none was cut off.
@@ -67,6 +73,11 @@ def export_file(database: Database, path: Path, tenant: str | None) -> dict[str,
         fix = "Check the folder, its permissions and the free space."
         raise EidosError(f"{path} cannot be written: {error.strerror}. {fix}") from None
     return counts
+
+
+def _has_tenant(connection: Connection, tenant: str) -> bool:
+    columns = (table.c.tenant for table in KINDS.values())
+    return any(connection.scalar(select(one).where(one == tenant).limit(1)) for one in columns)
 
 
 def _is_database(path: Path) -> bool:

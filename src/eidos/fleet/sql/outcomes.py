@@ -37,6 +37,7 @@ _LATEST = (
     .order_by(_o.number.desc())
     .limit(bindparam("limit", type_=Integer))
 )
+_ATTEMPTS = _LATEST.where(_o.result != "decline")
 _RECENT_DECLINES = (
     _OF_TENANT,
     _o.declined == bindparam("label"),
@@ -86,6 +87,10 @@ class OutcomeLog:
     def latest(self, tenant: str, agent_id: str, limit: int) -> Sequence[Any]:
         """An agent's last outcomes, newest first, as rows with the fields of `Outcome`."""
         return self._database.read(_LATEST, tenant=tenant, agent_id=agent_id, limit=limit)
+
+    def attempts(self, tenant: str, agent_id: str, limit: int) -> Sequence[Any]:
+        """Like `latest`, without declines, which must not push a record out of sight."""
+        return self._database.read(_ATTEMPTS, tenant=tenant, agent_id=agent_id, limit=limit)
 
     def declines(
         self, tenant: str, agent_id: str, domain: str, limits: Thresholds, now: datetime

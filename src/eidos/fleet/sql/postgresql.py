@@ -6,6 +6,9 @@ from typing import Any
 
 import psycopg
 
+URL_SETTINGS = frozenset(option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults())
+"""What libpq reads in a URL. Any other name would reach the driver as a Python argument."""
+
 _GRACE_SECONDS = 2  # For the server to report its own timeout, which says more.
 
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # Windows has no poll.

@@ -4,6 +4,7 @@ import functools
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -207,12 +208,25 @@ def stored(agent: AgentDescriptor) -> str:
     return json.dumps(agent.to_dict(), ensure_ascii=False, separators=(",", ":"))
 
 
+def plain(text: str) -> dict[str, Any]:
+    """A stored descriptor as plain data, which loads far faster than a record."""
+    with suppress(TypeError, ValueError):
+        data = json.loads(text)
+        if isinstance(data, dict) and {"id", "name"} <= data.keys():
+            return data
+    raise StoreError(
+        "The store is damaged (an agent in it is not a descriptor). "
+        "Restore it from a backup or an export."
+    )
+
+
 @functools.lru_cache(maxsize=256)
 def parsed(text: str) -> AgentDescriptor:
     """A stored descriptor. The same text gives the same record, with the renders that it keeps."""
     try:
         return AgentDescriptor.model_validate_json(text)
     except AgentValidationError as error:
+        plain(text)  # Tells damage apart from a later release's field.
         raise StoreError(
             f"The store holds an agent that this release cannot read: {error.problems[0].message} "
             "If a newer release wrote it, upgrade Eidos."

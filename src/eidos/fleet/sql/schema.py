@@ -45,6 +45,11 @@ def _is_current(connection: Connection, address: Address) -> bool:
             raise StoreError(f"{address} is another program's database. Name another file.")
         return False
     version = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if version is None:
+        raise StoreError(
+            f"The store {address} is damaged (it names no schema). "
+            "Restore it from a backup or an export."
+        )
     if version not in SCHEMA_VERSIONS:
         raise StoreError(
             f"The store {address} was written by a newer release of Eidos (its schema is "

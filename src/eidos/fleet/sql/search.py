@@ -16,7 +16,7 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.values import Line
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import AgentValidationError
-from eidos.fleet.health import HealthStatus, probe
+from eidos.fleet.health import HealthStatus, Thresholds, probe
 from eidos.fleet.matching import match_capability, matching_terms
 from eidos.fleet.names import checked
 from eidos.fleet.revisions import Page
@@ -27,6 +27,8 @@ from eidos.fleet.sql.tables import agents, labels
 from eidos.problems import Code, Problem
 
 Rank = tuple[int, ...]
+
+_RATED, _UNRATED, _WEAK = range(3)
 
 
 class Search(Record):
@@ -43,13 +45,15 @@ class Search(Record):
 @dataclass(frozen=True)
 class _Tier:
     rank: Rank
-    """The capability's degree and distance, then 0 if the domain is rated and 1 if not."""
+    """The capability's degree and distance, then how the agent stands to the domain."""
     any_of: Sequence[int | None]
     all_of: Sequence[int]
     none_of: Sequence[int]
 
 
-def find(database: Database, tenant: str, search: Search, vocabularies: Vocabularies) -> Page:
+def find(
+    database: Database, tenant: str, search: Search, vocabularies: Vocabularies, limits: Thresholds
+) -> Page:
     """One page of the agents that pass every filter."""
     start, last = _place(search.after) if search.after else ((), "")
     size = min(search.limit + 1, BATCH) if search.limit else BATCH
@@ -58,7 +62,7 @@ def find(database: Database, tenant: str, search: Search, vocabularies: Vocabula
         for tier in _tiers(search, vocabularies)
         if tier.rank >= start
         for agent in _agents(database, tenant, tier, last if tier.rank == start else "", size)
-        if _belongs(agent, tier, search, vocabularies)
+        if _belongs(agent, tier, search, vocabularies, limits)
     )
     page = list(islice(found, search.limit))
     cursor = _cursor(page[-1][0], page[-1][1].id) if next(found, None) else None
@@ -75,15 +79,19 @@ def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
             by_rank.setdefault(rank, []).append(label("term", uri, word.casefold()))
     rated = [word_label("domain", search.domain)] if search.domain else []
     for degree, named in sorted(by_rank.items()):
-        splits = [([*rated, *required], []), (required, rated)] if rated else [(required, [])]
-        for number, (all_of, none_of) in enumerate(splits):
+        for standing in (_RATED, _UNRATED, _WEAK) if rated else (_UNRATED,):
+            all_of, none_of = (required, rated) if standing == _UNRATED else (rated + required, [])
             # One label's index gives the order, and the others are looked up for each entry.
             first: Sequence[int | None] = named or all_of[:1] or [None]
-            yield _Tier((*degree, number), first, all_of if named else all_of[1:], none_of)
+            yield _Tier((*degree, standing), first, all_of if named else all_of[1:], none_of)
 
 
 def _belongs(
-    agent: AgentDescriptor, tier: _Tier, search: Search, vocabularies: Vocabularies
+    agent: AgentDescriptor,
+    tier: _Tier,
+    search: Search,
+    vocabularies: Vocabularies,
+    limits: Thresholds,
 ) -> bool:
     if search.capability:  # An agent with several matches is listed for its best.
         match = match_capability(agent, search.capability, vocabularies=vocabularies)
@@ -91,8 +99,12 @@ def _belongs(
             return False
     if search.domain is None:
         return True
-    health = probe(agent, search.capability, domain=search.domain, vocabularies=vocabularies)
-    return health.status is not HealthStatus.EXCLUDED
+    health = probe(
+        agent, search.capability, domain=search.domain, thresholds=limits, vocabularies=vocabularies
+    )
+    return health.status is (
+        HealthStatus.EPISTEMICALLY_WEAK if tier.rank[-1] == _WEAK else HealthStatus.READY
+    )
 
 
 def _agents(

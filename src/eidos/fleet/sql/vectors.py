@@ -19,15 +19,16 @@ _KNOWN = select(vectors.c.digest, vectors.c.vector).where(
 
 
 def vectors_of(
-    database: Database, tenant: str, embedder: Embedder, texts: Iterable[str]
+    database: Database, tenant: str, embedder: Embedder, width: int, texts: Iterable[str]
 ) -> dict[str, Vectors]:
-    """The vector of each text: the stored one, or a new one, which is then stored."""
+    """The vector of each text: the stored one if it has this width, or a new one, then stored."""
     by_digest = {
         hashlib.sha256(f"{embedder.name}\n{text}".encode()).digest()[:16]: text for text in texts
     }
     found: dict[bytes, bytes] = {}
     for digests in batches(sorted(by_digest)):  # One order of locks, so no deadlock.
-        found.update(database.read(_KNOWN, tenant=tenant, digests=digests))
+        known = database.read(_KNOWN, tenant=tenant, digests=digests)
+        found.update((digest, vector) for digest, vector in known if len(vector) == 2 * width)
         if missing := [digest for digest in digests if digest not in found]:
             made = embedder.embed([by_digest[digest] for digest in missing]).astype("<f2")
             found.update(zip(missing, (vector.tobytes() for vector in made), strict=True))
