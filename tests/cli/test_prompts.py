@@ -93,3 +93,10 @@ def test_a_closed_pipe_ends_quietly(write):
 
 def test_help_says_what_each_command_does(cli):
     assert "Render agents as" in cli("--help").out
+
+
+@pytest.mark.parametrize("command", ["show", "schema"])
+def test_a_url_in_the_wrong_place_is_not_echoed_with_its_password(cli, command):
+    result = cli(command, "postgresql://me:hunter2@db.example/eidos")
+    assert "me:***@db.example" in result.err
+    assert "hunter2" not in result.err

@@ -1,6 +1,7 @@
 """Results go to standard output, and everything else to standard error."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -20,19 +21,19 @@ def print_json(data: object) -> None:
 
 def note(text: str) -> None:
     """Tell the user something that is not the result."""
-    print(text, file=sys.stderr)
+    print(_without_passwords(text), file=sys.stderr)
 
 
 def print_problems(problems: Iterable[Problem], stream: TextIO) -> None:
     """Print a line for each problem, in colour on a terminal."""
     if not stream.isatty():
-        stream.writelines(f"{problem}\n" for problem in problems)
+        stream.writelines(f"{_without_passwords(str(problem))}\n" for problem in problems)
         return
     for problem in problems:
         from rich.console import Console
         from rich.text import Text
 
-        line = Text(str(problem))
+        line = Text(_without_passwords(str(problem)))
         colour = "bold red" if problem.severity == "error" else "yellow"
         line.highlight_words([f"{problem.severity}[{problem.code}]"], colour)
         Console(file=stream, soft_wrap=True).print(line)
@@ -41,3 +42,8 @@ def print_problems(problems: Iterable[Problem], stream: TextIO) -> None:
 def counted(number: int, noun: str) -> str:
     """`1 error`, `2 errors`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _without_passwords(text: str) -> str:
+    """A store's URL, typed where a path or no argument belongs, comes back in the message."""
+    return re.sub(r"(:/+[^/:@\s]{0,200}):\S{0,500}@", r"\1:***@", text)
