@@ -84,6 +84,16 @@ def test_a_render_is_the_librarys_by_every_way_in(client, fleet, format):
         assert client.post(f"{REVIEWER}/render{query}", json=context).json() == expected.to_dict()
 
 
+def test_variables_are_filled_for_one_request_alone(client):
+    client.put("/v1/agents/a", json={"name": "A", "briefing": "On {topic}.", "variables": "topic"})
+    context = {"variables": {"topic": "tides"}}
+    assert client.post("/v1/agents/a/render", json=context).json()["content"] == "On tides."
+    unfilled = client.post("/v1/agents/a/render").json()
+    assert (unfilled["content"], len(unfilled["warnings"])) == ("On {topic}.", 1)
+    result = client.post("/v1/agents/a/verify", json={"text": "On tides.", "context": context})
+    assert (result.json()["complete"], result.json()["faithful"]) == (True, True)
+
+
 def test_verify_finds_what_a_text_lost_and_added(client):
     text = client.post(f"{REVIEWER}/render", json=CONTEXT).json()["content"]
     sound = client.post(f"{REVIEWER}/verify", json={"text": text, "context": CONTEXT}).json()

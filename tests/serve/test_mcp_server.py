@@ -107,6 +107,27 @@ def test_a_mistake_is_answered_with_its_fix(fleet):
         using(mcp_server(service, "default"), slips)
 
 
+def test_an_agents_variables_are_listed_and_filled(fleet):
+    briefing, names = "Study {topic} for {goal}.", ["topic", "goal"]
+    fleet.register(eidos.AgentDescriptor(name="A", briefing=briefing, variables=names))
+
+    async def filled(client):
+        prompt = (await client.list_prompts()).prompts[0]
+        assert [one.name for one in prompt.arguments][:3] == ["var_topic", "var_goal", "goal"]
+        typed = await client.get_prompt("a", {"var_topic": "tides", "var_goal": " "})
+        assert typed.messages[0].content.text == "Study tides for {goal}."
+        with pytest.raises(MCPError, match="Did you mean 'var_topic'"):
+            await client.get_prompt("a", {"var_topik": "tides"})
+        found = await client.call_tool("find", {})
+        assert found.structured_content["agents"][0]["variables"] == names
+        values = {"topic": "tides", "goal": "fun"}
+        result = await client.call_tool("render", {"agent_id": "a", "variables": values})
+        assert result.structured_content["content"] == "Study tides for fun."
+
+    with Service(fleet) as service:
+        using(mcp_server(service, "default"), filled)
+
+
 def test_lists_are_paged_and_follow_the_store(fleet):
     async def listed(client):
         assert len((await client.list_prompts()).prompts) == 3

@@ -47,6 +47,7 @@ def hostile_agent():
             "disposition": filled(eidos.AgentDisposition),
             "goals": [{"name": HOSTILE, "description": HOSTILE, "visibility": "public"}],
             "constraints": [{"name": HOSTILE, "description": "W" * 300}],
+            "variables": ["topic"],
             "hosts": {HOSTILE: {HOSTILE: HOSTILE}},
         }
     )
@@ -197,6 +198,19 @@ def test_every_page_fits_a_small_phone_and_can_be_read(visit, scheme):
         assert boxes.evaluate_all("all => all.every(one => one.labels.length || one.ariaLabel)")
     red = tab.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
     assert (int(red) < 128) == (scheme == "dark")
+
+
+def test_a_variable_has_a_box_and_a_value_that_does_not_fit_is_kept(client, fleet):
+    fleet.register(eidos.AgentDescriptor(id="a", name="Expert on {goal}", variables=["goal"]))
+    assert 'name="var_goal"' in client.get("/agents/a").text
+    assert "You are Expert on tides." in client.post("/agents/a", data={"var_goal": "tides"}).text
+    refused = client.post("/agents/a", data={"var_goal": "one\ntwo"})
+    assert (refused.status_code, "one\ntwo</textarea>" in refused.text) == (422, True)
+
+
+def test_a_form_of_endless_fields_is_refused_unread(client):
+    for path in ("/route", "/agents/docs-writer"):
+        assert client.post(path, content="a=1&" * 500_000).status_code == 413
 
 
 def test_a_long_catalogue_is_paged_with_its_search(client, fleet):

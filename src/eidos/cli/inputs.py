@@ -1,6 +1,5 @@
 """The flags that several commands share, and the agents and context that they stand for."""
 
-import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from cyclopts import Parameter
 
 from eidos.cli.output import UsageError, print_problems
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.context import AgentPromptContext, resource_in
 from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
 from eidos.errors import EidosError
 from eidos.hosts.detection import HOSTS, host_named
@@ -113,7 +112,7 @@ class Context:
         elif self.sub_goal or self.case_ref:
             raise UsageError("--sub-goal and --case-ref belong to a goal. Add --goal.")
         situation = self.situation and _with_plain_newlines(self.situation)
-        resources = [_resource(text) for text in self.resource]
+        resources = [resource_in(text) for text in self.resource]
         return AgentPromptContext.model_validate(
             {
                 "goal": goal,
@@ -134,11 +133,3 @@ def _variable(text: str) -> tuple[str, str]:
     if not equals:
         raise UsageError(f"--var {quoted(text)} has no value. Write NAME=VALUE.")
     return name, _with_plain_newlines(value)
-
-
-def _resource(text: str) -> dict[str, str | None]:
-    label, equals, uri = text.partition("=")
-    # An equals sign inside a URI's own query parts nothing.
-    if not equals or re.match(r"[a-z][a-z0-9+.-]*:(?://|\S*[?;])", label):
-        return {"uri": text}
-    return {"uri": uri, "label": label or None}

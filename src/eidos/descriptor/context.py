@@ -1,5 +1,6 @@
 """What an agent is told for one task, beside its own description."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Self
@@ -39,6 +40,15 @@ class Resource(Record):
     uri: Link
     label: Line | None = None
     type: Line | None = None
+
+
+def resource_in(text: str) -> dict[str, str | None]:
+    """`LABEL=URI`, or a bare URI, as the data of a `Resource`."""
+    label, equals, uri = text.partition("=")
+    # An equals sign inside a URI's own query parts nothing.
+    if not equals or re.match(r"[a-z][a-z0-9+.-]*:(?://|\S*[?;])", label):
+        return {"uri": text}
+    return {"uri": uri, "label": label or None}
 
 
 class AgentPromptContext(Record):

@@ -29,7 +29,7 @@ from eidos.serve.mcp_tools import TOOLS, call_tool
 from eidos.serve.refusals import refusal_for
 from eidos.serve.service import Service
 from eidos.serve.shapes import MAX_PAGE
-from eidos.serve.task_form import TaskForm
+from eidos.serve.task_form import boxes_of, context_in
 
 T = TypeVar("T")
 
@@ -43,10 +43,6 @@ _VIEWS = {
     "/card": ("card", "application/json", "The agent's A2A card."),
     "/prompt": ("prompt", "text/markdown", "The agent's system prompt, with no task."),
 }
-_ARGUMENTS = [
-    types.PromptArgument(name=name, description=field.description, required=False)
-    for name, field in TaskForm.model_fields.items()
-]
 
 
 def mcp_server(service: Service, tenant: str) -> Server[Any]:
@@ -117,7 +113,15 @@ async def _list_prompts(
 ) -> types.ListPromptsResult:
     agents, cursor = await _page(service, tenant, params)
     prompts = [
-        types.Prompt(name=one.id, title=one.name, description=one.description, arguments=_ARGUMENTS)
+        types.Prompt(
+            name=one.id,
+            title=one.name,
+            description=one.description,
+            arguments=[
+                types.PromptArgument(name=name, description=meaning, required=False)
+                for name, meaning in boxes_of(one).items()
+            ],
+        )
         for one in agents
     ]
     return types.ListPromptsResult(prompts=prompts, next_cursor=cursor)
@@ -126,7 +130,8 @@ async def _list_prompts(
 async def _get_prompt(
     service: Service, tenant: str, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
-    context = TaskForm.model_validate(params.arguments or {}).context()
+    agent = await service.agent(tenant, params.name)
+    context = await service.reads.call(functools.partial(context_in, params.arguments or {}, agent))
     prompt = await service.render(tenant, params.name, context)
     # MCP has no system role.
     message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.content))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mcp import types
 from pydantic import BaseModel, Field
 
-from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.context import AgentPromptContext, RenderFormat, resource_in
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, LongText, Text
 from eidos.errors import AgentValidationError, EidosError
@@ -17,7 +17,7 @@ from eidos.problems import did_you_mean, quoted
 from eidos.serve import shapes
 from eidos.serve.refusals import refusal_for
 from eidos.serve.service import Service
-from eidos.serve.task_form import goal_of, resource_in
+from eidos.serve.task_form import goal_of
 
 Json = dict[str, Any]
 
@@ -54,6 +54,9 @@ class Render(Record):
     sub_goals: Items[Text] = Field(default=(), description="The steps of the goal.")
     resources: Items[Text] = Field(default=(), description="Each a URI, or LABEL=URI.")
     situation: LongText | None = Field(default=None, description="What is going on just now.")
+    variables: dict[str, str] | None = Field(
+        default=None, description="A value for each of the agent's `variables`, which `find` lists."
+    )
 
 
 class Summary(BaseModel):
@@ -64,6 +67,7 @@ class Summary(BaseModel):
     description: str | None
     slot: str | None
     capabilities: list[str]
+    variables: list[str]
 
 
 class Found(BaseModel):
@@ -99,6 +103,7 @@ async def _render(service: Service, tenant: str, asked: Render) -> Json:
             "resources": [resource_in(text) for text in asked.resources],
             "situational_context": asked.situation,
             "format": asked.format,
+            "variables": asked.variables,
         }
     )
     return (await service.render(tenant, asked.agent_id, context)).to_dict()

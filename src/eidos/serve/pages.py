@@ -7,25 +7,30 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import RenderFormat
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.errors import AgentValidationError
 from eidos.fleet.fleet import Fleet
-from eidos.rendering.prompt import NO_CONTEXT
+from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
 from eidos.serve.exchange import AgentId, Served, Tenant
 from eidos.serve.gate import BODY
 from eidos.serve.html import ASSETS, asset, page
-from eidos.serve.task_form import TaskForm
+from eidos.serve.refusals import RefusalError
+from eidos.serve.task_form import boxes_of, context_in
 
 CATALOGUE_PAGE = 48
 MOST_SEARCHED = 5000
 """How many agents one request looks through. A link goes on from there."""
 SHOWN_REVISIONS = 20
+MOST_BOXES = 1000
 
 router = APIRouter(include_in_schema=False)
 
 
 async def _form(request: Request) -> dict[str, str]:
-    return dict(parse_qsl(request.scope[BODY].decode(errors="replace")))
+    text = request.scope[BODY].decode(errors="replace")
+    if text.count("&") >= MOST_BOXES:
+        raise RefusalError(413, f"The form has over {MOST_BOXES:,} fields. Send the page's own.")
+    return dict(parse_qsl(text))
 
 
 Form = Annotated[dict[str, str], Depends(_form)]
@@ -76,17 +81,22 @@ def _holds(agent: AgentDescriptor, words: list[str]) -> bool:
 async def agent_page(service: Served, tenant: Tenant, agent_id: AgentId, form: Form) -> Response:
     """An agent, and its three renders for the task in the form."""
     held = await service.current(tenant, agent_id)
-    typed = TaskForm.model_validate({key: form.get(key) for key in TaskForm.model_fields})
-    try:
-        context, problems = typed.context(), []
-    except AgentValidationError as error:
-        context, problems = NO_CONTEXT, list(error.problems)
+    typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     render = partial(service.render, tenant, agent_id, revision=held.revision.number)
-    # Only the format on show is worth a model's time.
-    renders = [
-        await render(context.with_format(one), enrich="enrich" in form and one is context.format)
-        for one in RenderFormat
-    ]
+
+    async def in_each_format(context: AgentPromptContext, enrich: bool) -> list[RenderedPrompt]:
+        # Only the format on show is worth a model's time.
+        return [
+            await render(context.with_format(one), enrich=enrich and one is context.format)
+            for one in RenderFormat
+        ]
+
+    try:
+        context = await service.reads.call(partial(context_in, typed, held.agent))
+        renders, problems = await in_each_format(context, "enrich" in form), []
+    except AgentValidationError as error:  # Also of a value that does not fit where it goes.
+        context, problems = NO_CONTEXT, list(error.problems)
+        renders = await in_each_format(context, False)
     history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
     return page(
         "agent.html",
@@ -111,8 +121,8 @@ async def revision_page(
     service: Served, tenant: Tenant, agent_id: AgentId, number: int, against: int | None = None
 ) -> Response:
     """What a revision changed: against another, or else the last before it that is no removal."""
-    history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
     agent = await service.agent(tenant, agent_id, number)
+    history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
     kept = [one.number for one in history if one.fingerprint]
     earlier = max((one for one in kept if one < number), default=None)
     against = earlier if against is None else against

@@ -118,7 +118,8 @@ class Service:
         with Measured("render", agent) as measured:
             if enrich and self.renderer:
                 prompt = await self._models.run(partial(self.renderer.arender, agent, context))
-            elif held and is_small and context.format in held.formats:
+            # Filling variables makes a new descriptor, which has no fixed part at hand.
+            elif held and is_small and context.format in held.formats and not agent.variables:
                 prompt = render(agent, context, vocabularies=self._vocabularies)
             else:
                 prompt = await self._structural(agent, context)

@@ -1,35 +1,46 @@
 """A context as people type it: boxes of text, in a page or as an MCP prompt's arguments."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from pydantic import Field
-
-from eidos.descriptor.context import AgentPromptContext
-from eidos.descriptor.record import Record
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, resource_in
 from eidos.errors import AgentValidationError
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, did_you_mean
+
+_BOXES = {
+    "goal": "The task at hand.",
+    "sub_goals": "The steps of the goal, one a line.",
+    "resources": "One a line, each a URI or LABEL=URI.",
+    "situation": "What is going on just now.",
+    "format": "markdown (the default), prose or a2a-card.",
+}
 
 
-class TaskForm(Record):
-    """A box that is left blank says nothing."""
+def boxes_of(agent: AgentDescriptor) -> dict[str, str]:
+    """Each box's name and meaning. A variable's has a prefix, since it may be called `goal`."""
+    return {f"var_{name}": f"The value of {{{name}}}." for name in agent.variables} | _BOXES
 
-    goal: str = Field(default="", description="The task at hand.")
-    sub_goals: str = Field(default="", description="The steps of the goal, one a line.")
-    resources: str = Field(default="", description="One a line, each a URI or LABEL=URI.")
-    situation: str = Field(default="", description="What is going on just now.")
-    format: str = Field(default="", description="markdown (the default), prose or a2a-card.")
 
-    def context(self) -> AgentPromptContext:
-        """The context that the boxes describe."""
-        return AgentPromptContext.model_validate(
-            {
-                "goal": goal_of(_text(self.goal), _lines(self.sub_goals)),
-                "resources": [resource_in(line) for line in _lines(self.resources)],
-                "situational_context": _text(self.situation),
-                "format": _text(self.format),
-            }
-        )
+def context_in(typed: Mapping[str, str], agent: AgentDescriptor) -> AgentPromptContext:
+    """The context that an agent's boxes describe. One that is left blank says nothing."""
+    boxes = boxes_of(agent)
+    for name in typed:
+        if name not in boxes:
+            fix = did_you_mean(name, boxes, f"Use one of: {', '.join(boxes)}.")
+            problem = Problem(Code.UNKNOWN_KEY, f"is not a known key. {fix}", (name,))
+            raise AgentValidationError([problem])
+    # A browser sends CRLF.
+    told = {name: text.replace("\r\n", "\n") for name, text in typed.items() if text.strip()}
+    values = {name: told[f"var_{name}"] for name in agent.variables if f"var_{name}" in told}
+    return AgentPromptContext.model_validate(
+        {
+            "goal": goal_of(told.get("goal"), _lines(told.get("sub_goals", ""))),
+            "resources": [resource_in(line) for line in _lines(told.get("resources", ""))],
+            "situational_context": told.get("situation"),
+            "format": told.get("format"),
+            "variables": values or None,
+        }
+    )
 
 
 def goal_of(text: str | None, steps: Sequence[str]) -> dict[str, object] | None:
@@ -38,19 +49,6 @@ def goal_of(text: str | None, steps: Sequence[str]) -> dict[str, object] | None:
         detail = "is needed before sub-goals. Give one."
         raise AgentValidationError([Problem(Code.MISSING_FIELD, detail, ("goal",))])
     return None if text is None else {"description": text, "sub_goals": steps}
-
-
-def resource_in(text: str) -> dict[str, str | None]:
-    """`LABEL=URI`, or a bare URI, as data."""
-    label, equals, uri = text.partition("=")
-    # An equals sign inside a URI's own query parts nothing.
-    if not equals or re.match(r"[a-z][a-z0-9+.-]*:(?://|\S*[?;])", label):
-        return {"uri": text}
-    return {"uri": uri, "label": label or None}
-
-
-def _text(box: str) -> str | None:
-    return box.replace("\r\n", "\n") if box.strip() else None  # A browser sends CRLF.
 
 
 def _lines(box: str) -> list[str]:
