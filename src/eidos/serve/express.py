@@ -39,8 +39,6 @@ class Express:
         if scope["type"] == "http" and "fastapi.telemetry" not in scope:
             try:
                 response = await self._response(scope)
-            except AgentValidationError:
-                pass
             except EidosError as error:
                 response = self._answer(scope, refusal_for(error))
         await (response or self._app)(scope, receive, send)
@@ -51,7 +49,10 @@ class Express:
             return await card_answer(self._service, unquote(match[1]), scope)
         is_plain = not scope["query_string"] and len(body) <= _SMALL_BODY
         if method == "POST" and is_plain and (match := _RENDER.fullmatch(path)):
-            context = AgentPromptContext.model_validate_json(body) if body else NO_CONTEXT
+            try:
+                context = AgentPromptContext.model_validate_json(body) if body else NO_CONTEXT
+            except AgentValidationError:
+                return None  # The route reads more encodings, and words the refusal.
             tenant, agent_id = scope[CALLER].tenant, unquote(match[1])
             prompt = await self._service.render(tenant, agent_id, context, is_small=True)
             return as_json(prompt.to_dict())
