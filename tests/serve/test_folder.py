@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -5,6 +6,7 @@ from servers import eventually, serving
 
 from eidos.errors import AgentValidationError
 from eidos.fleet import Fleet
+from eidos.hosts.manifest import Entry, write_manifest
 from eidos.serve import folder
 from eidos.serve.access import Access, Token
 from eidos.serve.service import Service
@@ -97,6 +99,76 @@ def test_a_files_errors_are_shown_to_its_own_tenant_alone(served, write):
         write("agents/a.yaml", "name: [")
         eventually(lambda: problems(client, headers=default))
         assert problems(client) == []
+
+
+def prompt_of(client, agent_id):
+    return client.post(f"/v1/agents/{agent_id}/render").json()["content"]
+
+
+@pytest.mark.parametrize("name", ["../shared/tone.md", "tone.txt", ".hidden/tone.md", "tone.md"])
+def test_an_included_file_is_followed_wherever_it_lies(served, write, name):
+    write("agents/a.yaml", "{id: a, name: One, include: ../rules.yaml}")
+    write("rules.yaml", f"{{constraints: [Be brief.], include: agents/{name}}}")
+    tone = write(f"agents/{name}", "Be kind.")
+    with served() as client:
+        write(f"agents/{name}", "Be stern.")
+        eventually(lambda: "Be stern." in prompt_of(client, "a"))
+        tone.unlink()
+        assert eventually(lambda: problems(client))[0]["code"] == "bad-include"
+        assert "Be stern." in prompt_of(client, "a")
+        write(f"agents/{name}", "Be plain.")
+        eventually(lambda: "Be plain." in prompt_of(client, "a") and not problems(client))
+
+
+def test_a_broken_file_that_many_include_is_one_error(served, write, caplog):
+    for name in "ab":
+        write(f"agents/{name}.yaml", f"{{id: {name}, name: N, include: rules.yaml}}")
+    write("agents/rules.yaml", "constraints: [Be brief.]")
+    with served() as client:
+        write("agents/rules.yaml", "constraints: [{description: Be brief., severity: firm}]")
+        eventually(lambda: "firm" in caplog.text)
+        assert (len(problems(client)), caplog.text.count("firm")) == (1, 1)
+        assert "Be brief." in prompt_of(client, "b")
+
+
+def test_a_built_copy_stops_being_an_agent_once_the_manifest_says_so(served, write, tmp_path):
+    write("agents/.claude/agents/copy.md", "---\nname: copy\ndescription: A copy.\n---\nHelp.")
+    entry = Entry(
+        "agents/.claude/agents/copy.md", "claude", "a", "copy", "agents/a.yaml", True, "", ""
+    )
+    with served() as client:
+        assert name_of(client, "copy")
+        write_manifest(tmp_path, [entry])
+        eventually(lambda: name_of(client, "copy") is None)
+        assert (name_of(client, "a"), problems(client)) == ("One", [])
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "told"),
+    [
+        ("rules.yaml", "constraints: [{description: x, severity: plan}]", {"acme": True}),
+        ("new.yaml", "{name: N, tenant: acme, slot: s, plan: x}", {"default": False}),
+        ("a.yaml", "{name: N, tenant: acme, slot: s, plan: x}", {"default": False}),
+        (
+            "both.yaml",
+            "agents: [{name: C}, {name: D, tenant: acme, slot: s, plan: x}]",
+            {"default": False, "acme": False},
+        ),
+    ],
+    ids=["included", "new", "moved", "shared"],
+)
+def test_an_error_never_quotes_one_tenants_text_to_another(served, write, caplog, name, edit, told):
+    write("agents/b.yaml", "{id: b, name: B, tenant: acme, include: rules.yaml}")
+    write("agents/rules.yaml", "constraints: [Be brief.]")
+    write("agents/both.yaml", "agents: [{name: C}, {name: D, tenant: acme}]")
+    tokens = [Token(token=tenant * 5, tenant=tenant) for tenant in ("default", "acme")]
+    with served(Access(tokens)) as client:
+        write(f"agents/{name}", edit)
+        eventually(lambda: "plan" in caplog.text)
+        for one in tokens:
+            shown = problems(client, headers={"Authorization": f"Bearer {one.token}"})
+            assert bool(shown) == (one.tenant in told)
+            assert ("plan" in json.dumps(shown)) == told.get(one.tenant, False)
 
 
 def test_agents_from_files_are_changed_only_there_but_can_be_degraded(served):

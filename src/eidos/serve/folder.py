@@ -1,9 +1,10 @@
 """Keeps a fleet in step with files. A file that breaks keeps its last good agents."""
 
 import os
+import re
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,15 +13,21 @@ from eidos.errors import AgentValidationError
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
+from eidos.hosts.derived import built_files, included_files
 from eidos.hosts.loading import LoadedAgent, read_files
-from eidos.hosts.scanning import scan
 from eidos.problems import Code, Problem, errors_in, quoted
 from eidos.serve.refusals import log
+from eidos.serve.stamps import Stamps
+from eidos.syntax.files import read_text
 
 POLL_SECONDS = 0.25
 
 Key = tuple[str, str]
 """A tenant and an agent's id."""
+Found = list[tuple[Path, Problem]]
+"""Problems, each with the file that was being read. It may lie in one which that includes."""
+
+_TENANT = re.compile(r"""\btenant["']?\s*:\s*["']?([^\n"',}#]*)""")
 
 
 class Folder:
@@ -32,22 +39,22 @@ class Folder:
         self._fleet, self._paths, self._host, self._tenant = fleet, paths, host, tenant
         self._good: dict[Path, tuple[LoadedAgent, ...]] = {}
         self._served: dict[Key, LoadedAgent] = {}
-        self._errors: list[tuple[Problem, set[str]]] = []
+        self._errors: dict[str, list[Problem]] = {}
         self._logged: set[Problem] = set()
         self._stopping = threading.Event()
         self.version = 0
         """Grows after each reload, so that what was read before it can be told from the new."""
-        self._stamps = list(self._stamped())
-        agents, problems = self._read()
-        faults = [one for one in errors_in(problems) if one.code is not Code.NO_AGENTS]
+        self._stamps = Stamps(paths)
+        agents, found = self._read()
+        faults = [one for one in errors_in([p for _, p in found]) if one.code is not Code.NO_AGENTS]
         if faults and not agents:
-            raise AgentValidationError(faults)
-        self._apply(agents, problems)
+            raise AgentValidationError(dict.fromkeys(faults))
+        self._apply(agents, found)
         threading.Thread(target=self._watch, name="eidos-files", daemon=True).start()
 
     def errors(self, tenant: str) -> list[Problem]:
         """What is wrong in the files that hold a tenant's agents."""
-        return [problem for problem, tenants in self._errors if tenant in tenants]
+        return self._errors.get(tenant, [])
 
     def close(self) -> None:
         """Stop watching."""
@@ -58,54 +65,50 @@ class Folder:
         pause = POLL_SECONDS
         while not self._stopping.wait(pause):
             started = time.thread_time()
-            stamps = list(self._stamped())
+            is_stale = self._stamps.are_stale()
             pause = max(POLL_SECONDS, 50 * (time.thread_time() - started))
-            if stamps == self._stamps:
+            if not is_stale:
                 continue
             # An editor may empty a file, or move it away, a moment before it writes the new one.
             if self._stopping.wait(0.05):
                 return
-            self._stamps = list(self._stamped())
             try:
+                self._stamps = Stamps(self._paths)
                 self._apply(*self._read())
             except Exception:
                 if not self._stopping.is_set():  # Else the fleet was closed under it.
                     log.exception("The files could not be read again. The last good agents stay.")
 
-    def _stamped(self) -> Iterator[object]:
-        for given in self._paths:
-            yield os.path.isdir(given)
-            for path in scan(given, lambda _: None) if os.path.isdir(given) else (given,):
-                try:
-                    info = path.stat()
-                except OSError:
-                    yield path
-                else:
-                    yield path, info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
-
-    def _read(self) -> tuple[dict[Key, LoadedAgent], list[Problem]]:
+    def _read(self) -> tuple[dict[Key, LoadedAgent], Found]:
         good: dict[Path, tuple[LoadedAgent, ...]] = {}
-        problems: list[Problem] = []
+        found: Found = []
         broken: set[Path] = set()
         for file in read_files(self._paths, host=self._host):
-            problems += file.problems
+            found += ((file.path, problem) for problem in file.problems)
             errors = errors_in(file.problems)
             if any(one.code is not Code.NO_AGENTS for one in errors):
                 broken.add(file.path)
             if file.agents and not (errors and file.path in self._good):
-                good[file.path] = tuple(_without_secrets(one, problems) for one in file.agents)
+                good[file.path] = tuple(_without_secrets(one, found) for one in file.agents)
         fresh = {_key(one) for agents in good.values() for one in agents}
-        for path, agents in self._good.items():
+        lost = [path for path in self._good if path not in good]
+        derived = self._derived() if lost else set()
+        for path in lost:
             is_broken = not broken.isdisjoint((path, *path.parents))
-            if path not in good and (is_broken or os.path.exists(path)):
-                good[path] = tuple(one for one in agents if _key(one) not in fresh)
+            if is_broken or (os.path.exists(path) and os.path.realpath(path) not in derived):
+                good[path] = tuple(one for one in self._good[path] if _key(one) not in fresh)
                 if good[path] and not is_broken:
                     detail = "This is no longer read as an agent. Mend it, or delete it."
-                    problems.append(Problem(Code.NO_AGENTS, detail, path=str(path)))
+                    found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
         self._good = good
-        return self._unique(problems), problems
+        return self._unique(found), found
 
-    def _unique(self, problems: list[Problem]) -> dict[Key, LoadedAgent]:
+    def _derived(self) -> set[str]:
+        """The files that are passed over on purpose: those included, and those built."""
+        files = self._stamps.scanned
+        return included_files(files) | built_files(set(map(os.path.realpath, files)))
+
+    def _unique(self, found: Found) -> dict[Key, LoadedAgent]:
         def is_new(one: LoadedAgent) -> bool:
             return _key(one) not in self._served or self._served[_key(one)].path != one.path
 
@@ -114,10 +117,10 @@ class Folder:
         for one in sorted((one for agents in self._good.values() for one in agents), key=is_new):
             if (first := chosen.setdefault(_key(one), one)) is not one:
                 detail = f"is {quoted(one.agent.id)}, and so is that of {first.path}. Rename one."
-                problems.append(one.place(Problem(Code.DUPLICATE_ID, detail, ("id",))))
+                found.append((one.path, one.place(Problem(Code.DUPLICATE_ID, detail, ("id",)))))
         return chosen
 
-    def _apply(self, agents: dict[Key, LoadedAgent], problems: list[Problem]) -> None:
+    def _apply(self, agents: dict[Key, LoadedAgent], found: Found) -> None:
         tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self._served}
         for (tenant, _), one in agents.items():
             tenants.setdefault(tenant, []).append(one)
@@ -128,25 +131,53 @@ class Folder:
             if self.version and change.action != "unchanged"
         ]
         self._served, self.version = agents, self.version + 1
-        self._errors = [(problem, self._readers(problem)) for problem in errors_in(problems)]
+        self._errors = self._by_reader(found)
         for change in changes:
             log.info("%s %s (revision %d)", change.action, change.agent_id, change.revision)
+        problems = dict.fromkeys(problem for _, problem in found)
         for problem in problems:
             if problem not in self._logged:
                 log.warning("%s", problem)
         self._logged = set(problems)
 
-    def _readers(self, problem: Problem) -> set[str]:
-        # A message quotes its file, so no tenant is shown that of another's.
-        agents = self._good.get(Path(problem.path or ""), ())
-        return {_key(one)[0] for one in agents} or {self._tenant}
+    def _by_reader(self, found: Found) -> dict[str, list[Problem]]:
+        """Each error, for the tenants whose agents it holds back, or else the server's own."""
+        errors: dict[Path, list[Problem]] = {}
+        for path, problem in found:
+            if problem.severity == "error":
+                errors.setdefault(path, []).append(problem)
+        shown: dict[str, list[Problem]] = {}
+        for path, problems in errors.items():
+            beneath = (one for one in self._good if one.is_relative_to(path))
+            files = [path] if os.path.isfile(path) else beneath
+            agents = (agent for file in files for agent in self._good.get(file, ()))
+            readers = {_key(agent)[0] for agent in agents} or {self._tenant}
+            # A message quotes its file, so no tenant is given one that may quote another's agent.
+            is_shared = len(readers | _tenants_in(path)) > 1
+            for reader in readers:
+                shown.setdefault(reader, []).extend(
+                    map(_unquoted, problems) if is_shared else problems
+                )
+        return {reader: list(dict.fromkeys(problems)) for reader, problems in shown.items()}
+
+
+def _tenants_in(path: Path) -> set[str]:
+    """The tenants that a file seems to name, even if it cannot be parsed."""
+    try:
+        return {name.strip() for name in _TENANT.findall(read_text(path)[0])}
+    except AgentValidationError:
+        return set()
+
+
+def _unquoted(problem: Problem) -> Problem:
+    return replace(problem, keys=(), detail=f"{problem.code.summary} The server's log says more.")
 
 
 def _key(one: LoadedAgent) -> Key:
     return tenant_named(one.agent.tenant), one.agent.id
 
 
-def _without_secrets(one: LoadedAgent, problems: list[Problem]) -> LoadedAgent:
+def _without_secrets(one: LoadedAgent, found: Found) -> LoadedAgent:
     """A file may hold an MCP server's key, which is not for every reader of the descriptor."""
     secrets = literal_secrets(one.agent)
     if not secrets:
@@ -159,5 +190,5 @@ def _without_secrets(one: LoadedAgent, problems: list[Problem]) -> LoadedAgent:
             holder = holder[step]  # type: ignore[index]
         holder[last] = "***"  # type: ignore[index]
         detail = "looks like a literal secret, so it is served as ***."
-        problems.append(one.place(replace(secret, detail=detail, severity="warning")))
+        found.append((one.path, one.place(replace(secret, detail=detail, severity="warning"))))
     return replace(one, agent=one.agent.replace(**data))
