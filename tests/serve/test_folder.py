@@ -45,7 +45,13 @@ def test_edits_additions_and_deletions_are_served(served, write):
         eventually(lambda: (name_of(client, "a"), name_of(client, "b")) == (None, "B"))
 
 
-@pytest.mark.parametrize("edit", ["{id: a, name: [", "{id: a, name: Two, slto: x}", "", "x: 1"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        *("{id: a, name: [", "{id: a, name: Two, slto: x}", "", "x: 1", "# include"),
+        *(f"{{id: a, name: Two, include: {name}}}" for name in ("a.yaml", "..", "[{}]", "no.md")),
+    ],
+)
 def test_a_broken_edit_keeps_the_last_good_version_and_hides_no_other(served, write, caplog, edit):
     with served() as client:
         write("agents/a.yaml", edit)

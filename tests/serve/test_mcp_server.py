@@ -8,9 +8,10 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
-from servers import TEAM, Server
+from servers import TEAM, serving
 
 import eidos
+from eidos.serve.access import Access, Token
 from eidos.serve.mcp_server import mcp_server
 from eidos.serve.service import Service
 
@@ -68,21 +69,23 @@ def test_the_official_client_uses_everything_over_http(team, options):
     using(f"{team.url}/mcp", tour, **options)
 
 
-def test_over_http_a_token_decides_the_tenant(write):
-    write("agents/a.yaml", "agents: [{name: Ours}, {name: Theirs, tenant: acme}]")
+def test_over_http_a_token_decides_the_tenant(fleet):
+    fleet.register(eidos.AgentDescriptor(name="Theirs"), tenant="acme")
     token = "t" * 20
-    tokens = write("tokens.yaml", f"tokens: [{{token: {token}, tenant: acme}}]")
 
-    async def names(url):
+    async def names(app):
+        options = {"headers": {"Authorization": f"Bearer {token}"}}
         async with (
-            httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}) as http,
-            Client(streamable_http_client(url, http_client=http)) as client,
+            httpx2.AsyncClient(transport=httpx2.ASGITransport(app), **options) as http,
+            Client(streamable_http_client("http://localhost/mcp", http_client=http)) as client,
         ):
+            tried = await client.call_tool("render", {"agent_id": "docs-writer"})
+            assert "no agent 'docs-writer'" in tried.content[0].text
             return [prompt.name for prompt in (await client.list_prompts()).prompts]
 
-    with Server("--agents", tokens.parent / "agents", "--tokens", tokens) as server:
-        assert asyncio.run(names(f"{server.url}/mcp")) == ["theirs"]
-        assert server.client.post("/mcp", json={}).status_code == 401
+    with serving(Service(fleet), Access([Token(token=token, tenant="acme")])) as client:
+        assert client.portal.call(names, client.app) == ["theirs"]
+        assert client.post("/mcp", json={}).status_code == 401
 
 
 def test_a_mistake_is_answered_with_its_fix(fleet):
