@@ -14,6 +14,7 @@ from scripted import Scripted
 from eidos import EidosError
 from eidos.descriptor.vocabulary import Vocabulary
 from eidos.evals import evaluate, read_run, rejudge
+from eidos.verification.checkers import WordsChecker
 
 CASES = [case(name=f"c{number}", context={"goal": f"Visit port {number}"}) for number in range(6)]
 
@@ -139,11 +140,27 @@ def test_a_render_is_kept_unless_its_model_failed(tmp_path, stub_server):
     stub_server.script("No.")
     assert run()[0] == 1
     assert "holds no JSON" in str(read_run(tmp_path))
+    assert "Passed: 1 case, but in 1 a call failed" in str(read_run(tmp_path))
     stub_server.script(lambda got: json.dumps(dict.fromkeys(got.json["format"]["required"], "Hi.")))
     for _ in range(2):
         failures, tokens = run()
         assert (failures, len(stub_server.requests)) == (0, 2)
         assert tokens["model"] == {"calls": 1, "input_tokens": 11, "output_tokens": 7}
+    assert str(read_run(tmp_path)).endswith("Passed: 1 case.")
+    assert rejudge(tmp_path, judge="offline").to_dict()["tokens"]["model"]["calls"] == 0
+
+
+def test_a_checker_that_fails_on_a_wording_is_a_failure_and_a_rejection_is_not():
+    class Broken(WordsChecker):
+        async def support(self, statements, sentences):
+            raise EidosError("It is down.")
+
+    model = Scripted(goals="You juggle.", identity=None)
+    rejected = only(evaluate(case(), model=model, cache=False)).trial
+    assert rejected.fallbacks
+    assert rejected.failure is None
+    failed = only(evaluate(case(), model=model, cache=False, checker=Broken())).trial
+    assert "It is down." in failed.failure
 
 
 def test_rejudging_needs_neither_the_model_nor_the_files(tmp_path, write):

@@ -42,7 +42,8 @@ class Rewriter:
         try:
             reply = await self._reply(job)
         except ModelError as error:
-            failed = (Fallback(part.subject, f"the model failed. {error}") for part in job.parts)
+            reason = f"the model failed. {error}"
+            failed = (Fallback(part.subject, reason, failed=True) for part in job.parts)
             return Rewrite({}, tuple(failed), is_final=False)
 
         texts, fallbacks, failure = {}, [], ""
@@ -57,7 +58,7 @@ class Rewriter:
                 reason = failure = f"the checker failed. {why}"
             if reason:
                 reason = failure or f"the rewrite was rejected: {reason}."
-                fallbacks.append(Fallback(part.subject, reason))
+                fallbacks.append(Fallback(part.subject, reason, failed=bool(failure)))
             else:
                 texts[part.subject] = reply[part.key]
         return Rewrite(texts, tuple(fallbacks), is_final=not failure)

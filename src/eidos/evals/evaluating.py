@@ -86,7 +86,8 @@ def rejudge(
 
     def saved(index: int) -> Drafts:
         result = source.result(index)
-        return result.trial, result.structural
+        # What the wording cost was spent by the other run.
+        return result.trial.replace(usage=None), result.structural
 
     before = source.manifest
     check = checker_for(before.checker if checker is None else checker, timeout)

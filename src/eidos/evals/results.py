@@ -64,6 +64,8 @@ class Draft(Record):
     enriched: bool = False
     fallbacks: tuple[tuple[str, str], ...] = ()
     """Each section that kept its structural text, and why."""
+    failure: str | None = None
+    """How the model or its checker failed, if one did. Another try could then go better."""
     usage: Usage | None = None
 
 

@@ -13,7 +13,7 @@ from eidos.evals.folder import CASES, JOURNAL, RESULTS, Journal, line_of, read_l
 from eidos.evals.judging import Judge, Subject, judged, scoring_fingerprint
 from eidos.evals.results import Draft, Judged, Result, Trial
 from eidos.evals.suite import Case
-from eidos.evals.writer import Writer, failure_in
+from eidos.evals.writer import Writer
 from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 
@@ -114,7 +114,7 @@ class Runner:
         draft = journal.get(key, Draft)
         if draft is None:
             draft = await self.writer.draft(case)
-            if not failure_in(draft):
+            if not draft.failure:
                 journal.put(key, draft)
         return draft, plain
 

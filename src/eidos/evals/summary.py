@@ -9,7 +9,6 @@ from eidos.evals.folder import VERSION, Manifest
 from eidos.evals.intervals import Json, difference_of, mean_of
 from eidos.evals.results import Result, Trial, Usage
 from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for, measures_for
-from eidos.evals.writer import failure_in
 
 
 def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
@@ -66,9 +65,9 @@ class _Tally:
             incomplete=int(bool(trial.missing)),
             enriched=int(trial.enriched),
             fallbacks=int(bool(trial.fallbacks)),
-            model_failures=int(bool(failure_in(trial))),
+            model_failures=int(bool(trial.failure)),
         )
-        self._failure = self._failure or failure_in(trial)
+        self._failure = self._failure or trial.failure
         for name, score in result.scores.items():
             self._scores[name].append(score)
         for name in measures_for(self._format):

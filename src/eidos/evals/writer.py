@@ -45,18 +45,13 @@ class Writer:
             text=prompt.content,
             enriched=prompt.enriched,
             fallbacks=tuple((str(one.section), one.reason) for one in prompt.fallbacks),
+            failure=next((one.reason for one in prompt.fallbacks if one.failed), None),
             usage=Usage.of(*replies),
         )
 
     def close(self) -> None:
         """Closes the model's connections."""
         self._client.close()
-
-
-def failure_in(draft: Draft) -> str | None:
-    """How a model failed, if one did. Another try could then go better."""
-    failures = ("the model failed", "the checker failed")
-    return next((reason for _, reason in draft.fallbacks if reason.startswith(failures)), None)
 
 
 class _Metered:

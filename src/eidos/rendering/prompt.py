@@ -26,6 +26,8 @@ class Fallback(NamedTuple):
 
     section: str
     reason: str
+    failed: bool = False
+    """Whether a call went wrong, as against a wording that was rejected."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class RenderedPrompt:
 
     def to_dict(self) -> dict[str, object]:
         """The render as `eidos render --json` prints it."""
-        checks = {"checker": self.checker, "fallbacks": [one._asdict() for one in self.fallbacks]}
+        fallbacks = [{"section": one.section, "reason": one.reason} for one in self.fallbacks]
+        checks = {"checker": self.checker, "fallbacks": fallbacks}
         return {
             "agent_id": self.agent.id,
             "format": self.format.value,

@@ -47,7 +47,11 @@ def headline(report: Json) -> str:
     """Whether the run passed, and if not, every kind of reason."""
     cases = plural(report["cases"], "case")
     if report["passed"]:
-        return f"Passed: {cases}."
+        # Structural text stood in for a model that was down, which must not read as its success.
+        worded = (summary["enrichment"] for summary in report["formats"].values())
+        failures = sum(one["model_failures"] for one in worded if one)
+        caveat = f", but in {failures:,} a call failed and structural text was judged"
+        return f"Passed: {cases}{caveat if failures else ''}."
     reasons = [f"{len(report['failures']):,} of {cases} failed"]
     if report["unfinished"]:
         reasons.append(f"{report['unfinished']:,} not finished (repeat the command to resume)")
