@@ -63,3 +63,11 @@ def test_a_render_that_is_not_good_is_left_out():
     assert calibrate(bare).to_dict()["skipped"] == ["tide-reader/a2a-card"]
     with pytest.raises(eidos.EidosError, match="No case has a complete render"):
         calibrate(bare, formats=["a2a-card"])
+
+
+def test_the_verdict_gives_the_bar_unrounded_and_says_if_a_file_failed_it(write):
+    sources = [case(), write("bad.yaml", "name: [")]
+    done = calibrate(sources, min_detection=0.125, on_problem=lambda _: None)
+    assert not done.passed
+    assert "Failed: a judge must detect 12.5%" in str(done)
+    assert str(done).endswith("The files that were to be read have 1 error.")

@@ -52,6 +52,26 @@ def test_a_low_score_after_an_error_is_not_known_to_be_worse():
     assert compare(*(evaluate(CASES, judge=judge) for judge in judges)).passed
 
 
+def test_a_judge_that_is_down_for_both_runs_cannot_pass_the_comparison():
+    done = compare(*(evaluate(CASES, judge=Judge(lambda _: "")) for _ in range(2)))
+    assert (done.passed, done.regressed, len(done.to_dict()["unjudged"])) == (False, [], 3)
+    assert "Failed: 0 cases regressed, 3 had an error in both runs" in str(done)
+
+
+def test_a_judge_that_is_back_has_improved_no_prompt():
+    done = compare(evaluate(CASES, judge=Judge(lambda _: "")), evaluate(CASES, judge=Judge()))
+    assert (done.passed, done.to_dict()["improved"]) == (True, [])
+
+
+def test_an_agent_whose_file_broke_has_regressed(write):
+    files = [write("ann.yaml", "name: Ann"), write("bo.yaml", "name: Bo")]
+    before = evaluate(files, formats=["prose"])
+    write("bo.yaml", "name: [Bo")
+    done = compare(before, evaluate(files, formats=["prose"], on_problem=lambda _: None))
+    assert (done.passed, done.regressed) == (False, ["bo/prose"])
+    assert compare(before, evaluate(files[0], formats=["prose"])).passed
+
+
 def test_runs_with_nothing_in_common_cannot_pass():
     with pytest.raises(EidosError, match="no case in common"):
         compare(evaluate(CASES[0]), evaluate(CASES[1]))

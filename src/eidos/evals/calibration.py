@@ -109,8 +109,9 @@ def calibrate(
     )
     report = _report(run)
     detection, alarms = report["detection"], report["false_alarms"]
+    report["unread"] = len(errors_in(problems))
     passed = (
-        not (report["errors"] or errors_in(problems))
+        not (report["errors"] or report["unread"])
         and detection["hits"] >= min_detection * detection["count"]
         and alarms["hits"] <= max_false_alarms * alarms["count"]
     )

@@ -18,6 +18,8 @@ from eidos.hosts.loading import PathLike
 
 TOLERANCE = 0.5
 
+_UNREAD = "it is gone from the second run, which could not read all its files"
+
 Scores = dict[str, float]
 
 
@@ -29,8 +31,8 @@ class RunComparison:
 
     @property
     def passed(self) -> bool:
-        """Whether no case regressed."""
-        return not self.regressed
+        """Whether no case regressed, and the second run judged each that both have."""
+        return bool(self._report["passed"])
 
     @property
     def regressed(self) -> list[str]:
@@ -62,8 +64,9 @@ class _Seen(NamedTuple):
 def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANCE) -> RunComparison:
     """Pair two runs' cases by id. Every difference is `b` less `a`.
 
-    A case regressed if it fails the gate for a new reason, or if a score fell by more than
-    `tolerance`.
+    A case regressed if it fails the gate for a new reason, if a score fell by more than
+    `tolerance`, or if it is gone from a run that could not read all its files. One that has an
+    error in both runs is not known to be as good as it was, and fails the comparison too.
     """
     if not 0 <= tolerance <= TOP:
         raise EidosError(f"The tolerance is {tolerance!r}. Give a number from 0 to 5.")
@@ -78,18 +81,27 @@ def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANC
         for key, pair in pairs.items()
         if (reasons := _worse(*pair, tolerance))
     ]
+    gone = [key for key in before if key not in after]
+    if runs[1].manifest.unread:
+        regressed += ({"case": key, "reasons": [_UNREAD]} for key in gone)
+    unjudged = [
+        {"case": key, "reasons": new.failures}
+        for key, (old, new) in pairs.items()
+        if not (old.scores or new.scores)
+    ]
     by_format = {f: [p for p in pairs.values() if p[0].format is f] for f in RenderFormat}
     report = {
-        "passed": not regressed,
+        "passed": not (regressed or unjudged),
         **{side: _about(run) for side, run in zip("ab", runs, strict=True)},
         "formats": {f.value: _format(f, found, runs) for f, found in by_format.items() if found},
         "regressed": regressed,
+        "unjudged": unjudged,
         "improved": [
             key
             for key, (old, new) in pairs.items()
-            if _worse(new, old, tolerance) and not _worse(old, new, tolerance)
+            if old.scores and _worse(new, old, tolerance) and not _worse(old, new, tolerance)
         ],
-        "only_in_a": [key for key in before if key not in after],
+        "only_in_a": gone,
         "only_in_b": [key for key in after if key not in before],
     }
     return RunComparison(report)

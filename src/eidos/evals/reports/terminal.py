@@ -45,12 +45,13 @@ def calibration_text(report: Json) -> str:
     lines += _listed("ERROR", report["unjudged"])
     if report["skipped"]:
         lines.append(f"Left out, as their own render is incomplete: {len(report['skipped']):,}.")
-    wanted = report["wanted"]
+    detection, alarms = (f"{share * 100:g}%" for share in report["wanted"].values())
     verdict = (
-        f"{'Passed' if report['passed'] else 'Failed'}: a judge must detect "
-        f"{wanted['detection']:.0%}, with at most {wanted['false_alarms']:.0%} false alarms and "
-        "no error."
+        f"{'Passed' if report['passed'] else 'Failed'}: a judge must detect {detection}, with at "
+        f"most {alarms} false alarms and no error."
     )
+    if report["unread"]:
+        verdict += f" The files that were to be read have {plural(report['unread'], 'error')}."
     return _text([*lines, wording.setting(report), verdict])
 
 
@@ -76,16 +77,21 @@ def comparison_text(report: Json) -> str:
             f"kappa {number(one['kappa'])}.",
             *_flattery(one["self_preference"]),
         ]
-    lines += ["", *_listed("REGRESSED", report["regressed"])]
+    lines += ["", *_listed("REGRESSED", report["regressed"]), *_listed("ERROR", report["unjudged"])]
     lines += (
         f"Only in {side.upper()}: {', '.join(ids[:_MOST_LISTED])}"
         + (" and more." if ids[_MOST_LISTED:] else ".")
         for side in "ab"
         if (ids := report[f"only_in_{side}"])
     )
-    if report["a"]["judge"] != report["b"]["judge"]:
-        lines.append("The judges differ, so a difference may be theirs and not the prompts'.")
+    lines += (
+        f"The {role}s differ, so a difference may be theirs and not the prompts'."
+        for role in ("judge", "checker")
+        if report["a"][role] != report["b"][role]
+    )
     changes = f"{plural(len(report['regressed']), 'case')} regressed"
+    if report["unjudged"]:
+        changes += f", {len(report['unjudged']):,} had an error in both runs"
     outcome = "Passed" if report["passed"] else "Failed"
     return _text([*lines, f"{outcome}: {changes}, and {len(report['improved']):,} improved."])
 
