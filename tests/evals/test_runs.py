@@ -206,3 +206,22 @@ def test_a_failed_assertion_holds_the_report_and_works_inside_a_loop():
 
     with pytest.raises(AssertionError, match="FAILED tide-reader/markdown"):
         asyncio.run(inside())
+
+
+@pytest.mark.parametrize("index", ["0", "2", "-1", "1e999", "true"])
+def test_a_result_that_is_no_case_s_own_is_damage_and_cannot_pass(tmp_path, index):
+    evaluate(CASES[:2], out=tmp_path)
+    path = tmp_path / "results.jsonl"
+    path.write_text(path.read_text().replace('"index":1', f'"index":{index}'))
+    with pytest.raises(EidosError, match=r"results\.jsonl is damaged"):
+        read_run(tmp_path)
+    assert evaluate(CASES[:2], out=tmp_path).passed
+
+
+@pytest.mark.parametrize("name", ["results.jsonl", "cases.jsonl"])
+def test_a_file_of_a_run_that_cannot_be_opened_is_named(tmp_path, name):
+    evaluate(case(), out=tmp_path)
+    (tmp_path / name).unlink()
+    (tmp_path / name).mkdir()
+    with pytest.raises(EidosError, match=f"{name} cannot be read"):
+        rejudge(tmp_path, judge="offline")

@@ -42,7 +42,8 @@ def read_manifest(folder: Path) -> Manifest:
     if not os.path.isfile(path):
         raise EidosError(f"{folder} holds no run. Give the --out folder of `eidos eval run`.")
     try:
-        data = json.loads(path.read_bytes())
+        with reading(path) as file:
+            data = json.load(file)
         if data["run_version"] <= VERSION:
             return Manifest.model_validate(data)
     except (ValueError, TypeError, KeyError, RecursionError):
@@ -75,7 +76,19 @@ def claimed(folder: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise _unwritable(folder, error) from None
+        raise _unwritable(Path(error.filename or folder), error) from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    """One of a run's files, opened."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        fix = "Check that it is a file, and its permissions."
+        raise EidosError(f"{path} cannot be read: {error.strerror}. {fix}") from None
+    with file:
+        yield file
 
 
 @contextmanager

@@ -24,12 +24,17 @@ class Run:
         self._path = folder / files.RESULTS
         self._offsets: dict[int, int] = {}
         if self._path.exists():
-            with self._path.open("rb") as file:
+            with files.reading(self._path) as file:
                 for offset, line in files.whole_lines(file):
                     try:
-                        self._offsets[int(json.loads(line)["index"])] = offset
-                    except (ValueError, TypeError, KeyError):
+                        index = json.loads(line)["index"]
+                    except (ValueError, TypeError, KeyError, RecursionError):
                         raise files.damaged(self._path) from None
+                    # A stray or repeated line must not stand in for a case's own result.
+                    is_case = type(index) is int and 0 <= index < self.manifest.cases
+                    if not is_case or index in self._offsets:
+                        raise files.damaged(self._path)
+                    self._offsets[index] = offset
 
     @property
     def passed(self) -> bool:
@@ -48,7 +53,7 @@ class Run:
 
     def result(self, index: int) -> Result:
         """The result of the case at this place among the cases."""
-        with self._path.open("rb") as file:
+        with files.reading(self._path) as file:
             file.seek(self._offsets[index])
             return files.read_line(file.readline(), Result, self._path)
 
@@ -56,7 +61,7 @@ class Run:
         """The cases, as they were when the run began."""
         path, count = self.folder / files.CASES, 0
         if path.exists():
-            with path.open("rb") as file:
+            with files.reading(path) as file:
                 for line in file:
                     count += 1
                     if count <= self.manifest.cases:
@@ -66,7 +71,7 @@ class Run:
 
     def finished(self) -> Self:
         """The run itself, or an error if it was cut short."""
-        if self._offsets.keys() != set(range(self.manifest.cases)):
+        if len(self._offsets) < self.manifest.cases:
             raise EidosError(
                 f"The run in {self.folder} has finished {len(self._offsets):,} of its "
                 f"{self.manifest.cases:,} cases. Repeat its command to finish it."
