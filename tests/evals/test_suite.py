@@ -80,6 +80,9 @@ def test_records_are_sources_too():
         ("cases:\n- {agent: a.yaml, agent_id: an}", "Did you mean 'ann'?"),
         ("cases:\n- {agent: a.yaml, prompt: x, prompt_file: a.yaml}", "so is prompt_file"),
         ("cases:\n- {agent: a.yaml, name: x}\n- {agent: a.yaml, name: x}", "3:25: error[dupl"),
+        ("case:\n- agent: a.yaml", "cases is required"),
+        ("- agent: a.yaml", "cases is required"),
+        ("cases:\n- {agent: {name: A}, agent_id: b}", "agent_id chooses among the agents at"),
         ("cases: [a.yaml]", "A case is a mapping"),
         ("cases: [", "error[syntax]"),
         ("schema_version: 2\ncases: [{agent: a.yaml}]", "Upgrade Eidos"),
@@ -99,3 +102,19 @@ def test_a_faulty_suite_leaves_the_earlier_run_as_it_was(write, tmp_path):
     with pytest.raises(AgentValidationError):
         evaluate([case(name="new"), write("suite.yaml", "cases: [")], out=tmp_path / "run")
     assert {path.name: path.read_bytes() for path in (tmp_path / "run").iterdir()} == before
+
+
+def test_a_folder_with_no_agent_gives_its_suites(write):
+    write("evals/b.yaml", "cases: [{agent: {name: Bo}}]")
+    folder = write("evals/a.yml", "cases: [{agent: {name: Ann}}]").parent
+    assert [one.id for one in load_cases(folder)] == ["ann/markdown", "bo/markdown"]
+    write("evals/cy.yaml", "name: Cy")
+    assert {one.agent.id for one in load_cases(folder)} == {"cy"}
+
+
+def test_a_faulty_document_does_not_hide_the_next(write):
+    suite = write("suite.yaml", "cases: [{agent: gone.yaml}]\n---\ncases: [{agent: {name: Bo}}]")
+    problems = []
+    run = evaluate(suite, on_problem=problems.append)
+    assert [result.id for result in run.results()] == ["bo/markdown"]
+    assert (run.passed, len(problems)) == (False, 1)

@@ -28,7 +28,7 @@ BUILTIN = "builtin"
 """Stands for the shipped suite wherever a path does."""
 SHIPPED = Path(__file__).with_name("suite.yaml")
 
-_SUITE_KEY = re.compile(r"""(?m)(?:^|[{,])\s*["']?(?:cases|floors)["']?[ \t]*:""")
+_SUITE_KEY = re.compile(r"""(?m)(?:^|[{,-])\s*["']?(?:cases|floors|agent)["']?[ \t]*:""")
 
 
 class Case(Record):
@@ -119,12 +119,21 @@ def _cases(
     elif not isinstance(source, str | os.PathLike):
         raise EidosError(f"{quoted(source)} cannot be evaluated. Give a path, a Case or an agent.")
     elif suite := _Suite.at(SHIPPED if source == BUILTIN else Path(source), host):
-        yield from suite.cases()
-        problems += (replace(one, path=one.path or str(suite.path)) for one in suite.problems)
+        yield from suite.read(problems)
     else:
         for file in read_files([source], host=host):
-            problems += file.problems
-            yield from (Case(agent=one.agent, format=f) for one in file.agents for f in formats)
+            is_empty = any(one.code is Code.NO_AGENTS for one in file.problems)
+            if is_empty and (suites := _suites_in(Path(source), host)):
+                for suite in suites:
+                    yield from suite.read(problems)
+            else:
+                problems += file.problems
+                yield from (Case(agent=one.agent, format=f) for one in file.agents for f in formats)
+
+
+def _suites_in(folder: Path, host: str | None) -> list["_Suite"]:
+    found = (_Suite.at(path, host) for path in sorted(folder.glob("[!.]*")))
+    return [suite for suite in found if suite]
 
 
 class _Suite:
@@ -146,17 +155,23 @@ class _Suite:
             roots = parse_data(text, path, problems) if _SUITE_KEY.search(text) else []
         except AgentValidationError as error:
             return cls(path, [], list(error.problems), host)
-        is_suite = any(root.entries.keys() & {"cases", "floors"} for root in roots)
-        return cls(path, roots, problems, host) if is_suite else None
+        return cls(path, roots, problems, host) if any(map(_is_suite, roots)) else None
 
-    def cases(self) -> Iterator[Case]:
-        """Its valid cases. None, if a fault may bear on them all."""
+    def read(self, problems: list[Problem]) -> Iterator[Case]:
+        """Its valid cases. Its faults are added to `problems`."""
+        if not errors_in(self.problems):
+            yield from self._documents()
+        problems += (replace(one, path=one.path or str(self.path)) for one in self.problems)
+
+    def _documents(self) -> Iterator[Case]:
+        """Each document's cases, unless it has a fault that may bear on them all."""
         names: set[str] = set()
         for root in self._roots:
+            known = len(self.problems)
             floors = self._floors(root)
             nodes = self._case_nodes(root)
-            if errors_in(self.problems):
-                return
+            if errors_in(self.problems[known:]):
+                continue
             nodes.reverse()
             while nodes:  # Each is let go of once read, as a suite may hold thousands.
                 node = nodes.pop()
@@ -184,7 +199,7 @@ class _Suite:
             root.entries.pop(label, None)
         if "cases" in root.entries:
             return listed(root, "cases", self.problems)
-        detail = "is required. Add a list of cases; `eidos eval suite` prints an example."
+        detail = "is required. List the cases under it; `eidos eval suite` prints an example."
         self.problems.append(root.place(Problem(Code.MISSING_FIELD, detail, ("cases",))))
         return []
 
@@ -211,6 +226,9 @@ class _Suite:
     def _agents(self, node: Node | None, only: object) -> list[Any]:
         """A case's agents: those at a path, or the one written in place."""
         if node is None or not isinstance(node.value, str):
+            if node and only is not None:
+                detail = "chooses among the agents at a path, and this one is written in place."
+                raise _fault(Code.CONTRADICTION, f"{detail} Remove it.", "agent_id")
             return [node and _descriptor(node)]
         files = self._files(self._beside(node.value, "agent"))
         self.problems += (problem for file in files for problem in file.problems)
@@ -237,6 +255,22 @@ class _Suite:
             detail = f"is {quoted(name)}, and there is no such file. A path starts at the suite."
             raise _fault(Code.UNREADABLE, detail, key)
         return path
+
+
+def _is_suite(root: Node) -> bool:
+    """Whether it has a suite's keys, or cases that lack the key above them or misspell it."""
+    if root.entries.keys() & {"cases", "floors"}:
+        return True
+    lists = [root, *root.entries.values()]
+    return (
+        any(
+            "agent" in item.entries
+            for node in lists
+            if isinstance(node.value, list)
+            for item in node.value
+        )
+        and "name" not in root.entries
+    )
 
 
 def _agent_files(host: str | None, path: Path) -> list[LoadedFile]:
