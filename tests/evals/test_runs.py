@@ -13,8 +13,7 @@ from scripted import Scripted
 
 from eidos import EidosError
 from eidos.descriptor.vocabulary import Vocabulary
-from eidos.evals import evaluate, read_run, rejudge
-from eidos.verification.checkers import WordsChecker
+from eidos.evals import evaluate, judging, read_run, rejudge
 
 CASES = [case(name=f"c{number}", context={"goal": f"Visit port {number}"}) for number in range(6)]
 
@@ -41,6 +40,16 @@ def test_a_changed_case_is_judged_afresh_and_a_removed_one_is_gone(tmp_path, cha
     judge = Judge()
     run = evaluate([CASES[0].replace(**change), CASES[1]], out=tmp_path, judge=judge)
     assert (len(judge.shown), len(list(run.results()))) == (1, 2)
+
+
+@pytest.mark.parametrize("package", ["eidos.evals", "eidos.rendering"])
+def test_no_verdict_outlives_a_change_to_the_code_behind_it(package, write, tmp_path, monkeypatch):
+    for name in ("eidos.evals", "eidos.rendering"):
+        write(f"{name}/code.py", "old")
+    monkeypatch.setattr(judging, "files", tmp_path.joinpath)
+    before = judging.scoring_fingerprint.__wrapped__()
+    write(f"{package}/code.py", "new")
+    assert judging.scoring_fingerprint.__wrapped__() != before
 
 
 def test_a_new_floor_applies_without_a_new_call(tmp_path):
@@ -151,15 +160,14 @@ def test_a_render_is_kept_unless_its_model_failed(tmp_path, stub_server):
 
 
 def test_a_checker_that_fails_on_a_wording_is_a_failure_and_a_rejection_is_not():
-    class Broken(WordsChecker):
-        async def support(self, statements, sentences):
-            raise EidosError("It is down.")
+    def broken(request):
+        raise EidosError("It is down.")
 
-    model = Scripted(goals="You juggle.", identity=None)
+    model = Scripted(goals="You aim to keep boats off the silt.", identity=None)
     rejected = only(evaluate(case(), model=model, cache=False)).trial
     assert rejected.fallbacks
     assert rejected.failure is None
-    failed = only(evaluate(case(), model=model, cache=False, checker=Broken())).trial
+    failed = only(evaluate(case(), model=model, cache=False, checker=broken)).trial
     assert "It is down." in failed.failure
 
 

@@ -97,7 +97,9 @@ def letters(text: str) -> str:
 @functools.cache
 def scoring_fingerprint() -> str:
     """A hash of the code that reaches a verdict, so that none outlives a change to that code."""
-    sources = sorted(files("eidos.evals").iterdir(), key=lambda source: source.name)
+    # Rendering words the facts and the structural text, against which a given prompt is judged.
+    packages = (files(name).iterdir() for name in ("eidos.evals", "eidos.rendering"))
+    sources = [one for package in packages for one in sorted(package, key=lambda one: one.name)]
     code = [source.read_text("utf-8") for source in sources if source.name.endswith(".py")]
     return fingerprint(rules_fingerprint(), code)
 
