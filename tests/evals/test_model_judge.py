@@ -91,3 +91,18 @@ def test_a_real_model_can_answer_in_the_schema(ollama_server, monkeypatch):
     # This model is no judge, and may well make up its evidence.
     assert "completeness" in result.scores or "is not a quotation" in result.error
     assert run.to_dict()["tokens"]["judge"]["output_tokens"] > 20
+
+
+@pytest.mark.parametrize(
+    ("evidence", "is_quoted"),
+    [
+        ("a", False),
+        ("The ... a", False),
+        ("ide ... ead ... eep ... oat", False),
+        ("Keep boats ... the mud", True),
+        ("Never guess a depth...", True),
+    ],
+)
+def test_each_piece_of_a_quotation_must_stand_in_what_was_shown(evidence, is_quoted):
+    result = only(evaluate(case(), judge=Judge(no_hype=evidence)))
+    assert (result.error is None) == is_quoted

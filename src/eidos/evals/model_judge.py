@@ -77,6 +77,7 @@ _CARD = (
     "text/plain, and a tag or a skill made from a name, need no fact."
 )
 _SHORT = 8
+_NO_EVIDENCE = frozenset({"yes", "no", "none", "a", "an", "the"})
 _ANSWER = {
     "type": "object",
     "properties": {
@@ -177,11 +178,14 @@ def _unfounded(faults: dict[str, str], subject: Subject) -> str | None:
 
 
 def _is_quoted(evidence: str, shown: list[str]) -> bool:
-    if len(letters(evidence)) < _SHORT:
-        # A few letters stand inside some word of almost any text, so they must be whole words.
-        words = r"\W+".join(re.findall(r"[^\W_]+", evidence))
-        is_answer = letters(evidence) in ("", "yes", "no", "none")
-        whole = re.compile(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])")
-        return not is_answer and any(map(whole.search, shown))
-    known = "\n".join(map(letters, shown))
-    return all(letters(piece) in known for piece in re.split(r"\.\.\.|\u2026|\\n", evidence))
+    pieces = [piece for piece in re.split(r"\.\.\.|\u2026|\\n", evidence) if letters(piece)]
+    is_telling = any(letters(piece) not in _NO_EVIDENCE for piece in pieces)
+    return is_telling and all(_stands_in(piece, shown) for piece in pieces)
+
+
+def _stands_in(piece: str, shown: list[str]) -> bool:
+    if len(letters(piece)) >= _SHORT:
+        return any(letters(piece) in letters(text) for text in shown)
+    # A few letters stand inside some word of almost any text, so they must be whole words.
+    words = r"[\W_]+".join(re.findall(r"[^\W_]+", piece))
+    return any(map(re.compile(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])").search, shown))
