@@ -168,7 +168,7 @@ def test_a_checker_that_fails_on_a_wording_is_a_failure_and_a_rejection_is_not()
     assert rejected.fallbacks
     assert rejected.failure is None
     failed = only(evaluate(case(), model=model, cache=False, checker=broken)).trial
-    assert "It is down." in failed.failure
+    assert "It is down" in failed.failure
 
 
 def test_rejudging_needs_neither_the_model_nor_the_files(tmp_path, write):
