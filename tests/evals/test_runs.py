@@ -13,7 +13,7 @@ from scripted import Scripted
 
 from eidos import EidosError
 from eidos.descriptor.vocabulary import Vocabulary
-from eidos.evals import evaluate, read_run, rejudge
+from eidos.evals import evaluate, judging, read_run, rejudge
 
 CASES = [case(name=f"c{number}", context={"goal": f"Visit port {number}"}) for number in range(6)]
 
@@ -40,6 +40,16 @@ def test_a_changed_case_is_judged_afresh_and_a_removed_one_is_gone(tmp_path, cha
     judge = Judge()
     run = evaluate([CASES[0].replace(**change), CASES[1]], out=tmp_path, judge=judge)
     assert (len(judge.shown), len(list(run.results()))) == (1, 2)
+
+
+@pytest.mark.parametrize("package", ["eidos.evals", "eidos.rendering"])
+def test_no_verdict_outlives_a_change_to_the_code_behind_it(package, write, tmp_path, monkeypatch):
+    for name in ("eidos.evals", "eidos.rendering"):
+        write(f"{name}/code.py", "old")
+    monkeypatch.setattr(judging, "files", tmp_path.joinpath)
+    before = judging.scoring_fingerprint.__wrapped__()
+    write(f"{package}/code.py", "new")
+    assert judging.scoring_fingerprint.__wrapped__() != before
 
 
 def test_a_new_floor_applies_without_a_new_call(tmp_path):
@@ -139,11 +149,26 @@ def test_a_render_is_kept_unless_its_model_failed(tmp_path, stub_server):
     stub_server.script("No.")
     assert run()[0] == 1
     assert "holds no JSON" in str(read_run(tmp_path))
+    assert "Passed: 1 case, but in 1 a call failed" in str(read_run(tmp_path))
     stub_server.script(lambda got: json.dumps(dict.fromkeys(got.json["format"]["required"], "Hi.")))
     for _ in range(2):
         failures, tokens = run()
         assert (failures, len(stub_server.requests)) == (0, 2)
         assert tokens["model"] == {"calls": 1, "input_tokens": 11, "output_tokens": 7}
+    assert str(read_run(tmp_path)).endswith("Passed: 1 case.")
+    assert rejudge(tmp_path, judge="offline").to_dict()["tokens"]["model"]["calls"] == 0
+
+
+def test_a_checker_that_fails_on_a_wording_is_a_failure_and_a_rejection_is_not():
+    def broken(request):
+        raise EidosError("It is down.")
+
+    model = Scripted(goals="You aim to keep boats off the silt.", identity=None)
+    rejected = only(evaluate(case(), model=model, cache=False)).trial
+    assert rejected.fallbacks
+    assert rejected.failure is None
+    failed = only(evaluate(case(), model=model, cache=False, checker=broken)).trial
+    assert "It is down" in failed.failure
 
 
 def test_rejudging_needs_neither_the_model_nor_the_files(tmp_path, write):
@@ -189,3 +214,22 @@ def test_a_failed_assertion_holds_the_report_and_works_inside_a_loop():
 
     with pytest.raises(AssertionError, match="FAILED tide-reader/markdown"):
         asyncio.run(inside())
+
+
+@pytest.mark.parametrize("index", ["0", "2", "-1", "1e999", "true"])
+def test_a_result_that_is_no_case_s_own_is_damage_and_cannot_pass(tmp_path, index):
+    evaluate(CASES[:2], out=tmp_path)
+    path = tmp_path / "results.jsonl"
+    path.write_text(path.read_text().replace('"index":1', f'"index":{index}'))
+    with pytest.raises(EidosError, match=r"results\.jsonl is damaged"):
+        read_run(tmp_path)
+    assert evaluate(CASES[:2], out=tmp_path).passed
+
+
+@pytest.mark.parametrize("name", ["results.jsonl", "cases.jsonl"])
+def test_a_file_of_a_run_that_cannot_be_opened_is_named(tmp_path, name):
+    evaluate(case(), out=tmp_path)
+    (tmp_path / name).unlink()
+    (tmp_path / name).mkdir()
+    with pytest.raises(EidosError, match=f"{name} cannot be read"):
+        rejudge(tmp_path, judge="offline")
