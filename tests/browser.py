@@ -1,4 +1,4 @@
-"""A real Chromium for the tests of pages. A module asks with `pytest_plugins = ["browser"]`."""
+"""A real Chromium for the tests of pages."""
 
 import asyncio
 

@@ -176,3 +176,8 @@ def test_withers_validate():
     assert problems_of(TASK.with_format, "html") == [("format", "invalid-value")]
     assert problems_of(TASK.with_resource, "") == [("resources[2].uri", "blank")]
     assert problems_of(AgentPromptContext().with_sub_goal, "a") == [("goal", "missing-field")]
+
+
+def test_a_context_holds_no_more_variables_than_a_list_does_items():
+    many = {f"v{number}": "x" for number in range(501)}
+    assert problems_of(TASK.with_variables, many) == [("variables", "too-long")]

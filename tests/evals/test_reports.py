@@ -9,8 +9,6 @@ from scripted import Scripted
 import eidos
 from eidos.evals import evaluate
 
-pytest_plugins = ["browser"]
-
 MARKUP = "You run <img src=x onerror=alert(1)> & </pre><script>alert(2)</script> daily."
 FAULTY = eidos.render(AGENT).content.replace("Never guess a depth.", MARKUP)
 

@@ -8,8 +8,6 @@ from servers import TEAM, Server
 import eidos
 from eidos.fleet import Fleet
 
-pytest_plugins = ["browser"]
-
 TOKEN = "t" * 20
 HOSTILE = "\"'></textarea></pre></title><img id=planted src=x onerror=document.title=1>{{7*7}}&lt;"
 HOSTILE_PAGE = f"/agents/{quote(HOSTILE, safe='')}"

@@ -6,8 +6,6 @@ from servers import serving
 from eidos.fleet import Fleet
 from eidos.serve.service import Service
 
-pytest_plugins = ["databases"]
-
 CARD = "/agents/a/.well-known/agent-card.json"
 
 

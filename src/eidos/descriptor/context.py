@@ -5,11 +5,21 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record
-from eidos.descriptor.values import AnyCase, Filling, Items, Line, Link, LongText, Text, Variable
+from eidos.descriptor.values import (
+    AnyCase,
+    Filling,
+    Items,
+    Line,
+    Link,
+    LongText,
+    Text,
+    Variable,
+    within_limit,
+)
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 
@@ -60,6 +70,7 @@ class AgentPromptContext(Record):
     format: Annotated[RenderFormat, AnyCase] = RenderFormat.MARKDOWN
     variables: Annotated[
         Mapping[Variable, Filling],
+        BeforeValidator(within_limit),
         AfterValidator(lambda values: FrozenDict(sorted(values.items()))),
     ] = Field(default_factory=FrozenDict)
 

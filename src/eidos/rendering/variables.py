@@ -27,7 +27,8 @@ def filled(agent: AgentDescriptor, context: AgentPromptContext) -> AgentDescript
 def unfilled_warnings(agent: AgentDescriptor) -> tuple[str, ...]:
     """A warning for each placeholder that is left in a render."""
     return tuple(
-        f"The variable {name} has no value, so {{{name}}} stays as it is. Pass --var {name}=VALUE."
+        f"The variable {name} has no value, so {{{name}}} stays as it is. "
+        f"Give it one in the context, as with --var {name}=VALUE."
         for name in agent.variables
     )
 
