@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,9 @@ from hypothesis import HealthCheck, settings
 from eidos.cli.app import main
 
 pytest_plugins = ["browser", "databases", "model_servers"]
+
+# A shell's background job ignores Ctrl-C, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",
