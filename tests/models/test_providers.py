@@ -132,7 +132,7 @@ def test_a_missing_key_names_its_variable(failure, monkeypatch):
 
 
 def test_a_local_model_without_its_prefix_is_told_so(failure):
-    assert "write ollama:qwen3:8b" in str(failure("qwen3:8b"))
+    assert "write ollama:qwen3:instruct" in str(failure("qwen3:instruct"))
 
 
 def test_a_missing_extra_says_how_to_install_it(failure, monkeypatch):
