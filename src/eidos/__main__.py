@@ -1,7 +1,24 @@
-"""`python -m eidos`."""
+"""The `eidos` program, and `python -m eidos`."""
 
+import gc
+import os
 import sys
 
-from eidos.cli.app import main
 
-sys.exit(main())
+def run() -> int:
+    """Run the command line, in a process that ends with it."""
+    # Most of a short command's time goes to imports. They leave no garbage, yet Python would look
+    # for it among their objects hundreds of times as they load, and once more as it exits.
+    gc.set_threshold(100_000, 1, 1)
+    # pydantic would read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    from eidos.cli.app import main
+
+    try:
+        return main()
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    sys.exit(run())

@@ -1,7 +1,5 @@
 """`serve` and `mcp`. The `serve` extra is imported only when one of them runs."""
 
-import atexit
-import gc
 import json
 import os
 import warnings
@@ -137,8 +135,6 @@ def _service(
     reading, enriching = reading or Reading(), enriching or Enriching()
     vocabularies, checker = reading.vocabularies(), enriching.build()
     renderer = None if enriching.model is None else enriching.renderer(vocabularies)
-    # All is closed below, so the exit need not spend most of a second collecting loaded modules.
-    atexit.register(gc.freeze)
     with ExitStack() as stack:
         stack.enter_context(_logging_to_stderr())
         fleet = Fleet(
