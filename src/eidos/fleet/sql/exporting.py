@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import secrets
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.registry import plain
 from eidos.problems import quoted
+from eidos.syntax.writing import replacing
 
 FORMAT_KEY, FORMAT_VERSION = "eidos_store", 1
 
@@ -54,24 +54,15 @@ def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, 
 def export_file(database: Database, path: Path, tenant: str | None) -> dict[str, int]:
     """Export to a file, which is replaced only by a whole export that has reached the disk."""
     path = Path(os.path.realpath(path))
-    draft = path.parent / f".{secrets.token_hex(6)}.tmp"
-    try:
+    with replacing(path) as draft:
         if path.exists() and (not path.is_file() or _is_database(path)):
             raise EidosError(f"{path} is a database or no file, and is kept. Name another file.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="ascii", newline="\n") as stream:
-                if path.exists():
-                    shutil.copymode(path, draft)
-                counts = export(database, stream, tenant)
-                stream.flush()
-                os.fsync(stream.fileno())
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        fix = "Check the folder, its permissions and the free space."
-        raise EidosError(f"{path} cannot be written: {error.strerror}. {fix}") from None
+        with draft.open("w", encoding="ascii", newline="\n") as stream:
+            if path.exists():
+                shutil.copymode(path, draft)
+            counts = export(database, stream, tenant)
+            stream.flush()
+            os.fsync(stream.fileno())
     return counts
 
 
