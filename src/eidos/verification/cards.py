@@ -75,10 +75,10 @@ def differences(card: Json, expected: Json) -> Iterator[str]:
             one["url"] for one in [card, *_objects(card.get("supportedInterfaces"))] if "url" in one
         )
         yield from (f"endpoint: {url}" for url in found if url not in urls)
-    skills = skills_of(expected)
+    skills, written = skills_of(expected), skills_of(card)
     for skill in _objects(card.get("skills")):
         key = _skill_id(skill)
-        if key not in skills or skill is not skills_of(card)[key]:
+        if key not in skills or skill is not written[key]:
             yield f"skill: {key}"
             continue
         labels = " ".join(map(str, [skill.get("name", ""), *_listed(skill.get("tags"))]))

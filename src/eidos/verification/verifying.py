@@ -120,7 +120,7 @@ async def averify(
         told = tuple(as_worded_in(rest, fact) if fact in unmatched else fact for fact in told)
         required = (fact for fact in unmatched if strict or fact.required)
         # An agent that is only a briefing need not be told its name, but may be.
-        name = [fact for fact in facts(agent)[:1] if told[0].field != "name"]
+        name = facts(agent)[:1] if told[0].field != "name" else ()
         missing, comparisons = [], [Comparison(rest, required, [*name, *told], strict=strict)]
     return await settled(comparisons, judge, missing, unsupported)
 
