@@ -6,7 +6,7 @@ import pytest
 from eidos import AgentDescriptor, AgentValidationError, EidosError
 from eidos.fleet import Fleet, Outcome
 
-EXPORT = Path(__file__).with_name("stores") / "export-1.jsonl"
+EXPORT = Path(__file__).parents[2] / "release/0.1.0/export.jsonl"
 LINES = EXPORT.read_text("utf-8").splitlines(keepends=True)
 
 

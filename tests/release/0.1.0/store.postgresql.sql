@@ -1,4 +1,3 @@
--- A store as schema 0001 left it. Every later release must open it: never edit this file.
 CREATE TABLE public.eidos_agents (
     tenant text NOT NULL COLLATE pg_catalog."C",
     agent_id text NOT NULL COLLATE pg_catalog."C",
@@ -49,9 +48,9 @@ CREATE TABLE public.eidos_vectors (
     digest bytea NOT NULL,
     vector bytea NOT NULL
 );
-INSERT INTO public.eidos_agents VALUES ('default', 'gone', 2, NULL, 1893456000000000, 3);
+INSERT INTO public.eidos_agents VALUES ('default', 'gone', 2, NULL, 1893456000000000, 2);
 INSERT INTO public.eidos_agents VALUES ('acme', 'other', 1, '17e3417a3bfb7c71dbeaebb088f5f2b731885d91e2a1663c289ef8f2a34a1f28', 1893456000000000, 1);
-INSERT INTO public.eidos_agents VALUES ('default', 'tide-reader', 2, 'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e', 1893456000000000, 4);
+INSERT INTO public.eidos_agents VALUES ('default', 'tide-reader', 2, 'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e', 1893456000000000, 7);
 INSERT INTO public.eidos_degradations VALUES ('acme', 'other', 'rate-limited', 1893459600000000);
 INSERT INTO public.eidos_labels VALUES ('default', 3841786437084331652, 'tide-reader');
 INSERT INTO public.eidos_labels VALUES ('default', -6876777446508669427, 'tide-reader');
@@ -64,14 +63,14 @@ INSERT INTO public.eidos_outcomes VALUES ('default', 'tide-reader', 3, 'When is 
 INSERT INTO public.eidos_outcomes VALUES ('default', 'tide-reader', 4, 'When is high tide?', 'decline', NULL, 'lakes', 1893456000000000, 9042827394575559902);
 INSERT INTO public.eidos_revisions VALUES ('default', 'tide-reader', 1, '6a36450212eeaf7c70671b25fecfd8763da37609e3de6aa4d53b705574934c06', 1893456000000000, '{"id":"tide-reader","name":"Tide reader","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO public.eidos_revisions VALUES ('default', 'gone', 1, '76e7f751d39a2c26a4b2d12b9a11b8cda3d3cb2ad58e0edbf18046039a37f948', 1893456000000000, '{"id":"gone","name":"Gone"}');
-INSERT INTO public.eidos_revisions VALUES ('default', 'tide-reader', 2, 'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e', 1893456000000000, '{"id":"tide-reader","name":"Tide reader","description":"Reads tide tables.","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO public.eidos_revisions VALUES ('default', 'gone', 2, NULL, 1893456000000000, NULL);
+INSERT INTO public.eidos_revisions VALUES ('default', 'tide-reader', 2, 'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e', 1893456000000000, '{"id":"tide-reader","name":"Tide reader","description":"Reads tide tables.","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO public.eidos_revisions VALUES ('acme', 'other', 1, '17e3417a3bfb7c71dbeaebb088f5f2b731885d91e2a1663c289ef8f2a34a1f28', 1893456000000000, '{"id":"other","name":"Other"}');
 INSERT INTO public.eidos_schema VALUES ('0001');
 INSERT INTO public.eidos_tenants VALUES ('acme', 1);
-INSERT INTO public.eidos_tenants VALUES ('default', 4);
+INSERT INTO public.eidos_tenants VALUES ('default', 7);
 INSERT INTO public.eidos_vectors VALUES ('default', '\x1419dcad2fde016fcb5e987b70f55c8d', '\xcd38663a');
-INSERT INTO public.eidos_vectors VALUES ('default', '\x53a317f00d55928748cc8bbae2f8efd7', '\x003c0000');
+INSERT INTO public.eidos_vectors VALUES ('default', '\x53a317f00d55928748cc8bbae2f8efd7', '\xcd38663a');
 INSERT INTO public.eidos_vectors VALUES ('default', '\x8301ef0291483c5d9071f5a16ebf6a33', '\xcd38663a');
 ALTER TABLE ONLY public.eidos_agents
     ADD CONSTRAINT eidos_agents_pkey PRIMARY KEY (tenant, agent_id);

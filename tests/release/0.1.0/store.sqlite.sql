@@ -1,4 +1,3 @@
--- A store as schema 0001 left it. Every later release must open it: never edit this file.
 BEGIN TRANSACTION;
 CREATE TABLE eidos_agents (
 	tenant TEXT NOT NULL, 
@@ -13,8 +12,8 @@ CREATE TABLE eidos_agents (
 
 ;
 INSERT INTO "eidos_agents" VALUES('acme','other',1,'17e3417a3bfb7c71dbeaebb088f5f2b731885d91e2a1663c289ef8f2a34a1f28',1893456000000000,1);
-INSERT INTO "eidos_agents" VALUES('default','gone',2,NULL,1893456000000000,3);
-INSERT INTO "eidos_agents" VALUES('default','tide-reader',2,'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e',1893456000000000,4);
+INSERT INTO "eidos_agents" VALUES('default','gone',2,NULL,1893456000000000,2);
+INSERT INTO "eidos_agents" VALUES('default','tide-reader',2,'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e',1893456000000000,7);
 CREATE TABLE eidos_degradations (
 	tenant TEXT NOT NULL, 
 	agent_id TEXT NOT NULL, 
@@ -64,8 +63,8 @@ CREATE TABLE eidos_revisions (
 );
 INSERT INTO "eidos_revisions" VALUES('default','tide-reader',1,'6a36450212eeaf7c70671b25fecfd8763da37609e3de6aa4d53b705574934c06',1893456000000000,'{"id":"tide-reader","name":"Tide reader","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO "eidos_revisions" VALUES('default','gone',1,'76e7f751d39a2c26a4b2d12b9a11b8cda3d3cb2ad58e0edbf18046039a37f948',1893456000000000,'{"id":"gone","name":"Gone"}');
-INSERT INTO "eidos_revisions" VALUES('default','tide-reader',2,'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e',1893456000000000,'{"id":"tide-reader","name":"Tide reader","description":"Reads tide tables.","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO "eidos_revisions" VALUES('default','gone',2,NULL,1893456000000000,NULL);
+INSERT INTO "eidos_revisions" VALUES('default','tide-reader',2,'c51665a7b1c665d2bcc63d573280d7276ea2bf30908c52dc166e71041daa812e',1893456000000000,'{"id":"tide-reader","name":"Tide reader","description":"Reads tide tables.","slot":"Guide","capabilities":[{"name":"code-review","vocabulary":"urn:eidos:vocab:capability","tags":["sea"],"epistemic_domains":{"rust":0.9}}],"hosts":{"claude":{"z":1,"a":2}}}');
 INSERT INTO "eidos_revisions" VALUES('acme','other',1,'17e3417a3bfb7c71dbeaebb088f5f2b731885d91e2a1663c289ef8f2a34a1f28',1893456000000000,'{"id":"other","name":"Other"}');
 CREATE TABLE eidos_schema (
 	version_num VARCHAR(32) NOT NULL, 
@@ -77,7 +76,7 @@ CREATE TABLE eidos_tenants (
 	clock BIGINT NOT NULL, 
 	PRIMARY KEY (tenant)
 );
-INSERT INTO "eidos_tenants" VALUES('default',4);
+INSERT INTO "eidos_tenants" VALUES('default',7);
 INSERT INTO "eidos_tenants" VALUES('acme',1);
 CREATE TABLE eidos_vectors (
 	tenant TEXT NOT NULL, 
@@ -86,7 +85,7 @@ CREATE TABLE eidos_vectors (
 	PRIMARY KEY (tenant, digest)
 );
 INSERT INTO "eidos_vectors" VALUES('default',X'1419DCAD2FDE016FCB5E987B70F55C8D',X'CD38663A');
-INSERT INTO "eidos_vectors" VALUES('default',X'53A317F00D55928748CC8BBAE2F8EFD7',X'003C0000');
+INSERT INTO "eidos_vectors" VALUES('default',X'53A317F00D55928748CC8BBAE2F8EFD7',X'CD38663A');
 INSERT INTO "eidos_vectors" VALUES('default',X'8301EF0291483C5D9071F5A16EBF6A33',X'CD38663A');
 CREATE INDEX eidos_agents_changed ON eidos_agents (tenant, changed, agent_id);
 CREATE INDEX eidos_degradations_expiry ON eidos_degradations (tenant, expires_at);

@@ -1,0 +1,2 @@
+name: Broken
+capabilities: [{name: mooring, quality_hint: 90}]
