@@ -47,7 +47,7 @@ def memory_hit(folder: str) -> None:
 
 
 def disk_hit(folder: str) -> None:
-    from eidos.models.client import ModelClient
+    from eidos.models.chat.client import ModelClient
 
     def stand_in(request):
         return echo(request).replace("Find defects", "Look for defects")

@@ -25,8 +25,8 @@ from timing import machine, medians, report
 
 from eidos import AgentDescriptor
 from eidos.fleet import Fleet, Outcome
-from eidos.fleet.routing import meaning
-from eidos.models.embedding import load_embedder
+from eidos.fleet.routing import similarity
+from eidos.models.local.embedding import load_embedder
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 
@@ -130,7 +130,7 @@ def routing(database, store, folder):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     peak *= 1 if sys.platform == "darwin" else 1024
     quick = [fleet.route(task).matches[0].score for task in tasks[:100]]
-    meaning._SCORED_IN_FULL = sys.maxsize
+    similarity._SCORED_IN_FULL = sys.maxsize
     exact = [fleet.route(task).matches[0].score for task in tasks[:100]]
     same = sum(found >= best - 0.0001 for found, best in zip(quick, exact, strict=True))
 

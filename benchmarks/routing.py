@@ -16,7 +16,7 @@ from timing import machine, report, share
 from eidos import AgentDescriptor
 from eidos.fleet import Fleet, Outcome
 from eidos.fleet.routing.stems import stem, words_of
-from eidos.models.embedding import load_embedder
+from eidos.models.local.embedding import load_embedder
 
 
 def pairs(path):

@@ -61,7 +61,7 @@ def floor(store):
 
     from eidos.fleet.sql.address import address_of
     from eidos.fleet.sql.tables import agents
-    from eidos.serve.listening import listen, run
+    from eidos.serve.http.server import listen, run
 
     app = FastAPI()
     engine = sqlalchemy.create_engine(

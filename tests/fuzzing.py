@@ -15,7 +15,7 @@ from samples import letters
 
 from eidos import AgentDescriptor, AgentPromptContext, AgentValidationError, render
 from eidos.models.chat import MAX_REPLY_SIZE, ReplyError
-from eidos.models.replies import read_reply
+from eidos.models.chat.replies import read_reply
 from eidos.rendering.briefing import close_fence, flatten
 from eidos.rendering.emphasis import without_emphasis
 from eidos.syntax.files import MAX_FILE_BYTES

@@ -22,7 +22,7 @@ from pathlib import Path
 
 import pytest
 
-from eidos.models.hub import model_file
+from eidos.models.local.hub import model_file
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMOL_FILES = [

@@ -106,8 +106,8 @@ def serving(service, access=None):
     """A client of the application, run in this process: far quicker to start than a command."""
     from starlette.testclient import TestClient
 
-    from eidos.serve.access import Access
     from eidos.serve.app import create_app
+    from eidos.serve.http.access import Access
 
     app = create_app(service, access or Access())
     with service, TestClient(app, base_url="http://localhost") as client:

@@ -17,14 +17,14 @@ from pathlib import Path
 import pytest
 
 from eidos.errors import EidosError
-from eidos.evals.folder import claimed
+from eidos.evals.run_files import claimed
 from eidos.fleet.sql.address import address_of
 from eidos.fleet.sql.engines import engine_for
 from eidos.hosts.names import file_stem
-from eidos.models.background import Background
 from eidos.models.blocking import run_sync
 from eidos.models.chat import ChatRequest, Message, ModelError
-from eidos.models.client import ModelClient
+from eidos.models.chat.background import Background
+from eidos.models.chat.client import ModelClient
 from eidos.syntax import writing
 
 WINDOWS = sys.platform == "win32"
@@ -182,7 +182,7 @@ def test_a_run_that_never_began_leaves_no_folder(tmp_path):
 
 
 def test_a_port_that_is_taken_is_named_in_words():
-    from eidos.serve.listening import listen
+    from eidos.serve.http.server import listen
 
     with listen("127.0.0.1", 0) as first, pytest.raises(EidosError) as caught:
         listen("127.0.0.1", first.getsockname()[1])
@@ -262,7 +262,7 @@ print(json.dumps({{"type": "result", "result": "{{}}"}}))
 CALLER = """
 from eidos.models.blocking import run_sync
 from eidos.models.chat import ChatRequest
-from eidos.models.client import ModelClient
+from eidos.models.chat.client import ModelClient
 run_sync(ModelClient("claude-cli").ask(ChatRequest(()), dict))
 """
 

@@ -102,7 +102,7 @@ def test_sigterm_lets_the_request_in_progress_finish():
 
 def test_ctrl_c_cuts_off_a_request_that_outlasts_the_grace():
     script = (
-        "import sys; from eidos.cli.app import main; from eidos.serve import listening;"
+        "import sys; from eidos.cli.app import main; from eidos.serve.http import server as listening;"
         "listening.GRACE_SECONDS = 0.1; sys.exit(main())"
     )
     command = [sys.executable, "-c", script, *SERVE[3:], "--agents", str(TEAM)]

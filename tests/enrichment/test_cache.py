@@ -12,8 +12,8 @@ from scripted import Scripted, restated
 
 from eidos import ChatRequest, Renderer
 from eidos.enrichment import requests, rewriter
-from eidos.enrichment.recent import Recent
-from eidos.models import schemas
+from eidos.enrichment.lru_cache import LruCache
+from eidos.models.chat import schemas
 from eidos.rendering.facts import Section
 
 
@@ -132,7 +132,7 @@ def test_a_cache_that_cannot_be_written_is_only_a_miss(write):
 
 
 def test_memory_is_bounded():
-    recent = Recent(2)
+    recent = LruCache(2)
     for key in "abac":
         recent.get(key) or recent.put(key, key)
     assert [recent.get(key) for key in "abc"] == ["a", None, "c"]

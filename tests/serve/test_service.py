@@ -9,9 +9,9 @@ from servers import TEAM, eventually, serving
 
 import eidos
 from eidos.fleet import Fleet
-from eidos.serve.lanes import Lane, Pool
 from eidos.serve.refusals import RefusalError
 from eidos.serve.service import Service
+from eidos.serve.worker_pools import StorePool, WorkerPool
 from eidos.verification.checkers import checker_for
 
 RENDER = "/v1/agents/docs-writer/render"
@@ -97,7 +97,7 @@ def test_a_checker_that_fails_gives_no_verdict(fleet):
 
 
 def test_a_job_past_its_deadline_is_cancelled_and_frees_its_place():
-    lane, cancelled = Lane("tests", 1, patience=30, deadline=0.5), threading.Event()
+    lane, cancelled = WorkerPool("tests", 1, patience=30, deadline=0.5), threading.Event()
 
     async def endless():
         try:
@@ -116,7 +116,7 @@ def test_a_job_past_its_deadline_is_cancelled_and_frees_its_place():
 
 
 def test_a_store_that_hangs_is_given_up():
-    pool, released = Pool(1, deadline=0.01), threading.Event()
+    pool, released = StorePool(1, deadline=0.01), threading.Event()
     with pytest.raises(RefusalError) as refused:
         asyncio.run(pool.call(released.wait))
     released.set()

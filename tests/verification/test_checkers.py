@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from eidos import AgentDescriptor, EidosError, verify
-from eidos.models.entailment import entailment_model
+from eidos.models.local.entailment import entailment_model
 from eidos.verification.checkers import NLI_MODEL
 
 AGENT = AgentDescriptor(
@@ -85,7 +85,7 @@ def test_nli_reads_past_its_window():
 
 
 def test_nli_loads_from_a_folder_and_says_what_a_folder_lacks(tmp_path):
-    from eidos.models.hub import model_file
+    from eidos.models.local.hub import model_file
 
     entailment_model(NLI_MODEL)
     folder = model_file(NLI_MODEL, "config.json").parent

@@ -35,7 +35,7 @@ COMMANDS = {
     "find": "eidos.cli.registry:find",
     "history": "eidos.cli.registry:history",
     "diff": "eidos.cli.registry:diff",
-    "store": "eidos.cli.moving:store",
+    "store": "eidos.cli.store:store",
     "degrade": "eidos.cli.health:degrade",
     "recover": "eidos.cli.health:recover",
     "probe": "eidos.cli.health:probe",

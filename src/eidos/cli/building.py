@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Paths, Reading, or_sources
+from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
@@ -29,7 +29,7 @@ def import_agents(
         Parameter(help="The folder for descriptors. Default: the first of `sources`, or agents."),
     ] = None,
     update: Annotated[bool, Parameter(help="Take edits of built files into descriptors.")] = False,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Write a descriptor for each agent of each host. No host's file is changed.
@@ -73,7 +73,7 @@ def build(
     check: Annotated[bool, Parameter(help="Write nothing, and fail if a file differs.")] = False,
     prune: Annotated[bool, Parameter(help="Remove the unedited files of deleted agents.")] = False,
     force: Annotated[bool, Parameter(help="Replace files that are edited or unknown.")] = False,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Write each agent's file for each host. A file that would widen a permission is refused.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter, validators
 
-from eidos.cli.inputs import AsJson, FormatName, Reading, or_sources
+from eidos.cli.inputs import AsJson, FormatName, ReadingFlags, or_sources
 from eidos.cli.model_flags import Checking, Enriching, as_usage
 from eidos.cli.output import note, print_json, print_problems
 from eidos.cli.progress import progress_shown
@@ -55,7 +55,7 @@ def run(
     judge: JudgeName = "offline",
     concurrency: Concurrency = 4,
     enriching: Enriching = Enriching(),
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Render and score cases, and fail unless each is complete and reaches its floors.
@@ -154,7 +154,7 @@ def calibrate(
     ] = 0.05,
     concurrency: Concurrency = 4,
     checking: Checking = Checking(),
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Plant defects in good renders, see what a judge finds, and suggest floors.
@@ -220,7 +220,7 @@ def suite(*, as_json: AsJson = False) -> None:
 def _check_models(judge: str, timeout: float, model: str | None = None) -> None:
     """A judge or a model that is misspelt is wrong usage. Naming one opens nothing."""
     from eidos.evals.evaluating import judge_for
-    from eidos.models.client import ModelClient
+    from eidos.models.chat.client import ModelClient
     from eidos.verification.checkers import WordsChecker
 
     with as_usage("--judge"):

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Reading, Words
+from eidos.cli.fleet_flags import Domain, FleetSource, Id, Stored
+from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, print_json, print_problems
-from eidos.cli.stores import Domain, Id, Source, Stored
 from eidos.fleet.health import HealthStatus
 from eidos.phrasing import quoted
 from eidos.problems import Code
@@ -60,8 +60,8 @@ def probe(
     capability: Annotated[str | None, Parameter(help="The kind of task.")] = None,
     *,
     domain: Domain = None,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Say whether an agent can take a task now, and why. Exits 1 unless it is ready.

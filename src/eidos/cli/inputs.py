@@ -44,7 +44,7 @@ def or_sources(paths: Sequence[Path], settings: Settings | None = None) -> list[
 
 
 @dataclass(frozen=True)
-class Found:
+class Selection:
     """The agents that loaded, each with its warnings, and the exit status so far."""
 
     agents: list[tuple[AgentDescriptor, list[str]]]
@@ -53,7 +53,7 @@ class Found:
 
 @Parameter(name="*", group="Reading")
 @dataclass(frozen=True)
-class Reading:
+class ReadingFlags:
     """How files are read."""
 
     host: Annotated[
@@ -78,7 +78,7 @@ class Reading:
         files = self.vocabulary or (find_settings() or Settings()).vocabularies
         return load_vocabularies(*files) if files else None
 
-    def agents(self, paths: Sequence[Path], only: str | None = None) -> Found:
+    def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:
         """Load agents and print their problems. A bad file does not stop the others."""
         agents, status = [], 0
         ids: list[str] = []
@@ -99,7 +99,7 @@ class Reading:
         if only is not None and not agents:
             fix = did_you_mean(only, ids, "`eidos show` lists the ids.")
             raise EidosError(f"No agent has the id {quoted(only)}. {fix}")
-        return Found(agents, status)
+        return Selection(agents, status)
 
 
 @Parameter(name="*", group="Context")
@@ -121,7 +121,7 @@ class Context:
         Parameter(help="NAME=VALUE for a declared variable. May be repeated."),
     ] = field(default_factory=list)
 
-    def warn_of_unused_variables(self, found: Found) -> None:
+    def warn_of_unused_variables(self, found: Selection) -> None:
         """Say so if no agent declares a variable that was given."""
         declared = [name for agent, _ in found.agents for name in agent.variables]
         for name, _ in map(_variable, self.var):

@@ -1,6 +1,6 @@
 """`permissions`."""
 
-from eidos.cli.inputs import AgentId, AsJson, Paths, Reading
+from eidos.cli.inputs import AgentId, AsJson, Paths, ReadingFlags
 from eidos.cli.output import print_json
 from eidos.cli.targets import Targets, targets_in
 from eidos.descriptor.tools import NEUTRAL_TOOLS
@@ -14,7 +14,7 @@ def permissions(
     *paths: Paths,
     target: Targets = None,
     agent: AgentId = None,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Show what each agent may do on each host, as its built file would have it.

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, Reading
+from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, ReadingFlags
 from eidos.cli.model_flags import Enriching
 from eidos.cli.output import UsageError, note, print_json
 from eidos.cli.progress import working
@@ -18,7 +18,7 @@ from eidos.rendering import prompt
 def show(
     *paths: Paths,
     agent: AgentId = None,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: Annotated[bool, Parameter(name="--json", show=False)] = True,
 ) -> int:
     """Print agents as Eidos reads them, as a JSON list of descriptors.
@@ -41,7 +41,7 @@ def render(
         bool,
         Parameter(group="Models", help="Exit with 1 if any section keeps its structural text."),
     ] = False,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Render agents as a Markdown prompt, a prose prompt or an A2A card.

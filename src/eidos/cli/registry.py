@@ -7,11 +7,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.changes import print_changes
-from eidos.cli.inputs import AsJson, Paths, Reading, or_sources
+from eidos.cli.diff_text import print_changes
+from eidos.cli.fleet_flags import FleetSource, Id, Stored
+from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.cli.stores import Id, Source, Stored
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import EidosError
 from eidos.fleet.batch import agents_in
@@ -29,7 +29,7 @@ def register(
     *paths: Paths,
     sync: Annotated[bool, Parameter(help="Also remove agents that are not in the files.")] = False,
     stored: Stored = Stored(),
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> None:
     """Put agents in the store, all of them or none. A changed one gets a new revision.
@@ -72,8 +72,8 @@ def find(
     ] = None,
     limit: Annotated[int | None, Parameter(help="The size of a page. Default: all.")] = None,
     after: Annotated[str | None, Parameter(help="Where the page before this one ended.")] = None,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> None:
     """List the agents that pass every filter, best match first.
@@ -113,8 +113,8 @@ def history(
     revision: Annotated[
         str | None, Parameter(help="Print the descriptor at this number or fingerprint, as JSON.")
     ] = None,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> None:
     """List an agent's revisions, oldest first, or print one of them.
@@ -140,8 +140,8 @@ def diff(
     /,
     *,
     exit_code: Annotated[bool, Parameter(help="Exit 1 if the two differ.")] = False,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Show what differs between two agents or revisions, fact by fact.
@@ -164,7 +164,7 @@ def _said(done: Registration) -> str:
     return f"{done.status.capitalize()} {done.agent_id} (revision {done.revision}{whose})"
 
 
-def _side(text: str, source: Source, reading: Reading) -> AgentDescriptor:
+def _side(text: str, source: FleetSource, reading: ReadingFlags) -> AgentDescriptor:
     if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
         return _only_agent(text, reading)
     with source.read(reading) as fleet:
@@ -179,7 +179,7 @@ def _side(text: str, source: Source, reading: Reading) -> AgentDescriptor:
         return fleet.get(agent_id, revision, tenant=source.tenant)
 
 
-def _only_agent(path: str, reading: Reading) -> AgentDescriptor:
+def _only_agent(path: str, reading: ReadingFlags) -> AgentDescriptor:
     agents, warnings = agents_in([path], reading.host)
     print_problems(warnings, sys.stderr)
     if len(agents) != 1:

@@ -9,10 +9,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Reading, Words
+from eidos.cli.fleet_flags import Domain, FleetSource, Stored, WordsOnly
+from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.cli.stores import Domain, Source, Stored, WordsOnly
 from eidos.fleet.line_files import read_outcomes, read_tasks
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.routing.results import Routing
@@ -67,8 +67,8 @@ def route(
     domain: Domain = None,
     limit: Annotated[int, Parameter(help="How many agents to list.")] = 5,
     words_only: WordsOnly = False,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: Annotated[bool, Parameter(name="--json", help="Print a JSON line a task.")] = False,
 ) -> None:
     """Rank the agents for a task, and explain each rank.

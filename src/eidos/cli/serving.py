@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from eidos.cli.inputs import Reading
+from eidos.cli.fleet_flags import FleetSource, WordsOnly
+from eidos.cli.inputs import ReadingFlags
 from eidos.cli.model_flags import Enriching, as_usage
 from eidos.cli.output import UsageError, note
-from eidos.cli.stores import Source, WordsOnly
 from eidos.extras import needs_extra
 from eidos.phrasing import quoted
 
 if TYPE_CHECKING:
-    from eidos.serve.access import Access
+    from eidos.serve.http.access import Access
     from eidos.serve.service import Service
 
 ModelCalls = Annotated[
@@ -46,8 +46,8 @@ def serve(
     private_cards: Annotated[bool, Parameter(help="Ask for a token for cards too.")] = False,
     words_only: WordsOnly = False,
     model_calls: ModelCalls = 4,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     enriching: Enriching = Enriching(),
     as_json: Annotated[bool, Parameter(name="--json", help="Print the URL as JSON.")] = False,
 ) -> None:
@@ -58,7 +58,7 @@ def serve(
     access = _access(bind, tokens, allow_host or [], private_cards, source.tenant)
     with needs_extra("serve", "`eidos serve`"):
         from eidos.serve.app import create_app
-        from eidos.serve.listening import listen, run
+        from eidos.serve.http.server import listen, run
 
     def ready(url: str) -> None:
         print(json.dumps({"url": url}) if as_json else f"Serving on {url}", flush=True)
@@ -74,8 +74,8 @@ def mcp(
     *,
     words_only: WordsOnly = False,
     model_calls: ModelCalls = 4,
-    source: Source = Source(),
-    reading: Reading = Reading(),
+    source: FleetSource = FleetSource(),
+    reading: ReadingFlags = ReadingFlags(),
     enriching: Enriching = Enriching(),
 ) -> None:
     """Serve the fleet to one MCP client, over standard input and output.
@@ -85,7 +85,7 @@ def mcp(
     from eidos.fleet.names import tenant_named
 
     with needs_extra("serve", "`eidos mcp`"):
-        from eidos.serve.mcp_server import run_stdio
+        from eidos.serve.mcp.server import run_stdio
 
     with _service(source, reading, enriching, words_only, model_calls) as service:
         run_stdio(service, tenant_named(source.tenant))
@@ -95,7 +95,7 @@ def _access(
     bind: str, tokens: Path | None, hosts: list[str], private_cards: bool, tenant: str | None
 ) -> "Access":
     from eidos.fleet.names import tenant_named
-    from eidos.serve.access import Access, address_in, is_loopback, read_tokens
+    from eidos.serve.http.access import Access, address_in, is_loopback, read_tokens
 
     if address_in(bind) is None:
         raise UsageError(f"--bind is {quoted(bind)}. Give an IP address, such as 127.0.0.1.")
@@ -114,8 +114,8 @@ def _access(
 
 @contextmanager
 def _service(
-    source: Source,
-    reading: Reading,
+    source: FleetSource,
+    reading: ReadingFlags,
     enriching: Enriching,
     words_only: bool,
     model_calls: int,
@@ -123,8 +123,8 @@ def _service(
     from eidos.fleet.fleet import Fleet
     from eidos.fleet.names import tenant_named
     from eidos.fleet.sql.address import address_of
-    from eidos.serve.folder import Folder
     from eidos.serve.service import STORE_SECONDS, Service
+    from eidos.serve.watched_folder import Folder
 
     vocabularies, checker = reading.vocabularies, enriching.build()
     renderer = None if enriching.model is None else enriching.renderer(vocabularies)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AgentId, AsJson, Context, Reading, Words
+from eidos.cli.inputs import AgentId, AsJson, Context, ReadingFlags, Words
 from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
@@ -33,7 +33,7 @@ def verify(
     ] = False,
     checking: Checking = Checking(),
     context: Context = Context(),
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Check that a text states an agent's facts, and no others.

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from eidos.enrichment.recent import Recent
+from eidos.enrichment.lru_cache import LruCache
 from eidos.errors import EidosError
 from eidos.fingerprints import fingerprint
 from eidos.syntax.writing import write_text
@@ -109,7 +109,7 @@ class Cache:
 
     def __init__(self, disk: DiskCache, most: int) -> None:
         self._disk = disk
-        self._memory: Recent[Any] = Recent(most)
+        self._memory: LruCache[Any] = LruCache(most)
         self._lock = threading.Lock()
         self._under_way: dict[str, Future[Any]] = {}
 

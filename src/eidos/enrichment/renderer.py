@@ -12,12 +12,12 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.enrichment import requests
 from eidos.enrichment.cache import Cache, DiskCache, default_folder
-from eidos.enrichment.recent import Recent
-from eidos.enrichment.requests import Job
+from eidos.enrichment.lru_cache import LruCache
+from eidos.enrichment.requests import RewriteJob
 from eidos.enrichment.rewriter import Rewrite, Rewriter
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
-from eidos.models.client import ModelClient
+from eidos.models.chat.client import ModelClient
 from eidos.phrasing import series
 from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts
 from eidos.rendering.prompt import WRITERS, Fallback, RenderedPrompt, checked_context, render
@@ -47,7 +47,7 @@ class Renderer:
         vocabularies: Vocabularies = None,
     ) -> None:
         self._registry = None if vocabularies is None else registry_of(vocabularies)
-        self._finished: Recent[RenderedPrompt] = Recent(MEMORY_ENTRIES if cache else 0)
+        self._finished: LruCache[RenderedPrompt] = LruCache(MEMORY_ENTRIES if cache else 0)
         self._rewriter = None
         spec, checker = checker, checker_for(checker, timeout)
         self._own_checker = None if checker is spec else checker
@@ -120,7 +120,7 @@ class Renderer:
             return render(agent, context, vocabularies=self._registry)
         return self._finished.get((agent.fingerprint, context.fingerprint))
 
-    async def _rewrites(self, jobs: Iterable[Job | None]) -> list[Rewrite]:
+    async def _rewrites(self, jobs: Iterable[RewriteJob | None]) -> list[Rewrite]:
         assert self._rewriter is not None
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job]

@@ -7,7 +7,7 @@ from typing import Any
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.models.chat import ChatRequest
-from eidos.models.schemas import request_for
+from eidos.models.chat.schemas import request_for
 from eidos.rendering.facts import Fact, Section
 from eidos.rendering.wording import by_section
 
@@ -62,7 +62,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Job:
+class RewriteJob:
     """One request."""
 
     instructions: str
@@ -88,7 +88,7 @@ class Job:
         return {part.key: reply[part.key].strip() for part in self.parts}
 
 
-def prompt_job(facts: Iterable[Fact], instructions: str) -> Job | None:
+def prompt_job(facts: Iterable[Fact], instructions: str) -> RewriteJob | None:
     """The request to reword those of these facts that may be, if there are any."""
     # A version or a model's name gains nothing from rewording, so it never runs the risk.
     rewordable = (fact for fact in facts if fact.section in DESCRIPTIONS and fact.required)
@@ -96,10 +96,10 @@ def prompt_job(facts: Iterable[Fact], instructions: str) -> Job | None:
         Part(section.value, section.value, DESCRIPTIONS[section], tuple(group))
         for section, group in by_section(rewordable).items()
     )
-    return Job(instructions, parts) if parts else None
+    return RewriteJob(instructions, parts) if parts else None
 
 
-def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> Job | None:
+def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> RewriteJob | None:
     """The request to describe each capability that has no description, but has more than a name."""
     from eidos.verification.cards import says_more, skill_facts
 
@@ -114,4 +114,4 @@ def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> Job | None:
         ):
             about = f"What the skill {capability.name} does."
             parts.append(Part(f"skill_{len(parts) + 1}", told[0].id, about, tuple(told)))
-    return Job(CARD_INSTRUCTIONS, tuple(parts), for_card=True) if parts else None
+    return RewriteJob(CARD_INSTRUCTIONS, tuple(parts), for_card=True) if parts else None

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from functools import partial
 
 from eidos.enrichment.cache import Cache
-from eidos.enrichment.requests import Job, Part
+from eidos.enrichment.requests import Part, RewriteJob
 from eidos.enrichment.vetting import objection, rules_fingerprint
 from eidos.errors import EidosError
 from eidos.fingerprints import fingerprint
 from eidos.models.chat import ModelError
-from eidos.models.client import ModelClient
+from eidos.models.chat.client import ModelClient
 from eidos.rendering.prompt import Fallback
 from eidos.verification.checkers import Checker
 
@@ -38,7 +38,7 @@ class Rewriter:
     cache: Cache | None
     timeout: float
 
-    async def rewrite(self, job: Job) -> Rewrite:
+    async def rewrite(self, job: RewriteJob) -> Rewrite:
         """The job's verified texts. A failure of either model is a fallback, never an error."""
         try:
             reply = await self._reply(job)
@@ -64,7 +64,7 @@ class Rewriter:
                 texts[part.subject] = reply[part.key]
         return Rewrite(texts, tuple(fallbacks), is_final=not failure)
 
-    async def _reply(self, job: Job) -> dict[str, str]:
+    async def _reply(self, job: RewriteJob) -> dict[str, str]:
         request = job.request()
 
         async def ask() -> dict[str, str]:
@@ -87,7 +87,7 @@ class Rewriter:
             ) from None
         return reply
 
-    async def _objection(self, text: str, part: Part, job: Job) -> str:
+    async def _objection(self, text: str, part: Part, job: RewriteJob) -> str:
         vet = partial(objection, text, part, job, self.checker)
         if self.cache is None:
             return await vet()

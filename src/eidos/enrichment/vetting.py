@@ -3,7 +3,7 @@
 import functools
 import re
 
-from eidos.enrichment.requests import Job, Part
+from eidos.enrichment.requests import Part, RewriteJob
 from eidos.fingerprints import code_fingerprint
 from eidos.phrasing import quoted
 from eidos.rendering.structure import markdown_structure
@@ -13,7 +13,7 @@ from eidos.verification.checkers import Checker
 _PUNCTUATION = set(".,;:!?'\"()-/&%*\u2013\u2014\u2018\u2019\u201c\u201d")
 
 
-async def objection(text: str, part: Part, job: Job, checker: Checker) -> str:
+async def objection(text: str, part: Part, job: RewriteJob, checker: Checker) -> str:
     """Why the text for one part of a job cannot be used. Empty if it can."""
     from eidos.verification.cards import says_more
     from eidos.verification.comparison import Comparison

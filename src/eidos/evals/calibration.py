@@ -14,8 +14,8 @@ from eidos.evals.case import Case
 from eidos.evals.defects import DEFECTS, OTHER_AGENT, opens_with_you, reworded
 from eidos.evals.evaluating import CONCURRENCY, evaluate
 from eidos.evals.intervals import Json, share_of
+from eidos.evals.judges.offline import OFFLINE
 from eidos.evals.judging import Subject
-from eidos.evals.offline_judge import OFFLINE
 from eidos.evals.reports.terminal import calibration_text
 from eidos.evals.results import Result
 from eidos.evals.rubric import (

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies, Vocabulary, VocabularyRegistry, registry_of
 from eidos.errors import EidosError
-from eidos.evals import folder as files
+from eidos.evals import run_files as files
 from eidos.evals.case import Case
-from eidos.evals.folder import Manifest
+from eidos.evals.judges.model import ModelJudge
+from eidos.evals.judges.offline import OFFLINE, OfflineJudge
 from eidos.evals.judging import Judge
-from eidos.evals.model_judge import ModelJudge
-from eidos.evals.offline_judge import OFFLINE, OfflineJudge
+from eidos.evals.model_renderer import ModelRenderer
 from eidos.evals.run import Run, read_run
-from eidos.evals.runner import Drafts, Progress, Runner
+from eidos.evals.run_files import Manifest
+from eidos.evals.runner import Candidates, Progress, Runner
 from eidos.evals.suite import Sources, read_cases, report_problems
-from eidos.evals.writer import Writer
 from eidos.hosts.loading import PathLike
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
@@ -55,16 +55,16 @@ def evaluate(
     """
     check = checker_for(checker, timeout)
     own = _own_vocabularies(vocabularies)
-    writer = None if model is None else Writer(model, check, timeout, cache, own or None)
+    renderer = None if model is None else ModelRenderer(model, check, timeout, cache, own or None)
     scorer = judge_for(judge, check, timeout)
-    runner = Runner(scorer, check, own, concurrency, on_progress, writer=writer)
+    runner = Runner(scorer, check, own, concurrency, on_progress, renderer=renderer)
     problems: list[Problem] = []
 
     def cases() -> Iterator[Case]:
         yield from read_cases(sources, formats, host, problems)
         report_problems(problems, on_problem)
 
-    named = writer.name if writer else None
+    named = renderer.name if renderer else None
     return _run(runner, cases(), out, named, lambda: len(errors_in(problems)))
 
 
@@ -86,7 +86,7 @@ def rejudge(
     if out is not None and os.path.realpath(out) == os.path.realpath(source.folder):
         raise EidosError(f"{out} holds the run that is to be rejudged. Use another folder.")
 
-    def saved(index: int) -> Drafts:
+    def saved(index: int) -> Candidates:
         result = source.result(index)
         # What the wording cost was spent by the other run.
         return result.trial.replace(usage=None), result.structural

@@ -5,7 +5,7 @@ import os
 from typing import BinaryIO
 
 from eidos.descriptor.record import Record
-from eidos.evals.folder import R, line_of, whole_lines
+from eidos.evals.run_files import R, line_of, whole_lines
 
 
 class Journal:

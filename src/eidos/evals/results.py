@@ -57,7 +57,7 @@ class Judged(Record):
     unsupported: tuple[str, ...] = ()
 
 
-class Draft(Record):
+class Candidate(Record):
     """A text to judge, and how it came about."""
 
     text: str
@@ -69,7 +69,7 @@ class Draft(Record):
     usage: Usage | None = None
 
 
-class Trial(Draft, Judged):
+class Trial(Candidate, Judged):
     """A text, judged."""
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from eidos.errors import EidosError
-from eidos.evals import folder as files
+from eidos.evals import run_files as files
 from eidos.evals.case import Case
 from eidos.evals.reports.terminal import run_text
 from eidos.evals.results import Result

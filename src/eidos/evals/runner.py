@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from eidos.descriptor.vocabulary import Vocabulary, registry_of
 from eidos.evals.case import Case
-from eidos.evals.folder import CASES, JOURNAL, RESULTS, line_of, read_line
 from eidos.evals.journal import Journal
 from eidos.evals.judging import Judge, Subject, judged, scoring_fingerprint
-from eidos.evals.results import Draft, Judged, Result, Trial
-from eidos.evals.writer import Writer
+from eidos.evals.model_renderer import ModelRenderer
+from eidos.evals.results import Candidate, Judged, Result, Trial
+from eidos.evals.run_files import CASES, JOURNAL, RESULTS, line_of, read_line
 from eidos.fingerprints import fingerprint
 from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 
-Drafts = tuple[Draft, Draft | None]
+Candidates = tuple[Candidate, Candidate | None]
 """The text that the gate is about, and the structural one if that is another."""
 
 
@@ -40,8 +40,8 @@ class Runner:
     vocabularies: tuple[Vocabulary, ...]
     concurrency: int
     on_progress: Callable[[Progress], None] | None
-    writer: Writer | None = None
-    saved: Callable[[int], Drafts] | None = None
+    renderer: ModelRenderer | None = None
+    saved: Callable[[int], Candidates] | None = None
 
     def __post_init__(self) -> None:
         self._registry = registry_of(self.vocabularies) if self.vocabularies else None
@@ -50,7 +50,7 @@ class Runner:
         unknown = secrets.token_hex()
         shared = fingerprint(scoring_fingerprint(), self.checker.identity or unknown, terms)
         self._judging = fingerprint("verdict", shared, self.judge.identity or unknown)
-        self._writing = self.writer and fingerprint(shared, self.writer.identity or unknown)
+        self._writing = self.renderer and fingerprint(shared, self.renderer.identity or unknown)
 
     async def run(self, folder: Path, total: int) -> None:
         """Append a result for each of the folder's cases."""
@@ -79,18 +79,18 @@ class Runner:
     def close(self) -> None:
         """Closes the models' connections."""
         self.judge.close()
-        if self.writer:
-            self.writer.close()
+        if self.renderer:
+            self.renderer.close()
 
     def _tell(self, progress: Progress) -> None:
         if self.on_progress:
             self.on_progress(progress)
 
     async def _result(self, index: int, case: Case, journal: Journal) -> tuple[Result, bool]:
-        draft, plain = self.saved(index) if self.saved else await self._drafts(case, journal)
-        found, is_kept = await self._judged(case, draft.text, journal)
+        candidate, plain = self.saved(index) if self.saved else await self._texts(case, journal)
+        found, is_kept = await self._judged(case, candidate.text, journal)
         structural = None
-        if plain and plain.text == draft.text:
+        if plain and plain.text == candidate.text:
             structural = _trial(plain, found.replace(verdict=found.verdict.replace(usage=None)))
         elif plain:
             structural = _trial(plain, (await self._judged(case, plain.text, journal))[0])
@@ -100,24 +100,24 @@ class Runner:
             format=case.format,
             floors=case.floors,
             original=case.original,
-            trial=_trial(draft, found),
+            trial=_trial(candidate, found),
             structural=structural,
         )
         return result, is_kept
 
-    async def _drafts(self, case: Case, journal: Journal) -> Drafts:
+    async def _texts(self, case: Case, journal: Journal) -> Candidates:
         if case.prompt is not None:
-            return Draft(text=case.prompt), None
-        plain = Draft(text=render(case.agent, case.task, vocabularies=self._registry).content)
-        if self.writer is None:
+            return Candidate(text=case.prompt), None
+        plain = Candidate(text=render(case.agent, case.task, vocabularies=self._registry).content)
+        if self.renderer is None:
             return plain, None
         key = fingerprint(self._writing, *_inputs(case), plain.text)
-        draft = journal.get(key, Draft)
-        if draft is None:
-            draft = await self.writer.draft(case)
-            if not draft.failure:
-                journal.put(key, draft)
-        return draft, plain
+        candidate = journal.get(key, Candidate)
+        if candidate is None:
+            candidate = await self.renderer.candidate(case)
+            if not candidate.failure:
+                journal.put(key, candidate)
+        return candidate, plain
 
     async def _judged(self, case: Case, text: str, journal: Journal) -> tuple[Judged, bool]:
         key = fingerprint(self._judging, *_inputs(case), case.original, text)
@@ -133,8 +133,8 @@ def _inputs(case: Case) -> tuple[str, str, str]:
     return case.id, case.agent.fingerprint, case.task.fingerprint
 
 
-def _trial(draft: Draft, found: Judged) -> Trial:
-    own = {name: getattr(draft, name) for name in Draft.model_fields}
+def _trial(candidate: Candidate, found: Judged) -> Trial:
+    own = {name: getattr(candidate, name) for name in Candidate.model_fields}
     return Trial.model_validate(own | dict(found))
 
 

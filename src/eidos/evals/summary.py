@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from eidos.descriptor.context import RenderFormat
-from eidos.evals.folder import VERSION, Manifest
 from eidos.evals.intervals import Json, difference_of, mean_of
 from eidos.evals.results import Result, Trial, Usage
 from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for, measures_for
+from eidos.evals.run_files import VERSION, Manifest
 
 
 def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
         InMemoryAgentStateStore,
         NoOpAgentStateStore,
     )
-    from eidos.models.embedding import Embedder
+    from eidos.models.local.embedding import Embedder
     from eidos.rendering.diff import Change, diff
 else:
     __getattr__ = lazy_exports(
@@ -39,7 +39,7 @@ else:
                 "InMemoryAgentStateStore",
                 "NoOpAgentStateStore",
             ],
-            "eidos.models.embedding": ["Embedder"],
+            "eidos.models.local.embedding": ["Embedder"],
             "eidos.rendering.diff": ["Change", "diff"],
         },
     )

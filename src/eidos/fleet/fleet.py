@@ -31,7 +31,7 @@ from eidos.problems import Code, Problem
 
 if TYPE_CHECKING:
     from eidos.fleet.routing.router import Router
-    from eidos.models.embedding import Embedder
+    from eidos.models.local.embedding import Embedder
 
 
 class Fleet:

@@ -1,4 +1,4 @@
-"""The ASGI application: the gate, and behind it the API, the cards, MCP and the pages."""
+"""The ASGI application: the request guard, and behind it the API, the cards, MCP and the pages."""
 
 import functools
 import json
@@ -13,12 +13,14 @@ from starlette.routing import Route
 from starlette.types import Scope
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.serve import api, html, openapi, pages, public
-from eidos.serve.access import Access
-from eidos.serve.exchange import PRIVATE, problems_in
 from eidos.serve.express import Express
-from eidos.serve.gate import Gate, is_page
-from eidos.serve.mcp_server import mcp_server
+from eidos.serve.http import api, openapi, public
+from eidos.serve.http.access import Access
+from eidos.serve.http.dependencies import PRIVATE, problems_in
+from eidos.serve.http.request_guard import RequestGuard, is_page
+from eidos.serve.mcp.server import mcp_server
+from eidos.serve.pages import html
+from eidos.serve.pages import routes as pages
 from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
@@ -52,7 +54,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
     app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
     app.add_middleware(Express, service, answer)
-    app.add_middleware(Gate, access, answer)  # The last one added is the first to run.
+    app.add_middleware(RequestGuard, access, answer)  # The last one added is the first to run.
     for kind in (EidosError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
     app.add_exception_handler(Exception, _failed)

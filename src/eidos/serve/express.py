@@ -14,9 +14,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from eidos.descriptor.context import AgentPromptContext
 from eidos.errors import AgentValidationError, EidosError
 from eidos.rendering.prompt import NO_CONTEXT
-from eidos.serve.exchange import as_json
-from eidos.serve.gate import BODY, CALLER, CARD
-from eidos.serve.public import card_answer
+from eidos.serve.http.dependencies import as_json
+from eidos.serve.http.public import card_answer
+from eidos.serve.http.request_guard import BODY, CALLER, CARD
 from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 

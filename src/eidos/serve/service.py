@@ -8,7 +8,7 @@ from typing import Self
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import VocabularyRegistry
-from eidos.enrichment.recent import Recent
+from eidos.enrichment.lru_cache import LruCache
 from eidos.enrichment.renderer import Renderer
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.health import Health
@@ -18,9 +18,9 @@ from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 from eidos.rendering.diff import Change, diff
 from eidos.rendering.prompt import RenderedPrompt, render
-from eidos.serve.folder import Folder
-from eidos.serve.lanes import Lane, Pool
 from eidos.serve.telemetry import Measured
+from eidos.serve.watched_folder import Folder
+from eidos.serve.worker_pools import StorePool, WorkerPool
 from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.verifying import Verification, averify
 
@@ -58,14 +58,14 @@ class Service:
     ) -> None:
         self.fleet, self.folder, self.renderer = fleet, folder, renderer
         self._checker, self._vocabularies = checker or WordsChecker(), vocabularies
-        self._held: Recent[Held] = Recent(HELD_AGENTS)
+        self._held: LruCache[Held] = LruCache(HELD_AGENTS)
         # Together they need no more connections than a store has, so no kind starves another.
-        self.reads = Pool(8, deadline=3 * STORE_SECONDS)
-        self.writes = Pool(4, deadline=3 * STORE_SECONDS)
-        self._routing = Lane("routing", 2, patience=30, deadline=300)
-        self.computing = Lane("searching and comparing", 2, patience=30, deadline=60)
+        self.reads = StorePool(8, deadline=3 * STORE_SECONDS)
+        self.writes = StorePool(4, deadline=3 * STORE_SECONDS)
+        self._routing = WorkerPool("routing", 2, patience=30, deadline=300)
+        self.computing = WorkerPool("searching and comparing", 2, patience=30, deadline=60)
         # A render is a rewrite and then its check, each with the whole timeout.
-        self._models = Lane("model work", model_calls, patience=1, deadline=2 * timeout + 10)
+        self._models = WorkerPool("model work", model_calls, patience=1, deadline=2 * timeout + 10)
 
     async def current(self, tenant: str, agent_id: str) -> Held:
         """An agent now. A store is asked for the revision each time, so replicas agree."""
@@ -144,9 +144,9 @@ class Service:
     ) -> Verification:
         """Whether a text states the agent's facts, and no others."""
         checker, known = self._checker, self._vocabularies
-        lane = self.computing if isinstance(checker, WordsChecker) else self._models
+        pool = self.computing if isinstance(checker, WordsChecker) else self._models
         with Measured("verify", agent) as measured:
-            result = await lane.run(
+            result = await pool.run(
                 lambda: averify(
                     agent, text, context, checker=checker, strict=strict, vocabularies=known
                 )

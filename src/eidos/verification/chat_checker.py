@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 from eidos.models.chat import ChatModel, ChatRequest
-from eidos.models.client import ModelClient
-from eidos.models.schemas import request_for
+from eidos.models.chat.client import ModelClient
+from eidos.models.chat.schemas import request_for
 from eidos.verification.checkers import Statement
 
 INSTRUCTIONS = """\

@@ -3,7 +3,7 @@
 import functools
 import re
 
-from eidos.models.stemmer import snowball
+from eidos.models.local.stemmer import snowball
 
 # Forms that no stemmer joins.
 _IRREGULAR = dict(

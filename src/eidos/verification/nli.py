@@ -75,7 +75,7 @@ class NliChecker:
 
 @functools.lru_cache(maxsize=20_000)
 def _probability(model: str, premise: str, hypothesis: str) -> float:
-    from eidos.models.entailment import entailment_model
+    from eidos.models.local.entailment import entailment_model
 
     return entailment_model(model).probability(premise, hypothesis) or 0.0
 

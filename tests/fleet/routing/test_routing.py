@@ -9,8 +9,8 @@ from databases import run_sql
 from eidos import AgentDescriptor, AgentValidationError, EidosError, EidosWarning
 from eidos.fleet import Fleet, Outcome
 from eidos.fleet.outcomes import wilson_lower_bound
-from eidos.fleet.routing import meaning, router
-from eidos.models import embedding
+from eidos.fleet.routing import router, similarity
+from eidos.models.local import embedding
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 BAKER = AgentDescriptor(name="Baker", description="Bakes sourdough bread and pastries.")
@@ -237,7 +237,7 @@ def test_a_text_is_embedded_once_for_all_processes_and_again_for_another_model(s
 
 
 def test_a_large_index_finds_the_nearest_allowed_agent_through_its_shortlist(monkeypatch):
-    monkeypatch.setattr(meaning, "_SCORED_IN_FULL", 0)
+    monkeypatch.setattr(similarity, "_SCORED_IN_FULL", 0)
     # Names made of signs have no words, so only their vectors can find them.
     names = [f"{n:011b}".replace("0", "!").replace("1", "?") for n in range(1500)]
     agents = [AgentDescriptor(id=str(n), name=name) for n, name in enumerate(names)]

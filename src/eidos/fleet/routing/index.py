@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from eidos.fleet.health import HealthStatus
 from eidos.fleet.outcomes import wilson_lower_bound
-from eidos.fleet.routing.meaning import LEARNED, MeaningIndex, Places
+from eidos.fleet.routing.bm25 import WordIndex, WordScores
 from eidos.fleet.routing.profile import READ, Profile, Tally
 from eidos.fleet.routing.results import LeftOut, Match, Method, Routing
-from eidos.fleet.routing.words import WordIndex, WordScores
-from eidos.models.embedding import Vectors
+from eidos.fleet.routing.similarity import LEARNED, MeaningIndex, Places
+from eidos.models.local.embedding import Vectors
 
 # Chosen on the tuning half of benchmarks/routing.py.
 _WORDS_WEIGHT = 0.15
@@ -28,7 +28,7 @@ _SHORTLIST = 600
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class RoutingQuery:
     """A task, with all that is known about it before any agent is looked at."""
 
     task: str
@@ -83,25 +83,25 @@ class Index:
                 places.append(place)
                 confidences.append(-1 if confidence is None else confidence)
 
-    def rank(self, question: Question) -> Routing:
+    def rank(self, query: RoutingQuery) -> Routing:
         """The best agents for a task."""
-        vector, limit = question.vector, question.limit
+        vector, limit = query.vector, query.limit
         method: Method = "words" if vector is None else "words+embeddings"
         if not self._places:
-            return Routing(question.task, False, (), (), method)
+            return Routing(query.task, False, (), (), method)
         live = np.array(self._live, np.bool_)
-        confidences = self._confidences(question.domain)
+        confidences = self._confidences(query.domain)
         allowed = live & (confidences >= 0)
-        allowed[[self._places[key] for key in question.barred if key in self._places]] = False
+        allowed[[self._places[key] for key in query.barred if key in self._places]] = False
 
-        words = self._words.score(question.task[:READ], live)
-        places = self._candidates(question, words.overlap, live, allowed)
+        words = self._words.score(query.task[:READ], live)
+        places = self._candidates(query, words.overlap, live, allowed)
         similarities, fits = None, words.overlap[places]
         if vector is not None and len(places):
             similarities = self._meaning.similarities(vector, places)
             fits = similarities + _WORDS_WEIGHT * fits
-        is_weak = confidences[places] < question.min_confidence
-        scores = fits * (1 + _RECORD_WEIGHT * (self._records(places, question.domain) - _NEWCOMER))
+        is_weak = confidences[places] < query.min_confidence
+        scores = fits * (1 + _RECORD_WEIGHT * (self._records(places, query.domain) - _NEWCOMER))
         scores = np.where(is_weak & allowed[places], scores * _WEAK, scores).astype(float).round(4)
 
         def best(among: NDArray[np.bool_], count: int) -> list[int]:
@@ -111,7 +111,7 @@ class Index:
         ranked = best(allowed[places], max(2, limit))
         matches = tuple(
             self._match(
-                question,
+                query,
                 int(places[at]),
                 float(scores[at]),
                 float(fits[at]),
@@ -123,13 +123,13 @@ class Index:
         )
         floor = matches[-1].score if len(matches) == limit else 0
         missed = best(~allowed[places] & (scores >= floor), limit)
-        left_out = tuple(self._left_out(question, self._ids[places[at]]) for at in missed)
+        left_out = tuple(self._left_out(query, self._ids[places[at]]) for at in missed)
         confident = False
         if ranked and not is_weak[ranked[0]]:
             first, second = (*fits[ranked[:2]], 0.0)[:2]
             evidence = first + _LEAD_WEIGHT * max(0.0, first - second)
             confident = bool(evidence >= _CONFIDENT)
-        return Routing(question.task, confident, matches, left_out, method)
+        return Routing(query.task, confident, matches, left_out, method)
 
     def _confidences(self, domain: str | None) -> NDArray[np.float64]:
         confidences = np.ones(len(self._ids))
@@ -139,15 +139,15 @@ class Index:
 
     def _candidates(
         self,
-        question: Question,
+        query: RoutingQuery,
         overlap: Vectors,
         live: NDArray[np.bool_],
         allowed: NDArray[np.bool_],
     ) -> Places:
-        if question.vector is None:
+        if query.vector is None:
             return np.flatnonzero(live & (overlap > 0))
-        count = _SHORTLIST + 2 * question.limit
-        by_meaning = self._meaning.shortlist(question.vector, allowed, count)
+        count = _SHORTLIST + 2 * query.limit
+        by_meaning = self._meaning.shortlist(query.vector, allowed, count)
         by_words = _highest(overlap, np.flatnonzero(allowed & (overlap > 0)), count // 4)
         barred = _highest(overlap, np.flatnonzero(live & ~allowed), count // 4)
         return np.unique(np.concatenate([by_meaning, by_words, barred]))
@@ -161,7 +161,7 @@ class Index:
 
     def _match(
         self,
-        question: Question,
+        query: RoutingQuery,
         place: int,
         score: float,
         fit: float,
@@ -171,25 +171,25 @@ class Index:
     ) -> Match:
         shared, has_learned = self._words.shared(place, words)
         reasons, capability = [], None
-        if question.vector is not None:
-            nearest = self._meaning.nearest(question.vector, place)
+        if query.vector is not None:
+            nearest = self._meaning.nearest(query.vector, place)
             capability, has_learned = nearest or None, nearest == LEARNED
             part = "its past successes" if has_learned else capability or "what it declares"
             reasons.append(f"Similarity {similarity:.2f} to {part}.")
         if shared:
             source = " (some from its past successes)" if has_learned and not reasons else ""
             reasons.append(f"Shares the words: {', '.join(shared[:8])}{source}.")
-        domain = question.domain and question.domain.casefold()
+        domain = query.domain and query.domain.casefold()
         scope = domain if place in self._tallies.get(domain, ()) else None
         quality, count = self._tallies.get(scope, {}).get(place, (0.0, 0))
         reliability = round(wilson_lower_bound(quality, count), 4) if count else None
-        where = f" in {question.domain}" if scope else ""
+        where = f" in {query.domain}" if scope else ""
         record = f"Succeeded at {quality:g} of {count}{where}: reliability {reliability or 0:.2f}."
         reasons.append(record if count else "No outcomes yet.")
         status = HealthStatus.READY
-        if confidence < question.min_confidence:
+        if confidence < query.min_confidence:
             status = HealthStatus.EPISTEMICALLY_WEAK
-            reasons.append(f"Its confidence in {question.domain} is only {confidence:g}.")
+            reasons.append(f"Its confidence in {query.domain} is only {confidence:g}.")
         return Match(
             agent_id=self._ids[place],
             name=self._names[place],
@@ -204,9 +204,9 @@ class Index:
             reason=" ".join(reasons),
         )
 
-    def _left_out(self, question: Question, agent_id: str) -> LeftOut:
-        declared = HealthStatus.EXCLUDED, f"It excludes {question.domain}."
-        return LeftOut(agent_id, *question.barred.get(agent_id, declared))
+    def _left_out(self, query: RoutingQuery, agent_id: str) -> LeftOut:
+        declared = HealthStatus.EXCLUDED, f"It excludes {query.domain}."
+        return LeftOut(agent_id, *query.barred.get(agent_id, declared))
 
 
 def _highest(

@@ -15,7 +15,7 @@ from eidos.errors import EidosError, EidosWarning
 from eidos.extras import MissingExtraError
 from eidos.fleet.health import HealthStatus, Thresholds, declined
 from eidos.fleet.outcomes import TaskText
-from eidos.fleet.routing.index import Index, Question
+from eidos.fleet.routing.index import Index, RoutingQuery
 from eidos.fleet.routing.profile import READ, profile_of
 from eidos.fleet.routing.results import Routing
 from eidos.fleet.sql.changes import changed_since
@@ -24,7 +24,7 @@ from eidos.fleet.sql.outcomes import OutcomeLog
 from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.sql.vectors import vectors_of
-from eidos.models.embedding import Embedder, load_embedder
+from eidos.models.local.embedding import Embedder, load_embedder
 
 
 class Request(Record):
@@ -71,16 +71,16 @@ class Router:
         for agent_id, entry in self._state.degraded(tenant=tenant, now=now).items():
             barred[agent_id] = HealthStatus.DEGRADED, str(entry)
         task, limit = request.task, request.limit
-        question = Question(task, vector, domain, limit, limits.min_confidence, barred)
+        query = RoutingQuery(task, vector, domain, limit, limits.min_confidence, barred)
 
         followed = self._tenants.get(tenant)
         if followed is None:
             if not self._registry.clock(tenant):  # Any name may be asked for; keep none.
-                return Index().rank(question)
+                return Index().rank(query)
             followed = self._tenants.setdefault(tenant, _Followed())
         with followed.lock:
             self._catch_up(tenant, followed, 0 if vector is None else len(vector))
-            return followed.index.rank(question)
+            return followed.index.rank(query)
 
     def _catch_up(self, tenant: str, followed: _Followed, width: int) -> None:
         clock = self._registry.clock(tenant)

@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 
-from eidos.models.stemmer import snowball
+from eidos.models.local.stemmer import snowball
 
 # Scripts that put no space between words are read as overlapping pairs of characters.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

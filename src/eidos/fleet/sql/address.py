@@ -25,7 +25,7 @@ _STRAY_AT = re.compile(r"(?s)@.*@|\?\w+=.*@")
 
 
 @dataclass(frozen=True)
-class Address:
+class StoreAddress:
     """A database URL. As text, it holds no password."""
 
     url: URL = field(repr=False)
@@ -65,7 +65,7 @@ class Address:
         return text
 
 
-def address_of(store: Location) -> Address:
+def address_of(store: Location) -> StoreAddress:
     """The address that a `store=` argument stands for."""
     if store is None:
         default = platformdirs.user_data_path("eidos", appauthor=False) / "eidos.db"
@@ -86,12 +86,12 @@ def address_of(store: Location) -> Address:
     shown = f"{url.username} {url.host} {url.database}"
     if backend not in ("postgresql", "postgres") or _STRAY_AT.search(text) or "=" in shown:
         raise _unreadable()
-    return Address(url.set(drivername="postgresql+psycopg"))
+    return StoreAddress(url.set(drivername="postgresql+psycopg"))
 
 
-def _sqlite(name: str) -> Address:
+def _sqlite(name: str) -> StoreAddress:
     path = name if name == MEMORY else os.path.abspath(os.path.expanduser(name))
-    return Address(URL.create("sqlite", database=path))
+    return StoreAddress(URL.create("sqlite", database=path))
 
 
 def _unreadable() -> EidosError:

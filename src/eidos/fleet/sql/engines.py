@@ -8,14 +8,14 @@ from sqlalchemy.exc import ArgumentError
 
 from eidos.extras import needs_extra
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.address import Address
+from eidos.fleet.sql.address import StoreAddress
 from eidos.phrasing import did_you_mean
 
 _CONNECT_SECONDS = 5
 _POOL_SIZE = 16
 
 
-def engine_for(address: Address, timeout: float) -> Engine:
+def engine_for(address: StoreAddress, timeout: float) -> Engine:
     """An engine whose connections commit each statement, until they are told to BEGIN."""
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
@@ -30,7 +30,7 @@ def engine_for(address: Address, timeout: float) -> Engine:
     return (_sqlite if address.is_sqlite else _postgresql)(address, timeout, options)
 
 
-def _sqlite(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
+def _sqlite(address: StoreAddress, timeout: float, options: dict[str, Any]) -> Engine:
     if file := address.file:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -53,7 +53,7 @@ def _sqlite(address: Address, timeout: float, options: dict[str, Any]) -> Engine
     return engine
 
 
-def _postgresql(address: Address, timeout: float, options: dict[str, Any]) -> Engine:
+def _postgresql(address: StoreAddress, timeout: float, options: dict[str, Any]) -> Engine:
     with needs_extra("postgres", "A PostgreSQL store"):
         from eidos.fleet.sql.postgresql import URL_SETTINGS, connect_with_deadline
 

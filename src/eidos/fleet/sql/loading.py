@@ -22,9 +22,9 @@ from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.descriptors import stored
 from eidos.fleet.sql.exporting import FORMAT_KEY, FORMAT_VERSION, KINDS
-from eidos.fleet.sql.labels import labels_of
 from eidos.fleet.sql.outcomes import outcome_row
 from eidos.fleet.sql.registry import Registry, heads_of
+from eidos.fleet.sql.search_keys import labels_of
 from eidos.phrasing import quoted
 from eidos.problems import Code
 

@@ -9,8 +9,8 @@ from sqlalchemy import Integer, bindparam, func, insert, select, update
 from eidos.fleet.health import Decline, Thresholds
 from eidos.fleet.outcomes import Outcome
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.labels import word_label
 from eidos.fleet.sql.registry import Registry, heads_of
+from eidos.fleet.sql.search_keys import word_label
 from eidos.fleet.sql.tables import agents, outcomes
 
 _o = outcomes.c

@@ -12,7 +12,7 @@ from eidos.fleet.errors import NotFoundError
 from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.descriptors import parsed, stored
-from eidos.fleet.sql.labels import labels_of
+from eidos.fleet.sql.search_keys import labels_of
 from eidos.fleet.sql.tables import agents, labels, revisions, tenants
 from eidos.phrasing import did_you_mean, quoted
 

@@ -2,24 +2,34 @@
 
 import threading
 import time
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Connection, Executable, inspect, text
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.address import Address
+from eidos.fleet.sql.address import StoreAddress
 from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata
 from eidos.phrasing import quoted
-
-if TYPE_CHECKING:
-    from eidos.fleet.sql.database import Database
 
 _ADVISORY_LOCK = int.from_bytes(b"eidos")
 _alembic = threading.Lock()  # Alembic keeps the running migration in module globals.
 
 
-def make_current(database: "Database") -> None:
+class _Store(Protocol):
+    """What migrating needs of a `Database`."""
+
+    address: StoreAddress
+    timeout: float
+
+    def read(self, statement: Executable, /) -> Sequence[Any]: ...
+    def writing(self) -> AbstractContextManager[Connection]: ...
+    def snapshot(self) -> AbstractContextManager[Connection]: ...
+
+
+def make_current(database: _Store) -> None:
     """Apply the migrations that a store lacks, all or none. A later release's is left untouched."""
     address = database.address
     if address.is_sqlite and not address.file:
@@ -38,7 +48,7 @@ def make_current(database: "Database") -> None:
             _migrate(connection)
 
 
-def _is_current(connection: Connection, address: Address) -> bool:
+def _is_current(connection: Connection, address: StoreAddress) -> bool:
     names = inspect(connection).get_table_names()
     if VERSION_TABLE not in names:
         if names and address.is_sqlite:
@@ -58,7 +68,7 @@ def _is_current(connection: Connection, address: Address) -> bool:
     return bool(version == SCHEMA_VERSIONS[-1])
 
 
-def _use_write_ahead_log(database: "Database") -> None:
+def _use_write_ahead_log(database: _Store) -> None:
     """Lets readers and a writer work at once. SQLite does not wait for the lock that this needs."""
     deadline = time.monotonic() + database.timeout
     while True:

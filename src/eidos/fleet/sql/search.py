@@ -22,8 +22,8 @@ from eidos.fleet.names import checked
 from eidos.fleet.revisions import Page
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.descriptors import parsed
-from eidos.fleet.sql.labels import label, word_label
 from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
+from eidos.fleet.sql.search_keys import label, word_label
 from eidos.fleet.sql.tables import agents, labels
 from eidos.problems import Code, Problem
 

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, select
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.tables import vectors
-from eidos.models.embedding import Embedder, Vectors
+from eidos.models.local.embedding import Embedder, Vectors
 
 _KNOWN = select(vectors.c.digest, vectors.c.vector).where(
     vectors.c.tenant == bindparam("tenant"),

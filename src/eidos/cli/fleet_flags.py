@@ -1,0 +1,112 @@
+"""The flags that say which fleet a command works on."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from eidos.cli.inputs import ReadingFlags
+from eidos.cli.output import UsageError, note, print_problems
+from eidos.cli.progress import working
+from eidos.errors import AgentValidationError
+from eidos.fleet.batch import without_clashes
+from eidos.fleet.names import tenant_named
+from eidos.hosts.loading import LoadedAgent, read_files
+from eidos.phrasing import quoted
+from eidos.problems import errors_in
+
+if TYPE_CHECKING:
+    from eidos.fleet.fleet import Fleet
+
+Id = Annotated[str, Parameter(name="id", help="The agent's id.")]
+Domain = Annotated[str | None, Parameter(help="The task's domain, such as `rust`.")]
+WordsOnly = Annotated[bool, Parameter(help="Route with BM25 alone, and load no embedding model.")]
+
+
+@Parameter(name="*", group="Fleet")
+@dataclass(frozen=True)
+class Stored:
+    """A fleet in a store."""
+
+    store: Annotated[
+        str | None,
+        Parameter(
+            help="A SQLite file or a PostgreSQL URL. "
+            "Default: `EIDOS_STORE`, or a file in your data folder."
+        ),
+    ] = None
+    tenant: Annotated[str | None, Parameter(help="Whose agents. Default: `default`.")] = None
+
+    def open(self, *, create: bool = False) -> "Fleet":
+        """The fleet in the store. Only a command that adds agents should `create` one."""
+        from eidos.fleet.fleet import Fleet
+
+        return Fleet(self.store if create else self._existing())
+
+    def absence(self) -> str | None:
+        """What to tell the user if the store is a file that is not there."""
+        from eidos.fleet.sql.address import address_of
+
+        address = address_of(self.store)
+        fix = "Check the path, or make one with `eidos register`."
+        return f"There is no store at {address}. {fix}" if address.is_missing else None
+
+    def _existing(self) -> str | None:
+        from eidos.fleet.sql.address import MEMORY
+
+        if absence := self.absence():
+            note(f"warning: {absence}")
+        return MEMORY if absence else self.store
+
+
+@Parameter(name="*", group="Fleet")
+@dataclass(frozen=True)
+class FleetSource(Stored):
+    """A fleet in a store or in files, for a command that only reads."""
+
+    agents: Annotated[
+        list[Path],
+        Parameter(help="Agent files or a folder, in place of a store."),
+    ] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.agents and self.store is not None:
+            raise UsageError("--agents stands in place of --store. Pass one of them.")
+
+    @contextmanager
+    def read(self, reading: ReadingFlags, embedder: str | None = "auto") -> Iterator["Fleet"]:
+        """The fleet. A bad file does not hide the others: its errors are raised at the end."""
+        from eidos.fleet.fleet import Fleet
+
+        vocabularies = reading.vocabularies
+        with working("Reading the agents"):
+            files = list(read_files(self.agents, host=reading.host))
+        problems = [problem for file in files for problem in file.problems]
+        print_problems((one for one in problems if one.severity == "warning"), sys.stderr)
+        agents, clashes = without_clashes(one for file in files for one in file.agents)
+        errors = [*errors_in(problems), *clashes]
+        if errors and not agents:
+            raise AgentValidationError(errors)
+        self._note_other_tenants(agents)
+        try:
+            with (
+                Fleet.from_agents(agents, vocabularies=vocabularies, embedder=embedder)
+                if self.agents
+                else Fleet(self._existing(), vocabularies=vocabularies, embedder=embedder)
+            ) as fleet:
+                yield fleet
+        except BaseException:
+            print_problems(errors, sys.stderr)  # They may be why an agent was not found.
+            raise
+        if errors:
+            raise AgentValidationError(errors)
+
+    def _note_other_tenants(self, agents: list[LoadedAgent]) -> None:
+        asked, tenants = tenant_named(self.tenant), {tenant_named(a.agent.tenant) for a in agents}
+        if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):
+            others = ", ".join(map(quoted, sorted(tenants - {asked})[:5]))
+            note(f"warning: These files' agents of {others} are left out. Choose with --tenant.")

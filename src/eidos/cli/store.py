@@ -1,0 +1,74 @@
+"""`store export` and `store load`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from eidos.cli.fleet_flags import Stored
+from eidos.cli.inputs import AsJson
+from eidos.cli.output import UsageError, print_json
+from eidos.cli.progress import working
+from eidos.errors import EidosError
+from eidos.phrasing import counted
+
+store = App(name="store", help="Move a whole store, as between SQLite and PostgreSQL.")
+
+
+@store.command
+def export(
+    file: Annotated[
+        Path | None,
+        Parameter(alias="--out", allow_leading_hyphen=True, help="Default: standard output."),
+    ] = None,
+    *,
+    stored: Stored = Stored(),
+    as_json: AsJson = False,
+) -> None:
+    """Write revisions, state, outcomes and embeddings as JSON Lines: every tenant's, or one's.
+
+    Example: `eidos store export fleet.jsonl`
+    """
+    file = file and _named(file)
+    if absence := stored.absence():  # An empty export must not take the place of a backup.
+        raise EidosError(absence)
+    with stored.open() as fleet:
+        if file is None or str(file) == "-":
+            fleet.export(sys.stdout, tenant=stored.tenant)
+        else:
+            with working("Exporting"):
+                counts = fleet.export(file, tenant=stored.tenant)
+            _print_counts("Exported", counts, as_json)
+
+
+@store.command
+def load(
+    file: Annotated[
+        Path, Parameter(allow_leading_hyphen=True, help="An export, or - for standard input.")
+    ],
+    /,
+    *,
+    stored: Stored = Stored(),
+    as_json: AsJson = False,
+) -> None:
+    """Read an export into a store that has no agents of its tenants, all of it or none.
+
+    Example: `eidos store load fleet.jsonl --store postgresql://eidos@db.example/fleet`
+    """
+    file = _named(file)
+    with stored.open(create=True) as fleet, working("Loading"):
+        counts = fleet.load(file, tenant=stored.tenant)
+    _print_counts("Loaded", counts, as_json)
+
+
+def _named(file: Path) -> Path:
+    """The file, unless it is a mistyped flag or a store's URL, which may hold a password."""
+    if str(file).startswith(("--", "postgres:", "postgresql:", "postgresql+", "sqlite:")):
+        raise UsageError("Name the export's file, and give the store with --store.")
+    return file
+
+
+def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
+    listing = ", ".join(counted(count, kind) for kind, count in counts.items())
+    print_json(counts) if as_json else print(f"{verb} {listing}.")

@@ -1,0 +1,1 @@
+"""The judges that come with Eidos. `eidos.evals.judging` has the protocol."""

@@ -1,0 +1,133 @@
+"""A model server's address, and posting JSON to it over connections that are kept."""
+
+import base64
+import ipaddress
+import json
+from collections.abc import Mapping
+from contextlib import aclosing
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from eidos.errors import EidosError
+from eidos.models.chat import MAX_REPLY_SIZE, ModelError, TransientError, too_large
+from eidos.models.chat.backends.http_errors import Fixes, status_error
+from eidos.models.chat.background import Background
+from eidos.models.chat.redaction import described, excerpt
+
+if TYPE_CHECKING:
+    import httpx2
+
+CONNECT_TIMEOUT = 10.0
+
+
+class ServerAddress:
+    """A server's base URL, taken apart so that its credentials are never shown or stored."""
+
+    def __init__(self, url: str, variable: str) -> None:
+        try:
+            parts = urlsplit(url)
+            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            valid = False
+        # An "@" after the host is the end of a password that holds a "/", "?" or "#".
+        if not valid or " " in url or not url.isprintable() or "@" in "".join(parts[2:]):
+            raise EidosError(
+                f"{variable} is not a server's address. Write it as http://HOST:PORT/PATH, "
+                "with any password or other @ percent-encoded."
+            )
+        self.host = parts.hostname or ""
+        self.base = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+        self.query = f"?{parts.query}" if parts.query else ""
+        user, password = unquote(parts.username or ""), unquote(parts.password or "")
+        self.login = base64.b64encode(f"{user}:{password}".encode()).decode() if user else ""
+        self.secrets = [password or user, self.login, *(v for _, v in parse_qsl(parts.query))]
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the server is on this machine, where a proxy could not reach it."""
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+
+class Endpoint:
+    """One route of a server. The HTTP client is imported at the first call."""
+
+    def __init__(self, address: ServerAddress, route: str, key: str, fixes: Fixes) -> None:
+        self._url = f"{address.base}{route}{address.query}"
+        self._server = f"The server at {address.base}"
+        self._fixes = fixes
+        self._secrets = [key, *address.secrets]
+        self._headers = {"Content-Type": "application/json", "User-Agent": "eidos"}
+        if address.login or key:
+            scheme = f"Basic {address.login}" if address.login else f"Bearer {key}"
+            self._headers["Authorization"] = scheme
+        self._pool = Background(partial(_open_pool, address))
+
+    async def post(self, body: Mapping[str, Any]) -> Any:
+        """The decoded answer. Anything but a success with JSON in it is a `ModelError`."""
+        if not all(value.isascii() and value.isprintable() for value in self._headers.values()):
+            raise ModelError(f"The API key holds a character that no key has. {self._fixes.key}")
+        content = json.dumps(body, default=dict).encode()
+        status, headers, text = await self._pool.use(partial(self._exchange, content))
+        if status != 200:
+            raise status_error(self._server, status, headers, text, self._fixes, self._secrets)
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            raise self.unexpected(text) from None
+
+    def unexpected(self, answer: object) -> ModelError:
+        """The error for a success that is not in the protocol's shape."""
+        said = self.excerpt(answer if isinstance(answer, str) else json.dumps(answer))
+        return ModelError(f'{self._server} sent no chat reply but "{said}". {self._fixes.address}')
+
+    def excerpt(self, text: str) -> str:
+        """The server's words, without the credentials that it was sent."""
+        return excerpt(text, self._secrets, length=200)
+
+    def close(self) -> None:
+        """Closes the connections."""
+        self._pool.close()
+
+    async def _exchange(
+        self, content: bytes, pool: "httpx2.AsyncHTTPTransport"
+    ) -> tuple[int, Mapping[str, str], str]:
+        import httpx2
+
+        received = bytearray()
+        request = httpx2.Request("POST", self._url, content=content, headers=self._headers)
+        request.extensions["timeout"] = {"connect": CONNECT_TIMEOUT}
+        try:
+            async with aclosing(await pool.handle_async_request(request)) as response:
+                async for chunk in response.aiter_bytes():
+                    received += chunk
+                    if len(received) > MAX_REPLY_SIZE:
+                        if response.status_code == 200:
+                            raise too_large()
+                        break
+        except httpx2.RequestError as error:
+            connecting = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+            fault = "cannot be reached" if connecting else "broke off the connection"
+            raise TransientError(
+                f"{self._server} {fault} ({described(error, self._secrets)}). {self._fixes.address}"
+            ) from None
+        return response.status_code, response.headers, received.decode("utf-8-sig", "replace")
+
+
+def _open_pool(address: ServerAddress) -> "httpx2.AsyncHTTPTransport":
+    """A bare transport: a full client would log each URL, with any credential in its query."""
+    from urllib.request import getproxies, proxy_bypass
+
+    import httpx2
+
+    proxy = None
+    if not address.is_local and not proxy_bypass(urlsplit(address.base).netloc):
+        proxies = getproxies()
+        proxy = proxies.get(urlsplit(address.base).scheme) or proxies.get("all")
+    return httpx2.AsyncHTTPTransport(
+        limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+        proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy,
+    )

@@ -1,0 +1,92 @@
+"""What an HTTP error from a model's server means: whether to try again, and what to fix."""
+
+import json
+import math
+import re
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from eidos.models.chat import ModelError, RequestTooLongError, TransientError
+from eidos.models.chat.redaction import excerpt
+
+_OVERFLOW = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
+_UNPAID = re.compile(r"insufficient_quota|enforced_spend_limit_reached")
+
+
+@dataclass(frozen=True, slots=True)
+class Fixes:
+    """A backend's advice, a sentence for each thing that a user can get wrong."""
+
+    address: str
+    model: str
+    key: str
+
+
+class BadRequestError(ModelError):
+    """The server does not accept something in the request. `complaint` is its own words."""
+
+    def __init__(self, text: str, complaint: str = "") -> None:
+        super().__init__(text)
+        self.complaint = complaint
+
+
+def status_error(
+    server: str,
+    status: int,
+    headers: Mapping[str, str],
+    body: str,
+    fixes: Fixes,
+    secrets: Iterable[str] = (),
+) -> ModelError:
+    """The error for an answer that is no reply. Header names are in lower case."""
+    complaint = excerpt(_complaint(body), secrets)
+    said = f"{server} answered {status}{f' ({complaint})' if complaint else ''}."
+    if status == 413 or (status in (400, 422, 500) and _OVERFLOW.search(body)):
+        return RequestTooLongError(
+            f"{said} The request is too long for the model: shorten the text, or use a model "
+            "with a larger context window."
+        )
+    if status == 402 or _UNPAID.search(body):
+        return ModelError(f"{said} Check the account's billing and spending limit.")
+    if status in (401, 403):
+        return ModelError(f"{said} {fixes.key}")
+    if status in (408, 409, 429) or (status >= 500 and status != 501):
+        text = f"{said} Try again later, or look at the server's log."
+        final = headers.get("x-should-retry") == "false"
+        return ModelError(text) if final else TransientError(text, _retry_after(headers))
+    if status in (400, 422):
+        return BadRequestError(f"{said} {fixes.model}", complaint)
+    names_model = status == 404 and "model" in body.lower()
+    return ModelError(f"{said} {fixes.model if names_model else fixes.address}")
+
+
+def _complaint(body: str) -> str:
+    """The message, however deep it is: Ollama wraps its runner's JSON error in a string."""
+    found: object = body
+    for _ in range(6):
+        if isinstance(found, dict):
+            found = found.get("error") or found.get("message") or found.get("detail") or body
+        elif isinstance(found, list) and found:
+            found = found[0]
+        else:
+            try:
+                found = json.loads(str(found))
+            except (ValueError, RecursionError):
+                break
+    return str(found)
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    from email.utils import mktime_tz, parsedate_tz
+
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        value = headers.get(name, "")
+        try:
+            date = parsedate_tz(value)
+            seconds = mktime_tz(date) - time.time() if date else float(value) * unit
+        except (ValueError, OverflowError):
+            continue
+        if 0 < seconds < math.inf:
+            return seconds
+    return None

@@ -1,0 +1,152 @@
+"""Every other provider, through pydantic-ai and the provider's own SDK."""
+
+import json
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from eidos.extras import needs_extra
+from eidos.models.chat import (
+    ChatReply,
+    ChatRequest,
+    ModelError,
+    ReplyError,
+    TransientError,
+    cut_off,
+    refused,
+)
+from eidos.models.chat.backends.http_errors import Fixes, status_error
+from eidos.models.chat.background import Background
+from eidos.models.chat.redaction import described, excerpt, public_settings
+from eidos.models.chat.schemas import closed
+from eidos.phrasing import did_you_mean
+
+if TYPE_CHECKING:
+    from pydantic_ai.messages import ModelMessage, ModelResponse
+    from pydantic_ai.models import Model, ModelRequestParameters
+    from pydantic_ai.settings import ModelSettings
+
+_VARIABLE_PREFIXES = {
+    "bedrock": "AWS",
+    "cohere": "CO",
+    "gateway": "PYDANTIC_AI_GATEWAY",
+    "github": "(?:GITHUB_)?COPILOT",
+}
+"""Providers whose environment variables do not start with their name."""
+
+
+class ProviderBackend:
+    """`PROVIDER:NAME`, set up by the environment variables that pydantic-ai documents for it."""
+
+    def __init__(self, provider: str, name: str) -> None:
+        self._provider = provider
+        family = re.split("[-/]", provider)[0]
+        prefix = _VARIABLE_PREFIXES.get(family, family.upper())
+        places = public_settings(rf"{prefix}_\w*(?:URL|BASE|ENDPOINT|REGION|LOCATION|PROJECT)\w*")
+        self.identity = json.dumps(["pydantic-ai", provider, name, places])
+        self._fixes = Fixes(
+            address=f"Check the network, and any address that is set for {provider}.",
+            model=f"Check that {name!r} is in the provider's list of models.",
+            key=f"Check the key, which is usually in {family.upper()}_API_KEY.",
+        )
+        self._model = Background(partial(_model, provider, name))
+
+    async def send(self, request: ChatRequest) -> ChatReply:
+        """One request, with the SDK's own retries off where that can be done."""
+        response = await self._model.use(partial(self._exchange, request))
+        if response.finish_reason == "content_filter":
+            raise refused(excerpt(response.text or "a content filter stopped it"))
+        if response.finish_reason == "length":
+            raise cut_off(request)
+        usage = response.usage
+        counts = (usage.input_tokens or None, usage.output_tokens or None)
+        return ChatReply(response.text or "", *counts)
+
+    def close(self) -> None:
+        """Closes the connections."""
+        self._model.close()
+
+    async def _exchange(self, request: ChatRequest, model: "Model") -> "ModelResponse":
+        from pydantic_ai import exceptions
+        from pydantic_ai.direct import model_request
+
+        server = f"The provider {self._provider}"
+        try:
+            return await model_request(
+                model,
+                _messages(request),
+                model_settings=_settings(request, model),
+                model_request_parameters=_output(request, model),
+            )
+        except exceptions.ModelHTTPError as error:
+            body = json.dumps(error.body or "", default=str)
+            headers = error.headers or {}
+            raise status_error(server, error.status_code, headers, body, self._fixes) from None
+        except exceptions.ModelConnectionError as error:
+            raise TransientError(
+                f"{server} cannot be reached ({described(error)}). {self._fixes.address}"
+            ) from None
+        except exceptions.ContentFilterError as error:
+            raise refused(excerpt(error.message)) from None
+        except exceptions.ModelEmptyResponseError:
+            raise ReplyError("The reply is empty. Try again, or use another model.") from None
+
+
+def _model(provider: str, name: str) -> "Model":
+    with needs_extra("providers", f"The provider {provider!r}, unlike ollama and openai,"):
+        from pydantic_ai.exceptions import UserError
+        from pydantic_ai.models import infer_model
+        from pydantic_ai.providers import infer_provider_class
+
+    try:
+        try:
+            infer_provider_class(provider)
+        except ValueError:
+            choices = (
+                "Use one that pydantic-ai lists, such as anthropic, google or bedrock; for a "
+                f"local model, write ollama:{provider}:{name}."
+            )
+            fix = did_you_mean(provider, ("ollama", "openai", "anthropic", "google"), choices)
+            raise ModelError(f"There is no provider {provider!r}. {fix}") from None
+        return infer_model(f"{provider}:{name}")
+    except (UserError, ImportError) as error:
+        # These name the variable to set or the package to install.
+        raise ModelError(f"The provider {provider} is not set up. {excerpt(str(error))}.") from None
+
+
+def _messages(request: ChatRequest) -> "list[ModelMessage]":
+    from pydantic_ai import ModelRequest, ModelResponse, SystemPromptPart, TextPart, UserPromptPart
+
+    messages: list[ModelMessage] = []
+    for message in request.messages:
+        if message.role == "assistant":
+            messages.append(ModelResponse([TextPart(message.content)]))
+            continue
+        part = (SystemPromptPart if message.role == "system" else UserPromptPart)(message.content)
+        if messages and isinstance(last := messages[-1], ModelRequest):
+            last.parts = [*last.parts, part]
+        else:
+            messages.append(ModelRequest([part]))
+    return messages
+
+
+def _settings(request: ChatRequest, model: "Model") -> "ModelSettings":
+    settings: ModelSettings = {"max_tokens": request.max_tokens}
+    if "claude" not in model.model_name:  # Anthropic's API refuses any temperature.
+        settings["temperature"] = request.temperature
+    if model.system != "bedrock":  # Its SDK cannot be told for one request.
+        settings["max_retries"] = 0
+    return settings
+
+
+def _output(request: ChatRequest, model: "Model") -> "ModelRequestParameters":
+    from pydantic_ai.models import ModelRequestParameters
+    from pydantic_ai.output import OutputObjectDefinition
+
+    if request.schema is None:
+        return ModelRequestParameters()
+    enforced = model.profile.get("supports_json_schema_output", False)
+    return ModelRequestParameters(
+        output_mode="native" if enforced else "prompted",
+        output_object=OutputObjectDefinition(closed(request.schema), name="reply"),
+    )

@@ -1,0 +1,92 @@
+"""What a route is given, and how it answers."""
+
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+import pydantic_core
+from fastapi import Depends, Path, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import AfterValidator
+
+from eidos.errors import AgentValidationError
+from eidos.phrasing import did_you_mean
+from eidos.problems import Code, Problem
+from eidos.serve.http.access import Caller
+from eidos.serve.http.request_guard import CALLER
+from eidos.serve.refusals import RefusalError
+from eidos.serve.service import Service
+
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
+# No answer is for a shared cache, or for a browser to guess the type of, unless it says so.
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_PRIVATE = [(name.lower().encode(), value.encode()) for name, value in PRIVATE.items()]
+
+
+def as_json(data: object, status: int = 200) -> Response:
+    """An answer in JSON. The library's own `to_dict` is sent as it is."""
+    response = Response(pydantic_core.to_json(data), status, media_type="application/json")
+    response.raw_headers += _PRIVATE
+    return response
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+async def _reader(request: Request) -> str:
+    caller: Caller = request.scope[CALLER]
+    return caller.tenant
+
+
+async def _writer(request: Request) -> str:
+    caller: Caller = request.scope[CALLER]
+    if caller.scope != "write":
+        raise RefusalError(403, "This token may only read. Use one with the scope `write`.")
+    return caller.tenant
+
+
+Served = Annotated[Service, Depends(_service)]
+Tenant = Annotated[str, Depends(_reader)]
+WritableTenant = Annotated[str, Depends(_writer)]
+AgentId = Annotated[
+    str,
+    Path(alias="id", description="The agent's id, percent-encoded.", min_length=1),
+    AfterValidator(unquote),
+]
+
+
+class StrictRoute(APIRoute):
+    """Refuses a query parameter that it does not know: a misspelt filter would match everything."""
+
+    def get_route_handler(self) -> Handler:
+        """FastAPI's handler, after that check."""
+        handle = super().get_route_handler()
+        known = [field.alias for field in self.dependant.query_params]
+
+        async def checked(request: Request) -> Response:
+            for name in request.query_params:
+                if name not in known:
+                    usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
+                    detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
+                    raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
+            return await handle(request)
+
+        return checked
+
+
+def problems_in(error: RequestValidationError) -> Iterator[Problem]:
+    """FastAPI's findings, worded as the library words its own."""
+    for details in error.errors():
+        keys, cause = tuple(details["loc"][1:]), details.get("ctx", {}).get("error")
+        if isinstance(cause, AgentValidationError):
+            yield from cause.problems
+        elif details["type"] == "json_invalid":
+            yield Problem(Code.SYNTAX, f"The body is not JSON: {cause}, at character {keys[0]}.")
+        elif details["type"] == "missing":
+            yield Problem(Code.MISSING_FIELD, "is required. Add it.", keys or ("body",))
+        else:
+            yield Problem(Code.INVALID_VALUE, f"is not valid: {details['msg']}.", keys)

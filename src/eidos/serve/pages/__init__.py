@@ -1,0 +1,1 @@
+"""The read-only web pages, with their templates and static files."""

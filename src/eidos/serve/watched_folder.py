@@ -1,0 +1,193 @@
+"""Keeps a fleet in step with files. A file that breaks keeps its last good agents."""
+
+import os
+import re
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from eidos.descriptor.frozen import thaw
+from eidos.errors import AgentValidationError
+from eidos.fleet.credentials import literal_secrets
+from eidos.fleet.fleet import Fleet
+from eidos.fleet.names import tenant_named
+from eidos.hosts.derived import built_files, included_files
+from eidos.hosts.loading import LoadedAgent, read_files
+from eidos.problems import Code, Problem, errors_in
+from eidos.serve.file_snapshot import FileSnapshot
+from eidos.serve.refusals import log
+from eidos.syntax.files import read_text
+
+POLL_SECONDS = 0.25
+
+Key = tuple[str, str]
+"""A tenant and an agent's id."""
+FileProblems = list[tuple[Path, Problem]]
+"""Problems, each with the file that was being read. It may lie in one which that includes."""
+
+_TENANT = re.compile(r"""\btenant["']?\s*:\s*["']?([^\n"',}#]*)""")
+
+
+class Folder:
+    """Agent files, read now and again whenever one changes. `tenant` is the server's own."""
+
+    def __init__(
+        self, fleet: Fleet, paths: Sequence[Path], *, host: str | None, tenant: str
+    ) -> None:
+        self._fleet, self._paths, self._host, self._tenant = fleet, paths, host, tenant
+        self._good: dict[Path, tuple[LoadedAgent, ...]] = {}
+        self._served: dict[Key, LoadedAgent] = {}
+        self._errors: dict[str, list[Problem]] = {}
+        self._logged: set[Problem] = set()
+        self._stopping = threading.Event()
+        self.version = 0
+        """Grows after each reload, so that what was read before it can be told from the new."""
+        self._snapshot = FileSnapshot(paths)
+        agents, found = self._read()
+        faults = [one for one in errors_in([p for _, p in found]) if one.code is not Code.NO_AGENTS]
+        if faults and not agents:
+            raise AgentValidationError(dict.fromkeys(faults))
+        self._apply(agents, found)
+        threading.Thread(target=self._watch, name="eidos-files", daemon=True).start()
+
+    def errors(self, tenant: str) -> list[Problem]:
+        """What is wrong in the files that hold a tenant's agents."""
+        return self._errors.get(tenant, [])
+
+    def close(self) -> None:
+        """Stop watching."""
+        self._stopping.set()
+
+    def _watch(self) -> None:
+        # Polling also sees network mounts and swapped links, which send no events.
+        pause = POLL_SECONDS
+        while not self._stopping.wait(pause):
+            started = time.thread_time()
+            is_stale = self._snapshot.is_stale()
+            pause = max(POLL_SECONDS, 50 * (time.thread_time() - started))
+            if not is_stale:
+                continue
+            # An editor may empty a file, or move it away, a moment before it writes the new one.
+            if self._stopping.wait(0.05):
+                return
+            try:
+                self._snapshot = FileSnapshot(self._paths)
+                self._apply(*self._read())
+            except Exception:
+                if not self._stopping.is_set():  # Else the fleet was closed under it.
+                    log.exception("The files could not be read again. The last good agents stay.")
+
+    def _read(self) -> tuple[dict[Key, LoadedAgent], FileProblems]:
+        good: dict[Path, tuple[LoadedAgent, ...]] = {}
+        found: FileProblems = []
+        broken: set[Path] = set()
+        for file in read_files(self._paths, host=self._host):
+            found += ((file.path, problem) for problem in file.problems)
+            errors = errors_in(file.problems)
+            if any(one.code is not Code.NO_AGENTS for one in errors):
+                broken.add(file.path)
+            if file.agents and not (errors and file.path in self._good):
+                good[file.path] = tuple(_without_secrets(one, found) for one in file.agents)
+        fresh = {_key(one) for agents in good.values() for one in agents}
+        lost = [path for path in self._good if path not in good]
+        derived = self._derived() if lost else set()
+        for path in lost:
+            is_broken = not broken.isdisjoint((path, *path.parents))
+            if is_broken or (os.path.exists(path) and os.path.realpath(path) not in derived):
+                good[path] = tuple(one for one in self._good[path] if _key(one) not in fresh)
+                if good[path] and not is_broken:
+                    detail = "This is no longer read as an agent. Mend it, or delete it."
+                    found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
+        self._good = good
+        return self._unique(found), found
+
+    def _derived(self) -> set[str]:
+        """The files that are passed over on purpose: those included, and those built."""
+        files = self._snapshot.scanned
+        return included_files(files) | built_files(set(map(os.path.realpath, files)))
+
+    def _unique(self, found: FileProblems) -> dict[Key, LoadedAgent]:
+        def is_new(one: LoadedAgent) -> bool:
+            return _key(one) not in self._served or self._served[_key(one)].path != one.path
+
+        chosen: dict[Key, LoadedAgent] = {}
+        # A copy of a file must not take the place of the agent that is being served.
+        for one in sorted((one for agents in self._good.values() for one in agents), key=is_new):
+            if (first := chosen.setdefault(_key(one), one)) is not one:
+                found.append((one.path, one.clash(first.id_place)))
+        return chosen
+
+    def _apply(self, agents: dict[Key, LoadedAgent], found: FileProblems) -> None:
+        tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self._served}
+        for (tenant, _), one in agents.items():
+            tenants.setdefault(tenant, []).append(one)
+        changes = [
+            change
+            for tenant, own in tenants.items()
+            for change in self._fleet.register(own, sync=True, tenant=tenant)
+            if self.version and change.status != "unchanged"
+        ]
+        self._served, self.version = agents, self.version + 1
+        self._errors = self._by_reader(found)
+        for change in changes:
+            log.info("%s %s (revision %d)", change.status, change.agent_id, change.revision)
+        problems = dict.fromkeys(problem for _, problem in found)
+        for problem in problems:
+            if problem not in self._logged:
+                log.warning("%s", problem)
+        self._logged = set(problems)
+
+    def _by_reader(self, found: FileProblems) -> dict[str, list[Problem]]:
+        """Each error, for the tenants whose agents it holds back, or else the server's own."""
+        errors: dict[Path, list[Problem]] = {}
+        for path, problem in found:
+            if problem.severity == "error":
+                errors.setdefault(path, []).append(problem)
+        shown: dict[str, list[Problem]] = {}
+        for path, problems in errors.items():
+            beneath = (one for one in self._good if one.is_relative_to(path))
+            files = [path] if os.path.isfile(path) else beneath
+            agents = (agent for file in files for agent in self._good.get(file, ()))
+            readers = {_key(agent)[0] for agent in agents} or {self._tenant}
+            # A message quotes its file, so no tenant is given one that may quote another's agent.
+            is_shared = len(readers | _tenants_in(path)) > 1
+            for reader in readers:
+                shown.setdefault(reader, []).extend(
+                    map(_unquoted, problems) if is_shared else problems
+                )
+        return {reader: list(dict.fromkeys(problems)) for reader, problems in shown.items()}
+
+
+def _tenants_in(path: Path) -> set[str]:
+    """The tenants that a file seems to name, even if it cannot be parsed."""
+    try:
+        return {name.strip() for name in _TENANT.findall(read_text(path)[0])}
+    except AgentValidationError:
+        return set()
+
+
+def _unquoted(problem: Problem) -> Problem:
+    return replace(problem, keys=(), detail=f"{problem.code.summary} The server's log says more.")
+
+
+def _key(one: LoadedAgent) -> Key:
+    return tenant_named(one.agent.tenant), one.agent.id
+
+
+def _without_secrets(one: LoadedAgent, found: FileProblems) -> LoadedAgent:
+    """A file may hold an MCP server's key, which is not for every reader of the descriptor."""
+    secrets = literal_secrets(one.agent)
+    if not secrets:
+        return one
+    data = {"hosts": thaw(one.agent.hosts)}
+    for secret in secrets:
+        *way, last = secret.keys
+        holder = data
+        for step in way:
+            holder = holder[step]  # type: ignore[index]
+        holder[last] = "***"  # type: ignore[index]
+        detail = "looks like a literal secret, so it is served as ***."
+        found.append((one.path, one.place(replace(secret, detail=detail, severity="warning"))))
+    return replace(one, agent=one.agent.replace(**data))
