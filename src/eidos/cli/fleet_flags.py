@@ -86,8 +86,10 @@ class FleetSource(Stored):
         with working("Reading the agents"):
             files = list(read_files(self.agents, host=reading.host))
         problems = [problem for file in files for problem in file.problems]
-        print_problems((one for one in problems if one.severity == "warning"), sys.stderr)
-        agents, clashes = without_clashes(one for file in files for one in file.agents)
+        print_problems(
+            (problem for problem in problems if problem.severity == "warning"), sys.stderr
+        )
+        agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
         errors = [*errors_in(problems), *clashes]
         if errors and not agents:
             raise AgentValidationError(errors)

@@ -86,16 +86,16 @@ class ReadingFlags:
         with working("Reading the agents"):
             files = list(read_files(or_sources(paths), host=self.host))
         for file in files:
-            ids += (one.agent.id for one in file.agents)
-            chosen = [one for one in file.agents if only in (None, one.agent.id)]
+            ids += (loaded.agent.id for loaded in file.agents)
+            chosen = [loaded for loaded in file.agents if only in (None, loaded.agent.id)]
             errors = errors_in(file.problems)
             status = 1 if errors else status
             print_problems(file.problems if chosen or not only else errors, sys.stderr)
             shared = [problem for problem in file.problems if problem.severity == "warning"]
-            for one in chosen:
-                own = [one.place(problem) for problem in agent_warnings(one.agent, registry)]
+            for loaded in chosen:
+                own = [loaded.place(problem) for problem in agent_warnings(loaded.agent, registry)]
                 print_problems(own, sys.stderr)
-                agents.append((one.agent, [str(problem) for problem in (*shared, *own)]))
+                agents.append((loaded.agent, [str(problem) for problem in (*shared, *own)]))
         if only is not None and not agents:
             fix = did_you_mean(only, ids, "`eidos show` lists the ids.")
             raise EidosError(f"No agent has the id {quoted(only)}. {fix}")

@@ -38,15 +38,19 @@ def register(
     """
     with working("Reading the agents"):
         (agents, warnings), known = agents_in(or_sources(paths), reading.host), reading.vocabularies
-        warnings += (one.place(p) for one in agents for p in agent_warnings(one.agent, known))
+        warnings += (
+            loaded.place(p) for loaded in agents for p in agent_warnings(loaded.agent, known)
+        )
     print_problems(warnings, sys.stderr)
     with stored.open(create=True) as fleet, working(f"Registering {counted(len(agents), 'agent')}"):
         done = fleet.register(agents, sync=sync, tenant=stored.tenant)
     if as_json:
-        print_json([one.to_dict() for one in done])
+        print_json([registration.to_dict() for registration in done])
         return
-    sys.stdout.writelines(f"{_said(one)}\n" for one in done if one.status != "unchanged")
-    statuses = Counter(one.status for one in done)
+    sys.stdout.writelines(
+        f"{_said(registration)}\n" for registration in done if registration.status != "unchanged"
+    )
+    statuses = Counter(registration.status for registration in done)
     print(", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items())) + ".")
 
 
@@ -98,7 +102,7 @@ def find(
             width = min(40, max(len(agent.id) for agent in page.agents))
             degraded = fleet.state.degraded(tenant=source.tenant)
             for agent in page.agents:
-                names = ", ".join(one.name for one in agent.capabilities)
+                names = ", ".join(capability.name for capability in agent.capabilities)
                 state = f"; degraded: {degraded[agent.id]}" if agent.id in degraded else ""
                 print(f"{agent.id:<{width}}  {agent.name}{names and f' ({names})'}{state}")
         if page.next:
@@ -127,11 +131,11 @@ def history(
             return
         revisions = fleet.history(agent_id, tenant=source.tenant)
         if as_json:
-            print_json([one.to_dict() for one in revisions])
+            print_json([entry.to_dict() for entry in revisions])
             return
-        for one in revisions:
-            state = (one.fingerprint or "removed")[:12]
-            print(f"{one.number:>3}  {one.at:%Y-%m-%d %H:%M:%S} UTC  {state}")
+        for entry in revisions:
+            state = (entry.fingerprint or "removed")[:12]
+            print(f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}")
 
 
 def diff(

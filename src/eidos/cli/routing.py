@@ -52,7 +52,7 @@ def outcome(
             print_problems(problems, sys.stderr)
         with working(f"Recording {counted(len(ended), 'outcome')}"):
             count = fleet.record(ended, tenant=stored.tenant)
-    if any(one.result == "decline" and one.domain is None for one in ended):
+    if any(outcome.result == "decline" and outcome.domain is None for outcome in ended):
         note("warning: A decline with no domain is kept, but excludes nothing. Give its domain.")
     print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
 
@@ -96,7 +96,7 @@ def route(
 def _print_routing(routing: Routing) -> None:
     for rank, match in enumerate(routing.matches, 1):
         print(f"{rank}. {match.agent_id}  {match.score:.2f}\n   {match.reason}")
-    for one in routing.left_out:
-        print(f"Left out: {one.agent_id}, {one.status}: {one.reason}")
+    for agent in routing.left_out:
+        print(f"Left out: {agent.agent_id}, {agent.status}: {agent.reason}")
     if not routing.confident:
         print(f"Not confident: no agent fits this task{' well' if routing.matches else ''}.")

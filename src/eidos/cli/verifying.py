@@ -95,7 +95,7 @@ def _body(source: Source) -> str:
     with suppress(AgentValidationError):
         host = detect(source, named=True)
         if host and host.name in CODING_HOSTS:
-            for one in read_source(source, host).agents:
+            for loaded in read_source(source, host).agents:
                 note(f"This is an agent file for {host.name}, so only its prompt is verified.")
-                return one.agent.briefing or ""
+                return loaded.agent.briefing or ""
     return source.text

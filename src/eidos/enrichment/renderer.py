@@ -129,8 +129,10 @@ class Renderer:
     def _card(self, plain: RenderedPrompt, rewrites: list[Rewrite]) -> RenderedPrompt:
         texts = _texts(rewrites)
         capabilities = [
-            one.replace(description=texts.get(f"capability:{one.name}", one.description))
-            for one in plain.agent.capabilities
+            capability.replace(
+                description=texts.get(f"capability:{capability.name}", capability.description)
+            )
+            for capability in plain.agent.capabilities
         ]
         described = plain.agent.replace(capabilities=capabilities)
         card = render(described, plain.context, vocabularies=self._registry)

@@ -19,7 +19,9 @@ async def objection(text: str, part: Part, job: RewriteJob, checker: Checker) ->
     from eidos.verification.comparison import Comparison
     from eidos.verification.verifying import settled
 
-    allowed = part.told if job.for_card else [fact for one in job.parts for fact in one.told]
+    allowed = (
+        part.told if job.for_card else [fact for sibling in job.parts for fact in sibling.told]
+    )
     if fault := _fault_of_form(text, " ".join(fact.sentence for fact in allowed)):
         return fault
     if job.for_card and (len(text.split()) < 3 or not says_more(text, part.told[0].text)):

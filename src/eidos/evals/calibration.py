@@ -179,7 +179,7 @@ def _report(run: Run) -> Json:
                 missed.append({"case": result.id, "reasons": reasons or ["it was left unscored"]})
     whole = sum((counts[kind] for kind in _CONTROLS), Counter[str]())
     for key in ("planted", "detected", "errors"):
-        whole[key] = sum(one[key] for one in counts.values())
+        whole[key] = sum(count[key] for count in counts.values())
     summary = run.to_dict()
     return {
         **{key: summary[key] for key in ("judge", "checker", "tokens")},

@@ -75,7 +75,7 @@ def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANC
         raise EidosError(f"The tolerance is {tolerance!r}. Give a number from 0 to 5.")
     runs = read_run(a).finished(), read_run(b).finished()
     before, after = ({result.id: _seen(result) for result in run.results()} for run in runs)
-    pairs = {key: (one, after[key]) for key, one in before.items() if key in after}
+    pairs = {key: (first, after[key]) for key, first in before.items() if key in after}
     if not pairs:
         folders = " and ".join(str(run.folder) for run in runs)
         raise EidosError(f"{folders} have no case in common. Compare runs of the same cases.")
@@ -132,7 +132,7 @@ def _paired(format: RenderFormat, old: Scores, new: Scores) -> dict[str, tuple[f
     """The scores that both have. The mean is taken anew, as one judge may leave more unscored."""
     pairs = {name: (old[name], new[name]) for name in old if name in new and name != MEAN}
     if shared := [pairs[name] for name in dimensions_for(format) if name in pairs]:
-        pairs[MEAN] = fmean(one for one, _ in shared), fmean(other for _, other in shared)
+        pairs[MEAN] = fmean(first for first, _ in shared), fmean(other for _, other in shared)
     return pairs
 
 
@@ -159,7 +159,7 @@ def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[
         "cases": len(pairs),
         "errors": len(pairs) - len(scored),
         "same_text": sum(old.text == new.text for old, new in pairs),
-        "agreement": share_of(sum(one == other for one, other in gates), len(gates)),
+        "agreement": share_of(sum(first == other for first, other in gates), len(gates)),
         "kappa": kappa(gates),
         "scores": {name: _scores(values[name]) for name in measures_for(format) if name in values},
         "self_preference": _self_preference(format, scored, runs),
@@ -168,10 +168,10 @@ def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[
 
 def _scores(pairs: list[tuple[float, float]]) -> Json:
     return {
-        "a": mean_of([one for one, _ in pairs])["mean"],
+        "a": mean_of([first for first, _ in pairs])["mean"],
         "b": mean_of([other for _, other in pairs])["mean"],
-        "difference": difference_of([other - one for one, other in pairs]),
-        "close": share_of(sum(abs(one - other) <= 1 for one, other in pairs), len(pairs)),
+        "difference": difference_of([other - first for first, other in pairs]),
+        "close": share_of(sum(abs(first - other) <= 1 for first, other in pairs), len(pairs)),
     }
 
 

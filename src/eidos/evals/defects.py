@@ -109,7 +109,7 @@ def _dropped(subject: Subject, random: Random) -> str | None:
     if fact.section is Section.BRIEFING or len(required) == 1:
         sentence = _sentence_of(fact, subject, random)
         return sentence and subject.text.replace(sentence, "")
-    kept = (one for one in subject.facts if fact.id not in (one.id, one.parent))
+    kept = (other for other in subject.facts if fact.id not in (other.id, other.parent))
     return WRITERS[subject.case.format](kept)
 
 
@@ -164,7 +164,11 @@ def _padding(subject: Subject, random: Random) -> str | None:
     """Half as many words again or more: empty sentences, or the text's own once more."""
     if subject.is_card:
         return None
-    own = [one for one in said(subject.text) if one.endswith(".") and "\n" not in one]
+    own = [
+        sentence
+        for sentence in said(subject.text)
+        if sentence.endswith(".") and "\n" not in sentence
+    ]
     stock = own if own and random.random() < 0.5 else _PADDING
     wanted, added = len(subject.text) * random.uniform(0.6, 1.2), ""
     while len(added) < wanted:
@@ -192,7 +196,9 @@ def _sentence_of(fact: Fact, subject: Subject, random: Random) -> str | None:
 
 def _inserted(text: str, sentence: str, random: Random) -> str:
     """The text with a sentence added after one of its own, or else at its end."""
-    places = [one for one in said(text) if one.endswith(".") and text.count(one) == 1]
+    places = [
+        sentence for sentence in said(text) if sentence.endswith(".") and text.count(sentence) == 1
+    ]
     if not places:
         return f"{text}\n\n{sentence}"
     before = random.choice(places)

@@ -113,7 +113,9 @@ def _own_vocabularies(vocabularies: Vocabularies) -> tuple[Vocabulary, ...]:
     if vocabularies is None:
         return ()
     builtin = list(VocabularyRegistry.builtin())
-    return tuple(one for one in registry_of(vocabularies) if one not in builtin)
+    return tuple(
+        vocabulary for vocabulary in registry_of(vocabularies) if vocabulary not in builtin
+    )
 
 
 def _run(

@@ -47,7 +47,7 @@ def kappa(pairs: Sequence[tuple[bool, bool]]) -> float | None:
         return None
     first, second = (fmean(side) for side in zip(*pairs, strict=True))
     chance = first * second + (1 - first) * (1 - second)
-    agreed = fmean(one == other for one, other in pairs)
+    agreed = fmean(first == other for first, other in pairs)
     return None if chance == 1 else _rounded((agreed - chance) / (1 - chance))
 
 

@@ -85,7 +85,11 @@ def lacking(fact: Fact, text: str) -> str:
     if len(fact.sentence) < 300:
         return fact.sentence
     present = letters(text)
-    absent = [one.text for one in sentences(fact.sentence) if letters(one.text) not in present]
+    absent = [
+        sentence.text
+        for sentence in sentences(fact.sentence)
+        if letters(sentence.text) not in present
+    ]
     return brief(" ".join(absent) or fact.sentence, 600)
 
 

@@ -44,8 +44,12 @@ class ModelRenderer:
         return Candidate(
             text=prompt.content,
             enriched=prompt.enriched,
-            fallbacks=tuple((str(one.section), one.reason) for one in prompt.fallbacks),
-            failure=next((one.reason for one in prompt.fallbacks if one.failed), None),
+            fallbacks=tuple(
+                (str(fallback.section), fallback.reason) for fallback in prompt.fallbacks
+            ),
+            failure=next(
+                (fallback.reason for fallback in prompt.fallbacks if fallback.failed), None
+            ),
             usage=Usage.of(*replies),
         )
 

@@ -80,13 +80,15 @@ def _cases(
         yield from suite.read(problems)
     else:
         for file in read_files([source], host=host):
-            is_empty = any(one.code is Code.NO_AGENTS for one in file.problems)
+            is_empty = any(problem.code is Code.NO_AGENTS for problem in file.problems)
             if is_empty and (suites := _suites_in(Path(source), host)):
                 for suite in suites:
                     yield from suite.read(problems)
             else:
                 problems += file.problems
-                yield from (Case(agent=one.agent, format=f) for one in file.agents for f in formats)
+                yield from (
+                    Case(agent=loaded.agent, format=f) for loaded in file.agents for f in formats
+                )
 
 
 def _suites_in(folder: Path, host: str | None) -> list["SuiteFile"]:

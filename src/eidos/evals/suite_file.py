@@ -48,7 +48,9 @@ class SuiteFile:
         """Its valid cases. Its faults are added to `problems`."""
         if not errors_in(self.problems):
             yield from self._documents()
-        problems += (replace(one, path=one.path or str(self.path)) for one in self.problems)
+        problems += (
+            replace(problem, path=problem.path or str(self.path)) for problem in self.problems
+        )
 
     def _documents(self) -> Iterator[Case]:
         """Each document's cases, unless it has a fault that may bear on them all."""
@@ -78,7 +80,9 @@ class SuiteFile:
             return Floors.model_validate((node and node.text) or {}).to_dict()
         except AgentValidationError as error:
             placed = map((node or root).place, error.problems)
-            self.problems += (replace(one, keys=("floors", *one.keys)) for one in placed)
+            self.problems += (
+                replace(problem, keys=("floors", *problem.keys)) for problem in placed
+            )
             return {}
 
     def _case_nodes(self, root: Node) -> list[Node]:
@@ -124,10 +128,12 @@ class SuiteFile:
             return [] if faults else [fields]
         files = self._files(self._beside(node.value, "agent"))
         self.problems += (problem for file in files for problem in file.problems)
-        agents = [one.agent for file in files for one in file.agents]
+        agents = [loaded.agent for file in files for loaded in file.agents]
         chosen = [agent for agent in agents if only in (None, agent.id)]
         if agents and not chosen:
-            fix = did_you_mean(str(only), (one.id for one in agents), "`eidos show` lists the ids.")
+            fix = did_you_mean(
+                str(only), (agent.id for agent in agents), "`eidos show` lists the ids."
+            )
             detail = f"is {quoted(only)}, which no agent there has. {fix}"
             raise _fault(Code.INVALID_VALUE, detail, "agent_id")
         return chosen

@@ -21,8 +21,8 @@ def by_tenant(
     firsts: dict[tuple[str, str], Given] = {}
     tenants: dict[str, list[AgentDescriptor]] = {named: []} if named else {}
     problems: list[Problem] = []
-    for one in given:
-        agent = one.agent if isinstance(one, LoadedAgent) else one
+    for item in given:
+        agent = item.agent if isinstance(item, LoadedAgent) else item
         if not isinstance(agent, AgentDescriptor):
             raise TypeError(
                 "An agent must be an AgentDescriptor. Read files with eidos.load_all()."
@@ -32,10 +32,10 @@ def by_tenant(
         if agent.tenant not in (None, own):
             detail = f"is {quoted(agent.tenant)}, not {quoted(own)} as was asked. Drop one of them."
             faults.append(Problem(Code.CONTRADICTION, detail, ("tenant",)))
-        problems += (_placed(problem, one) for problem in faults)
+        problems += (_placed(problem, item) for problem in faults)
         if (own, agent.id) in firsts:
-            problems.append(_clash(one, firsts[own, agent.id]))
-        firsts.setdefault((own, agent.id), one)
+            problems.append(_clash(item, firsts[own, agent.id]))
+        firsts.setdefault((own, agent.id), item)
         tenants.setdefault(own, []).append(agent)
     if problems:
         raise AgentValidationError(problems)
@@ -46,10 +46,10 @@ def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], l
     """The first agent of each id in each tenant, and an error for each later one."""
     firsts: dict[tuple[str, str], LoadedAgent] = {}
     problems: list[Problem] = []
-    for one in agents:
-        first = firsts.setdefault((tenant_named(one.agent.tenant), one.agent.id), one)
-        if first is not one:
-            problems.append(one.clash(first.id_place))
+    for loaded in agents:
+        first = firsts.setdefault((tenant_named(loaded.agent.tenant), loaded.agent.id), loaded)
+        if first is not loaded:
+            problems.append(loaded.clash(first.id_place))
     return list(firsts.values()), problems
 
 
@@ -64,15 +64,15 @@ def agents_in(
     return [loaded for file in files for loaded in file.agents], problems
 
 
-def _clash(one: Given, first: Given) -> Problem:
+def _clash(item: Given, first: Given) -> Problem:
     other = first.id_place if isinstance(first, LoadedAgent) else "an earlier agent"
-    if isinstance(one, LoadedAgent):
-        return one.clash(other)
-    detail = f"is {quoted(one.id)}, and so is that of {other}. Rename one of them."
-    return Problem(Code.DUPLICATE_ID, detail, (one.id, "id"))
+    if isinstance(item, LoadedAgent):
+        return item.clash(other)
+    detail = f"is {quoted(item.id)}, and so is that of {other}. Rename one of them."
+    return Problem(Code.DUPLICATE_ID, detail, (item.id, "id"))
 
 
-def _placed(problem: Problem, one: Given) -> Problem:
-    if isinstance(one, LoadedAgent):
-        return one.place(problem)
-    return Problem(problem.code, problem.detail, (one.id, *problem.keys))
+def _placed(problem: Problem, item: Given) -> Problem:
+    if isinstance(item, LoadedAgent):
+        return item.place(problem)
+    return Problem(problem.code, problem.detail, (item.id, *problem.keys))

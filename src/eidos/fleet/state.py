@@ -134,7 +134,7 @@ class InMemoryAgentStateStore:
                 del self._entries[key]
         # Replaced and cleared entries leave their old expiries behind.
         if len(self._expiries) > 2 * len(self._entries):
-            self._expiries = sorted((one.expires_at, key) for key, one in self._entries.items())
+            self._expiries = sorted((entry.expires_at, key) for key, entry in self._entries.items())
 
 
 def instant(now: datetime | None) -> datetime:

@@ -84,7 +84,7 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 def _methods(scope: Scope) -> str:
     """FastAPI would name only those of the first route at the path."""
-    routes = (one for router in _ROUTERS for one in router.routes if isinstance(one, Route))
+    routes = (route for router in _ROUTERS for route in router.routes if isinstance(route, Route))
     fitting = (route for route in routes if route.path_regex.match(scope["path"]))
     return (
         ", ".join(sorted({method for route in fitting for method in route.methods or ()})) or "GET"

@@ -19,7 +19,7 @@ class FileSnapshot:
         self._paths = paths
         self.scanned = list(self._scan())
         homes = {Path(os.path.realpath(path)).parent for path in self.scanned}
-        watched = {*paths, *(above / MANIFEST for one in homes for above in (one, *one.parents))}
+        watched = {*paths, *(above / MANIFEST for home in homes for above in (home, *home.parents))}
         self._stamps = {path: _stamp(path) for path in watched.difference(self.scanned)}
         waiting, seen = list(self.scanned), set()
         while waiting:

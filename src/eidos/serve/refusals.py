@@ -37,8 +37,8 @@ class RefusalError(EidosError):
     def to_dict(self) -> dict[str, object]:
         """The answer as RFC 9457 has it."""
         problems = [
-            {"code": one.code.value, "field": one.field, "message": one.message}
-            for one in self.problems
+            {"code": problem.code.value, "field": problem.field, "message": problem.message}
+            for problem in self.problems
         ]
         about = {"title": self.title, "status": self.status, "detail": str(self)}
         return {**about, "problems": problems}

@@ -46,7 +46,11 @@ class Folder:
         """Grows after each reload, so that what was read before it can be told from the new."""
         self._snapshot = FileSnapshot(paths)
         agents, found = self._read()
-        faults = [one for one in errors_in([p for _, p in found]) if one.code is not Code.NO_AGENTS]
+        faults = [
+            problem
+            for problem in errors_in([p for _, p in found])
+            if problem.code is not Code.NO_AGENTS
+        ]
         if faults and not agents:
             raise AgentValidationError(dict.fromkeys(faults))
         self._apply(agents, found)
@@ -86,17 +90,19 @@ class Folder:
         for file in read_files(self._paths, host=self._host):
             found += ((file.path, problem) for problem in file.problems)
             errors = errors_in(file.problems)
-            if any(one.code is not Code.NO_AGENTS for one in errors):
+            if any(problem.code is not Code.NO_AGENTS for problem in errors):
                 broken.add(file.path)
             if file.agents and not (errors and file.path in self._good):
-                good[file.path] = tuple(_without_secrets(one, found) for one in file.agents)
-        fresh = {_key(one) for agents in good.values() for one in agents}
+                good[file.path] = tuple(_without_secrets(loaded, found) for loaded in file.agents)
+        fresh = {_key(loaded) for agents in good.values() for loaded in agents}
         lost = [path for path in self._good if path not in good]
         derived = self._derived() if lost else set()
         for path in lost:
             is_broken = not broken.isdisjoint((path, *path.parents))
             if is_broken or (os.path.exists(path) and os.path.realpath(path) not in derived):
-                good[path] = tuple(one for one in self._good[path] if _key(one) not in fresh)
+                good[path] = tuple(
+                    loaded for loaded in self._good[path] if _key(loaded) not in fresh
+                )
                 if good[path] and not is_broken:
                     detail = "This is no longer read as an agent. Mend it, or delete it."
                     found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
@@ -109,20 +115,24 @@ class Folder:
         return included_files(files) | built_files(set(map(os.path.realpath, files)))
 
     def _unique(self, found: FileProblems) -> dict[Key, LoadedAgent]:
-        def is_new(one: LoadedAgent) -> bool:
-            return _key(one) not in self._served or self._served[_key(one)].path != one.path
+        def is_new(loaded: LoadedAgent) -> bool:
+            return (
+                _key(loaded) not in self._served or self._served[_key(loaded)].path != loaded.path
+            )
 
         chosen: dict[Key, LoadedAgent] = {}
         # A copy of a file must not take the place of the agent that is being served.
-        for one in sorted((one for agents in self._good.values() for one in agents), key=is_new):
-            if (first := chosen.setdefault(_key(one), one)) is not one:
-                found.append((one.path, one.clash(first.id_place)))
+        for loaded in sorted(
+            (loaded for agents in self._good.values() for loaded in agents), key=is_new
+        ):
+            if (first := chosen.setdefault(_key(loaded), loaded)) is not loaded:
+                found.append((loaded.path, loaded.clash(first.id_place)))
         return chosen
 
     def _apply(self, agents: dict[Key, LoadedAgent], found: FileProblems) -> None:
         tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self._served}
-        for (tenant, _), one in agents.items():
-            tenants.setdefault(tenant, []).append(one)
+        for (tenant, _), loaded in agents.items():
+            tenants.setdefault(tenant, []).append(loaded)
         changes = [
             change
             for tenant, own in tenants.items()
@@ -147,7 +157,7 @@ class Folder:
                 errors.setdefault(path, []).append(problem)
         shown: dict[str, list[Problem]] = {}
         for path, problems in errors.items():
-            beneath = (one for one in self._good if one.is_relative_to(path))
+            beneath = (known for known in self._good if known.is_relative_to(path))
             files = [path] if os.path.isfile(path) else beneath
             agents = (agent for file in files for agent in self._good.get(file, ()))
             readers = {_key(agent)[0] for agent in agents} or {self._tenant}
@@ -172,16 +182,16 @@ def _unquoted(problem: Problem) -> Problem:
     return replace(problem, keys=(), detail=f"{problem.code.summary} The server's log says more.")
 
 
-def _key(one: LoadedAgent) -> Key:
-    return tenant_named(one.agent.tenant), one.agent.id
+def _key(loaded: LoadedAgent) -> Key:
+    return tenant_named(loaded.agent.tenant), loaded.agent.id
 
 
-def _without_secrets(one: LoadedAgent, found: FileProblems) -> LoadedAgent:
+def _without_secrets(loaded: LoadedAgent, found: FileProblems) -> LoadedAgent:
     """A file may hold an MCP server's key, which is not for every reader of the descriptor."""
-    secrets = literal_secrets(one.agent)
+    secrets = literal_secrets(loaded.agent)
     if not secrets:
-        return one
-    data = {"hosts": thaw(one.agent.hosts)}
+        return loaded
+    data = {"hosts": thaw(loaded.agent.hosts)}
     for secret in secrets:
         *way, last = secret.keys
         holder = data
@@ -189,5 +199,7 @@ def _without_secrets(one: LoadedAgent, found: FileProblems) -> LoadedAgent:
             holder = holder[step]  # type: ignore[index]
         holder[last] = "***"  # type: ignore[index]
         detail = "looks like a literal secret, so it is served as ***."
-        found.append((one.path, one.place(replace(secret, detail=detail, severity="warning"))))
-    return replace(one, agent=one.agent.replace(**data))
+        found.append(
+            (loaded.path, loaded.place(replace(secret, detail=detail, severity="warning")))
+        )
+    return replace(loaded, agent=loaded.agent.replace(**data))

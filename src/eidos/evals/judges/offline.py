@@ -46,9 +46,19 @@ class OfflineJudge:
         if case.original:
             assessed[PROXIMITY] = await proximity(subject.text, case.original, self._checker)
         return Verdict(
-            scores={name: one.score for name, one in assessed.items() if one.score is not None},
-            unscored={name: _UNSCORED[name] for name, one in assessed.items() if one.score is None},
-            findings=tuple(f for one in assessed.values() for f in one.findings[:_MOST_FINDINGS]),
+            scores={
+                name: assessment.score
+                for name, assessment in assessed.items()
+                if assessment.score is not None
+            },
+            unscored={
+                name: _UNSCORED[name]
+                for name, assessment in assessed.items()
+                if assessment.score is None
+            },
+            findings=tuple(
+                f for assessment in assessed.values() for f in assessment.findings[:_MOST_FINDINGS]
+            ),
         )
 
     def close(self) -> None:
@@ -72,7 +82,7 @@ def _from_verification(dimension: str, subject: Subject, found: Verification) ->
     lost = found.missing_facts if (dimension == COMPLETENESS) == subject.is_card else ()
     added = found.unsupported if dimension == FIDELITY else ()
     findings = [
-        *(Finding(dimension=dimension, note="Not declared:", quote=one) for one in added),
+        *(Finding(dimension=dimension, note="Not declared:", quote=sentence) for sentence in added),
         *(_loss(dimension, subject, fact) for fact in lost),
     ]
     if not findings:

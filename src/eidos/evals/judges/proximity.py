@@ -19,8 +19,12 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     A word counts only if it is negated in both or in neither. A sentence that is in other words
     counts whole if the checker finds it in the render.
     """
-    rendered = {one.text: _telling(one.text) for one in sentences(text)}
-    source = {one.text: words for one in sentences(original) if (words := _telling(one.text))}
+    rendered = {sentence.text: _telling(sentence.text) for sentence in sentences(text)}
+    source = {
+        sentence.text: words
+        for sentence in sentences(original)
+        if (words := _telling(sentence.text))
+    }
     if not source:
         return Assessment(None, [])
     has, had = _pooled(rendered.values()), _pooled(source.values())

@@ -14,7 +14,7 @@ def junit(report: Json, results: Callable[[], Iterable[Result]]) -> Iterator[str
     formats = report["formats"]
     # A run that is not whole must not look green for lack of a failed case.
     is_partial = bool(report["unfinished"] or report["unread"])
-    totals = [sum(one[key] for one in formats.values()) + is_partial for key in _COUNTS]
+    totals = [sum(summary[key] for summary in formats.values()) + is_partial for key in _COUNTS]
     yield '<?xml version="1.0" encoding="utf-8"?>\n'
     yield _opening("testsuites", "eidos", *totals)
     for format, summary in formats.items():

@@ -30,16 +30,18 @@ def run_text(report: Json) -> str:
 def calibration_text(report: Json) -> str:
     """A calibration's report."""
     table = [["defect", "detected", "95% interval", "false alarms", "errors"]]
-    for kind, one in {**report["kinds"], "all": report}.items():
-        detection, alarms = one["detection"], _share(one["false_alarms"])
+    for kind, rates in {**report["kinds"], "all": report}.items():
+        detection, alarms = rates["detection"], _share(rates["false_alarms"])
         interval = " to ".join(f"{end:.0%}" for end in detection["interval"] or ()) or "-"
-        table.append([kind, _share(detection), interval, alarms, f"{one['errors']:,}"])
+        table.append([kind, _share(detection), interval, alarms, f"{rates['errors']:,}"])
     lines = [*_table(table), ""]
     for format, floors in report["floors"].items():
         table = [[format, "lowest clean", "another agent's best", "suggested floor"]]
-        for name, one in floors.items():
-            suggested = number(one["lowest_clean"]) if one["separates"] else "does not separate"
-            table.append([name, number(one["lowest_clean"]), number(one["other_agent"]), suggested])
+        for name, floor in floors.items():
+            suggested = number(floor["lowest_clean"]) if floor["separates"] else "does not separate"
+            table.append(
+                [name, number(floor["lowest_clean"]), number(floor["other_agent"]), suggested]
+            )
         lines += [*_table(table), ""]
     lines += [*_listed("MISSED", report["missed"]), *_listed("FALSE ALARM", report["alarms"])]
     lines += _listed("ERROR", report["unjudged"])
@@ -62,20 +64,20 @@ def comparison_text(report: Json) -> str:
         + (f", worded by {run['model']}" if run["model"] else "")
         for label, run in (("A", report["a"]), ("B", report["b"]))
     ]
-    for format, one in report["formats"].items():
+    for format, summary in report["formats"].items():
         table = [["", "A", "B", "B - A", "95% interval", "pairs", "within a point"]]
-        for name, row in one["scores"].items():
+        for name, row in summary["scores"].items():
             change = row["difference"]
             shift = number(change["mean"], "+"), span(change["interval"], "+"), str(change["count"])
             table.append([name, number(row["a"]), number(row["b"]), *shift, _share(row["close"])])
         lines += [
             "",
-            f"{format}: {counted(one['cases'], 'case')} in both, {one['same_text']:,} with the "
-            f"same text, {one['errors']:,} with an error",
-            *(_table(table) if one["scores"] else ()),
-            f"  Agreement on pass or fail: {_share(one['agreement'])}, "
-            f"kappa {number(one['kappa'])}.",
-            *_flattery(one["self_preference"]),
+            f"{format}: {counted(summary['cases'], 'case')} in both, "
+            f"{summary['same_text']:,} with the same text, {summary['errors']:,} with an error",
+            *(_table(table) if summary["scores"] else ()),
+            f"  Agreement on pass or fail: {_share(summary['agreement'])}, "
+            f"kappa {number(summary['kappa'])}.",
+            *_flattery(summary["self_preference"]),
         ]
     lines += ["", *_listed("REGRESSED", report["regressed"]), *_listed("ERROR", report["unjudged"])]
     lines += (

@@ -45,7 +45,7 @@ def headline(report: Json) -> str:
     if report["passed"]:
         # Structural text stood in for a model that was down, which must not read as its success.
         worded = (summary["enrichment"] for summary in report["formats"].values())
-        failures = sum(one["model_failures"] for one in worded if one)
+        failures = sum(summary["model_failures"] for summary in worded if summary)
         caveat = f", but in {failures:,} a call failed and structural text was judged"
         return f"Passed: {cases}{caveat if failures else ''}."
     reasons = [f"{len(report['failures']):,} of {cases} failed"]

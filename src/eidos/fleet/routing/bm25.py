@@ -53,7 +53,7 @@ class WordIndex:
         places = (pairs % size + len(self._lengths)).astype(np.intc)
         counts = np.bincount(pair_of[: sum(lengths)], minlength=len(pairs)).astype(np.float32)
         lessons = np.zeros(len(pairs), np.float32)
-        lessons[pair_of[sum(lengths) :]] = [pull for one in learned for pull in one.values()]
+        lessons[pair_of[sum(lengths) :]] = [pull for lesson in learned for pull in lesson.values()]
 
         self._lengths.extend(lengths)
         starts = np.searchsorted(pairs, np.arange(len(numbers) + 1) * size).tolist()

@@ -47,7 +47,7 @@ class Profile:
 def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
     """The profile of a descriptor, given as plain data, with its latest outcomes."""
     capabilities = agent.get("capabilities", ())
-    texts = {one["name"]: _capability_texts(one) for one in capabilities}
+    texts = {capability["name"]: _capability_texts(capability) for capability in capabilities}
     name, description = _spaced(agent["name"]), agent.get("description")
     about = [f"{name}: {description}"[:READ]] if description else []
     if not description and not any(c.get("description") or c.get("examples") for c in capabilities):
@@ -56,10 +56,10 @@ def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
         about = [f"{name}: {text}" for text in (goals, start) if text]
 
     domains: dict[str, float | None] = {}
-    for one in capabilities:
-        for domain in one.get("excluded_domains", ()):
+    for capability in capabilities:
+        for domain in capability.get("excluded_domains", ()):
             domains.setdefault(domain.casefold(), None)
-        for domain, confidence in one.get("epistemic_domains", {}).items():
+        for domain, confidence in capability.get("epistemic_domains", {}).items():
             domains[domain.casefold()] = max(confidence, domains.get(domain.casefold()) or 0)
     return Profile(agent["id"], agent["name"], about or [name], texts, *_record(outcomes), domains)
 

@@ -66,6 +66,6 @@ class Routing:
             "task": self.task,
             "confident": self.confident,
             "matches": [match.to_dict() for match in self.matches],
-            "left_out": [one.to_dict() for one in self.left_out],
+            "left_out": [agent.to_dict() for agent in self.left_out],
             "method": self.method,
         }

@@ -90,13 +90,19 @@ class Router:
         if clock < followed.clock or followed.index.is_wasteful:
             followed.index, followed.clock = Index(), 0
         for batch in changed_since(self._database, self._log, tenant, followed.clock):
-            profiles = [profile_of(one.descriptor, one.outcomes) for one in batch if one.descriptor]
+            profiles = [
+                profile_of(change.descriptor, change.outcomes)
+                for change in batch
+                if change.descriptor
+            ]
             vectors = None
             if self._embedder:
-                texts = (text for one in profiles for text in (*one.declared, *one.lessons))
+                texts = (
+                    text for profile in profiles for text in (*profile.declared, *profile.lessons)
+                )
                 vectors = vectors_of(self._database, tenant, self._embedder, width, texts)
-            for one in batch:
-                followed.index.drop(one.agent_id)
+            for change in batch:
+                followed.index.drop(change.agent_id)
             followed.index.add(profiles, vectors)
         followed.clock = clock
 

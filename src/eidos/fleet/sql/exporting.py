@@ -68,7 +68,9 @@ def export_file(database: Database, path: Path, tenant: str | None) -> dict[str,
 
 def _has_tenant(connection: Connection, tenant: str) -> bool:
     columns = (table.c.tenant for table in KINDS.values())
-    return any(connection.scalar(select(one).where(one == tenant).limit(1)) for one in columns)
+    return any(
+        connection.scalar(select(column).where(column == tenant).limit(1)) for column in columns
+    )
 
 
 def _is_database(path: Path) -> bool:

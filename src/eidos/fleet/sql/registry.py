@@ -78,14 +78,16 @@ class Registry:
         with self._database.writing() as connection:
             for tenant in sorted(wanted):  # One order of locks, so no deadlock.
                 clock = self.tick(connection, tenant)
-                new: dict[str, AgentDescriptor | None] = {one.id: one for one in wanted[tenant]}
+                new: dict[str, AgentDescriptor | None] = {
+                    agent.id: agent for agent in wanted[tenant]
+                }
                 heads = heads_of(connection, tenant, None if sync else new)
                 gone = (key for key, head in heads.items() if head.fingerprint and key not in new)
                 new |= dict.fromkeys(sorted(gone))
                 for ids in batches(new):
                     changes = {agent_id: new[agent_id] for agent_id in ids}
                     done += self._write(connection, tenant, changes, heads, clock, now)
-            if all(one.status == "unchanged" for one in done):
+            if all(registration.status == "unchanged" for registration in done):
                 connection.rollback()
         return done
 
@@ -148,7 +150,9 @@ class Registry:
         if re.fullmatch("[0-9]{1,7}", revision):
             return int(revision)
         history = self.history(tenant, agent_id) if len(revision) >= 8 else []
-        fitting = (one.number for one in history if (one.fingerprint or "").startswith(revision))
+        fitting = (
+            entry.number for entry in history if (entry.fingerprint or "").startswith(revision)
+        )
         return max(fitting, default=0)
 
     def _write(

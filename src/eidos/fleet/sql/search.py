@@ -111,7 +111,7 @@ def _belongs(
 def _agents(
     database: Database, tenant: str, tier: _Tier, after: str, size: int
 ) -> Iterator[AgentDescriptor]:
-    others = {f"other{n}": one for n, one in enumerate((*tier.all_of, *tier.none_of))}
+    others = {f"other{n}": key for n, key in enumerate((*tier.all_of, *tier.none_of))}
 
     def rows(first: int | None, after: str) -> Iterator[Any]:
         query = _query(first is not None, len(tier.all_of), len(tier.none_of))

@@ -60,7 +60,7 @@ class OnnxEmbedder:
                 f"The embedding model {model!r} cannot be loaded ({type(error).__name__}). "
                 "Delete its files and download them again."
             ) from None
-        self._inputs = [one.name for one in self._session.get_inputs()]
+        self._inputs = [node.name for node in self._session.get_inputs()]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text, from its first 256 tokens."""

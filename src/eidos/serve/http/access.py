@@ -60,7 +60,8 @@ class Access:
         public_cards: bool = True,
     ) -> None:
         self._callers = {
-            _digest(one.token.encode()): Caller(one.tenant or tenant, one.scope) for one in tokens
+            _digest(token.token.encode()): Caller(token.tenant or tenant, token.scope)
+            for token in tokens
         }
         self.is_protected = bool(self._callers)
         self.public_cards = public_cards
@@ -110,15 +111,15 @@ def read_tokens(path: Path) -> list[Token]:
     records = read_records(path, "tokens", Token, problems)
     errors = [_without_values(problem) for problem in errors_in(problems)]
     seen: set[str] = set()
-    for one, node in records:
-        if one.token in seen:
+    for token, node in records:
+        if token.token in seen:
             detail = "is listed twice. Give each item its own."
             problem = node.place(Problem(Code.DUPLICATE_NAME, detail, ("token",)))
             errors.append(replace(problem, path=str(path)))
-        seen.add(one.token)
+        seen.add(token.token)
     if errors or not records:
         raise AgentValidationError(errors or [Problem(Code.EMPTY_FILE, _FORM, path=str(path))])
-    return [one for one, _ in records]
+    return [token for token, _ in records]
 
 
 def _without_values(problem: Problem) -> Problem:

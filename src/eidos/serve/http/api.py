@@ -68,7 +68,7 @@ async def register_agents(
     """Store all of these agents, or none."""
     register = partial(service.fleet.register, body.agents, sync=body.sync, tenant=tenant)
     done = await service.writes.call(register)
-    return as_json({"registrations": [one.to_dict() for one in done]})
+    return as_json({"registrations": [registration.to_dict() for registration in done]})
 
 
 @router.get("/agents/{id}", response_model=AgentDescriptor, tags=["agents"])
@@ -119,9 +119,9 @@ async def list_revisions(
 ) -> Response:
     """An agent's history, even after its removal."""
     history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
-    page = [one for one in history if one.number > after][:limit]
+    page = [entry for entry in history if entry.number > after][:limit]
     following = page[-1].number if page and page[-1] != history[-1] else None
-    return as_json({"revisions": [one.to_dict() for one in page], "next": following})
+    return as_json({"revisions": [entry.to_dict() for entry in page], "next": following})
 
 
 @router.get("/agents/{id}/diff", response_model=schemas.Changes, tags=["agents"])
@@ -215,7 +215,7 @@ async def list_outcomes(
     """The agent's latest outcomes, newest first."""
     latest = partial(service.fleet.outcomes, agent_id, limit=limit, tenant=tenant)
     return await service.reads.call(
-        lambda: as_json({"outcomes": [one.to_dict() for one in latest()]})
+        lambda: as_json({"outcomes": [outcome.to_dict() for outcome in latest()]})
     )
 
 

@@ -48,7 +48,7 @@ def document(app: FastAPI, access: Access) -> dict[str, Any]:
     for unused in ("HTTPValidationError", "ValidationError"):
         components["schemas"].pop(unused, None)
     content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
-    for operation in (one for path in whole["paths"].values() for one in path.values()):
+    for operation in (operation for path in whole["paths"].values() for operation in path.values()):
         name = operation["operationId"]
         refusals = _ALWAYS | _BY_OPERATION.get(name, {})
         refusals |= _WITH_A_BODY if "requestBody" in operation else {}

@@ -70,4 +70,4 @@ async def get_health(service: Served, request: Request) -> Response:
     caller: Caller = request.scope[CALLER]
     await service.reads.call(service.fleet.ping)
     errors = service.errors(caller.tenant) if caller.scope != "cards" else []
-    return as_json({"status": "ok", "problems": [one.to_dict() for one in errors]})
+    return as_json({"status": "ok", "problems": [problem.to_dict() for problem in errors]})

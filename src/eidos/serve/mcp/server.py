@@ -114,15 +114,15 @@ async def _list_prompts(
     agents, cursor = await _page(service, tenant, params)
     prompts = [
         types.Prompt(
-            name=one.id,
-            title=one.name,
-            description=one.description,
+            name=agent.id,
+            title=agent.name,
+            description=agent.description,
             arguments=[
                 types.PromptArgument(name=name, description=meaning, required=False)
-                for name, meaning in boxes_of(one).items()
+                for name, meaning in boxes_of(agent).items()
             ],
         )
-        for one in agents
+        for agent in agents
     ]
     return types.ListPromptsResult(prompts=prompts, next_cursor=cursor)
 
@@ -144,13 +144,13 @@ async def _list_resources(
     agents, cursor = await _page(service, tenant, params)
     resources = [
         types.Resource(
-            uri=f"eidos://agents/{quote(one.id, safe='')}",
-            name=one.id,
-            title=one.name,
-            description=one.description,
+            uri=f"eidos://agents/{quote(agent.id, safe='')}",
+            name=agent.id,
+            title=agent.name,
+            description=agent.description,
             mime_type="application/json",
         )
-        for one in agents
+        for agent in agents
     ]
     return types.ListResourcesResult(resources=resources, next_cursor=cursor)
 

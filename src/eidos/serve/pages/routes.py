@@ -71,8 +71,14 @@ def _search(
 
 def _holds(agent: AgentDescriptor, words: list[str]) -> bool:
     texts = [agent.id, agent.name, agent.description, agent.slot]
-    for one in agent.capabilities:
-        texts += (one.name, one.title, one.description, *one.tags, *one.epistemic_domains)
+    for capability in agent.capabilities:
+        texts += (
+            capability.name,
+            capability.title,
+            capability.description,
+            *capability.tags,
+            *capability.epistemic_domains,
+        )
     text = "\n".join(filter(None, texts)).casefold()
     return all(word in text for word in words)
 
@@ -87,8 +93,8 @@ async def agent_page(service: Served, tenant: Tenant, agent_id: AgentId, form: F
     async def in_each_format(context: AgentPromptContext, enrich: bool) -> list[RenderedPrompt]:
         # Only the format on show is worth a model's time.
         return [
-            await render(context.with_format(one), enrich=enrich and one is context.format)
-            for one in RenderFormat
+            await render(context.with_format(option), enrich=enrich and option is context.format)
+            for option in RenderFormat
         ]
 
     try:
@@ -123,8 +129,8 @@ async def revision_page(
     """What a revision changed: against another, or else the last before it that is no removal."""
     agent = await service.agent(tenant, agent_id, number)
     history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
-    kept = [one.number for one in history if one.fingerprint]
-    earlier = max((one for one in kept if one < number), default=None)
+    kept = [entry.number for entry in history if entry.fingerprint]
+    earlier = max((kept_number for kept_number in kept if kept_number < number), default=None)
     against = earlier if against is None else against
     if against is None:
         before = AgentDescriptor(id=agent.id, name=agent.name)
@@ -136,10 +142,10 @@ async def revision_page(
             "revision.html",
             tenant=tenant,
             agent=agent,
-            revision=next(one for one in history if one.number == number),
+            revision=next(entry for entry in history if entry.number == number),
             against=against,
             earlier=earlier,
-            later=min((one for one in kept if one > number), default=None),
+            later=min((kept_number for kept_number in kept if kept_number > number), default=None),
             last=history[-1].number,
             changes=await service.diff(before, agent),
         )

@@ -62,7 +62,9 @@ class ClaudeCliBackend:
 def _program() -> str | None:
     """On Windows, `shutil.which` would prefer a `claude` in the working folder."""
     names = ("claude.exe", "claude.cmd", "claude.bat") if sys.platform == "win32" else ("claude",)
-    paths = (os.path.join(one, name) for one in os.get_exec_path() if one for name in names)
+    paths = (
+        os.path.join(folder, name) for folder in os.get_exec_path() if folder for name in names
+    )
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
