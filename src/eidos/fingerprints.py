@@ -1,8 +1,10 @@
-"""Hashes that key cached work by all that decided it."""
+"""Hashes of data and of source code, for use as cache keys."""
 
 import hashlib
 import json
+from collections.abc import Iterator
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 
 def fingerprint(*parts: object) -> str:
@@ -11,7 +13,13 @@ def fingerprint(*parts: object) -> str:
 
 
 def code_fingerprint(*packages: str) -> str:
-    """A hash of these packages' own modules, so that no verdict outlives a change to its code."""
-    folders = (sorted(files(name).iterdir(), key=lambda one: one.name) for name in packages)
-    sources = (one for folder in folders for one in folder if one.name.endswith(".py"))
-    return fingerprint(*(source.read_text("utf-8") for source in sources))
+    """A hash of the name and source of every module in these packages and their sub-packages."""
+    return fingerprint(*(module for name in packages for module in _modules(files(name), name)))
+
+
+def _modules(folder: Traversable, prefix: str) -> Iterator[tuple[str, str]]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _modules(entry, f"{prefix}/{entry.name}")
+        elif entry.name.endswith(".py"):
+            yield f"{prefix}/{entry.name}", entry.read_text("utf-8")

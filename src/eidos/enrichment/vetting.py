@@ -80,5 +80,6 @@ def _repeats(text: str) -> int:
 
 @functools.cache
 def rules_fingerprint() -> str:
-    """A hash of the code that reaches a verdict, so that none outlives a change to that code."""
-    return code_fingerprint("eidos.enrichment", "eidos.verification")
+    """A hash of the code that accepts a rewrite. A change to it invalidates cached verdicts."""
+    packages = "eidos.enrichment", "eidos.verification", "eidos.rendering", "eidos.syntax"
+    return code_fingerprint(*packages)
