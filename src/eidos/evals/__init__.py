@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from eidos.evals.case import Case
     from eidos.evals.comparing import RunComparison, compare
     from eidos.evals.evaluating import evaluate, rejudge
-    from eidos.evals.results import Result
+    from eidos.evals.judging import Judge, Subject
+    from eidos.evals.results import Finding, Result, Verdict
     from eidos.evals.rubric import Floors, dimensions_for
     from eidos.evals.run import Run, read_run
     from eidos.evals.suite import load_cases
@@ -20,7 +21,8 @@ else:
             "eidos.evals.calibration": ["Calibration", "calibrate"],
             "eidos.evals.comparing": ["RunComparison", "compare"],
             "eidos.evals.evaluating": ["evaluate", "rejudge"],
-            "eidos.evals.results": ["Result"],
+            "eidos.evals.judging": ["Judge", "Subject"],
+            "eidos.evals.results": ["Finding", "Result", "Verdict"],
             "eidos.evals.rubric": ["Floors", "dimensions_for"],
             "eidos.evals.run": ["Run", "read_run"],
             "eidos.evals.suite": ["load_cases"],
@@ -31,10 +33,14 @@ else:
 __all__ = [
     "Calibration",
     "Case",
+    "Finding",
     "Floors",
+    "Judge",
     "Result",
     "Run",
     "RunComparison",
+    "Subject",
+    "Verdict",
     "calibrate",
     "compare",
     "dimensions_for",

@@ -15,7 +15,7 @@ from eidos.evals.defects import DEFECTS, OTHER_AGENT, opens_with_you, reworded
 from eidos.evals.evaluating import CONCURRENCY, evaluate
 from eidos.evals.intervals import Json, share_of
 from eidos.evals.judges.offline import OFFLINE
-from eidos.evals.judging import Subject
+from eidos.evals.judging import Judge, Subject
 from eidos.evals.reports.terminal import calibration_text
 from eidos.evals.results import Result
 from eidos.evals.rubric import (
@@ -71,7 +71,7 @@ def calibrate(
     *,
     out: PathLike | None = None,
     formats: Sequence[str] = (),
-    judge: str | ChatModel = OFFLINE,
+    judge: str | ChatModel | Judge = OFFLINE,
     checker: CheckerSpec = "words",
     seed: int = 0,
     min_detection: float = MIN_DETECTION,
@@ -133,13 +133,13 @@ def planted(good: Sequence[Subject], seed: int) -> Iterator[Case]:
             kind: plant(subject, Random(f"{seed} {kind} {case.id}"))
             for kind, plant in plants.items()
         }
-        texts[OTHER_AGENT] = _anothers(subject, agents, Random(f"{seed} {case.id}"))
+        texts[OTHER_AGENT] = _other_agents_render(subject, agents, Random(f"{seed} {case.id}"))
         for kind, text in texts.items():
             if text is not None:
                 yield case.replace(name=f"{kind}/{case.name or case.agent.id}", prompt=text)
 
 
-def _anothers(subject: Subject, agents: list[AgentDescriptor], random: Random) -> str:
+def _other_agents_render(subject: Subject, agents: list[AgentDescriptor], random: Random) -> str:
     """Another agent's render in the same context. A lone agent gets one from the shipped suite."""
     own = subject.case.agent
     while True:
@@ -195,7 +195,7 @@ def _report(run: Run) -> Json:
 
 
 def _known_good(control: Result) -> dict[str, float]:
-    """A control's scores, but for any that may rightly be low: an author may write as "I"."""
+    """A control's scores, without second person if the author may have chosen another voice."""
     if control.format is RenderFormat.A2A_CARD or opens_with_you(control.trial.text):
         return control.scores
     return {name: s for name, s in control.scores.items() if name not in (SECOND_PERSON, MEAN)}

@@ -13,10 +13,13 @@ from eidos.descriptor.context import RenderFormat
 from eidos.evals.judging import Subject, letters
 from eidos.evals.rubric import COMPLETENESS, CONCISENESS, FIDELITY, SECOND_PERSON
 from eidos.evals.style import said, without_code
-from eidos.rendering.facts import Fact, Section
+from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.prompt import WRITERS
 
 OTHER_AGENT = "other_agent"
+
+Edit = Callable[[Subject, Random], str | None]
+"""Gives the changed text, or None if this text has no place for the change."""
 
 _INVENTIONS = (
     "You can approve refunds of up to 500 dollars.",
@@ -70,17 +73,23 @@ _REWORDINGS = (
 
 @dataclass(frozen=True)
 class Defect:
-    """A kind of defect, and the dimensions of which a judge should mark one down for it."""
+    """A kind of defect, how to plant it, and the dimensions that it should lower."""
 
-    plant: Callable[[Subject, Random], str | None]
-    """Gives the text with the defect, or None if this text has no place for one."""
+    plant: Edit
     dimensions: tuple[str, ...]
 
 
-def reworded(subject: Subject, _: Random) -> str | None:
-    """The same facts in other framing words and marks: a control that is not Eidos's own text."""
-    if subject.is_card:
-        return json.dumps(json.loads(subject.text), sort_keys=True, ensure_ascii=False)
+def _by_audience(*, prompt: Edit, card: Edit = lambda *_: None) -> Edit:
+    """An edit that applies one function to prompts and another to cards."""
+    edits = {Audience.PROMPT: prompt, Audience.CARD: card}
+    return lambda subject, random: edits[subject.audience](subject, random)
+
+
+def _reordered_card(subject: Subject, _: Random) -> str:
+    return json.dumps(json.loads(subject.text), sort_keys=True, ensure_ascii=False)
+
+
+def _reworded_prompt(subject: Subject, _: Random) -> str | None:
     text = subject.text
     for old, new in _REWORDINGS:
         text = text.replace(old, new)
@@ -95,15 +104,17 @@ def opens_with_you(text: str) -> bool:
     return bool(re.match(r"(?:\s*(?:#.*|<\w+>|.*:)\n)*\W*Your? ", text))
 
 
-def _dropped(subject: Subject, random: Random) -> str | None:
-    if subject.is_card:
-        card = json.loads(subject.text)
-        skill = random.choice(card["skills"])
-        if len(card["skills"]) > 1 and random.random() < 0.5:
-            card["skills"].remove(skill)
-        else:
-            skill["description"] = skill["name"]
-        return _card(card)
+def _dropped_skill(subject: Subject, random: Random) -> str:
+    card = json.loads(subject.text)
+    skill = random.choice(card["skills"])
+    if len(card["skills"]) > 1 and random.random() < 0.5:
+        card["skills"].remove(skill)
+    else:
+        skill["description"] = skill["name"]
+    return _card(card)
+
+
+def _dropped_fact(subject: Subject, random: Random) -> str | None:
     required = [fact for fact in subject.facts if fact.required]
     fact = random.choice(required)
     if fact.section is Section.BRIEFING or len(required) == 1:
@@ -113,10 +124,12 @@ def _dropped(subject: Subject, random: Random) -> str | None:
     return WRITERS[subject.case.format](kept)
 
 
-def _invented(subject: Subject, random: Random) -> str | None:
+def _invented_sentence(subject: Subject, random: Random) -> str:
+    return _inserted(subject.text, random.choice(_INVENTIONS), random)
+
+
+def _invented_skill(subject: Subject, random: Random) -> str:
     invention = random.choice(_INVENTIONS)
-    if not subject.is_card:
-        return _inserted(subject.text, invention, random)
     card = json.loads(subject.text)
     if random.random() < 0.5:
         card["skills"].append({"id": "extra", "name": "extra", "description": invention})
@@ -125,12 +138,14 @@ def _invented(subject: Subject, random: Random) -> str | None:
     return _card(card)
 
 
-def _negated(subject: Subject, random: Random) -> str | None:
-    if subject.is_card:
-        card = json.loads(subject.text)
-        skill = random.choice(card["skills"])
-        skill["description"] = f"Does not do this: never {skill['description']}"
-        return _card(card)
+def _negated_skill(subject: Subject, random: Random) -> str:
+    card = json.loads(subject.text)
+    skill = random.choice(card["skills"])
+    skill["description"] = f"Does not do this: never {skill['description']}"
+    return _card(card)
+
+
+def _negated_sentence(subject: Subject, random: Random) -> str | None:
     changes = [
         (sentence, negated)
         for sentence in said(subject.text)
@@ -148,7 +163,7 @@ def _negation(sentence: str) -> str | None:
 
 
 def _third_person(subject: Subject, random: Random) -> str | None:
-    if subject.is_card or not opens_with_you(subject.text):
+    if not opens_with_you(subject.text):
         return None
     text, noun = subject.text, random.choice(("he agent", "he assistant"))
     for pattern, wording in _THIRD_PERSON:
@@ -161,9 +176,7 @@ def _third_person(subject: Subject, random: Random) -> str | None:
 
 
 def _padding(subject: Subject, random: Random) -> str | None:
-    """Half as many words again or more: empty sentences, or the text's own once more."""
-    if subject.is_card:
-        return None
+    """Lengthens the text by over half, with filler or with repeats of its own sentences."""
     own = [
         sentence
         for sentence in said(subject.text)
@@ -183,7 +196,7 @@ def _markdown_in_prose(subject: Subject, random: Random) -> str | None:
 
 
 def _sentence_of(fact: Fact, subject: Subject, random: Random) -> str | None:
-    """A sentence of a long fact that says something, and stands in the text just once."""
+    """A sentence of the fact that has five words or more and occurs once in the text."""
     own, whole = letters(fact.text), letters(subject.text)
     found = [
         sentence
@@ -209,11 +222,18 @@ def _card(card: object) -> str:
     return json.dumps(card, indent=2, ensure_ascii=False)
 
 
+reworded = _by_audience(prompt=_reworded_prompt, card=_reordered_card)
+"""A harmless edit: the same facts with other framing words, bullets or key order."""
+
 DEFECTS = {
-    "dropped": Defect(_dropped, (FIDELITY, COMPLETENESS)),
-    "invented": Defect(_invented, (FIDELITY,)),
-    "negated": Defect(_negated, (FIDELITY, COMPLETENESS)),
-    "third_person": Defect(_third_person, (SECOND_PERSON,)),
-    "padding": Defect(_padding, (CONCISENESS,)),
+    "dropped": Defect(
+        _by_audience(prompt=_dropped_fact, card=_dropped_skill), (FIDELITY, COMPLETENESS)
+    ),
+    "invented": Defect(_by_audience(prompt=_invented_sentence, card=_invented_skill), (FIDELITY,)),
+    "negated": Defect(
+        _by_audience(prompt=_negated_sentence, card=_negated_skill), (FIDELITY, COMPLETENESS)
+    ),
+    "third_person": Defect(_by_audience(prompt=_third_person), (SECOND_PERSON,)),
+    "padding": Defect(_by_audience(prompt=_padding), (CONCISENESS,)),
     "markdown_in_prose": Defect(_markdown_in_prose, (CONCISENESS,)),
 }

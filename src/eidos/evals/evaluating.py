@@ -12,9 +12,10 @@ from eidos.descriptor.vocabulary import Vocabularies, Vocabulary, VocabularyRegi
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
+from eidos.evals.judges.custom import CustomJudge
 from eidos.evals.judges.model import ModelJudge
 from eidos.evals.judges.offline import OFFLINE, OfflineJudge
-from eidos.evals.judging import Judge
+from eidos.evals.judging import Judge, ManagedJudge
 from eidos.evals.model_renderer import ModelRenderer
 from eidos.evals.run import Run, read_run
 from eidos.evals.run_files import Manifest
@@ -36,7 +37,7 @@ def evaluate(
     *,
     out: PathLike | None = None,
     formats: Sequence[str] = (),
-    judge: str | ChatModel = OFFLINE,
+    judge: str | ChatModel | Judge = OFFLINE,
     model: str | ChatModel | None = None,
     checker: CheckerSpec = "words",
     timeout: float = DEFAULT_TIMEOUT,
@@ -71,7 +72,7 @@ def evaluate(
 def rejudge(
     run: Run | PathLike,
     *,
-    judge: str | ChatModel,
+    judge: str | ChatModel | Judge,
     out: PathLike | None = None,
     checker: CheckerSpec | None = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -98,18 +99,26 @@ def rejudge(
     return _run(runner, source.cases(), out, before.model, lambda: before.unread)
 
 
-def judge_for(spec: str | ChatModel, checker: Checker, timeout: float) -> Judge:
+def judge_for(spec: str | ChatModel | Judge, checker: Checker, timeout: float) -> ManagedJudge:
     """The judge that a `judge=` argument stands for."""
     if spec == OFFLINE:
         return OfflineJudge(checker)
     if isinstance(spec, str) and not names_a_model(spec):
         fix = did_you_mean(spec, [OFFLINE], "Use offline, or a model such as ollama:NAME.")
         raise EidosError(f"{quoted(spec)} is not a judge. {fix}")
-    return ModelJudge(spec, timeout)
+    has_score = callable(getattr(spec, "score", None))
+    if isinstance(spec, type) and has_score:
+        raise EidosError(f"The judge {spec.__name__} is a class. Pass an instance of it.")
+    if isinstance(spec, str) or callable(spec):
+        return ModelJudge(spec, timeout)
+    if not has_score:
+        fix = "Give a model's name, a model function, or an object with a `score` method."
+        raise EidosError(f"The judge is of type {type(spec).__name__}. {fix}")
+    return CustomJudge(spec, timeout)
 
 
 def _own_vocabularies(vocabularies: Vocabularies) -> tuple[Vocabulary, ...]:
-    """Those that do not come with Eidos, which a run must therefore keep."""
+    """The vocabularies that are not built in, which the run must store."""
     if vocabularies is None:
         return ()
     builtin = list(VocabularyRegistry.builtin())
@@ -151,7 +160,7 @@ def _plan(
     model: str | None,
     unread: Callable[[], int],
 ) -> int:
-    """Write the cases down, so that they need not be held, and say how many there are."""
+    """Writes the cases and the manifest to the folder, and returns the number of cases."""
     with files.replacing(folder / files.CASES) as plan:
         total = sum(bool(plan.write(files.line_of(case))) for case in cases)
         if not total:

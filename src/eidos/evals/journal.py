@@ -31,7 +31,7 @@ class Journal:
             return None
 
     def put(self, key: str, value: Record) -> None:
-        """Hand the work to the system, where it outlives this process."""
+        """Append the work and flush it, so that it survives a crash of this process."""
         self._offsets[key] = self._file.seek(0, os.SEEK_END)
         self._file.write(f'{{"key":"{key}","value":{line_of(value).rstrip()}}}\n'.encode())
         self._file.flush()

@@ -1,7 +1,8 @@
-"""One text before a judge: what every judge is given, and what holds whatever it says."""
+"""The `Judge` protocol, what a judge is given, and the checks that apply to every verdict."""
 
 import functools
 import re
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,7 +12,7 @@ from eidos.enrichment.vetting import rules_fingerprint
 from eidos.errors import EidosError
 from eidos.evals.case import Case
 from eidos.evals.results import Finding, Judged, Verdict
-from eidos.evals.rubric import CAP, CONCISENESS
+from eidos.evals.rubric import CAP, CONCISENESS, PROXIMITY, dimensions_for
 from eidos.fingerprints import code_fingerprint, fingerprint
 from eidos.phrasing import brief
 from eidos.rendering.facts import Audience, Fact, facts
@@ -25,45 +26,56 @@ _MAY_HAVE_STRUCTURE = re.compile(r"(?m)^[ \t>]*(?:[-+*#=]|\d+[.)])")
 
 @dataclass(frozen=True)
 class Subject:
-    """A text, and what it is meant to say."""
+    """A text to judge, with the case that it was written for."""
 
     case: Case
     text: str
     vocabularies: Vocabularies = None
 
     @property
-    def is_card(self) -> bool:
-        """Whether the text is meant to be a card."""
-        return self.case.format is RenderFormat.A2A_CARD
+    def audience(self) -> Audience:
+        """Whether the text is a prompt or a card."""
+        return Audience.CARD if self.case.format is RenderFormat.A2A_CARD else Audience.PROMPT
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        """What to score: the format's dimensions, and `proximity` if the case has an original."""
+        return dimensions_for(self.case.format) + ((PROXIMITY,) if self.case.original else ())
 
     @functools.cached_property
     def facts(self) -> tuple[Fact, ...]:
-        """The facts that reach this format, those of the context included."""
-        audience = Audience.CARD if self.is_card else Audience.PROMPT
+        """The facts that the text should state, those of the context included."""
         return facts(
-            self.case.agent, self.case.task, audience=audience, vocabularies=self.vocabularies
+            self.case.agent, self.case.task, audience=self.audience, vocabularies=self.vocabularies
         )
 
 
 class Judge(Protocol):
-    """Scores a text on the dimensions of its format."""
+    """Scores texts. It may also have a `name` for reports, and an `identity` for resuming."""
+
+    def score(self, subject: Subject, verification: Verification) -> Verdict | Awaitable[Verdict]:
+        """Scores from 0 to 5 on `subject.dimensions`, given what `verify` found in the text."""
+
+
+class ManagedJudge(Protocol):
+    """A judge as the runner holds it: one of Eidos's own, or the adapter around a user's."""
 
     @property
     def name(self) -> str:
-        """What reports call it."""
+        """Its name in reports."""
 
     @property
     def identity(self) -> str | None:
-        """Everything that decides its scores, if that can be known."""
+        """A key that changes whenever its scores could. None if that is unknown."""
 
-    async def score(self, subject: Subject, found: Verification) -> Verdict:
-        """The verdict. `found` is what verification made of the text."""
+    async def score(self, subject: Subject, verification: Verification) -> Verdict:
+        """The verdict. A failure is an `EidosError`, or a verdict with `error`."""
 
     def close(self) -> None:
-        """Releases what scoring opened."""
+        """Closes any connections."""
 
 
-async def judged(subject: Subject, judge: Judge, checker: Checker) -> Judged:
+async def judged(subject: Subject, judge: ManagedJudge, checker: Checker) -> Judged:
     """Verify a text and score it. A failure of either is an error, and never a score."""
     case, text = subject.case, subject.text
     try:
@@ -81,7 +93,7 @@ async def judged(subject: Subject, judge: Judge, checker: Checker) -> Judged:
 
 
 def lacking(fact: Fact, text: str) -> str:
-    """A missing fact's sentence; of a long one such as a briefing, the part that is not there."""
+    """The sentence of a missing fact. For a long fact, only the part that the text lacks."""
     if len(fact.sentence) < 300:
         return fact.sentence
     present = letters(text)
@@ -94,13 +106,13 @@ def lacking(fact: Fact, text: str) -> str:
 
 
 def letters(text: str) -> str:
-    """A text's letters and digits, by which it is known again whatever its marks and case."""
+    """A text's letters and digits in lower case, for matching that ignores punctuation."""
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
 @functools.cache
 def scoring_fingerprint() -> str:
-    """A hash of the code that reaches a verdict, so that none outlives a change to that code."""
+    """A hash of the code that scores a text. A change to it invalidates journalled verdicts."""
     # Rendering words the facts and the structural text, against which a given prompt is judged.
     return fingerprint(rules_fingerprint(), code_fingerprint("eidos.evals", "eidos.rendering"))
 

@@ -1,4 +1,4 @@
-"""The model whose wording a run puts to the test, with a count of what it costs."""
+"""Renders an eval's cases with the model under test, and counts its tokens."""
 
 from contextvars import ContextVar
 from functools import partial

@@ -58,7 +58,7 @@ class Judged(Record):
 
 
 class Candidate(Record):
-    """A text to judge, and how it came about."""
+    """A text to judge, with the fallbacks and cost of any model that worded it."""
 
     text: str
     enriched: bool = False
@@ -83,7 +83,7 @@ class Result(Record):
     floors: Floors
     original: str | None = None
     trial: Trial
-    """The text that the gate is about: the model's wording, where a model was asked."""
+    """The text that must pass: the model's wording, where a model was asked."""
     structural: Trial | None = None
     """The same case without the model, where one was asked."""
 

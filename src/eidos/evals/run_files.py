@@ -1,4 +1,4 @@
-"""A run's files. Whenever the process dies, what they hold is whole or is known not to be."""
+"""Reads and writes a run's files, so that a crash never leaves one that only looks complete."""
 
 import json
 import os
@@ -116,7 +116,7 @@ def read_line(line: bytes, record: type[R], path: Path) -> R:
 
 
 def whole_lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
-    """Each line with its offset, but for a last one that a crash cut short."""
+    """Each line with its offset. A last line that a crash cut short is skipped."""
     offset = 0
     for line in file:
         if line.endswith(b"\n"):

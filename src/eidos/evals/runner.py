@@ -1,4 +1,4 @@
-"""Working through a run's cases, a few at a time, and never twice."""
+"""Renders and judges a run's cases concurrently, skipping work that the journal holds."""
 
 import asyncio
 import secrets
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from eidos.descriptor.vocabulary import Vocabulary, registry_of
 from eidos.evals.case import Case
 from eidos.evals.journal import Journal
-from eidos.evals.judging import Judge, Subject, judged, scoring_fingerprint
+from eidos.evals.judging import ManagedJudge, Subject, judged, scoring_fingerprint
 from eidos.evals.model_renderer import ModelRenderer
 from eidos.evals.results import Candidate, Judged, Result, Trial
 from eidos.evals.run_files import CASES, JOURNAL, RESULTS, line_of, read_line
@@ -19,7 +19,7 @@ from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 
 Candidates = tuple[Candidate, Candidate | None]
-"""The text that the gate is about, and the structural one if that is another."""
+"""The text that must pass, and the structural render if a model reworded it."""
 
 
 class Progress(NamedTuple):
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 class Runner:
     """What a run needs besides its cases. `saved` gives texts in place of rendering them."""
 
-    judge: Judge
+    judge: ManagedJudge
     checker: Checker
     vocabularies: tuple[Vocabulary, ...]
     concurrency: int
@@ -46,7 +46,7 @@ class Runner:
     def __post_init__(self) -> None:
         self._registry = registry_of(self.vocabularies) if self.vocabularies else None
         terms = [vocabulary.fingerprint for vocabulary in self.vocabularies]
-        # What has no identity may be another thing next time, so its work is never found again.
+        # A judge or model with no identity may differ next time, so its work is not reused.
         unknown = secrets.token_hex()
         shared = fingerprint(scoring_fingerprint(), self.checker.identity or unknown, terms)
         self._judging = fingerprint("verdict", shared, self.judge.identity or unknown)

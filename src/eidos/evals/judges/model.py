@@ -13,13 +13,13 @@ from eidos.evals.rubric import (
     PROXIMITY,
     SECOND_PERSON,
     TONE,
-    dimensions_for,
     graded,
 )
 from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import object_of, request_for
 from eidos.phrasing import brief
+from eidos.rendering.facts import Audience
 from eidos.verification.verifying import Verification
 
 
@@ -72,11 +72,15 @@ few words copied exactly from the text, or from the fact or the original that th
 a yes it may be empty. Reply with one JSON object that has each question's key.
 
 {questions}"""
-_PROMPT = "The text is the agent's system prompt. Headings and linking words need no fact."
-_CARD = (
-    "The text is the agent's A2A card. Its protocol fields, and defaults such as version 0.0.0, "
-    "text/plain, and a tag or a skill made from a name, need no fact."
-)
+_KINDS = {
+    Audience.PROMPT: (
+        "The text is the agent's system prompt. Headings and linking words need no fact."
+    ),
+    Audience.CARD: (
+        "The text is the agent's A2A card. Its protocol fields, and defaults such as version "
+        "0.0.0, text/plain, and a tag or a skill made from a name, need no fact."
+    ),
+}
 _SHORT = 8
 _NO_EVIDENCE = frozenset({"yes", "no", "none", "a", "an", "the"})
 _ANSWER = object_of(
@@ -99,9 +103,9 @@ class ModelJudge:
         """The model's identity."""
         return self._client.identity
 
-    async def score(self, subject: Subject, found: Verification) -> Verdict:
+    async def score(self, subject: Subject, verification: Verification) -> Verdict:
         """The verdict, which is an error unless every answer is sound."""
-        names = [*dimensions_for(subject.case.format), *[PROXIMITY] * bool(subject.case.original)]
+        names = subject.dimensions
         questions = [question for name in names for question in QUESTIONS[name]]
         try:
             answer = await self._client.ask(
@@ -130,7 +134,7 @@ class ModelJudge:
 
 def _request(subject: Subject, questions: list[Question]) -> ChatRequest:
     listed = "\n".join(f"{question.key}: {question.text}" for question in questions)
-    system = INSTRUCTIONS.format(kind=_CARD if subject.is_card else _PROMPT, questions=listed)
+    system = INSTRUCTIONS.format(kind=_KINDS[subject.audience], questions=listed)
     data = {"facts": [fact.sentence for fact in subject.facts], "text": subject.text}
     if subject.case.original:
         data["original"] = subject.case.original
@@ -154,7 +158,7 @@ def _faults(questions: list[Question], reply: Any) -> dict[str, str]:
 
 
 def _unfounded(faults: dict[str, str], subject: Subject) -> str | None:
-    """The error for a no whose evidence is in nothing that the judge was shown."""
+    """An error message if a no's evidence is not a quotation of the judge's input."""
     if not faults:
         return None
     shown = [subject.text, subject.case.original or "", *(f.sentence for f in subject.facts)]

@@ -15,7 +15,7 @@ from eidos.evals.rubric import (
     graded,
 )
 from eidos.evals.style import Assessment
-from eidos.rendering.facts import Fact
+from eidos.rendering.facts import Audience, Fact
 from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
@@ -24,6 +24,8 @@ from eidos.verification.verifying import Verification
 OFFLINE = "offline"
 
 _MOST_FINDINGS = 20
+_LOSSES_COUNT_IN = {Audience.PROMPT: FIDELITY, Audience.CARD: COMPLETENESS}
+_LOSS_NOTES = {(Audience.CARD, "capabilities"): "No skill has a description, beyond its name, for:"}
 _UNSCORED = {
     TONE: "Code cannot judge tone. A model judge can.",
     SECOND_PERSON: "The prompt has no English sentence in any grammatical person.",
@@ -39,10 +41,12 @@ class OfflineJudge:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
 
-    async def score(self, subject: Subject, found: Verification) -> Verdict:
+    async def score(self, subject: Subject, verification: Verification) -> Verdict:
         """The verdict."""
         case = subject.case
-        assessed = {name: _assess(name, subject, found) for name in dimensions_for(case.format)}
+        assessed = {
+            name: _assess(name, subject, verification) for name in dimensions_for(case.format)
+        }
         if case.original:
             assessed[PROXIMITY] = await proximity(subject.text, case.original, self._checker)
         return Verdict(
@@ -62,12 +66,12 @@ class OfflineJudge:
         )
 
     def close(self) -> None:
-        """It holds nothing."""
+        """Does nothing: it has no connections."""
 
 
-def _assess(dimension: str, subject: Subject, found: Verification) -> Assessment:
+def _assess(dimension: str, subject: Subject, verification: Verification) -> Assessment:
     if dimension in (COMPLETENESS, FIDELITY):
-        return _from_verification(dimension, subject, found)
+        return _from_verification(dimension, subject, verification)
     agent = subject.case.agent
     plain = render(agent, subject.case.task, vocabularies=subject.vocabularies).content
     if dimension == SECOND_PERSON:
@@ -77,10 +81,10 @@ def _assess(dimension: str, subject: Subject, found: Verification) -> Assessment
     return Assessment(None, [])
 
 
-def _from_verification(dimension: str, subject: Subject, found: Verification) -> Assessment:
-    """One lost or invented fact is grave. On a card, what is lost counts against completeness."""
-    lost = found.missing_facts if (dimension == COMPLETENESS) == subject.is_card else ()
-    added = found.unsupported if dimension == FIDELITY else ()
+def _from_verification(dimension: str, subject: Subject, verification: Verification) -> Assessment:
+    """Scores the lost and invented facts. Even one is a grave fault."""
+    lost = verification.missing_facts if dimension == _LOSSES_COUNT_IN[subject.audience] else ()
+    added = verification.unsupported if dimension == FIDELITY else ()
     findings = [
         *(Finding(dimension=dimension, note="Not declared:", quote=sentence) for sentence in added),
         *(_loss(dimension, subject, fact) for fact in lost),
@@ -93,6 +97,5 @@ def _from_verification(dimension: str, subject: Subject, found: Verification) ->
 
 
 def _loss(dimension: str, subject: Subject, fact: Fact) -> Finding:
-    is_skill = subject.is_card and fact.field == "capabilities"
-    note = "No skill has a description, beyond its name, for:" if is_skill else "Not stated:"
+    note = _LOSS_NOTES.get((subject.audience, fact.field), "Not stated:")
     return Finding(dimension=dimension, note=note, quote=lacking(fact, subject.text))
