@@ -14,6 +14,7 @@ from eidos.descriptor.values import Fraction
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.fleet.matching import CapabilityMatch, Degree, best_matches
 from eidos.fleet.state import AgentStateStore, NoOpAgentStateStore, in_utc, instant
+from eidos.json_data import json_data, json_keys
 from eidos.phrasing import did_you_mean, quoted
 
 
@@ -50,6 +51,7 @@ class Decline:
     capability: str | None = None
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class Health:
     """A probe's answer, and why."""
@@ -74,14 +76,7 @@ class Health:
 
     def to_dict(self) -> dict[str, object]:
         """The answer as JSON data."""
-        return {
-            "status": self.status.value,
-            "reason": self.reason,
-            "capability": self.capability,
-            "match": self.match,
-            "confidence": self.confidence,
-            "expires_at": self.expires_at and self.expires_at.isoformat(),
-        }
+        return json_data(self)
 
 
 def probe(

@@ -1,14 +1,16 @@
-"""What a registry answers with."""
+"""The results of registry calls: revisions, registrations and pages of agents."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.json_data import json_data, json_keys
 
 RegistrationStatus = Literal["added", "updated", "unchanged", "removed"]
 
 
+@json_keys("agent_id", "revision", "fingerprint", "removed", "at", revision="number")
 @dataclass(frozen=True, slots=True)
 class Revision:
     """One entry of an agent's history. A removal is an entry with no fingerprint."""
@@ -19,17 +21,17 @@ class Revision:
     fingerprint: str | None
     at: datetime
 
+    @property
+    def removed(self) -> bool:
+        """Whether this entry is the agent's removal."""
+        return self.fingerprint is None
+
     def to_dict(self) -> dict[str, object]:
         """The entry as JSON data."""
-        return {
-            "agent_id": self.agent_id,
-            "revision": self.number,
-            "fingerprint": self.fingerprint,
-            "removed": self.fingerprint is None,
-            "at": self.at.isoformat(),
-        }
+        return json_data(self)
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class Registration:
     """What a write did to one agent, and the revision that the agent is now at."""
@@ -41,12 +43,7 @@ class Registration:
 
     def to_dict(self) -> dict[str, object]:
         """The result as JSON data."""
-        return {
-            "tenant": self.tenant,
-            "agent_id": self.agent_id,
-            "status": self.status,
-            "revision": self.revision,
-        }
+        return json_data(self)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.json_data import json_data, json_keys
 from eidos.rendering.facts import Audience, Fact, facts
 
 # The fields that a fact of another name carries whole. Any other that yields no fact is compared
@@ -15,6 +16,7 @@ from eidos.rendering.facts import Audience, Fact, facts
 _CARRIED = {"model_family", "model_version", "capabilities", "disposition", "goals", "constraints"}
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class Change:
     """One fact, or one value that yields no fact, that differs."""
@@ -29,13 +31,7 @@ class Change:
 
     def to_dict(self) -> dict[str, object]:
         """The change as JSON data."""
-        return {
-            "id": self.id,
-            "kind": self.kind,
-            "before": self.before,
-            "after": self.after,
-            "audience": list(self.audience),
-        }
+        return json_data(self)
 
 
 def diff(

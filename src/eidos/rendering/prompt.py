@@ -8,6 +8,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
 from eidos.errors import EidosError
+from eidos.json_data import json_data, json_keys
 from eidos.phrasing import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
 from eidos.rendering.markdown import write_markdown
@@ -21,6 +22,7 @@ WRITERS: dict[RenderFormat, Callable[[Iterable[Fact]], str]] = {
 NO_CONTEXT = AgentPromptContext()
 
 
+@json_keys("section", "reason")
 class Fallback(NamedTuple):
     """A section, or a capability on a card, that keeps its structural text, and why."""
 
@@ -62,7 +64,7 @@ class RenderedPrompt:
 
     def to_dict(self) -> dict[str, object]:
         """The render as `eidos render --json` prints it."""
-        fallbacks = [{"section": one.section, "reason": one.reason} for one in self.fallbacks]
+        fallbacks = [json_data(fallback) for fallback in self.fallbacks]
         checks = {"checker": self.checker, "fallbacks": fallbacks}
         return {
             "agent_id": self.agent.id,

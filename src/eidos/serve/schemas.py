@@ -1,21 +1,35 @@
-"""What the API and the MCP tools take and give, where the library has no record for it."""
+"""The schemas of what the API and the MCP tools take and give."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Items, Line, Text
-from eidos.fleet.health import HealthStatus
+from eidos.fleet import health, revisions
 from eidos.fleet.outcomes import Outcome, TaskText
-from eidos.fleet.revisions import RegistrationStatus
+from eidos.fleet.routing import results
+from eidos.json_data import JSON_KEYS
+from eidos.rendering import diff, prompt
+from eidos.verification import verifying
 
 PAGE, MAX_PAGE = 50, 200
 
 Limit = Annotated[int, Field(ge=1, le=MAX_PAGE, strict=True)]
+
+
+def _model_of(result: type, description: str, **published: object) -> type[BaseModel]:
+    """The schema of a library result's `to_dict`. `published` overrides the type of a key."""
+    hints = get_type_hints(result)
+    fields: dict[str, Any] = {
+        key: hints.get(attribute) or get_type_hints(getattr(result, attribute).fget)["return"]
+        for key, attribute in JSON_KEYS[result].items()
+    }
+    fields |= {key: published[key] for key in fields.keys() & published.keys()}
+    return create_model(result.__name__, __doc__=description, __module__=__name__, **fields)
 
 
 class RegisterRequest(Record):
@@ -96,13 +110,10 @@ class AgentPage(BaseModel):
     next: str | None
 
 
-class Registration(BaseModel):
-    """What a write did to an agent, and the revision that the agent is now at."""
-
-    tenant: str
-    agent_id: str
-    status: RegistrationStatus
-    revision: int
+Registration: Any = _model_of(
+    revisions.Registration,
+    "What a write did to an agent, and the revision that the agent is now at.",
+)
 
 
 class Registrations(BaseModel):
@@ -111,14 +122,7 @@ class Registrations(BaseModel):
     registrations: list[Registration]
 
 
-class Revision(BaseModel):
-    """One entry of an agent's history."""
-
-    agent_id: str
-    revision: int
-    fingerprint: str | None
-    removed: bool
-    at: datetime
+Revision: Any = _model_of(revisions.Revision, "One entry of an agent's history.")
 
 
 class RevisionPage(BaseModel):
@@ -128,14 +132,11 @@ class RevisionPage(BaseModel):
     next: int | None
 
 
-class Change(BaseModel):
-    """A fact or a value that differs. `audience` says where it shows."""
-
-    id: str
-    kind: Literal["added", "removed", "changed"]
-    before: Any
-    after: Any
-    audience: list[Literal["prompt", "card"]]
+Change: Any = _model_of(
+    diff.Change,
+    "A fact or a value that differs. `audience` says where it shows.",
+    audience=list[Literal["prompt", "card"]],
+)
 
 
 class Changes(BaseModel):
@@ -144,11 +145,9 @@ class Changes(BaseModel):
     changes: list[Change]
 
 
-class Fallback(BaseModel):
-    """A section that a model was asked to word and did not, and why."""
-
-    section: str
-    reason: str
+Fallback: Any = _model_of(
+    prompt.Fallback, "A section that a model was asked to word and did not, and why."
+)
 
 
 class Render(BaseModel):
@@ -163,25 +162,15 @@ class Render(BaseModel):
     fallbacks: list[Fallback] = []
 
 
-class Verification(BaseModel):
-    """The ids of the facts that a text lacks, and the sentences that it adds."""
-
-    complete: bool
-    faithful: bool
-    missing: list[str]
-    unsupported: list[str]
-    checker: str
+Verification: Any = _model_of(
+    verifying.Verification,
+    "The ids of the facts that a text lacks, and the sentences that it adds.",
+)
 
 
-class Health(BaseModel):
-    """Whether an agent can take a task now, and why."""
-
-    status: HealthStatus
-    reason: str
-    capability: str | None
-    match: str | None
-    confidence: float | None
-    expires_at: datetime | None
+Health: Any = _model_of(
+    health.Health, "Whether an agent can take a task now, and why.", match=str | None
+)
 
 
 class State(BaseModel):
@@ -204,35 +193,16 @@ class Recorded(BaseModel):
     recorded: int
 
 
-class Match(BaseModel):
-    """An agent that could take the task, and why it has its rank."""
-
-    agent_id: str
-    name: str
-    score: float
-    fit: float
-    similarity: float | None
-    words: list[str]
-    capability: str | None
-    outcomes: int
-    reliability: float | None
-    status: HealthStatus
-    reason: str
+Match: Any = _model_of(results.Match, "An agent that could take the task, and why it has its rank.")
 
 
-class LeftOut(BaseModel):
-    """An agent that fits, but is degraded or excluded."""
-
-    agent_id: str
-    status: HealthStatus
-    reason: str
+LeftOut: Any = _model_of(results.LeftOut, "An agent that fits, but is degraded or excluded.")
 
 
-class Routing(BaseModel):
-    """The agents for a task, best first. `confident`: the first may be given it unasked."""
-
-    task: str
-    confident: bool
-    matches: list[Match]
-    left_out: list[LeftOut]
-    method: str
+Routing: Any = _model_of(
+    results.Routing,
+    "The agents for a task, best first. `confident`: the first may be given it unasked.",
+    matches=list[Match],
+    left_out=list[LeftOut],
+    method=str,
+)

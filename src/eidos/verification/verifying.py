@@ -8,6 +8,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
+from eidos.json_data import json_data, json_keys
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.rendering.card_shape import Json
 from eidos.rendering.facts import Audience, Fact, Section, facts
@@ -22,6 +23,7 @@ from eidos.verification.own_wording import as_worded_in, without_own_wording
 MAX_TEXT = 2_000_000
 
 
+@json_keys("complete", "faithful", "missing", "unsupported", "checker")
 @dataclass(frozen=True)
 class Verification:
     """What a text lacks and what it adds."""
@@ -48,13 +50,7 @@ class Verification:
 
     def to_dict(self) -> dict[str, object]:
         """The result as `eidos verify --json` prints it."""
-        return {
-            "complete": self.complete,
-            "faithful": self.faithful,
-            "missing": list(self.missing),
-            "unsupported": list(self.unsupported),
-            "checker": self.checker,
-        }
+        return json_data(self)
 
     def __bool__(self) -> bool:
         return self.complete and self.faithful

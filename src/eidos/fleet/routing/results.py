@@ -1,13 +1,15 @@
 """What `route` answers with."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 from eidos.fleet.health import HealthStatus
+from eidos.json_data import json_data, json_keys
 
 Method = Literal["words", "words+embeddings"]
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class Match:
     """An agent that could take the task, and why it has its rank."""
@@ -33,9 +35,10 @@ class Match:
 
     def to_dict(self) -> dict[str, object]:
         """The match as JSON data."""
-        return asdict(self) | {"words": list(self.words), "status": self.status.value}
+        return json_data(self)
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class LeftOut:
     """An agent that fits well enough to be listed, but is degraded or excluded."""
@@ -46,9 +49,10 @@ class LeftOut:
 
     def to_dict(self) -> dict[str, object]:
         """The agent and the cause as JSON data."""
-        return {"agent_id": self.agent_id, "status": self.status.value, "reason": self.reason}
+        return json_data(self)
 
 
+@json_keys()
 @dataclass(frozen=True, slots=True)
 class Routing:
     """The agents for a task, best first."""
@@ -62,10 +66,4 @@ class Routing:
 
     def to_dict(self) -> dict[str, object]:
         """The ranking as JSON data."""
-        return {
-            "task": self.task,
-            "confident": self.confident,
-            "matches": [match.to_dict() for match in self.matches],
-            "left_out": [agent.to_dict() for agent in self.left_out],
-            "method": self.method,
-        }
+        return json_data(self)
