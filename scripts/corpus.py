@@ -12,19 +12,19 @@ from collections import Counter
 from pathlib import Path
 
 import eidos
-from eidos.hosts.detection import HOSTS, TARGETS
-from eidos.hosts.loading import read_files
-from eidos.hosts.native_writing import descriptor_text
+from eidos.hosts.discovery.loading import read_files
+from eidos.hosts.formats.native.writing import descriptor_text
+from eidos.hosts.formats.registry import HOSTS, TARGETS
 from eidos.problems import Code
-from eidos.workspace.building import build
-from eidos.workspace.host_files import read_host_file
-from eidos.workspace.importing import import_agents
+from eidos.workspace.sync.building import build
+from eidos.workspace.sync.host_files import read_host_file
+from eidos.workspace.sync.importing import import_agents
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from host_rights import EVERYTHING, allowed, gained
 from samples import assert_valid_card
 
-from eidos.hosts.detection import CODING_HOSTS
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 
 passed: Counter[str] = Counter()
 tried: Counter[str] = Counter()

@@ -19,10 +19,10 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 import eidos
-from eidos.hosts.loading import read_files
-from eidos.workspace.building import build
-from eidos.workspace.host_files import read_host_file
-from eidos.workspace.importing import import_agents
+from eidos.hosts.discovery.loading import read_files
+from eidos.workspace.sync.building import build
+from eidos.workspace.sync.host_files import read_host_file
+from eidos.workspace.sync.importing import import_agents
 
 ROOT = Path(__file__).absolute().parent.parent
 REPLY = "Twelve bolts."

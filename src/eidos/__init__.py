@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from eidos.errors import AgentValidationError, EidosError, EidosWarning
     from eidos.fleet.health import Thresholds, probe
     from eidos.fleet.state import AgentStateStore, InMemoryAgentStateStore, NoOpAgentStateStore
-    from eidos.hosts.loading import load, load_all
+    from eidos.hosts.discovery.loading import load, load_all
     from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError
     from eidos.rendering.prompt import RenderedPrompt, render
     from eidos.verification.verifying import verify
@@ -57,7 +57,7 @@ else:
                 "InMemoryAgentStateStore",
                 "NoOpAgentStateStore",
             ],
-            "eidos.hosts.loading": ["load", "load_all"],
+            "eidos.hosts.discovery.loading": ["load", "load_all"],
             "eidos.rendering.prompt": ["RenderedPrompt", "render"],
         },
     )

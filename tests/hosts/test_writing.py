@@ -10,13 +10,13 @@ from inline_snapshot import snapshot
 from samples import FULL, assert_valid_card, descriptors
 
 from eidos import AgentDescriptor, render
-from eidos.hosts import native
-from eidos.hosts.detection import HOSTS
-from eidos.hosts.grants import Fitting
-from eidos.hosts.host import Source
-from eidos.hosts.loading import read_source
+from eidos.hosts.discovery.loading import read_source
+from eidos.hosts.formats.host import SourceFile
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.formats.native.writing import descriptor_text
+from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import file_path, legal_name
-from eidos.hosts.native_writing import descriptor_text
+from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.rights import Rights
 from eidos.hosts.writing import write
 
@@ -45,7 +45,7 @@ def header(result):
 
 def from_host(host, keys):
     text = f"---\n{yaml.safe_dump({'name': 'a', 'description': 'D'} | keys, sort_keys=False)}---\nBody."
-    return read_source(Source(Path("a.md"), text, []), HOSTS[host]).agents[0].agent, text
+    return read_source(SourceFile(Path("a.md"), text, []), HOSTS[host]).agents[0].agent, text
 
 
 @settings(max_examples=150)
@@ -132,7 +132,7 @@ def test_a_widening_is_refused_until_that_very_one_is_accepted():
 @pytest.mark.parametrize("tool", ["mcp:git", "mcp:git/push", "claude:Skill"])
 def test_a_tool_that_only_the_file_names_is_a_widening(tool):
     host = HOSTS["claude"]
-    fitting = Fitting(PLAIN.replace(tools={"allow": ["read"]}), host, host.writer)
+    fitting = fitting_for(PLAIN.replace(tools={"allow": ["read"]}), host)
     assert fitting.widenings(Rights(("read", tool))) == {tool: "the descriptor allows less"}
 
 
@@ -205,7 +205,9 @@ def test_a_body_is_the_markdown_render(agent, target):
 
 @given(descriptors)
 def test_a_descriptor_file_reads_back_the_same(agent):
-    (loaded,) = read_source(Source(Path("a.yaml"), descriptor_text(agent), []), native.HOST).agents
+    (loaded,) = read_source(
+        SourceFile(Path("a.yaml"), descriptor_text(agent), []), native.HOST
+    ).agents
     assert loaded.agent.model_dump() == agent.model_dump()
 
 

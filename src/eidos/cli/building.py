@@ -13,8 +13,8 @@ from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.phrasing import printable
-from eidos.workspace import building
 from eidos.workspace.settings import Settings, find_settings
+from eidos.workspace.sync import building
 
 
 def import_agents(
@@ -36,7 +36,7 @@ def import_agents(
 
     Example: `eidos import . --out agents`
     """
-    from eidos.workspace import importing
+    from eidos.workspace.sync import importing
 
     settings = find_settings() or Settings()
     folder = out or next(

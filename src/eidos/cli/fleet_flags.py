@@ -15,7 +15,7 @@ from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import without_clashes
 from eidos.fleet.names import tenant_named
-from eidos.hosts.loading import LoadedAgent, read_files
+from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.phrasing import quoted
 from eidos.problems import errors_in
 

@@ -15,8 +15,8 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, typed_context
 from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
 from eidos.errors import EidosError
-from eidos.hosts.detection import HOSTS, host_named
-from eidos.hosts.loading import read_files
+from eidos.hosts.discovery.loading import read_files
+from eidos.hosts.formats.registry import HOSTS, host_named
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
 from eidos.workspace.agent_warnings import agent_warnings

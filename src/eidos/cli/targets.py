@@ -8,8 +8,7 @@ from cyclopts import Parameter
 
 from eidos.cli.output import UsageError
 from eidos.errors import EidosError
-from eidos.hosts.detection import TARGETS
-from eidos.hosts.writing import target_named
+from eidos.hosts.formats.registry import TARGETS, target_named
 
 Targets = Annotated[
     list[str] | None,

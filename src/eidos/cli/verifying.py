@@ -12,9 +12,10 @@ from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
-from eidos.hosts.detection import CODING_HOSTS, detect
-from eidos.hosts.host import Source
-from eidos.hosts.loading import read_source
+from eidos.hosts.discovery.detection import detect
+from eidos.hosts.discovery.loading import read_source
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.host import SourceFile
 from eidos.phrasing import counted, printable
 from eidos.problems import Code
 from eidos.syntax.given_text import read_given
@@ -86,11 +87,13 @@ def _text(path: Path) -> str:
         raise
     print_problems(warnings, sys.stderr)
     return (
-        _body(Source(path, text, [])) if text.startswith("---") or path.suffix == ".toml" else text
+        _body(SourceFile(path, text, []))
+        if text.startswith("---") or path.suffix == ".toml"
+        else text
     )
 
 
-def _body(source: Source) -> str:
+def _body(source: SourceFile) -> str:
     """Of a host's agent file, only the body is a prompt. Any other text is one as a whole."""
     with suppress(AgentValidationError):
         host = detect(source, named=True)

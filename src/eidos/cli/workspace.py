@@ -13,12 +13,13 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
-from eidos.hosts.native_schema import file_schema
+from eidos.hosts.formats.native.schema import file_schema
 from eidos.phrasing import counted
 from eidos.problems import Problem, errors_in
-from eidos.workspace import checking, starter
-from eidos.workspace.live_files import lies_in
-from eidos.workspace.sarif import sarif_log
+from eidos.workspace import starter
+from eidos.workspace.lint import checking
+from eidos.workspace.lint.live_files import lies_in
+from eidos.workspace.lint.sarif import sarif_log
 from eidos.workspace.settings import Settings, find_settings
 
 

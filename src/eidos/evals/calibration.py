@@ -29,7 +29,7 @@ from eidos.evals.rubric import (
 from eidos.evals.run import Run
 from eidos.evals.runner import Progress
 from eidos.evals.suite import BUILTIN, Sources, load_cases, read_cases, report_problems
-from eidos.hosts.loading import PathLike
+from eidos.hosts.discovery.loading import PathLike
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.problems import Problem, errors_in
 from eidos.rendering.prompt import render

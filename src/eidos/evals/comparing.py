@@ -14,7 +14,7 @@ from eidos.evals.results import Result
 from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
-from eidos.hosts.loading import PathLike
+from eidos.hosts.discovery.loading import PathLike
 
 TOLERANCE = 0.5
 

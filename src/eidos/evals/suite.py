@@ -12,7 +12,7 @@ from eidos.descriptor.record import Record
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.evals.case import Case
 from eidos.evals.suite_file import SuiteFile
-from eidos.hosts.loading import PathLike, read_files
+from eidos.hosts.discovery.loading import PathLike, read_files
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
 

@@ -11,8 +11,8 @@ from typing import Any
 from eidos.errors import AgentValidationError
 from eidos.evals.case import Case
 from eidos.evals.rubric import Floors
-from eidos.hosts.loading import LoadedFile, read_files
-from eidos.hosts.native import fields_in
+from eidos.hosts.discovery.loading import LoadedFile, read_files
+from eidos.hosts.formats.native.format import fields_in
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.data_file import listed, parse_data

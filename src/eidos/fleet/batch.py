@@ -6,7 +6,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.names import tenant_named
-from eidos.hosts.loading import LoadedAgent, PathLike, read_files
+from eidos.hosts.discovery.loading import LoadedAgent, PathLike, read_files
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
 

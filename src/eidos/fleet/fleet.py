@@ -26,7 +26,7 @@ from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.search import Search, find
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.state import Degradation, instant
-from eidos.hosts.loading import PathLike
+from eidos.hosts.discovery.loading import PathLike
 from eidos.problems import Code, Problem
 
 if TYPE_CHECKING:

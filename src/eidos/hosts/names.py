@@ -6,8 +6,8 @@ import unicodedata
 import zlib
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.host import Writer
-from eidos.hosts.scanning import is_passed_over
+from eidos.hosts.discovery.scanning import is_passed_over
+from eidos.hosts.formats.host import HostWriter
 
 KNOWN_AS = "known_as"
 """The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
@@ -22,7 +22,7 @@ def known_as(agent: AgentDescriptor, host: str) -> str:
     return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
 
 
-def legal_name(name: str, writer: Writer) -> str:
+def legal_name(name: str, writer: HostWriter) -> str:
     """The name itself if the host takes it, or else the nearest that it does."""
     legal = name
     if writer.illegal and re.search(writer.illegal, name):
@@ -35,7 +35,7 @@ def legal_name(name: str, writer: Writer) -> str:
     return file_stem(legal, writer.path) if writer.is_named_by_file else legal
 
 
-def file_path(name: str, writer: Writer) -> str:
+def file_path(name: str, writer: HostWriter) -> str:
     """Where a new file goes, below the output folder. No name can lead out of it."""
     parts = [part for part in name.split("/") if part] if writer.has_subfolders else []
     return writer.path.format("/".join(file_stem(part, writer.path) for part in parts or [name]))

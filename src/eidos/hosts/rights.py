@@ -1,14 +1,11 @@
-"""What an agent may do, from its tools and from all of its hosts' keys."""
+"""Tool policies as values: what an agent may do, and what a host's file is to grant it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Self
+from typing import NamedTuple
 
-from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.detection import HOSTS
-from eidos.hosts.host import Limit, Own
 
 ANY_SERVER = "mcp:*"
 
@@ -23,6 +20,17 @@ def covers(names: Iterable[str], tool: str) -> bool:
     )
 
 
+class Limit(NamedTuple):
+    """A restriction in a host's own keys that is finer than allowing or denying a tool."""
+
+    ability: str
+    detail: str
+    binding: bool = True
+    """Whether the host enforces it, so that leaving it behind widens a permission."""
+    callees: tuple[str, ...] | None = None
+    """For `delegate`, the only agents that may be called."""
+
+
 @dataclass(frozen=True)
 class Rights:
     """A tool policy, with the limits that each host's own keys put on what it allows."""
@@ -30,36 +38,6 @@ class Rights:
     allow: tuple[str, ...] | None = None
     deny: tuple[str, ...] = ()
     limits: Mapping[str, tuple[Limit, ...]] = field(default_factory=dict)
-
-    @classmethod
-    def spelt(cls, host: str, own: Own) -> Self | None:
-        """The policy in one host's own keys, if they withhold anything."""
-        policy = HOSTS[host].policy(own) if host in HOSTS else None
-        if policy is None:
-            return None
-        allow = policy.get("allow")
-        return cls(None if allow is None else tuple(allow), tuple(policy.get("deny") or ()))
-
-    @classmethod
-    def of(cls, agent: AgentDescriptor, target: str | None = None) -> Self:
-        """The rights that a descriptor declares.
-
-        Without `tools`, the target's own keys say, or else what all hosts' keys agree to allow.
-        """
-        limits = {
-            host: tuple(HOSTS[host].limits(own))
-            for host, own in agent.hosts.items()
-            if host in HOSTS
-        }
-        if agent.tools is not None:
-            allow = agent.tools.allow
-            return cls(None if allow is None else tuple(allow), tuple(agent.tools.deny), limits)
-        spelt = {host: one for host, own in agent.hosts.items() if (one := cls.spelt(host, own))}
-        policies = [spelt[target]] if target in spelt else list(spelt.values())
-        lists = [one.allow for one in policies if one.allow is not None]
-        common = (n for names in lists for n in names if all(covers(other, n) for other in lists))
-        deny = dict.fromkeys(name for one in policies for name in one.deny)
-        return cls(tuple(dict.fromkeys(common)) if lists else None, tuple(deny), limits)
 
     def beyond(self, other: "Rights") -> list[str]:
         """The tools that these rights allow and the others do not."""
@@ -86,3 +64,29 @@ class Rights:
             set(other.allow or ()),
             set(other.deny),
         )
+
+
+@dataclass(frozen=True)
+class Grant:
+    """The policy for a writer to spell."""
+
+    allow: tuple[str, ...] | None
+    deny: tuple[str, ...]
+    callees: tuple[str, ...] | None
+    """The only agents that it may call, for a host that can list them."""
+    spell: Callable[[str], tuple[str, ...]]
+
+    def allows(self, tool: str) -> bool:
+        """Whether the tool is granted."""
+        return Rights(self.allow, self.deny).allows(tool)
+
+    def spelt(
+        self, old: Iterable[str], to_neutral: Callable[[str], tuple[str, ...]]
+    ) -> list[str] | None:
+        """The allow list in the host's names. An old name that is still granted is kept."""
+        if self.allow is None:
+            return None
+        kept = [name for name in old if set(to_neutral(name)) <= set(self.allow)]
+        said = {tool for name in kept for tool in to_neutral(name)}
+        added = (name for tool in self.allow if tool not in said for name in self.spell(tool))
+        return list(dict.fromkeys((*kept, *added)))

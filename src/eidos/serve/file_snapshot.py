@@ -5,8 +5,8 @@ import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from eidos.hosts.derived import includes_of
-from eidos.hosts.scanning import MANIFEST, scan
+from eidos.hosts.discovery.derived_files import includes_of
+from eidos.hosts.discovery.scanning import MANIFEST, scan
 
 
 class FileSnapshot:

@@ -6,19 +6,19 @@ from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
     from eidos.problems import Code, Problem
-    from eidos.workspace.building import build
-    from eidos.workspace.built import BuildResult, Built
-    from eidos.workspace.checking import check
-    from eidos.workspace.importing import Imported, ImportResult, import_agents
+    from eidos.workspace.lint.checking import check
+    from eidos.workspace.sync.building import build
+    from eidos.workspace.sync.importing import Imported, ImportResult, import_agents
+    from eidos.workspace.sync.results import BuildResult, Built
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
             "eidos.problems": ["Code", "Problem"],
-            "eidos.workspace.building": ["build"],
-            "eidos.workspace.built": ["BuildResult", "Built"],
-            "eidos.workspace.checking": ["check"],
-            "eidos.workspace.importing": ["Imported", "ImportResult", "import_agents"],
+            "eidos.workspace.sync.building": ["build"],
+            "eidos.workspace.sync.results": ["BuildResult", "Built"],
+            "eidos.workspace.lint.checking": ["check"],
+            "eidos.workspace.sync.importing": ["Imported", "ImportResult", "import_agents"],
         },
     )
 

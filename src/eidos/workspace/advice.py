@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.detection import HOSTS
-from eidos.hosts.loading import LoadedAgent
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import KNOWN_AS
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Problem

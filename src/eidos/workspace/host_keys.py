@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts import native
-from eidos.hosts.detection import HOSTS
-from eidos.hosts.rights import Rights
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import choose_from, quoted, series
 from eidos.problems import Code, Keys, Problem
 
@@ -18,7 +18,9 @@ def host_warnings(agent: AgentDescriptor) -> Iterator[Problem]:
         if host not in _NAMES:
             detail = f"is no host, so its keys go nowhere. {_fix(host, _NAMES)}"
             yield Problem(Code.UNKNOWN_HOST, detail, ("hosts", host), "warning")
-        elif (spelt := Rights.spelt(host, own)) and (more := Rights.of(agent, host).beyond(spelt)):
+        elif (spelt := host_rights(host, own)) and (
+            more := declared_rights(agent, host).beyond(spelt)
+        ):
             detail = (
                 f"withholds {series(more)}, but `tools` wins, and does not. Narrow `tools`, or "
                 "remove the host's restriction."
@@ -32,7 +34,7 @@ def host_warnings(agent: AgentDescriptor) -> Iterator[Problem]:
             fix = _fix(host, ["mcp", *_NAMES])
             detail = f"is {quoted(tool)}, and has no effect: {quoted(host)} is no host. {fix}"
             yield Problem(Code.UNKNOWN_HOST, detail, keys, "warning")
-        elif (alone := Rights.spelt(host, {"tools": [name]})) and alone.allow not in ((), (tool,)):
+        elif (alone := host_rights(host, {"tools": [name]})) and alone.allow not in ((), (tool,)):
             detail = f"is {quoted(tool)}. Write {series(alone.allow or ())}, which every host gets."
             yield Problem(Code.UNKNOWN_TOOL, detail, keys, "warning")
 

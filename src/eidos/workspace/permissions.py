@@ -8,9 +8,12 @@ from typing import Literal
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.formats.registry import target_named
+from eidos.hosts.losses import LossKind
 from eidos.hosts.names import file_path, known_as, legal_name
+from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.rights import ANY_SERVER, Rights
-from eidos.hosts.writing import confinement, target_named, write
+from eidos.hosts.writing import confinement, write
 
 DECLARED = "declared"
 
@@ -40,17 +43,17 @@ def permissions(
     agent: AgentDescriptor, targets: Iterable[str], vocabularies: Vocabularies = None
 ) -> Iterator[Permissions]:
     """The rights that the agent declares, and then those on each host."""
-    declared = Rights.of(agent)
+    declared = declared_rights(agent)
     yield Permissions(agent.id, DECLARED, *_access(declared, NEUTRAL_TOOLS), [], None)
     for target in targets:
         _, writer = target_named(target)
         name = legal_name(known_as(agent, target), writer)
         written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
         withheld = confinement(agent, target)
-        has_rights = written.reading and not withheld and not writer.is_card
-        rights = Rights.of(written.reading) if written.reading and has_rights else Rights(())
+        has_rights = written.reading and not withheld and writer.tools
+        rights = declared_rights(written.reading) if written.reading and has_rights else Rights(())
         tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
-        limits += (loss for loss in written.losses if "unenforced" in loss)
+        limits += (loss.text for loss in written.differences if loss.kind is LossKind.UNENFORCED)
         refusal = withheld or written.refusal
         yield Permissions(agent.id, target, tools, limits, list(written.widenings), refusal)
 

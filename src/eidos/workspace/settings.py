@@ -14,7 +14,7 @@ from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Identifier, Items, Link, Names
 from eidos.errors import AgentValidationError
-from eidos.hosts.detection import TARGETS
+from eidos.hosts.formats.registry import TARGETS
 from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, errors_in
 from eidos.syntax.data_file import listed
@@ -22,7 +22,7 @@ from eidos.syntax.files import read_text
 from eidos.syntax.toml_text import parse_toml
 from eidos.syntax.tree import Node
 from eidos.syntax.writing import write_text
-from eidos.workspace.checking import MAX_PROMPT
+from eidos.workspace.lint.checking import MAX_PROMPT
 
 SETTINGS_FILE = "eidos.toml"
 _ABOUT_ONLY = "# These keep to the hosts that they had. Delete a line to build one for all."

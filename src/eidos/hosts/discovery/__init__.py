@@ -1,0 +1,1 @@
+"""Finding the agent files under a folder, and loading them."""

@@ -1,0 +1,217 @@
+"""`load` and `load_all`, and `read_files` for callers that want every problem and no exception."""
+
+import os
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import AgentValidationError, EidosError, EidosWarning
+from eidos.hosts.discovery.detection import detect, seems_an_agent
+from eidos.hosts.discovery.scanning import scan
+from eidos.hosts.formats.host import REJECTED, DescriptorDraft, Host, SourceFile
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.formats.native.shape import is_shared_text
+from eidos.hosts.formats.registry import host_named
+from eidos.phrasing import quoted
+from eidos.problems import Code, Keys, Problem, Severity, errors_in
+from eidos.syntax.files import read_text
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class LoadedAgent:
+    """A valid descriptor, and where it came from."""
+
+    agent: AgentDescriptor
+    path: Path
+    host: str
+    draft: DescriptorDraft
+
+    def place(self, problem: Problem) -> Problem:
+        """A problem with one of the descriptor's fields, at its place in the file."""
+        return replace(self.draft.place(problem), path=str(self.path))
+
+    @property
+    def id_place(self) -> str:
+        """Where the agent gets its id, as `PATH:LINE`."""
+        return f"{self.path}:{self.draft.node.locate(self._id_keys)[0]}"
+
+    def clash(self, first: str, severity: Severity = "error") -> Problem:
+        """The problem of an id that the agent at the place `first` has too."""
+        detail = f"gives the id {quoted(self.agent.id)}, as does {first}. Rename one of them."
+        return self.place(Problem(Code.DUPLICATE_ID, detail, self._id_keys, severity))
+
+    @property
+    def _id_keys(self) -> Keys:
+        return ("id",) if "id" in self.draft.node.entries else ("name",)
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    """What one file gave: its valid agents, and every problem in the order of its lines."""
+
+    path: Path
+    agents: tuple[LoadedAgent, ...]
+    problems: tuple[Problem, ...]
+    is_copy: bool = False
+    """Whether it was built or imported, and its descriptor was read too."""
+
+
+def load(path: PathLike, *, host: str | None = None) -> AgentDescriptor:
+    """The one agent in a file or folder. `host` names the format, which is otherwise detected."""
+    agents = _load(path, host)
+    if len(agents) > 1:
+        detail = f"This holds {len(agents)} agents, not one. Use load_all(), or name one's file."
+        raise AgentValidationError([Problem(Code.INVALID_VALUE, detail, path=os.fspath(path))])
+    if not agents:
+        raise AgentValidationError([_no_agents(Path(path))])
+    return agents[0]
+
+
+def load_all(path: PathLike, *, host: str | None = None) -> list[AgentDescriptor]:
+    """Every agent in a file or folder.
+
+    One `AgentValidationError` lists the errors of all files. Warnings come as `EidosWarning`.
+    """
+    return _load(path, host)
+
+
+def paths_in(given: PathLike | Iterable[PathLike]) -> list[Path]:
+    """One path or several, as a list."""
+    return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
+
+
+def read_files(
+    paths: Iterable[PathLike], *, host: str | None = None, copies: bool = False
+) -> Iterator[LoadedFile]:
+    """Each agent file at these paths, once. A bad file is a result like any other.
+
+    A file that another includes is passed over. So, unless `copies` is set, is a scanned file that
+    was built or imported and whose descriptor is among these.
+    """
+    forced = host_named(host) if host else None
+    listings = [_listing(Path(given)) for given in paths]
+    everything = {real: path for _, files, _ in listings for path, real in files}
+    included: Collection[str] = ()
+    built: Collection[str] = ()
+    if len(everything) > 1:
+        from eidos.hosts.discovery import derived_files
+
+        included = derived_files.included_files(everything.values())
+        built = derived_files.built_files(everything)
+    seen: dict[str, bool] = {}
+    for given, files, locked in listings:
+        found = False
+        for path, real in files:
+            named = path == given
+            if real in included or (real in built and not (named or copies)):
+                found = True
+                continue
+            if real not in seen or (named and not seen[real]):
+                file = _read_file(path, forced, given)
+                seen[real] = file is not None
+                if file:
+                    yield replace(file, is_copy=True) if real in built else file
+            found = found or seen[real]
+        for error in locked:
+            detail = f"The folder cannot be read: {error.strerror}. Check its permissions."
+            yield _result(Path(error.filename), [], [Problem(Code.UNREADABLE, detail)])
+        if not found and not locked:
+            yield _result(given, [], [_no_agents(given)])
+
+
+def read_source(source: SourceFile, host: Host) -> LoadedFile:
+    """What a text gives in a known format, whether or not it is on disk."""
+    try:
+        return _validated(source, host, list(host.read(source)))
+    except AgentValidationError as error:
+        return _result(source.path, [], [*source.problems, *error.problems])
+
+
+def _listing(given: Path) -> tuple[Path, list[tuple[Path, str]], list[OSError]]:
+    """A path with its files, each with its real path, and the folders that could not be read."""
+    if "\0" in str(given):
+        raise EidosError(f"{quoted(str(given))} is not a path. Delete its NUL character.")
+    locked: list[OSError] = []
+    files = scan(given, locked.append) if os.path.isdir(given) else (given,)
+    return given, [(path, os.path.realpath(path)) for path in files], locked
+
+
+def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
+    files = list(read_files([path], host=host))
+    problems = [
+        p
+        for file in files
+        for p in file.problems
+        if not os.path.isdir(file.path) or p.code is not Code.NO_AGENTS
+    ]
+    if errors := errors_in(problems):
+        raise AgentValidationError(errors)
+    for problem in problems:
+        warnings.warn(str(problem), EidosWarning, stacklevel=3)
+    return [loaded.agent for file in files for loaded in file.agents]
+
+
+def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | None:
+    """The file's result, or None for a scanned file that is no agent."""
+    named, source = path == given, None
+    try:
+        source = SourceFile(path, *read_text(path))
+        host = forced or detect(source, named=named)
+        if host is None:
+            passed_over = [problem for problem in source.problems if problem.code is Code.HOST_RULE]
+            return _result(path, [], passed_over) if passed_over else None
+        if forced and not named and not (path.suffix.lower() in host.suffixes and host.fit(source)):
+            return None
+        if host is native.HOST and not named and is_shared_text(source):
+            detail = "has no name, and no agent here includes it. Name it, or include it."
+            return _result(path, [], [Problem(Code.NO_AGENTS, f"This {detail}", (), "warning")])
+        drafts = list(host.read(source))
+    except AgentValidationError as error:
+        problems = [*(source.problems if source else ()), *error.problems]
+        meant = named or seems_an_agent(path, source.text if source else None)
+        if meant or (meant is None and path.parent == given):
+            return _result(path, [], problems)
+        if meant is None:
+            return _result(path, [], [replace(p, severity="warning") for p in error.problems])
+        return None
+    return _validated(source, host, drafts)
+
+
+def _validated(source: SourceFile, host: Host, drafts: list[DescriptorDraft]) -> LoadedFile:
+    problems = source.problems
+    if host is not native.HOST:  # A file that its own host would reject still loads.
+        problems = [
+            replace(problem, severity="warning") if problem.code is Code.DUPLICATE_KEY else problem
+            for problem in problems
+        ]
+    is_sound = not errors_in(problems)
+    agents = []
+    for draft in drafts:
+        if source.rejections and host.writer:
+            own = (draft.fields.get("hosts") or {}).get(host.name, {})
+            draft.fields["hosts"] = {host.name: {REJECTED: True, **own}}
+        try:
+            agent = AgentDescriptor.model_validate(draft.fields)
+        except AgentValidationError as error:
+            problems += map(draft.place, error.problems)
+        else:
+            agents.append(LoadedAgent(agent, source.path, host.name, draft))
+    return _result(source.path, agents if is_sound else [], problems)
+
+
+def _result(path: Path, agents: list[LoadedAgent], problems: list[Problem]) -> LoadedFile:
+    placed = (
+        replace(p, path=p.path or str(path), line=p.line or 1, column=p.column or 1)
+        for p in problems
+    )
+    in_order = sorted(dict.fromkeys(placed), key=lambda problem: (problem.line, problem.column))
+    return LoadedFile(path, tuple(agents), tuple(in_order))
+
+
+def _no_agents(folder: Path) -> Problem:
+    detail = "No agent file was found in this folder. Name a file, or start with `eidos init`."
+    return Problem(Code.NO_AGENTS, detail, path=str(folder))

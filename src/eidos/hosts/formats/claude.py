@@ -1,0 +1,213 @@
+"""Claude Code's sub-agents: `.claude/agents/NAME.md`."""
+
+import re
+from collections.abc import Iterator
+
+from eidos.hosts.formats.header import (
+    check_keys,
+    check_tools,
+    header_of,
+    is_document,
+    names_in,
+    neutral_tools,
+    page_draft,
+    partial_abilities,
+    require,
+    stem,
+    text_of,
+    tool_names,
+    without_usual_tools,
+)
+from eidos.hosts.formats.host import (
+    MARKDOWN,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+)
+from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import Limit
+from eidos.phrasing import did_you_mean, quoted
+from eidos.problems import Code, Keys
+
+PRODUCT = "Claude Code"
+
+TOOLS = {
+    "read": ("Read",),
+    "search": ("Grep", "Glob"),
+    "edit": ("Edit", "NotebookEdit", "MultiEdit"),
+    "write": ("Write",),
+    "shell": ("Bash", "PowerShell", "Monitor"),
+    "web-fetch": ("WebFetch",),
+    "web-search": ("WebSearch",),
+    "delegate": ("Agent", "Task"),
+    "todo": ("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
+}
+_NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
+_MEMORY_TOOLS = ("read", "write", "edit")
+_BUILT_IN = ("Explore", "Plan", "general-purpose", "statusline-setup", "claude-code-guide")
+_OTHER_TOOLS = ("NotebookRead", "TodoRead", "TaskOutput", "TaskStop", "BashOutput")
+
+_OWN_KEYS = (
+    *("disallowedTools", "permissionMode", "maxTurns", "effort", "mcpServers", "memory"),
+    *("background", "isolation", "initialPrompt", "omitClaudeMd", "autoCompactWindow"),
+)
+_KEYS = (
+    *_OWN_KEYS,
+    *("name", "description", "tools", "model", "skills", "hooks", "color", "experimental"),
+)
+_MISTAKEN = {"allowedTools": "tools", "deniedTools": "disallowedTools"}
+_CHOICES = {
+    "permissionMode": "default manual acceptEdits auto dontAsk bypassPermissions plan",
+    "effort": "low medium high xhigh max",
+    "memory": "user project local",
+    "color": "red blue green yellow purple orange pink cyan",
+    "isolation": "worktree",
+}
+_MODEL = re.compile(r"sonnet|opus|haiku|fable|inherit|claude-.*")
+
+
+def to_neutral(name: str) -> tuple[str, ...]:
+    """One of Claude's tool names in ours. A pattern such as `Bash(git *)` narrows nothing."""
+    if neutral := _NEUTRAL.get(name.partition("(")[0].strip()):
+        return (neutral,)
+    server, _, tool = name.removeprefix("mcp__").partition("__")
+    if name.startswith("mcp__") and server:
+        return (f"mcp:{server}" if tool in ("", "*") else f"mcp:{server}/{tool}",)
+    return (f"claude:{name}",)
+
+
+def _fit(source: SourceFile) -> Fit:
+    header = header_of(source)
+    keys = header.entries.keys()
+    if keys.isdisjoint(("name", "description", "tools")):
+        return Fit.NO
+    if "name" not in keys or "description" not in keys or is_document(header):
+        return Fit.POSSIBLE
+    tools = tool_names(header, "tools") or ()
+    is_claudes = (
+        not keys.isdisjoint(_OWN_KEYS)
+        or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
+        or _MODEL.fullmatch(str(text_of(header, "model")))
+    )
+    return Fit.SURE if is_claudes else Fit.LIKELY
+
+
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    if allow is not None and own.get("memory"):
+        allow += (tool for tool in _MEMORY_TOOLS if tool not in allow)
+    policy = {
+        "allow": None if allow and "claude:*" in allow else allow,
+        "deny": neutral_tools(own, "disallowedTools", to_neutral) or None,
+    }
+    if "claude:*" in (policy["deny"] or ()):
+        return {"allow": []}
+    return policy if any(names is not None for names in policy.values()) else None
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
+    check_tools(source, "disallowedTools")
+    _check(source, str(name))
+    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
+    yield without_usual_tools(draft, HOST)
+
+
+def _check(source: SourceFile, name: str) -> None:
+    header = header_of(source)
+    require(source, PRODUCT, "name", "description")
+    check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    if ":" in name or name.startswith("-"):
+        detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
+        source.reject(detail, header, "name")
+    for key, choices in _CHOICES.items():
+        if (value := text_of(header, key)) and value not in choices.split():
+            detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
+            source.warn(Code.HOST_RULE, detail, header, key)
+    for key in ("tools", "disallowedTools"):
+        for tool in tool_names(header, key) or ():
+            is_unknown = to_neutral(tool)[0].startswith("claude:") and tool not in _OTHER_TOOLS
+            if is_unknown and (fix := did_you_mean(tool, _NEUTRAL)):
+                detail = f"names {quoted(tool)}, which {PRODUCT} does not know. {fix}"
+                source.warn(Code.UNKNOWN_TOOL, detail, header, key)
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    names = names_in(own, "tools")
+    if own.get("permissionMode") == "plan":
+        yield from (Limit(tool, "permissionMode is 'plan'") for tool in ("edit", "write", "shell"))
+    for name in names:
+        if "(" in name and name.partition("(")[0] not in names:
+            yield Limit(to_neutral(name)[0], f"it is written {quoted(name)}", binding=False)
+    lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
+    yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+
+
+def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
+    for name in names_in(own, "tools"):
+        if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
+            called = map(str.strip, match[1].split(","))
+            yield from ((("tools",), one) for one in called if one not in _BUILT_IN)
+
+
+def _spell_denied(name: str) -> tuple[str, ...]:
+    if not name.startswith("mcp:"):
+        return TOOLS.get(name, ())
+    spelt = "mcp__" + name.removeprefix("mcp:").replace("/", "__", 1)
+    is_name = re.fullmatch(r"mcp__(?:\*|[\w.-]+)", spelt) and to_neutral(spelt) == (name,)
+    return (spelt,) if is_name else ()
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    """A deny list needs every tool of an ability; an allow list, only the usual one."""
+    if name in ("edit", "shell", "delegate"):
+        return TOOLS[name][:1]
+    return () if name == "mcp:*" else _spell_denied(name)
+
+
+def _write(job: WriteJob) -> str:
+    own, grant = job.own, job.grant
+    if grant:
+        allowed = grant.spelt(names_in(own, "tools"), to_neutral)
+        denied = [name for tool in grant.deny for name in _spell_denied(tool) or grant.spell(tool)]
+        job.set("tools", _as_written(allowed, own.get("tools")))
+        job.set("disallowedTools", _as_written(denied or None, own.get("disallowedTools")))
+        if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
+            del own["memory"]
+            job.losses.add(
+                LossKind.LEFT_OUT, "memory is left out: it would turn on Read, Write and Edit."
+            )
+    return job.page({"name": job.name, "description": job.description()})
+
+
+def _as_written(names: list[str] | None, old: object) -> object:
+    return ", ".join(names) if names and not isinstance(old, list) else names
+
+
+HOST = Host(
+    "claude",
+    MARKDOWN,
+    _fit,
+    _read,
+    folders=(".claude/agents",),
+    policy=_policy,
+    limits=_limits,
+    callees=_callees,
+    writer=HostWriter(
+        PRODUCT,
+        ".claude/agents/{}.md",
+        _write,
+        tools=ToolSyntax(
+            keys=("tools", "disallowedTools", "memory"), spell=_spell, spell_denied=_spell_denied
+        ),
+        illegal=r":+|^-+",
+    ),
+)

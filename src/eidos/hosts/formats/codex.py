@@ -1,0 +1,185 @@
+"""Codex's agents: `.codex/agents/NAME.toml`."""
+
+import os
+from collections.abc import Iterator
+
+from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.errors import AgentValidationError
+from eidos.hosts.formats.header import stem, text_of
+from eidos.hosts.formats.host import (
+    TOML,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+    table,
+)
+from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import Limit
+from eidos.phrasing import closest, quoted
+from eidos.problems import Code, Keys
+from eidos.syntax.files import read_text
+from eidos.syntax.tree import Node
+
+PRODUCT = "Codex"
+
+_PROMPT = "developer_instructions"
+_FIELDS = ("name", "description", _PROMPT)
+# Any key of config.toml is allowed, so only what is clearly a slip can be called unknown.
+_KEYS = (*_FIELDS, "nickname_candidates", "model", "model_reasoning_effort", "sandbox_mode")
+_MISTAKEN = {"prompt": _PROMPT, "system_prompt": _PROMPT, "color": None, "disallowedTools": None}
+_SANDBOXES = ("read-only", "workspace-write", "danger-full-access")
+_FILES, _SHELL = ("edit", "write"), ("read", "search", "shell")
+
+
+def _fit(source: SourceFile) -> Fit:
+    keys = source.documents[0].entries.keys()
+    if source.path.name == "config.toml":
+        return Fit.NO
+    if _PROMPT in keys:
+        return Fit.SURE
+    is_at_home = source.path.absolute().parent.match(".codex/agents")
+    return Fit.POSSIBLE if is_at_home or {"name", "description"} <= keys else Fit.NO
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    root = source.documents[0]
+    given = {key: text_of(root, key) for key in _FIELDS}
+    if not (given["name"] and given["description"]):
+        given |= {key: given[key] or value for key, value in _declared(source).items()}
+    for key in _FIELDS:
+        if not given[key]:
+            source.reject(f"is missing, and {PRODUCT} needs it. Add it.", root, key)
+    _check(source, root)
+    own = {key: node.data for key, node in root.entries.items() if key not in _FIELDS}
+    name = given["name"] or stem(source)
+    fields = {
+        "id": name,
+        "name": name,
+        "description": given["description"],
+        "briefing": given[_PROMPT],
+        "tools": _policy(own),
+        "hosts": {"codex": own} if own else None,
+    }
+    origins: dict[Keys, Keys] = {("hosts", "codex"): (), ("briefing",): (_PROMPT,)}
+    yield DescriptorDraft(fields, root, origins | {("id",): ("name",)})
+
+
+def _declared(source: SourceFile) -> dict[str, object]:
+    """The name and description that `[agents.NAME]` in `config.toml` gives this file."""
+    from eidos.syntax.toml_text import parse_toml
+
+    path = source.path.absolute()
+    home = next((folder for folder in path.parents if folder.name == ".codex"), None)
+    try:
+        config = parse_toml(read_text(home / "config.toml")[0], []) if home else Node({})
+    except AgentValidationError:
+        return {}
+    for name, role in config.entries.get("agents", Node({})).entries.items():
+        file = os.path.join(home or "", str(text_of(role, "config_file")))
+        if os.path.normpath(file) == os.path.normpath(path):
+            return {"name": name, "description": text_of(role, "description")}
+    return {}
+
+
+def _check(source: SourceFile, root: Node) -> None:
+    for key, node in root.entries.items():
+        meant = _MISTAKEN.get(key) or closest(key, (_PROMPT, "description", "sandbox_mode"))
+        is_tool_list = key == "tools" and not isinstance(node.value, dict)
+        is_slip = meant and meant not in root.entries and key != "instructions"
+        if key not in _KEYS and (key in _MISTAKEN or is_tool_list or is_slip):
+            fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it."
+            detail = f"is not a key that {PRODUCT} reads, so it skips this agent. {fix}"
+            source.reject(detail, root, key, code=Code.UNKNOWN_KEY)
+    if (mode := text_of(root, "sandbox_mode")) not in (None, *_SANDBOXES):
+        detail = f"is {quoted(mode)}; {PRODUCT} knows {', '.join(_SANDBOXES)}. Use one."
+        source.reject(detail, root, "sandbox_mode")
+
+
+def _policy(own: Own) -> Policy:
+    # A sandbox that cannot be understood is taken for the strictest.
+    is_read_only = own.get("sandbox_mode") not in (None, *_SANDBOXES[1:])
+    deny = [
+        *(_SHELL if table(own, "features").get("shell_tool") is False else ()),
+        *(_FILES if is_read_only else ()),
+        *(("web-search",) if own.get("web_search") == "disabled" else ()),
+    ]
+    return {"deny": deny} if deny else None
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    if (mode := own.get("sandbox_mode")) not in (None, "danger-full-access"):
+        yield Limit("shell", f"sandbox_mode is {quoted(mode)}")
+        if mode == "read-only" or not table(own, "sandbox_workspace_write").get("network_access"):
+            yield Limit("web-fetch", "the sandbox has no network")
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    """Codex has no list of tools. It has every ability but a separate web fetch."""
+    return (name,) if name != "web-fetch" and name in NEUTRAL_TOOLS else ()
+
+
+def _write(job: WriteJob) -> str:
+    import tomli_w
+
+    own, grant = job.own, job.grant
+    if grant:
+        features = {k: v for k, v in table(own, "features").items() if k != "shell_tool"}
+        if not any(map(grant.allows, _SHELL)):
+            features["shell_tool"] = False
+        job.set("features", features or None)
+        if not any(map(grant.allows, _FILES)):
+            own["sandbox_mode"] = "read-only"
+        elif own.get("sandbox_mode") == "read-only":
+            own["sandbox_mode"] = "workspace-write"
+        if grant.allows("web-search") and own.get("web_search") == "disabled":
+            del own["web_search"]
+    if own.get("sandbox_mode") == "read-only":
+        job.losses.add(
+            LossKind.UNENFORCED,
+            f"sandbox_mode is read-only, but unenforced: {PRODUCT} is reported to run an agent "
+            "with its parent's rights.",
+        )
+    head = {"name": job.name, "description": job.description()}
+    plain = {key: value for key, value in own.items() if key not in _FIELDS}
+    body = job.body or f"You are {job.agent.name}."
+    if not job.body:
+        job.losses.add(LossKind.CHANGED, f"A prompt is required, so it is {quoted(body)}.")
+    return tomli_w.dumps(head | _without_null(plain) | {_PROMPT: body}, multiline_strings=True)
+
+
+def _without_null(data: Own) -> dict[str, object]:
+    def kept(value: object) -> object:
+        if isinstance(value, list):
+            return [kept(item) for item in value if item is not None]
+        return _without_null(value) if isinstance(value, dict) else value
+
+    return {key: kept(value) for key, value in data.items() if value is not None}
+
+
+HOST = Host(
+    "codex",
+    TOML,
+    _fit,
+    _read,
+    folders=(".codex/agents",),
+    policy=_policy,
+    limits=_limits,
+    writer=HostWriter(
+        PRODUCT,
+        ".codex/agents/{}.toml",
+        _write,
+        tools=ToolSyntax(
+            keys=("sandbox_mode", "features", "web_search"),
+            spell=_spell,
+            bundles=(_FILES, _SHELL),
+            has_allow_list=False,
+        ),
+        built_in=("default", "explorer", "worker"),
+    ),
+)

@@ -1,0 +1,9 @@
+"""The hosts whose files give an agent its tools."""
+
+from eidos.hosts.formats import claude, codex, copilot, gemini
+from eidos.hosts.formats.host import Host
+from eidos.hosts.formats.opencode import format as opencode
+
+CODING_HOSTS: dict[str, Host] = {
+    module.HOST.name: module.HOST for module in (claude, copilot, opencode, gemini, codex)
+}

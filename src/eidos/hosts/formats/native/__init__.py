@@ -1,0 +1,1 @@
+"""Eidos's own descriptor files."""

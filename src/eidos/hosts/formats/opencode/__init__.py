@@ -1,0 +1,1 @@
+"""OpenCode's agent files and permission rules."""

@@ -1,0 +1,154 @@
+"""OpenCode's permission rules. Everything starts allowed, and the last rule that matches wins."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+
+from eidos.hosts.formats.host import Own, Policy, table
+from eidos.hosts.rights import Grant, Limit
+
+TOOLS = {
+    "read": ("read",),
+    "search": ("grep", "glob", "list"),
+    "edit": ("edit",),
+    "write": ("edit",),
+    "shell": ("bash",),
+    "web-fetch": ("webfetch",),
+    "web-search": ("websearch",),
+    "delegate": ("task",),
+    "todo": ("todowrite",),
+}
+EFFECTS = ("allow", "ask", "deny")
+
+_BUILT_IN = {key for keys in TOOLS.values() for key in keys}
+_NOT_MCP = {"external_directory", "doom_loop", "plan_enter", "plan_exit", "apply_patch"}
+_OLD_KEYS = dict.fromkeys(("write", "patch", "multiedit"), "edit")
+_NEW_KEYS = {"shell": "bash", "subagent": "task"}
+_ALLOWED, _DENIED = {"*": "allow"}, {"*": "deny"}
+
+Rule = tuple[str, str, str]
+"""A tool or a pattern of tools, a pattern of paths or commands, and an effect."""
+
+
+def rules_of(own: Own) -> list[Rule]:
+    """The rules that a header spells in any version's way. An unknown effect denies."""
+    rules: list[tuple[str, str, object]] = []
+    if isinstance(own.get("permissions"), list | tuple):
+        for rule in own["permissions"]:
+            if isinstance(rule, Mapping):
+                key = str(rule.get("action", "*"))
+                pattern = str(rule.get("resource", "*"))
+                rules.append((_NEW_KEYS.get(key, key), pattern, rule.get("effect")))
+    else:
+        if isinstance(own.get("tools"), str | list | tuple):  # Another host's list: no rule at all.
+            rules.append(("*", "*", "deny"))
+        merged = {
+            _OLD_KEYS.get(key, key): "allow" if value is True else "deny"
+            for key, value in table(own, "tools").items()
+        }
+        given = own.get("permission") or {}
+        merged |= given if isinstance(given, Mapping) else {"*": given}
+        for key, value in merged.items():
+            patterns = value if isinstance(value, Mapping) else {"*": value}
+            rules += ((key, pattern, effect) for pattern, effect in patterns.items())
+    return [(key, on, str(effect) if effect in EFFECTS else "deny") for key, on, effect in rules]
+
+
+def effects(rules: list[Rule], key: str) -> dict[str, str]:
+    """The patterns that still count for one tool, in order, each with its effect."""
+    found = dict(_ALLOWED)
+    for tool, pattern, effect in rules:
+        if tool == key or fnmatchcase(key, tool):
+            if pattern in ("*", "**", "**/*"):
+                found = {"*": effect}
+            else:
+                found.pop(pattern, None)
+                found[pattern] = effect
+    return {"*": found["*"]} if len(set(found.values())) == 1 else found
+
+
+def policy(rules: list[Rule]) -> Policy:
+    """The tools that can be used at all, in neutral names."""
+    usable = {name: _is_usable(rules, keys) for name, keys in _named(rules).items()}
+    allowed = [name for name in usable if usable[name]]
+    denied = [name for name in usable if not usable[name]]
+    if effects(rules, "*") != _DENIED:
+        return {"deny": denied} if denied else None
+    within = [name for name in denied if name.partition("/")[0] in allowed]
+    return {"allow": allowed, "deny": within or None}
+
+
+def limits(own: Own) -> Iterator[Limit]:
+    """The rules that neither allow nor deny a whole ability."""
+    rules = rules_of(own)
+    for name, keys in (_named(rules) | {"mcp:*": ("*",)}).items():
+        found = {key: effects(rules, key) for key in keys}
+        if not _is_usable(rules, keys):
+            # `a_b_c` may be a tool of the server `a` or of `a_b`, and `a*` of any number.
+            stem = keys[0].removesuffix("_*")
+            is_vague = stem == keys[0] and (stem.count("_") > 1 or "*" in stem)
+            if is_vague and stem != "*" and effects(rules, "*") != _DENIED:
+                yield Limit("mcp:*", f"it denies {stem}, whose server cannot be told")
+        elif partial := [key for key in keys if found[key] != _ALLOWED]:
+            rule = found[partial[0]]
+            how = "has rules by pattern" if len(rule) > 1 else f"is set to {rule['*']}"
+            is_minor = name == "search" and found["grep"] == _ALLOWED and rule == _DENIED
+            yield Limit(name, f"{partial[0]} {how}", binding=not is_minor)
+
+
+def spell(name: str) -> tuple[str, ...]:
+    """A neutral name as OpenCode's keys."""
+    if not name.startswith("mcp:"):
+        return TOOLS.get(name, ())
+    server, _, tool = name.removeprefix("mcp:").partition("/")
+    key = f"{server}_{tool or '*'}"
+    return () if "*" in server or key in _NOT_MCP else (key,)
+
+
+def permission(grant: Grant, old: list[Rule]) -> dict[str, object]:
+    """The rules for a grant. Whatever the old rules limited, and is still granted, stays so."""
+    was = _named(old)
+
+    def kept(key: str, name: str) -> dict[str, str]:
+        rule = effects(old, key)
+        is_part = name in TOOLS and _is_usable(old, TOOLS[name])
+        return rule if rule != _DENIED or is_part else _ALLOWED
+
+    default = _DENIED if grant.allow is not None else kept("*", "*")
+    wanted: dict[str, dict[str, str]] = {}
+    for name in (*(grant.allow or ()), *was):
+        if grant.allows(name):
+            wanted |= {key: kept(key, name) for key in was.get(name) or grant.spell(name)}
+    if grant.callees is not None and "task" in wanted:
+        wanted["task"] = _DENIED | dict.fromkeys(grant.callees, "allow")
+    # An exception to a pattern must follow it, and be written even if it is the default.
+    written = {"*": default} if default != _ALLOWED else {}
+    for key, rule in wanted.items():
+        if rule != effects(_as_rules(written), key):
+            written[key] = rule
+    for key in (key for name in grant.deny for key in was.get(name) or grant.spell(name)):
+        written.pop(key, None)
+        if effects(_as_rules(written), key) != _DENIED or grant.allow is None:
+            written[key] = _DENIED
+    return {key: rule if len(rule) > 1 else rule["*"] for key, rule in written.items()}
+
+
+def _as_rules(written: Mapping[str, Mapping[str, str]]) -> list[Rule]:
+    return [(key, on, effect) for key, rule in written.items() for on, effect in rule.items()]
+
+
+def _is_usable(rules: list[Rule], keys: tuple[str, ...]) -> bool:
+    return any(effects(rules, key) != _DENIED for key in keys)
+
+
+def _named(rules: list[Rule]) -> dict[str, tuple[str, ...]]:
+    """Each neutral ability, and each other tool that the rules name, with its keys."""
+    named = dict(TOOLS)
+    for key, _, _ in rules:
+        server, _, tool = key.partition("_")
+        if key in _BUILT_IN or key == "*" or not key.strip():
+            continue
+        if key in _NOT_MCP or not (server and tool) or "*" in server:
+            named[f"opencode:{key}"] = (key,)
+        else:
+            named[f"mcp:{key[:-2]}" if key.endswith("_*") else f"mcp:{server}/{tool}"] = (key,)
+    return named

@@ -1,0 +1,1 @@
+"""What a descriptor allows, and how much of that a host's file can express."""

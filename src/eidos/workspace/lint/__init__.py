@@ -1,0 +1,1 @@
+"""`check`: the lint rules, and what runs them and reports their findings."""

@@ -1,0 +1,68 @@
+"""The hosts' files of a repository whose source is its descriptors. They are what the hosts run."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from eidos.errors import EidosError
+from eidos.hosts.discovery.loading import LoadedFile
+from eidos.hosts.discovery.manifest import Entry, read_manifest, relative
+from eidos.hosts.discovery.scanning import MANIFEST
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.registry import HOSTS
+from eidos.problems import Code, Problem, errors_in
+
+
+class LiveFiles:
+    """Sets such files aside as they are read, and judges them once the descriptors are known."""
+
+    def __init__(self, root: Path | None, paths: list[Path]) -> None:
+        self._root, self._paths = root or Path(), paths
+        self._files: list[LoadedFile] = []
+        self._sound: set[str] = set()
+        self._faults: list[Problem] = []
+        self._entries: dict[str, Entry] = {}
+        homes = (root / home for host in CODING_HOSTS for home in HOSTS[host].folders if root)
+        self.folders = [home for home in homes if os.path.isdir(home)]
+        try:
+            self._entries = {e.path: e for e in (read_manifest(root) if root else ()) if e.built}
+        except EidosError as error:
+            self._faults.append(Problem(Code.SYNTAX, str(error), path=str(self._root / MANIFEST)))
+
+    def take(self, file: LoadedFile) -> bool:
+        """Whether the file is one of them."""
+        place = relative(file.path, self._root) if self._entries else ""
+        is_unasked = lies_in(file.path, self.folders) and not lies_in(file.path, self._paths)
+        if file.is_copy or is_unasked or place in self._entries:
+            self._files.append(file)
+            return True
+        if not errors_in(file.problems):
+            self._sound.add(place)
+        return False
+
+    def problems(self, ids: Collection[str]) -> Iterator[Problem]:
+        """Their own faults, and each agent in them that none of these ids gives."""
+        yield from self._faults
+        for file in self._files:
+            # What a card lacks is its descriptor's to give, and a build says so.
+            if all(one.host in CODING_HOSTS for one in file.agents):
+                moot = (Code.NOT_CARRIED, Code.NO_AGENTS)
+                yield from (problem for problem in file.problems if problem.code not in moot)
+            entry = self._entries.get(relative(file.path, self._root))
+            for one in file.agents:
+                if entry and entry.agent_id not in ids and self._is_lost(entry):
+                    fix = "Remove the file with `eidos build --prune`."
+                elif not (entry or file.is_copy or one.agent.id in ids):
+                    fix = "Take it in with `eidos import`, or delete it."
+                else:
+                    continue
+                detail = f"No descriptor gives this agent. {fix}"
+                yield one.place(Problem(Code.NO_DESCRIPTOR, detail, (), "warning"))
+
+    def _is_lost(self, entry: Entry) -> bool:
+        return entry.source in self._sound or not os.path.lexists(self._root / entry.source)
+
+
+def lies_in(path: Path, places: Iterable[Path]) -> bool:
+    """Whether a path is one of the places or below one. Links are not followed."""
+    return any(Path(os.path.abspath(path)).is_relative_to(os.path.abspath(p)) for p in places)

@@ -1,0 +1,1 @@
+"""`import` and `build`: keeping descriptors and the hosts' files in step."""

@@ -1,0 +1,67 @@
+"""One descriptor for the copies of an agent that agree, and an id of its own for each other."""
+
+import itertools
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from eidos.descriptor.agent import AgentDescriptor, default_id
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.equivalence import is_original
+from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.names import KNOWN_AS
+from eidos.hosts.writing import confinement
+
+
+@dataclass
+class Group:
+    """A descriptor, and the hosts' agents that it stands for."""
+
+    agent: AgentDescriptor
+    members: list[LoadedAgent]
+
+
+def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
+    """The descriptors for these agents. None has an id that is `taken`, or another's."""
+    by_id: dict[str, list[Group]] = {}
+    for one in agents:
+        groups = by_id.setdefault(one.agent.id, [])
+        if not any(_join(group, one) for group in groups):
+            groups.append(Group(one.agent, [one]))
+    used = {*taken, *by_id}
+    for agent_id, groups in by_id.items():
+        is_one_host = len({group.members[0].host for group in groups}) == 1
+        keeps_id = is_one_host and agent_id not in taken
+        for group in groups[1:] if keeps_id else groups:
+            _qualify(group, used, by_folder=is_one_host and len(groups) > 1)
+    return [group for groups in by_id.values() for group in groups]
+
+
+def _join(group: Group, one: LoadedAgent) -> bool:
+    """Add an agent to a group, if one descriptor would leave every file as it is."""
+    if any(member.host == one.host for member in group.members):
+        return False
+    members = [*group.members, one]
+    for name in dict.fromkeys((group.agent.name, one.agent.name)):
+        merged = group.agent.replace(name=name, hosts={**group.agent.hosts, **one.agent.hosts})
+        if all(
+            is_original(merged, member.host, member.agent) and not confinement(merged, member.host)
+            for member in members
+        ):
+            group.agent, group.members = merged, members
+            return True
+    return False
+
+
+def _qualify(group: Group, used: set[str], *, by_folder: bool) -> None:
+    agent, first = group.agent, group.members[0]
+    folders = [f.name for f in first.path.absolute().parents if f.name not in ("agents", "config")]
+    folder = folders[0] if by_folder and folders and not folders[0].startswith(".") else None
+    stem = f"{agent.id[:200]}-{default_id(folder)[:40] if folder else first.host}"
+    numbered = (f"{stem}-{number}" for number in itertools.count(2))
+    new = next(name for name in itertools.chain([stem], numbered) if name not in used)
+    used.add(new)
+    hosts = {name: dict(own) for name, own in agent.hosts.items()}
+    for member in group.members:
+        if (writer := HOSTS[member.host].writer) and writer.stores_id:
+            hosts[member.host] = {KNOWN_AS: agent.id} | hosts.get(member.host, {})
+    group.agent = agent.replace(id=new, hosts=hosts)

@@ -1,0 +1,43 @@
+"""What a repository's settings seem to have overlooked, as a build finds it."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Set
+from pathlib import Path
+
+from eidos.hosts.discovery.manifest import Entry
+from eidos.phrasing import closest, counted, quoted, series
+from eidos.problems import Code, Problem
+
+
+def misnamed(
+    only: Collection[str], ids: Set[str], gone: Set[str], built: Set[str]
+) -> Iterator[Problem]:
+    """Each key of `only` that is misspelt, or whose agent is `gone` since it was last `built`.
+
+    It is an error if a new agent may be that one renamed, which would then reach every host.
+    """
+    unlisted = sorted(ids - set(only))
+    for key in (key for key in only if key not in ids):
+        start = f"`only` names {quoted(key)}, which is no agent here."
+        if key in gone and (new := [quoted(name) for name in unlisted if name not in built]):
+            fix = f"If it is now {series(new[:5], 'or')}, rename the key; otherwise delete it."
+            yield Problem(Code.UNKNOWN_AGENT, f"{start} {fix} Nothing was built.")
+        elif key in gone:
+            yield Problem(Code.UNKNOWN_AGENT, f"{start} Delete the key.", (), "warning")
+        # Any other may belong to a descriptor that this run was not given.
+        elif key not in built and (meant := closest(key, unlisted)):
+            fix = f"Did you mean {quoted(meant)}? That one is built for every host."
+            yield Problem(Code.UNKNOWN_AGENT, f"{start} {fix}", (), "warning")
+
+
+def untended(targets: list[str], root: Path, entries: Iterable[Entry]) -> Iterator[Problem]:
+    """A warning for each host whose built files nothing keeps up."""
+    stray = (e for e in entries if e.built and e.target not in targets)
+    counts = Counter(e.target for e in stray if os.path.lexists(root / e.path))
+    for target, count in sorted(counts.items()):
+        detail = (
+            f"{target} has {counted(count, 'built file')} and is not in `targets`, so "
+            "what a descriptor takes away stays allowed there. Add it, or delete its files."
+        )
+        yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
