@@ -16,6 +16,7 @@ from typing import Protocol
 import eidos
 from eidos.cli.app import build_app
 from eidos.problems import Code
+from eidos.workspace.lint.registry import all_rules
 from eidos.workspace.settings import Settings
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -102,7 +103,7 @@ def _surface(package):
         if package is not eidos and name in eidos.__all__:
             continue
         if thing is Code:
-            yield ["`Code`", "[The codes of problems](checking.md#codes)."]
+            yield ["`Code`", "[The codes of problems](checking.md#rules)."]
         elif inspect.isclass(thing):
             yield from _members(name, thing)
         elif inspect.isfunction(thing):
@@ -111,13 +112,18 @@ def _surface(package):
             yield [f"`{name}`", "A type, for annotations."]
 
 
+def _rule_name(rule):
+    return f"`{rule.id}` (`{rule.code}`)" if rule.shared_code else f"`{rule.id}`"
+
+
 def _generate(name):
     if name.partition(".")[0] == "eidos":
         return _table(["Name", "Meaning"], _surface(importlib.import_module(name)))
     if name == "commands":
         return "\n\n".join(_commands(build_app(listed=True)))
-    if name == "codes":
-        return _table(["Code", "Meaning"], ([f"`{code}`", code.summary] for code in Code))
+    if name == "rules":
+        rows = ([_rule_name(rule), rule.severity, rule.summary] for rule in all_rules().values())
+        return _table(["Rule", "Severity", "Meaning"], rows)
     if name == "vocabularies":
         rows = (
             [f"`{one.uri}`", ", ".join(term.value for term in one.terms)]

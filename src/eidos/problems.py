@@ -25,6 +25,19 @@ class Code(StrEnum):
         member.summary = summary
         return member
 
+    @classmethod
+    def of_rule(cls, rule_id: str) -> "Code":
+        """The code with this id. A lint rule's own is made here, so its file alone defines it."""
+        if rule_id not in cls._value2member_map_:
+            member = str.__new__(cls, rule_id)
+            member._name_, member._value_ = rule_id.upper().replace("-", "_"), rule_id
+            member.summary = ""
+            cls._value2member_map_[rule_id] = member
+        return cls(rule_id)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[object, tuple[str]]:
+        return Code.of_rule, (self.value,)
+
     UNREADABLE = "unreadable", "The file is missing, or cannot be opened."
     EMPTY_FILE = "empty-file", "The file holds nothing."
     BINARY_FILE = "binary-file", "The file is not text."
@@ -79,6 +92,22 @@ class Problem:
     path: str | None = None
     line: int | None = None
     column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    """Just past the last character."""
+    rule: str = ""
+    """The rule that found it. That is the code, unless the code covers several rules."""
+
+    def __post_init__(self) -> None:
+        if not self.rule:
+            object.__setattr__(self, "rule", str(self.code))
+
+    @property
+    def end(self) -> tuple[int | None, int | None]:
+        """Where it ends. If only its start is known, it covers one character."""
+        if self.end_line or not self.column:
+            return self.end_line, self.end_column
+        return self.line, self.column + 1
 
     @property
     def field(self) -> str:
@@ -97,8 +126,11 @@ class Problem:
             "path": self.path,
             "line": self.line,
             "column": self.column,
+            "end_line": self.end[0],
+            "end_column": self.end[1],
             "severity": self.severity,
             "code": self.code.value,
+            "rule": self.rule,
             "message": self.message,
         }
 

@@ -21,7 +21,8 @@ from eidos.phrasing import quoted
 COMMANDS = {
     "init": "eidos.cli.workspace:init",
     "schema": "eidos.cli.workspace:schema",
-    "check": "eidos.cli.workspace:check",
+    "check": "eidos.cli.checking:check",
+    "rule": "eidos.cli.checking:rule",
     "show": "eidos.cli.prompts:show",
     "render": "eidos.cli.prompts:render",
     "import": "eidos.cli.building:import_agents",

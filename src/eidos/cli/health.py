@@ -13,7 +13,7 @@ from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.fleet.health import HealthStatus
 from eidos.phrasing import quoted
 from eidos.problems import Code
-from eidos.workspace.agent_warnings import agent_warnings
+from eidos.workspace.lint.agent_warnings import agent_warnings
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _PART = r"([0-9]{1,6}(?:\.[0-9]+)?) ?(ms|[smhdw]) ?"

@@ -19,7 +19,7 @@ from eidos.hosts.discovery.loading import read_files
 from eidos.hosts.formats.registry import HOSTS, host_named
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
-from eidos.workspace.agent_warnings import agent_warnings
+from eidos.workspace.lint.agent_warnings import agent_warnings
 from eidos.workspace.settings import Settings, find_settings
 
 Paths = Annotated[

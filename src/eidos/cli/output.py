@@ -35,16 +35,23 @@ def warnings_noted() -> Iterator[None]:
         yield
 
 
-def print_problems(problems: Iterable[Problem], stream: TextIO) -> None:
+def print_problems(
+    problems: Iterable[Problem], stream: TextIO, *, name_rules: bool = False
+) -> None:
     """Print a line for each problem, in colour on a terminal."""
+
+    def text(problem: Problem) -> str:
+        is_named = name_rules and problem.rule != problem.code
+        return _without_passwords(f"{problem} [{problem.rule}]" if is_named else str(problem))
+
     if not stream.isatty():
-        stream.writelines(f"{_without_passwords(str(problem))}\n" for problem in problems)
+        stream.writelines(f"{text(problem)}\n" for problem in problems)
         return
     for problem in problems:
         from rich.console import Console
         from rich.text import Text
 
-        line = Text(_without_passwords(str(problem)))
+        line = Text(text(problem))
         colour = "bold red" if problem.severity == "error" else "yellow"
         line.highlight_words([f"{problem.severity}[{problem.code}]"], colour)
         Console(file=stream, soft_wrap=True).print(line)

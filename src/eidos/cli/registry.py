@@ -20,7 +20,7 @@ from eidos.fleet.revisions import Registration
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import counted
 from eidos.rendering import diff as differences
-from eidos.workspace.agent_warnings import agent_warnings
+from eidos.workspace.lint.agent_warnings import agent_warnings
 
 Side = Annotated[str, Parameter(help="A file, a registered id, or ID@REVISION.")]
 

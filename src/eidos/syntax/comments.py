@@ -36,13 +36,18 @@ def comment_lines(text: str, suffix: str) -> list[int]:
     elif suffix in (".yaml", ".yml"):
         starts = _in_yaml(text)
     else:
-        header = _FRONT_MATTER.match(text)
-        starts = _in_yaml(header[0]) if header else []
+        starts = _in_yaml(front_matter_in(text))
     lines, line, done = [], 1, 0
     for start in starts:
         line, done = line + text.count("\n", done, start), start
         lines.append(line)
     return lines
+
+
+def front_matter_in(text: str) -> str:
+    """A Markdown file up to the end of its header. It is empty if there is no header."""
+    header = _FRONT_MATTER.match(text)
+    return header[0] if header else ""
 
 
 def _in_yaml(text: str) -> list[int]:

@@ -23,23 +23,29 @@ from eidos.syntax.toml_text import parse_toml
 from eidos.syntax.tree import Node
 from eidos.syntax.writing import write_text
 from eidos.workspace.lint.checking import MAX_PROMPT
+from eidos.workspace.lint.registry import all_rules, suggest_rule
 
 SETTINGS_FILE = "eidos.toml"
 _ABOUT_ONLY = "# These keep to the hosts that they had. Delete a line to build one for all."
 
 
-def _one_of(choices: list[str], kind: str) -> AfterValidator:
-    def chosen(value: str) -> str:
-        if value not in choices:
-            fix = choose_from(value, choices)
-            raise invalid(Code.INVALID_VALUE, f"is {quoted(value)}, which is not {kind}. {fix}")
-        return value
-
-    return AfterValidator(chosen)
+def _known_target(name: str) -> str:
+    if name not in TARGETS:
+        detail = f"is {quoted(name)}, which is not a host that Eidos writes."
+        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, TARGETS)}")
+    return name
 
 
-_Target = Annotated[str, _one_of(list(TARGETS), "a host that Eidos writes")]
-_Code = Annotated[str, _one_of([code.value for code in Code], "a code")]
+def _known_rule(name: str) -> str:
+    if name not in all_rules():
+        raise invalid(
+            Code.INVALID_VALUE, f"is {quoted(name)}, which is not a rule. {suggest_rule(name)}"
+        )
+    return name
+
+
+_Target = Annotated[str, AfterValidator(_known_target)]
+_RuleId = Annotated[str, AfterValidator(_known_rule)]
 
 
 class Settings(Record):
@@ -57,7 +63,9 @@ class Settings(Record):
     vocabularies: Items[Link] = Field(
         default=(), description="Vocabulary files to add, for every command."
     )
-    ignore: Names[_Code] = Field(default=(), description="The codes of warnings to leave out.")
+    ignore: Names[_RuleId] = Field(
+        default=(), description="The warnings to leave out, by rule or code."
+    )
     max_prompt_characters: int = Field(
         default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
     )

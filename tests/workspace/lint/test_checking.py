@@ -52,8 +52,11 @@ def test_json(cli, team):
             "path": "team/a.yaml",
             "line": 2,
             "column": 1,
+            "end_line": 2,
+            "end_column": 2,
             "severity": "error",
             "code": "unknown-key",
+            "rule": "unknown-key",
             "message": "descripton is not a known key. Did you mean 'description'?",
         }
     )

@@ -5,7 +5,7 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
-from eidos.hosts.formats import codex, plain
+from eidos.hosts.formats import codex, host_rules, plain
 from eidos.hosts.formats.host import JSON, MARKDOWN, TOML, YAML, Fit, Host, SourceFile
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.shape import fit_of_keys
@@ -58,7 +58,7 @@ def _unread_keys(source: SourceFile) -> list[Problem]:
         "The keys in this file are not read. Front matter needs --- on line 1 and after its keys, "
         "which are in lower case; a descriptor's file name ends in .yaml or .json."
     )
-    return [Problem(Code.HOST_RULE, detail, severity="warning")]
+    return [host_rules.UNREAD_KEYS.problem(detail)]
 
 
 def seems_an_agent(path: Path, text: str | None) -> bool | None:

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import stem, text_of
 from eidos.hosts.formats.host import YAML, DescriptorDraft, Fit, Host, SourceFile
 from eidos.phrasing import quoted
@@ -65,10 +66,18 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
 def _tools(source: SourceFile, root: Node) -> Iterator[str]:
     tools = root.entries.get("tools", Node(None))
     if tools.value and not tools.items:
-        source.reject("must be a list. Write each tool as `- name: ...`.", root, "tools")
+        source.reject(
+            host_rules.BAD_VALUE, "must be a list. Write each tool as `- name: ...`.", root, "tools"
+        )
     for index, tool in enumerate(tools.items):
         if not text_of(tool, "name"):
-            source.reject("has no `name`, which ADK needs. Add it.", root, "tools", index)
+            source.reject(
+                host_rules.MISSING_KEY,
+                "has no `name`, which ADK needs. Add it.",
+                root,
+                "tools",
+                index,
+            )
         name = text_of(tool, "name") or tool.text
         if name and isinstance(name, str):
             yield _TOOLS.get(name, f"adk:{name}")
@@ -77,9 +86,16 @@ def _tools(source: SourceFile, root: Node) -> Iterator[str]:
 def _check(source: SourceFile, root: Node) -> None:
     name = str(text_of(root, "name") or "")
     if not name.isidentifier() or name == "user":
-        source.reject("must be a Python identifier, and not 'user'. Rename it.", root, "name")
+        source.reject(
+            host_rules.BAD_NAME,
+            "must be a Python identifier, and not 'user'. Rename it.",
+            root,
+            "name",
+        )
     if text_of(root, "agent_class") in (None, "LlmAgent") and "instruction" not in root.entries:
-        source.reject("is missing, and ADK needs it. Add it.", root, "instruction")
+        source.reject(
+            host_rules.MISSING_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
+        )
     for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
         path = text_of(agent, "config_path")
         if isinstance(path, str) and not os.path.exists(source.path.parent / path):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.host import YAML, DescriptorDraft, Fit, Host, SourceFile
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
@@ -74,7 +75,9 @@ class _Reading:
         fields = self._fields(node, _AGENT, ())
         for key in ("agentId", "slot"):
             if key not in node.entries:
-                self._source.reject("is missing, and CaseHub needs it. Add it.", node, key)
+                self._source.reject(
+                    host_rules.MISSING_KEY, "is missing, and CaseHub needs it. Add it.", node, key
+                )
         for key, names in _ITEMS.items():
             # CaseHub's default is the opposite of ours.
             usual = {"visibility": "public"} if "visibility" in names else {}

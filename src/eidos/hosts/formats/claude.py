@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import (
     check_keys,
     check_tools,
@@ -127,11 +128,11 @@ def _check(source: SourceFile, name: str) -> None:
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
     if ":" in name or name.startswith("-"):
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
-        source.reject(detail, header, "name")
+        source.reject(host_rules.BAD_NAME, detail, header, "name")
     for key, choices in _CHOICES.items():
         if (value := text_of(header, key)) and value not in choices.split():
             detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
-            source.warn(Code.HOST_RULE, detail, header, key)
+            source.warn(host_rules.BAD_VALUE, detail, header, key)
     for key in ("tools", "disallowedTools"):
         for tool in tool_names(header, key) or ():
             is_unknown = to_neutral(tool)[0].startswith("claude:") and tool not in _OTHER_TOOLS

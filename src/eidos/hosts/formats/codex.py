@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import stem, text_of
 from eidos.hosts.formats.host import (
     TOML,
@@ -54,7 +55,9 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         given |= {key: given[key] or value for key, value in _declared(source).items()}
     for key in _FIELDS:
         if not given[key]:
-            source.reject(f"is missing, and {PRODUCT} needs it. Add it.", root, key)
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", root, key
+            )
     _check(source, root)
     own = {key: node.data for key, node in root.entries.items() if key not in _FIELDS}
     name = given["name"] or stem(source)
@@ -95,10 +98,10 @@ def _check(source: SourceFile, root: Node) -> None:
         if key not in _KEYS and (key in _MISTAKEN or is_tool_list or is_slip):
             fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it."
             detail = f"is not a key that {PRODUCT} reads, so it skips this agent. {fix}"
-            source.reject(detail, root, key, code=Code.UNKNOWN_KEY)
+            source.reject(Code.UNKNOWN_KEY, detail, root, key)
     if (mode := text_of(root, "sandbox_mode")) not in (None, *_SANDBOXES):
         detail = f"is {quoted(mode)}; {PRODUCT} knows {', '.join(_SANDBOXES)}. Use one."
-        source.reject(detail, root, "sandbox_mode")
+        source.reject(host_rules.BAD_VALUE, detail, root, "sandbox_mode")
 
 
 def _policy(own: Own) -> Policy:

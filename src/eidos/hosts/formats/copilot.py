@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import (
     check_keys,
     check_tools,
@@ -31,7 +33,7 @@ from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import Limit
 from eidos.phrasing import quoted
-from eidos.problems import Code, Keys, Problem
+from eidos.problems import Keys
 
 PRODUCT = "Copilot"
 MAX_BODY = 30_000
@@ -127,20 +129,20 @@ def _check(source: SourceFile) -> None:
     header, page = header_of(source), source.page
     if text_of(header, "description") is None:  # The editor loads it all the same.
         detail = f"is missing, and {PRODUCT} needs it. Add it."
-        source.warn(Code.HOST_RULE, detail, header, "description")
+        source.warn(host_rules.MISSING_KEY, detail, header, "description")
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
     if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
         detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
-        source.warn(Code.HOST_RULE, detail, header)
+        source.warn(host_rules.BAD_NAME, detail, header)
     if (target := text_of(header, "target")) not in (None, "vscode", "github-copilot"):
         detail = f"is {quoted(target)}; it must be 'vscode' or 'github-copilot'."
-        source.warn(Code.HOST_RULE, detail, header, "target")
+        source.warn(host_rules.BAD_VALUE, detail, header, "target")
     if len(page.body) > MAX_BODY:
         detail = (
             f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
             f"{MAX_BODY:,}. Shorten it."
         )
-        problem = Problem(Code.HOST_RULE, detail, (), "warning", line=page.body_line, column=1)
+        problem = replace(host_rules.LONG_BODY.problem(detail), line=page.body_line, column=1)
         source.problems.append(problem)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from eidos.hosts.formats import claude
+from eidos.hosts.formats import claude, host_rules
 from eidos.hosts.formats.header import (
     check_tools,
     header_of,
@@ -33,7 +34,7 @@ from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import Limit
 from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 from eidos.syntax.tree import Node
 from eidos.syntax.yaml_text import parse_yaml
 
@@ -131,9 +132,13 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     _check(source, header)
     for detail in _failing_marks(source.page.body):
         line = source.page.body_line
-        source.problems.append(Problem(Code.HOST_RULE, detail, (), "warning", line=line, column=1))
+        source.problems.append(
+            replace(host_rules.TEMPLATE_VARIABLE.problem(detail), line=line, column=1)
+        )
     if source.path.name.startswith("_"):
-        source.reject(f"{PRODUCT} passes over a file whose name starts with '_'.", header)
+        source.reject(
+            host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
+        )
     shown = text_of(header, "display_name") or name
     draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text))
     yield draft if source.rejections else without_usual_tools(draft, HOST)
@@ -144,26 +149,38 @@ def _check(source: SourceFile, header: Node) -> None:
     known = _REMOTE_KEYS if _is_remote(own) else _LOCAL_KEYS
     for key in ("name",) if _is_remote(own) else ("name", "description"):
         if text_of(header, key) is None:
-            source.reject(f"is missing, and {PRODUCT} needs it. Add it.", header, key)
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", header, key
+            )
     for key, value in own.items():
         if key not in known:
             fix = did_you_mean(key, known, "Remove it.")
             detail = f"is not a key that {PRODUCT} reads, so it rejects this agent. {fix}"
-            source.reject(detail, header, key, code=Code.UNKNOWN_KEY)
+            source.reject(Code.UNKNOWN_KEY, detail, header, key)
         elif not _is_a(value, known[key]):
             kind = _KINDS.get(known[key], "a list")
-            source.reject(f"must be {kind}, or {PRODUCT} rejects this agent.", header, key)
+            source.reject(
+                host_rules.BAD_VALUE,
+                f"must be {kind}, or {PRODUCT} rejects this agent.",
+                header,
+                key,
+            )
     if isinstance(name := own.get("name"), str) and not re.fullmatch(r"[a-z0-9_-]*", name):
-        source.reject("may hold only a-z, 0-9, '_' and '-'. Rename the agent.", header, "name")
+        source.reject(
+            host_rules.BAD_NAME,
+            "may hold only a-z, 0-9, '_' and '-'. Rename the agent.",
+            header,
+            "name",
+        )
     if own.get("kind", "local") not in ("local", "remote"):
-        source.reject("must be 'local' or 'remote'.", header, "kind")
+        source.reject(host_rules.BAD_VALUE, "must be 'local' or 'remote'.", header, "kind")
     for tool in tool_names(header, "tools") or ():
         if to_neutral(tool)[0].startswith("gemini:") and not re.fullmatch(_OTHER_TOOLS, tool):
             # Most are Claude Code's names, in a file that was copied from there.
             alike = TOOLS.get(claude.to_neutral(tool)[0], TOOLS["read"])[0]
             fix = did_you_mean(tool, _NEUTRAL, f"Use its own names, such as {alike}.")
             detail = f"names {quoted(tool)}, so {PRODUCT} rejects this agent. {fix}"
-            source.reject(detail, header, "tools", code=Code.UNKNOWN_TOOL)
+            source.reject(Code.UNKNOWN_TOOL, detail, header, "tools")
 
 
 def _is_a(value: Any, kind: type) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.host import DescriptorDraft, Host, Own, SourceFile
 from eidos.hosts.rights import Limit
 from eidos.phrasing import closest, quoted
@@ -84,7 +85,7 @@ def check_tools(source: SourceFile, key: str) -> None:
         source.problems.append(header.place(Problem(Code.WRONG_TYPE, detail, (key,))))
     elif key == "tools" and not names and value != []:
         detail = "has no value, and was read as no tools. Write [] for none, or remove it for all."
-        source.warn(Code.HOST_RULE, detail, header, key)
+        source.warn(host_rules.BLANK_TOOLS, detail, header, key)
 
 
 # The files of one repository tend to make the same slips.
@@ -113,7 +114,9 @@ def require(source: SourceFile, product: str, *keys: str) -> None:
     header = header_of(source)
     for key in keys:
         if text_of(header, key) is None:
-            source.reject(f"is missing, and {product} needs it. Add it.", header, key)
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {product} needs it. Add it.", header, key
+            )
 
 
 def page_draft(source: SourceFile, host: str, **fields: Any) -> DescriptorDraft:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.rights import Limit
 from eidos.problems import Code, Keys, Problem
+from eidos.rules import Rule
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.front_matter import Page, parse_page
 from eidos.syntax.tree import Node
@@ -67,15 +68,18 @@ class SourceFile:
         """The file as YAML, JSON or TOML."""
         return parse_data(self.text, self.path, self.problems)
 
-    def warn(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
+    def warn(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about the value at `keys` within a node."""
-        self.problems.append(node.place(Problem(code, detail, keys, "warning")))
+        problem = (
+            kind.problem(detail, *keys)
+            if isinstance(kind, Rule)
+            else Problem(kind, detail, keys, "warning")
+        )
+        self.problems.append(node.place(problem))
 
-    def reject(
-        self, detail: str, node: Node, *keys: str | int, code: Code = Code.HOST_RULE
-    ) -> None:
+    def reject(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about something for which the host refuses the whole agent."""
-        self.warn(code, detail, node, *keys)
+        self.warn(kind, detail, node, *keys)
         self.rejections.append(self.problems[-1])
 
 

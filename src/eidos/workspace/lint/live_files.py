@@ -1,7 +1,7 @@
 """The hosts' files of a repository whose source is its descriptors. They are what the hosts run."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from eidos.errors import EidosError
@@ -14,11 +14,11 @@ from eidos.problems import Code, Problem, errors_in
 
 
 class LiveFiles:
-    """Sets such files aside as they are read, and judges them once the descriptors are known."""
+    """The built and imported files, kept apart from the descriptors as both are read."""
 
     def __init__(self, root: Path | None, paths: list[Path]) -> None:
         self._root, self._paths = root or Path(), paths
-        self._files: list[LoadedFile] = []
+        self.files: list[LoadedFile] = []
         self._sound: set[str] = set()
         self._faults: list[Problem] = []
         self._entries: dict[str, Entry] = {}
@@ -30,36 +30,31 @@ class LiveFiles:
             self._faults.append(Problem(Code.SYNTAX, str(error), path=str(self._root / MANIFEST)))
 
     def take(self, file: LoadedFile) -> bool:
-        """Whether the file is one of them."""
+        """Keep the file if it is a host's live file, and say whether it is."""
         place = relative(file.path, self._root) if self._entries else ""
         is_unasked = lies_in(file.path, self.folders) and not lies_in(file.path, self._paths)
         if file.is_copy or is_unasked or place in self._entries:
-            self._files.append(file)
+            self.files.append(file)
             return True
         if not errors_in(file.problems):
             self._sound.add(place)
         return False
 
-    def problems(self, ids: Collection[str]) -> Iterator[Problem]:
-        """Their own faults, and each agent in them that none of these ids gives."""
+    def problems(self) -> Iterator[Problem]:
+        """The faults of the files and of the manifest."""
         yield from self._faults
-        for file in self._files:
+        for file in self.files:
             # What a card lacks is its descriptor's to give, and a build says so.
-            if all(one.host in CODING_HOSTS for one in file.agents):
+            if all(loaded.host in CODING_HOSTS for loaded in file.agents):
                 moot = (Code.NOT_CARRIED, Code.NO_AGENTS)
                 yield from (problem for problem in file.problems if problem.code not in moot)
-            entry = self._entries.get(relative(file.path, self._root))
-            for one in file.agents:
-                if entry and entry.agent_id not in ids and self._is_lost(entry):
-                    fix = "Remove the file with `eidos build --prune`."
-                elif not (entry or file.is_copy or one.agent.id in ids):
-                    fix = "Take it in with `eidos import`, or delete it."
-                else:
-                    continue
-                detail = f"No descriptor gives this agent. {fix}"
-                yield one.place(Problem(Code.NO_DESCRIPTOR, detail, (), "warning"))
 
-    def _is_lost(self, entry: Entry) -> bool:
+    def entry_of(self, file: LoadedFile) -> Entry | None:
+        """What the manifest says of a built file."""
+        return self._entries.get(relative(file.path, self._root))
+
+    def is_source_lost(self, entry: Entry) -> bool:
+        """Whether the entry's descriptor file is gone, or was read without a fault."""
         return entry.source in self._sound or not os.path.lexists(self._root / entry.source)
 
 

@@ -9,7 +9,10 @@ from typing import Any
 from urllib.parse import quote
 
 import eidos
-from eidos.problems import Code, Problem
+from eidos.problems import Problem
+from eidos.rules import Rule
+from eidos.workspace.lint.explaining import explained
+from eidos.workspace.lint.registry import all_rules
 
 
 def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
@@ -17,7 +20,7 @@ def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
     driver = {
         "name": "eidos",
         "semanticVersion": eidos.__version__,
-        "rules": [_rule(code) for code in Code],
+        "rules": [_rule(rule) for rule in all_rules().values()],
     }
     seen: Counter[str] = Counter()
     results = [_result(problem, root, seen) for problem in problems]
@@ -30,12 +33,13 @@ def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
     }
 
 
-def _rule(code: Code) -> dict[str, Any]:
+def _rule(rule: Rule) -> dict[str, Any]:
     return {
-        "id": code.value,
-        "shortDescription": {"text": code.summary},
-        "fullDescription": {"text": code.summary},
-        "help": {"text": f"{code.summary} Each result's message gives the fix."},
+        "id": rule.id,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": " ".join(rule.explanation.split())},
+        "help": {"text": explained(rule), "markdown": explained(rule)},
+        "defaultConfiguration": {"level": rule.severity},
     }
 
 
@@ -44,12 +48,18 @@ def _result(problem: Problem, root: Path, seen: Counter[str]) -> dict[str, Any]:
     within = path.is_relative_to(root)
     uri = quote(os.fsencode(path.relative_to(root).as_posix())) if within else path.as_uri()
     line, column = problem.line or 1, problem.column or 1
-    region = {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1}
+    end_line, end_column = problem.end
+    region = {
+        "startLine": line,
+        "startColumn": column,
+        "endLine": end_line or line,
+        "endColumn": end_column or column + 1,
+    }
     # With no line number in it, an alert keeps its identity when lines are added above.
     digest = hashlib.sha256(f"{uri} {problem.code} {problem.field}".encode()).hexdigest()[:16]
     seen[digest] += 1
     return {
-        "ruleId": problem.code.value,
+        "ruleId": problem.rule,
         "level": problem.severity,
         "message": {"text": problem.message},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],

@@ -17,7 +17,7 @@ from eidos.hosts.names import folded
 from eidos.hosts.writing import Written, confinement, write
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.writing import write_text
-from eidos.workspace.agent_warnings import agent_warnings
+from eidos.workspace.lint.agent_warnings import agent_warnings
 from eidos.workspace.sync.host_files import (
     HostFile,
     home_root,

@@ -8,6 +8,7 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.a2a.other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.formats.a2a.upgrade import upgrade, with_requirements
 from eidos.hosts.formats.host import JSON, DescriptorDraft, Fit, Host, HostWriter, SourceFile
@@ -101,8 +102,8 @@ def _in_camel_case(source: SourceFile, node: Node, keys: Keys) -> Node:
         if proper != key:
             detail = f"is in snake_case, which A2A clients may not read. Write {quoted(proper)}."
             line, column = positions[proper] = positions[key]
-            problem = Problem(Code.HOST_RULE, detail, (*keys, key), "warning", None, line, column)
-            source.problems.append(problem)
+            problem = host_rules.SNAKE_CASE.problem(detail, *keys, key)
+            source.problems.append(replace(problem, line=line, column=column))
         descend = not keys and proper in ("skills", "capabilities", "supportedInterfaces")
         entries[proper] = _in_camel_case(source, value, (key,)) if descend else value
     return replace(node, value=entries, key_positions=positions) if entries else node
@@ -118,10 +119,10 @@ def _has_required_fields(source: SourceFile, root: Node) -> bool:
         if "name" in missing:
             source.problems.append(root.place(Problem(Code.MISSING_FIELD, detail)))
             return False
-        source.warn(Code.HOST_RULE, detail, root)
+        source.warn(host_rules.MISSING_KEY, detail, root)
     if root.entries.get("capabilities", root).items:
         detail = "is a list, where A2A has an object of flags. Describe abilities under `skills`."
-        source.warn(Code.HOST_RULE, detail, root, "capabilities")
+        source.warn(host_rules.BAD_VALUE, detail, root, "capabilities")
     return True
 
 
@@ -175,7 +176,7 @@ def _capabilities(source: SourceFile, root: Node, own: Json, params: Json) -> li
             continue
         if missing := [k for k in ("id", "name", "description", "tags") if not node.text.get(k)]:
             detail = f"lacks required fields: {', '.join(missing)}. Add them."
-            source.warn(Code.HOST_RULE, detail, root, "skills", index)
+            source.warn(host_rules.MISSING_KEY, detail, root, "skills", index)
         for key in list(node.entries)[:20]:
             if key not in _SKILL_KEYS and (fix := did_you_mean(key, _SKILL_KEYS)):
                 detail = f"is not a key of a skill. {fix}"

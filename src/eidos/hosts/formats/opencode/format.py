@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import header_of, is_document, text_of
 from eidos.hosts.formats.host import (
     JSON,
@@ -118,9 +119,14 @@ def _check(source: SourceFile, header: Node) -> None:
             source.warn(Code.UNKNOWN_KEY, detail, header, key)
         elif key == "permissions" and not isinstance(node.value, list):
             detail = f"is not a list, so {PRODUCT} applies none of it. Did you mean 'permission'?"
-            source.warn(Code.HOST_RULE, detail, header, key)
+            source.warn(host_rules.BAD_VALUE, detail, header, key)
         elif fault := _fault(key, node.data):
-            source.reject(f"{fault}, or {PRODUCT} reports a configuration error.", header, key)
+            source.reject(
+                host_rules.BAD_VALUE,
+                f"{fault}, or {PRODUCT} reports a configuration error.",
+                header,
+                key,
+            )
 
 
 def _fault(key: str, value: Any) -> str | None:

@@ -1,0 +1,77 @@
+"""`# eidos: ignore RULE` among a file's keys, and `<!-- eidos: ignore RULE -->` in a prompt."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.errors import AgentValidationError
+from eidos.hosts.formats.host import MARKDOWN
+from eidos.problems import Problem
+from eidos.syntax.comments import comment_lines, front_matter_in
+from eidos.syntax.files import read_text
+from eidos.syntax.tree import Position
+
+# Any words after the rules are the author's reason.
+_DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)?"
+_BESIDE_KEYS = re.compile(rf"(?:#|//){_DIRECTIVE}")
+
+
+class Ignore(NamedTuple):
+    """One rule that a comment names, and the part of the file in which it is silenced."""
+
+    rule: str
+    path: str
+    comment: tuple[Position, Position]
+    silenced: tuple[Position, Position]
+
+    def covers(self, problem: Problem) -> bool:
+        """Whether the problem is of this rule or code, and starts in the silenced part."""
+        start, end = self.silenced
+        is_within = start <= (problem.line or 1, problem.column or 1) < end
+        return is_within and self.rule in (problem.rule, problem.code)
+
+
+def ignores_among_keys(path: str) -> Iterator[Ignore]:
+    """The ignores in a data file, or in the front matter of a Markdown file."""
+    try:
+        text = read_text(Path(path))[0]
+    except AgentValidationError:  # That is reported where the file is loaded.
+        return
+    if "eidos:" not in text:
+        return
+    suffix = Path(path).suffix.lower()
+    if suffix in MARKDOWN:  # A header need not be valid YAML, so each of its lines is searched.
+        lines = front_matter_in(text).split("\n")
+        numbers = list(range(1, len(lines) + 1))
+    else:
+        lines, numbers = text.split("\n"), comment_lines(text, suffix)
+    for number in numbers:
+        if match := _BESIDE_KEYS.search(lines[number - 1]):
+            comment = (number, match.start() + 1), (number, match.end() + 1)
+            silenced = _entry_at(lines, number)
+            yield from (Ignore(rule, path, comment, silenced) for rule in _rules_in(match))
+
+
+def _rules_in(match: re.Match[str]) -> list[str]:
+    return [rule.strip() for rule in (match["rules"] or "").split(",")]
+
+
+def _entry_at(lines: list[str], number: int) -> tuple[Position, Position]:
+    """From a comment's line to the end of the value that starts there, or on the next key's line."""
+    filled = (
+        (index, line)
+        for index in range(number - 1, len(lines))
+        if (line := lines[index]).strip() and not line.lstrip().startswith(("#", "//"))
+    )
+    _, first = next(filled, (0, ""))
+    for index, line in filled:
+        # YAML lets a list's items stand at the indent of their key.
+        is_item = line.lstrip().startswith("- ") and not first.lstrip().startswith("- ")
+        if _indent(line) + is_item <= _indent(first):
+            return (number, 1), (index + 1, 1)
+    return (number, 1), (len(lines) + 1, 1)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,32 @@
+"""A lint rule: what is said about it, and its check."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.problems import Problem
+from eidos.rules import Rule
+from eidos.workspace.lint.project import Project
+
+
+def _no_findings(*_: object) -> Iterable[Problem]:
+    return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class LintRule(Rule):
+    """A rule with its check. It gives the narrowest of the three that can see the fault."""
+
+    check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
+    """Looks at a descriptor's values. Its findings are placed by their keys."""
+    check_agent: Callable[[LoadedAgent, Project], Iterable[Problem]] = _no_findings
+    """Looks at an agent in its file, such as at its statements, and places its own findings."""
+    check_project: Callable[[Project], Iterable[Problem]] = _no_findings
+    """Compares agents with each other, and places its own findings."""
+
+    @property
+    def spans_files(self) -> bool:
+        """Whether its findings in one file depend on which others were read."""
+        return self.check_project is not _no_findings

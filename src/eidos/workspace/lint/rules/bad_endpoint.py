@@ -1,0 +1,31 @@
+"""The endpoint is neither a URL nor host:port.
+
+A card gives the endpoint to other agents, which cannot call such an address.
+"""
+
+from collections.abc import Iterator
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import (
+    Vocabularies,
+)
+from eidos.phrasing import quoted
+from eidos.problems import Problem
+from eidos.rendering.card_shape import is_endpoint
+from eidos.workspace.lint.rule import LintRule
+
+
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+    """Report an endpoint that is no address."""
+    if agent.endpoint and not is_endpoint(agent.endpoint):
+        detail = f"is {quoted(agent.endpoint)}, which is not a URL. Start it with https://."
+        yield RULE.problem(detail, "endpoint")
+
+
+RULE: LintRule = LintRule(
+    id="bad-endpoint",
+    explanation=__doc__,
+    bad={"scout.yaml": "name: scout\nendpoint: scout.example/a2a\n"},
+    good={"scout.yaml": "name: scout\nendpoint: https://scout.example/a2a\n"},
+    check_descriptor=check,
+)

@@ -1,0 +1,47 @@
+"""The prompt is so long that it costs on every call.
+
+The limit is `max_prompt_characters` in the settings, and applies to the Markdown render. Move
+reference text to files that the agent reads when it needs them.
+"""
+
+from collections.abc import Iterator
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.problems import Problem
+from eidos.rendering.prompt import render
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.rule import LintRule
+
+
+def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+    """Report a prompt that is over the limit."""
+    agent, limit = loaded.agent, project.max_prompt
+    if _rough_size(agent) < limit:
+        return
+    if (size := len(render(agent, vocabularies=project.vocabularies).content)) > limit:
+        detail = (
+            f"makes a prompt of {size:,} characters, about {size // 4:,} tokens on every call. "
+            f"Shorten it to {limit:,}, or raise max_prompt_characters."
+        )
+        yield loaded.place(RULE.problem(detail, "briefing" if agent.briefing else "name"))
+
+
+def _rough_size(agent: AgentDescriptor) -> int:
+    """A generous guess at the prompt's length, which spares most agents a render."""
+    texts = [capability.description or "" for capability in agent.capabilities]
+    texts += (goal.description for goal in agent.goals)
+    texts += (constraint.description for constraint in agent.constraints)
+    return len(agent.briefing or "") + sum(len(text) + 200 for text in texts) + 3000
+
+
+RULE: LintRule = LintRule(
+    id="large-prompt",
+    explanation=__doc__,
+    bad={
+        "eidos.toml": "max_prompt_characters = 40\n",
+        "scout.yaml": "name: scout\nbriefing: Find where each thing that is named is defined.\n",
+    },
+    good={"scout.yaml": "name: scout\nbriefing: Find the definition.\n"},
+    check_agent=check,
+)

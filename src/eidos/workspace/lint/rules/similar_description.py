@@ -1,0 +1,101 @@
+"""A dispatcher could not tell two agents apart.
+
+Hosts choose an agent by its description. Two agents of one host and tenant are reported if their
+descriptions share 80% of their words, filler words aside. It compares words, not meaning.
+"""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.names import KNOWN_AS
+from eidos.phrasing import quoted
+from eidos.problems import Problem
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.rule import LintRule
+
+SIMILARITY = 0.8
+
+# A description meets only a few others, found through its rarest words. That keeps the check
+# linear however alike they all are.
+_RARE_WORDS, _RIVALS_A_WORD = 8, 8
+# Scripts without spaces count by the character.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+[+#]*")
+_FILLERS = frozenset(
+    _WORD.findall(
+        "a an and agent any are as at be by for from in is it its of on or that the this to use "
+        "used when with you your"
+    )
+)
+
+
+class _Described(NamedTuple):
+    loaded: LoadedAgent
+    words: frozenset[str]
+
+
+def check(project: Project) -> Iterator[Problem]:
+    """Report each description that has nearly the words of an earlier one."""
+    described = [
+        _Described(loaded, frozenset(_WORD.findall(text.casefold())) - _FILLERS)
+        for loaded in project.agents
+        if (text := loaded.agent.description)
+    ]
+    counts = Counter(word for _, words in described for word in words)
+    holders: dict[tuple[object, str], deque[_Described]] = {}
+    for current in described:
+        loaded, words = current
+        # Two sets this alike must share one of these words, unless there are very many.
+        needed = min(int(len(words) * (1 - SIMILARITY) + 1.001), _RARE_WORDS)
+        rare = sorted(words, key=lambda word: (counts[word], word))[:needed]
+        rivals = [
+            holders.setdefault((dispatcher, word), deque(maxlen=_RIVALS_A_WORD))
+            for dispatcher in _dispatchers(loaded)
+            for word in rare
+            if counts[word] > 1
+        ]
+        if twin := next(
+            (other for some in rivals for other in some if _alike(current, other)), None
+        ):
+            yield _finding(loaded, twin.loaded)
+        else:
+            for some in rivals:
+                some.append(current)
+
+
+def _dispatchers(loaded: LoadedAgent) -> list[tuple[str | None, str]]:
+    """The tenant and host of each dispatcher that sees the agent."""
+    agent = loaded.agent
+    is_copy = loaded.host == native.HOST.name and any(
+        KNOWN_AS in own for own in agent.hosts.values()
+    )
+    return [(agent.tenant, host) for host in (agent.hosts if is_copy else [loaded.host])]
+
+
+def _alike(first: _Described, second: _Described) -> bool:
+    shared, total = len(first.words & second.words), len(first.words | second.words)
+    return first.loaded.agent.id != second.loaded.agent.id and shared >= SIMILARITY * total
+
+
+def _finding(loaded: LoadedAgent, twin: LoadedAgent) -> Problem:
+    there = twin.place(RULE.problem("", "description"))
+    detail = (
+        f"is nearly that of {quoted(twin.agent.id)} ({there.path}:{there.line}), "
+        "so a dispatcher cannot choose between them. Say what sets each apart."
+    )
+    return loaded.place(RULE.problem(detail, "description"))
+
+
+RULE: LintRule = LintRule(
+    id="similar-description",
+    explanation=__doc__,
+    bad={
+        "api.yaml": "name: api\ndescription: Reviews a change.\n",
+        "sql.yaml": "name: sql\ndescription: Reviews the change.\n",
+    },
+    good={"sql.yaml": "name: sql\ndescription: Reviews migrations for locks.\n"},
+    check_project=check,
+)

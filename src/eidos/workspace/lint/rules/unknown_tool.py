@@ -1,0 +1,36 @@
+"""A tool name is not one that the format knows.
+
+A host gives no tool for a name that it lacks, and some reject the file. In a descriptor, a tool
+that has a neutral name must be given by that name, or only one host gets it.
+"""
+
+from collections.abc import Iterator
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import (
+    Vocabularies,
+)
+from eidos.hosts.permissions.declared import host_rights
+from eidos.phrasing import quoted, series
+from eidos.problems import Problem
+from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.tool_names import named_tools
+
+
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+    """Report each `HOST:NAME` that has a neutral name. A host's reader checks its own file."""
+    for keys, tool in named_tools(agent):
+        host, _, name = tool.partition(":")
+        alone = host_rights(host, {"tools": [name]}) if name else None
+        if alone and alone.allow not in ((), (tool,)):
+            detail = f"is {quoted(tool)}. Write {series(alone.allow or ())}, which every host gets."
+            yield RULE.problem(detail, *keys)
+
+
+RULE: LintRule = LintRule(
+    id="unknown-tool",
+    explanation=__doc__,
+    bad={"scout.yaml": 'name: scout\ntools: ["claude:Bash"]\n'},
+    good={"scout.yaml": "name: scout\ntools: [shell]\n"},
+    check_descriptor=check,
+)

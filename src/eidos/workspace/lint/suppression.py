@@ -1,0 +1,54 @@
+"""Applying the ignore comments to the findings, and reporting those that silence none."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from eidos.phrasing import quoted
+from eidos.problems import Problem, errors_in
+from eidos.workspace.lint.ignore_comments import Ignore
+from eidos.workspace.lint.registry import all_rules, suggest_rule
+from eidos.workspace.lint.rules import unused_ignore
+
+
+def suppress(
+    problems: list[Problem], ignores: Iterable[Ignore], not_run: Collection[str]
+) -> list[Problem]:
+    """The problems less the silenced warnings, and with one for each ignore that is unused.
+
+    An ignore cannot be called unused if its rule is among `not_run`, or if its file has an error,
+    which may have kept the rule from running.
+    """
+    by_path: dict[str | None, list[Ignore]] = {}
+    for ignore in ignores:
+        by_path.setdefault(ignore.path, []).append(ignore)
+    kept: list[Problem] = []
+    used: set[Ignore] = set()
+    for problem in problems:
+        covering = [ignore for ignore in by_path.get(problem.path, ()) if ignore.covers(problem)]
+        used.update(covering)
+        if problem.severity == "error" or not covering:
+            kept.append(problem)
+    broken = {problem.path for problem in errors_in(problems)}
+    for path, listed in by_path.items():
+        idle = (i for i in listed if i not in used and i.rule not in not_run and path not in broken)
+        kept += map(_unused, idle)
+    return kept
+
+
+def _unused(ignore: Ignore) -> Problem:
+    if not ignore.rule:
+        detail = "This comment names no rule, and silences nothing. Add the rule after `ignore`."
+    elif ignore.rule not in all_rules():
+        detail = f"This comment names {quoted(ignore.rule)}, which is not a rule. {suggest_rule(ignore.rule)}"
+    else:
+        detail = f"There is no {ignore.rule} warning here to ignore. Delete or move this comment."
+    (line, column), (end_line, end_column) = ignore.comment
+    problem = unused_ignore.RULE.problem(detail)
+    return replace(
+        problem,
+        path=ignore.path,
+        line=line,
+        column=column,
+        end_line=end_line,
+        end_column=end_column,
+    )

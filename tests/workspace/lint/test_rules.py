@@ -1,0 +1,78 @@
+import pickle
+
+import pytest
+from inline_snapshot import snapshot
+
+from eidos.workspace import Code, check
+from eidos.workspace.lint.registry import all_rules, lint_rules
+
+EXPLAINED = [rule for rule in all_rules().values() if rule.shared_code or rule in lint_rules()]
+each_rule = pytest.mark.parametrize("rule", EXPLAINED, ids=lambda rule: rule.id)
+
+NAMELESS = "---\nname: scout\neffort: extreme\n---\nFind it.\n"
+
+
+def findings(cli, write, files):
+    for path, text in files.items():
+        write(path, text.encode())
+    has_sources = "sources" in files.get("eidos.toml", "")
+    return cli("check", *([] if has_sources else ["."]), "--json").json
+
+
+@each_rule
+def test_a_rule_finds_its_bad_example(cli, write, rule):
+    found = {(p["rule"], p["code"], p["severity"]) for p in findings(cli, write, rule.bad)}
+    assert (rule.id, rule.code, rule.severity) in found
+
+
+@each_rule
+def test_no_rule_finds_anything_in_a_good_example(cli, write, rule):
+    assert rule.good
+    assert findings(cli, write, {**rule.bad, **rule.good}) == []
+
+
+def test_the_command_and_sarif_list_the_same_rules_and_every_code(cli, write):
+    write("a.yaml", "name: a")
+    listed = [rule["rule"] for rule in cli("rule", "--json").json]
+    (run,) = cli("check", "a.yaml", "--sarif").json["runs"]
+    assert listed == [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert listed == [line.split()[0] for line in cli("rule").out.splitlines()]
+    assert set(listed) > set(Code)
+
+
+def test_a_rule_is_explained_with_its_examples(cli):
+    assert cli("rule", "blank-tools").out == snapshot()
+
+
+def test_a_shared_code_names_its_rules(cli):
+    assert "blank-tools" in cli("rule", "host-rule").out
+
+
+def test_a_misspelt_rule_gets_a_suggestion(cli):
+    result = cli("rule", "unkown-agent")
+    assert (result.status, result.out) == (1, "")
+    assert "Did you mean 'unknown-agent'?" in result.err
+
+
+@pytest.mark.parametrize(
+    ("ignored", "left"),
+    [
+        ("blank-tools", ["missing-host-key", "bad-host-value"]),
+        ("bad-host-value", ["missing-host-key"]),
+        ("host-rule", []),
+    ],
+)
+def test_ignore_takes_a_rule_or_a_code(cli, write, ignored, left):
+    files = {".claude/agents/scout.md": NAMELESS, "eidos.toml": f'ignore = ["{ignored}"]'}
+    assert [problem["rule"] for problem in findings(cli, write, files)] == left
+
+
+def test_the_terminal_names_a_rule_that_differs_from_its_code(cli, write):
+    write(".claude/agents/scout.md", NAMELESS)
+    assert cli("check", ".").out == snapshot()
+
+
+def test_a_code_that_only_a_rule_defines_is_a_code_like_any_other(write):
+    (problem,) = check(write("a.yaml", "name: a  # eidos: ignore bad-endpoint"))
+    assert (problem.code, problem.code.value) == (Code("unused-ignore"), "unused-ignore")
+    assert pickle.loads(pickle.dumps(problem)) == problem
