@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Paths, Reading, or_sources
+from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
@@ -26,7 +26,7 @@ def check(
     *paths: Paths,
     strict: Annotated[bool, Parameter(help="Fail on warnings too.")] = False,
     sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
-    reading: Reading = Reading(),
+    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Report every problem of every agent file, with its place and its fix.
@@ -79,7 +79,7 @@ def rule(
             print(f"{listed.id:<{width}}  {listed.severity:<7}  {listed.summary}")
 
 
-def _problems_in(paths: Sequence[Path], reading: Reading) -> list[Problem]:
+def _problems_in(paths: Sequence[Path], reading: ReadingFlags) -> list[Problem]:
     settings = find_settings() or (find_settings(paths[0]) if paths else None) or Settings()
     reading = replace(reading, vocabulary=reading.vocabulary or [*map(Path, settings.vocabularies)])
     is_whole = not paths or lies_in(Path(settings.out), paths)

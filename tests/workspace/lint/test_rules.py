@@ -41,7 +41,31 @@ def test_the_command_and_sarif_list_the_same_rules_and_every_code(cli, write):
 
 
 def test_a_rule_is_explained_with_its_examples(cli):
-    assert cli("rule", "blank-tools").out == snapshot()
+    assert cli("rule", "blank-tools").out == snapshot("""\
+blank-tools (warning)
+
+`tools` has no value.
+
+That could mean no tools or all of them, and hosts differ. Eidos reads it as none.
+
+Bad, in `.claude/agents/scout.md`:
+
+    ---
+    name: scout
+    description: Finds definitions.
+    tools:
+    ---
+    Find the definition.
+
+Good, in `.claude/agents/scout.md`:
+
+    ---
+    name: scout
+    description: Finds definitions.
+    tools: []
+    ---
+    Find the definition.
+""")
 
 
 def test_a_shared_code_names_its_rules(cli):
@@ -69,7 +93,10 @@ def test_ignore_takes_a_rule_or_a_code(cli, write, ignored, left):
 
 def test_the_terminal_names_a_rule_that_differs_from_its_code(cli, write):
     write(".claude/agents/scout.md", NAMELESS)
-    assert cli("check", ".").out == snapshot()
+    assert cli("check", ".").out == snapshot("""\
+.claude/agents/scout.md:2:1: warning[host-rule] description is missing, and Claude Code needs it. Add it. [missing-host-key]
+.claude/agents/scout.md:3:9: warning[host-rule] effort is 'extreme'; Claude Code knows low, medium, high, xhigh, max. Use one. [bad-host-value]
+""")
 
 
 def test_a_code_that_only_a_rule_defines_is_a_code_like_any_other(write):

@@ -39,10 +39,10 @@ def test_a_comment_works_in_a_header_that_is_not_valid_yaml(cli, write):
 
 
 def test_a_comment_on_a_list_covers_its_items_and_one_on_an_item_only_that(cli, write):
-    items = '- "mpc:a"{}\n- "mpc:b"\n'
-    write("a.yaml", "name: a\ntools: # eidos: ignore unknown-host\n" + items.format(""))
-    write("b.yaml", "name: b\ntools:\n" + items.format(" # eidos: ignore unknown-host"))
-    assert rules_and_lines(cli) == [("unknown-host", 4)]
+    items = ' - "mpc:a"{}\n - "mpc:b"\n'
+    write("a.yaml", "name: a\ntools:\n deny: # eidos: ignore unknown-host\n" + items.format(""))
+    write("b.yaml", "name: b\ntools:\n deny:\n" + items.format(" # eidos: ignore unknown-host"))
+    assert rules_and_lines(cli) == [("unknown-host", 5)]
 
 
 def test_comments_work_in_toml_and_json(cli, write):

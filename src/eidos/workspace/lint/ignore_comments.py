@@ -58,7 +58,7 @@ def _rules_in(match: re.Match[str]) -> list[str]:
 
 
 def _entry_at(lines: list[str], number: int) -> tuple[Position, Position]:
-    """From a comment's line to the end of the value that starts there, or on the next key's line."""
+    """From a comment's line to the end of the value on that line, or on the next with a key."""
     filled = (
         (index, line)
         for index in range(number - 1, len(lines))

@@ -39,7 +39,8 @@ def _unused(ignore: Ignore) -> Problem:
     if not ignore.rule:
         detail = "This comment names no rule, and silences nothing. Add the rule after `ignore`."
     elif ignore.rule not in all_rules():
-        detail = f"This comment names {quoted(ignore.rule)}, which is not a rule. {suggest_rule(ignore.rule)}"
+        fix = suggest_rule(ignore.rule)
+        detail = f"This comment names {quoted(ignore.rule)}, which is not a rule. {fix}"
     else:
         detail = f"There is no {ignore.rule} warning here to ignore. Delete or move this comment."
     (line, column), (end_line, end_column) = ignore.comment
