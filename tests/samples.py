@@ -167,3 +167,10 @@ def assert_valid_card(card):
     from google.protobuf.json_format import ParseDict
 
     validate_proto_required_fields(ParseDict(card, AgentCard()))
+
+
+def text_at(text, place):
+    """What a file's text has at a place, or at a problem."""
+    lines = text.split("\n")[place.line - 1 : place.end_line]
+    lines[-1] = lines[-1][: place.end_column - 1]
+    return "\n".join(lines)[place.column - 1 :]

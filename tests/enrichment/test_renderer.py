@@ -7,7 +7,7 @@ from samples import FULL, TASK, assert_valid_card
 from scripted import Scripted, restated
 
 from eidos import AgentDescriptor, AgentPromptContext, Renderer, render, verify
-from eidos.rendering.structure import markdown_structure
+from eidos.syntax.markdown import markdown_structure
 
 AGENT = AgentDescriptor(
     name="Mira",

@@ -2,7 +2,7 @@ import pytest
 
 from eidos import AgentDescriptor, AgentPromptContext, AgentValidationError, render
 from eidos.rendering.facts import facts
-from eidos.rendering.structure import parser
+from eidos.syntax.markdown import parser
 
 AGENT = AgentDescriptor(
     name="Scout",

@@ -6,8 +6,8 @@ import re
 from eidos.enrichment.requests import Part, RewriteJob
 from eidos.fingerprints import code_fingerprint
 from eidos.phrasing import quoted
-from eidos.rendering.structure import markdown_structure
 from eidos.syntax.characters import hidden_characters
+from eidos.syntax.markdown import markdown_structure
 from eidos.verification.checkers import Checker
 
 _PUNCTUATION = set(".,;:!?'\"()-/&%*\u2013\u2014\u2018\u2019\u201c\u201d")

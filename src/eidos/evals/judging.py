@@ -16,7 +16,7 @@ from eidos.evals.rubric import CAP, CONCISENESS, PROXIMITY, dimensions_for
 from eidos.fingerprints import code_fingerprint, fingerprint
 from eidos.phrasing import brief
 from eidos.rendering.facts import Audience, Fact, facts
-from eidos.rendering.structure import markdown_structure
+from eidos.syntax.markdown import markdown_structure
 from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification, averify

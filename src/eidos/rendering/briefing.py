@@ -5,14 +5,11 @@ from collections.abc import Iterator
 
 from markdown_it.token import Token
 
-from eidos.rendering.code_spans import has_loose_backtick, outside_code
-from eidos.rendering.emphasis import literal, unpaired
-from eidos.rendering.structure import markdown_structure, parser
+from eidos.rendering.emphasis import literal, unlinked, unpaired
 from eidos.rendering.wording import BLOCK_MARK, fenced
+from eidos.syntax.code_spans import has_loose_backtick, outside_code
+from eidos.syntax.markdown import markdown_structure, parser
 
-_LINK = re.compile(
-    r"(?<![\w\]\\])!?\[((?:\\.|[^][\\\n])*+)\]\(([^()\s]*(?:\([^()\s]*\)[^()\s]*)?)\)"
-)
 _TABLE_RULE = re.compile(r"(?=.*\|)\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*+\|?")
 _CELL = re.compile(r"((?:\\.?|[^\\|])*+)(?:\||\Z)")
 _LEADING_MARKS = re.compile(r"(?:(?:#{1,6}|[-+*])[ \t]+)++")
@@ -108,7 +105,7 @@ def _paragraph(source: str) -> str:
     lines = [line.strip() for line in source.split("\n")]
     if any(map(_TABLE_RULE.fullmatch, lines)):
         lines = [_row(line) for line in lines if not _TABLE_RULE.fullmatch(line)]
-    text = unpaired(_LINK.sub(_link, "\n".join(lines)))
+    text = unpaired(unlinked("\n".join(lines)))
     return "\n".join(filter(None, map(_plain_start, text.split("\n"))))
 
 
@@ -117,10 +114,6 @@ def _row(line: str) -> str:
     while cells and not cells[-1]:
         cells.pop()
     return "; ".join(cell.strip() for cell in cells).strip()
-
-
-def _link(match: re.Match[str]) -> str:
-    return f"{match[1]} ({match[2]})".strip() if match[2] else match[1]
 
 
 def _plain_start(line: str) -> str:

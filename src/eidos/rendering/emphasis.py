@@ -1,16 +1,21 @@
-"""Taking emphasis marks out of a paragraph, while globs, names and code keep their stars."""
+"""Taking inline marks out of a paragraph, while globs, names and code keep their stars."""
 
 import re
 from functools import partial
 
-from eidos.rendering.code_spans import CODE, has_loose_backtick, outside_code
-from eidos.rendering.structure import has_emphasis
+from eidos.syntax.code_spans import CODE, has_loose_backtick, outside_code, split_code
+from eidos.syntax.markdown import has_emphasis
 
 _MAYBE = re.compile(r"\*|(?<![^\W_])_|_(?![^\W_])")
 _TOKEN = re.compile(
     rf"\\.|https?://[^\s*\\{CODE}]*[^\s*_\\{CODE}]|(?<!\w)__[a-z][a-z0-9_]{{0,40}}__"
     r"|(?P<run>\*++|_++)"
 )
+_LINK = re.compile(
+    r"(?<![\w\]\\])!?\[((?:\\.|[^][\\\n])*+)\]\(([^()\s]*(?:\([^()\s]*\)[^()\s]*)?)\)"
+)
+_SPLIT_BOLD = re.compile(r"^\*\*(?=\w)|(?<=[\w.!?:])\*\*$")
+_ESCAPE = re.compile(r"\\([][*_`|<>#])")
 _LITERAL = re.compile(r"(?<!\S)[^\s*_]*+[*_]\S*+")
 
 
@@ -21,6 +26,22 @@ def without_emphasis(paragraph: str) -> str:
     plain = outside_code(paragraph, partial(unpaired, only_bold=True))
     # Marks that alone part two code spans stay: a space in their place would change the value.
     return literal(plain if plain.count(" ") == paragraph.count(" ") else paragraph)
+
+
+def without_marks(text: str) -> str:
+    """The text on one line, with no emphasis, link marks, escapes or backticks round code."""
+    if re.search(r"[*_`[\\]", text):
+        prose, code = split_code(text)
+        prose = _ESCAPE.sub(r"\1", _SPLIT_BOLD.sub("", unpaired(unlinked(prose))))
+        first, *rest = prose.split(CODE)
+        spans = (span.strip("`").strip() or span for span in code)
+        text = first + "".join(span + after for span, after in zip(spans, rest, strict=True))
+    return " ".join(text.split())
+
+
+def unlinked(text: str) -> str:
+    """A text that has no code, with each link or image as `label (address)`."""
+    return _LINK.sub(lambda link: f"{link[1]} ({link[2]})".strip() if link[2] else link[1], text)
 
 
 def literal(paragraph: str) -> str:

@@ -10,7 +10,7 @@ from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub, trim
 from eidos.syntax.files import refusal
-from eidos.syntax.tree import Node
+from eidos.syntax.tree import Node, Position
 from eidos.syntax.yaml_text import parse_yaml
 
 _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
@@ -28,15 +28,24 @@ _SPEAKERS = frozenset({"user", "assistant"})
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class MarkdownFile:
     """A Markdown file: its header, if it has one, and its body."""
 
     header: Node | None
     body: str
     body_line: int
+    body_start: Position = (1, 1)
+    """Where the header ends."""
+
+    @property
+    def body_node(self) -> Node:
+        """The body as a scalar of its file."""
+        return Node(self.body, self.body_start, self.body)
 
 
-def parse_page(text: str, problems: list[Problem], known_keys: Collection[str] = ()) -> Page:
+def parse_page(
+    text: str, problems: list[Problem], known_keys: Collection[str] = ()
+) -> MarkdownFile:
     """Split a file into header and body.
 
     A header value that is not valid YAML is taken as text, with a warning. Such a value runs on
@@ -60,7 +69,8 @@ def parse_page(text: str, problems: list[Problem], known_keys: Collection[str] =
     body, hidden = scrub(text[start:], first_line=text.count("\n", 0, start) + 1)
     problems += hidden
     blank = len(text) - len(text[start:].lstrip())
-    return Page(header, trim(body), text.count("\n", 0, blank) + 1)
+    body_start = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+    return MarkdownFile(header, trim(body), text.count("\n", 0, blank) + 1, body_start)
 
 
 def _closing(text: str, start: int, known: Collection[str]) -> re.Match[str] | None:
@@ -87,7 +97,8 @@ def _header(source: str, line: int, problems: list[Problem], known: Collection[s
         flush = source if re.search(r"(?m)^[^ \t\n]", source) else textwrap.dedent(source)
         entries = _entries(flush.split("\n"), line, known)
         anchors: set[str] = set()
-        repaired = "\n".join(_repair(start, lines, anchors, found) for start, lines in entries)
+        texts: dict[int, list[str]] = {}
+        repaired = "\n".join(_repair(*entry, anchors, texts, found) for entry in entries)
         roots = parse_yaml(repaired, found, first_line=line)
         if len(roots) != 1 or not roots[0].entries:
             detail = "The front matter must be lines of `key: value`."
@@ -96,6 +107,8 @@ def _header(source: str, line: int, problems: list[Problem], known: Collection[s
             detail = "The front matter is not valid YAML. Delete the tabs in its margin."
             found.append(_loose(detail, line))
         header = roots[0]
+        _restore_texts(header, texts)
+        _restore_margins(header, source, repaired, line)
     problems += found
     return header
 
@@ -143,8 +156,17 @@ def _quoted_json(lines: list[str]) -> Iterator[int]:
             opened = index
 
 
-def _repair(line: int, lines: list[str], anchors: set[str], problems: list[Problem]) -> str:
-    """The entry as valid YAML, on as many lines as before so that positions hold."""
+def _repair(
+    line: int,
+    lines: list[str],
+    anchors: set[str],
+    texts: dict[int, list[str]],
+    problems: list[Problem],
+) -> str:
+    """The entry as valid YAML, on as many lines as before so that line numbers hold.
+
+    An entry that is taken as plain text is added to `texts`, under its line.
+    """
     source = "\n".join(lines)
     match = _KEY.match(source)
     if match is None:
@@ -173,7 +195,46 @@ def _repair(line: int, lines: list[str], anchors: set[str], problems: list[Probl
         f"Put the value in quotes, or indent it under `{key}: |`."
     )
     problems.append(_loose(detail, line))
+    texts[line] = lines
     return f"{key}: {json.dumps(value, ensure_ascii=False)}" + "\n" * (len(lines) - 1)
+
+
+def _restore_texts(header: Node, texts: dict[int, list[str]]) -> None:
+    """Give each value that was taken as plain text the span that it has in the file."""
+    for key, (line, _) in (header.key_positions or {}).items():
+        if line in texts:
+            node, lines = header.entries[key], "\n".join(texts[line]).rstrip().split("\n")
+            value = lines[0].partition(":")[2].lstrip()
+            node.position = line, len(lines[0]) - len(value) + 1
+            node.end = line + len(lines) - 1, len(lines[-1]) + 1
+            node.style = value[0] if re.fullmatch(r"[|>][-+]?\s*", value) else None
+
+
+def _restore_margins(header: Node, source: str, repaired: str, first_line: int) -> None:
+    """Move each position by as much as the repair changed the indent of its line."""
+    pairs = enumerate(zip(source.split("\n"), repaired.split("\n"), strict=False), first_line)
+    margin = _indent(source.lstrip("\n")) if not re.search(r"(?m)^[^ \t\n]", source) else 0
+    # A text's later lines are empty in the repair, and lost only the header's common margin.
+    shifts = {n: _indent(old) - _indent(new) if new else margin for n, (old, new) in pairs}
+
+    def moved(position: Position) -> Position:
+        return position[0], position[1] + shifts.get(position[0], 0)
+
+    waiting, seen = [header], set()
+    while waiting:
+        node = waiting.pop()
+        if id(node) not in seen:  # An alias repeats a node.
+            seen.add(id(node))
+            node.position = moved(node.position)
+            node.end = node.end and moved(node.end)
+            node.key_end = node.key_end and moved(node.key_end)
+            keys = node.key_positions or {}
+            keys.update({key: moved(position) for key, position in keys.items()})
+            waiting += [*node.items, *node.entries.values()]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
 
 
 def _loose(detail: str, line: int) -> Problem:

@@ -41,14 +41,16 @@ def parse_json(text: str, problems: list[Problem]) -> Node:
         elif token in ("{", "["):
             tree.open(mapping=token == "{", position=position)
         elif token in ("}", "]"):
-            tree.close()
+            tree.close((line, position[1] + 1))
         else:
             try:
                 value = _scalar(token)
             except ValueError:
                 detail = "A JSON string must end on its own line. Write a line break as \\n."
                 raise refusal(Code.SYNTAX, detail, *position) from None
-            tree.scalar(value, value if isinstance(value, str) else token, position)
+            span = position, (line, position[1] + len(token))
+            style = '"' if token[0] == '"' else ""
+            tree.scalar(value, value if isinstance(value, str) else token, span, style)
     return tree.roots[0]
 
 

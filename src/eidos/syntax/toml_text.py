@@ -4,6 +4,7 @@ import bisect
 import math
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.characters import scrub
@@ -22,7 +23,19 @@ _ONE_LINE = r""""(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?"""
 _LONG = r'"""(?:[^"\\]++|\\(?s:.)|"(?!""))*+"{0,5}' + r"|'''(?:[^']++|'(?!''))*+'{0,5}"
 TOKEN = re.compile(rf"""{_LONG}|{_ONE_LINE}|#[^\n]*+|[][{{}}=,.\n]|[^][{{}}=,.\s#"']++""")
 
-_Places = dict[Keys, tuple[Position, Position]]
+_QUOTE = re.compile("\"{3}|'{3}|[\"']")
+
+
+@dataclass(slots=True)
+class _Span:
+    """Where a key or a value stands, and the quote that opens it."""
+
+    start: Position
+    end: Position | None = None
+    style: str | None = None
+
+
+_Places = dict[Keys, tuple[_Span, _Span]]
 
 
 def parse_toml(text: str, problems: list[Problem]) -> Node:
@@ -47,12 +60,12 @@ def parse_toml(text: str, problems: list[Problem]) -> Node:
         detail = f"This is not valid TOML: {fault[:100]}. {fix}"
         raise refusal(Code.SYNTAX, detail, line, column) from None
     tree = TreeBuilder(problems)
-    _add(data, (), (1, 1), places, tree)
+    _add(data, (), _Span((1, 1)), places, tree)
     return tree.roots[0]
 
 
 def _places(text: str, position: Callable[[int], Position]) -> _Places:
-    """Where each key and its value start. What is past a limit is refused before it is parsed."""
+    """Where each key and its value stand. What is past a limit is refused before it is parsed."""
     places: _Places = {}
     arrays: dict[Keys, int] = {}
     table: Keys = ()
@@ -60,10 +73,16 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
     pending: Keys | None = None
     depth = brackets = dots = values = 0
     in_value = False
+    value: _Span | None = None
     for match in TOKEN.finditer(text):
         token = match[0]
         if pending:
-            places[pending], pending = (position(parts[0].start()), position(match.start())), None
+            quote = _QUOTE.match(token)
+            value = _Span(position(match.start()), None, quote[0] if quote else None)
+            key = _Span(position(parts[0].start()), position(parts[-1].end()))
+            places[pending], pending = (key, value), None
+        if value and token[0] not in "#\n":
+            value.end = position(match.end())
         depth += (token in ("[", "{")) - (token in ("]", "}"))
         dots = 0 if token in ("=", ",", "\n") else dots + (token == ".")
         values += token in ("=", ",")
@@ -73,7 +92,7 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
             detail = f"The file holds more than {MAX_NODES:,} values. Split it."
             raise refusal(Code.TOO_LARGE, detail, *position(match.start()))
         if token == "\n" and depth <= 0:
-            parts, brackets, in_value = [], 0, False
+            parts, brackets, in_value, value = [], 0, False, None
         elif in_value or token[0] in "#.":
             continue
         elif token == "[":
@@ -82,9 +101,9 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
             pending, in_value = (*table, *(part[0].strip("\"'") for part in parts)), True
         elif token == "]" and parts:
             table, in_value = _table(parts, arrays, is_array=brackets > 1), True
-            start = position(parts[0].start())
+            name = _Span(position(parts[0].start()), position(parts[-1].end()))
             for length in range(len(table)):
-                places.setdefault(table[: length + 1], (start, start))
+                places.setdefault(table[: length + 1], (name, name))
         else:
             parts.append(match)
     return places
@@ -101,20 +120,21 @@ def _table(parts: list[re.Match[str]], arrays: dict[Keys, int], *, is_array: boo
     return keys
 
 
-def _add(value: object, keys: Keys, at: Position, places: _Places, tree: TreeBuilder) -> None:
+def _add(value: object, keys: Keys, at: _Span, places: _Places, tree: TreeBuilder) -> None:
+    span = at.start, at.end
     if isinstance(value, dict | list):
-        tree.open(mapping=isinstance(value, dict), position=at)
+        tree.open(mapping=isinstance(value, dict), position=at.start)
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             key_at, value_at = places.get((*keys, key), (at, at))
             if isinstance(key, str):
-                tree.scalar(key, key, key_at)
+                tree.scalar(key, key, (key_at.start, key_at.end))
             _add(item, (*keys, key), value_at, places, tree)
-        tree.close()
+        tree.close(at.end)
     elif isinstance(value, bool):
-        tree.scalar(value, str(value).lower(), at)
+        tree.scalar(value, str(value).lower(), span)
     elif isinstance(value, int) and value.bit_length() > 64:
-        raise refusal(Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at)
+        raise refusal(Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at.start)
     elif isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
-        tree.scalar(value, str(value), at)
+        tree.scalar(value, str(value), span)
     else:
-        tree.scalar(str(value), str(value), at)
+        tree.scalar(str(value), str(value), span, at.style)

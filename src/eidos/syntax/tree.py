@@ -27,6 +27,12 @@ class Node:
     position: Position = (1, 1)
     spelling: str = ""
     key_positions: dict[str, Position] | None = None
+    end: Position | None = None
+    """Just past the value's last character."""
+    style: str | None = None
+    """The mark that opens a scalar: a quote, `|`, `>` or none. None for text with no syntax."""
+    key_end: Position | None = None
+    """Just past the key that this value was written under."""
 
     @property
     def data(self) -> Any:
@@ -58,23 +64,40 @@ class Node:
 
     def locate(self, keys: Keys, *, key: bool = False) -> Position:
         """Where a value, or its key, stands; for one that is absent, where it would belong."""
-        node, position = self, self.position
+        return self._span(keys, key=key)[0]
+
+    def find(self, keys: Keys) -> "Node | None":
+        """The node at these keys, if there is one."""
+        node: Node | None = self
         for step in keys:
-            if isinstance(step, int) and step < len(node.items):
-                node = node.items[step]
-                position = node.position
-            elif isinstance(step, str) and step in node.entries:
-                at_key = (node.key_positions or {}).get(step, position)
-                node = node.entries[step]
-                position = at_key if key else node.position
-            else:
-                break
-        return position
+            node = node and node._child(step)
+        return node
 
     def place(self, problem: Problem) -> Problem:
-        """The problem with the line and column of its field."""
-        line, column = self.locate(problem.keys, key=problem.code is Code.UNKNOWN_KEY)
-        return replace(problem, line=line, column=column)
+        """The problem with the start and end of its field. An absent field has no end."""
+        (line, column), end = self._span(problem.keys, key=problem.code is Code.UNKNOWN_KEY)
+        end_line, end_column = end or (None, None)
+        return replace(problem, line=line, column=column, end_line=end_line, end_column=end_column)
+
+    def _child(self, step: str | int) -> "Node | None":
+        if isinstance(step, str):
+            return self.entries.get(step)
+        return self.items[step] if step < len(self.items) else None
+
+    def _span(self, keys: Keys, *, key: bool) -> tuple[Position, Position | None]:
+        node, start, end = self, self.position, None
+        for step in keys:
+            child = node._child(step)
+            if child is None:
+                return start, None
+            if not key or isinstance(step, int):
+                start, end = child.position, child.end
+            else:
+                start = (node.key_positions or {}).get(step, start)
+                # An alias shares its anchor's node, whose key stands elsewhere.
+                end = child.key_end if child.key_end and child.key_end[0] == start[0] else None
+            node = child
+        return start, end
 
 
 @dataclass(slots=True)
@@ -99,11 +122,19 @@ class TreeBuilder:
         self._anchors: dict[str, tuple[Node, int, int, int]] = {}
         self._texts: dict[str, str] = {}
         self._nodes = self._characters = 0
+        self._last_end: Position | None = None
 
     def scalar(
-        self, value: Scalar, spelling: str, position: Position, anchor: str | None = None
+        self,
+        value: Scalar,
+        spelling: str,
+        span: tuple[Position, Position | None],
+        style: str | None = None,
+        anchor: str | None = None,
     ) -> None:
         """Add a scalar."""
+        position, end = span
+        self._last_end = end
         if isinstance(value, str) and not (value.isascii() and value.isprintable()):
             # An escape such as "\u202e" shows only now that the value is decoded.
             value = value.replace(LINE_BREAK, "\n").replace("\r\n", "\n")
@@ -112,7 +143,7 @@ class TreeBuilder:
             self._problems += (replace(one, line=position[0], column=position[1]) for one in found)
         # A large file repeats its keys and many of its values, and each is held once.
         spelling = self._texts.setdefault(spelling, spelling)
-        node = Node(spelling if value == spelling else value, position, spelling)
+        node = Node(spelling if value == spelling else value, position, spelling, None, end, style)
         if anchor:
             self._anchors[anchor] = node, 1, len(spelling), 0
         self._count(1, len(spelling), 0, position)
@@ -125,9 +156,11 @@ class TreeBuilder:
         self._count(1, 0, 1, position)
         self._open.append(opened)
 
-    def close(self) -> None:
-        """End the innermost mapping or list."""
+    def close(self, end: Position | None = None) -> None:
+        """End the innermost mapping or list: at its bracket, or else with its last value."""
         done = self._open.pop()
+        done.node.end = end or self._last_end
+        self._last_end = done.node.end
         for source in done.merges:
             for key, value in source.entries.items():
                 done.node.entries.setdefault(key, value)
@@ -143,6 +176,7 @@ class TreeBuilder:
             raise refusal(Code.SYNTAX, detail, *position)
         node, nodes, characters, height = self._anchors[anchor]
         self._count(nodes, characters, height, position)
+        self._last_end = position[0], position[1] + len(anchor) + 1
         self._attach(node, height)
 
     def _count(self, nodes: int, characters: int, height: int, position: Position) -> None:
@@ -185,4 +219,5 @@ class TreeBuilder:
             line, column = key.position
             self._problems.append(Problem(Code.DUPLICATE_KEY, detail, line=line, column=column))
         positions[name] = key.position
+        value.key_end = value.key_end or key.end
         parent.node.entries[name] = value

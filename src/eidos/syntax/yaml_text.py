@@ -79,14 +79,24 @@ def _take(event: yaml.Event, tree: TreeBuilder, position: Position) -> None:
     if isinstance(event, yaml.ScalarEvent):
         is_text = tag.endswith(("str", "!")) if tag else event.style
         value = event.value if is_text else _resolve(event.value)
-        tree.scalar(value, event.value, position, event.anchor)
+        span = position, _end(event, position)
+        tree.scalar(value, event.value, span, event.style or "", event.anchor)
     elif isinstance(event, yaml.CollectionStartEvent):
         mapping = isinstance(event, yaml.MappingStartEvent)
         tree.open(mapping=mapping, position=position, anchor=event.anchor)
     elif isinstance(event, yaml.CollectionEndEvent):
-        tree.close()
+        end = _end(event, position)
+        tree.close(None if end == position else end)
     elif isinstance(event, yaml.AliasEvent):
         tree.alias(event.anchor or "", position)
+
+
+def _end(event: yaml.Event, position: Position) -> Position:
+    start, end = event.start_mark, event.end_mark
+    assert start is not None
+    assert end is not None
+    line = position[0] if end.line == start.line else position[0] + end.line - start.line
+    return line, end.column + 1
 
 
 def _resolve(plain: str) -> Scalar:

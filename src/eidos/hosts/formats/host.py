@@ -12,7 +12,7 @@ from eidos.hosts.rights import Limit
 from eidos.problems import Code, Keys, Problem
 from eidos.rules import Rule
 from eidos.syntax.data_file import parse_data
-from eidos.syntax.front_matter import Page, parse_page
+from eidos.syntax.front_matter import MarkdownFile, parse_page
 from eidos.syntax.tree import Node
 
 MARKDOWN = (".md", ".markdown")
@@ -59,7 +59,7 @@ class SourceFile:
     """Those of the problems for which the file's own host would not load it."""
 
     @cached_property
-    def page(self) -> Page:
+    def page(self) -> MarkdownFile:
         """The file as Markdown with front matter."""
         return parse_page(self.text, self.problems, _HEADER_KEYS)
 

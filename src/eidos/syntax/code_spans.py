@@ -1,4 +1,4 @@
-"""Finding a paragraph's code spans as CommonMark does, so that a change can pass them by."""
+"""Where a paragraph's code spans are. markdown-it finds the same ones, but gives no offsets."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,23 +14,30 @@ def outside_code(paragraph: str, change: Callable[[str], str]) -> str:
     """The paragraph after a change that sees `CODE` for each code span, and keeps every one."""
     if "`" not in paragraph:
         return change(paragraph)
-    plain, code, done = [], [], 0
-    for start, end in _backticked(paragraph):
-        plain.append(paragraph[done:start])
-        code.append(paragraph[start:end])
-        done = end
-    changed = change(CODE.join([*plain, paragraph[done:]]))
+    prose, code = split_code(paragraph)
+    changed = change(prose)
     # Two that came to touch would read as one.
     first, *rest = re.sub(f"{CODE}(?={CODE})", f"{CODE} ", changed).split(CODE)
     return first + "".join(span + after for span, after in zip(code, rest, strict=True))
 
 
+def split_code(paragraph: str) -> tuple[str, list[str]]:
+    """The paragraph with `CODE` for each code span, and those spans."""
+    plain, code, done = [], [], 0
+    paragraph = paragraph.replace(CODE, "\ufffd")
+    for start, end in backticked(paragraph):
+        plain.append(paragraph[done:start])
+        code.append(paragraph[start:end])
+        done = end
+    return CODE.join([*plain, paragraph[done:]]), code
+
+
 def has_loose_backtick(paragraph: str) -> bool:
     """Whether backticks that came later could close some of the paragraph's."""
-    return any(not paragraph[start:end].strip("`") for start, end in _backticked(paragraph))
+    return any(not paragraph[start:end].strip("`") for start, end in backticked(paragraph))
 
 
-def _backticked(text: str) -> Iterator[tuple[int, int]]:
+def backticked(text: str) -> Iterator[tuple[int, int]]:
     """Where each code span is, and each run of backticks that opens none."""
     last = {len(run[0]): run.start() for run in _TICKS.finditer(text)}
     position = 0
