@@ -13,8 +13,7 @@ from starlette.routing import Route
 from starlette.types import Scope
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.serve.express import Express
-from eidos.serve.http import api, openapi, public
+from eidos.serve.http import api, health, openapi, renders
 from eidos.serve.http.access import Access
 from eidos.serve.http.dependencies import PRIVATE, problems_in
 from eidos.serve.http.request_guard import RequestGuard, is_page
@@ -25,7 +24,7 @@ from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
 
-_ROUTERS = public.router, api.router, pages.router
+_ROUTERS = health.router, api.router, pages.router
 _ROUTER_SAYS = {
     400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
     404: "Nothing is at this path. /openapi.json lists the routes.",
@@ -49,12 +48,12 @@ def create_app(service: Service, access: Access) -> FastAPI:
         telemetry=http_telemetry(),
     )
     app.state.service = service
+    app.router.routes += renders.ROUTES  # First, so that they are matched soonest.
     for router in _ROUTERS:
         app.include_router(router)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
     app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
-    app.add_middleware(Express, service, answer)
-    app.add_middleware(RequestGuard, access, answer)  # The last one added is the first to run.
+    app.add_middleware(RequestGuard, access, answer)
     for kind in (EidosError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
     app.add_exception_handler(Exception, _failed)
@@ -83,8 +82,9 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 
 def _methods(scope: Scope) -> str:
-    """FastAPI would name only those of the first route at the path."""
-    routes = (route for router in _ROUTERS for route in router.routes if isinstance(route, Route))
+    """The methods allowed at a path. FastAPI would name only those of its first route."""
+    included = (route for router in _ROUTERS for route in router.routes if isinstance(route, Route))
+    routes = *renders.ROUTES, *included
     fitting = (route for route in routes if route.path_regex.match(scope["path"]))
     return (
         ", ".join(sorted({method for route in fitting for method in route.methods or ()})) or "GET"

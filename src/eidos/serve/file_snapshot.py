@@ -1,4 +1,4 @@
-"""Tells whether any file has changed that a reading of some paths depends on."""
+"""Detects changes to the watched agent files and to the files that they depend on."""
 
 import os
 import stat

@@ -24,7 +24,7 @@ from eidos.serve.worker_pools import StorePool, WorkerPool
 from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.verifying import Verification, averify
 
-HELD_AGENTS = 4096
+CACHED_AGENTS = 4096
 STORE_SECONDS = 10
 """The most that a store is given for a lock or a statement."""
 
@@ -32,13 +32,13 @@ _CARD = AgentPromptContext(format=RenderFormat.A2A_CARD)
 
 
 @dataclass(eq=False)
-class Held:
-    """One revision of an agent, which never changes, and what has been made from it."""
+class CachedAgent:
+    """A cached revision of an agent, with its card once that has been rendered."""
 
     revision: Revision
     agent: AgentDescriptor
     formats: set[RenderFormat] = field(default_factory=set)
-    """Those whose fixed part the descriptor now keeps, so that a render takes microseconds."""
+    """The formats already rendered once. The descriptor caches their fixed part."""
     card: tuple[bytes, str] | None = None
 
 
@@ -58,7 +58,7 @@ class Service:
     ) -> None:
         self.fleet, self.folder, self.renderer = fleet, folder, renderer
         self._checker, self._vocabularies = checker or WordsChecker(), vocabularies
-        self._held: LruCache[Held] = LruCache(HELD_AGENTS)
+        self._agents: LruCache[CachedAgent] = LruCache(CACHED_AGENTS)
         # Together they need no more connections than a store has, so no kind starves another.
         self.reads = StorePool(8, deadline=3 * STORE_SECONDS)
         self.writes = StorePool(4, deadline=3 * STORE_SECONDS)
@@ -67,24 +67,24 @@ class Service:
         # A render is a rewrite and then its check, each with the whole timeout.
         self._models = WorkerPool("model work", model_calls, patience=1, deadline=2 * timeout + 10)
 
-    async def current(self, tenant: str, agent_id: str) -> Held:
+    async def current(self, tenant: str, agent_id: str) -> CachedAgent:
         """An agent now. A store is asked for the revision each time, so replicas agree."""
         if self.folder is None:
             return await self.reads.call(partial(self._current, tenant, agent_id))
         key = tenant, agent_id, self.folder.version
-        held = self._held.get(key)
-        if held is None:
-            held = await self.reads.call(partial(self._current, tenant, agent_id))
-            self._held.put(key, held)
-        return held
+        cached = self._agents.get(key)
+        if cached is None:
+            cached = await self.reads.call(partial(self._current, tenant, agent_id))
+            self._agents.put(key, cached)
+        return cached
 
-    def _current(self, tenant: str, agent_id: str) -> Held:
+    def _current(self, tenant: str, agent_id: str) -> CachedAgent:
         revision = self.fleet.revision(agent_id, tenant=tenant)
-        held = self._held.get((tenant, revision))
-        if held is None:
-            held = Held(revision, self.fleet.get(agent_id, revision.number, tenant=tenant))
-            self._held.put((tenant, revision), held)
-        return held
+        cached = self._agents.get((tenant, revision))
+        if cached is None:
+            cached = CachedAgent(revision, self.fleet.get(agent_id, revision.number, tenant=tenant))
+            self._agents.put((tenant, revision), cached)
+        return cached
 
     async def agent(
         self, tenant: str, agent_id: str, revision: int | str | None = None
@@ -96,11 +96,11 @@ class Service:
 
     async def card(self, tenant: str, agent_id: str) -> tuple[bytes, str]:
         """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
-        held = await self.current(tenant, agent_id)
-        if held.card is None:
-            card = (await self._structural(held.agent, _CARD)).content.encode()
-            held.card = card, f'"{hashlib.sha256(card).hexdigest()[:32]}"'
-        return held.card
+        cached = await self.current(tenant, agent_id)
+        if cached.card is None:
+            card = (await self._structural(cached.agent, _CARD)).content.encode()
+            cached.card = card, f'"{hashlib.sha256(card).hexdigest()[:32]}"'
+        return cached.card
 
     async def render(
         self,
@@ -112,19 +112,22 @@ class Service:
         enrich: bool = True,
         is_small: bool = False,
     ) -> RenderedPrompt:
-        """A render, in the model's words if there is one. A context that `is_small` is quick."""
-        held = await self.current(tenant, agent_id) if revision is None else None
-        agent = held.agent if held else await self.agent(tenant, agent_id, revision)
+        """A render, reworded by the model if there is one.
+
+        `is_small` says that the context is short enough to render on the event loop.
+        """
+        cached = await self.current(tenant, agent_id) if revision is None else None
+        agent = cached.agent if cached else await self.agent(tenant, agent_id, revision)
         with Measured("render", agent) as measured:
             if enrich and self.renderer:
                 prompt = await self._models.run(partial(self.renderer.arender, agent, context))
             # Filling variables makes a new descriptor, which has no fixed part at hand.
-            elif held and is_small and context.format in held.formats and not agent.variables:
+            elif cached and is_small and context.format in cached.formats and not agent.variables:
                 prompt = render(agent, context, vocabularies=self._vocabularies)
             else:
                 prompt = await self._structural(agent, context)
-                if held:
-                    held.formats.add(context.format)
+                if cached:
+                    cached.formats.add(context.format)
             measured.note(format=context.format.value, enriched=prompt.enriched)
         return prompt
 

@@ -1,4 +1,4 @@
-"""Where slow work runs, so that it holds up neither the event loop nor work of another kind."""
+"""Thread pools, one for each kind of slow work, so that none blocks the loop or another."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

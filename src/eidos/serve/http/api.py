@@ -7,16 +7,16 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext
 from eidos.errors import AgentValidationError
 from eidos.fleet.names import checked
 from eidos.fleet.state import Degradation
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
-from eidos.rendering.prompt import NO_CONTEXT
 from eidos.serve import schemas
 from eidos.serve.http.dependencies import (
+    REVISION_HELP,
     AgentId,
+    AtRevision,
     Served,
     StrictRoute,
     Tenant,
@@ -30,8 +30,6 @@ router = APIRouter(prefix="/v1", route_class=StrictRoute)
 Limit = Annotated[int, Query(ge=1, le=schemas.MAX_PAGE, description="The size of the page.")]
 Domain = Annotated[str | None, Query(description="The task's domain, such as `rust`.")]
 Capability = Annotated[str | None, Query(description="The kind of task, such as `code-review`.")]
-_REVISION = "A revision's number, or 8 or more digits of its fingerprint."
-AtRevision = Annotated[str | None, Query(description=f"{_REVISION} Default: the current one.")]
 
 
 async def _registrar(service: Served, tenant: WritableTenant) -> str:
@@ -129,27 +127,12 @@ async def diff_revisions(
     service: Served,
     tenant: Tenant,
     agent_id: AgentId,
-    before: Annotated[str, Query(alias="from", description=_REVISION)],
+    before: Annotated[str, Query(alias="from", description=REVISION_HELP)],
     to: AtRevision = None,
 ) -> Response:
     """What differs between two revisions, fact by fact."""
     old, new = [await service.agent(tenant, agent_id, revision) for revision in (before, to)]
     return as_json({"changes": [change.to_dict() for change in await service.diff(old, new)]})
-
-
-@router.post("/agents/{id}/render", response_model=schemas.Render, tags=["prompts"])
-async def render_agent(
-    service: Served,
-    tenant: Tenant,
-    agent_id: AgentId,
-    context: AgentPromptContext | None = None,
-    revision: AtRevision = None,
-    enrich: Annotated[bool, Query(description="Use the server's model, if it has one.")] = True,
-) -> Response:
-    """The agent as a prompt or a card. A resource's URI is only text: it is never fetched."""
-    context = context or NO_CONTEXT
-    prompt = await service.render(tenant, agent_id, context, revision=revision, enrich=enrich)
-    return as_json(prompt.to_dict())
 
 
 @router.post("/agents/{id}/verify", response_model=schemas.Verification, tags=["prompts"])

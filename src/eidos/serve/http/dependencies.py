@@ -1,11 +1,11 @@
-"""What a route is given, and how it answers."""
+"""What the routes share: their parameters, the JSON response, and the wording of bad input."""
 
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
 from typing import Annotated, Any
 from urllib.parse import unquote
 
 import pydantic_core
-from fastapi import Depends, Path, Request, Response
+from fastapi import Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator
@@ -57,10 +57,21 @@ AgentId = Annotated[
     Path(alias="id", description="The agent's id, percent-encoded.", min_length=1),
     AfterValidator(unquote),
 ]
+REVISION_HELP = "A revision's number, or 8 or more digits of its fingerprint."
+AtRevision = Annotated[str | None, Query(description=f"{REVISION_HELP} Default: the current one.")]
+
+
+def check_query(names: Iterable[str], known: Collection[str]) -> None:
+    """Refuses a query parameter that is not known: a misspelt filter would match everything."""
+    for name in names:
+        if name not in known:
+            usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
+            detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
+            raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
 
 
 class StrictRoute(APIRoute):
-    """Refuses a query parameter that it does not know: a misspelt filter would match everything."""
+    """A route that refuses unknown query parameters."""
 
     def get_route_handler(self) -> Handler:
         """FastAPI's handler, after that check."""
@@ -68,11 +79,7 @@ class StrictRoute(APIRoute):
         known = [field.alias for field in self.dependant.query_params]
 
         async def checked(request: Request) -> Response:
-            for name in request.query_params:
-                if name not in known:
-                    usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
-                    detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
-                    raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
+            check_query(request.query_params, known)
             return await handle(request)
 
         return checked

@@ -7,6 +7,7 @@ from fastapi.openapi.utils import get_openapi
 
 import eidos
 from eidos.serve.http.access import Access
+from eidos.serve.http.renders import DESCRIBED
 from eidos.serve.http.request_guard import BODY_SECONDS, MAX_BODY
 from eidos.serve.schemas import Refusal
 
@@ -39,7 +40,10 @@ def document(app: FastAPI, access: Access) -> dict[str, Any]:
     """The description of this server's API."""
     about = "Find, render, verify, probe and route to the agents of an Eidos fleet."
     whole = get_openapi(
-        title="Eidos", version=eidos.__version__, description=about, routes=app.routes
+        title="Eidos",
+        version=eidos.__version__,
+        description=about,
+        routes=[*DESCRIBED.routes, *app.routes],
     )
     components = whole["components"]
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

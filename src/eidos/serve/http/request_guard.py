@@ -20,10 +20,11 @@ BODY_SECONDS = 30
 CALLER = "eidos.caller"
 """The key of the `Caller` in a request's scope."""
 BODY = "eidos.body"
+"""The key of the request's whole body, as bytes."""
 
 # Whatever is not listed here needs a token, so a new route cannot be left open by oversight.
 _FOR_ANYONE = re.compile(r"/healthz|/openapi\.json|/static/[^/]+")
-CARD = re.compile(r"/agents/([^/]+)/\.well-known/agent-card\.json")
+_CARD = re.compile(r"/agents/([^/]+)/\.well-known/agent-card\.json")
 _FOR_PROGRAMS = re.compile(r"/(?:v[0-9]+|mcp|healthz|openapi\.json)(?:/|$)|.*/\.well-known/")
 _JSON = re.compile(rb"(?i)application/(?:[\w.-]+\+)?json\s*(?:;|$)")
 
@@ -82,7 +83,7 @@ class RequestGuard:
             if caller := access.caller(_token_in(authorization, scope)):
                 return caller
             detail = "This token is not one of the server's."
-        elif _FOR_ANYONE.fullmatch(path) or (access.public_cards and CARD.fullmatch(path)):
+        elif _FOR_ANYONE.fullmatch(path) or (access.public_cards and _CARD.fullmatch(path)):
             return access.stranger
         else:
             detail = "This server needs a token."
