@@ -3,8 +3,11 @@
 import os
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from eidos import AgentValidationError, EidosWarning, load
+from eidos.syntax.files import decode
 
 CLEAN = {
     "a.yaml": "name: Café\nbriefing: |\n  One\n  Two\n",
@@ -50,6 +53,23 @@ def test_noise_is_mended_with_a_warning(write, name, change, warning):
     with pytest.warns(EidosWarning, match=warning):
         agent = load(write(name, change(CLEAN[name])))
     assert (agent.name, agent.briefing) == ("Café", "One\nTwo")
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs", "Cf", "Z"]), min_size=1))
+@example("é")
+@example("├── ✅ │ ⚠️ ═══ 🚀")
+@example("# coding: cp1252\nCafé")
+def test_unicode_is_never_taken_for_another_encoding(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
+        assert decode(text.encode(encoding)) == (text, [])
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert decode(f"name: {text}".encode(encoding)) == (f"name: {text}", [])
+
+
+@pytest.mark.parametrize("text", ["é", "ÉTÉ\n", "name: Zoë\n", "“Größe” – 5 €", "it’s"])
+def test_a_short_windows_file_is_not_taken_for_utf_16(text):
+    read, (warning,) = decode(text.encode("cp1252"))
+    assert (read, warning.code, warning.severity) == (text, "encoding", "warning")
 
 
 def test_yaml_surprises_stay_text_where_text_is_meant(write):
@@ -119,6 +139,9 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.md", "Hi\ufe01\ufe02\U000e0150", ("hidden-character", 1, 3)),
         ("a.md", "---\nname: a\nNo end.", ("syntax", 1, 1)),
         ("a.md", "é\n".encode() + b"\xe9", ("encoding", 2, 1)),
+        ("a.md", "Café ".encode("utf-8-sig") + b"\x92", ("encoding", 1, 6)),
+        ("a.md", b"One\rTwo " + "”".encode()[1:], ("encoding", 2, 5)),
+        ("a.md", "name: a".encode("utf-16")[:-1], ("binary-file", 1, 1)),
     ],
     ids=lambda value: str(value)[:24],
 )

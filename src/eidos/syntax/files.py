@@ -1,7 +1,7 @@
 """A file's text, however an editor saved it."""
 
-import codecs
 import errno
+import math
 import re
 import stat
 from pathlib import Path
@@ -11,13 +11,11 @@ from eidos.problems import Code, Problem
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+# In order of preference. charset-normalizer offers the first two only after a byte-order mark.
+_UNICODE = ("utf_32", "utf_16", "utf_16_le", "utf_16_be", "utf_8")
+_UNMARKED = ("utf_16_le", "utf_16_be")
+_WINDOWS = "cp1252"
+_LATIN_OPENING = re.compile(r"[\x01-\xff]{4}|[\x01-\xff]+\Z")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NEWLINE = re.compile("\r\r?\n|\r")
 
@@ -40,23 +38,11 @@ def read_text(path: Path) -> tuple[str, list[Problem]]:
 
 
 def decode(raw: bytes) -> tuple[str, list[Problem]]:
-    """Bytes as text, by the rules of `read_text`."""
-    problems = []
-    encoding = _encoding(raw)
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        text = raw.decode("cp1252", errors="replace")
-        line = raw.count(b"\n", 0, error.start) + 1
-        column = error.start - raw.rfind(b"\n", 0, error.start)
-        if "\0" in text or _is_binary(text):
-            raise _binary() from None
-        # Valid multi-byte characters elsewhere mean damaged UTF-8, which this would garble.
-        if "\ufffd" in text or not raw[: error.start].isascii():
-            detail = "This byte is not valid UTF-8. Retype the character, and save as UTF-8."
-            raise refusal(Code.ENCODING, detail, line, column) from None
-        detail = "The file is not UTF-8, and was read as Windows-1252. Save it as UTF-8."
-        problems.append(Problem(Code.ENCODING, detail, (), "warning", line=line, column=column))
+    """Bytes as text with plain newlines and no byte-order mark, and any warning about it."""
+    readings = _readings(raw)
+    encoding = next((name for name in _UNICODE if name in readings), _WINDOWS)
+    problems = [_not_unicode(raw, _WINDOWS in readings)] if encoding == _WINDOWS else []
+    text = readings[encoding]
     if _is_binary(text):
         raise _binary()
     text = _NEWLINE.sub("\n", text.lstrip("\ufeff")).removesuffix("\x1a")
@@ -89,17 +75,43 @@ def _why_unreadable(path: Path, error: OSError) -> str:
     return f"The file cannot be read: {error.strerror}. Check its path and permissions."
 
 
-def _encoding(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    # UTF-16 with no mark: the opening keys are ASCII, so every other byte is zero.
-    even, odd = raw[0:8:2], raw[1:8:2]
-    if odd and all(even) and not any(odd):
-        return "utf-16-le"
-    if odd and all(odd) and not any(even):
-        return "utf-16-be"
-    return "utf-8"
+def _readings(raw: bytes) -> dict[str, str]:
+    """The text in each encoding that the bytes are valid in."""
+    from charset_normalizer import from_bytes
+
+    # Its ranking by plausibility is not used, and so is given the least to do: it takes UTF-8
+    # that is rich in emoji or box lines for another encoding, and short files for Chinese.
+    matches = from_bytes(
+        raw,
+        cp_isolation=[*_UNICODE, _WINDOWS],
+        preemptive_behaviour=False,
+        threshold=math.inf,
+        steps=1,
+        chunk_size=8,
+    )
+    # Almost any bytes are valid UTF-16, so without a mark it must open with Latin text.
+    return {
+        match.encoding: str(match)
+        for group in matches
+        for match in (group, *group.submatch)  # Grouped by a hash that different texts can share.
+        if match.encoding not in _UNMARKED or _LATIN_OPENING.match(str(match))
+    }
+
+
+def _not_unicode(raw: bytes, fits_windows: bool) -> Problem:
+    """The warning for a Windows-1252 file. Binary data and damaged UTF-8 are refused."""
+    escaped = raw.decode(errors="surrogateescape")
+    if "\0" in escaped or _is_binary(escaped):
+        raise _binary()
+    valid = re.split("[\udc80-\udcff]", escaped, maxsplit=1)[0]
+    lines = _NEWLINE.sub("\n", valid.lstrip("\ufeff")).split("\n")
+    line, column = len(lines), len(lines[-1]) + 1
+    # Valid multi-byte characters before the bad byte mean damaged UTF-8, which would be garbled.
+    if not fits_windows or not valid.isascii():
+        detail = "This byte is not valid UTF-8. Retype the character, and save as UTF-8."
+        raise refusal(Code.ENCODING, detail, line, column)
+    detail = "The file is not UTF-8, and was read as Windows-1252. Save it as UTF-8."
+    return Problem(Code.ENCODING, detail, (), "warning", line=line, column=column)
 
 
 def _is_binary(text: str) -> bool:

@@ -1,8 +1,6 @@
 """A repository's settings: `eidos.toml`, or `[tool.eidos]` in `pyproject.toml`."""
 
-import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -21,12 +19,10 @@ from eidos.syntax.data_file import listed
 from eidos.syntax.files import read_text
 from eidos.syntax.toml_text import parse_toml
 from eidos.syntax.tree import Node
-from eidos.syntax.writing import write_text
 from eidos.workspace.lint.checking import MAX_PROMPT
 from eidos.workspace.lint.registry import all_rules, suggest_rule
 
 SETTINGS_FILE = "eidos.toml"
-_ABOUT_ONLY = "# These keep to the hosts that they had. Delete a line to build one for all."
 
 
 def _known_target(name: str) -> str:
@@ -88,43 +84,13 @@ def find_settings(start: Path = Path()) -> Settings | None:
 def settings_in(folder: Path) -> Settings | None:
     """The settings that this very folder has."""
     for name in (SETTINGS_FILE, "pyproject.toml"):
-        path = _from_here(folder / name)
+        path = from_here(folder / name)
         try:
             if os.path.isfile(path) and (table := _table(path)):
                 return _placed(_validated(table), path.parent)
         except AgentValidationError as error:
             raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
     return None
-
-
-def write_settings(
-    folder: Path, source: str, targets: list[str], only: Mapping[str, list[str]]
-) -> Path:
-    """Give a folder its first settings, and return their path."""
-    lines = ["schema_version = 1", _line("sources", [source]), _line("targets", targets)]
-    if only:
-        lines += ("", _ABOUT_ONLY, "[only]", *map(_line, only, only.values()))
-    path = _from_here(folder / SETTINGS_FILE)
-    write_text(path, "\n".join(lines) + "\n")
-    return path
-
-
-def add_to_only(folder: Path, only: Mapping[str, list[str]]) -> Path | None:
-    """List more agents under `[only]` in the folder's `eidos.toml`, where that is simple to do."""
-    path = _from_here(folder / SETTINGS_FILE)
-    text = read_text(path)[0] if os.path.isfile(path) else ""
-    if text and not re.search(r"(?m)^[^#\n]*only", text):
-        text = f"{text.rstrip()}\n\n{_ABOUT_ONLY}\n[only]\n"
-    if not (header := re.search(r"(?m)^\[only\].*\n", text)):
-        return None
-    added = "".join(f"{_line(key, hosts)}\n" for key, hosts in only.items())
-    write_text(Path(os.path.realpath(path)), text[: header.end()] + added + text[header.end() :])
-    return path
-
-
-def _line(key: str, items: list[str]) -> str:
-    bare = key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
-    return f"{bare} = {json.dumps(items, ensure_ascii=False)}"
 
 
 def _table(path: Path) -> Node | None:
@@ -160,7 +126,8 @@ def _placed(settings: Settings, folder: Path) -> Settings:
     )
 
 
-def _from_here(path: Path) -> Path:
+def from_here(path: Path) -> Path:
+    """The path as seen from the working folder."""
     try:
         return Path(os.path.relpath(path))
     except ValueError:  # On Windows, another drive.

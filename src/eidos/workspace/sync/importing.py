@@ -22,7 +22,8 @@ from eidos.problems import Code, Problem, Severity, errors_in
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-from eidos.workspace.settings import add_to_only, settings_in, write_settings
+from eidos.workspace.settings import settings_in
+from eidos.workspace.settings_writing import add_to_only, write_settings
 from eidos.workspace.sync.host_files import home_root, is_within, text_diff
 from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.updating import ConflictError, Edit, updated
