@@ -20,6 +20,7 @@ from eidos.rendering.briefing import close_fence, flatten
 from eidos.rendering.emphasis import without_emphasis
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.front_matter import parse_page
+from eidos.syntax.places import FileText
 
 
 def one_of(*choices):
@@ -98,7 +99,8 @@ def _header(source, body):
     page = parse_page(text, problems, KEYS)
     assert page.body.strip() == body.strip()
     if page.body:
-        assert page.body.split("\n")[0].strip() in text.split("\n")[page.body_line - 1]
+        line = FileText(None, text).placed(page.body_node).place().line
+        assert page.body.split("\n")[0].strip() in text.split("\n")[line - 1]
     return page.header, [problem for problem in problems if problem.code == "loose-front-matter"]
 
 

@@ -33,7 +33,6 @@ class MarkdownFile:
 
     header: Node | None
     body: str
-    body_line: int
     body_start: Position = (1, 1)
     """Where the header ends."""
 
@@ -68,9 +67,8 @@ def parse_page(
         raise refusal(Code.SYNTAX, "The front matter is never closed. End it with a line of ---.")
     body, hidden = scrub(text[start:], first_line=text.count("\n", 0, start) + 1)
     problems += hidden
-    blank = len(text) - len(text[start:].lstrip())
     body_start = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
-    return MarkdownFile(header, trim(body), text.count("\n", 0, blank) + 1, body_start)
+    return MarkdownFile(header, trim(body), body_start)
 
 
 def _closing(text: str, start: int, known: Collection[str]) -> re.Match[str] | None:

@@ -73,6 +73,15 @@ class Node:
             node = node and node._child(step)
         return node
 
+    def nearest(self, keys: Keys) -> "Node":
+        """The node at these keys, or the last on the way. That may be a short form of the value."""
+        node = self
+        for step in keys:
+            if (child := node._child(step)) is None:
+                break
+            node = child
+        return node
+
     def place(self, problem: Problem) -> Problem:
         """The problem with the start and end of its field. An absent field has no end."""
         (line, column), end = self._span(problem.keys, key=problem.code is Code.UNKNOWN_KEY)
@@ -88,8 +97,8 @@ class Node:
         node, start, end = self, self.position, None
         for step in keys:
             child = node._child(step)
-            if child is None:
-                return start, None
+            if child is None:  # A scalar here is the short form of a list or a mapping.
+                return start, end if isinstance(node.value, str) else None
             if not key or isinstance(step, int):
                 start, end = child.position, child.end
             else:
@@ -140,7 +149,7 @@ class TreeBuilder:
             value = value.replace(LINE_BREAK, "\n").replace("\r\n", "\n")
             value, found = scrub(value)
             spelling = value
-            self._problems += (replace(one, line=position[0], column=position[1]) for one in found)
+            self._problems += (replace(p, line=position[0], column=position[1]) for p in found)
         # A large file repeats its keys and many of its values, and each is held once.
         spelling = self._texts.setdefault(spelling, spelling)
         node = Node(spelling if value == spelling else value, position, spelling, None, end, style)

@@ -3,11 +3,12 @@
 import bisect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
 from eidos.rendering.emphasis import without_marks
 from eidos.syntax.blocks import Block, BlockKind
@@ -120,10 +121,24 @@ def parse_document(text: PlacedText | str, keys: Keys = ()) -> Document:
     return Document(source, tuple(statements), tuple(comments), tuple(unclosed))
 
 
-def declared_statement(kind: StatementKind, source: PlacedText, keys: Keys) -> PromptStatement:
-    """A descriptor's constraint or goal, which is one statement however many sentences it has."""
-    text, is_rule = source.text, kind is StatementKind.CONSTRAINT
-    return PromptStatement(kind, text, without_marks(text), source.place(), 0, keys, (), is_rule)
+def declared_statements(
+    agent: AgentDescriptor,
+    written: Callable[[Keys, str], PlacedText] = lambda keys, text: PlacedText.of(text),
+) -> Iterator[PromptStatement]:
+    """An agent's goals and constraints. Each is one statement, however many sentences it has.
+
+    `written` gives a field's text with its place.
+    """
+    for kind, field, items in (
+        (StatementKind.GOAL, "goals", agent.goals),
+        (StatementKind.CONSTRAINT, "constraints", agent.constraints),
+    ):
+        for index, item in enumerate(items):
+            text, is_rule = item.description, kind is StatementKind.CONSTRAINT
+            place = written((field, index, "description"), text).place()
+            yield PromptStatement(
+                kind, text, without_marks(text), place, keys=(field, index), is_rule=is_rule
+            )
 
 
 class _Reader:
@@ -255,6 +270,6 @@ def _is_rule(
     if is_firm(words):
         return True
     if kind is StatementKind.SENTENCE:
-        own = [one for one in governors[-1:] if one.kind is not GovernorKind.HEADING]
+        own = [last for last in governors[-1:] if last.kind is not GovernorKind.HEADING]
         return not is_lead and binds_items(own)
     return binds_items(governors)

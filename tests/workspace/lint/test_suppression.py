@@ -78,3 +78,19 @@ def test_a_comment_with_no_known_rule_is_reported(cli, write, words, said):
 def test_a_comment_is_not_called_unused_when_its_rule_needs_files_that_were_not_read(cli, write):
     claude(write, "tools: Agent(elsewhere) # eidos: ignore unknown-agent")
     assert rules_and_lines(cli) == rules_and_lines(cli, ".claude/agents/a.md") == []
+
+
+def body_findings(cli, write, body):
+    write(".gemini/agents/a.md", f"---\nname: a\ndescription: Finds\n---\n{body}")
+    return [(p["rule"], p["line"], p["column"]) for p in cli("check", ".gemini", "--json").json]
+
+
+def test_a_comment_in_the_prompt_silences_the_next_statement_only(cli, write):
+    body = "<!-- eidos: ignore template-variable -->\nUse ${a}. Use ${b}.\n"
+    assert body_findings(cli, write, body) == [("template-variable", 6, 15)]
+
+
+def test_an_unused_comment_in_the_prompt_is_reported_and_one_in_code_is_text(cli, write):
+    comment = "<!-- eidos: ignore template-variable -->"
+    body = f"Go.\n\n{comment}\nStop.\n\n```\n{comment}\n```\n"
+    assert body_findings(cli, write, body) == [("unused-ignore", 7, 1)]

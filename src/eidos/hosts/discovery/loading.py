@@ -4,7 +4,9 @@ import os
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
@@ -17,6 +19,10 @@ from eidos.hosts.formats.registry import host_named
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem, Severity, errors_in
 from eidos.syntax.files import read_text
+from eidos.syntax.places import FileText, PlacedText
+
+if TYPE_CHECKING:
+    from eidos.verification.statements import Document, PromptStatement
 
 PathLike = str | os.PathLike[str]
 
@@ -29,10 +35,33 @@ class LoadedAgent:
     path: Path
     host: str
     draft: DescriptorDraft
+    file: FileText
 
     def place(self, problem: Problem) -> Problem:
         """A problem with one of the descriptor's fields, at its place in the file."""
-        return replace(self.draft.place(problem), path=str(self.path))
+        placed = self.draft.place(problem)
+        return replace(placed, path=placed.path or str(self.path))
+
+    def written(self, keys: Keys, text: str) -> PlacedText:
+        """The text of one of the descriptor's fields, with the place where it was written."""
+        if keys in self.draft.texts:
+            return self.draft.texts[keys]
+        return self.file.placed(self.draft.node.nearest(self.draft.file_keys(keys)), text)
+
+    @cached_property
+    def document(self) -> "Document":
+        """The briefing, with any included text, as statements."""
+        from eidos.verification.statements import parse_document
+
+        keys = ("briefing",)
+        return parse_document(self.written(keys, self.agent.briefing or ""), keys)
+
+    @cached_property
+    def statements(self) -> "tuple[PromptStatement, ...]":
+        """The briefing's statements, then the declared goals and constraints."""
+        from eidos.verification.statements import declared_statements
+
+        return (*self.document.statements, *declared_statements(self.agent, self.written))
 
     @property
     def id_place(self) -> str:
@@ -199,7 +228,7 @@ def _validated(source: SourceFile, host: Host, drafts: list[DescriptorDraft]) ->
         except AgentValidationError as error:
             problems += map(draft.place, error.problems)
         else:
-            agents.append(LoadedAgent(agent, source.path, host.name, draft))
+            agents.append(LoadedAgent(agent, source.path, host.name, draft, source.file))
     return _result(source.path, agents if is_sound else [], problems)
 
 

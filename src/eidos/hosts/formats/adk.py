@@ -12,6 +12,7 @@ from eidos.hosts.formats.header import stem, text_of
 from eidos.hosts.formats.host import YAML, DescriptorDraft, Fit, Host, SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem
+from eidos.syntax.places import PlacedText
 from eidos.syntax.tree import Node
 
 _PROMPTS = ("static_instruction", "instruction")
@@ -44,11 +45,13 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     own = {k: v for k, v in root.data.items() if k not in ("name", "description", *_PROMPTS)}
     variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
     odd = next((text for text in texts if not isinstance(text, str)), None)
+    parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
+    briefing = PlacedText.join(parts, "\n\n")
     fields = {
         "id": name,
         "name": name,
         "description": text_of(root, "description"),
-        "briefing": odd or "\n\n".join(texts) or None,
+        "briefing": odd or briefing.text or None,
         "variables": list(dict.fromkeys(variables)) or None,
         "tools": {"allow": list(dict.fromkeys(_tools(source, root)))},
         "hosts": {"adk": own} if own else None,
@@ -60,7 +63,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         ("briefing",): ("instruction",),
         ("tools", "allow"): ("tools",),
     }
-    yield DescriptorDraft(fields, root, origins)
+    yield DescriptorDraft(fields, root, origins, {("briefing",): briefing})
 
 
 def _tools(source: SourceFile, root: Node) -> Iterator[str]:

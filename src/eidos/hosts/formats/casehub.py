@@ -59,10 +59,10 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
             if key in root.entries:
                 detail = "is not expanded, so what refers to it stays as written. Write it out."
                 source.warn(Code.NOT_CARRIED, detail, root, key)
-        yield from (_Reading(source, item).draft() for item in items)
+        yield from (_DescriptorReader(source, item).draft() for item in items)
 
 
-class _Reading:
+class _DescriptorReader:
     """One descriptor, with the keys that have no field gathered under `hosts.casehub`."""
 
     def __init__(self, source: SourceFile, node: Node) -> None:

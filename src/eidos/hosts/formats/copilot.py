@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.header import (
@@ -142,8 +141,8 @@ def _check(source: SourceFile) -> None:
             f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
             f"{MAX_BODY:,}. Shorten it."
         )
-        problem = replace(host_rules.LONG_BODY.problem(detail), line=page.body_line, column=1)
-        source.problems.append(problem)
+        first_excess = source.body.place(MAX_BODY, MAX_BODY + 1)
+        source.problems.append(first_excess.locate(host_rules.LONG_BODY.problem(detail)))
 
 
 def _limits(own: Own) -> Iterator[Limit]:

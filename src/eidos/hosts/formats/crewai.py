@@ -8,6 +8,7 @@ from eidos.hosts.formats.header import text_of, tool_names
 from eidos.hosts.formats.host import YAML, DescriptorDraft, Fit, Host, SourceFile
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.facts import ended
+from eidos.syntax.places import PlacedText
 from eidos.syntax.tree import Node
 
 _TEXTS = ("role", "backstory", "goal")
@@ -38,19 +39,21 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
 
 
 def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
-    role, backstory, goal = texts = [_text(source, node, field) for field in _TEXTS]
+    role, _, goal = texts = [_text(source, node, field) for field in _TEXTS]
+    placed = {field: source.file.placed(node.entries.get(field)) for field in _TEXTS}
     for wrong, right in _MISTAKEN.items():
         if wrong in node.entries:
             detail = f"is not a key that CrewAI reads. Did you mean {right!r}?"
             source.warn(Code.UNKNOWN_KEY, detail, node, wrong)
     # "You are ROLE." is how CrewAI itself opens the prompt.
-    briefing = "\n\n".join(filter(None, (role and ended(f"You are {role}"), backstory)))
+    opening = ["You are ", placed["role"], ended(role)[len(role) :]] if role else []
+    briefing = PlacedText.join([PlacedText.join(opening), placed["backstory"]], "\n\n")
     own = {name: value for name, value in node.data.items() if name not in _TEXTS}
     fields = {
         "id": key,
         "name": key,
         "goals": [goal] if goal else None,
-        "briefing": briefing or None,
+        "briefing": briefing.text or None,
         "variables": list(dict.fromkeys(re.findall(_PLACEHOLDER, "\n".join(texts)))) or None,
         "tools": {"allow": [f"crewai:{name}" for name in tool_names(node, "tools") or ()]},
         "hosts": {"crewai": own} if own else None,
@@ -61,7 +64,7 @@ def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
         ("goals", 0, "description"): ("goal",),
         ("tools", "allow"): ("tools",),
     }
-    return DescriptorDraft(fields, node, origins)
+    return DescriptorDraft(fields, node, origins, {("briefing",): briefing})
 
 
 def _text(source: SourceFile, node: Node, key: str) -> str:

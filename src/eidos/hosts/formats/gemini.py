@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from eidos.hosts.formats import claude, host_rules
@@ -107,14 +106,17 @@ def _policy(own: Own) -> Policy:
     return None if allow is None or "gemini:*" in allow else {"allow": allow}
 
 
-def _failing_marks(body: str) -> Iterator[str]:
-    """What to say of each template variable but the one that an agent is given."""
-    for word in dict.fromkeys(re.findall(r"\$\{(\w+)\}", body, re.ASCII)):
-        if word != "query":
-            yield (
+def _failing_marks(body: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Each template variable but the one that an agent is given: its first span, and the fault."""
+    seen = {"query"}
+    for match in re.finditer(r"\$\{(\w+)\}", body, re.ASCII):
+        if (word := match[1]) not in seen:
+            seen.add(word)
+            detail = (
                 f"The body holds ${{{word}}}, which has no escape: {PRODUCT} fails when the agent "
                 f"runs. Write ${word} or {{{word}}}, which it leaves alone."
             )
+            yield match.span(), detail
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -130,11 +132,10 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     name = text_of(header, "name") or stem(source)
     check_tools(source, "tools")
     _check(source, header)
-    for detail in _failing_marks(source.page.body):
-        line = source.page.body_line
-        source.problems.append(
-            replace(host_rules.TEMPLATE_VARIABLE.problem(detail), line=line, column=1)
-        )
+    body = source.body
+    for span, detail in _failing_marks(body.text):
+        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        source.problems.append(body.place(*span).locate(problem))
     if source.path.name.startswith("_"):
         source.reject(
             host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
@@ -214,7 +215,7 @@ def _write(job: WriteJob) -> str:
     if name != job.known_as or "display_name" in own:
         header["display_name"] = own["display_name"] = name
     header["description"] = job.agent.description if _is_remote(own) else job.description()
-    job.losses.add(LossKind.CHANGED, *_failing_marks(job.body))
+    job.losses.add(LossKind.CHANGED, *(detail for _, detail in _failing_marks(job.body)))
     if "${query}" in job.body:
         job.losses.add(
             LossKind.CHANGED,

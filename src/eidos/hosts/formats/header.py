@@ -129,7 +129,7 @@ def page_draft(source: SourceFile, host: str, **fields: Any) -> DescriptorDraft:
         "hosts": {host: own} if own else None,
     }
     origins: dict[Keys, Keys] = {("hosts", host): (), ("tools", "allow"): ("tools",)}
-    return DescriptorDraft(fields, header, origins, page.body_line)
+    return DescriptorDraft(fields, header, origins, {("briefing",): source.body})
 
 
 def without_usual_tools(draft: DescriptorDraft, host: Host) -> DescriptorDraft:

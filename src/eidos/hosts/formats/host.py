@@ -13,6 +13,7 @@ from eidos.problems import Code, Keys, Problem
 from eidos.rules import Rule
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.front_matter import MarkdownFile, parse_page
+from eidos.syntax.places import FileText, PlacedText
 from eidos.syntax.tree import Node
 
 MARKDOWN = (".md", ".markdown")
@@ -68,6 +69,16 @@ class SourceFile:
         """The file as YAML, JSON or TOML."""
         return parse_data(self.text, self.path, self.problems)
 
+    @cached_property
+    def file(self) -> FileText:
+        """The file as a source of text that knows its place."""
+        return FileText(str(self.path), self.text)
+
+    @property
+    def body(self) -> PlacedText:
+        """The text below the front matter."""
+        return self.file.placed(self.page.body_node)
+
     def warn(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about the value at `keys` within a node."""
         problem = (
@@ -91,18 +102,23 @@ class DescriptorDraft:
     node: Node
     origins: Mapping[Keys, Keys] = field(default_factory=dict)
     """The file's keys for the fields that it calls something else."""
-    body_line: int | None = None
+    texts: Mapping[Keys, PlacedText] = field(default_factory=dict)
+    """The fields that are no single value of `node`: a body, joined text, an included rule."""
 
     def place(self, problem: Problem) -> Problem:
         """A problem of the descriptor, told in the file's own keys, with its line and column."""
-        keys = problem.keys
-        if keys == ("briefing",) and self.body_line:
-            return replace(problem, line=self.body_line, column=1)
+        keys = self.file_keys(problem.keys)
+        if keys == ("briefing",) and not self.node.find(keys) and (body := self.texts.get(keys)):
+            first_line = len(body.text.partition("\n")[0])
+            return body.place(0, first_line).locate(problem)
+        return self.node.place(replace(problem, keys=keys))
+
+    def file_keys(self, keys: Keys) -> Keys:
+        """What the file calls one of the descriptor's fields."""
         for length in range(len(keys), 0, -1):
             if keys[:length] in self.origins:
-                keys = self.origins[keys[:length]] + keys[length:]
-                break
-        return self.node.place(replace(problem, keys=keys))
+                return self.origins[keys[:length]] + keys[length:]
+        return keys
 
 
 class ToolSyntax(NamedTuple):

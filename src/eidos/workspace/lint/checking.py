@@ -7,7 +7,7 @@ from pathlib import Path
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.hosts.discovery.loading import PathLike, paths_in, read_files
 from eidos.problems import Problem
-from eidos.workspace.lint.ignore_comments import ignores_among_keys
+from eidos.workspace.lint.ignore_comments import ignores_among_keys, ignores_in_prompt
 from eidos.workspace.lint.live_files import LiveFiles
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.registry import lint_rules
@@ -41,7 +41,9 @@ def check(
     # An included file's problem comes once, however many agents include it.
     problems = list(dict.fromkeys((*faults, *live.problems(), *_findings(project))))
     read = dict.fromkeys((*(str(file.path) for file in files), *(p.path for p in problems)))
-    ignores = (found for path in read if path for found in ignores_among_keys(path))
+    ignores = [found for path in read if path for found in ignores_among_keys(path)]
+    prompts = (loaded.document for loaded in agents if "eidos:" in (loaded.agent.briefing or ""))
+    ignores += dict.fromkeys(found for prompt in prompts for found in ignores_in_prompt(prompt))
     not_run = [rule.id for rule in lint_rules() if rule.spans_files and not has_folders]
     kept = [
         problem

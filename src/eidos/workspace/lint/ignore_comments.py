@@ -11,6 +11,7 @@ from eidos.problems import Problem
 from eidos.syntax.comments import comment_lines, front_matter_in
 from eidos.syntax.files import read_text
 from eidos.syntax.tree import Position
+from eidos.verification.statements import Document
 
 # Any words after the rules are the author's reason.
 _DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)?"
@@ -51,6 +52,16 @@ def ignores_among_keys(path: str) -> Iterator[Ignore]:
             comment = (number, match.start() + 1), (number, match.end() + 1)
             silenced = _entry_at(lines, number)
             yield from (Ignore(rule, path, comment, silenced) for rule in _rules_in(match))
+
+
+def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
+    """The ignores among a prompt's HTML comments. Each silences the statement after it."""
+    for text, place, statement in document.comments:
+        if place.path and (match := re.match(_DIRECTIVE, text)):
+            covered = statement.place if statement and statement.place.path == place.path else place
+            spans = (((p.line, p.column), (p.end_line, p.end_column)) for p in (place, covered))
+            comment, silenced = spans
+            yield from (Ignore(rule, place.path, comment, silenced) for rule in _rules_in(match))
 
 
 def _rules_in(match: re.Match[str]) -> list[str]:

@@ -22,7 +22,8 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
                 detail = "This is a vocabulary, not an agent. Pass it with --vocabulary."
                 source.problems.append(node.place(Problem(Code.NO_AGENTS, detail)))
             elif isinstance(node.value, dict):
-                yield DescriptorDraft(_fields(node, source), node)
+                draft = DescriptorDraft(fields_in(node, source.problems), node)
+                yield with_included(draft, source) if "include" in draft.fields else draft
             else:
                 detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."
                 source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))
@@ -52,13 +53,6 @@ def _unknown_hosts(node: Node) -> Iterator[Problem]:
         if host not in CODING_HOSTS:
             detail = f"is no host. {choose_from(host, CODING_HOSTS)}"
             yield node.place(Problem(Code.UNKNOWN_KEY, detail, ("accept_widening", host)))
-
-
-def _fields(node: Node, source: SourceFile) -> dict[str, Any]:
-    fields = fields_in(node, source.problems)
-    if "include" not in fields:
-        return fields
-    return with_included(fields, node, source)
 
 
 HOST = Host("eidos", (*YAML, *JSON), descriptor_fit, _read)

@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
 from eidos.errors import AgentValidationError
-from eidos.hosts.formats.host import JSON, MARKDOWN, YAML, SourceFile
+from eidos.hosts.formats.host import JSON, MARKDOWN, YAML, DescriptorDraft, SourceFile
 from eidos.hosts.formats.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.syntax.data_file import listed
 from eidos.syntax.files import read_text
+from eidos.syntax.places import PlacedText
 from eidos.syntax.tree import MAX_DEPTH, Node
 
 _TEXT = (*MARKDOWN, ".txt")
@@ -25,8 +25,8 @@ class Shared:
     """What a descriptor's included files bring, each file once and in the order of inclusion."""
 
     problems: list[Problem]
-    constraints: list[Any] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
+    constraints: list[tuple[AgentConstraint, PlacedText]] = field(default_factory=list)
+    texts: list[PlacedText] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
 
     def gather(self, node: Node, chain: tuple[Path, ...]) -> None:
@@ -46,7 +46,7 @@ class Shared:
             source = SourceFile(path, *read_text(path))
             found = source.problems
             if path.suffix.lower() in _TEXT:
-                self.texts += filter(None, [source.page.body])
+                self.texts.append(source.body)
             else:
                 for node in (n for root in source.documents for n in listed(root, "", found)):
                     self.gather(node, chain)
@@ -74,32 +74,40 @@ class Shared:
         except AgentValidationError as error:
             source.problems += map(node.place, error.problems)
         else:
-            self.constraints += shared.constraints
-            self.texts += filter(None, [shared.briefing])
+            for index, rule in enumerate(shared.constraints):
+                written = node.nearest(("constraints", index, "description"))
+                self.constraints.append((rule, source.file.placed(written, rule.description)))
+            self.texts.append(source.file.placed(node.entries.get("briefing"), shared.briefing))
 
 
-def with_included(fields: dict[str, Any], node: Node, source: SourceFile) -> dict[str, Any]:
-    """A descriptor's fields, with shared constraints after its own and shared text before."""
-    shared = Shared([])
+def with_included(draft: DescriptorDraft, source: SourceFile) -> DescriptorDraft:
+    """The draft with shared constraints after its own, and shared text before its briefing."""
+    shared, node = Shared([]), draft.node
     shared.gather(node, (source.path,))
     source.problems += shared.problems
-    fields = {key: value for key, value in fields.items() if key != "include"}
+    fields = {key: value for key, value in draft.fields.items() if key != "include"}
+    texts = dict(draft.texts)
+    draft = replace(draft, fields=fields, texts=texts)
     if errors_in(shared.problems):
-        return fields
+        return draft
     rules, text = fields.get("constraints") or [], fields.get("briefing")
     if shared.constraints and isinstance(rules, list | str):
         rules = [rules] if isinstance(rules, str) else rules
-        names = {rule.name for rule in shared.constraints if rule.name}
+        names = {rule.name for rule, _ in shared.constraints if rule.name}
         for index, rule in enumerate(rules):
             if isinstance(rule, dict) and str(rule.get("name")) in names:
                 detail = f"is {quoted(rule['name'])}, as is that of an included rule. Rename one."
                 problem = Problem(Code.DUPLICATE_NAME, detail, ("constraints", index, "name"))
                 source.problems.append(node.place(problem))
-                return fields
-        fields["constraints"] = [*rules, *shared.constraints]
-    if shared.texts and isinstance(text, str | None):
-        fields["briefing"] = "\n\n".join(filter(None, [*shared.texts, text]))
-    return fields
+                return draft
+        fields["constraints"] = [*rules, *(rule for rule, _ in shared.constraints)]
+        for index, (_, placed) in enumerate(shared.constraints, len(rules)):
+            texts["constraints", index, "description"] = placed
+    if any(part.text for part in shared.texts) and isinstance(text, str | None):
+        own = source.file.placed(node.entries.get("briefing"))
+        texts["briefing",] = briefing = PlacedText.join([*shared.texts, own], "\n\n")
+        fields["briefing"] = briefing.text
+    return draft
 
 
 def included_by(source: SourceFile) -> Iterator[Path]:

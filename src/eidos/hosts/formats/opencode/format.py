@@ -24,6 +24,7 @@ from eidos.hosts.formats.opencode import rules as permission_rules
 from eidos.hosts.losses import LossKind
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
+from eidos.syntax.places import PlacedText
 from eidos.syntax.tree import Node
 
 PRODUCT = "OpenCode"
@@ -69,15 +70,12 @@ def _fit(source: SourceFile) -> Fit:
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     if source.path.suffix.lower() in JSON:
         for key, node in _configured(source).items():
-            yield _draft(source, node, key, "", None)
+            yield _draft(source, node, key, PlacedText())
     else:
-        page = source.page
-        yield _draft(source, header_of(source), path_id(source.path), page.body, page.body_line)
+        yield _draft(source, header_of(source), path_id(source.path), source.body)
 
 
-def _draft(
-    source: SourceFile, header: Node, key: str, body: str, line: int | None
-) -> DescriptorDraft:
+def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> DescriptorDraft:
     own: dict[str, Any] = {
         name: node.data
         for name, node in header.entries.items()
@@ -87,9 +85,9 @@ def _draft(
     # The default differs between versions, so a built file must always say it.
     own.setdefault("mode", "primary" if is_second else "all")
     for prompt in ("prompt", "system"):
-        if not body and isinstance(own.get(prompt), str):
-            body = own.pop(prompt).strip()
-            if "{file:" in body:
+        if not body.text and isinstance(own.get(prompt), str):
+            body = source.file.placed(header.entries[prompt], own.pop(prompt).strip())
+            if "{file:" in body.text:
                 detail = "refers to a file, which is not read. Put the file's text here."
                 source.warn(Code.NOT_CARRIED, detail, header, prompt)
     rules = permission_rules.rules_of(own)
@@ -103,12 +101,12 @@ def _draft(
         "id": name,
         "name": name,
         "description": text_of(header, "description"),
-        "briefing": body or None,
+        "briefing": body.text or None,
         "tools": permission_rules.policy(rules),
         "hosts": {"opencode": own},
     }
     origins: dict[Keys, Keys] = {("hosts", "opencode"): (), ("id",): ("name",)}
-    return DescriptorDraft(fields, header, origins, line)
+    return DescriptorDraft(fields, header, origins, {("briefing",): body})
 
 
 def _check(source: SourceFile, header: Node) -> None:
