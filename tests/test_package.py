@@ -1,7 +1,12 @@
+import graphlib
 import importlib
+import re
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 
+import grimp
 import pytest
 from inline_snapshot import snapshot
 
@@ -138,3 +143,15 @@ def test_a_result_is_true_only_if_its_verdict_is_good():
     assert not bad
     assert compare(good, good)
     assert not compare(good, bad)
+
+
+def test_no_files_import_each_other_even_late_or_for_types():
+    graph = grimp.build_graph("eidos", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(graph.modules)
+
+
+def test_no_name_stands_for_two_classes():
+    sources = (path.read_text("utf-8") for path in Path(eidos.__file__).parent.rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", text))
+    assert [name for name, count in names.items() if count > 1] == []

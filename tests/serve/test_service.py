@@ -12,7 +12,7 @@ from eidos.fleet import Fleet
 from eidos.serve.refusals import RefusalError
 from eidos.serve.service import Service
 from eidos.serve.worker_pools import StorePool, WorkerPool
-from eidos.verification.checkers import checker_for
+from eidos.verification.checker_specs import checker_for
 
 RENDER = "/v1/agents/docs-writer/render"
 CARD = "/agents/docs-writer/.well-known/agent-card.json"

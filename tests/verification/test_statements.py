@@ -175,7 +175,7 @@ MARKDOWN = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 def test_the_text_at_a_statements_place_is_that_statement(text):
     document = parse_document(text)
     for statement in document.statements:
-        assert text_at(text, statement.place) == statement.text.replace("\u200b", "")
+        assert text_at(text, statement.place) == statement.text
     for comment in document.comments:
         assert text_at(text, comment.place).startswith("<!--")
 

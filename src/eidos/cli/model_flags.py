@@ -35,7 +35,7 @@ class Checking:
 
     def build(self) -> "Checker":
         """The checker that these flags name."""
-        from eidos.verification.checkers import checker_for
+        from eidos.verification.checker_specs import checker_for
 
         with as_usage("--checker"):
             return checker_for(self.checker, self.timeout)

@@ -23,7 +23,7 @@ from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts
 from eidos.rendering.prompt import WRITERS, Fallback, RenderedPrompt, checked_context, render
 from eidos.rendering.variables import filled
 from eidos.rendering.wording import REWRITE, by_section
-from eidos.verification.checkers import CheckerSpec, checker_for
+from eidos.verification.checker_specs import CheckerSpec, checker_for
 
 MEMORY_ENTRIES = 1024
 

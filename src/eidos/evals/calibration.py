@@ -33,7 +33,7 @@ from eidos.hosts.discovery.loading import PathLike
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.problems import Problem, errors_in
 from eidos.rendering.prompt import render
-from eidos.verification.checkers import CheckerSpec
+from eidos.verification.checker_specs import CheckerSpec
 from eidos.verification.verifying import verify
 
 MIN_DETECTION = 0.95

@@ -12,9 +12,10 @@ from random import Random
 from eidos.descriptor.context import RenderFormat
 from eidos.evals.judging import Subject, letters
 from eidos.evals.rubric import COMPLETENESS, CONCISENESS, FIDELITY, SECOND_PERSON
-from eidos.evals.style import said, without_code
+from eidos.evals.style import said
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.prompt import WRITERS
+from eidos.syntax.markdown import without_code
 
 OTHER_AGENT = "other_agent"
 

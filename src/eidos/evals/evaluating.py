@@ -27,7 +27,8 @@ from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Problem, errors_in
 from eidos.syntax.writing import write_text
-from eidos.verification.checkers import Checker, CheckerSpec, checker_for
+from eidos.verification.checker_specs import CheckerSpec, checker_for
+from eidos.verification.checkers import Checker
 
 CONCURRENCY = 4
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from eidos.evals.judging import letters
 from eidos.evals.results import Finding
 from eidos.evals.rubric import CONCISENESS, SECOND_PERSON, graded
+from eidos.syntax.markdown import without_code
 from eidos.verification.sentences import sentences
 
 SLACK = 1.15
 """How much longer than the structural render a text may be at no cost."""
 
-_FENCE = re.compile(r"[ \t>]*(`{3,}(?!.*`)|~{3,})")
 _QUOTED = re.compile(r'`[^`\n]*`|"[^"\n]*"|\u201c[^\u201d\n]*\u201d')
 _YOU = re.compile(r"(?i)\byou(?:rs?|rself)?\b")
 _YOU_ARE = re.compile(r"(?i)\byou(?: are|['\u2019]re) (?!not\b|\w+(?:ing|ed)\b)")
@@ -43,19 +43,6 @@ class Assessment(NamedTuple):
 def said(text: str) -> list[str]:
     """A prompt's sentences, without its code blocks."""
     return [sentence.text for sentence in sentences(without_code(text))]
-
-
-def without_code(text: str) -> str:
-    """The text with each line of a fenced block left blank."""
-    lines, fence = [], ""
-    for line in text.split("\n"):
-        mark = _FENCE.match(line)
-        if fence:
-            fence = "" if mark and line.strip(" \t>").strip(fence[0]) == "" else fence
-        elif mark:
-            fence = mark[1]
-        lines.append("" if fence or mark else line)
-    return "\n".join(lines)
 
 
 def second_person(text: str, structural: str, name: str, briefing: str) -> Assessment:

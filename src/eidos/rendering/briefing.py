@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it.token import Token
 
 from eidos.rendering.emphasis import literal, unlinked, unpaired
-from eidos.rendering.wording import BLOCK_MARK, fenced
+from eidos.rendering.escaping import BLOCK_MARK, fenced
 from eidos.syntax.code_spans import has_loose_backtick, outside_code
 from eidos.syntax.markdown import markdown_structure, parser
 

@@ -16,6 +16,7 @@ from eidos.descriptor.vocabulary import (
     slot_vocabulary,
 )
 from eidos.phrasing import series
+from eidos.rendering.variables import filled
 
 
 class Audience(Flag):
@@ -90,9 +91,7 @@ def facts(
     vocabularies: Vocabularies = None,
 ) -> tuple[Fact, ...]:
     """What is declared, in the order of a prompt. `audience` keeps only what reaches it."""
-    if context is not None and agent.variables:
-        from eidos.rendering.variables import filled
-
+    if context is not None:
         agent = filled(agent, context)
     found = _unique(_agent_facts(agent, vocabularies))
     # A briefing alone was written to be the whole prompt, and says itself who the agent is.
@@ -109,28 +108,27 @@ def context_facts(context: AgentPromptContext) -> list[Fact]:
     if goal := context.goal:
         text = goal.description
         sentence = f"Your current goal is: {text}"
-        found.append(Fact("task", _TASK, "goal", text, sentence, text, _PROMPT))
+        found.append(_told("task", Section.TASK, "goal", text, sentence, text))
         for number, text in enumerate(goal.sub_goals, 1):
             key, sentence = f"sub-goal:{number}", f"One of your sub-goals is: {text}"
-            found.append(Fact(key, _SUB_GOALS, "sub_goals", text, sentence, text, _PROMPT))
+            found.append(_told(key, Section.SUB_GOALS, "sub_goals", text, sentence, text))
         if case := goal.case_ref:
             text = ended(f"Your case reference is {case}")
-            found.append(Fact("case", _CASE, "case_ref", case, text, text, _PROMPT))
+            found.append(_told("case", Section.CASE, "case_ref", case, text, text))
     for number, resource in enumerate(context.resources, 1):
         text = f"{resource.label} ({resource.uri})" if resource.label else resource.uri
         if resource.type:
             text += f", of type {resource.type}"
         key, sentence = f"resource:{number}", f"You can use this resource: {text}"
-        found.append(Fact(key, _RESOURCES, "resources", resource, sentence, text, _PROMPT))
+        found.append(_told(key, Section.RESOURCES, "resources", resource, sentence, text))
     if now := context.situational_context:
         field, sentence = "situational_context", f"Your current situation is: {now}"
-        found.append(Fact("situation", _SITUATION, field, now, sentence, now, _PROMPT))
+        found.append(_told("situation", Section.SITUATION, field, now, sentence, now))
     return found
 
 
-# Looking up an enum's member is slow, and the function above runs on every render.
-_PROMPT, _TASK, _SUB_GOALS = Audience.PROMPT, Section.TASK, Section.SUB_GOALS
-_CASE, _RESOURCES, _SITUATION = Section.CASE, Section.RESOURCES, Section.SITUATION
+def _told(key: str, section: Section, field: str, value: object, sentence: str, text: str) -> Fact:
+    return Fact(key, section, field, value, sentence, text, Audience.PROMPT)
 
 
 def ended(text: str) -> str:

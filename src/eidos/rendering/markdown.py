@@ -2,16 +2,9 @@
 
 from collections.abc import Iterable
 
+from eidos.rendering.escaping import escaped, fenced, has_blocks, inline
 from eidos.rendering.facts import Fact, Section
-from eidos.rendering.wording import (
-    OPENINGS,
-    REWRITE,
-    by_section,
-    escaped,
-    fenced,
-    has_blocks,
-    inline,
-)
+from eidos.rendering.wording import OPENINGS, REWRITE, by_section
 
 HEADINGS = {
     Section.ROLE: "Role",

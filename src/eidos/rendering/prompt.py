@@ -13,6 +13,7 @@ from eidos.phrasing import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
 from eidos.rendering.markdown import write_markdown
 from eidos.rendering.prose import write_prose
+from eidos.rendering.variables import filled, unfilled_warnings
 
 WRITERS: dict[RenderFormat, Callable[[Iterable[Fact]], str]] = {
     RenderFormat.MARKDOWN: write_markdown,
@@ -88,8 +89,6 @@ def render(
     """State an agent's facts in the context's format, Markdown by default. No model is used."""
     context = checked_context(agent, context)
     if agent.variables:
-        from eidos.rendering.variables import filled, unfilled_warnings
-
         shown = filled(agent, context)
         plain = shown.derived("plain", lambda: shown.replace(variables=None))
         result = render(plain, context, vocabularies=vocabularies)

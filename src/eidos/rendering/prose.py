@@ -4,16 +4,9 @@ from collections.abc import Iterable
 
 from eidos.phrasing import series
 from eidos.rendering.emphasis import without_emphasis
+from eidos.rendering.escaping import escaped, fenced, has_blocks, inline
 from eidos.rendering.facts import Fact, Section, ended
-from eidos.rendering.wording import (
-    OPENINGS,
-    REWRITE,
-    by_section,
-    escaped,
-    fenced,
-    has_blocks,
-    inline,
-)
+from eidos.rendering.wording import OPENINGS, REWRITE, by_section
 
 
 def write_prose(facts: Iterable[Fact]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext
-from eidos.rendering.wording import escaped, fenced, has_blocks
+from eidos.rendering.escaping import escaped, fenced, has_blocks
 
 _FIELDS = (
     *("name", "description", "slot", "capabilities", "disposition", "goals", "constraints"),

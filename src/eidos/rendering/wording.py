@@ -1,6 +1,5 @@
-"""What both prompt formats share: the phrases that open sections, and values kept in bounds."""
+"""What both prompt formats share: their sections, and the phrases that open them."""
 
-import re
 from collections.abc import Iterable
 
 from eidos.rendering.facts import Fact, Section
@@ -19,17 +18,6 @@ OPENINGS: dict[Section, tuple[str, str]] = {
 REWRITE = "rewrite"
 """The `field` of a fact that stands for a whole section, in a model's verified wording."""
 
-BLOCK_MARK = (
-    r"(?:\#{1,6}|[-+*]|\d{1,9}[.)])(?:[ \t]|$)|>|```|~~~|[-=_*][-=_* \t]*$|[:|][:| \t]*-[-:| \t]*$"
-)
-"""A pattern for what starts a Markdown block, or turns the line above into one."""
-
-_OPENS_BLOCK = re.compile(rf"{BLOCK_MARK}|<[A-Za-z/!?]|\[[^]]*\]:")
-_HAS_BLOCK = re.compile(
-    rf"^(?:[ \t]*(?:{_OPENS_BLOCK.pattern}|-[-: \t]*\|[-:| \t]*$)|    |\t)", re.MULTILINE
-)
-_HAS_CODE = re.compile(r"^(?:[ \t]*(?:```|~~~)|    |\t)", re.MULTILINE)
-
 
 def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
     """The facts of each section that has any, in order."""
@@ -40,36 +28,3 @@ def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
         else:
             sections[fact.section] = [fact]
     return sections
-
-
-def inline(text: str) -> str:
-    """A value that can follow other words without starting a block of its own.
-
-    Its lines are joined. If it holds code, whose lines matter, it is fenced on lines of its own.
-    """
-    if "\n" not in text:
-        return text
-    if _HAS_CODE.search(text):
-        return f"\n{fenced(text)}\n"
-    return " ".join(stripped for line in text.split("\n") if (stripped := line.strip()))
-
-
-def escaped(text: str) -> str:
-    """A value that can start a line without being read as a heading, a list or the like."""
-    if "\n" in text:
-        text = inline(text)
-    if not _OPENS_BLOCK.match(text):
-        return text
-    digits = len(text) - len(text.lstrip("0123456789"))
-    return f"{text[:digits]}\\{text[digits:]}"
-
-
-def has_blocks(text: str) -> bool:
-    """Whether a text of several lines has any that Markdown would take for structure."""
-    return "\n" in text and _HAS_BLOCK.search(text) is not None
-
-
-def fenced(text: str) -> str:
-    """The text as a code block, indented so that none of its lines stands where a heading would."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return "\n".join(f"  {line}" if line else "" for line in (fence, *text.split("\n"), fence))

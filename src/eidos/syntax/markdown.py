@@ -29,10 +29,10 @@ _MARGIN = re.compile(r"[ \t>]*")
 
 def blocks(text: str) -> Iterator[Block]:
     """A prompt's blocks, in order. Every letter of the text is in one of them."""
-    from eidos.syntax.markdown_rules import Progress, inline_blocks
+    from eidos.syntax.markdown_rules import ParseState, inline_blocks
 
     text = text.replace("\r", " ")  # markdown-it would drop it, and shift every offset.
-    progress = Progress(text)
+    progress = ParseState(text)
     tokens = _prompt_parser().parse(text, {"progress": progress})
     lines = text.split("\n")
     starts = [0, *(match.end() for match in re.finditer("\n", text))]

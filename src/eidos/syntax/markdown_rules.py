@@ -26,7 +26,7 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}")
 
 
 @dataclass
-class Progress:
+class ParseState:
     """What the rules have to remember while they read one text."""
 
     text: str
@@ -47,7 +47,7 @@ class Progress:
 
 
 def prompt_parser() -> MarkdownIt:
-    """A parser of blocks only. It takes a `Progress` as `env["progress"]`."""
+    """A parser of blocks only. It takes a `ParseState` as `env["progress"]`."""
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 4 * MAX_DEPTH})
     parser.enable("table").disable(["inline", "reference", "code", "lheading"])
     rules = parser.block.ruler
@@ -58,7 +58,7 @@ def prompt_parser() -> MarkdownIt:
     return parser
 
 
-def inline_blocks(block: Block, progress: Progress, *, tags: bool = False) -> Iterator[Block]:
+def inline_blocks(block: Block, progress: ParseState, *, tags: bool = False) -> Iterator[Block]:
     """A block of text with its comments taken out of it, and cut at its tags if `tags` is set."""
     content, offset = block.content, block.start
     searched = content
@@ -96,7 +96,7 @@ def inline_blocks(block: Block, progress: Progress, *, tags: bool = False) -> It
     yield from sorted([*found, *cuts], key=lambda one: one.start)
 
 
-def _tag_block(tag: re.Match[str], offset: int, progress: Progress) -> Block:
+def _tag_block(tag: re.Match[str], offset: int, progress: ParseState) -> Block:
     name, opened = tag["name"], progress.open_tags
     if tag["closes"]:
         while opened.pop() != name:
@@ -164,7 +164,7 @@ def _tag(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
 
 def _paragraph(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     """As CommonMark's, but any block ends it however far it is indented, as do tags."""
-    progress: Progress = state.env["progress"]
+    progress: ParseState = state.env["progress"]
     end = _paragraph_end(state, first, progress)
     block = _block(state, BlockKind.PARAGRAPH, first, end)
     is_underlined = end == first + 1 < limit and _UNDERLINE.fullmatch(_line(state, end))
@@ -177,7 +177,7 @@ def _paragraph(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     return _push(state, first, end, *inline_blocks(block, progress, tags=True))
 
 
-def _paragraph_end(state: StateBlock, line: int, progress: Progress) -> int:
+def _paragraph_end(state: StateBlock, line: int, progress: ParseState) -> int:
     terminators = state.md.block.ruler.getRules("paragraph")
     limit = state.lineMax
     while True:
@@ -206,7 +206,7 @@ def _fence(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     opening = _FENCE.match(_line(state, first))
     if not opening or silent:
         return bool(opening)
-    progress: Progress = state.env["progress"]
+    progress: ParseState = state.env["progress"]
     mark, info = opening.groups()
     end, is_closed = first, False
     if progress.nests_fences and info.lower() in _MAY_HOLD_FENCES:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from eidos.verification.governors import GovernorKind
 from eidos.verification.reading import read
+from eidos.verification.sentence_breaks import line_groups, sentence_spans
+from eidos.verification.statements import PromptStatement, StatementKind, parse_document
 
-_MARK = re.compile(r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<item>[-+*\u2022]|\(?\d{1,3}[.)]))\s+")
-_END = re.compile(
-    r"(?<!\b[ei]\.[ge])(?<!\bvs)(?<!\b[A-Z]\.[A-Z])[.!?][\"')*_\u201d]*+(?=\s)|[\u3002\uff01\uff1f]"
-)
+# What the reader passes over between statements, and has words: a comment or a tag.
+_UNREAD = re.compile(r"(?s)<.*>")
 
 
 class Sentence(NamedTuple):
@@ -33,46 +34,33 @@ class Sentence(NamedTuple):
 
 def sentences(text: str) -> list[Sentence]:
     """Every sentence, heading and list item. None of the text's words is left out."""
-    found = []
-    heading = opening = ""
-    for kind, block in _blocks(text):
-        if kind == "heading":
-            heading, opening = block, ""
-            found.append(Sentence(block, is_heading=True))
+    found: list[Sentence] = []
+    done, announced = 0, ""
+    for statement in parse_document(text).statements:
+        gap = text[done : statement.start]
+        found += (Sentence(part) for unread in _UNREAD.findall(gap) for part in _parts(unread))
+        done = max(done, statement.end)
+        lead = announced if announced and "\n" not in gap else _lead(statement)
+        if statement.kind is StatementKind.CODE:
+            found += (Sentence(part, lead) for part in _parts(statement.text))
             continue
-        # An opening governs the list below it, or else the one paragraph.
-        lead = (
-            opening if kind == "item" or (found and found[-1].text == opening) else ""
-        ) or heading
-        for part in _parts(block):
-            found.append(Sentence(part, lead))
-            before, colon, _ = part.partition(": ")
-            if colon and re.search(r"\b(?:these|following)\b", before):
-                lead = before
-        if kind != "item":
-            opening = found[-1].text if block.rstrip("*_").endswith(":") else ""
+        found.append(Sentence(statement.text, lead, statement.kind is StatementKind.HEADING))
+        before, colon, _ = statement.text.partition(": ")
+        is_announcing = colon and re.search(r"\b(?:these|following)\b", before)
+        announced = before if is_announcing else announced if lead == announced else ""
+    found += (Sentence(part) for unread in _UNREAD.findall(text[done:]) for part in _parts(unread))
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
 
 
-def _blocks(text: str) -> Iterator[tuple[str, str]]:
-    """Each heading, item and paragraph. A line that only wraps stays with the one above."""
-    kind, lines = "", [""]
-    for line in [*text.split("\n"), ""]:
-        mark = _MARK.match(line)
-        last = lines[-1].rstrip()
-        wraps = last and line.strip() and (line.lstrip()[0].islower() or len(last) > 60)
-        if wraps and not mark and kind != "heading" and not last.endswith(":"):
-            lines.append(line)
-            continue
-        if block := "\n".join(lines).strip():
-            yield kind, block
-        kind, lines = (mark.lastgroup or "", [line[mark.end() :]]) if mark else ("", [line])
+def _lead(statement: PromptStatement) -> str:
+    for kind, text, _ in reversed(statement.governors):
+        is_own_label = kind is GovernorKind.LABEL and statement.plain.startswith(text)
+        if kind is GovernorKind.HEADING or (text.endswith(":") and not is_own_label):
+            return text
+    return ""
 
 
-def _parts(block: str) -> Iterator[str]:
-    start = 0
-    for end in _END.finditer(block):
-        yield block[start : end.end()].strip()
-        start = end.end()
-    if rest := block[start:].strip():
-        yield rest
+def _parts(text: str) -> Iterator[str]:
+    for start, end in line_groups(text):
+        line = text[start:end]
+        yield from (line[first:last] for first, last in sentence_spans(line))

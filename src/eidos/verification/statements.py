@@ -129,11 +129,8 @@ def declared_statements(
 
     `written` gives a field's text with its place.
     """
-    for kind, field, items in (
-        (StatementKind.GOAL, "goals", agent.goals),
-        (StatementKind.CONSTRAINT, "constraints", agent.constraints),
-    ):
-        for index, item in enumerate(items):
+    for kind, field in ((StatementKind.GOAL, "goals"), (StatementKind.CONSTRAINT, "constraints")):
+        for index, item in enumerate(getattr(agent, field)):
             text, is_rule = item.description, kind is StatementKind.CONSTRAINT
             place = written((field, index, "description"), text).place()
             yield PromptStatement(

@@ -16,7 +16,8 @@ from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, 
 from eidos.rendering.variables import filled
 from eidos.syntax.characters import scrub
 from eidos.verification import cards
-from eidos.verification.checkers import Checker, CheckerSpec, WordsChecker, checker_for
+from eidos.verification.checker_specs import CheckerSpec, checker_for
+from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.comparison import Comparison
 from eidos.verification.own_wording import as_worded_in, without_own_wording
 

@@ -53,7 +53,7 @@ def test_json(cli, team):
             "line": 2,
             "column": 1,
             "end_line": 2,
-            "end_column": 2,
+            "end_column": 11,
             "severity": "error",
             "code": "unknown-key",
             "rule": "unknown-key",
@@ -76,7 +76,7 @@ def test_sarif_has_what_code_scanning_requires(cli, team):
                 {
                     "physicalLocation": {
                         "artifactLocation": {"uri": "team/b%20c.yaml"},
-                        "region": {"startLine": 2, "startColumn": 7, "endLine": 2, "endColumn": 8},
+                        "region": {"startLine": 2, "startColumn": 7, "endLine": 2, "endColumn": 15},
                     }
                 }
             ],

@@ -46,7 +46,9 @@ def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
             detail = f"is not a key that CrewAI reads. Did you mean {right!r}?"
             source.warn(Code.UNKNOWN_KEY, detail, node, wrong)
     # "You are ROLE." is how CrewAI itself opens the prompt.
-    opening = ["You are ", placed["role"], ended(role)[len(role) :]] if role else []
+    opening: list[PlacedText | str] = (
+        ["You are ", placed["role"], ended(role)[len(role) :]] if role else []
+    )
     briefing = PlacedText.join([PlacedText.join(opening), placed["backstory"]], "\n\n")
     own = {name: value for name, value in node.data.items() if name not in _TEXTS}
     fields = {

@@ -27,7 +27,7 @@ from eidos.workspace.sync.host_files import (
     renamed,
     text_diff,
 )
-from eidos.workspace.sync.placing import Place, Placing
+from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
 from eidos.workspace.sync.settings_checks import misnamed, untended
 
@@ -145,7 +145,7 @@ class _Build:
             if is_ours and not is_due and (outcome := self._leftover(entry, ids, prune)):
                 yield outcome
 
-    def _respell(self, agent_id: str, target: str, place: Place) -> bool:
+    def _respell(self, agent_id: str, target: str, place: Destination) -> bool:
         """Rename a built file whose path changes only in case, and say whether there was one."""
         entry = self._spellings.get(folded(place.path))
         if not entry or place.path in self._by_path or place.collision or self._check:
@@ -161,7 +161,7 @@ class _Build:
         self._by_path[place.path] = [moved]
         return True
 
-    def _build(self, one: LoadedAgent, target: str, place: Place) -> Built:
+    def _build(self, one: LoadedAgent, target: str, place: Destination) -> Built:
         agent, path = one.agent, self.root / place.path
         outcome = Built(agent.id, target, path, "refused")
         if place.collision:
@@ -192,7 +192,12 @@ class _Build:
         return self._replace(one, place, old, new, outcome)
 
     def _replace(
-        self, one: LoadedAgent, place: Place, old: HostFile | None, new: Written, outcome: Built
+        self,
+        one: LoadedAgent,
+        place: Destination,
+        old: HostFile | None,
+        new: Written,
+        outcome: Built,
     ) -> Built:
         assert new.reading is not None
         path, objection = outcome.path, old and self._objection(outcome, place, old)
@@ -212,7 +217,7 @@ class _Build:
         self._record(one, outcome.target, place, new.text, new.reading, rewritten=True)
         return replace(outcome, status="written")
 
-    def _objection(self, outcome: Built, place: Place, old: HostFile) -> str | None:
+    def _objection(self, outcome: Built, place: Destination, old: HostFile) -> str | None:
         """Why a file that differs must not be replaced."""
         known = self._by_path.get(place.path, [])
         if not known and (former := self._paths_of.get((outcome.agent_id, outcome.target))):
@@ -239,7 +244,7 @@ class _Build:
         self,
         one: LoadedAgent,
         target: str,
-        place: Place,
+        place: Destination,
         text: str,
         reading: AgentDescriptor,
         *,

@@ -16,7 +16,7 @@ from eidos.hosts.names import file_path, folded, known_as, legal_name
 from eidos.phrasing import quoted
 
 
-class Place(NamedTuple):
+class Destination(NamedTuple):
     """A name and a path below the root, or why the agent can have none."""
 
     name: str
@@ -33,21 +33,21 @@ class Placing:
         self._root, self._target, self._vocabularies = root, target, vocabularies
         self._host, self._writer = target_named(target)
         self._entries = {e.agent_id: e for e in entries if e.target == target and e.built}
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, Destination] = {}
         self._by_path: dict[str, str] = {}
         self._by_name: dict[str, str] = {}
 
-    def places(self, agents: Sequence[AgentDescriptor]) -> dict[str, Place]:
+    def places(self, agents: Sequence[AgentDescriptor]) -> dict[str, Destination]:
         """The place of each agent, by its id."""
         for agent in agents:
             entry = self._entries.get(agent.id)
             names = self._name(agent), legal_name(agent.id, self._writer)
             is_renamed = entry and self._writer.stores_id and entry.name not in names
             if entry and not is_renamed and not self._moved(entry):
-                self._claim(agent, Place(entry.name, entry.path))
+                self._claim(agent, Destination(entry.name, entry.path))
         for agent in agents:
             if agent.id not in self._places and (path := self._original(agent)):
-                self._claim(agent, Place(self._name(agent), path))
+                self._claim(agent, Destination(self._name(agent), path))
         # An agent that needs no renaming has the first right to its name.
         for agent in sorted(agents, key=lambda agent: self._name(agent) != agent.id):
             if agent.id not in self._places:
@@ -68,15 +68,15 @@ class Placing:
                 f"As {quoted(name)}, the agent {quoted(agent.id)} collides with the agent "
                 f"{quoted(rival)}. Change one id, or set hosts.{self._target}.known_as."
             )
-            self._places[agent.id] = Place(name, path, collision)
+            self._places[agent.id] = Destination(name, path, collision)
         else:
-            self._claim(agent, Place(name, path))
+            self._claim(agent, Destination(name, path))
 
     def _moved(self, entry: Entry) -> bool:
         """Whether the file is gone, and another one gives its agent."""
         return not os.path.lexists(self._root / entry.path) and entry.name in self._on_disk
 
-    def _claim(self, agent: AgentDescriptor, place: Place) -> None:
+    def _claim(self, agent: AgentDescriptor, place: Destination) -> None:
         self._places[agent.id] = place
         self._by_path[folded(place.path)] = self._by_name[place.name] = agent.id
 
