@@ -1,0 +1,137 @@
+"""Every format of documents, and how a path tells which one a file is in."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from eidos.hosts.formats.documents import skills
+from eidos.hosts.formats.documents.format import BOOLEAN, DocumentFormat, DocumentKind
+
+_COMMAND = DocumentFormat(DocumentKind.COMMAND)
+_RULES = DocumentFormat(DocumentKind.RULES)
+_MEMORY = DocumentFormat(DocumentKind.MEMORY)
+
+# A command of Claude Code's is a skill in one file.
+_CLAUDE_COMMAND = replace(skills.CLAUDE, kind=DocumentKind.COMMAND, check=_COMMAND.check)
+_CLAUDE_RULES = replace(
+    _RULES,
+    host="claude",
+    product="Claude Code",
+    keys=("paths",),
+    mistaken={"globs": "paths", "applyTo": "paths"},
+)
+_COPILOT_PROMPT = replace(
+    _COMMAND,
+    host="copilot",
+    product="Copilot",
+    keys=("name", "description", "argument-hint", "agent", "mode", "model", "tools"),
+    mistaken={"allowed-tools": "tools"},
+)
+_COPILOT_RULES = replace(
+    _RULES,
+    host="copilot",
+    product="Copilot",
+    keys=("name", "description", "applyTo", "excludeAgent"),
+    mistaken={"globs": "applyTo", "paths": "applyTo"},
+)
+_CURSOR_RULES = replace(
+    _RULES,
+    product="Cursor",
+    keys=("description", "globs", "alwaysApply"),
+    mistaken={"paths": "globs", "applyTo": "globs"},
+    choices={"alwaysApply": BOOLEAN},
+    loose_keys=("description", "globs"),
+)
+_OPENCODE_COMMAND = replace(
+    _COMMAND,
+    host="opencode",
+    product="OpenCode",
+    keys=("description", "agent", "model", "subtask"),
+)
+
+_BY_NAME = {
+    **dict.fromkeys(("AGENTS.md", "AGENTS.override.md"), _MEMORY),
+    **dict.fromkeys(
+        ("CLAUDE.md", "CLAUDE.local.md"), replace(_MEMORY, host="claude", has_imports=True)
+    ),
+    "GEMINI.md": replace(_MEMORY, host="gemini", has_imports=True),
+    "copilot-instructions.md": replace(_MEMORY, host="copilot"),
+    **dict.fromkeys((".cursorrules", ".windsurfrules", ".clinerules"), _RULES),
+}
+_BY_ENDING = {".prompt.md": _COPILOT_PROMPT, ".instructions.md": _COPILOT_RULES}
+_BY_FOLDER = {
+    ".claude/commands": _CLAUDE_COMMAND,
+    ".claude/rules": _CLAUDE_RULES,
+    ".claude/output-styles": replace(_RULES, host="claude"),
+    ".cursor/commands": _COMMAND,
+    ".cursor/rules": _CURSOR_RULES,
+    ".opencode/command": _OPENCODE_COMMAND,
+    ".opencode/commands": _OPENCODE_COMMAND,
+    ".gemini/commands": replace(_COMMAND, host="gemini"),
+    ".codex/prompts": replace(_COMMAND, host="codex"),
+    ".windsurf/rules": _RULES,
+    ".windsurf/workflows": _COMMAND,
+    ".kiro/steering": _RULES,
+    ".clinerules": _RULES,
+}
+_IN_A_PACKAGE = {"commands": _CLAUDE_COMMAND, "rules": _RULES}
+_PACKAGE_SIGNS = (".claude-plugin", ".cursor-plugin", "agents", "skills")
+
+_HOMES = (".claude", ".github", ".agents", ".gemini", ".opencode", ".codex", ".cursor", ".kiro")
+FOLDERS = frozenset(
+    (*_BY_FOLDER, *(f"{home}/skills" for home in _HOMES), ".github/prompts", ".github/instructions")
+)
+"""The folders that hold documents, and are hidden or lie in a hidden one."""
+
+_FOLDER = re.compile("/({})/".format("|".join(map(re.escape, _BY_FOLDER))))
+_AGENTS_FOLDER = re.compile(r"/\.[a-z]+/agents?/[^/]+$")
+_PACKAGE_FOLDER = re.compile(r"/(commands|rules)(?=/)")
+
+
+def document_format(path: Path) -> DocumentFormat | None:
+    """The format of the skill, command, rule file or `AGENTS.md` at a path. None for any other.
+
+    The file need not exist. Only the folders above it are looked at, for the signs of a plugin.
+    """
+    name, suffix = path.name, path.suffix.lower()
+    if suffix not in (".md", ".mdc", ".toml") and name not in _BY_NAME:
+        return None
+    whole = os.path.abspath(path).replace(os.sep, "/")
+    if _AGENTS_FOLDER.search(whole) or name.lower().startswith("readme."):
+        return None
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    *_, above, folder, _ = f"//{whole}".split("/")
+    if name.lower() == "skill.md" and above == "skills":
+        return _skill_format(whole)
+    if folder == "agents" or name.endswith(".agent.md"):
+        return None
+    if name == skills.FILE_NAME:
+        return _skill_format(whole)
+    if found := _FOLDER.search(whole):
+        is_toml = found[1] == ".gemini/commands"
+        return _BY_FOLDER[found[1]] if is_toml == (suffix == ".toml") else None
+    if suffix == ".md":
+        ending = next((known for end, known in _BY_ENDING.items() if name.endswith(end)), None)
+        return ending or _in_a_package(whole)
+    return _CURSOR_RULES if suffix == ".mdc" and "/rules/" in whole else None
+
+
+def _skill_format(whole: str) -> DocumentFormat:
+    home = whole.rpartition("/skills/")[0] or os.path.dirname(whole)
+    if home.endswith("/.claude") or os.path.isdir(f"{home}/.claude-plugin"):
+        return skills.CLAUDE
+    return skills.COPILOT if home.endswith("/.github") else skills.PORTABLE
+
+
+def _in_a_package(whole: str) -> DocumentFormat | None:
+    """`commands/` and `rules/` are common names. They count in a plugin, or beside agents."""
+    for found in _PACKAGE_FOLDER.finditer(whole):
+        home = whole[: found.start()]
+        *_, above, folder = f"/{home}".split("/")
+        if folder in ("docs", "doc") or "/agents/" in whole[found.end() :]:
+            continue
+        if above == "plugins" or any(os.path.isdir(f"{home}/{sign}") for sign in _PACKAGE_SIGNS):
+            return _IN_A_PACKAGE[found[1]]
+    return None
