@@ -138,7 +138,7 @@ def _responses(calls, said):
 
 def _gemini(calls, said, request, is_stream):
     if not calls and "complete_task" in request.tools:  # A sub-agent can end in no other way.
-        calls = [("end", {"name": "complete_task", "args": {"result": {"response": said}}})]
+        calls = [("end", {"name": "complete_task", "args": {"result": said}})]
     parts = [{"functionCall": {"id": call_id, **call}} for call_id, call in calls]
     content = {"role": "model", "parts": parts or [{"text": said}]}
     reply = {"candidates": [{"content": content, "finishReason": "STOP"}]}

@@ -142,6 +142,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.md", "Café ".encode("utf-8-sig") + b"\x92", ("encoding", 1, 6)),
         ("a.md", b"One\rTwo " + "”".encode()[1:], ("encoding", 2, 5)),
         ("a.md", "name: a".encode("utf-16")[:-1], ("binary-file", 1, 1)),
+        ("a.md", "日本語です".encode("utf-16") + b"\x01\xd8AA", ("encoding", 1, 1)),
     ],
     ids=lambda value: str(value)[:24],
 )

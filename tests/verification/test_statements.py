@@ -189,3 +189,8 @@ def test_no_letter_is_outside_a_block_or_in_two(text):
 
 def test_absurd_nesting_loses_no_text():
     assert plain("> " * 500 + "Stay.")[0].endswith("Stay.")
+
+
+def test_a_table_in_a_list_item_leaves_the_bullet_out_of_its_header():
+    header, _ = parse_document("- | a | b |\n  |---|---|\n  | c | d |").statements
+    assert header.text == "| a | b |"

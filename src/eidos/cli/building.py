@@ -40,7 +40,7 @@ def import_agents(
 
     settings = find_settings() or Settings()
     folder = out or next(
-        (Path(one) for one in settings.sources if not os.path.isfile(one)), Path("agents")
+        (Path(item) for item in settings.sources if not os.path.isfile(item)), Path("agents")
     )
     with working("Importing"):
         result = importing.import_agents(
@@ -52,15 +52,15 @@ def import_agents(
         )
     print_problems(result.problems, sys.stderr)
     if as_json:
-        print_json([one.to_dict() for one in result.agents])
+        print_json([item.to_dict() for item in result.agents])
     else:
-        for one in result.agents:
-            if one.status != "unchanged":
-                print(printable(f"{one.status:<10}{one.path} <- {one.source}"))
-            if one.diff:
-                print(one.diff)
+        for item in result.agents:
+            if item.status != "unchanged":
+                print(printable(f"{item.status:<10}{item.path} <- {item.source}"))
+            if item.diff:
+                print(item.diff)
         print(*(f"{'written':<10}{path}\n" for path in result.settings), sep="", end="")
-        _summarise([one.status for one in result.agents])
+        _summarise([item.status for item in result.agents])
     return int(result.failed)
 
 
@@ -98,19 +98,19 @@ def build(
             vocabularies=reading.vocabularies,
         )
     print_problems(result.problems, sys.stderr)
-    for one in result.files:
-        if not as_json and one.status != "unchanged":
-            print(printable(f"{one.status:<10}{one.path}"), *filter(None, [one.diff]), sep="\n")
+    for item in result.files:
+        if not as_json and item.status != "unchanged":
+            print(printable(f"{item.status:<10}{item.path}"), *filter(None, [item.diff]), sep="\n")
             sys.stdout.flush()
-        for loss in () if as_json or one.status == "refused" else one.losses:
-            if loss != one.error:
-                note(printable(f"{one.path}: warning: {loss}"))
-        if one.error:
-            note(printable(f"{one.path}: error: {one.error}"))
+        for loss in () if as_json or item.status == "refused" else item.losses:
+            if loss != item.error:
+                note(printable(f"{item.path}: warning: {loss}"))
+        if item.error:
+            note(printable(f"{item.path}: error: {item.error}"))
     if as_json:
-        print_json([one.to_dict() for one in result.files])
+        print_json([item.to_dict() for item in result.files])
     else:
-        _summarise([one.status for one in result.files])
+        _summarise([item.status for item in result.files])
     return int(result.failed)
 
 

@@ -24,7 +24,7 @@ def permissions(
     targets, trailing = targets_in(target)
     found, vocabularies = reading.agents((*paths, *trailing), agent), reading.vocabularies
     hosts = targets or CODING_HOSTS
-    tables = [list(rights.permissions(one, hosts, vocabularies)) for one, _ in found.agents]
+    tables = [list(rights.permissions(chosen, hosts, vocabularies)) for chosen, _ in found.agents]
     if as_json:
         print_json([row.to_dict() for rows in tables for row in rows])
     elif tables:

@@ -84,7 +84,7 @@ class VocabularyRegistry:
 
     def __init__(self, vocabularies: Iterable[Vocabulary] = ()) -> None:
         self._vocabularies = {vocabulary.uri: vocabulary for vocabulary in vocabularies}
-        self._by_uri = {uri: one for one in self for uri in one.aliases} | self._vocabularies
+        self._by_uri = {uri: known for known in self for uri in known.aliases} | self._vocabularies
         self._parents: dict[TermKey, list[TermKey]] = {}
         self._same: dict[TermKey, list[TermKey]] = {}
         self._ancestors: dict[TermKey, dict[TermKey, int]] = {}

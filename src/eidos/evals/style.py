@@ -63,13 +63,13 @@ def second_person(text: str, structural: str, name: str, briefing: str) -> Asses
     ]
     spoken = [s for s, words in own.items() if _YOU.search(words) and s not in others]
     note = "This does not speak to the agent:"
-    findings = [Finding(dimension=SECOND_PERSON, note=note, quote=one) for one in others]
+    findings = [Finding(dimension=SECOND_PERSON, note=note, quote=sentence) for sentence in others]
     if not spoken and not others:
         if not any(_YOU.search(_QUOTED.sub("", sentence)) for sentence in said(structural)):
             return Assessment(None, [])
         return Assessment(0.0, [Finding(dimension=SECOND_PERSON, note='It never says "you".')])
     opening = next(sentence for sentence in own if sentence in others or sentence in spoken)
-    grave = opening in others or any(letters(one) not in declared for one in others)
+    grave = opening in others or any(letters(sentence) not in declared for sentence in others)
     return Assessment(graded(len(spoken) / (len(spoken) + len(others)), grave=grave), findings)
 
 

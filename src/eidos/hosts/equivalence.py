@@ -36,13 +36,13 @@ def is_original(
     )
 
 
-def mean_the_same(one: AgentDescriptor, other: AgentDescriptor, target: str) -> bool:
+def mean_the_same(first: AgentDescriptor, other: AgentDescriptor, target: str) -> bool:
     """Whether two files of one host differ in nothing but their layout."""
     aside = {"hosts", "tools"}
     return (
-        one.model_dump(exclude=aside) == other.model_dump(exclude=aside)
-        and declared_rights(one).names_the_same(declared_rights(other))
-        and _spelling(one, target) == _spelling(other, target)
+        first.model_dump(exclude=aside) == other.model_dump(exclude=aside)
+        and declared_rights(first).names_the_same(declared_rights(other))
+        and _spelling(first, target) == _spelling(other, target)
     )
 
 

@@ -53,11 +53,11 @@ def write_card(
         card[key] = own.get(key) or _default([PLAIN_TEXT], f"modes are {PLAIN_TEXT}", defaults)
 
     usual = {"text", "data", "file", *card["defaultInputModes"], *card["defaultOutputModes"]}
-    skills = [_skill(one, usual, defaults) for one in capabilities]
+    skills = [_skill(entry, usual, defaults) for entry in capabilities]
     card["skills"] = [skill | own.get("skills", {}).get(skill["id"], {}) for skill in skills] or [
         {"id": agent_id, "name": name, "description": card["description"], "tags": [agent_id]}
     ]
-    params["capabilities"] = [one for one in capabilities if len(one) > 1]
+    params["capabilities"] = [entry for entry in capabilities if len(entry) > 1]
     params["authenticationSchemes"] = _legacy_schemes(host_keys)
     card["capabilities"] = _abilities(own.get("capabilities", {}), pruned(params))
     warnings = _warnings(endpoint, defaults, dropped) + _undefined_schemes(card)
@@ -125,7 +125,9 @@ def _interfaces(endpoint: str, known: list[Json]) -> list[Json]:
 
 
 def _abilities(own: Json, params: Json | None) -> Json:
-    extensions = [one for one in own.pop("extensions", ()) if one["uri"] != EXTENSION_URI]
+    extensions = [
+        extension for extension in own.pop("extensions", ()) if extension["uri"] != EXTENSION_URI
+    ]
     if params:
         about = "Facts about this agent that a card has no field for."
         extensions.append({"uri": EXTENSION_URI, "description": about, "params": params})
@@ -142,7 +144,7 @@ def _legacy_schemes(host_keys: Mapping[str, Any] | None) -> object:
 
 def _undefined_schemes(card: Json) -> list[str]:
     """A requirement stays though its scheme is lost, or a protected agent would look open."""
-    required = (name for one in card.get("securityRequirements", ()) for name in one["schemes"])
+    required = (name for need in card.get("securityRequirements", ()) for name in need["schemes"])
     return [
         f"The card requires the security scheme {quoted(name)}, and does not define it. "
         "Add it under hosts.a2a.securitySchemes."

@@ -38,7 +38,9 @@ def diff(
     before: AgentDescriptor, after: AgentDescriptor, *, vocabularies: Vocabularies = None
 ) -> tuple[Change, ...]:
     """The changed facts in the order of a prompt, then the changes that yield no fact."""
-    old, new = ({f.id: f for f in facts(one, vocabularies=vocabularies)} for one in (before, after))
+    old, new = (
+        {f.id: f for f in facts(agent, vocabularies=vocabularies)} for agent in (before, after)
+    )
     changes = [
         change for key in new | old if (change := _fact_change(key, old.get(key), new.get(key)))
     ]

@@ -59,6 +59,8 @@ def _in_yaml(text: str) -> list[int]:
         for token in yaml.scan(text, _Loader):
             if isinstance(token, yaml.ScalarToken):
                 start, end = token.start_mark.index, token.end_mark.index
+                if token.style in ("|", ">"):  # A comment may follow the block's mark.
+                    start = min(end, (text.find("\n", start, end) + 1) or end)
                 pieces += (text[done:start], "x" * (end - start - 1) + "\n" * (end > start))
                 done = end
     except yaml.YAMLError:

@@ -1,5 +1,6 @@
 """A file's text, however an editor saved it."""
 
+import codecs
 import errno
 import math
 import re
@@ -103,6 +104,8 @@ def _not_unicode(raw: bytes, fits_windows: bool) -> Problem:
     escaped = raw.decode(errors="surrogateescape")
     if "\0" in escaped or _is_binary(escaped):
         raise _binary()
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise refusal(Code.ENCODING, "The file is damaged UTF-16. Save it again, as UTF-8.")
     valid = re.split("[\udc80-\udcff]", escaped, maxsplit=1)[0]
     lines = _NEWLINE.sub("\n", valid.lstrip("\ufeff")).split("\n")
     line, column = len(lines), len(lines[-1]) + 1

@@ -25,6 +25,7 @@ _STRUCTURES = {
     "strong_open": "emphasis",
 }
 _MARGIN = re.compile(r"[ \t>]*")
+_BULLET = re.compile(r"\S+[ \t]*")
 
 
 def blocks(text: str) -> Iterator[Block]:
@@ -56,6 +57,8 @@ def blocks(text: str) -> Iterator[Block]:
             found = inline_blocks(heading, progress)
         else:
             is_header = tokens[index - 1].type == "thead_open"
+            if marker and line.startswith(marker, len(margin)):
+                margin += _BULLET.match(line, len(margin))[0]  # type: ignore[index]
             row = BlockKind.TABLE_HEADER if is_header else BlockKind.TABLE_ROW
             kind = BlockKind.DIVIDER if token.type == "hr" else row
             found = inline_blocks(Block(kind, start + len(margin), line[len(margin) :]), progress)

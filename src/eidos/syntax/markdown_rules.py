@@ -93,7 +93,7 @@ def inline_blocks(block: Block, progress: ParseState, *, tags: bool = False) -> 
             start = offset + done + len(part) - len(part.lstrip())
             found.append(block._replace(start=start, content=part.strip()))
         done = cut.end - offset if cut else 0
-    yield from sorted([*found, *cuts], key=lambda one: one.start)
+    yield from sorted([*found, *cuts], key=lambda part: part.start)
 
 
 def _tag_block(tag: re.Match[str], offset: int, progress: ParseState) -> Block:

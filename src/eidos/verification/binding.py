@@ -36,7 +36,9 @@ def binds_items(governors: Sequence[Governor]) -> bool:
     """Whether the items under these governors are rules, whatever their own words."""
     has_sections = any(governor.level > 1 for governor in governors)
     # A title such as "Always-on Reviewer" says nothing of the lists in its sections.
-    return any(_binds(one) for one in governors if not (one.level == 1 and has_sections))
+    return any(
+        _binds(governor) for governor in governors if not (governor.level == 1 and has_sections)
+    )
 
 
 def opens_example(governor: Governor) -> bool:

@@ -76,9 +76,9 @@ def differences(card: Json, expected: Json) -> Iterator[str]:
     # An agent that declares no endpoint may be given one when its card is rendered.
     if urls := [interface["url"] for interface in expected.get("supportedInterfaces", ())]:
         found = (
-            one["url"]
-            for one in [card, *objects_in(card.get("supportedInterfaces"))]
-            if "url" in one
+            place["url"]
+            for place in [card, *objects_in(card.get("supportedInterfaces"))]
+            if "url" in place
         )
         yield from (f"endpoint: {url}" for url in found if url not in urls)
     skills, written = skills_of(expected), skills_of(card)
@@ -118,8 +118,8 @@ def lost_params(card: Json, expected: Json, public: list[Fact]) -> list[Fact]:
 
 
 def _params(card: Json) -> Any:
-    ours = (one for one in extensions_of(card) if one.get("uri") == EXTENSION_URI)
-    return next((one.get("params", {}) for one in ours), None)
+    ours = (extension for extension in extensions_of(card) if extension.get("uri") == EXTENSION_URI)
+    return next((extension.get("params", {}) for extension in ours), None)
 
 
 def _leaves(data: object, path: str = "") -> Iterator[str]:

@@ -55,7 +55,9 @@ class Outline:
     def governors(self, block: Block, *, is_label: bool = False) -> tuple[Governor, ...]:
         """Move on to a block, or to a further line of it. Gives its governors, outermost first."""
         if block.kind is BlockKind.HEADING:
-            self._sections = tuple(one for one in self._sections if one.level < block.level)
+            self._sections = tuple(
+                section for section in self._sections if section.level < block.level
+            )
             self._leads = []
         self._leave_items(block)
         while self._leads and not self._holds(self._leads[-1], block, is_label=is_label):

@@ -83,6 +83,8 @@ class Comment(NamedTuple):
     place: Place
     next_statement: PromptStatement | None
     """The first statement that starts after it."""
+    reach: Place
+    """That statement's place, or all of its list item's. With none, the comment's own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,21 +105,22 @@ def parse_document(text: PlacedText | str, keys: Keys = ()) -> Document:
     reader = _Reader(source, keys)
     statements: list[PromptStatement] = []
     unclosed, comment_blocks = [], []
+    ends: list[int] = []
     for block in blocks(source.text):
         if block.kind is BlockKind.COMMENT:
             comment_blocks.append(block)
         else:
-            statements += reader.statements(block)
+            found = list(reader.statements(block))
+            statements += found
+            ends += (found[-1].end if block.marker else statement.end for statement in found)
             unclosed += [] if block.is_closed else statements[-1:]
-    starts, following = [statement.start for statement in statements], [*statements, None]
-    comments = (
-        Comment(
-            block.content[4:-3].strip(),
-            source.place(block.start, block.end),
-            following[bisect.bisect_left(starts, block.end)],
-        )
-        for block in comment_blocks
-    )
+    starts = [statement.start for statement in statements]
+    comments = []
+    for block in comment_blocks:
+        place, index = source.place(block.start, block.end), bisect.bisect_left(starts, block.end)
+        following = statements[index] if index < len(statements) else None
+        reach = source.place(starts[index], ends[index]) if following else place
+        comments.append(Comment(block.content[4:-3].strip(), place, following, reach))
     return Document(source, tuple(statements), tuple(comments), tuple(unclosed))
 
 

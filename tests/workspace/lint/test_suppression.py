@@ -94,3 +94,26 @@ def test_an_unused_comment_in_the_prompt_is_reported_and_one_in_code_is_text(cli
     comment = "<!-- eidos: ignore template-variable -->"
     body = f"Go.\n\n{comment}\nStop.\n\n```\n{comment}\n```\n"
     assert body_findings(cli, write, body) == [("unused-ignore", 7, 1)]
+
+
+GEMINI = "---\nname: a\ndescription: D\n---\n"
+IGNORE = "<!-- eidos: ignore template-variable, it is filled by our wrapper -->\n"
+
+
+def test_a_comment_covers_a_whole_list_item_and_no_later_use(cli, write):
+    write(
+        ".gemini/agents/a.md", f"{GEMINI}{IGNORE}- Look. Start in ${{HOME}}.\n- End in ${{HOME}}."
+    )
+    assert rules_and_lines(cli) == [("template-variable", 7)]
+
+
+def test_a_comment_in_a_prompt_still_works_after_import(cli, write):
+    write(".gemini/agents/a.md", f"{GEMINI}{IGNORE}Start in ${{HOME}}.")
+    assert cli("import", ".").status == 0
+    assert cli("check", "--json").json == []
+
+
+def test_a_comment_may_follow_the_mark_of_a_block(cli, write):
+    write("a.yaml", "name: a\nendpoint: >-  # eidos: ignore bad-endpoint\n  not-a-url\n")
+    write("b.yaml", "name: b\nendpoint: >-\n  not-a-url\n")
+    assert rules_and_lines(cli) == [("bad-endpoint", 2)]

@@ -83,7 +83,7 @@ def read_manifest(root: Path) -> list[Entry]:
         data = json.loads(read_text(path)[0])
         if data["schema_version"] != VERSION:
             raise EidosError(f"{path} was written by a later release of Eidos. Upgrade Eidos.")
-        entries = [Entry(**{key: one[key] for key in Entry._fields}) for one in data["files"]]
+        entries = [Entry(**{key: entry[key] for key in Entry._fields}) for entry in data["files"]]
     except (AgentValidationError, ValueError, KeyError, TypeError, RecursionError):
         raise EidosError(f"{path} is damaged, or has a merge conflict. {fix}") from None
     for entry in entries:

@@ -156,7 +156,7 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
     for name in names_in(own, "tools"):
         if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
             called = map(str.strip, match[1].split(","))
-            yield from ((("tools",), one) for one in called if one not in _BUILT_IN)
+            yield from ((("tools",), callee) for callee in called if callee not in _BUILT_IN)
 
 
 def _spell_denied(name: str) -> tuple[str, ...]:

@@ -107,11 +107,9 @@ def _policy(own: Own) -> Policy:
 
 
 def _failing_marks(body: str) -> Iterator[tuple[tuple[int, int], str]]:
-    """Each template variable but the one that an agent is given: its first span, and the fault."""
-    seen = {"query"}
+    """Each template variable but the one that an agent is given: its span, and the fault."""
     for match in re.finditer(r"\$\{(\w+)\}", body, re.ASCII):
-        if (word := match[1]) not in seen:
-            seen.add(word)
+        if (word := match[1]) != "query":
             detail = (
                 f"The body holds ${{{word}}}, which has no escape: {PRODUCT} fails when the agent "
                 f"runs. Write ${word} or {{{word}}}, which it leaves alone."
@@ -215,7 +213,9 @@ def _write(job: WriteJob) -> str:
     if name != job.known_as or "display_name" in own:
         header["display_name"] = own["display_name"] = name
     header["description"] = job.agent.description if _is_remote(own) else job.description()
-    job.losses.add(LossKind.CHANGED, *(detail for _, detail in _failing_marks(job.body)))
+    job.losses.add(
+        LossKind.CHANGED, *dict.fromkeys(detail for _, detail in _failing_marks(job.body))
+    )
     if "${query}" in job.body:
         job.losses.add(
             LossKind.CHANGED,

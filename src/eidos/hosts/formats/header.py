@@ -138,7 +138,9 @@ def without_usual_tools(draft: DescriptorDraft, host: Host) -> DescriptorDraft:
     allow = (draft.fields["tools"] or {}).get("allow")
     if writer and allow is not None and own.keys() & writer.tool_keys == {"tools"}:
         spelt = [writer.spell(tool) for tool in allow]
-        if all(spelt) and set(names_in(own, "tools")) == {name for one in spelt for name in one}:
+        if all(spelt) and set(names_in(own, "tools")) == {
+            name for names in spelt for name in names
+        }:
             del own["tools"]
             draft.fields["hosts"] = {host.name: own} if own else None
     return draft

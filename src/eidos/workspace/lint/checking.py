@@ -42,12 +42,13 @@ def check(
     problems = list(dict.fromkeys((*faults, *live.problems(), *_findings(project))))
     read = dict.fromkeys((*(str(file.path) for file in files), *(p.path for p in problems)))
     ignores = [found for path in read if path for found in ignores_among_keys(path)]
-    prompts = (loaded.document for loaded in agents if "eidos:" in (loaded.agent.briefing or ""))
+    everyone = (loaded for file in files for loaded in file.agents)
+    prompts = (loaded.document for loaded in everyone if "eidos:" in (loaded.agent.briefing or ""))
     ignores += dict.fromkeys(found for prompt in prompts for found in ignores_in_prompt(prompt))
     not_run = [rule.id for rule in lint_rules() if rule.spans_files and not has_folders]
     kept = [
         problem
-        for problem in suppress(problems, ignores, not_run)
+        for problem in suppress(problems, ignores, not_run, {str(file.path) for file in live.files})
         if problem.severity == "error" or not (problem.code in ignore or problem.rule in ignore)
     ]
     order: dict[str | None, int] = {str(file.path): index for index, file in enumerate(files)}

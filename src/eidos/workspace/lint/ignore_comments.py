@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from eidos.syntax.comments import comment_lines, front_matter_in
 from eidos.syntax.files import read_text
 from eidos.syntax.tree import Position
 from eidos.verification.statements import Document
+from eidos.workspace.lint.registry import all_rules
 
 # Any words after the rules are the author's reason.
 _DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)?"
@@ -56,16 +58,18 @@ def ignores_among_keys(path: str) -> Iterator[Ignore]:
 
 def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
     """The ignores among a prompt's HTML comments. Each silences the statement after it."""
-    for text, place, statement in document.comments:
+    for text, place, _, reach in document.comments:
         if place.path and (match := re.match(_DIRECTIVE, text)):
-            covered = statement.place if statement and statement.place.path == place.path else place
+            covered = reach if reach.path == place.path else place
             spans = (((p.line, p.column), (p.end_line, p.end_column)) for p in (place, covered))
             comment, silenced = spans
             yield from (Ignore(rule, place.path, comment, silenced) for rule in _rules_in(match))
 
 
 def _rules_in(match: re.Match[str]) -> list[str]:
-    return [rule.strip() for rule in (match["rules"] or "").split(",")]
+    """The rules that a comment names. A plain word after a comma starts the author's reason."""
+    first, *rest = (rule.strip() for rule in (match["rules"] or "").split(","))
+    return [first, *takewhile(lambda word: "-" in word or word in all_rules(), rest)]
 
 
 def _entry_at(lines: list[str], number: int) -> tuple[Position, Position]:

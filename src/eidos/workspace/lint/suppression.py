@@ -11,12 +11,16 @@ from eidos.workspace.lint.rules import unused_ignore
 
 
 def suppress(
-    problems: list[Problem], ignores: Iterable[Ignore], not_run: Collection[str]
+    problems: list[Problem],
+    ignores: Iterable[Ignore],
+    not_run: Collection[str],
+    built: Collection[str],
 ) -> list[Problem]:
     """The problems less the silenced warnings, and with one for each ignore that is unused.
 
     An ignore cannot be called unused if its rule is among `not_run`, or if its file has an error,
-    which may have kept the rule from running.
+    which may have kept the rule from running. A build copies a descriptor's comments into the
+    `built` files, so those are not reported, and a rule that is silenced there counts as in use.
     """
     by_path: dict[str | None, list[Ignore]] = {}
     for ignore in ignores:
@@ -29,9 +33,10 @@ def suppress(
         if problem.severity == "error" or not covering:
             kept.append(problem)
     broken = {problem.path for problem in errors_in(problems)}
+    excused = {*not_run, *(ignore.rule for ignore in used if ignore.path in built)}
     for path, listed in by_path.items():
-        idle = (i for i in listed if i not in used and i.rule not in not_run and path not in broken)
-        kept += map(_unused, idle)
+        if path not in broken and path not in built:
+            kept += (_unused(i) for i in listed if i not in used and i.rule not in excused)
     return kept
 
 

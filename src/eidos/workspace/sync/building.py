@@ -52,14 +52,14 @@ def build(
     chosen, limits = _hosts(targets), {key: _hosts(some) for key, some in (only or {}).items()}
     run = _Build(Path(root), paths_in(paths), check, force, vocabularies)
     agents, problems = run.read(host)
-    ids, built = {one.agent.id for one in agents}, {entry.agent_id for entry in run.entries}
+    ids, built = {loaded.agent.id for loaded in agents}, {entry.agent_id for entry in run.entries}
     slips = list(misnamed(only, ids, run.lost() - ids, built)) if only else []
     if errors_in(slips):
         return BuildResult([], problems + slips)
     outcomes: list[Built] = []
     try:
         for target in chosen:
-            due = [one for one in agents if target in limits.get(one.agent.id, chosen)]
+            due = [loaded for loaded in agents if target in limits.get(loaded.agent.id, chosen)]
             outcomes += run.build(due, target)
         outcomes += run.leftovers(ids, chosen, prune=prune)
     finally:
@@ -103,32 +103,32 @@ class _Build:
             if self._is_orphan(file):
                 continue
             found = list(file.problems)
-            for one in file.agents:
-                found += map(one.place, agent_warnings(one.agent, self._vocabularies))
-                if (first := agents.setdefault(one.agent.id, one)) is not one:
-                    found.append(one.clash(first.id_place))
+            for loaded in file.agents:
+                found += map(loaded.place, agent_warnings(loaded.agent, self._vocabularies))
+                if (first := agents.setdefault(loaded.agent.id, loaded)) is not loaded:
+                    found.append(loaded.clash(first.id_place))
             # A descriptor that has merely lost its name is not a deleted agent.
-            if not errors_in(found) and all(one.code is not Code.NO_AGENTS for one in found):
+            if not errors_in(found) and all(p.code is not Code.NO_AGENTS for p in found):
                 self._sound.add(relative(file.path, self.root))
             problems += found
         return list(agents.values()), list(dict.fromkeys(problems))
 
     def build(self, agents: Sequence[LoadedAgent], target: str) -> Iterator[Built]:
-        live = [one.agent for one in agents if not confinement(one.agent, target)]
+        live = [loaded.agent for loaded in agents if not confinement(loaded.agent, target)]
         places = Placing(self.root, target, self._before, self._vocabularies).places(live)
-        for one in agents:
-            if reason := confinement(one.agent, target):
-                yield Built(one.agent.id, target, one.path, "skipped", (reason,))
+        for loaded in agents:
+            if reason := confinement(loaded.agent, target):
+                yield Built(loaded.agent.id, target, loaded.path, "skipped", (reason,))
                 continue
-            place = places[one.agent.id]
-            is_renamed = self._respell(one.agent.id, target, place)
-            outcome = self._build(one, target, place)
+            place = places[loaded.agent.id]
+            is_renamed = self._respell(loaded.agent.id, target, place)
+            outcome = self._build(loaded, target, place)
             if is_renamed and outcome.status == "unchanged":
                 outcome = replace(outcome, status="written")
             if not place.collision:
                 self._claimed.setdefault(folded(place.path), set()).add(place.path)
             if outcome.status == "refused":
-                self._unbuilt.add((one.agent.id, target))
+                self._unbuilt.add((loaded.agent.id, target))
             yield outcome
 
     def lost(self) -> set[str]:
@@ -161,15 +161,15 @@ class _Build:
         self._by_path[place.path] = [moved]
         return True
 
-    def _build(self, one: LoadedAgent, target: str, place: Destination) -> Built:
-        agent, path = one.agent, self.root / place.path
+    def _build(self, loaded: LoadedAgent, target: str, place: Destination) -> Built:
+        agent, path = loaded.agent, self.root / place.path
         outcome = Built(agent.id, target, path, "refused")
         if place.collision:
             return replace(outcome, losses=(place.collision,), error=place.collision)
         old = read_host_file(path, target)
         for found in old.agents if old else ():
             if old and is_original(agent, target, found, self._vocabularies):
-                self._record(one, target, place, old.text, found, rewritten=False)
+                self._record(loaded, target, place, old.text, found, rewritten=False)
                 return replace(outcome, status="unchanged")
         new = write(agent, target, place.name, path, self._vocabularies)
         outcome = replace(outcome, losses=new.losses)
@@ -184,16 +184,16 @@ class _Build:
             )
             return replace(outcome, status="skipped", losses=(reason,))
         if old and len(old.agents) == 1 and mean_the_same(old.agents[0], new.reading, target):
-            self._record(one, target, place, old.text, old.agents[0], rewritten=False)
+            self._record(loaded, target, place, old.text, old.agents[0], rewritten=False)
             return replace(outcome, status="unchanged")
         if not self._may_touch(place.path, target):
             error = f"The path leads out of {self.root}, or out of the host's folder. Check links."
             return replace(outcome, error=error)
-        return self._replace(one, place, old, new, outcome)
+        return self._replace(loaded, place, old, new, outcome)
 
     def _replace(
         self,
-        one: LoadedAgent,
+        loaded: LoadedAgent,
         place: Destination,
         old: HostFile | None,
         new: Written,
@@ -214,7 +214,7 @@ class _Build:
             write_text(path, new.text)
         except EidosError as failure:
             return replace(outcome, error=str(failure))
-        self._record(one, outcome.target, place, new.text, new.reading, rewritten=True)
+        self._record(loaded, outcome.target, place, new.text, new.reading, rewritten=True)
         return replace(outcome, status="written")
 
     def _objection(self, outcome: Built, place: Destination, old: HostFile) -> str | None:
@@ -242,7 +242,7 @@ class _Build:
 
     def _record(
         self,
-        one: LoadedAgent,
+        loaded: LoadedAgent,
         target: str,
         place: Destination,
         text: str,
@@ -250,10 +250,10 @@ class _Build:
         *,
         rewritten: bool,
     ) -> None:
-        source = relative(one.path, self.root)
+        source = relative(loaded.path, self.root)
         if source == place.path:
             return
-        entry = Entry(place.path, target, one.agent.id, place.name, source, True, "", "")
+        entry = Entry(place.path, target, loaded.agent.id, place.name, source, True, "", "")
         entry = entry.as_of(text, reading)
         for old in self._by_path.get(place.path, ()):
             if old.agent_id == entry.agent_id or old.name == entry.name or rewritten:
@@ -268,7 +268,7 @@ class _Build:
         outcome = Built(entry.agent_id, entry.target, path, "leftover")
         old = self._may_touch(entry.path, entry.target) and read_host_file(path, entry.target)
         # On Windows and macOS, a path in its former case leads to the file that was just built.
-        twins = (self.root / one for one in self._claimed.get(folded(entry.path), ()))
+        twins = (self.root / twin for twin in self._claimed.get(folded(entry.path), ()))
         if not old or (not self._check and any(is_same_file(path, twin) for twin in twins)):
             self.entries.discard(entry)
             return None

@@ -30,7 +30,7 @@ def read_host_file(path: Path, target: str) -> HostFile | None:
         source = SourceFile(path, *read_text(path))
     except AgentValidationError:
         return HostFile("", (), False)
-    agents = tuple(one.agent for one in read_source(source, HOSTS[target]).agents)
+    agents = tuple(loaded.agent for loaded in read_source(source, HOSTS[target]).agents)
     return HostFile(source.text, agents, bool(source.rejections))
 
 
@@ -48,10 +48,10 @@ def is_within(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def is_same_file(one: Path, other: Path) -> bool:
+def is_same_file(first: Path, other: Path) -> bool:
     """Whether two paths name one file that exists. A link is not its target."""
     try:
-        return os.path.samestat(one.lstat(), other.lstat())
+        return os.path.samestat(first.lstat(), other.lstat())
     except OSError:
         return False
 

@@ -81,15 +81,15 @@ def import_agents(
     fresh: list[LoadedAgent] = []
     edits: dict[Path, list[tuple[Path, Edit]]] = {}
     for file in read_files(run.paths, host=host, copies=True):
-        agents = [one for one in file.agents if one.host != native.HOST.name]
+        agents = [loaded for loaded in file.agents if loaded.host != native.HOST.name]
         run.result.problems += file.problems if agents else errors_in(file.problems)
-        for one in agents:
-            root, entry = run.recorded(one, is_alone=len(agents) == 1)
+        for loaded in agents:
+            root, entry = run.recorded(loaded, is_alone=len(agents) == 1)
             source = Path(os.path.normpath(root / entry.source)) if root and entry else None
             if root and entry and source and (update or is_within(source, run.out)):
-                edits.setdefault(source, []).append((root, Edit(one, entry)))
+                edits.setdefault(source, []).append((root, Edit(loaded, entry)))
             else:
-                fresh.append(one)
+                fresh.append(loaded)
     try:
         for source, known in edits.items():
             run.revisit(source, known, update=update)
@@ -112,14 +112,14 @@ class _Import:
         self._traced: set[str] = set()
         self._text = functools.cache(lambda path: read_text(path)[0])
 
-    def recorded(self, one: LoadedAgent, *, is_alone: bool) -> tuple[Path | None, Entry | None]:
+    def recorded(self, loaded: LoadedAgent, *, is_alone: bool) -> tuple[Path | None, Entry | None]:
         """The nearest manifest's entry for a host's agent, if its descriptor still exists."""
-        for root in Path(os.path.abspath(one.path)).parents:
+        for root in Path(os.path.abspath(loaded.path)).parents:
             manifest = self._manifest(root)
-            entries = manifest.get(relative(one.path, root), []) if manifest else []
+            entries = manifest.get(relative(loaded.path, root), []) if manifest else []
             for entry in entries:
-                is_same = entry.name == self._name(one) or (is_alone and len(entries) == 1)
-                if is_same and entry.target == one.host and os.path.isfile(root / entry.source):
+                is_same = entry.name == self._name(loaded) or (is_alone and len(entries) == 1)
+                if is_same and entry.target == loaded.host and os.path.isfile(root / entry.source):
                     return root, entry
         return None, None
 
@@ -129,9 +129,9 @@ class _Import:
         text = new = self._text(source)
         outcomes: list[tuple[Path, Edit, Status]] = []
         for root, edit in edits:
-            one, before = edit.edited, new
+            loaded, before = edit.edited, new
             try:
-                if digest(self._text(one.path)) != edit.entry.sha256:
+                if digest(self._text(loaded.path)) != edit.entry.sha256:
                     new = updated(before, source, edit, self._vocabularies)
                 if new != before and not update:
                     diff = text_diff(before, new, str(source), f"{source} (updated)")
@@ -140,7 +140,7 @@ class _Import:
                 new = before
                 advice = " Edit the descriptor, then build with --force." if update else ""
                 self._conflict(
-                    one, edit.entry.agent_id, source, f"{conflict}{advice}", conflict.diff
+                    loaded, edit.entry.agent_id, source, f"{conflict}{advice}", conflict.diff
                 )
             else:
                 outcomes.append((root, edit, "unchanged" if new == before else "updated"))
@@ -148,28 +148,39 @@ class _Import:
         if new != text and is_whole:
             write_text(Path(os.path.realpath(source)), new)  # A link stays a link.
             self.result.problems += lost_comments(source, text, kept=new)
-        for root, (one, entry), status in outcomes:
+        for root, (loaded, entry), status in outcomes:
             if status == "updated" and not is_whole:
-                self._conflict(one, entry.agent_id, source, "Another edit of it is in conflict.")
+                self._conflict(loaded, entry.agent_id, source, "Another edit of it is in conflict.")
                 continue
-            if update and digest(self._text(one.path)) != entry.sha256:
-                self.result.problems += lost_comments(one.path, self._text(one.path))
-                self._record(root, entry.as_of(self._text(one.path), one.agent))
-            self.result.agents.append(Imported(entry.agent_id, one.host, one.path, source, status))
+            if update and digest(self._text(loaded.path)) != entry.sha256:
+                self.result.problems += lost_comments(loaded.path, self._text(loaded.path))
+                self._record(root, entry.as_of(self._text(loaded.path), loaded.agent))
+            self.result.agents.append(
+                Imported(entry.agent_id, loaded.host, loaded.path, source, status)
+            )
 
     def adopt(self, agents: list[LoadedAgent]) -> None:
         """Give a descriptor to each agent that the manifests do not know."""
         files = read_files([self.out]) if agents and os.path.isdir(self.out) else ()
-        there = [one for file in files for one in file.agents if one.host == native.HOST.name]
+        there = [
+            loaded for file in files for loaded in file.agents if loaded.host == native.HOST.name
+        ]
         by_name: dict[str, list[LoadedAgent]] = {}
-        for one in there:
-            for name in {one.agent.id, *(known_as(one.agent, host) for host in one.agent.hosts)}:
-                by_name.setdefault(name, []).append(one)
-        new = [one for one in agents if not self._is_settled(one, by_name.get(one.agent.id, []))]
+        for loaded in there:
+            for name in {
+                loaded.agent.id,
+                *(known_as(loaded.agent, host) for host in loaded.agent.hosts),
+            }:
+                by_name.setdefault(name, []).append(loaded)
+        new = [
+            loaded
+            for loaded in agents
+            if not self._is_settled(loaded, by_name.get(loaded.agent.id, []))
+        ]
         names = (
             {folded(name) for name in os.listdir(self.out)} if os.path.isdir(self.out) else set()
         )
-        for group in grouped(new, {one.agent.id for one in there}):
+        for group in grouped(new, {loaded.agent.id for loaded in there}):
             stem = file_stem(group.agent.id, "{}.yaml")
             numbered = (f"{stem}-{number}.yaml" for number in itertools.count(2))
             name = next(
@@ -177,7 +188,7 @@ class _Import:
             )
             names.add(folded(name))
             self._write(group, self.out / name)
-        for path in dict.fromkeys(one.path for one in new):
+        for path in dict.fromkeys(loaded.path for loaded in new):
             self.result.problems += lost_comments(path, self._text(path))
 
     def finish(self) -> None:
@@ -193,53 +204,53 @@ class _Import:
             if any(entry.built for entry in entries) and is_within(self.out, root):
                 self._settle(root, entries)
 
-    def _is_settled(self, one: LoadedAgent, rivals: list[LoadedAgent]) -> bool:
+    def _is_settled(self, loaded: LoadedAgent, rivals: list[LoadedAgent]) -> bool:
         """Deal with an agent whose id a descriptor has, unless that is clearly another agent."""
         for rival in rivals:
-            if is_original(rival.agent, one.host, one.agent, self._vocabularies):
-                self._note(one, rival.agent.id, rival.path, "unchanged")
+            if is_original(rival.agent, loaded.host, loaded.agent, self._vocabularies):
+                self._note(loaded, rival.agent.id, rival.path, "unchanged")
                 return True
         for rival in rivals:
             if rival.agent.id not in self._traced:
-                old, new = (descriptor_text(side.agent) for side in (rival, one))
+                old, new = (descriptor_text(side.agent) for side in (rival, loaded))
                 reason = (
                     f"{rival.path} has the same id and differs, and no manifest tells which side "
                     "changed. Merge them by hand, or delete the descriptor and import again."
                 )
-                diff = text_diff(old, new, str(rival.path), str(one.path))
-                self._conflict(one, rival.agent.id, rival.path, reason, diff)
+                diff = text_diff(old, new, str(rival.path), str(loaded.path))
+                self._conflict(loaded, rival.agent.id, rival.path, reason, diff)
                 return True
         return False
 
     def _write(self, group: Group, path: Path) -> None:
         write_text(path, descriptor_text(group.agent))
-        for one in group.members:
-            self._note(one, group.agent.id, path, "written")
-            if one.agent.id != group.agent.id:
+        for loaded in group.members:
+            self._note(loaded, group.agent.id, path, "written")
+            if loaded.agent.id != group.agent.id:
                 detail = (
-                    f"Another agent has the id {quoted(one.agent.id)} and is not the same, so this "
+                    f"Another agent has the id {quoted(loaded.agent.id)} and differs, so this "
                     f"one is {quoted(group.agent.id)}. Its host still knows it by its old name."
                 )
-                self._report(one, Code.DUPLICATE_ID, detail, "warning")
+                self._report(loaded, Code.DUPLICATE_ID, detail, "warning")
 
-    def _note(self, one: LoadedAgent, agent_id: str, path: Path, status: Status) -> None:
-        self.result.agents.append(Imported(agent_id, one.host, one.path, path, status))
-        writer, home = HOSTS[one.host].writer, home_root(one.path, one.host)
+    def _note(self, loaded: LoadedAgent, agent_id: str, path: Path, status: Status) -> None:
+        self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, status))
+        writer, home = HOSTS[loaded.host].writer, home_root(loaded.path, loaded.host)
         is_project = os.path.exists(".git") or Path(os.path.abspath(self.out)).parent == Path.cwd()
         folders = [*self.paths, *([Path()] if is_project else [])]
-        around = (f for f in folders if is_within(one.path, f) and is_within(path, f))
+        around = (f for f in folders if is_within(loaded.path, f) and is_within(path, f))
         root = home or next((Path(os.path.abspath(folder)) for folder in around), None)
         # A file that is built from another descriptor stays that one's.
-        if root is None or self.recorded(one, is_alone=False)[1]:
+        if root is None or self.recorded(loaded, is_alone=False)[1]:
             return
         is_built = bool(writer and (home or not writer.needs_folder))
-        place, source = relative(one.path, root), relative(path, root)
-        entry = Entry(place, one.host, agent_id, self._name(one), source, is_built, "", "")
-        self._record(root, entry.as_of(self._text(one.path), one.agent))
+        place, source = relative(loaded.path, root), relative(path, root)
+        entry = Entry(place, loaded.host, agent_id, self._name(loaded), source, is_built, "", "")
+        self._record(root, entry.as_of(self._text(loaded.path), loaded.agent))
 
     def _settle(self, root: Path, entries: list[Entry]) -> None:
         hosts: dict[str, list[str]] = {
-            one.agent_id: [] for one in self.result.agents if one.status == "written"
+            done.agent_id: [] for done in self.result.agents if done.status == "written"
         }
         for entry in entries:
             if entry.built and entry.agent_id in hosts:
@@ -263,9 +274,9 @@ class _Import:
             )
             self.result.problems.append(Problem(Code.NOT_CARRIED, detail, (), "warning"))
 
-    def _name(self, one: LoadedAgent) -> str:
-        writer = HOSTS[one.host].writer
-        return legal_name(one.agent.id, writer) if writer else one.agent.id
+    def _name(self, loaded: LoadedAgent) -> str:
+        writer = HOSTS[loaded.host].writer
+        return legal_name(loaded.agent.id, writer) if writer else loaded.agent.id
 
     def _manifest(self, root: Path) -> dict[str, list[Entry]]:
         if root not in self._manifests:
@@ -285,12 +296,12 @@ class _Import:
         self._traced.add(entry.agent_id)
 
     def _conflict(
-        self, one: LoadedAgent, agent_id: str, path: Path, reason: str, diff: str = ""
+        self, loaded: LoadedAgent, agent_id: str, path: Path, reason: str, diff: str = ""
     ) -> None:
         self.result.agents.append(
-            Imported(agent_id, one.host, one.path, path, "conflict", diff or None)
+            Imported(agent_id, loaded.host, loaded.path, path, "conflict", diff or None)
         )
-        self._report(one, Code.NOT_IMPORTED, reason, "error")
+        self._report(loaded, Code.NOT_IMPORTED, reason, "error")
 
-    def _report(self, one: LoadedAgent, code: Code, detail: str, severity: Severity) -> None:
-        self.result.problems.append(one.place(Problem(code, detail, (), severity)))
+    def _report(self, loaded: LoadedAgent, code: Code, detail: str, severity: Severity) -> None:
+        self.result.problems.append(loaded.place(Problem(code, detail, (), severity)))

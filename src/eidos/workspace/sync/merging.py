@@ -23,10 +23,10 @@ class Group:
 def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
     """The descriptors for these agents. None has an id that is `taken`, or another's."""
     by_id: dict[str, list[Group]] = {}
-    for one in agents:
-        groups = by_id.setdefault(one.agent.id, [])
-        if not any(_join(group, one) for group in groups):
-            groups.append(Group(one.agent, [one]))
+    for loaded in agents:
+        groups = by_id.setdefault(loaded.agent.id, [])
+        if not any(_join(group, loaded) for group in groups):
+            groups.append(Group(loaded.agent, [loaded]))
     used = {*taken, *by_id}
     for agent_id, groups in by_id.items():
         is_one_host = len({group.members[0].host for group in groups}) == 1
@@ -36,13 +36,13 @@ def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group
     return [group for groups in by_id.values() for group in groups]
 
 
-def _join(group: Group, one: LoadedAgent) -> bool:
+def _join(group: Group, loaded: LoadedAgent) -> bool:
     """Add an agent to a group, if one descriptor would leave every file as it is."""
-    if any(member.host == one.host for member in group.members):
+    if any(member.host == loaded.host for member in group.members):
         return False
-    members = [*group.members, one]
-    for name in dict.fromkeys((group.agent.name, one.agent.name)):
-        merged = group.agent.replace(name=name, hosts={**group.agent.hosts, **one.agent.hosts})
+    members = [*group.members, loaded]
+    for name in dict.fromkeys((group.agent.name, loaded.agent.name)):
+        merged = group.agent.replace(name=name, hosts={**group.agent.hosts, **loaded.agent.hosts})
         if all(
             is_original(merged, member.host, member.agent) and not confinement(merged, member.host)
             for member in members

@@ -98,9 +98,9 @@ class Placing:
         folders = [self._root / folder for folder in self._host.folders]
         found: dict[str, list[tuple[str, AgentDescriptor]]] = {}
         for file in read_files(filter(os.path.isdir, folders), copies=True):
-            for one in file.agents:
-                if one.host == self._target:
-                    found.setdefault(one.agent.id, []).append(
-                        (relative(file.path, self._root), one.agent)
+            for loaded in file.agents:
+                if loaded.host == self._target:
+                    found.setdefault(loaded.agent.id, []).append(
+                        (relative(file.path, self._root), loaded.agent)
                     )
         return found

@@ -45,7 +45,7 @@ class BuildResult:
     @property
     def failed(self) -> bool:
         """Whether anything was refused or invalid, or a check found a difference."""
-        return bool(errors_in(self.problems)) or any(one.error for one in self.files)
+        return bool(errors_in(self.problems)) or any(built.error for built in self.files)
 
     def __bool__(self) -> bool:
         return not self.failed

@@ -86,7 +86,7 @@ def updated(text: str, path: Path, edit: Edit, vocabularies: Vocabularies = None
 
 def _agent(source: SourceFile, agent_id: str) -> LoadedAgent | None:
     agents = read_source(source, native.HOST).agents
-    return next((one for one in agents if one.agent.id == agent_id), None)
+    return next((loaded for loaded in agents if loaded.agent.id == agent_id), None)
 
 
 def _as_built(agent: AgentDescriptor, edit: Edit, vocabularies: Vocabularies) -> Fields:

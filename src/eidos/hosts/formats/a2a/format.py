@@ -142,10 +142,10 @@ def _endpoint(own: Json) -> object:
 def _take_params(own: Json, uri: str) -> Json:
     """What Eidos put in one of its extensions, which is removed from the host's keys."""
     extensions = extensions_of(own)
-    ours = [one for one in extensions if one.get("uri") == uri]
+    ours = [extension for extension in extensions if extension.get("uri") == uri]
     if not ours:
         return {}
-    others = [one for one in extensions if one not in ours]
+    others = [extension for extension in extensions if extension not in ours]
     rest = {key: value for key, value in own["capabilities"].items() if key != "extensions"}
     own["capabilities"] = rest | ({"extensions": others} if others else {})
     return _object(ours[0].get("params"))
@@ -167,7 +167,7 @@ def _capabilities(source: SourceFile, root: Node, own: Json, params: Json) -> li
     if skills.value and not skills.items:
         detail = "must be a list. Put the skills in square brackets."
         source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail, ("skills",))))
-    details = {str(one.get("name")): one for one in objects_in(params.get("capabilities"))}
+    details = {str(entry.get("name")): entry for entry in objects_in(params.get("capabilities"))}
     capabilities: list[object] = []
     taken: set[str] = set()
     for index, node in enumerate(skills.items):

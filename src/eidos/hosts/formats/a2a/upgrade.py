@@ -19,8 +19,8 @@ def upgrade(card: Json) -> Json:
     elif card.get("protocolVersion") and isinstance(card.get("supportedInterfaces"), list):
         version = {"protocolVersion": _version(card)}
         card["supportedInterfaces"] = [
-            one | version | one if isinstance(one, dict) else one
-            for one in card["supportedInterfaces"]
+            interface | version | interface if isinstance(interface, dict) else interface
+            for interface in card["supportedInterfaces"]
         ]
     abilities = card.setdefault("capabilities", {})
     if isinstance(abilities, dict) and "supportsAuthenticatedExtendedCard" in card:

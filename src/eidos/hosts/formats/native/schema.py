@@ -16,7 +16,7 @@ def file_schema() -> dict[str, Any]:
     }
     definitions = agent.pop("$defs") | {"AgentDescriptor": agent}
     for record in definitions.values():
-        record["properties"] = {key: _as_read(one) for key, one in record["properties"].items()}
+        record["properties"] = {key: _as_read(value) for key, value in record["properties"].items()}
     marks = {"schema_version": {"const": SCHEMA_VERSION}, "$schema": {"type": "string"}}
     agents = {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/AgentDescriptor"}}
     return {

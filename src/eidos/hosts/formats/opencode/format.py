@@ -129,7 +129,7 @@ def _check(source: SourceFile, header: Node) -> None:
 
 def _fault(key: str, value: Any) -> str | None:
     if key == "tools" and not (
-        isinstance(value, dict) and all(isinstance(one, bool) for one in value.values())
+        isinstance(value, dict) and all(isinstance(switch, bool) for switch in value.values())
     ):
         return "must map each tool to true or false"
     if key == "permission":
