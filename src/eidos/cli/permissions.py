@@ -28,7 +28,10 @@ def permissions(
     if as_json:
         print_json([row.to_dict() for rows in tables for row in rows])
     elif tables:
-        print("\n\n".join(map(_table, tables)))
+        print("\n\n".join(map(_table, tables)), end="\n\n")
+        for row in tables[0][1:]:
+            known = f"observed in {row.observed}" if row.observed else "read, not observed"
+            print(f"{row.target}: {known}")
     return found.status
 
 
@@ -43,9 +46,8 @@ def _table(rows: list[rights.Permissions]) -> str:
         cells.append([f"  {row.target}", *marks])
         named = [f"{tool}: {access}" for tool, access in row.tools.items() if tool not in columns]
         refusal = [f"not built: {row.refusal}"] if row.refusal else []
-        notes += [
-            f"  {row.target}: {text}" for text in (", ".join(named), *row.limits, *refusal) if text
-        ]
+        texts = (", ".join(named), *row.limits, *row.causes, *refusal)
+        notes += [f"  {row.target}: {text}" for text in texts if text]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
     return "\n".join(map(printable, (*lines, *notes)))

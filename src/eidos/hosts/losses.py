@@ -13,6 +13,12 @@ class LossKind(Enum):
     """The host gets a name or a text in another form, or treats it in its own way."""
     NARROWED = auto()
     """The agent has fewer tools than it declares."""
+    EMPTIED = auto()
+    """The agent declares tools, and gets none of them."""
+    SHADOWED = auto()
+    """The host runs another agent in its place."""
+    BORROWED = auto()
+    """Another host runs the file too, with more rights."""
     WIDENED = auto()
     """The agent may do more than it declares."""
     UNENFORCED = auto()

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.problems import Keys
 
 ANY_SERVER = "mcp:*"
 
@@ -26,9 +27,19 @@ class Limit(NamedTuple):
     ability: str
     detail: str
     binding: bool = True
-    """Whether the host enforces it, so that leaving it behind widens a permission."""
+    """Whether leaving it behind, on the way to another host, widens a permission."""
     callees: tuple[str, ...] | None = None
     """For `delegate`, the only agents that may be called."""
+    is_enforced: bool = True
+    """Whether its own host applies it."""
+
+
+class DeadRestriction(NamedTuple):
+    """A key that looks like a limit, and that its host does not apply."""
+
+    keys: Keys
+    detail: str
+    """What happens instead and what to write, to follow the key's name."""
 
 
 @dataclass(frozen=True)

@@ -14,17 +14,20 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.discovery.loading import read_source
-from eidos.hosts.formats.host import REJECTED, Host, HostWriter, SourceFile
+from eidos.hosts.formats.host import PLUGIN, REJECTED, Host, HostWriter, SourceFile
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.names import KNOWN_AS, known_as
-from eidos.hosts.permissions.declared import declared_rights
+from eidos.hosts.permissions.borrowing import Borrowing, borrowings
+from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting, fitting_for
 from eidos.hosts.rights import Rights, covers
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
 from eidos.rendering.facts import facts
+
+_OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its files.
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Written:
     """What it allows beyond the descriptor, accepted or not, each with the reason."""
     refusal: str | None = None
     """Why it must not be written."""
+    borrowed: tuple[Borrowing, ...] = ()
 
     @property
     def losses(self) -> tuple[str, ...]:
@@ -64,7 +68,13 @@ class _Attempt(NamedTuple):
 
 
 def write(
-    agent: AgentDescriptor, target: str, name: str, path: Path, vocabularies: Vocabularies = None
+    agent: AgentDescriptor,
+    target: str,
+    name: str,
+    path: Path,
+    vocabularies: Vocabularies = None,
+    *,
+    is_new: bool = True,
 ) -> Written:
     """The file for an agent that is to be called `name`, and to lie at `path`."""
     host, writer = target_named(target)
@@ -74,7 +84,9 @@ def write(
         """Write the file. Without a fitting, the host's own keys stay as they are."""
         losses, own = Losses(), thaw(own_keys(agent, target))
         grant = fitting.grant(losses) if fitting else None
-        job = WriteJob(agent, known_as(agent, target), name, path, stated, own, grant, losses)
+        job = WriteJob(
+            agent, known_as(agent, target), name, path, stated, own, grant, losses, is_new
+        )
         source = SourceFile(path, writer.write(job), [])
         file = read_source(source, host)
         faults = [problem.message for problem in (*errors_in(file.problems), *source.rejections)]
@@ -85,17 +97,32 @@ def write(
     losses = job.losses
     losses += _left_behind(job, host, writer)
     if faults or reading is None:
-        refusal = f"{writer.product} would reject the file: {' '.join(faults[:3])}"
-        return Written(text, reading, tuple(losses), refusal=refusal)
+        fault = f"{writer.product} would reject the file: {' '.join(faults[:3])}"
+        return Written(text, reading, tuple(losses), refusal=fault)
     if fitting is None:
         return Written(text, reading, tuple(losses))
-    widenings = fitting.widenings(declared_rights(reading))
+    if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.
+        reading = reading.replace(hosts={target: {PLUGIN: plugin, **reading.hosts.get(target, {})}})
+    widenings = fitting.widenings(granted_rights(reading, target))
+    losses += pitfalls(reading, target)
     losses.add(LossKind.WIDENED, *fitting.soft_losses())
     for reason in dict.fromkeys(widenings.values()):
         tools = [tool for tool in widenings if widenings[tool] == reason]
         losses.add(LossKind.WIDENED, f"It gains {series(tools)}, though {reason}.")
     refused = [tool for tool in widenings if not covers(fitting.accepted, tool)]
-    return Written(text, reading, tuple(losses), widenings, _widening(refused, fitting, host))
+    borrowed = tuple(borrowings(agent, target, text, path))
+    refusal = _widening(refused, fitting, host)
+    return Written(text, reading, tuple(losses), widenings, refusal, borrowed)
+
+
+def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
+    """What a host does with one of its files that the file does not lead one to expect."""
+    host, writer = target_named(target)
+    for keys, detail in host.dead(reading.hosts.get(target, {})):
+        yield Loss(LossKind.UNENFORCED, f"{'.'.join(map(str, keys))} {detail}")
+    if (name := writer.called(reading)) in writer.reserved:
+        detail = f"{writer.product} runs its built-in agent {quoted(name)} in place of this one"
+        yield Loss(LossKind.SHADOWED, f"{detail}, with its own prompt and tools. Rename the agent.")
 
 
 def _with_tools(
@@ -107,7 +134,9 @@ def _with_tools(
     kept = attempt(None)
     old = declared_rights(kept.reading) if kept.reading else Rights()
     if kept.reading and fitting.is_plain and old.names_the_same(fitting.rights):
-        return kept
+        leaks = fitting.widenings(granted_rights(kept.reading, fitting.host))
+        if all(covers(fitting.accepted, tool) for tool in leaks):
+            return kept
     fresh = attempt(fitting)
     if gained := (declared_rights(fresh.reading) if fresh.reading else old).beyond(old):
         detail = f"`tools` overrides hosts.{fitting.host}, which withheld {series(gained)}."
@@ -117,7 +146,7 @@ def _with_tools(
 
 def own_keys(agent: AgentDescriptor, target: str) -> dict[str, Any]:
     """The keys that belong in the host's file."""
-    return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in (KNOWN_AS, REJECTED)}
+    return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in _OURS}
 
 
 def _widening(tools: list[str], fitting: Fitting, host: Host) -> str | None:
@@ -146,7 +175,7 @@ def _left_behind(job: WriteJob, host: Host, writer: HostWriter) -> Iterator[Loss
             continue
         spelling = HOSTS[other].writer if other in HOSTS else None
         # These are said anew, unless they hold rules that even their own host does not apply.
-        carried = {KNOWN_AS, REJECTED, "display_name"}
+        carried = {*_OURS, "display_name"}
         carried.update(spelling.tool_keys if spelling else ("tools",))
         carried -= {"permissions", "memory", "features"}
         if keys := [f"hosts.{other}.{key}" for key in own if key not in carried]:

@@ -3,8 +3,10 @@
 import codecs
 import errno
 import math
+import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
@@ -50,6 +52,15 @@ def decode(raw: bytes) -> tuple[str, list[Problem]]:
     if not text.strip():
         raise refusal(Code.EMPTY_FILE, "The file is empty. Write its content, or delete it.")
     return text, problems
+
+
+def starts_with_bom(path: Path) -> bool:
+    """Whether the file on disk starts with a byte-order mark, which `read_text` drops."""
+    if not os.path.isfile(path):
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return False
 
 
 def refusal(code: Code, detail: str, line: int = 1, column: int = 1) -> AgentValidationError:

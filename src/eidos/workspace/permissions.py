@@ -1,21 +1,24 @@
 """`permissions`: what each agent may do on each host, as its built file would have it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.formats.registry import target_named
+from eidos.hosts.formats import cursor
+from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.hosts.losses import LossKind
 from eidos.hosts.names import file_path, known_as, legal_name
-from eidos.hosts.permissions.declared import declared_rights
+from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.rights import ANY_SERVER, Rights
 from eidos.hosts.writing import confinement, write
+from eidos.phrasing import series
 
 DECLARED = "declared"
+_ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)
 
 Access = Literal["yes", "limited", "no"]
 
@@ -33,6 +36,10 @@ class Permissions:
     """The tools that the descriptor does not allow."""
     refusal: str | None
     """Why no file is built. `tools` then tells what the file would have allowed."""
+    causes: list[str] = field(default_factory=list)
+    """Why a cell differs from what the descriptor, or the host's keys, lead one to expect."""
+    observed: str | None = None
+    """The program and version in which the host was seen to do this. None if only read about."""
 
     def to_dict(self) -> dict[str, object]:
         """The rights as `eidos permissions --json` prints them."""
@@ -43,24 +50,42 @@ def permissions(
     agent: AgentDescriptor, targets: Iterable[str], vocabularies: Vocabularies = None
 ) -> Iterator[Permissions]:
     """The rights that the agent declares, and then those on each host."""
-    declared = declared_rights(agent)
-    yield Permissions(agent.id, DECLARED, *_access(declared, NEUTRAL_TOOLS), [], None)
-    for target in targets:
-        _, writer = target_named(target)
-        name = legal_name(known_as(agent, target), writer)
-        written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
-        withheld = confinement(agent, target)
-        has_rights = written.reading and not withheld and writer.tools
-        rights = declared_rights(written.reading) if written.reading and has_rights else Rights(())
-        tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
-        limits += (loss.text for loss in written.differences if loss.kind is LossKind.UNENFORCED)
-        refusal = withheld or written.refusal
-        yield Permissions(agent.id, target, tools, limits, list(written.widenings), refusal)
+    declared, targets = declared_rights(agent), list(targets)
+    causes = [
+        effect
+        for host, own in agent.hosts.items()
+        if host in HOSTS and host not in targets
+        for effect in HOSTS[host].side_effects(own)
+    ]
+    yield Permissions(agent.id, DECLARED, *_access(declared, NEUTRAL_TOOLS), [], None, causes)
+    yield from (_on_host(agent, target, vocabularies) for target in targets)
+
+
+def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) -> Permissions:
+    host, writer = target_named(target)
+    name = legal_name(known_as(agent, target), writer)
+    written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
+    withheld = confinement(agent, target)
+    reading = written.reading if writer.tools and not withheld else None
+    rights = granted_rights(reading, target) if reading else Rights(())
+    tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
+    limits += (loss.text for loss in written.differences if loss.kind is LossKind.UNENFORCED)
+    causes = list(host.side_effects(reading.hosts.get(target, {}))) if reading else []
+    absent = [tool for tool in NEUTRAL_TOOLS if rights.allows(tool) and not writer.spell(tool)]
+    causes += [f"{writer.product} has no {series(absent, 'or')}."] if absent else []
+    for bundle in writer.tools.bundles if writer.tools else ():
+        if set(bundle) & set(written.widenings) and not set(bundle) <= set(written.widenings):
+            causes.append(f"{writer.product} gives {series(bundle)} only together.")
+    causes += (loss.text for loss in written.differences if loss.kind in _ABOUT_RIGHTS)
+    causes += map(str, (*written.borrowed, *filter(None, [cursor.warning(agent, target)])))
+    refusal = withheld or written.refusal
+    widenings = list(written.widenings)
+    return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, writer.observed)
 
 
 def _access(rights: Rights, offered: Iterable[str]) -> tuple[dict[str, Access], list[str]]:
     absent = set(NEUTRAL_TOOLS).difference(offered)
-    limits = [limit for _, limit in rights.limits_beyond(None)]
+    limits = [limit for _, limit in rights.limits_beyond(None) if limit.is_enforced]
     limited = {limit.ability for limit in limits}
     tools: dict[str, Access] = {}
     for tool in (*NEUTRAL_TOOLS, ANY_SERVER, *(rights.allow or ()), *rights.deny):

@@ -5,7 +5,8 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
-from eidos.hosts.formats import codex, host_rules, plain
+from eidos.hosts.formats import host_rules, plain
+from eidos.hosts.formats.codex import format as codex
 from eidos.hosts.formats.host import JSON, MARKDOWN, TOML, YAML, Fit, Host, SourceFile
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.shape import fit_of_keys

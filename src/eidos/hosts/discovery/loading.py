@@ -16,6 +16,7 @@ from eidos.hosts.formats.host import REJECTED, DescriptorDraft, Host, SourceFile
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.shape import is_shared_text
 from eidos.hosts.formats.registry import host_named
+from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem, Severity, errors_in
 from eidos.syntax.files import read_text
@@ -224,12 +225,20 @@ def _validated(source: SourceFile, host: Host, drafts: list[DescriptorDraft]) ->
             own = (draft.fields.get("hosts") or {}).get(host.name, {})
             draft.fields["hosts"] = {host.name: {REJECTED: True, **own}}
         try:
-            agent = AgentDescriptor.model_validate(draft.fields)
+            agent = _as_it_runs(AgentDescriptor.model_validate(draft.fields), host)
         except AgentValidationError as error:
             problems += map(draft.place, error.problems)
         else:
             agents.append(LoadedAgent(agent, source.path, host.name, draft, source.file))
     return _result(source.path, agents if is_sound else [], problems)
+
+
+def _as_it_runs(agent: AgentDescriptor, host: Host) -> AgentDescriptor:
+    """The agent of a host's file, accepting what that host gives it in spite of the file."""
+    if host.granted is None or not any(host.dead(agent.hosts.get(host.name, {}))):
+        return agent
+    extra = granted_rights(agent, host.name).beyond(declared_rights(agent))
+    return agent.replace(accept_widening={host.name: extra}) if extra else agent
 
 
 def _result(path: Path, agents: list[LoadedAgent], problems: list[Problem]) -> LoadedFile:

@@ -22,6 +22,8 @@ _TOOLS = {"google_search": "web-search", "url_context": "web-fetch"}
 # `${x}` and `\{x}` are literal to ADK, and `{{x}}` is far more often another tool's mark.
 _PLACEHOLDER = r"(?<![$\\{])\{([A-Za-z_][A-Za-z0-9_]*)\}"
 
+_DOUBLED = r"(?<![$\\{])\{\{ *([A-Za-z_][A-Za-z0-9_]*) *\}\}"
+
 
 def _fit(source: SourceFile) -> Fit:
     root = source.documents[0]
@@ -99,6 +101,14 @@ def _check(source: SourceFile, root: Node) -> None:
         source.reject(
             host_rules.MISSING_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
         )
+    instruction = source.file.placed(root.entries.get("instruction"))
+    for match in re.finditer(_DOUBLED, instruction.text):
+        detail = (
+            f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
+            "doubled braces are no escape. Move literal text to `static_instruction`."
+        )
+        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        source.problems.append(instruction.place(*match.span()).locate(problem))
     for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
         path = text_of(agent, "config_path")
         if isinstance(path, str) and not os.path.exists(source.path.parent / path):

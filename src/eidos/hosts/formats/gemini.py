@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from eidos.hosts.formats import claude, host_rules
+from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.claude import format as claude
 from eidos.hosts.formats.header import (
     check_tools,
     header_of,
@@ -28,11 +29,12 @@ from eidos.hosts.formats.host import (
     Policy,
     SourceFile,
     ToolSyntax,
+    table,
 )
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import Limit
-from eidos.phrasing import did_you_mean, quoted
+from eidos.hosts.rights import Limit, covers
+from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code
 from eidos.syntax.tree import Node
 from eidos.syntax.yaml_text import parse_yaml
@@ -52,7 +54,7 @@ TOOLS = {
 _NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
 _NEUTRAL["search_file_content"] = "search"
 _OTHER_TOOLS = (
-    r"\*|discovered_tool_.+|tracker_\w+|invoke_agent|save_memory|activate_skill|ask_user"
+    r"\*|discovered_tool_.+|tracker_\w+|invoke_agent|activate_skill|ask_user"
     r"|e(nter|xit)_plan_mode|get_internal_docs|update_topic|complete_task"
     r"|read_mcp_resource|list_mcp_resources"
 )
@@ -103,7 +105,21 @@ def _fit(source: SourceFile) -> Fit:
 
 def _policy(own: Own) -> Policy:
     allow = neutral_tools(own, "tools", to_neutral)
-    return None if allow is None or "gemini:*" in allow else {"allow": allow}
+    if allow is None or "gemini:*" in allow:
+        return None
+    deny: list[str] = []
+    servers = table(own, "mcp_servers")
+    for name in servers:  # An agent gets the tools of its own servers, whatever `tools` lists.
+        server = table(servers, name)
+        chosen = [f"mcp:{name}/{tool}" for tool in names_in(server, "include_tools")]
+        allow += chosen if "include_tools" in server else [f"mcp:{name}"]
+        deny += (f"mcp:{name}/{tool}" for tool in names_in(server, "exclude_tools"))
+    return {"allow": list(dict.fromkeys(allow)), "deny": deny or None}
+
+
+def _side_effects(own: Own) -> Iterator[str]:
+    if servers := list(table(own, "mcp_servers")):
+        yield f"`mcp_servers` adds the tools of {series(servers)}, whatever `tools` lists."
 
 
 def _failing_marks(body: str) -> Iterator[tuple[tuple[int, int], str]]:
@@ -209,6 +225,12 @@ def _write(job: WriteJob) -> str:
     own, name = job.own, job.agent.name
     if job.grant:
         job.set("tools", job.grant.spelt(names_in(own, "tools"), to_neutral))
+        denied = job.agent.tools.deny if job.agent.tools else ()
+        for server in [name for name in table(own, "mcp_servers") if covers(denied, f"mcp:{name}")]:
+            del own["mcp_servers"][server]
+            detail = f"mcp_servers.{server} is left out: it would bring the tools that are denied."
+            job.losses.add(LossKind.LEFT_OUT, detail)
+        job.set("mcp_servers", own.get("mcp_servers") or None)
     header: dict[str, object] = {"name": job.name}
     if name != job.known_as or "display_name" in own:
         header["display_name"] = own["display_name"] = name
@@ -233,6 +255,7 @@ HOST = Host(
     folders=(".gemini/agents",),
     policy=_policy,
     limits=_limits,
+    side_effects=_side_effects,
     confined=_confined,
     writer=HostWriter(
         PRODUCT,
@@ -241,5 +264,7 @@ HOST = Host(
         tools=ToolSyntax(keys=("tools",), spell=_spell),
         illegal=r"[^a-z0-9_-]+|^_+",
         shows_name=True,
+        reserved=("generalist", "codebase_investigator", "cli_help"),
+        observed="Gemini CLI 0.72.0",
     ),
 )

@@ -136,7 +136,8 @@ def without_usual_tools(draft: DescriptorDraft, host: Host) -> DescriptorDraft:
     """The draft without the host's spelling of its tools, if a build would spell them so anyway."""
     own, writer = (draft.fields["hosts"] or {}).get(host.name, {}), host.writer
     allow = (draft.fields["tools"] or {}).get("allow")
-    if writer and allow is not None and own.keys() & writer.tool_keys == {"tools"}:
+    is_alone = writer and own.keys() & writer.tool_keys == {"tools"}
+    if writer and allow is not None and is_alone and not any(host.side_effects(own)):
         spelt = [writer.spell(tool) for tool in allow]
         if all(spelt) and set(names_in(own, "tools")) == {
             name for names in spelt for name in names

@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.formats.job import WriteJob
-from eidos.hosts.rights import Limit
+from eidos.hosts.rights import DeadRestriction, Limit, Rights
 from eidos.problems import Code, Keys, Problem
 from eidos.rules import Rule
 from eidos.syntax.data_file import parse_data
@@ -29,6 +30,9 @@ Policy = dict[str, list[str] | None] | None
 
 REJECTED = "rejected"
 """The key under `hosts.HOST` that marks an agent whose file that host does not load."""
+
+PLUGIN = "plugin"
+"""The key under `hosts.HOST` for the name of the plugin that the agent belongs to."""
 
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
@@ -159,7 +163,13 @@ class HostWriter(NamedTuple):
     shows_name: bool = False
     """Whether a file has a name for people, beside the one that identifies it."""
     built_in: tuple[str, ...] = ()
-    """The names of the host's own agents."""
+    """The host's own agents that a file of the same name replaces."""
+    reserved: tuple[str, ...] = ()
+    """The host's own agents that run in place of a file of the same name."""
+    called: Callable[[AgentDescriptor], str] = lambda reading: reading.id
+    """The name by which the host calls the agent that a file gives."""
+    observed: str | None = None
+    """The program and version in which the tables were seen to hold. None if only read about."""
 
     def spell(self, tool: str) -> tuple[str, ...]:
         """A neutral tool in the host's names. Nothing, if a file cannot grant it."""
@@ -184,13 +194,26 @@ class Host:
     file_names: tuple[str, ...] = ()
     """Patterns of names that only this format's files have."""
     policy: Callable[[Own], Policy] = lambda own: None
-    """The tools that these keys leave an agent."""
+    """The tools that these keys are meant to leave an agent."""
+    granted: Callable[[Own], Policy] | None = None
+    """The tools that the host really gives, where that can be more than `policy`."""
+    dead: Callable[[Own], Iterable[DeadRestriction]] = lambda own: ()
+    side_effects: Callable[[Own], Iterable[str]] = lambda own: ()
+    """What these keys give that their names do not suggest."""
+    borrows: tuple[str, ...] = ()
+    """The other hosts whose agents this one runs too, reading their files as its own."""
     limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
     confined: Callable[[Own], str | None] = lambda own: None
     """Why the agent must not be built for any other host, if it must not."""
     callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
     """The other agents that these keys name, each with its place among them."""
     writer: HostWriter | None = None
+
+
+def rights_of(policy: Policy) -> Rights:
+    """A policy as rights."""
+    allow = (policy or {}).get("allow")
+    return Rights(None if allow is None else tuple(allow), tuple((policy or {}).get("deny") or ()))
 
 
 def table(own: Own, key: str) -> Own:

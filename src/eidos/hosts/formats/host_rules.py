@@ -65,6 +65,13 @@ TEMPLATE_VARIABLE = _host_rule(
     bad={_GEMINI: _scout(body="Search below ${HOME}.")},
     good={_GEMINI: _scout(body="Search below $HOME.")},
 )
+BYTE_ORDER_MARK = _host_rule(
+    id="byte-order-mark",
+    explanation="The file starts with a byte-order mark.\n\n"
+    "Claude Code looks for `---` at the very start, and can miss the agent. Editors hide the mark.",
+    bad={_CLAUDE: "\ufeff" + _scout()},
+    good={_CLAUDE: _scout()},
+)
 UNREAD_KEYS = _host_rule(
     id="unread-keys",
     explanation="Keys that look like an agent's stand where nothing reads them.\n\n"

@@ -29,6 +29,8 @@ class WriteJob:
     grant: Grant | None
     """The tools to spell, or None where the host's own keys already say them."""
     losses: Losses
+    is_new: bool = True
+    """Whether there is no file yet. One that exists keeps what some of the host's programs take."""
 
     @cached_property
     def body(self) -> str:

@@ -38,6 +38,11 @@ class Fitting:
         """Whether no other host's limit bears on this one."""
         return not self.unkept and self._callees is None
 
+    @property
+    def allows_everything(self) -> bool:
+        """Whether no file could allow more."""
+        return self.rights.allow is None and not self.rights.deny and not self.unkept
+
     def grant(self, losses: Losses) -> Grant:
         """The most that can be granted. What had to be given up is added to `losses`."""
         product, allow = self._product, self.rights.allow
@@ -47,7 +52,10 @@ class Fitting:
             allow = tuple(name for name in named if self.spell(name))
             is_open = not self.syntax.has_allow_list
             lost = [n for n in named if n not in allow and not (is_open and n.startswith("mcp:"))]
-            if lost:
+            if lost and not allow and not is_open:
+                detail = f"It gets no tools at all, since {product} cannot be given {series(lost)}."
+                losses.add(LossKind.EMPTIED, f"{detail} Add neutral names to `tools`.")
+            elif lost:
                 losses.add(LossKind.NARROWED, f"{product} cannot be given {series(lost)}.")
             shared = {
                 n for bundle in self.syntax.bundles if set(bundle) & set(allow) for n in bundle

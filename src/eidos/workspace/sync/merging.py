@@ -42,7 +42,11 @@ def _join(group: Group, loaded: LoadedAgent) -> bool:
         return False
     members = [*group.members, loaded]
     for name in dict.fromkeys((group.agent.name, loaded.agent.name)):
-        merged = group.agent.replace(name=name, hosts={**group.agent.hosts, **loaded.agent.hosts})
+        merged = group.agent.replace(
+            name=name,
+            hosts={**group.agent.hosts, **loaded.agent.hosts},
+            accept_widening={**group.agent.accept_widening, **loaded.agent.accept_widening},
+        )
         if all(
             is_original(merged, member.host, member.agent) and not confinement(merged, member.host)
             for member in members

@@ -18,9 +18,11 @@ from eidos.hosts.formats.host import (
     Own,
     SourceFile,
     ToolSyntax,
+    rights_of,
 )
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.formats.opencode import rules as permission_rules
+from eidos.hosts.formats.opencode.dead_rules import dead_restrictions
 from eidos.hosts.losses import LossKind
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
@@ -144,6 +146,15 @@ def _fault(key: str, value: Any) -> str | None:
     return None
 
 
+def _side_effects(own: Own) -> Iterator[str]:
+    rights = rights_of(permission_rules.policy(permission_rules.live_rules(own)))
+    shuts_a_server = rights.allow is not None or any(
+        n.startswith("mcp:") and "/" not in n for n in rights.deny
+    )
+    if shuts_a_server and rights.allows("read") and not permission_rules.resource_rules(own):
+        yield '`read` also reads the resources of every MCP server, unless it has "mcp:*": deny.'
+
+
 def _confined(own: Own) -> str | None:
     return "it is switched off" if own.get("disable") or own.get("disabled") else None
 
@@ -157,7 +168,7 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
 def _write(job: WriteJob) -> str:
     own = job.own
     if job.grant:
-        permission = permission_rules.permission(job.grant, permission_rules.rules_of(own))
+        permission = permission_rules.permission(job.grant, own)
         own.pop("tools", None)
         if isinstance(own.get("permissions"), list):
             del own["permissions"]
@@ -170,7 +181,7 @@ def _write(job: WriteJob) -> str:
                     f"{key} is left out: it would make version 2 ignore the rules.",
                 )
         job.set("permission", permission or None)
-        if "allow" in permission.values():
+        if permission.get("*") == "deny" and set(map(str, permission.values())) != {"deny"}:
             job.losses.add(
                 LossKind.WIDENED,
                 f"An agent's `allow` overrides your own rules in {PRODUCT}, such as the prompt "
@@ -196,6 +207,9 @@ HOST = Host(
     _read,
     folders=(".opencode/agents", ".opencode/agent"),
     policy=lambda own: permission_rules.policy(permission_rules.rules_of(own)),
+    granted=lambda own: permission_rules.policy(permission_rules.live_rules(own)),
+    dead=dead_restrictions,
+    side_effects=_side_effects,
     limits=permission_rules.limits,
     confined=_confined,
     callees=_callees,
@@ -213,5 +227,6 @@ HOST = Host(
         illegal=r"(?:^|(?<=/))[./]+|\\",
         has_subfolders=True,
         built_in=_BUILT_IN,
+        observed="OpenCode 1.19.5",
     ),
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.codex.keys import CHOICES, TYPES, faults
 from eidos.hosts.formats.header import stem, text_of
 from eidos.hosts.formats.host import (
     TOML,
@@ -21,7 +22,7 @@ from eidos.hosts.formats.host import (
 )
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import Limit
+from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys
 from eidos.syntax.files import read_text
@@ -31,10 +32,9 @@ PRODUCT = "Codex"
 
 _PROMPT = "developer_instructions"
 _FIELDS = ("name", "description", _PROMPT)
-# Any key of config.toml is allowed, so only what is clearly a slip can be called unknown.
-_KEYS = (*_FIELDS, "nickname_candidates", "model", "model_reasoning_effort", "sandbox_mode")
-_MISTAKEN = {"prompt": _PROMPT, "system_prompt": _PROMPT, "color": None, "disallowedTools": None}
-_SANDBOXES = ("read-only", "workspace-write", "danger-full-access")
+_MISTAKEN = {"prompt": _PROMPT, "system_prompt": _PROMPT}
+_SANDBOXES = CHOICES["sandbox_mode"].split()
+_DEAD = {"sandbox_mode": "read-only", "web_search": "disabled", "default_permissions": ":read-only"}
 _FILES, _SHELL = ("edit", "write"), ("read", "search", "shell")
 
 
@@ -92,16 +92,18 @@ def _declared(source: SourceFile) -> dict[str, object]:
 
 def _check(source: SourceFile, root: Node) -> None:
     for key, node in root.entries.items():
-        meant = _MISTAKEN.get(key) or closest(key, (_PROMPT, "description", "sandbox_mode"))
-        is_tool_list = key == "tools" and not isinstance(node.value, dict)
-        is_slip = meant and meant not in root.entries and key != "instructions"
-        if key not in _KEYS and (key in _MISTAKEN or is_tool_list or is_slip):
+        if key not in TYPES:
+            meant = _MISTAKEN.get(key) or closest(key, TYPES)
             fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it."
             detail = f"is not a key that {PRODUCT} reads, so it skips this agent. {fix}"
             source.reject(Code.UNKNOWN_KEY, detail, root, key)
-    if (mode := text_of(root, "sandbox_mode")) not in (None, *_SANDBOXES):
-        detail = f"is {quoted(mode)}; {PRODUCT} knows {', '.join(_SANDBOXES)}. Use one."
-        source.reject(host_rules.BAD_VALUE, detail, root, "sandbox_mode")
+        elif key == "tools" and not isinstance(node.value, dict):
+            detail = f"is a list, which {PRODUCT} does not read, so it skips this agent. Remove it."
+            source.reject(Code.UNKNOWN_KEY, detail, root, key)
+        else:
+            for keys, fault in faults(key, node.data):
+                detail = f"{fault}, or {PRODUCT} skips this agent."
+                source.reject(host_rules.BAD_VALUE, detail, root, *keys)
 
 
 def _policy(own: Own) -> Policy:
@@ -115,11 +117,39 @@ def _policy(own: Own) -> Policy:
     return {"deny": deny} if deny else None
 
 
+def _granted(own: Own) -> Policy:
+    return {"deny": list(_SHELL)} if table(own, "features").get("shell_tool") is False else None
+
+
 def _limits(own: Own) -> Iterator[Limit]:
     if (mode := own.get("sandbox_mode")) not in (None, "danger-full-access"):
-        yield Limit("shell", f"sandbox_mode is {quoted(mode)}")
+        yield Limit("shell", f"sandbox_mode is {quoted(mode)}", is_enforced=False)
         if mode == "read-only" or not table(own, "sandbox_workspace_write").get("network_access"):
-            yield Limit("web-fetch", "the sandbox has no network")
+            yield Limit("web-fetch", "the sandbox has no network", is_enforced=False)
+    for name in _limited_servers(own):
+        yield Limit(f"mcp:{name}", f"mcp_servers.{name} limits it", is_enforced=False)
+
+
+def _limited_servers(own: Own) -> list[str]:
+    servers = table(own, "mcp_servers")
+    return [
+        name
+        for name in servers
+        if table(servers, name).get("enabled") is False
+        or table(servers, name).keys() & {"enabled_tools", "disabled_tools"}
+    ]
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    places: list[Keys] = [("mcp_servers", name) for name in _limited_servers(own)]
+    places += [(key,) for key, value in _DEAD.items() if own.get(key) == value]
+    places += [("tools", key) for key, switch in table(own, "tools").items() if switch is False]
+    detail = (
+        f"is unenforced: {PRODUCT} runs an agent with its parent's rights. Set it for the whole "
+        "session, in config.toml. An agent's file can only take the shell away, with "
+        "`features.shell_tool = false`."
+    )
+    return (DeadRestriction(keys, detail) for keys in places)
 
 
 def _spell(name: str) -> tuple[str, ...]:
@@ -142,12 +172,9 @@ def _write(job: WriteJob) -> str:
             own["sandbox_mode"] = "workspace-write"
         if grant.allows("web-search") and own.get("web_search") == "disabled":
             del own["web_search"]
-    if own.get("sandbox_mode") == "read-only":
-        job.losses.add(
-            LossKind.UNENFORCED,
-            f"sandbox_mode is read-only, but unenforced: {PRODUCT} is reported to run an agent "
-            "with its parent's rights.",
-        )
+    if set(table(own, "mcp_servers")) - set(_limited_servers(own)):
+        detail = f"{PRODUCT} ignores mcp_servers here: an agent gets its parent's servers."
+        job.losses.add(LossKind.CHANGED, detail)
     head = {"name": job.name, "description": job.description()}
     plain = {key: value for key, value in own.items() if key not in _FIELDS}
     body = job.body or f"You are {job.agent.name}."
@@ -172,6 +199,8 @@ HOST = Host(
     _read,
     folders=(".codex/agents",),
     policy=_policy,
+    granted=_granted,
+    dead=_dead,
     limits=_limits,
     writer=HostWriter(
         PRODUCT,
@@ -184,5 +213,6 @@ HOST = Host(
             has_allow_list=False,
         ),
         built_in=("default", "explorer", "worker"),
+        observed="Codex 0.177.3",
     ),
 )

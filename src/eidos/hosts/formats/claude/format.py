@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.claude.plugins import plugin_of
 from eidos.hosts.formats.header import (
     check_keys,
     check_tools,
@@ -21,6 +23,7 @@ from eidos.hosts.formats.header import (
 )
 from eidos.hosts.formats.host import (
     MARKDOWN,
+    PLUGIN,
     DescriptorDraft,
     Fit,
     Host,
@@ -32,9 +35,10 @@ from eidos.hosts.formats.host import (
 )
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import Limit
-from eidos.phrasing import did_you_mean, quoted
+from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code, Keys
+from eidos.syntax.files import starts_with_bom
 
 PRODUCT = "Claude Code"
 
@@ -70,6 +74,11 @@ _CHOICES = {
     "color": "red blue green yellow purple orange pink cyan",
     "isolation": "worktree",
 }
+_NOT_IN_PLUGINS = {
+    "permissionMode": "Limit it with `tools`",
+    "hooks": "Put them in the plugin's hooks/hooks.json",
+    "mcpServers": "Put them in the plugin's .mcp.json",
+}
 _MODEL = re.compile(r"sonnet|opus|haiku|fable|inherit|claude-.*")
 
 
@@ -95,6 +104,7 @@ def _fit(source: SourceFile) -> Fit:
         not keys.isdisjoint(_OWN_KEYS)
         or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
         or _MODEL.fullmatch(str(text_of(header, "model")))
+        or plugin_of(source.path)
     )
     return Fit.SURE if is_claudes else Fit.LIKELY
 
@@ -119,6 +129,9 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     check_tools(source, "disallowedTools")
     _check(source, str(name))
     draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
+    if plugin := plugin_of(source.path):
+        own = (draft.fields["hosts"] or {}).get("claude", {})
+        draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
     yield without_usual_tools(draft, HOST)
 
 
@@ -126,6 +139,10 @@ def _check(source: SourceFile, name: str) -> None:
     header = header_of(source)
     require(source, PRODUCT, "name", "description")
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    if source.page.header and starts_with_bom(source.path):
+        detail = f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}."
+        problem = host_rules.BYTE_ORDER_MARK.problem(f"{detail} Save it as UTF-8 without one.")
+        source.problems.append(replace(problem, line=1, column=1))
     if ":" in name or name.startswith("-"):
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
         source.reject(host_rules.BAD_NAME, detail, header, "name")
@@ -144,12 +161,41 @@ def _check(source: SourceFile, name: str) -> None:
 def _limits(own: Own) -> Iterator[Limit]:
     names = names_in(own, "tools")
     if own.get("permissionMode") == "plan":
-        yield from (Limit(tool, "permissionMode is 'plan'") for tool in ("edit", "write", "shell"))
-    for name in names:
-        if "(" in name and name.partition("(")[0] not in names:
-            yield Limit(to_neutral(name)[0], f"it is written {quoted(name)}", binding=False)
+        for tool in ("edit", "write", "shell"):
+            yield Limit(tool, "permissionMode is 'plan'", is_enforced=PLUGIN not in own)
+    for name in _with_patterns(names):
+        detail = f"it is written {quoted(name)}"
+        yield Limit(to_neutral(name)[0], detail, binding=False, is_enforced=False)
     lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
     yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+
+
+def _with_patterns(names: list[str]) -> list[str]:
+    return [name for name in names if "(" in name and name.partition("(")[0] not in names]
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    patterned: dict[str, str] = {}
+    for name in _with_patterns(names_in(own, "tools")):
+        patterned.setdefault(name.partition("(")[0], name)
+    for tool, name in patterned.items():
+        if tool not in TOOLS["delegate"]:  # That list binds under `claude --agent`.
+            detail = (
+                f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it with "
+                "`permissions.deny` in the settings or a PreToolUse hook."
+            )
+            yield DeadRestriction(("tools",), detail)
+    for key in _NOT_IN_PLUGINS if PLUGIN in own else ():
+        if own.get(key):
+            detail = f"is ignored in a plugin's agent. {_NOT_IN_PLUGINS[key]}, or move the agent"
+            yield DeadRestriction((key,), f"{detail} to .claude/agents/.")
+
+
+def _side_effects(own: Own) -> Iterator[str]:
+    listed = neutral_tools(own, "tools", to_neutral)
+    added = [tool for tool in _MEMORY_TOOLS if listed is not None and tool not in listed]
+    if own.get("memory") and added:
+        yield f"`memory` adds {series(added)}."
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
@@ -201,6 +247,8 @@ HOST = Host(
     folders=(".claude/agents",),
     policy=_policy,
     limits=_limits,
+    dead=_dead,
+    side_effects=_side_effects,
     callees=_callees,
     writer=HostWriter(
         PRODUCT,

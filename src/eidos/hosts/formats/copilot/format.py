@@ -1,9 +1,18 @@
 """GitHub Copilot's custom agents: `.github/agents/ID.agent.md`, and the older chat modes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.copilot.tools import (
+    NAMES_ONLY,
+    TOOL_SETS,
+    TOOLS,
+    fallback,
+    spell,
+    to_neutral,
+    uses,
+)
 from eidos.hosts.formats.header import (
     check_keys,
     check_tools,
@@ -27,51 +36,27 @@ from eidos.hosts.formats.host import (
     Policy,
     SourceFile,
     ToolSyntax,
+    rights_of,
 )
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import Limit
-from eidos.phrasing import quoted
+from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.phrasing import quoted, series
 from eidos.problems import Keys
 
 PRODUCT = "Copilot"
 MAX_BODY = 30_000
 
-TOOLS = {
-    "read": ("read",),
-    "search": ("search",),
-    "edit": ("edit", "write"),
-    "execute": ("shell",),
-    "web": ("web-fetch", "web-search"),
-    "agent": ("delegate",),
-    "todo": ("todo",),
-}
-_ALIASES = {
-    **dict.fromkeys(("shell", "bash", "powershell"), "execute"),
-    **dict.fromkeys(("multiedit", "write", "notebookedit"), "edit"),
-    **dict.fromkeys(("grep", "glob"), "search"),
-    **dict.fromkeys(("websearch", "webfetch"), "web"),
-    **dict.fromkeys(("custom-agent", "task"), "agent"),
-    "notebookread": "read",
-    "todowrite": "todo",
-}
-# `execute/testFailure` is one of the editor's own tools, not a tool of a server named `execute`.
-_TOOL_SETS = {*TOOLS, "vscode", "browser", "runcommands", "runtasks", "runnotebooks", "new"}
-# The editor's own tools that use an ability, and must go when that is denied.
-_USES = {
-    "shell": r"execute/.*|run(Commands|Tasks|InTerminal|Tests|Notebooks)(/.*)?|terminalCommand",
-    "edit": r"edit/.*|editFiles",
-    "write": r"edit/.*|editFiles|createFile|new",
-    "read": r"read/.*|readFile",
-    "search": r"search/.*|codebase",
-    "web-fetch": r"web/.*|fetch",
-    "delegate": r"agent/.*|runSubagent",
-}
 _PLACEHOLDER = (
     r"\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}"
     r"|#(?:tool|file):[\w./-]*\w"
 )
-_BUILT_IN = ("*", "agent", "ask", "edit", "plan", "explore")
+_RESERVED = (
+    *("explore", "task", "general-purpose", "rubber-duck"),
+    *("code-review", "research", "security-review"),
+)
+_BUILT_IN = ("*", "agent", "ask", "edit", "plan", *_RESERVED)
+_MODEL_LIST = "is a list, for which some versions of Copilot CLI refuse the agent."
 
 _OWN_KEYS = (
     *("target", "user-invocable", "disable-model-invocation", "infer", "mcp-servers", "agents"),
@@ -82,21 +67,11 @@ _KEYS = (*_OWN_KEYS, "name", "description", "tools", "model", "metadata", "hooks
 _MISTAKEN = {"allowedTools": "tools", "disallowedTools": "tools"}
 
 
-def to_neutral(name: str) -> tuple[str, ...]:
-    """One of Copilot's tool names in ours."""
-    if neutral := TOOLS.get(_ALIASES.get(name.lower(), name.lower())):
-        return neutral
-    server, _, tool = name.rpartition("/")
-    if server and tool and "/" not in server and server.lower() not in _TOOL_SETS:
-        return (f"mcp:{server}" if tool == "*" else f"mcp:{name}",)
-    return (f"copilot:{name}",)
-
-
 def _fit(source: SourceFile) -> Fit:
     header = header_of(source)
     keys = header.entries.keys()
     tools = tool_names(header, "tools") or ()
-    has_own_tools = any(name in TOOLS or name.partition("/")[0] in _TOOL_SETS for name in tools)
+    has_own_tools = any(name in TOOLS or name.partition("/")[0] in TOOL_SETS for name in tools)
     if "description" in keys and not is_document(header):
         if has_own_tools or not (keys - {"argument-hint"}).isdisjoint(_OWN_KEYS):
             return Fit.SURE
@@ -110,9 +85,34 @@ def _fit(source: SourceFile) -> Fit:
 
 
 def _policy(own: Own) -> Policy:
-    allow = neutral_tools(own, "tools", to_neutral)
-    tools: Policy = None if allow is None or "copilot:*" in allow else {"allow": allow}
+    tools = _listed(own, to_neutral)
     return {**(tools or {}), "deny": ["delegate"]} if own.get("agents") in ([], ()) else tools
+
+
+def _granted(own: Own) -> Policy:
+    return _listed(own, lambda name: (*to_neutral(name), *fallback(name)))
+
+
+def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Policy:
+    allow = neutral_tools(own, "tools", translate)
+    return None if allow is None or "copilot:*" in allow else {"allow": allow}
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    listed = rights_of(_listed(own, to_neutral))
+    if "agents" in own and "*" not in names_in(own, "agents") and listed.allows("delegate"):
+        fix = "remove `agent` from `tools`" if "tools" in own else "list `tools` without `agent`"
+        detail = (
+            f"limits only the editor: in Copilot CLI it can call any agent. To stop that, {fix}."
+        )
+        yield DeadRestriction(("agents",), detail)
+    for name in names_in(own, "tools"):
+        if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
+            detail = (
+                f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "
+                f"absent or lacks that tool. Write {name.replace('/', '-')}."
+            )
+            yield DeadRestriction(("tools",), detail)
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -136,6 +136,9 @@ def _check(source: SourceFile) -> None:
     if (target := text_of(header, "target")) not in (None, "vscode", "github-copilot"):
         detail = f"is {quoted(target)}; it must be 'vscode' or 'github-copilot'."
         source.warn(host_rules.BAD_VALUE, detail, header, "target")
+    if _has_model_list(header.text):
+        detail = f"{_MODEL_LIST} Name one, or add `target: vscode`."
+        source.warn(host_rules.BAD_VALUE, detail, header, "model")
     if len(page.body) > MAX_BODY:
         detail = (
             f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
@@ -145,9 +148,17 @@ def _check(source: SourceFile) -> None:
         source.problems.append(first_excess.locate(host_rules.LONG_BODY.problem(detail)))
 
 
+def _has_model_list(own: Own) -> bool:
+    return isinstance(own.get("model"), list) and own.get("target") != "vscode"
+
+
 def _limits(own: Own) -> Iterator[Limit]:
     if (agents := names_in(own, "agents")) and "*" not in agents:
-        yield Limit("delegate", f"agents lists only {', '.join(agents)}", callees=tuple(agents))
+        detail = f"agents lists only {', '.join(agents)}"
+        yield Limit("delegate", detail, callees=tuple(agents), is_enforced=False)
+    searches = [name for name in names_in(own, "tools") if "search" in to_neutral(name)]
+    if searches and all(name.rpartition("/")[2].lower() in NAMES_ONLY for name in searches):
+        yield Limit("search", f"only {', '.join(searches)} is listed", binding=False)
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
@@ -161,20 +172,18 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
             yield keys, name
 
 
-def _spell(name: str) -> tuple[str, ...]:
-    if not name.startswith("mcp:"):
-        return tuple(own for own, neutral in TOOLS.items() if name in neutral)
-    server, _, tool = name.removeprefix("mcp:").partition("/")
-    spelt = f"{server}/{tool or '*'}"
-    return (spelt,) if "*" not in server and to_neutral(spelt) == (name,) else ()
-
-
 def _write(job: WriteJob) -> str:
     own, grant, agent = job.own, job.grant, job.agent
     if grant:
-        names = grant.spelt(names_in(own, "tools"), to_neutral)
-        for ability in _USES.keys() & set(agent.tools.deny if agent.tools else ()):
-            names = names and [name for name in names if not re.fullmatch(_USES[ability], name)]
+        denied = agent.tools.deny if agent.tools else ()
+        # An old spelling gives way to one that is safe, and then the grant's own is added.
+        old = [
+            name
+            for name in names_in(own, "tools")
+            if all(map(grant.allows, fallback(name))) and not any(uses(name, t) for t in denied)
+        ]
+        names = grant.spelt(old, to_neutral)
+        names = names and [name for name in names if not any(uses(name, t) for t in denied)]
         if left := [
             n for n in grant.allow or () if n.startswith("copilot:") and n[8:] not in (names or ())
         ]:
@@ -184,7 +193,12 @@ def _write(job: WriteJob) -> str:
         job.set("tools", names)
         if own.get("agents") == [] and grant.allows("delegate"):
             del own["agents"]
-    if agent.description is None:
+    if job.is_new and _has_model_list(own):
+        own["model"] = next(iter(own["model"]), None)
+        job.losses.add(LossKind.CHANGED, f"model {_MODEL_LIST} Only the first is written.")
+    # Without a description, Copilot CLI runs Claude Code's file of that name, or none.
+    description = job.description() if job.is_new else agent.description
+    if description is None:
         job.losses.add(
             LossKind.CHANGED, f"It has no description, which {PRODUCT} needs outside the editor."
         )
@@ -202,7 +216,7 @@ def _write(job: WriteJob) -> str:
         ),
     )
     name = None if agent.name == job.name else agent.name
-    return job.page({"name": name, "description": agent.description})
+    return job.page({"name": name, "description": description})
 
 
 HOST = Host(
@@ -213,6 +227,9 @@ HOST = Host(
     folders=(".github/agents", ".github/chatmodes", ".copilot/agents", ".github-private/agents"),
     file_names=("*.agent.md", "*.chatmode.md"),
     policy=_policy,
+    granted=_granted,
+    dead=_dead,
+    borrows=("claude",),
     limits=_limits,
     callees=_callees,
     writer=HostWriter(
@@ -220,10 +237,13 @@ HOST = Host(
         ".github/agents/{}.agent.md",
         _write,
         tools=ToolSyntax(
-            keys=("tools", "agents"), spell=_spell, bundles=(TOOLS["edit"], TOOLS["web"])
+            keys=("tools", "agents"), spell=spell, bundles=(TOOLS["edit"], TOOLS["web"])
         ),
         illegal=r"[^A-Za-z0-9._-]+",
         is_named_by_file=True,
         shows_name=True,
+        reserved=_RESERVED,
+        called=lambda reading: reading.name,
+        observed="Copilot CLI 1.0.102",
     ),
 )

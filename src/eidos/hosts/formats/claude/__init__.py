@@ -1,0 +1,1 @@
+"""Claude Code: its sub-agents' files, and the plugins that hold them."""

@@ -1,0 +1,1 @@
+"""Codex: its agents' files, and the keys that they may hold."""

@@ -1,0 +1,1 @@
+"""GitHub Copilot: its agents' files, and its tool names."""

@@ -1,0 +1,42 @@
+"""Hosts read each other's folders. What does one make of a file that was written for another?"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.discovery.loading import read_source
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.host import SourceFile
+from eidos.hosts.permissions.declared import granted_rights
+from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.rights import covers
+from eidos.phrasing import series
+
+
+class Borrowing(NamedTuple):
+    """Another host that runs a file, and the tools that it adds without having been accepted."""
+
+    host: str
+    product: str
+    gains: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.product} runs this file too, and gives it {series(self.gains)}, unless the "
+            f"agent has a file for {self.host}."
+        )
+
+
+def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
+    """The hosts that would run the agent's file for `target` with more than it declares."""
+    for host in CODING_HOSTS.values():
+        fitting = fitting_for(agent, host) if target in host.borrows else None
+        if fitting is None or host.writer is None or fitting.allows_everything:
+            continue
+        for loaded in read_source(SourceFile(path, text, []), host).agents:
+            gained = fitting.widenings(granted_rights(loaded.agent, host.name))
+            # Where a host's own spelling means nothing to the other, it gives nothing.
+            real = [tool for tool in gained if not tool.startswith(f"{host.name}:")]
+            if gains := tuple(tool for tool in real if not covers(fitting.accepted, tool)):
+                yield Borrowing(host.name, host.writer.product, gains)
