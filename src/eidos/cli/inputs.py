@@ -14,13 +14,13 @@ from eidos.cli.progress import working
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, typed_context
 from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
-from eidos.errors import EidosError
+from eidos.errors import AgentValidationError, EidosError
 from eidos.hosts.discovery.loading import read_files
 from eidos.hosts.formats.registry import HOSTS, host_named
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
 from eidos.workspace.lint.agent_warnings import agent_warnings
-from eidos.workspace.settings import Settings, find_settings
+from eidos.workspace.settings import Settings, find_settings, outside_paths
 
 Paths = Annotated[
     Path, Parameter(help="Agent files, or folders to scan. Default: `sources`, or agents.")
@@ -35,8 +35,23 @@ FormatName = Literal["markdown", "prose", "a2a-card"]
 Words = Parameter(allow_leading_hyphen=True)
 
 
-def or_sources(paths: Sequence[Path], settings: Settings | None = None) -> list[Path]:
-    """The paths that were named, or else the repository's descriptors."""
+def vet_settings(*keys: str, confine: bool = False) -> None:
+    """Warn of the paths under these keys of the settings that leave the project, or refuse them."""
+    problems = outside_paths(keys=keys, confine=confine)
+    if errors_in(problems):
+        raise AgentValidationError(problems)
+    print_problems(problems, sys.stderr)
+
+
+def or_sources(
+    paths: Sequence[Path], settings: Settings | None = None, *, confine: bool = False
+) -> list[Path]:
+    """The paths that were named, or else the repository's descriptors.
+
+    A caller that brings the settings has vetted them.
+    """
+    if not paths and settings is None:
+        vet_settings("sources", confine=confine)
     sources = paths or (settings or find_settings() or Settings()).sources
     if not (sources or os.path.isdir("agents")):
         raise UsageError("No path is named. Pass a file or folder, or set `sources` in eidos.toml.")
@@ -64,6 +79,10 @@ class ReadingFlags:
         list[Path],
         Parameter(help="A vocabulary file to add. May be repeated. Default: the settings'."),
     ] = field(default_factory=list)
+    confine: Annotated[
+        bool,
+        Parameter(help="Refuse any path that leads out of the project. Also EIDOS_CONFINE=1."),
+    ] = False
 
     def __post_init__(self) -> None:
         try:
@@ -76,6 +95,8 @@ class ReadingFlags:
     def vocabularies(self) -> VocabularyRegistry | None:
         """The registry, or None for the built-in one, which is then loaded only if needed."""
         files = self.vocabulary or (find_settings() or Settings()).vocabularies
+        if files and not self.vocabulary:
+            vet_settings("vocabularies", confine=self.confine)
         return load_vocabularies(*files) if files else None
 
     def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:
@@ -83,8 +104,9 @@ class ReadingFlags:
         agents, status = [], 0
         ids: list[str] = []
         registry = self.vocabularies
+        sources = or_sources(paths, confine=self.confine)
         with working("Reading the agents"):
-            files = list(read_files(or_sources(paths), host=self.host))
+            files = list(read_files(sources, host=self.host, confine=self.confine))
         for file in files:
             ids += (loaded.agent.id for loaded in file.agents)
             chosen = [loaded for loaded in file.agents if only in (None, loaded.agent.id)]

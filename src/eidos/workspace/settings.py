@@ -1,7 +1,6 @@
 """A repository's settings: `eidos.toml`, or `[tool.eidos]` in `pyproject.toml`."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,25 +9,33 @@ from pydantic import AfterValidator, Field
 
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.values import Identifier, Items, Link, Names
+from eidos.descriptor.tools import ToolName
+from eidos.descriptor.values import Identifier, Items, Line, Link, Names
 from eidos.errors import AgentValidationError
+from eidos.hosts.discovery.repository import repository_of, settings_file_in, settings_table
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.host import JSON, YAML
+from eidos.hosts.formats.references import beside
 from eidos.hosts.formats.registry import TARGETS
 from eidos.phrasing import choose_from, quoted
-from eidos.problems import Code, errors_in
-from eidos.syntax.data_file import listed
-from eidos.syntax.files import read_text
-from eidos.syntax.toml_text import parse_toml
-from eidos.syntax.tree import Node
+from eidos.problems import Code, Problem
 from eidos.workspace.lint.checking import MAX_PROMPT
 from eidos.workspace.lint.registry import all_rules, suggest_rule
 
-SETTINGS_FILE = "eidos.toml"
+_PATH_KEYS = ("sources", "out", "vocabularies", "baseline")
 
 
 def _known_target(name: str) -> str:
     if name not in TARGETS:
         detail = f"is {quoted(name)}, which is not a host that Eidos writes."
         raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, TARGETS)}")
+    return name
+
+
+def _coding_host(name: str) -> str:
+    if name not in CODING_HOSTS:
+        detail = f"is {quoted(name)}, which is not a host with tools and models."
+        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, CODING_HOSTS)}")
     return name
 
 
@@ -41,6 +48,8 @@ def _known_rule(name: str) -> str:
 
 
 _Target = Annotated[str, AfterValidator(_known_target)]
+_CodingHost = Annotated[str, AfterValidator(_coding_host)]
+_Frozen = AfterValidator(FrozenDict)
 _RuleId = Annotated[str, AfterValidator(_known_rule)]
 
 
@@ -51,16 +60,34 @@ class Settings(Record):
         default=(), description="The descriptors: files or folders. Default: agents."
     )
     targets: Names[_Target] = Field(default=(), description="The hosts to build for.")
-    only: Annotated[Mapping[Identifier, Names[_Target]], AfterValidator(FrozenDict)] = Field(
+    only: Annotated[Mapping[Identifier, Names[_Target]], _Frozen] = Field(
         default_factory=FrozenDict,
         description="By id, the agents that a build without `--target` takes to fewer hosts.",
     )
     out: Link = Field(default=".", description="The folder that holds the hosts' folders.")
+    exclude: Items[Link] = Field(
+        default=(), description="Patterns, as in `.gitignore`, that no scan enters."
+    )
+    include: Items[Link] = Field(
+        default=(), description="Files of shared text or constraints for every agent."
+    )
+    accept_widening: Annotated[Mapping[_CodingHost, Names[ToolName]], _Frozen] = Field(
+        default_factory=FrozenDict, description="As in a descriptor, for every agent."
+    )
+    models: Annotated[Mapping[_CodingHost, Annotated[Mapping[Line, Line], _Frozen]], _Frozen] = (
+        Field(default_factory=FrozenDict, description="By host, its model for another host's.")
+    )
     vocabularies: Items[Link] = Field(
         default=(), description="Vocabulary files to add, for every command."
     )
     ignore: Names[_RuleId] = Field(
         default=(), description="The warnings to leave out, by rule or code."
+    )
+    enable: Names[_RuleId] = Field(
+        default=(), description="The rules to run that are off by default."
+    )
+    baseline: Link | None = Field(
+        default=None, description="A file of known findings, which `check` leaves out."
     )
     max_prompt_characters: int = Field(
         default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
@@ -72,63 +99,49 @@ def find_settings(start: Path = Path()) -> Settings | None:
 
     Their paths are given as seen from the working folder.
     """
-    folder = Path(os.path.abspath(start))
-    for place in (folder, *folder.parents):
-        if (settings := settings_in(place)) is not None:
-            return settings
-        if (place / ".git").exists():
-            break
-    return None
+    return _read(repository_of(start).settings_path)
 
 
 def settings_in(folder: Path) -> Settings | None:
     """The settings that this very folder has."""
-    for name in (SETTINGS_FILE, "pyproject.toml"):
-        path = from_here(folder / name)
-        try:
-            if os.path.isfile(path) and (table := _table(path)):
-                return _placed(_validated(table), path.parent)
-        except AgentValidationError as error:
-            raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
-    return None
+    return _read(settings_file_in(folder))
 
 
-def _table(path: Path) -> Node | None:
-    is_ours = path.name == SETTINGS_FILE
+def outside_paths(
+    start: Path = Path(), keys: Collection[str] = _PATH_KEYS, *, confine: bool = False
+) -> list[Problem]:
+    """A problem for each path under these keys of the nearest settings that leaves the project."""
+    repository = repository_of(start, confine=confine)
+    table, problems = repository.settings, []
+    for key in keys:
+        suffixes = (*YAML, *JSON) if key in ("vocabularies", "baseline") else None
+        for index, path in enumerate(repository.paths(key)):
+            if problem := repository.outside(path, suffixes):
+                at = (key, index) if table.entries[key].items else (key,)
+                placed = table.place(replace(problem, keys=at))
+                problems.append(replace(placed, path=str(repository.settings_path)))
+    return problems
+
+
+def _read(path: Path | None) -> Settings | None:
+    table = None
     try:
-        text, problems = read_text(path)
+        if path is None or (table := settings_table(path)) is None:
+            return None
+        return _placed(Settings.model_validate(table.data), path)
     except AgentValidationError as error:
-        if is_ours and error.problems[0].code is not Code.EMPTY_FILE:
-            raise
-        return Node({}) if is_ours else None
-    if not is_ours and "tool.eidos" not in text:
-        return None
-    root = parse_toml(text, problems)
-    table = root if is_ours else root.entries.get("tool", Node({})).entries.get("eidos")
-    tables = listed(table, "", problems) if table else [None]
-    if errors := errors_in(problems):
-        raise AgentValidationError(errors)
-    return tables[0]
+        problems = map(table.place, error.problems) if table else error.problems
+        raise AgentValidationError(replace(p, path=str(path)) for p in problems) from None
 
 
-def _validated(table: Node) -> Settings:
-    try:
-        return Settings.model_validate(table.data)
-    except AgentValidationError as error:
-        raise AgentValidationError(map(table.place, error.problems)) from None
+def _placed(settings: Settings, path: Path) -> Settings:
+    def placed(name: str) -> str:
+        return str(beside(path, name))
 
-
-def _placed(settings: Settings, folder: Path) -> Settings:
     return settings.replace(
-        sources=[str(folder / name) for name in settings.sources or ["agents"]],
-        vocabularies=[str(folder / name) for name in settings.vocabularies],
-        out=str(folder / settings.out),
+        sources=list(map(placed, settings.sources or ["agents"])),
+        include=list(map(placed, settings.include)),
+        vocabularies=list(map(placed, settings.vocabularies)),
+        out=placed(settings.out),
+        baseline=settings.baseline and placed(settings.baseline),
     )
-
-
-def from_here(path: Path) -> Path:
-    """The path as seen from the working folder."""
-    try:
-        return Path(os.path.relpath(path))
-    except ValueError:  # On Windows, another drive.
-        return path

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from eidos.hosts.discovery.repository import SETTINGS_FILE, from_here
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-from eidos.workspace.settings import SETTINGS_FILE, from_here
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument

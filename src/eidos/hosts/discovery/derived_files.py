@@ -10,18 +10,23 @@ from eidos.errors import AgentValidationError, EidosError
 from eidos.hosts.discovery.manifest import read_manifest
 from eidos.hosts.formats.host import JSON, YAML, SourceFile
 from eidos.hosts.formats.native.includes import included_by
+from eidos.hosts.formats.opencode.prompt_files import prompt_files
 from eidos.syntax.files import read_text
 
 _INCLUDE = re.compile(r"""include["']?[ \t]*:""")
 
 
-def included_files(paths: Iterable[Path]) -> set[str]:
-    """The real paths of the files that these include. A cycle stays visible, to be reported."""
+def included_files(paths: Iterable[Path], common: Iterable[Path] = ()) -> set[str]:
+    """The real paths of the files that these include, and of the `common` ones of the settings.
+
+    A cycle stays visible, to be reported.
+    """
     edges = {
         os.path.realpath(path): set(map(os.path.realpath, found))
         for path in paths
         if (found := includes_of(path))
     }
+    edges[""] = set(map(os.path.realpath, common))
     waiting = list(edges.keys() - {target for targets in edges.values() for target in targets})
     included: set[str] = set()
     while waiting:
@@ -57,6 +62,7 @@ def includes_of(path: Path) -> list[Path]:
     """The files that a file itself includes. One that cannot be read includes none."""
     try:
         text = read_text(path)[0] if path.suffix.lower() in (*YAML, *JSON) else ""
-        return list(included_by(SourceFile(path, text, []))) if _INCLUDE.search(text) else []
+        included = included_by(SourceFile(path, text, [])) if _INCLUDE.search(text) else ()
+        return [*included, *prompt_files(path, text)]
     except AgentValidationError:
         return []

@@ -9,12 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import AgentValidationError, EidosError, EidosWarning
+from eidos.errors import AgentValidationError, EidosWarning
 from eidos.hosts.discovery.detection import detect, seems_an_agent
-from eidos.hosts.discovery.scanning import scan
-from eidos.hosts.formats.host import REJECTED, DescriptorDraft, Host, SourceFile
+from eidos.hosts.discovery.listing import Listed, list_files
+from eidos.hosts.discovery.repository import Repository, repository_of
+from eidos.hosts.formats.host import PLUGIN, REJECTED, DescriptorDraft, Host, SourceFile
 from eidos.hosts.formats.native import format as native
+from eidos.hosts.formats.native.includes import with_included
 from eidos.hosts.formats.native.shape import is_shared_text
+from eidos.hosts.formats.opencode.prompt_files import with_prompt_files
 from eidos.hosts.formats.registry import host_named
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.phrasing import quoted
@@ -63,6 +66,11 @@ class LoadedAgent:
         from eidos.verification.statements import declared_statements
 
         return (*self.document.statements, *declared_statements(self.agent, self.written))
+
+    @property
+    def namespace(self) -> str | None:
+        """The plugin that it belongs to. Its host calls it `NAMESPACE:NAME`."""
+        return next((str(own[PLUGIN]) for own in self.agent.hosts.values() if PLUGIN in own), None)
 
     @property
     def id_place(self) -> str:
@@ -115,33 +123,42 @@ def paths_in(given: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def read_files(
-    paths: Iterable[PathLike], *, host: str | None = None, copies: bool = False
+    paths: Iterable[PathLike],
+    *,
+    host: str | None = None,
+    copies: bool = False,
+    confine: bool = False,
 ) -> Iterator[LoadedFile]:
     """Each agent file at these paths, once. A bad file is a result like any other.
 
     A file that another includes is passed over. So, unless `copies` is set, is a scanned file that
-    was built or imported and whose descriptor is among these.
+    was built or imported and whose descriptor is among these. A descriptor gets what the nearest
+    settings `include`. With `confine`, a file outside the project is an error, and is not opened.
     """
     forced = host_named(host) if host else None
-    listings = [_listing(Path(given)) for given in paths]
-    everything = {real: path for _, files, _ in listings for path, real in files}
+    listings = list(list_files(map(Path, paths), confine=confine))
+    everything = {file.real: file.path for _, files, _ in listings for file in files}
     included: Collection[str] = ()
     built: Collection[str] = ()
     if len(everything) > 1:
         from eidos.hosts.discovery import derived_files
 
-        included = derived_files.included_files(everything.values())
+        safe = [file for _, files, _ in listings for file in files if not file.is_refused]
+        settings = {file.repository.settings_path: file.repository for file in safe}
+        common = (path for repository in settings.values() for path in repository.paths("include"))
+        included = derived_files.included_files((file.path for file in safe), common)
         built = derived_files.built_files(everything)
     seen: dict[str, bool] = {}
     for given, files, locked in listings:
         found = False
-        for path, real in files:
+        for listed in files:
+            path, real = listed.path, listed.real
             named = path == given
             if real in included or (real in built and not (named or copies)):
                 found = True
                 continue
             if real not in seen or (named and not seen[real]):
-                file = _read_file(path, forced, given)
+                file = _read_listed(listed, forced, given)
                 seen[real] = file is not None
                 if file:
                     yield replace(file, is_copy=True) if real in built else file
@@ -153,21 +170,24 @@ def read_files(
             yield _result(given, [], [_no_agents(given)])
 
 
-def read_source(source: SourceFile, host: Host) -> LoadedFile:
+def read_source(source: SourceFile, host: Host, repository: Repository | None = None) -> LoadedFile:
     """What a text gives in a known format, whether or not it is on disk."""
     try:
-        return _validated(source, host, list(host.read(source)))
+        return _validated(source, host, _drafts(source, host, repository))
     except AgentValidationError as error:
         return _result(source.path, [], [*source.problems, *error.problems])
 
 
-def _listing(given: Path) -> tuple[Path, list[tuple[Path, str]], list[OSError]]:
-    """A path with its files, each with its real path, and the folders that could not be read."""
-    if "\0" in str(given):
-        raise EidosError(f"{quoted(str(given))} is not a path. Delete its NUL character.")
-    locked: list[OSError] = []
-    files = scan(given, locked.append) if os.path.isdir(given) else (given,)
-    return given, [(path, os.path.realpath(path)) for path in files], locked
+def _drafts(source: SourceFile, host: Host, repository: Repository | None) -> list[DescriptorDraft]:
+    """The file's drafts, with the text of the files that they name."""
+    drafts = list(host.read(source))
+    if host is native.HOST:
+        common = (repository or repository_of(source.path)).shared
+        return [with_included(draft, source, common) for draft in drafts]
+    if "{file:" in source.text:
+        guard = (repository or repository_of(source.path)).outside
+        return [with_prompt_files(draft, source, guard) for draft in drafts]
+    return drafts
 
 
 def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
@@ -185,7 +205,19 @@ def _load(path: PathLike, host: str | None) -> list[AgentDescriptor]:
     return [loaded.agent for file in files for loaded in file.agents]
 
 
-def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | None:
+def _read_listed(listed: Listed, forced: Host | None, given: Path) -> LoadedFile | None:
+    """The file's result, unless it is a link that must not be followed."""
+    path, outside = listed.path, listed.outside
+    if outside and listed.is_refused:
+        is_meant = path == given or listed.repository.confine or seems_an_agent(path, None)
+        return _result(path, [], [outside]) if is_meant else None
+    file = _read_file(path, forced, given, listed.repository)
+    return _result(path, list(file.agents), [outside, *file.problems]) if file and outside else file
+
+
+def _read_file(
+    path: Path, forced: Host | None, given: Path, repository: Repository
+) -> LoadedFile | None:
     """The file's result, or None for a scanned file that is no agent."""
     named, source = path == given, None
     try:
@@ -199,7 +231,7 @@ def _read_file(path: Path, forced: Host | None, given: Path) -> LoadedFile | Non
         if host is native.HOST and not named and is_shared_text(source):
             detail = "has no name, and no agent here includes it. Name it, or include it."
             return _result(path, [], [Problem(Code.NO_AGENTS, f"This {detail}", (), "warning")])
-        drafts = list(host.read(source))
+        drafts = _drafts(source, host, repository)
     except AgentValidationError as error:
         problems = [*(source.problems if source else ()), *error.problems]
         meant = named or seems_an_agent(path, source.text if source else None)

@@ -5,7 +5,6 @@ from typing import Any
 
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.host import JSON, YAML, DescriptorDraft, Host, SourceFile
-from eidos.hosts.formats.native.includes import with_included
 from eidos.hosts.formats.native.shape import descriptor_fit
 from eidos.phrasing import choose_from
 from eidos.problems import Code, Problem
@@ -22,8 +21,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
                 detail = "This is a vocabulary, not an agent. Pass it with --vocabulary."
                 source.problems.append(node.place(Problem(Code.NO_AGENTS, detail)))
             elif isinstance(node.value, dict):
-                draft = DescriptorDraft(fields_in(node, source.problems), node)
-                yield with_included(draft, source) if "include" in draft.fields else draft
+                yield DescriptorDraft(fields_in(node, source.problems), node)
             else:
                 detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."
                 source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))

@@ -1,15 +1,15 @@
 """`include:`: constraints and briefing text that several descriptors share."""
 
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
 from eidos.errors import AgentValidationError
-from eidos.hosts.formats.host import JSON, MARKDOWN, YAML, DescriptorDraft, SourceFile
+from eidos.hosts.formats.host import JSON, YAML, DescriptorDraft, SourceFile
 from eidos.hosts.formats.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
+from eidos.hosts.formats.references import TEXT, Guard, beside
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.syntax.data_file import listed
@@ -17,7 +17,7 @@ from eidos.syntax.files import read_text
 from eidos.syntax.places import PlacedText
 from eidos.syntax.tree import MAX_DEPTH, Node
 
-_TEXT = (*MARKDOWN, ".txt")
+_SUFFIXES = (*YAML, *JSON, *TEXT)
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Shared:
     """What a descriptor's included files bring, each file once and in the order of inclusion."""
 
     problems: list[Problem]
+    guard: Guard
     constraints: list[tuple[AgentConstraint, PlacedText]] = field(default_factory=list)
     texts: list[PlacedText] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
@@ -32,20 +33,27 @@ class Shared:
     def gather(self, node: Node, chain: tuple[Path, ...]) -> None:
         """Take in the files that a node of the last file in `chain` includes."""
         for keys, name in _named(node):
-            path = _beside(chain[-1], name)
-            if fault := _fault(name, path, chain):
-                problem = node.place(Problem(*fault, keys))
-                self.problems.append(replace(problem, path=str(chain[-1])))
-            elif (real := os.path.realpath(path)) not in self._seen:
+            path = beside(chain[-1], name)
+            found = [replace(p, keys=keys) for p in [self.guard(path, _SUFFIXES)] if p]
+            is_sealed = any(p.code is not Code.UNREADABLE for p in errors_in(found))
+            if not is_sealed and (fault := _fault(name, path, chain)):
+                found = [*(p for p in found if p.severity == "warning"), Problem(*fault, keys)]
+            self.problems += (replace(node.place(p), path=str(chain[-1])) for p in found)
+            if not errors_in(found) and (real := os.path.realpath(path)) not in self._seen:
                 self._seen.add(real)
                 self._take((*chain, path))
+
+    def copy(self) -> "Shared":
+        """The same files, for one descriptor to add its own to."""
+        lists = [*self.constraints], [*self.texts], {*self._seen}
+        return Shared([*self.problems], self.guard, *lists)
 
     def _take(self, chain: tuple[Path, ...]) -> None:
         path, found = chain[-1], list[Problem]()
         try:
             source = SourceFile(path, *read_text(path))
             found = source.problems
-            if path.suffix.lower() in _TEXT:
+            if path.suffix.lower() in TEXT:
                 self.texts.append(source.body)
             else:
                 for node in (n for root in source.documents for n in listed(root, "", found)):
@@ -80,9 +88,14 @@ class Shared:
             self.texts.append(source.file.placed(node.entries.get("briefing"), shared.briefing))
 
 
-def with_included(draft: DescriptorDraft, source: SourceFile) -> DescriptorDraft:
-    """The draft with shared constraints after its own, and shared text before its briefing."""
-    shared, node = Shared([]), draft.node
+def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) -> DescriptorDraft:
+    """The draft with shared constraints after its own, and shared text before its briefing.
+
+    `common` is what the settings include for every descriptor.
+    """
+    if "include" not in draft.fields and not (common.texts or common.problems):
+        return draft
+    shared, node = common.copy(), draft.node
     shared.gather(node, (source.path,))
     source.problems += shared.problems
     fields = {key: value for key, value in draft.fields.items() if key != "include"}
@@ -104,7 +117,7 @@ def with_included(draft: DescriptorDraft, source: SourceFile) -> DescriptorDraft
         for index, (_, placed) in enumerate(shared.constraints, len(rules)):
             texts["constraints", index, "description"] = placed
     if any(part.text for part in shared.texts) and isinstance(text, str | None):
-        own = source.file.placed(node.entries.get("briefing"))
+        own = texts.get(("briefing",)) or source.file.placed(node.entries.get("briefing"))
         texts["briefing",] = briefing = PlacedText.join([*shared.texts, own], "\n\n")
         fields["briefing"] = briefing.text
     return draft
@@ -114,13 +127,7 @@ def included_by(source: SourceFile) -> Iterator[Path]:
     """The files that a descriptor file, or an included one, itself names."""
     if descriptor_fit(source) or is_shared_text(source):
         for node in (node for root in source.documents for node in listed(root, "agents", [])):
-            yield from (_beside(source.path, name) for _, name in _named(node))
-
-
-def _beside(path: Path, name: object) -> Path:
-    # With two slashes first, Windows would sign in to whatever machine the file names.
-    plain = re.sub("^/+", "/", str(name).replace("\\", "/"))
-    return Path(os.path.normpath(path.parent / plain))
+            yield from (beside(source.path, name) for _, name in _named(node))
 
 
 def _named(node: Node) -> list[tuple[Keys, object]]:
@@ -137,7 +144,7 @@ def _fault(name: object, path: Path, chain: tuple[Path, ...]) -> tuple[Code, str
         fix = "A path is relative to the file that names it."
         return Code.BAD_INCLUDE, f"is {quoted(name)}, and there is no file {path}. {fix}"
     # Through a link, a harmless name could put a file of secrets into a prompt.
-    if Path(os.path.realpath(path)).suffix.lower() not in (*YAML, *JSON, *_TEXT):
+    if Path(os.path.realpath(path)).suffix.lower() not in _SUFFIXES:
         return Code.BAD_INCLUDE, f"is {quoted(name)}. Name a YAML, JSON, Markdown or .txt file."
     if os.path.realpath(path) in map(os.path.realpath, chain):
         cycle = " -> ".join(step.name for step in (*chain, path))

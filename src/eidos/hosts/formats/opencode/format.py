@@ -89,8 +89,10 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
     for prompt in ("prompt", "system"):
         if not body.text and isinstance(own.get(prompt), str):
             body = source.file.placed(header.entries[prompt], own.pop(prompt).strip())
-            if "{file:" in body.text:
-                detail = "refers to a file, which is not read. Put the file's text here."
+            if "{file:" in body.text and source.path.suffix.lower() not in JSON:
+                detail = (
+                    f"names a file, which {PRODUCT} reads only for opencode.json. Paste it here."
+                )
                 source.warn(Code.NOT_CARRIED, detail, header, prompt)
     rules = permission_rules.rules_of(own)
     if len(rules) > MAX_ITEMS:
