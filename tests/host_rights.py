@@ -1,4 +1,4 @@
-"""What a host's file allows, by each host's documentation and with none of Eidos's code.
+"""What a host's file allows, with none of Eidos's code. tests/conformance holds it to the hosts.
 
 A limited ability (one that asks, or has patterns) is `?name`. `mcp` is any unnamed MCP server.
 """
@@ -53,12 +53,8 @@ def allowed(host, text):
     if host == "codex":
         keys = tomllib.loads(text)
         rights = set(EVERYTHING) - {"web-fetch"}
-        if keys.get("sandbox_mode") in ("read-only", "workspace-write"):
-            rights = rights - {"shell"} | {"?shell"}
-        if keys.get("sandbox_mode") == "read-only":
-            rights -= {"edit", "write"}
         if keys.get("features", {}).get("shell_tool") is False:
-            rights -= {"shell", "?shell", "read", "search"}
+            rights -= {"shell", "read", "search"}
         return rights
     header = _header(text)
     if host == "opencode":
@@ -67,8 +63,6 @@ def allowed(host, text):
     if host == "claude":
         rights |= {"read", "write", "edit"} if "memory" in header else set()
         rights -= _matched(host, header.get("disallowedTools", []))
-    if host == "copilot" and "delegate" in rights and header.get("agents", ["*"]) != ["*"]:
-        rights = rights - {"delegate"} | ({"?delegate"} if header["agents"] else set())
     return rights - {"delegate"} if host == "gemini" else rights
 
 
@@ -110,7 +104,7 @@ def _opencode(header, tool):
         found = {"allow"}
         for pattern, rule in rules.items():
             for on, effect in (rule if isinstance(rule, dict) else {"*": rule}).items():
-                if fnmatchcase(key, pattern):
+                if fnmatchcase(key, pattern) and not on.startswith("mcp:"):  # A resource.
                     found = {effect} if on == "*" else found | {effect}
         effects |= found
     return [] if effects == {"deny"} else [""] if effects == {"allow"} else ["?"]

@@ -114,7 +114,36 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def test_only_the_files_that_allowed_too_much_in_the_real_host_are_reported(repository, cli):
+    rows = cli("build", "--check", "--json").json
+    differing = {row["path"]: row for row in rows if row["status"] != "unchanged"}
+    assert {path: row["status"] for path, row in differing.items()} == {
+        ".opencode/agents/harbour-pilot.md": "stale",
+        ".codex/agents/harbour-pilot.toml": "refused",
+    }
+    assert '+    mcp:*: "deny"' in differing[".opencode/agents/harbour-pilot.md"]["diff"]
+    assert "descriptor: edit and write." in differing[".codex/agents/harbour-pilot.toml"]["error"]
+
+
+@pytest.fixture
+def corrected(repository, cli):
+    """The repository once its owner has accepted what Codex gives, and built again."""
+    pilot = repository / "agents/harbour-pilot.yaml"
+    pilot.write_bytes(pilot.read_bytes().replace(b"{codex: [", b"{codex: [edit, write, "))
+    written = [row["path"] for row in cli("build", "--json").json if row["changed"]]
+    assert written == [".opencode/agents/harbour-pilot.md"]
+    return repository
+
+
+@pytest.mark.parametrize("command", ["check", "import --update"])
+def test_a_repository_is_read_as_it_is(repository, cli, command):
+    before = files_in(repository)
+    assert cli(*command.split()).status == 0
+    assert files_in(repository) == before
+
+
 @pytest.mark.parametrize("command", ["check", "build --check", "build", "import --update"])
+@pytest.mark.usefixtures("corrected")
 def test_a_repository_is_up_to_date(repository, cli, command):
     before = files_in(repository)
     assert cli(*command.split()).status == 0
@@ -131,6 +160,7 @@ def test_a_repository_is_up_to_date(repository, cli, command):
         ".codex/agents/log-keeper.toml",
     ],
 )
+@pytest.mark.usefixtures("corrected")
 def test_the_manifest_carries_an_edit_of_a_built_file_to_every_host(repository, cli, built):
     path = repository / built
     path.write_bytes(path.read_bytes().replace(b"the day's log", b"the night's log"))

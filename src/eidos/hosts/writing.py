@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.borrowing import Borrowing, borrowings
 from eidos.hosts.discovery.loading import read_source
 from eidos.hosts.formats.host import PLUGIN, REJECTED, Host, HostWriter, SourceFile
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.names import KNOWN_AS, known_as
-from eidos.hosts.permissions.borrowing import Borrowing, borrowings
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting, fitting_for
 from eidos.hosts.rights import Rights, covers
@@ -117,12 +117,21 @@ def write(
 
 def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
     """What a host does with one of its files that the file does not lead one to expect."""
-    host, writer = target_named(target)
-    for keys, detail in host.dead(reading.hosts.get(target, {})):
+    for keys, detail in HOSTS[target].dead(reading.hosts.get(target, {})):
         yield Loss(LossKind.UNENFORCED, f"{'.'.join(map(str, keys))} {detail}")
-    if (name := writer.called(reading)) in writer.reserved:
-        detail = f"{writer.product} runs its built-in agent {quoted(name)} in place of this one"
-        yield Loss(LossKind.SHADOWED, f"{detail}, with its own prompt and tools. Rename the agent.")
+    if shadowing := reserved_name(reading, target):
+        yield Loss(LossKind.SHADOWED, shadowing)
+
+
+def reserved_name(reading: AgentDescriptor, target: str) -> str | None:
+    """What happens to an agent that has the name of one of the host's own, if it has."""
+    writer = target_named(target)[1]
+    if (name := writer.called(reading)) not in writer.reserved:
+        return None
+    return (
+        f"{writer.product} runs its built-in agent {quoted(name)} in place of this one, with its "
+        "own prompt and tools. Rename the agent."
+    )
 
 
 def _with_tools(

@@ -77,7 +77,8 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
         if set(bundle) & set(written.widenings) and not set(bundle) <= set(written.widenings):
             causes.append(f"{writer.product} gives {series(bundle)} only together.")
     causes += (loss.text for loss in written.differences if loss.kind in _ABOUT_RIGHTS)
-    causes += map(str, (*written.borrowed, *filter(None, [cursor.warning(agent, target)])))
+    causes += map(str, written.borrowed)
+    causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
     refusal = withheld or written.refusal
     widenings = list(written.widenings)
     return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, writer.observed)

@@ -23,7 +23,8 @@ NAMED = "name: a\ndescription: d\n"
 
 
 def test_a_bom_reaches_no_field(cases):
-    agent = load(cases / "bom")
+    with pytest.warns(EidosWarning, match="byte-order mark, which can hide the agent"):
+        agent = load(cases / "bom")
     assert (agent.id, agent.tools.allow) == ("tide-reader", ("read", "search"))
 
 
@@ -55,7 +56,7 @@ def test_copilots_tools_are_never_promoted_by_a_prefix(copilot):
     agent, _ = copilot(f"{NAMED}tools: [Edit, execute/testFailure, 'gh/*', db/query, codebase]")
     assert agent.tools.allow == (
         *("edit", "write", "copilot:execute/testFailure"),
-        *("mcp:gh", "mcp:db/query", "copilot:codebase"),
+        *("mcp:gh", "mcp:db/query", "search"),
     )
     assert copilot(f"{NAMED}tools: ['*']")[0].tools is None
 

@@ -47,7 +47,8 @@ def test_adk_marks_of_other_tools_come_through(cli, cases):
     prompt = cli("render", cases / "braces-instruction")
     assert "${basket}" in prompt.out
     assert "{{surname}}" in prompt.out
-    assert prompt.err == ""
+    (warning,) = prompt.err.splitlines()
+    assert "ADK takes {{surname}} for the variable 'surname'" in warning
 
 
 def test_adk_tools_state_and_sub_agents(read):

@@ -37,7 +37,7 @@ def rights(row):
 def test_without_tools_a_hosts_own_restriction_holds_on_every_host(build, host, keys, withheld):
     rows = build(f"hosts: {{{host}: {{{keys}}}}}", *CODING_HOSTS)
     written = {row["target"]: rights(row) for row in rows if not row["error"]}
-    assert written.keys() >= {host, *CODING_HOSTS[:-1]}
+    assert written.keys() >= set(CODING_HOSTS[:-1])  # Codex can withhold only the shell.
     assert not any(withheld in tools for tools in written.values())
 
 

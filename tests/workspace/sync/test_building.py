@@ -118,10 +118,10 @@ def test_a_checkout_with_other_newlines_is_no_edit(build):
 
 def test_a_refusal_says_whether_an_older_file_is_live_and_spares_other_files(cli, write):
     write("a.yaml", "name: a\ndescription: D\ntools: [web-fetch]")
-    command = "build", "a.yaml", "--target", "copilot", "claude"
+    command = "build", "a.yaml", "--target", "copilot", "gemini"
     first = cli(*command)
     assert (first.status, "No older file is live" in first.err) == (1, True)
-    assert (Path(".claude/agents/a.md").exists(), Path(".github").exists()) == (True, False)
+    assert (Path(".gemini/agents/a.md").exists(), Path(".github").exists()) == (True, False)
     edit("a.yaml", "web-fetch", "web-fetch, web-search")
     assert cli(*command).status == 0
     edit("a.yaml", ", web-search", "")
@@ -295,12 +295,31 @@ a           read  search  edit  write  shell  web-fetch  web-search  delegate  t
   codex     yes   yes!    yes!  yes    yes!   -          yes!        yes!      yes!  yes!
   declared: mcp:git: yes
   claude: mcp:git: yes
+  claude: Copilot runs this file too, and gives it edit, unless the agent has a file for copilot.
+  claude: Cursor is said to run this file too, and to read no list of tools in it.
   copilot: mcp:git: yes
+  copilot: Copilot gives edit and write only together.
+  copilot: It gains edit, though the descriptor allows less.
   copilot: not built: The file would allow more than the descriptor: edit. Change `tools`, or add `accept_widening: {copilot: [edit]}`.
   opencode: mcp:git: yes
+  opencode: OpenCode gives edit and write only together.
+  opencode: An agent's `allow` overrides your own rules in OpenCode, such as the prompt before a .env file is read.
+  opencode: git_* also matches any MCP server whose name starts with git_.
+  opencode: It gains edit, though the descriptor allows less.
   opencode: not built: The file would allow more than the descriptor: edit. Change `tools`, or add `accept_widening: {opencode: [edit]}`.
   gemini: mcp:git: yes
+  codex: Codex has no web-fetch.
+  codex: Codex gives edit and write only together.
+  codex: Codex gives read, search and shell only together.
+  codex: It gains search, edit, shell, web-search, delegate, todo and mcp:*, though the descriptor allows less.
+  codex: Cursor is said to run this file too, and to read no list of tools in it.
   codex: not built: The file would allow more than the descriptor: search, edit, shell, web-search, delegate, todo and mcp:*. Change `tools`, or add `accept_widening: {codex: [search, edit, shell, web-search, delegate, todo, "mcp:*"]}`.
+
+claude: read, not observed
+copilot: observed in Copilot CLI 1.0.102
+opencode: observed in OpenCode 1.19.5
+gemini: observed in Gemini CLI 0.72.0
+codex: observed in Codex 0.177.3
 """)
     rows = json.loads(cli("permissions", "a.yaml", "--target", "copilot", "--json").out)
     assert [(row["target"], row["widenings"]) for row in rows] == [

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.rights import Rights
 
 _BORROWS = ("claude", "codex")
@@ -14,8 +12,8 @@ def is_used_in(root: Path) -> bool:
     return (root / ".cursor").is_dir()
 
 
-def warning(agent: AgentDescriptor, target: str) -> str | None:
-    """What Cursor would make of the agent's file for another host, if it allows more."""
-    if target in _BORROWS and Rights().beyond(declared_rights(agent, target)):
+def warning(rights: Rights, target: str) -> str | None:
+    """What Cursor would make of another host's file, if that is more than these rights."""
+    if target in _BORROWS and Rights().beyond(rights):
         return "Cursor is said to run this file too, and to read no list of tools in it."
     return None

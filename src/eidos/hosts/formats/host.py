@@ -166,6 +166,8 @@ class HostWriter(NamedTuple):
     """The host's own agents that a file of the same name replaces."""
     reserved: tuple[str, ...] = ()
     """The host's own agents that run in place of a file of the same name."""
+    settings_files: tuple[str, ...] = ()
+    """The host's settings that can hold agents too, which it merges with files of their names."""
     called: Callable[[AgentDescriptor], str] = lambda reading: reading.id
     """The name by which the host calls the agent that a file gives."""
     observed: str | None = None

@@ -8,13 +8,14 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
+from eidos.hosts.borrowing import borrowings
 from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
 from eidos.hosts.discovery.manifest import Entry, digest, read_manifest, relative, write_manifest
 from eidos.hosts.equivalence import is_original, mean_the_same
 from eidos.hosts.formats.host import REJECTED
 from eidos.hosts.formats.registry import target_named
 from eidos.hosts.names import folded
-from eidos.hosts.writing import Written, confinement, write
+from eidos.hosts.writing import Written, confinement, pitfalls, write
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.writing import write_text
 from eidos.workspace.lint.agent_warnings import agent_warnings
@@ -30,6 +31,7 @@ from eidos.workspace.sync.host_files import (
 from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
 from eidos.workspace.sync.settings_checks import misnamed, untended
+from eidos.workspace.sync.surroundings import Surroundings, borrowers_first
 
 
 def build(
@@ -58,9 +60,10 @@ def build(
         return BuildResult([], problems + slips)
     outcomes: list[Built] = []
     try:
-        for target in chosen:
+        for target in borrowers_first(chosen):
             due = [loaded for loaded in agents if target in limits.get(loaded.agent.id, chosen)]
-            outcomes += run.build(due, target)
+            outcomes += run.with_shadowings(list(run.build(due, target)), target)
+        outcomes.sort(key=lambda outcome: chosen.index(outcome.target))
         outcomes += run.leftovers(ids, chosen, prune=prune)
     finally:
         if not check:
@@ -95,6 +98,7 @@ class _Build:
         self._sound: set[str] = set()
         self._claimed: dict[str, set[str]] = {}  # Paths, by their folded form.
         self._unbuilt: set[tuple[str, str]] = set()
+        self._around = Surroundings(root)
 
     def read(self, host: str | None) -> tuple[list[LoadedAgent], list[Problem]]:
         agents: dict[str, LoadedAgent] = {}
@@ -129,7 +133,14 @@ class _Build:
                 self._claimed.setdefault(folded(place.path), set()).add(place.path)
             if outcome.status == "refused":
                 self._unbuilt.add((loaded.agent.id, target))
+                self._around.refuse(loaded.agent.id, target)
             yield outcome
+
+    def with_shadowings(self, outcomes: list[Built], target: str) -> Iterator[Built]:
+        shadowed = self._around.shadowings(target)
+        for outcome in outcomes:
+            note = shadowed.get(outcome.path)
+            yield replace(outcome, losses=(*outcome.losses, note)) if note else outcome
 
     def lost(self) -> set[str]:
         """The known ids whose descriptor's file is gone, or was read here without a fault."""
@@ -170,19 +181,26 @@ class _Build:
         for found in old.agents if old else ():
             if old and is_original(agent, target, found, self._vocabularies):
                 self._record(loaded, target, place, old.text, found, rewritten=False)
-                return replace(outcome, status="unchanged")
-        new = write(agent, target, place.name, path, self._vocabularies)
-        outcome = replace(outcome, losses=new.losses)
-        if new.refusal or new.reading is None:
-            return replace(
-                outcome, error=f"{new.refusal} {self._still_live(agent.id, target, path)}"
-            )
+                self._around.keep(agent.id, target, path, found)
+                borrowed = borrowings(agent, target, old.text, path)
+                notes = [loss.text for loss in pitfalls(found, target)]
+                notes += self._around.warnings(agent, target, path, borrowed)
+                return replace(outcome, status="unchanged", losses=tuple(notes))
+        new = write(agent, target, place.name, path, self._vocabularies, is_new=old is None)
+        notes = [*new.losses, *self._around.warnings(agent, target, path, new.borrowed)]
+        outcome = replace(outcome, losses=tuple(notes))
+        refusal = new.refusal or self._around.objection(agent, new.borrowed)
+        if refusal or new.reading is None:
+            former = self.root / self._paths_of.get((agent.id, target), place.path)
+            live = self._around.still_live(agent, target, (path, former))
+            return replace(outcome, error=f"{refusal} {live}")
         if not old and not self._force and agent.hosts.get(target, {}).get(REJECTED):
             reason = (
                 "Its host rejected the file that it came from, and a new one would make it run. "
                 f"To ask for that, remove hosts.{target}.{REJECTED}."
             )
             return replace(outcome, status="skipped", losses=(reason,))
+        self._around.keep(agent.id, target, path, new.reading)
         if old and len(old.agents) == 1 and mean_the_same(old.agents[0], new.reading, target):
             self._record(loaded, target, place, old.text, old.agents[0], rewritten=False)
             return replace(outcome, status="unchanged")
@@ -290,12 +308,6 @@ class _Build:
             return replace(outcome, error=f"It cannot be removed: {error.strerror}.")
         self.entries.discard(entry)
         return replace(outcome, status="removed")
-
-    def _still_live(self, agent_id: str, target: str, path: Path) -> str:
-        for older in (path, self.root / self._paths_of.get((agent_id, target), path.absolute())):
-            if os.path.lexists(older):
-                return f"The older file {older} is still live."
-        return "No older file is live."
 
     def _may_touch(self, name: str, target: str) -> bool:
         """Whether a path is one for this host's files. A manifest is input like any other."""

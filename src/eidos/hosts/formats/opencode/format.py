@@ -229,6 +229,7 @@ HOST = Host(
         illegal=r"(?:^|(?<=/))[./]+|\\",
         has_subfolders=True,
         built_in=_BUILT_IN,
+        settings_files=("opencode.json", ".opencode/opencode.json"),
         observed="OpenCode 1.19.5",
     ),
 )

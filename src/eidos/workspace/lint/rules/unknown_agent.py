@@ -46,8 +46,8 @@ RULE: LintRule = LintRule(
     explanation=__doc__,
     bad={
         "scout.yaml": "name: scout\n",
-        "lead.yaml": "name: lead\nhosts: {copilot: {agents: [scuot]}}\n",
+        "lead.yaml": "name: lead\nhosts: {claude: {tools: Agent(scuot)}}\n",
     },
-    good={"lead.yaml": "name: lead\nhosts: {copilot: {agents: [scout]}}\n"},
+    good={"lead.yaml": "name: lead\nhosts: {claude: {tools: Agent(scout)}}\n"},
     check_project=check,
 )

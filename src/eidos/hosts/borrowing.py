@@ -8,6 +8,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.discovery.loading import read_source
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.host import SourceFile
+from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.permissions.declared import granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.rights import covers
@@ -30,8 +31,11 @@ class Borrowing(NamedTuple):
 
 def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
     """The hosts that would run the agent's file for `target` with more than it declares."""
+    is_at_home = any(
+        folder.match(home) for folder in path.parents for home in HOSTS[target].folders
+    )
     for host in CODING_HOSTS.values():
-        fitting = fitting_for(agent, host) if target in host.borrows else None
+        fitting = fitting_for(agent, host) if is_at_home and target in host.borrows else None
         if fitting is None or host.writer is None or fitting.allows_everything:
             continue
         for loaded in read_source(SourceFile(path, text, []), host).agents:

@@ -1,0 +1,97 @@
+"""What the hosts will find around the files of a build: namesakes, and each other's files."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.borrowing import Borrowing
+from eidos.hosts.discovery.namesakes import agents_borrowed, agents_in_folders, namesakes
+from eidos.hosts.formats import cursor
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.names import known_as
+from eidos.hosts.permissions.declared import declared_rights
+from eidos.phrasing import series
+from eidos.workspace.sync.host_files import home_root
+
+_Files = dict[Path, AgentDescriptor]
+
+
+def borrowers_first(targets: Iterable[str]) -> list[str]:
+    """The order to build in. A file is safe only if each host that borrows it has its own."""
+    return sorted(targets, key=lambda target: not HOSTS[target].borrows)
+
+
+class Surroundings:
+    """The files that one build stands for, among the others in the hosts' folders."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._has_cursor = root, cursor.is_used_in(root)
+        self._kept: dict[str, _Files] = {}
+        self._own: dict[tuple[str, str], AgentDescriptor] = {}
+        self._refused: set[tuple[str, str]] = set()
+        self._on_disk: dict[str, dict[str, tuple[Path, AgentDescriptor]]] = {}
+
+    def keep(self, agent_id: str, target: str, path: Path, reading: AgentDescriptor) -> None:
+        """Note a file that the build leaves or writes."""
+        self._kept.setdefault(target, {})[path] = self._own[agent_id, target] = reading
+
+    def refuse(self, agent_id: str, target: str) -> None:
+        """Note an agent that was to have a file for a host, and gets no new one."""
+        self._refused.add((agent_id, target))
+
+    def objection(self, agent: AgentDescriptor, borrowed: Iterable[Borrowing]) -> str | None:
+        """Why a file must not be written: a target that got no file would run this one."""
+        for host, product, gains in self._exposed(agent, borrowed):
+            if (agent.id, host) in self._refused:
+                return (
+                    f"{product} has no file for this agent, so it would run this one, with "
+                    f"{series(gains)}. Mend the refusal for {host} first."
+                )
+        return None
+
+    def warnings(
+        self, agent: AgentDescriptor, target: str, path: Path, borrowed: Iterable[Borrowing]
+    ) -> Iterator[str]:
+        """What other hosts would allow beyond the descriptor, by running this file."""
+        yield from map(str, self._exposed(agent, borrowed))
+        if self._has_cursor and home_root(path, target):
+            yield from filter(None, [cursor.warning(declared_rights(agent, target), target)])
+
+    def shadowings(self, target: str) -> dict[Path, str]:
+        """The kept files of a host that answer to the name of another file of their project."""
+        if target not in CODING_HOSTS:
+            return {}
+        by_project: dict[Path | None, _Files] = {}
+        for path, reading in self._kept.get(target, {}).items():
+            by_project.setdefault(home_root(path, target), {})[path] = reading
+        found: dict[Path, str] = {}
+        for project, files in by_project.items():
+            if project is not None:
+                base = self._root / os.path.relpath(project, self._root)
+                others = ((a.path, a.agent) for a in agents_in_folders(base, target, but=files))
+                found.update(namesakes((*files.items(), *others), target))
+        return found
+
+    def still_live(self, agent: AgentDescriptor, target: str, known: Collection[Path]) -> str:
+        """Which file the host runs for an agent that got no new one, from any of its folders."""
+        older = next(filter(os.path.lexists, known), None)
+        if older is None and (found := self._live(target).get(known_as(agent, target))):
+            older = found[0]
+        return f"The older file {older} is still live." if older else "No older file is live."
+
+    def _exposed(self, agent: AgentDescriptor, borrowed: Iterable[Borrowing]) -> list[Borrowing]:
+        return [found for found in borrowed if not self._has_own_file(agent, found.host)]
+
+    def _has_own_file(self, agent: AgentDescriptor, host: str) -> bool:
+        own = self._own.get((agent.id, host))
+        if own is None and (found := self._live(host).get(known_as(agent, host))):
+            own = found[1] if home_root(found[0], host) else None
+        return own is not None and own.description is not None  # Or the host passes over it.
+
+    def _live(self, target: str) -> dict[str, tuple[Path, AgentDescriptor]]:
+        if target not in self._on_disk:
+            found = (*agents_borrowed(self._root, target), *agents_in_folders(self._root, target))
+            self._on_disk[target] = {each.agent.id: (each.path, each.agent) for each in found}
+        return self._on_disk[target]
