@@ -23,7 +23,10 @@ _NEVER_ENTERED = {".git", "node_modules", "__pycache__", "site-packages"}
 _FIXTURES = re.compile(r"(?i)_*(?:test[-_]?)?fixtures_*|test[-_]?data|__(?:snapshots|mocks)__")
 
 # These have a name and a description too, and are no agents.
-_NEVER_AGENTS = ("readme.md", "readme.*.md", "*.schema.json", "package.json")
+_NEVER_AGENTS = (
+    *("readme.md", "readme.*.md", "*.schema.json", "package.json"),
+    *("*.test.yaml", "*.test.yml", "*.replies.yaml"),
+)
 _OTHER_FILES = (
     *(*_NEVER_AGENTS, "skill.md", "*.prompt.md", "*.instructions.md"),
     *("package-lock.json", "composer.json", "plugin.json", "manifest.json"),

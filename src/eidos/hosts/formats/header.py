@@ -16,7 +16,10 @@ from eidos.syntax.tree import Node
 
 _TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
 _SUFFIX = re.compile(r"(?:\.agent|\.chatmode)?\.[A-Za-z]+$", re.IGNORECASE)
-_DOCUMENT_KEYS = {"title", "layout", "about", "date", "permalink", "applyTo", "globs", "slug"}
+_DOCUMENT_KEYS = {
+    *("title", "layout", "about", "date", "permalink", "applyTo", "globs", "slug"),
+    *("on", "engine", "safe-outputs", "sidebar_position", "alwaysApply"),
+}
 
 
 def header_of(source: SourceFile) -> Node:
@@ -35,7 +38,7 @@ def text_of(header: Node, key: str) -> Any:
 
 
 def is_document(header: Node) -> bool:
-    """Whether the header is that of a web page, an issue template or a rule file."""
+    """Whether the header is that of a web page, an issue template, a workflow or a rule."""
     return not _DOCUMENT_KEYS.isdisjoint(header.entries)
 
 

@@ -39,7 +39,7 @@ class WriteJob:
 
     def card_only_fields(self) -> list[str]:
         """The fields that neither a prompt nor a header states."""
-        fields = (fact.field for fact in self.facts if fact.audience is Audience.CARD)
+        fields = (fact.field for fact in self.facts if Audience.PROMPT not in fact.audience)
         return [field for field in fields if field not in ("description", "title")]
 
     def set(self, key: str, value: object) -> None:

@@ -30,8 +30,12 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
 def fields_in(node: Node, problems: list[Problem]) -> dict[str, Any]:
     """A descriptor's fields, as a file means them. Faults are added to `problems`."""
     fields: dict[str, Any] = node.text
-    if "hosts" in fields:
-        fields["hosts"] = node.entries["hosts"].data  # Only the host knows what it means as text.
+    for key in fields.keys() & {"hosts", "output_schema", "metadata"}:
+        fields[key] = node.entries[key].data  # Only their reader knows what is meant as text.
+    for key, part in (("functions", "parameters"), ("examples", "output")):
+        for index, item in enumerate(node.entries[key].items if key in fields else ()):
+            if part in item.entries and isinstance(item.entries[part].value, dict | list):
+                fields[key][index][part] = item.entries[part].data
     for key in _WRAPPED:
         if isinstance(fields.get(key), str):
             fields[key] = " ".join(filter(None, map(str.strip, fields[key].split("\n"))))
