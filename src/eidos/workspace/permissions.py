@@ -13,6 +13,7 @@ from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.hosts.losses import LossKind
 from eidos.hosts.names import file_path, known_as, legal_name
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
+from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.rights import ANY_SERVER, Rights
 from eidos.hosts.writing import confinement, write
 from eidos.phrasing import series
@@ -67,7 +68,9 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
     withheld = confinement(agent, target)
     reading = written.reading if writer.tools and not withheld else None
-    rights = granted_rights(reading, target) if reading else Rights(())
+    fitting, rights = fitting_for(agent, host), Rights(())
+    if reading and fitting:
+        rights = fitting.as_declared(granted_rights(reading, target))
     tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
     limits += (loss.text for loss in written.differences if loss.kind is LossKind.UNENFORCED)
     causes = list(host.side_effects(reading.hosts.get(target, {}))) if reading else []

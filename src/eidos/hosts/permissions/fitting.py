@@ -32,6 +32,7 @@ class Fitting:
                 self._callees = limit.callees
             elif limit.binding and self._exists(limit.ability):
                 self.unkept[limit.ability] = f"in hosts.{other}, {limit.detail}"
+        self._named = (*(self.rights.allow or ()), *self.rights.deny, *self.unkept)
 
     @property
     def is_plain(self) -> bool:
@@ -78,16 +79,19 @@ class Fitting:
         if foreign := [name for name in restricted if ":" in name and not self._exists(name)]:
             yield f"The restriction of {series(foreign)} applies only to its own host."
 
-    def widenings(self, result: Rights) -> dict[str, str]:
-        """Each tool that a file allows beyond the descriptor, with the reason."""
-        declared = (*(self.rights.allow or ()), *self.rights.deny, *self.unkept)
-        # A host may spell two names alike, and then reads the one that we wrote as the other.
-        meant = {self.spell(name): name for name in declared if name.startswith("mcp:")}
+    def as_declared(self, result: Rights) -> Rights:
+        """A file's rights in the descriptor's names, where the host spells two names alike."""
+        meant = {self.spell(name): name for name in self._named if name.startswith("mcp:")}
         meant.pop((), None)
         allow = result.allow and tuple(meant.get(self.spell(name), name) for name in result.allow)
-        result = Rights(allow, tuple(meant.get(self.spell(name), name) for name in result.deny))
-        found = {}
-        for tool in dict.fromkeys((*self._abilities, ANY_SERVER, *declared, *(allow or ()))):
+        deny = tuple(meant.get(self.spell(name), name) for name in result.deny)
+        return Rights(allow, deny, result.limits)
+
+    def widenings(self, result: Rights) -> dict[str, str]:
+        """Each tool that a file allows beyond the descriptor, with the reason."""
+        result = self.as_declared(result)
+        found, listed = {}, result.allow or ()
+        for tool in dict.fromkeys((*self._abilities, ANY_SERVER, *self._named, *listed)):
             if self._exists(tool) and result.allows(tool):
                 if not self.rights.allows(tool):
                     found[tool] = "the descriptor allows less"
