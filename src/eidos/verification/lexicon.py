@@ -1,126 +1,62 @@
-"""The English words that the rules know by their part in a sentence."""
-
-import functools
-import re
-
-from eidos.models.local.stemmer import snowball
-
-# Forms that no stemmer joins.
-_IRREGULAR = dict(
-    pair.split(":")
-    for pair in """
-    kept:keep found:find wrote:write written:write took:take taken:take gave:give given:give
-    made:make built:build ran:run sent:send told:tell chose:choose chosen:choose said:say
-    taught:teach held:hold broke:break broken:break brought:bring met:meet paid:pay sold:sell
-    left:leave led:lead drew:draw drawn:draw spoke:speak spoken:speak shown:show known:know
-    analysis:analyse analyses:analyse summary:summarise summaries:summarise children:child
-    diagnosis:diagnose decision:decide decisions:decide people:person writer:write planner:plan
-    quizzes:quiz transcription:transcribe description:describe prescription:prescribe
-    comparison:compare maintenance:maintain resolution:resolve explanation:explain advice:advise
-    rental:rent rentals:rent
-    mg:milligram kg:kilogram ml:millilitre mm:millimetre cm:centimetre km:kilometre ms:millisecond
-    kb:kilobyte mb:megabyte gb:gigabyte sec:second secs:second min:minute mins:minute hr:hour
-    hrs:hour meter:metre meters:metre liter:litre liters:litre kilometers:kilometre
-    """.split()  # noqa: SIM905
-)
+"""The closed sets of English words that the comparison knows. Any other word is only itself."""
 
 
-@functools.lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    """A lower-case word without its inflection, in British or American spelling alike."""
-    word = _IRREGULAR.get(word, word)
-    if len(word) > 40:
-        return word
-    if len(word) > 5:
-        word = re.sub("ifications?$", "ify", word)
-        word = word.replace("iz", "is").replace("yz", "ys").replace("our", "or")
-    return snowball(word)
-
-
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
+    """The words of a text, as a set."""
     return frozenset(text.split())
 
 
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, text.split()))
+_EQUIVALENTS = """
+    not: never, cannot, can not, may not, must not, must never, shall not, shall never, do not,
+        does not, may never, can never, not ever, never ever, not allowed to, not permitted to,
+        unable to, not able to, forbidden to, under no circumstances
+    must: always, shall, must always, required to, have to, has to
+    can: able to
+    every: each, all, per, all of, each of, every one of
+    when: whenever
+    and: &, as well as, and also, along with, together with
+    or: nor
+    also: additionally, in addition, as well
+    except: except for, excluding, other than, apart from
+    instead: instead of, rather than
+    before: prior to
+    into: in to
+    on: upon
+    until: till
+    percent: %, per cent
+    \u2192: ->, =>, -->
+    \u2264: <=, at most, no more than, not more than, up to, maximum of, no greater than
+    \u2265: >=, at least, no less than, no fewer than, not less than, minimum of
+    <: less than, fewer than
+    >: more than, greater than
+    !=: \u2260
+    daily: every day, each day, per day
+    weekly: every week, each week, per week
+    monthly: every month, each month, per month
+    to: in order to
+"""
+EQUIVALENTS = {
+    tuple(phrase.split()): name
+    for line in _EQUIVALENTS.replace(",\n", ",").strip().split("\n")
+    for name, _, phrases in [line.strip().partition(": ")]
+    for phrase in phrases.split(",")
+}
+"""Each phrase that means the same as another, with the one word that stands for both."""
 
+BEFORE_A_NUMBER = {"under": "<", "below": "<", "over": ">", "above": ">", "exceeding": ">"}
+AFTER_A_NUMBER = {"less": "\u2264", "fewer": "\u2264", "more": "\u2265"}
+"""As in `5 days or less`."""
 
-GRAMMAR = _words("""
-    a an the this that these those such it its they them their theirs you your yours yourself
-    is are am be being been was were has have having had do does doing done can will shall would
-    must should and or but also too then so as at by for from in into of on onto to with about
-    which who whom whose what how there here both each every either other another own same well
-    s re ll ve d always where when whenever while whether if just than one ones because plus per
-    """)
-"""Words that say nothing by themselves. Some of them matter to the rules all the same."""
-
-HARMLESS = _stems("""
-    able ability act addition additionally agent aim along among approach area assistant
-    background behave behaviour below briefing capability capable come constraint context
-    core cover current describe detail disposition duty expect expertise finally first focus follow
-    goal guideline handle identity include involve job kind key know list main matter
-    mean mind mission name namely next note objective offer operate overall overview part perform
-    please primary principle priority profile provide purpose regard remember resource
-    responsibility responsible role rule scope second secondary serve situation skill step strive
-    style sub task term thing type use way work
-    abide adhere apply attitude binding comply firm honour lesser mandatory observe helpful ai
-    absolute absolutely bound chief chiefly compulsory foremost former important latter
-    obligation obliged obligatory overarching secondly ultimately
-    obey require respect secondarily seek stance stick target
-    """)
-"""Words that frame a fact without adding one: `Here is how you work`, `Your main aim is`."""
-
-LIGHT = _stems("""
-    adopt all any away back bring carry display down end ensure give go hold keep let line look
-    make manner nature off out put remain see service set show stay take through together turn up
-    view govern concern stand get need call instruction whatever whichever
-    """)
-"""Words that a paraphrase brings with it, and that seldom invent anything by themselves."""
-
-TOPICS = _stems("""
-    hard soft limit boundary tool tone tip advice guidance policy data introduction summary general
-    requirement standard workflow process method input output persona expectation system prompt
-    """)
-"""Words that a heading may have besides."""
-
-NEGATORS = _words("""
-    not no never cannot neither nor none nothing nobody without unable avoid avoids avoiding
-    except excluding exclude excludes refuse refuses decline declines refrain lack lacks
-    """)
-"""Each negates the rest of its clause."""
-
-NEGATING_PREDICATES = (
-    r"forbidden|prohibited|banned|disallowed|excluded|ruled out|off limits"
-    r"|out of (?:your )?(?:scope|bounds)"
-    r"|(?:is|are|falls?|lies?|stays?) (?:outside|beyond)"
-    r"|(?:outside|beyond) (?:of )?\w+ (?:scope|remit)"
-    r"|(?:is|are) (?:not|never) (?:allowed|permitted|part|something|among|within|in|one|yours?)"
+CURRENCIES = {"$": "dollar", "\u20ac": "euro", "\u00a3": "pound"}
+ABBREVIATIONS = dict(
+    pair.split(":")
+    for pair in """
+    mg:milligram g:gram kg:kilogram ml:milliliter mm:millimeter cm:centimeter km:kilometer
+    ms:millisecond sec:second secs:second min:minute mins:minute hr:hour hrs:hour kb:kilobyte
+    mb:megabyte gb:gigabyte
+    """.split()  # noqa: SIM905
 )
-"""Each negates what stands before it in its clause."""
-
-HEDGES = (
-    r"(?:where|if|when|whenever|wherever|as far as|as much as) (?:\w+ ){0,2}"
-    r"(?:possible|practical|practicable|feasible|convenient|appropriate|reasonable|necessary)"
-    r"|(?:where|if|when) you (?:can|like|wish|want|have time)|time (?:permits|allows|permitting)"
-    r"|tr(?:y|ying) (?:not )?to|attempt(?:ing)? to|tend(?:ing|s)? (?:not )?to|feel free"
-    r"|ideally|preferably|prefer(?:ring)? (?:not )?to|generally|usually|typically|normally|mostly"
-    r"|sometimes|occasionally|often|rarely|seldom|might|perhaps|maybe|optional(?:ly)?|loosely"
-    r"|roughly|approximately|in (?:general|most cases)|as a rule|for the most part|best effort"
-    r"|your best|at your discretion|would be nice|nice to have|encouraged|recommended|somewhat"
-    r"|consider \w+ing|may (?:want|wish|choose)|need not|not (?:have|need) to|not required"
-    r"|some|(?<!at )(?<!the )most \w+s|(?<!as )much (?:more|less)|where you see fit|now and then"
-    r"|occasional|up to you (?:whether|if)|a few|certain \w+s|not always|used to"
-    r"|(?:just|only|merely) (?:an? )?(?:guid\w+|suggestion\w*|advice)"
-)
-"""What makes a statement less than certain, or an obligation less than binding."""
-
-CONDITIONS = _words("if when whenever unless except provided until")
-LINKS = _words("before after over than from to into")
-"""The words on the two sides of these cannot change places."""
-OPPOSITES = {"before": "after", "after": "before", "from": "to"}
-
-INPUT = _stems("take accept receive input given consume read from turn convert")
-OUTPUT = _stems("produce return output deliver generate yield emit into draw prepare create write")
+"""What each stands for after a number."""
 
 NUMBERS = {
     word: number
@@ -129,24 +65,34 @@ NUMBERS = {
         fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
     )
 } | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70}
-NUMBERS |= {"eighty": 80, "ninety": 90, "twice": 2, "dozen": 12, "hundred": 100, "thousand": 1000}
+NUMBERS |= {"eighty": 80, "ninety": 90, "hundred": 100, "thousand": 1000, "million": 10**6}
 
-UNITS = _stems("""
-    millisecond second minute hour night day week fortnight month quarter year decade percent
-    dollar euro pound cent word sentence line paragraph page character token degree
-    byte kilobyte megabyte gigabyte terabyte milligram gram kilogram tonne millilitre litre
-    millimetre centimetre metre kilometre inch foot feet yard mile ounce gallon acre hectare
-    carat watt kilowatt volt knot
+SILENT = word_set("a an the your is are am be that which who 's also please")
+"""Articles, the present tense of `be`, and the like. No meaning hangs on them."""
+
+PREPOSITIONS = word_set("""
+    about across against along among around as at between by during for from in inside into of
+    off on onto out outside over through to toward towards under via with within without
     """)
-BOUNDS = _stems("""
-    under below within up most less fewer maximum over above least more minimum many shorter
-    longer greater
+PRONOUNS = word_set("it its they them their this these those you")
+
+# The classes below are never a model's call.
+NEGATIONS = word_set("not no none nothing nobody neither without except instead avoid ~")
+CONDITIONS = word_set("if when unless until provided assuming where wherever while once except")
+ORDER = word_set("before after then first last next during since from")
+BOUNDS = word_set("< > \u2264 \u2265 within exactly maximum minimum max min between beyond")
+QUANTIFIERS = word_set("""
+    every any some most many few several both either only just solely half twice certain another
     """)
-AT_MOST = (
-    r"under|below|within|inside|up to|at most|less|fewer|maximum|max|shorter|lower|longest"
-    r"|(?:no|not|never) (?:\w+ )?(?:more|longer|later|higher|greater|exceed\w*|over|above)"
-)
-AT_LEAST = (
-    r"over|above|after|at least|more|minimum|exceed\w*|longer|greater|higher|beyond|shortest"
-    r"|(?:no|not|never) (?:\w+ )?(?:less|fewer|shorter|lower|under|below)"
-)
+HEDGES = word_set("""
+    should may might could can try attempt consider prefer preferably ideally optional optionally
+    usually generally typically normally mostly mainly largely sometimes occasionally often rarely
+    seldom perhaps maybe possible feasible practical convenient appropriate roughly approximately
+    nearly almost recommended encouraged suggested discouraged discretion avoid tend
+    """)
+TENSES = word_set("was were had did been will would already previously formerly once later")
+TIME_UNITS = word_set("millisecond second minute hour night day week fortnight month quarter year")
+UNITS = TIME_UNITS | word_set("hourly nightly daily weekly monthly quarterly yearly annually")
+
+OPERATORS = NEGATIONS | CONDITIONS | ORDER | BOUNDS | QUANTIFIERS | HEDGES | TENSES | UNITS
+OPERATORS |= {"must"}

@@ -1,0 +1,119 @@
+"""A statement together with what its lead does to it, which is what two versions must share."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from eidos.syntax.places import Place
+from eidos.verification import lexicon
+from eidos.verification.binding import is_firm
+from eidos.verification.governors import Governor, GovernorKind
+from eidos.verification.statements import PromptStatement, StatementKind, parse_document
+from eidos.verification.wording import Word, Words, keys_of, words_of
+
+_DENIALS = {"not", "no", "none", "nothing", "avoid"}
+_NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
+_OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules): ")
+_FORBIDS = re.compile(
+    r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
+    r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
+)
+_SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
+
+
+@dataclass(frozen=True)
+class Provision:
+    """One statement of a prompt, as it binds the agent or does not."""
+
+    text: str
+    is_rule: bool = False
+    place: Place | None = None
+    section: str = ""
+    """The words of the nearest heading, lead-in or item above it."""
+    forbidding_lead: str = ""
+    """A lead such as `You must not:`, where the statement has no negation of its own."""
+    soft_lead: str = ""
+    """A lead such as `Where possible:`, or `soft` for a constraint that is declared so."""
+    is_addressed: bool = True
+    is_hard: bool = False
+    """Whether it is a rule by declaration or by its own words, which no small model may judge."""
+
+    @cached_property
+    def words(self) -> Words:
+        """Its words, after a `not` if its lead forbids it."""
+        own = words_of(_NUMBERING.sub("", self.text))
+        return (Word("not", "not", 0, 0), *own) if self.forbidding_lead else own
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two statements that differ in nothing but harmless ways of writing."""
+        keys = tuple(f"or {word.key}" if word.joint == "or" else word.key for word in self.words)
+        return keys, self.is_soft, self.is_addressed
+
+    @property
+    def is_soft(self) -> bool:
+        """Whether its lead or its declaration makes it advice."""
+        return bool(self.soft_lead)
+
+    @property
+    def is_negative(self) -> bool:
+        """Whether it has an odd number of negations."""
+        return sum(word.key in _DENIALS for word in self.words) % 2 == 1
+
+    def after(self, above: "Provision") -> "Provision":
+        """The two as one statement, at this one's place."""
+        return replace(self, text=f"{above.text} {self.text}")
+
+
+def provisions_in(text: str) -> list[Provision]:
+    """The statements of a Markdown or plain text."""
+    return list(provisions(parse_document(text).statements))
+
+
+def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
+    """Each statement that has a word."""
+    opening, line = "", 0
+    for statement in statements:
+        # In prose, Eidos puts a list of rules on the line of its lead-in.
+        found = _OWN_OPENING.match(statement.plain)
+        opening = found[0] if found else opening if statement.place.line == line else ""
+        line = statement.place.end_line
+        provision = _provision(statement, statement.plain.removeprefix(opening))
+        if opening:
+            provision = replace(provision, is_rule=True, soft_lead=opening * ("should" in opening))
+        if provision.words:
+            yield provision
+
+
+def _provision(statement: PromptStatement, text: str) -> Provision:
+    if "~~" in statement.text and "~~" not in text:
+        text = statement.text
+    above = [g for g in statement.governors if not statement.plain.startswith(g.text)]
+    leads = [g.text for g in above[-1:] if _leads(g, statement)]
+    is_negative = not _DENIALS.isdisjoint(keys_of(text))
+    forbidding = [lead for lead in leads if not is_negative and _FORBIDS.search(lead[-200:])]
+    soft = [lead for lead in leads if _softens(lead)]
+    is_declared = statement.kind is StatementKind.CONSTRAINT
+    return Provision(
+        text,
+        statement.is_rule or bool(forbidding and statement.is_addressed),
+        statement.place,
+        above[-1].text if above else "",
+        "".join(forbidding),
+        "".join(soft),
+        statement.is_addressed,
+        is_declared or bool(forbidding) or is_firm(text),
+    )
+
+
+def _leads(governor: Governor, statement: PromptStatement) -> bool:
+    if governor.kind is GovernorKind.ITEM:
+        return governor.text.endswith(":")
+    is_section = governor.kind in (GovernorKind.HEADING, GovernorKind.TAG)
+    return statement.kind is StatementKind.ITEM or not is_section
+
+
+def _softens(lead: str) -> bool:
+    keys = keys_of(lead.rpartition(". ")[2])
+    return len(keys) < 12 and "must" not in keys and not _SOFT_LEAD.isdisjoint(keys)

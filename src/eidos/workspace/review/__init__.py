@@ -1,0 +1,1 @@
+"""`review`: what a change does to the agents of a repository."""

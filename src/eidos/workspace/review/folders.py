@@ -1,0 +1,130 @@
+"""The changes between two folders of agents and documents."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from eidos.hosts.discovery.documents import LoadedDocument, document_format, read_document
+from eidos.hosts.discovery.loading import read_files
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.discovery.scanning import project_files
+from eidos.problems import Code, Problem, errors_in
+from eidos.verification.checkers import Checker
+from eidos.verification.provisions import Provision, provisions
+from eidos.workspace.review.changes import ReviewChange
+from eidos.workspace.review.comparing import changes_between
+from eidos.workspace.review.versions import Version, of_document, of_loaded
+
+_IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
+_RENAMED = 0.5
+"""The share of statements from which an agent with a new id and path is taken for an old one."""
+
+
+@dataclass
+class Folder:
+    """The agents and documents under a folder."""
+
+    root: Path
+    versions: list[Version] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """Why some files could not be read."""
+
+    def relative(self, path: str | None) -> str:
+        """A path under the folder, as git would write it."""
+        return Path(os.path.relpath(path or self.root, self.root)).as_posix()
+
+
+def read_folder(root: Path, wanted: Collection[str] | None = None, host: str | None = None) -> Folder:
+    """Read every agent and document under a folder, or those whose relative paths are `wanted`."""
+    folder = Folder(root)
+
+    def is_wanted(path: Path) -> bool:
+        return wanted is None or folder.relative(str(path)) in wanted
+
+    paths = project_files(root, wants=lambda home, name: bool(document_format(home / name)))
+    guard = repository_of(root, confine=True)
+    documents = {path for path in paths if is_wanted(path) and not guard.outside(path)}
+    for file in read_files([root], host=host, copies=True, confine=True):
+        if is_wanted(file.path) and file.path not in documents:
+            folder.versions += (of_loaded(agent, is_copy=file.is_copy) for agent in file.agents)
+            folder.problems += (p for p in errors_in(file.problems) if p.code is not Code.NO_AGENTS)
+    for path in sorted(documents):
+        document = read_document(path)
+        version = of_document(document, folder.relative(str(path)))
+        if document.format.has_imports:
+            version = replace(version, read=_with_imports(document, guard.outside))
+        folder.versions.append(version)
+        folder.problems += errors_in(document.problems)
+    return folder
+
+
+def changes_in(old: Folder, new: Folder, checker: Checker | None = None) -> list[ReviewChange]:
+    """Every change, once, in the order of the files. Paths are relative to the folders."""
+    grouped: dict[ReviewChange, dict[str, None]] = defaultdict(dict)
+    told = set()
+    pairs = sorted(_pairs(old, new), key=lambda pair: any(v and v.is_copy for v in pair))
+    for before, after in pairs:
+        is_copy = any(version and version.is_copy for version in (before, after))
+        for change in changes_between(before, after, checker):
+            # A built file need not repeat its descriptor, but an edit of its own is reported.
+            said = change.kind, change.agents, change.before, change.after
+            if not (is_copy and said in told):
+                told.add(said)
+                # One folder may lie within the other.
+                homes = [f for f in (old, new) if Path(change.path or "").is_relative_to(f.root)]
+                home = max(homes, key=lambda folder: len(folder.root.parts), default=new)
+                placed = replace(change, path=home.relative(change.path), agents=())
+                grouped[placed][change.agent_id] = None
+    changes = (replace(change, agents=tuple(sorted(ids))) for change, ids in grouped.items())
+    return sorted(changes, key=lambda change: (change.path, change.line or 0))
+
+
+def _with_imports(
+    document: LoadedDocument, outside: Callable[[Path], object]
+) -> Callable[[], Iterable[Provision]]:
+    """Reads an instruction file together with the files that it imports with `@path`."""
+
+    def read() -> Iterator[Provision]:
+        waiting, seen = [document], {os.path.abspath(document.path)}
+        for current in waiting:
+            yield from provisions(current.statements)
+            addressed = (s.text for s in current.statements if s.is_addressed)
+            for name in _IMPORT.findall("\n".join(addressed)):
+                path = Path(os.path.abspath(current.path.parent / name))
+                if str(path) not in seen and not outside(path) and os.path.isfile(path):
+                    seen.add(str(path))
+                    waiting.append(read_document(path))
+
+    return read
+
+
+def _pairs(old: Folder, new: Folder) -> Iterator[tuple[Version | None, Version | None]]:
+    """Each version with its successor, which may have another path, another id, or both."""
+    gone, come = list(old.versions), list(new.versions)
+    keys: tuple[Callable[[Folder, Version], object], ...] = (
+        lambda folder, version: (folder.relative(version.path), version.id),
+        lambda folder, version: (Path(version.path or "").name, version.id),
+        lambda folder, version: version.id,
+        lambda folder, version: folder.relative(version.path),
+    )
+    for key in keys:
+        waiting = defaultdict(list)
+        for version in reversed(come):
+            waiting[key(new, version)].append(version)
+        left = []
+        for version in gone:
+            if successors := waiting[key(old, version)]:
+                yield version, successors.pop()
+            else:
+                left.append(version)
+        gone, come = left, [version for versions in waiting.values() for version in versions]
+    said = {id(v): {p.identity for p in v.provisions} for v in (*gone, *come) if gone and come}
+    for version in gone:
+        own = said.get(id(version), set())
+        shares = [len(own & said[id(v)]) / (len(own | said[id(v)]) or 1) for v in come]
+        is_renamed = shares and max(shares) >= _RENAMED
+        yield version, come.pop(shares.index(max(shares))) if is_renamed else None
+    yield from ((None, version) for version in come)
