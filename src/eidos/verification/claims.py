@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from eidos.rendering.facts import Fact, Section, ended
-from eidos.verification import lexicon
+from eidos.verification import old_lexicon as lexicon
 from eidos.verification.reading import Reading, Word, read
 from eidos.verification.sentences import sentences
 

@@ -9,7 +9,7 @@ from eidos.rendering.markdown import HEADINGS
 from eidos.verification import rules
 from eidos.verification.checkers import Checker, Statement
 from eidos.verification.claims import Claim, claims
-from eidos.verification.lexicon import BOUNDS, HARMLESS, LIGHT, TOPICS
+from eidos.verification.old_lexicon import BOUNDS, HARMLESS, LIGHT, TOPICS
 from eidos.verification.order import is_scattered
 from eidos.verification.reading import Reading, read
 from eidos.verification.sentences import Sentence, sentences

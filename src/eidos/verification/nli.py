@@ -27,6 +27,8 @@ _ONE_AT_A_TIME = threading.Lock()  # Each call already uses every core.
 class NliChecker:
     """Asks an entailment model, showing it the few sentences that bear on each statement."""
 
+    is_small = True
+
     def __init__(self, model: str = NLI_MODEL) -> None:
         with needs_extra("semantic", "The nli checker"):
             for package in ("tokenizers", "safetensors"):

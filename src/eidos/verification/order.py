@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from eidos.verification import lexicon
+from eidos.verification import old_lexicon as lexicon
 from eidos.verification.claims import Claim
-from eidos.verification.lexicon import GRAMMAR, HARMLESS, stem
+from eidos.verification.old_lexicon import GRAMMAR, HARMLESS, stem
 from eidos.verification.reading import Reading
 
 _THIRD_PARTY = re.compile(r"(?:an)?other \w+|others|someone|somebody|they|(?:the |a )?users?\b")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from eidos.verification import lexicon
-from eidos.verification.lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
+from eidos.verification import old_lexicon as lexicon
+from eidos.verification.old_lexicon import GRAMMAR, HARMLESS, NEGATORS, NUMBERS, stem
 from eidos.verification.spellings import respelt
 
 _TOKEN = re.compile(r"(?:(?<![\w)-])-)?\d+(?:,\d{3})*(?:\.\d+)*|[^\W\d_]+(?:\+\+|#)?|[,;:()\u2014]")

@@ -7,8 +7,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from eidos.verification import lexicon
-from eidos.verification.sameness import same_words
+from eidos.verification.checkers import Checker
+from eidos.verification.paraphrases import Rewording, confirmed
 from eidos.verification.provisions import Provision
+from eidos.verification.sameness import same_words
 from eidos.verification.wording import Words
 
 _SIMILAR = 0.45
@@ -76,6 +78,18 @@ def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Ed
     return edits
 
 
+async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
+    """The changed rules that a checker finds to mean what they did."""
+    asked = [
+        (edit, Rewording(old.text, new.text, old.is_hard))
+        for edit in edits
+        if (old := edit.before) and (new := edit.after) and old.is_rule
+        if edit.fate is Fate.CHANGED and old.forbidding_lead == new.forbidding_lead
+    ]
+    same = await confirmed([rewording for _, rewording in asked], checker)
+    return [edit for edit, rewording in asked if rewording in same]
+
+
 def fate_of(before: Provision, after: Provision) -> Fate | None:
     """What it does to a statement to put another in its place. None if they are the same."""
     if before.is_addressed and not after.is_addressed:
@@ -134,7 +148,9 @@ def _run(whole: Provision, parts: Sequence[Provision], start: int) -> range:
     for end, part in enumerate(parts[start : start + _MOST_PARTS], start + 1):
         if (part.is_addressed, part.is_soft) != (whole.is_addressed, whole.is_soft):
             break
-        joined += tuple(w if n or w.joint else w._replace(joint=",") for n, w in enumerate(part.words))
+        joined += tuple(
+            w if n or w.joint else w._replace(joint=",") for n, w in enumerate(part.words)
+        )
         if len(joined) >= len(whole.words):
             is_cut = end - start > 1 and same_words(whole.words, joined)
             return range(start, end if is_cut else start)
@@ -158,7 +174,10 @@ def _pairs(
         for other, _ in near.most_common(20):
             shared = len(own & keys[other])
             # Half of the score asks only whether the shorter lies within the longer.
-            score = shared / (len(own) + len(keys[other])) + shared / min(len(own), len(keys[other])) / 2
+            score = (
+                shared / (len(own) + len(keys[other]))
+                + shared / min(len(own), len(keys[other])) / 2
+            )
             if score >= _SIMILAR:
                 is_beside = old[index].section == new[other].section
                 scored.append((-score - is_beside / 20, abs(index - other), index, other))

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Collection, Iterable
 
 from eidos.rendering.facts import Section
-from eidos.verification import lexicon
+from eidos.verification import old_lexicon as lexicon
 from eidos.verification.claims import Claim
-from eidos.verification.lexicon import HARMLESS, stem
+from eidos.verification.old_lexicon import HARMLESS, stem
 from eidos.verification.order import is_rearranged
 from eidos.verification.reading import Quantity, Reading, read
 

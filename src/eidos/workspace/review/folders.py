@@ -31,13 +31,17 @@ class Folder:
     versions: list[Version] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     """Why some files could not be read."""
+    documents: int = 0
+    """How many of the versions are skills, commands or instruction files."""
 
     def relative(self, path: str | None) -> str:
         """A path under the folder, as git would write it."""
         return Path(os.path.relpath(path or self.root, self.root)).as_posix()
 
 
-def read_folder(root: Path, wanted: Collection[str] | None = None, host: str | None = None) -> Folder:
+def read_folder(
+    root: Path, wanted: Collection[str] | None = None, host: str | None = None
+) -> Folder:
     """Read every agent and document under a folder, or those whose relative paths are `wanted`."""
     folder = Folder(root)
 
@@ -51,6 +55,7 @@ def read_folder(root: Path, wanted: Collection[str] | None = None, host: str | N
         if is_wanted(file.path) and file.path not in documents:
             folder.versions += (of_loaded(agent, is_copy=file.is_copy) for agent in file.agents)
             folder.problems += (p for p in errors_in(file.problems) if p.code is not Code.NO_AGENTS)
+    folder.documents = len(documents)
     for path in sorted(documents):
         document = read_document(path)
         version = of_document(document, folder.relative(str(path)))
