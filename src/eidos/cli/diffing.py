@@ -12,8 +12,9 @@ from eidos.cli.fleet_flags import FleetSource
 from eidos.cli.inputs import AsJson, ReadingFlags
 from eidos.cli.output import note, print_json, print_problems
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import EidosError, NotFoundError
-from eidos.hosts.discovery.loading import agents_in
+from eidos.errors import EidosError
+from eidos.fleet.batch import agents_in
+from eidos.fleet.errors import NotFoundError
 from eidos.rendering import diff as differences
 from eidos.workspace.review.comparing import review_descriptors
 from eidos.workspace.review.folders import changes_in, read_folder
@@ -38,7 +39,8 @@ def diff(
     """
     old, new = (_side(text, source, reading) for text in (before, after))
     if isinstance(old, Path) and isinstance(new, Path):
-        if (status := _diff_folders(old, new, reading, exit_code, as_json)) is not None:
+        status = _diff_folders(old, new, reading, exit_code, as_json)
+        if status is not None:
             return status
     agents = [_only_agent(s, reading) if isinstance(s, Path) else s for s in (old, new)]
     changes = differences.diff(*agents, vocabularies=reading.vocabularies)

@@ -36,7 +36,7 @@ def review(
         raise UsageError("--json, --markdown and --sarif are forms of one result. Pass one.")
     checker = checking.build()
     with working("Reviewing"):
-        result = reviewing.review(paths, base=base, checker=checker, accept=accept or ())
+        result = reviewing.review_agents(paths, base=base, checker=checker, accept=accept or ())
     print_problems(result.problems, sys.stderr)
     for key in sorted(set(accept or ()) - {change.key for change in result.changes}):
         note(f"warning: No change has the key {quoted(key)}. A key covers one exact change.")

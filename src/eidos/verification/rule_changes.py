@@ -131,7 +131,8 @@ def _without_rewrapped(
     starts = defaultdict(list)
     for index, part in enumerate(parts):
         starts[tuple(word.key for word in part.words[:1])].append(index)
-    left, used, is_free = [], set(), set(free)
+    left, is_free = [], set(free)
+    used: set[int] = set()
     for index in open_wholes:
         whole = wholes[index]
         candidates = starts[tuple(word.key for word in whole.words[:1])]
@@ -148,9 +149,7 @@ def _run(whole: Provision, parts: Sequence[Provision], start: int) -> range:
     for end, part in enumerate(parts[start : start + _MOST_PARTS], start + 1):
         if (part.is_addressed, part.is_soft) != (whole.is_addressed, whole.is_soft):
             break
-        joined += tuple(
-            w if n or w.joint else w._replace(joint=",") for n, w in enumerate(part.words)
-        )
+        joined += (part.words[0]._replace(joint=part.words[0].joint or ","), *part.words[1:])
         if len(joined) >= len(whole.words):
             is_cut = end - start > 1 and same_words(whole.words, joined)
             return range(start, end if is_cut else start)
@@ -172,12 +171,9 @@ def _pairs(
         telling = [word.key for word in old[index].words if word.is_content] or own
         near = Counter(n for key in telling for n in holders[key][:_COMMON])
         for other, _ in near.most_common(20):
-            shared = len(own & keys[other])
+            shared, sizes = len(own & keys[other]), (len(own), len(keys[other]))
             # Half of the score asks only whether the shorter lies within the longer.
-            score = (
-                shared / (len(own) + len(keys[other]))
-                + shared / min(len(own), len(keys[other])) / 2
-            )
+            score = shared / sum(sizes) + shared / min(sizes) / 2
             if score >= _SIMILAR:
                 is_beside = old[index].section == new[other].section
                 scored.append((-score - is_beside / 20, abs(index - other), index, other))

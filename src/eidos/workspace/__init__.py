@@ -1,4 +1,4 @@
-"""A repository of agents: check its files, import the hosts' agents, and build their files."""
+"""A repository of agents: check and review its files, import the hosts' and build them."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,8 @@ from eidos.exports import lazy_exports
 if TYPE_CHECKING:
     from eidos.problems import Code, Problem
     from eidos.workspace.lint.checking import check
+    from eidos.workspace.review.changes import ReviewChange
+    from eidos.workspace.review.reviewing import Review, review_agents
     from eidos.workspace.sync.building import build
     from eidos.workspace.sync.importing import Imported, ImportResult, import_agents
     from eidos.workspace.sync.results import BuildResult, Built
@@ -15,6 +17,8 @@ else:
         __name__,
         {
             "eidos.problems": ["Code", "Problem"],
+            "eidos.workspace.review.changes": ["ReviewChange"],
+            "eidos.workspace.review.reviewing": ["Review", "review_agents"],
             "eidos.workspace.sync.building": ["build"],
             "eidos.workspace.sync.results": ["BuildResult", "Built"],
             "eidos.workspace.lint.checking": ["check"],
@@ -29,7 +33,10 @@ __all__ = [
     "ImportResult",
     "Imported",
     "Problem",
+    "Review",
+    "ReviewChange",
     "build",
     "check",
     "import_agents",
+    "review_agents",
 ]

@@ -29,7 +29,8 @@ def changes_between(
     if old is None or new is None:
         if (only := old or new) and only.is_callable:
             kind = ChangeKind.AGENT_REMOVED if old else ChangeKind.AGENT_ADDED
-            yield ReviewChange(kind, (only.id,), old and old.id, new and new.id, only.path, 1)
+            before, after = (only.id, None) if old else (None, only.id)
+            yield ReviewChange(kind, (only.id,), before, after, only.path, 1)
         elif only:
             empty = replace(only, read=tuple, text="")
             yield from _statement_changes(old or empty, new or empty, checker)

@@ -73,11 +73,8 @@ class Git:
         """The content of each of these objects."""
         names = list(dict.fromkeys(names))
         asked = "".join(f"{name}\n" for name in names).encode()
-        output, found, at = (
-            self._output("cat-file", "--batch", given=asked) if names else b"",
-            {},
-            0,
-        )
+        output = self._output("cat-file", "--batch", given=asked) if names else b""
+        found, at = {}, 0
         for name in names:
             start = output.index(b"\n", at) + 1
             size = output[at:start].split()[-1]

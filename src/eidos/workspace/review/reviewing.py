@@ -1,4 +1,4 @@
-"""`review`: what the working tree does to the agents, set against a commit."""
+"""`review_agents`: what the working tree does to the agents, set against a commit."""
 
 import os
 import tempfile
@@ -36,7 +36,7 @@ class Review:
         return self.passed
 
 
-def review(
+def review_agents(
     paths: PathLike | Iterable[PathLike] = (),
     *,
     base: str,

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eidos.hosts.discovery.scanning import MANIFEST, SUFFIXES
-from eidos.syntax.files import MAX_BYTES
+from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.workspace.review.git import LINK, Git
 
 _ENDINGS = (*SUFFIXES, ".mdc", ".txt", ".cursorrules", ".windsurfrules", ".clinerules")
@@ -127,7 +127,7 @@ def _content(path: str, root: Path) -> bytes | None:
         return None
     try:
         with open(path, "rb") as file:
-            return file.read(min(os.path.getsize(path), MAX_BYTES) + 1)
+            return file.read(min(os.path.getsize(path), MAX_FILE_BYTES) + 1)
     except OSError:
         return None
 

@@ -149,7 +149,7 @@ def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]
 
 
 def _grants(agent: AgentDescriptor) -> Iterator[str]:
-    yield from (f"function {function.name}" for function in agent.functions)
+    yield from (f"function {function.name}" for function in getattr(agent, "functions", ()))
     for host, tools in agent.accept_widening.items():
         yield from (f"{tool} on {host}" for tool in tools)
     for host, own in agent.hosts.items():
