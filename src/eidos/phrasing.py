@@ -1,6 +1,10 @@
 """How messages quote a value, count, list, and suggest the word that was meant."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import zip_longest
+
+# Keys that mean something of their own, however like another they are: `mode` is not `model`.
+_OWN_WORDS = ("mode", "modes", "role", "rules", "type", "tags", "title", "note", "notes", "date")
 
 
 def printable(text: str) -> str:
@@ -21,8 +25,23 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     import difflib
 
     by_letters = {_letters(candidate): candidate for candidate in known}
-    found = difflib.get_close_matches(_letters(word[:80]), by_letters, n=1, cutoff=0.75)
-    return by_letters[found[0]] if found else None
+    letters = _letters(word[:80])
+    for match in difflib.get_close_matches(letters, by_letters, cutoff=0.75):
+        if letters not in _OWN_WORDS or match.removesuffix("s") == letters:
+            return by_letters[match]
+    return None
+
+
+def is_slip(word: str, known: str) -> bool:
+    """Whether one letter more, less, changed or swapped makes `word` of a longer known word."""
+    first, second = word.casefold(), known.casefold()
+    if len(second) < 6 or first == second or abs(len(first) - len(second)) > 1:
+        return False
+    pairs = enumerate(zip_longest(first, second))
+    same = next(index for index, (one, other) in pairs if one != other)
+    first, second = first[same:], second[same:]
+    is_swap = first[:2] == second[1::-1] and first[2:] == second[2:]
+    return is_swap or first[1:] in (second, second[1:]) or first == second[1:]
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:

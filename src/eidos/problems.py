@@ -97,6 +97,8 @@ class Problem:
     """Just past the last character."""
     rule: str = ""
     """The rule that found it. That is the code, unless the code covers several rules."""
+    replacement: str | None = None
+    """The text that mends it when put in its place, where that cannot change a meaning."""
 
     def __post_init__(self) -> None:
         if not self.rule:

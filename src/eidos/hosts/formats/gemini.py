@@ -32,6 +32,7 @@ from eidos.hosts.formats.host import (
     table,
 )
 from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.formats.known_names import KnownNames
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import Limit, covers
 from eidos.phrasing import did_you_mean, quoted, series
@@ -198,6 +199,12 @@ def _check(source: SourceFile, header: Node) -> None:
             source.reject(Code.UNKNOWN_TOOL, detail, header, "tools")
 
 
+def _model_fault(name: str) -> str | None:
+    if re.fullmatch(r"(?:auto-)?gem(?:ini|ma)-\S+|inherit|auto|pro|flash(?:-lite)?", name):
+        return None
+    return f"which {PRODUCT} does not serve. Write inherit or a gemini- id."
+
+
 def _is_a(value: Any, kind: type) -> bool:
     if kind is int:
         return type(value) is int and value > 0
@@ -257,6 +264,12 @@ HOST = Host(
     limits=_limits,
     side_effects=_side_effects,
     confined=_confined,
+    names=KnownNames(
+        tools=tuple(_NEUTRAL),
+        to_neutral=to_neutral,
+        withheld=lambda own: ("delegate",),
+        model_fault=_model_fault,
+    ),
     writer=HostWriter(
         PRODUCT,
         ".gemini/agents/{}.md",

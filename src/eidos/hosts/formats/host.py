@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.formats.known_names import KnownNames
 from eidos.hosts.rights import DeadRestriction, Limit, Rights
 from eidos.problems import Code, Keys, Problem
 from eidos.rules import Rule
@@ -209,6 +210,7 @@ class Host:
     """Why the agent must not be built for any other host, if it must not."""
     callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
     """The other agents that these keys name, each with its place among them."""
+    names: KnownNames = field(default_factory=KnownNames)
     writer: HostWriter | None = None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.claude.names import NAMES
 from eidos.hosts.formats.claude.plugins import plugin_of
 from eidos.hosts.formats.header import (
     check_keys,
@@ -34,10 +35,11 @@ from eidos.hosts.formats.host import (
     ToolSyntax,
 )
 from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
-from eidos.phrasing import did_you_mean, quoted, series
-from eidos.problems import Code, Keys
+from eidos.phrasing import quoted, series
+from eidos.problems import Keys
 from eidos.syntax.files import starts_with_bom
 
 PRODUCT = "Claude Code"
@@ -55,8 +57,6 @@ TOOLS = {
 }
 _NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
 _MEMORY_TOOLS = ("read", "write", "edit")
-_BUILT_IN = ("Explore", "Plan", "general-purpose", "statusline-setup", "claude-code-guide")
-_OTHER_TOOLS = ("NotebookRead", "TodoRead", "TaskOutput", "TaskStop", "BashOutput")
 
 _OWN_KEYS = (
     *("disallowedTools", "permissionMode", "maxTurns", "effort", "mcpServers", "memory"),
@@ -150,12 +150,8 @@ def _check(source: SourceFile, name: str) -> None:
         if (value := text_of(header, key)) and value not in choices.split():
             detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
             source.warn(host_rules.BAD_VALUE, detail, header, key)
-    for key in ("tools", "disallowedTools"):
-        for tool in tool_names(header, key) or ():
-            is_unknown = to_neutral(tool)[0].startswith("claude:") and tool not in _OTHER_TOOLS
-            if is_unknown and (fix := did_you_mean(tool, _NEUTRAL)):
-                detail = f"names {quoted(tool)}, which {PRODUCT} does not know. {fix}"
-                source.warn(Code.UNKNOWN_TOOL, detail, header, key)
+    check_tool_names(source, NAMES, "tools")
+    check_tool_names(source, NAMES, "disallowedTools")
 
 
 def _limits(own: Own) -> Iterator[Limit]:
@@ -202,7 +198,7 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
     for name in names_in(own, "tools"):
         if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
             called = map(str.strip, match[1].split(","))
-            yield from ((("tools",), callee) for callee in called if callee not in _BUILT_IN)
+            yield from ((("tools",), callee) for callee in called if callee not in NAMES.agents)
 
 
 def _spell_denied(name: str) -> tuple[str, ...]:
@@ -250,6 +246,7 @@ HOST = Host(
     dead=_dead,
     side_effects=_side_effects,
     callees=_callees,
+    names=NAMES._replace(to_neutral=to_neutral),
     writer=HostWriter(
         PRODUCT,
         ".claude/agents/{}.md",

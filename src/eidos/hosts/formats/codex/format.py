@@ -7,6 +7,7 @@ from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.codex.keys import CHOICES, TYPES, faults
+from eidos.hosts.formats.codex.names import NAMES
 from eidos.hosts.formats.header import stem, text_of
 from eidos.hosts.formats.host import (
     TOML,
@@ -202,6 +203,7 @@ HOST = Host(
     granted=_granted,
     dead=_dead,
     limits=_limits,
+    names=NAMES,
     writer=HostWriter(
         PRODUCT,
         ".codex/agents/{}.toml",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.copilot.names import NAMES
 from eidos.hosts.formats.copilot.tools import (
     NAMES_ONLY,
     TOOL_SETS,
@@ -39,6 +40,7 @@ from eidos.hosts.formats.host import (
     rights_of,
 )
 from eidos.hosts.formats.job import WriteJob
+from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.phrasing import quoted, series
@@ -130,6 +132,7 @@ def _check(source: SourceFile) -> None:
         detail = f"is missing, and {PRODUCT} needs it. Add it."
         source.warn(host_rules.MISSING_KEY, detail, header, "description")
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    check_tool_names(source, NAMES, "tools")
     if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
         detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
         source.warn(host_rules.BAD_NAME, detail, header)
@@ -232,6 +235,7 @@ HOST = Host(
     borrows=("claude",),
     limits=_limits,
     callees=_callees,
+    names=NAMES._replace(agents=_BUILT_IN),
     writer=HostWriter(
         PRODUCT,
         ".github/agents/{}.agent.md",

@@ -1,0 +1,53 @@
+"""The names that Copilot knows. Extensions add tools, so an unknown name is seldom a fault."""
+
+import re
+
+from eidos.hosts.formats.copilot.tools import OTHER_NAMES, TOOL_SETS, TOOLS, to_neutral
+from eidos.hosts.formats.known_names import ALIASES, KnownNames
+from eidos.phrasing import is_slip
+
+_EDITOR = """
+    askQuestions changes extensions findTestFiles getTerminalOutput githubRepo openSimpleBrowser
+    problems runNotebooks runTask runTests searchResults terminalLastCommand terminalSelection
+    testFailure usages vscodeAPI runCommand
+"""
+_TOOLS = (*TOOLS, *" ".join(OTHER_NAMES.values()).split(), *_EDITOR.split())
+_LOWER = {name.lower() for name in (*_TOOLS, *TOOL_SETS)}
+_OF_OTHER_HOSTS = {
+    "execute": ("run_shell_command", "exec_command"),
+    "read": ("read_many_files",),
+    "search": ("LS", "search_file_content"),
+    "web": ("google_web_search",),
+    "todo": ("write_todos", "TodoRead"),
+    "vscode/askQuestions": ("AskUserQuestion",),
+}
+
+
+def _tool_fault(name: str) -> str | None:
+    tool_set, _, tool = name.rpartition("/")
+    if tool.lower() in _LOWER or (tool_set and tool_set not in TOOL_SETS):
+        return None
+    if found := re.fullmatch(r"mcp__(.+?)(?:__(.+))?", name):
+        meant: str | None = f"{found[1]}/{found[2] or '*'}"
+    else:
+        slips = (name.replace(tool, known) for known in _TOOLS if is_slip(tool, known))
+        foreign = (own for own, names in _OF_OTHER_HOSTS.items() if name in names)
+        meant = next(foreign, None) or next(slips, None)
+    return meant and f"which Copilot does not know, and passes over. Did you mean {meant!r}?"
+
+
+def _model_fault(name: str) -> str | None:
+    if name.lower() == "inherit":
+        return "which is Claude Code's word. Remove the key, and Copilot keeps the current model."
+    if found := re.fullmatch(r"(claude-[a-z]+-\d)-(\d)(?:-\d{8})?", name):
+        return f"which is Anthropic's id, not Copilot's. Did you mean '{found[1]}.{found[2]}'?"
+    if re.search(r"[|,]", name):
+        return "which Copilot takes for one model's name. Name one."
+    if name.lower() in ALIASES or re.fullmatch(r"claude-.*-\d{8}", name):
+        return "which is Claude Code's name for it. Write one from Copilot's model picker."
+    return None
+
+
+NAMES = KnownNames(
+    tools=_TOOLS, to_neutral=to_neutral, tool_fault=_tool_fault, model_fault=_model_fault
+)
