@@ -1,13 +1,15 @@
 """Reading a skill, a command, a rule file or `AGENTS.md`. None of them is imported or built."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eidos.errors import AgentValidationError
+from eidos.hosts.discovery.scanning import project_files
 from eidos.hosts.formats.documents.format import DocumentFormat, DocumentKind, check_header
-from eidos.hosts.formats.documents.registry import document_format
+from eidos.hosts.formats.documents.registry import HOMES, SUFFIXES, document_format
 from eidos.hosts.formats.header import header_of, text_of
 from eidos.hosts.formats.host import TOML, SourceFile
 from eidos.problems import Code, Problem
@@ -18,7 +20,10 @@ from eidos.syntax.tree import Node
 if TYPE_CHECKING:
     from eidos.verification.statements import Document, PromptStatement
 
-__all__ = ["DocumentHeader", "DocumentKind", "LoadedDocument", "document_format", "read_document"]
+__all__ = [
+    *("DocumentHeader", "DocumentKind", "LoadedDocument"),
+    *("document_format", "find_documents", "read_document"),
+]
 
 _OF_THE_HEADER = (Code.LOOSE_FRONT_MATTER, Code.CUT_BY_COMMENT, Code.DUPLICATE_KEY, Code.SYNTAX)
 
@@ -81,6 +86,19 @@ class LoadedDocument(DocumentHeader):
     def without_text(self) -> DocumentHeader:
         """The part that is worth keeping once the text has been checked."""
         return DocumentHeader(self.path, self.format, self.header)
+
+
+def find_documents(folder: Path, *, confine: bool = False) -> Iterator[Path]:
+    """The documents under a folder. What lies beside a skill is read on demand, and is left out."""
+    paths = project_files(
+        folder,
+        enters=lambda parent, child: (
+            (child in HOMES or not child.startswith(".")) and child != "worktrees"
+        ),
+        wants=lambda _, name: name.lower().endswith(SUFFIXES),
+        confine=confine,
+    )
+    return (path for path in paths if document_format(path))
 
 
 def read_document(path: Path, text: str | None = None) -> LoadedDocument:

@@ -9,6 +9,7 @@ from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.problems import Problem
 from eidos.rules import Rule
 from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
 
 
 def _no_findings(*_: object) -> Iterable[Problem]:
@@ -17,16 +18,26 @@ def _no_findings(*_: object) -> Iterable[Problem]:
 
 @dataclass(frozen=True, kw_only=True)
 class LintRule(Rule):
-    """A rule with its check. It gives the narrowest of the three that can see the fault."""
+    """A rule with its check. It gives the narrowest of the four that can see the fault."""
 
     check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
     """Looks at a descriptor's values. Its findings are placed by their keys."""
     check_agent: Callable[[LoadedAgent, Project], Iterable[Problem]] = _no_findings
-    """Looks at an agent in its file, such as at its statements, and places its own findings."""
+    """Looks at an agent in its file, and places its own findings."""
+    check_prompt: Callable[[Prompt, Project], Iterable[Problem]] = _no_findings
+    """Looks at the text of an agent, a skill, a command or a rule file, and places its findings."""
     check_project: Callable[[Project], Iterable[Problem]] = _no_findings
     """Compares agents with each other, and places its own findings."""
+    is_on: bool = True
+    """Whether it runs without being listed under `enable` in the settings."""
 
     @property
     def spans_files(self) -> bool:
         """Whether its findings in one file depend on which others were read."""
         return self.check_project is not _no_findings
+
+
+def claude_agent(body: str, *keys: str) -> dict[str, str]:
+    """The file of an agent with this prompt and these further keys, for a rule's example."""
+    header = "\n".join(("name: scout", "description: Finds definitions.", *keys))
+    return {".claude/agents/scout.md": f"---\n{header}\n---\n{body}\n"}

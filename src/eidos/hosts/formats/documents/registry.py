@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from eidos.hosts.formats.copilot import names as copilot
+from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.hosts.formats.documents import skills
 from eidos.hosts.formats.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 
@@ -13,7 +15,7 @@ _RULES = DocumentFormat(DocumentKind.RULES)
 _MEMORY = DocumentFormat(DocumentKind.MEMORY)
 
 # A command of Claude Code's is a skill in one file.
-_CLAUDE_COMMAND = replace(skills.CLAUDE, kind=DocumentKind.COMMAND, check=_COMMAND.check)
+_CLAUDE_COMMAND = replace(skills.CLAUDE, kind=DocumentKind.COMMAND, check=skills.check_tool_lists)
 _CLAUDE_RULES = replace(
     _RULES,
     host="claude",
@@ -27,6 +29,7 @@ _COPILOT_PROMPT = replace(
     product="Copilot",
     keys=("name", "description", "argument-hint", "agent", "mode", "model", "tools"),
     mistaken={"allowed-tools": "tools"},
+    check=lambda source, format: check_tool_names(source, copilot.NAMES, "tools"),
 )
 _COPILOT_RULES = replace(
     _RULES,
@@ -78,11 +81,11 @@ _BY_FOLDER = {
 _IN_A_PACKAGE = {"commands": _CLAUDE_COMMAND, "rules": _RULES}
 _PACKAGE_SIGNS = (".claude-plugin", ".cursor-plugin", "agents", "skills")
 
-_HOMES = (".claude", ".github", ".agents", ".gemini", ".opencode", ".codex", ".cursor", ".kiro")
-FOLDERS = frozenset(
-    (*_BY_FOLDER, *(f"{home}/skills" for home in _HOMES), ".github/prompts", ".github/instructions")
+HOMES = frozenset(
+    (*(folder.split("/")[0] for folder in _BY_FOLDER), ".github", ".agents", ".copilot")
 )
-"""The folders that hold documents, and are hidden or lie in a hidden one."""
+"""The hidden folders that hold documents."""
+SUFFIXES = (".md", ".mdc", ".toml", ".cursorrules", ".windsurfrules", ".clinerules")
 
 _FOLDER = re.compile("/({})/".format("|".join(map(re.escape, _BY_FOLDER))))
 _AGENTS_FOLDER = re.compile(r"/\.[a-z]+/agents?/[^/]+$")

@@ -5,9 +5,11 @@ import unicodedata
 from dataclasses import replace
 
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.claude import names as claude
 from eidos.hosts.formats.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 from eidos.hosts.formats.header import header_of, text_of
 from eidos.hosts.formats.host import SourceFile
+from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.phrasing import quoted
 from eidos.problems import Code
 
@@ -35,6 +37,7 @@ def _check_specified(source: SourceFile, format: DocumentFormat) -> None:
 def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
     """Claude Code needs no name, and a plugin's skill may take one that is not its folder's."""
     _check_shape(source)
+    check_tool_lists(source, format)
     _check_name(source, must_match=source.path.absolute().parts[-4:-2] == (".claude", "skills"))
     header = header_of(source)
     size = sum(len(str(text_of(header, key) or "")) for key in ("description", "when_to_use"))
@@ -44,6 +47,12 @@ def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
             f"the first {_CLAUDE_LISTING:,}. Shorten them."
         )
         source.warn(host_rules.BAD_VALUE, detail, header, "when_to_use")
+
+
+def check_tool_lists(source: SourceFile, format: DocumentFormat) -> None:
+    """Note the names in a Claude Code skill's or command's lists that are no tools."""
+    for key in ("allowed-tools", "disallowed-tools"):
+        check_tool_names(source, claude.NAMES, key)
 
 
 def _check_shape(source: SourceFile) -> None:

@@ -1,0 +1,146 @@
+"""The prompt or description says that the agent never edits, or never runs, and it can.
+
+Words do not stop a model that is misled or mistaken; a missing tool does. A ban with an exception,
+such as a report to save or one folder to write in, is no such claim. Only English is read.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.problems import Problem
+from eidos.workspace.lint.actions import actions_in
+from eidos.workspace.lint.orders import orders_in, words_of
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.toolset import Toolset
+
+if TYPE_CHECKING:
+    from eidos.verification.statements import PromptStatement
+
+_BAN = (
+    r"(?:^\W*|[.;:,\u2014\u2013-] ?|\b(?:and|but) )(?:(?:you|it|this agent) )?"
+    r"(?:(?:must|should|will|may|can) ?(?:never|not)|never|do(?:es)? not|don't|can't) "
+    r"(?:directly )?(?:\w+(?: \w+)?(?:, or |, | or |/)){0,4}?"
+)
+_END = r"(?: directly| yourself| at all)*(?=\s*(?:$|[.;!\u2014\u2013]|-+ |, (?:only|just|run|or run)))"
+_CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |, | or |/)\w+){0,4}"
+_ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
+_NO_FILES = re.compile(
+    rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:any )?(?:files?(?<!a file)|anything){_END}"
+    r"|\b(?:you are|you're|this agent is|you (?:operate|work|run) in)(?: an?| strictly)* read[- ]only"
+    rf"(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
+    rf"|^\W*(?:an? |strictly )?read[- ]only(?:(?: [\w-]+){{0,2}} {_ROLE}\b|\W*$)"
+)
+_NO_CODE = re.compile(
+    rf"(?i){_BAN}{_CHANGE} (?:any |the )?(?:source )?code(?:base)?(?: or \w+)?{_END}"
+    r"|\bread[- ]only\b[^.]{0,30}\bno (?:code |file )?(?:modifications|edits|changes)\b"
+)
+_NO_COMMANDS = re.compile(
+    rf"(?i){_BAN}(?:runs?|executes?) (?:any )?(?:shell |terminal |bash )?commands"
+    rf"(?:{_END}|(?=, or \w+ ))"
+)
+_SIGNS = re.compile(
+    r"read[- ]only|(?:never|not|n.t)\W[^.\n]{0,60}?(?:modif|edit|chang|alter|touch|writ|run|execut)"
+    r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands)\b"
+)
+_CONDITION = re.compile(
+    r"(?i)\b(?:if|when|while|unless|until|except|before|during|without|otherwise|by default|yet"
+    r"|phase|step|stage|(?<!only )modes?|other than|first)\b"
+)
+_MAKES = ("write", "save", "create", "update", "generate", "edit", "append", "implement", "fix", "apply")
+_WORK = re.compile(r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes)\b")
+_USES_AN_EDITOR = re.compile(r"\b(?:Write|Edit)`? tool|(?:[Uu]se|using|with) `?(?:Write|Edit)\b|editFiles|createFile")
+
+
+def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+    """Report the first claim of each kind that the agent's tools belie."""
+    loaded, tools = prompt.agent, Toolset.of(prompt)
+    if not (loaded and tools):
+        return
+    description = loaded.agent.description or ""
+    is_in_text = bool(_SIGNS.search(prompt.folded))
+    if not (is_in_text or _SIGNS.search(description.lower())):
+        return
+    editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
+    claims = (
+        (editors, (_NO_FILES, _NO_CODE), "never edits"),
+        (_unlimited(tools, "shell"), (_NO_COMMANDS,), "runs no commands"),
+    )
+    for abilities, patterns, claim in claims:
+        for pattern in patterns if abilities else ():
+            statement = _claiming(prompt, pattern) if is_in_text else None
+            if not (statement or _describes(description, pattern)) or _has_work(prompt, pattern):
+                continue
+            held = "every tool" if not tools.is_limited else " and ".join(abilities)
+            detail = f"says that the agent {claim}, but it has {held}. {tools.how_to_remove(abilities)}."
+            if statement:
+                yield prompt.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
+            else:
+                yield loaded.place(RULE.problem(detail, "description"))
+            break
+
+
+def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
+    """Those that it has with no limit, and that its file could give up."""
+    writer = CODING_HOSTS[tools.host].writer if tools.host else None
+    if writer and not (writer.tools and writer.tools.has_allow_list):
+        return []
+    limits = (limit for listed in tools.rights.limits.values() for limit in listed)
+    limited = {limit.ability for limit in limits if limit.binding}
+    return [] if tools.own.get("hooks") else [a for a in abilities if tools.has(a) and a not in limited]
+
+
+def _claiming(prompt: Prompt, pattern: re.Pattern[str]) -> "PromptStatement | None":
+    if not any(pattern.search(_plain(line)) for line in _lines(prompt)):
+        return None
+    for statement in prompt.document.statements:
+        words = _plain(words_of(statement))
+        if statement.is_addressed and statement.kind != "row" and pattern.search(words):
+            leads = [governor.text for governor in statement.governors if governor.level != 1]
+            is_bare = len(words) < 15 and not words.endswith(".")
+            if not is_bare and not any(map(_CONDITION.search, (words, *leads))):
+                return statement
+    return None
+
+
+def _lines(prompt: Prompt) -> Iterator[str]:
+    """The sentences around each sign of a claim, which spare most prompts a full reading."""
+    for sign in _SIGNS.finditer(prompt.folded):
+        around = prompt.text[max(sign.start() - 60, 0) : sign.end() + 80].replace("**", "")
+        yield from (" ".join(around.split()), *re.split(r"\n|(?<=\.) ", around))
+
+
+def _plain(words: str) -> str:
+    return words.replace("*", "").replace("\u2019", "'")
+
+
+def _describes(description: str, pattern: re.Pattern[str]) -> bool:
+    sentences = re.split(r"(?<=[.!])\s+", _plain(description.partition("<example>")[0][:2000]))
+    return any(pattern.search(words) and not _CONDITION.search(words) for words in sentences)
+
+
+def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
+    """Whether the prompt also gives the tool a job. A ban on code leaves room for other files."""
+    for statement in prompt.document.statements:
+        for order in orders_in(statement):
+            jobs = {job for job, _ in actions_in(order)}
+            if claim is _NO_COMMANDS:
+                if "shell" in jobs:
+                    return True
+            elif "write" in jobs or _USES_AN_EDITOR.search(str(order)):
+                return True
+            elif claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest):
+                return True
+    return False
+
+
+RULE: LintRule = LintRule(
+    id="excess-tool",
+    explanation=__doc__,
+    bad=claude_agent("Find the definition. Never modify any file."),
+    good=claude_agent("Find the definition. Never modify any file.", "tools: Read, Grep"),
+    check_prompt=check,
+)

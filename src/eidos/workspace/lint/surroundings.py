@@ -1,0 +1,144 @@
+"""What a prompt may refer to: its repository's agents, skills and files.
+
+One file may be checked alone, so the rest is read here, and only once a name is in doubt.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from eidos.hosts.discovery.documents import (
+    DocumentHeader,
+    DocumentKind,
+    document_format,
+    find_documents,
+    read_document,
+)
+from eidos.hosts.discovery.ignoring import Ignores
+from eidos.hosts.discovery.loading import LoadedAgent, read_files
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.formats.claude.plugins import plugin_of
+from eidos.hosts.formats.documents.registry import SUFFIXES
+from eidos.hosts.names import known_as
+from eidos.syntax.tree import Node
+
+
+class Surroundings:
+    """The repository around one of the paths that `check` was given."""
+
+    def __init__(self, given: Path, agents: Sequence[LoadedAgent], *, confine: bool) -> None:
+        self.repository = repository_of(given, confine=confine)
+        is_marked = self.repository.settings_path or os.path.lexists(self.repository.root / ".git")
+        self.root = self.repository.root if is_marked else _project_of(given)
+        self.is_known = bool(is_marked) or os.path.isdir(given)
+        """Whether its extent is known. If not, what a file refers to may lie anywhere."""
+        self.is_read = self.root == Path(os.path.abspath(given))
+        self._read = agents
+        self._listing = cache(_listing)
+
+    def agents_called(self, name: str) -> list[LoadedAgent]:
+        """The agents that a name may mean: by id, name or file, with or without their plugin."""
+        return self._read_agents.get(name.casefold()) or self.agents.get(name.casefold(), [])
+
+    @cached_property
+    def agents(self) -> dict[str, list[LoadedAgent]]:
+        """Every agent, under each of its names in lower case."""
+        if self.is_read:
+            return self._read_agents
+        files = read_files([self.root], confine=self.repository.confine)
+        return _by_name([*self._read, *(loaded for file in files for loaded in file.agents)])
+
+    def skills_called(self, name: str) -> list[Path]:
+        """The skills and commands that a name may mean, with or without their plugin or folder."""
+        last = name.casefold().rpartition(":")[2]
+        return self.skills.get(last) or self._renamed_skills.get(last, [])
+
+    @cached_property
+    def skills(self) -> dict[str, list[Path]]:
+        """Every skill and command, under the name that its path gives it."""
+        found: dict[str, list[Path]] = {}
+        for path in self.documents:
+            format = document_format(path)
+            if format and format.kind in (DocumentKind.SKILL, DocumentKind.COMMAND):
+                name = DocumentHeader(path, format, Node({})).name
+                found.setdefault(name.casefold(), []).append(path)
+        return found
+
+    @cached_property
+    def documents(self) -> list[Path]:
+        """The repository's documents that may be opened."""
+        paths = find_documents(self.root, confine=self.repository.confine)
+        return [path for path in paths if self.may_open(path)]
+
+    @cached_property
+    def plugins(self) -> set[str]:
+        """The names of its plugins. A name with any other prefix is defined elsewhere."""
+        of_skills = (plugin_of(path) for paths in self.skills.values() for path in paths)
+        of_agents = (loaded.namespace for agents in self.agents.values() for loaded in agents)
+        return {found[0] for found in of_skills if found} | set(filter(None, of_agents))
+
+    def may_open(self, path: Path) -> bool:
+        """Whether a document may be read, or is a link that must not be followed."""
+        problem = self.repository.outside(path, SUFFIXES) if os.path.islink(path) else None
+        return not (problem and problem.severity == "error")
+
+    def exists(self, path: Path) -> bool:
+        """Whether a path within the repository exists in this very case, as Linux needs."""
+        steps = path.relative_to(self.root).parts
+        return all(step in self.names_in(self.root.joinpath(*steps[:n])) for n, step in enumerate(steps))
+
+    def names_in(self, folder: Path) -> frozenset[str]:
+        """What a folder holds."""
+        return self._listing(folder)
+
+    def is_ignored(self, path: Path) -> bool:
+        """Whether Git ignores the path, which is then made on each machine."""
+        ignores = Ignores.above(self.root, self.repository)._replace(excluded=())
+        for folder in reversed([home for home in path.parents if home.is_relative_to(self.root)]):
+            ignores = ignores.with_gitignore(folder)
+        return ignores.hide(str(path)) or ignores.hide(f"{path}{os.sep}")
+
+    @cached_property
+    def _read_agents(self) -> dict[str, list[LoadedAgent]]:
+        return _by_name(self._read)
+
+    @cached_property
+    def _renamed_skills(self) -> dict[str, list[Path]]:
+        found: dict[str, list[Path]] = {}
+        for paths in self.skills.values():
+            for path in paths:
+                name = read_document(path).text_of("name").casefold().rpartition(":")[2]
+                found.setdefault(name, []).append(path)
+        return found
+
+
+def _by_name(agents: Sequence[LoadedAgent]) -> dict[str, list[LoadedAgent]]:
+    found: dict[str, list[LoadedAgent]] = {}
+    for loaded in agents:
+        for name in {name.casefold() for name in _names(loaded)}:
+            found.setdefault(name, []).append(loaded)
+    return found
+
+
+def _names(loaded: LoadedAgent) -> Iterator[str]:
+    agent, stem = loaded.agent, loaded.path.stem.removesuffix(".agent")
+    for name in (agent.id, agent.name, stem, *(known_as(agent, host) for host in agent.hosts)):
+        yield from (name, f"{loaded.namespace}:{name}") if loaded.namespace else (name,)
+
+
+def _project_of(given: Path) -> Path:
+    """With no repository to go by: the plugin, or the folder above a host's own."""
+    path = Path(os.path.abspath(given))
+    if plugin := plugin_of(path):
+        return plugin[1]
+    start = path if os.path.isdir(path) else path.parent
+    near = (start, *list(start.parents)[:2])
+    return next((folder.parent for folder in near if folder.name.startswith(".")), start)
+
+
+def _listing(folder: Path) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))  # noqa: PTH208
+    except (OSError, ValueError):
+        return frozenset()

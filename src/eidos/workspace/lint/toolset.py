@@ -1,0 +1,160 @@
+"""The tools that a prompt's reader really has on its host, and how its file would get others."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.hosts.discovery.documents import DocumentKind
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.header import tool_names
+from eidos.hosts.formats.host import Own
+from eidos.hosts.formats.known_names import KnownNames
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.permissions.declared import declared_rights, granted_rights, host_rights
+from eidos.hosts.rights import Rights
+from eidos.phrasing import series
+from eidos.syntax.tree import Node
+from eidos.workspace.lint.prompt import Prompt
+
+# What else gets a job done: other abilities, and words in the name of a tool that is no ability.
+_MEANS = {
+    "shell": ((), r"run|exec|terminal(?!last|selection)|shell|command(?<!lastcommand)"),
+    "commit": (("shell",), r"git(?!hubrepo)|commit|push|run|terminal"),
+    "write": (("edit", "shell"), r"(?<!todo)write|edit|file(?!s$)|github(?!repo)|^new$|run|terminal"),
+    "edit": (("write", "shell"), r"edit|file"),
+    "read": (("search", "shell"), r"read|file|git|code|context|serena"),
+    "web-fetch": (("shell", "web-search"), r"."),
+    "web-search": (("web-fetch",), r"search|web|brows|fetch|docs|\*$|^mcp:[^/]*$"),
+    "delegate": ((), r"agent|task"),
+}
+_LONGEST_LINE = 100
+
+
+@dataclass(frozen=True)
+class Toolset:
+    """An agent's tools. Without a host they are a descriptor's, and hold on every host."""
+
+    host: str | None
+    rights: Rights
+    header: Node
+    own: Own
+
+    @classmethod
+    def of(cls, prompt: Prompt) -> "Toolset | None":
+        """A prompt's tools. None where its file does not decide them, as a skill's does not."""
+        host, header = prompt.host, prompt.header
+        if (loaded := prompt.agent) is None:
+            is_listed = prompt.kind is DocumentKind.COMMAND and host == "copilot"
+            rights = host_rights(host, header.text) if host and is_listed else None
+            return cls(host, rights, header, {}) if rights else None
+        if host:
+            own = loaded.agent.hosts.get(host, {})
+            return cls(host, granted_rights(loaded.agent, host), header, own)
+        if loaded.host != native.HOST.name:
+            return None
+        merged = {key: value for own in loaded.agent.hosts.values() for key, value in own.items()}
+        return cls(None, declared_rights(loaded.agent), header, merged)
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The names under `tools`, as they are written."""
+        node = self.header.entries.get("tools", Node(None))
+        return (tool_names(node, "allow") if node.entries else tool_names(self.header, "tools")) or []
+
+    @cached_property
+    def others(self) -> list[str]:
+        """The tools that are no ability: an MCP server's, an extension's or the host's own."""
+        allowed = [tool for tool in self.rights.allow or () if tool not in NEUTRAL_TOOLS]
+        servers = [self.own.get(key) or () for key in ("mcpServers", "mcp-servers", "mcp_servers")]
+        names = (name for listed in servers if not isinstance(listed, str | int) for name in listed)
+        return allowed + [f"mcp:{name if isinstance(name, str) else [*name]}" for name in names]
+
+    @cached_property
+    def withheld(self) -> Collection[str]:
+        """The tools and abilities that its host never gives it."""
+        return self.known.withheld(self.own) if self.host else ()
+
+    @property
+    def known(self) -> KnownNames:
+        """Its host's names."""
+        return CODING_HOSTS[self.host].names if self.host else KnownNames()
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether its file keeps anything from it."""
+        return self.rights.allow is not None or bool(self.rights.deny)
+
+    def has(self, ability: str) -> bool:
+        """Whether it has a neutral tool."""
+        return ability not in self.withheld and self.rights.allows(ability)
+
+    def can(self, job: str) -> bool:
+        """Whether any of its tools might do a job, however roundabout."""
+        abilities, sign = _MEANS[job]
+        if any(self.has(ability) for ability in (job, *abilities) if ability in NEUTRAL_TOOLS):
+            return True
+        names = (tool.lower().removeprefix("copilot:") for tool in self.others)
+        return any(re.search(sign, name) for name in names if not name.startswith("claude:"))
+
+    def lacks(self, name: str, neutral: Sequence[str]) -> bool:
+        """Whether it lacks a tool that the prompt calls by name."""
+        if name in self.withheld or not any(map(self.has, neutral)):
+            return True
+        same = self.known.same_tools
+        if same is None or name not in self.known.tools or self.rights.allow is None:
+            return False
+        listed = {listed.partition("(")[0] for listed in self.listed}
+        names = {name, *(other for pair in same if name in pair for other in pair)}
+        return names.isdisjoint(listed) and any(
+            self.known.to_neutral(other) == tuple(neutral) for other in listed
+        ) and not self.own.get("memory")
+
+    def spell(self, ability: str) -> str:
+        """An ability in the words of its file."""
+        writer = CODING_HOSTS[self.host].writer if self.host else None
+        return next(iter(writer.spell(ability)), ability) if writer else ability
+
+    def how_to_add(self, names: Sequence[str], neutral: Sequence[str]) -> str:
+        """The edit that grants some tools, as a sentence without its end."""
+        if any(self.rights.allows(tool) is False and tool in self.rights.deny for tool in neutral):
+            key = next((key for key in self._keys if key != "tools"), "tools")
+            return f"Stop denying {series(names)} in `{key}`"
+        return self._line([*self.listed, *names]) or f"Add {series(names)} to `{self._key}`"
+
+    def how_to_remove(self, abilities: Sequence[str]) -> str:
+        """The edit that takes some abilities away, as a sentence without its end."""
+        to_neutral = self.known.to_neutral if self.host else lambda name: (name,)
+        gone = [name for name in self.listed if not set(to_neutral(name)).isdisjoint(abilities)]
+        if gone and self.rights.allow is not None:
+            line = self._line([name for name in self.listed if name not in gone])
+            return line or f"Remove {series(gone)} from `{self._key}`"
+        if self.host is None:
+            return f"Add `tools: {{deny: [{', '.join(abilities)}]}}`"
+        if "permission" in self._keys:
+            return f"Add `{self.spell(abilities[0])}: deny` at the end of `permission`"
+        kept = (tool for tool in ("read", "search", "shell") if tool not in abilities)
+        writer = CODING_HOSTS[self.host].writer
+        names = [name for tool in kept for name in (writer.spell(tool) if writer else ())]
+        return f"List the tools that it needs, such as `tools: [{', '.join(names)}]`"
+
+    @property
+    def _keys(self) -> tuple[str, ...]:
+        writer = CODING_HOSTS[self.host].writer if self.host else None
+        return writer.tool_keys if writer else ("tools.deny",)
+
+    @property
+    def _key(self) -> str:
+        return "permission" if "permission" in self._keys else "tools"
+
+    def _line(self, names: Sequence[str]) -> str | None:
+        node = self.header.entries.get("tools")
+        if node is None or node.entries or self._key != "tools":
+            return None
+        if isinstance(node.value, str) and names:
+            line = f"tools: {', '.join(names)}"
+        else:
+            items = (name if re.fullmatch(r"[\w/.-]+", name) else f'"{name}"' for name in names)
+            line = f"tools: [{', '.join(items)}]"
+        return f"Write `{line}`" if len(line) <= _LONGEST_LINE else None
