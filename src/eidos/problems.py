@@ -63,7 +63,7 @@ class Code(StrEnum):
     UNKNOWN_TOOL = "unknown-tool", "A tool name is not one that the format knows."
     UNKNOWN_VOCABULARY = "unknown-vocabulary", "No vocabulary with this URI is loaded."
     UNKNOWN_TERM = "unknown-term", "The vocabulary has no such term."
-    BAD_ENDPOINT = "bad-endpoint", "The endpoint is neither a URL nor host:port."
+    BAD_ENDPOINT = "bad-endpoint", "The endpoint is no address that a client can call."
     GUESSED_FORMAT = "guessed-format", "The file fits several formats, and one was guessed."
     HOST_RULE = "host-rule", "The file breaks a rule or a limit of its own host."
     NO_AGENTS = "no-agents", "No agent was found where one was expected."

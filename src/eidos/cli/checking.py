@@ -1,5 +1,6 @@
 """`check` and `rule`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,32 +13,56 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
+from eidos.hosts.discovery.repository import from_here, repository_of
 from eidos.phrasing import counted
 from eidos.problems import Problem, errors_in
-from eidos.workspace.lint import checking
+from eidos.workspace.lint import checking, fixing
+from eidos.workspace.lint.baseline import BASELINE_FILE, new_findings, record
 from eidos.workspace.lint.explaining import explained
 from eidos.workspace.lint.live_files import lies_in
 from eidos.workspace.lint.registry import all_rules, rule_named
 from eidos.workspace.lint.sarif import sarif_log
-from eidos.workspace.settings import Settings, find_settings
+from eidos.workspace.settings import Settings, find_settings, outside_paths
+
+_FIX_PASSES = 3
 
 
 def check(
     *paths: Paths,
     strict: Annotated[bool, Parameter(help="Fail on warnings too.")] = False,
+    fix: Annotated[bool, Parameter(help="Make the edits that cannot change a meaning.")] = False,
+    baseline: Annotated[
+        Path | None, Parameter(help="Leave out the findings in this file. Default: the settings'.")
+    ] = None,
+    write_baseline: Annotated[
+        bool, Parameter(help="Record today's findings, so that only new ones are reported.")
+    ] = False,
     sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
-    """Report every problem of every agent file, with its place and its fix.
+    """Report every problem of every agent, skill and rule file, with its place and its fix.
 
-    Example: `eidos check agents .claude/agents --strict`
+    Example: `eidos check . --strict`
     """
     if sarif and as_json:
         raise UsageError("--sarif and --json are two forms of one result. Pass one of them.")
+    notes: list[str] = []
     try:
+        run = _Run(paths, reading)
         with working("Checking"):
-            problems = _problems_in(paths, reading)
+            problems = run.problems()
+            for _ in range(_FIX_PASSES if fix else 0):
+                if not (mended := fixing.fix(problems)):
+                    break
+                run.mended, problems = run.mended + mended, run.problems()
+        notes += [f"{run.mended:,} fixed."] if fix else []
+        file = baseline or run.baseline
+        if write_baseline:
+            record(problems, file, run.checked)
+        if write_baseline or baseline or run.settings.baseline or file.exists():
+            found, problems = len(problems), new_findings(problems, file)
+            notes.append(f"{found - len(problems):,} left out by {file}.")
     except AgentValidationError as error:  # In the settings or a vocabulary.
         problems = list(error.problems)
     errors = len(errors_in(problems))
@@ -46,10 +71,10 @@ def check(
     elif as_json:
         print_json([problem.to_dict() for problem in problems])
     else:
-        print_problems(problems, sys.stdout, name_rules=True)
+        print_problems(problems, sys.stdout, name_rules=True, show_lines=True)
         sys.stdout.flush()
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
-        note(summary if problems else "No problems.")
+        note(" ".join((summary if problems else "No problems.", *notes)))
     return 1 if errors or (strict and problems) else 0
 
 
@@ -79,15 +104,35 @@ def rule(
             print(f"{listed.id:<{width}}  {listed.severity:<7}  {listed.summary}")
 
 
-def _problems_in(paths: Sequence[Path], reading: ReadingFlags) -> list[Problem]:
-    settings = find_settings() or (find_settings(paths[0]) if paths else None) or Settings()
-    reading = replace(reading, vocabulary=reading.vocabulary or [*map(Path, settings.vocabularies)])
-    is_whole = not paths or lies_in(Path(settings.out), paths)
-    return checking.check(
-        or_sources(paths, settings),
-        host=reading.host,
-        vocabularies=reading.vocabularies,
-        ignore=settings.ignore,
-        max_prompt=settings.max_prompt_characters,
-        root=settings.out if is_whole and not reading.host else None,
-    )
+class _Run:
+    """What the paths, the flags and the settings ask `check` to read."""
+
+    def __init__(self, paths: Sequence[Path], reading: ReadingFlags) -> None:
+        start = paths[0] if paths and find_settings() is None else Path()
+        self.settings = settings = find_settings(start) or Settings()
+        self._outside = outside_paths(start, confine=reading.confine)
+        if errors_in(self._outside):
+            raise AgentValidationError(self._outside)
+        vocabularies = reading.vocabulary or [*map(Path, settings.vocabularies)]
+        self._reading = replace(reading, vocabulary=vocabularies)
+        is_new = not (paths or settings.sources or os.path.isdir("agents"))
+        self._paths = [Path()] if is_new else or_sources(paths, settings)
+        is_whole = not paths or lies_in(Path(settings.out), paths)
+        self._root = Path(settings.out) if is_whole and not reading.host else None
+        self.checked = [*self._paths, *filter(None, [self._root])]
+        repository = repository_of(start)
+        home = repository.settings_path.parent if repository.settings_path else repository.root
+        self.baseline = Path(settings.baseline or from_here(home / BASELINE_FILE))
+        self.mended = 0
+
+    def problems(self) -> list[Problem]:
+        return self._outside + checking.check(
+            self._paths,
+            host=self._reading.host,
+            vocabularies=self._reading.vocabularies,
+            ignore=self.settings.ignore,
+            max_prompt=self.settings.max_prompt_characters,
+            root=self._root,
+            enable=self.settings.enable,
+            confine=self._reading.confine,
+        )

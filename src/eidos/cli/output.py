@@ -36,25 +36,40 @@ def warnings_noted() -> Iterator[None]:
 
 
 def print_problems(
-    problems: Iterable[Problem], stream: TextIO, *, name_rules: bool = False
+    problems: Iterable[Problem],
+    stream: TextIO,
+    *,
+    name_rules: bool = False,
+    show_lines: bool = False,
 ) -> None:
-    """Print a line for each problem, in colour on a terminal."""
+    """Print a line for each problem. A terminal gets colour, and may get the place marked."""
 
     def text(problem: Problem) -> str:
         is_named = name_rules and problem.rule != problem.code
         return _without_passwords(f"{problem} [{problem.rule}]" if is_named else str(problem))
 
-    if not stream.isatty():
+    problems = list(problems)
+    if not (problems and stream.isatty()):
         stream.writelines(f"{text(problem)}\n" for problem in problems)
         return
-    for problem in problems:
-        from rich.console import Console
-        from rich.text import Text
+    from rich.console import Console
+    from rich.text import Text
 
+    from eidos.cli.excerpts import Excerpts
+
+    console = Console(file=stream, soft_wrap=True)
+    excerpts = Excerpts(problems, console.width)
+    for problem in problems:
         line = Text(text(problem))
         colour = "bold red" if problem.severity == "error" else "yellow"
         line.highlight_words([f"{problem.severity}[{problem.code}]"], colour)
-        Console(file=stream, soft_wrap=True).print(line)
+        console.print(line)
+        if excerpt := show_lines and excerpts.of(problem):
+            margin, words, marks = excerpt
+            blank = "|".rjust(len(margin) - 1) + " "
+            console.print(
+                Text.assemble((margin, "dim"), words, "\n", (blank, "dim"), (marks, colour), "\n")
+            )
 
 
 def _without_passwords(text: str) -> str:

@@ -1,17 +1,22 @@
-"""`check`: every problem of every agent file, in one pass."""
+"""`check`: every problem of every agent, skill, command and rule file, in one pass."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.hosts.discovery.loading import PathLike, paths_in, read_files
-from eidos.problems import Problem
-from eidos.workspace.lint.ignore_comments import ignores_among_keys, ignores_in_prompt
-from eidos.workspace.lint.live_files import LiveFiles
+from eidos.hosts.discovery.documents import document_format, find_documents, read_document
+from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
+from eidos.problems import Code, Problem
+from eidos.syntax.credentials import without_secrets
+from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
+from eidos.workspace.lint.live_files import LiveFiles, lies_in
 from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.registry import lint_rules
 from eidos.workspace.lint.suppression import suppress
+from eidos.workspace.lint.surroundings import Surroundings
 
 MAX_PROMPT = 30_000
 
@@ -24,41 +29,122 @@ def check(
     ignore: Collection[str] = (),
     max_prompt: int = MAX_PROMPT,
     root: PathLike | None = None,
+    enable: Collection[str] = (),
+    confine: bool = False,
 ) -> list[Problem]:
-    """The problems of the agents at these paths, file by file and line by line.
+    """The problems of the agents and documents at these paths, file by file and line by line.
 
-    Warnings whose rule or code is in `ignore` are left out. Errors never are. With the `root` of a
-    build, the hosts' files there are checked too, since those are what the hosts run.
+    Warnings whose rule or code is in `ignore` are left out. Errors never are. `enable` names rules
+    that are off by default. With the `root` of a build, the hosts' files and the documents there
+    are checked too, since those are what the hosts read. `confine` opens nothing outside the project.
     """
     paths = paths_in(paths)
     live = LiveFiles(None if root is None else Path(root), paths)
-    files = list(read_files([*paths, *live.folders], host=host, copies=True))
+    documents = [] if host else _documents(paths, live.root, confine=confine)
+    files = _agent_files([*paths, *live.folders], documents, host, confine=confine)
     sources = [file for file in files if not live.take(file)]
     agents = [loaded for file in sources for loaded in file.agents]
+    everyone = [loaded for file in files for loaded in file.agents]
+    surroundings = Surroundings.of([*paths, *filter(None, [live.root])], everyone, confine=confine)
     has_folders = any(map(os.path.isdir, paths))
-    project = Project(agents, live, registry_of(vocabularies), max_prompt, has_folders)
-    faults = (problem for file in sources for problem in file.problems)
-    # An included file's problem comes once, however many agents include it.
-    problems = list(dict.fromkeys((*faults, *live.problems(), *_findings(project))))
-    read = dict.fromkeys((*(str(file.path) for file in files), *(p.path for p in problems)))
-    ignores = [found for path in read if path for found in ignores_among_keys(path)]
-    everyone = (loaded for file in files for loaded in file.agents)
-    prompts = (loaded.document for loaded in everyone if "eidos:" in (loaded.agent.briefing or ""))
-    ignores += dict.fromkeys(found for prompt in prompts for found in ignores_in_prompt(prompt))
-    not_run = [rule.id for rule in lint_rules() if rule.spans_files and not has_folders]
-    kept = [
-        problem
-        for problem in suppress(problems, ignores, not_run, {str(file.path) for file in live.files})
-        if problem.severity == "error" or not (problem.code in ignore or problem.rule in ignore)
+    project = Project(
+        agents, live, registry_of(vocabularies), max_prompt, has_folders, surroundings
+    )
+    rules = [rule for rule in lint_rules() if rule.is_on or rule.id in enable]
+
+    problems = [problem for file in sources for problem in file.problems]
+    ignores: list[Ignore] = []
+    for loaded in agents:
+        for rule in rules:
+            problems += map(loaded.place, rule.check_descriptor(loaded.agent, project.vocabularies))
+            problems += rule.check_agent(loaded, project)
+    copies = {id(loaded) for loaded in live.copies_of(agents)}
+    for prompt in _prompts(everyone, documents, project, problems):
+        if id(prompt.origin) not in copies:
+            problems += (
+                problem for rule in rules for problem in rule.check_prompt(prompt, project)
+            )
+        ignores += ignores_in_prompt(prompt.document) if "eidos:" in prompt.text else ()
+    problems += (problem for rule in rules for problem in rule.check_project(project))
+    problems += live.problems()
+
+    read = [*(str(file.path) for file in files), *map(str, documents)]
+    closed = {problem.path for problem in problems if problem.rule == "outside-project"}
+    for path in dict.fromkeys((*read, *(problem.path for problem in problems))):
+        ignores += (
+            ignores_among_keys(path)
+            if path and not (path in closed and os.path.islink(path))
+            else ()
+        )
+    not_run = [
+        rule.id
+        for rule in lint_rules()
+        if rule not in rules or (rule.spans_files and not has_folders)
     ]
-    order: dict[str | None, int] = {str(file.path): index for index, file in enumerate(files)}
-    return sorted(kept, key=lambda p: (order.get(p.path, -1), p.path, p.line or 0, p.column or 0))
+    built = {str(f.path) for f in live.files}
+    kept = suppress(problems, dict.fromkeys(ignores), not_run, built, live.traced(agents))
+    return _in_order(
+        (p for p in kept if p.severity == "error" or not (p.code in ignore or p.rule in ignore)),
+        read,
+    )
 
 
-def _findings(project: Project) -> Iterator[Problem]:
-    for loaded in project.agents:
-        for rule in lint_rules():
-            yield from map(loaded.place, rule.check_descriptor(loaded.agent, project.vocabularies))
-            yield from rule.check_agent(loaded, project)
-    for rule in lint_rules():
-        yield from rule.check_project(project)
+def _documents(paths: Sequence[Path], root: Path | None, *, confine: bool) -> list[Path]:
+    """The documents at or under the paths. Of several links to one, the file itself is kept."""
+    found: list[Path] = []
+    is_covered = root is None or lies_in(root, paths)
+    for path in paths if is_covered or root is None else (*paths, root):
+        if os.path.isdir(path):
+            found += find_documents(path, confine=confine)
+        elif "\0" not in str(path) and document_format(path):
+            found.append(path)
+    by_file: dict[str, Path] = {}
+    for path in sorted(found, key=os.path.islink):
+        by_file.setdefault(os.path.realpath(path), path)
+    return list(by_file.values())
+
+
+def _agent_files(
+    paths: Sequence[Path], documents: Sequence[Path], host: str | None, *, confine: bool
+) -> list[LoadedFile]:
+    """What the paths give as agents. A folder that has documents needs none."""
+    taken = set(documents)
+    rest = [path for path in paths if path not in taken]
+    return [
+        file
+        for file in read_files(rest, host=host, copies=True, confine=confine)
+        if file.path not in taken
+        and not (
+            [problem.code for problem in file.problems] == [Code.NO_AGENTS]
+            and os.path.isdir(file.path)
+            and any(lies_in(document, [file.path]) for document in documents)
+        )
+    ]
+
+
+def _prompts(
+    agents: Iterable[LoadedAgent],
+    documents: Iterable[Path],
+    project: Project,
+    faults: list[Problem],
+) -> Iterator[Prompt]:
+    """Each prompt in turn, so that only one is held as statements. Notes the documents' faults."""
+    yield from map(Prompt, agents)
+    for path in documents:
+        if outside := project.around(path).link_fault(path):
+            faults.append(replace(outside, path=str(path), line=1, column=1))
+        if not (outside and outside.severity == "error"):
+            document = read_document(path)
+            faults += document.problems
+            project.documents.append(document.without_text())
+            yield Prompt(document)
+
+
+def _in_order(problems: Iterable[Problem], paths: Sequence[str]) -> list[Problem]:
+    """Each problem once, however many agents include its file or files are built from it."""
+    order: dict[str | None, int] = {path: index for index, path in enumerate(paths)}
+    once: dict[object, Problem] = {}
+    for problem in problems:
+        once.setdefault((problem.path, problem.line, problem.column, problem.message), problem)
+    shown = (replace(p, detail=without_secrets(p.detail)) for p in once.values())
+    return sorted(shown, key=lambda p: (order.get(p.path, -1), p.path, p.line or 0, p.column or 0))

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from eidos.errors import EidosError
-from eidos.hosts.discovery.loading import LoadedFile
-from eidos.hosts.discovery.manifest import Entry, read_manifest, relative
+from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile
+from eidos.hosts.discovery.manifest import Entry, digest, read_manifest, relative
 from eidos.hosts.discovery.scanning import MANIFEST
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.registry import HOSTS
@@ -18,6 +19,7 @@ class LiveFiles:
 
     def __init__(self, root: Path | None, paths: list[Path]) -> None:
         self._root, self._paths = root or Path(), paths
+        self.root = root
         self.files: list[LoadedFile] = []
         self._sound: set[str] = set()
         self._faults: list[Problem] = []
@@ -46,8 +48,28 @@ class LiveFiles:
         for file in self.files:
             # What a card lacks is its descriptor's to give, and a build says so.
             if all(loaded.host in CODING_HOSTS for loaded in file.agents):
-                moot = (Code.NOT_CARRIED, Code.NO_AGENTS)
+                moot: tuple[Code, ...] = (Code.NOT_CARRIED, Code.NO_AGENTS)
+                # A descriptor's own list of tools is judged, name by name.
+                moot += (Code.UNKNOWN_TOOL,) if self._is_as_built(file) else ()
                 yield from (problem for problem in file.problems if problem.code not in moot)
+
+    def copies_of(self, sources: Iterable[LoadedAgent]) -> Iterator[LoadedAgent]:
+        """The agents here whose prompt is a descriptor's, and is checked there."""
+        ids = {loaded.agent.id for loaded in sources}
+        for file in self.files:
+            is_copy = file.is_copy or self.entry_of(file)
+            yield from (loaded for loaded in file.agents if is_copy or loaded.agent.id in ids)
+
+    def traced(self, sources: Iterable[LoadedAgent]) -> dict[Problem, Problem]:
+        """The built files' faults that come from a descriptor, each as it stands there."""
+        by_place = {(relative(s.path, self._root), s.agent.id): s for s in sources if self._entries}
+        found: dict[Problem, Problem] = {}
+        for file in self.files:
+            entry = self.entry_of(file)
+            source = entry and by_place.get((entry.source, entry.agent_id))
+            if source and self._is_as_built(file):
+                found |= {p: _in_descriptor(p, file.agents[0], source) for p in file.problems}
+        return found
 
     def entry_of(self, file: LoadedFile) -> Entry | None:
         """What the manifest says of a built file."""
@@ -56,6 +78,25 @@ class LiveFiles:
     def is_source_lost(self, entry: Entry) -> bool:
         """Whether the entry's descriptor file is gone, or was read without a fault."""
         return entry.source in self._sound or not os.path.lexists(self._root / entry.source)
+
+    def _is_as_built(self, file: LoadedFile) -> bool:
+        """After an edit by hand, a fault may be the file's own."""
+        entry = self.entry_of(file)
+        return bool(entry and file.agents and digest(file.agents[0].file.text) == entry.sha256)
+
+
+def _in_descriptor(problem: Problem, built: LoadedAgent, source: LoadedAgent) -> Problem:
+    problem = replace(problem, path=None, replacement=None)
+    if problem.keys:
+        own = ("hosts", built.host, *problem.keys)
+        is_own = problem.keys[0] in source.agent.hosts.get(built.host, {})
+        return source.place(replace(problem, keys=own if is_own else problem.keys[:1]))
+    lines = built.file.text.split("\n")
+    line = lines[problem.line - 1].strip() if problem.line else ""
+    briefing = source.written(("briefing",), source.agent.briefing or "")
+    if line and (start := briefing.text.find(line)) >= 0:
+        return briefing.place(start, start + len(line)).locate(problem)
+    return source.place(problem)
 
 
 def lies_in(path: Path, places: Iterable[Path]) -> bool:

@@ -43,9 +43,13 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
         is_a_tool = bool(use["before"] or re.match(r" (?:MCP )?tools?\b", use["after"]))
         if use["means"] == "from" and not is_a_tool:
             continue
-        ends_well = re.match(r"$|[.,:;)]| (?:to|for|on|if|when|with|before|first|and|\()", use["after"])
+        ends_well = re.match(
+            r"$|[.,:;)]| (?:to|for|on|if|when|with|before|first|and|\()", use["after"]
+        )
         is_direct = bool(ends_well) and use["means"] in (None, "using", "via")
-        names = re.findall(_NAME, re.sub(r",? (?:and|or) |(?<=[a-z`])/(?=`?[A-Z])", " ", use["names"]))
+        names = re.findall(
+            _NAME, re.sub(r",? (?:and|or) |(?<=[a-z`])/(?=`?[A-Z])", " ", use["names"])
+        )
         found = [_judge(name, tools, is_a_tool=is_a_tool, is_direct=is_direct) for name in names]
         is_choice = re.search(r" or |/", use["names"]) and len(names) > 1
         if not is_choice or all(found):
@@ -82,7 +86,7 @@ def _judge(written: str, tools: Toolset, *, is_a_tool: bool, is_direct: bool) ->
     is_an_ability = ":" not in neutral[0]
     if is_a_word and name.islower() and not is_a_tool and tools.has("shell"):
         return None  # `grep` is a program too.
-    if not is_an_ability and (host != tools.host and tools.host or _resembles(name, tools)):
+    if not is_an_ability and ((host != tools.host and tools.host) or _resembles(name, tools)):
         if name not in tools.withheld:
             return None
     if not tools.lacks(own_name, neutral):

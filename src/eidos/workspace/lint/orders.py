@@ -82,7 +82,9 @@ def words_of(statement: "PromptStatement") -> str:
 
 def is_hedged(statement: "PromptStatement") -> bool:
     """Whether it allows for what it names being absent."""
-    return any(_HEDGE.search(text[:_LONGEST]) for text in (statement.plain, *_leads(statement)[-1:]))
+    return any(
+        _HEDGE.search(text[:_LONGEST]) for text in (statement.plain, *_leads(statement)[-1:])
+    )
 
 
 def is_meant(statement: "PromptStatement") -> bool:

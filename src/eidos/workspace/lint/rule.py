@@ -28,13 +28,15 @@ class LintRule(Rule):
     """Looks at the text of an agent, a skill, a command or a rule file, and places its findings."""
     check_project: Callable[[Project], Iterable[Problem]] = _no_findings
     """Compares agents with each other, and places its own findings."""
+    needs_folder: bool = False
+    """Whether it is silent about a file whose repository is not known."""
     is_on: bool = True
     """Whether it runs without being listed under `enable` in the settings."""
 
     @property
     def spans_files(self) -> bool:
         """Whether its findings in one file depend on which others were read."""
-        return self.check_project is not _no_findings
+        return self.needs_folder or self.check_project is not _no_findings
 
 
 def claude_agent(body: str, *keys: str) -> dict[str, str]:

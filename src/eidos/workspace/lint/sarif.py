@@ -9,10 +9,14 @@ from typing import Any
 from urllib.parse import quote
 
 import eidos
+from eidos.phrasing import brief
 from eidos.problems import Problem
 from eidos.rules import Rule
+from eidos.workspace.lint.baseline import gist
 from eidos.workspace.lint.explaining import explained
 from eidos.workspace.lint.registry import all_rules
+
+_LONGEST_TEXT = 1024
 
 
 def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
@@ -37,7 +41,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
     return {
         "id": rule.id,
         "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": " ".join(rule.explanation.split())},
+        "fullDescription": {"text": brief(rule.explanation, _LONGEST_TEXT)},
         "help": {"text": explained(rule), "markdown": explained(rule)},
         "defaultConfiguration": {"level": rule.severity},
     }
@@ -45,6 +49,9 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 def _result(problem: Problem, root: Path, seen: Counter[str]) -> dict[str, Any]:
     path = Path(os.path.normpath(root / (problem.path or ".")))
+    real = Path(os.path.realpath(path))
+    if real.is_relative_to(os.path.realpath(root)):  # GitHub shows nothing on a link.
+        path = root / real.relative_to(os.path.realpath(root))
     within = path.is_relative_to(root)
     uri = quote(os.fsencode(path.relative_to(root).as_posix())) if within else path.as_uri()
     line, column = problem.line or 1, problem.column or 1
@@ -55,13 +62,13 @@ def _result(problem: Problem, root: Path, seen: Counter[str]) -> dict[str, Any]:
         "endLine": end_line or line,
         "endColumn": end_column or column + 1,
     }
-    # With no line number in it, an alert keeps its identity when lines are added above.
-    digest = hashlib.sha256(f"{uri} {problem.code} {problem.field}".encode()).hexdigest()[:16]
+    # GitHub's upload works out its own `primaryLocationLineHash`, and warns of any other value.
+    digest = hashlib.sha256(f"{uri} {problem.rule} {gist(problem)}".encode()).hexdigest()[:16]
     seen[digest] += 1
     return {
         "ruleId": problem.rule,
         "level": problem.severity,
         "message": {"text": problem.message},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"},
+        "partialFingerprints": {"eidosFinding/v1": f"{digest}:{seen[digest]}"},
     }

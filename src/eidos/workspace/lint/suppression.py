@@ -1,6 +1,6 @@
 """Applying the ignore comments to the findings, and reporting those that silence none."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from eidos.phrasing import quoted
@@ -15,12 +15,14 @@ def suppress(
     ignores: Iterable[Ignore],
     not_run: Collection[str],
     built: Collection[str],
+    traced: Mapping[Problem, Problem],
 ) -> list[Problem]:
     """The problems less the silenced warnings, and with one for each ignore that is unused.
 
     An ignore cannot be called unused if its rule is among `not_run`, or if its file has an error,
     which may have kept the rule from running. A build copies a descriptor's comments into the
     `built` files, so those are not reported, and a rule that is silenced there counts as in use.
+    A problem that is `traced` to a descriptor is reported there, and can be silenced in either file.
     """
     by_path: dict[str | None, list[Ignore]] = {}
     for ignore in ignores:
@@ -28,10 +30,11 @@ def suppress(
     kept: list[Problem] = []
     used: set[Ignore] = set()
     for problem in problems:
-        covering = [ignore for ignore in by_path.get(problem.path, ()) if ignore.covers(problem)]
+        shown = traced.get(problem, problem)
+        covering = [i for p in (problem, shown) for i in by_path.get(p.path, ()) if i.covers(p)]
         used.update(covering)
         if problem.severity == "error" or not covering:
-            kept.append(problem)
+            kept.append(shown)
     broken = {problem.path for problem in errors_in(problems)}
     excused = {*not_run, *(ignore.rule for ignore in used if ignore.path in built)}
     for path, listed in by_path.items():

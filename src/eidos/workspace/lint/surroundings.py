@@ -17,25 +17,40 @@ from eidos.hosts.discovery.documents import (
 )
 from eidos.hosts.discovery.ignoring import Ignores
 from eidos.hosts.discovery.loading import LoadedAgent, read_files
-from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.discovery.repository import Repository, repository_of
 from eidos.hosts.formats.claude.plugins import plugin_of
 from eidos.hosts.formats.documents.registry import SUFFIXES
 from eidos.hosts.names import known_as
+from eidos.problems import Problem, errors_in
 from eidos.syntax.tree import Node
 
 
 class Surroundings:
     """The repository around one of the paths that `check` was given."""
 
-    def __init__(self, given: Path, agents: Sequence[LoadedAgent], *, confine: bool) -> None:
-        self.repository = repository_of(given, confine=confine)
-        is_marked = self.repository.settings_path or os.path.lexists(self.repository.root / ".git")
-        self.root = self.repository.root if is_marked else _project_of(given)
-        self.is_known = bool(is_marked) or os.path.isdir(given)
+    def __init__(
+        self, root: Path, repository: Repository, agents: Sequence[LoadedAgent], given: list[Path]
+    ) -> None:
+        self.root, self.repository = root, repository
+        self.is_known = _is_marked(repository) or any(map(os.path.isdir, given))
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
-        self.is_read = self.root == Path(os.path.abspath(given))
+        self._is_read = any(Path(os.path.abspath(path)) == root for path in given)
         self._read = agents
-        self._listing = cache(_listing)
+        self.names_in = cache(_listing)
+        """What a folder holds."""
+
+    @classmethod
+    def of(
+        cls, paths: Sequence[Path], agents: Sequence[LoadedAgent], *, confine: bool
+    ) -> "list[Surroundings]":
+        """Those of the paths, each once. `agents` are the ones that have been read."""
+        found: dict[Path, tuple[Repository, list[Path]]] = {}
+        by_folder = {path if os.path.isdir(path) else path.parent: path for path in paths}
+        for path in by_folder.values() or [Path()]:
+            repository = repository_of(path, confine=confine)
+            root = repository.root if _is_marked(repository) else _project_of(path)
+            found.setdefault(root, (repository, []))[1].append(path)
+        return [cls(root, repository, agents, given) for root, (repository, given) in found.items()]
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
         """The agents that a name may mean: by id, name or file, with or without their plugin."""
@@ -44,7 +59,7 @@ class Surroundings:
     @cached_property
     def agents(self) -> dict[str, list[LoadedAgent]]:
         """Every agent, under each of its names in lower case."""
-        if self.is_read:
+        if self._is_read:
             return self._read_agents
         files = read_files([self.root], confine=self.repository.confine)
         return _by_name([*self._read, *(loaded for file in files for loaded in file.agents)])
@@ -69,7 +84,7 @@ class Surroundings:
     def documents(self) -> list[Path]:
         """The repository's documents that may be opened."""
         paths = find_documents(self.root, confine=self.repository.confine)
-        return [path for path in paths if self.may_open(path)]
+        return [path for path in paths if not errors_in(filter(None, [self.link_fault(path)]))]
 
     @cached_property
     def plugins(self) -> set[str]:
@@ -78,19 +93,17 @@ class Surroundings:
         of_agents = (loaded.namespace for agents in self.agents.values() for loaded in agents)
         return {found[0] for found in of_skills if found} | set(filter(None, of_agents))
 
-    def may_open(self, path: Path) -> bool:
-        """Whether a document may be read, or is a link that must not be followed."""
-        problem = self.repository.outside(path, SUFFIXES) if os.path.islink(path) else None
-        return not (problem and problem.severity == "error")
+    def link_fault(self, path: Path) -> Problem | None:
+        """The problem of a document that leads out of the project. An error bars opening it."""
+        is_asked = self.repository.confine or os.path.islink(path)
+        return self.repository.outside(path, SUFFIXES) if is_asked else None
 
     def exists(self, path: Path) -> bool:
         """Whether a path within the repository exists in this very case, as Linux needs."""
         steps = path.relative_to(self.root).parts
-        return all(step in self.names_in(self.root.joinpath(*steps[:n])) for n, step in enumerate(steps))
-
-    def names_in(self, folder: Path) -> frozenset[str]:
-        """What a folder holds."""
-        return self._listing(folder)
+        return all(
+            step in self.names_in(self.root.joinpath(*steps[:n])) for n, step in enumerate(steps)
+        )
 
     def is_ignored(self, path: Path) -> bool:
         """Whether Git ignores the path, which is then made on each machine."""
@@ -127,6 +140,10 @@ def _names(loaded: LoadedAgent) -> Iterator[str]:
         yield from (name, f"{loaded.namespace}:{name}") if loaded.namespace else (name,)
 
 
+def _is_marked(repository: Repository) -> bool:
+    return bool(repository.settings_path) or os.path.lexists(repository.root / ".git")
+
+
 def _project_of(given: Path) -> Path:
     """With no repository to go by: the plugin, or the folder above a host's own."""
     path = Path(os.path.abspath(given))
@@ -139,6 +156,6 @@ def _project_of(given: Path) -> Path:
 
 def _listing(folder: Path) -> frozenset[str]:
     try:
-        return frozenset(os.listdir(folder))  # noqa: PTH208
+        return frozenset(os.listdir(folder))
     except (OSError, ValueError):
         return frozenset()

@@ -22,7 +22,10 @@ from eidos.workspace.lint.prompt import Prompt
 _MEANS = {
     "shell": ((), r"run|exec|terminal(?!last|selection)|shell|command(?<!lastcommand)"),
     "commit": (("shell",), r"git(?!hubrepo)|commit|push|run|terminal"),
-    "write": (("edit", "shell"), r"(?<!todo)write|edit|file(?!s$)|github(?!repo)|^new$|run|terminal"),
+    "write": (
+        ("edit", "shell"),
+        r"(?<!todo)write|edit|file(?!s$)|github(?!repo)|^new$|run|terminal",
+    ),
     "edit": (("write", "shell"), r"edit|file"),
     "read": (("search", "shell"), r"read|file|git|code|context|serena"),
     "web-fetch": (("shell", "web-search"), r"."),
@@ -61,7 +64,9 @@ class Toolset:
     def listed(self) -> list[str]:
         """The names under `tools`, as they are written."""
         node = self.header.entries.get("tools", Node(None))
-        return (tool_names(node, "allow") if node.entries else tool_names(self.header, "tools")) or []
+        return (
+            tool_names(node, "allow") if node.entries else tool_names(self.header, "tools")
+        ) or []
 
     @cached_property
     def others(self) -> list[str]:
@@ -107,9 +112,11 @@ class Toolset:
             return False
         listed = {listed.partition("(")[0] for listed in self.listed}
         names = {name, *(other for pair in same if name in pair for other in pair)}
-        return names.isdisjoint(listed) and any(
-            self.known.to_neutral(other) == tuple(neutral) for other in listed
-        ) and not self.own.get("memory")
+        return (
+            names.isdisjoint(listed)
+            and any(self.known.to_neutral(other) == tuple(neutral) for other in listed)
+            and not self.own.get("memory")
+        )
 
     def spell(self, ability: str) -> str:
         """An ability in the words of its file."""

@@ -102,6 +102,7 @@ def _model_fault(name: str) -> str | None:
 NAMES = KnownNames(
     tools=(*TOOLS, *RETIRED),
     same_tools=(("Agent", "Task"), ("Bash", "PowerShell"), *RETIRED.items()),
+    retired=RETIRED,
     withheld=withheld,
     tool_fault=_tool_fault,
     model_fault=_model_fault,

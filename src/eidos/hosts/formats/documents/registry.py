@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.hosts.formats.copilot import names as copilot
-from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.hosts.formats.documents import skills
 from eidos.hosts.formats.documents.format import BOOLEAN, DocumentFormat, DocumentKind
+from eidos.hosts.formats.tool_checks import check_tool_names
 
 _COMMAND = DocumentFormat(DocumentKind.COMMAND)
 _RULES = DocumentFormat(DocumentKind.RULES)

@@ -1,8 +1,10 @@
-"""The endpoint is neither a URL nor host:port.
+"""The endpoint is no address that a client can call.
 
-A card gives the endpoint to other agents, which cannot call such an address.
+A card gives the endpoint to other agents. It must be a URL or host:port, and not the address that
+a server listens on to take calls from anywhere, such as 0.0.0.0.
 """
 
+import re
 from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -14,11 +16,19 @@ from eidos.problems import Problem
 from eidos.rendering.card_shape import is_endpoint
 from eidos.workspace.lint.rule import LintRule
 
+_WILDCARD = re.compile(r"(?:[\w+.-]+://)?(?:0\.0\.0\.0|\[[0:]+\]|\*)(?:[:/]|$)")
+
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
     """Report an endpoint that is no address."""
     if agent.endpoint and not is_endpoint(agent.endpoint):
         detail = f"is {quoted(agent.endpoint)}, which is not a URL. Start it with https://."
+        yield RULE.problem(detail, "endpoint")
+    elif agent.endpoint and _WILDCARD.match(agent.endpoint):
+        detail = (
+            f"is {quoted(agent.endpoint)}, where a server listens; no client can call that. "
+            "Write the name by which clients reach the server."
+        )
         yield RULE.problem(detail, "endpoint")
 
 

@@ -1,4 +1,7 @@
-"""Two values cannot both hold.
+"""Two rules, or two values, cannot both hold.
+
+A model keeps one of two such rules, and not always the same one. They are found within an agent and
+its included text, where one forbids what the other orders in the same words and under no condition.
 
 A descriptor's `tools` wins over a host's own keys, so a restriction that only those keys state is
 lost in the next build. Within one record, such as a domain that is both rated and excluded, a
@@ -12,8 +15,11 @@ from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
 from eidos.hosts.permissions.declared import declared_rights, host_rights
-from eidos.phrasing import series
+from eidos.phrasing import brief, series
 from eidos.problems import Problem
+from eidos.workspace.lint.conflicts import conflicts
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule
 
 
@@ -29,10 +35,24 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, "hosts", host)
 
 
+def check_rules(prompt: Prompt, project: Project) -> Iterator[Problem]:
+    """Report the later of two rules that conflict, or the prompt's own if the other is included."""
+    for other, statement in conflicts(prompt):
+        if statement.place.path != str(prompt.path) == other.place.path:
+            other, statement = statement, other
+        path, line = other.place[:2]
+        where = f"line {line}" if path == statement.place.path else f"{path}:{line}"
+        detail = f'This goes against "{brief(other.plain, 60)}" ({where}). Drop one, or say when each holds.'
+        yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
+
+
 RULE: LintRule = LintRule(
     id="contradiction",
     explanation=__doc__,
-    bad={"scout.yaml": "name: scout\ntools: [read, shell]\nhosts: {claude: {tools: Read}}\n"},
-    good={"scout.yaml": "name: scout\ntools: [read]\n"},
+    bad={
+        "scout.yaml": "name: scout\nconstraints: [Never quote code.]\nbriefing: Always quote code.\n"
+    },
+    good={"scout.yaml": "name: scout\nconstraints: [Never quote code.]\n"},
     check_descriptor=check,
+    check_prompt=check_rules,
 )

@@ -25,7 +25,9 @@ _BAN = (
     r"(?:(?:must|should|will|may|can) ?(?:never|not)|never|do(?:es)? not|don't|can't) "
     r"(?:directly )?(?:\w+(?: \w+)?(?:, or |, | or |/)){0,4}?"
 )
-_END = r"(?: directly| yourself| at all)*(?=\s*(?:$|[.;!\u2014\u2013]|-+ |, (?:only|just|run|or run)))"
+_END = (
+    r"(?: directly| yourself| at all)*(?=\s*(?:$|[.;!\u2014\u2013]|-+ |, (?:only|just|run|or run)))"
+)
 _CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |, | or |/)\w+){0,4}"
 _ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
 _NO_FILES = re.compile(
@@ -50,9 +52,24 @@ _CONDITION = re.compile(
     r"(?i)\b(?:if|when|while|unless|until|except|before|during|without|otherwise|by default|yet"
     r"|phase|step|stage|(?<!only )modes?|other than|first)\b"
 )
-_MAKES = ("write", "save", "create", "update", "generate", "edit", "append", "implement", "fix", "apply")
-_WORK = re.compile(r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes)\b")
-_USES_AN_EDITOR = re.compile(r"\b(?:Write|Edit)`? tool|(?:[Uu]se|using|with) `?(?:Write|Edit)\b|editFiles|createFile")
+_MAKES = (
+    "write",
+    "save",
+    "create",
+    "update",
+    "generate",
+    "edit",
+    "append",
+    "implement",
+    "fix",
+    "apply",
+)
+_WORK = re.compile(
+    r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes)\b"
+)
+_USES_AN_EDITOR = re.compile(
+    r"\b(?:Write|Edit)`? tool|(?:[Uu]se|using|with) `?(?:Write|Edit)\b|editFiles|createFile"
+)
 
 
 def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
@@ -75,7 +92,9 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             if not (statement or _describes(description, pattern)) or _has_work(prompt, pattern):
                 continue
             held = "every tool" if not tools.is_limited else " and ".join(abilities)
-            detail = f"says that the agent {claim}, but it has {held}. {tools.how_to_remove(abilities)}."
+            detail = (
+                f"says that the agent {claim}, but it has {held}. {tools.how_to_remove(abilities)}."
+            )
             if statement:
                 yield prompt.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
             else:
@@ -90,7 +109,11 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
         return []
     limits = (limit for listed in tools.rights.limits.values() for limit in listed)
     limited = {limit.ability for limit in limits if limit.binding}
-    return [] if tools.own.get("hooks") else [a for a in abilities if tools.has(a) and a not in limited]
+    return (
+        []
+        if tools.own.get("hooks")
+        else [a for a in abilities if tools.has(a) and a not in limited]
+    )
 
 
 def _claiming(prompt: Prompt, pattern: re.Pattern[str]) -> "PromptStatement | None":
@@ -130,9 +153,7 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
             if claim is _NO_COMMANDS:
                 if "shell" in jobs:
                     return True
-            elif "write" in jobs or _USES_AN_EDITOR.search(str(order)):
-                return True
-            elif claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest):
+            elif "write" in jobs or _USES_AN_EDITOR.search(str(order)) or (claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest)):
                 return True
     return False
 

@@ -31,7 +31,9 @@ _LACKS = {
     "web-search": "search the web",
     "delegate": "call an agent",
 }
-_OWN_TOOLS = re.compile(r"(?i)\W*(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b")
+_OWN_TOOLS = re.compile(
+    r"(?i)\W*(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
+)
 _ANNOUNCES_COMMANDS = re.compile(r"(?i)(?: (?:this|these|the following)(?: commands?)?)?:")
 _SHELL_FENCE = re.compile(r"[`~]{3,} ?(?:bash|sh|shell|zsh|console|powershell)\b")
 _KNOWS_ITS_LIMIT = re.compile(
@@ -58,7 +60,9 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             if ability not in told and not _can(job, words, tools) and not is_hedged(statement):
                 told.add(ability)
                 fix = _fix([tools.spell(ability)], [ability], tools)
-                details.append(f'This says to "{brief(words, 60)}", but the agent cannot {_LACKS[job]}. {fix}')
+                details.append(
+                    f'This says to "{brief(words, 60)}", but the agent cannot {_LACKS[job]}. {fix}'
+                )
         for detail in details:
             yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
 

@@ -1,44 +1,123 @@
-"""An agent refers to another that does not exist.
+"""An agent, a skill or a command refers to an agent that does not exist.
 
-Copilot's `agents` and `handoffs`, Claude's `Agent(...)` and OpenCode's `task` rules are set against
-the agents of the scanned folders, and ADK's `sub_agents` against the files that they name.
+Copilot's `agents` and `handoffs`, Claude's `Agent(...)`, OpenCode's `task` rules, a command's
+`agent` and a prompt's orders to call one are set against the repository's agents, and ADK's
+`sub_agents` against the files that they name. Copilot calls an agent by its `name`, not its file.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.header import text_of
 from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import known_as
-from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import Keys, Problem
+from eidos.hosts.formats.tool_checks import place_of_name
+from eidos.phrasing import is_slip, quoted
+from eidos.problems import Problem
+from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
 from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.surroundings import Surroundings
 
-_SUGGESTIONS_UP_TO = 200
+_CALL = (
+    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run"
+    r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
+)
+_IN_PROSE = re.compile(rf"{_CALL}{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
+_AFTER_THE_WORD = re.compile(rf"{_CALL}(?:sub-?)?agent {MARKED}")
+_BARE = re.compile(rf"{_CALL}(?P<name>[a-z]+(?:-[a-z]+)+) (?:sub-?)?agent\b")
+_ARGUMENT = re.compile(
+    rf"""(?:subagent_type["']?\s?[:=]\s?["'`]?|@agent-)(?P<name>{NAME})(?![\w<{{\[$:-])"""
+)
+_FIX = "Add that agent, or remove the reference."
 
 
-def check(project: Project) -> Iterator[Problem]:
-    """Report each reference that names none of the project's agents."""
-    if not project.has_folders:
+def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+    """Report each reference that names none of the repository's agents."""
+    around = project.around(prompt.path)
+    if not around.is_known:
         return
-    names = {name.casefold() for loaded in project.agents for name in _names(loaded.agent)}
-    known = sorted(names) if len(names) <= _SUGGESTIONS_UP_TO else []
-    for loaded in project.agents:
-        for keys, name in _references(loaded.agent):
-            if name.casefold() not in names:
-                fix = did_you_mean(name, known, "Add that agent, or remove the reference.")
-                detail = f"names {quoted(name)}, which is no agent here. {fix}"
-                yield loaded.place(RULE.problem(detail, *keys))
+    if prompt.agent:
+        yield from _in_keys(prompt.agent, around)
+    elif isinstance(name := text_of(prompt.header, "agent"), str) and prompt.host:
+        if _is_unknown(name, prompt, around):
+            problem = RULE.problem(_detail(name, around), "agent")
+            yield prompt.origin.place(problem)
+    seen = set()
+    for pattern in (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _BARE):
+        for match in prompt.search(pattern, *_signs(pattern)):
+            if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
+                continue
+            # "The code-review agent" may only describe one, so it must be a slip for a name.
+            if pattern is _BARE and not any(is_slip(name, known) for known in around.agents):
+                continue
+            if not around.skills_called(name) and is_reference(
+                prompt, match, in_code=pattern is _ARGUMENT
+            ):
+                seen.add(name)
+                problem = RULE.problem(f"This {_detail(name, around)}")
+                yield prompt.locate(problem, *match.span("name"))
 
 
-def _names(agent: AgentDescriptor) -> list[str]:
-    return [agent.id, agent.name, *(known_as(agent, host) for host in agent.hosts)]
+def _signs(pattern: re.Pattern[str]) -> tuple[str, ...]:
+    if pattern is _ARGUMENT:
+        return "subagent_type", "@agent-"
+    return (
+        ("agent `", "agent *")
+        if pattern is _AFTER_THE_WORD
+        else (" agent", " subagent", " sub-agent")
+    )
 
 
-def _references(agent: AgentDescriptor) -> Iterator[tuple[Keys, str]]:
-    for host, own in agent.hosts.items():
+def _in_keys(loaded: LoadedAgent, around: Surroundings) -> Iterator[Problem]:
+    for host, own in loaded.agent.hosts.items():
         for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
-            yield ("hosts", host, *keys), name
+            writer, meant, right = HOSTS[host].writer, around.agents_called(name), None
+            if not meant:
+                if _is_of_another_plugin(name, around):
+                    continue
+                detail = _detail(name, around)
+            elif writer and writer.shows_name and not _is_called(name, meant, host):
+                right = writer.called(meant[0].agent)
+                detail = (
+                    f"names {quoted(name)}, but {writer.product} calls an agent by its `name`. "
+                    f"Write {quoted(right)}."
+                )
+            else:
+                continue
+            problem = loaded.place(RULE.problem(detail, "hosts", host, *keys))
+            node = loaded.draft.node.find(problem.keys)
+            if place := node and place_of_name(loaded.file, node, name):
+                # A button for the user grants nothing, as a list of callees would.
+                is_safe = keys[0] == "handoffs" and len(meant) == 1
+                is_plain = right and re.fullmatch(r"[A-Za-z][\w .-]*\w", right)
+                problem = replace(
+                    place.locate(problem), replacement=right if is_safe and is_plain else None
+                )
+            yield problem
+
+
+def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
+    writer = HOSTS[host].writer
+    names = (writer.called(loaded.agent) for loaded in agents if writer)
+    return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
+
+
+def _is_unknown(name: str, prompt: Prompt, around: Surroundings) -> bool:
+    built_in = (known.casefold() for names in prompt.known for known in names.agents)
+    if name.casefold() in built_in or around.agents_called(name):
+        return False
+    return not _is_of_another_plugin(name, around)
+
+
+def _is_of_another_plugin(name: str, around: Surroundings) -> bool:
+    return ":" in name and name.partition(":")[0] not in around.plugins
+
+
+def _detail(name: str, around: Surroundings) -> str:
+    return f"names {quoted(name)}, which is no agent here. {suggestion(name, around.agents, _FIX)}"
 
 
 RULE: LintRule = LintRule(
@@ -46,8 +125,9 @@ RULE: LintRule = LintRule(
     explanation=__doc__,
     bad={
         "scout.yaml": "name: scout\n",
-        "lead.yaml": "name: lead\nhosts: {claude: {tools: Agent(scuot)}}\n",
+        "lead.yaml": "name: lead\nbriefing: Hand each search to the `scuot` agent.\n",
     },
-    good={"lead.yaml": "name: lead\nhosts: {claude: {tools: Agent(scout)}}\n"},
-    check_project=check,
+    good={"lead.yaml": "name: lead\nbriefing: Hand each search to the `scout` agent.\n"},
+    check_prompt=check,
+    needs_folder=True,
 )

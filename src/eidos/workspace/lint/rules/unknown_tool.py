@@ -1,7 +1,8 @@
 """A tool name is not one that the format knows.
 
-A host gives no tool for a name that it lacks, and some reject the file. In a descriptor, a tool
-that has a neutral name must be given by that name, or only one host gets it.
+A host gives no tool for a name that it lacks, has retired or withholds from sub-agents, and some
+reject the file. In a descriptor, a tool that has a neutral name must be given by that name, or only
+one host gets it.
 """
 
 from collections.abc import Iterator
@@ -10,9 +11,13 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.tool_checks import tool_faults
 from eidos.hosts.permissions.declared import host_rights
 from eidos.phrasing import quoted, series
 from eidos.problems import Problem
+from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 from eidos.workspace.lint.tool_names import named_tools
 
@@ -27,10 +32,21 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, *keys)
 
 
+def check_names(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+    """Report each `HOST:NAME` that a descriptor allows and its host does not give."""
+    for keys, tool in named_tools(loaded.agent) if loaded.host not in CODING_HOSTS else ():
+        host, _, name = tool.partition(":")
+        if host in CODING_HOSTS and keys[:2] == ("tools", "allow"):
+            own = loaded.agent.hosts.get(host, {})
+            for _, detail in tool_faults([name], CODING_HOSTS[host].names, own):
+                yield loaded.place(RULE.problem(detail, *keys))
+
+
 RULE: LintRule = LintRule(
     id="unknown-tool",
     explanation=__doc__,
     bad={"scout.yaml": 'name: scout\ntools: ["claude:Bash"]\n'},
     good={"scout.yaml": "name: scout\ntools: [shell]\n"},
     check_descriptor=check,
+    check_agent=check_names,
 )

@@ -1,0 +1,149 @@
+"""Pairs of rules in one prompt that cannot both be kept.
+
+Two rules conflict if one orders the very words that the other forbids, if each allows only one
+format or language for the same act, or if a minimum lies above a maximum.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from eidos.workspace.lint.orders import words_of
+from eidos.workspace.lint.prompt import Prompt
+
+if TYPE_CHECKING:
+    from eidos.verification.statements import PromptStatement
+
+_BAN = r"(?:you )?(?:(?:must|should|shall|may) (?:not|never)|never|do not|don't|mustn't)(?: ever)?"
+_DUTY = r"(?:you )?(?:(?:must|shall|should)(?: always)?|always)"
+_RULE = re.compile(rf"(?:(?P<ban>{_BAN}) |(?P<duty>{_DUTY}) )?(?P<act>[a-z].*)")
+_BREAK = re.compile(r"[;:.!]\s|[.!]$|\s?[\u2014\u2013]\s?| - ")
+_IDLE = re.compile(r"\b(?:the|an?|any|all|your|at all|instead)\b|[`*_\"]|[.!]+$")
+_SAYS = re.compile(r"^(?:respond|reply)\b")
+_FORMATS = "json|yaml|xml|csv|markdown|plain (?:text|prose)"
+_LANGUAGES = (
+    "english|french|german|spanish|italian|portuguese|dutch|russian|japanese|chinese|korean"
+)
+_CHOICE = re.compile(
+    rf"answer (?:only )?(?:in|with) (?:valid )?(?:({_FORMATS})|({_LANGUAGES}))(?: only)?"
+)
+_BOUND = re.compile(
+    r"(?:(?P<most>at most|no more than|under|fewer than)|at least|no fewer than|more than) "
+    r"(?P<number>\d{1,9})(?= [a-z])"
+)
+# Any other heading or lead may confine its rules to one case.
+_GENERAL = re.compile(
+    rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|(?:\w+ )?(?:rules?|constraints?|guidelines|instructions"
+    r"|principles|requirements|boundaries|guardrails|role|style|tone|notes?)|important|critical"
+    r"|output|(?:output |response )?format|workflow|process)(?: do(?: this)?)?\W*"
+)
+_LEAD = re.compile(rf"(?i)\W*(?:(?P<ban>{_BAN}|don'ts)|{_DUTY})(?: do(?: this)?)?\W*")
+_CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|until|else|then)\b")
+
+_OPENING = re.compile(
+    r"(?m)(?:^[ \t>]*+(?:[-*+] |\d+[.)] )?|[;:.!] |\u2014 ?| - )[*_]*+([a-z][^\n;:.!\u2014]{4,160})"
+)
+_BAN_AS_LEAD = re.compile(r"(?m)(?:never|not|n't|n'ts)(?: do)?[*: ]*$")
+
+
+class _Rule(NamedTuple):
+    act: str
+    is_ban: bool
+    scope: tuple[str, ...]
+    statement: "PromptStatement"
+
+
+def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatement"]]:
+    """Each rule that conflicts with an earlier one, after that one."""
+    if not _may_conflict(prompt):
+        return
+    earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
+    last = None
+    for statement in prompt.document.statements:
+        # A sentence may take its condition from the one before it in its paragraph.
+        is_run_on = last and "\n" not in prompt.text[last.end : statement.start]
+        is_confined, last = is_run_on and last and _is_conditional(last), statement
+        for rule in () if is_confined else _rules_in(statement):
+            others = earlier.setdefault(_topic(rule.act), {})
+            found = (other for other in others.values() if _cannot_both_hold(other, rule))
+            if other := next(found, None):
+                yield other.statement, statement
+                break
+            if len(others) < 20:
+                others.setdefault(rule[:3], rule)
+
+
+def _may_conflict(prompt: Prompt) -> bool:
+    """Whether two clauses are about the same act, and differ. It spares most prompts a reading."""
+    text = prompt.folded.replace("n?t ", "n't ")
+    banned = {
+        _topic(_act(found[1]))
+        for found in re.finditer(r"(?:never|not|n't)\** ([^\n;:.!?]{4,160})", text)
+    }
+    has_ban_list = bool(_BAN_AS_LEAD.search(text))
+    verbs = {act.partition(" ")[0] for act in banned} | {"answer", "respond", "reply"}
+    seen: dict[str, tuple[bool, str]] = {}
+    for clause in _OPENING.findall(text.replace("?", "\u2014")):
+        first = clause.partition(" ")[0].rstrip("*")
+        is_firm = first in ("always", "never", "you", "must", "do", "don't", "should")
+        if not (is_firm or first in verbs or has_ban_list or _BOUND.search(clause)):
+            continue
+        rule = _RULE.match(clause.replace("*", ""))
+        act = _act(rule["act"]) if rule else ""
+        if rule and " " in act:
+            sense = (bool(rule["ban"]), act)
+            if _topic(act) in seen and ((has_ban_list and not is_firm) or seen[_topic(act)] != sense):
+                return True
+            seen[_topic(act)] = sense
+    return False
+
+
+def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:
+    if not statement.is_addressed or statement.is_lead or statement.kind == "row":
+        return
+    if _is_conditional(statement):
+        return
+    leads = [governor.text for governor in statement.governors if governor.level != 1]
+    lead = _LEAD.fullmatch(leads[-1]) if leads else None
+    scope = tuple(text for text in leads if not _GENERAL.fullmatch(text))
+    words = words_of(statement).lower()
+    if label := re.match(r"([^:]{1,40}): ", words):
+        scope += () if _GENERAL.fullmatch(label[1]) else (label[1],)
+    for clause in _BREAK.split(words):
+        rule = _RULE.fullmatch(clause.strip())
+        if rule and " " in (act := _act(rule["act"])):
+            is_plain = not (rule["ban"] or rule["duty"])
+            is_ban = bool(rule["ban"] or (is_plain and lead and lead["ban"]))
+            yield _Rule(act, is_ban, scope, statement)
+
+
+def _is_conditional(statement: "PromptStatement") -> bool:
+    words = statement.plain
+    return bool(_CASE.match(words) or re.search(r"(?i)\b(?:unless|except|otherwise)\b|\?$", words))
+
+
+def _act(words: str) -> str:
+    return _SAYS.sub("answer", " ".join(_IDLE.sub("", words.removeprefix("ever ")).split()))
+
+
+def _topic(act: str) -> str:
+    """The act without the value that it chooses or the bound that it sets."""
+    if choice := _CHOICE.fullmatch(act):
+        return "answer in " + ("format" if choice[1] else "language")
+    return _BOUND.sub("#", act)
+
+
+def _cannot_both_hold(first: _Rule, second: _Rule) -> bool:
+    if first.statement is second.statement or first.scope != second.scope:
+        return False
+    choices = [_CHOICE.fullmatch(rule.act) for rule in (first, second)]
+    is_same = first.act == second.act or bool(
+        choices[0] and choices[1] and choices[0].groups() == choices[1].groups()
+    )
+    if is_same or first.is_ban or second.is_ban:
+        return is_same and first.is_ban != second.is_ban
+    if all(choices):
+        return first.statement.is_rule and second.statement.is_rule
+    bounds = (_BOUND.search(rule.act) for rule in (first, second))
+    limits = {bool(bound["most"]): int(bound["number"]) for bound in bounds if bound}
+    return len(limits) == 2 and limits[False] > limits[True]

@@ -1,0 +1,95 @@
+"""A skill or a command is named, and does not exist or cannot be loaded.
+
+An agent's `skills`, and a prompt's orders to use a skill or run a `/command`, are set against the
+repository's and the host's own. A skill with `disable-model-invocation` cannot be preloaded.
+"""
+
+import re
+from collections.abc import Iterator
+
+from eidos.hosts.discovery.documents import read_document
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.header import names_in
+from eidos.hosts.formats.tool_checks import place_of_name
+from eidos.phrasing import quoted
+from eidos.problems import Problem
+from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.surroundings import Surroundings
+
+_USE = r"(?i:\b(?:use|using|invoke|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
+_SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
+_AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
+# One plain word after a slash is as often a path, or a command of some other program.
+_COMMAND = re.compile(
+    rf"(?i:\b(?:run|running|invoke) (?:the )?)\**`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`]*)?`"
+)
+_PATTERNS = ((_SKILL, " skill"), (_AFTER_THE_WORD, "skill `"), (_COMMAND, "`/"))
+_FIX = "Add it, or remove the reference."
+
+
+def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+    """Report each name that leads to no skill or command."""
+    around = project.around(prompt.path)
+    if not around.is_known:
+        return
+    if prompt.agent:
+        yield from _preloaded(prompt.agent, around)
+    seen = set()
+    for pattern, sign in _PATTERNS:
+        for match in prompt.search(pattern, sign):
+            if (name := match["name"]) in seen or not _is_unknown(name, around):
+                continue
+            # A repository with none of its own relies on those that its users have installed.
+            if around.skills and not around.agents_called(name) and is_reference(prompt, match):
+                seen.add(name)
+                detail = _detail(name, "command" if pattern is _COMMAND else "skill", around)
+                yield prompt.locate(RULE.problem(f"This {detail}"), *match.span("name"))
+
+
+def _preloaded(loaded: LoadedAgent, around: Surroundings) -> Iterator[Problem]:
+    for host, own in loaded.agent.hosts.items():
+        for name in names_in(own, "skills") if host in CODING_HOSTS else ():
+            paths = around.skills_called(name)
+            flags = (read_document(path).text_of("disable-model-invocation") for path in paths)
+            if _is_unknown(name, around):
+                detail = _detail(name, "skill", around)
+            elif paths and all(flag.lower() == "true" for flag in flags):
+                detail = (
+                    f"names {quoted(name)}, whose `disable-model-invocation` keeps it from being "
+                    "preloaded. Remove that key from the skill, or the skill from this list."
+                )
+            else:
+                continue
+            problem = loaded.place(RULE.problem(detail, "hosts", host, "skills"))
+            node = loaded.draft.node.find(problem.keys)
+            place = node and place_of_name(loaded.file, node, name)
+            yield place.locate(problem) if place else problem
+
+
+def _is_unknown(name: str, around: Surroundings) -> bool:
+    is_built_in = any(name in host.names.commands for host in CODING_HOSTS.values())
+    if is_built_in or around.skills_called(name):
+        return False
+    return ":" not in name or name.partition(":")[0] in around.plugins
+
+
+def _detail(name: str, kind: str, around: Surroundings) -> str:
+    fix = suggestion(name.rpartition(":")[2], around.skills, _FIX)
+    return f"names {quoted(name)}, which is no {kind} here. {fix}"
+
+
+RULE: LintRule = LintRule(
+    id="unknown-skill",
+    explanation=__doc__,
+    bad=claude_agent("Find the definition.", "skills: [code-map]"),
+    good={
+        ".claude/skills/code-map/SKILL.md": "---\nname: code-map\n"
+        "description: Where things lie.\n---\nThe sources are in src.\n"
+    },
+    check_prompt=check,
+    needs_folder=True,
+)
