@@ -36,7 +36,9 @@ def main() -> None:
     results = [(row, rules_broken(row, options.clones)) for row in rows]
     for rule, (recall, alarms) in TARGETS.items():
         label = rule.replace("-", "_")
-        yes, no = ([rule in found for row, found in results if row[label] == v] for v in ("yes", "no"))
+        yes, no = (
+            [rule in found for row, found in results if row[label] == v] for v in ("yes", "no")
+        )
         figures = {"found": share(sum(yes), len(yes)), "false alarms": share(sum(no), len(no))}
         is_met = sum(yes) >= recall * len(yes) and sum(no) <= alarms
         report(rule, figures, f"at least {recall:.0%}, with at most {alarms} false alarm", is_met)

@@ -21,8 +21,12 @@ if TYPE_CHECKING:
     from eidos.verification.statements import Document, PromptStatement
 
 __all__ = [
-    *("DocumentHeader", "DocumentKind", "LoadedDocument"),
-    *("document_format", "find_documents", "read_document"),
+    "DocumentHeader",
+    "DocumentKind",
+    "LoadedDocument",
+    "document_format",
+    "find_documents",
+    "read_document",
 ]
 
 _OF_THE_HEADER = (Code.LOOSE_FRONT_MATTER, Code.CUT_BY_COMMENT, Code.DUPLICATE_KEY, Code.SYNTAX)

@@ -210,7 +210,7 @@ class Host:
     """Why the agent must not be built for any other host, if it must not."""
     callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
     """The other agents that these keys name, each with its place among them."""
-    names: KnownNames = field(default_factory=KnownNames)
+    names: KnownNames = field(default_factory=KnownNames, hash=False)
     writer: HostWriter | None = None
 
 

@@ -58,11 +58,15 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
     if not _may_conflict(prompt):
         return
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
-    last = None
+    last: PromptStatement | None = None
     for statement in prompt.document.statements:
         # A sentence may take its condition from the one before it in its paragraph.
-        is_run_on = last and "\n" not in prompt.text[last.end : statement.start]
-        is_confined, last = is_run_on and last and _is_conditional(last), statement
+        is_confined = (
+            last is not None
+            and "\n" not in prompt.text[last.end : statement.start]
+            and _is_conditional(last)
+        )
+        last = statement
         for rule in () if is_confined else _rules_in(statement):
             others = earlier.setdefault(_topic(rule.act), {})
             found = (other for other in others.values() if _cannot_both_hold(other, rule))
@@ -92,7 +96,9 @@ def _may_conflict(prompt: Prompt) -> bool:
         act = _act(rule["act"]) if rule else ""
         if rule and " " in act:
             sense = (bool(rule["ban"]), act)
-            if _topic(act) in seen and ((has_ban_list and not is_firm) or seen[_topic(act)] != sense):
+            if _topic(act) in seen and (
+                (has_ban_list and not is_firm) or seen[_topic(act)] != sense
+            ):
                 return True
             seen[_topic(act)] = sense
     return False

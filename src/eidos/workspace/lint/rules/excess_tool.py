@@ -153,7 +153,11 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
             if claim is _NO_COMMANDS:
                 if "shell" in jobs:
                     return True
-            elif "write" in jobs or _USES_AN_EDITOR.search(str(order)) or (claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest)):
+            elif (
+                "write" in jobs
+                or _USES_AN_EDITOR.search(str(order))
+                or (claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest))
+            ):
                 return True
     return False
 

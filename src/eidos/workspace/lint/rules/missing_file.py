@@ -128,10 +128,8 @@ def _is_ours(
     if pattern is _BUNDLED:
         return first == "references" or first in around.names_in(here)
     if pattern is _TO_READ:
-        return (
-            (first.startswith(".")
-            and around.exists((around.root / name).parent))
-            or (prompt.kind is DocumentKind.MEMORY and first in around.names_in(around.root))
+        return (first.startswith(".") and around.exists((around.root / name).parent)) or (
+            prompt.kind is DocumentKind.MEMORY and first in around.names_in(around.root)
         )
     if _is_resident(prompt, here, around) and (
         pattern is _LINK or prompt.kind is DocumentKind.MEMORY
