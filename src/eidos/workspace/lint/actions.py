@@ -37,9 +37,10 @@ _SIGNS = (
     ("shell", "use call", rf":? {COMMAND}"),
     (
         "shell",
-        "review check test build get list find verify inspect examine see view read gather identify "
-        "determine validate lint format start analyze analyse compare fetch create",
-        rf"[^`.;]{{0,80}}?(?: from| with| using| via| by running| output of|(?: with \w+):) {COMMAND}",
+        "review check test build get list find verify inspect examine see view read gather "
+        "identify determine validate lint format start analyze analyse compare fetch create",
+        r"[^`.;]{0,80}?(?: from| with| using| via| by running| output of|(?: with \w+):) "
+        + COMMAND,
     ),
     (
         "commit",

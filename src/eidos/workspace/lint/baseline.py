@@ -25,7 +25,7 @@ class _Finding(NamedTuple):
     about: str
 
 
-def gist(problem: Problem) -> str:
+def _gist(problem: Problem) -> str:
     """What a finding says, less its advice and numbers, which change as lines and files do."""
     first = re.split(r"(?<=[^.\s]\.) (?=[A-Z])", problem.message, maxsplit=1)[0]
     # Another file's path depends on the working folder.
@@ -63,7 +63,7 @@ def _finding(problem: Problem, baseline: Path) -> _Finding:
     path = os.path.abspath(problem.path or os.curdir)
     if os.path.splitdrive(path)[0] == os.path.splitdrive(os.path.abspath(baseline))[0]:
         path = os.path.relpath(path, baseline.parent)
-    return _Finding(Path(path).as_posix(), problem.rule, gist(problem))
+    return _Finding(Path(path).as_posix(), problem.rule, _gist(problem))
 
 
 def _read(baseline: Path) -> Counter[_Finding]:

@@ -36,7 +36,8 @@ def check(
 
     Warnings whose rule or code is in `ignore` are left out. Errors never are. `enable` names rules
     that are off by default. With the `root` of a build, the hosts' files and the documents there
-    are checked too, since those are what the hosts read. `confine` opens nothing outside the project.
+    are checked too, since those are what the hosts read. `confine` opens nothing outside
+    the project.
     """
     paths = paths_in(paths)
     live = LiveFiles(None if root is None else Path(root), paths)

@@ -33,9 +33,9 @@ _BOUND = re.compile(
 )
 # Any other heading or lead may confine its rules to one case.
 _GENERAL = re.compile(
-    rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|(?:\w+ )?(?:rules?|constraints?|guidelines|instructions"
-    r"|principles|requirements|boundaries|guardrails|role|style|tone|notes?)|important|critical"
-    r"|output|(?:output |response )?format|workflow|process)(?: do(?: this)?)?\W*"
+    rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|(?:\w+ )?(?:rules?|constraints?|guidelines"
+    r"|instructions|principles|requirements|boundaries|guardrails|role|style|tone|notes?)|important"
+    r"|critical|output|(?:output |response )?format|workflow|process)(?: do(?: this)?)?\W*"
 )
 _LEAD = re.compile(rf"(?i)\W*(?:(?P<ban>{_BAN}|don'ts)|{_DUTY})(?: do(?: this)?)?\W*")
 _CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|until|else|then)\b")

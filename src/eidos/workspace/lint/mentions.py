@@ -16,8 +16,8 @@ _STAND_IN = re.compile(
     r"(?:$|[-_:])"
 )
 _ELSEWHERE = re.compile(
-    r"(?i)\b(?:e\.g\.|such as|for (?:example|instance)|like\b|if (?:the|it|a)\b.{0,60}\b(?:is|are)\b"
-    r"|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
+    r"(?i)\b(?:e\.g\.|such as|for (?:example|instance)|like\b|if (?:the|it|a)\b.{0,60}\b(?:is|are)"
+    r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
 _SUGGESTIONS_UP_TO = 2000

@@ -86,9 +86,9 @@ def _judge(written: str, tools: Toolset, *, is_a_tool: bool, is_direct: bool) ->
     is_an_ability = ":" not in neutral[0]
     if is_a_word and name.islower() and not is_a_tool and tools.has("shell"):
         return None  # `grep` is a program too.
-    if not is_an_ability and ((host != tools.host and tools.host) or _resembles(name, tools)):
-        if name not in tools.withheld:
-            return None
+    is_doubtful = not is_an_ability and (tools.host not in (host, None) or _resembles(name, tools))
+    if is_doubtful and name not in tools.withheld:
+        return None
     if not tools.lacks(own_name, neutral):
         return None
     is_own = host == tools.host and (tools.known.same_tools is not None or not is_an_ability)
@@ -137,7 +137,7 @@ def _parts(name: str, *, filled: bool = False) -> list[str]:
 
 
 def _hosts_tool(name: str, host: str | None) -> tuple[str | None, str]:
-    """The host that has a tool of this name, and its spelling. Claude Code's are used everywhere."""
+    """The host that has a tool of this name, and its spelling. Claude Code's are used by all."""
     own = _spellings(host).get(name.rpartition("/")[2].lower()) if host else None
     if own and (name == own or host != "claude"):
         return host, name if "/" in name else own

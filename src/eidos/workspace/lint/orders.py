@@ -44,12 +44,14 @@ _NEGATION = re.compile(
 )
 _FOR_OTHERS = re.compile(
     r"(?i)\b(?:tell|ask|instruct|advise|remind|prompt|guide|teach|help|have|let|encourage|direct)"
-    r" (?:the |each |your )?(?:\w+ )?(?:users?|them|developers?|humans?|callers?|(?:sub-?)?agents?)\b"
+    r" (?:the |each |your )?(?:\w+ )?(?:users?|them|developers?|humans?|callers?"
+    r"|(?:sub-?)?agents?)\b"
     r"|\b(?:suggest|recommend|propose|offer|advise|explain|such as|e\.g|for example)"
 )
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|where|whenever|unless)\b[^.;]{0,80}\b(?:(?:un)?available|installed|enabled"
-    r"|configured|connected|present|exists?|possible|supported|granted|permitted|have access|you can)\b"
+    r"|configured|connected|present|exists?|possible|supported|granted|permitted"
+    r"|have access|you can)\b"
     r"|\bif you have\b|\boptional|\bfall(?:s|ing)? ?back\b|\bor (?:similar|equivalent)\b"
 )
 _NOT_ORDERS = re.compile(
@@ -88,7 +90,7 @@ def is_hedged(statement: "PromptStatement") -> bool:
 
 
 def is_meant(statement: "PromptStatement") -> bool:
-    """Whether it speaks to the agent, under no heading or lead that turns it into something else."""
+    """Whether it speaks to the agent, under no heading or lead that makes it something else."""
     if not statement.is_addressed or statement.plain.startswith("\u274c"):
         return False
     return not any(map(_voids, statement.governors))

@@ -1,19 +1,18 @@
 """Problems as a SARIF 2.1.0 log, which code scanning shows beside the lines."""
 
-import hashlib
+import functools
 import os
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import eidos
 from eidos.phrasing import brief
-from eidos.problems import Problem
+from eidos.problems import Code, Problem
 from eidos.rules import Rule
-from eidos.workspace.lint.baseline import gist
 from eidos.workspace.lint.explaining import explained
+from eidos.workspace.lint.line_hashes import LineHashes
 from eidos.workspace.lint.registry import all_rules
 
 _LONGEST_TEXT = 1024
@@ -26,8 +25,8 @@ def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
         "semanticVersion": eidos.__version__,
         "rules": [_rule(rule) for rule in all_rules().values()],
     }
-    seen: Counter[str] = Counter()
-    results = [_result(problem, root, seen) for problem in problems]
+    hashes = functools.lru_cache(maxsize=8)(LineHashes)
+    results = [_result(problem, root, hashes) for problem in problems]
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -47,10 +46,12 @@ def _rule(rule: Rule) -> dict[str, Any]:
     }
 
 
-def _result(problem: Problem, root: Path, seen: Counter[str]) -> dict[str, Any]:
+def _result(problem: Problem, root: Path, hashes: Callable[[Path], LineHashes]) -> dict[str, Any]:
     path = Path(os.path.normpath(root / (problem.path or ".")))
     real = Path(os.path.realpath(path))
+    digest = None
     if real.is_relative_to(os.path.realpath(root)):  # GitHub shows nothing on a link.
+        digest = None if problem.code is Code.UNREADABLE else hashes(real).of(problem.line or 1)
         path = root / real.relative_to(os.path.realpath(root))
     within = path.is_relative_to(root)
     uri = quote(os.fsencode(path.relative_to(root).as_posix())) if within else path.as_uri()
@@ -62,13 +63,10 @@ def _result(problem: Problem, root: Path, seen: Counter[str]) -> dict[str, Any]:
         "endLine": end_line or line,
         "endColumn": end_column or column + 1,
     }
-    # GitHub's upload works out its own `primaryLocationLineHash`, and warns of any other value.
-    digest = hashlib.sha256(f"{uri} {problem.rule} {gist(problem)}".encode()).hexdigest()[:16]
-    seen[digest] += 1
     return {
         "ruleId": problem.rule,
         "level": problem.severity,
         "message": {"text": problem.message},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
-        "partialFingerprints": {"eidosFinding/v1": f"{digest}:{seen[digest]}"},
+        "partialFingerprints": {"primaryLocationLineHash": digest} if digest else {},
     }

@@ -22,7 +22,7 @@ def suppress(
     An ignore cannot be called unused if its rule is among `not_run`, or if its file has an error,
     which may have kept the rule from running. A build copies a descriptor's comments into the
     `built` files, so those are not reported, and a rule that is silenced there counts as in use.
-    A problem that is `traced` to a descriptor is reported there, and can be silenced in either file.
+    A problem that is `traced` to a descriptor is reported there, and may be silenced in either.
     """
     by_path: dict[str | None, list[Ignore]] = {}
     for ignore in ignores:

@@ -42,7 +42,8 @@ def check_rules(prompt: Prompt, project: Project) -> Iterator[Problem]:
             other, statement = statement, other
         path, line = other.place[:2]
         where = f"line {line}" if path == statement.place.path else f"{path}:{line}"
-        detail = f'This goes against "{brief(other.plain, 60)}" ({where}). Drop one, or say when each holds.'
+        words = brief(other.plain, 60)
+        detail = f'This goes against "{words}" ({where}). Drop one, or say when each holds.'
         yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
 
 
@@ -50,9 +51,9 @@ RULE: LintRule = LintRule(
     id="contradiction",
     explanation=__doc__,
     bad={
-        "scout.yaml": "name: scout\nconstraints: [Never quote code.]\nbriefing: Always quote code.\n"
+        "scout.yaml": "name: scout\nconstraints: [Never cite code.]\nbriefing: Always cite code.\n"
     },
-    good={"scout.yaml": "name: scout\nconstraints: [Never quote code.]\n"},
+    good={"scout.yaml": "name: scout\nconstraints: [Never cite code.]\n"},
     check_descriptor=check,
     check_prompt=check_rules,
 )

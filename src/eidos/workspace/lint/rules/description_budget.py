@@ -60,16 +60,17 @@ def _home(path: Path, project: Project) -> object:
 
 def _agents(repeats: int) -> dict[str, str]:
     text = "---\nname: {0}\ndescription: {1}\n---\nDo it.\n"
+    names = ("scout", "tester", "scribe", "judge", "fixer", "planner", "packer")
     return {
-        f".claude/agents/{name}.md": text.format(name, f"{job} " * repeats)
-        for name, job in (("scout", "Finds each definition."), ("tester", "Runs all unit tests."))
+        f".claude/agents/{name}.md": text.format(name, f"Ask the {name}. " * repeats)
+        for name in names
     }
 
 
 RULE: LintRule = LintRule(
     id="description-budget",
     explanation=__doc__,
-    bad=_agents(1500),
+    bad=_agents(580),
     good=_agents(1),
     check_project=check,
 )

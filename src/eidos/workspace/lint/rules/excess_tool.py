@@ -32,8 +32,8 @@ _CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |,
 _ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
 _NO_FILES = re.compile(
     rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:any )?(?:files?(?<!a file)|anything){_END}"
-    r"|\b(?:you are|you're|this agent is|you (?:operate|work|run) in)(?: an?| strictly)* read[- ]only"
-    rf"(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
+    r"|\b(?:you are|you're|this agent is|you (?:operate|work|run) in)(?: an?| strictly)*"
+    rf" read[- ]only(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
     rf"|^\W*(?:an? |strictly )?read[- ]only(?:(?: [\w-]+){{0,2}} {_ROLE}\b|\W*$)"
 )
 _NO_CODE = re.compile(

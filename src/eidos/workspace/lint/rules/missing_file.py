@@ -26,7 +26,8 @@ from eidos.workspace.lint.surroundings import Surroundings
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,5}\d?)(?![\w/<{\[$*-]|\.\w)"
 _LINK = re.compile(
-    r"\]\(<?(?P<path>(?!\w+:|www\.|/)[\w./%-]{1,200}(?:\.[A-Za-z]{1,5}|/))(?:#[^)]*)?>?(?: \"[^\"]*\")?\)"
+    r"\]\(<?(?P<path>(?!\w+:|www\.|/)[\w./%-]{1,200}(?:\.[A-Za-z]{1,5}|/))"
+    r"(?:#[^)]*)?>?(?: \"[^\"]*\")?\)"
 )
 _IMPORT = re.compile(r"(?:(?<!\S)@|#file:)(?P<path>[\w./-]{1,200}\.(?:md|txt|json|ya?ml|toml))\b")
 _ROOTED = re.compile(rf"\$\{{?CLAUDE_(?P<home>PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}}?\"?/{_PATH}")
@@ -34,7 +35,8 @@ _BUNDLED = re.compile(
     rf"(?<![\w/.}}>\]$~-])(?=(?:\./)?(?:references?|scripts|assets|templates)/){_PATH}"
 )
 _TO_READ = re.compile(
-    rf"(?i:\b(?:read|see|follow|consult|refer to|load|(?:defined|described|documented) in)):? `(?=[\w.-]+/){_PATH}`"
+    r"(?i:\b(?:read|see|follow|consult|refer to|load|(?:defined|described|documented) in)):?"
+    rf" `(?=[\w.-]+/){_PATH}`"
 )
 _SCRIPT = re.compile(
     r"(?<![\w/.$}\"-])(?=\./|\.claude/)(?P<path>[\w./-]+\.(?:sh|py|js|mjs|ts|ps1))\b"

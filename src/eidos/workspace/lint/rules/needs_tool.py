@@ -37,7 +37,8 @@ _OWN_TOOLS = re.compile(
 _ANNOUNCES_COMMANDS = re.compile(r"(?i)(?: (?:this|these|the following)(?: commands?)?)?:")
 _SHELL_FENCE = re.compile(r"[`~]{3,} ?(?:bash|sh|shell|zsh|console|powershell)\b")
 _KNOWS_ITS_LIMIT = re.compile(
-    r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b|\bno (?:shell|terminal|bash)\b"
+    r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b"
+    r"|\bno (?:shell|terminal|bash)\b"
 )
 
 

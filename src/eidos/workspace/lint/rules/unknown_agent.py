@@ -41,10 +41,9 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         return
     if prompt.agent:
         yield from _in_keys(prompt.agent, around)
-    elif isinstance(name := text_of(prompt.header, "agent"), str) and prompt.host:
-        if _is_unknown(name, prompt, around):
-            problem = RULE.problem(_detail(name, around), "agent")
-            yield prompt.origin.place(problem)
+    name = text_of(prompt.header, "agent") if prompt.kind and prompt.host else None
+    if isinstance(name, str) and _is_unknown(name, prompt, around):
+        yield prompt.origin.place(RULE.problem(_detail(name, around), "agent"))
     seen = set()
     for pattern in (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _BARE):
         for match in prompt.search(pattern, *_signs(pattern)):
