@@ -80,7 +80,7 @@ def test_sarif_has_what_code_scanning_requires(cli, team):
                     }
                 }
             ],
-            "partialFingerprints": {"primaryLocationLineHash": "263cc735bace0d8c:1"},
+            "partialFingerprints": {"primaryLocationLineHash": "3a9e228451b119d5:1"},
         }
     )
     assert all(rules[result["ruleId"]]["help"]["text"] for result in run["results"])
