@@ -32,9 +32,9 @@ def two_hosts(cli, write):
 @pytest.mark.parametrize("paths", [(), (".",), ("agents", ".claude/agents/loose.md")])
 def test_a_fault_that_is_still_live_is_reported_after_an_import(cli, write, paths):
     write(".claude/agents/loose.md", CLAUDE.format("loose", "allowedTools: Read"))
-    before = codes(cli("check", ".", "--json"))
+    assert codes(cli("check", ".", "--json")) == [(".claude/agents/loose.md", "unknown-key")]
     assert cli("import").status == 0
-    assert codes(cli("check", *paths, "--json")) == before != []
+    assert codes(cli("check", *paths, "--json")) == [("agents/loose.yaml", "unknown-key")]
 
 
 def test_a_host_file_with_no_descriptor_is_reported(cli, write, two_hosts):

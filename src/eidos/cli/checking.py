@@ -15,7 +15,7 @@ from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
 from eidos.hosts.discovery.repository import from_here, repository_of
 from eidos.phrasing import counted
-from eidos.problems import Problem, errors_in
+from eidos.problems import Code, Problem, errors_in
 from eidos.workspace.lint import checking, fixing
 from eidos.workspace.lint.baseline import BASELINE_FILE, new_findings, record
 from eidos.workspace.lint.explaining import explained
@@ -115,8 +115,8 @@ class _Run:
             raise AgentValidationError(self._outside)
         vocabularies = reading.vocabulary or [*map(Path, settings.vocabularies)]
         self._reading = replace(reading, vocabulary=vocabularies)
-        is_new = not (paths or settings.sources or os.path.isdir("agents"))
-        self._paths = [Path()] if is_new else or_sources(paths, settings)
+        self._is_unguided = not (paths or settings.sources or os.path.isdir("agents"))
+        self._paths = [Path()] if self._is_unguided else or_sources(paths, settings)
         is_whole = not paths or lies_in(Path(settings.out), paths)
         self._root = Path(settings.out) if is_whole and not reading.host else None
         self.checked = [*self._paths, *filter(None, [self._root])]
@@ -126,7 +126,7 @@ class _Run:
         self.mended = 0
 
     def problems(self) -> list[Problem]:
-        return self._outside + checking.check(
+        found = checking.check(
             self._paths,
             host=self._reading.host,
             vocabularies=self._reading.vocabularies,
@@ -136,3 +136,6 @@ class _Run:
             enable=self.settings.enable,
             confine=self._reading.confine,
         )
+        if self._is_unguided and [(p.code, p.path) for p in found] == [(Code.NO_AGENTS, ".")]:
+            raise UsageError("Nothing here is an agent or a skill. Pass a file or folder.")
+        return self._outside + found

@@ -49,7 +49,7 @@ def test_claudes_tools_become_neutral_and_the_originals_are_kept(claude):
         "deny": ["write"],
     }
     assert agent.hosts == {"claude": {"tools": tools, "disallowedTools": ("Write",), "maxTurns": 3}}
-    assert not warnings
+    assert ["'LS', which Claude Code has retired" in warning for warning in warnings] == [True]
 
 
 def test_copilots_tools_are_never_promoted_by_a_prefix(copilot):

@@ -11,12 +11,12 @@ from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, PathLike, pat
 from eidos.problems import Code, Problem
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
+from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.live_files import LiveFiles, lies_in
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.registry import lint_rules
 from eidos.workspace.lint.suppression import suppress
-from eidos.workspace.lint.surroundings import Surroundings
 
 MAX_PROMPT = 30_000
 
@@ -46,11 +46,9 @@ def check(
     sources = [file for file in files if not live.take(file)]
     agents = [loaded for file in sources for loaded in file.agents]
     everyone = [loaded for file in files for loaded in file.agents]
-    surroundings = Surroundings.of([*paths, *filter(None, [live.root])], everyone, confine=confine)
+    inventories = Inventory.of([*paths, *filter(None, [live.root])], everyone, confine=confine)
     has_folders = any(map(os.path.isdir, paths))
-    project = Project(
-        agents, live, registry_of(vocabularies), max_prompt, has_folders, surroundings
-    )
+    project = Project(agents, live, registry_of(vocabularies), max_prompt, has_folders, inventories)
     rules = [rule for rule in lint_rules() if rule.is_on or rule.id in enable]
 
     problems = [problem for file in sources for problem in file.problems]

@@ -7,8 +7,8 @@ from pathlib import Path
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.hosts.discovery.documents import DocumentHeader
 from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.live_files import LiveFiles
-from eidos.workspace.lint.surroundings import Surroundings
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Project:
     max_prompt: int
     has_folders: bool
     """Whether a folder was scanned. If not, what a file refers to may simply not have been read."""
-    surroundings: list[Surroundings]
+    inventories: list[Inventory]
     documents: list[DocumentHeader] = field(default_factory=list)
     """The skills, commands and rule files. The list is whole when `check_project` runs."""
 
-    def around(self, path: Path) -> Surroundings:
+    def around(self, path: Path) -> Inventory:
         """The repository that holds a file."""
         whole = Path(os.path.abspath(path))
-        holding = (around for around in self.surroundings if whole.is_relative_to(around.root))
-        return max(holding, key=lambda around: len(around.root.parts), default=self.surroundings[0])
+        holding = (around for around in self.inventories if whole.is_relative_to(around.root))
+        return max(holding, key=lambda around: len(around.root.parts), default=self.inventories[0])

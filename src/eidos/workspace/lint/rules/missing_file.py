@@ -18,11 +18,11 @@ from eidos.phrasing import closest, quoted
 from eidos.problems import Problem
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.tree import Node
+from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.orders import is_hedged, is_meant
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
-from eidos.workspace.lint.surroundings import Surroundings
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,5}\d?)(?![\w/<{\[$*-]|\.\w)"
 _LINK = re.compile(
@@ -74,7 +74,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
 
 
 def _mentions(
-    prompt: Prompt, here: Path, around: Surroundings
+    prompt: Prompt, here: Path, around: Inventory
 ) -> Iterator[tuple[re.Pattern[str], re.Match[str]]]:
     searches = {_LINK: ["]("], _ROOTED: ["claude_"]}
     if isinstance(prompt.origin, LoadedDocument) and prompt.origin.format.has_imports:
@@ -89,7 +89,7 @@ def _mentions(
         yield from ((pattern, match) for match in prompt.search(pattern, *signs))
 
 
-def _is_resident(prompt: Prompt, here: Path, around: Surroundings) -> bool:
+def _is_resident(prompt: Prompt, here: Path, around: Inventory) -> bool:
     """Whether it is written for this repository, and not to be copied into others."""
     steps = here.relative_to(around.root).parts if here.is_relative_to(around.root) else ("",)
     if prompt.kind is DocumentKind.MEMORY:
@@ -98,7 +98,7 @@ def _is_resident(prompt: Prompt, here: Path, around: Surroundings) -> bool:
     return bool(is_descriptor or (steps and steps[0].startswith(".")))
 
 
-def _places(match: re.Match[str], here: Path, around: Surroundings) -> list[Path]:
+def _places(match: re.Match[str], here: Path, around: Inventory) -> list[Path]:
     """Where a path may lie: from its file's folder, or from any above it."""
     homes = [home for home in (here, *here.parents) if home.is_relative_to(around.root)]
     name = unquote(match["path"])
@@ -114,14 +114,14 @@ def _places(match: re.Match[str], here: Path, around: Surroundings) -> list[Path
     return [Path(os.path.normpath(home / name)) for home in homes]
 
 
-def _is_absent(places: list[Path], around: Surroundings) -> bool:
+def _is_absent(places: list[Path], around: Inventory) -> bool:
     """What lies outside the repository is not looked at."""
     inside = [place for place in places if place.is_relative_to(around.root)]
     return inside[:1] == places[:1] != [] and not any(map(around.exists, inside))
 
 
 def _is_ours(
-    pattern: re.Pattern[str], name: str, prompt: Prompt, here: Path, around: Surroundings
+    pattern: re.Pattern[str], name: str, prompt: Prompt, here: Path, around: Inventory
 ) -> bool:
     """Whether the path is this repository's to provide, and not the user's project's."""
     first = name.removeprefix("./").partition("/")[0]
@@ -166,7 +166,7 @@ def _is_made(prompt: Prompt, name: str) -> bool:
     return any(_IS_MADE.search(re.sub(r"\[[^]]*\]?|[\w./-]*$|^\s*>", "", line)) for line in lines)
 
 
-def _in_hooks(prompt: Prompt, here: Path, around: Surroundings) -> Iterator[Problem]:
+def _in_hooks(prompt: Prompt, here: Path, around: Inventory) -> Iterator[Problem]:
     waiting = [prompt.header.entries.get("hooks", Node(None))]
     while waiting:
         node = waiting.pop()
@@ -180,7 +180,7 @@ def _in_hooks(prompt: Prompt, here: Path, around: Surroundings) -> Iterator[Prob
                 yield command.place(*match.span("path")).locate(problem)
 
 
-def _problem(name: str, places: list[Path], around: Surroundings) -> Problem:
+def _problem(name: str, places: list[Path], around: Inventory) -> Problem:
     detail, base = f"{quoted(name)} does not exist.", places[0].name
     for place in (place for place in places if place.is_relative_to(around.root)):
         alike = around.names_in(place.parent) if around.exists(place.parent) else ()

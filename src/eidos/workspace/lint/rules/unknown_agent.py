@@ -15,11 +15,11 @@ from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.formats.tool_checks import place_of_name
 from eidos.phrasing import is_slip, quoted
 from eidos.problems import Problem
+from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule
-from eidos.workspace.lint.surroundings import Surroundings
 
 _CALL = (
     r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run"
@@ -70,7 +70,7 @@ def _signs(pattern: re.Pattern[str]) -> tuple[str, ...]:
     )
 
 
-def _in_keys(loaded: LoadedAgent, around: Surroundings) -> Iterator[Problem]:
+def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
     for host, own in loaded.agent.hosts.items():
         for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
             writer, meant, right = HOSTS[host].writer, around.agents_called(name), None
@@ -104,18 +104,18 @@ def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
     return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
 
 
-def _is_unknown(name: str, prompt: Prompt, around: Surroundings) -> bool:
+def _is_unknown(name: str, prompt: Prompt, around: Inventory) -> bool:
     built_in = (known.casefold() for names in prompt.known for known in names.agents)
     if name.casefold() in built_in or around.agents_called(name):
         return False
     return not _is_of_another_plugin(name, around)
 
 
-def _is_of_another_plugin(name: str, around: Surroundings) -> bool:
+def _is_of_another_plugin(name: str, around: Inventory) -> bool:
     return ":" in name and name.partition(":")[0] not in around.plugins
 
 
-def _detail(name: str, around: Surroundings) -> str:
+def _detail(name: str, around: Inventory) -> str:
     return f"names {quoted(name)}, which is no agent here. {suggestion(name, around.agents, _FIX)}"
 
 

@@ -14,11 +14,11 @@ from eidos.hosts.formats.header import names_in
 from eidos.hosts.formats.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
-from eidos.workspace.lint.surroundings import Surroundings
 
 _USE = r"(?i:\b(?:use|using|invoke|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
 _SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
@@ -50,7 +50,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
                 yield prompt.locate(RULE.problem(f"This {detail}"), *match.span("name"))
 
 
-def _preloaded(loaded: LoadedAgent, around: Surroundings) -> Iterator[Problem]:
+def _preloaded(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
     for host, own in loaded.agent.hosts.items():
         for name in names_in(own, "skills") if host in CODING_HOSTS else ():
             paths = around.skills_called(name)
@@ -70,14 +70,14 @@ def _preloaded(loaded: LoadedAgent, around: Surroundings) -> Iterator[Problem]:
             yield place.locate(problem) if place else problem
 
 
-def _is_unknown(name: str, around: Surroundings) -> bool:
+def _is_unknown(name: str, around: Inventory) -> bool:
     is_built_in = any(name in host.names.commands for host in CODING_HOSTS.values())
     if is_built_in or around.skills_called(name):
         return False
     return ":" not in name or name.partition(":")[0] in around.plugins
 
 
-def _detail(name: str, kind: str, around: Surroundings) -> str:
+def _detail(name: str, kind: str, around: Inventory) -> str:
     fix = suggestion(name.rpartition(":")[2], around.skills, _FIX)
     return f"names {quoted(name)}, which is no {kind} here. {fix}"
 

@@ -25,8 +25,8 @@ from eidos.problems import Problem, errors_in
 from eidos.syntax.tree import Node
 
 
-class Surroundings:
-    """The repository around one of the paths that `check` was given."""
+class Inventory:
+    """What lies in the repository around one of the paths that `check` was given."""
 
     def __init__(
         self, root: Path, repository: Repository, agents: Sequence[LoadedAgent], given: list[Path]
@@ -42,7 +42,7 @@ class Surroundings:
     @classmethod
     def of(
         cls, paths: Sequence[Path], agents: Sequence[LoadedAgent], *, confine: bool
-    ) -> "list[Surroundings]":
+    ) -> "list[Inventory]":
         """Those of the paths, each once. `agents` are the ones that have been read."""
         found: dict[Path, tuple[Repository, list[Path]]] = {}
         by_folder = {path if os.path.isdir(path) else path.parent: path for path in paths}
