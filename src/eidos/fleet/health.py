@@ -13,9 +13,9 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.values import Fraction
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.fleet.matching import CapabilityMatch, Degree, best_matches
-from eidos.fleet.state import AgentStateStore, NoOpAgentStateStore, in_utc, instant
+from eidos.fleet.state import AgentStateStore, Degradation, NoOpAgentStateStore, in_utc, instant, joined
 from eidos.json_data import json_data, json_keys
-from eidos.phrasing import did_you_mean, quoted
+from eidos.phrasing import counted, did_you_mean, quoted
 
 
 class HealthStatus(StrEnum):
@@ -37,6 +37,12 @@ class Thresholds(Record):
     """This many recent declines exclude a domain."""
     decline_window: Annotated[timedelta, Field(gt=timedelta(0))] = timedelta(days=30)
     """How long a decline counts as recent."""
+    failures: Annotated[int, Field(ge=1)] = 5
+    """This many failures in a row degrade an agent."""
+    failure_cooldown: Annotated[timedelta, Field(gt=timedelta(0), le=timedelta(days=3660))] = (
+        timedelta(minutes=15)
+    )
+    """How long after the last of them it is tried again."""
 
 
 _USUAL = Thresholds()
@@ -49,6 +55,21 @@ class Decline:
     domain: str
     at: datetime
     capability: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FailureRun:
+    """The failures with which an agent's record ends."""
+
+    count: int
+    last_at: datetime
+
+    def degradation(self, limits: Thresholds, now: datetime) -> Degradation | None:
+        """What the run amounts to now. One dated far ahead is a slip, and holds nobody back."""
+        last_at, cooldown = in_utc(self.last_at, "last_at"), limits.failure_cooldown
+        if self.count < limits.failures or abs(now - last_at) >= cooldown:
+            return None
+        return Degradation(f"{counted(self.count, 'failure')} in a row", last_at + cooldown)
 
 
 @json_keys()
@@ -86,6 +107,7 @@ def probe(
     domain: str | None = None,
     state: AgentStateStore | None = None,
     declines: Iterable[Decline] = (),
+    failures: FailureRun | None = None,
     thresholds: Thresholds | None = None,
     vocabularies: Vocabularies = None,
     tenant: str | None = None,
@@ -99,7 +121,8 @@ def probe(
     now, limits = instant(now), Thresholds.model_validate(thresholds) if thresholds else _USUAL
     domain = domain and domain.strip()
     store = NoOpAgentStateStore() if state is None else state
-    if entry := store.query(agent.id, tenant=tenant or agent.tenant, now=now):
+    recorded = store.query(agent.id, tenant=tenant or agent.tenant, now=now)
+    if entry := joined(filter(None, [recorded, failures and failures.degradation(limits, now)])):
         return Health(HealthStatus.DEGRADED, str(entry), expires_at=entry.expires_at)
 
     recent = [

@@ -1,9 +1,10 @@
-"""The rule for the tenants, ids and domains that callers pass, which go into queries."""
+"""The rule for the tenants, ids, labels and domains that callers pass, which go into queries."""
 
 import functools
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Line
+from eidos.fleet.labels import Label
 from eidos.fleet.state import DEFAULT_TENANT
 
 
@@ -12,6 +13,7 @@ class _Names(Record):
     agent_id: Identifier | None = None
     capability: Line | None = None
     domain: Line | None = None
+    label: Label | None = None
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
 """How tasks ended, and what an agent's record is worth."""
 
-import math
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -8,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import AnyCase, Identifier, Line, LongText
+from eidos.fleet.intervals import wilson
 from eidos.problems import Code
 from eidos.syntax.characters import hidden_characters
 
@@ -39,7 +39,20 @@ def _zoned(moment: datetime) -> datetime:
         raise invalid(Code.OUT_OF_RANGE, f"is in the year {moment.year}. Correct it.") from None
 
 
+def _no_flag(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise invalid(Code.WRONG_TYPE, f"is {str(value).lower()}; it must be a number.")
+    return value
+
+
+def _reference(value: Any) -> Any:
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        raise invalid(Code.WRONG_TYPE, "must be a revision's number, a fingerprint or a label.")
+    return value
+
+
 Instant = Annotated[datetime, AfterValidator(_zoned)]
+Amount = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_no_flag)]
 TaskText = Annotated[LongText, BeforeValidator(_visible)]
 
 
@@ -54,12 +67,15 @@ class Outcome(Record):
     at: Instant | None = Field(
         default=None, description="When it ended. Default: when it is recorded."
     )
+    revision: Annotated[int | str, BeforeValidator(_reference)] | None = Field(
+        default=None,
+        description="The revision that did the work: a number, a fingerprint or a label. "
+        "It is stored as a number. Default: the current one.",
+    )
+    cost: Amount | None = Field(default=None, description="What it cost, in a unit of your own.")
+    latency_ms: Amount | None = Field(default=None, description="How long it took.")
 
 
 def wilson_lower_bound(quality: float, count: int) -> float:
     """The success rate that `count` outcomes of this total quality vouch for."""
-    if count == 0:
-        return 0.0
-    rate, spread = quality / count, _Z * _Z / count
-    doubt = _Z * math.sqrt((rate * (1 - rate) + spread / 4) / count)
-    return max(0.0, (rate + spread / 2 - doubt) / (1 + spread))
+    return wilson(quality, count, _Z)[0] if count else 0.0

@@ -2,6 +2,7 @@
 
 import heapq
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol, runtime_checkable
@@ -34,9 +35,17 @@ class Degradation:
         return {"reason": self.reason, "expires_at": self.expires_at.isoformat()}
 
 
+def joined(entries: Iterable[Degradation]) -> Degradation | None:
+    """Entries that stand side by side, as one: every reason, until the last of them expires."""
+    ordered = sorted(entries, key=lambda entry: (entry.expires_at, entry.reason), reverse=True)
+    if len(ordered) < 2:
+        return next(iter(ordered), None)
+    return Degradation("; ".join(entry.reason for entry in ordered), ordered[0].expires_at)
+
+
 @runtime_checkable
 class AgentStateStore(Protocol):
-    """Holds at most one degradation for each agent of each tenant."""
+    """Holds whether each agent of each tenant is degraded."""
 
     def record(
         self,

@@ -1,10 +1,14 @@
 """A store's connections and transactions, with every failure turned into a `StoreError`."""
 
 import os
+import shutil
+import sqlite3
+import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Insert, Table, exc, text
@@ -13,7 +17,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import Location, address_of
 from eidos.fleet.sql.engines import engine_for
-from eidos.fleet.sql.schema import make_current
+from eidos.fleet.sql.read_only import connect_read_only, is_read_only
+from eidos.fleet.sql.schema import is_current, make_current
 
 T = TypeVar("T")
 
@@ -49,14 +54,41 @@ class Database:
     def __init__(self, store: Location, timeout: float = 30) -> None:
         self.address = address_of(store)
         self.timeout = timeout
-        self._engine = engine_for(self.address, timeout)
+        file = self.address.file
+        self.is_read_only = bool(file and is_read_only(file))
         self._process = os.getpid()
-        weakref.finalize(self, self._engine.dispose).atexit = False
+        self._connect(file if self.is_read_only else None)
         try:
-            make_current(self)
+            if not (file and self.is_read_only):
+                make_current(self)
+            elif not is_current(self):
+                self.close()
+                self._connect(self._migrated_copy(file))
         except BaseException:
             self.close()
             raise
+
+    def _connect(self, read_only: Path | None) -> None:
+        self._engine = engine_for(self.address, self.timeout, read_only)
+        weakref.finalize(self, self._engine.dispose).atexit = False
+
+    def _migrated_copy(self, file: Path) -> Path:
+        """An earlier release's store that may not be written is read from a temporary copy."""
+        try:
+            copy = Path(tempfile.mkdtemp(prefix="eidos-store-"), "copy.db")
+            weakref.finalize(self, shutil.rmtree, copy.parent, ignore_errors=True)
+            with (
+                closing(connect_read_only(file, self.timeout)) as source,
+                closing(sqlite3.connect(copy)) as target,
+            ):
+                source.backup(target)
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(
+                f"The store {self.address} is read-only and from an earlier release, and no copy "
+                f"of it can be made ({error}). Open it once where it may be written."
+            ) from None
+        Database(copy, self.timeout).close()
+        return copy
 
     def close(self) -> None:
         """Close the connections that are not in use."""
@@ -69,6 +101,9 @@ class Database:
 
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that has reached the disk when it ends, or has changed nothing."""
+        if self.is_read_only:
+            state, fix = _READ_ONLY
+            raise StoreError(f"The store {self.address} {state} (it is read-only). {fix}")
         # SQLite does not wait for the lock when a transaction that has read goes on to write.
         sql = self.address.is_sqlite
         return self._transaction(_BEGIN_IMMEDIATE if sql else _BEGIN_READ_COMMITTED)

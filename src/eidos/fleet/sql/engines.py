@@ -1,22 +1,27 @@
 """How each database is connected to, so that commits last and every wait has a deadline."""
 
 import sqlite3
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, QueuePool, create_engine, event
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from eidos.extras import needs_extra
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
+from eidos.fleet.sql.read_only import connect_read_only, stamp
 from eidos.phrasing import did_you_mean
 
 _CONNECT_SECONDS = 5
 _POOL_SIZE = 16
 
 
-def engine_for(address: StoreAddress, timeout: float) -> Engine:
-    """An engine whose connections commit each statement, until they are told to BEGIN."""
+def engine_for(address: StoreAddress, timeout: float, read_only: Path | None = None) -> Engine:
+    """An engine whose connections commit each statement, until they are told to BEGIN.
+
+    `read_only` is a SQLite file to read in place of the address.
+    """
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
         "hide_parameters": True,
@@ -27,6 +32,8 @@ def engine_for(address: StoreAddress, timeout: float) -> Engine:
         "pool_size": 1 if address.is_sqlite and not address.file else _POOL_SIZE,
         "max_overflow": 0,
     }
+    if read_only:
+        return _read_only(read_only, timeout, options)
     return (_sqlite if address.is_sqlite else _postgresql)(address, timeout, options)
 
 
@@ -49,6 +56,24 @@ def _sqlite(address: StoreAddress, timeout: float, options: dict[str, Any]) -> E
     def prepare(connection: sqlite3.Connection, _: object) -> None:
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync stops at the drive's cache.
+
+    return engine
+
+
+def _read_only(file: Path, timeout: float, options: dict[str, Any]) -> Engine:
+    engine = create_engine("sqlite://", **options)
+
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: object, record: Any, *_: object) -> sqlite3.Connection:
+        record.info["stamp"] = stamp(file)
+        return connect_read_only(file, timeout)
+
+    @event.listens_for(engine, "checkout")
+    def check(connection: object, record: Any, _: object) -> None:
+        # Such a connection takes no locks, and would go on reading the pages that it has cached.
+        if record.info.pop("used", False) and record.info["stamp"] != stamp(file):
+            raise DisconnectionError
+        record.info["used"] = True
 
     return engine
 

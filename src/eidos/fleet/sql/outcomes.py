@@ -1,43 +1,68 @@
 """The outcomes of tasks, in the order in which they were recorded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from itertools import takewhile
+from typing import Any, get_args
 
-from sqlalchemy import Integer, bindparam, func, insert, select, update
+from sqlalchemy import Integer, bindparam, case, func, insert, select, update
 
-from eidos.fleet.health import Decline, Thresholds
-from eidos.fleet.outcomes import Outcome
+from eidos.fleet.comparison import Sums, Totals
+from eidos.fleet.health import Decline, FailureRun, Thresholds
+from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.registry import Registry, heads_of
-from eidos.fleet.sql.search_keys import word_label
+from eidos.fleet.sql.search_keys import word_key
 from eidos.fleet.sql.tables import agents, outcomes
 
+REMEMBERED = 200
+"""How many of an agent's latest outcomes routing and probes go by, declines aside."""
+
 _o = outcomes.c
+_RESULTS = get_args(Result)
 _OF_TENANT, _OF_AGENT = _o.tenant == bindparam("tenant"), _o.agent_id == bindparam("agent_id")
 
 OUTCOME_COUNT = (
     select(func.coalesce(func.max(_o.number), 0))
     .where(_o.tenant == agents.c.tenant, _o.agent_id == agents.c.agent_id)
     .scalar_subquery()
-    .label("outcomes")
+    .search_key("outcomes")
 )
 """A column for queries of `agents`."""
 
 _ADD = insert(outcomes)
-_COUNTS = select(agents.c.agent_id, OUTCOME_COUNT).where(
+_COUNTS = select(agents.c.agent_id, agents.c.revision, OUTCOME_COUNT).where(
     agents.c.tenant == bindparam("tenant"), agents.c.agent_id.in_(bindparam("ids", expanding=True))
 )
-_TOUCH = update(agents).where(
-    agents.c.tenant == bindparam("of_tenant"), agents.c.agent_id == bindparam("of_agent")
+_RECOVER = (
+    update(outcomes)
+    .where(_o.tenant == bindparam("of_tenant"), _o.agent_id == bindparam("of_agent"))
+    .where(_o.number == bindparam("of_number"))
+    .values(recovered=True)
 )
 _LATEST = (
-    select(_o.agent_id, _o.task, _o.result, _o.capability, _o.domain, _o.at)
+    select(*(_o[field] for field in Outcome.model_fields))
     .where(_OF_TENANT, _OF_AGENT)
     .order_by(_o.number.desc())
     .limit(bindparam("limit", type_=Integer))
 )
-_ATTEMPTS = _LATEST.where(_o.result != "decline")
+_ENDINGS = _LATEST.where(_o.result != "decline").with_only_columns(
+    _o.number, _o.result, _o.at, _o.revision, _o.recovered
+)
+_ATTEMPTS = _ENDINGS.add_columns(_o.task, _o.domain)
+_TOTALS = (
+    select(
+        _o.revision,
+        *(func.count(case((_o.result == result, 1))) for result in _RESULTS),
+        *(
+            total
+            for amount in (_o.cost, _o.latency_ms)
+            for total in (func.count(amount), func.sum(amount), func.sum(amount * amount))
+        ),
+    )
+    .where(_OF_TENANT, _OF_AGENT)
+    .group_by(_o.revision)
+)
 _RECENT_DECLINES = (
     _OF_TENANT,
     _o.declined == bindparam("label"),
@@ -60,8 +85,10 @@ class OutcomeLog:
         self._database, self._registry = database, registry
 
     def record(self, tenant: str, ended: Sequence[Outcome], now: datetime) -> None:
-        """Add all of these outcomes, or none if one is of an agent that is not registered."""
+        """Add all of these outcomes, or none if one names an unknown agent or revision."""
         ids = dict.fromkeys(outcome.agent_id for outcome in ended)
+        named = dict.fromkeys((o.agent_id, o.revision) for o in ended if o.revision is not None)
+        numbers: dict[object, int] = {key: self._registry.revision(tenant, *key).number for key in named}
         with self._database.writing() as connection:
             clock = self._registry.tick(connection, tenant)
             heads = heads_of(connection, tenant, ids)
@@ -75,11 +102,14 @@ class OutcomeLog:
                 for some in batches(ended):
                     rows = []
                     for outcome in some:
-                        counts[outcome.agent_id] += 1
-                        rows.append(outcome_row(tenant, outcome, counts[outcome.agent_id], now))
+                        agent_id = outcome.agent_id
+                        counts[agent_id] += 1
+                        row = outcome_row(tenant, outcome, counts[agent_id], now)
+                        current = heads[agent_id].revision
+                        row["revision"] = numbers.get((agent_id, outcome.revision), current)
+                        rows.append(row)
                     connection.execute(_ADD, rows)
-                touched = [{"of_tenant": tenant, "of_agent": key, "changed": clock} for key in ids]
-                connection.execute(_TOUCH, touched)
+                self._registry.touch(connection, tenant, ids, clock)
                 return
             connection.rollback()
         raise self._registry.not_found(tenant, unknown[0])
@@ -88,9 +118,42 @@ class OutcomeLog:
         """An agent's last outcomes, newest first, as rows with the fields of `Outcome`."""
         return self._database.read(_LATEST, tenant=tenant, agent_id=agent_id, limit=limit)
 
-    def attempts(self, tenant: str, agent_id: str, limit: int) -> Sequence[Any]:
-        """Like `latest`, without declines, which must not push a record out of sight."""
-        return self._database.read(_ATTEMPTS, tenant=tenant, agent_id=agent_id, limit=limit)
+    def attempts(self, tenant: str, agent_id: str) -> Sequence[Any]:
+        """The outcomes that routing learns from. Declines must not push a record out of sight."""
+        return self._database.read(_ATTEMPTS, tenant=tenant, agent_id=agent_id, limit=REMEMBERED)
+
+    def totals(self, tenant: str, agent_id: str) -> list[Totals]:
+        """All of an agent's outcomes, added up for each revision."""
+        return [
+            Totals(row[0], dict(zip(_RESULTS, row[1:5], strict=True)), Sums(*row[5:8]), Sums(*row[8:]))
+            for row in self._database.read(_TOTALS, tenant=tenant, agent_id=agent_id)
+        ]
+
+    def failures(self, tenant: str, agent_id: str, revision: int) -> FailureRun | None:
+        """The failures with which the record of this revision ends."""
+        return failure_run(self._endings(tenant, agent_id), revision)
+
+    def current_failures(self, tenant: str, ids: Iterable[str]) -> dict[str, FailureRun]:
+        """`failures`, for the current revision of each of these agents that has some."""
+        return {
+            row.agent_id: run
+            for batch in batches(ids)
+            for row in self._database.read(_COUNTS, tenant=tenant, ids=batch)
+            if row.outcomes and (run := self.failures(tenant, row.agent_id, row.revision))
+        }
+
+    def end_failures(self, tenant: str, agent_id: str) -> None:
+        """Let the failures so far start no run. They still count toward the agent's record."""
+        rows = self._endings(tenant, agent_id)
+        if any(failure_run(rows, revision) for revision in {row.revision for row in rows}):
+            last = {"of_tenant": tenant, "of_agent": agent_id, "of_number": rows[0].number}
+            with self._database.writing() as connection:
+                clock = self._registry.tick(connection, tenant)
+                connection.execute(_RECOVER, last)
+                self._registry.touch(connection, tenant, [agent_id], clock)
+
+    def _endings(self, tenant: str, agent_id: str) -> Sequence[Any]:
+        return self._database.read(_ENDINGS, tenant=tenant, agent_id=agent_id, limit=REMEMBERED)
 
     def declines(
         self, tenant: str, agent_id: str, domain: str, limits: Thresholds, now: datetime
@@ -109,6 +172,18 @@ class OutcomeLog:
         return dict(self._database.read(_DECLINERS, least=limits.declines, **recent))
 
 
+def failure_run(attempts: Sequence[Any], revision: int | None) -> FailureRun | None:
+    """The run of failures in an agent's attempts, which come with the last recorded first.
+
+    Other revisions' outcomes do not count, so a failing trial holds back no release.
+    """
+    since_recovery = takewhile(lambda row: not row.recovered, attempts)
+    own = (row for row in since_recovery if row.revision in (None, revision))
+    latest_first = sorted(own, key=lambda row: (row.at, row.number), reverse=True)
+    run = list(takewhile(lambda row: row.result == "failure", latest_first))
+    return FailureRun(len(run), run[0].at) if run else None
+
+
 def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> dict[str, object]:
     """An outcome as its table holds it."""
     domain = outcome.domain if outcome.result == "decline" else None
@@ -117,10 +192,10 @@ def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> di
         "tenant": tenant,
         "number": number,
         "at": outcome.at or now,
-        "declined": word_label("domain", domain) if domain else None,
+        "declined": word_key("domain", domain) if domain else None,
     }
 
 
 def _recent(tenant: str, domain: str, limits: Thresholds, now: datetime) -> dict[str, object]:
     since = now - min(limits.decline_window, now - datetime.min.replace(tzinfo=now.tzinfo))
-    return {"tenant": tenant, "label": word_label("domain", domain), "since": since, "now": now}
+    return {"tenant": tenant, "label": word_key("domain", domain), "since": since, "now": now}

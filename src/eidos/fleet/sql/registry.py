@@ -1,35 +1,47 @@
 """Agents and their revisions."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.labels import is_label
 from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.descriptors import parsed, stored
-from eidos.fleet.sql.search_keys import labels_of
-from eidos.fleet.sql.tables import agents, labels, revisions, tenants
+from eidos.fleet.sql.search_keys import keys_of
+from eidos.fleet.sql.tables import agents, labels, search_keys, revisions, tenants
 from eidos.phrasing import did_you_mean, quoted
 
-_a, _r = agents.c, revisions.c
+_a, _l, _r = agents.c, labels.c, revisions.c
 _TENANT, _ID = (
     bindparam("tenant", type_=_a.tenant.type),
     bindparam("agent_id", type_=_a.tenant.type),
 )
 _IS_LIVE = _a.fingerprint.is_not(None)
 
-CURRENT_DESCRIPTOR = (
-    select(_r.descriptor)
-    .where(_r.tenant == _a.tenant, _r.agent_id == _a.agent_id, _r.revision == _a.revision)
+
+def _descriptor_at(revision: Any) -> Any:
+    """A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
+    of_agent = _r.tenant == _a.tenant, _r.agent_id == _a.agent_id
+    query = select(_r.descriptor).where(*of_agent, _r.revision == revision).correlate(agents)
+    return query.scalar_subquery().label("descriptor")
+
+
+LABELLED_REVISION = (
+    select(_l.revision)
+    .where(_l.tenant == _a.tenant, _l.agent_id == _a.agent_id, _l.label == bindparam("label"))
+    .where(_IS_LIVE)
+    .correlate(agents)
     .scalar_subquery()
-    .label("descriptor")
 )
-"""A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
+"""A column for queries of `agents`: null if the agent lacks the label, or has been removed."""
+CURRENT_DESCRIPTOR = _descriptor_at(_a.revision)
+LABELLED_DESCRIPTOR = _descriptor_at(LABELLED_REVISION)
 
 _CLOCK = select(tenants.c.clock).where(tenants.c.tenant == _TENANT)
 _HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(_a.tenant == _TENANT)
@@ -39,15 +51,25 @@ _CURRENT = select(CURRENT_DESCRIPTOR).where(_a.tenant == _TENANT, _a.agent_id ==
 _OF_AGENT = _r.tenant == _TENANT, _r.agent_id == _ID
 _HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).where(*_OF_AGENT)
 _NUMBERED = select(_r.descriptor).where(*_OF_AGENT, _r.revision == bindparam("revision"))
+_LABELLED = select(LABELLED_DESCRIPTOR).where(_a.tenant == _TENANT, _a.agent_id == _ID)
+_LABELLED_NUMBER = _LABELLED.with_only_columns(LABELLED_REVISION)
+_LABELLED_ENTRY = _HISTORY.where(_r.revision == _LABELLED_NUMBER.scalar_subquery())
+_NUMBERED_ENTRY = _HISTORY.where(_r.revision == bindparam("revision"))
+_LABELS = (
+    select(_l.label, _l.revision).where(_l.tenant == _TENANT, _l.agent_id == _ID).order_by(_l.label)
+)
+_TOUCH = update(agents).where(
+    _a.tenant == bindparam("of_tenant"), _a.agent_id == bindparam("of_agent")
+)
 _NEIGHBOURS = (
     select(_a.agent_id)
     .where(_a.tenant == _TENANT, _a.agent_id >= _ID, _IS_LIVE)
     .order_by(_a.agent_id)
     .limit(100)
 )
-_ADD_REVISION, _ADD_LABEL = insert(revisions), insert(labels)
-_DROP_LABEL = delete(labels).where(
-    labels.c.tenant == _TENANT, labels.c.label == bindparam("label"), labels.c.agent_id == _ID
+_ADD_REVISION, _ADD_KEY = insert(revisions), insert(search_keys)
+_DROP_KEY = delete(search_keys).where(
+    search_keys.c.tenant == _TENANT, search_keys.c.label == bindparam("label"), search_keys.c.agent_id == _ID
 )
 
 
@@ -70,14 +92,28 @@ class Registry:
         rows = self._database.read(_CLOCK, tenant=tenant)
         return int(rows[0].clock) if rows else 0
 
+    def touch(self, connection: Connection, tenant: str, ids: Iterable[str], clock: int) -> None:
+        """Mark agents as changed at this tick, so that routing reads them again."""
+        rows = [{"of_tenant": tenant, "of_agent": agent_id, "changed": clock} for agent_id in ids]
+        connection.execute(_TOUCH, rows)
+
     def register(
-        self, wanted: Mapping[str, Sequence[AgentDescriptor]], *, sync: bool, now: datetime
+        self,
+        wanted: Mapping[str, Sequence[AgentDescriptor]],
+        *,
+        sync: bool,
+        now: datetime,
+        also: Callable[[Connection, str], bool] = lambda connection, tenant: False,
     ) -> list[Registration]:
-        """Store each tenant's agents in one transaction. `sync` removes its other agents."""
-        done = []
+        """Store each tenant's agents in one transaction. `sync` removes its other agents.
+
+        `also` writes more for a tenant in that transaction, and says whether it changed anything.
+        """
+        done, has_more = [], False
         with self._database.writing() as connection:
             for tenant in sorted(wanted):  # One order of locks, so no deadlock.
                 clock = self.tick(connection, tenant)
+                has_more |= also(connection, tenant)
                 new: dict[str, AgentDescriptor | None] = {
                     agent.id: agent for agent in wanted[tenant]
                 }
@@ -87,7 +123,7 @@ class Registry:
                 for ids in batches(new):
                     changes = {agent_id: new[agent_id] for agent_id in ids}
                     done += self._write(connection, tenant, changes, heads, clock, now)
-            if all(registration.status == "unchanged" for registration in done):
+            if not has_more and all(registration.status == "unchanged" for registration in done):
                 connection.rollback()
         return done
 
@@ -101,12 +137,15 @@ class Registry:
             connection.rollback()
         raise self.not_found(tenant, agent_id)
 
-    def revision(self, tenant: str, agent_id: str) -> Revision:
-        """An agent's current revision, by one primary-key query."""
-        rows = self._database.read(_HEAD, tenant=tenant, agent_id=agent_id)
-        if not rows or rows[0].fingerprint is None:
-            raise self.not_found(tenant, agent_id)
-        return Revision(*rows[0])
+    def revision(self, tenant: str, agent_id: str, reference: int | str | None = None) -> Revision:
+        """The current revision, or the one that a number, a fingerprint or a label names."""
+        return Revision(
+            *self._row(tenant, agent_id, reference, _HEAD, _LABELLED_ENTRY, _NUMBERED_ENTRY)
+        )
+
+    def labels(self, tenant: str, agent_id: str) -> dict[str, int]:
+        """The revision that each of an agent's labels is on."""
+        return dict(self._database.read(_LABELS, tenant=tenant, agent_id=agent_id))
 
     def history(self, tenant: str, agent_id: str) -> list[Revision]:
         """Every revision of an agent, oldest first."""
@@ -115,23 +154,9 @@ class Registry:
             raise self.not_found(tenant, agent_id)
         return [Revision(*row) for row in rows]
 
-    def get(self, tenant: str, agent_id: str, revision: int | str | None) -> AgentDescriptor:
-        """An agent now, or at a revision given by its number or the start of its fingerprint."""
-        if revision is None:
-            rows = self._database.read(_CURRENT, tenant=tenant, agent_id=agent_id)
-            if not rows or rows[0].descriptor is None:
-                raise self.not_found(tenant, agent_id)
-            return parsed(rows[0].descriptor)
-        number = self._number(tenant, agent_id, str(revision))
-        rows = self._database.read(_NUMBERED, tenant=tenant, agent_id=agent_id, revision=number)
-        if rows and rows[0].descriptor:
-            return parsed(rows[0].descriptor)
-        last = self.history(tenant, agent_id)[-1].number
-        fault = "is its removal" if rows else "does not exist"
-        raise NotFoundError(
-            f"Revision {quoted(revision)} of {quoted(agent_id)} {fault}. "
-            f"Its history runs from 1 to {last}; `eidos history` lists it."
-        )
+    def get(self, tenant: str, agent_id: str, reference: int | str | None) -> AgentDescriptor:
+        """An agent now, or at the revision that a number, a fingerprint or a label names."""
+        return parsed(self._row(tenant, agent_id, reference, _CURRENT, _LABELLED, _NUMBERED)[0])
 
     def tenants(self) -> list[str]:
         """The tenants that have ever had an agent."""
@@ -145,6 +170,45 @@ class Registry:
         )
         fix = did_you_mean(agent_id, (row.agent_id for row in rows), "`eidos find` lists the ids.")
         return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
+
+    def no_label(self, tenant: str, agent_id: str, label: str) -> NotFoundError:
+        """The error for a label that an agent lacks."""
+        known = self.labels(tenant, agent_id)
+        usual = f"It has {', '.join(known)}." if known else "Set it with `eidos label`."
+        fix = did_you_mean(label, known, usual)
+        return NotFoundError(f"{quoted(agent_id)} has no revision or label {quoted(label)}. {fix}")
+
+    def _row(
+        self,
+        tenant: str,
+        agent_id: str,
+        reference: int | str | None,
+        current: Executable,
+        labelled: Executable,
+        numbered: Executable,
+    ) -> Any:
+        """The row of whichever query fits the reference. A removal's row holds a null."""
+        key = {"tenant": tenant, "agent_id": agent_id}
+        if reference is None:
+            rows = self._database.read(current, **key)
+        elif is_label(reference):
+            rows = self._database.read(labelled, **key, label=reference)
+        else:
+            number = self._number(tenant, agent_id, str(reference))
+            rows = self._database.read(numbered, **key, revision=number)
+        if rows and None not in rows[0]:
+            return rows[0]
+        if reference is None:
+            raise self.not_found(tenant, agent_id)
+        if is_label(reference):
+            self.revision(tenant, agent_id)
+            raise self.no_label(tenant, agent_id, str(reference))
+        last = self.history(tenant, agent_id)[-1].number
+        fault = "is its removal" if rows else "does not exist"
+        raise NotFoundError(
+            f"Revision {quoted(reference)} of {quoted(agent_id)} {fault}. "
+            f"Its history runs from 1 to {last}; `eidos history` lists it."
+        )
 
     def _number(self, tenant: str, agent_id: str, revision: str) -> int:
         if re.fullmatch("[0-9]{1,7}", revision):
@@ -181,15 +245,15 @@ class Registry:
             row = {**key, "revision": number + 1, "fingerprint": after, "at": now}
             new_heads.append({**row, "changed": clock})
             new_revisions.append({**row, "descriptor": stored(agent) if agent else None})
-            old = labels_of(parsed(connection.scalar(_CURRENT, key))) if before else set()
-            new = labels_of(agent) if agent else set()
-            added += ({**key, "label": label} for label in new - old)
-            dropped += ({**key, "label": label} for label in old - new)
+            old = keys_of(parsed(connection.scalar(_CURRENT, key))) if before else set()
+            new = keys_of(agent) if agent else set()
+            added += ({**key, "label": found} for found in new - old)
+            dropped += ({**key, "label": found} for found in old - new)
         for statement, rows in (
             (_ADD_REVISION, new_revisions),
             (self._put_head, new_heads),
-            (_DROP_LABEL, dropped),
-            (_ADD_LABEL, added),
+            (_DROP_KEY, dropped),
+            (_ADD_KEY, added),
         ):
             if rows:
                 connection.execute(statement, rows)

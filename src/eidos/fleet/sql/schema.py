@@ -36,9 +36,8 @@ def make_current(database: _Store) -> None:
         with database.writing() as connection:
             metadata.create_all(connection, checkfirst=False)
         return
-    with database.snapshot() as connection:
-        if _is_current(connection, address):
-            return
+    if is_current(database):
+        return
     if address.is_sqlite:
         _use_write_ahead_log(database)
     with _alembic, database.writing() as connection:
@@ -46,6 +45,12 @@ def make_current(database: _Store) -> None:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
         if not _is_current(connection, address):  # Another process may have come first.
             _migrate(connection)
+
+
+def is_current(database: _Store) -> bool:
+    """Whether a store lacks no migration."""
+    with database.snapshot() as connection:
+        return _is_current(connection, database.address)
 
 
 def _is_current(connection: Connection, address: StoreAddress) -> bool:

@@ -23,8 +23,8 @@ from eidos.fleet.revisions import Page
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.descriptors import parsed
 from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
-from eidos.fleet.sql.search_keys import label, word_label
-from eidos.fleet.sql.tables import agents, labels
+from eidos.fleet.sql.search_keys import search_key, word_key
+from eidos.fleet.sql.tables import agents, search_keys
 from eidos.problems import Code, Problem
 
 Rank = tuple[int, ...]
@@ -72,17 +72,17 @@ def find(
 
 def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
     words = {"tag": search.tag, "slot": search.slot}
-    required = [word_label(kind, word) for kind, word in words.items() if word]
+    required = [word_key(kind, word) for kind, word in words.items() if word]
     by_rank: dict[Rank, list[int]] = {(0, 0): []}
     if search.capability:
-        by_rank[0, 0].append(label("capability", search.capability))
+        by_rank[0, 0].append(search_key("capability", search.capability))
         for rank, uri, word in matching_terms(search.capability, registry_of(vocabularies)):
-            by_rank.setdefault(rank, []).append(label("term", uri, word.casefold()))
-    rated = [word_label("domain", search.domain)] if search.domain else []
+            by_rank.setdefault(rank, []).append(search_key("term", uri, word.casefold()))
+    rated = [word_key("domain", search.domain)] if search.domain else []
     for degree, named in sorted(by_rank.items()):
         for standing in (_RATED, _UNRATED, _WEAK) if rated else (_UNRATED,):
             all_of, none_of = (required, rated) if standing == _UNRATED else (rated + required, [])
-            # One label's index gives the order, and the others are looked up for each entry.
+            # One key's index gives the order, and the others are looked up for each entry.
             first: Sequence[int | None] = named or all_of[:1] or [None]
             yield _Tier((*degree, standing), first, all_of if named else all_of[1:], none_of)
 
@@ -128,18 +128,18 @@ def _agents(
 
 
 @functools.cache
-def _query(by_label: bool, required: int, refused: int) -> Executable:
-    source = labels if by_label else agents
+def _query(by_key: bool, required: int, refused: int) -> Executable:
+    source = search_keys if by_key else agents
     tenant, agent_id = source.c.tenant, source.c.agent_id
-    if by_label:
+    if by_key:
         of_agent = agents.c.tenant == tenant, agents.c.agent_id == agent_id
         descriptor = select(CURRENT_DESCRIPTOR).where(*of_agent).scalar_subquery()
-        query = select(agent_id, descriptor.label("descriptor"))
-        query = query.where(labels.c.label == bindparam("label"))
+        query = select(agent_id, descriptor.search_key("descriptor"))
+        query = query.where(search_keys.c.label == bindparam("label"))
     else:
         query = select(agent_id, CURRENT_DESCRIPTOR).where(agents.c.fingerprint.is_not(None))
     for number in range(required + refused):
-        other = labels.alias().c
+        other = search_keys.alias().c
         same = other.tenant == tenant, other.agent_id == agent_id
         has = select(other.label).where(*same, other.label == bindparam(f"other{number}"))
         found = has.scalar_subquery()

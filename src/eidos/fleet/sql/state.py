@@ -3,15 +3,16 @@
 from datetime import datetime
 from typing import Self
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, select, tuple_, update
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Text
 from eidos.fleet.names import checked, tenant_named
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.search_keys import search_key
 from eidos.fleet.sql.tables import degradations
-from eidos.fleet.state import Degradation, instant
+from eidos.fleet.state import Degradation, instant, joined
 
 _c = degradations.c
 _OF_TENANT = _c.tenant == bindparam("tenant")
@@ -19,14 +20,21 @@ _OF_AGENT = _c.agent_id == bindparam("agent_id")
 _ALL = select(_c.agent_id, _c.reason, _c.expires_at).where(
     _OF_TENANT, _c.expires_at > bindparam("now")
 )
-_ONE = select(_c.reason, _c.expires_at).where(_OF_TENANT, _OF_AGENT)
+_OF_ONE = select(_c.reason, _c.expires_at).where(_OF_TENANT, _OF_AGENT)
 _CLEAR = delete(degradations).where(_OF_TENANT, _OF_AGENT)
+_CLEAR_REASON = _CLEAR.where(_c.reason == bindparam("reason"))
+_CLEAR_OTHERS = _CLEAR.where(_c.slot != 0)
+_RENEW = update(degradations).where(
+    _c.tenant == bindparam("of_tenant"),
+    _c.agent_id == bindparam("of_agent"),
+    _c.reason == bindparam("of_reason"),
+)
 _EXPIRED = _OF_TENANT, _c.expires_at <= bindparam("now")
 # Rows that another writer holds are left for later: two sweeps must not wait for each other.
 _SWEEP = delete(degradations).where(
     _OF_TENANT,
-    _c.agent_id.in_(
-        select(_c.agent_id).where(*_EXPIRED).correlate(None).with_for_update(skip_locked=True)
+    tuple_(_c.agent_id, _c.slot).in_(
+        select(_c.agent_id, _c.slot).where(*_EXPIRED).correlate(None).with_for_update(skip_locked=True)
     ),
 )
 
@@ -48,36 +56,57 @@ class SqlAgentStateStore:
         reason: str,
         expires_at: datetime,
         *,
+        keep: bool = False,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> None:
-        """Mark an agent degraded until `expires_at`, in place of any earlier entry."""
-        key, entry = _key(agent_id, tenant), Degradation(reason, expires_at)
-        row = {"reason": _Entry(reason=reason).reason, "expires_at": entry.expires_at}
+        """Mark an agent degraded until `expires_at`, in place of all earlier entries.
+
+        With `keep`, those for other reasons stay.
+        """
+        key, until = _key(agent_id, tenant), Degradation(reason, expires_at).expires_at
+        reason = _Entry(reason=reason).reason
+        row = {**key, "reason": reason, "expires_at": until}
+        same = {"of_tenant": key["tenant"], "of_agent": key["agent_id"], "of_reason": reason}
         # One caller's `now` must not expire what still holds for the others.
         past = min(instant(now), instant(None))
         with self._database.writing() as connection:
-            connection.execute(self._put, key | row)
+            if not keep:
+                connection.execute(self._put, {**row, "slot": 0})
+                connection.execute(_CLEAR_OTHERS, key)
+            elif not connection.execute(_RENEW, {**same, "expires_at": until}).rowcount:
+                connection.execute(self._put, {**row, "slot": slot_of(reason)})
             connection.execute(_SWEEP, {"tenant": key["tenant"], "now": past})
 
     def query(
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
     ) -> Degradation | None:
-        """The agent's entry, unless it has none or the entry has expired."""
-        moment, rows = instant(now), self._database.read(_ONE, **_key(agent_id, tenant))
-        return Degradation(*rows[0]) if rows and rows[0].expires_at > moment else None
+        """The agent's unexpired entries as one, which lasts as long as any. None if it has none."""
+        return joined(self.entries(agent_id, tenant=tenant, now=now))
 
-    def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
-        """Forget the agent's entry, if it has one."""
+    def entries(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> list[Degradation]:
+        """The agent's unexpired entries, one for each reason, the longest first."""
+        moment, rows = instant(now), self._database.read(_OF_ONE, **_key(agent_id, tenant))
+        found = (Degradation(*row) for row in rows if row.expires_at > moment)
+        return sorted(found, key=lambda entry: (entry.expires_at, entry.reason), reverse=True)
+
+    def clear(self, agent_id: str, *, reason: str | None = None, tenant: str | None = None) -> None:
+        """Forget the agent's entries, or only the one for this reason."""
+        only = {} if reason is None else {"reason": _Entry(reason=reason).reason}
         with self._database.writing() as connection:
-            connection.execute(_CLEAR, _key(agent_id, tenant))
+            connection.execute(_CLEAR_REASON if only else _CLEAR, _key(agent_id, tenant) | only)
 
     def degraded(
         self, *, tenant: str | None = None, now: datetime | None = None
     ) -> dict[str, Degradation]:
-        """Every unexpired entry of a tenant, by agent id."""
+        """What `query` gives for each agent of a tenant that has an unexpired entry."""
         rows = self._database.read(_ALL, tenant=tenant_named(tenant), now=instant(now))
-        return {agent_id: Degradation(reason, until) for agent_id, reason, until in rows}
+        entries: dict[str, list[Degradation]] = {}
+        for agent_id, reason, until in rows:
+            entries.setdefault(agent_id, []).append(Degradation(reason, until))
+        return {key: entry for key, own in entries.items() if (entry := joined(own))}
 
     def close(self) -> None:
         """Close the store's connections."""
@@ -88,6 +117,11 @@ class SqlAgentStateStore:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def slot_of(reason: str) -> int:
+    """The slot of an entry that stands beside others."""
+    return search_key("reason", reason)
 
 
 def _key(agent_id: str, tenant: str | None) -> dict[str, str]:

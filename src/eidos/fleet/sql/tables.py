@@ -4,8 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Dialect,
+    Double,
     Index,
     Integer,
     LargeBinary,
@@ -15,7 +17,7 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-SCHEMA_VERSIONS = ("0001",)
+SCHEMA_VERSIONS = ("0001", "0002")
 """Every migration, oldest first, so that opening a current store need not import Alembic."""
 
 VERSION_TABLE = "eidos_schema"
@@ -61,7 +63,7 @@ agents = Table(
     Column("revision", Integer, nullable=False),
     Column("fingerprint", Text),  # Null once the agent is removed.
     Column("at", Moment, nullable=False),
-    Column("changed", BigInteger, nullable=False),  # The clock at its last revision or outcome.
+    Column("changed", BigInteger, nullable=False),  # The clock at its last write.
     Index("eidos_agents_changed", "tenant", "changed", "agent_id"),
     sqlite_with_rowid=False,
 )
@@ -77,8 +79,8 @@ revisions = Table(
     Column("descriptor", Text),  # Not jsonb, which would reorder a host's rules.
 )
 
-# What each current agent can be found by.
-labels = Table(
+# What each current agent can be found by. These are not the labels of revisions.
+search_keys = Table(
     "eidos_labels",
     metadata,
     Column("tenant", Name, primary_key=True),
@@ -87,11 +89,47 @@ labels = Table(
     sqlite_with_rowid=False,
 )
 
+# Where each label is. It follows from the moves.
+labels = Table(
+    "eidos_revision_labels",
+    metadata,
+    Column("tenant", Name, primary_key=True),
+    Column("agent_id", Name, primary_key=True),
+    Column("label", Name, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Index("eidos_revision_labels_name", "tenant", "label"),
+    sqlite_with_rowid=False,
+)
+
+label_moves = Table(
+    "eidos_label_moves",
+    metadata,
+    Column("tenant", Name, primary_key=True),
+    Column("agent_id", Name, primary_key=True),
+    Column("number", Integer, primary_key=True),  # Counts from 1 for each agent.
+    Column("label", Name, nullable=False),
+    Column("revision", Integer),
+    Column("previous", Integer),
+    Column("undo", Boolean, nullable=False),
+    Column("at", Moment, nullable=False),
+)
+
+vocabularies = Table(
+    "eidos_vocabularies",
+    metadata,
+    Column("tenant", Name, primary_key=True),
+    Column("uri", Name, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("vocabulary", Text, nullable=False),
+)
+
 degradations = Table(
     "eidos_degradations",
     metadata,
     Column("tenant", Name, primary_key=True),
     Column("agent_id", Name, primary_key=True),
+    # 0, or for an entry that stands beside others, the key of its reason.
+    Column("slot", BigInteger, primary_key=True),
     Column("reason", Text, nullable=False),
     Column("expires_at", Moment, nullable=False),
     Index("eidos_degradations_expiry", "tenant", "expires_at"),
@@ -108,7 +146,11 @@ outcomes = Table(
     Column("capability", Text),
     Column("domain", Text),
     Column("at", Moment, nullable=False),
-    Column("declined", BigInteger),  # For a decline in a domain, that domain's label.
+    Column("declined", BigInteger),  # For a decline in a domain, that domain's key.
+    Column("revision", Integer),
+    Column("cost", Double),
+    Column("latency_ms", Double),
+    Column("recovered", Boolean),  # Whether the agent was put back in service after it.
     Index("eidos_outcomes_declined", "tenant", "declined", "at"),
     Index("eidos_outcomes_declined_by", "tenant", "agent_id", "declined", "at"),
 )
@@ -119,4 +161,24 @@ vectors = Table(
     Column("tenant", Name, primary_key=True),
     Column("digest", LargeBinary, primary_key=True),  # Of the model's name and the text.
     Column("vector", LargeBinary, nullable=False),  # Little-endian 16-bit floats.
+)
+
+# A segment of a routing index holds the agents that changed while the clock was in (since, until].
+index_segments = Table(
+    "eidos_index_segments",
+    metadata,
+    Column("tenant", Name, primary_key=True),
+    Column("index_key", BigInteger, primary_key=True),  # Of the format, the model and the label.
+    Column("segment", BigInteger, primary_key=True),  # Drawn at random.
+    Column("since", BigInteger, nullable=False),
+    Column("until", BigInteger, nullable=False),
+    Column("layout", Text, nullable=False),  # Each array's type, shape and pages, as JSON.
+)
+
+index_pages = Table(
+    "eidos_index_pages",
+    metadata,
+    Column("segment", BigInteger, primary_key=True),
+    Column("page", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )

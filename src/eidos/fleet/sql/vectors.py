@@ -1,7 +1,7 @@
 """Embeddings, computed once for each text and kept in the store."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -19,9 +19,17 @@ _KNOWN = select(vectors.c.digest, vectors.c.vector).where(
 
 
 def vectors_of(
-    database: Database, tenant: str, embedder: Embedder, width: int, texts: Iterable[str]
+    database: Database,
+    tenant: str,
+    embedder: Embedder,
+    width: int,
+    texts: Iterable[str],
+    on_embedded: Callable[[float], None],
 ) -> dict[str, Vectors]:
-    """The vector of each text: the stored one if it has this width, or a new one, then stored."""
+    """The vector of each text: the stored one if it has this width, or a new one, then stored.
+
+    `on_embedded` is told the share of the texts that is done, whenever the model has been at work.
+    """
     name = embedder.name
     by_digest = {
         hashlib.sha256(f"{name}\n{text}".encode()).digest()[:16]: text for text in set(texts)
@@ -37,5 +45,6 @@ def vectors_of(
             # A caller that may only read, or whose disk is full, can still route.
             with suppress(StoreError), database.writing() as connection:
                 connection.execute(database.upsert(vectors), rows)
+            on_embedded(len(found) / len(by_digest))
     matrix = np.frombuffer(b"".join(found.values()), "<f2").astype(np.float32)
     return dict(zip(map(by_digest.__getitem__, found), matrix.reshape(-1, width), strict=True))
