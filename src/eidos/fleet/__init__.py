@@ -5,9 +5,13 @@ from typing import TYPE_CHECKING
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from eidos.fleet.errors import NotFoundError, StoreError
+    from eidos.fleet.async_fleet import AsyncFleet
+    from eidos.fleet.comparison import Estimate, RevisionOutcomes
+    from eidos.fleet.labels import LabelMove
+    from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
+    from eidos.fleet.errors import ConflictError, NotFoundError, StoreError
     from eidos.fleet.fleet import Fleet
-    from eidos.fleet.health import Decline, Health, HealthStatus, Thresholds, probe
+    from eidos.fleet.health import Decline, FailureRun, Health, HealthStatus, Thresholds, probe
     from eidos.fleet.matching import CapabilityMatch, match_capability
     from eidos.fleet.outcomes import Outcome
     from eidos.fleet.revisions import Page, Registration, Revision
@@ -25,9 +29,13 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "eidos.fleet.errors": ["NotFoundError", "StoreError"],
+            "eidos.fleet.async_fleet": ['AsyncFleet'],
+            "eidos.fleet.comparison": ['Estimate', 'RevisionOutcomes'],
+            "eidos.fleet.labels": ['LabelMove'],
+            "eidos.fleet.routing.accuracy": ['RoutingAccuracy', 'routing_accuracy'],
+            "eidos.fleet.errors": ["ConflictError", "NotFoundError", "StoreError"],
             "eidos.fleet.fleet": ["Fleet"],
-            "eidos.fleet.health": ["Decline", "Health", "HealthStatus", "Thresholds", "probe"],
+            "eidos.fleet.health": ["Decline", "FailureRun", "Health", "HealthStatus", "Thresholds", "probe"],
             "eidos.fleet.matching": ["CapabilityMatch", "match_capability"],
             "eidos.fleet.outcomes": ["Outcome"],
             "eidos.fleet.revisions": ["Page", "Registration", "Revision"],
@@ -45,6 +53,14 @@ else:
     )
 
 __all__ = [
+    "AsyncFleet",
+    "Estimate",
+    "RevisionOutcomes",
+    "LabelMove",
+    "RoutingAccuracy",
+    "routing_accuracy",
+    "ConflictError",
+    "FailureRun",
     "AgentStateStore",
     "CapabilityMatch",
     "Change",

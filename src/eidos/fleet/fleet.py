@@ -1,31 +1,26 @@
 """`Fleet`: the one object through which agents are registered, found, probed and routed to."""
 
-import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from pathlib import Path
-from typing import TYPE_CHECKING, Self, TextIO
+from typing import TYPE_CHECKING, Self
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies, registry_of
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.batch import Given, agents_in, by_tenant
-from eidos.fleet.health import Health, Thresholds, probe
-from eidos.fleet.names import checked, tenant_named
+from eidos.fleet.catalogue import Catalogue
+from eidos.fleet.comparison import RevisionOutcomes, compared
+from eidos.fleet.health import Health, Thresholds
+from eidos.fleet.names import agent_key, checked, tenant_named
 from eidos.fleet.outcomes import Outcome
-from eidos.fleet.revisions import Page, Registration, Revision
-from eidos.fleet.routing.results import Routing
+from eidos.fleet.probing import health_of
+from eidos.fleet.revisions import Registration
+from eidos.fleet.routing.results import CONFIDENT_AT, Routing
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.exporting import export, export_file
-from eidos.fleet.sql.loading import load
-from eidos.fleet.sql.outcomes import OutcomeLog
-from eidos.fleet.sql.registry import Registry
-from eidos.fleet.sql.search import Search, find
+from eidos.fleet.sql.search import Search
 from eidos.fleet.sql.state import SqlAgentStateStore
-from eidos.fleet.state import Degradation, instant
+from eidos.fleet.state import Degradation, instant, joined
 from eidos.hosts.discovery.loading import PathLike
 from eidos.problems import Code, Problem
 
@@ -34,7 +29,7 @@ if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder
 
 
-class Fleet:
+class Fleet(Catalogue):
     """Agents with their revisions, state and outcomes, each tenant's apart. Safe for threads.
 
     `store` is a SQLite file, a PostgreSQL URL or `":memory:"`; by default it is `EIDOS_STORE`, or
@@ -54,12 +49,8 @@ class Fleet:
         embedder: "Embedder | str | None" = "auto",
         timeout: float = 30,
     ) -> None:
-        self._vocabularies = None if vocabularies is None else registry_of(vocabularies)
-        self._thresholds, self._embedder = thresholds or Thresholds(), embedder
-        self._database = Database(store, timeout)
-        self._registry = Registry(self._database)
-        self._log = OutcomeLog(self._database, self._registry)
-        self._state = SqlAgentStateStore(self._database)
+        super().__init__(store, vocabularies, thresholds or Thresholds(), timeout)
+        self._embedder, self._log, self._state = embedder, self._store.log, self._store.state
         self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
         self._files: tuple[Sequence[PathLike], str | None] | None = None
@@ -105,66 +96,6 @@ class Fleet:
         wanted = {tenant: [] for tenant in self._registry.tenants()} | wanted
         return self._registry.register(wanted, sync=True, now=instant(None))
 
-    def register(
-        self,
-        agents: Given | Iterable[Given],
-        *,
-        sync: bool = False,
-        tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> list[Registration]:
-        """Store all of these agents or none, each under `tenant`, or else under its own.
-
-        An agent that is already there as given is left alone. `sync` also removes every other
-        agent of the tenants concerned.
-        """
-        wanted = by_tenant([agents] if isinstance(agents, Given) else agents, tenant)
-        wanted = wanted or {tenant_named(tenant): []}
-        return self._registry.register(wanted, sync=sync, now=instant(now))
-
-    def remove(
-        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
-    ) -> Registration:
-        """Take an agent out of the fleet. Its history and outcomes are kept."""
-        return self._registry.remove(*_key(tenant, agent_id), instant(now))
-
-    def get(
-        self, agent_id: str, revision: int | str | None = None, *, tenant: str | None = None
-    ) -> AgentDescriptor:
-        """An agent now, or at a revision: its number, or 8 or more digits of its fingerprint."""
-        return self._registry.get(*_key(tenant, agent_id), revision)
-
-    def revision(self, agent_id: str, *, tenant: str | None = None) -> Revision:
-        """An agent's current revision, by one primary-key query. Key a cache by its fingerprint."""
-        return self._registry.revision(*_key(tenant, agent_id))
-
-    def history(self, agent_id: str, *, tenant: str | None = None) -> list[Revision]:
-        """Every revision of an agent, oldest first, even after its removal."""
-        return self._registry.history(*_key(tenant, agent_id))
-
-    def find(
-        self,
-        *,
-        slot: str | None = None,
-        capability: str | None = None,
-        tag: str | None = None,
-        domain: str | None = None,
-        limit: int | None = None,
-        after: str | None = None,
-        tenant: str | None = None,
-    ) -> Page:
-        """The agents that pass every filter: all, or `limit` of them after a page's `next`.
-
-        Exact capabilities come first, then broader, then narrower. A domain leaves out the agents
-        that exclude it, and puts those that rate it first, or last if they are weak in it.
-        Otherwise the order is by id.
-        """
-        search = Search(
-            slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
-        )
-        tenant = tenant_named(tenant)
-        return find(self._database, tenant, search, self._vocabularies, self._thresholds)
-
     @property
     def state(self) -> SqlAgentStateStore:
         """The state store. Unlike `degrade`, it also takes ids that are not registered."""
@@ -176,10 +107,14 @@ class Fleet:
         reason: str,
         duration: timedelta,
         *,
+        keep: bool = False,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> Degradation:
-        """Take an agent out of service for a while, in place of any earlier entry."""
+        """Take an agent out of service for a while, in place of every earlier entry.
+
+        With `keep`, the entries for other reasons stay, and it is back when the last one ends.
+        """
         if not isinstance(duration, timedelta):
             raise TypeError("duration must be a timedelta, such as timedelta(minutes=10).")
         if not timedelta(0) < duration <= timedelta(days=3660):
@@ -187,13 +122,37 @@ class Fleet:
             raise AgentValidationError([Problem(Code.OUT_OF_RANGE, detail, ("duration",))])
         entry = Degradation(reason, instant(now) + duration)
         self.revision(agent_id, tenant=tenant)
-        self._state.record(agent_id, reason, entry.expires_at, tenant=tenant, now=now)
+        self._state.record(agent_id, reason, entry.expires_at, keep=keep, tenant=tenant, now=now)
         return entry
 
-    def recover(self, agent_id: str, *, tenant: str | None = None) -> None:
-        """Put an agent back in service."""
+    def recover(
+        self, agent_id: str, *, reason: str | None = None, tenant: str | None = None
+    ) -> None:
+        """Put an agent back in service, which also ends a run of failures. Or end one `reason`."""
         self.revision(agent_id, tenant=tenant)
-        self._state.clear(agent_id, tenant=tenant)
+        self._state.clear(agent_id, reason=reason, tenant=tenant)
+        if reason is None:
+            self._log.end_failures(*agent_key(tenant, agent_id))
+
+    def degradations(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> list[Degradation]:
+        """All that keeps an agent's current revision out of service: entries, then failures."""
+        key, now = agent_key(tenant, agent_id), instant(now)
+        run = self._log.failures(*key, self._registry.revision(*key).number)
+        failing = filter(None, [run and run.degradation(self._thresholds, now)])
+        return [*self._state.entries(agent_id, tenant=tenant, now=now), *failing]
+
+    def degraded(
+        self, agent_ids: Iterable[str], *, tenant: str | None = None, now: datetime | None = None
+    ) -> dict[str, Degradation]:
+        """Those of these agents that are out of service, each with all its reasons as one."""
+        tenant, now = tenant_named(tenant), instant(now)
+        ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
+        entries, runs = self._state.degraded(tenant=tenant, now=now), self._log.current_failures(tenant, ids)
+        failing = {key: run.degradation(self._thresholds, now) for key, run in runs.items()}
+        both = ((key, joined(filter(None, [entries.get(key), failing.get(key)]))) for key in ids)
+        return {key: entry for key, entry in both if entry}
 
     def probe(
         self,
@@ -201,22 +160,19 @@ class Fleet:
         capability: str | None = None,
         *,
         domain: str | None = None,
+        label: str | None = None,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> Health:
-        """Whether an agent can take a task now, given its state and its recent declines."""
-        key, now = _key(tenant, agent_id), instant(now)
-        domain = None if domain is None else checked("domain", domain)
-        return probe(
-            self._registry.get(*key, None),
+        """Whether an agent can take a task now, given its state and its recent outcomes."""
+        return health_of(
+            self._store,
+            *agent_key(tenant, agent_id),
             None if capability is None else checked("capability", capability),
-            domain=domain,
-            state=self._state,
-            declines=self._log.declines(*key, domain, self._thresholds, now) if domain else (),
-            thresholds=self._thresholds,
-            vocabularies=self._vocabularies,
-            tenant=key[0],
-            now=now,
+            None if domain is None else checked("domain", domain),
+            None if label is None else checked("label", label),
+            self._thresholds,
+            instant(now),
         )
 
     def record(
@@ -236,46 +192,66 @@ class Fleet:
         self, agent_id: str, *, limit: int = 100, tenant: str | None = None
     ) -> list[Outcome]:
         """An agent's latest outcomes, newest first."""
-        rows = self._log.latest(*_key(tenant, agent_id), Search(limit=limit).limit or 1)
+        rows = self._log.latest(*agent_key(tenant, agent_id), Search(limit=limit).limit or 1)
         if not rows:
             self.history(agent_id, tenant=tenant)
         return [Outcome.model_validate(row._asdict()) for row in rows]
+
+    def outcomes_by_revision(
+        self, agent_id: str, *, tenant: str | None = None
+    ) -> list[RevisionOutcomes]:
+        """All of an agent's outcomes, summed up for each revision that has some, oldest first."""
+        labels = self.labels(agent_id, tenant=tenant)
+        return compared(self._log.totals(*agent_key(tenant, agent_id)), labels)
 
     def route(
         self,
         task: str,
         *,
+        capability: str | None = None,
         domain: str | None = None,
+        label: str | None = None,
         limit: int = 5,
+        confident_at: float = CONFIDENT_AT,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> Routing:
-        """Rank the agents for a task. The first call loads the model and builds an index."""
-        from eidos.fleet.routing.router import Request, Router
+        """Rank the agents for a task: all, or those with a capability, or with a label and at it.
 
-        request = Request(task=task, domain=domain, limit=limit)
+        The first call loads the model and the index.
+        """
+        from eidos.fleet.routing.router import Request
+
+        request = Request(
+            task=task,
+            capability=capability,
+            domain=domain,
+            label=label,
+            limit=limit,
+            confident_at=confident_at,
+        )
+        return replace(self._routing().route(tenant_named(tenant), request, instant(now)), task=task)
+
+    def build_index(
+        self,
+        *,
+        label: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        tenant: str | None = None,
+    ) -> int:
+        """Embed and index now what the next `route` would. Gives the number of agents it sees.
+
+        `progress` is told how many are done, of how many. A call that is stopped loses no vector.
+        """
+        label = None if label is None else checked("label", label)
+        return self._routing().build_index(tenant_named(tenant), label, progress)
+
+    def _routing(self) -> "Router":
+        from eidos.fleet.routing.router import Router
+
         with self._starting:
-            self._router = self._router or Router(
-                self._database,
-                self._registry,
-                self._log,
-                self._state,
-                self._thresholds,
-                self._embedder,
-            )
-        return replace(self._router.route(tenant_named(tenant), request, instant(now)), task=task)
-
-    def export(self, target: PathLike | TextIO, *, tenant: str | None = None) -> dict[str, int]:
-        """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
-        only = None if tenant is None else tenant_named(tenant)
-        if isinstance(target, str | os.PathLike):
-            return export_file(self._database, Path(target), only)
-        return export(self._database, target, only)
-
-    def load(self, path: PathLike, *, tenant: str | None = None) -> dict[str, int]:
-        """Add the tenants of an export, or one, all or not at all. None may have agents here."""
-        only = None if tenant is None else tenant_named(tenant)
-        return load(self._database, self._registry, Path(path), only)
+            self._router = self._router or Router(self._store, self._thresholds, self._embedder)
+        return self._router
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
@@ -283,7 +259,7 @@ class Fleet:
 
     def close(self) -> None:
         """Close the store's connections."""
-        self._database.close()
+        self._store.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -292,8 +268,4 @@ class Fleet:
         self.close()
 
     def __repr__(self) -> str:
-        return f"Fleet({str(self._database.address)!r})"
-
-
-def _key(tenant: str | None, agent_id: str) -> tuple[str, str]:
-    return tenant_named(tenant), checked("agent_id", agent_id)
+        return f"Fleet({str(self._store.database.address)!r})"

@@ -37,7 +37,7 @@ class Thresholds(Record):
     """This many recent declines exclude a domain."""
     decline_window: Annotated[timedelta, Field(gt=timedelta(0))] = timedelta(days=30)
     """How long a decline counts as recent."""
-    failures: Annotated[int, Field(ge=1)] = 5
+    failures: Annotated[int, Field(ge=1)] = 8
     """This many failures in a row degrade an agent."""
     failure_cooldown: Annotated[timedelta, Field(gt=timedelta(0), le=timedelta(days=3660))] = (
         timedelta(minutes=15)

@@ -25,3 +25,8 @@ def checked(field: str, name: str) -> str:
 def tenant_named(tenant: str | None) -> str:
     """What a `tenant=` argument stands for."""
     return DEFAULT_TENANT if tenant is None else checked("tenant", tenant)
+
+
+def agent_key(tenant: str | None, agent_id: str) -> tuple[str, str]:
+    """The tenant and the id that two arguments stand for."""
+    return tenant_named(tenant), checked("agent_id", agent_id)

@@ -9,9 +9,13 @@ from itertools import chain
 from typing import Any
 
 from eidos.fleet.outcomes import QUALITY
+from eidos.fleet.sql.changes import Changed
 
 READ = 2_000
 """How many characters of a task, or of any one text, are read."""
+
+EXCLUDED = -1.0
+"""Stands for the confidence in a domain that is excluded."""
 
 _BRIEFING = 600
 _PULL = {"success": 1.0, "partial": 0.5, "failure": -1.0}
@@ -27,16 +31,16 @@ class Profile:
 
     agent_id: str
     name: str
+    revision: int
     about: Sequence[str]
     """The texts about the agent as a whole."""
     capabilities: Mapping[str, Sequence[str]]
     """The texts of each capability: what it is, then its examples."""
     lessons: Mapping[str, float]
     """How far each past task draws the agent toward it. A failure undoes a success."""
-    tallies: Mapping[str | None, Tally]
-    """Its record in each domain, and under None in all."""
-    domains: Mapping[str, float | None]
-    """Its best confidence in each domain that it mentions, or None if it only excludes it."""
+    tally: Tally
+    marks: Mapping[str, tuple[float, float]]
+    """What else it is looked up by, under the keys that `mark` makes."""
 
     @cached_property
     def declared(self) -> list[str]:
@@ -44,7 +48,18 @@ class Profile:
         return list(dict.fromkeys(chain(self.about, *self.capabilities.values())))
 
 
-def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
+def mark(*words: str) -> str:
+    """The key of one of these, each with its two numbers.
+
+    - `"failures"`: the length of the run that the record ends with, and its last second.
+    - `"record", domain`: the tally there.
+    - `"domain", domain`: the best confidence among the capabilities that mention it.
+    - `"capability", name` and `"term", uri, word`: 1. With a domain last, the confidence in it.
+    """
+    return "\n".join(words)
+
+
+def profile_of(agent: Mapping[str, Any], change: Changed) -> Profile:
     """The profile of a descriptor, given as plain data, with its latest outcomes."""
     capabilities = agent.get("capabilities", ())
     texts = {capability["name"]: _capability_texts(capability) for capability in capabilities}
@@ -55,13 +70,29 @@ def profile_of(agent: Mapping[str, Any], outcomes: Sequence[Any]) -> Profile:
         start = agent.get("briefing", "")[:_BRIEFING]
         about = [f"{name}: {text}" for text in (goals, start) if text]
 
-    domains: dict[str, float | None] = {}
+    lessons, tallies = _record(change.outcomes)
+    tally = tallies.pop(None, (0.0, 0))
+    marks = {key: (confidence, 0.0) for key, confidence in _confidences(capabilities).items()}
+    marks |= {mark("record", domain or ""): own for domain, own in tallies.items()}
+    if run := change.failures:
+        marks[mark("failures")] = run.count, run.last_at.timestamp()
+    known_as = change.agent_id, agent["name"], change.revision
+    return Profile(*known_as, about or [name], texts, lessons, tally, marks)
+
+
+def _confidences(capabilities: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+    best: dict[str, float] = {}
     for capability in capabilities:
-        for domain in capability.get("excluded_domains", ()):
-            domains.setdefault(domain.casefold(), None)
-        for domain, confidence in capability.get("epistemic_domains", {}).items():
-            domains[domain.casefold()] = max(confidence, domains.get(domain.casefold()) or 0)
-    return Profile(agent["id"], agent["name"], about or [name], texts, *_record(outcomes), domains)
+        names = [mark("capability", capability["name"])]
+        if uri := capability.get("vocabulary"):
+            names.append(mark("term", uri, capability["name"].casefold()))
+        best |= dict.fromkeys(names, 1.0)
+        excluded = dict.fromkeys(capability.get("excluded_domains", ()), EXCLUDED)
+        for domain, confidence in {**capability.get("epistemic_domains", {}), **excluded}.items():
+            for name in ("domain", *names):
+                key = mark(name, domain.casefold())
+                best[key] = max(confidence, best.get(key, EXCLUDED))
+    return best
 
 
 def _capability_texts(capability: Mapping[str, Any]) -> list[str]:

@@ -1,12 +1,18 @@
 """What `route` answers with."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from eidos.fleet.health import HealthStatus
 from eidos.json_data import json_data, json_keys
 
 Method = Literal["words", "words+embeddings"]
+ConfidenceLine = Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)]
+
+CONFIDENT_AT = 0.51
+"""The evidence that makes routing confident. Chosen on the tuning half of its benchmark."""
 
 
 @json_keys()
@@ -32,6 +38,8 @@ class Match:
     """The Wilson lower bound of its success rate. None for a newcomer."""
     status: HealthStatus
     reason: str
+    revision: int | None = None
+    """The revision that was ranked. Render it, and record the outcome against it."""
 
     def to_dict(self) -> dict[str, object]:
         """The match as JSON data."""
@@ -46,6 +54,9 @@ class LeftOut:
     agent_id: str
     status: HealthStatus
     reason: str
+    name: str = ""
+    score: float = 0.0
+    """What it would have scored."""
 
     def to_dict(self) -> dict[str, object]:
         """The agent and the cause as JSON data."""
@@ -63,6 +74,8 @@ class Routing:
     matches: tuple[Match, ...]
     left_out: tuple[LeftOut, ...]
     method: Method
+    evidence: float | None = None
+    """The first match's fit plus half its lead. None if there is none, or it is weak."""
 
     def to_dict(self) -> dict[str, object]:
         """The ranking as JSON data."""

@@ -1,29 +1,31 @@
-"""Keeps each tenant's index in step with the store, and asks it."""
+"""Answers `route`: gathers what the store knows of a task, and asks the right index."""
 
 import os
-import threading
 import warnings
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Line
+from eidos.descriptor.vocabulary import registry_of
 from eidos.errors import EidosError, EidosWarning
 from eidos.extras import MissingExtraError
 from eidos.fleet.health import HealthStatus, Thresholds, declined
+from eidos.fleet.labels import Label
+from eidos.fleet.matching import matching_terms
 from eidos.fleet.outcomes import TaskText
-from eidos.fleet.routing.index import Index, RoutingQuery
-from eidos.fleet.routing.profile import READ, profile_of
-from eidos.fleet.routing.results import Routing
-from eidos.fleet.sql.changes import changed_since
-from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.outcomes import OutcomeLog
-from eidos.fleet.sql.registry import Registry
-from eidos.fleet.sql.state import SqlAgentStateStore
-from eidos.fleet.sql.vectors import vectors_of
+from eidos.fleet.probing import health_of
+from eidos.fleet.errors import NotFoundError
+from eidos.fleet.routing.follower import Follower, Progress
+from eidos.fleet.routing.index import Index
+from eidos.fleet.routing.profile import READ, mark
+from eidos.fleet.routing.ranking import RoutingQuery, rank
+from eidos.fleet.routing.results import ConfidenceLine, Routing
+from eidos.fleet.sql.store import Store
 from eidos.models.local.embedding import Embedder, load_embedder
 
 
@@ -31,80 +33,74 @@ class Request(Record):
     """What `route` was asked."""
 
     task: TaskText
+    capability: Line | None = None
     domain: Line | None = None
+    label: Label | None = None
     limit: Annotated[int, Field(ge=1, le=10**9)]
-
-
-@dataclass
-class _Followed:
-    index: Index = field(default_factory=Index)
-    clock: int = 0
-    lock: threading.Lock = field(default_factory=threading.Lock)
+    confident_at: ConfidenceLine
 
 
 class Router:
     """Routes over a store. Each call first takes in what any process has written since the last."""
 
-    def __init__(
-        self,
-        database: Database,
-        registry: Registry,
-        log: OutcomeLog,
-        state: SqlAgentStateStore,
-        thresholds: Thresholds,
-        embedder: Embedder | str | None,
-    ) -> None:
-        self._database, self._registry, self._log, self._state = database, registry, log, state
-        self._thresholds = thresholds
+    def __init__(self, store: Store, thresholds: Thresholds, embedder: Embedder | str | None) -> None:
+        self._store, self._thresholds = store, thresholds
         self._embedder = _chosen(embedder)
-        self._tenants: dict[str, _Followed] = {}
+        self._followers: dict[tuple[str, str | None], Follower] = {}
 
     def route(self, tenant: str, request: Request, now: datetime) -> Routing:
         """The tenant's best agents for a task."""
-        limits, domain = self._thresholds, request.domain
         vector = self._embedder.embed([request.task[:READ]])[0] if self._embedder else None
-        decliners = self._log.decliners(tenant, domain, limits, now) if domain else {}
-        barred = {
-            agent_id: (HealthStatus.EXCLUDED, declined(count, domain, limits))
-            for agent_id, count in decliners.items()
-        }
-        for agent_id, entry in self._state.degraded(tenant=tenant, now=now).items():
-            barred[agent_id] = HealthStatus.DEGRADED, str(entry)
-        task, limit = request.task, request.limit
-        query = RoutingQuery(task, vector, domain, limit, limits.min_confidence, barred)
+        follower = self._follower(tenant, request.label, 0 if vector is None else len(vector))
+        query = RoutingQuery(
+            task=request.task,
+            vector=vector,
+            capabilities=self._tiers(tenant, request.capability) if request.capability else (),
+            domain=request.domain,
+            limit=request.limit,
+            confident_at=request.confident_at,
+            thresholds=self._thresholds,
+            now=now,
+            degraded=self._store.state.degraded(tenant=tenant, now=now),
+            decliners=self._decliners(tenant, request, now),
+        )
+        return follower.ask(partial(rank, query=query)) if follower else rank(Index(), query)
 
-        followed = self._tenants.get(tenant)
-        if followed is None:
-            if not self._registry.clock(tenant):  # Any name may be asked for; keep none.
-                return Index().rank(query)
-            followed = self._tenants.setdefault(tenant, _Followed())
-        with followed.lock:
-            self._catch_up(tenant, followed, 0 if vector is None else len(vector))
-            return followed.index.rank(query)
+    def build_index(self, tenant: str, label: str | None, progress: Progress | None) -> int:
+        """Bring an index up to date. Gives its number of agents."""
+        width = len(self._embedder.embed(["width"])[0]) if self._embedder else 0
+        follower = self._follower(tenant, label, width)
+        return follower.ask(lambda index: int(index.live.sum()), progress) if follower else 0
 
-    def _catch_up(self, tenant: str, followed: _Followed, width: int) -> None:
-        clock = self._registry.clock(tenant)
-        if clock == followed.clock:
-            return
-        # A clock that ran backward is that of a store restored from a backup.
-        if clock < followed.clock or followed.index.is_wasteful:
-            followed.index, followed.clock = Index(), 0
-        for batch in changed_since(self._database, self._log, tenant, followed.clock):
-            profiles = [
-                profile_of(change.descriptor, change.outcomes)
-                for change in batch
-                if change.descriptor
-            ]
-            vectors = None
-            if self._embedder:
-                texts = (
-                    text for profile in profiles for text in (*profile.declared, *profile.lessons)
-                )
-                vectors = vectors_of(self._database, tenant, self._embedder, width, texts)
-            for change in batch:
-                followed.index.drop(change.agent_id)
-            followed.index.add(profiles, vectors)
-        followed.clock = clock
+    def _follower(self, tenant: str, label: str | None, width: int) -> Follower | None:
+        """Any name may be asked for, so none is kept for a tenant or a label that is not there."""
+        if label:
+            self._store.labels.require(tenant, label)
+        if (tenant, label) not in self._followers and self._store.registry.clock(tenant):
+            follower = Follower(self._store, tenant, label, self._embedder, width)
+            self._followers.setdefault((tenant, label), follower)
+        return self._followers.get((tenant, label))
+
+    def _tiers(self, tenant: str, capability: str) -> list[set[str]]:
+        tiers = {(0, 0): {mark("capability", capability)}}
+        known = registry_of(self._store.vocabularies.of(tenant))
+        for degree, uri, word in matching_terms(capability, known):
+            tiers.setdefault(degree, set()).add(mark("term", uri, word.casefold()))
+        return [tiers[degree] for degree in sorted(tiers)]
+
+    def _decliners(self, tenant: str, request: Request, now: datetime) -> dict[str, str]:
+        store, limits, domain = self._store, self._thresholds, request.domain
+        counts = store.log.decliners(tenant, domain, limits, now) if domain else {}
+        if request.capability is None:
+            return {key: declined(count, domain, limits) for key, count in counts.items()}
+        reasons = {}
+        for agent_id in counts:  # They may have declined only for another capability.
+            with suppress(NotFoundError):
+                asked = request.capability, domain, request.label
+                health = health_of(store, tenant, agent_id, *asked, limits, now)
+                if health.status is HealthStatus.EXCLUDED:
+                    reasons[agent_id] = health.reason
+        return reasons
 
 
 def _chosen(embedder: Embedder | str | None) -> Embedder | None:

@@ -1,16 +1,16 @@
 """Agents as vectors: one for the whole, one for each capability, and one for what it learned."""
 
-import sys
-from array import array
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eidos.fleet.routing.postings import Mask, Places
 from eidos.fleet.routing.profile import Profile
+from eidos.fleet.sql.indexes import Rows
 from eidos.models.local.embedding import Vectors
-
-Places = NDArray[np.intp]
 
 LEARNED = ""
 """Stands for the learned vector where a capability's name would. No capability has it."""
@@ -20,71 +20,96 @@ _DECLARED_WEIGHT = 2.0
 """How many successes an agent's own texts count for in its learned vector."""
 
 
-class MeaningIndex:
-    """Vectors in memory, a byte a dimension. An agent's place is the order of its adding."""
+@dataclass(frozen=True, slots=True)
+class Meanings:
+    """The vectors of a segment's agents, a byte a dimension."""
 
-    def __init__(self) -> None:
-        self._width = 0
-        self._rows = bytearray()
-        self._scales = array("f")
-        self._names: list[str | None] = []
-        self._owners = array("q")
-        self._starts = array("q", [0])
-        # The sign of each dimension, 64 to a word, with each word's column kept together.
-        self._signs: list[bytearray] = []
+    names: list[str | None]
+    """What a vector may stand for: a capability, `LEARNED`, or None for the whole agent."""
+    name_of_row: NDArray[np.int32]
+    starts: NDArray[np.int64]
+    """Each place's first row."""
+    rows: Rows
+    scales: Vectors
+    signs: NDArray[np.uint64]
+    """The sign of each dimension, 64 to a word, with each word's column kept together."""
 
-    def add(self, profiles: list[Profile], vectors: Mapping[str, Vectors]) -> None:
-        """Give each agent the next place. `vectors` has every text of the profiles."""
-        rows: list[Vectors] = []
-        for profile in profiles:
-            facets = _facets(profile, vectors)
-            rows += facets.values()
-            self._names += (name and sys.intern(name) for name in facets)
-            self._owners.extend([len(self._starts) - 1] * len(facets))
-            self._starts.append(len(self._names))
-        matrix = np.array(rows)
+    @classmethod
+    def of(cls, profiles: Sequence[Profile], vectors: Mapping[str, Vectors], width: int) -> Self:
+        """`vectors` has every text of the profiles."""
+        facets = [_facets(profile, vectors) for profile in profiles]
+        listed = [vector for own in facets for vector in own.values()]
+        matrix = np.array(listed, np.float32).reshape(-1, width)
         peaks = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-9)
         small = np.rint(matrix * (127 / peaks))
-        self._width = matrix.shape[1]
-        self._rows += small.astype(np.int8).tobytes()
-        self._scales.extend(1 / np.maximum(np.linalg.norm(small, axis=1), 1))
-        signs = _signs(matrix).T
-        self._signs = self._signs or [bytearray() for _ in signs]
-        for column, words in zip(self._signs, signs, strict=True):
-            column += words.tobytes()
+        return cls(
+            *_numbered([name for own in facets for name in own]),
+            np.cumsum([0, *map(len, facets)], dtype=np.int64),
+            small.astype(np.int8),
+            1 / np.maximum(np.linalg.norm(small, axis=1), 1),
+            np.ascontiguousarray(_signs(matrix).T),
+        )
 
-    def shortlist(self, task: Vectors, allowed: NDArray[np.bool_], count: int) -> Places:
-        """The allowed places that may be nearest: all, or in a large index some `count`."""
-        if len(self._names) <= max(_SCORED_IN_FULL, count):
-            return np.flatnonzero(allowed)
-        # Signs that differ tell the angle roughly, from an eighth of the memory.
-        distances = np.zeros(len(self._names), np.uint16)
-        for column, word in zip(self._signs, _signs(task[None])[0], strict=True):
-            distances += np.bitwise_count(np.frombuffer(column, np.uint64) ^ word)
-        owners = np.frombuffer(self._owners, np.int64)
-        if not allowed.all():
-            distances[~allowed.take(owners)] = self._width + 1
-        # numpy partitions 32-bit numbers several times faster than shorter ones.
-        furthest = min(self._width, int(np.partition(distances.astype(np.int32), count)[count]))
-        return owners[distances <= furthest].astype(np.intp)
+    @classmethod
+    def merged(cls, parts: Sequence["Meanings"], lives: Sequence[Mask]) -> Self:
+        """The vectors of the live places, which are numbered anew from 0."""
+        counts = np.concatenate([np.diff(part.starts) for part in parts])
+        live = np.concatenate(lives)
+        is_kept = np.repeat(live, counts)
+        names = np.concatenate([np.array(part.names, object)[part.name_of_row] for part in parts])
+        return cls(
+            *_numbered(names[is_kept].tolist()),
+            np.concatenate([[0], np.cumsum(counts[live])]).astype(np.int64),
+            np.concatenate([part.rows[:] for part in parts]).compress(is_kept, axis=0),
+            np.concatenate([part.scales for part in parts])[is_kept],
+            np.concatenate([part.signs for part in parts], axis=1).compress(is_kept, axis=1),
+        )
 
     def similarities(self, task: Vectors, places: Places) -> Vectors:
         """For each place, the cosine of its nearest vector."""
-        starts = np.frombuffer(self._starts, np.int64)
-        counts = starts[places + 1] - starts[places]
+        counts = self.starts[places + 1] - self.starts[places]
         firsts = np.cumsum(counts) - counts
-        rows = np.repeat(starts[places] - firsts, counts) + np.arange(counts.sum())
+        rows = np.repeat(self.starts[places] - firsts, counts) + np.arange(counts.sum())
         return np.maximum.reduceat(self._cosines(task, rows), firsts)
 
     def nearest(self, task: Vectors, place: int) -> str | None:
-        """An agent's nearest vector: a capability's name, `LEARNED`, or None for the whole."""
-        rows = np.arange(self._starts[place], self._starts[place + 1])
-        return self._names[int(rows[self._cosines(task, rows).argmax()])]
+        """The name of an agent's nearest vector."""
+        rows = np.arange(self.starts[place], self.starts[place + 1])
+        return self.names[int(self.name_of_row[rows[self._cosines(task, rows).argmax()]])]
 
     def _cosines(self, task: Vectors, rows: Places) -> Vectors:
-        matrix = np.frombuffer(self._rows, np.int8).reshape(-1, self._width)
-        dots: Vectors = np.einsum("ij,j->i", matrix.take(rows, axis=0), task)
-        return dots * np.frombuffer(self._scales, np.float32)[rows]
+        dots: Vectors = np.einsum("ij,j->i", self.rows[rows], task)
+        return dots * self.scales[rows]
+
+
+def distances(parts: Sequence[Meanings], task: Vectors) -> NDArray[np.uint16] | None:
+    """How many signs of each vector differ from the task's. None if all can be scored in full.
+
+    That tells the angle roughly, from an eighth of the memory.
+    """
+    sizes = [len(part.scales) for part in parts]
+    if sum(sizes) <= _SCORED_IN_FULL:
+        return None
+    differing, words = np.zeros(sum(sizes), np.uint16), _signs(task[None])[0]
+    for part, own in zip(parts, np.split(differing, np.cumsum(sizes)[:-1]), strict=True):
+        for column, word in zip(part.signs, words, strict=True):
+            own += np.bitwise_count(column ^ word)
+    return differing
+
+
+def shortlist(differing: NDArray[np.uint16] | None, owners: Places, among: Mask, count: int) -> Places:
+    """The places `among` some that may be nearest: all, or in a large index about `count`."""
+    if differing is None or np.count_nonzero(among) <= count:
+        return np.flatnonzero(among)
+    # numpy partitions 32-bit numbers several times faster than shorter ones.
+    own, never = differing.astype(np.int32), 2**20
+    own[~among.take(owners)] = never
+    return owners[own <= np.partition(own, count)[count]]
+
+
+def _numbered(names: list[str | None]) -> tuple[list[str | None], NDArray[np.int32]]:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return list(numbers), np.array([numbers[name] for name in names], np.int32)
 
 
 def _facets(profile: Profile, vectors: Mapping[str, Vectors]) -> dict[str | None, Vectors]:

@@ -26,7 +26,7 @@ OUTCOME_COUNT = (
     select(func.coalesce(func.max(_o.number), 0))
     .where(_o.tenant == agents.c.tenant, _o.agent_id == agents.c.agent_id)
     .scalar_subquery()
-    .search_key("outcomes")
+    .label("outcomes")
 )
 """A column for queries of `agents`."""
 

@@ -134,7 +134,7 @@ def _query(by_key: bool, required: int, refused: int) -> Executable:
     if by_key:
         of_agent = agents.c.tenant == tenant, agents.c.agent_id == agent_id
         descriptor = select(CURRENT_DESCRIPTOR).where(*of_agent).scalar_subquery()
-        query = select(agent_id, descriptor.search_key("descriptor"))
+        query = select(agent_id, descriptor.label("descriptor"))
         query = query.where(search_keys.c.label == bindparam("label"))
     else:
         query = select(agent_id, CURRENT_DESCRIPTOR).where(agents.c.fingerprint.is_not(None))

@@ -163,16 +163,15 @@ vectors = Table(
     Column("vector", LargeBinary, nullable=False),  # Little-endian 16-bit floats.
 )
 
-# A segment of a routing index holds the agents that changed while the clock was in (since, until].
-index_segments = Table(
-    "eidos_index_segments",
+# Routing's indexes follow from the tables above, and one that is lost is built again.
+indexes = Table(
+    "eidos_indexes",
     metadata,
     Column("tenant", Name, primary_key=True),
     Column("index_key", BigInteger, primary_key=True),  # Of the format, the model and the label.
-    Column("segment", BigInteger, primary_key=True),  # Drawn at random.
-    Column("since", BigInteger, nullable=False),
-    Column("until", BigInteger, nullable=False),
-    Column("layout", Text, nullable=False),  # Each array's type, shape and pages, as JSON.
+    Column("version", BigInteger, nullable=False),  # Drawn at random at each write.
+    Column("clock", BigInteger, nullable=False),  # It holds every write up to this one.
+    Column("layout", Text, nullable=False),  # Each segment's arrays and their pages, as JSON.
 )
 
 index_pages = Table(

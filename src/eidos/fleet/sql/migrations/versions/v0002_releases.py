@@ -43,12 +43,11 @@ def upgrade() -> None:
         Column("vocabulary", Text, nullable=False),
     )
     op.create_table(
-        "eidos_index_segments",
+        "eidos_indexes",
         _key("tenant"),
         Column("index_key", BigInteger, primary_key=True),
-        Column("segment", BigInteger, primary_key=True),
-        Column("since", BigInteger, nullable=False),
-        Column("until", BigInteger, nullable=False),
+        Column("version", BigInteger, nullable=False),
+        Column("clock", BigInteger, nullable=False),
         Column("layout", Text, nullable=False),
     )
     op.create_table(
