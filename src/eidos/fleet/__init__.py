@@ -7,14 +7,14 @@ from eidos.exports import lazy_exports
 if TYPE_CHECKING:
     from eidos.fleet.async_fleet import AsyncFleet
     from eidos.fleet.comparison import Estimate, RevisionOutcomes
-    from eidos.fleet.labels import LabelMove
-    from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
     from eidos.fleet.errors import ConflictError, NotFoundError, StoreError
     from eidos.fleet.fleet import Fleet
     from eidos.fleet.health import Decline, FailureRun, Health, HealthStatus, Thresholds, probe
+    from eidos.fleet.labels import LabelMove
     from eidos.fleet.matching import CapabilityMatch, match_capability
     from eidos.fleet.outcomes import Outcome
     from eidos.fleet.revisions import Page, Registration, Revision
+    from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
     from eidos.fleet.routing.results import LeftOut, Match, Routing
     from eidos.fleet.sql.state import SqlAgentStateStore
     from eidos.fleet.state import (
@@ -29,13 +29,20 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "eidos.fleet.async_fleet": ['AsyncFleet'],
-            "eidos.fleet.comparison": ['Estimate', 'RevisionOutcomes'],
-            "eidos.fleet.labels": ['LabelMove'],
-            "eidos.fleet.routing.accuracy": ['RoutingAccuracy', 'routing_accuracy'],
+            "eidos.fleet.async_fleet": ["AsyncFleet"],
+            "eidos.fleet.comparison": ["Estimate", "RevisionOutcomes"],
+            "eidos.fleet.labels": ["LabelMove"],
+            "eidos.fleet.routing.accuracy": ["RoutingAccuracy", "routing_accuracy"],
             "eidos.fleet.errors": ["ConflictError", "NotFoundError", "StoreError"],
             "eidos.fleet.fleet": ["Fleet"],
-            "eidos.fleet.health": ["Decline", "FailureRun", "Health", "HealthStatus", "Thresholds", "probe"],
+            "eidos.fleet.health": [
+                "Decline",
+                "FailureRun",
+                "Health",
+                "HealthStatus",
+                "Thresholds",
+                "probe",
+            ],
             "eidos.fleet.matching": ["CapabilityMatch", "match_capability"],
             "eidos.fleet.outcomes": ["Outcome"],
             "eidos.fleet.revisions": ["Page", "Registration", "Revision"],
@@ -53,24 +60,21 @@ else:
     )
 
 __all__ = [
-    "AsyncFleet",
-    "Estimate",
-    "RevisionOutcomes",
-    "LabelMove",
-    "RoutingAccuracy",
-    "routing_accuracy",
-    "ConflictError",
-    "FailureRun",
     "AgentStateStore",
+    "AsyncFleet",
     "CapabilityMatch",
     "Change",
+    "ConflictError",
     "Decline",
     "Degradation",
     "Embedder",
+    "Estimate",
+    "FailureRun",
     "Fleet",
     "Health",
     "HealthStatus",
     "InMemoryAgentStateStore",
+    "LabelMove",
     "LeftOut",
     "Match",
     "NoOpAgentStateStore",
@@ -79,11 +83,14 @@ __all__ = [
     "Page",
     "Registration",
     "Revision",
+    "RevisionOutcomes",
     "Routing",
+    "RoutingAccuracy",
     "SqlAgentStateStore",
     "StoreError",
     "Thresholds",
     "diff",
     "match_capability",
     "probe",
+    "routing_accuracy",
 ]

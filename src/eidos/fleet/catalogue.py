@@ -139,7 +139,9 @@ class Catalogue:
         """Take back a label's last move that still stands. Each call goes one further back."""
         key, label = agent_key(tenant, agent_id), checked("label", label)
         self._registry.revision(*key)
-        return self._store.labels.move(*key, label, None, undo=True, expect=expect, now=instant(now))
+        return self._store.labels.move(
+            *key, label, None, undo=True, expect=expect, now=instant(now)
+        )
 
     def remove_label(
         self,

@@ -149,7 +149,10 @@ class Fleet(Catalogue):
         """Those of these agents that are out of service, each with all its reasons as one."""
         tenant, now = tenant_named(tenant), instant(now)
         ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
-        entries, runs = self._state.degraded(tenant=tenant, now=now), self._log.current_failures(tenant, ids)
+        entries, runs = (
+            self._state.degraded(tenant=tenant, now=now),
+            self._log.current_failures(tenant, ids),
+        )
         failing = {key: run.degradation(self._thresholds, now) for key, run in runs.items()}
         both = ((key, joined(filter(None, [entries.get(key), failing.get(key)]))) for key in ids)
         return {key: entry for key, entry in both if entry}
@@ -230,7 +233,9 @@ class Fleet(Catalogue):
             limit=limit,
             confident_at=confident_at,
         )
-        return replace(self._routing().route(tenant_named(tenant), request, instant(now)), task=task)
+        return replace(
+            self._routing().route(tenant_named(tenant), request, instant(now)), task=task
+        )
 
     def build_index(
         self,

@@ -13,7 +13,14 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.values import Fraction
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.fleet.matching import CapabilityMatch, Degree, best_matches
-from eidos.fleet.state import AgentStateStore, Degradation, NoOpAgentStateStore, in_utc, instant, joined
+from eidos.fleet.state import (
+    AgentStateStore,
+    Degradation,
+    NoOpAgentStateStore,
+    in_utc,
+    instant,
+    joined,
+)
 from eidos.json_data import json_data, json_keys
 from eidos.phrasing import counted, did_you_mean, quoted
 

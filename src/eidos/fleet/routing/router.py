@@ -14,12 +14,12 @@ from eidos.descriptor.values import Line
 from eidos.descriptor.vocabulary import registry_of
 from eidos.errors import EidosError, EidosWarning
 from eidos.extras import MissingExtraError
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.health import HealthStatus, Thresholds, declined
 from eidos.fleet.labels import Label
 from eidos.fleet.matching import matching_terms
 from eidos.fleet.outcomes import TaskText
 from eidos.fleet.probing import health_of
-from eidos.fleet.errors import NotFoundError
 from eidos.fleet.routing.follower import Follower, Progress
 from eidos.fleet.routing.index import Index
 from eidos.fleet.routing.profile import READ, mark
@@ -43,7 +43,9 @@ class Request(Record):
 class Router:
     """Routes over a store. Each call first takes in what any process has written since the last."""
 
-    def __init__(self, store: Store, thresholds: Thresholds, embedder: Embedder | str | None) -> None:
+    def __init__(
+        self, store: Store, thresholds: Thresholds, embedder: Embedder | str | None
+    ) -> None:
         self._store, self._thresholds = store, thresholds
         self._embedder = _chosen(embedder)
         self._followers: dict[tuple[str, str | None], Follower] = {}

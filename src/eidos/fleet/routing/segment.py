@@ -46,7 +46,11 @@ class Segment:
 
     @classmethod
     def of(
-        cls, profiles: Sequence[Profile], gone: list[str], vectors: Mapping[str, Vectors], width: int
+        cls,
+        profiles: Sequence[Profile],
+        gone: list[str],
+        vectors: Mapping[str, Vectors],
+        width: int,
     ) -> Self:
         """These agents, with their vectors unless `width` is 0."""
         words, lengths = word_postings(profiles)
@@ -55,7 +59,9 @@ class Segment:
             for profile, length in zip(profiles, lengths, strict=True)
         ]
         keys = [key for profile in profiles for key in profile.marks]
-        marks = [(n, *pair) for n, profile in enumerate(profiles) for pair in profile.marks.values()]
+        marks = [
+            (n, *pair) for n, profile in enumerate(profiles) for pair in profile.marks.values()
+        ]
         return cls(
             random_key(),
             [profile.agent_id for profile in profiles],

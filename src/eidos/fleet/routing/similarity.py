@@ -97,7 +97,9 @@ def distances(parts: Sequence[Meanings], task: Vectors) -> NDArray[np.uint16] | 
     return differing
 
 
-def shortlist(differing: NDArray[np.uint16] | None, owners: Places, among: Mask, count: int) -> Places:
+def shortlist(
+    differing: NDArray[np.uint16] | None, owners: Places, among: Mask, count: int
+) -> Places:
     """The places `among` some that may be nearest: all, or in a large index about `count`."""
     if differing is None or np.count_nonzero(among) <= count:
         return np.flatnonzero(among)

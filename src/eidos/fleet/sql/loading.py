@@ -80,7 +80,9 @@ class _Vector(_Line):
     vector: Annotated[Base64Bytes, Field(min_length=2)]
 
 
-def load(database: Database, registry: Registry, path: Path, tenant: str | None, allow_secrets: bool) -> dict[str, int]:
+def load(
+    database: Database, registry: Registry, path: Path, tenant: str | None, allow_secrets: bool
+) -> dict[str, int]:
     """Add an export's tenants, or one of them, all or not at all. None may have agents yet."""
     with database.writing() as connection:
         loader, number = _Loader(database, registry, connection, tenant, allow_secrets), 0
@@ -116,7 +118,12 @@ class _Loader:
     """Turns lines into rows, and inserts them in batches."""
 
     def __init__(
-        self, database: Database, registry: Registry, connection: Connection, only: str | None, allow_secrets: bool
+        self,
+        database: Database,
+        registry: Registry,
+        connection: Connection,
+        only: str | None,
+        allow_secrets: bool,
     ) -> None:
         self._database, self._registry, self._connection = database, registry, connection
         self._only, self._allow_secrets = only, allow_secrets

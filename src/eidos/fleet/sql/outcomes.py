@@ -88,7 +88,9 @@ class OutcomeLog:
         """Add all of these outcomes, or none if one names an unknown agent or revision."""
         ids = dict.fromkeys(outcome.agent_id for outcome in ended)
         named = dict.fromkeys((o.agent_id, o.revision) for o in ended if o.revision is not None)
-        numbers: dict[object, int] = {key: self._registry.revision(tenant, *key).number for key in named}
+        numbers: dict[object, int] = {
+            key: self._registry.revision(tenant, *key).number for key in named
+        }
         with self._database.writing() as connection:
             clock = self._registry.tick(connection, tenant)
             heads = heads_of(connection, tenant, ids)
@@ -125,7 +127,9 @@ class OutcomeLog:
     def totals(self, tenant: str, agent_id: str) -> list[Totals]:
         """All of an agent's outcomes, added up for each revision."""
         return [
-            Totals(row[0], dict(zip(_RESULTS, row[1:5], strict=True)), Sums(*row[5:8]), Sums(*row[8:]))
+            Totals(
+                row[0], dict(zip(_RESULTS, row[1:5], strict=True)), Sums(*row[5:8]), Sums(*row[8:])
+            )
             for row in self._database.read(_TOTALS, tenant=tenant, agent_id=agent_id)
         ]
 

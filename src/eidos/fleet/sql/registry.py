@@ -14,7 +14,7 @@ from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.descriptors import parsed, stored
 from eidos.fleet.sql.search_keys import keys_of
-from eidos.fleet.sql.tables import agents, labels, search_keys, revisions, tenants
+from eidos.fleet.sql.tables import agents, labels, revisions, search_keys, tenants
 from eidos.phrasing import did_you_mean, quoted
 
 _a, _l, _r = agents.c, labels.c, revisions.c
@@ -69,7 +69,9 @@ _NEIGHBOURS = (
 )
 _ADD_REVISION, _ADD_KEY = insert(revisions), insert(search_keys)
 _DROP_KEY = delete(search_keys).where(
-    search_keys.c.tenant == _TENANT, search_keys.c.label == bindparam("label"), search_keys.c.agent_id == _ID
+    search_keys.c.tenant == _TENANT,
+    search_keys.c.label == bindparam("label"),
+    search_keys.c.agent_id == _ID,
 )
 
 

@@ -34,7 +34,10 @@ _EXPIRED = _OF_TENANT, _c.expires_at <= bindparam("now")
 _SWEEP = delete(degradations).where(
     _OF_TENANT,
     tuple_(_c.agent_id, _c.slot).in_(
-        select(_c.agent_id, _c.slot).where(*_EXPIRED).correlate(None).with_for_update(skip_locked=True)
+        select(_c.agent_id, _c.slot)
+        .where(*_EXPIRED)
+        .correlate(None)
+        .with_for_update(skip_locked=True)
     ),
 )
 
