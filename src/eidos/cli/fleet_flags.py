@@ -1,7 +1,8 @@
 """The flags that say which fleet a command works on."""
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import ReadingFlags
+from eidos.cli.inputs import ReadingFlags, Selection
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
+from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import without_clashes
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
 from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.phrasing import quoted
@@ -24,6 +27,12 @@ if TYPE_CHECKING:
 
 Id = Annotated[str, Parameter(name="id", help="The agent's id.")]
 Domain = Annotated[str | None, Parameter(help="The task's domain, such as `rust`.")]
+Capability = Annotated[
+    str | None, Parameter(help="Only agents with this capability, or a related one.")
+]
+AtLabel = Annotated[
+    str | None, Parameter(help="Go by the revision with this label, such as `production`.")
+]
 WordsOnly = Annotated[bool, Parameter(help="Route with BM25 alone, and load no embedding model.")]
 
 
@@ -84,7 +93,7 @@ class FleetSource(Stored):
 
         vocabularies = reading.vocabularies
         with working("Reading the agents"):
-            files = list(read_files(self.agents, host=reading.host))
+            files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
         problems = [problem for file in files for problem in file.problems]
         print_problems(
             (problem for problem in problems if problem.severity == "warning"), sys.stderr
@@ -112,3 +121,33 @@ class FleetSource(Stored):
         if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):
             others = ", ".join(map(quoted, sorted(tenants - {asked})[:5]))
             note(f"warning: These files' agents of {others} are left out. Choose with --tenant.")
+
+
+def id_and_revision(fleet: "Fleet", text: str, tenant: str | None) -> tuple[str, str | None]:
+    """What `ID`, `ID@REVISION` or `ID@LABEL` names. An id may have an @ of its own."""
+    agent_id, _, revision = text.rpartition("@")
+    if agent_id:
+        try:
+            fleet.history(text, tenant=tenant)
+        except NotFoundError:
+            return agent_id, revision
+    return text, None
+
+
+def stored_agents(
+    names: Sequence[Path], stored: Stored, label: str | None, reading: ReadingFlags
+) -> tuple[Selection, VocabularyRegistry] | None:
+    """The stored agents that a command was given in place of files, and their vocabularies.
+
+    None if the names are files: no flag asks for a store, and none is `ID@REVISION`.
+    """
+    is_at = any("@" in name.name and not os.path.lexists(name) for name in names)
+    if stored == Stored() and label is None and (not is_at or stored.absence()):
+        return None
+    if not names:
+        raise UsageError("Name a stored agent, as ID, ID@REVISION or ID@LABEL.")
+    with FleetSource(stored.store, stored.tenant).read(reading) as fleet:
+        keys = [id_and_revision(fleet, name.as_posix(), stored.tenant) for name in names]
+        agents = [fleet.get(*key, label=label, tenant=stored.tenant) for key in keys]
+        found = Selection([(agent, []) for agent in agents], 0)
+        return found, fleet.vocabularies(tenant=stored.tenant)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.fleet_flags import Domain, FleetSource, Id, Stored
+from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.fleet.health import HealthStatus
+from eidos.fleet.state import joined
 from eidos.phrasing import quoted
 from eidos.problems import Code
 from eidos.workspace.lint.agent_warnings import agent_warnings
@@ -25,6 +26,7 @@ def degrade(
     *,
     reason: Annotated[str, Words, Parameter(help="Why, such as `rate-limited`.")],
     duration: Annotated[str, Parameter(name="--for", help="How long: 30s, 10m, 1h30m, 2d.")],
+    keep: Annotated[bool, Parameter(help="Keep the entries for other reasons, too.")] = False,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
@@ -34,24 +36,34 @@ def degrade(
     """
     lasts = _duration(duration)
     with stored.open() as fleet:
-        entry = fleet.degrade(agent_id, reason, lasts, tenant=stored.tenant)
+        entry = fleet.degrade(agent_id, reason, lasts, keep=keep, tenant=stored.tenant)
+        whole = fleet.degraded([agent_id], tenant=stored.tenant).get(agent_id, entry)
     if as_json:
         print_json({"agent_id": agent_id, "degraded": True, **entry.to_dict()})
     else:
-        print(f"{agent_id} is degraded: {entry}")
+        print(f"{agent_id} is degraded: {whole}")
 
 
-def recover(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = False) -> None:
-    """Put a degraded agent back in service.
+def recover(
+    agent_id: Id,
+    /,
+    *,
+    reason: Annotated[str | None, Words, Parameter(help="End only the entry for this.")] = None,
+    stored: Stored = Stored(),
+    as_json: AsJson = False,
+) -> None:
+    """Put a degraded agent back in service. That also ends a run of failures.
 
     Example: `eidos recover docs-writer`
     """
     with stored.open() as fleet:
-        fleet.recover(agent_id, tenant=stored.tenant)
+        fleet.recover(agent_id, reason=reason, tenant=stored.tenant)
+        entry = joined(fleet.degradations(agent_id, tenant=stored.tenant))
     if as_json:
-        print_json({"agent_id": agent_id, "degraded": False, "reason": None, "expires_at": None})
+        told = entry.to_dict() if entry else {"reason": None, "expires_at": None}
+        print_json({"agent_id": agent_id, "degraded": entry is not None, **told})
     else:
-        print(f"{agent_id} is in service.")
+        print(f"{agent_id} is still degraded: {entry}" if entry else f"{agent_id} is in service.")
 
 
 def probe(
@@ -60,6 +72,7 @@ def probe(
     capability: Annotated[str | None, Parameter(help="The kind of task.")] = None,
     *,
     domain: Domain = None,
+    label: AtLabel = None,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -69,9 +82,11 @@ def probe(
     Example: `eidos probe release-reviewer code-review --domain rust`
     """
     with source.read(reading) as fleet:
-        health = fleet.probe(agent_id, capability, domain=domain, tenant=source.tenant)
+        tenant = source.tenant
+        health = fleet.probe(agent_id, capability, domain=domain, label=label, tenant=tenant)
         if health.status is HealthStatus.UNAVAILABLE:  # Perhaps for want of a vocabulary.
-            found = agent_warnings(fleet.get(agent_id, tenant=source.tenant), reading.vocabularies)
+            agent = fleet.get(agent_id, label=label, tenant=tenant)
+            found = agent_warnings(agent, fleet.vocabularies(tenant=tenant))
             print_problems((p for p in found if p.code is Code.UNKNOWN_VOCABULARY), sys.stderr)
         if as_json:
             print_json({"agent_id": agent_id, **health.to_dict()})

@@ -1,28 +1,21 @@
-"""`register`, `remove`, `find`, `history` and `diff`."""
+"""`register`, `remove`, `label`, `find` and `history`."""
 
-import os
 import sys
 from collections import Counter
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.diff_text import print_changes
-from eidos.cli.fleet_flags import FleetSource, Id, Stored
+from eidos.cli.fleet_flags import Capability, FleetSource, Id, Stored, id_and_revision
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
-from eidos.cli.output import note, print_json, print_problems
+from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import EidosError
 from eidos.fleet.batch import agents_in
-from eidos.fleet.errors import NotFoundError
+from eidos.fleet.labels import LabelMove
 from eidos.fleet.revisions import Registration
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import counted
-from eidos.rendering import diff as differences
 from eidos.workspace.lint.agent_warnings import agent_warnings
-
-Side = Annotated[str, Parameter(help="A file, a registered id, or ID@REVISION.")]
 
 
 def register(
@@ -34,16 +27,23 @@ def register(
 ) -> None:
     """Put agents in the store, all of them or none. A changed one gets a new revision.
 
+    The vocabularies are stored with them.
+
     Example: `eidos register agents --sync`
     """
     with working("Reading the agents"):
-        (agents, warnings), known = agents_in(or_sources(paths), reading.host), reading.vocabularies
+        (agents, warnings), known = (
+            agents_in(
+                or_sources(paths, confine=reading.confine), reading.host, confine=reading.confine
+            ),
+            reading.vocabularies,
+        )
         warnings += (
             loaded.place(p) for loaded in agents for p in agent_warnings(loaded.agent, known)
         )
     print_problems(warnings, sys.stderr)
     with stored.open(create=True) as fleet, working(f"Registering {counted(len(agents), 'agent')}"):
-        done = fleet.register(agents, sync=sync, tenant=stored.tenant)
+        done = fleet.register(agents, sync=sync, vocabularies=known, tenant=stored.tenant)
     if as_json:
         print_json([registration.to_dict() for registration in done])
         return
@@ -64,12 +64,67 @@ def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = Fals
     print_json(done.to_dict()) if as_json else print(_said(done))
 
 
+def label(
+    agent_id: Id,
+    name: Annotated[
+        str | None, Parameter(name="label", help="Such as `production`. Default: list them.")
+    ] = None,
+    /,
+    *,
+    revision: Annotated[
+        str | None, Parameter(help="A number, a fingerprint or another label. Default: the last.")
+    ] = None,
+    undo: Annotated[bool, Parameter(help="Take back the label's last move.")] = False,
+    remove: Annotated[bool, Parameter(help="Take the label off.")] = False,
+    history: Annotated[bool, Parameter(help="List every move, oldest first.")] = False,
+    expect: Annotated[
+        int | None, Parameter(help="Fail unless the label is on this revision, or for 0 on none.")
+    ] = None,
+    stored: Stored = Stored(),
+    as_json: AsJson = False,
+) -> None:
+    """Put a label such as `production` on a revision, take a move back, or list the labels.
+
+    Example: `eidos label release-reviewer production --revision staging`
+    """
+    if (revision is not None) + undo + remove + history > 1:
+        raise UsageError("Give only one of --revision, --undo, --remove and --history.")
+    if (name is None or history) and (undo or remove or (revision, expect) != (None, None)):
+        raise UsageError("Name the label to move, as in: eidos label ID production")
+    tenant = stored.tenant
+    with stored.open() as fleet:
+        if not (undo or remove or history) and name and revision is None:
+            agent_id, revision = id_and_revision(fleet, agent_id, tenant)
+        if history:
+            moves = fleet.label_history(agent_id, name, tenant=tenant)
+            data: object = [move.to_dict() for move in moves]
+            lines = [f"{move.at:%Y-%m-%d %H:%M:%S} UTC  {_moved(move)}" for move in moves]
+        elif name is None:
+            data = labels = fleet.labels(agent_id, tenant=tenant)
+            lines = [f"{key} is on revision {number}." for key, number in labels.items()]
+        else:
+            if undo or remove:
+                moving = fleet.undo_label if undo else fleet.remove_label
+                move = moving(agent_id, name, expect=expect, tenant=tenant)
+            else:
+                move = fleet.label(agent_id, name, revision, expect=expect, tenant=tenant)
+            data, lines = move.to_dict(), [f"{agent_id}@{_moved(move)}"]
+    if as_json:
+        print_json(data)
+    else:
+        print("\n".join(lines)) if lines else note(f"{agent_id} has no label.")
+
+
+def _moved(move: LabelMove) -> str:
+    place = f"on revision {move.revision}" if move.revision else "off"
+    before = f" (from {move.previous})" if move.previous else ""
+    return f"{move.label} is {'back ' * move.undo}{place}{before}."
+
+
 def find(
     *,
     slot: Annotated[str | None, Parameter(help="Only agents in this slot.")] = None,
-    capability: Annotated[
-        str | None, Parameter(help="Only agents with this capability, or a related one.")
-    ] = None,
+    capability: Capability = None,
     tag: Annotated[str | None, Parameter(help="Only agents with this tag.")] = None,
     domain: Annotated[
         str | None, Parameter(help="Not those that exclude it; first those that rate it well.")
@@ -100,7 +155,7 @@ def find(
             note("No agent was found.")
         else:
             width = min(40, max(len(agent.id) for agent in page.agents))
-            degraded = fleet.state.degraded(tenant=source.tenant)
+            degraded = fleet.degraded((agent.id for agent in page.agents), tenant=source.tenant)
             for agent in page.agents:
                 names = ", ".join(capability.name for capability in agent.capabilities)
                 state = f"; degraded: {degraded[agent.id]}" if agent.id in degraded else ""
@@ -115,7 +170,7 @@ def history(
     /,
     *,
     revision: Annotated[
-        str | None, Parameter(help="Print the descriptor at this number or fingerprint, as JSON.")
+        str | None, Parameter(help="Print the descriptor at this number, fingerprint or label.")
     ] = None,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
@@ -126,66 +181,24 @@ def history(
     Example: `eidos history release-reviewer --revision 1 > old.json`
     """
     with source.read(reading) as fleet:
+        if revision is None:
+            agent_id, revision = id_and_revision(fleet, agent_id, source.tenant)
         if revision is not None:
             print_json(fleet.get(agent_id, revision, tenant=source.tenant).to_dict())
             return
         revisions = fleet.history(agent_id, tenant=source.tenant)
+        labels: dict[int, list[str]] = {entry.number: [] for entry in revisions}
+        for name, number in fleet.labels(agent_id, tenant=source.tenant).items():
+            labels.setdefault(number, []).append(name)
         if as_json:
             print_json([entry.to_dict() for entry in revisions])
             return
         for entry in revisions:
             state = (entry.fingerprint or "removed")[:12]
-            print(f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}")
-
-
-def diff(
-    before: Side,
-    after: Side,
-    /,
-    *,
-    exit_code: Annotated[bool, Parameter(help="Exit 1 if the two differ.")] = False,
-    source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
-    as_json: AsJson = False,
-) -> int:
-    """Show what differs between two agents or revisions, fact by fact.
-
-    Example: `eidos diff release-reviewer@1 agents/release-reviewer.yaml`
-    """
-    old, new = (_side(text, source, reading) for text in (before, after))
-    changes = differences.diff(old, new, vocabularies=reading.vocabularies)
-    if as_json:
-        print_json([change.to_dict() for change in changes])
-    elif changes:
-        print_changes(changes)
-    else:
-        note("No differences.")
-    return 1 if exit_code and changes else 0
+            line = f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}"
+            print(f"{line}  {', '.join(labels[entry.number])}".rstrip())
 
 
 def _said(done: Registration) -> str:
     whose = "" if done.tenant == DEFAULT_TENANT else f", tenant {done.tenant}"
     return f"{done.status.capitalize()} {done.agent_id} (revision {done.revision}{whose})"
-
-
-def _side(text: str, source: FleetSource, reading: ReadingFlags) -> AgentDescriptor:
-    if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
-        return _only_agent(text, reading)
-    with source.read(reading) as fleet:
-        try:
-            return fleet.get(text, tenant=source.tenant)  # An id may have an @ of its own.
-        except NotFoundError:
-            if os.path.isdir(text):  # Tried last, since a folder may be named after its agent.
-                return _only_agent(text, reading)
-            agent_id, _, revision = text.rpartition("@")
-            if not agent_id:
-                raise
-        return fleet.get(agent_id, revision, tenant=source.tenant)
-
-
-def _only_agent(path: str, reading: ReadingFlags) -> AgentDescriptor:
-    agents, warnings = agents_in([path], reading.host)
-    print_problems(warnings, sys.stderr)
-    if len(agents) != 1:
-        raise EidosError(f"{path} holds {len(agents)} agents. Name a file that holds one.")
-    return agents[0].agent

@@ -1,22 +1,32 @@
-"""`outcome` and `route`."""
+"""`outcome`, `outcomes` and `route`."""
 
 import json
 import sys
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.fleet_flags import Domain, FleetSource, Stored, WordsOnly
+from eidos.cli import fleet_text
+from eidos.cli.fleet_flags import (
+    AtLabel,
+    Capability,
+    Domain,
+    FleetSource,
+    Id,
+    Stored,
+    WordsOnly,
+    id_and_revision,
+)
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.fleet.line_files import read_outcomes, read_tasks
+from eidos.fleet.line_files import TaskLine, read_outcomes, read_tasks
 from eidos.fleet.outcomes import Outcome, Result
-from eidos.fleet.routing.results import Routing
-from eidos.phrasing import counted, printable
+from eidos.fleet.routing.accuracy import routing_accuracy
+from eidos.fleet.routing.results import CONFIDENT_AT
+from eidos.phrasing import counted, printable, quoted
 
 
 def outcome(
@@ -27,6 +37,11 @@ def outcome(
     result: Annotated[Result | None, Parameter(help="How it ended.")] = None,
     capability: Annotated[str | None, Parameter(help="The capability that was used.")] = None,
     domain: Domain = None,
+    revision: Annotated[
+        str | None, Parameter(help="The number or label that did the work. Default: the last.")
+    ] = None,
+    cost: Annotated[float | None, Parameter(help="What it cost, in a unit of your own.")] = None,
+    latency_ms: Annotated[float | None, Parameter(help="How long it took.")] = None,
     file: Annotated[
         Path | None,
         Words,
@@ -40,12 +55,22 @@ def outcome(
     Example: `eidos outcome docs-writer --task "Explain the new flag" --result success`
     """
     needed = {"agent_id": agent_id, "task": task, "result": result}
-    given = needed | {"capability": capability, "domain": domain}
+    given: dict[str, object] = {
+        **needed,
+        "capability": capability,
+        "domain": domain,
+        "revision": revision,
+    }
+    given |= {"cost": cost, "latency_ms": latency_ms}
     is_one = file is None and None not in needed.values()
     if not is_one and (file is None or any(value is not None for value in given.values())):
         raise UsageError("Give an id with --task and --result, or else --file alone.")
     with stored.open() as fleet:
         if file is None:
+            if agent_id and revision is None:
+                given["agent_id"], given["revision"] = id_and_revision(
+                    fleet, agent_id, stored.tenant
+                )
             ended = [Outcome.model_validate(given)]
         else:
             ended, problems = read_outcomes(file, partial(fleet.revision, tenant=stored.tenant))
@@ -57,15 +82,53 @@ def outcome(
     print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
 
 
+def outcomes(
+    agent_id: Id,
+    /,
+    *,
+    by_revision: Annotated[
+        bool, Parameter(help="Sum up all outcomes for each revision, with 95% intervals.")
+    ] = False,
+    limit: Annotated[int, Parameter(help="How many outcomes to list.")] = 100,
+    stored: Stored = Stored(),
+    as_json: AsJson = False,
+) -> None:
+    """List an agent's latest outcomes, or set its revisions side by side.
+
+    Example: `eidos outcomes docs-writer --by-revision`
+    """
+    with stored.open() as fleet:
+        if by_revision:
+            summaries = fleet.outcomes_by_revision(agent_id, tenant=stored.tenant)
+            data, lines = [row.to_dict() for row in summaries], fleet_text.revisions(summaries)
+        else:
+            latest = fleet.outcomes(agent_id, limit=limit, tenant=stored.tenant)
+            data, lines = [row.to_dict() for row in latest], fleet_text.outcomes(latest)
+    if as_json:
+        print_json(data)
+    else:
+        print("\n".join(lines)) if data else note(f"{agent_id} has no outcomes yet.")
+
+
 def route(
     task: Annotated[str | None, Parameter(help="The task, in words.")] = None,
     /,
     *,
     tasks: Annotated[
-        Path | None, Words, Parameter(help="A file with one task a line; - is standard input.")
+        Path | None,
+        Words,
+        Parameter(
+            help="A file with one task a line; - is standard input. "
+            "Add a tab and the expected agent to each, for a report of accuracy."
+        ),
     ] = None,
+    capability: Capability = None,
     domain: Domain = None,
+    label: AtLabel = None,
     limit: Annotated[int, Parameter(help="How many agents to list.")] = 5,
+    confident_at: Annotated[
+        float, Parameter(help="The evidence from which routing is confident.")
+    ] = CONFIDENT_AT,
     words_only: WordsOnly = False,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
@@ -77,26 +140,29 @@ def route(
     """
     if (task is None) == (tasks is None):
         raise UsageError("Give one task in quotes, or else --tasks FILE.")
-    texts, problems = ([task or ""], []) if tasks is None else read_tasks(tasks)
-    print_problems(problems, sys.stderr)
     with source.read(reading, None if words_only else "auto") as fleet:
-        for number, text in enumerate(texts):
-            with nullcontext() if number else working("Indexing the agents"):
-                routing = fleet.route(text, domain=domain, limit=limit, tenant=source.tenant)
+        tenant, lines, answers = source.tenant, [TaskLine(task or "")], []
+        if tasks is not None:
+            lines, problems = read_tasks(tasks, partial(fleet.revision, tenant=tenant))
+            print_problems(problems, sys.stderr)
+        with fleet_text.indexing_shown(resumable=not source.agents) as progress:
+            size = fleet.build_index(label=label, progress=progress, tenant=tenant)
+        ask = partial(fleet.route, capability=capability, domain=domain, label=label)
+        for number, line in enumerate(lines):
+            routing = ask(line.task, limit=limit, confident_at=confident_at, tenant=tenant)
+            expected = {"expected": line.expected} if line.is_marked else {}
+            answers += [(routing, line.expected)] * line.is_marked
             if as_json:
-                print(json.dumps(routing.to_dict()))
-                continue
-            if tasks is not None:
-                print(f"{chr(10) if number else ''}==> {printable(text)} <==")
-            _print_routing(routing)
-        if not fleet.find(limit=1, tenant=source.tenant).agents:
+                print(json.dumps(routing.to_dict() | expected))
+            elif not line.is_marked:
+                if tasks is not None:
+                    print(f"{chr(10) if number else ''}==> {printable(line.task)} <==")
+                print("\n".join(fleet_text.routing(routing)))
+        if answers:
+            report = routing_accuracy(answers)
+            text = "\n".join(fleet_text.accuracy(report, confident_at))
+            print(json.dumps(report.to_dict()) if as_json else text)
+        if not size:
             note("warning: There are no agents. Run `eidos register`, or pass --agents PATH.")
-
-
-def _print_routing(routing: Routing) -> None:
-    for rank, match in enumerate(routing.matches, 1):
-        print(f"{rank}. {match.agent_id}  {match.score:.2f}\n   {match.reason}")
-    for agent in routing.left_out:
-        print(f"Left out: {agent.agent_id}, {agent.status}: {agent.reason}")
-    if not routing.confident:
-        print(f"Not confident: no agent fits this task{' well' if routing.matches else ''}.")
+        elif capability and not fleet.find(capability=capability, limit=1, tenant=tenant).agents:
+            note(f"warning: No current agent has the capability {quoted(capability)}.")

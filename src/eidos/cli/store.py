@@ -13,6 +13,8 @@ from eidos.cli.progress import working
 from eidos.errors import EidosError
 from eidos.phrasing import counted
 
+_NOUNS = {"label": "label move", "vocabulary": "vocabulary list"}
+
 store = App(name="store", help="Move a whole store, as between SQLite and PostgreSQL.")
 
 
@@ -26,7 +28,7 @@ def export(
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
-    """Write revisions, state, outcomes and embeddings as JSON Lines: every tenant's, or one's.
+    """Write all that a store holds as JSON Lines: every tenant's, or one's.
 
     Example: `eidos store export fleet.jsonl`
     """
@@ -49,6 +51,9 @@ def load(
     ],
     /,
     *,
+    allow_secrets: Annotated[
+        bool, Parameter(help="Also load revisions that seem to hold a literal secret.")
+    ] = False,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
@@ -58,7 +63,7 @@ def load(
     """
     file = _named(file)
     with stored.open(create=True) as fleet, working("Loading"):
-        counts = fleet.load(file, tenant=stored.tenant)
+        counts = fleet.load(file, tenant=stored.tenant, allow_secrets=allow_secrets)
     _print_counts("Loaded", counts, as_json)
 
 
@@ -70,5 +75,5 @@ def _named(file: Path) -> Path:
 
 
 def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
-    listing = ", ".join(counted(count, kind) for kind, count in counts.items())
+    listing = ", ".join(counted(count, _NOUNS.get(kind, kind)) for kind, count in counts.items())
     print_json(counts) if as_json else print(f"{verb} {listing}.")

@@ -54,10 +54,10 @@ def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], l
 
 
 def agents_in(
-    paths: Sequence[PathLike], host: str | None
+    paths: Sequence[PathLike], host: str | None, *, confine: bool = False
 ) -> tuple[list[LoadedAgent], list[Problem]]:
     """The agents at these paths, and the warnings about them. Any error is raised."""
-    files = list(read_files(paths, host=host))
+    files = list(read_files(paths, host=host, confine=confine))
     problems = [problem for file in files for problem in file.problems]
     if errors := errors_in(problems):
         raise AgentValidationError(errors)

@@ -76,7 +76,7 @@ class Catalogue:
         label: str | None = None,
         tenant: str | None = None,
     ) -> AgentDescriptor:
-        """An agent now, or at a revision: a number, 8 or more digits of a fingerprint, or a label."""
+        """An agent now, or at a number, 8 or more digits of a fingerprint, or a label."""
         return self._registry.get(*agent_key(tenant, agent_id), reference(revision, label))
 
     def revision(

@@ -140,8 +140,8 @@ class Fleet(Catalogue):
         """All that keeps an agent's current revision out of service: entries, then failures."""
         key, now = agent_key(tenant, agent_id), instant(now)
         run = self._log.failures(*key, self._registry.revision(*key).number)
-        failing = filter(None, [run and run.degradation(self._thresholds, now)])
-        return [*self._state.entries(agent_id, tenant=tenant, now=now), *failing]
+        failing = run.degradation(self._thresholds, now) if run else None
+        return [*self._state.entries(agent_id, tenant=tenant, now=now), *filter(None, [failing])]
 
     def degraded(
         self, agent_ids: Iterable[str], *, tenant: str | None = None, now: datetime | None = None
@@ -149,12 +149,10 @@ class Fleet(Catalogue):
         """Those of these agents that are out of service, each with all its reasons as one."""
         tenant, now = tenant_named(tenant), instant(now)
         ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
-        entries, runs = (
-            self._state.degraded(tenant=tenant, now=now),
-            self._log.current_failures(tenant, ids),
-        )
+        entries = self._state.degraded(tenant=tenant, now=now)
+        runs = self._log.current_failures(tenant, ids)
         failing = {key: run.degradation(self._thresholds, now) for key, run in runs.items()}
-        both = ((key, joined(filter(None, [entries.get(key), failing.get(key)]))) for key in ids)
+        both = ((key, joined([entries.get(key), failing.get(key)])) for key in ids)
         return {key: entry for key, entry in both if entry}
 
     def probe(

@@ -129,7 +129,7 @@ def probe(
     domain = domain and domain.strip()
     store = NoOpAgentStateStore() if state is None else state
     recorded = store.query(agent.id, tenant=tenant or agent.tenant, now=now)
-    if entry := joined(filter(None, [recorded, failures and failures.degradation(limits, now)])):
+    if entry := joined([recorded, failures.degradation(limits, now) if failures else None]):
         return Health(HealthStatus.DEGRADED, str(entry), expires_at=entry.expires_at)
 
     recent = [

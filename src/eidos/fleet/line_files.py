@@ -2,12 +2,15 @@
 
 import functools
 import json
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.values import Identifier
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.outcomes import Outcome, TaskText
@@ -22,31 +25,76 @@ _MOST_REPORTED = 20
 
 class _Task(Record):
     task: TaskText
+    expected: Identifier | None = None
 
 
-def read_tasks(path: Path) -> tuple[list[str], list[Problem]]:
-    """The tasks of a file, and any warning about it. Blank lines are skipped."""
-    return _read(path, lambda line: _Task(task=line).task and line.strip())
+class TaskLine(NamedTuple):
+    """A task, and the agent that should get it."""
+
+    task: str
+    is_marked: bool = False
+    expected: str | None = None
+    """None on a marked line says that no agent should."""
+
+
+def read_tasks(
+    path: Path, look_up: Callable[[str], object]
+) -> tuple[list[TaskLine], list[Problem]]:
+    """The tasks of a file, and any warning about it. Blank lines are skipped.
+
+    A line is a task; or `{"task": ..., "expected": ID or null}`; or a task, a tab, and an id or
+    `-`. Tabs are only part of the tasks unless some line ends with a registered id.
+    """
+    look_up = functools.cache(look_up)
+    text, warnings = read_given(path)
+
+    def is_known(agent_id: str) -> bool:
+        with suppress(AgentValidationError):
+            return _registered(agent_id, look_up)
+        return False
+
+    ends = (line.rpartition("\t")[2].strip() for line in text.split("\n") if "\t" in line)
+    has_column = any(map(is_known, ends))
+
+    def parse(line: str) -> TaskLine:
+        data: dict[str, Any] = {"task": line.strip()}
+        if re.match(r'\s*\{.*"task"\s*:', line) and '"expected"' in line:
+            data = json_object(line)
+        elif has_column and "\t" in line:
+            task, _, agent_id = (part.strip() for part in line.rpartition("\t"))
+            data = {"task": task, "expected": None if agent_id == "-" else agent_id}
+        expected = _Task.model_validate(data).expected
+        if expected is not None:
+            _registered(expected, look_up)
+        return TaskLine(data["task"], "expected" in data, expected)
+
+    return _parsed(text, path, parse), warnings
+
+
+def _registered(agent_id: str, look_up: Callable[[str], object]) -> bool:
+    try:
+        look_up(agent_id)
+    except NotFoundError as error:
+        raise invalid(Code.INVALID_VALUE, str(error)) from None
+    return True
 
 
 def read_outcomes(
-    path: Path, look_up: Callable[[str], object]
+    path: Path, look_up: Callable[[str, int | str | None], object]
 ) -> tuple[list[Outcome], list[Problem]]:
     """The outcomes of a JSON Lines file, and any warning about it. Bad lines are raised at once.
 
-    `look_up` raises `NotFoundError` for an id that is not registered.
+    `look_up` raises `NotFoundError` for an id or a revision that is not registered.
     """
     look_up = functools.cache(look_up)
+    text, warnings = read_given(path)
 
     def parse(line: str) -> Outcome:
         outcome = Outcome.model_validate(json_object(line))
-        try:
-            look_up(outcome.agent_id)
-        except NotFoundError as error:
-            raise invalid(Code.INVALID_VALUE, str(error)) from None
+        _registered(outcome.agent_id, lambda agent_id: look_up(agent_id, outcome.revision))
         return outcome
 
-    return _read(path, parse)
+    return _parsed(text, path, parse), warnings
 
 
 def json_object(line: str) -> dict[str, Any]:
@@ -69,8 +117,7 @@ def at_line(error: AgentValidationError, path: Path, line: int) -> list[Problem]
     return [replace(p, path=str(path), line=line, column=p.column or 1) for p in error.problems]
 
 
-def _read(path: Path, parse: Callable[[str], T]) -> tuple[list[T], list[Problem]]:
-    text, warnings = read_given(path)
+def _parsed(text: str, path: Path, parse: Callable[[str], T]) -> list[T]:
     items, problems = [], []
     for number, line in enumerate(text.split("\n"), 1):
         try:
@@ -82,4 +129,4 @@ def _read(path: Path, parse: Callable[[str], T]) -> tuple[list[T], list[Problem]
                 break
     if problems:
         raise AgentValidationError(problems)
-    return items, warnings
+    return items

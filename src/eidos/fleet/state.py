@@ -35,9 +35,11 @@ class Degradation:
         return {"reason": self.reason, "expires_at": self.expires_at.isoformat()}
 
 
-def joined(entries: Iterable[Degradation]) -> Degradation | None:
+def joined(entries: Iterable[Degradation | None]) -> Degradation | None:
     """Entries that stand side by side, as one: every reason, until the last of them expires."""
-    ordered = sorted(entries, key=lambda entry: (entry.expires_at, entry.reason), reverse=True)
+    ordered = sorted(
+        filter(None, entries), key=lambda entry: (entry.expires_at, entry.reason), reverse=True
+    )
     if len(ordered) < 2:
         return next(iter(ordered), None)
     return Degradation("; ".join(entry.reason for entry in ordered), ordered[0].expires_at)

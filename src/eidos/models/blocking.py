@@ -15,12 +15,63 @@ CLEANUP_TIMEOUT = 2.0
 """Seconds that cancelled work is given to release what it holds."""
 
 
+class _LentLoop:
+    """The running loop, on which another thread may run coroutines."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._task: asyncio.Task[Any] | None = None
+        self._is_cancelled = False
+
+    def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        async def run_here() -> T:
+            _lent.set(None)
+            with closing(coroutine):
+                if self._is_cancelled and self._task is None:
+                    raise asyncio.CancelledError
+                self._task = asyncio.current_task()
+                return await coroutine
+
+        return asyncio.run_coroutine_threadsafe(run_here(), self._loop).result()
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+        if self._task:
+            self._task.cancel()
+
+
+_lent: contextvars.ContextVar[_LentLoop | None] = contextvars.ContextVar("lent", default=None)
+
+
+async def run_async(function: Callable[[], T]) -> T:
+    """Runs a blocking function on a thread, and what it gives to `run_sync` on this loop.
+
+    So a caller's async client stays on the loop that it is bound to. Cancelling cancels that work.
+    """
+    lent = _LentLoop()
+
+    def run() -> T:
+        _lent.set(lent)
+        return function()
+
+    outcome = asyncio.wrap_future(in_thread(run))
+    try:
+        return await asyncio.shield(outcome)
+    except asyncio.CancelledError:
+        lent.cancel()
+        await asyncio.wait([outcome], timeout=2 * CLEANUP_TIMEOUT)
+        if not outcome.cancel() and not outcome.cancelled():
+            outcome.exception()  # Or the loop would log it as never retrieved.
+        raise
+
+
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
     """Runs a coroutine to its end, even from inside a running loop. Ctrl-C cancels it."""
     try:
         caller = asyncio.current_task()
     except RuntimeError:
-        pass
+        if lent := _lent.get():
+            return lent.run(coroutine)
     else:
         return _run_beside(caller, coroutine)
     return run_and_close(asyncio.new_event_loop(), coroutine)

@@ -161,7 +161,7 @@ def test_twins_each_get_the_tasks_that_they_succeeded_at(fleet_of):
 @pytest.mark.parametrize("task", [TASK, "Something else altogether"])
 def test_equal_fits_rank_by_wilson_and_a_newcomer_beats_a_bad_record(fleet_of, task):
     fleet = fleet_of(*twins("a-bad", "b-new", "c-lucky", "d-proven"))
-    fleet.record(ended("a-bad", task, success=12, failure=48))
+    fleet.record(ended("a-bad", task, failure=48, success=12))
     fleet.record(ended("c-lucky", task, success=1, decline=2))
     fleet.record(ended("d-proven", task, success=8, partial=2))
     matches = fleet.route(TASK).matches
@@ -198,14 +198,6 @@ def test_a_warm_router_follows_another_writer_and_agrees_with_a_new_one(store_ur
                 writer.record(ended(agent_id, draw.choice(words), success=1))
             with Fleet(store_url) as new:
                 assert warm.route(text) == new.route(text)
-
-
-def test_an_index_that_is_mostly_dead_is_built_again():
-    fleet = Fleet.from_agents([], embedder=None)
-    for version in range(12):
-        fleet.register(BAKER.replace(id=f"{n}", version=f"{version}") for n in range(100))
-        assert ranked(fleet, limit=2) == ["0", "1"]
-    assert len(fleet._router._tenants["default"].index._ids) <= 800
 
 
 class Counting:

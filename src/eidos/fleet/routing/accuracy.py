@@ -1,4 +1,4 @@
-"""How often routing picks the agent that was expected, and where to draw its line for confidence."""
+"""How often routing picks the expected agent, and where to draw its line for confidence."""
 
 import math
 from collections import Counter

@@ -200,7 +200,7 @@ class _Ranking:
             failures = FailureRun(int(run[0]), datetime.fromtimestamp(run[1], UTC))
             entries.append(failures.degradation(query.thresholds, query.now))
         status, reason = HealthStatus.EXCLUDED, f"It excludes {query.domain}."
-        if entry := joined(filter(None, entries)):
+        if entry := joined(entries):
             status, reason = HealthStatus.DEGRADED, str(entry)
         elif agent_id in query.decliners:
             reason = query.decliners[agent_id]
@@ -212,7 +212,7 @@ def _failing(runs: Found, query: RoutingQuery) -> Places:
     limits = query.thresholds
     age = np.abs(query.now.timestamp() - runs.second.astype(float)).round(6)
     is_recent = age < limits.failure_cooldown.total_seconds()
-    return runs.places[(runs.first >= limits.failures) & is_recent]
+    return runs.places.compress((runs.first >= limits.failures) & is_recent)
 
 
 def _highest(

@@ -106,7 +106,7 @@ def shortlist(
     # numpy partitions 32-bit numbers several times faster than shorter ones.
     own, never = differing.astype(np.int32), 2**20
     own[~among.take(owners)] = never
-    return owners[own <= np.partition(own, count)[count]]
+    return owners.compress(own <= np.partition(own, count)[count])
 
 
 def _numbered(names: list[str | None]) -> tuple[list[str | None], NDArray[np.int32]]:

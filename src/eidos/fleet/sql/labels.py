@@ -13,7 +13,9 @@ from eidos.fleet.sql.tables import label_moves, labels
 from eidos.phrasing import did_you_mean, quoted
 
 _l, _m = labels.c, label_moves.c
-_TENANT, _ID, _LABEL = bindparam("tenant"), bindparam("agent_id"), bindparam("label")
+_TENANT, _ID, _LABEL = (
+    bindparam(key, type_=_l.label.type) for key in ("tenant", "agent_id", "label")
+)
 _OF_AGENT = _m.tenant == _TENANT, _m.agent_id == _ID
 _MOVES = (
     select(_m.agent_id, _m.number, _m.label, _m.revision, _m.previous, _m.undo, _m.at)

@@ -1,0 +1,151 @@
+"""Rankings, outcomes and the progress of indexing, for a person to read."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from eidos.cli.output import note
+from eidos.fleet.comparison import Estimate, RevisionOutcomes
+from eidos.fleet.outcomes import Outcome
+from eidos.fleet.routing.accuracy import WANTED, RoutingAccuracy
+from eidos.fleet.routing.results import Routing
+from eidos.phrasing import counted, printable
+
+_MOST_PAIRS = 20
+
+
+def routing(ranked: Routing) -> Iterator[str]:
+    """The matches, with each agent that was left out where it would have stood."""
+    rows = [
+        (match.score, f"{rank}. {match.agent_id}  {match.score:.2f}\n   {match.reason}")
+        for rank, match in enumerate(ranked.matches, 1)
+    ]
+    rows += (
+        (agent.score, f"Left out: {agent.agent_id}, {agent.status}: {agent.reason}")
+        for agent in ranked.left_out
+    )
+    yield from (text for _, text in sorted(rows, key=lambda row: -row[0]))
+    if not ranked.confident:
+        yield f"Not confident: no agent fits this task{' well' if ranked.matches else ''}."
+
+
+def accuracy(report: RoutingAccuracy, line: float) -> Iterator[str]:
+    """How often routing was right, what it confused, and a better line for confidence."""
+    yield f"Right: {_hits(report.accuracy)}"
+    yield f"Right when confident, at {line:g}: {_hits(report.right_when_confident)}"
+    if report.confused:
+        rows = [
+            [
+                pair.expected or "(no agent)",
+                pair.routed or "(no agent)",
+                str(pair.count),
+                str(pair.confident),
+                _short(pair.example),
+            ]
+            for pair in report.confused[:_MOST_PAIRS]
+        ]
+        yield ""
+        yield from _table(["expected", "routed to", "tasks", "confident", "such as"], rows)
+        if len(report.confused) > _MOST_PAIRS:
+            yield f"--json lists all {len(report.confused):,} pairs."
+        yield ""
+    if better := report.suggested:
+        yield f"Suggested: --confident-at {better.confident_at:g}"
+        yield f"Right when confident, at that: {_hits(better.right_when_confident)}"
+    else:
+        yield f"No line makes {WANTED:.0%} of confident answers right. Give the agents examples."
+
+
+def outcomes(latest: Sequence[Outcome]) -> Iterator[str]:
+    """One line for each outcome."""
+    rows = [
+        [
+            f"{outcome.at:%Y-%m-%d %H:%M:%S}",
+            str(outcome.revision or "-"),
+            outcome.result,
+            *(
+                "-" if value is None else _amount(value)
+                for value in (outcome.cost, outcome.latency_ms)
+            ),
+            _short(outcome.task),
+        ]
+        for outcome in latest
+    ]
+    return _table(["at (UTC)", "revision", "result", "cost", "latency ms", "task"], rows)
+
+
+def revisions(summaries: Sequence[RevisionOutcomes]) -> Iterator[str]:
+    """A row for each revision, and then how each did against the one before."""
+    rows = [
+        [
+            " ".join([str(row.revision or "unknown"), *row.labels]),
+            f"{row.success + row.partial + row.failure:,}",
+            f"{row.decline:,}",
+            _estimate(row.success_rate, "{:.0%}".format),
+            _estimate(row.cost, _amount),
+            _estimate(row.latency_ms, _amount),
+        ]
+        for row in summaries
+    ]
+    yield from _table(["revision", "tasks", "declined", "success", "cost", "latency ms"], rows)
+    for row in summaries:
+        if row.change:
+            points = _estimate(row.change, lambda value: f"{100 * value:+.0f}")
+            verdict = "not clearly better or worse" if row.verdict == "unclear" else row.verdict
+            yield f"Revision {row.revision} is {verdict} than {row.against}: {points} points."
+
+
+@contextmanager
+def indexing_shown(*, resumable: bool) -> Iterator[Callable[[int, int], None]]:
+    """A listener that tells how far indexing has come, if it is not soon over."""
+    is_terminal, began = sys.stderr.isatty(), time.monotonic()
+    due, line = began + (1 if is_terminal else 3), ""
+
+    def listen(done: int, total: int) -> None:
+        nonlocal due, line
+        if done and (now := time.monotonic()) >= due:
+            due, left = now + (0.2 if is_terminal else 15), (now - began) * (total - done) / done
+            wait = f"{left / 60:.0f} min" if left > 100 else f"{left:.0f} s"
+            line = f"Indexed {done:,} of {counted(total, 'agent')}; about {wait} to go.   "
+            print(line, end="\r", file=sys.stderr, flush=True) if is_terminal else note(
+                line.strip()
+            )
+
+    try:
+        yield listen
+    except KeyboardInterrupt:
+        if line and resumable:
+            note("\nWhat was embedded is in the store. Repeat the command to resume.")
+        raise
+    if line and is_terminal:
+        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+
+
+def _hits(share: Estimate | None) -> str:
+    if share is None:
+        return "no such task"
+    counts = f"{round(share.value * share.count):,} of {share.count:,}"
+    return f"{counts}, {_estimate(share, '{:.0%}'.format)}"
+
+
+def _estimate(estimate: Estimate | None, written: Callable[[float], str]) -> str:
+    if estimate is None:
+        return "-"
+    ends = f" ({' to '.join(map(written, estimate.interval))})" if estimate.interval else ""
+    return written(estimate.value) + ends
+
+
+def _amount(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _short(task: str) -> str:
+    text = " ".join(task[:1000].split())
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def _table(heads: list[str], rows: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    for row in (heads, *rows):
+        yield printable("  ".join(map(str.ljust, row, widths)).rstrip())
