@@ -36,7 +36,8 @@ class Catalogue:
     ) -> None:
         self._given = None if vocabularies is None else registry_of(vocabularies)
         self._thresholds = thresholds
-        self._store = Store(Database(store, timeout), self._given)
+        self._database = Database(store, timeout)
+        self._store = Store(self._database, self._given)
         self._registry = self._store.registry
 
     def register(
@@ -200,14 +201,14 @@ class Catalogue:
         )
         tenant = tenant_named(tenant)
         known = self._store.vocabularies.of(tenant) if capability else None
-        return find(self._store.database, tenant, search, known, self._thresholds)
+        return find(self._database, tenant, search, known, self._thresholds)
 
     def export(self, target: PathLike | TextIO, *, tenant: str | None = None) -> dict[str, int]:
         """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
         only = None if tenant is None else tenant_named(tenant)
         if isinstance(target, str | os.PathLike):
-            return export_file(self._store.database, Path(target), only)
-        return export(self._store.database, target, only)
+            return export_file(self._database, Path(target), only)
+        return export(self._database, target, only)
 
     def load(
         self, path: PathLike, *, tenant: str | None = None, allow_secrets: bool = False
@@ -217,7 +218,7 @@ class Catalogue:
         A revision with a literal secret is refused, as by `register`, unless `allow_secrets`.
         """
         only = None if tenant is None else tenant_named(tenant)
-        return load(self._store.database, self._registry, Path(path), only, allow_secrets)
+        return load(self._database, self._registry, Path(path), only, allow_secrets)
 
 
 def reference(revision: int | str | None, label: str | None) -> int | str | None:

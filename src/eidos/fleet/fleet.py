@@ -262,7 +262,7 @@ class Fleet(Catalogue):
 
     def close(self) -> None:
         """Close the store's connections."""
-        self._store.database.close()
+        self._database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -271,4 +271,4 @@ class Fleet(Catalogue):
         self.close()
 
     def __repr__(self) -> str:
-        return f"Fleet({str(self._store.database.address)!r})"
+        return f"Fleet({str(self._database.address)!r})"

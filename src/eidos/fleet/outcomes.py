@@ -75,6 +75,16 @@ class Outcome(Record):
     cost: Amount | None = Field(default=None, description="What it cost, in a unit of your own.")
     latency_ms: Amount | None = Field(default=None, description="How long it took.")
 
+    def __eq__(self, other: object) -> bool:
+        """The revision is left out: a store fills it in, and gives back an equal outcome."""
+        return isinstance(other, Outcome) and self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def _compared(self) -> tuple[object, ...]:
+        return tuple(value for field, value in self if field != "revision")
+
 
 def wilson_lower_bound(quality: float, count: int) -> float:
     """The success rate that `count` outcomes of this total quality vouch for."""

@@ -202,11 +202,12 @@ class Registry:
             return rows[0]
         if reference is None:
             raise self.not_found(tenant, agent_id)
+        newest = self.history(tenant, agent_id)[-1]
+        last, fault = newest.number, "is its removal" if rows else "does not exist"
         if is_label(reference):
-            self.revision(tenant, agent_id)
-            raise self.no_label(tenant, agent_id, str(reference))
-        last = self.history(tenant, agent_id)[-1].number
-        fault = "is its removal" if rows else "does not exist"
+            if not newest.removed:
+                raise self.no_label(tenant, agent_id, str(reference))
+            fault = "cannot be had, since the agent was removed"
         raise NotFoundError(
             f"Revision {quoted(reference)} of {quoted(agent_id)} {fault}. "
             f"Its history runs from 1 to {last}; `eidos history` lists it."
