@@ -1,0 +1,70 @@
+"""Built files in the real hosts: each loads, keeps its prompt, and has no unreported tool."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from conformance.observing import observe
+from conformance.policies import IS_FULL, SERVERS, build, faults, generated, single
+from conformance.programs import NEWEST, PROGRAMS
+from host_rights import NEUTRAL
+
+import eidos
+
+pytestmark = [pytest.mark.parametrize("host", PROGRAMS), pytest.mark.timeout(1800)]
+
+# Where each host's names for the neutral tools stand in the source.
+TABLES = {
+    "opencode": ("opencode/rules.py", r'(?m)^    "[\w-]+": (\(.*\)),$'),
+    "gemini": ("gemini.py", r'(?m)^    "[\w-]+": (\(.*\)),$'),
+    "copilot": ("copilot/tools.py", r'(?m)^    "\w+": (\(.*\)),$'),
+    "codex": ("codex/format.py", r"_FILES, _SHELL = \(.*?\), (\(.*\))"),
+}
+
+
+def found_in(host, project, policies, rows):
+    seen = observe(host, project, list(rows), SERVERS)
+    # OpenAI's models get `apply_patch`, which is all that Codex edits with.
+    if host == "codex" or (IS_FULL and host != "gemini"):
+        for name, more in observe(host, project, list(rows), SERVERS, model="gpt-5.5").items():
+            seen[name].tools.extend(more.tools)
+    return {name: list(faults(host, name, policies[name], rows[name], seen[name])) for name in rows}
+
+
+def test_no_policy_gives_an_unreported_tool_or_loses_a_prompt(host, tmp_path):
+    chosen = [{}, {"allow": []}, *single(), *generated(250 if IS_FULL else 10)]
+    policies = {f"agent-{number}": policy for number, policy in enumerate(chosen)}
+    rows = build(host, tmp_path, policies)
+    found = found_in(host, tmp_path, policies, rows)
+    assert len(found) == len(chosen)
+    told = [f"{policies[name]}: {'; '.join(faults)}" for name, faults in found.items() if faults]
+    assert not told, "\n".join(told)
+    assert NEWEST or rows["agent-0"]["observed"].endswith(PROGRAMS[host].pinned)
+
+
+def test_a_broken_mapping_is_found(host, tmp_path):
+    """Each entry of the host's table in turn gets the value of the next."""
+    file, pattern = TABLES[host]
+    source = shutil.copytree(Path(eidos.__file__).parent, tmp_path / "source" / "eidos")
+    table = source / "hosts" / "formats" / file
+    text, project = table.read_text(), tmp_path / "project"
+    entries = list(re.finditer(pattern, text))
+    values = [entry[1] for entry in entries] + ['("read", "search", "shell", "edit", "write")']
+    policies, rows, unbuilt = {}, {}, set()
+    numbers = range(len(entries) if IS_FULL else 1)
+    for number in numbers:
+        entry = entries[number]
+        wrong = next(value for value in (*values[number:], *values) if value != entry[1])
+        table.write_text(text[: entry.start(1)] + wrong + text[entry.end(1) :])
+        shutil.rmtree(table.parent / "__pycache__", ignore_errors=True)
+        own = {f"m{number}-{index}": policy for index, policy in enumerate(single(NEUTRAL))}
+        policies |= own
+        try:
+            rows |= build(host, project, own, source=source.parent)
+        except AssertionError:
+            unbuilt.add(number)
+    found = found_in(host, project, policies, rows) if rows else {}
+    caught = {int(re.match(r"m(\d+)", name)[1]) for name, faults in found.items() if faults}
+    print(f"{len(caught)} found in the host, {len(unbuilt)} while building")
+    assert caught | unbuilt == set(numbers)
