@@ -34,7 +34,8 @@ _BY_HOST = {
         "web-search": "web_search",
         "todo": "update_plan",
         None: "view_image list_mcp_resources list_mcp_resource_templates read_mcp_resource "
-        "goals.get_goal goals.create_goal goals.update_goal request_user_input tool_search",
+        "goals.get_goal goals.create_goal goals.update_goal request_user_input tool_search "
+        "message_user.request_user_input",
     },
     "gemini": {
         "read": "read_file",

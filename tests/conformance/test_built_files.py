@@ -38,8 +38,8 @@ def test_no_policy_gives_an_unreported_tool_or_loses_a_prompt(host, tmp_path):
     rows = build(host, tmp_path, policies)
     found = found_in(host, tmp_path, policies, rows)
     assert len(found) == len(chosen)
-    told = [f"{policies[name]}: {'; '.join(faults)}" for name, faults in found.items() if faults]
-    assert not told, "\n".join(told)
+    first = {fault: policies[name] for name in reversed(found) for fault in found[name]}
+    assert not first, "\n".join(f"{policy} {fault}" for fault, policy in first.items())
     assert NEWEST or rows["agent-0"]["observed"].endswith(PROGRAMS[host].pinned)
 
 
