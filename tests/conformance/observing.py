@@ -26,10 +26,11 @@ class Seen:
     """What the parent was told."""
 
 
-def observe(host, project, agents, servers=None, *, model=None, as_main=False):
+def observe(host, project, agents, servers=None, *, model=None, as_main=False, unlisted_servers=()):
     """Run each agent, given by name or as a mapping of names to the calls that it is to make.
 
-    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools.
+    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools, as
+    does `unlisted_servers`, of which the host's settings know nothing.
     """
     program, servers = PROGRAMS[host], servers or {}
     scripts = agents if isinstance(agents, dict) else dict.fromkeys(agents, ())
@@ -52,7 +53,7 @@ def observe(host, project, agents, servers=None, *, model=None, as_main=False):
             "environment": clean | environment,
             "tasks": tasks,
             "is_main": as_main,
-            "servers": servers,
+            "servers": servers | dict(unlisted_servers),
             "port": PORT,
             "deadline": 150 + 2 * len(tasks),
             "log": str(home / "host.log"),

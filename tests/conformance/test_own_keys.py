@@ -1,0 +1,180 @@
+"""Each host's own keys, written by hand: what Eidos says of a file is what the host does."""
+
+import pytest
+from conformance.abilities import NOT_ALWAYS_OFFERED, abilities
+from conformance.by_hand import has_run, said_of, write_agents
+from conformance.observing import observe
+from host_rights import NEUTRAL
+
+from eidos.hosts.formats.codex.keys import CHOICES
+from eidos.hosts.formats.copilot.tools import OTHER_NAMES
+from eidos.hosts.formats.registry import HOSTS
+
+pytestmark = pytest.mark.timeout(900)
+
+SERVERS = {"notes": ["get", "put"], "my.db": ["get"]}
+
+# A header, and the tool that it looks as if it withholds.
+RESTRICTIONS = {
+    "opencode": [
+        ("permission: {bash: deny}", "shell"),
+        ("permission: deny", "shell"),
+        ("permission: {Bash: deny}", "shell"),
+        ("permission: {shell: deny}", "shell"),
+        ('permission: {bash: deny, "*": allow}', "shell"),
+        ('permission: {"*": allow, bash: deny}', "shell"),
+        ('permissions: [{action: shell, resource: "*", effect: deny}]', "shell"),
+        ("tools: {bash: false}", "shell"),
+        ("tools: {Bash: false}", "shell"),
+        ('tools: {bash: false}\npermission: {"*": allow}', "shell"),
+        ("tools: {write: false}", "write"),
+        ("tools: {patch: false}", "edit"),
+        ("tools: {multiedit: false}", "edit"),
+        ("permission: {write: deny}", "write"),
+        ("permission: {edit: deny}", "write"),
+        ('permission: {"my.db_*": deny}', "mcp:my.db/get"),
+        ('permission: {"my_db_*": deny}', "mcp:my.db/get"),
+    ],
+    "copilot": [
+        ("tools: [read]", "shell"),
+        ("tools: []", "read"),
+        ("tools: [notes/get]", "mcp:notes/put"),
+        ("tools: [notes/execute]", "shell"),
+        ("tools: [gone/write]", "write"),
+        ("tools: [gone-execute]", "shell"),
+        ("agents: []", "delegate"),
+    ],
+    "codex": [
+        ("features.shell_tool = false", "shell"),
+        ('sandbox_mode = "read-only"', "write"),
+        ('web_search = "disabled"', "web-search"),
+        ('mcp_servers.notes = {command = "false", enabled = false}', "mcp:notes/get"),
+        ('mcp_servers.notes = {command = "false", disabled_tools = ["put"]}', "mcp:notes/put"),
+    ],
+    "gemini": [
+        ("tools: [read_file]", "shell"),
+        ("tools: []", "read"),
+        ("tools: [mcp_notes_get]", "mcp:notes/put"),
+    ],
+}
+
+_COPILOT_NAMES = [name for names in OTHER_NAMES.values() for name in names.split()]
+OTHER_HEADERS = {
+    "opencode": ["", 'permission: {"*": deny, task: allow, todowrite: allow}'],
+    "copilot": [f"tools: [{home}{name}]" for name in _COPILOT_NAMES for home in ("", "gone/")],
+    "codex": [""],
+    "gemini": ["", "tools: [search_file_content]", 'tools: ["*"]'],
+}
+
+# Headers of which some load and some do not.
+DOUBTFUL = {
+    "codex": [
+        "temperature = 0.2",
+        'tools = ["read"]',
+        'skills = ["a"]',
+        'nickname_candidates = ["Ré!"]',
+        'nickname_candidates = ["A", "A"]',
+        "nickname_candidates = []",
+        'nickname_candidates = ["Ada 2"]',
+        "mcp_servers.docs = {enabled = false}",
+        'features.shell_tool = "no"',
+        'model_context_window = "large"',
+        "project_doc_max_bytes = 100",
+        *(
+            f'{key} = "{value}"'
+            for key, known in CHOICES.items()
+            for value in (known.split()[0], 1)
+        ),
+    ],
+    "gemini": [
+        "color: red",
+        "tools: [Read]",
+        "tools: read_file",
+        "max_turns: 0",
+        "max_turns: 3",
+        "temperature: 1",
+        "kind: other",
+        "display_name: Shown",
+    ],
+}
+
+
+def named(headers):
+    return {f"agent-{number}": header for number, header in enumerate(headers)}
+
+
+def offered(host, project, names):
+    # OpenAI's models get `apply_patch`, which is all that Codex edits with.
+    model = "gpt-5.5" if host == "codex" else None
+    return observe(host, project, list(names), SERVERS, model=model)
+
+
+@pytest.mark.parametrize("host", RESTRICTIONS)
+def test_a_restriction_is_called_dead_exactly_if_the_host_ignores_it(host, cli, tmp_path):
+    withheld = named(tool for _, tool in RESTRICTIONS[host])
+    headers = named([*(header for header, _ in RESTRICTIONS[host]), *OTHER_HEADERS[host]])
+    write_agents(host, tmp_path, headers)
+    said, seen = said_of(cli, host, headers), offered(host, tmp_path, headers)
+    wrong = []
+    for name, header in headers.items():
+        has = abilities(host, seen[name].tools)
+        shown = {tool for tool in NEUTRAL if said[name].cells[tool] != "no"}
+        if not has_run(name, seen[name]):
+            wrong.append(f"{header}: did not run")
+        if unshown := has.intersection(NEUTRAL) - shown:
+            wrong.append(f"{header}: has {unshown}, which `permissions` does not show")
+        if name in withheld:
+            is_dead = said[name].reports("dead-restriction")
+            if is_dead != (withheld[name] in has):
+                wrong.append(f"{header}: is {'not ' * is_dead}dead")
+            if lacking := shown - has - NOT_ALWAYS_OFFERED[host]:
+                wrong.append(f"{header}: lacks {lacking}, which `permissions` shows")
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize("host", DOUBTFUL)
+def test_a_file_is_called_rejected_exactly_if_the_host_rejects_it(host, cli, tmp_path):
+    headers = named(DOUBTFUL[host])
+    write_agents(host, tmp_path, headers)
+    said, seen = said_of(cli, host, headers), observe(host, tmp_path, list(headers))
+    faulty = {
+        header
+        for name, header in headers.items()
+        if any(" this agent" in finding["message"] for finding in said[name].findings)
+        or said[name].reports("host-bad-value")
+    }
+    assert faulty == {header for name, header in headers.items() if not has_run(name, seen[name])}
+    assert 0 < len(faulty) < len(headers)
+
+
+@pytest.mark.parametrize("host", RESTRICTIONS)
+def test_an_agent_is_called_shadowed_exactly_if_a_built_in_runs_for_it(host, cli, tmp_path):
+    taken = {
+        name
+        for other in RESTRICTIONS
+        for name in (*HOSTS[other].writer.reserved, *HOSTS[other].writer.built_in)
+    }
+    headers = dict.fromkeys(sorted(taken), "")
+    write_agents(host, tmp_path, headers)
+    said, seen = said_of(cli, host, headers), observe(host, tmp_path, list(headers))
+    reported = {name for name in headers if said[name].reports("shadowed-agent")}
+    assert reported == {name for name in headers if not has_run(name, seen[name])}
+
+
+def test_copilot_runs_claude_codes_files_as_the_build_says(cli, write, tmp_path):
+    policies = {"listed": "[read]", "denying": "{deny: [shell]}", "editing": "[read, edit]"}
+    for name, tools in policies.items():
+        write(f"agents/{name}.yaml", f"name: {name}\ndescription: D\ntools: {tools}\nbriefing: Go.")
+    files = cli("build", "agents", "--target", "claude", "--json").json
+    warned = {f["agent_id"]: [loss for loss in f["losses"] if "Copilot" in loss] for f in files}
+    seen = observe("copilot", tmp_path, list(policies))
+    has = {name: abilities("copilot", seen[name].tools) for name in policies}
+    assert (has["listed"], warned["listed"]) == ({"read"}, [])
+    assert "shell" in has["denying"]
+    assert "gives it shell" in warned["denying"][0]
+    assert (has["editing"] == {"read", "edit"}) == (warned["editing"] == [])
+
+    cli("build", "agents/denying.yaml", "--target", "claude", "copilot")
+    assert "shell" not in abilities(
+        "copilot", observe("copilot", tmp_path, ["denying"])["denying"].tools
+    )
