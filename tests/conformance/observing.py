@@ -26,11 +26,10 @@ class Seen:
     """What the parent was told."""
 
 
-def observe(host, project, agents, servers=None, *, model=None, as_main=False, unlisted_servers=()):
+def observe(host, project, agents, servers=None, *, model=None, as_main=False):
     """Run each agent, given by name or as a mapping of names to the calls that it is to make.
 
-    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools, as
-    does `unlisted_servers`, of which the host's settings know nothing.
+    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools.
     """
     program, servers = PROGRAMS[host], servers or {}
     scripts = agents if isinstance(agents, dict) else dict.fromkeys(agents, ())
@@ -53,7 +52,7 @@ def observe(host, project, agents, servers=None, *, model=None, as_main=False, u
             "environment": clean | environment,
             "tasks": tasks,
             "is_main": as_main,
-            "servers": servers | dict(unlisted_servers),
+            "servers": servers,
             "port": PORT,
             "deadline": 150 + 2 * len(tasks),
             "log": str(home / "host.log"),

@@ -73,8 +73,8 @@ def test_a_list_of_callees_binds_only_where_it_is_credited(host, binds, cli, tmp
     ]
     said = said_of(cli, host, ["lead"])["lead"]
     listed, unlisted = observe(host, tmp_path, {"lead": calls}, as_main=True)["lead"].results
-    assert "Done." in listed
-    assert ("Done." not in unlisted) == binds
+    assert mark("listed") in listed
+    assert (mark("unlisted") not in unlisted) == binds
     assert said.cells["delegate"] == ("limited" if binds else "yes")
     assert said.reports("dead-restriction") != binds
 
@@ -103,6 +103,6 @@ def test_geminis_own_servers_come_only_if_they_are_granted(cli, write, tmp_path)
     assert cli("build", "agents", "--target", "gemini").status == 0
     write_agents("gemini", tmp_path, {"unlisted": f"tools: [read_file]\n{key}"})
     names = ["granted", "denied", "unlisted"]
-    seen = observe("gemini", tmp_path, names, unlisted_servers={"own": ["get"]})
+    seen = observe("gemini", tmp_path, names)
     assert [name for name in names if "mcp:own/get" in seen[name].tools] == ["granted", "unlisted"]
     assert said_of(cli, "gemini", ["unlisted"])["unlisted"].cells["mcp:own"] == "yes"

@@ -141,7 +141,7 @@ def test_a_file_is_called_rejected_exactly_if_the_host_rejects_it(host, cli, tmp
         header
         for name, header in headers.items()
         if any(" this agent" in finding["message"] for finding in said[name].findings)
-        or said[name].reports("host-bad-value")
+        or said[name].reports("bad-host-value")
     }
     assert faulty == {header for name, header in headers.items() if not has_run(name, seen[name])}
     assert 0 < len(faulty) < len(headers)
