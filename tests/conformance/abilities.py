@@ -23,7 +23,7 @@ _BY_HOST = {
         "web-search": "web_search",
         "delegate": "task read_agent list_agents write_agent",
         "todo": "update_todo",
-        None: "skill sql fetch_copilot_cli_documentation",
+        None: "skill sql session_store_sql fetch_copilot_cli_documentation tool_search_tool",
     },
     "codex": {
         "read": "exec_command",

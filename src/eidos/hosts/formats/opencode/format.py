@@ -189,14 +189,12 @@ def _write(job: WriteJob) -> str:
                 f"An agent's `allow` overrides your own rules in {PRODUCT}, such as the prompt "
                 "before a .env file is read.",
             )
-        job.losses.add(
-            LossKind.WIDENED,
-            *(
-                f"{key} also matches any MCP server whose name starts with {key[:-1]}."
-                for key, rule in permission.items()
-                if key.endswith("_*") and rule != "deny"
-            ),
-        )
+        for key, rule in permission.items():
+            if key.endswith("_*"):
+                job.losses.add(
+                    LossKind.NARROWED if rule == "deny" else LossKind.WIDENED,
+                    f"{key} also matches any MCP server whose name starts with {key[:-1]}.",
+                )
     name = None if path_id(job.path) == job.name else job.name
     mode = own.get("mode", "subagent")
     return job.page({"name": name, "description": job.agent.description, "mode": mode})
