@@ -49,7 +49,7 @@ def said_of(cli, host, names):
     return {
         name: Said(
             cells.get(name, {}),
-            [found for found in findings if Path(found["file"]).name.split(".")[0] == name],
+            [found for found in findings if Path(found["path"]).name.split(".")[0] == name],
         )
         for name in names
     }
