@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _FILES = {
-    "opencode": (".opencode/agents/{}.md", "---\ndescription: D\nmode: subagent\n{1}\n---\n{2}\n"),
+    "opencode": (".opencode/agents/{}.md", "---\ndescription: D\n{1}\n---\n{2}\n"),
     "copilot": (".github/agents/{}.agent.md", "---\ndescription: D\n{1}\n---\n{2}\n"),
     "claude": (".claude/agents/{}.md", "---\nname: {0}\ndescription: D\n{1}\n---\n{2}\n"),
     "gemini": (".gemini/agents/{}.md", "---\nname: {0}\ndescription: D\n{1}\n---\n{2}\n"),

@@ -61,6 +61,15 @@ def observe(host, project, agents, servers=None, *, model=None, as_main=False):
     return {name: Seen(**found) for name, found in zip(scripts, seen, strict=True)}
 
 
+def observe_with_any_model(host, project, names, servers, *, thorough=False):
+    """Also run with an OpenAI model, which gets other tools. Codex edits only with those."""
+    seen = observe(host, project, list(names), servers)
+    if host == "codex" or (thorough and host != "gemini"):
+        for name, more in observe(host, project, list(names), servers, model="gpt-5.5").items():
+            seen[name].tools.extend(more.tools)
+    return seen
+
+
 def _isolated(job, project):
     unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
     run = subprocess.run(

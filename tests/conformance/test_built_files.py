@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conformance.observing import observe
+from conformance.observing import observe_with_any_model
 from conformance.policies import IS_FULL, SERVERS, build, faults, generated, single
 from conformance.programs import NEWEST, PROGRAMS
 from host_rights import NEUTRAL
@@ -24,11 +24,7 @@ TABLES = {
 
 
 def found_in(host, project, policies, rows):
-    seen = observe(host, project, list(rows), SERVERS)
-    # OpenAI's models get `apply_patch`, which is all that Codex edits with.
-    if host == "codex" or (IS_FULL and host != "gemini"):
-        for name, more in observe(host, project, list(rows), SERVERS, model="gpt-5.5").items():
-            seen[name].tools.extend(more.tools)
+    seen = observe_with_any_model(host, project, rows, SERVERS, thorough=IS_FULL)
     return {name: list(faults(host, name, policies[name], rows[name], seen[name])) for name in rows}
 
 

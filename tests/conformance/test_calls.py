@@ -72,7 +72,9 @@ def test_a_list_of_callees_binds_only_where_it_is_credited(host, binds, cli, tmp
         for name in ("listed", "unlisted")
     ]
     said = said_of(cli, host, ["lead"])["lead"]
-    listed, unlisted = observe(host, tmp_path, {"lead": calls}, as_main=True)["lead"].results
+    seen = observe(host, tmp_path, {"lead": calls}, as_main=True)["lead"]
+    listed, unlisted = seen.results
+    assert has_run("lead", seen)
     assert mark("listed") in listed
     assert (mark("unlisted") not in unlisted) == binds
     assert said.cells["delegate"] == ("limited" if binds else "yes")

@@ -3,7 +3,7 @@
 import pytest
 from conformance.abilities import NOT_ALWAYS_OFFERED, abilities
 from conformance.by_hand import has_run, said_of, write_agents
-from conformance.observing import observe
+from conformance.observing import observe, observe_with_any_model
 from host_rights import NEUTRAL
 
 from eidos.hosts.formats.codex.keys import CHOICES
@@ -103,18 +103,13 @@ def named(headers):
     return {f"agent-{number}": header for number, header in enumerate(headers)}
 
 
-def offered(host, project, names):
-    # OpenAI's models get `apply_patch`, which is all that Codex edits with.
-    model = "gpt-5.5" if host == "codex" else None
-    return observe(host, project, list(names), SERVERS, model=model)
-
-
 @pytest.mark.parametrize("host", RESTRICTIONS)
 def test_a_restriction_is_called_dead_exactly_if_the_host_ignores_it(host, cli, tmp_path):
     withheld = named(tool for _, tool in RESTRICTIONS[host])
     headers = named([*(header for header, _ in RESTRICTIONS[host]), *OTHER_HEADERS[host]])
     write_agents(host, tmp_path, headers)
-    said, seen = said_of(cli, host, headers), offered(host, tmp_path, headers)
+    said = said_of(cli, host, headers)
+    seen = observe_with_any_model(host, tmp_path, headers, SERVERS)
     wrong = []
     for name, header in headers.items():
         has = abilities(host, seen[name].tools)
