@@ -149,7 +149,7 @@ def test_an_agent_is_called_shadowed_exactly_if_a_built_in_runs_for_it(host, cli
         for other in RESTRICTIONS
         for name in (*HOSTS[other].writer.reserved, *HOSTS[other].writer.built_in)
     }
-    headers = dict.fromkeys(sorted(taken), "")
+    headers = dict.fromkeys(sorted(taken - {"title"}), "")  # `programs.py` turns that one off.
     write_agents(host, tmp_path, headers)
     said, seen = said_of(cli, host, headers), observe(host, tmp_path, list(headers))
     reported = {name for name in headers if said[name].reports("shadowed-agent")}
