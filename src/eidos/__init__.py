@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         AgentGoal,
     )
     from eidos.descriptor.context import AgentPromptContext, GoalContext, RenderFormat, Resource
+    from eidos.descriptor.interface import AgentExample, AgentFunction
     from eidos.descriptor.tools import ToolPolicy
     from eidos.descriptor.vocabulary import Term, Vocabulary, VocabularyRegistry, load_vocabularies
     from eidos.enrichment.renderer import Renderer
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from eidos.fleet.health import Thresholds, probe
     from eidos.fleet.state import AgentStateStore, InMemoryAgentStateStore, NoOpAgentStateStore
     from eidos.hosts.discovery.loading import load, load_all
-    from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError
+    from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError, ToolCall
     from eidos.rendering.prompt import RenderedPrompt, render
     from eidos.verification.verifying import verify
 else:
@@ -28,7 +29,13 @@ else:
         __name__,
         {
             "eidos.verification.verifying": ["verify"],
-            "eidos.models.chat": ["ChatModel", "ChatReply", "ChatRequest", "ModelError"],
+            "eidos.models.chat": [
+                "ChatModel",
+                "ChatReply",
+                "ChatRequest",
+                "ModelError",
+                "ToolCall",
+            ],
             "eidos.enrichment.renderer": ["Renderer"],
             "eidos.descriptor.agent": [
                 "AgentCapability",
@@ -43,6 +50,7 @@ else:
                 "RenderFormat",
                 "Resource",
             ],
+            "eidos.descriptor.interface": ["AgentExample", "AgentFunction"],
             "eidos.descriptor.tools": ["ToolPolicy"],
             "eidos.descriptor.vocabulary": [
                 "Term",
@@ -67,6 +75,8 @@ __all__ = [
     "AgentConstraint",
     "AgentDescriptor",
     "AgentDisposition",
+    "AgentExample",
+    "AgentFunction",
     "AgentGoal",
     "AgentPromptContext",
     "AgentStateStore",
@@ -86,6 +96,7 @@ __all__ = [
     "Resource",
     "Term",
     "Thresholds",
+    "ToolCall",
     "ToolPolicy",
     "Vocabulary",
     "VocabularyRegistry",

@@ -7,9 +7,13 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from eidos.descriptor.frozen import FrozenDict, freeze
+from eidos.descriptor.interface import AgentExample, AgentFunction
 from eidos.descriptor.record import Record
+from eidos.descriptor.schemas import JsonSchema
 from eidos.descriptor.tools import ToolName, ToolPolicy
 from eidos.descriptor.values import (
+    NO_RECORD,
+    NO_RECORDS,
     AnyCase,
     Fraction,
     Identifier,
@@ -19,6 +23,8 @@ from eidos.descriptor.values import (
     LongText,
     Milliseconds,
     Names,
+    OptionalRecord,
+    Records,
     Text,
     Uri,
     Variable,
@@ -153,16 +159,22 @@ class AgentDescriptor(Record):
     domain_vocabulary: Uri | None = Field(
         default=None, description="The vocabulary of slot and axes that name no other."
     )
-    capabilities: Items[AgentCapability] = Field(default=(), description="What it can do.")
-    disposition: AgentDisposition | None = Field(default=None, description="How it behaves.")
-    goals: Items[AgentGoal] = Field(default=(), description="Its standing aims.")
-    constraints: Items[AgentConstraint] = Field(default=(), description="The rules it keeps to.")
+    capabilities: Records[AgentCapability] = Field(
+        default=NO_RECORDS, description="What it can do."
+    )
+    disposition: OptionalRecord[AgentDisposition] = Field(
+        default=NO_RECORD, description="How it behaves."
+    )
+    goals: Records[AgentGoal] = Field(default=NO_RECORDS, description="Its standing aims.")
+    constraints: Records[AgentConstraint] = Field(
+        default=NO_RECORDS, description="The rules it keeps to."
+    )
     jurisdiction: LongLine | None = Field(default=None, description="The law that it works under.")
     data_handling_policy: LongLine | None = Field(
         default=None, description="What it may do with data."
     )
-    tools: ToolPolicy | None = Field(
-        default=None, description="Its tools. Absent means all that `hosts` does not withhold."
+    tools: OptionalRecord[ToolPolicy] = Field(
+        default=NO_RECORD, description="Its tools. Absent means all that `hosts` does not withhold."
     )
     accept_widening: Annotated[Mapping[Line, Names[ToolName]], _Sorted] = Field(
         default_factory=_nothing, description="By host, the tools that a build may add to `tools`."
@@ -172,6 +184,18 @@ class AgentDescriptor(Record):
     )
     endpoint: Uri | None = Field(default=None, description="Where it answers A2A requests.")
     briefing: LongText | None = Field(default=None, description="Free Markdown, kept as written.")
+    functions: Records[AgentFunction] = Field(
+        default=NO_RECORDS, description="Its own tools. They go beside the prompt, not into it."
+    )
+    examples: Records[AgentExample] = Field(
+        default=NO_RECORDS, description="Requests with their replies, shown in the prompt."
+    )
+    output_schema: JsonSchema | None = Field(
+        default=None, description="The JSON Schema of its replies, stated in the prompt."
+    )
+    metadata: Annotated[Mapping[Line, Any], AfterValidator(freeze), _Sorted] = Field(
+        default_factory=_nothing, description="Your own data, such as an owner. In no render."
+    )
     hosts: Annotated[Mapping[Line, Mapping[str, Any]], AfterValidator(freeze)] = Field(
         default_factory=_nothing, description="Each host's own keys, kept for the way back."
     )
@@ -184,10 +208,10 @@ class AgentDescriptor(Record):
             return data
         return {"id": default_id(name), **data}
 
-    @field_validator("capabilities", "goals", "constraints")
+    @field_validator("capabilities", "goals", "constraints", "functions")
     @classmethod
     def _names_are_unique(
-        cls, items: Sequence[AgentCapability | AgentGoal | AgentConstraint]
+        cls, items: Sequence[AgentCapability | AgentGoal | AgentConstraint | AgentFunction]
     ) -> object:
         if problems := repeated((item.name for item in items), "name"):
             raise AgentValidationError(problems)

@@ -8,20 +8,27 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from eidos.descriptor.frozen import FrozenDict
+from eidos.descriptor.raw_text import cleaned
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import (
+    NO_RECORD,
+    NO_RECORDS,
     AnyCase,
     Filling,
     Items,
     Line,
     Link,
     LongText,
+    OptionalRecord,
+    Records,
     Text,
     Variable,
     within_limit,
 )
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
+
+_INSIDE_URI = re.compile(r"://\S*$|[/.:]\S*[?;#][^\s?;#]+$|^[a-z][a-z0-9+.-]*:\S*[?;]")
 
 
 class RenderFormat(StrEnum):
@@ -55,8 +62,8 @@ class Resource(Record):
 class AgentPromptContext(Record):
     """The part of a prompt that changes from task to task. Each `with_` method gives a copy."""
 
-    goal: GoalContext | None = None
-    resources: Items[Resource] = ()
+    goal: OptionalRecord[GoalContext] = NO_RECORD
+    resources: Records[Resource] = NO_RECORDS
     situational_context: LongText | None = None
     format: Annotated[RenderFormat, AnyCase] = RenderFormat.MARKDOWN
     variables: Annotated[
@@ -70,8 +77,14 @@ class AgentPromptContext(Record):
         text: str | GoalContext,
         sub_goals: Iterable[str] | None = None,
         case_ref: str | None = None,
+        *,
+        raw: bool = False,
     ) -> Self:
-        """Replace the goal, along with its sub-goals and case."""
+        """Replace the goal, along with its sub-goals and case. `raw` is as in `with_situation`."""
+        if raw:
+            text = cleaned(text) if isinstance(text, str) else text
+            sub_goals = [sub_goals] if isinstance(sub_goals, str) else sub_goals
+            sub_goals = sub_goals and [cleaned(step) for step in sub_goals]
         goal = text.to_dict() if isinstance(text, GoalContext) else {"description": text}
         extras = {"sub_goals": sub_goals, "case_ref": case_ref}
         return self.replace(goal=goal | {k: v for k, v in extras.items() if v is not None})
@@ -91,8 +104,13 @@ class AgentPromptContext(Record):
         resource |= {k: v for k, v in {"label": label, "type": type}.items() if v is not None}
         return self.replace(resources=[*self.resources, resource])
 
-    def with_situation(self, text: str | None) -> Self:
-        """Replace the situational context; None removes it."""
+    def with_situation(self, text: str | None, *, raw: bool = False) -> Self:
+        """Replace the situational context; None removes it.
+
+        `raw` takes a log or a ticket: colour codes and hidden characters are dropped, not refused.
+        """
+        if raw and text is not None:
+            text = cleaned(text).rstrip() or None
         return self.replace(situational_context=text)
 
     def with_variables(self, values: Mapping[str, object] | None = None, /, **more: object) -> Self:
@@ -115,8 +133,13 @@ def typed_context(
     situation: str | None = None,
     format: str | None = None,
     variables: Mapping[str, str] | None = None,
+    raw: bool = False,
 ) -> AgentPromptContext:
     """The context that flags, a form or a tool's arguments spell out in plain texts."""
+    if raw:
+        goal, sub_goals = goal and cleaned(goal), [cleaned(step) for step in sub_goals]
+        situation = cleaned(situation or "").rstrip() or None
+        variables = {name: cleaned(value) for name, value in (variables or {}).items()}
     if goal is None and (sub_goals or case_ref):
         detail = "is needed before sub-goals. Give one."
         raise AgentValidationError([Problem(Code.MISSING_FIELD, detail, ("goal",))])
@@ -136,6 +159,6 @@ def _resource_in(text: str) -> dict[str, str | None]:
     """`LABEL=URI`, or a bare URI."""
     label, equals, uri = text.partition("=")
     # An equals sign inside a URI's own query parts nothing.
-    if not equals or re.match(r"[a-z][a-z0-9+.-]*:(?://|\S*[?;])", label):
+    if not equals or _INSIDE_URI.search(label):
         return {"uri": text}
     return {"uri": uri, "label": label or None}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
@@ -149,10 +149,32 @@ Milliseconds = Annotated[
 ]
 AnyCase = BeforeValidator(_lower)
 
+NO_RECORDS: Any = ()
+NO_RECORD: Any = None
+"""The defaults of the two kinds of field below, untyped so that a type checker accepts them."""
+
 if TYPE_CHECKING:
     Items = Sequence  # Callers pass lists; the record holds a tuple.
     Names = Sequence
+
+    # A type checker takes a field's argument from `__set__`, and its value from `__get__`.
+    class Records(Generic[T]):
+        """Records, each of which may be given as a mapping or in its short form."""
+
+        def __get__(self, record: object, owner: object) -> Sequence[T]: ...
+        def __set__(self, record: object, value: Sequence[T | str | Mapping[str, Any]]) -> None: ...
+
+    class OptionalRecord(Generic[T]):
+        """A record that may be given as a mapping or in its short form, or be absent."""
+
+        def __get__(self, record: object, owner: object) -> T | None: ...
+        def __set__(
+            self, record: object, value: T | Sequence[str] | Mapping[str, Any] | None
+        ) -> None: ...
+
 else:
     Items = Annotated[tuple[T, ...], BeforeValidator(_items)]
+    Records = Items
+    OptionalRecord = T | None
     # As `Items`, but a bare `cobol, rust` is two.
     Names = Annotated[tuple[T, ...], BeforeValidator(_items), BeforeValidator(_names)]

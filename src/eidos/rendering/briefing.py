@@ -32,6 +32,12 @@ def close_fence(text: str) -> str:
     return f"{text}\n{indent}{fence.markup}"
 
 
+def has_title(text: str) -> bool:
+    """Whether the text has a heading of the first level."""
+    tokens = parser(blocks_only=True).parse(f"{text}\n")
+    return any(token.tag == "h1" and token.level == 0 for token in tokens)
+
+
 def flatten(text: str) -> str:
     """Markdown as paragraphs. Every letter and digit stays, in order, and code is untouched."""
     flat = "\n\n".join(_blocks(parser(blocks_only=True).parse(f"{text}\n"))).strip("\n")

@@ -1,5 +1,6 @@
 """Facts: the one reading of a descriptor and a context that formats and checks all share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple
@@ -16,15 +17,18 @@ from eidos.descriptor.vocabulary import (
     slot_vocabulary,
 )
 from eidos.phrasing import series
+from eidos.rendering.examples import example_text, schema_text
 from eidos.rendering.variables import filled
 
 
 class Audience(Flag):
-    """Who is told a fact: the agent in its prompt, others on its card, or both."""
+    """Who is told a fact: the agent in its prompt, others on its card, or its own program."""
 
     PROMPT = auto()
     CARD = auto()
+    PROGRAM = auto()
     BOTH = PROMPT | CARD
+    ALL = PROMPT | CARD | PROGRAM
 
 
 class Section(StrEnum):
@@ -40,6 +44,9 @@ class Section(StrEnum):
     SOFT_CONSTRAINTS = auto()
     DATA = auto()
     BRIEFING = auto()
+    EXAMPLES = auto()
+    OUTPUT = auto()
+    PROGRAM = auto()
     TASK = auto()
     SUB_GOALS = auto()
     CASE = auto()
@@ -49,7 +56,10 @@ class Section(StrEnum):
 
 VERBATIM_SECTIONS = frozenset(
     Section(name)
-    for name in ("constraints", "soft_constraints", "data", "briefing", "resources", "situation")
+    for name in (
+        *("constraints", "soft_constraints", "data", "briefing", "examples", "output", "program"),
+        *("resources", "situation"),
+    )
 )
 
 
@@ -87,7 +97,7 @@ def facts(
     agent: AgentDescriptor,
     context: AgentPromptContext | None = None,
     *,
-    audience: Audience = Audience.BOTH,
+    audience: Audience = Audience.ALL,
     vocabularies: Vocabularies = None,
 ) -> tuple[Fact, ...]:
     """What is declared, in the order of a prompt. `audience` keeps only what reaches it."""
@@ -95,7 +105,8 @@ def facts(
         agent = filled(agent, context)
     found = _unique(_agent_facts(agent, vocabularies))
     # A briefing alone was written to be the whole prompt, and says itself who the agent is.
-    if {fact.field for fact in found if Audience.PROMPT in fact.audience} == {"name", "briefing"}:
+    told = {fact.field for fact in found if Audience.PROMPT in fact.audience}
+    if told - {"examples", "output_schema"} == {"name", "briefing"}:
         found[0] = found[0]._replace(audience=Audience.CARD)
     if context is not None:
         found += context_facts(context)
@@ -157,6 +168,23 @@ def _agent_facts(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator
         yield _stated(Section.DATA, "data_handling_policy", policy, sentence)
     if body := agent.briefing:
         yield Fact("briefing", Section.BRIEFING, "briefing", body, body, body, Audience.PROMPT)
+    yield from _interface(agent)
+
+
+def _interface(agent: AgentDescriptor) -> Iterator[Fact]:
+    for number, example in enumerate(agent.examples, 1):
+        text = example_text(example)
+        yield _told(f"example:{number}", Section.EXAMPLES, "examples", example, text, text)
+    if (schema := agent.output_schema) is not None:
+        text = schema_text(schema)
+        yield _told("output_schema", Section.OUTPUT, "output_schema", schema, text, text)
+    section, audience = Section.PROGRAM, Audience.PROGRAM
+    for function in agent.functions:
+        key, text = f"function:{function.name}", f"You can call {function.name}."
+        yield Fact(key, section, "functions", function, text, text, audience)
+    for name, value in agent.metadata.items():
+        text = ended(f"Your {name} is {value}")
+        yield Fact(f"metadata:{name}", section, "metadata", value, text, text, audience)
 
 
 def _identity(agent: AgentDescriptor) -> Iterator[Fact]:
@@ -216,6 +244,7 @@ _CARD_DETAILS = {
     "examples": "example requests are:",
 }
 
+_VERB = re.compile(r"(?i:you|never|always)\b|[a-z]+[^\Wsu]s(?: |$)")
 _AXIS_NOUNS = {
     "social_orientation": "social orientation",
     "rule_following": "approach to rules",
@@ -265,7 +294,9 @@ def _stated(
 def _termed(section: Section, field: str, word: str, noun: str, term: Term | None) -> Fact:
     """A fact whose value may be a vocabulary term, which then speaks for it."""
     label = (term.label or term.value) if term else word
-    fact = _stated(section, field, word, f"Your {noun} is {label}")
+    # Free text may be a clause, such as "follows runbooks exactly", which no "is" can precede.
+    is_clause = not term and (_VERB.match(word) or (" " in word and field != "slot"))
+    fact = _stated(section, field, word, f"Your {noun}{':' if is_clause else ' is'} {label}")
     if term is None or term.description is None:
         return fact._replace(heading=label) if term and field == "slot" else fact
     heading = label if field == "slot" else f"{noun.capitalize()}: {label}"

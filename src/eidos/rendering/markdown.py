@@ -1,10 +1,11 @@
 """Facts as Markdown: headings and lists."""
 
+import re
 from collections.abc import Iterable
 
 from eidos.rendering.escaping import escaped, fenced, has_blocks, inline
 from eidos.rendering.facts import Fact, Section
-from eidos.rendering.wording import OPENINGS, REWRITE, by_section
+from eidos.rendering.wording import OPENINGS, REWRITE, as_worded, by_section
 
 HEADINGS = {
     Section.ROLE: "Role",
@@ -16,14 +17,18 @@ HEADINGS = {
     Section.SOFT_CONSTRAINTS: "Constraints",
     Section.DATA: "Jurisdiction and data",
     Section.BRIEFING: "Briefing",
+    Section.EXAMPLES: "Examples",
+    Section.OUTPUT: "Output",
     Section.TASK: "Current goal",
     Section.RESOURCES: "Resources",
     Section.SITUATION: "Situation",
 }
 
+_MAY_HAVE_TITLE = re.compile(r"(?m)^ {0,3}(?:#[ \t]|=+[ \t]*$)")
 
-def write_markdown(facts: Iterable[Fact]) -> str:
-    """The prompt that states these facts."""
+
+def write_markdown(facts: Iterable[Fact], marks: str = "##") -> str:
+    """The prompt that states these facts. `marks` opens a heading."""
     blocks: list[str] = []
     above = None
     for section, group in by_section(facts).items():
@@ -32,11 +37,22 @@ def write_markdown(facts: Iterable[Fact]) -> str:
             blocks.append(f"## {escaped(group[0].heading)}")
         # A briefing that opens the prompt is the prompt, and needs no heading.
         elif heading and heading != above and (blocks or section != "briefing"):
-            blocks.append(f"## {heading}")
+            blocks.append(f"{marks} {heading}")
         above = heading
         body = _paragraph if group[0].field == REWRITE else _BODIES.get(section, _list)
         blocks.append(body(group))
+        if section == "briefing":
+            marks = marks_after(group[0].text)
     return "\n\n".join(blocks)
+
+
+def marks_after(briefing: str | None) -> str:
+    """What opens a heading after this briefing, so that it stands under none of its headings."""
+    if not briefing or not _MAY_HAVE_TITLE.search(briefing):
+        return "##"
+    from eidos.rendering.briefing import has_title
+
+    return "#" if has_title(briefing) else "##"
 
 
 def _paragraph(group: list[Fact]) -> str:
@@ -98,6 +114,8 @@ _BODIES = {
     Section.DISPOSITION: _disposition,
     Section.DATA: _paragraph,
     Section.BRIEFING: _briefing,
+    Section.EXAMPLES: as_worded,
+    Section.OUTPUT: as_worded,
     Section.TASK: _paragraph,
     Section.CASE: _paragraph,
     Section.SITUATION: _situation,

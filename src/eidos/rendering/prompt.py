@@ -11,7 +11,7 @@ from eidos.errors import EidosError
 from eidos.json_data import json_data, json_keys
 from eidos.phrasing import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
-from eidos.rendering.markdown import write_markdown
+from eidos.rendering.markdown import marks_after, write_markdown
 from eidos.rendering.prose import write_prose
 from eidos.rendering.variables import filled, unfilled_warnings
 
@@ -102,7 +102,11 @@ def render(
         (write, registry),
         lambda: write(facts(agent, audience=Audience.PROMPT, vocabularies=registry)),
     )
-    task = write(context_facts(context))
+    told = context_facts(context)
+    if told and write is write_markdown:
+        task = write_markdown(told, agent.derived("marks", lambda: marks_after(agent.briefing)))
+    else:
+        task = write(told)
     return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context)
 
 

@@ -6,7 +6,7 @@ from eidos.phrasing import series
 from eidos.rendering.emphasis import without_emphasis
 from eidos.rendering.escaping import escaped, fenced, has_blocks, inline
 from eidos.rendering.facts import Fact, Section, ended
-from eidos.rendering.wording import OPENINGS, REWRITE, by_section
+from eidos.rendering.wording import OPENINGS, REWRITE, as_worded, by_section
 
 
 def write_prose(facts: Iterable[Fact]) -> str:
@@ -43,6 +43,16 @@ def _sentences(group: list[Fact]) -> str:
 def _list(group: list[Fact]) -> str:
     opening = OPENINGS[group[0].section][len(group) > 1]
     return _paragraph(f"{opening}:", [fact.text for fact in group])
+
+
+def _rules(group: list[Fact]) -> str:
+    """Several rules are numbered, since nothing else shows where one of two sentences ends."""
+    if len(group) == 1:
+        return _list(group)
+    rules = [_paragraph(f"({number})", [fact.text]) for number, fact in enumerate(group, 1)]
+    # Within one paragraph, a star or a backtick of one rule could pair with another's.
+    gap = "\n\n" if any(mark in rule for rule in rules for mark in "\n*_`[<") else "\n"
+    return gap.join([f"{OPENINGS[group[0].section][1]}:", *rules])
 
 
 def _capabilities(group: list[Fact]) -> str:
@@ -91,8 +101,12 @@ _BODIES = {
     Section.ROLE: _sentences,
     Section.CAPABILITIES: _capabilities,
     Section.DISPOSITION: _sentences,
+    Section.CONSTRAINTS: _rules,
+    Section.SOFT_CONSTRAINTS: _rules,
     Section.DATA: _sentences,
     Section.BRIEFING: _briefing,
+    Section.EXAMPLES: as_worded,
+    Section.OUTPUT: as_worded,
     Section.TASK: _task,
     Section.CASE: _sentences,
     Section.RESOURCES: _resources,

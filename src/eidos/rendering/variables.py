@@ -10,7 +10,7 @@ from eidos.rendering.escaping import escaped, fenced, has_blocks
 
 _FIELDS = (
     *("name", "description", "slot", "capabilities", "disposition", "goals", "constraints"),
-    *("jurisdiction", "data_handling_policy"),
+    *("jurisdiction", "data_handling_policy", "examples"),
 )
 
 

@@ -19,6 +19,11 @@ REWRITE = "rewrite"
 """The `field` of a fact that stands for a whole section, in a model's verified wording."""
 
 
+def as_worded(group: list[Fact]) -> str:
+    """The body of a section whose facts have the same wording in both formats."""
+    return "\n\n".join([fact.text for fact in group])
+
+
 def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
     """The facts of each section that has any, in order."""
     sections: dict[Section, list[Fact]] = {}

@@ -1,0 +1,22 @@
+"""Text from a log, a terminal or a ticket, made fit for a context."""
+
+import re
+
+from eidos.syntax.characters import hidden_characters
+
+_TERMINAL_CODE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]"  # Colours and cursor movements.
+    r"|\x1b\][^\x07\x1b\n]*+(?:\x07|\x1b\\)"  # Titles and links.
+    r"|\x1b[ -/]*+[0-~]"
+)
+_LINE_BREAK = re.compile("(?<!\r)\r++\n|[\r\v\f\x85\u2028\u2029]")
+
+
+def cleaned(text: str) -> str:
+    """The text with plain newlines, and without terminal codes and hidden characters."""
+    text = _LINE_BREAK.sub("\n", _TERMINAL_CODE.sub("", text))
+    # A joiner that was allowed may have been so only for a neighbour that is now gone.
+    while spans := [match.span() for match in hidden_characters(text)]:
+        starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), len(text)]
+        text = "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    return text
