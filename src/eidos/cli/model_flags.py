@@ -1,5 +1,6 @@
 """The flags that choose a model and a checker."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,11 +12,23 @@ from eidos.cli.output import UsageError
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.extras import MissingExtraError
-from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.models.chat import CAP_VARIABLE, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from eidos.enrichment.renderer import Renderer
     from eidos.verification.checkers import Checker
+
+Timeout = Annotated[
+    float,
+    Parameter(help="Seconds for a model call and its retries.", validator=validators.Number(gt=0)),
+]
+MaxTokens = Annotated[
+    int | None,
+    Parameter(
+        help="The cap on a reply's tokens, thinking included. Default: room for both.",
+        validator=validators.Number(gte=1, lt=10**7),
+    ),
+]
 
 
 @Parameter(name="*", group="Models")
@@ -26,17 +39,15 @@ class Checking:
     checker: Annotated[
         str, Parameter(help="What judges a paraphrase: words, nli, nli:NAME_OR_FOLDER or a model.")
     ] = "words"
-    timeout: Annotated[
-        float,
-        Parameter(
-            help="Seconds for a model call and its retries.", validator=validators.Number(gt=0)
-        ),
-    ] = DEFAULT_TIMEOUT
+    timeout: Timeout = DEFAULT_TIMEOUT
+    max_tokens: MaxTokens = None
 
     def build(self) -> "Checker":
         """The checker that these flags name."""
         from eidos.verification.checker_specs import checker_for
 
+        if self.max_tokens:  # Every client reads it: the checker's, the model's and the judge's.
+            os.environ[CAP_VARIABLE] = str(self.max_tokens)
         with as_usage("--checker"):
             return checker_for(self.checker, self.timeout)
 

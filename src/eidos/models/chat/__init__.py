@@ -1,7 +1,7 @@
 """What a chat model is to Eidos: a callable from a request to a reply."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from eidos.errors import EidosError
@@ -13,12 +13,37 @@ MAX_REPLY_SIZE = 2**20
 """The most that is read of a reply: bytes from a server or a program, characters otherwise."""
 
 
+CAP_VARIABLE = "EIDOS_MAX_TOKENS"
+"""The environment variable that sets the token cap of every call."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """A tool that a model is offered."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """The JSON Schema of its arguments."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A model's request that a tool be run."""
+
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    id: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """One turn of a request."""
 
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     content: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    """The calls that an assistant's turn makes, or the one that a tool's turn answers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +55,27 @@ class ChatRequest:
     """The JSON Schema of the reply: an object whose properties are all required."""
     max_tokens: int = 2048
     temperature: float = 0.0
+    tools: tuple[Tool, ...] = ()
+
+    @property
+    def system(self) -> str:
+        """The system prompt."""
+        return "\n\n".join(turn.content for turn in self.messages if turn.role == "system")
+
+    @property
+    def input(self) -> str:
+        """What the user said last."""
+        return next((turn.content for turn in reversed(self.messages) if turn.role == "user"), "")
 
 
 @dataclass(frozen=True, slots=True)
 class ChatReply:
-    """A model's text, and what it cost where the backend says."""
+    """A model's text and tool calls, and what they cost where the backend says."""
 
     text: str
     input_tokens: int | None = None
     output_tokens: int | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 ChatModel = Callable[[ChatRequest], ChatReply | str | Awaitable[ChatReply | str]]
@@ -51,6 +88,10 @@ class ModelError(EidosError):
 
 class ReplyError(ModelError):
     """The model answered, but with prose, a refusal, a cut-off reply or the wrong shape."""
+
+
+class CutOffThinkingError(ReplyError):
+    """The model spent the token cap on thinking. With more room it may finish."""
 
 
 class RequestTooLongError(ModelError):
@@ -84,12 +125,18 @@ def names_a_model(spec: str) -> bool:
     return ":" in spec or spec == "claude-cli"
 
 
-def cut_off(request: ChatRequest) -> ReplyError:
+def cut_off(request: ChatRequest, *, thinking: bool = False) -> ReplyError:
     """The error for a reply that the backend says is unfinished."""
-    return ReplyError(
+    return (CutOffThinkingError if thinking else ReplyError)(
         f"The reply was cut off, at the limit of {request.max_tokens} tokens or the end of the "
-        "context window. Use a model that thinks less or has a larger window."
+        f"context window. Raise the limit with --max-tokens or {CAP_VARIABLE}, or use a model "
+        "with a larger window."
     )
+
+
+def no_tools(backend: str) -> ModelError:
+    """The error for a backend or model that cannot be offered tools."""
+    return ModelError(f"{backend} cannot be offered tools. Use a model that can call them.")
 
 
 def too_large() -> ReplyError:

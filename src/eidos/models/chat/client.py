@@ -1,23 +1,26 @@
-"""Asking a chat model for JSON: one deadline, retries, and a rest for a model that is dead."""
+"""Asking a chat model: one deadline, retries, and a rest for a model that is dead."""
 
 import asyncio
 import itertools
 import math
+import os
 import random
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from eidos.errors import EidosError
 from eidos.models.chat import (
+    CAP_VARIABLE,
     DEFAULT_TIMEOUT,
     MAX_REPLY_SIZE,
     Backend,
     ChatModel,
     ChatReply,
     ChatRequest,
+    CutOffThinkingError,
     ModelError,
     ReplyError,
     RequestTooLongError,
@@ -26,12 +29,13 @@ from eidos.models.chat import (
 )
 from eidos.models.chat.backends.claude_cli import ClaudeCliBackend
 from eidos.models.chat.backends.function import FunctionBackend
+from eidos.models.chat.backends.http_errors import BadRequestError
 from eidos.models.chat.backends.ollama import OllamaBackend
 from eidos.models.chat.backends.openai import OpenAIBackend
 from eidos.models.chat.backends.providers import ProviderBackend
 from eidos.models.chat.circuit_breaker import Breaker
 from eidos.models.chat.redaction import described, excerpt
-from eidos.models.chat.replies import read_reply
+from eidos.models.chat.replies import read_reply, without_thinking
 
 T = TypeVar("T")
 
@@ -39,6 +43,8 @@ FIRST_PAUSE = 0.5
 ATTEMPTS = 3
 INVITED_ATTEMPTS = 8
 """A server that says when to come back is busy rather than broken, so it gets more."""
+THINKING_ROOMS = (25_000, 12_000, 6_000)
+"""Tokens added to the cap of a model that thinks: OpenAI's advice, or what the server accepts."""
 
 _SPEC = re.compile(r"claude-cli|(?P<provider>[a-z][a-z0-9_/-]*):(?P<name>(?!//)\w[!-~]*)")
 
@@ -58,14 +64,23 @@ class ModelClient:
     """A chat model, given as a spec such as `ollama:qwen3:8b` or as a function.
 
     One client may be shared by threads and event loops. It opens nothing until it is asked.
+    `max_tokens`, or else `EIDOS_MAX_TOKENS`, replaces the cap of every request.
     """
 
-    def __init__(self, model: str | ChatModel, *, timeout: float = DEFAULT_TIMEOUT) -> None:
+    def __init__(
+        self,
+        model: str | ChatModel,
+        *,
+        timeout: float = DEFAULT_TIMEOUT,
+        max_tokens: int | None = None,
+    ) -> None:
         is_number = isinstance(timeout, int | float) and not isinstance(timeout, bool)
         if not is_number or not 0 < timeout < math.inf:
             raise EidosError(f"The timeout is {timeout!r}. Give a number of seconds above 0.")
         self._backend = _backend(model)
         self._timeout = timeout
+        self._cap = _cap(max_tokens)
+        self._thinking_room = 0
         self._breaker = Breaker()
         self.name: str = model if isinstance(model, str) else _function_name(model)
         """What reports call the model."""
@@ -77,6 +92,20 @@ class ModelClient:
 
     async def ask(self, request: ChatRequest, parse: Callable[[Any], T]) -> Answer[T]:
         """The reply's JSON object, as `parse` reads it. Every failure is a `ModelError`."""
+        reply = await self._guarded(request)
+        value, data = read_reply(reply.text, parse)
+        return Answer(value, data, reply)
+
+    async def chat(self, request: ChatRequest) -> ChatReply:
+        """The reply's text, less any thinking, and its calls. Every failure is a `ModelError`."""
+        reply = await self._guarded(request)
+        return replace(reply, text=without_thinking(reply.text))
+
+    def close(self) -> None:
+        """Closes the connections. A later call opens new ones."""
+        self._backend.close()
+
+    async def _guarded(self, request: ChatRequest) -> ChatReply:
         self._breaker.admit(time.monotonic())
         try:
             reply = await self._reply(request)
@@ -89,18 +118,13 @@ class ModelClient:
         self._breaker.answered()
         if len(reply.text) > MAX_REPLY_SIZE:
             raise too_large()
-        value, data = read_reply(reply.text, parse)
-        return Answer(value, data, reply)
-
-    def close(self) -> None:
-        """Closes the connections. A later call opens new ones."""
-        self._backend.close()
+        return reply
 
     async def _reply(self, request: ChatRequest) -> ChatReply:
         deadline = time.monotonic() + self._timeout
         try:
             async with asyncio.timeout(self._timeout):
-                return await self._with_retries(request, deadline)
+                return await self._with_room(request, deadline)
         except TimeoutError:
             raise ModelError(
                 f"The call to {self.name} timed out after {self._timeout:g} s. Check that the "
@@ -114,6 +138,27 @@ class ModelClient:
             raise ModelError(
                 f"The call to {self.name} failed ({described(error)}). Check the model's settings."
             ) from None
+
+    async def _with_room(self, request: ChatRequest, deadline: float) -> ChatReply:
+        """Only a model that is seen to think gets room for it: another would ramble on in it."""
+
+        async def send(cap: int) -> ChatReply:
+            return await self._with_retries(replace(request, max_tokens=cap), deadline)
+
+        had_room = self._thinking_room
+        try:
+            return await send(self._cap or request.max_tokens + had_room)
+        except CutOffThinkingError:
+            if self._cap or had_room:
+                raise
+            for room in THINKING_ROOMS:
+                try:
+                    reply = await send(request.max_tokens + room)
+                except (BadRequestError, RequestTooLongError):
+                    continue
+                self._thinking_room = room
+                return reply
+            raise
 
     async def _with_retries(self, request: ChatRequest, deadline: float) -> ChatReply:
         attempts = itertools.count(1)
@@ -135,6 +180,14 @@ class ModelClient:
                         f"{self._timeout:g} s does not leave room for."
                     ) from None
             await asyncio.sleep(pause)
+
+
+def _cap(given: int | None) -> int | None:
+    cap = os.environ.get(CAP_VARIABLE, "").strip() if given is None else str(given)
+    if cap and not re.fullmatch(r"[1-9][0-9]{0,6}", cap):
+        name = CAP_VARIABLE if given is None else "max_tokens"
+        raise EidosError(f"{name} is {excerpt(cap)!r}. Give a whole number from 1 to 9,999,999.")
+    return int(cap) if cap else None
 
 
 def _backend(model: str | ChatModel) -> Backend:

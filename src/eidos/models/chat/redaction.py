@@ -20,11 +20,7 @@ def excerpt(text: str, secrets: Iterable[str] = (), length: int = 300) -> str:
     Hidden are the given secrets, the environment's, and anything that is shaped like one.
     """
     known = {secret for secret in secrets if secret}
-    known.update(
-        value.strip()
-        for name, value in os.environ.items()
-        if _SECRET_NAME.search(name) and len(value.strip()) >= _SHORTEST_SECRET
-    )
+    known.update(environment_secrets())
     for secret in sorted(known, key=len, reverse=True):
         # A short one, such as the placeholder "x", must not be cut out of every word.
         edge = r"\b" if len(secret) < _SHORTEST_SECRET and secret.isalnum() else ""
@@ -32,6 +28,15 @@ def excerpt(text: str, secrets: Iterable[str] = (), length: int = 300) -> str:
     text = _SECRET_SHAPE.sub(lambda match: f"{match['label'] or ''}***", text[: length * 8])
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return text.rstrip(".") if len(text) <= length else f"{text[:length]}…"
+
+
+def environment_secrets() -> set[str]:
+    """The values of the environment variables that are named like a credential."""
+    return {
+        value.strip()
+        for name, value in os.environ.items()
+        if _SECRET_NAME.search(name) and len(value.strip()) >= _SHORTEST_SECRET
+    }
 
 
 def described(error: BaseException, secrets: Iterable[str] = ()) -> str:

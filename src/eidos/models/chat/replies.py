@@ -1,4 +1,4 @@
-"""Finding the JSON object in a model's text, in one pass over it."""
+"""Finding the answer in a model's text: its JSON object, or what follows its thinking."""
 
 import json
 import re
@@ -15,6 +15,7 @@ T = TypeVar("T")
 _FIX = "Use a model that supports structured output."
 _MAX_OBJECTS = 32
 _THINKING = "think|thinking|thought|reasoning"
+_OPENS_THINKING = re.compile(r"\s*+<(think|thought)>", re.IGNORECASE)
 _LANDMARK = re.compile(
     rf"<(?P<thinking>{_THINKING})>|(?P<thought></(?:{_THINKING})>)"
     r"|(?P<fence>```++|~~~++)"
@@ -37,7 +38,7 @@ def read_reply(text: str, parse: Callable[[Any], T]) -> tuple[T, Any]:
     fitting, fault = [], None
     for candidate in _objects(text):
         try:
-            data = _decoded(candidate)
+            data = decoded(candidate)
         except (ValueError, RecursionError) as error:
             fault = f"The reply is not valid JSON ({excerpt(str(error))})."
             continue
@@ -52,6 +53,23 @@ def read_reply(text: str, parse: Callable[[Any], T]) -> tuple[T, Any]:
     if any(data != fitting[0][1] for _, data in fitting):
         raise ReplyError(f"The reply holds {len(fitting)} answers that differ. {_FIX}")
     return fitting[0]
+
+
+def without_thinking(text: str) -> str:
+    """The text after a thinking block that a server left at its start."""
+    if not (opening := _OPENS_THINKING.match(text)):
+        # Some chat templates open the block in the prompt, so the reply only closes it.
+        thought, closed, rest = text.partition("</think>\n")
+        return rest.lstrip() if closed and "<think>" not in thought else text
+    end = re.compile(f"</{opening[1]}>", re.IGNORECASE).search(text)
+    if not end:
+        raise ReplyError("The reply was cut off while thinking. Use a briefer model.")
+    return text[end.end() :].lstrip()
+
+
+def shows_thinking(text: str) -> bool:
+    """Whether the tokens of a cut-off reply went on thinking: it has no text, or opens with it."""
+    return not text.strip() or bool(_OPENS_THINKING.match(text))
 
 
 def _objects(text: str) -> list[str]:
@@ -100,7 +118,8 @@ def _object_end(text: str, start: int) -> int:
     raise ReplyError(f"The reply was cut off inside its JSON. {_FIX}")
 
 
-def _decoded(text: str) -> Any:
+def decoded(text: str) -> Any:
+    """JSON text as data that can be stored again. Anything else is a `ValueError`."""
     data = json.loads(text, strict=False, object_pairs_hook=_without_conflicts)
     # NaN, 1e999 and half a surrogate pair all decode, but no cache or report could store them.
     json.dumps(data, allow_nan=False, ensure_ascii=False).encode()

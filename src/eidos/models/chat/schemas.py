@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from eidos.models.chat import ChatRequest, Message
@@ -26,6 +27,14 @@ def instruction(schema: Mapping[str, Any]) -> str:
     """The schema in words, for a backend that cannot enforce one."""
     text = json.dumps(schema, default=dict, ensure_ascii=False)
     return f"Reply with one JSON object that fits this JSON Schema, and nothing else:\n{text}"
+
+
+def with_instruction(request: ChatRequest) -> tuple[Message, ...]:
+    """The request's messages, the last of which also asks for its schema."""
+    *earlier, last = request.messages
+    if request.schema is None:
+        return request.messages
+    return (*earlier, replace(last, content=f"{last.content}\n\n{instruction(request.schema)}"))
 
 
 def _closed_part(part: object) -> object:

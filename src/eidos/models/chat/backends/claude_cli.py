@@ -14,6 +14,7 @@ from eidos.models.chat import (
     ReplyError,
     RequestTooLongError,
     cut_off,
+    no_tools,
     refused,
     token_count,
 )
@@ -43,6 +44,8 @@ class ClaudeCliBackend:
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One run. The CLI makes its own retries, and takes no token limit or temperature."""
+        if request.tools:
+            raise no_tools("claude-cli")
         if not (program := _program()):
             raise ModelError("`claude` is not on PATH. Install Claude Code, or use another model.")
         command = [os.path.abspath(program), *self._flags]

@@ -57,6 +57,7 @@ class Endpoint:
 
     def __init__(self, address: ServerAddress, route: str, key: str, fixes: Fixes) -> None:
         self._url = f"{address.base}{route}{address.query}"
+        self._address = address
         self._server = f"The server at {address.base}"
         self._fixes = fixes
         self._secrets = [key, *address.secrets]
@@ -66,18 +67,31 @@ class Endpoint:
             self._headers["Authorization"] = scheme
         self._pool = Background(partial(_open_pool, address))
 
-    async def post(self, body: Mapping[str, Any]) -> Any:
-        """The decoded answer. Anything but a success with JSON in it is a `ModelError`."""
+    async def post(self, body: Mapping[str, Any], *, beside: str = "") -> Any:
+        """The decoded answer. Anything but a success with JSON in it is a `ModelError`.
+
+        `beside` names another route of the server, outside its `/v1`.
+        """
+        root, query = self._address.base.removesuffix("/v1"), self._address.query
+        url = f"{root}{beside}{query}" if beside else self._url
         if not all(value.isascii() and value.isprintable() for value in self._headers.values()):
             raise ModelError(f"The API key holds a character that no key has. {self._fixes.key}")
         content = json.dumps(body, default=dict).encode()
-        status, headers, text = await self._pool.use(partial(self._exchange, content))
+        status, headers, text = await self._pool.use(partial(self._exchange, url, content))
         if status != 200:
             raise status_error(self._server, status, headers, text, self._fixes, self._secrets)
         try:
-            return json.loads(text)
+            answer = json.loads(text)
         except (ValueError, RecursionError):
             raise self.unexpected(text) from None
+        match answer:
+            # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
+            case {"error": dict(error)} | {"choices": [{"error": dict(error)}, *_]} if error:
+                code = str(error.get("code"))
+                status = int(code) if len(code) == 3 and code.isdecimal() else 502
+                said = json.dumps(error)
+                raise status_error(self._server, status, headers, said, self._fixes, self._secrets)
+        return answer
 
     def unexpected(self, answer: object) -> ModelError:
         """The error for a success that is not in the protocol's shape."""
@@ -93,12 +107,12 @@ class Endpoint:
         self._pool.close()
 
     async def _exchange(
-        self, content: bytes, pool: "httpx2.AsyncHTTPTransport"
+        self, url: str, content: bytes, pool: "httpx2.AsyncHTTPTransport"
     ) -> tuple[int, Mapping[str, str], str]:
         import httpx2
 
         received = bytearray()
-        request = httpx2.Request("POST", self._url, content=content, headers=self._headers)
+        request = httpx2.Request("POST", url, content=content, headers=self._headers)
         request.extensions["timeout"] = {"connect": CONNECT_TIMEOUT}
         try:
             async with aclosing(await pool.handle_async_request(request)) as response:

@@ -7,11 +7,17 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from eidos.models.chat import ModelError, RequestTooLongError, TransientError
+from eidos.models.chat import ModelError, RequestTooLongError, TransientError, refused
 from eidos.models.chat.redaction import excerpt
 
-_OVERFLOW = re.compile(r"context[ _](?:length|size|window)|too long|too many tokens", re.IGNORECASE)
-_UNPAID = re.compile(r"insufficient_quota|enforced_spend_limit_reached")
+_OVERFLOW = re.compile(
+    r"(?i)context[ _](?:length|size|window|limit)|too long|too many tokens|input token count"
+)
+_UNPAID = re.compile(r"insufficient_quota|enforced_spend_limit_reached|credit balance is too low")
+_BAD_KEY = re.compile(r"API_KEY_(?:INVALID|EXPIRED)|API key (?:not valid|expired)")
+_FILTERED = re.compile(r'"content_filter"|ResponsibleAIPolicyViolation')
+_NO_TOOLS = re.compile(r"not support (?:tools|function)|tool.choice.* requires|tools param")
+_RETRY_DELAY = re.compile(r'"retryDelay": *"(\d{1,9}(?:\.\d+)?)s"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +55,18 @@ def status_error(
         )
     if status == 402 or _UNPAID.search(body):
         return ModelError(f"{said} Check the account's billing and spending limit.")
-    if status in (401, 403):
+    if status == 400 and _FILTERED.search(body):
+        return refused(complaint)  # It is about this request, and not the model's health.
+    if _NO_TOOLS.search(complaint):
+        return ModelError(f"{said} Use a model and a server that can call tools.")
+    if status in (401, 403) or _BAD_KEY.search(body):
         return ModelError(f"{said} {fixes.key}")
     if status in (408, 409, 429) or (status >= 500 and status != 501):
         text = f"{said} Try again later, or look at the server's log."
         final = headers.get("x-should-retry") == "false"
-        return ModelError(text) if final else TransientError(text, _retry_after(headers))
+        delay = _RETRY_DELAY.search(body)
+        wait = _retry_after(headers) or (float(delay[1]) if delay else None)
+        return ModelError(text) if final else TransientError(text, wait)
     if status in (400, 422):
         return BadRequestError(f"{said} {fixes.model}", complaint)
     names_model = status == 404 and "model" in body.lower()

@@ -2,15 +2,19 @@
 
 import json
 import os
-from dataclasses import asdict
 from typing import Any
 
-from eidos.models.chat import ChatReply, ChatRequest, cut_off, token_count
+from eidos.models.chat import ChatReply, ChatRequest, Message, cut_off, token_count
 from eidos.models.chat.backends.endpoint import Endpoint, ServerAddress
 from eidos.models.chat.backends.http_errors import Fixes
+from eidos.models.chat.replies import shows_thinking
+from eidos.models.chat.schemas import with_instruction
+from eidos.models.chat.tool_calls import read_calls, tools_json
 
 SMALLEST_WINDOW = 8192
 LARGEST_WINDOW = 131072
+
+_COUNTS = ("prompt_eval_count", "eval_count")
 
 
 class OllamaBackend:
@@ -27,6 +31,7 @@ class OllamaBackend:
             # Thinking would spend the reply's tokens. gpt-oss heeds only levels.
             "think": "low" if "gpt-oss" in name else False,
         }
+        self._is_cloud = address.host == "ollama.com" or name.endswith(("-cloud", ":cloud"))
         self.identity = json.dumps(["ollama", address.base, self._settings])
         fixes = Fixes(
             address="Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.",
@@ -38,20 +43,27 @@ class OllamaBackend:
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One call to `/api/chat`."""
-        body: dict[str, Any] = {**self._settings, "messages": list(map(asdict, request.messages))}
+        # The cloud ignores `format`.
+        messages = with_instruction(request) if self._is_cloud else request.messages
+        body: dict[str, Any] = {**self._settings, "messages": list(map(_message, messages))}
+        if request.tools:
+            body["tools"] = tools_json(request.tools)
         body["options"] = {
-            "num_ctx": _window(request),
+            "num_ctx": _window(body, request.max_tokens),
             "num_predict": request.max_tokens,
             "temperature": request.temperature,
         }
         if request.schema is not None:
             body["format"] = request.schema
         match answer := await self._endpoint.post(body):
+            case {"done_reason": "length", "message": {"content": str(text)} as message}:
+                thinking = bool(message.get("thinking")) or shows_thinking(text)
+                raise cut_off(request, thinking=thinking)
             case {"done_reason": "length"} | {"done": False}:
                 raise cut_off(request)
-            case {"message": {"content": str(text)}}:
-                counts = (token_count(answer, key) for key in ("prompt_eval_count", "eval_count"))
-                return ChatReply(text, *counts)
+            case {"message": {"content": str(text)} as message}:
+                read, written = (token_count(answer, key) for key in _COUNTS)
+                return ChatReply(text, read, written, read_calls(message.get("tool_calls")))
         raise self._endpoint.unexpected(answer)
 
     def close(self) -> None:
@@ -59,11 +71,22 @@ class OllamaBackend:
         self._endpoint.close()
 
 
-def _window(request: ChatRequest) -> int:
+def _message(message: Message) -> dict[str, Any]:
+    data: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        data["tool_name"] = message.tool_calls[0].name
+    elif calls := message.tool_calls:
+        data["tool_calls"] = [
+            {"function": {"name": c.name, "arguments": c.arguments}} for c in calls
+        ]
+    return data
+
+
+def _window(body: dict[str, Any], max_tokens: int) -> int:
     """Room for the request and its reply, in few sizes, since each new size reloads the model."""
-    size = sum(len(message.content.encode(errors="replace")) for message in request.messages)
+    size = len(json.dumps(body, default=dict, ensure_ascii=False).encode(errors="replace"))
     window = SMALLEST_WINDOW
-    while window < min(size // 2 + request.max_tokens, LARGEST_WINDOW):
+    while window < min(size // 2 + max_tokens, LARGEST_WINDOW):
         window *= 2
     return window
 

@@ -2,20 +2,25 @@
 
 import json
 import os
-from dataclasses import asdict
 from typing import Any
 
 from eidos.models.chat import (
     ChatReply,
     ChatRequest,
+    Message,
     ModelError,
+    ReplyError,
+    TransientError,
     cut_off,
+    no_tools,
     refused,
     token_count,
 )
 from eidos.models.chat.backends.endpoint import Endpoint, ServerAddress
 from eidos.models.chat.backends.http_errors import BadRequestError, Fixes
-from eidos.models.chat.schemas import closed, instruction
+from eidos.models.chat.replies import shows_thinking
+from eidos.models.chat.schemas import closed, with_instruction
+from eidos.models.chat.tool_calls import read_calls, tools_json
 
 _OPENAI = "https://api.openai.com/v1"
 _DISPUTED = {
@@ -34,6 +39,7 @@ class OpenAIBackend:
         address = ServerAddress(url, "OPENAI_BASE_URL")
         key = os.environ.get("OPENAI_API_KEY", "").strip()
         self._name = name
+        self._shows_tools: bool | None = None
         self._lacks_key = address.base == _OPENAI and not key
         # OpenAI has replaced max_tokens, but many other servers ignore its successor in silence.
         self._avoided = frozenset(["max_tokens"] if address.base == _OPENAI else [])
@@ -67,21 +73,43 @@ class OpenAIBackend:
                 avoided |= named
             else:
                 self._avoided |= avoided
-                return self._reply(answer, request)
+                reply = self._reply(answer, request)
+                if request.tools and not reply.tool_calls and "timings" in answer:
+                    await self._check_template(request)
+                return reply
 
     def close(self) -> None:
         """Closes the connections."""
         self._endpoint.close()
 
+    async def _check_template(self, request: ChatRequest) -> None:
+        """llama-server, known by its `timings`, drops tools that the model's template lacks."""
+        if self._shows_tools is None:
+            messages = [_message(Message("user", "?"))]
+            body = {"model": self._name, "messages": messages, "tools": tools_json(request.tools)}
+            try:
+                shown = await self._endpoint.post(body, beside="/apply-template")
+            except TransientError:
+                raise
+            except ModelError:
+                shown = None  # A proxy in front of it may not pass this route on.
+            prompt = shown.get("prompt") if isinstance(shown, dict) else None
+            self._shows_tools = not isinstance(prompt, str) or request.tools[0].name in prompt
+        if not self._shows_tools:
+            raise no_tools(f"The chat template of {self._name} has no place for tools, so it")
+
     def _body(self, request: ChatRequest, avoided: frozenset[str]) -> dict[str, Any]:
-        messages = list(map(asdict, request.messages))
+        is_enforced = "response_format" not in avoided
+        messages = list(
+            map(_message, request.messages if is_enforced else with_instruction(request))
+        )
         cap = "max_completion_tokens" if "max_tokens" in avoided else "max_tokens"
         body = {"model": self._name, "messages": messages, cap: request.max_tokens}
         if "temperature" not in avoided:
             body["temperature"] = request.temperature
-        if request.schema is not None and "response_format" in avoided:
-            messages[-1]["content"] += f"\n\n{instruction(request.schema)}"
-        elif request.schema is not None:
+        if request.tools:
+            body["tools"] = tools_json(request.tools)
+        if request.schema is not None and is_enforced:
             shape = {"name": "reply", "strict": True, "schema": closed(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": shape}
         return body
@@ -92,13 +120,51 @@ class OpenAIBackend:
                 raise refused(self._endpoint.excerpt(reason))
             case {"choices": [{"finish_reason": "content_filter"}, *_]}:
                 raise refused("a content filter stopped it")
-            case {"choices": [{"finish_reason": "length"}, *_]}:
-                raise cut_off(request)
+            case {"choices": [{"finish_reason": "error"}, *_]}:
+                raise TransientError("The model failed while it wrote its reply. Try again later.")
+            case {"choices": [{"finish_reason": "length"} as choice, *_]}:
+                raise cut_off(request, thinking=_has_thought(choice, answer.get("usage")))
             case {"choices": [{"message": dict(message)}, *_]}:
                 keys = ("prompt_tokens", "completion_tokens")
-                counts = (token_count(answer.get("usage"), key) for key in keys)
-                return ChatReply(_text(message.get("content")), *counts)
+                read, written = (token_count(answer.get("usage"), key) for key in keys)
+                text, calls = _text(message.get("content")), read_calls(message.get("tool_calls"))
+                if not (text.strip() or calls) and (reasoning := _reasoning(message)):
+                    # vLLM's parser may take the whole answer for reasoning. Only JSON, which is
+                    # validated, can be told from the thinking around it.
+                    if request.schema is None:
+                        raise ReplyError(
+                            "The reply holds only reasoning. Check the server's reasoning parser."
+                        )
+                    text = reasoning
+                return ChatReply(text, read, written, calls)
         raise self._endpoint.unexpected(answer)
+
+
+def _message(message: Message) -> dict[str, Any]:
+    data: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        data["tool_call_id"] = message.tool_calls[0].id
+    elif message.tool_calls:
+        data["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": json.dumps(call.arguments)},
+            }
+            for call in message.tool_calls
+        ]
+    return data
+
+
+def _reasoning(message: dict[str, Any]) -> str:
+    return _text(message.get("reasoning") or message.get("reasoning_content"))
+
+
+def _has_thought(choice: dict[str, Any], usage: object) -> bool:
+    details = usage.get("completion_tokens_details") if isinstance(usage, dict) else None
+    message = choice["message"] if isinstance(choice.get("message"), dict) else {}
+    thought = token_count(details, "reasoning_tokens") or _reasoning(message)
+    return bool(thought) or shows_thinking(_text(message.get("content")))
 
 
 def _text(content: object) -> str:

@@ -5,6 +5,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING
 
+from eidos.descriptor.frozen import thaw
 from eidos.extras import needs_extra
 from eidos.models.chat import (
     ChatReply,
@@ -13,12 +14,15 @@ from eidos.models.chat import (
     ReplyError,
     TransientError,
     cut_off,
+    no_tools,
     refused,
 )
 from eidos.models.chat.backends.http_errors import Fixes, status_error
 from eidos.models.chat.background import Background
 from eidos.models.chat.redaction import described, excerpt, public_settings
+from eidos.models.chat.replies import shows_thinking
 from eidos.models.chat.schemas import closed
+from eidos.models.chat.tool_calls import tool_call
 from eidos.phrasing import did_you_mean
 
 if TYPE_CHECKING:
@@ -56,11 +60,13 @@ class ProviderBackend:
         response = await self._model.use(partial(self._exchange, request))
         if response.finish_reason == "content_filter":
             raise refused(excerpt(response.text or "a content filter stopped it"))
+        text, usage = response.text or "", response.usage
         if response.finish_reason == "length":
-            raise cut_off(request)
-        usage = response.usage
-        counts = (usage.input_tokens or None, usage.output_tokens or None)
-        return ChatReply(response.text or "", *counts)
+            counted = any(n for key, n in usage.details.items() if re.match("reason|thought", key))
+            thinking = counted or bool(response.thinking) or shows_thinking(text)
+            raise cut_off(request, thinking=thinking)
+        calls = tuple(tool_call(c.tool_name, c.args, c.tool_call_id) for c in response.tool_calls)
+        return ChatReply(text, usage.input_tokens or None, usage.output_tokens or None, calls)
 
     def close(self) -> None:
         """Closes the connections."""
@@ -115,18 +121,29 @@ def _model(provider: str, name: str) -> "Model":
 
 
 def _messages(request: ChatRequest) -> "list[ModelMessage]":
-    from pydantic_ai import ModelRequest, ModelResponse, SystemPromptPart, TextPart, UserPromptPart
+    from pydantic_ai import messages as parts
 
     messages: list[ModelMessage] = []
     for message in request.messages:
         if message.role == "assistant":
-            messages.append(ModelResponse([TextPart(message.content)]))
+            calls = [
+                parts.ToolCallPart(c.name, dict(c.arguments), c.id) for c in message.tool_calls
+            ]
+            said = [parts.TextPart(message.content)] if message.content or not calls else []
+            messages.append(parts.ModelResponse([*said, *calls]))
             continue
-        part = (SystemPromptPart if message.role == "system" else UserPromptPart)(message.content)
-        if messages and isinstance(last := messages[-1], ModelRequest):
+        part: parts.ModelRequestPart
+        if message.role == "tool":
+            call = message.tool_calls[0]
+            part = parts.ToolReturnPart(call.name, message.content, call.id)
+        elif message.role == "system":
+            part = parts.SystemPromptPart(message.content)
+        else:
+            part = parts.UserPromptPart(message.content)
+        if messages and isinstance(last := messages[-1], parts.ModelRequest):
             last.parts = [*last.parts, part]
         else:
-            messages.append(ModelRequest([part]))
+            messages.append(parts.ModelRequest([part]))
     return messages
 
 
@@ -142,11 +159,23 @@ def _settings(request: ChatRequest, model: "Model") -> "ModelSettings":
 def _output(request: ChatRequest, model: "Model") -> "ModelRequestParameters":
     from pydantic_ai.models import ModelRequestParameters
     from pydantic_ai.output import OutputObjectDefinition
+    from pydantic_ai.tools import ToolDefinition
 
+    if request.tools and not model.profile.get("supports_tools", True):
+        raise no_tools(model.model_name)
+    tools = [
+        ToolDefinition(
+            name=tool.name,
+            description=tool.description,
+            parameters_json_schema=thaw(tool.parameters),
+        )
+        for tool in request.tools
+    ]
     if request.schema is None:
-        return ModelRequestParameters()
+        return ModelRequestParameters(function_tools=tools)
     enforced = model.profile.get("supports_json_schema_output", False)
     return ModelRequestParameters(
+        function_tools=tools,
         output_mode="native" if enforced else "prompted",
         output_object=OutputObjectDefinition(closed(request.schema), name="reply"),
     )
