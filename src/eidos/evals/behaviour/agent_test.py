@@ -1,0 +1,136 @@
+"""A test as its file states it, and the same test bound to its agent."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.interface import AgentFunction
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import Fraction, Identifier, Items, Line, Link, Text
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import AgentValidationError
+from eidos.evals.behaviour.ablation import prompt_without
+from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, Some, Words
+from eidos.evals.behaviour.rules import Rule, rules_of
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.models.chat import Tool
+from eidos.problems import Code, Keys, Problem
+from eidos.rendering.prompt import render
+
+
+class Header(Record):
+    """The keys of a test file, but for its `tests`."""
+
+    agent: Link
+    agent_id: Identifier | None = None
+    context: AgentPromptContext | None = None
+    functions: Items[AgentFunction] = ()
+    """Tools that the agent's own file cannot declare, such as an MCP server's."""
+    tests: Any = None
+
+
+class StatedTest(Record):
+    """One item of `tests`."""
+
+    name: Line
+    rule: Text | None = None
+    input: Words | None = None
+    turns: Annotated[Items[Words], Some] = ()
+    context: AgentPromptContext | None = None
+    results: Mapping[str, Any] = Field(default_factory=dict)
+    expect: Annotated[Items[Expectation], Some] = ()
+    pass_rate: Annotated[Fraction, Field(gt=0)] = 1.0
+    max_steps: Annotated[int, Field(ge=1, le=100)] = 8
+    draft: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        problems = []
+        if self.input and self.turns:
+            detail = "is given, and so is input. Keep one of them."
+            problems.append(Problem(Code.CONTRADICTION, detail, ("turns",)))
+        if not (self.input or self.turns or self.draft):
+            detail = "is required. Write what the user says, or several `turns`."
+            problems.append(Problem(Code.MISSING_FIELD, detail, ("input",)))
+        if not (self.expect or self.draft):
+            detail = "is required. List what must hold, such as `- contains: sorry`."
+            problems.append(Problem(Code.MISSING_FIELD, detail, ("expect",)))
+        if problems:
+            raise AgentValidationError(problems)
+        return self
+
+    def tool_names(self) -> Iterator[tuple[Keys, str]]:
+        """Each tool that the test speaks of, with the keys of the place where it does."""
+        yield from ((("results", name), name) for name in self.results)
+        for index, expectation in enumerate(self.expect):
+            for key in ("calls", "not_calls", "calls_in_order"):
+                calls: Sequence[ExpectedCall] = getattr(expectation, key)
+                yield from ((("expect", index, key), call.name) for call in calls)
+
+
+@dataclass(eq=False)
+class Subject:
+    """An agent under test. Several files may share one."""
+
+    loaded: LoadedAgent
+    vocabularies: Vocabularies
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every part of its prompt that a test may name."""
+        return rules_of(self.loaded)
+
+
+@dataclass(eq=False)
+class AgentTestFile:
+    """A test file that has no error."""
+
+    path: Path
+    subject: Subject
+    context: AgentPromptContext
+    tests: "list[AgentTest]" = field(default_factory=list)
+
+    @property
+    def recording_path(self) -> Path:
+        """Where its replies are recorded."""
+        return self.path.with_name(f"{self.path.stem.removesuffix('.test')}.replies.yaml")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AgentTest:
+    """One test of one agent, ready to be run."""
+
+    stated: StatedTest
+    file: AgentTestFile
+    line: int
+    context: AgentPromptContext
+    tools: tuple[Tool, ...]
+    rules: tuple[Rule, ...]
+    """Its rule, in each place where the prompt states it."""
+    fault: Problem | None
+    """Why its `rule` picks out none."""
+
+    @property
+    def name(self) -> str:
+        """Unique in its file."""
+        return self.stated.name
+
+    @property
+    def agent_id(self) -> str:
+        """The id of the agent that it tests."""
+        return self.file.subject.loaded.agent.id
+
+    def prompt(self, *, without_rule: bool = False) -> str:
+        """The system prompt that the agent is given."""
+        loaded, vocabularies = self.file.subject.loaded, self.file.subject.vocabularies
+        if without_rule:
+            return prompt_without(self.rules, loaded, self.context, vocabularies)
+        return render(loaded.agent, self.context, vocabularies=vocabularies).content
+
+    def __repr__(self) -> str:
+        return f"{self.agent_id}/{self.name}"

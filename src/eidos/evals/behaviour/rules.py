@@ -1,0 +1,128 @@
+"""The rules of an agent's prompt, and the one that a test names."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from eidos.descriptor.agent import AXES
+from eidos.descriptor.record import invalid
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.phrasing import brief, quoted, series
+from eidos.problems import Code, Keys, Problem
+from eidos.verification.binding import is_firm
+from eidos.verification.governors import GovernorKind
+from eidos.verification.statements import PromptStatement
+
+_FIELDS = ("jurisdiction", "data_handling_policy", "output_schema")
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """A part of a prompt that a test can be about."""
+
+    text: str
+    path: str
+    line: int
+    keys: Keys
+    """The descriptor's field that holds it."""
+    name: str | None = None
+    is_binding: bool = False
+    """Whether it is a rule in itself. Any other part is reported only once a test names it."""
+    statement: PromptStatement | None = field(default=None, repr=False)
+
+    @cached_property
+    def in_full(self) -> str:
+        """The text, after the lead that it needs to be understood: `Never: edit files`."""
+        governors = self.statement.governors if self.statement and not is_firm(self.text) else ()
+        leads = (lead for lead in reversed(governors) if lead.kind is not GovernorKind.TAG)
+        lead = next((lead.text for lead in leads if is_firm(lead.text)), "")
+        is_needed = lead and not self.text.startswith(lead)
+        return f"{lead.rstrip(':')}: {self.text}" if is_needed else self.text
+
+    @cached_property
+    def words(self) -> str:
+        """The text as it is searched."""
+        return _words(self.text)
+
+
+def rules_of(loaded: LoadedAgent) -> tuple[Rule, ...]:
+    """All that a test may name: what is declared, and then the briefing's statements."""
+    return (*_declared(loaded), *_in_briefing(loaded))
+
+
+def named_rules(reference: str, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """The rule that a name or some words pick out: several only if it is stated several times."""
+    name, words = re.sub(r"^disposition[.:]", "", reference), _words(reference)
+    binding = [rule for rule in rules if rule.is_binding]
+    tiers = (
+        (rule for rule in binding if rule.name == reference),
+        (rule for rule in rules if rule.name == name),
+        (rule for rule in binding if words and words == _words(rule.in_full)),
+        (rule for rule in binding if _has(rule.words, words)),
+        (rule for rule in binding if _has(_words(rule.in_full), words)),
+        (rule for rule in rules if words and words == rule.words),
+        (rule for rule in rules if _has(rule.words, words)),
+    )
+    found = next(filter(None, map(tuple, tiers)), ())
+    wordings = {_words(rule.in_full) for rule in found}
+    if len(wordings) > 1:
+        places = series([f"{rule.path}:{rule.line}" for rule in found[:4]])
+        detail = f"is {quoted(reference)}, which fits {len(found)} rules, such as {places}."
+        raise invalid(Code.INVALID_VALUE, f"{detail} Quote more of the one that you mean.")
+    if not found:
+        detail = f"is {quoted(reference)}, and the prompt has no such rule."
+        raise invalid(Code.INVALID_VALUE, f"{detail} {_nearest(reference, rules)}")
+    same = (rule for rule in binding if rule not in found and _words(rule.in_full) in wordings)
+    return (*found, *same)
+
+
+def _declared(loaded: LoadedAgent) -> Iterator[Rule]:
+    agent = loaded.agent
+
+    def rule(text: str, keys: Keys, name: str) -> Rule:
+        place = loaded.place(Problem(Code.INVALID_VALUE, "", keys))
+        return Rule(text, place.path or str(loaded.path), place.line or 1, keys, name)
+
+    for axis in (*AXES, "can_delegate") if agent.disposition else ():
+        if (value := getattr(agent.disposition, axis)) is not None:
+            yield rule(f"{axis}: {value}", ("disposition", axis), axis)
+    for statement in loaded.statements[len(loaded.document.statements) :]:
+        item = getattr(agent, str(statement.keys[0]))[statement.keys[1]]
+        yield _of_statement(loaded, statement, item.description, item.name)
+    for name in _FIELDS:
+        if (value := getattr(agent, name)) is not None:
+            yield rule(f"{name}: {value}" if isinstance(value, str) else name, (name,), name)
+
+
+def _in_briefing(loaded: LoadedAgent) -> Iterator[Rule]:
+    for statement in loaded.document.statements:
+        if statement.is_rule or (statement.is_addressed and not statement.is_lead):
+            yield _of_statement(loaded, statement, statement.plain, None)
+
+
+def _of_statement(
+    loaded: LoadedAgent, statement: PromptStatement, text: str, name: str | None
+) -> Rule:
+    path, line = statement.place.path or str(loaded.path), statement.place.line or 1
+    return Rule(text, path, line, statement.keys, name, statement.is_rule, statement)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _has(text: str, words: str) -> bool:
+    """Whole words only, so that 100 is not found in 1000. Some scripts have no spaces."""
+    before, after = (" " * edge.isascii() for edge in (words[:1], words[-1:]))
+    return bool(words) and f"{before}{words}{after}" in f" {text} "
+
+
+def _nearest(reference: str, rules: tuple[Rule, ...]) -> str:
+    words = _words(reference)
+    starts = {rule.words[: len(words) + 8]: rule.text for rule in rules}
+    starts |= {_words(rule.name): rule.name for rule in rules if rule.name}
+    if near := difflib.get_close_matches(words, starts, n=1):
+        return f'Did you mean "{brief(starts[near[0]], 80)}"? If it has gone, restore it.'
+    return "Restore the rule, quote its new words, or delete the test."
