@@ -32,6 +32,7 @@ COMMANDS = {
     "permissions": "eidos.cli.permissions:permissions",
     "verify": "eidos.cli.verifying:verify",
     "cache": "eidos.cli.cache:cache",
+    "test": "eidos.cli.testing:run",
     "eval": "eidos.cli.evals:evals",
     "register": "eidos.cli.registry:register",
     "remove": "eidos.cli.registry:remove",

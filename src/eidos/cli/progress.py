@@ -11,7 +11,7 @@ from eidos.cli.output import note
 from eidos.phrasing import printable
 
 if TYPE_CHECKING:
-    from eidos.evals.runner import Progress
+    from eidos.evals.workers import Progress
 
 LOG_EVERY = 15.0
 REDRAW_EVERY = 1.0
@@ -42,7 +42,9 @@ def working(doing: str) -> Iterator[None]:
 
 
 @contextmanager
-def progress_shown(*, resumable: bool) -> Iterator[Callable[["Progress"], None]]:
+def progress_shown(
+    *, resumable: bool, unit: str = "cases", verb: str = "judged"
+) -> Iterator[Callable[["Progress"], None]]:
     """A listener that draws a bar on a terminal, and writes a line now and then to a log."""
     last: Progress | None = None
     show: Callable[[int, int], None] | None = None
@@ -51,7 +53,7 @@ def progress_shown(*, resumable: bool) -> Iterator[Callable[["Progress"], None]]
         nonlocal last, show
         last = progress
         # Begun only now, so that the bar does not cut through warnings about the files.
-        show = show or (stack.enter_context(_bar()) if sys.stderr.isatty() else _log())
+        show = show or (stack.enter_context(_bar(unit)) if sys.stderr.isatty() else _log(unit))
         show(progress.done, progress.total)
 
     try:
@@ -62,27 +64,27 @@ def progress_shown(*, resumable: bool) -> Iterator[Callable[["Progress"], None]]
             note(f"Stopped after {last.done:,} of {last.total:,}. Repeat the command to resume.")
         raise
     if last and last.kept:
-        note(f"{last.kept:,} of {last.total:,} cases were unchanged, and were not judged again.")
+        note(f"{last.kept:,} of {last.total:,} {unit} were unchanged, and were not {verb} again.")
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[int, int], None]]:
+def _bar(unit: str) -> Iterator[Callable[[int, int], None]]:
     from rich import progress
     from rich.console import Console
 
     columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Judging")
+        task = bar.add_task(unit.capitalize())
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def _log() -> Callable[[int, int], None]:
+def _log(unit: str) -> Callable[[int, int], None]:
     due = time.monotonic() + LOG_EVERY
 
     def show(done: int, total: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
             due = time.monotonic() + LOG_EVERY
-            note(f"Judged {done:,} of {total:,} cases.")
+            note(f"Finished {done:,} of {total:,} {unit}.")
 
     return show

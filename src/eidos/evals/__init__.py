@@ -1,10 +1,13 @@
-"""Are these prompts good, and did a change make them worse?"""
+"""Are these prompts good, does a model obey them, and did a change make them worse?"""
 
 from typing import TYPE_CHECKING
 
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from eidos.evals.behaviour.agent_test import AgentTest
+    from eidos.evals.behaviour.results import AgentTestRun
+    from eidos.evals.behaviour.testing import arun_tests, read_tests, run_tests
     from eidos.evals.calibration import Calibration, calibrate
     from eidos.evals.case import Case
     from eidos.evals.comparing import RunComparison, compare
@@ -18,6 +21,9 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "eidos.evals.behaviour.agent_test": ["AgentTest"],
+            "eidos.evals.behaviour.results": ["AgentTestRun"],
+            "eidos.evals.behaviour.testing": ["arun_tests", "read_tests", "run_tests"],
             "eidos.evals.calibration": ["Calibration", "calibrate"],
             "eidos.evals.comparing": ["RunComparison", "compare"],
             "eidos.evals.evaluating": ["evaluate", "rejudge"],
@@ -31,6 +37,8 @@ else:
     )
 
 __all__ = [
+    "AgentTest",
+    "AgentTestRun",
     "Calibration",
     "Case",
     "Finding",
@@ -41,11 +49,14 @@ __all__ = [
     "RunComparison",
     "Subject",
     "Verdict",
+    "arun_tests",
     "calibrate",
     "compare",
     "dimensions_for",
     "evaluate",
     "load_cases",
     "read_run",
+    "read_tests",
     "rejudge",
+    "run_tests",
 ]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TextIO, TypeVar
+from typing import BinaryIO, Literal, TextIO, TypeVar
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabulary
@@ -24,11 +24,15 @@ JOURNAL = "journal.jsonl"
 RESULTS = "results.jsonl"
 JSON_REPORT, JUNIT_REPORT, HTML_REPORT = REPORTS = ("report.json", "junit.xml", "report.html")
 
+Kind = Literal["eval", "test"]
+_COMMANDS = {"eval": "`eidos eval run`", "test": "`eidos test`"}
+
 
 class Manifest(Record):
     """What a run was asked to do."""
 
     run_version: int
+    kind: Kind = "eval"
     judge: str
     checker: str
     model: str | None = None
@@ -38,7 +42,7 @@ class Manifest(Record):
     vocabularies: tuple[Vocabulary, ...] = ()
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path, kind: Kind = "eval") -> Manifest:
     """The manifest of the run in a folder."""
     path = folder / MANIFEST
     if not os.path.isfile(path):
@@ -46,20 +50,24 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         with reading(path) as file:
             data = json.load(file)
-        if data["run_version"] <= VERSION:
-            return Manifest.model_validate(data)
+        manifest = Manifest.model_validate(data) if data["run_version"] <= VERSION else None
     except (ValueError, TypeError, KeyError, RecursionError):
         raise EidosError(f"{path} is damaged, or is not Eidos's. Use another folder.") from None
-    raise EidosError(f"{folder} was written by a later release of Eidos. Upgrade to read it.")
+    if manifest is None:
+        raise EidosError(f"{folder} was written by a later release of Eidos. Upgrade to read it.")
+    if manifest.kind != kind:
+        found, wanted = _COMMANDS[manifest.kind], _COMMANDS[kind]
+        raise EidosError(f"{folder} holds a run of {found}, not of {wanted}. Use another folder.")
+    return manifest
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def claimed(folder: Path, kind: Kind = "eval") -> Iterator[None]:
     """Holds a folder for one run. It must hold a run already, or none of a run's files."""
     from filelock import FileLock, Timeout
 
     if os.path.lexists(folder / MANIFEST):
-        read_manifest(folder)
+        read_manifest(folder, kind)
     elif taken := [n for n in (CASES, JOURNAL, RESULTS, *REPORTS) if os.path.lexists(folder / n)]:
         raise EidosError(f"{folder} has a {taken[0]} that is no run's. Use another folder.")
     is_new = not os.path.lexists(folder)

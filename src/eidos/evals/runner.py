@@ -1,11 +1,10 @@
 """Renders and judges a run's cases concurrently, skipping work that the journal holds."""
 
-import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from eidos.descriptor.vocabulary import Vocabulary, registry_of
 from eidos.evals.case import Case
@@ -14,21 +13,14 @@ from eidos.evals.judging import ManagedJudge, Subject, judged, scoring_fingerpri
 from eidos.evals.model_renderer import ModelRenderer
 from eidos.evals.results import Candidate, Judged, Result, Trial
 from eidos.evals.run_files import CASES, JOURNAL, RESULTS, line_of, read_line
+from eidos.evals.workers import Progress as Progress
+from eidos.evals.workers import Workers
 from eidos.fingerprints import fingerprint
 from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 
 Candidates = tuple[Candidate, Candidate | None]
 """The text that must pass, and the structural render if a model reworded it."""
-
-
-class Progress(NamedTuple):
-    """How far a run has come."""
-
-    done: int
-    total: int
-    kept: int
-    """How many of the done cases were judged by an earlier run in the same folder."""
 
 
 @dataclass
@@ -54,37 +46,28 @@ class Runner:
 
     async def run(self, folder: Path, total: int) -> None:
         """Append a result for each of the folder's cases."""
-        progress = Progress(0, total, 0)
 
-        async def work(lines: Iterator[tuple[int, bytes]]) -> None:
-            nonlocal progress
-            for index, line in lines:
-                case = read_line(line, Case, folder / CASES)
-                result, is_kept = await self._result(index, case, journal)
-                results.write(line_of(result).encode())
-                results.flush()
-                progress = Progress(progress.done + 1, total, progress.kept + is_kept)
-                self._tell(progress)
-                await asyncio.sleep(0)  # An offline judge never waits, and Ctrl-C needs a turn.
+        async def work(index: int, line: bytes) -> bool:
+            case = read_line(line, Case, folder / CASES)
+            result, is_kept = await self._result(index, case, journal)
+            results.write(line_of(result).encode())
+            results.flush()
+            return is_kept
 
         with (
             (folder / CASES).open("rb") as cases,
             (folder / JOURNAL).open("a+b") as log,
             (folder / RESULTS).open("wb") as results,
         ):
-            journal, lines = Journal(log), enumerate(cases)
-            self._tell(progress)
-            await _together([work(lines) for _ in range(min(self.concurrency, total))])
+            journal = Journal(log)
+            jobs = (partial(work, index, line) for index, line in enumerate(cases))
+            await Workers(self.concurrency, self.on_progress).run(jobs, total)
 
     def close(self) -> None:
         """Closes the models' connections."""
         self.judge.close()
         if self.renderer:
             self.renderer.close()
-
-    def _tell(self, progress: Progress) -> None:
-        if self.on_progress:
-            self.on_progress(progress)
 
     async def _result(self, index: int, case: Case, journal: Journal) -> tuple[Result, bool]:
         candidate, plain = self.saved(index) if self.saved else await self._texts(case, journal)
@@ -136,14 +119,3 @@ def _inputs(case: Case) -> tuple[str, str, str]:
 def _trial(candidate: Candidate, found: Judged) -> Trial:
     own = {name: getattr(candidate, name) for name in Candidate.model_fields}
     return Trial.model_validate(own | dict(found))
-
-
-async def _together(jobs: list[Awaitable[None]]) -> None:
-    """Runs jobs at once. The first failure stops the rest, and is raised as itself."""
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)

@@ -14,7 +14,7 @@ class Progress(NamedTuple):
     done: int
     total: int
     kept: int
-    """How many of the done cases were judged by an earlier run in the same folder."""
+    """How many of those an earlier run in the same folder had done."""
 
 
 class Workers:

@@ -1,5 +1,6 @@
 """Finds and reads test files. Every fault has its line, and is known before any call."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -53,6 +54,13 @@ def file_beside(agent_path: Path, agent_id: str | None = None) -> Path:
     return agent_path.with_name(f"{stem}{own}{SUFFIXES[0]}")
 
 
+def files_beside(agent_path: Path) -> list[Path]:
+    """The test files that are named after an agent's file."""
+    stem = glob.escape(agent_path.stem.removesuffix(".agent"))
+    named = agent_path.parent.glob(f"{stem}.*")
+    return sorted(path for path in named if path.name.endswith(SUFFIXES))
+
+
 class Reader:
     """Reads test files, and each agent that they name once."""
 
@@ -71,7 +79,7 @@ class Reader:
             elif is_test_file(path):
                 inside = [path]
             else:
-                inside = list(filter(os.path.isfile, [file_beside(path)]))
+                inside = files_beside(path)
             if not inside:
                 fix = f"`eidos test --init {path}` writes one."
                 self._tell(path, [Problem(Code.NO_AGENTS, f"No *.test.yaml was found. {fix}")])
@@ -190,7 +198,9 @@ def _bound(
 def _unknown_tool(keys: Keys, name: str, offered: list[str]) -> Problem:
     listing = f"It has {', '.join(offered)}." if offered else "It has none."
     fix = did_you_mean(name, offered, f"{listing} Declare another under `functions`.")
-    return Problem(Code.UNKNOWN_TOOL, f"names {quoted(name)}, a tool that the agent lacks. {fix}", keys)
+    return Problem(
+        Code.UNKNOWN_TOOL, f"names {quoted(name)}, a tool that the agent lacks. {fix}", keys
+    )
 
 
 def _context(

@@ -16,8 +16,6 @@ from eidos.problems import Problem, errors_in
 Status = Literal["pass", "fail", "error"]
 RuleVerdict = Literal["untested", "disobeyed", "obeyed", "obeyed-anyway"]
 
-VERDICTS: tuple[RuleVerdict, ...] = ("obeyed", "obeyed-anyway", "disobeyed", "untested")
-
 
 @dataclass(frozen=True)
 class Runs:
@@ -37,6 +35,13 @@ class Runs:
         if any(conversation.error for conversation in self.conversations):
             return "error"
         return "pass" if self.passes >= self.pass_rate * len(self.conversations) - 1e-9 else "fail"
+
+    @property
+    def tally(self) -> str:
+        """`4 of 5 (38% to 96%)`, with the 95% interval of the rate if there were several."""
+        count = len(self.conversations)
+        low, high = share_of(self.passes, count)["interval"]
+        return f"{self.passes} of {count}" + (f" ({low:.0%} to {high:.0%})" if count > 1 else "")
 
     @property
     def reasons(self) -> list[str]:
@@ -113,11 +118,6 @@ class RuleResult:
             return "disobeyed" if "fail" in statuses else "untested"
         ablated = {result.without_rule and result.without_rule.status for result in self.results}
         return "obeyed-anyway" if ablated == {"pass"} else "obeyed"
-
-    @property
-    def is_needed(self) -> bool:
-        """Whether a test that passes with the rule was seen to fail without it."""
-        return any(r.without_rule and r.without_rule.status == "fail" for r in self.results)
 
     @cached_property
     def tokens(self) -> tuple[int, bool]:

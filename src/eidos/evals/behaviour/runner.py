@@ -14,6 +14,9 @@ from eidos.evals.journal import Journal
 from eidos.evals.workers import Progress, Workers
 from eidos.models.chat import ChatRequest, Message, ModelError
 
+REPLY_TOKENS = 4096
+"""An agent may write a whole file or report. One that thinks gets more."""
+
 
 @dataclass
 class Runner:
@@ -25,7 +28,7 @@ class Runner:
     recordings: dict[AgentTestFile, Recording]
     """What is replayed, or else what each finished conversation is added to."""
     runs_own_tools: bool
-    repeat: int
+    repeat: int | None
     temperature: float
     concurrency: int
     on_progress: Callable[[Progress], None] | None
@@ -35,7 +38,7 @@ class Runner:
         """Adds a result to the run for each test and model."""
         workers = Workers(self.concurrency, self.on_progress)
         results = [
-            AgentTestResult(test, model, self._runs(test))
+            AgentTestResult(test, model, self._runs(test, model))
             for test in tests
             for model in run.models[test.file]
         ]
@@ -46,13 +49,17 @@ class Runner:
             again = {id(result): result for row in rows for result in row.results}
             jobs = []
             for result in again.values():
-                result.without_rule = self._runs(result.test)
+                result.without_rule = self._runs(result.test, result.model)
                 jobs.append((result, result.without_rule))
             await self._hold(workers, jobs)
         run.tests += results
 
-    def _runs(self, test: AgentTest) -> Runs:
-        return Runs([Conversation() for _ in range(self.repeat)], test.stated.pass_rate)
+    def _runs(self, test: AgentTest, model: str) -> Runs:
+        count, recording = self.repeat or 1, self.recordings.get(test.file, {})
+        if not (self.repeat or self.models):
+            while RunKey(test.name, model, False, count + 1) in recording:
+                count += 1
+        return Runs([Conversation() for _ in range(count)], test.stated.pass_rate)
 
     async def _hold(self, workers: Workers, jobs: list[tuple[AgentTestResult, Runs]]) -> None:
         # One model at a time, since a local server may have to unload one to load the next.
@@ -85,7 +92,7 @@ class Runner:
         try:
             await conversation.hold(
                 replies.ask,
-                ChatRequest(system, temperature=self.temperature, tools=test.tools),
+                ChatRequest(system, None, REPLY_TOKENS, self.temperature, test.tools),
                 stated.turns or [stated.input or ""],
                 None if self.runs_own_tools else stated.results,
                 stated.max_steps,
@@ -95,6 +102,9 @@ class Runner:
             conversation.error = str(error)
             return False
         if model:
+            if number == (self.repeat or 1):  # A replay must not count an older recording's runs.
+                while recording.pop(key._replace(run=(number := number + 1)), None):
+                    pass
             recording[key] = Recorded(
                 **key._asdict(),
                 replies=tuple(replies.saved),

@@ -1,6 +1,5 @@
 """`read_tests`, `run_tests` and `arun_tests`."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -42,7 +41,8 @@ class Options(TypedDict, total=False):
     agent: ChatModel
     """In place of a model: a function that runs the whole agent, tools and all, for one turn."""
     judge: str | ChatModel | None
-    repeat: int
+    repeat: int | None
+    """Default: once, or in a replay as often as was recorded."""
     ablate: bool
     record: bool
     replay: bool
@@ -91,7 +91,9 @@ async def arun_tests(tests: Tests, **options: Unpack[Options]) -> AgentTestRun:
             runner.journal = stack.enter_context(_journal(Path(out), runner))
         await runner.run(run, chosen, ablate=options.get("ablate", False))
         if out is not None:
-            _write_reports(run, Path(out))
+            from eidos.evals.behaviour.reports import write_reports
+
+            write_reports(run, Path(out))
     return run
 
 
@@ -99,7 +101,10 @@ def _check(options: Options) -> None:
     for name in options.keys() - Options.__annotations__.keys():
         fix = did_you_mean(name, Options.__annotations__)
         raise TypeError(f"run_tests() takes no argument {quoted(name)}. {fix}".strip())
-    for name, count in (("repeat", options.get("repeat")), ("concurrency", options.get("concurrency"))):
+    for name, count in (
+        ("repeat", options.get("repeat")),
+        ("concurrency", options.get("concurrency")),
+    ):
         if count is not None and (type(count) is not int or not 1 <= count <= 1000):
             raise EidosError(f"{name} is {count!r}. Give a whole number from 1 to 1,000.")
     if not 0 <= options.get("min_coverage", 0) <= 1:
@@ -130,12 +135,14 @@ def _runner(options: Options, stack: ExitStack) -> Runner:
         return Model(client, name or client.name)
 
     is_live = not options.get("replay")
-    models = {name: opened(model, name) for name, model in _named_models(options).items() if is_live}
+    models = {
+        name: opened(model, name) for name, model in _named_models(options).items() if is_live
+    }
     named = options.get("judge")
     judge = opened(named) if named else None
     if judge is None and "agent" not in options:
         judge = next(iter(models.values()), None)
-    repeat, temperature = options.get("repeat", 1), options.get("temperature")
+    repeat, temperature = options.get("repeat"), options.get("temperature")
     return Runner(
         models,
         judge if is_live else None,
@@ -143,7 +150,9 @@ def _runner(options: Options, stack: ExitStack) -> Runner:
         recordings={},
         runs_own_tools="agent" in options,
         repeat=repeat,
-        temperature=SAMPLING_TEMPERATURE * (repeat > 1) if temperature is None else temperature,
+        temperature=SAMPLING_TEMPERATURE * ((repeat or 1) > 1)
+        if temperature is None
+        else temperature,
         concurrency=options.get("concurrency", 4),
         on_progress=options.get("on_progress"),
     )
@@ -201,12 +210,3 @@ def _journal(folder: Path, runner: Runner) -> Iterator[Journal]:
             (folder / name).unlink(missing_ok=True)
         with (folder / files.JOURNAL).open("a+b") as log:
             yield Journal(log)
-
-
-def _write_reports(run: AgentTestRun, folder: Path) -> None:
-    from eidos.evals.behaviour.reports import junit, page
-
-    data = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(run.to_dict())
-    for name, pieces in zip(files.REPORTS, (data, junit(run), page(run)), strict=True):
-        with files.replacing(folder / name) as file:
-            file.writelines(pieces)

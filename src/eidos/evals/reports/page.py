@@ -13,15 +13,23 @@ from eidos.evals.results import Result, Trial
 from eidos.evals.rubric import PROXIMITY, measures_for
 
 
+def template(name: str) -> jinja2.Template:
+    """One of the pages in this folder. Whatever it is given is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(name)
+
+
 def page(report: Json, results: Callable[[], Iterable[Result]]) -> Iterator[str]:
     """The page, piece by piece. Failed cases come first."""
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     failed = (result for result in results() if not result.passed) if report["failures"] else ()
     ordered = itertools.chain(failed, (result for result in results() if result.passed))
-    return template.generate(
+    return template("page.html").generate(
         report=report, results=ordered, say=wording, marked=marked, measures_for=measures_for
     )
 

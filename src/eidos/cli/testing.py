@@ -1,0 +1,159 @@
+"""`test`."""
+
+import sys
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from eidos.cli.inputs import AsJson, ReadingFlags
+from eidos.cli.model_flags import MaxTokens, Timeout, as_usage
+from eidos.cli.output import UsageError, note, print_json, print_problems
+from eidos.cli.progress import progress_shown
+from eidos.errors import EidosError
+from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.phrasing import counted, printable
+from eidos.problems import errors_in
+
+_COUNT = validators.Number(gte=1, lte=1000)
+
+
+@Parameter(name="*", group="Models")
+@dataclass(frozen=True)
+class Models:
+    """Which models play the agent and judge it."""
+
+    model: Annotated[
+        list[str], Parameter(help="ollama:NAME, openai:NAME or PROVIDER:NAME. May be repeated.")
+    ] = field(default_factory=list)
+    judge: Annotated[
+        str | None, Parameter(help="The model for `judge` questions. Default: the first --model.")
+    ] = None
+    temperature: Annotated[
+        float | None,
+        Parameter(
+            help="Default: 0, or 0.7 with --repeat.", validator=validators.Number(gte=0, lte=2)
+        ),
+    ] = None
+    concurrency: Annotated[int, Parameter(help="How many calls at once.", validator=_COUNT)] = 4
+    timeout: Timeout = DEFAULT_TIMEOUT
+    max_tokens: MaxTokens = None
+
+
+def run(
+    *paths: Annotated[
+        Path, Parameter(help="Test files, agents' files, or folders to scan. Default: this folder.")
+    ],
+    ablate: Annotated[bool, Parameter(help="Run each rule's tests without the rule too.")] = False,
+    repeat: Annotated[
+        int | None,
+        Parameter(help="Runs of each test. Default: 1, or all recorded.", validator=_COUNT),
+    ] = None,
+    record: Annotated[bool, Parameter(help="Keep the replies beside each test file.")] = False,
+    replay: Annotated[bool, Parameter(help="Use the recorded replies, and call no model.")] = False,
+    only: Annotated[
+        list[str] | None, Parameter(help="Only the test of this name. May be repeated.")
+    ] = None,
+    min_coverage: Annotated[
+        float,
+        Parameter(
+            help="The least share of rules to be tested, from 0 to 1.",
+            validator=validators.Number(gte=0, lte=1),
+        ),
+    ] = 0,
+    out: Annotated[
+        Path | None,
+        Parameter(help="A folder for the reports. Its replies are not asked for again."),
+    ] = None,
+    init: Annotated[
+        bool, Parameter(help="Write a draft for each untested rule. A --model drafts its input.")
+    ] = False,
+    models: Models = Models(),
+    reading: ReadingFlags = ReadingFlags(),
+    as_json: AsJson = False,
+) -> int:
+    """Run agents on their tests, and tell of each rule whether it is obeyed and needed.
+
+    Example: `eidos test support.test.yaml --model ollama:qwen3:8b --ablate`
+    """
+    from eidos.evals.behaviour.summary import run_text
+    from eidos.evals.behaviour.testing import run_tests
+    from eidos.models.chat.client import ModelClient
+
+    for flag, spec in (*(("--model", spec) for spec in models.model), ("--judge", models.judge)):
+        if spec is not None:
+            with as_usage(flag):
+                ModelClient(spec)
+    sources, reading = list(paths or [Path()]), replace(reading, confine=True)
+    if init:
+        if any((ablate, repeat, record, replay, only, min_coverage, out, models.model[1:])):
+            raise UsageError("--init runs no test. Give it only paths, and at most one --model.")
+        return _init(sources, models, reading, as_json)
+    if record and replay:
+        raise UsageError("--record and --replay exclude each other. Choose one.")
+    if not (models.model or replay):
+        raise UsageError("No model is named. Add --model ollama:NAME, say, or --replay.")
+    is_resumable = out is not None and not replay
+    with progress_shown(resumable=is_resumable, unit="conversations", verb="held") as listener:
+        run = run_tests(
+            sources,
+            model=models.model,
+            judge=models.judge,
+            repeat=repeat,
+            ablate=ablate,
+            record=record,
+            replay=replay,
+            only=only or (),
+            min_coverage=min_coverage,
+            out=out,
+            temperature=models.temperature,
+            max_tokens=models.max_tokens,
+            timeout=models.timeout,
+            concurrency=models.concurrency,
+            host=reading.host,
+            vocabularies=reading.vocabularies,
+            on_problem=lambda problem: print_problems([problem], sys.stderr),
+            on_progress=listener,
+        )
+    if as_json:
+        print_json(run.to_dict())
+    else:
+        print(run_text(run), flush=True)
+        if out:
+            note(f"Each rule, with its conversations: {out / 'report.html'}")
+    return 0 if run.passed else 1
+
+
+def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: bool) -> int:
+    from eidos.evals.behaviour.drafting import draft_inputs, plan_drafts
+    from eidos.evals.behaviour.reading import Reader
+    from eidos.models.blocking import run_sync
+    from eidos.models.chat.client import ModelClient
+
+    reader = Reader(reading.host, reading.vocabularies)
+    files = plan_drafts(paths, reader)
+    print_problems(errors := errors_in(dict.fromkeys(reader.problems)), sys.stderr)
+    for spec in models.model:
+        client = ModelClient(spec, timeout=models.timeout, max_tokens=models.max_tokens)
+        with closing(client), progress_shown(resumable=False, unit="drafts") as listener:
+            run_sync(draft_inputs(files, client, models.concurrency, listener))
+    failures = [draft.failure for file in files for draft in file.drafts if draft.failure]
+    if failures:
+        note(f"error: The model gave no input for {counted(len(failures), 'draft')}. {failures[0]}")
+    written = []
+    for file in files:
+        try:
+            file.write()
+            written.append(file)
+        except EidosError as error:
+            note(f"error: {error}")
+    if as_json:
+        print_json([{"path": str(f.path), "drafts": [d.name for d in f.drafts]} for f in written])
+    else:
+        for file in written:
+            print(printable(f"{file.path}: {counted(len(file.drafts), 'draft')}"))
+    if not (files or errors):
+        note("No rule is without a test.")
+    return 1 if errors or failures or written != files else 0
