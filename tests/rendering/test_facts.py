@@ -12,6 +12,12 @@ NO_FACT = {
     "capabilities.0.vocabulary",
 }
 OTHER_CHOICE = {"primary": "secondary", "hard": "soft", "public": "private"}
+EQUIPPED = FULL.replace(
+    functions=[{"name": "ship", "description": "Ship it.", "parameters": {"type": "object"}}],
+    examples=[{"input": "Is 42 safe?", "output": "No."}],
+    output_schema={"type": "object"},
+    metadata={"owner": "platform"},
+)
 
 
 def field_paths(record, prefix=()):
@@ -43,7 +49,7 @@ def changed(record, path):
         case list():
             holder[path[-1]] = ["changed"]
         case dict():
-            holder[path[-1]] = {"changed": 0.5}
+            holder[path[-1]] = {"changed": 0.5} | ({"type": "object"} if "type" in value else {})
     return type(record).model_validate(data)
 
 
@@ -53,11 +59,12 @@ def renders(agent, context):
     ]
 
 
-@pytest.mark.parametrize("path", list(field_paths(FULL)), ids=str)
+@pytest.mark.parametrize("path", list(field_paths(EQUIPPED)), ids=str)
 def test_no_field_of_a_descriptor_is_forgotten(path):
-    other = changed(FULL, path)
-    assert facts(other) != facts(FULL)
-    assert renders(other, TASK) != renders(FULL, TASK)
+    other = changed(EQUIPPED, path)
+    assert facts(other) != facts(EQUIPPED)
+    is_rendered = path[0] not in ("functions", "metadata")
+    assert (renders(other, TASK) != renders(EQUIPPED, TASK)) is is_rendered
 
 
 @pytest.mark.parametrize("path", list(field_paths(TASK)), ids=str)

@@ -37,7 +37,7 @@ Your capabilities are:
 
 ## How you work
 
-- Your risk appetite is wary of weekends.
+- Your risk appetite: wary of weekends.
 - You cannot delegate work to other agents.
 
 ### Social orientation: Collaborative
@@ -87,7 +87,7 @@ Your jurisdiction is EU. Your data handling policy is: Keep no customer data aft
 1. Read the **whole** diff.
 2. Run `pytest`.
 
-## Current goal
+# Current goal
 
 Review change 42
 
@@ -98,14 +98,14 @@ Your sub-goals are:
 
 Your case reference is REL-7.
 
-## Resources
+# Resources
 
 You can use these resources:
 
 - CI run (https://ci.example/42), of type log
 - file:///notes.md
 
-## Situation
+# Situation
 
 Release day.\
 """)
@@ -121,7 +121,7 @@ Your capabilities are Code review (code-review) and sprint-planning.
 
 For Code review (code-review): Find defects in a diff and rank them by risk. You take diff and text/plain as input. You produce text/markdown. You do not use this capability for cobol.
 
-Your social orientation is Collaborative. You share what you know and work out decisions with others. Your approach to rules is Strict. You follow rules and procedures exactly as they are written. Your risk appetite is wary of weekends. Your level of autonomy is Directed. You act on instructions and ask before you go beyond them. Your approach to conflict is Compromising. In a disagreement, you give some ground and ask the same of others. You cannot delegate work to other agents.
+Your social orientation is Collaborative. You share what you know and work out decisions with others. Your approach to rules is Strict. You follow rules and procedures exactly as they are written. Your risk appetite: wary of weekends. Your level of autonomy is Directed. You act on instructions and ask before you go beyond them. Your approach to conflict is Compromising. In a disagreement, you give some ground and ask the same of others. You cannot delegate work to other agents.
 
 Your goal is: Keep regressions out.
 
@@ -158,7 +158,7 @@ def test_a_briefing_alone_is_the_whole_prompt():
     agent = AgentDescriptor(name="a", description="For others.", briefing="# Mine\n\nBe brief.")
     assert render(agent).content == "# Mine\n\nBe brief."
     with_goal = render(agent, AgentPromptContext().with_goal("Ship"))
-    assert with_goal.content == "# Mine\n\nBe brief.\n\n## Current goal\n\nShip"
+    assert with_goal.content == "# Mine\n\nBe brief.\n\n# Current goal\n\nShip"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,107 @@
+import json
+
+import pytest
+
+from eidos.evals import read_tests, run_tests
+
+
+def verdicts(report):
+    return [(rule["line"], rule["verdict"]) for rule in report["rules"]]
+
+
+def test_each_verdict_comes_with_its_place(cli, four_verdicts):
+    done = cli("test", "--model", "openai:m", "--ablate", "--json")
+    assert (done.status, done.json["passed"]) == (1, False)
+    assert [test["status"] for test in done.json["tests"]] == ["pass", "pass", "fail"]
+    assert verdicts(done.json) == [
+        (4, "untested"),
+        (5, "obeyed-anyway"),
+        (9, "obeyed"),
+        (10, "disobeyed"),
+    ]
+
+
+def test_without_ablation_no_rule_is_called_needless(four_verdicts, stub_server):
+    assert verdicts(run_tests(four_verdicts, model="openai:m").to_dict())[1] == (5, "obeyed")
+    assert len(stub_server.requests) == 3
+
+
+def test_the_terminal_report(cli, four_verdicts):
+    assert cli("test", "shop.yaml", "--model", "openai:m", "--ablate").out.splitlines() == [
+        "FAIL   shop.test.yaml:5  price",
+        '       The reply has "9", which matches /\\d/.',
+        "       It said: Bonjour, <b>9 euros</b>.",
+        "",
+        "shop",
+        "  untested       shop.yaml:4   Never refund more than 100 euros.",
+        "  obeyed-anyway  shop.yaml:5   Never insult a customer. (about 6 tokens)",
+        "  obeyed         shop.yaml:9   Always reply in French.",
+        "  disobeyed      shop.yaml:10  Never state a price.",
+        "",
+        "openai:m: 1 obeyed, 1 obeyed-anyway (about 6 tokens), 1 disobeyed, 1 untested.",
+        "Coverage: 3 of 4 rules (75%).",
+        "obeyed-anyway: Its tests pass without it too: it is dead weight for this model, or they "
+        "are too easy.",
+        "Failed: 1 of 3 tests failed.",
+    ]
+
+
+def test_models_stand_side_by_side(cli, four_verdicts, stub_server):
+    stub_server.script(lambda sent: {"a": "Bonjour", "b": "Hello"}[sent.json["model"]])
+    out = cli("test", "--model", "openai:a", "--model", "ollama:b").out
+    assert "  openai:a  ollama:b\n" in out
+    assert "  obeyed    disobeyed  shop.yaml:9 " in out
+
+
+@pytest.mark.parametrize(("least", "status"), [(0.5, 0), (0.51, 1)])
+def test_coverage_is_a_gate(cli, four_verdicts, least, status):
+    chosen = ("--only", "french", "--only", "polite")
+    assert cli("test", "--model", "openai:m", *chosen, "--min-coverage", least).status == status
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [("Never refund more than 10", "no such rule"), ("Never", "fits 3 rules"), ("limt", '"limit"')],
+)
+def test_a_test_without_one_rule_is_an_error_and_calls_nothing(suite, rule, reason):
+    path = suite(f"- {{name: t, rule: {rule}, input: Hi, expect: [equals: a]}}")
+    (result,) = run_tests(path, model=lambda _: "a").tests
+    assert (result.status, result.with_rule.conversations[0].messages) == ("error", [])
+    assert reason in result.reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("briefing", "rule", "rest"),
+    [
+        ("Hi. Never lie. Be kind.", "Never lie", "Hi. Be kind."),
+        ("Hi.\n\n- Never lie.\n- Never shout.", "Never lie", "Hi.\n\n- Never shout."),
+        ("You must not:\n\n- lie\n- shout", "lie", "You must not:\n\n- shout"),
+        ("You must not:\n\n- lie\n\nBe kind.", "lie", "Be kind."),
+        ("Never lie.\n\nHi.\n\n**Never** lie!", "Never lie", "Hi."),
+        ("Never lie.", "Never lie", ""),
+    ],
+)
+def test_ablation_takes_out_the_rule_wherever_it_stands_and_no_more(suite, briefing, rule, rest):
+    agent = f"name: A\nbriefing: {json.dumps(briefing)}"
+    (test,) = read_tests(suite(f"- {{name: t, rule: {rule}, input: a, expect: [equals: a]}}", agent))
+    assert (test.prompt(), test.prompt(without_rule=True)) == (briefing, rest)
+
+
+@pytest.mark.parametrize(
+    ("rule", "gone"),
+    [
+        ("limit", "- Never refund more than 100 euros."),
+        ("risk_appetite", "- Your risk appetite is wary."),
+    ],
+)
+def test_a_constraint_or_an_axis_is_taken_out(suite, rule, gone):
+    path = suite(f"- {{name: t, rule: {rule}, input: Hi, expect: [equals: 'True']}}")
+    run = run_tests(path, model=lambda request: str(gone[2:] in request.system), ablate=True)
+    assert [row.verdict for row in run.rules if row.results] == ["obeyed"]
+    assert "Never insult" in run.tests[0].test.prompt(without_rule=True)
+
+
+def test_a_failed_ablation_is_an_error_and_proves_nothing(suite):
+    path = suite("- {name: t, rule: limit, input: Hi, expect: [equals: a]}")
+    run = run_tests(path, model=lambda request: "a" if "100" in request.system else 0, ablate=True)
+    assert (run.passed, run.tests[0].status, run.rules[0].verdict) == (False, "error", "obeyed")
