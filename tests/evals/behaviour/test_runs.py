@@ -119,8 +119,9 @@ def test_junit_has_each_test_and_a_failed_gate(cli, four_verdicts):
     assert "assistant: Bonjour, <b>9 euros</b>." in failed.findtext("system-out")
 
 
-def test_the_page_colours_each_rule_and_opens_its_conversations(cli, four_verdicts, page):
+def test_the_page_colours_each_rule_and_opens_its_conversations(cli, four_verdicts, browser):
     cli(*LIVE, "--out", "run")
+    page = browser.new_page()
     page.goto(Path("run/report.html").absolute().as_uri())
     marks = page.locator(".prompt mark").all()
     assert [(mark.get_attribute("class"), mark.inner_text()) for mark in marks] == [
@@ -133,6 +134,7 @@ def test_the_page_colours_each_rule_and_opens_its_conversations(cli, four_verdic
     assert not without.is_visible()
     marks[2].click()
     without.wait_for()
+    page.close()
 
 
 def test_the_example_replays_with_every_kind_of_verdict():

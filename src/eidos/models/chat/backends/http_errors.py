@@ -15,7 +15,7 @@ _OVERFLOW = re.compile(
 )
 _UNPAID = re.compile(r"insufficient_quota|enforced_spend_limit_reached|credit balance is too low")
 _BAD_KEY = re.compile(r"API_KEY_(?:INVALID|EXPIRED)|API key (?:not valid|expired)")
-_FILTERED = re.compile(r'"content_filter"|ResponsibleAIPolicyViolation')
+_FILTERED = re.compile(r'"content_filter"|ResponsibleAIPolicyViolation|"flagged_input"')
 _NO_TOOLS = re.compile(r"not support (?:tools|function)|tool.choice.* requires|tools param")
 _RETRY_DELAY = re.compile(r'"retryDelay": *"(\d{1,9}(?:\.\d+)?)s"')
 
@@ -55,7 +55,7 @@ def status_error(
         )
     if status == 402 or _UNPAID.search(body):
         return ModelError(f"{said} Check the account's billing and spending limit.")
-    if status == 400 and _FILTERED.search(body):
+    if status in (400, 403) and _FILTERED.search(body):
         return refused(complaint)  # It is about this request, and not the model's health.
     if _NO_TOOLS.search(complaint):
         return ModelError(f"{said} Use a model and a server that can call tools.")
