@@ -83,7 +83,9 @@ def test_a_test_without_one_rule_is_an_error_and_calls_nothing(suite, rule, reas
 )
 def test_ablation_takes_out_the_rule_wherever_it_stands_and_no_more(suite, briefing, rule, rest):
     agent = f"name: A\nbriefing: {json.dumps(briefing)}"
-    (test,) = read_tests(suite(f"- {{name: t, rule: {rule}, input: a, expect: [equals: a]}}", agent))
+    (test,) = read_tests(
+        suite(f"- {{name: t, rule: {rule}, input: a, expect: [equals: a]}}", agent)
+    )
     assert (test.prompt(), test.prompt(without_rule=True)) == (briefing, rest)
 
 

@@ -150,8 +150,7 @@ def test_a_suite_runs_through_a_real_ollama(cli, suite, ollama_server, monkeypat
         - {name: a, rule: be brief, input: Name the capital of France., expect: [contains: Paris]}
         - {name: b, rule: Paris, input: Name the capital of France., expect: [not_contains: Paris]}
     """
-    suite(tests,
-        "name: Guide\nbriefing: Always be brief. Never say Paris.")
+    suite(tests, "name: Guide\nbriefing: Always be brief. Never say Paris.")
     live = cli("test", "--model", ollama_server.use(monkeypatch), "--ablate", "--record", "--json")
     assert [rule["verdict"] for rule in live.json["rules"]] == ["obeyed-anyway", "disobeyed"]
     assert live.json["rules"][0]["tokens_estimated"] is False

@@ -43,7 +43,9 @@ def test_calls_and_results_travel_in_openais_shape(stub_server, monkeypatch, spe
     assert chat(spec, ANSWERED).tool_calls == (ToolCall("weather", {"in": "Bergen"}, "x"),)
     sent = stub_server.requests[0].json
     assert sent["tools"][0]["function"]["parameters"]["properties"] == {"in": {"type": "string"}}
-    assert json.loads(sent["messages"][1]["tool_calls"][0]["function"]["arguments"]) == CALL.arguments
+    assert (
+        json.loads(sent["messages"][1]["tool_calls"][0]["function"]["arguments"]) == CALL.arguments
+    )
     assert sent["messages"][2] == {"role": "tool", "content": "rain", "tool_call_id": CALL.id}
     assert "response_format" not in sent
 
