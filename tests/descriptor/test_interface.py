@@ -42,8 +42,8 @@ def test_examples_and_schema_are_in_the_prompt_and_functions_are_not(write, form
     assert '{"type": "object", "maxProperties": 1}' in prompt
     assert "ping" not in prompt
     assert "stores" not in prompt
-    assert eidos.verify(agent, prompt).passed
-    assert not eidos.verify(agent, prompt.replace("12", "13")).passed
+    assert eidos.verify(agent, prompt).complete
+    assert not eidos.verify(agent, prompt.replace("12", "13")).complete
 
 
 @pytest.mark.parametrize(
