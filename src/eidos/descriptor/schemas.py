@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 
-def mismatch(data: object, schema: Mapping[str, Any]) -> str | None:
+def mismatch(data: Any, schema: Mapping[str, Any]) -> str | None:
     """Where and why the data does not fit the schema, or None if it does."""
     from jsonschema.exceptions import best_match
     from referencing import Registry

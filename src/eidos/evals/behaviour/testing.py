@@ -122,7 +122,7 @@ def _named_models(options: Options) -> dict[str, str | ChatModel]:
     if isinstance(given, Mapping):
         return dict(given)
     named: dict[str, str | ChatModel] = {}
-    for model in given if isinstance(given, list | tuple) else [given]:
+    for model in [given] if isinstance(given, str) or callable(given) else given:
         if named.setdefault(name := ModelClient(model).name, model) != model:
             raise EidosError(f"Two models are called {name}. Name them: model={{'a': ..., ...}}.")
     return named

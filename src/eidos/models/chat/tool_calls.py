@@ -29,8 +29,8 @@ def read_calls(listed: object) -> tuple[ToolCall, ...]:
     calls = []
     for item in listed if isinstance(listed, list) else [listed] if listed else []:
         match item:
-            case {"function": {"name": str(name)} as function} if name:
-                calls.append(tool_call(name, function.get("arguments"), item.get("id")))
+            case {"function": {"name": str(name), **function}, **rest} if name:
+                calls.append(tool_call(name, function.get("arguments"), rest.get("id")))
             case _:
                 raise _unreadable(item)
     return tuple(calls)
