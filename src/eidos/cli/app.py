@@ -81,7 +81,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         app = build_app(listed=words[:1] in ([], ["--help"], ["-h"]))
-        _refuse_flags_as_texts(words)
+        _refuse_flags_as_texts(app, words)
         with warnings_noted(), _confined("--confine" in words):
             status: int = app(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
@@ -116,15 +116,19 @@ def _confined(is_asked: bool) -> Iterator[None]:
         os.environ["EIDOS_CONFINE"] = before
 
 
-def _refuse_flags_as_texts(words: list[str]) -> None:
-    """These take a text that starts with a hyphen, so they would swallow the next flag."""
-    texts = ("--goal", "--sub-goal", "--situation", "--task", "--reason")
-    takers = (*texts, "--prompt", "--file", "--tasks")
+def _refuse_flags_as_texts(app: App, words: list[str]) -> None:
+    """A flag whose text may start with a hyphen would swallow the next flag."""
     for flag, text in itertools.pairwise(words):
-        if flag in takers and re.fullmatch("--[a-z][a-z-]*", text):
+        is_suspect = flag.startswith("--") and re.fullmatch("--[a-z][a-z-]*", text)
+        if is_suspect and flag in _flags_taking_hyphens(app.parse_commands(words)[1][-1]):
             raise UsageError(
                 f"{flag} has no value. Give one, or write {flag}={text} for that text."
             )
+
+
+def _flags_taking_hyphens(command: App) -> set[str]:
+    arguments = command.assemble_argument_collection() if command.default_command else ()
+    return {name for arg in arguments if arg.parameter.allow_leading_hyphen for name in arg.names}
 
 
 def _usage(error: Exception) -> str:

@@ -229,6 +229,9 @@ def _aligned(value: str, source: str) -> _Trace:
     trace = _Trace()
     if source.startswith(value):
         return trace
+    if (stripped := source.lstrip()).startswith(value):  # As a body after its header is.
+        trace.add(0, len(source) - len(stripped))
+        return trace
     cursor = 0
     for word in _WORD.finditer(value):
         while source[cursor : cursor + 1].isspace():
