@@ -2,14 +2,14 @@
 
 import os
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
-from eidos.cli.output import UsageError, note, print_json, print_problems
+from eidos.cli.build_report import report, summarise
+from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources, vet_settings
+from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.phrasing import printable
@@ -42,6 +42,7 @@ def import_agents(
     folder = out or next(
         (Path(item) for item in settings.sources if not os.path.isfile(item)), Path("agents")
     )
+    vet_settings(*["sources"] * (out is None), *["out"] * (not paths))
     with working("Importing"):
         result = importing.import_agents(
             paths or [settings.out],
@@ -60,7 +61,7 @@ def import_agents(
             if item.diff:
                 print(item.diff)
         print(*(f"{'written':<10}{path}\n" for path in result.settings), sep="", end="")
-        _summarise([item.status for item in result.agents])
+        summarise(item.status for item in result.agents)
     return int(result.failed)
 
 
@@ -73,6 +74,7 @@ def build(
     check: Annotated[bool, Parameter(help="Write nothing, and fail if a file differs.")] = False,
     prune: Annotated[bool, Parameter(help="Remove the unedited files of deleted agents.")] = False,
     force: Annotated[bool, Parameter(help="Replace files that are edited or unknown.")] = False,
+    verbose: Annotated[bool, Parameter(help="Show each file's warnings and refusals.")] = False,
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
@@ -82,6 +84,7 @@ def build(
     """
     settings = find_settings() or Settings()
     targets, trailing = targets_in(target)
+    vet_settings(*["sources"] * (not paths and not trailing), *["out"] * (out is None))
     sources = or_sources((*paths, *trailing), settings)
     if not (targets or settings.targets):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
@@ -97,24 +100,7 @@ def build(
             host=reading.host,
             vocabularies=reading.vocabularies,
         )
-    print_problems(result.problems, sys.stderr)
-    for item in result.files:
-        if not as_json and item.status != "unchanged":
-            print(printable(f"{item.status:<10}{item.path}"), *filter(None, [item.diff]), sep="\n")
-            sys.stdout.flush()
-        for loss in () if as_json or item.status == "refused" else item.losses:
-            if loss != item.error:
-                note(printable(f"{item.path}: warning: {loss}"))
-        if item.error:
-            note(printable(f"{item.path}: error: {item.error}"))
+    report(result, settings, verbose=verbose, as_json=as_json)
     if as_json:
         print_json([item.to_dict() for item in result.files])
-    else:
-        _summarise([item.status for item in result.files])
     return int(result.failed)
-
-
-def _summarise(statuses: list[str]) -> None:
-    sys.stdout.flush()
-    if statuses:
-        note(", ".join(f"{count:,} {word}" for word, count in Counter(statuses).items()) + ".")

@@ -27,12 +27,13 @@ def is_original(
     if writer is None or fitting is None:  # The file holds fields, and no prompt or tools.
         aside = {"id", "hosts", "accept_widening"}
         return agent.model_dump(exclude=aside) == found.model_dump(exclude=aside)
+    body = found.briefing or ""
     return (
         (known_as(agent, target), agent.description) == (found.id, found.description)
         and (agent.name == found.name or not writer.shows_name)
         and fitting.is_plain
         and fitting.rights.names_the_same(declared_rights(found))
-        and body_of(facts(agent, vocabularies=vocabularies)) == (found.briefing or "")
+        and body_of(facts(agent, vocabularies=vocabularies), body) == body
     )
 
 

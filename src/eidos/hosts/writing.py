@@ -43,6 +43,8 @@ class Written:
     refusal: str | None = None
     """Why it must not be written."""
     borrowed: tuple[Borrowing, ...] = ()
+    unaccepted: tuple[str, ...] = ()
+    """The widenings for which it is refused."""
 
     @property
     def losses(self) -> tuple[str, ...]:
@@ -74,9 +76,12 @@ def write(
     path: Path,
     vocabularies: Vocabularies = None,
     *,
-    is_new: bool = True,
+    former: str | None = None,
 ) -> Written:
-    """The file for an agent that is to be called `name`, and to lie at `path`."""
+    """The file for an agent that is to be called `name`, and to lie at `path`.
+
+    `former` is the prompt in the file that lies there now.
+    """
     host, writer = target_named(target)
     stated = facts(agent, vocabularies=vocabularies)
 
@@ -85,7 +90,7 @@ def write(
         losses, own = Losses(), thaw(own_keys(agent, target))
         grant = fitting.grant(losses) if fitting else None
         job = WriteJob(
-            agent, known_as(agent, target), name, path, stated, own, grant, losses, is_new
+            agent, known_as(agent, target), name, path, stated, own, grant, losses, former
         )
         source = SourceFile(path, writer.write(job), [])
         file = read_source(source, host)
@@ -112,7 +117,7 @@ def write(
     refused = [tool for tool in widenings if not covers(fitting.accepted, tool)]
     borrowed = tuple(borrowings(agent, target, text, path))
     refusal = _widening(refused, fitting, host)
-    return Written(text, reading, tuple(losses), widenings, refusal, borrowed)
+    return Written(text, reading, tuple(losses), widenings, refusal, borrowed, tuple(refused))
 
 
 def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
@@ -186,6 +191,7 @@ def _left_behind(job: WriteJob, host: Host, writer: HostWriter) -> Iterator[Loss
         # These are said anew, unless they hold rules that even their own host does not apply.
         carried = {*_OURS, "display_name"}
         carried.update(spelling.tool_keys if spelling else ("tools",))
+        carried.update({"model"} & job.own.keys())
         carried -= {"permissions", "memory", "features"}
         if keys := [f"hosts.{other}.{key}" for key in own if key not in carried]:
             yield Loss(left_out, f"Only {other} gets {series(keys)}.")

@@ -1,12 +1,14 @@
 """A repository's settings: `eidos.toml`, or `[tool.eidos]` in `pyproject.toml`."""
 
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.tools import ToolName
@@ -93,6 +95,20 @@ class Settings(Record):
         default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
     )
 
+    def applied(self, agent: AgentDescriptor, target: str) -> AgentDescriptor:
+        """The agent as it is built for a host, with what is decided here for every agent."""
+        changes: dict[str, object] = {}
+        if accepted := self.accept_widening.get(target):
+            tools = dict.fromkeys((*agent.accept_widening.get(target, ()), *accepted))
+            changes["accept_widening"] = {**agent.accept_widening, target: list(tools)}
+        models, own = self.models.get(target, {}), agent.hosts.get(target, {})
+        named = (keys.get("model") for keys in agent.hosts.values())
+        names = (name for some in named for name in (some if isinstance(some, tuple) else [some]))
+        model = next((models[str(name)] for name in names if str(name) in models), None)
+        if model and "model" not in own:
+            changes["hosts"] = {**agent.hosts, target: {**own, "model": model}}
+        return agent.replace(**changes) if changes else agent
+
 
 def find_settings(start: Path = Path()) -> Settings | None:
     """The nearest settings at or above a folder, within its repository.
@@ -100,6 +116,11 @@ def find_settings(start: Path = Path()) -> Settings | None:
     Their paths are given as seen from the working folder.
     """
     return _read(repository_of(start).settings_path)
+
+
+def settings_for(paths: Sequence[Path]) -> Settings:
+    """The settings of the agents at these paths, or else those of the working folder."""
+    return (find_settings(paths[0]) if paths else None) or find_settings() or Settings()
 
 
 def settings_in(folder: Path) -> Settings | None:
@@ -115,6 +136,12 @@ def outside_paths(
     table, problems = repository.settings, []
     for key in keys:
         suffixes = (*YAML, *JSON) if key in ("vocabularies", "baseline") else None
+        if key == "sources" and key not in table.entries:
+            default = (repository.settings_path or start / "_").parent / "agents"
+            if os.path.islink(default) and (problem := repository.outside(default)):
+                problems.append(
+                    replace(problem, detail=f"This {problem.detail}", path=str(default))
+                )
         for index, path in enumerate(repository.paths(key)):
             if problem := repository.outside(path, suffixes):
                 at = (key, index) if table.entries[key].items else (key,)

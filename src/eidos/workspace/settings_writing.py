@@ -3,14 +3,10 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from eidos.hosts.discovery.repository import SETTINGS_FILE, from_here
+from eidos.hosts.discovery.repository import SETTINGS_FILE, from_here, repository_of
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-
-if TYPE_CHECKING:
-    from tomlkit import TOMLDocument
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
@@ -19,36 +15,38 @@ def write_settings(
     folder: Path, source: str, targets: list[str], only: Mapping[str, list[str]]
 ) -> Path:
     """Give a folder its first settings, and return their path."""
-    import tomlkit
-
-    settings = tomlkit.document()
-    settings.update(schema_version=1, sources=[source], targets=targets)
-    if only:
-        _extend_only(settings, only)
+    keys = _lines({"schema_version": 1, "sources": [source], "targets": targets})
     path = from_here(folder / SETTINGS_FILE)
-    write_text(path, settings.as_string())
+    write_text(path, keys + _new_table(only))
     return path
 
 
-def add_to_only(folder: Path, only: Mapping[str, list[str]]) -> Path | None:
-    """List more agents under `only` in the folder's `eidos.toml`. None if it has no such file."""
+def add_to_only(folder: Path, only: Mapping[str, list[str]], **keys: list[str]) -> Path | None:
+    """Set agents under `only` in the folder's `eidos.toml`, and any other keys.
+
+    The result is its path, or None if the folder has no such file of its own.
+    """
     import tomlkit
 
     path = from_here(folder / SETTINGS_FILE)
-    if not os.path.isfile(path):
+    if not os.path.isfile(path) or repository_of(folder).outside(path, (".toml",)):
         return None
     settings = tomlkit.parse(read_text(path)[0].rstrip() + "\n")
-    _extend_only(settings, only)
+    settings.update(keys)
+    if "only" in settings:
+        settings["only"].update(only)
+    text = settings.as_string() + ("" if "only" in settings else _new_table(only))
     newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
-    write_text(Path(os.path.realpath(path)), settings.as_string().replace("\n", newline))
+    write_text(Path(os.path.realpath(path)), text.replace("\n", newline))
     return path
 
 
-def _extend_only(settings: "TOMLDocument", only: Mapping[str, list[str]]) -> None:
+def _new_table(only: Mapping[str, list[str]]) -> str:
+    return f"\n# {_ABOUT_ONLY}\n[only]\n{_lines(only)}" if only else ""
+
+
+def _lines(keys: Mapping[str, object]) -> str:
     import tomlkit
 
-    if "only" not in settings:
-        settings.add(tomlkit.nl()).add(tomlkit.comment(_ABOUT_ONLY))
-        settings["only"] = table = tomlkit.table()
-        table.trivia.indent = ""  # No blank line between the comment and the table.
-    settings["only"].update(only)
+    # One by one, since a table of tomlkit's takes longer for each key that it has.
+    return "".join(tomlkit.dumps({key: value}) for key, value in keys.items())

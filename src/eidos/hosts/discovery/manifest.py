@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,10 +11,14 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
 from eidos.hosts.discovery.scanning import MANIFEST
-from eidos.syntax.files import read_text
-from eidos.syntax.writing import write_text
+from eidos.syntax.files import decode, read_text
+from eidos.syntax.writing import unwritable, write_text
 
 VERSION = 1
+MAX_BYTES = 1024**3
+
+PENDING = ".eidos-manifest.pending"
+"""Holds, a line each, the entries of the files that a build is writing. A killed one leaves it."""
 
 
 class Entry(NamedTuple):
@@ -74,28 +78,79 @@ def relative(path: Path, root: Path) -> str:
 
 
 def read_manifest(root: Path) -> list[Entry]:
-    """The entries of the manifest in a folder, which has none if there is no manifest."""
-    path = root / MANIFEST
-    if not os.path.lexists(path):
-        return []
-    fix = "Restore it from version control, or delete it and build again."
+    """The entries of the manifest in a folder, with those of a build that did not finish."""
+    entries = _stored(root / MANIFEST)
+    done = {entry.path: entry for entry in _pending(root)}
+    return [*(entry for entry in entries if entry.path not in done), *done.values()]
+
+
+def announce(root: Path, entry: Entry) -> None:
+    """Note the entry of a file before the file is written, so that no interruption loses it."""
+    path = root / PENDING
     try:
-        data = json.loads(read_text(path)[0])
-        if data["schema_version"] != VERSION:
-            raise EidosError(f"{path} was written by a later release of Eidos. Upgrade Eidos.")
-        entries = [Entry(**{key: entry[key] for key in Entry._fields}) for entry in data["files"]]
-    except (AgentValidationError, ValueError, KeyError, TypeError, RecursionError):
-        raise EidosError(f"{path} is damaged, or has a merge conflict. {fix}") from None
-    for entry in entries:
-        texts = [value for key, value in entry._asdict().items() if key != "built"]
-        if not all(isinstance(text, str) and "\0" not in text for text in texts):
-            raise EidosError(f"{path} is damaged. {fix}")
-    return entries
+        root.mkdir(parents=True, exist_ok=True)
+        if path.is_symlink():
+            path.unlink()
+        with path.open("a", encoding="ascii") as file:
+            # The line before may have been cut short.
+            file.write("\n" + json.dumps({"schema_version": VERSION, "files": [entry._asdict()]}))
+    except OSError as error:
+        raise unwritable(path, error) from None
 
 
 def write_manifest(root: Path, entries: Iterable[Entry]) -> None:
     """Replace the manifest, unless it already holds these entries."""
     ordered = sorted(set(entries))
-    if ordered != read_manifest(root):
+    if ordered != _stored(root / MANIFEST):
         data = {"schema_version": VERSION, "files": [entry._asdict() for entry in ordered]}
-        write_text(root / MANIFEST, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+        text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        # A byte of a file's name that is not UTF-8 becomes an escape, which JSON reads back.
+        write_text(root / MANIFEST, text.encode(errors="backslashreplace").decode())
+    with suppress(OSError):
+        (root / PENDING).unlink()
+
+
+def _stored(path: Path) -> list[Entry]:
+    if not os.path.lexists(path):
+        return []
+    try:
+        return _entries(_text(path), path)
+    except ValueError:
+        fix = "Restore it from version control, or delete it and run `eidos import`."
+        raise EidosError(f"{path} is damaged, or has a merge conflict. {fix}") from None
+
+
+def _pending(root: Path) -> Iterator[Entry]:
+    """The announced entries whose files were written."""
+    lines: list[str] = []
+    with suppress(ValueError):
+        lines = _text(root / PENDING).split("\n")
+    for line in lines:
+        with suppress(ValueError, AgentValidationError):
+            (entry,) = _entries(line, root / PENDING)
+            if digest(read_text(root / entry.path)[0]) == entry.sha256:
+                yield entry
+
+
+def _text(path: Path) -> str:
+    """A file's text, which may be far longer than any that a person writes."""
+    with suppress(OSError, AgentValidationError):
+        if os.path.isfile(path) and path.stat().st_size <= MAX_BYTES:
+            return decode(path.read_bytes())[0]
+    raise ValueError(path)
+
+
+def _entries(text: str, path: Path) -> list[Entry]:
+    try:
+        data = json.loads(text)
+        if data["schema_version"] != VERSION:
+            raise EidosError(f"{path} was written by a later release of Eidos. Upgrade Eidos.")
+        entries = [Entry(*(entry[key] for key in Entry._fields)) for entry in data["files"]]
+        for entry in entries:
+            # Both fail on anything but a text, and the second on one that no path can hold.
+            texts = "".join(entry._replace(built=""))  # type: ignore[arg-type]
+            if b"\0" in texts.encode(errors="surrogateescape"):
+                raise ValueError(entry)
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError(path) from error
+    return entries

@@ -4,6 +4,7 @@
 reader of files heeds them.
 """
 
+import functools
 import itertools
 import os
 from collections.abc import Collection, Iterator
@@ -138,15 +139,21 @@ def settings_table(path: Path) -> Node | None:
     """The settings in `eidos.toml`, or those in a `pyproject.toml` if it has any."""
     is_ours = path.name == SETTINGS_FILE
     try:
-        text, problems = read_text(path)
+        text = read_text(path)[0]
     except AgentValidationError as error:
         if is_ours and error.problems[0].code is not Code.EMPTY_FILE:
             raise
         return Node({}) if is_ours else None
     if not is_ours and "tool.eidos" not in text:
         return None
+    return _table(text, is_ours)
+
+
+@functools.lru_cache(maxsize=8)  # They are asked for once a folder, and may list every agent.
+def _table(text: str, is_ours: bool) -> Node | None:
     from eidos.syntax.toml_text import parse_toml
 
+    problems: list[Problem] = []
     root = parse_toml(text, problems)
     table = root if is_ours else root.entries.get("tool", Node({})).entries.get("eidos")
     tables = listed(table, "", problems) if table else [None]

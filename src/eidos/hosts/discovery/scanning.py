@@ -17,8 +17,8 @@ MANIFEST = ".eidos-manifest.json"
 
 SUFFIXES = {suffix for host in HOSTS.values() if host is not plain.HOST for suffix in host.suffixes}
 _HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
-_HIDDEN_HOMES = {folder.partition("/")[0] for folder in _HOST_FOLDERS}
-_OPEN_HIDDEN = {*_HIDDEN_HOMES, ".well-known", ".eidos", ".agents"}
+HIDDEN_HOMES = {folder.partition("/")[0] for folder in _HOST_FOLDERS}
+_OPEN_HIDDEN = {*HIDDEN_HOMES, ".well-known", ".eidos", ".agents"}
 _NEVER_ENTERED = {".git", "node_modules", "__pycache__", "site-packages"}
 _FIXTURES = re.compile(r"(?i)_*(?:test[-_]?)?fixtures_*|test[-_]?data|__(?:snapshots|mocks)__")
 
@@ -112,6 +112,6 @@ def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def _is_entered(parent: str, child: str) -> bool:
-    if parent in _HIDDEN_HOMES:
+    if parent in HIDDEN_HOMES:
         return f"{parent}/{child}" in _HOST_FOLDERS
     return child in _OPEN_HIDDEN or not child.startswith(".")

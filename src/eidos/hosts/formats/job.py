@@ -1,5 +1,6 @@
 """What a host's writer works from."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,16 @@ from typing import Any
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.rights import Grant
-from eidos.rendering.facts import Audience, Fact
+from eidos.rendering.escaping import escaped
+from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.markdown import write_markdown
 from eidos.syntax.yaml_writing import write_yaml
+
+_RULES = (Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
+_INTRODUCTION = re.compile(
+    r"(?m)(?:^|[.!] )[#>*_ ]{0,8}(?:You are|You['\u2019]re|Act as|Your role)\b"
+)
+_BRIEFING_HEADING = re.compile(r"(?m)^## Briefing$")
 
 
 @dataclass
@@ -29,13 +37,18 @@ class WriteJob:
     grant: Grant | None
     """The tools to spell, or None where the host's own keys already say them."""
     losses: Losses
-    is_new: bool = True
-    """Whether there is no file yet. One that exists keeps what some of the host's programs take."""
+    former: str | None = None
+    """The prompt in the file that this one replaces, if there is such a file."""
+
+    @property
+    def is_new(self) -> bool:
+        """Whether there is no file yet. An old one keeps what only some of its programs take."""
+        return self.former is None
 
     @cached_property
     def body(self) -> str:
         """The prompt."""
-        return body_of(self.facts)
+        return body_of(self.facts, self.former)
 
     def card_only_fields(self) -> list[str]:
         """The fields that neither a prompt nor a header states."""
@@ -65,10 +78,31 @@ class WriteJob:
         return f"---\n{write_yaml(header, quote_all=True)}---\n{body}"
 
 
-def body_of(stated: tuple[Fact, ...]) -> str:
-    """The prompt in a host's file."""
+def body_of(stated: tuple[Fact, ...], former: str | None = None) -> str:
+    """The prompt in a host's file, in the form of the `former` one if there was one."""
     told = [fact for fact in stated if Audience.PROMPT in fact.audience]
-    if len(told) > 1:
-        return write_markdown(told)
-    # Nothing follows a lone briefing, so even a fence that it leaves open can stay.
-    return told[0].text if told[0].field == "briefing" else ""
+    if len(told) == 1:
+        # Nothing follows a lone briefing, so even a fence that it leaves open can stay.
+        return told[0].text if told[0].field == "briefing" else ""
+    identity, *rules, briefing = told
+    is_prose = (identity.field, briefing.field) == ("name", "briefing")
+    if is_prose and all(rule.section in _RULES for rule in rules):
+        if _is_whole_prompt(briefing.text, identity.text, former):
+            # Above the briefing, where none of its headings or fences can govern them.
+            return "\n\n".join([*map(_paragraph, rules), briefing.text])
+    return write_markdown(told)
+
+
+def _is_whole_prompt(briefing: str, identity: str, former: str | None) -> bool:
+    """Whether a briefing needs no introduction: it has its own, or has done without one."""
+    if former is None:
+        return _INTRODUCTION.search(briefing) is not None
+    opening = f"{identity}\n\n## "
+    if former.startswith(opening) and not briefing.startswith(opening):
+        return False
+    return len(_BRIEFING_HEADING.findall(former)) <= len(_BRIEFING_HEADING.findall(briefing))
+
+
+def _paragraph(rule: Fact) -> str:
+    is_hard = rule.section is Section.CONSTRAINTS
+    return escaped(rule.text if is_hard else rule.sentence).strip("\n")

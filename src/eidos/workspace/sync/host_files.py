@@ -2,45 +2,103 @@
 
 import difflib
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import AgentValidationError
+from eidos.errors import AgentValidationError, EidosError
 from eidos.hosts.discovery.loading import read_source
-from eidos.hosts.formats.host import SourceFile
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.discovery.manifest import digest
+from eidos.hosts.discovery.scanning import is_passed_over
+from eidos.hosts.discovery.scope import home_root as home_root
+from eidos.hosts.formats.host import JSON, SourceFile
+from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.phrasing import printable
+from eidos.problems import Problem
 from eidos.syntax.files import read_text
+
+_PATIENCE = 600
 
 
 class HostFile(NamedTuple):
     """A file as its host's reader finds it. One that cannot be read has no agents."""
 
-    text: str
-    agents: tuple[AgentDescriptor, ...]
-    is_rejected: bool
+    source: SourceFile
+    agents: tuple[AgentDescriptor, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """Its text, with plain newlines."""
+        return self.source.text
+
+    @property
+    def prompt(self) -> str | None:
+        """The prompt of its first agent, if it has an agent."""
+        return (self.agents[0].briefing or "") if self.agents else None
 
 
-def read_host_file(path: Path, target: str) -> HostFile | None:
-    """The file at a path, or None if there is none."""
+def read_host_file(path: Path, target: str, outside: Problem | None) -> HostFile | None:
+    """The file at a path, or None if there is none. It stays shut if `outside` is an error."""
     if not os.path.lexists(path):
         return None
+    if outside is None or outside.severity != "error":
+        with suppress(AgentValidationError):
+            source = SourceFile(path, *read_text(path))
+            agents = read_source(source, HOSTS[target]).agents
+            return HostFile(source, tuple(loaded.agent for loaded in agents))
+    return HostFile(SourceFile(path, "", []))
+
+
+def may_build(root: Path, name: str, target: str) -> bool:
+    """Whether a path below the root is one for a host's agent. A manifest is input like any other.
+
+    Away from the host's folders, as in a plugin, only a file that shows itself to be one counts.
+    """
+    host, writer = target_named(target)
+    path, steps = root / name, Path(name.lower()).parts
+    if ".." in steps or ".git" in steps or not is_within(path.parent, root):
+        return False
+    if path.suffix.lower() not in host.suffixes:
+        return False
+    if not writer.needs_folder or home_root(path, target):
+        return True
+    is_among_agents = steps[-2:-1] == ("agents",)
+    if path.suffix.lower() in JSON or (is_passed_over(path.name) and not is_among_agents):
+        return False
+    if not os.path.lexists(path) or any(map(path.match, host.file_names)):
+        return True
     try:
-        source = SourceFile(path, *read_text(path))
+        return bool(host.fit(SourceFile(path, *read_text(path))))
     except AgentValidationError:
-        return HostFile("", (), False)
-    agents = tuple(loaded.agent for loaded in read_source(source, HOSTS[target]).agents)
-    return HostFile(source.text, agents, bool(source.rejections))
+        return is_among_agents
 
 
-def home_root(path: Path, target: str) -> Path | None:
-    """The folder that holds the host's own folder, if the file lies in one."""
-    for folder in Path(os.path.abspath(path)).parents:
-        for home in HOSTS[target].folders:
-            if folder.match(home):
-                return folder.parents[home.count("/")]
-    return None
+def is_at_home(name: str, target: str) -> bool:
+    """Whether a path below the root lies where the host looks for that project's own agents."""
+    host, writer = target_named(target)
+    return not writer.needs_folder or name.startswith(tuple(f"{home}/" for home in host.folders))
+
+
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """Waits until no other build or import is at work in a folder."""
+    from filelock import FileLock, Timeout
+
+    # The lock is kept out of the repository, and is each user's own.
+    key = digest(f"{os.path.expanduser('~')}\0{os.path.realpath(root)}")[:24]
+    lock = FileLock(Path(tempfile.gettempdir(), f"eidos-{key}.lock"))
+    try:
+        lock.acquire(timeout=_PATIENCE)
+    except Timeout:
+        busy = f"Another build or import has been at work in {root} for {_PATIENCE // 60} minutes."
+        raise EidosError(f"{busy} Wait for it, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def is_within(path: Path, folder: Path) -> bool:

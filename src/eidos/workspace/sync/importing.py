@@ -3,30 +3,32 @@
 import functools
 import itertools
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.errors import EidosError
 from eidos.hosts.discovery.loading import LoadedAgent, PathLike, paths_in, read_files
-from eidos.hosts.discovery.manifest import Entry, digest, read_manifest, relative, write_manifest
+from eidos.hosts.discovery.manifest import digest, relative
+from eidos.hosts.discovery.repository import OUTSIDE_PROJECT, repository_of
+from eidos.hosts.editing import as_saved
 from eidos.hosts.equivalence import is_original
+from eidos.hosts.formats.host import JSON, YAML
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.writing import descriptor_text
-from eidos.hosts.formats.registry import HOSTS, TARGETS
-from eidos.hosts.names import file_stem, folded, known_as, legal_name
+from eidos.hosts.names import file_stem, folded, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, Severity, errors_in
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-from eidos.workspace.settings import settings_in
-from eidos.workspace.settings_writing import add_to_only, write_settings
-from eidos.workspace.sync.host_files import home_root, is_within, text_diff
+from eidos.workspace.settings import settings_for
+from eidos.workspace.sync.host_files import is_within, locked, text_diff
 from eidos.workspace.sync.merging import Group, grouped
-from eidos.workspace.sync.updating import ConflictError, Edit, updated
+from eidos.workspace.sync.reach import keep_to_hosts
+from eidos.workspace.sync.tracing import Project, Trace, Traces, project_of
+from eidos.workspace.sync.updating import ConflictError, Edit, Updating
 
 Status = Literal["written", "updated", "unchanged", "conflict"]
 
@@ -77,141 +79,191 @@ def import_agents(
 
     With `update`, an edit of a file that was built or imported is taken into its descriptor.
     """
-    run = _Import(paths_in(paths), Path(out), vocabularies)
-    fresh: list[LoadedAgent] = []
-    edits: dict[Path, list[tuple[Path, Edit]]] = {}
-    for file in read_files(run.paths, host=host, copies=True):
-        agents = [loaded for loaded in file.agents if loaded.host != native.HOST.name]
-        run.result.problems += file.problems if agents else errors_in(file.problems)
-        for loaded in agents:
-            root, entry = run.recorded(loaded, is_alone=len(agents) == 1)
-            source = Path(os.path.normpath(root / entry.source)) if root and entry else None
-            if root and entry and source and (update or is_within(source, run.out)):
-                edits.setdefault(source, []).append((root, Edit(loaded, entry)))
-            else:
-                fresh.append(loaded)
-    try:
-        for source, known in edits.items():
-            run.revisit(source, known, update=update)
-        run.adopt(fresh)
-    finally:
-        run.finish()
+    given, folder = paths_in(paths), Path(out)
+    project = project_of(given, folder)
+    with locked(project.root if project else folder):
+        run = _Import(folder, project, vocabularies)
+        known, fresh = run.read(given, host, update=update)
+        try:
+            for source, agents in known.items():
+                run.revisit(source, agents, update=update)
+            run.adopt(fresh)
+        finally:
+            run.result.problems += run.traces.save()
     if not run.result.agents and not run.result.failed:
         detail = "No host's agent was found here. Descriptors need no import."
-        run.result.problems.append(Problem(Code.NO_AGENTS, detail, path=str(run.paths[0])))
+        run.result.problems.append(Problem(Code.NO_AGENTS, detail, path=str(given[0])))
     return run.result
 
 
+_Known = list[tuple[LoadedAgent, Trace]]
+
+
 class _Import:
-    """One run, and the manifests as it changes them."""
+    """One run. The settings are written first and the manifest last, so a killed run can be redone."""
 
-    def __init__(self, paths: list[Path], out: Path, vocabularies: Vocabularies) -> None:
-        self.paths, self.out, self._vocabularies = paths, out, vocabularies
-        self.result = ImportResult()
-        self._manifests: dict[Path, dict[str, list[Entry]]] = {}
-        self._traced: set[str] = set()
-        self._text = functools.cache(lambda path: read_text(path)[0])
+    def __init__(self, out: Path, project: Project | None, vocabularies: Vocabularies) -> None:
+        self._out, self._project, self._vocabularies = out, project, vocabularies
+        self.result, self.traces = ImportResult(), Traces(project)
+        self._settings = settings_for([out / "_"])
+        self._repository = functools.cache(repository_of)
+        self._hosts: dict[str, set[str]] = {}
+        """By id, the hosts whose files the project is to build from now on."""
+        self._waiting: list[tuple[Trace, Trace | None]] = []
+        """The entries that must not be saved before the settings, each with the one it replaces."""
 
-    def recorded(self, loaded: LoadedAgent, *, is_alone: bool) -> tuple[Path | None, Entry | None]:
-        """The nearest manifest's entry for a host's agent, if its descriptor still exists."""
-        for root in Path(os.path.abspath(loaded.path)).parents:
-            manifest = self._manifest(root)
-            entries = manifest.get(relative(loaded.path, root), []) if manifest else []
-            for entry in entries:
-                is_same = entry.name == self._name(loaded) or (is_alone and len(entries) == 1)
-                if is_same and entry.target == loaded.host and os.path.isfile(root / entry.source):
-                    return root, entry
-        return None, None
+    def read(
+        self, paths: list[Path], host: str | None, *, update: bool
+    ) -> tuple[dict[Path, _Known], list[LoadedAgent]]:
+        """The hosts' agents that have a descriptor, by its file, and those that have none."""
+        known: dict[Path, _Known] = {}
+        fresh: list[LoadedAgent] = []
+        for file in read_files(paths, host=host, copies=True):
+            agents = [loaded for loaded in file.agents if loaded.host != native.HOST.name]
+            self.result.problems += (
+                problem
+                for problem in file.problems
+                if agents or problem.severity == "error" or problem.code is OUTSIDE_PROJECT
+            )
+            for loaded in agents:
+                trace = self.traces.find(loaded, is_alone=len(agents) == 1)
+                if trace and (
+                    update or is_within(trace.source, self._out) or self._is_nested(trace)
+                ):
+                    known.setdefault(trace.source, []).append((loaded, trace))
+                else:
+                    fresh.append(loaded)
+        return known, fresh
 
-    def revisit(self, source: Path, edits: list[tuple[Path, Edit]], *, update: bool) -> None:
+    def revisit(self, source: Path, agents: _Known, *, update: bool) -> None:
         """Take the edits of one descriptor file's built files: all of them, or none."""
         source = Path(relative(source, Path()))
-        text = new = self._text(source)
-        outcomes: list[tuple[Path, Edit, Status]] = []
-        for root, edit in edits:
-            loaded, before = edit.edited, new
-            try:
-                if digest(self._text(loaded.path)) != edit.entry.sha256:
-                    new = updated(before, source, edit, self._vocabularies)
-                if new != before and not update:
-                    diff = text_diff(before, new, str(source), f"{source} (updated)")
-                    raise ConflictError("The file was edited. Pass --update to take that.", diff)
-            except ConflictError as conflict:
-                new = before
-                advice = " Edit the descriptor, then build with --force." if update else ""
-                self._conflict(
-                    loaded, edit.entry.agent_id, source, f"{conflict}{advice}", conflict.diff
-                )
+        edits = [
+            Edit(loaded, trace.entry)
+            for loaded, trace in agents
+            if digest(loaded.file.text) != trace.entry.sha256
+        ]
+        if edits and not self._may_open(source, agents[0][1].root):
+            return
+        outcomes = self._take(source, edits, update=update) if edits else {}
+        for loaded, trace in agents:
+            outcome, agent_id = outcomes.get(id(loaded)), trace.entry.agent_id
+            if isinstance(outcome, ConflictError):
+                self._conflict(loaded, agent_id, source, str(outcome), outcome.diff)
             else:
-                outcomes.append((root, edit, "unchanged" if new == before else "updated"))
-        is_whole = len(outcomes) == len(edits)
-        if new != text and is_whole:
-            write_text(Path(os.path.realpath(source)), new)  # A link stays a link.
-            self.result.problems += lost_comments(source, text, kept=new)
-        for root, (loaded, entry), status in outcomes:
-            if status == "updated" and not is_whole:
-                self._conflict(loaded, entry.agent_id, source, "Another edit of it is in conflict.")
-                continue
-            if update and digest(self._text(loaded.path)) != entry.sha256:
-                self.result.problems += lost_comments(loaded.path, self._text(loaded.path))
-                self._record(root, entry.as_of(self._text(loaded.path), loaded.agent))
-            self.result.agents.append(
-                Imported(entry.agent_id, loaded.host, loaded.path, source, status)
-            )
+                status: Status = "updated" if outcome else "unchanged"
+                self.result.agents.append(
+                    Imported(agent_id, loaded.host, loaded.path, source, status)
+                )
+                if update and outcome is not None:
+                    self.result.problems += lost_comments(loaded.path, loaded.file.text)
+                    trace = trace._replace(entry=trace.entry.as_of(loaded.file.text, loaded.agent))
+                    self.traces.record(trace)
+            if is_within(source, self._out) and (better := self.traces.upgraded(loaded, trace)):
+                self._plan(better, trace)
 
     def adopt(self, agents: list[LoadedAgent]) -> None:
         """Give a descriptor to each agent that the manifests do not know."""
-        files = read_files([self.out]) if agents and os.path.isdir(self.out) else ()
-        there = [
-            loaded for file in files for loaded in file.agents if loaded.host == native.HOST.name
-        ]
+        files = read_files([self._out]) if agents and os.path.isdir(self._out) else ()
+        there = [each for file in files for each in file.agents if each.host == native.HOST.name]
         by_name: dict[str, list[LoadedAgent]] = {}
         for loaded in there:
-            for name in {
+            names = (
                 loaded.agent.id,
                 *(known_as(loaded.agent, host) for host in loaded.agent.hosts),
-            }:
-                by_name.setdefault(name, []).append(loaded)
-        new = [
-            loaded
-            for loaded in agents
-            if not self._is_settled(loaded, by_name.get(loaded.agent.id, []))
-        ]
-        names = (
-            {folded(name) for name in os.listdir(self.out)} if os.path.isdir(self.out) else set()
-        )
-        for group in grouped(new, {loaded.agent.id for loaded in there}):
-            stem = file_stem(group.agent.id, "{}.yaml")
-            numbered = (f"{stem}-{number}.yaml" for number in itertools.count(2))
-            name = next(
-                n for n in itertools.chain([f"{stem}.yaml"], numbered) if folded(n) not in names
             )
-            names.add(folded(name))
-            self._write(group, self.out / name)
-        for path in dict.fromkeys(loaded.path for loaded in new):
-            self.result.problems += lost_comments(path, self._text(path))
+            for name in dict.fromkeys(names):
+                by_name.setdefault(name, []).append(loaded)
+        matched: set[tuple[str, str]] = set()
+        # Every match goes first: a descriptor that stands for one file is no conflict for another.
+        rest = [each for each in agents if not self._is_matched(each, by_name, matched)]
+        traced = self.traces.ids | {agent_id for agent_id, _ in matched}
+        new = [each for each in rest if not self._is_in_conflict(each, by_name, traced)]
+        groups = list(self._named(grouped(new, by_name.keys())))
+        plans = [
+            [self._trace(each, group.agent.id, path) for each in group.members]
+            for group, path in groups
+        ]
+        self._keep_to_hosts()
+        for (group, path), traces in zip(groups, plans, strict=True):
+            self._write(group, path)
+            for trace in filter(None, traces):
+                self.traces.record(trace)
+        for loaded in {each.path: each for each in new}.values():
+            self.result.problems += lost_comments(loaded.path, loaded.file.text)
 
-    def finish(self) -> None:
-        """Save the manifests, and the settings that make a bare build keep to these files."""
-        for root, manifest in self._manifests.items():
-            entries = [entry for some in manifest.values() for entry in some]
-            try:
-                write_manifest(root, entries)
-            except EidosError as error:
-                detail = f"{error} Until it is, a build there needs --force."
-                self.result.problems.append(Problem(Code.UNREADABLE, detail, (), "warning"))
+    def _is_nested(self, trace: Trace) -> bool:
+        """Whether the entry is that of a project within this one, which builds its own files."""
+        root = self._project.root if self._project else None
+        return (
+            root is not None and root in trace.root.parents and is_within(trace.source, trace.root)
+        )
+
+    def _may_open(self, source: Path, root: Path) -> bool:
+        """Whether a descriptor that a manifest names, and the user perhaps did not, may be used."""
+        problem = self._repository(root).outside(source, (*YAML, *JSON))
+        is_named = is_within(source.parent, self._out) and not os.path.islink(source)
+        if problem and not is_named:
+            detail = f"This descriptor {problem.detail}"
+            self.result.problems.append(replace(problem, detail=detail, path=str(source)))
+        return problem is None or is_named or problem.severity != "error"
+
+    def _take(
+        self, source: Path, edits: list[Edit], *, update: bool
+    ) -> dict[int, bool | ConflictError]:
+        """For each edited agent, by its identity, whether it changed the file, or why it cannot."""
+        text = read_text(source)[0]
+        file = Updating(
+            source, text, self._repository(source.parent), self._settings, self._vocabularies
+        )
+        outcomes = file.take(edits)
+        is_whole = not any(isinstance(outcome, ConflictError) for outcome in outcomes)
+        if update and is_whole and file.text != text:
+            write_text(Path(os.path.realpath(source)), as_saved(file.text, source))  # A link stays.
+            self.result.problems += lost_comments(source, text, kept=file.text)
+        is_shown = not update and file.text != text
+        diff = text_diff(text, file.text, str(source), f"{source} (updated)") if is_shown else ""
+        for index, outcome in enumerate(outcomes):
+            if isinstance(outcome, ConflictError) and update:
+                advice = "Edit the descriptor, then build with --force."
+                outcomes[index] = ConflictError(f"{outcome} {advice}", outcome.diff)
+            elif outcome is True and not update:
+                reason = "The file was edited. Pass --update to take that."
+                outcomes[index], diff = ConflictError(reason, diff), ""
+            elif outcome is True and not is_whole:
+                outcomes[index] = ConflictError("Another edit of it is in conflict.")
+        return {id(edit.edited): outcome for edit, outcome in zip(edits, outcomes, strict=True)}
+
+    def _is_matched(
+        self,
+        loaded: LoadedAgent,
+        by_name: dict[str, list[LoadedAgent]],
+        matched: set[tuple[str, str]],
+    ) -> bool:
+        """Deal with an agent whose descriptor is there, though no manifest says so."""
+        for rival in by_name.get(loaded.agent.id, ()):
+            agent, key = rival.agent, (rival.agent.id, loaded.host)
+            if key in matched or rival.namespace not in (None, loaded.namespace):
                 continue
-            if any(entry.built for entry in entries) and is_within(self.out, root):
-                self._settle(root, entries)
-
-    def _is_settled(self, loaded: LoadedAgent, rivals: list[LoadedAgent]) -> bool:
-        """Deal with an agent whose id a descriptor has, unless that is clearly another agent."""
-        for rival in rivals:
-            if is_original(rival.agent, loaded.host, loaded.agent, self._vocabularies):
-                self._note(loaded, rival.agent.id, rival.path, "unchanged")
+            forms = (agent, self._settings.applied(agent, loaded.host))
+            is_same = any(
+                is_original(f, loaded.host, loaded.agent, self._vocabularies) for f in forms
+            )
+            if is_same and not self.traces.has_other_file(loaded, agent.id):
+                matched.add(key)
+                done = Imported(agent.id, loaded.host, loaded.path, rival.path, "unchanged")
+                self.result.agents.append(done)
+                if trace := self._trace(loaded, agent.id, rival.path):
+                    self._waiting.append((trace, None))
                 return True
-        for rival in rivals:
-            if rival.agent.id not in self._traced:
+        return False
+
+    def _is_in_conflict(
+        self, loaded: LoadedAgent, by_name: dict[str, list[LoadedAgent]], traced: set[str]
+    ) -> bool:
+        """Report an agent whose id a descriptor has, unless that is clearly another agent's."""
+        for rival in by_name.get(loaded.agent.id, ()):
+            if rival.agent.id not in traced and rival.namespace in (None, loaded.namespace):
                 old, new = (descriptor_text(side.agent) for side in (rival, loaded))
                 reason = (
                     f"{rival.path} has the same id and differs, and no manifest tells which side "
@@ -222,78 +274,51 @@ class _Import:
                 return True
         return False
 
+    def _named(self, groups: list[Group]) -> Iterator[tuple[Group, Path]]:
+        """Each new descriptor with a path that no file has."""
+        taken = set(map(folded, os.listdir(self._out) if os.path.isdir(self._out) else ()))
+        for group in groups:
+            stem = file_stem(group.agent.id, "{}.yaml")
+            numbered = (f"{stem}-{number}.yaml" for number in itertools.count(2))
+            names = itertools.chain([f"{stem}.yaml"], numbered)
+            name = next(name for name in names if folded(name) not in taken)
+            taken.add(folded(name))
+            yield group, self._out / name
+
+    def _trace(self, loaded: LoadedAgent, agent_id: str, path: Path) -> Trace | None:
+        """The entry for an agent that gets a descriptor. A file that has another stays that one's."""
+        trace = None if self.traces.find(loaded) else self.traces.planned(loaded, agent_id, path)
+        self._count(agent_id, trace)
+        return trace
+
+    def _plan(self, trace: Trace, instead_of: Trace) -> None:
+        self._count(trace.entry.agent_id, trace)
+        self._waiting.append((trace, instead_of))
+
+    def _count(self, agent_id: str, trace: Trace | None) -> None:
+        hosts = self._hosts.setdefault(agent_id, set())
+        if trace and trace.entry.built and self._project and trace.root == self._project.root:
+            hosts.add(trace.entry.target)
+
+    def _keep_to_hosts(self) -> None:
+        if self._project and self._hosts:
+            done = keep_to_hosts(self._project.home, self._out, self._hosts, self.traces.adopted)
+            self.result.settings += [done] if isinstance(done, Path) else []
+            self.result.problems += [done] if isinstance(done, Problem) else []
+        for trace, instead_of in self._waiting:
+            self.traces.record(trace, instead_of)
+
     def _write(self, group: Group, path: Path) -> None:
         write_text(path, descriptor_text(group.agent))
         for loaded in group.members:
-            self._note(loaded, group.agent.id, path, "written")
-            if loaded.agent.id != group.agent.id:
+            agent_id = group.agent.id
+            self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, "written"))
+            if loaded.agent.id != agent_id:
                 detail = (
-                    f"Another agent has the id {quoted(loaded.agent.id)} and differs, so this "
-                    f"one is {quoted(group.agent.id)}. Its host still knows it by its old name."
+                    f"Another agent has the id {quoted(loaded.agent.id)}, so this one is "
+                    f"{quoted(agent_id)}. Its host still knows it by its old name."
                 )
                 self._report(loaded, Code.DUPLICATE_ID, detail, "warning")
-
-    def _note(self, loaded: LoadedAgent, agent_id: str, path: Path, status: Status) -> None:
-        self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, status))
-        writer, home = HOSTS[loaded.host].writer, home_root(loaded.path, loaded.host)
-        is_project = os.path.exists(".git") or Path(os.path.abspath(self.out)).parent == Path.cwd()
-        folders = [*self.paths, *([Path()] if is_project else [])]
-        around = (f for f in folders if is_within(loaded.path, f) and is_within(path, f))
-        root = home or next((Path(os.path.abspath(folder)) for folder in around), None)
-        # A file that is built from another descriptor stays that one's.
-        if root is None or self.recorded(loaded, is_alone=False)[1]:
-            return
-        is_built = bool(writer and (home or not writer.needs_folder))
-        place, source = relative(loaded.path, root), relative(path, root)
-        entry = Entry(place, loaded.host, agent_id, self._name(loaded), source, is_built, "", "")
-        self._record(root, entry.as_of(self._text(loaded.path), loaded.agent))
-
-    def _settle(self, root: Path, entries: list[Entry]) -> None:
-        hosts: dict[str, list[str]] = {
-            done.agent_id: [] for done in self.result.agents if done.status == "written"
-        }
-        for entry in entries:
-            if entry.built and entry.agent_id in hosts:
-                hosts[entry.agent_id].append(entry.target)
-        settings = settings_in(root)
-        used = {target for some in hosts.values() for target in some}
-        targets = list(settings.targets) if settings else [t for t in TARGETS if t in used]
-        only = {key: some for key, some in sorted(hosts.items()) if not set(targets) <= set(some)}
-        if settings is None and targets:
-            self.result.settings.append(
-                write_settings(root, relative(self.out, root), targets, only)
-            )
-        elif settings and (unlisted := {k: only[k] for k in only if k not in settings.only}):
-            is_adopted = any(entry.agent_id not in hosts for entry in entries)
-            if is_adopted and (path := add_to_only(root, unlisted)):
-                self.result.settings.append(path)
-                return
-            detail = (
-                f"The next build also takes {', '.join(unlisted)} to other hosts. To prevent that, "
-                "list them under `only` in the settings."
-            )
-            self.result.problems.append(Problem(Code.NOT_CARRIED, detail, (), "warning"))
-
-    def _name(self, loaded: LoadedAgent) -> str:
-        writer = HOSTS[loaded.host].writer
-        return legal_name(loaded.agent.id, writer) if writer else loaded.agent.id
-
-    def _manifest(self, root: Path) -> dict[str, list[Entry]]:
-        if root not in self._manifests:
-            self._manifests[root] = {}
-            try:
-                for entry in read_manifest(root):
-                    self._manifests[root].setdefault(entry.path, []).append(entry)
-                    self._traced.add(entry.agent_id)
-            except EidosError:
-                del self._manifests[root]
-                raise
-        return self._manifests[root]
-
-    def _record(self, root: Path, entry: Entry) -> None:
-        entries = self._manifest(root).setdefault(entry.path, [])
-        entries[:] = [*(old for old in entries if old.name != entry.name), entry]
-        self._traced.add(entry.agent_id)
 
     def _conflict(
         self, loaded: LoadedAgent, agent_id: str, path: Path, reason: str, diff: str = ""

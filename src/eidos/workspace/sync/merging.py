@@ -3,9 +3,12 @@
 import itertools
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor, default_id
 from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.discovery.scope import home_root
 from eidos.hosts.equivalence import is_original
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import KNOWN_AS
@@ -23,16 +26,21 @@ class Group:
 def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
     """The descriptors for these agents. None has an id that is `taken`, or another's."""
     by_id: dict[str, list[Group]] = {}
+    hosts: dict[str, set[str]] = {}
     for loaded in agents:
-        groups = by_id.setdefault(loaded.agent.id, [])
-        if not any(_join(group, loaded) for group in groups):
+        groups, seen = (
+            by_id.setdefault(loaded.agent.id, []),
+            hosts.setdefault(loaded.agent.id, set()),
+        )
+        seen.add(loaded.host)
+        if len(seen) == 1 or not any(_join(group, loaded) for group in groups):
             groups.append(Group(loaded.agent, [loaded]))
     used = {*taken, *by_id}
     for agent_id, groups in by_id.items():
         is_one_host = len({group.members[0].host for group in groups}) == 1
         keeps_id = is_one_host and agent_id not in taken
         for group in groups[1:] if keeps_id else groups:
-            _qualify(group, used, by_folder=is_one_host and len(groups) > 1)
+            _qualify(group, used)
     return [group for groups in by_id.values() for group in groups]
 
 
@@ -56,11 +64,19 @@ def _join(group: Group, loaded: LoadedAgent) -> bool:
     return False
 
 
-def _qualify(group: Group, used: set[str], *, by_folder: bool) -> None:
-    agent, first = group.agent, group.members[0]
-    folders = [f.name for f in first.path.absolute().parents if f.name not in ("agents", "config")]
-    folder = folders[0] if by_folder and folders and not folders[0].startswith(".") else None
-    stem = f"{agent.id[:200]}-{default_id(folder)[:40] if folder else first.host}"
+def _label(loaded: LoadedAgent) -> str:
+    """What sets an agent apart from its namesakes: its plugin, its folder, or else its host."""
+    home = home_root(loaded.path, loaded.host)
+    if home and not loaded.namespace and home in (Path.cwd(), repository_of(home).root):
+        return loaded.host
+    folders = (folder.name for folder in (home / "_" if home else loaded.path.absolute()).parents)
+    name = loaded.namespace or next((n for n in folders if n not in ("agents", "config")), "")
+    return default_id(name)[:40] if name and not name.startswith(".") else loaded.host
+
+
+def _qualify(group: Group, used: set[str]) -> None:
+    agent = group.agent
+    stem = f"{agent.id[:200]}-{_label(group.members[0])}"
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     new = next(name for name in itertools.chain([stem], numbered) if name not in used)
     used.add(new)

@@ -1,9 +1,11 @@
 """What a build answers with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from eidos.phrasing import series
 from eidos.problems import Problem, errors_in
 
 Status = Literal["written", "unchanged", "stale", "refused", "skipped", "leftover", "removed"]
@@ -20,6 +22,12 @@ class Built:
     losses: tuple[str, ...] = ()
     error: str | None = None
     diff: str | None = None
+    unaccepted: tuple[str, ...] = ()
+    """The tools that `accept_widening` would have to list, for the file to be written."""
+    older: Path | None = None
+    """For a file that is refused, the one that the host still runs."""
+    emptied: str | None = None
+    """The one of the losses that says that the agent gets none of its tools."""
 
     def to_dict(self) -> dict[str, object]:
         """The outcome as `eidos build --json` prints it."""
@@ -49,3 +57,9 @@ class BuildResult:
 
     def __bool__(self) -> bool:
         return not self.failed
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    rest = [f"{len(names) - most:,} more"] if len(names) > most + 1 else names[most:]
+    return series([*names[:most], *rest])

@@ -7,13 +7,13 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.borrowing import Borrowing
 from eidos.hosts.discovery.namesakes import agents_borrowed, agents_in_folders, namesakes
+from eidos.hosts.discovery.scope import home_root
 from eidos.hosts.formats import cursor
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import known_as
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.phrasing import series
-from eidos.workspace.sync.host_files import home_root
 
 _Files = dict[Path, AgentDescriptor]
 
@@ -74,12 +74,14 @@ class Surroundings:
                 found.update(namesakes((*files.items(), *others), target))
         return found
 
-    def still_live(self, agent: AgentDescriptor, target: str, known: Collection[Path]) -> str:
-        """Which file the host runs for an agent that got no new one, from any of its folders."""
+    def still_live(
+        self, agent: AgentDescriptor, target: str, known: Collection[Path]
+    ) -> Path | None:
+        """The file that the host runs for an agent that got no new one, in any of its folders."""
         older = next(filter(os.path.lexists, known), None)
         if older is None and (found := self._live(target).get(known_as(agent, target))):
             older = found[0]
-        return f"The older file {older} is still live." if older else "No older file is live."
+        return older
 
     def _exposed(self, agent: AgentDescriptor, borrowed: Iterable[Borrowing]) -> list[Borrowing]:
         return [found for found in borrowed if not self._has_own_file(agent, found.host)]

@@ -4,6 +4,8 @@ The manifest knows what each field of the file was. So a field that changed only
 taken, and one that changed on both sides is a conflict.
 """
 
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +14,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.discovery.loading import LoadedAgent, read_source
 from eidos.hosts.discovery.manifest import Entry, checksum, fields_of
+from eidos.hosts.discovery.repository import Repository
 from eidos.hosts.formats.host import SourceFile
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.writing import tidy_fields, with_changes
@@ -20,6 +23,7 @@ from eidos.hosts.permissions.declared import host_rights
 from eidos.hosts.writing import write
 from eidos.phrasing import quoted, series
 from eidos.syntax.yaml_writing import write_yaml
+from eidos.workspace.settings import Settings
 from eidos.workspace.sync.host_files import text_diff
 
 Fields = dict[str, Any]
@@ -40,61 +44,121 @@ class Edit(NamedTuple):
     entry: Entry
 
 
-def updated(text: str, path: Path, edit: Edit, vocabularies: Vocabularies = None) -> str:
-    """The text of a descriptor file, with the edit in it."""
-    source = SourceFile(path, text, [])
-    loaded = _agent(source, edit.entry.agent_id)
-    if loaded is None:
-        raise ConflictError(f"{path} is no valid descriptor of {quoted(edit.entry.agent_id)}.")
-    agent, target = loaded.agent, edit.entry.target
-    declared, theirs = fields_of(agent, target), fields_of(edit.edited.agent, target)
-    ours, base = _as_built(agent, edit, vocabularies), edit.entry.checksums
+class _Change(NamedTuple):
+    """What one edit asks of a descriptor, and the conflict that it is if the file cannot hold it."""
 
-    def is_unchanged(fields: Fields, key: str) -> bool:
-        return checksum(fields.get(key)) == base.get(key, checksum(None))
+    loaded: LoadedAgent
+    wanted: AgentDescriptor
+    otherwise: Callable[[], ConflictError]
 
-    changes: Fields = {}
-    unclear: list[str] = []
-    for key in dict.fromkeys((*theirs, *base)):
-        if is_unchanged(theirs, key) or theirs.get(key) == ours.get(key):
-            continue
-        if key != "id" and is_unchanged(declared, key):
-            changes[key] = theirs.get(key)
-        elif is_unchanged(ours, key) and (taken := _derived(key, declared, ours, theirs)):
-            changes |= taken
-        elif theirs.get(key) != declared.get(key) or key == "id":
-            unclear.append(key)
-    if unclear:
-        verdict = "cannot be traced to the descriptor alone, or changed there too"
-        raise ConflictError(
-            f"The edit of {series(unclear)} {verdict}.", _diff(unclear, ours, theirs)
+
+class Updating:
+    """A descriptor file's text, as edits are taken into it."""
+
+    def __init__(
+        self,
+        path: Path,
+        text: str,
+        repository: Repository,
+        settings: Settings,
+        vocabularies: Vocabularies,
+    ) -> None:
+        self._path, self._repository = path, repository
+        self._settings, self._vocabularies = settings, vocabularies
+        self._source, self._agents = self._read(text)
+
+    @property
+    def text(self) -> str:
+        """The text with the edits that were taken so far."""
+        return self._source.text
+
+    def take(self, edits: Sequence[Edit]) -> list[bool | ConflictError]:
+        """For each edit, whether it changed the text, or why it was not taken."""
+        # The file is parsed once for each host, however many agents it holds.
+        rounds: dict[int, list[int]] = {}
+        seen: Counter[str] = Counter()
+        for index, edit in enumerate(edits):
+            rounds.setdefault(seen[edit.entry.agent_id], []).append(index)
+            seen[edit.entry.agent_id] += 1
+        outcomes: list[bool | ConflictError] = [False] * len(edits)
+        for indices in rounds.values():
+            changes: dict[int, _Change] = {}
+            for index in indices:
+                try:
+                    if change := self._change(edits[index]):
+                        changes[index], outcomes[index] = change, True
+                except ConflictError as conflict:
+                    outcomes[index] = conflict
+            for index in self._misfits(changes) if changes else ():
+                outcomes[index] = changes[index].otherwise()
+        return outcomes
+
+    def _misfits(self, changes: dict[int, _Change]) -> list[int]:
+        """Make these changes, unless some do not read back as they should. Gives those."""
+        keys = [(loaded.draft.node, _in_file(loaded, new)) for loaded, new, _ in changes.values()]
+        source, agents = self._read(with_changes(self._source, keys))
+        # Shared text, or YAML written on one line, is beyond a change of single keys.
+        misfits = [
+            index
+            for index, (_, wanted, _) in changes.items()
+            if wanted.id not in agents
+            or agents[wanted.id].agent.model_dump() != wanted.model_dump()
+        ]
+        if not misfits and agents.keys() != self._agents.keys():
+            return list(changes)
+        if not misfits:
+            self._source, self._agents = source, agents
+        return misfits
+
+    def _read(self, text: str) -> tuple[SourceFile, dict[str, LoadedAgent]]:
+        source = SourceFile(self._path, text, [])
+        agents = read_source(source, native.HOST, self._repository).agents
+        return source, {loaded.agent.id: loaded for loaded in reversed(agents)}
+
+    def _change(self, edit: Edit) -> _Change | None:
+        path, target, loaded = self._path, edit.entry.target, self._agents.get(edit.entry.agent_id)
+        if loaded is None:
+            raise ConflictError(f"{path} is no valid descriptor of {quoted(edit.entry.agent_id)}.")
+        declared, theirs = fields_of(loaded.agent, target), fields_of(edit.edited.agent, target)
+        ours, base = self._as_built(loaded.agent, edit), edit.entry.checksums
+
+        def is_unchanged(fields: Fields, key: str) -> bool:
+            return checksum(fields.get(key)) == base.get(key, checksum(None))
+
+        changes: Fields = {}
+        unclear: list[str] = []
+        for key in dict.fromkeys((*theirs, *base)):
+            if is_unchanged(theirs, key) or theirs.get(key) == ours.get(key):
+                continue
+            if key != "id" and is_unchanged(declared, key):
+                changes[key] = theirs.get(key)
+            elif is_unchanged(ours, key) and (taken := _derived(key, declared, ours, theirs)):
+                changes |= taken
+            elif theirs.get(key) != declared.get(key) or key == "id":
+                unclear.append(key)
+        if unclear:
+            verdict = "cannot be traced to the descriptor alone, or changed there too"
+            reason = f"The edit of {series(unclear)} {verdict}."
+            raise ConflictError(reason, _diff(unclear, ours, theirs))
+        if not changes:
+            return None
+        try:
+            wanted = _with(loaded.agent, changes, target)
+        except AgentValidationError as error:
+            raise ConflictError(f"The descriptor would not be valid: {error}") from None
+        misfit = f"The edit of {series(list(changes))} is not to text that {path} alone holds."
+        return _Change(
+            loaded, wanted, lambda: ConflictError(misfit, _diff([*changes], ours, theirs))
         )
-    if not changes:
-        return text
-    try:
-        wanted = _with(agent, changes, target)
-    except AgentValidationError as error:
-        raise ConflictError(f"The descriptor would not be valid: {error}") from None
-    new = with_changes(source, loaded.draft.node, _in_file(loaded, wanted))
-    found = _agent(SourceFile(path, new, []), agent.id)
-    # Shared text, or YAML written on one line, is beyond a change of single keys.
-    if found is None or found.agent.model_dump() != wanted.model_dump():
-        reason = f"The edit of {series(list(changes))} is not to text that {path} alone holds."
-        raise ConflictError(reason, _diff(list(changes), ours, theirs))
-    return new
 
-
-def _agent(source: SourceFile, agent_id: str) -> LoadedAgent | None:
-    agents = read_source(source, native.HOST).agents
-    return next((loaded for loaded in agents if loaded.agent.id == agent_id), None)
-
-
-def _as_built(agent: AgentDescriptor, edit: Edit, vocabularies: Vocabularies) -> Fields:
-    """The fields of the file that a build would write now."""
-    target, reading = edit.entry.target, None
-    if HOSTS[target].writer:
-        reading = write(agent, target, edit.entry.name, edit.edited.path, vocabularies).reading
-    return fields_of(reading or agent, target)
+    def _as_built(self, agent: AgentDescriptor, edit: Edit) -> Fields:
+        """The fields of the file that a build would write now."""
+        (edited, entry), reading = edit, None
+        if HOSTS[entry.target].writer:
+            built, former = self._settings.applied(agent, entry.target), edited.agent.briefing or ""
+            place = entry.target, entry.name, edited.path
+            reading = write(built, *place, self._vocabularies, former=former).reading
+        return fields_of(reading or agent, entry.target)
 
 
 def _derived(key: str, declared: Fields, ours: Fields, theirs: Fields) -> Fields | None:
@@ -143,7 +207,7 @@ def _in_file(loaded: LoadedAgent, wanted: AgentDescriptor) -> Fields:
     changes = {
         key: after.get(key) for key in {**before, **after} if before.get(key) != after.get(key)
     }
-    if "briefing" in changes and "include" in loaded.draft.node.entries:
+    if "briefing" in changes and ("briefing",) in loaded.draft.texts:  # It has included text.
         own = loaded.draft.node.text.get("briefing") or ""
         shared = (loaded.agent.briefing or "").removesuffix(own).rstrip("\n")
         changes["briefing"] = (changes["briefing"] or "").removeprefix(shared).lstrip("\n") or None

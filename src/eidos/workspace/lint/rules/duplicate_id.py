@@ -1,13 +1,19 @@
-"""Two agents of one tenant have the same id.
+"""Two agents that are loaded together have the same id.
 
-Only one of them can be built, registered or called by that id. Files for two different hosts give
-only a warning, since neither host sees the other's.
+Only one of them can be built, registered or called by that id. A project's descriptors are loaded
+together, and so are one host's files of one project, plugin or folder. A translation, a vendored
+copy, another plugin's agent and a file for another host may all have the same name.
 """
 
+import functools
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.discovery.scope import scope_of
 from eidos.hosts.formats.native import format as native
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
@@ -15,16 +21,33 @@ from eidos.workspace.lint.rule import LintRule
 
 
 def check(project: Project) -> Iterator[Problem]:
-    """Report each agent whose id an earlier one has."""
-    seen: dict[tuple[str, str], dict[str, LoadedAgent]] = {}
+    """Report each agent whose id an earlier one of its scope has."""
+    by_id: dict[tuple[str, str], list[LoadedAgent]] = {}
     for loaded in project.agents:
-        agent, host = loaded.agent, loaded.host
-        by_host = seen.setdefault((agent.tenant or DEFAULT_TENANT, agent.id), {})
-        if by_host:
-            first = by_host.get(host) or next(iter(by_host.values()))
-            is_copy = host not in by_host and native.HOST.name not in (host, *by_host)
-            yield loaded.clash(first.id_place, "warning" if is_copy else "error")
-        by_host.setdefault(host, loaded)
+        by_id.setdefault((loaded.agent.tenant or DEFAULT_TENANT, loaded.agent.id), []).append(
+            loaded
+        )
+    home_of = functools.cache(_project_folder)
+    for namesakes in (some for some in by_id.values() if len(some) > 1):
+        seen: dict[Path, dict[str, LoadedAgent]] = {}
+        for loaded in namesakes:
+            is_descriptor = loaded.host == native.HOST.name
+            there = seen.setdefault(
+                home_of(loaded.path.parent) if is_descriptor else scope_of(loaded), {}
+            )
+            # A descriptor stands for the project's own file of every host.
+            rivals = (
+                there.values() if is_descriptor else map(there.get, (loaded.host, native.HOST.name))
+            )
+            if first := next(filter(None, rivals), None):
+                yield loaded.clash(first.id_place)
+            there.setdefault(loaded.host, loaded)
+
+
+def _project_folder(folder: Path) -> Path:
+    repository = repository_of(folder)
+    settings = repository.settings_path
+    return Path(os.path.abspath(settings.parent)) if settings else repository.root
 
 
 RULE: LintRule = LintRule(

@@ -1,7 +1,8 @@
 """A dispatcher could not tell two agents apart.
 
-Hosts choose an agent by its description. Two agents of one host and tenant are reported if their
-descriptions share 80% of their words, filler words aside. It compares words, not meaning.
+Hosts choose an agent by its description. Two agents of one project, plugin or folder are reported if
+their descriptions share 80% of their words, filler words aside, unless each names something of its
+own, as "for Go" and "for Kotlin" do. It compares words, not meaning.
 """
 
 import re
@@ -10,8 +11,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.discovery.scope import scope_of
 from eidos.hosts.formats.native import format as native
-from eidos.hosts.names import KNOWN_AS
+from eidos.hosts.names import KNOWN_AS, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
@@ -35,6 +37,14 @@ _FILLERS = frozenset(
 class _Described(NamedTuple):
     loaded: LoadedAgent
     words: frozenset[str]
+
+    @property
+    def names(self) -> set[str]:
+        """Its words that name something: those in its id, or with a capital within a sentence."""
+        agent = self.loaded.agent
+        inner = re.sub(r"(?:^|[.!?:\n])\W*\w", " ", agent.description or "")
+        capitals = (word.casefold() for word in _WORD.findall(inner) if not word.islower())
+        return {*capitals, *_WORD.findall(agent.id.casefold())} & self.words
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -66,18 +76,25 @@ def check(project: Project) -> Iterator[Problem]:
                 some.append(current)
 
 
-def _dispatchers(loaded: LoadedAgent) -> list[tuple[str | None, str]]:
-    """The tenant and host of each dispatcher that sees the agent."""
+def _dispatchers(loaded: LoadedAgent) -> list[object]:
+    """The tenant, host and scope of each dispatcher that sees the agent."""
     agent = loaded.agent
-    is_copy = loaded.host == native.HOST.name and any(
-        KNOWN_AS in own for own in agent.hosts.values()
-    )
-    return [(agent.tenant, host) for host in (agent.hosts if is_copy else [loaded.host])]
+    if loaded.host != native.HOST.name:
+        return [(agent.tenant, loaded.host, scope_of(loaded))]
+    is_copy = any(KNOWN_AS in own for own in agent.hosts.values())
+    hosts = agent.hosts if is_copy and not loaded.namespace else [loaded.host]
+    return [(agent.tenant, host, loaded.namespace) for host in hosts]
 
 
 def _alike(first: _Described, second: _Described) -> bool:
     shared, total = len(first.words & second.words), len(first.words | second.words)
-    return first.loaded.agent.id != second.loaded.agent.id and shared >= SIMILARITY * total
+    if shared < SIMILARITY * total or _called(first.loaded) & _called(second.loaded):
+        return False
+    return not (first.names - second.words and second.names - first.words)
+
+
+def _called(loaded: LoadedAgent) -> set[str]:
+    return {loaded.agent.id, *(known_as(loaded.agent, host) for host in loaded.agent.hosts)}
 
 
 def _finding(loaded: LoadedAgent, twin: LoadedAgent) -> Problem:
