@@ -21,6 +21,7 @@ from eidos.hosts.equivalence import is_original, mean_the_same
 from eidos.hosts.formats.header import header_of, names_in
 from eidos.hosts.formats.host import MARKDOWN, REJECTED, TOML, SourceFile
 from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.writing import Written
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
@@ -59,7 +60,10 @@ def as_edit(
     text = edit.text({}, True)
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
         borrowed = tuple(borrowings(agent, target, text, old.path))
-        return Written(text, found, new.differences, new.widenings, None, borrowed)
+        losses = Losses(new.differences)
+        if found.hosts.get(target, {}).get(REJECTED):
+            losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
+        return Written(text, found, tuple(losses), new.widenings, None, borrowed)
     changes = edit.changes
     for in_style in () if new.refusal else (True, False):
         if is_right(changes, in_style):
@@ -144,7 +148,8 @@ def _toml_string(text: str, old: str) -> object:
     closing = "\n" * (old.endswith(f"\n{quote}") and not text.endswith("\n"))
     inner = text.replace("\\", "\\\\").replace(quote, f'{quote[1:]}\\"') if '"' in quote else text
     with suppress(ValueError):
-        if (item := tomlkit.value(quote + opening + inner + closing + quote)) == text + closing:
+        item = tomlkit.value(quote + opening + inner + closing + quote)
+        if item.unwrap() == text + closing:
             return item
     return tomlkit.string(text, multiline="\n" in text)
 

@@ -40,8 +40,10 @@ def key_changes(
     """
     places = mapping.key_positions or {}
     indent, last = min(places.values())[1] - 1, max(places.values())[0] - 1
+    texts = [node for node in mapping.entries.values() if isinstance(node.value, str)]
+    is_quoted = in_style and bool(texts) and all(node.style == '"' for node in texts)
     for key, value in changes.items():
-        text = "" if value is None else write_yaml({key: value})
+        text = "" if value is None else write_yaml({key: value}, quote_all=is_quoted)
         new = [" " * indent + line if line else "" for line in text.split("\n")[:-1]]
         start = places[key][0] - 1 if key in places else last
         end = _end(lines, start, indent)

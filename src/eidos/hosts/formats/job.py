@@ -16,9 +16,7 @@ from eidos.rendering.markdown import write_markdown
 from eidos.syntax.yaml_writing import write_yaml
 
 _RULES = (Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
-_INTRODUCTION = re.compile(
-    r"(?m)(?:^|[.!] )[#>*_ ]{0,8}(?:You are|You['\u2019]re|Act as|Your role)\b"
-)
+_INTRODUCTION = re.compile(r"(?m)(?:^|[.!] )[#>*_ ]{0,8}(?:You(?: a|.)re|Act as|Your role)\b")
 _BRIEFING_HEADING = re.compile(r"(?m)^## Briefing$")
 
 
@@ -86,10 +84,10 @@ def body_of(stated: tuple[Fact, ...], former: str | None = None) -> str:
         return told[0].text if told[0].field == "briefing" else ""
     identity, *rules, briefing = told
     is_prose = (identity.field, briefing.field) == ("name", "briefing")
-    if is_prose and all(rule.section in _RULES for rule in rules):
-        if _is_whole_prompt(briefing.text, identity.text, former):
-            # Above the briefing, where none of its headings or fences can govern them.
-            return "\n\n".join([*map(_paragraph, rules), briefing.text])
+    is_prose = is_prose and all(rule.section in _RULES for rule in rules)
+    if is_prose and _is_whole_prompt(briefing.text, identity.text, former):
+        # Above the briefing, where none of its headings or fences can govern them.
+        return "\n\n".join([*map(_paragraph, rules), briefing.text])
     return write_markdown(told)
 
 

@@ -17,6 +17,7 @@ from eidos.hosts.equivalence import is_original
 from eidos.hosts.formats.host import JSON, YAML
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.writing import descriptor_text
+from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import file_stem, folded, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, Severity, errors_in
@@ -100,7 +101,7 @@ _Known = list[tuple[LoadedAgent, Trace]]
 
 
 class _Import:
-    """One run. The settings are written first and the manifest last, so a killed run can be redone."""
+    """One run. The settings go first and the manifest last, so that a killed run can be redone."""
 
     def __init__(self, out: Path, project: Project | None, vocabularies: Vocabularies) -> None:
         self._out, self._project, self._vocabularies = out, project, vocabularies
@@ -177,8 +178,7 @@ class _Import:
         matched: set[tuple[str, str]] = set()
         # Every match goes first: a descriptor that stands for one file is no conflict for another.
         rest = [each for each in agents if not self._is_matched(each, by_name, matched)]
-        traced = self.traces.ids | {agent_id for agent_id, _ in matched}
-        new = [each for each in rest if not self._is_in_conflict(each, by_name, traced)]
+        new = [each for each in rest if not self._is_in_conflict(each, by_name, matched)]
         groups = list(self._named(grouped(new, by_name.keys())))
         plans = [
             [self._trace(each, group.agent.id, path) for each in group.members]
@@ -259,11 +259,15 @@ class _Import:
         return False
 
     def _is_in_conflict(
-        self, loaded: LoadedAgent, by_name: dict[str, list[LoadedAgent]], traced: set[str]
+        self, loaded: LoadedAgent, by_name: dict[str, list[LoadedAgent]], matched: set[tuple[str, str]]
     ) -> bool:
         """Report an agent whose id a descriptor has, unless that is clearly another agent's."""
         for rival in by_name.get(loaded.agent.id, ()):
-            if rival.agent.id not in traced and rival.namespace in (None, loaded.namespace):
+            key = rival.agent.id
+            # One with a qualified id was made for the files that it has matched, and no others.
+            hosts = HOSTS if key != loaded.agent.id else [loaded.host]
+            is_traced = key in self.traces.ids or any((key, host) in matched for host in hosts)
+            if not is_traced and rival.namespace in (None, loaded.namespace):
                 old, new = (descriptor_text(side.agent) for side in (rival, loaded))
                 reason = (
                     f"{rival.path} has the same id and differs, and no manifest tells which side "
@@ -286,7 +290,7 @@ class _Import:
             yield group, self._out / name
 
     def _trace(self, loaded: LoadedAgent, agent_id: str, path: Path) -> Trace | None:
-        """The entry for an agent that gets a descriptor. A file that has another stays that one's."""
+        """The entry for an agent that gets a descriptor. A file that has one keeps it."""
         trace = None if self.traces.find(loaded) else self.traces.planned(loaded, agent_id, path)
         self._count(agent_id, trace)
         return trace

@@ -19,7 +19,7 @@ Hosts = Mapping[str, Collection[str]]
 def keep_to_hosts(
     folder: Path, out: Path, hosts: Hosts, adopted: Collection[str]
 ) -> Path | Problem | None:
-    """Write or extend a folder's settings. Gives their path, or a warning if it is for their author.
+    """Write or extend a folder's settings, and give their path, or else a warning.
 
     `hosts` has, by id, those whose files this import takes in. `adopted` has the earlier ids.
     """
@@ -40,7 +40,7 @@ def keep_to_hosts(
         return write_settings(folder, relative(out, folder), targets, only)
     keys = {} if targets == old else {"targets": targets}
     if not old and not any(is_within(out, Path(source)) for source in settings.sources):
-        sources = (*filter(os.path.exists, settings.sources), out)
+        sources = (*filter(os.path.exists, settings.sources), str(out))
         keys["sources"] = [relative(Path(source), folder) for source in sources]
     if not is_authors and (path := add_to_only(folder, only, **keys)):
         return path

@@ -108,7 +108,7 @@ class Traces:
         return Trace(root, entry.as_of(loaded.file.text, loaded.agent))
 
     def upgraded(self, loaded: LoadedAgent, old: Trace) -> Trace | None:
-        """The entry for a file that could be built in place, and that the project does not build."""
+        """The entry for a file that the project could build in place, and does not yet."""
         is_built_here = old.root == self._root and old.entry.built
         is_another_project = old.root != self._root and is_within(old.source, old.root)
         if is_built_here or is_another_project:

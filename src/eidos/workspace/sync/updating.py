@@ -45,7 +45,7 @@ class Edit(NamedTuple):
 
 
 class _Change(NamedTuple):
-    """What one edit asks of a descriptor, and the conflict that it is if the file cannot hold it."""
+    """What one edit asks of a descriptor, and the conflict if its file cannot hold that."""
 
     loaded: LoadedAgent
     wanted: AgentDescriptor

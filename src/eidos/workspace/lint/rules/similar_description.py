@@ -1,8 +1,8 @@
 """A dispatcher could not tell two agents apart.
 
-Hosts choose an agent by its description. Two agents of one project, plugin or folder are reported if
-their descriptions share 80% of their words, filler words aside, unless each names something of its
-own, as "for Go" and "for Kotlin" do. It compares words, not meaning.
+Hosts choose an agent by its description. Two agents of one project, plugin or folder are reported
+if their descriptions share 80% of their words, filler words aside, unless each names something of
+its own, as "for Go" and "for Kotlin" do. It compares words, not meaning.
 """
 
 import re
