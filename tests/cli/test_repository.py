@@ -100,8 +100,11 @@ def test_the_import_of_a_second_host_takes_no_agent_to_the_first(cli, write, tmp
     cli("import")
     write(".github/agents/poet.agent.md", CLAUDE.format("poet", "tools: [read]"))
     cli("import")
-    assert "copilot has 1 built file and is not in `targets`" in cli("build").err
+    assert cli("build").err == "2 unchanged.\n"
     assert not (tmp_path / ".claude/agents/poet.md").exists()
+    assert not (tmp_path / ".github/agents/scout.agent.md").exists()
+    write("eidos.toml", 'targets = ["claude"]\nonly.poet = []')
+    assert "copilot has 1 built file and is not in `targets`" in cli("build").err
 
 
 def test_the_default_sources_lie_beside_the_settings(cli, write, tmp_path, monkeypatch):

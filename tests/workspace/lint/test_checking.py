@@ -99,12 +99,11 @@ def test_a_users_vocabulary_is_known_once_it_is_passed(cli, write):
     assert cli("check", "a.yaml", "--json", "--vocabulary", "shop.yaml").json == []
 
 
-def test_an_id_may_repeat_across_tenants_and_with_a_warning_across_hosts(cli, write):
+def test_an_id_may_repeat_across_tenants_and_hosts(cli, write):
     write("t.yaml", "agents: [{name: t, tenant: x}, {name: t, tenant: y}]")
     for folder in (".claude", ".github"):
         write(f"{folder}/agents/a.md", "---\nname: a\ndescription: d\n---\n")
-    problems = cli("check", ".", "--json").json
-    assert [(p["severity"], p["code"]) for p in problems] == [("warning", "duplicate-id")]
+    assert cli("check", ".", "--json").json == []
 
 
 def test_init_writes_an_example_that_passes_check_and_its_own_schema(cli, tmp_path):

@@ -263,10 +263,13 @@ def test_import_narrow_build_narrows_the_file_where_it_lies(adopted, cli, agent,
 
 def test_a_rejected_file_comes_to_life_only_when_asked(adopted, cli):
     edit("agents/dead.yaml", "Z.", "Y.")
+    assert "still rejects" in cli("build", "--force").err
+    dead = adopted[".gemini/agents/dead.md"].replace(b"Z.", b"Y.")
+    edit("agents/dead.yaml", "description: Z", "description: Y")
     assert "would reject" in cli("build", "--force").err
     edit("agents/dead.yaml", "version: 1", "max_turns: 1")
     assert "come to life" in cli("build").err
-    assert Path(".gemini/agents/dead.md").read_bytes() == adopted[".gemini/agents/dead.md"]
+    assert Path(".gemini/agents/dead.md").read_bytes() == dead
     assert cli("build", "--force").status == 0
 
 

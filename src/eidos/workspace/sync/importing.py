@@ -1,7 +1,6 @@
 """`import`: descriptors for the hosts' agents, written so that a build then changes nothing."""
 
 import functools
-import itertools
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -13,18 +12,16 @@ from eidos.hosts.discovery.loading import LoadedAgent, PathLike, paths_in, read_
 from eidos.hosts.discovery.manifest import digest, relative
 from eidos.hosts.discovery.repository import OUTSIDE_PROJECT, repository_of
 from eidos.hosts.editing import as_saved
-from eidos.hosts.equivalence import is_original
 from eidos.hosts.formats.host import JSON, YAML
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.writing import descriptor_text
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import file_stem, folded, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, Severity, errors_in
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
 from eidos.workspace.settings import settings_for
+from eidos.workspace.sync.descriptor_folder import DescriptorFolder
 from eidos.workspace.sync.host_files import is_within, locked, text_diff
 from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
@@ -161,36 +158,49 @@ class _Import:
                     trace = trace._replace(entry=trace.entry.as_of(loaded.file.text, loaded.agent))
                     self.traces.record(trace)
             if is_within(source, self._out) and (better := self.traces.upgraded(loaded, trace)):
-                self._plan(better, trace)
+                self._count(agent_id, better)
+                self._waiting.append((better, trace))
 
     def adopt(self, agents: list[LoadedAgent]) -> None:
         """Give a descriptor to each agent that the manifests do not know."""
-        files = read_files([self._out]) if agents and os.path.isdir(self._out) else ()
-        there = [each for file in files for each in file.agents if each.host == native.HOST.name]
-        by_name: dict[str, list[LoadedAgent]] = {}
-        for loaded in there:
-            names = (
-                loaded.agent.id,
-                *(known_as(loaded.agent, host) for host in loaded.agent.hosts),
-            )
-            for name in dict.fromkeys(names):
-                by_name.setdefault(name, []).append(loaded)
-        matched: set[tuple[str, str]] = set()
-        # Every match goes first: a descriptor that stands for one file is no conflict for another.
-        rest = [each for each in agents if not self._is_matched(each, by_name, matched)]
-        new = [each for each in rest if not self._is_in_conflict(each, by_name, matched)]
-        groups = list(self._named(grouped(new, by_name.keys())))
-        plans = [
-            [self._trace(each, group.agent.id, path) for each in group.members]
-            for group, path in groups
-        ]
-        self._keep_to_hosts()
-        for (group, path), traces in zip(groups, plans, strict=True):
+        plans = list(self._plans(agents)) if agents else []
+        if self._project and self._hosts:
+            done = keep_to_hosts(self._project.home, self._out, self._hosts, self.traces.adopted)
+            self.result.settings += [done] if isinstance(done, Path) else []
+            self.result.problems += [done] if isinstance(done, Problem) else []
+        for trace, instead_of in self._waiting:
+            self.traces.record(trace, instead_of)
+        for group, path, traces in plans:
             self._write(group, path)
-            for trace in filter(None, traces):
+            for trace in traces:
                 self.traces.record(trace)
-        for loaded in {each.path: each for each in new}.values():
+        for loaded in {each.path: each for plan in plans for each in plan[0].members}.values():
             self.result.problems += lost_comments(loaded.path, loaded.file.text)
+
+    def _plans(self, agents: list[LoadedAgent]) -> Iterator[tuple[Group, Path, list[Trace]]]:
+        """Each descriptor that is to be written, with its path and its entries."""
+        there = DescriptorFolder(self._out, self.traces, self._settings, self._vocabularies)
+        new: list[LoadedAgent] = []
+        for loaded, own in [(loaded, there.match(loaded)) for loaded in agents]:
+            if own:
+                done = Imported(own.agent.id, loaded.host, loaded.path, own.path, "unchanged")
+                self.result.agents.append(done)
+                if trace := self._trace(loaded, own.agent.id, own.path):
+                    self._waiting.append((trace, None))
+            elif rival := there.rival(loaded):
+                reason = (
+                    f"{rival.path} has the same id and differs, and no manifest tells which side "
+                    "changed. Merge them by hand, or delete the descriptor and import again."
+                )
+                texts = descriptor_text(rival.agent), descriptor_text(loaded.agent)
+                diff = text_diff(*texts, str(rival.path), str(loaded.path))
+                self._conflict(loaded, rival.agent.id, rival.path, reason, diff)
+            else:
+                new.append(loaded)
+        for group in grouped(new, there.by_name.keys()):
+            path = there.new_path(group.agent.id)
+            traces = [self._trace(loaded, group.agent.id, path) for loaded in group.members]
+            yield group, path, list(filter(None, traces))
 
     def _is_nested(self, trace: Trace) -> bool:
         """Whether the entry is that of a project within this one, which builds its own files."""
@@ -234,83 +244,16 @@ class _Import:
                 outcomes[index] = ConflictError("Another edit of it is in conflict.")
         return {id(edit.edited): outcome for edit, outcome in zip(edits, outcomes, strict=True)}
 
-    def _is_matched(
-        self,
-        loaded: LoadedAgent,
-        by_name: dict[str, list[LoadedAgent]],
-        matched: set[tuple[str, str]],
-    ) -> bool:
-        """Deal with an agent whose descriptor is there, though no manifest says so."""
-        for rival in by_name.get(loaded.agent.id, ()):
-            agent, key = rival.agent, (rival.agent.id, loaded.host)
-            if key in matched or rival.namespace not in (None, loaded.namespace):
-                continue
-            forms = (agent, self._settings.applied(agent, loaded.host))
-            is_same = any(
-                is_original(f, loaded.host, loaded.agent, self._vocabularies) for f in forms
-            )
-            if is_same and not self.traces.has_other_file(loaded, agent.id):
-                matched.add(key)
-                done = Imported(agent.id, loaded.host, loaded.path, rival.path, "unchanged")
-                self.result.agents.append(done)
-                if trace := self._trace(loaded, agent.id, rival.path):
-                    self._waiting.append((trace, None))
-                return True
-        return False
-
-    def _is_in_conflict(
-        self, loaded: LoadedAgent, by_name: dict[str, list[LoadedAgent]], matched: set[tuple[str, str]]
-    ) -> bool:
-        """Report an agent whose id a descriptor has, unless that is clearly another agent's."""
-        for rival in by_name.get(loaded.agent.id, ()):
-            key = rival.agent.id
-            # One with a qualified id was made for the files that it has matched, and no others.
-            hosts = HOSTS if key != loaded.agent.id else [loaded.host]
-            is_traced = key in self.traces.ids or any((key, host) in matched for host in hosts)
-            if not is_traced and rival.namespace in (None, loaded.namespace):
-                old, new = (descriptor_text(side.agent) for side in (rival, loaded))
-                reason = (
-                    f"{rival.path} has the same id and differs, and no manifest tells which side "
-                    "changed. Merge them by hand, or delete the descriptor and import again."
-                )
-                diff = text_diff(old, new, str(rival.path), str(loaded.path))
-                self._conflict(loaded, rival.agent.id, rival.path, reason, diff)
-                return True
-        return False
-
-    def _named(self, groups: list[Group]) -> Iterator[tuple[Group, Path]]:
-        """Each new descriptor with a path that no file has."""
-        taken = set(map(folded, os.listdir(self._out) if os.path.isdir(self._out) else ()))
-        for group in groups:
-            stem = file_stem(group.agent.id, "{}.yaml")
-            numbered = (f"{stem}-{number}.yaml" for number in itertools.count(2))
-            names = itertools.chain([f"{stem}.yaml"], numbered)
-            name = next(name for name in names if folded(name) not in taken)
-            taken.add(folded(name))
-            yield group, self._out / name
-
     def _trace(self, loaded: LoadedAgent, agent_id: str, path: Path) -> Trace | None:
         """The entry for an agent that gets a descriptor. A file that has one keeps it."""
         trace = None if self.traces.find(loaded) else self.traces.planned(loaded, agent_id, path)
         self._count(agent_id, trace)
         return trace
 
-    def _plan(self, trace: Trace, instead_of: Trace) -> None:
-        self._count(trace.entry.agent_id, trace)
-        self._waiting.append((trace, instead_of))
-
     def _count(self, agent_id: str, trace: Trace | None) -> None:
         hosts = self._hosts.setdefault(agent_id, set())
         if trace and trace.entry.built and self._project and trace.root == self._project.root:
             hosts.add(trace.entry.target)
-
-    def _keep_to_hosts(self) -> None:
-        if self._project and self._hosts:
-            done = keep_to_hosts(self._project.home, self._out, self._hosts, self.traces.adopted)
-            self.result.settings += [done] if isinstance(done, Path) else []
-            self.result.problems += [done] if isinstance(done, Problem) else []
-        for trace, instead_of in self._waiting:
-            self.traces.record(trace, instead_of)
 
     def _write(self, group: Group, path: Path) -> None:
         write_text(path, descriptor_text(group.agent))
