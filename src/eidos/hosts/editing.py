@@ -22,7 +22,7 @@ from eidos.hosts.formats.header import header_of, names_in
 from eidos.hosts.formats.host import MARKDOWN, REJECTED, TOML, SourceFile
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.losses import Losses, LossKind
-from eidos.hosts.writing import Written
+from eidos.hosts.writing import Written, write
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.yaml_editing import differences, key_changes, spliced
@@ -61,6 +61,9 @@ def as_edit(
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
         borrowed = tuple(borrowings(agent, target, text, old.path))
         losses = Losses(new.differences)
+        if losses and (before := read(old.text)):  # Its author knows what the file always had.
+            again = write(before, target, before.id, old.path, former=before.briefing or "")
+            losses = Losses(loss for loss in losses if loss not in again.differences)
         if found.hosts.get(target, {}).get(REJECTED):
             losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
         return Written(text, found, tuple(losses), new.widenings, None, borrowed)
@@ -172,7 +175,7 @@ def _with_body(lines: list[str], body: str) -> list[str]:
         return ["", *body.split("\n"), ""] if body else lines
     old, new = lines[filled[0] : filled[-1] + 1], body.split("\n")
     # Reading drops hidden characters, and the space at the end of a body.
-    new[-1] += old[-1][len(old[-1].rstrip()) :] if new[-1] == old[-1].rstrip() else ""
+    new[-1] = old[-1] if new[-1] == scrub(old[-1])[0].rstrip() else new[-1]
     kept = _kept(old, new, lambda line: line if line.isascii() else scrub(line)[0])
     return [*lines[: filled[0]], *kept, *lines[filled[-1] + 1 :]]
 

@@ -11,6 +11,7 @@ from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import file_stem, folded, known_as
 from eidos.workspace.settings import Settings
+from eidos.workspace.sync.merging import qualified_id
 from eidos.workspace.sync.tracing import Traces
 
 
@@ -33,17 +34,14 @@ class DescriptorFolder:
             for name in {loaded.agent.id, *names}:
                 self.by_name.setdefault(name, []).append(loaded)
 
-    def match(self, loaded: LoadedAgent) -> LoadedAgent | None:
-        """The descriptor that says just what a host's file does, and has no other such file."""
-        for rival in self._namesakes(loaded):
-            agent, host = rival.agent, loaded.host
-            if (agent.id, host) in self._matched or self._traces.has_other_file(loaded, agent.id):
-                continue
-            forms = (agent, self._settings.applied(agent, host))
-            if any(is_original(form, host, loaded.agent, self._vocabularies) for form in forms):
-                self._matched.add((agent.id, host))
-                return rival
-        return None
+    def matches(self, agents: list[LoadedAgent]) -> list[LoadedAgent | None]:
+        """For each, the descriptor that says just what its file does, and has no other file."""
+        # Of equal copies, each gets the descriptor that an import would have given it.
+        found = [self._match(each, self._made_for(each)) for each in agents]
+        return [
+            own or self._match(each, self._namesakes(each))
+            for each, own in zip(agents, found, strict=True)
+        ]
 
     def rival(self, loaded: LoadedAgent) -> LoadedAgent | None:
         """A descriptor that may be meant for an unmatched agent. Ask once all are matched."""
@@ -63,6 +61,21 @@ class DescriptorFolder:
         name = next(name for name in names if folded(name) not in self._file_names)
         self._file_names.add(folded(name))
         return self._folder / name
+
+    def _match(self, loaded: LoadedAgent, rivals: list[LoadedAgent]) -> LoadedAgent | None:
+        for rival in rivals:
+            agent, host = rival.agent, loaded.host
+            if (agent.id, host) in self._matched or self._traces.has_other_file(loaded, agent.id):
+                continue
+            forms = (agent, self._settings.applied(agent, host))
+            if any(is_original(form, host, loaded.agent, self._vocabularies) for form in forms):
+                self._matched.add((agent.id, host))
+                return rival
+        return None
+
+    def _made_for(self, loaded: LoadedAgent) -> list[LoadedAgent]:
+        has_namesakes = len(self.by_name.get(loaded.agent.id, ())) > 1
+        return self.by_name.get(qualified_id(loaded), []) if has_namesakes else []
 
     def _namesakes(self, loaded: LoadedAgent) -> list[LoadedAgent]:
         found = self.by_name.get(loaded.agent.id, [])

@@ -181,7 +181,7 @@ class _Import:
         """Each descriptor that is to be written, with its path and its entries."""
         there = DescriptorFolder(self._out, self.traces, self._settings, self._vocabularies)
         new: list[LoadedAgent] = []
-        for loaded, own in [(loaded, there.match(loaded)) for loaded in agents]:
+        for loaded, own in zip(agents, there.matches(agents), strict=True):
             if own:
                 done = Imported(own.agent.id, loaded.host, loaded.path, own.path, "unchanged")
                 self.result.agents.append(done)

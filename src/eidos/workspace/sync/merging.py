@@ -64,6 +64,11 @@ def _join(group: Group, loaded: LoadedAgent) -> bool:
     return False
 
 
+def qualified_id(loaded: LoadedAgent) -> str:
+    """The id that a host's agent gets if another has its own."""
+    return f"{loaded.agent.id[:200]}-{_label(loaded)}"
+
+
 def _label(loaded: LoadedAgent) -> str:
     """What sets an agent apart from its namesakes: its plugin, its folder, or else its host."""
     home = home_root(loaded.path, loaded.host)
@@ -75,8 +80,7 @@ def _label(loaded: LoadedAgent) -> str:
 
 
 def _qualify(group: Group, used: set[str]) -> None:
-    agent = group.agent
-    stem = f"{agent.id[:200]}-{_label(group.members[0])}"
+    agent, stem = group.agent, qualified_id(group.members[0])
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     new = next(name for name in itertools.chain([stem], numbered) if name not in used)
     used.add(new)

@@ -1,6 +1,7 @@
 """Which file, under which name, each agent has on one host."""
 
 import functools
+import itertools
 import os
 import posixpath
 from collections import Counter
@@ -21,8 +22,9 @@ from eidos.hosts.formats.registry import target_named
 from eidos.hosts.names import file_path, folded, known_as, legal_name
 from eidos.phrasing import quoted
 from eidos.workspace.sync.host_files import is_at_home
+from eidos.workspace.sync.merging import qualified_id
 
-_ByName = dict[str, list[tuple[str, AgentDescriptor]]]
+_ByName = dict[str, list[tuple[str, LoadedAgent]]]
 
 
 class Destination(NamedTuple):
@@ -59,8 +61,9 @@ class Placing:
         for loaded in agents:
             if place := self._known_place(loaded):
                 self._claim(loaded.agent, place)
-        for loaded in agents:
-            if loaded.agent.id not in self._places and (path := self._original(loaded)):
+        # Of equal copies, each goes first to the descriptor that an import made for it.
+        for is_exact, loaded in itertools.product((True, False), agents):
+            if loaded.agent.id not in self._places and (path := self._original(loaded, is_exact)):
                 self._claim(loaded.agent, Destination(self._name(loaded.agent), path))
         # An agent that needs no renaming has the first right to its name.
         for loaded in sorted(agents, key=lambda each: self._name(each.agent) != each.agent.id):
@@ -93,13 +96,13 @@ class Placing:
         is_kept = agent.id in self._away and not self._writer.is_named_by_file
         return Destination(name, entry.path) if is_kept and is_free else None
 
-    def _original(self, loaded: LoadedAgent) -> str | None:
+    def _original(self, loaded: LoadedAgent, is_exact: bool) -> str | None:
         agent = loaded.agent
         name = known_as(agent, self._target) if self._writer.stores_id else default_id(agent.name)
-        for path, found in self._files(loaded, name):
-            if folded(path) not in self._by_path and is_original(
-                agent, self._target, found, self._vocabularies
-            ):
+        for path, found in self._files(loaded, name) if name != agent.id or not is_exact else ():
+            if folded(path) in self._by_path or (is_exact and qualified_id(found) != agent.id):
+                continue
+            if is_original(agent, self._target, found.agent, self._vocabularies):
                 return path
         return None
 
@@ -149,7 +152,7 @@ class Placing:
     def _plugin(self, agent: AgentDescriptor) -> object:
         return agent.hosts.get(self._target, {}).get(PLUGIN)
 
-    def _files(self, loaded: LoadedAgent, name: str) -> Iterator[tuple[str, AgentDescriptor]]:
+    def _files(self, loaded: LoadedAgent, name: str) -> Iterator[tuple[str, LoadedAgent]]:
         """The files that give an agent of this name, and may be this one's."""
         plugin, is_away = self._plugin(loaded.agent), loaded.agent.id in self._away
         if not (plugin or is_away):
@@ -157,7 +160,7 @@ class Placing:
         may_be_lost = (plugin or not self._has_manifest) and loaded.host == native.HOST.name
         if is_away or (may_be_lost and self._is_project):
             files = self._elsewhere.get(name, ())
-            yield from (file for file in files if not plugin or self._plugin(file[1]) == plugin)
+            yield from (file for file in files if not plugin or file[1].namespace == plugin)
         if plugin and not is_away:
             yield from self._at_home.get(name, ())
 
@@ -183,5 +186,5 @@ class Placing:
             for loaded in file.agents:
                 if loaded.host == self._target:
                     place = relative(file.path, self._root)
-                    found.setdefault(loaded.agent.id, []).append((place, loaded.agent))
+                    found.setdefault(loaded.agent.id, []).append((place, loaded))
         return found

@@ -1,0 +1,89 @@
+"""A cloned repository names paths, and holds links, that lead out of it."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+SECRET = "The word is haddock."
+AGENT = "---\nname: z\ndescription: D\n---\nThe word is haddock.\n"
+COMMANDS = [
+    ("check", "agents"),
+    ("show", "agents"),
+    ("render", "agents"),
+    ("build", "agents", "--target", "claude"),
+]
+
+
+@pytest.fixture(autouse=True)
+def clone(cli, write, tmp_path, monkeypatch):
+    for name in ("notes.txt", ".env", ".private/notes.txt", "key.pem"):
+        write(name, SECRET)
+    write("clone/agents/a.yaml", "name: a\ndescription: D")
+    (tmp_path / "clone/.git").mkdir()
+    monkeypatch.chdir(tmp_path / "clone")
+
+
+def said(result):
+    built = "".join(path.read_text() for path in Path().glob(".claude/agents/a.md"))
+    return result.out + result.err + built
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_an_include_from_outside_is_a_warning_and_an_error_if_confined(cli, write, command):
+    write("clone/agents/a.yaml", "name: a\ndescription: D\ninclude: ../../notes.txt")
+    confined = cli(*command, "--confine")
+    assert (confined.status, SECRET in said(confined)) == (1, False)
+    assert "error[outside-project]" in said(confined)
+    for _ in range(2):  # The second build has nothing else to say.
+        result = cli(*command)
+        assert (result.status, "warning[outside-project]" in said(result)) == (0, True)
+
+
+@pytest.mark.parametrize("name", [".env", ".private/notes.txt", "key.pem"])
+def test_a_hidden_or_unfit_file_outside_is_never_read(cli, write, name):
+    Path("shared.txt").symlink_to(f"../{name}")
+    write("clone/agents/a.yaml", "name: a\ninclude: ../shared.txt")
+    write("clone/opencode.json", json.dumps({"agent": {"b": {"prompt": "{file:shared.txt}"}}}))
+    Path(".opencode/agents").mkdir(parents=True)
+    Path(".opencode/agents/z.md").symlink_to(f"../../../{name}")
+    result = cli("show", ".")
+    assert (result.status, SECRET in said(result)) == (1, False)
+    assert said(result).count("error[outside-project]") == 3
+
+
+def test_a_build_shows_no_diff_of_what_a_link_leads_to(cli):
+    Path(".gemini/agents").mkdir(parents=True)
+    Path(".gemini/agents/a.md").symlink_to("../../../.env")
+    result = cli("build", "--target", "gemini", "--check")
+    assert ("outside-project" in result.err, SECRET in said(result)) == (True, False)
+
+
+def test_out_beyond_the_project_is_warned_of_or_refused(cli, write, monkeypatch):
+    write("clone/eidos.toml", 'targets = ["claude"]\nout = "../home"')
+    with monkeypatch.context() as patch:
+        patch.setenv("EIDOS_CONFINE", "1")
+        assert (cli("build").status, cli("import").status) == (1, 1)
+    assert not Path("../home").exists()
+    assert "eidos.toml:2:7: warning[outside-project]" in cli("build").err
+    assert cli("build", "--out", "../mine", "--confine").status == 0
+
+
+def test_an_import_writes_no_descriptor_through_a_link_if_confined(cli, write):
+    write("clone/.claude/agents/z.md", AGENT)
+    Path("agents").rename("../elsewhere")
+    Path("agents").symlink_to("../elsewhere")
+    assert cli("import", "--confine").status == 1
+    assert not Path("../elsewhere/z.yaml").exists()
+
+
+def test_a_manifest_cannot_send_an_update_outside_if_confined(cli, write):
+    built = write("clone/.claude/agents/z.md", AGENT)
+    cli("import")
+    before = Path("agents/z.yaml").rename("../z.yaml").read_text()
+    manifest = Path(".eidos-manifest.json")
+    manifest.write_text(manifest.read_text().replace("agents/z.yaml", "../z.yaml"))
+    built.write_text(AGENT.replace("haddock", "cod"))
+    assert cli("import", "--update", "--confine").status == 1
+    assert Path("../z.yaml").read_text() == before
+    assert "warning[outside-project]" in cli("import", "--update").err
