@@ -57,7 +57,7 @@ def test_opencodes_prompt_file_is_the_briefing(cli, write):
     [
         ("a/two.md", "Builds, tests and ships the fast web servers of a small team in Go.", True),
         ("b/two.md", "Builds, tests and ships the fast web servers of a small team in Go.", False),
-        ("a/two.md", "Builds, tests and ships fast, safe web servers of a small team.", False),
+        ("a/two.md", "Reviews the web servers of a small team in Go.", False),
         ("a/two.md", "Builds, tests and ships fast web servers of a small, new team in Go.", True),
     ],
 )

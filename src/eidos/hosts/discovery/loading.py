@@ -154,7 +154,8 @@ def read_files(
         for listed in files:
             path, real = listed.path, listed.real
             named = path == given
-            if real in included or (real in built and not (named or copies)):
+            is_derived = real in included or (real in built and not (named or copies))
+            if is_derived and not listed.is_refused:
                 found = True
                 continue
             if real not in seen or (named and not seen[real]):
