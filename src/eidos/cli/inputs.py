@@ -142,6 +142,12 @@ class Context:
         list[str],
         Parameter(help="NAME=VALUE for a declared variable. May be repeated."),
     ] = field(default_factory=list)
+    raw: Annotated[
+        bool,
+        Parameter(
+            help="Take the texts as raw logs or tickets: drop colour codes and hidden characters."
+        ),
+    ] = False
 
     def warn_of_unused_variables(self, found: Selection) -> None:
         """Say so if no agent declares a variable that was given."""
@@ -163,6 +169,7 @@ class Context:
             situation=self.situation and _with_plain_newlines(self.situation),
             format=format,
             variables=dict(map(_variable, self.var)),
+            raw=self.raw,
         )
 
 

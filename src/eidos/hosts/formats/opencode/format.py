@@ -23,6 +23,7 @@ from eidos.hosts.formats.host import (
 from eidos.hosts.formats.job import WriteJob
 from eidos.hosts.formats.opencode import rules as permission_rules
 from eidos.hosts.formats.opencode.dead_rules import dead_restrictions
+from eidos.hosts.formats.opencode.names import NAMES
 from eidos.hosts.losses import LossKind
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
@@ -213,6 +214,7 @@ HOST = Host(
     limits=permission_rules.limits,
     confined=_confined,
     callees=_callees,
+    names=NAMES,
     writer=HostWriter(
         PRODUCT,
         ".opencode/agents/{}.md",
