@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from eidos.cli.fleet_flags import AtLabel, Stored, stored_agents
 from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, ReadingFlags
 from eidos.cli.model_flags import Enriching
 from eidos.cli.output import UsageError, note, print_json
@@ -18,6 +19,8 @@ from eidos.rendering import prompt
 def show(
     *paths: Paths,
     agent: AgentId = None,
+    label: AtLabel = None,
+    stored: Stored = Stored(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: Annotated[bool, Parameter(name="--json", show=False)] = True,
 ) -> int:
@@ -25,7 +28,8 @@ def show(
 
     Example: `eidos show .claude/agents`
     """
-    found = reading.agents(paths, agent)
+    kept = stored_agents(paths, stored, label, reading)
+    found = kept[0] if kept else reading.agents(paths, agent)
     print_json([descriptor.to_dict() for descriptor, _ in found.agents])
     return found.status
 
@@ -41,6 +45,8 @@ def render(
         bool,
         Parameter(group="Models", help="Exit with 1 if any section keeps its structural text."),
     ] = False,
+    label: AtLabel = None,
+    stored: Stored = Stored(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
@@ -49,15 +55,16 @@ def render(
     Example: `eidos render reviewer.yaml --format prose --goal "Review change 42"`
     """
     task = context.build(format)
-    vocabularies = reading.vocabularies
     if enriching.model is None and require_enriched:
         raise UsageError("--require-enriched needs a model. Add --model.")
+    kept = stored_agents(paths, stored, label, reading)
+    vocabularies = kept[1] if kept else reading.vocabularies
     render_one: Callable[..., prompt.RenderedPrompt]
     if enriching == Enriching():  # Spares the import of all that a model needs.
         render_one = partial(prompt.render, vocabularies=vocabularies)
     else:
         render_one = enriching.renderer(vocabularies).render
-    found = reading.agents(paths, agent)
+    found = kept[0] if kept else reading.agents(paths, agent)
     context.warn_of_unused_variables(found)
     results: list[prompt.RenderedPrompt] = []
     for descriptor, warnings in found.agents:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, Any, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -13,7 +13,7 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.values import (
     NO_RECORD,
     NO_RECORDS,
-    AnyCase,
+    Choice,
     Filling,
     Items,
     Line,
@@ -65,7 +65,7 @@ class AgentPromptContext(Record):
     goal: OptionalRecord[GoalContext] = NO_RECORD
     resources: Records[Resource] = NO_RECORDS
     situational_context: LongText | None = None
-    format: Annotated[RenderFormat, AnyCase] = RenderFormat.MARKDOWN
+    format: Choice[RenderFormat] = cast(Any, RenderFormat.MARKDOWN)
     variables: Annotated[
         Mapping[Variable, Filling],
         BeforeValidator(within_limit),

@@ -172,7 +172,14 @@ if TYPE_CHECKING:
             self, record: object, value: T | Sequence[str] | Mapping[str, Any] | None
         ) -> None: ...
 
+    class Choice(Generic[T]):
+        """A member of an enum, which may be given as its text."""
+
+        def __get__(self, record: object, owner: object) -> T: ...
+        def __set__(self, record: object, value: T | str) -> None: ...
+
 else:
+    Choice = Annotated[T, AnyCase]
     Items = Annotated[tuple[T, ...], BeforeValidator(_items)]
     Records = Items
     OptionalRecord = T | None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from eidos.evals.async_evaluating import aevaluate
     from eidos.evals.behaviour.agent_test import AgentTest
     from eidos.evals.behaviour.results import AgentTestRun
     from eidos.evals.behaviour.testing import arun_tests, read_tests, run_tests
@@ -21,6 +22,7 @@ else:
     __getattr__ = lazy_exports(
         __name__,
         {
+            "eidos.evals.async_evaluating": ["aevaluate"],
             "eidos.evals.behaviour.agent_test": ["AgentTest"],
             "eidos.evals.behaviour.results": ["AgentTestRun"],
             "eidos.evals.behaviour.testing": ["arun_tests", "read_tests", "run_tests"],
@@ -49,6 +51,7 @@ __all__ = [
     "RunComparison",
     "Subject",
     "Verdict",
+    "aevaluate",
     "arun_tests",
     "calibrate",
     "compare",

@@ -39,6 +39,8 @@ class Manifest(Record):
     cases: int = 0
     unread: int = 0
     """How many errors there were in the files that the cases came from."""
+    unread_errors: tuple[str, ...] = ()
+    """The first few of those errors, as they were printed."""
     vocabularies: tuple[Vocabulary, ...] = ()
 
 

@@ -149,7 +149,8 @@ def _drafts(subject: Subject, files: Sequence[AgentTestFile]) -> Iterator[Draft]
             except AgentValidationError:
                 continue
             if rule in found:
-                name = stem = "-".join(re.findall(r"[^\W_]+", reference.lower())[:6])[:50]
+                words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", reference.lower()))
+                name = stem = "-".join(words[:6])[:50]
                 for number in range(2, len(names) + 2):
                     name = f"{stem}-{number}" if name in names else name
                 names.add(name)
@@ -163,7 +164,8 @@ def _references(rule: Rule) -> Iterator[str]:
     if rule.name and rule.name != rule.text:
         yield rule.name
     words = rule.in_full.split()
-    yield from (" ".join(words[:count]) for count in (8, 16, len(words)))
+    yield from (" ".join(words[:count]) for count in (8, 16) if len(words) > count + 6)
+    yield " ".join(words)
 
 
 def _items(tests: Sequence[dict[str, Any]], indent: str) -> str:
