@@ -12,6 +12,8 @@ class KnownNames(NamedTuple):
     to_neutral: Callable[[str], tuple[str, ...]] = lambda name: ()
     same_tools: tuple[tuple[str, ...], ...] | None = None
     """Where a list grants each tool singly, the names that stand for one another."""
+    sets: Mapping[str, tuple[str, ...]] = {}
+    """For a tool, the names of the sets that have held it."""
     retired: Mapping[str, str] = {}
     """Its former tools, each with the one that does its job."""
     withheld: Callable[[Mapping[str, Any]], Collection[str]] = lambda own: ()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from eidos.workspace.lint.orders import Order
 
@@ -81,12 +82,23 @@ _SIGNS = (
     ("delegate", "delegate", rf"[^.;]{{0,60}}? to(?: the)? [`@][\w:-]+`? {_AGENT}"),
     ("delegate", "use call run", r"(?: [`\w:@-]+){0,3}? sub-?agents?\b"),
 )
-VERBS = frozenset(verb for _, verbs, _ in _SIGNS for verb in verbs.split())
 
 
 def actions_in(order: Order) -> Iterator[tuple[str, str]]:
     """Each ability that the order takes, with the words that say so. `commit` is one here."""
-    for ability, verbs, pattern in _SIGNS if order.verb in VERBS else ():
-        if order.verb in verbs.split() and (found := re.match(pattern, order.rest)):
+    for ability, pattern in _signs_of(order.verb):
+        if found := pattern.match(order.rest):
             whole_word = re.match(r"[^\s,;]*(?<![.:])", order.rest[found.end() :])
             yield ability, order.verb + found[0] + (whole_word[0] if whole_word else "")
+
+
+@cache
+def verbs_for(abilities: frozenset[str]) -> re.Pattern[str]:
+    """Finds, in lower-case text, the verbs that may call for one of these abilities."""
+    words = {verb for ability, verbs, _ in _SIGNS if ability in abilities for verb in verbs.split()}
+    return re.compile(rf"\b(?:{'|'.join(sorted(words)) or '(?!)'})\b")
+
+
+@lru_cache(maxsize=512)
+def _signs_of(verb: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(job, re.compile(pattern)) for job, verbs, pattern in _SIGNS if verb in verbs.split()]

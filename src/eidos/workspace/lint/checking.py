@@ -46,7 +46,9 @@ def check(
     sources = [file for file in files if not live.take(file)]
     agents = [loaded for file in sources for loaded in file.agents]
     everyone = [loaded for file in files for loaded in file.agents]
-    inventories = Inventory.of([*paths, *filter(None, [live.root])], everyone, confine=confine)
+    inventories = Inventory.of(
+        [*paths, *filter(None, [live.root])], everyone, documents, confine=confine
+    )
     has_folders = any(map(os.path.isdir, paths))
     project = Project(agents, live, registry_of(vocabularies), max_prompt, has_folders, inventories)
     rules = [rule for rule in lint_rules() if rule.is_on or rule.id in enable]
@@ -58,7 +60,9 @@ def check(
             problems += map(loaded.place, rule.check_descriptor(loaded.agent, project.vocabularies))
             problems += rule.check_agent(loaded, project)
     copies = {id(loaded) for loaded in live.copies_of(agents)}
+    uncommented: set[str] = set()
     for prompt in _prompts(everyone, documents, project, problems):
+        uncommented.update(() if "eidos:" in prompt.file.text else [str(prompt.path)])
         if id(prompt.origin) not in copies:
             problems += (
                 problem for rule in rules for problem in rule.check_prompt(prompt, project)
@@ -72,7 +76,7 @@ def check(
     for path in dict.fromkeys((*read, *(problem.path for problem in problems))):
         ignores += (
             ignores_among_keys(path)
-            if path and not (path in closed and os.path.islink(path))
+            if path and path not in uncommented and not (path in closed and os.path.islink(path))
             else ()
         )
     not_run = [

@@ -4,6 +4,7 @@ Two rules conflict if one orders the very words that the other forbids, if each 
 format or language for the same act, or if a minimum lies above a maximum.
 """
 
+import bisect
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
@@ -43,7 +44,11 @@ _CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|u
 _OPENING = re.compile(
     r"(?m)(?:^[ \t>]*+(?:[-*+] |\d+[.)] )?|[;:.!] |\u2014 ?| - )[*_]*+([a-z][^\n;:.!\u2014]{4,160})"
 )
-_BAN_AS_LEAD = re.compile(r"(?m)(?:never|not|n't|n'ts)(?: do)?[*: ]*$")
+_BAN_LIST = re.compile(r"n(?:ever|ot|'ts?)(?: do(?: this)?)?[*: ]*+\n(?:\s*+(?:[-*+]|\d+[.)]) .*)+")
+_BANNED_VERB = re.compile(r"n(?:ever|ot|'t)\** (?:ever )?\**([a-z]+)")
+_ITEM_VERB = re.compile(r"\n[^a-z\n]*([a-z]+)")
+_FIRM_WORDS = ("always", "never", "you", "must", "mustn't", "do", "don't", "should", "shall")
+_NUMBER = re.compile(r" \d+ ")
 
 
 class _Rule(NamedTuple):
@@ -55,11 +60,9 @@ class _Rule(NamedTuple):
 
 def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
-    if not _may_conflict(prompt):
-        return
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
     last: PromptStatement | None = None
-    for statement in prompt.document.statements:
+    for statement in prompt.statements_near(_suspects(prompt)):
         # A sentence may take its condition from the one before it in its paragraph.
         is_confined = (
             last is not None
@@ -77,31 +80,25 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
                 others.setdefault(rule[:3], rule)
 
 
-def _may_conflict(prompt: Prompt) -> bool:
-    """Whether two clauses are about the same act, and differ. It spares most prompts a reading."""
-    text = prompt.folded.replace("n?t ", "n't ")
-    banned = {
-        _topic(_act(found[1]))
-        for found in re.finditer(r"(?:never|not|n't)\** ([^\n;:.!?]{4,160})", text)
-    }
-    has_ban_list = bool(_BAN_AS_LEAD.search(text))
-    verbs = {act.partition(" ")[0] for act in banned} | {"answer", "respond", "reply"}
-    seen: dict[str, tuple[bool, str]] = {}
-    for clause in _OPENING.findall(text.replace("?", "\u2014")):
-        first = clause.partition(" ")[0].rstrip("*")
-        is_firm = first in ("always", "never", "you", "must", "do", "don't", "should")
-        if not (is_firm or first in verbs or has_ban_list or _BOUND.search(clause)):
+def _suspects(prompt: Prompt) -> Iterator[int]:
+    """The offsets of clauses that are about the same act, and may differ."""
+    text = prompt.folded.replace("n?t ", "n't ").replace("?", "\u2014")
+    ban_lists = [found.span() for found in _BAN_LIST.finditer(text)]
+    starts = [start for start, _ in ban_lists]
+    verbs = {*_BANNED_VERB.findall(text), "answer", "respond", "reply", *_FIRM_WORDS}
+    verbs.update(verb for span in ban_lists for verb in _ITEM_VERB.findall(text, *span))
+    senses: dict[str, dict[tuple[bool, str], list[int]]] = {}
+    for clause in _OPENING.finditer(text):
+        words, offset = clause[1], clause.start(1)
+        if words.partition(" ")[0].rstrip("*") not in verbs and not _NUMBER.search(words):
             continue
-        rule = _RULE.match(clause.replace("*", ""))
-        act = _act(rule["act"]) if rule else ""
-        if rule and " " in act:
-            sense = (bool(rule["ban"]), act)
-            if _topic(act) in seen and (
-                (has_ban_list and not is_firm) or seen[_topic(act)] != sense
-            ):
-                return True
-            seen[_topic(act)] = sense
-    return False
+        rule = _RULE.match(words.replace("*", ""))
+        if rule and " " in (act := _act(rule["act"])):
+            index = bisect.bisect(starts, offset)
+            is_ban = bool(rule["ban"] or (index and offset < ban_lists[index - 1][1]))
+            senses.setdefault(_topic(act), {}).setdefault((is_ban, act), []).append(offset)
+    for found in senses.values():
+        yield from (offset for offsets in found.values() if len(found) > 1 for offset in offsets)
 
 
 def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:

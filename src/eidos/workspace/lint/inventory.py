@@ -29,28 +29,38 @@ class Inventory:
     """What lies in the repository around one of the paths that `check` was given."""
 
     def __init__(
-        self, root: Path, repository: Repository, agents: Sequence[LoadedAgent], given: list[Path]
+        self,
+        root: Path,
+        repository: Repository,
+        given: list[Path],
+        agents: Sequence[LoadedAgent],
+        documents: Sequence[Path],
     ) -> None:
         self.root, self.repository = root, repository
         self.is_known = _is_marked(repository) or any(map(os.path.isdir, given))
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
         self._is_read = any(Path(os.path.abspath(path)) == root for path in given)
-        self._read = agents
+        self._read, self._found = agents, documents
         self.names_in = cache(_listing)
         """What a folder holds."""
 
     @classmethod
     def of(
-        cls, paths: Sequence[Path], agents: Sequence[LoadedAgent], *, confine: bool
+        cls,
+        paths: Sequence[Path],
+        agents: Sequence[LoadedAgent],
+        documents: Sequence[Path],
+        *,
+        confine: bool,
     ) -> "list[Inventory]":
-        """Those of the paths, each once. `agents` are the ones that have been read."""
+        """That of each path, once. The agents and documents were found at the paths."""
         found: dict[Path, tuple[Repository, list[Path]]] = {}
         by_folder = {path if os.path.isdir(path) else path.parent: path for path in paths}
         for path in by_folder.values() or [Path()]:
             repository = repository_of(path, confine=confine)
             root = repository.root if _is_marked(repository) else _project_of(path)
             found.setdefault(root, (repository, []))[1].append(path)
-        return [cls(root, repository, agents, given) for root, (repository, given) in found.items()]
+        return [cls(root, *rest, agents, documents) for root, rest in found.items()]
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
         """The agents that a name may mean: by id, name or file, with or without their plugin."""
@@ -83,7 +93,8 @@ class Inventory:
     @cached_property
     def documents(self) -> list[Path]:
         """The repository's documents that may be opened."""
-        paths = find_documents(self.root, confine=self.repository.confine)
+        confine = self.repository.confine
+        paths = self._found if self._is_read else find_documents(self.root, confine=confine)
         return [path for path in paths if not errors_in(filter(None, [self.link_fault(path)]))]
 
     @cached_property

@@ -11,10 +11,11 @@ NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
 MARKED = rf"(?:\*\*)?(?:`|\*\*)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
 """A name in backticks or in bold."""
 
-_STAND_IN = re.compile(
+STAND_IN = re.compile(
     r"(?i)(?:^|[-_:])(?:my|your|foo|bar|baz|example|sample|some|other|xxx|name|type|[a-c]|[x-z]|n)"
-    r"(?:$|[-_:])"
+    r"(?:$|[-_:/])"
 )
+"""Finds the words that mark a name as made up."""
 _ELSEWHERE = re.compile(
     r"(?i)\b(?:e\.g\.|such as|for (?:example|instance)|like\b|if (?:the|it|a)\b.{0,60}\b(?:is|are)"
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
@@ -25,9 +26,7 @@ _SUGGESTIONS_UP_TO = 2000
 
 def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False) -> bool:
     """Whether a match's `name` is no stand-in, example or thing said to come from elsewhere."""
-    statement = (
-        None if _STAND_IN.search(match["name"]) else prompt.statement_at(match.start("name"))
-    )
+    statement = None if STAND_IN.search(match["name"]) else prompt.statement_at(match.start("name"))
     if statement is None:
         return False
     if statement.kind == "code":

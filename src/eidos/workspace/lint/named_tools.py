@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.workspace.lint.mentions import STAND_IN
 from eidos.workspace.lint.orders import Order
 from eidos.workspace.lint.toolset import Toolset
 
@@ -15,11 +16,18 @@ _USE = re.compile(
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
+VERBS = re.compile(
+    r"\b(?:use|call|invoke|run|query|leverage|using|via|with|through|calling|from)\b"
+    r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+(?:[`#]|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
+)
+"""Finds, in lower-case text, the words that a tool's name may follow."""
 _SERVER = re.compile(
-    r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through))(?: the| your)?"
-    r" (?P<name>(?!the |an? |any |available |other |these |this )[`\w.-]+(?: [A-Z]\w+){0,2})"
+    r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through))(?: the| your|(?= [`A-Z]))"
+    r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"
+    r"[`\w.-]+(?: [A-Z]\w+){0,2})"
     r" MCP(?: server| tools?)?(?= to | for |[.,:]|$)"
 )
+_A_TOOL = r" (?:MCP )?tools?\b"
 _IN_A_TALE = ("show", "describe", "flag", "detect", "look", "watch", "demonstrate", "document")
 _FILLING = {"mcp", "server", "tool", "tools", "com", "copilot", "claude", "plugin", "get", "the"}
 
@@ -40,7 +48,9 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
     for use in _USE.finditer(words):
         if use["means"] and order.verb in _IN_A_TALE:
             continue
-        is_a_tool = bool(use["before"] or re.match(r" (?:MCP )?tools?\b", use["after"]))
+        is_a_tool = bool(use["before"] or re.match(_A_TOOL, use["after"]))
+        if use["names"].isalpha() and use["names"].islower() and use["after"][:6] == " tools":
+            continue  # "Search tools" are a kind.
         if use["means"] == "from" and not is_a_tool:
             continue
         ends_well = re.match(
@@ -71,12 +81,14 @@ def _judge(written: str, tools: Toolset, *, is_a_tool: bool, is_direct: bool) ->
     name = written.strip("`").partition("(")[0].removeprefix("#").removeprefix("tool:")
     is_marked = written.startswith("`") or "#" in written
     is_a_tool = is_a_tool or written.lstrip("`").startswith("#tool:")
+    if STAND_IN.search(name) or ("/" in name and not is_marked):
+        return None
     if name.startswith("mcp__"):
         return _mcp_tool(name, tools)
     host, own_name = _hosts_tool(name, tools.host)
     if host is None:
         is_named = is_a_tool or (is_marked and is_direct and "mcp" in _parts(name, filled=True))
-        return _other_tool(name, tools, is_marked=is_marked) if is_named else None
+        return _other_tool(name, written, tools) if is_named else None
     is_a_word = not re.search(r"[a-z][A-Z_/]", own_name)
     # Capitals within a sentence mark a name too, but Bash and PowerShell are also languages.
     is_set_off = is_marked or (name[0].isupper() and name not in ("PowerShell", "Task", "Agent"))
@@ -106,9 +118,11 @@ def _mcp_tool(name: str, tools: Toolset) -> Missing | None:
     return Missing(name, neutral, tools.spell(neutral[0]))
 
 
-def _other_tool(name: str, tools: Toolset, *, is_marked: bool) -> Missing | None:
+def _other_tool(name: str, written: str, tools: Toolset) -> Missing | None:
     """A tool of no host's own. Any server that is granted whole may have it."""
-    is_a_name = re.search(r"[a-z][A-Z_]|mcp", name) or (is_marked and not tools.can("shell"))
+    is_a_name = re.search(r"[a-z][A-Z_]|mcp|#", written) or (
+        "`" in written and not tools.can("shell")
+    )
     if tools.rights.allow is None or not is_a_name or _resembles(name, tools):
         return None
     known = {tool.lower() for tool in tools.known.tools}

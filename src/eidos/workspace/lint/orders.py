@@ -5,7 +5,7 @@ leaves a doubt, there is no order.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -53,6 +53,7 @@ _HEDGE = re.compile(
     r"|configured|connected|present|exists?|possible|supported|granted|permitted"
     r"|have access|you can)\b"
     r"|\bif you have\b|\boptional|\bfall(?:s|ing)? ?back\b|\bor (?:similar|equivalent)\b"
+    r"|\bwh(?:at|ich)ever\b[^.;]{0,40}\b(?:supports?|available|offers?|have|has)\b"
 )
 _NOT_ORDERS = re.compile(
     r"(?i)\b(?:not|never|cannot|avoid|anti-?patterns?|forbidden|prohibited|bad|wrong|mistakes?"
@@ -61,6 +62,7 @@ _NOT_ORDERS = re.compile(
     r"|(?:users?|they|developers?) (?:can|should|must|may|will|needs?)|(?:un)?available\W*$"
     r"|(?:output|response|report) (?:format|structure))\b|n['\u2019]ts?\b|\u274c"
 )
+_NEXT_BLOCK = re.compile(r"\n\s*(?:\n|[-*+#|] |\d+[.)] )")
 _LONGEST = 1500
 
 
@@ -78,8 +80,7 @@ class Order(NamedTuple):
 
 def words_of(statement: "PromptStatement") -> str:
     """The statement on one line, with backticks and without bold."""
-    text = statement.text[:_LONGEST].replace("**", "").replace("\u2019", "'")
-    return " ".join(text.split())
+    return _flat(statement.text[:_LONGEST])
 
 
 def is_hedged(statement: "PromptStatement") -> bool:
@@ -94,6 +95,14 @@ def is_meant(statement: "PromptStatement") -> bool:
     if not statement.is_addressed or statement.plain.startswith("\u274c"):
         return False
     return not any(map(_voids, statement.governors))
+
+
+def possible_orders(text: str, verbs: Iterable[re.Match[str]]) -> Iterator[tuple[int, Order]]:
+    """What each of these words would order, if it were an imperative. No grammar is read."""
+    for verb in verbs:
+        rest = _NEXT_BLOCK.split(text[verb.end() : verb.end() + 400], maxsplit=1)[0]
+        for words in dict.fromkeys((rest.partition("\n")[0], rest)):  # It may be wrapped, or not.
+            yield verb.start(), Order(verb[0], _flat(f"_{words}")[1:])
 
 
 def orders_in(statement: "PromptStatement") -> Iterator[Order]:
@@ -121,6 +130,10 @@ def orders_in(statement: "PromptStatement") -> Iterator[Order]:
         is_ordering, (first, last) = True, clause.span("verb")
         if (end := first + _ends_at(shape[first:])) >= last:
             yield Order(clause["verb"].lower().removeprefix("re-"), words[last:end])
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.replace("**", "").replace("\u2019", "'").split())
 
 
 def _is_verb(clause: re.Match[str]) -> bool:

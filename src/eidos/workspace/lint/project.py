@@ -28,6 +28,8 @@ class Project:
 
     def around(self, path: Path) -> Inventory:
         """The repository that holds a file."""
+        if len(self.inventories) == 1:
+            return self.inventories[0]
         whole = Path(os.path.abspath(path))
         holding = (around for around in self.inventories if whole.is_relative_to(around.root))
         return max(holding, key=lambda around: len(around.root.parts), default=self.inventories[0])

@@ -2,8 +2,8 @@
 
 import bisect
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from eidos.problems import Problem
 from eidos.syntax.places import FileText, PlacedText
 from eidos.syntax.searching import folded, lines_with
 from eidos.syntax.tree import Node
+from eidos.workspace.lint.sections import Section, sections_of
 
 if TYPE_CHECKING:
     from eidos.verification.statements import Document, PromptStatement
@@ -26,6 +27,7 @@ class Prompt:
     """A text with its header. Reading it as statements is slow, so rules first search its lines."""
 
     origin: LoadedAgent | LoadedDocument
+    _read: "dict[Section, list[PromptStatement]]" = field(default_factory=dict, init=False)
 
     @property
     def path(self) -> Path:
@@ -70,9 +72,9 @@ class Prompt:
             return self.origin.body
         loaded = self.origin
         declared = (
-            loaded.written((field, index, "description"), item.description)
-            for field in ("goals", "constraints")
-            for index, item in enumerate(getattr(loaded.agent, field))
+            loaded.written((key, index, "description"), item.description)
+            for key in ("goals", "constraints")
+            for index, item in enumerate(getattr(loaded.agent, key))
         )
         briefing = loaded.written(("briefing",), loaded.agent.briefing or "")
         return PlacedText.join((*declared, briefing), "\n\n")
@@ -94,6 +96,34 @@ class Prompt:
 
         return parse_document(self.source)
 
+    @cached_property
+    def sections(self) -> list[Section]:
+        """The text, cut at its headings."""
+        return sections_of(self.text)
+
+    def statements_in(self, section: Section) -> "list[PromptStatement]":
+        """The statements of one section, as `document` has them."""
+        from eidos.verification.statements import parse_document
+
+        start, end, headings = section
+        if section not in self._read:
+            shift, place = start - len(headings), self.source.place
+            self._read[section] = [
+                replace(
+                    found,
+                    start=found.start + shift,
+                    place=place(found.start + shift, found.end + shift),
+                )
+                for found in parse_document(headings + self.text[start:end]).statements
+                if found.start >= len(headings)
+            ]
+        return self._read[section]
+
+    def statements_near(self, offsets: Iterable[int]) -> "Iterator[PromptStatement]":
+        """The statements of the sections that hold these offsets, in order."""
+        for section in sorted(set(map(self._section_at, offsets))):
+            yield from self.statements_in(section)
+
     def search(self, pattern: re.Pattern[str], *words: str) -> Iterator[re.Match[str]]:
         """The pattern's matches within the lines that hold one of these lower-case words."""
         for start, end in lines_with(self.folded, words):
@@ -101,7 +131,7 @@ class Prompt:
 
     def statement_at(self, offset: int) -> "PromptStatement | None":
         """The statement that holds an offset of the text. A comment is in none."""
-        statements = self.document.statements
+        statements = self.statements_in(self._section_at(offset))
         index = bisect.bisect_right(statements, offset, key=lambda statement: statement.start)
         return statements[index - 1] if index and offset < statements[index - 1].end else None
 
@@ -109,3 +139,7 @@ class Prompt:
         """The problem, at a stretch of the text."""
         place = self.source.place(start, end)
         return place._replace(path=place.path or str(self.path)).locate(problem)
+
+    def _section_at(self, offset: int) -> Section:
+        index = bisect.bisect_right(self.sections, offset, key=lambda section: section.start)
+        return self.sections[index - 1]

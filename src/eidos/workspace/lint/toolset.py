@@ -105,7 +105,11 @@ class Toolset:
 
     def lacks(self, name: str, neutral: Sequence[str]) -> bool:
         """Whether it lacks a tool that the prompt calls by name."""
-        if name in self.withheld or not any(map(self.has, neutral)):
+        if name in self.withheld:
+            return True
+        if not set(self.listed).isdisjoint(self.known.sets.get(name.rpartition("/")[2], ())):
+            return False
+        if not any(map(self.has, neutral)):
             return True
         same = self.known.same_tools
         if same is None or name not in self.known.tools or self.rights.allow is None:

@@ -6,12 +6,19 @@ from eidos.hosts.formats.copilot.tools import OTHER_NAMES, TOOL_SETS, TOOLS, to_
 from eidos.hosts.formats.known_names import ALIASES, KnownNames
 from eidos.phrasing import is_slip
 
-_EDITOR = """
-    askQuestions changes extensions findTestFiles getTerminalOutput githubRepo openSimpleBrowser
-    problems runNotebooks runTask runTests searchResults terminalLastCommand terminalSelection
-    testFailure usages vscodeAPI runCommand
-"""
-_TOOLS = (*TOOLS, *" ".join(OTHER_NAMES.values()).split(), *_EDITOR.split())
+_EDITOR = {
+    "search": "changes findTestFiles searchResults usages readFile read_file",
+    "read": "problems terminalLastCommand terminalSelection",
+    "execute": "getTerminalOutput runNotebooks runTask runTests testFailure",
+    "runCommands": "getTerminalOutput terminalLastCommand terminalSelection",
+    "web": "githubRepo",
+    "vscode": "askQuestions extensions openSimpleBrowser runCommand vscodeAPI",
+}
+_SETS = {
+    tool: tuple(name for name, tools in _EDITOR.items() if tool in tools.split())
+    for tool in " ".join(_EDITOR.values()).split()
+}
+_TOOLS = (*TOOLS, *" ".join(OTHER_NAMES.values()).split(), *_SETS)
 _LOWER = {name.lower() for name in (*_TOOLS, *TOOL_SETS)}
 _OF_OTHER_HOSTS = {
     "execute": ("run_shell_command", "exec_command"),
@@ -49,5 +56,9 @@ def _model_fault(name: str) -> str | None:
 
 
 NAMES = KnownNames(
-    tools=_TOOLS, to_neutral=to_neutral, tool_fault=_tool_fault, model_fault=_model_fault
+    tools=_TOOLS,
+    sets=_SETS,
+    to_neutral=to_neutral,
+    tool_fault=_tool_fault,
+    model_fault=_model_fault,
 )

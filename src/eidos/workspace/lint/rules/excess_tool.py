@@ -78,8 +78,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if not (loaded and tools):
         return
     description = loaded.agent.description or ""
-    is_in_text = bool(_SIGNS.search(prompt.folded))
-    if not (is_in_text or _SIGNS.search(description.lower())):
+    signs = [found.start() for found in _SIGNS.finditer(prompt.folded)]
+    if not (signs or _SIGNS.search(description.lower())):
         return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
     claims = (
@@ -88,7 +88,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     )
     for abilities, patterns, claim in claims:
         for pattern in patterns if abilities else ():
-            statement = _claiming(prompt, pattern) if is_in_text else None
+            statement = _claiming(prompt, pattern, signs)
             if not (statement or _describes(description, pattern)) or _has_work(prompt, pattern):
                 continue
             held = "every tool" if not tools.is_limited else " and ".join(abilities)
@@ -116,10 +116,10 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
     )
 
 
-def _claiming(prompt: Prompt, pattern: re.Pattern[str]) -> "PromptStatement | None":
-    if not any(pattern.search(_plain(line)) for line in _lines(prompt)):
-        return None
-    for statement in prompt.document.statements:
+def _claiming(
+    prompt: Prompt, pattern: re.Pattern[str], signs: list[int]
+) -> "PromptStatement | None":
+    for statement in prompt.statements_near(signs):
         words = _plain(words_of(statement))
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
             leads = [governor.text for governor in statement.governors if governor.level != 1]
@@ -127,13 +127,6 @@ def _claiming(prompt: Prompt, pattern: re.Pattern[str]) -> "PromptStatement | No
             if not is_bare and not any(map(_CONDITION.search, (words, *leads))):
                 return statement
     return None
-
-
-def _lines(prompt: Prompt) -> Iterator[str]:
-    """The sentences around each sign of a claim, which spare most prompts a full reading."""
-    for sign in _SIGNS.finditer(prompt.folded):
-        around = prompt.text[max(sign.start() - 60, 0) : sign.end() + 80].replace("**", "")
-        yield from (" ".join(around.split()), *re.split(r"\n|(?<=\.) ", around))
 
 
 def _plain(words: str) -> str:

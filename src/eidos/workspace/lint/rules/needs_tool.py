@@ -11,9 +11,16 @@ from typing import TYPE_CHECKING
 
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.actions import actions_in
-from eidos.workspace.lint.named_tools import Missing, listed_tool, missing_tools
-from eidos.workspace.lint.orders import is_hedged, is_meant, orders_in, words_of
+from eidos.workspace.lint.actions import actions_in, verbs_for
+from eidos.workspace.lint.named_tools import VERBS, Missing, listed_tool, missing_tools
+from eidos.workspace.lint.orders import (
+    Order,
+    is_hedged,
+    is_meant,
+    orders_in,
+    possible_orders,
+    words_of,
+)
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
@@ -32,14 +39,24 @@ _LACKS = {
     "delegate": "call an agent",
 }
 _OWN_TOOLS = re.compile(
-    r"(?i)\W*(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
+    r"(?i)\W{0,9}(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
 )
-_ANNOUNCES_COMMANDS = re.compile(r"(?i)(?: (?:this|these|the following)(?: commands?)?)?:")
-_SHELL_FENCE = re.compile(r"[`~]{3,} ?(?:bash|sh|shell|zsh|console|powershell)\b")
+_SHELL_FENCE = re.compile(
+    r"[`~]{3,9} ?(?:bash|sh|shell|zsh|console|powershell)\n(?:\s*#.*\n){0,9}\s*(?:\$ )?(\w.*)"
+)
 _KNOWS_ITS_LIMIT = re.compile(
     r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b"
     r"|\bno (?:shell|terminal|bash)\b"
 )
+_PRODUCTS = {"claude": "Claude Code", "copilot": "Copilot|VS Code", "codex": "Codex"}
+_PRODUCTS |= {"gemini": "Gemini CLI", "opencode": "OpenCode", "cursor": "Cursor"}
+# What does a program's job without a shell: an ability, or a word in another tool's name.
+_STAND_INS = {
+    **dict.fromkeys(("grep", "rg", "find", "ls"), "^search$"),
+    "cat": "^read$",
+    "git": "git(?!hubRepo)|changes",
+    "gh": "github(?!Repo)",
+}
 
 
 def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
@@ -48,17 +65,20 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if not tools or not (tools.is_limited or any(map(prompt.text.count, _signs(tools)))):
         return
     told: set[str] = set()
-    if _KNOWS_ITS_LIMIT.search(prompt.text):  # Then its commands are for the user to run.
+    if any(prompt.search(_KNOWS_ITS_LIMIT, "you ", "no ")):  # Its commands are the user's to run.
         told.add("shell")
-    named: set[str] = set()
-    for statement in prompt.document.statements:
-        fresh = [tool for tool in _named(statement, tools) if tool.name not in named]
+    for statement in prompt.statements_near(_suspects(prompt, tools)):
+        orders = list(orders_in(statement))
+        fresh = [
+            t for t in _named(statement, orders, tools) if told.isdisjoint((t.name, *t.neutral))
+        ]
+        jobs = [job for job in _jobs(statement, orders, prompt) if not _can(*job, tools)]
+        if not (fresh or jobs) or is_hedged(statement) or _is_for_another_host(statement, tools):
+            continue
         details = [_about_names(fresh, tools)] if fresh else []
-        named.update(tool.name for tool in fresh)
-        told.update(ability for tool in fresh for ability in tool.neutral)
-        for job, words in _jobs(statement, prompt):
-            ability = "shell" if job == "commit" else job
-            if ability not in told and not _can(job, words, tools) and not is_hedged(statement):
+        told.update(name for tool in fresh for name in (tool.name, *tool.neutral))
+        for job, words in jobs:
+            if (ability := "shell" if job == "commit" else job) not in told:
                 told.add(ability)
                 fix = _fix([tools.spell(ability)], [ability], tools)
                 details.append(
@@ -72,31 +92,57 @@ def _signs(tools: Toolset) -> list[str]:
     return ["agent" if name == "delegate" else name for name in tools.withheld]
 
 
-def _named(statement: "PromptStatement", tools: Toolset) -> list[Missing]:
-    found = [tool for order in orders_in(statement) for tool in missing_tools(order, tools)]
+def _suspects(prompt: Prompt, tools: Toolset) -> Iterator[int]:
+    """The offsets of words that would need a missing tool, if they turned out to be an order."""
+    text, lacked = prompt.text, frozenset(job for job in _LACKS if not tools.can(job))
+    for offset, order in possible_orders(text, verbs_for(lacked).finditer(prompt.folded)):
+        yield from (offset for job, _ in actions_in(order) if job in lacked)
+    verbs = (
+        verb
+        for verb in VERBS.finditer(prompt.folded)
+        if not (verb["word"] and re.match(r"[a-z]+\b(?![.,/]\w)", text[verb.start("word") :][:40]))
+    )
+    for offset, order in possible_orders(text, verbs):
+        yield from (offset for _ in missing_tools(order, tools))
+    yield from (found.end() for found in prompt.search(_OWN_TOOLS, "tools"))
+    if "shell" in lacked:
+        yield from (found.start() for found in _SHELL_FENCE.finditer(text))
+
+
+def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) -> list[Missing]:
+    found = [tool for order in orders for tool in missing_tools(order, tools)]
     if statement.kind == "item" and statement.governors and is_meant(statement):
         is_listed = _OWN_TOOLS.match(statement.governors[-1].text)
         found += filter(None, [listed_tool(words_of(statement), tools)] if is_listed else [])
-    return [] if not found or is_hedged(statement) else list(dict.fromkeys(found))
+    return list(dict.fromkeys(found))
 
 
-def _jobs(statement: "PromptStatement", prompt: Prompt) -> Iterator[tuple[str, str]]:
-    for order in orders_in(statement):
+def _jobs(
+    statement: "PromptStatement", orders: list[Order], prompt: Prompt
+) -> Iterator[tuple[str, str]]:
+    for order in orders:
         yield from actions_in(order)
-        if order.verb in ("run", "execute") and _ANNOUNCES_COMMANDS.fullmatch(order.rest):
-            below = prompt.text[statement.end : statement.end + 300].split()
-            if _SHELL_FENCE.match(below[0] if below else ""):
-                yield "shell", f"run {' '.join(below[1:3])}"
+        if order.verb in ("run", "execute") and order.rest.endswith(":"):
+            below = prompt.text[statement.end : statement.end + 1000].lstrip()
+            if command := _SHELL_FENCE.match(below):
+                yield "shell", f"run `{command[1].strip()}`"
 
 
 def _can(job: str, words: str, tools: Toolset) -> bool:
     if job == "delegate" and tools.own.get("handoffs"):
         return True
-    # The editor shows a diff without a shell, and a server may stand in for its program.
     program = re.search(r"`(?:\$ )?(\w+)", words) if job == "shell" else None
-    signs = {"git": "git(?!hubRepo)|changes", "gh": "github(?!Repo)"}
-    sign = program and signs.get(program[1], program[1])
-    return tools.can(job) or any(re.search(sign, tool) for tool in tools.others if sign)
+    sign = program and _STAND_INS.get(program[1], program[1])
+    held = (*tools.others, *filter(tools.has, ("read", "search")))
+    return tools.can(job) or any(re.search(sign, tool) for tool in held if sign)
+
+
+def _is_for_another_host(statement: "PromptStatement", tools: Toolset) -> bool:
+    """A prompt that is written for several hosts tells each what to do under its name."""
+    leads = [governor.text for governor in statement.governors if governor.level != 1]
+    text = " ".join((*leads, re.split("[,:]", statement.plain, maxsplit=1)[0]))
+    named = {host for host, product in _PRODUCTS.items() if re.search(product, text)}
+    return bool(named) and tools.host not in named
 
 
 def _about_names(missing: list[Missing], tools: Toolset) -> str:

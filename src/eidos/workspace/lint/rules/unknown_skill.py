@@ -41,10 +41,11 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     seen = set()
     for pattern, sign in _PATTERNS:
         for match in prompt.search(pattern, sign):
-            if (name := match["name"]) in seen or not _is_unknown(name, around):
-                continue
             # A repository with none of its own relies on those that its users have installed.
-            if around.skills and not around.agents_called(name) and is_reference(prompt, match):
+            if (name := match["name"]) in seen or name in around.skills or not around.skills:
+                continue
+            is_meant = is_reference(prompt, match) and not around.agents_called(name)
+            if is_meant and _is_unknown(name, around):
                 seen.add(name)
                 detail = _detail(name, "command" if pattern is _COMMAND else "skill", around)
                 yield prompt.locate(RULE.problem(f"This {detail}"), *match.span("name"))
