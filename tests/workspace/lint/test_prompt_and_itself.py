@@ -1,0 +1,114 @@
+"""Faults within one prompt: rules that conflict, open fences and secrets."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eidos.hosts.discovery.documents import read_document
+from eidos.workspace.lint.prompt import Prompt
+
+# In two parts, so that no scanner takes this file for a leak.
+TOKEN = "ghp_" + "u8Kq2Zr7Lm4Xv9Bn3Tc6Wd1Hs5Jf0GpYe7Ra"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Always answer in JSON.\n\nNever answer in JSON; use plain prose.",
+        "Always cite your sources. Do not cite sources.",
+        "You must ask follow-up questions.\n\n## Rules\n\n- Don't ask follow-up questions",
+        "Always include code samples.\n\nYou must not:\n- Guess\n- Include code samples",
+        "Always use emojis.\n\nNever use emojis.",
+        "Always apologise.\n\nNever apologise.",
+        "Always respond in English.\n\nAlways reply in French.",
+        "Respond only in JSON.\n\nAlways answer in Markdown.",
+        "Always write at most 100 words.\n\nAlways write at least 300 words.",
+        "## Style\n\nAlways use tabs.\n\n## Last checks\n\nNever use tabs.",
+    ],
+)
+def test_two_rules_that_cannot_both_be_kept_give_one_finding(found, agent, body):
+    assert len(found(agent(body), "contradiction")) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Always answer in JSON. Never answer in YAML.",
+        "Always cite sources. Never cite sources that you have not opened.",
+        "Always use tabs. In Python, never use tabs.",
+        "If asked, answer in JSON. Otherwise never answer in JSON.",
+        "## Go\n\nAlways use tabs.\n\n## Python\n\nNever use tabs.",
+        "## Go style\n\nAlways use tabs.\n\n## Python style\n\nNever use tabs.",
+        "- **Go**: always use tabs\n- **Python**: never use tabs",
+        "Never use tabs.\n\n## Bad example\n\nAlways use tabs.",
+        "Never use tabs.\n\nYou must not:\n- Use tabs",
+        "Never skip tests.\n\n## Common mistakes\n\n- Skip tests",
+        "Write at least 100 words. Write at most 300 words.",
+    ],
+)
+def test_rules_for_different_cases_do_not_conflict(found, agent, body):
+    assert found(agent(body), "contradiction") == []
+
+
+def test_a_conflict_with_included_text_is_reported_in_the_agent(found):
+    files = {
+        "agents/scout.yaml": "name: scout\ninclude: [../house.md]\nbriefing: Always quote code.\n",
+        "house.md": "Never quote code.\n",
+    }
+    (problem,) = found(files)
+    assert (problem.path, problem.line) == ("agents/scout.yaml", 3)
+    assert "house.md:1" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("Answer so:\n```json\n{}\n\n## Rules\n\nNever guess.", 7),
+        ("```sh\nls\n\nThen build it all.\n\n```sh\nmake\n```", 6),
+        ("````\nx\n```\n\nNever guess a line.", 6),
+        ("```json\n{}\n```\n\nNever guess a line.", None),
+        ("```markdown\n# Report\n```sh\nls\n```\n```\n\nNever guess a line.", None),
+        ("End with this.\n```json\n{}", None),
+    ],
+)
+def test_an_open_fence_is_reported_if_it_swallows_prose(found, agent, body, line):
+    assert [p.line for p in found(agent(body), "unclosed-fence")] == [line] * bool(line)
+
+
+@pytest.mark.parametrize("flag", [(), ("--json",), ("--sarif",), ("--write-baseline",)])
+def test_a_secret_is_reported_without_its_value(cli, found, agent, tmp_path, flag):
+    problems = found(agent(f"Run `curl -u {TOKEN} tides.example`.", "tools: Read"))
+    assert {problem.rule for problem in problems} == {"secret", "needs-tool"}
+    done = cli("check", ".", *flag)
+    stored = "".join(path.read_text() for path in tmp_path.glob(".eidos*"))
+    assert TOKEN[4:12] not in done.out + done.err + stored
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Set `API_KEY=your-key-here`.",
+        "Flag keys such as AKIAIOSFODNN7EXAMPLE or ghp_xxxxxxxxxxxxxxxxxxxxxxxx.",
+        "Send `Authorization: Bearer $TIDES_TOKEN`.",
+        "Connect to postgres://user:password@localhost/db.",
+        "The cache key is 3f2a9c1b7d4e8f60a5b3c2d1e9f87654.",
+    ],
+)
+def test_a_made_up_secret_is_none(found, agent, body):
+    assert found(agent(body), "secret") == []
+
+
+LINES = st.sampled_from(
+    [
+        *("# One", "## Examples", "### Never", "  ## Set in", "> ## Quoted", "---", "", ""),
+        *("```", "```sh", "````", "~~~", "<rules>", "</rules>", "<!--", "-->"),
+        *("You must not:", "- Guess", "  - Ever", "Run it. Then stop.", "Write `<rules>` so."),
+    ]
+)
+
+
+@given(st.lists(LINES, max_size=14))
+def test_a_section_has_the_statements_that_it_has_in_the_whole_text(tmp_path, lines):
+    prompt = Prompt(read_document(tmp_path / "AGENTS.md", "\n".join(["Hello.", *lines])))
+    parts = [found for section in prompt.sections for found in prompt.statements_in(section)]
+    assert parts == list(prompt.document.statements)

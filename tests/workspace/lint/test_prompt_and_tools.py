@@ -1,0 +1,212 @@
+"""A prompt's orders and claims, set against the tools that its agent has."""
+
+import pytest
+from inline_snapshot import snapshot
+
+READER = "tools: Read, Grep, Glob"
+
+ORDERS = [
+    "Save the findings with the Write tool.",
+    "Use Bash to list the commits.",
+    "Use the `WebFetch` tool for each link.",
+    "When in doubt, use WebSearch.",
+    "Mark the task as done via TaskUpdate.",
+    "Call `mcp__tides__lookup` before you answer.",
+    "Look up each library with the Context7 MCP server.",
+    "Use the Playwright MCP tools to open the page.",
+    "You have access to the Bash tool.",
+    "You MUST use the Edit tool to apply each fix.",
+    "Track your steps with TodoWrite.",
+    "Always ask before you go on, using the AskUserQuestion tool.",
+    "Ask the user with AskUserQuestion which they want.",
+    "Use AskUserQuestion to ask the user which they want.",
+    "## Available tools\n\n- **Bash**: runs the checks\n- **Read**: opens files",
+    "1. Run `git diff` to see the changes.",
+    "When invoked:\n1. Run git diff to see recent changes\n2. Review them",
+    "Start by running `git log --oneline`.",
+    "Review the output of `git diff --staged`.",
+    "Check `git status` first.",
+    "Run the tests.",
+    "Run tests to verify the fix.",
+    "Execute the test suite and report each failure.",
+    "After each change, run\n`npm test` again.",
+    "- **Verify**: run `cargo clippy`",
+    "Run the checks:\n\n```bash\n# All of them\nmake lint\n```",
+    "Gather the history:\n\n```bash\ngit log -5\n```",
+    "<steps>\nRun `pytest -q`.\n</steps>",
+    "Commit your changes when you are done.",
+    "Write your report to `reports/audit.md`.",
+    "Save the plan as docs/plan.md.",
+    "Create a file named `NOTES.md`.",
+    "Update the CHANGELOG.md with each fix.",
+    "Write the results to a file.",
+    "Your report must be saved to `out/report.md`.",
+    "Edit the files directly.",
+    "Fix each fault directly in the source files.",
+    "Fetch the page at https://tides.example/today.",
+    "Search the web for the current version.",
+    "Spawn a sub-agent for each module.",
+    "Delegate the tests to the `tester` agent.",
+    "Use the Task tool to launch the others.",
+]
+NO_ORDERS = [
+    "Never use the Write tool.",
+    "Do not run `git push`.",
+    "You must not:\n- run `npm install`\n- use Bash",
+    "## Example\n\nRun `pytest` and read the failures.",
+    "<example>\nuser: Run `npm test`.\n</example>",
+    "```markdown\nRun `npm test` before you commit.\n```",
+    "> Run `git diff` first.",
+    "Tell the user to run `npm install`.",
+    "Suggest that they run `make lint`.",
+    "Recommend running `npm audit`.",
+    "The developer will run `pytest` afterwards.",
+    "The pipeline runs `npm test` on each push.",
+    "Review scripts written in Bash.",
+    "Write portable scripts with Bash.",
+    "You are an expert in Bash and PowerShell.",
+    "Flag any agent that lists the Write tool.",
+    "Check that the hooks use the Bash tool safely.",
+    "Check that `npm test` is in the README.",
+    "If it is available, use WebSearch.",
+    "Use Grep or Bash to find the callers.",
+    "Use `grep -rn TODO` to find the notes.",
+    "Write a short summary in your reply.",
+    "Write clear, concise comments.",
+    "Did they run `git diff`?",
+    "Use read tools first.",
+    "Use the right tool for the job.",
+    "Use `useMemo` for costly values.",
+    "Use `mcp__server_name__tool` for a server's tool.",
+    "- **In Codex:** use the Task tool.",
+    "You cannot run commands. Run `npm test` is what you tell them.",
+    "Your caller will save your answer to `out/report.md`.",
+    "## Output format\n\n- Run `npm test` to confirm",
+    "Run through the checklist below.",
+    "Create a plan for the migration.",
+    "Store secrets in `.env`, never in code.",
+    "Put shared types in `types.ts`.",
+    "- [ ] Tests pass with `npm test`",
+    "Users install it like this:\n\n```bash\nnpm install\n```",
+]
+
+
+@pytest.mark.parametrize("body", ORDERS)
+def test_an_order_that_no_tool_can_follow_is_found(found, agent, body):
+    assert len(found(agent(body, READER), "needs-tool")) == 1
+
+
+@pytest.mark.parametrize("body", NO_ORDERS)
+def test_what_is_no_order_needs_no_tool(found, agent, body):
+    assert found(agent(body, READER), "needs-tool") == []
+
+
+def test_an_agent_with_every_tool_lacks_only_those_that_its_host_withholds(found, agent):
+    problems = found(agent("\n\n".join(ORDERS)), "needs-tool")
+    assert [problem.message for problem in problems] == [
+        "This calls for AskUserQuestion, which a sub-agent never gets. Leave that to its caller."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("host", "keys", "body", "is_lacking"),
+    [
+        ("claude", "tools: Read, Bash", "Write your report to `audit.md`.", False),
+        ("claude", "tools: Read, Edit", "Use the Write tool.", True),
+        ("claude", "tools: Read, Task", "Use the Agent tool.", False),
+        ("claude", "tools: Read, mcp__tides", "Call `mcp__tides__lookup`.", False),
+        ("claude", "tools: mcp__tides__lookup", "Call the `lookup` tool.", False),
+        ("claude", "tools: Read\nmemory: project", "Use the Write tool.", False),
+        ("claude", "disallowedTools: Bash", "Run `pytest`.", True),
+        ("claude", "tools: Grep, Bash", "Use the Read tool.", True),
+        ("claude", "tools: WebFetch", "Read `README.md` first.", True),
+        ("copilot", "tools: [read]", "Use #tool:edit/editFiles to fix it.", True),
+        ("copilot", "tools: [read, web]", "Use #githubRepo to compare.", False),
+        ("copilot", "tools: [read, execute]", "Use `#tide-tables` for the times.", True),
+        ("copilot", "tools: [read, search/changes]", "Review the output of `git diff`.", False),
+        ("copilot", "tools: [read, 'github/*']", "Run `gh pr view`.", False),
+        ("copilot", "tools: [read]", "Open a pull request when you are done.", True),
+        ("copilot", "tools: [read, 'github/*']", "Open a pull request when you are done.", False),
+        ("copilot", "tools: [execute/testFailure]", "Run `npm run build`.", True),
+        ("gemini", "tools: [read_file]", "Call `run_shell_command` to build.", True),
+        ("opencode", "permission: {bash: deny}", "Run `go test ./...`.", True),
+        ("opencode", "permission: {bash: ask}", "Run `go test ./...`.", False),
+    ],
+)
+def test_the_tools_are_those_that_the_host_gives(found, agent, host, keys, body, is_lacking):
+    assert bool(found(agent(body, keys, host), "needs-tool")) == is_lacking
+
+
+def test_a_finding_marks_the_statement_and_gives_the_line_to_write(found, agent):
+    (problem,) = found(agent("# Job\n\nBe brief. Run `git diff`. Run `git log`.", READER))
+    assert (problem.line, problem.column, problem.end) == (8, 11, (8, 26))
+    assert problem.message == snapshot(
+        'This says to "run `git diff`", but the agent cannot run a command. Write `tools: Read, Grep, Glob, Bash`, or drop the order.'
+    )
+
+
+def test_an_order_in_included_text_is_reported_where_it_stands(found):
+    files = {
+        "agents/scout.yaml": "name: scout\ntools: [read]\ninclude: [../house.md]\n",
+        "house.md": "Be brief.\n\nRun `make lint` before you answer.\n",
+    }
+    assert [(p.rule, p.path, p.line) for p in found(files)] == [("needs-tool", "house.md", 3)]
+
+
+CLAIMS = [
+    "You are read-only.",
+    "You are a read-only code reviewer.",
+    "This is a read-only agent.",
+    "You operate in READ-ONLY mode.",
+    "Never modify any file.",
+    "Do NOT create, edit or delete files.",
+    "You do not make changes to the code.",
+    "Don't make any code edits, just offer advice.",
+    "IMPORTANT: Do not modify code or comments directly.",
+    "You never write or edit code.",
+    "Report what you find; never edit files yourself.",
+    "You are not allowed to modify files.",
+    "## You must not\n\n- Guess\n- Modify any files",
+    "Never run shell commands.",
+]
+NO_CLAIMS = [
+    "Use read-only queries.",
+    "The mirror is read-only.",
+    "Prefer read-only properties.",
+    "Never modify files outside `src/`.",
+    "Never modify test files.",
+    "Do not edit files without asking.",
+    "Never modify any file. Save your report to `audit.md`.",
+    "## Phase 1\n\nDo not modify any files.",
+    "In a dry run, do not modify any files.",
+    "If there is nothing to fix, do not modify any files.",
+    "## Example\n\nYou are read-only.",
+    "Reviewers never modify files.",
+    "Do not change code that you have not read.",
+    "Do not modify the code. Write the tests in a new file.",
+    "Do not make changes to the public API.",
+]
+
+
+@pytest.mark.parametrize("body", CLAIMS)
+def test_a_claim_that_the_tools_belie_is_found(found, agent, body):
+    assert len(found(agent(body), "excess-tool")) == 1
+    assert found(agent(body, READER), "excess-tool") == []
+
+
+@pytest.mark.parametrize("body", NO_CLAIMS)
+def test_a_ban_with_a_scope_or_an_exception_is_no_claim(found, agent, body):
+    assert found(agent(body), "excess-tool") == []
+
+
+def test_an_excess_is_reported_with_the_list_that_mends_it(found, agent):
+    (problem,) = found(agent("Never modify any file.", "tools: Read, Edit, Write, Bash"))
+    assert problem.message == snapshot(
+        "This says that the agent never edits, but it has edit and write. Write `tools: Read, Bash`."
+    )
+
+
+def test_a_description_can_make_the_claim(found):
+    text = "---\nname: scout\ndescription: Read-only reviewer of diffs.\n---\nReview it.\n"
+    (problem,) = found({".claude/agents/scout.md": text})
+    assert (problem.rule, problem.line) == ("excess-tool", 3)
