@@ -1,5 +1,6 @@
 """Finds literal secrets, in data and in running text."""
 
+import base64
 import re
 from collections.abc import Iterator, Mapping
 
@@ -80,7 +81,15 @@ def _is_random(value: str) -> bool:
     """Whether letters and digits alternate as they do in no word or name."""
     changes = re.findall(r"[a-zA-Z](?=\d)|\d(?=[a-zA-Z])|[a-z](?=[A-Z](?![a-z]{2}))", value)
     is_varied = len(changes) >= (4 if value[:4] not in ("AKIA", "ASIA") else 1)
-    return is_varied and len(set(value)) >= 10 and not _MADE_UP.search(value)
+    return is_varied and len(set(value)) >= 10 and not _MADE_UP.search(value + _decoded(value))
+
+
+def _decoded(value: str) -> str:
+    """The text that a value holds in Base64, as a Kubernetes secret does. Else nothing."""
+    try:
+        return base64.b64decode(f"{value.rstrip('=')}===").decode("ascii")
+    except ValueError:
+        return ""
 
 
 def secret_keys(data: object, keys: Keys = (), name: str = "") -> Iterator[Keys]:

@@ -23,7 +23,7 @@ TOKEN = "ghp_" + "u8Kq2Zr7Lm4Xv9Bn3Tc6Wd1Hs5Jf0GpYe7Ra"
         "Always respond in English.\n\nAlways reply in French.",
         "Respond only in JSON.\n\nAlways answer in Markdown.",
         "Always write at most 100 words.\n\nAlways write at least 300 words.",
-        "## Style\n\nAlways use tabs.\n\n## Last checks\n\nNever use tabs.",
+        "## Style\n\nAlways use tabs.\n\n## Final reminders\n\nNever use tabs.",
     ],
 )
 def test_two_rules_that_cannot_both_be_kept_give_one_finding(found, agent, body):
@@ -91,6 +91,7 @@ def test_a_secret_is_reported_without_its_value(cli, found, agent, tmp_path, fla
         "Flag keys such as AKIAIOSFODNN7EXAMPLE or ghp_xxxxxxxxxxxxxxxxxxxxxxxx.",
         "Send `Authorization: Bearer $TIDES_TOKEN`.",
         "Connect to postgres://user:password@localhost/db.",
+        "```yaml\nAPI_TOKEN: bXktc2VjcmV0LXZhbHVlLTAx\n```",
         "The cache key is 3f2a9c1b7d4e8f60a5b3c2d1e9f87654.",
     ],
 )

@@ -35,7 +35,13 @@ _SIGNS = (
         r"(?:tests|test suite|linters?|build|type ?checker|formatter)\b(?! [a-z]+s\b)"
         rf"|{_FILLER}(?: following)? (?:shell|bash|terminal|git) commands?\b",
     ),
+    ("shell", "run rerun", r"(?: all)? tests(?= to | after | before | and |[.,;]|$)"),
     ("shell", "use call", rf":? {COMMAND}"),
+    (
+        "shell",
+        "check review inspect examine read",
+        r" `git (?:diff|status|log|show)[^`]*`",
+    ),
     (
         "shell",
         "review check test build get list find verify inspect examine see view read gather "
@@ -49,8 +55,14 @@ _SIGNS = (
         rf" (?:the|your|all|these){_FEW} (?:changes|files|tests|work|branch|fix)\b",
     ),
     (
+        "commit",
+        "open create submit merge file",
+        r" (?:an?|the|each)(?: new| draft)? (?:pull request|PR|GitHub issue)(?:[.,;]|$| (?:for|with"
+        r"|when|once|after|against|and|to|on)\b)",
+    ),
+    (
         "write",
-        "save write append store output export persist record put",
+        "save write append output export persist record",
         rf"[^.;`]{{0,80}}? (?:to|in|into|as|at|under):?{_FILLER}(?: new)?(?: file)?:? {_FILE}"
         rf"|[^.;`]{{0,60}}? (?:to|into) (?:disk\b|an?{_FEW} file\b)",
     ),
@@ -61,8 +73,13 @@ _SIGNS = (
     ),
     (
         "write",
-        "edit modify",
-        r" (?:the|each|those|these)(?: \w+)? files?\b(?! [a-z]+s?\b(?<!to)(?<!in))",
+        "edit modify create write update",
+        r" (?:the|each|those|these|an?)(?: \w+)? files?(?:[.,;:]|$| (?:to|in|at|with|directly)\b)",
+    ),
+    (
+        "write",
+        "fix apply make",
+        r"[^.;,`]{0,40}? directly (?:in|to) the(?: \w+)? files?\b",
     ),
     ("read", "read open", rf"{_FILLER}(?: file| contents of)?:? {_FILE}"),
     ("read", "read", rf"{_FILLER}{_FEW} (?:files?|source code|codebase)\b"),
@@ -96,6 +113,7 @@ def actions_in(order: Order) -> Iterator[tuple[str, str]]:
 def verbs_for(abilities: frozenset[str]) -> re.Pattern[str]:
     """Finds, in lower-case text, the verbs that may call for one of these abilities."""
     words = {verb for ability, verbs, _ in _SIGNS if ability in abilities for verb in verbs.split()}
+    words.update(["saved"] if "save" in words else [])
     return re.compile(rf"\b(?:{'|'.join(sorted(words)) or '(?!)'})\b")
 
 

@@ -34,11 +34,15 @@ _BOUND = re.compile(
 )
 # Any other heading or lead may confine its rules to one case.
 _GENERAL = re.compile(
-    rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|(?:\w+ )?(?:rules?|constraints?|guidelines"
-    r"|instructions|principles|requirements|boundaries|guardrails|role|style|tone|notes?)|important"
-    r"|critical|output|(?:output |response )?format|workflow|process)(?: do(?: this)?)?\W*"
+    rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|important|critical|how (?:to|you) \w+"
+    r"|(?:(?:general|core|key|important|critical|hard|house|ground|global|your|other|more|final"
+    r"|operating|output|response|answer|reply|communication|writing|safety) )*"
+    r"(?:rules?|constraints?|guidelines|instructions|principles|requirements|boundaries|limits"
+    r"|guardrails|role|style|tone|notes?|reminders?|output|responses?|format(?:ting)?|workflow"
+    r"|process|approach|behaviou?r|communication|responsibilities|conventions|safety|overview))"
+    r"(?: do(?: this)?)?\W*"
 )
-_LEAD = re.compile(rf"(?i)\W*(?:(?P<ban>{_BAN}|don'ts)|{_DUTY})(?: do(?: this)?)?\W*")
+_BAN_AS_LEAD = re.compile(rf"(?i)\W*(?:what )?(?:{_BAN}|don'ts|not to)(?: do(?: this)?)?\W*")
 _CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|until|else|then)\b")
 
 _OPENING = re.compile(
@@ -80,6 +84,12 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
                 others.setdefault(rule[:3], rule)
 
 
+def is_under_a_ban(statement: "PromptStatement") -> bool:
+    """Whether it is an item under a lead such as "You must not:"."""
+    leads = statement.governors[-1:] if statement.kind == "item" else ()
+    return any(_BAN_AS_LEAD.fullmatch(lead.text) for lead in leads)
+
+
 def _suspects(prompt: Prompt) -> Iterator[int]:
     """The offsets of clauses that are about the same act, and may differ."""
     text = prompt.folded.replace("n?t ", "n't ").replace("?", "\u2014")
@@ -93,7 +103,7 @@ def _suspects(prompt: Prompt) -> Iterator[int]:
         if words.partition(" ")[0].rstrip("*") not in verbs and not _NUMBER.search(words):
             continue
         rule = _RULE.match(words.replace("*", ""))
-        if rule and " " in (act := _act(rule["act"])):
+        if rule and (act := _act_of(rule)):
             index = bisect.bisect(starts, offset)
             is_ban = bool(rule["ban"] or (index and offset < ban_lists[index - 1][1]))
             senses.setdefault(_topic(act), {}).setdefault((is_ban, act), []).append(offset)
@@ -107,16 +117,14 @@ def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:
     if _is_conditional(statement):
         return
     leads = [governor.text for governor in statement.governors if governor.level != 1]
-    lead = _LEAD.fullmatch(leads[-1]) if leads else None
-    scope = tuple(text for text in leads if not _GENERAL.fullmatch(text))
+    scope = tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
     words = words_of(statement).lower()
     if label := re.match(r"([^:]{1,40}): ", words):
         scope += () if _GENERAL.fullmatch(label[1]) else (label[1],)
     for clause in _BREAK.split(words):
         rule = _RULE.fullmatch(clause.strip())
-        if rule and " " in (act := _act(rule["act"])):
-            is_plain = not (rule["ban"] or rule["duty"])
-            is_ban = bool(rule["ban"] or (is_plain and lead and lead["ban"]))
+        if rule and (act := _act_of(rule)):
+            is_ban = bool(rule["ban"] or (not rule["duty"] and is_under_a_ban(statement)))
             yield _Rule(act, is_ban, scope, statement)
 
 
@@ -125,8 +133,11 @@ def _is_conditional(statement: "PromptStatement") -> bool:
     return bool(_CASE.match(words) or re.search(r"(?i)\b(?:unless|except|otherwise)\b|\?$", words))
 
 
-def _act(words: str) -> str:
-    return _SAYS.sub("answer", " ".join(_IDLE.sub("", words.removeprefix("ever ")).split()))
+def _act_of(rule: re.Match[str]) -> str:
+    """What a rule is about. One word alone is an act only after a firm one."""
+    words = _IDLE.sub("", rule["act"].removeprefix("ever ")).split()
+    is_an_act = len(words) > 1 or rule["ban"] or rule["duty"]
+    return _SAYS.sub("answer", " ".join(words)) if is_an_act else ""
 
 
 def _topic(act: str) -> str:

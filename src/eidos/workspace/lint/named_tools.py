@@ -17,12 +17,12 @@ _USE = re.compile(
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
 VERBS = re.compile(
-    r"\b(?:use|call|invoke|run|query|leverage|using|via|with|through|calling|from)\b"
+    r"\b(?:use|call|invoke|run|query|leverage|using|via|with|through|calling|from|access to)\b"
     r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+(?:[`#]|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
 )
 """Finds, in lower-case text, the words that a tool's name may follow."""
 _SERVER = re.compile(
-    r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through))(?: the| your|(?= [`A-Z]))"
+    r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through|with))(?: the| your|(?= [`A-Z]))"
     r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
     r" MCP(?: server| tools?)?(?= to | for |[.,:]|$)"
@@ -120,9 +120,8 @@ def _mcp_tool(name: str, tools: Toolset) -> Missing | None:
 
 def _other_tool(name: str, written: str, tools: Toolset) -> Missing | None:
     """A tool of no host's own. Any server that is granted whole may have it."""
-    is_a_name = re.search(r"[a-z][A-Z_]|mcp|#", written) or (
-        "`" in written and not tools.can("shell")
-    )
+    is_no_program = "`" in written and not tools.can("shell")
+    is_a_name = is_no_program or re.search(r"[a-z][A-Z_]|mcp|#", written)
     if tools.rights.allow is None or not is_a_name or _resembles(name, tools):
         return None
     known = {tool.lower() for tool in tools.known.tools}

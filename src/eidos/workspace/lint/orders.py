@@ -43,7 +43,8 @@ _NEGATION = re.compile(
     r"(?i)\b(?:not|never|no|nor|cannot|without|avoid\w*|instead of|rather than|forbid\w*)\b|n't\b"
 )
 _FOR_OTHERS = re.compile(
-    r"(?i)\b(?:tell|ask|instruct|advise|remind|prompt|guide|teach|help|have|let|encourage|direct)"
+    r"(?i)\b(?:tell|ask(?!(?:(?! to )[^.;]){0,80}? (?:with|using|via) )|instruct|advise|remind"
+    r"|prompt|guide|teach|help|have|let|encourage|direct)"
     r" (?:the |each |your )?(?:\w+ )?(?:users?|them|developers?|humans?|callers?"
     r"|(?:sub-?)?agents?)\b"
     r"|\b(?:suggest|recommend|propose|offer|advise|explain|such as|e\.g|for example)"
@@ -62,6 +63,12 @@ _NOT_ORDERS = re.compile(
     r"|(?:users?|they|developers?) (?:can|should|must|may|will|needs?)|(?:un)?available\W*$"
     r"|(?:output|response|report) (?:format|structure))\b|n['\u2019]ts?\b|\u274c"
 )
+# Other ways to give an order, each with the imperative that means the same.
+_REWORDED = (
+    (re.compile(r"(?i)\byou have access to\b"), "use"),
+    (re.compile(r"(?i)^(?:your|the) \w+(?: \w+)? (?:must|should) be saved\b"), "Save it"),
+)
+_STEMS = {"access to": "use", "saved": "save"}
 _NEXT_BLOCK = re.compile(r"\n\s*(?:\n|[-*+#|] |\d+[.)] )")
 _LONGEST = 1500
 
@@ -102,7 +109,7 @@ def possible_orders(text: str, verbs: Iterable[re.Match[str]]) -> Iterator[tuple
     for verb in verbs:
         rest = _NEXT_BLOCK.split(text[verb.end() : verb.end() + 400], maxsplit=1)[0]
         for words in dict.fromkeys((rest.partition("\n")[0], rest)):  # It may be wrapped, or not.
-            yield verb.start(), Order(verb[0], _flat(f"_{words}")[1:])
+            yield verb.start(), Order(_STEMS.get(verb[0], verb[0]), _flat(f"_{words}")[1:])
 
 
 def orders_in(statement: "PromptStatement") -> Iterator[Order]:
@@ -110,6 +117,8 @@ def orders_in(statement: "PromptStatement") -> Iterator[Order]:
     words = words_of(statement)
     if not is_meant(statement) or words.endswith("?") or statement.kind == "heading":
         return
+    for pattern, imperative in _REWORDED:
+        words = pattern.sub(imperative, words)
     shape = masked(words)
     is_ordering = is_void = False
     start = 0

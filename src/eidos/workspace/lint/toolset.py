@@ -21,7 +21,7 @@ from eidos.workspace.lint.prompt import Prompt
 # What else gets a job done: other abilities, and words in the name of a tool that is no ability.
 _MEANS = {
     "shell": ((), r"run|exec|terminal(?!last|selection)|shell|command(?<!lastcommand)"),
-    "commit": (("shell",), r"git(?!hubrepo)|commit|push|run|terminal"),
+    "commit": (("shell",), r"git(?!hubrepo)|commit|push|pull|issue|run|terminal"),
     "write": (
         ("edit", "shell"),
         r"(?<!todo)write|edit|file(?!s$)|github(?!repo)|^new$|run|terminal",
@@ -100,7 +100,7 @@ class Toolset:
         abilities, sign = _MEANS[job]
         if any(self.has(ability) for ability in (job, *abilities) if ability in NEUTRAL_TOOLS):
             return True
-        names = (tool.lower().removeprefix("copilot:") for tool in self.others)
+        names = (re.sub(r"^copilot:(?:\w+/)?", "", tool.lower()) for tool in self.others)
         return any(re.search(sign, name) for name in names if not name.startswith("claude:"))
 
     def lacks(self, name: str, neutral: Sequence[str]) -> bool:

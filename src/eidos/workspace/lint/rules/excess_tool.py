@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.problems import Problem
 from eidos.workspace.lint.actions import actions_in
+from eidos.workspace.lint.conflicts import is_under_a_ban
 from eidos.workspace.lint.orders import orders_in, words_of
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
@@ -22,22 +23,26 @@ if TYPE_CHECKING:
 
 _BAN = (
     r"(?:^\W*|[.;:,\u2014\u2013-] ?|\b(?:and|but) )(?:(?:you|it|this agent) )?"
-    r"(?:(?:must|should|will|may|can) ?(?:never|not)|never|do(?:es)? not|don't|can't) "
+    r"(?:(?:must|should|will|may|can) ?(?:never|not)|never|do(?:es)? not|don't|can't"
+    r"|(?:are|is) (?:not (?:allowed|permitted)|forbidden) to) "
     r"(?:directly )?(?:\w+(?: \w+)?(?:, or |, | or |/)){0,4}?"
 )
 _END = (
     r"(?: directly| yourself| at all)*(?=\s*(?:$|[.;!\u2014\u2013]|-+ |, (?:only|just|run|or run)))"
 )
 _CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |, | or |/)\w+){0,4}"
+_CHANGES = "(?:changes|edits|modifications)"
 _ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
 _NO_FILES = re.compile(
     rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:any )?(?:files?(?<!a file)|anything){_END}"
-    r"|\b(?:you are|you're|this agent is|you (?:operate|work|run) in)(?: an?| strictly)*"
-    rf" read[- ]only(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
+    r"|\b(?:you are|you're|this agent is|this is(?= an? \S+ agent)|you (?:operate|work|run) in)"
+    rf"(?: an?| strictly)* read[- ]only(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
     rf"|^\W*(?:an? |strictly )?read[- ]only(?:(?: [\w-]+){{0,2}} {_ROLE}\b|\W*$)"
 )
 _NO_CODE = re.compile(
     rf"(?i){_BAN}{_CHANGE} (?:any |the )?(?:source )?code(?:base)?(?: or \w+)?{_END}"
+    rf"|{_BAN}makes? (?:any )?(?:(?:code|file) {_CHANGES}"
+    rf"|{_CHANGES} to (?:the |any )?(?:code|codebase|files)){_END}"
     r"|\bread[- ]only\b[^.]{0,30}\bno (?:code |file )?(?:modifications|edits|changes)\b"
 )
 _NO_COMMANDS = re.compile(
@@ -45,25 +50,16 @@ _NO_COMMANDS = re.compile(
     rf"(?:{_END}|(?=, or \w+ ))"
 )
 _SIGNS = re.compile(
-    r"read[- ]only|(?:never|not|n.t)\W[^.\n]{0,60}?(?:modif|edit|chang|alter|touch|writ|run|execut)"
+    r"read[- ]only|n(?:ever|ot|.t)\W[^.\n]{0,60}?"
+    r"(?:modif|edit|chang|alter|touch|writ|run|execut|mak)"
     r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands)\b"
+    r"|forbidden to |\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
 )
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|while|unless|until|except|before|during|without|otherwise|by default|yet"
-    r"|phase|step|stage|(?<!only )modes?|other than|first)\b"
+    r"|phase|step|stage|(?<!only )modes?|other than|first)\b|^\W*(?:in|for|on|at)\b[^,]{1,60},"
 )
-_MAKES = (
-    "write",
-    "save",
-    "create",
-    "update",
-    "generate",
-    "edit",
-    "append",
-    "implement",
-    "fix",
-    "apply",
-)
+_MAKES = re.compile("write|save|create|update|generate|edit|append|implement|fix|apply")
 _WORK = re.compile(
     r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes)\b"
 )
@@ -78,7 +74,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if not (loaded and tools):
         return
     description = loaded.agent.description or ""
-    signs = [found.start() for found in _SIGNS.finditer(prompt.folded)]
+    signs = [found.end() - 1 for found in _SIGNS.finditer(prompt.folded)]
     if not (signs or _SIGNS.search(description.lower())):
         return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
@@ -121,6 +117,7 @@ def _claiming(
 ) -> "PromptStatement | None":
     for statement in prompt.statements_near(signs):
         words = _plain(words_of(statement))
+        words = f"Never {words}" if is_under_a_ban(statement) else words
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
             leads = [governor.text for governor in statement.governors if governor.level != 1]
             is_bare = len(words) < 15 and not words.endswith(".")
@@ -149,7 +146,7 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
             elif (
                 "write" in jobs
                 or _USES_AN_EDITOR.search(str(order))
-                or (claim is _NO_CODE and order.verb in _MAKES and _WORK.match(order.rest))
+                or (claim is _NO_CODE and _MAKES.fullmatch(order.verb) and _WORK.match(order.rest))
             ):
                 return True
     return False

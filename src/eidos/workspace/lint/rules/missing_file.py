@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from eidos.hosts.discovery.documents import DocumentKind, LoadedDocument
 from eidos.hosts.formats.claude.plugins import plugin_of
-from eidos.phrasing import closest, quoted
+from eidos.phrasing import closest, is_slip, quoted
 from eidos.problems import Problem
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.tree import Node
@@ -45,6 +45,11 @@ _STAND_IN = re.compile(
     r"(?i)(?:^|[/_.-])(?:path/to|my|your|foo|bar|example|sample|some|xxx+|nnn+|yyyy|name|file(?:name)?|x)"
     r"\d?(?:$|[/_.-])|\.\.\."
 )
+# A skill on writing skills names such files without sending its reader to them.
+_POINTS = re.compile(
+    r"(?i)\b(?:see|read|load|consult|refer|references?|follow|use|run|check|resources|scripts"
+    r"|templates|assets|files|bundled|(?:is|are|found|defined|described|documented) in)\b"
+)
 _IS_MADE = re.compile(
     r"(?i)\b(?:creat|writ|wrote|sav|generat|output|produc|append|updat|add|scaffold|cop[yi]|download"
     r"|exist|present|missing|absent|found|optional|if any|e\.g|such as|for example|like\b)|>"
@@ -67,9 +72,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             seen.add(name)
         elif _is_ours(pattern, name, prompt, here, around) and _is_sent_to(prompt, pattern, match):
             seen.add(name)
-            if not _is_made(prompt, name) and not any(
-                map(around.is_ignored, places[:1] + places[-1:])
-            ):
+            is_local = any(map(around.is_ignored, places[:1] + places[-1:]))
+            if not (is_local or _is_made(prompt, name) or _is_shown(prompt, match, places, around)):
                 yield prompt.locate(_problem(name, places, around), *match.span("path"))
 
 
@@ -128,11 +132,15 @@ def _is_ours(
     if pattern is _ROOTED:
         return True
     if pattern is _BUNDLED:
-        return first == "references" or first in around.names_in(here)
+        is_bundled = first == "references" or first in around.names_in(here)
+        return is_bundled and not _is_anothers(name, prompt, around)
     if pattern is _TO_READ:
-        return (first.startswith(".") and around.exists((around.root / name).parent)) or (
-            prompt.kind is DocumentKind.MEMORY and first in around.names_in(around.root)
-        )
+        path = Path(os.path.normpath(around.root / name))
+        is_in_a_folder = path.parent.is_relative_to(around.root) and around.exists(path.parent)
+        beside = around.names_in(path.parent) if is_in_a_folder else ()
+        if prompt.kind is DocumentKind.MEMORY and first in around.names_in(around.root):
+            return True
+        return is_in_a_folder and (first[0] == "." or any(is_slip(path.name, n) for n in beside))
     if _is_resident(prompt, here, around) and (
         pattern is _LINK or prompt.kind is DocumentKind.MEMORY
     ):
@@ -145,6 +153,13 @@ def _is_ours(
     )
 
 
+def _is_anothers(name: str, prompt: Prompt, around: Inventory) -> bool:
+    """Whether a skill that the prompt names has the file."""
+    words = set(re.findall(r"[\w-]+", prompt.folded))
+    skills = (path for word in words & around.skills.keys() for path in around.skills[word])
+    return any(os.path.lexists(path.parent / name) for path in skills)
+
+
 def _is_sent_to(prompt: Prompt, pattern: re.Pattern[str], match: re.Match[str]) -> bool:
     statement = prompt.statement_at(offset := match.start("path"))
     if statement is None or statement.in_example:
@@ -152,10 +167,21 @@ def _is_sent_to(prompt: Prompt, pattern: re.Pattern[str], match: re.Match[str]) 
     if statement.kind == "code":
         is_a_command = re.match(r"[`~]{3,} ?(?:ba|z)?sh", statement.text)
         return pattern is _ROOTED and bool(is_a_command)
+    leads = (governor.text for governor in statement.governors[-2:])
+    if pattern is _BUNDLED and not any(
+        _POINTS.search(re.sub(r"[\w./-]*/[\w./-]*", "", text)) for text in (statement.plain, *leads)
+    ):
+        return False
     spans = backticked(statement.text) if pattern in (_LINK, _IMPORT) else ()
     if any(start <= offset - statement.start < end for start, end in spans):
         return False
     return (pattern is _LINK or is_meant(statement)) and not is_hedged(statement)
+
+
+def _is_shown(prompt: Prompt, match: re.Match[str], places: list[Path], around: Inventory) -> bool:
+    """Whether it is in code, and its folder is absent too: then the code shows another plugin."""
+    statement = prompt.statement_at(match.start("path"))
+    return bool(statement and statement.kind == "code" and not around.exists(places[0].parent))
 
 
 def _is_made(prompt: Prompt, name: str) -> bool:
@@ -186,7 +212,8 @@ def _problem(name: str, places: list[Path], around: Inventory) -> Problem:
         alike = around.names_in(place.parent) if around.exists(place.parent) else ()
         stems = [other for other in alike if other.rpartition(".")[2] == base.rpartition(".")[2]]
         cased = [other for other in alike if other.casefold() == base.casefold()]
-        if near := (cased[0] if cased else closest(base, sorted(stems))):
+        retyped = sorted(other for other in alike if Path(other).stem == Path(base).stem)
+        if near := next(iter(cased or retyped), None) or closest(base, sorted(stems)):
             meant = near.join(name.rsplit(base, 1))
             problem = RULE.problem(f"{detail} Did you mean {quoted(meant)}?")
             return replace(

@@ -16,7 +16,6 @@ from eidos.workspace.lint.named_tools import VERBS, Missing, listed_tool, missin
 from eidos.workspace.lint.orders import (
     Order,
     is_hedged,
-    is_meant,
     orders_in,
     possible_orders,
     words_of,
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 
 _LACKS = {
     "shell": "run a command",
-    "commit": "commit",
+    "commit": "use Git or GitHub",
     "write": "write a file",
     "read": "read a file",
     "web-fetch": "fetch a page",
@@ -44,6 +43,7 @@ _OWN_TOOLS = re.compile(
 _SHELL_FENCE = re.compile(
     r"[`~]{3,9} ?(?:bash|sh|shell|zsh|console|powershell)\n(?:\s*#.*\n){0,9}\s*(?:\$ )?(\w.*)"
 )
+_BY_COMMANDS = ("run", "execute", "gather", "get", "check", "verify", "list", "inspect", "scan")
 _KNOWS_ITS_LIMIT = re.compile(
     r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b"
     r"|\bno (?:shell|terminal|bash)\b"
@@ -111,8 +111,8 @@ def _suspects(prompt: Prompt, tools: Toolset) -> Iterator[int]:
 
 def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) -> list[Missing]:
     found = [tool for order in orders for tool in missing_tools(order, tools)]
-    if statement.kind == "item" and statement.governors and is_meant(statement):
-        is_listed = _OWN_TOOLS.match(statement.governors[-1].text)
+    if statement.kind == "item" and statement.is_addressed:
+        is_listed = any(_OWN_TOOLS.match(lead.text) for lead in statement.governors[-2:])
         found += filter(None, [listed_tool(words_of(statement), tools)] if is_listed else [])
     return list(dict.fromkeys(found))
 
@@ -122,7 +122,7 @@ def _jobs(
 ) -> Iterator[tuple[str, str]]:
     for order in orders:
         yield from actions_in(order)
-        if order.verb in ("run", "execute") and order.rest.endswith(":"):
+        if order.verb in _BY_COMMANDS and order.rest.endswith(":"):
             below = prompt.text[statement.end : statement.end + 1000].lstrip()
             if command := _SHELL_FENCE.match(below):
                 yield "shell", f"run `{command[1].strip()}`"

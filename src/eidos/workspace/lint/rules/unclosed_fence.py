@@ -40,7 +40,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             continue
         if _PROSE.search(swallowed):
             lines = counted(swallowed.count("\n"), "line")
-            fix = f"End the code with {opening['mark']}."
+            fix = f"End the code with {opening['mark']}"
+            fix += "." if opening["info"].strip() else ", or pair up a fence above."
             detail = f"This fence is not closed, and takes in {lines}. {fix}"
             yield prompt.locate(RULE.problem(detail), block.start, block.start + opening.end())
             return  # Every later fence may be the wrong way round.

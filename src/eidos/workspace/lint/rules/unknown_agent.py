@@ -28,9 +28,21 @@ _CALL = (
 _IN_PROSE = re.compile(rf"{_CALL}{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
 _AFTER_THE_WORD = re.compile(rf"{_CALL}(?:sub-?)?agent {MARKED}")
 _BARE = re.compile(rf"{_CALL}(?P<name>[a-z]+(?:-[a-z]+)+) (?:sub-?)?agent\b")
+_HANDED = re.compile(
+    r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?:(?P<at>@)|`@?)"
+    r"(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)(?!`? (?:skill|command|tool|module|package))"
+)
 _ARGUMENT = re.compile(
     rf"""(?:subagent_type["']?\s?[:=]\s?["'`]?|@agent-)(?P<name>{NAME})(?![\w<{{\[$:-])"""
 )
+_WORDS = (" agent", " subagent", " sub-agent")
+_SIGNS = {
+    _IN_PROSE: _WORDS,
+    _AFTER_THE_WORD: ("agent `", "agent *"),
+    _ARGUMENT: ("subagent_type", "@agent-"),
+    _HANDED: ("delegate", "hand ", "hands "),
+    _BARE: _WORDS,
+}
 _FIX = "Add that agent, or remove the reference."
 
 
@@ -45,29 +57,19 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if isinstance(name, str) and _is_unknown(name, prompt, around):
         yield prompt.origin.place(RULE.problem(_detail(name, around), "agent"))
     seen = set()
-    for pattern in (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _BARE):
-        for match in prompt.search(pattern, *_signs(pattern)):
+    for pattern, signs in _SIGNS.items():
+        for match in prompt.search(pattern, *signs):
             if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
                 continue
             # "The code-review agent" may only describe one, so it must be a slip for a name.
-            if pattern is _BARE and not any(is_slip(name, known) for known in around.agents):
+            is_doubtful = pattern is _BARE or match.groupdict().get("at")
+            if is_doubtful and not any(is_slip(name, known) for known in around.agents):
                 continue
-            if not around.skills_called(name) and is_reference(
-                prompt, match, in_code=pattern is _ARGUMENT
-            ):
+            is_meant = is_reference(prompt, match, in_code=pattern is _ARGUMENT)
+            if is_meant and not around.skills_called(name):
                 seen.add(name)
                 problem = RULE.problem(f"This {_detail(name, around)}")
                 yield prompt.locate(problem, *match.span("name"))
-
-
-def _signs(pattern: re.Pattern[str]) -> tuple[str, ...]:
-    if pattern is _ARGUMENT:
-        return "subagent_type", "@agent-"
-    return (
-        ("agent `", "agent *")
-        if pattern is _AFTER_THE_WORD
-        else (" agent", " subagent", " sub-agent")
-    )
 
 
 def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:

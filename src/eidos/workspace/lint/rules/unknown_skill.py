@@ -12,7 +12,7 @@ from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.header import names_in
 from eidos.hosts.formats.tool_checks import place_of_name
-from eidos.phrasing import quoted
+from eidos.phrasing import is_slip, quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
@@ -22,12 +22,13 @@ from eidos.workspace.lint.rule import LintRule, claude_agent
 
 _USE = r"(?i:\b(?:use|using|invoke|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
 _SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
+_BARE = re.compile(rf"{_USE}(?P<name>[a-z]+(?:-[a-z]+)+) skill\b")
 _AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
 # One plain word after a slash is as often a path, or a command of some other program.
 _COMMAND = re.compile(
     rf"(?i:\b(?:run|running|invoke) (?:the )?)\**`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`]*)?`"
 )
-_PATTERNS = ((_SKILL, " skill"), (_AFTER_THE_WORD, "skill `"), (_COMMAND, "`/"))
+_PATTERNS = ((_SKILL, " skill"), (_BARE, " skill"), (_AFTER_THE_WORD, "skill `"), (_COMMAND, "`/"))
 _FIX = "Add it, or remove the reference."
 
 
@@ -43,6 +44,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         for match in prompt.search(pattern, sign):
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
+                continue
+            if pattern is _BARE and not any(is_slip(name, known) for known in around.skills):
                 continue
             is_meant = is_reference(prompt, match) and not around.agents_called(name)
             if is_meant and _is_unknown(name, around):
