@@ -23,6 +23,7 @@ from eidos.hosts.formats.documents.registry import SUFFIXES
 from eidos.hosts.names import known_as
 from eidos.problems import Problem, errors_in
 from eidos.syntax.tree import Node
+from eidos.workspace.lint.name_index import NameIndex
 
 
 class Inventory:
@@ -41,7 +42,8 @@ class Inventory:
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
         self._is_read = any(Path(os.path.abspath(path)) == root for path in given)
         self._read, self._found = agents, documents
-        self.names_in = cache(_listing)
+        self._ignores_in = cache(self._ignores)
+        self.files_in = cache(_listing)
         """What a folder holds."""
 
     @classmethod
@@ -110,18 +112,37 @@ class Inventory:
         return self.repository.outside(path, SUFFIXES) if is_asked else None
 
     def exists(self, path: Path) -> bool:
-        """Whether a path within the repository exists in this very case, as Linux needs."""
-        steps = path.relative_to(self.root).parts
-        return all(
-            step in self.names_in(self.root.joinpath(*steps[:n])) for n, step in enumerate(steps)
-        )
+        """Whether a path is in the repository, in this very case, as Linux needs."""
+        if not path.is_relative_to(self.root):
+            return False
+        folder = self.root
+        for step in path.parts[len(folder.parts) :]:
+            if step not in self.files_in(folder).names:
+                return False
+            folder /= step
+        return True
 
     def is_ignored(self, path: Path) -> bool:
         """Whether Git ignores the path, which is then made on each machine."""
-        ignores = Ignores.above(self.root, self.repository)._replace(excluded=())
-        for folder in reversed([home for home in path.parents if home.is_relative_to(self.root)]):
-            ignores = ignores.with_gitignore(folder)
+        if path == self.root or not path.is_relative_to(self.root):
+            return False
+        ignores = self._ignores_in(path.parent)
         return ignores.hide(str(path)) or ignores.hide(f"{path}{os.sep}")
+
+    def _ignores(self, folder: Path) -> Ignores:
+        if folder != self.root:
+            return self._ignores_in(folder.parent).with_gitignore(folder)
+        return Ignores.above(folder, self.repository)._replace(excluded=()).with_gitignore(folder)
+
+    @cached_property
+    def agent_names(self) -> NameIndex:
+        """The agents' names, for finding the one that was meant."""
+        return NameIndex(self.agents)
+
+    @cached_property
+    def skill_names(self) -> NameIndex:
+        """The same for skills and commands."""
+        return NameIndex(self.skills)
 
     @cached_property
     def _read_agents(self) -> dict[str, list[LoadedAgent]]:
@@ -165,8 +186,8 @@ def _project_of(given: Path) -> Path:
     return next((folder.parent for folder in near if folder.name.startswith(".")), start)
 
 
-def _listing(folder: Path) -> frozenset[str]:
+def _listing(folder: Path) -> NameIndex:
     try:
-        return frozenset(os.listdir(folder))
+        return NameIndex(frozenset(os.listdir(folder)))
     except (OSError, ValueError):
-        return frozenset()
+        return NameIndex(())

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from eidos.errors import EidosError
@@ -23,16 +24,23 @@ class LiveFiles:
         self.files: list[LoadedFile] = []
         self._sound: set[str] = set()
         self._faults: list[Problem] = []
-        self._entries: dict[str, Entry] = {}
         homes = (root / home for host in CODING_HOSTS for home in HOSTS[host].folders if root)
         self.folders = [home for home in homes if os.path.isdir(home)]
+        self._entries = dict(self._built) if root else {}
+
+    @cached_property
+    def _built(self) -> dict[str, Entry]:
         try:
-            self._entries = {e.path: e for e in (read_manifest(root) if root else ()) if e.built}
+            return {entry.path: entry for entry in read_manifest(self._root) if entry.built}
         except EidosError as error:
             self._faults.append(Problem(Code.SYNTAX, str(error), path=str(self._root / MANIFEST)))
+            return {}
 
     def take(self, file: LoadedFile) -> bool:
         """Keep the file if it is a host's live file, and say whether it is."""
+        if file.is_copy and self.root is None:  # It was named, together with its descriptor.
+            place = relative(file.path, self._root)
+            self._entries |= {place: self._built[place]} if place in self._built else {}
         place = relative(file.path, self._root) if self._entries else ""
         is_unasked = lies_in(file.path, self.folders) and not lies_in(file.path, self._paths)
         if file.is_copy or is_unasked or place in self._entries:

@@ -1,9 +1,7 @@
 """Whether a name in a prompt is one that the reader is meant to find in this repository."""
 
 import re
-from collections.abc import Collection, Iterable
 
-from eidos.phrasing import did_you_mean
 from eidos.workspace.lint.orders import is_hedged, is_meant
 from eidos.workspace.lint.prompt import Prompt
 
@@ -21,7 +19,6 @@ _ELSEWHERE = re.compile(
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
-_SUGGESTIONS_UP_TO = 2000
 
 
 def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False) -> bool:
@@ -31,13 +28,6 @@ def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False)
         return False
     if statement.kind == "code":
         return in_code and not statement.in_example
-    return is_meant(statement) and not (is_hedged(statement) or _ELSEWHERE.search(statement.plain))
-
-
-def suggestion(name: str, known: Collection[str], otherwise: str) -> str:
-    """A sentence with the known name that is nearest, or that ends in this one."""
-    longer: Iterable[str] = (other for other in known if other.endswith(f"-{name.casefold()}"))
-    if len(found := [other for other in longer if ":" not in other]) == 1:
-        return f"Did you mean {found[0]!r}?"
-    near = [other for other in known if abs(len(other) - len(name)) <= 4]
-    return did_you_mean(name, near[:_SUGGESTIONS_UP_TO], otherwise)
+    return is_meant(statement) and not (
+        is_hedged(statement) or _ELSEWHERE.search(statement.plain[:1500])
+    )

@@ -98,7 +98,8 @@ def _fit(source: SourceFile) -> Fit:
     if keys.isdisjoint(("name", "description", "tools")):
         return Fit.NO
     if "name" not in keys or "description" not in keys or is_document(header):
-        return Fit.POSSIBLE
+        is_in_a_plugin = source.path.parent.name == "agents" and plugin_of(source.path)
+        return Fit.SURE if is_in_a_plugin and not is_document(header) else Fit.POSSIBLE
     tools = tool_names(header, "tools") or ()
     is_claudes = (
         not keys.isdisjoint(_OWN_KEYS)

@@ -57,6 +57,8 @@ def check_header(source: SourceFile, format: DocumentFormat) -> None:
         if key in format.keys or (meant := _meant(key, spellings)) in (None, *header.entries):
             continue
         detail = f"is not a key that {format.product} reads here. Did you mean {quoted(meant)}?"
+        if (key, meant) == ("tools", "allowed-tools"):
+            detail += " That approves tools in advance, and limits none."
         source.warn(Code.UNKNOWN_KEY, detail, header, key)
     for key, choices in format.choices.items():
         if (value := text_of(header, key)) and str(value).lower() not in choices:

@@ -2,13 +2,42 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from eidos.errors import AgentValidationError
+from eidos.hosts.formats import host_rules
 from eidos.hosts.formats.copilot import names as copilot
 from eidos.hosts.formats.documents import skills
 from eidos.hosts.formats.documents.format import BOOLEAN, DocumentFormat, DocumentKind
+from eidos.hosts.formats.header import header_of
+from eidos.hosts.formats.host import SourceFile
 from eidos.hosts.formats.tool_checks import check_tool_names
+from eidos.syntax.files import read_text
+
+_CODEX_MEMORY_BYTES = 32 * 1024
+
+
+def _check_gemini_command(source: SourceFile, format: DocumentFormat) -> None:
+    if "prompt" not in source.documents[0].entries:
+        detail = "is missing, and Gemini CLI skips a command without it. Add it."
+        source.warn(host_rules.MISSING_KEY, detail, source.documents[0], "prompt")
+
+
+def _check_codex_memory(source: SourceFile, format: DocumentFormat) -> None:
+    """Only a repository's own file is judged, and only if it leaves Codex's limit alone."""
+    size, home = len(source.text.encode(errors="replace")), source.path.parent / ".codex"
+    if size > _CODEX_MEMORY_BYTES and any(map(os.path.exists, (home, home.with_name(".git")))):
+        with suppress(AgentValidationError):
+            if "project_doc_max_bytes" in read_text(home / "config.toml")[0]:
+                return
+        detail = (
+            f"This has {size:,} bytes, and Codex drops all past {_CODEX_MEMORY_BYTES:,}. Move some "
+            "of it to other files, or raise project_doc_max_bytes in .codex/config.toml."
+        )
+        source.warn(host_rules.LONG_BODY, detail, header_of(source))
+
 
 _COMMAND = DocumentFormat(DocumentKind.COMMAND)
 _RULES = DocumentFormat(DocumentKind.RULES)
@@ -54,7 +83,9 @@ _OPENCODE_COMMAND = replace(
 )
 
 _BY_NAME = {
-    **dict.fromkeys(("AGENTS.md", "AGENTS.override.md"), _MEMORY),
+    **dict.fromkeys(
+        ("AGENTS.md", "AGENTS.override.md"), replace(_MEMORY, check=_check_codex_memory)
+    ),
     **dict.fromkeys(
         ("CLAUDE.md", "CLAUDE.local.md"), replace(_MEMORY, host="claude", has_imports=True)
     ),
@@ -71,7 +102,7 @@ _BY_FOLDER = {
     ".cursor/rules": _CURSOR_RULES,
     ".opencode/command": _OPENCODE_COMMAND,
     ".opencode/commands": _OPENCODE_COMMAND,
-    ".gemini/commands": replace(_COMMAND, host="gemini"),
+    ".gemini/commands": replace(_COMMAND, host="gemini", check=_check_gemini_command),
     ".codex/prompts": replace(_COMMAND, host="codex"),
     ".windsurf/rules": _RULES,
     ".windsurf/workflows": _COMMAND,

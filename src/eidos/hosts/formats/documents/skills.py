@@ -40,6 +40,10 @@ def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
     check_tool_lists(source, format)
     _check_name(source, must_match=source.path.absolute().parts[-4:-2] == (".claude", "skills"))
     header = header_of(source)
+    flags = (text_of(header, key) for key in ("disable-model-invocation", "user-invocable"))
+    if [str(flag).lower() for flag in flags] == ["true", "false"]:
+        detail = "and disable-model-invocation leave nobody who can call this skill. Remove one."
+        source.warn(host_rules.BAD_VALUE, detail, header, "user-invocable")
     size = sum(len(str(text_of(header, key) or "")) for key in ("description", "when_to_use"))
     if size > _CLAUDE_LISTING and text_of(header, "when_to_use"):
         detail = (

@@ -56,8 +56,9 @@ _SIGNS = re.compile(
     r"|forbidden to |\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
 )
 _CONDITION = re.compile(
-    r"(?i)\b(?:if|when|while|unless|until|except|before|during|without|otherwise|by default|yet"
-    r"|phase|step|stage|(?<!only )modes?|other than|first)\b|^\W*(?:in|for|on|at)\b[^,]{1,60},"
+    r"(?i)\b(?:if|when(?! to | invoked)|while|unless|until|except|before|during|without"
+    r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first)\b"
+    r"|^\W*(?:in|for|on|at)\b[^,]{1,60},"
 )
 _MAKES = re.compile("write|save|create|update|generate|edit|append|implement|fix|apply")
 _WORK = re.compile(

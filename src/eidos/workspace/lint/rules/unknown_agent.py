@@ -13,10 +13,10 @@ from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.formats.header import text_of
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.formats.tool_checks import place_of_name
-from eidos.phrasing import is_slip, quoted
+from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
+from eidos.workspace.lint.mentions import MARKED, NAME, is_reference
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule
@@ -63,7 +63,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
                 continue
             # "The code-review agent" may only describe one, so it must be a slip for a name.
             is_doubtful = pattern is _BARE or match.groupdict().get("at")
-            if is_doubtful and not any(is_slip(name, known) for known in around.agents):
+            if is_doubtful and not around.agent_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match, in_code=pattern is _ARGUMENT)
             if is_meant and not around.skills_called(name):
@@ -118,7 +118,7 @@ def _is_of_another_plugin(name: str, around: Inventory) -> bool:
 
 
 def _detail(name: str, around: Inventory) -> str:
-    return f"names {quoted(name)}, which is no agent here. {suggestion(name, around.agents, _FIX)}"
+    return f"names {quoted(name)}, which is no agent here. {around.agent_names.hint(name, _FIX)}"
 
 
 RULE: LintRule = LintRule(

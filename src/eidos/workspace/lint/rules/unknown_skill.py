@@ -12,10 +12,10 @@ from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.header import names_in
 from eidos.hosts.formats.tool_checks import place_of_name
-from eidos.phrasing import is_slip, quoted
+from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.mentions import MARKED, NAME, is_reference, suggestion
+from eidos.workspace.lint.mentions import MARKED, NAME, is_reference
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
@@ -45,7 +45,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
-            if pattern is _BARE and not any(is_slip(name, known) for known in around.skills):
+            if pattern is _BARE and not around.skill_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match) and not around.agents_called(name)
             if is_meant and _is_unknown(name, around):
@@ -82,7 +82,7 @@ def _is_unknown(name: str, around: Inventory) -> bool:
 
 
 def _detail(name: str, kind: str, around: Inventory) -> str:
-    fix = suggestion(name.rpartition(":")[2], around.skills, _FIX)
+    fix = around.skill_names.hint(name.rpartition(":")[2], _FIX)
     return f"names {quoted(name)}, which is no {kind} here. {fix}"
 
 

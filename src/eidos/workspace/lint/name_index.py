@@ -1,0 +1,60 @@
+"""Finding the name that was meant among thousands, without comparing it with each."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from eidos.phrasing import closest, is_slip, quoted
+
+_COMPARED_UP_TO = 300
+
+
+class NameIndex:
+    """A repository's agents, its skills, or the files of one folder."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self.names = names
+
+    def slip_for(self, name: str) -> str | None:
+        """The name that differs from this one by a single letter, or only in case."""
+        near = sorted({known for key in _keys(name) for known in self._by_key.get(key, ())})
+        cased = (known for known in near if known.casefold() == name.casefold())
+        return next(cased, None) or next((known for known in near if is_slip(name, known)), None)
+
+    def meant_by(self, name: str) -> str | None:
+        """A slip's name, the one name that has a prefix more or another suffix, or the nearest."""
+        if slip := self.slip_for(name):
+            return slip
+        stem = name.casefold().partition(".")[0]
+        if len(longer := self._by_ending.get(stem, ())) == 1:
+            return longer[0]
+        if len(self.names) > _COMPARED_UP_TO:
+            return None
+        suffix = name[name.rfind(".") :] if "." in name else ""
+        return closest(name, sorted(known for known in self.names if known.endswith(suffix)))
+
+    def hint(self, name: str, otherwise: str) -> str:
+        """A sentence with the name that was meant."""
+        return f"Did you mean {quoted(meant)}?" if (meant := self.meant_by(name)) else otherwise
+
+    @cached_property
+    def _by_key(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for name in self.names:
+            for key in _keys(name):
+                found.setdefault(key, []).append(name)
+        return found
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in (name for name in self.names if ":" not in name):
+            words = name.casefold().partition(".")[0].split("-")
+            for count in range(len(words)):
+                found.setdefault("-".join(words[count:]), []).append(name)
+        return found
+
+
+def _keys(name: str) -> Iterator[int]:
+    """The name, whole and less each letter. A slip shares one of these with what was meant."""
+    name = name.casefold()[:80]
+    yield from {hash(name[:index] + name[index + 1 :]) for index in range(len(name) + 1)}
