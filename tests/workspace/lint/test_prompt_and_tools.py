@@ -153,6 +153,13 @@ def test_an_order_in_included_text_is_reported_where_it_stands(found):
     assert [(p.rule, p.path, p.line) for p in found(files)] == [("needs-tool", "house.md", 3)]
 
 
+def test_a_descriptors_own_function_is_a_tool(found):
+    text = "name: clerk\ntools: []\nfunctions: [{{name: find_order, description: Finds.}}]\n"
+    text += "briefing: Call the `{}` tool first.\n"
+    assert found({"clerk.yaml": text.format("find_order")}) == []
+    assert [p.rule for p in found({"clerk.yaml": text.format("send_refund")})] == ["needs-tool"]
+
+
 CLAIMS = [
     "You are read-only.",
     "You are a read-only code reviewer.",

@@ -21,7 +21,19 @@ def rules(done):
 def test_a_baseline_hides_old_findings_wherever_they_move_and_no_new_one(cli, found, agent):
     found(agent("Run `make`.", "tools: Read"))
     assert cli("check", "--write-baseline", "--strict").status == 0
-    assert json.loads(BASELINE.read_text()) == snapshot()
+    assert json.loads(BASELINE.read_text()) == snapshot(
+        {
+            "version": 1,
+            "findings": [
+                {
+                    "path": ".claude/agents/scout.md",
+                    "rule": "needs-tool",
+                    "about": 'This says to "run `make`", but the agent cannot run a command.',
+                    "count": 1,
+                }
+            ],
+        }
+    )
     found(agent("Be brief.\n\nRun `make`.", "tools: Read, Grep"))
     assert cli("check", "--strict").status == 0
     found(agent("Run `make`. Use WebSearch.", "tools: Read"))
@@ -94,7 +106,7 @@ def test_fix_mends_the_case_of_a_path(cli, found, agent):
 def test_a_built_files_finding_is_reported_once_at_its_descriptor(cli, found):
     briefing = "briefing: |\n  Be brief.\n  Run `make lint`.\n"
     found({"agents/scout.yaml": f"name: scout\ndescription: Finds.\ntools: [read]\n{briefing}"})
-    assert cli("build", "--to", "claude", "--to", "copilot").status == 0
+    assert cli("build", "--host", "claude", "--host", "copilot").status == 0
     for paths in [(), (".",), ("agents/scout.yaml", SCOUT)]:
         problems = cli("check", *paths, "--json").json
         assert [(Path(p["path"]).name, p["line"]) for p in problems] == [("scout.yaml", 6)]

@@ -2,7 +2,7 @@
 
 import re
 
-from eidos.workspace.lint.orders import is_hedged, is_meant
+from eidos.workspace.lint.orders import is_hedged, is_meant, words_of
 from eidos.workspace.lint.prompt import Prompt
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
@@ -28,6 +28,5 @@ def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False)
         return False
     if statement.kind == "code":
         return in_code and not statement.in_example
-    return is_meant(statement) and not (
-        is_hedged(statement) or _ELSEWHERE.search(statement.plain[:1500])
-    )
+    is_excused = is_hedged(statement) or _ELSEWHERE.search(words_of(statement))
+    return is_meant(statement) and not is_excused

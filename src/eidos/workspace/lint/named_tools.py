@@ -18,7 +18,8 @@ _USE = re.compile(
 )
 VERBS = re.compile(
     r"\b(?:use|call|invoke|run|query|leverage|using|via|with|through|calling|from|access to)\b"
-    r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+(?:[`#]|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
+    r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+"
+    r"(?:[`#]|tool|mcp|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
 )
 """Finds, in lower-case text, the words that a tool's name may follow."""
 _SERVER = re.compile(

@@ -43,6 +43,8 @@ class Toolset:
     rights: Rights
     header: Node
     own: Own
+    functions: tuple[str, ...] = ()
+    """The names of the tools that a descriptor defines itself."""
 
     @classmethod
     def of(cls, prompt: Prompt) -> "Toolset | None":
@@ -58,7 +60,8 @@ class Toolset:
         if loaded.host != native.HOST.name:
             return None
         merged = {key: value for own in loaded.agent.hosts.values() for key, value in own.items()}
-        return cls(None, declared_rights(loaded.agent), header, merged)
+        functions = tuple(function.name for function in loaded.agent.functions)
+        return cls(None, declared_rights(loaded.agent), header, merged, functions)
 
     @cached_property
     def listed(self) -> list[str]:
@@ -72,6 +75,7 @@ class Toolset:
     def others(self) -> list[str]:
         """The tools that are no ability: an MCP server's, an extension's or the host's own."""
         allowed = [tool for tool in self.rights.allow or () if tool not in NEUTRAL_TOOLS]
+        allowed += self.functions
         servers = [self.own.get(key) or () for key in ("mcpServers", "mcp-servers", "mcp_servers")]
         names = (name for listed in servers if not isinstance(listed, str | int) for name in listed)
         return allowed + [f"mcp:{name if isinstance(name, str) else [*name]}" for name in names]
