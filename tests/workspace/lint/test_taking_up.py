@@ -106,10 +106,25 @@ def test_fix_mends_the_case_of_a_path(cli, found, agent):
 def test_a_built_files_finding_is_reported_once_at_its_descriptor(cli, found):
     briefing = "briefing: |\n  Be brief.\n  Run `make lint`.\n"
     found({"agents/scout.yaml": f"name: scout\ndescription: Finds.\ntools: [read]\n{briefing}"})
-    assert cli("build", "--host", "claude", "--host", "copilot").status == 0
+    assert cli("build", "--target", "claude", "copilot").status == 0
     for paths in [(), (".",), ("agents/scout.yaml", SCOUT)]:
         problems = cli("check", *paths, "--json").json
         assert [(Path(p["path"]).name, p["line"]) for p in problems] == [("scout.yaml", 6)]
+
+
+def test_a_plugins_findings_outlive_its_import(cli, found):
+    body = "Use AskUserQuestion first. See [it](../notes/a.md) and [more](../notes/gone.md)."
+    files = {
+        "plugins/sea/.claude-plugin/plugin.json": '{"name": "sea"}',
+        "plugins/sea/notes/a.md": "Tides.\n",
+        "plugins/sea/agents/scout.md": f"---\nname: scout\ndescription: Use: now\n---\n{body}\n",
+    }
+    before = sorted((problem.rule, problem.message) for problem in found(files))
+    assert [rule for rule, _ in before] == ["loose-front-matter", "missing-file", "needs-tool"]
+    assert cli("import", "plugins").status == 0
+    after = cli("check", "--json").json
+    assert sorted((problem["rule"], problem["message"]) for problem in after) == before
+    assert [Path(problem["path"]).suffix for problem in after] == [".yaml", ".yaml", ".md"]
 
 
 def test_the_terminal_marks_the_place_in_its_line(found, agent):

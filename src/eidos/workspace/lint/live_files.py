@@ -1,6 +1,7 @@
 """The hosts' files of a repository whose source is its descriptors. They are what the hosts run."""
 
 import os
+import posixpath
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +14,15 @@ from eidos.hosts.discovery.scanning import MANIFEST
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.registry import HOSTS
 from eidos.problems import Code, Problem, errors_in
+
+# An import leaves a file as it was saved, and no descriptor has these faults.
+_OF_THE_FILE = (
+    "loose-front-matter",
+    "cut-by-comment",
+    "duplicate-key",
+    "encoding",
+    "byte-order-mark",
+)
 
 
 class LiveFiles:
@@ -27,13 +37,29 @@ class LiveFiles:
         homes = (root / home for host in CODING_HOSTS for home in HOSTS[host].folders if root)
         self.folders = [home for home in homes if os.path.isdir(home)]
         self._entries = dict(self._built) if root else {}
+        self.folders += self._built_in_place()
+
+    def _built_in_place(self) -> list[Path]:
+        """The folders, such as a plugin's, where builds keep files away from a host's own."""
+        places: dict[Path, Entry] = {}
+        for entry in self._entries.values():
+            if entry.target in CODING_HOSTS:
+                place = self._root / (posixpath.dirname(entry.path) or entry.path)
+                places.setdefault(place, entry)
+        away = [p for p in sorted(places) if os.path.exists(p) and not lies_in(p, self.folders)]
+        if not away:
+            return []
+        from eidos.workspace.sync.host_files import may_build
+
+        return [p for p in away if may_build(self._root, places[p].path, places[p].target)]
 
     @cached_property
     def _built(self) -> dict[str, Entry]:
         try:
             return {entry.path: entry for entry in read_manifest(self._root) if entry.built}
         except EidosError as error:
-            self._faults.append(Problem(Code.SYNTAX, str(error), path=str(self._root / MANIFEST)))
+            fault = Problem(Code.SYNTAX, str(error), path=str(self._root / MANIFEST))
+            self._faults += [fault] if self.root else []
             return {}
 
     def take(self, file: LoadedFile) -> bool:
@@ -76,8 +102,19 @@ class LiveFiles:
             entry = self.entry_of(file)
             source = entry and by_place.get((entry.source, entry.agent_id))
             if source and self._is_as_built(file):
-                found |= {p: _in_descriptor(p, file.agents[0], source) for p in file.problems}
+                faults = (problem for problem in file.problems if problem.rule not in _OF_THE_FILE)
+                found |= {p: _in_descriptor(p, file.agents[0], source) for p in faults}
         return found
+
+    def read_at(self, source: LoadedAgent) -> Path:
+        """Where a host reads an agent's prompt: in a file that is built from it, or in its own."""
+        key = (relative(source.path, self._root), source.agent.id) if self._targets else None
+        return self._root / self._targets[key] if key in self._targets else source.path
+
+    @cached_property
+    def _targets(self) -> dict[object, str]:
+        entries = reversed(self._built.values())
+        return {(e.source, e.agent_id): e.path for e in entries if e.target in CODING_HOSTS}
 
     def entry_of(self, file: LoadedFile) -> Entry | None:
         """What the manifest says of a built file."""

@@ -25,7 +25,7 @@ class NameIndex:
         if slip := self.slip_for(name):
             return slip
         stem = name.casefold().partition(".")[0]
-        if len(longer := self._by_ending.get(stem, ())) == 1:
+        if len(longer := self._by_ending.get(stem, [])) == 1:
             return longer[0]
         if len(self.names) > _COMPARED_UP_TO:
             return None

@@ -82,8 +82,11 @@ class Toolset:
 
     @cached_property
     def withheld(self) -> Collection[str]:
-        """The tools and abilities that its host never gives it."""
-        return self.known.withheld(self.own) if self.host else ()
+        """The tools and abilities that its host never gives it. A descriptor's: only tools."""
+        if self.host:
+            return self.known.withheld(self.own)
+        names = (name for host in CODING_HOSTS.values() for name in host.names.withheld(self.own))
+        return [name for name in names if name not in NEUTRAL_TOOLS]
 
     @property
     def known(self) -> KnownNames:

@@ -65,7 +65,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     """Report each path that leads nowhere, once."""
     around = project.around(prompt.path)
     if around.is_known:
-        paths = _Paths(prompt, around, Path(os.path.abspath(prompt.path)).parent)
+        path = project.live.read_at(prompt.agent) if prompt.agent else prompt.path
+        paths = _Paths(prompt, around, Path(os.path.abspath(path)).parent)
         yield from paths.missing_in_hooks()
         yield from paths.missing_in_text()
 
@@ -77,7 +78,7 @@ class _Paths:
     prompt: Prompt
     around: Inventory
     here: Path
-    """The prompt's folder."""
+    """The folder in which a host finds the prompt."""
 
     def missing_in_text(self) -> Iterator[Problem]:
         seen = set()
@@ -133,8 +134,10 @@ class _Paths:
         prompt, homes = self.prompt, self._homes
         if len(homes) == 1 and prompt.kind is DocumentKind.MEMORY:
             return True
-        is_descriptor = prompt.agent and not prompt.host and self.around.repository.settings_path
-        return bool(is_descriptor or (len(homes) > 1 and homes[-2].name.startswith(".")))
+        is_unbuilt = self.here == Path(os.path.abspath(prompt.path)).parent
+        if prompt.agent and not prompt.host and is_unbuilt:
+            return bool(self.around.repository.settings_path)
+        return len(homes) > 1 and homes[-2].name.startswith(".")
 
     def _places(self, match: re.Match[str]) -> list[Path]:
         """Where a path may lie: from its file's folder, or from any above it."""
