@@ -174,3 +174,15 @@ def test_a_manifest_cannot_make_another_kind_of_file_an_agents(cli, write, victi
     Path("agents/scout.yaml").unlink()
     cli("build", "--prune")
     assert Path(victim).read_text() == text
+
+
+def test_a_copy_that_the_first_release_built_gives_way_to_the_original(cli, write):
+    original = write("categories/core/scout.md", AGENT.format("scout"))
+    cli("import")
+    edit(MANIFEST, '"built": true', '"built": false')
+    edit("agents/scout.yaml", "the scout", "a scout")
+    assert "written   .claude/agents/scout.md" in cli("build").out
+    assert cli("import").status == 0
+    assert "now built to categories/core/scout.md" in cli("build").err
+    assert (cli("build", "--prune").status, "a scout" in original.read_text()) == (0, True)
+    assert list(files()) == ["categories/core/scout.md"]

@@ -39,6 +39,7 @@ class Ledger:
         self._paths_of = {(e.agent_id, e.target): e.path for e in self.before if e.built}
         self._spellings = {folded(e.path): e for e in self.before if e.built}
         self._claimed: dict[str, set[str]] = {}  # Paths, by their folded form.
+        self._places: dict[tuple[str, str], str] = {}
         self._unbuilt: set[tuple[str, str]] = set()
 
     def read(self, name: str, target: str) -> HostFile | None:
@@ -64,6 +65,7 @@ class Ledger:
         """Note what became of an agent, so that its file is no leftover."""
         if not place.collision:
             self._claimed.setdefault(folded(place.path), set()).add(place.path)
+            self._places[outcome.agent_id, outcome.target] = place.path
         if outcome.status == "refused":
             self._unbuilt.add((outcome.agent_id, outcome.target))
 
@@ -127,7 +129,9 @@ class Ledger:
             return None
         is_edited = digest(old.text) != entry.sha256 or len(old.agents) > 1
         note = "No descriptor gives this file any more, and it is still live."
-        if entry.agent_id in ids:
+        if place := self._places.get((entry.agent_id, entry.target)):
+            note = f"Its agent is now built to {self.root / place}, and this file is still live."
+        elif entry.agent_id in ids:
             note = "Its agent is no longer built to this file (see `only`), and it is still live."
         note += " It was edited, so delete it by hand." if is_edited else " Pass --prune."
         if check:
