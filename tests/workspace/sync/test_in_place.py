@@ -63,7 +63,7 @@ def test_namesakes_that_no_host_loads_together_are_no_finding(before, cli, write
 
 
 def test_a_house_rule_reaches_each_file_where_it_lies_and_nothing_else_changes(before, cli):
-    assert cli("import").status == 0
+    assert cli("import").err == "7 written.\n"
     assert (cli("build").err, files()) == ("7 unchanged.\n", before)
     add_house_rule()
     assert [row["status"] for row in cli("build", "--check", "--json").json] == ["stale"] * 7

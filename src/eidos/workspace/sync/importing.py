@@ -260,10 +260,10 @@ class _Import:
         for loaded in group.members:
             agent_id = group.agent.id
             self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, "written"))
-            if loaded.agent.id != agent_id:
+            if group.is_surprise:
                 detail = (
-                    f"Another agent has the id {quoted(loaded.agent.id)}, so this one is "
-                    f"{quoted(agent_id)}. Its host still knows it by its old name."
+                    f"Another agent has the id {quoted(loaded.agent.id)} and differs, so this "
+                    f"one is {quoted(agent_id)}. Its host still knows it by its old name."
                 )
                 self._report(loaded, Code.DUPLICATE_ID, detail, "warning")
 

@@ -1,6 +1,7 @@
 """One descriptor for the copies of an agent that agree, and an id of its own for each other."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor, default_id
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scope import home_root
+from eidos.hosts.discovery.scope import home_root, scope_of
 from eidos.hosts.equivalence import is_original
 from eidos.hosts.formats.registry import HOSTS
 from eidos.hosts.names import KNOWN_AS
@@ -21,6 +22,8 @@ class Group:
 
     agent: AgentDescriptor
     members: list[LoadedAgent]
+    is_surprise: bool = False
+    """Whether its id was qualified, and no plugin or folder of its own accounts for that."""
 
 
 def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
@@ -39,7 +42,10 @@ def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group
     for agent_id, groups in by_id.items():
         is_one_host = len({group.members[0].host for group in groups}) == 1
         keeps_id = is_one_host and agent_id not in taken
+        scopes = Counter(scope_of(group.members[0]) for group in groups if len(groups) > 1)
         for group in groups[1:] if keeps_id else groups:
+            first = group.members[0]
+            group.is_surprise = scopes[scope_of(first)] > 1 or _label(first) == first.host
             _qualify(group, used)
     return [group for groups in by_id.values() for group in groups]
 
