@@ -13,15 +13,16 @@ from eidos.workspace.settings import Settings
 from eidos.workspace.sync.results import BuildResult, Built, some_of
 
 _MANY = 3
-_QUIET = ("unchanged", "skipped")
 # These are about the run itself, and no earlier build has told of them.
 _ALWAYS = (OUTSIDE_PROJECT, Code.UNTENDED_HOST, Code.UNKNOWN_AGENT, Code.NO_AGENTS)
 
 
 def report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: bool) -> None:
     """Print the outcome. With `as_json`, only what standard error has beside the JSON."""
-    loud = [item for item in result.files if verbose or item.status not in _QUIET]
-    is_idle = not (loud or verbose or as_json or result.failed)
+    has_news = any(item.status not in ("unchanged", "skipped") for item in result.files)
+    is_idle = not (has_news or verbose or as_json or result.failed)
+    quiet = () if verbose else ("unchanged", "skipped") if is_idle else ("unchanged",)
+    loud = [item for item in result.files if item.status not in quiet]
     problems = [p for p in result.problems if not is_idle or p.code in _ALWAYS]
     print_problems(problems, sys.stderr)
     refused: dict[str, list[Built]] = {}
@@ -52,8 +53,8 @@ def report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: b
     for target, items in shared.items():
         note(printable(_refusal(target, items, settings)))
     if not as_json:
-        hidden = sum(len(item.losses) for item in result.files if item.status in _QUIET)
-        hidden = 0 if verbose else hidden + len(result.problems) - len(problems)
+        hidden = sum(len(item.losses) for item in result.files if item.status in quiet)
+        hidden += len(result.problems) - len(problems)
         remark = f"{counted(hidden, 'warning')} not shown: pass --verbose." if hidden else ""
         summarise((item.status for item in result.files), _emptied(result.files), remark)
 
@@ -84,6 +85,6 @@ def _refusal(target: str, items: Sequence[Built], settings: Settings) -> str:
         f"({some_of([item.agent_id for item in items])}). Their files would allow more than their "
         f"descriptors: {series(tools)}. "
         + (f"For {live:,} of them an older file is still live. " if live else "")
-        + f"--verbose lists each. Change their `tools`, or set this in eidos.toml: "
+        + f"--verbose lists each. Change their `tools`, or set this at the top of eidos.toml: "
         f"accept_widening.{target} = {accepted}"
     )

@@ -79,11 +79,11 @@ def as_edit(
 
 
 def as_saved(text: str, path: Path) -> str:
-    """A text with the line ends and the byte-order mark of the UTF-8 file that it replaces."""
+    """A text with the line ends and the UTF-8 byte-order mark of the file that it replaces."""
     raw = ""
-    with suppress(OSError, UnicodeDecodeError):
+    with suppress(OSError):
         if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_FILE_BYTES:
-            raw = path.read_bytes().decode()
+            raw = path.read_bytes().decode(errors="replace")
     mark = "\ufeff" * raw.startswith("\ufeff")
     if "\r" not in raw:
         return mark + text

@@ -181,7 +181,9 @@ def test_a_copy_that_the_first_release_built_gives_way_to_the_original(cli, writ
     cli("import")
     edit(MANIFEST, '"built": true', '"built": false')
     edit("agents/scout.yaml", "the scout", "a scout")
-    assert "written   .claude/agents/scout.md" in cli("build").out
+    copying = cli("build")
+    assert "written   .claude/agents/scout.md" in copying.out
+    assert "No build reaches categories/core/scout.md yet" in copying.err
     assert cli("import").status == 0
     assert "now built to categories/core/scout.md" in cli("build").err
     assert (cli("build", "--prune").status, "a scout" in original.read_text()) == (0, True)

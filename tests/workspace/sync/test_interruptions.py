@@ -96,3 +96,11 @@ def test_edits_of_many_agents_of_one_file_on_two_hosts_are_all_taken(cli, write)
     assert cli("import", "--update").err == "10 updated.\n"
     expected = agents.replace("One.", "|\n    Two.").replace(": D", ": E")
     assert source.read_text() == f"agents:\n{expected}"
+
+
+def test_a_killed_import_is_redone_though_the_settings_share_a_rule(cli, write):
+    write("eidos.toml", 'include = ["house.yaml"]')
+    write("house.yaml", "constraints: [Never guess.]")
+    write(".claude/agents/a.md", AGENT.format("a", "One."))
+    killed(3, "import")
+    assert (cli("import").err, cli("build").err) == ("1 unchanged.\n", "1 written.\n")

@@ -25,7 +25,7 @@ from eidos.workspace.sync.host_files import HostFile, locked, may_build, text_di
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
-from eidos.workspace.sync.settings_checks import misnamed, untended
+from eidos.workspace.sync.settings_checks import misnamed, unadopted, untended
 from eidos.workspace.sync.surroundings import Surroundings, borrowers_first
 
 
@@ -67,6 +67,7 @@ def build(
             if not check:
                 write_manifest(ledger.root, ledger.entries)
     problems = list(dict.fromkeys((*problems, *ledger.problems)))
+    problems += unadopted(chosen, ledger.root, ledger.before)
     if only is not None:
         problems += (*slips, *untended(chosen, ledger.root, ledger.entries))
     if outcomes and not agents:  # The last descriptor was deleted.

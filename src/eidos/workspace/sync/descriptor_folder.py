@@ -2,9 +2,13 @@
 
 import itertools
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import AgentValidationError
 from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.hosts.equivalence import is_original
 from eidos.hosts.formats.native import format as native
@@ -67,11 +71,20 @@ class DescriptorFolder:
             agent, host = rival.agent, loaded.host
             if (agent.id, host) in self._matched or self._traces.has_other_file(loaded, agent.id):
                 continue
-            forms = (agent, self._settings.applied(agent, host))
+            forms = self._forms(rival, host)
             if any(is_original(form, host, loaded.agent, self._vocabularies) for form in forms):
                 self._matched.add((agent.id, host))
                 return rival
         return None
+
+    def _forms(self, rival: LoadedAgent, host: str) -> Iterator[AgentDescriptor]:
+        """The descriptor as it is read, as it is built, and as an import wrote it."""
+        yield rival.agent
+        if (built := self._settings.applied(rival.agent, host)) is not rival.agent:
+            yield built
+        if self._settings.include:
+            with suppress(AgentValidationError):
+                yield AgentDescriptor.model_validate(native.fields_in(rival.draft.node, []))
 
     def _made_for(self, loaded: LoadedAgent) -> list[LoadedAgent]:
         has_namesakes = len(self.by_name.get(loaded.agent.id, ())) > 1

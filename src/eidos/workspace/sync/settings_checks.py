@@ -8,6 +8,8 @@ from pathlib import Path
 from eidos.hosts.discovery.manifest import Entry
 from eidos.phrasing import closest, counted, quoted, series
 from eidos.problems import Code, Problem
+from eidos.workspace.sync.host_files import may_build
+from eidos.workspace.sync.results import some_of
 
 
 def misnamed(
@@ -40,4 +42,13 @@ def untended(targets: list[str], root: Path, entries: Iterable[Entry]) -> Iterat
             f"{target} has {counted(count, 'built file')} and is not in `targets`, so "
             "what a descriptor takes away stays allowed there. Add it, or delete its files."
         )
+        yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
+
+
+def unadopted(targets: list[str], root: Path, entries: Iterable[Entry]) -> Iterator[Problem]:
+    """A warning if files that could be built in place were only noted, as by release 0.1.0."""
+    noted = (e for e in entries if not e.built and e.target in targets)
+    kept = (e for e in noted if os.path.isfile(root / e.path) and os.path.isfile(root / e.source))
+    if paths := [e.path for e in kept if may_build(root, e.path, e.target)]:
+        detail = f"No build reaches {some_of(paths, 1)} yet. Run `eidos import` again."
         yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
