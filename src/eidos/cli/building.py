@@ -1,10 +1,7 @@
 """`import` and `build`."""
 
-import gc
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +43,7 @@ def import_agents(
         (Path(item) for item in settings.sources if not os.path.isfile(item)), Path("agents")
     )
     vet_settings(*["sources"] * (out is None), *["out"] * (not paths))
-    with working("Importing"), _few_collections():
+    with working("Importing"):
         result = importing.import_agents(
             paths or [settings.out],
             folder,
@@ -91,7 +88,7 @@ def build(
     sources = or_sources((*paths, *trailing), settings)
     if not (targets or settings.targets):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
-    with working("Building"), _few_collections():
+    with working("Building"):
         result = building.build(
             sources,
             targets or settings.targets,
@@ -107,14 +104,3 @@ def build(
     if as_json:
         print_json([item.to_dict() for item in result.files])
     return int(result.failed)
-
-
-@contextmanager
-def _few_collections() -> Iterator[None]:
-    """Every agent is kept to the end, and the garbage collector would go over them all, often."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

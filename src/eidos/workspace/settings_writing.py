@@ -3,10 +3,14 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eidos.hosts.discovery.repository import SETTINGS_FILE, from_here, repository_of
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
+
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
@@ -33,12 +37,25 @@ def add_to_only(folder: Path, only: Mapping[str, list[str]], **keys: list[str]) 
         return None
     settings = tomlkit.parse(read_text(path)[0].rstrip() + "\n")
     settings.update(keys)
-    if "only" in settings:
-        settings["only"].update(only)
-    text = settings.as_string() + ("" if "only" in settings else _new_table(only))
+    text = _with_only(settings, only)
     newline = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
     write_text(Path(os.path.realpath(path)), text.replace("\n", newline))
     return path
+
+
+def _with_only(settings: "TOMLDocument", only: Mapping[str, list[str]]) -> str:
+    if "only" not in settings:
+        return settings.as_string() + _new_table(only)
+    table = settings["only"]
+    new = {key: hosts for key, hosts in only.items() if key not in table}
+    table.update({key: hosts for key, hosts in only.items() if key not in new})
+    if new:  # tomlkit places a mark. Where that gets a line of its own, all can go there at once.
+        table[mark := f"mark{os.urandom(8).hex()}"] = 0
+        if (line := f"\n{mark} = 0\n") in (text := settings.as_string()):
+            return text.replace(line, f"\n{_lines(new)}")
+        del table[mark]
+        table.update(new)
+    return settings.as_string()
 
 
 def _new_table(only: Mapping[str, list[str]]) -> str:
