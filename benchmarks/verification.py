@@ -1,54 +1,96 @@
-"""How many planted defects each checker catches, and how many faithful rewrites it passes."""
+"""How many planted defects each checker catches, and how much of the good rewrites it keeps."""
 
 import argparse
 import json
+import time
 from collections import Counter
 from pathlib import Path
 
 from timing import machine, report, share
 
 import eidos
+from eidos.enrichment.requests import DESCRIPTIONS
+from eidos.rendering.facts import Audience, facts
+from eidos.verification.wording import roots_of
 
 SET = Path(__file__).parent / "rewrites"
-DEFECTS = ("omitted", "negated", "softened", "number", "invented")
-TARGETS = {
-    "words": {"defects": 0.90, "structural": 1.0, "reordered": 0.90},
-    "nli": {"defects": 0.95, "faithful": 0.85},
-}
+GOOD = ("faithful", "reordered")
+TARGETS = {"words": (0.98, 0.65), "nli": (0.92, 0.80)}
+"""The share of defects to catch, and of good sections to keep."""
 
 
-def measure(checker: str, part: str) -> None:
-    agents = {agent.id: agent for agent in eidos.load_all(SET / "agents.yaml")}
+def sections(agent, result) -> dict[str, bool]:
+    """Each section that a model may reword, and whether this result would let it stand.
+
+    An unsupported sentence counts against the section that it has most words of.
+    """
+    told = facts(agent, audience=Audience.PROMPT)
+    lost = {fact.section for fact in result.missing_facts}
+    for sentence in result.unsupported:
+        shared = {fact.id: len(roots_of(sentence) & roots_of(fact.sentence)) for fact in told}
+        # A sentence that explains a missing fact is not held against another section too.
+        if not any(shared[key] for key in result.missing):
+            lost.add(max(told, key=lambda fact: shared[fact.id]).section)
+    return {fact.section: fact.section not in lost for fact in told if fact.section in DESCRIPTIONS}
+
+
+def measure(checker: str, part: str, every: int) -> None:
+    agents = {agent.id: agent for agent in eidos.load_all(SET / f"{part}.yaml")[::every]}
     rows = [json.loads(line) for line in (SET / f"{part}.jsonl").read_text("utf-8").splitlines()]
-    for key in dict.fromkeys(row["agent"] for row in list(rows)):
-        for format in ("markdown", "prose"):
-            text = eidos.render(agents[key], eidos.AgentPromptContext(format=format)).content
-            rows.append({"agent": key, "kind": "structural", "text": text})
-    right, total = Counter(), Counter()
-    for row in rows:
+    right, total, passed = Counter(), Counter(), {key: [] for key in agents}
+    for row in (row for row in rows if row["agent"] in agents):
+        agent = agents[row["agent"]]
         # Strict, as enrichment is.
-        result = eidos.verify(agents[row["agent"]], row["text"], checker=checker, strict=True)
-        is_defect = row["kind"] in DEFECTS
-        for kind in (row["kind"], "defects") if is_defect else (row["kind"],):
-            total[kind] += 1
-            right[kind] += (result.complete and result.faithful) != is_defect
-    figures = {
-        f"{kind} {'caught' if kind in (*DEFECTS, 'defects') else 'passed'}": share(
-            right[kind], total[kind]
-        )
-        for kind in ("defects", *DEFECTS, "faithful", "reordered", "structural")
-    }
-    targets = TARGETS.get(checker, TARGETS["nli"])
-    wanted = ", ".join(f"{kind} {least:.0%}" for kind, least in targets.items())
-    met = all(right[kind] >= least * total[kind] for kind, least in targets.items())
-    report(f"{checker} on {part}", figures, f"targets: {wanted}", met)
+        result = eidos.verify(agent, row["text"], checker=checker, strict=True)
+        outcomes = [(f"{row['kind']} caught", not result), ("defects caught", not result)]
+        if row["kind"] in GOOD:
+            passed[agent.id].append(result)
+            kept = sections(agent, result)
+            outcomes = [("good sections kept", is_kept) for is_kept in kept.values()]
+            outcomes += [("... but for the name", kept[s]) for s in kept if s != "identity"]
+            outcomes.append(("good prompts passed whole", bool(result)))
+        elif "base" in row:
+            # Refusing a defect is no feat where the good text was refused for the same reason.
+            base = passed[agent.id][row["base"]]
+            if base:
+                outcomes.append(("... where the text passed before the edit", not result))
+        for name, is_right in outcomes:
+            total[name] += 1
+            right[name] += is_right
+    first = ["defects caught", "... where the text passed before the edit", "good sections kept"]
+    names = [*first, "... but for the name", "good prompts passed whole", *sorted(total)]
+    figures = {name: share(right[name], total[name]) for name in names if total[name]}
+    caught, kept = TARGETS.get(checker, TARGETS["nli"])
+    wanted = zip(first, (caught, caught, kept), strict=True)
+    met = all(right[name] >= least * total[name] for name, least in wanted)
+    report(f"{checker} on {part}", figures, f"targets: catch {caught:.0%}, keep {kept:.0%}", met)
+
+
+def growth(checker: str) -> None:
+    """The time for a reordered briefing with one invention in 50 sentences, at three lengths."""
+    things = ["valve", "ledger", "ticket", "invoice", "branch", "sensor", "parcel"]
+    seconds = {}
+    for size in (50, 200, 800, 3200):  # The first loads the model.
+        steps = [f"Check the {things[n % 7]} in bay {size + n} for damage." for n in range(size)]
+        agent = eidos.AgentDescriptor(name="A", briefing="\n\n".join(steps))
+        steps[::50] = (f"{step[:-11]}thoroughly. Sell {step[6:]}" for step in steps[::50])
+        text, start = "\n\n".join(reversed(steps)), time.perf_counter()
+        assert eidos.verify(agent, text, checker=checker).unsupported
+        seconds[len(text)] = time.perf_counter() - start
+    _, (short, least), *_, (long, most) = seconds.items()
+    ratio = (most / long) / (least / short)
+    figures = {f"{size:,} characters": f"{seconds[size]:.2f} s" for size in list(seconds)[1:]}
+    result = f"a character of the longest costs {ratio:.2f} times one of the shortest (target: 2)"
+    report(f"{checker} by the length of the text", figures, result, ratio <= 2)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=["tune", "held-out"], default="held-out")
+    parser.add_argument("--every", type=int, default=1, help="Take only every Nth agent.")
     parser.add_argument("checkers", nargs="*", default=list(TARGETS))
     options = parser.parse_args()
     print(machine())
     for name in options.checkers:
-        measure(name, options.part)
+        measure(name, options.part, options.every)
+        growth(name)

@@ -60,9 +60,9 @@ def _fault_of_form(text: str, facts: str) -> str:
 
 
 def _is_in_order(text: str, steps: list[str]) -> bool:
-    from eidos.verification.reading import read
+    from eidos.verification.wording import keys_of
 
-    said, stems = [word.stem for word in read(text).words], [read(step).content for step in steps]
+    said, stems = keys_of(text), [set(keys_of(step)) for step in steps]
     places = []
     for own in stems:
         telling = own.difference(*(other for other in stems if other is not own))
@@ -71,10 +71,10 @@ def _is_in_order(text: str, steps: list[str]) -> bool:
 
 
 def _repeats(text: str) -> int:
-    from eidos.verification.reading import read
     from eidos.verification.sentences import sentences
+    from eidos.verification.wording import keys_of
 
-    said = [content for sentence in sentences(text) if (content := read(sentence.text).content)]
+    said = [keys for sentence in sentences(text) if (keys := keys_of(sentence.text))]
     return len(said) - len(set(said))
 
 

@@ -11,9 +11,9 @@ from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
 from eidos.rendering.card_shape import Json, extensions_of, objects_in
 from eidos.rendering.facts import Fact, Section, ended, facts
 from eidos.verification.claims import spaced
-from eidos.verification.reading import read
+from eidos.verification.wording import roots_of
 
-_FILLER = read("skill capability perform provide support handle task tool service todo tbd").stems
+_FILLER = roots_of("skill capability perform provide support handle task tool service do todo tbd")
 
 
 def as_card(text: str) -> Json | None:
@@ -44,8 +44,8 @@ def _labels(skill: Json) -> list[object]:
 
 def says_more(description: object, *names: str | None) -> bool:
     """Whether a description has a word of meaning that the names lack."""
-    named = {stem for name in names for stem in read(spaced(name or "")).stems}
-    return isinstance(description, str) and bool(read(description).stems - named - _FILLER)
+    named = {stem for name in names for stem in roots_of(spaced(name or ""))}
+    return isinstance(description, str) and bool(roots_of(description) - named - _FILLER)
 
 
 def skill_facts(capability: AgentCapability, vocabularies: Vocabularies) -> list[Fact]:

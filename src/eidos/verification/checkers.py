@@ -11,7 +11,7 @@ class Statement(NamedTuple):
 
     text: str
     parts: tuple[str, ...] = ()
-    """If given, only these phrases are in doubt. A small model judges them better alone."""
+    """If given, only these phrases are in doubt. Eidos itself gives none."""
 
 
 @runtime_checkable
@@ -33,7 +33,7 @@ class Checker(Protocol):
 
 
 class WordsChecker:
-    """Accepts nothing that the words and the rules did not already settle."""
+    """Accepts nothing that the words did not already settle."""
 
     name = identity = "words"
 

@@ -5,21 +5,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from eidos.rendering.facts import Fact, Section, ended
-from eidos.verification import old_lexicon as lexicon
-from eidos.verification.reading import Reading, Word, read
-from eidos.verification.sentences import sentences
+from eidos.verification.binding import is_firm
+from eidos.verification.frames import frame_of
+from eidos.verification.sentences import Sentence, sentences
+from eidos.verification.wording import Words, words_of
 
-_USUAL_WORDS = {
-    "input_types": lexicon.INPUT,
-    "output_types": lexicon.OUTPUT,
-    "social_orientation": read("others people towards manner treat deal").stems,
-    "conflict_mode": read("disagreement disagree dispute").stems,
-    "can_delegate": read("allowed permitted").stems,
-    "jurisdiction": read("under within law").stems,
-}
+_RANKED = (Section.GOALS, Section.SECONDARY_GOALS, Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
+_LITERAL = ("name", "version", "provider", "model", "case_ref", "resources", "jurisdiction")
+_HANDING = ("delegate", "delegate work", "delegate tasks", "hand work", "hand off work")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Claim:
     """One statement that is part of a fact."""
 
@@ -28,36 +24,51 @@ class Claim:
     """The words that a text must have. What frames them in a render may be left out."""
     statement: str
     """The claim as a sentence by itself, for a model to judge."""
+    source: Sentence | None = None
+    """The sentence of the fact that it is. None if it is only a name, such as `code review`."""
     is_label: bool = False
     """Whether it only names a vocabulary term, whose description says the same at length."""
 
     @functools.cached_property
-    def reading(self) -> Reading:
-        """The core, read. One made only of small words is read with its frame."""
-        core = read(self.core)
-        return core if core.words else read(self.statement)
+    def words(self) -> Words:
+        """The core's words."""
+        return self.source.words if self.source else words_of(self.core)
+
+    @property
+    def wordings(self) -> list[Words]:
+        """Each way in which it may be put."""
+        if self.kind != "can_delegate":
+            return [self.words]
+        verbs = [f"{'' if self.fact.value else 'not '}{verb}" for verb in _HANDING]
+        ends = ("to other agents", "to another agent", "off to other agents")
+        return [*map(words_of, [*verbs[:3], *(f"{verb} {end}" for verb in verbs for end in ends)])]
+
+    @property
+    def kind(self) -> str:
+        """Its fact's field, or the section where that tells hard from soft or first from second."""
+        return self.fact.section.value if self.fact.section in _RANKED else self.fact.field
 
     @functools.cached_property
-    def words(self) -> tuple[Word, ...]:
-        """The words that carry it."""
-        telling = tuple(word for word in self.reading.words if word.stem in self.reading.content)
-        return self.reading.words if self.fact.verbatim or not telling else telling
+    def frame(self) -> frozenset[str]:
+        """The words that may stand around it."""
+        return frame_of(self.kind)
 
-    @functools.cached_property
-    def stems(self) -> frozenset[str]:
-        """The stems of those words."""
-        return frozenset(word.stem for word in self.words)
+    @property
+    def is_literal(self) -> bool:
+        """Whether it is an identifier, which has no other wording."""
+        return self.kind in _LITERAL
 
-    @functools.cached_property
-    def frame(self) -> tuple[Word, ...]:
-        """Every word that a text may use in stating it."""
-        wordings: tuple[str, ...] = (self.core, self.statement, self.fact.heading or "")
-        usual = _USUAL_WORDS.get(self.fact.field, frozenset())
-        usual |= lexicon.BOUNDS if self.reading.quantities else frozenset()
-        if not self.fact.verbatim or self.fact.section is Section.DATA:
-            wordings += tuple(sentence.text for sentence in sentences(self.fact.sentence)[:1])
-        own = (word for wording in wordings for word in read(wording).words)
-        return (*own, *(Word(stem, None, 0, "") for stem in usual))
+    @property
+    def is_name(self) -> bool:
+        """Whether it is a few words that name something, in whichever form of them."""
+        return not (self.source or self.is_literal or self.kind == "can_delegate")
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it is a hard constraint, by declaration or as a briefing's firm sentence."""
+        if self.source and self.fact.section is Section.BRIEFING:
+            return self.source.is_rule or is_firm(self.core)
+        return self.fact.section in (Section.CONSTRAINTS, Section.DATA)
 
 
 def claims(facts: Iterable[Fact]) -> list[Claim]:
@@ -76,38 +87,44 @@ def _claims(fact: Fact) -> Iterator[Claim]:
         case "capabilities":
             title = fact.text.removesuffix(f" ({fact.value})")
             yield Claim(fact, spaced(title), ended(f"You can do {spaced(title)}"))
+            if title != fact.value:
+                yield Claim(fact, spaced(fact.value), fact.sentence, is_label=True)
         case "input_types":
-            for kind in fact.value:
-                yield Claim(fact, kind, f"For {owner}, you take {kind} as input.")
+            yield from (Claim(fact, kind, f"You take {kind} as input.") for kind in fact.value)
         case "output_types":
-            for kind in fact.value:
-                yield Claim(fact, kind, f"For {owner}, you produce {kind}.")
+            yield from (Claim(fact, kind, f"You produce {kind}.") for kind in fact.value)
         case "excluded_domains":
             for domain in fact.value:
-                yield Claim(fact, f"not {domain}", f"You do not do {owner} for {domain}.")
+                yield Claim(fact, domain, f"You do not do {owner} for {domain}.")
         case "can_delegate":
-            yield Claim(fact, "delegate" if fact.value else "not delegate", fact.sentence)
+            yield Claim(fact, fact.sentence.removeprefix("You can "), fact.sentence)
         case "model":
-            yield Claim(fact, " ".join(fact.value.values()), fact.sentence)
+            yield Claim(fact, "/".join(fact.value.values()), fact.sentence)
         case "resources":
             yield Claim(fact, fact.value.uri, fact.sentence)
             if fact.value.label:
                 yield Claim(fact, fact.value.label, fact.sentence)
+            if fact.value.type:
+                yield Claim(fact, fact.value.type, fact.sentence, is_label=True)
         case "name" | "version" | "provider" | "jurisdiction" | "case_ref":
             yield Claim(fact, fact.value, fact.sentence)
         case _ if fact.section in (Section.ROLE, Section.DISPOSITION):
             yield from _term_claims(fact)
         case _:
-            text = fact.value if isinstance(fact.value, str) else fact.text
-            parts = [sentence.governed for sentence in sentences(text)] or [text]
-            yield from (Claim(fact, part, ended(part)) for part in parts)
+            yield from _sentence_claims(fact, fact.value if isinstance(fact.value, str) else fact.text)
 
 
 def _term_claims(fact: Fact) -> Iterator[Claim]:
     if fact.text == fact.sentence:
-        yield Claim(fact, spaced(fact.heading or fact.value), fact.sentence)
+        label = fact.sentence.partition(" is ")[2].removesuffix(".")
+        yield Claim(fact, spaced(label), fact.sentence)
         return
     label = (fact.heading or "").rpartition(": ")[2]
     naming = fact.sentence.removesuffix(ended(fact.text)).strip()
     yield Claim(fact, label, naming, is_label=True)
-    yield from (Claim(fact, part.text, ended(part.text)) for part in sentences(fact.text))
+    yield from _sentence_claims(fact, fact.text)
+
+
+def _sentence_claims(fact: Fact, text: str) -> Iterator[Claim]:
+    for sentence in sentences(text) or [Sentence(text)]:
+        yield Claim(fact, sentence.text, ended(sentence.text), sentence)

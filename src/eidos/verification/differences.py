@@ -99,16 +99,22 @@ def _choices(words: Words) -> int:
     return sum(word.joint == "or" for word in words[1:])
 
 
-def _is_past(word: Word) -> bool:
+def kin(word: Word) -> str:
+    """What a word shares with its likely relatives. It serves to find a statement, not to judge."""
+    return root(word.text)[:5] if word.is_content else word.key
+
+
+def is_past(word: Word) -> bool:
+    """Whether a word looks like a past tense or a participle."""
     return word.text in _PAST or (word.text.endswith("ed") and not word.text.endswith("eed"))
 
 
 def _past(words: Words) -> set[str]:
-    return {root(word.text) for word in words if _is_past(word)} - _present(words)
+    return {root(word.text) for word in words if is_past(word)} - _present(words)
 
 
 def _present(words: Words) -> set[str]:
-    return {root(word.text) for word in words if not _is_past(word)}
+    return {root(word.text) for word in words if not is_past(word)}
 
 
 def _is_swapped(first: Words, second: Words) -> bool:

@@ -34,6 +34,7 @@ _EQUIVALENTS = """
     weekly: every week, each week, per week
     monthly: every month, each month, per month
     to: in order to
+    usually: as a rule
 """
 EQUIVALENTS = {
     tuple(phrase.split()): name

@@ -5,27 +5,28 @@ import functools
 import importlib.util
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from eidos.extras import needs_extra
 from eidos.models.blocking import in_thread
 from eidos.verification.checkers import NLI_MODEL, Statement
-from eidos.verification.reading import read
+from eidos.verification.lexicon import word_set
+from eidos.verification.wording import roots_of
 
-THRESHOLDS = {"most": 0.3, "some": 0.7, "none": 0.85}
-"""The probability that a statement needs, by how many of its words the premise has.
+THRESHOLD = 0.8
+"""The probability from which a statement is taken to follow."""
 
-With most of them, an opposite scores near zero. With none, the model tends to guess.
-"""
-
-_PIECE = 100
-"""Words of a long sentence that the model is shown at once."""
+_MOST_PREMISES = 3
+_FOREIGN = word_set("""
+    der das und nicht von mit ein eine zu le la les du des et une pas el los las y una que del il
+    di het een van och att nie ve bir os não
+    """)
 _ONE_AT_A_TIME = threading.Lock()  # Each call already uses every core.
 
 
 class NliChecker:
-    """Asks an entailment model, showing it the few sentences that bear on each statement."""
+    """Asks an entailment model whether a statement follows from one sentence of the evidence."""
 
     is_small = True
 
@@ -49,69 +50,29 @@ class NliChecker:
         self, statements: Sequence[Statement], evidence: Sequence[str]
     ) -> list[str | None]:
         """For each statement, the sentences that it follows from, or None."""
-        pieces = [piece for sentence in evidence for piece in _pieces(sentence)]
         # A thread for each, so that the loop stays free and a cancellation is heeded soon.
-        return [
-            await asyncio.wrap_future(in_thread(functools.partial(self._support, one, pieces)))
-            for one in statements
-        ]
+        jobs = (functools.partial(self._support, s.text, evidence) for s in statements)
+        return [await asyncio.wrap_future(in_thread(job)) for job in jobs]
 
-    def _support(self, statement: Statement, evidence: list[str]) -> str | None:
-        texts, found = statement.parts or [statement.text], []
+    def _support(self, statement: str, evidence: Sequence[str]) -> str | None:
+        wanted = roots_of(statement)
+        likeliest = sorted(evidence, key=lambda premise: -len(wanted & roots_of(premise)))
         with _ONE_AT_A_TIME:
-            for piece in (piece for text in texts for piece in _pieces(text)):
-                if (premise := self._premise(piece, evidence)) is None:
-                    return None
-                found.append(premise)
-        return " ".join(dict.fromkeys(found))
-
-    def _premise(self, hypothesis: str, evidence: list[str]) -> str | None:
-        wanted = read(hypothesis).content
-        for premise in dict.fromkeys(_premises(hypothesis, evidence)):
-            shared = _shared(hypothesis, premise)
-            share = "most" if shared >= max(0.7 * len(wanted), 3) else "some" if shared else "none"
-            if _probability(self._model, premise, hypothesis) >= THRESHOLDS[share]:
-                return premise
+            for premise in likeliest[:_MOST_PREMISES]:
+                if _probability(self._model, premise, statement) >= THRESHOLD:
+                    return premise
         return None
 
 
 @functools.lru_cache(maxsize=20_000)
-def _probability(model: str, premise: str, hypothesis: str) -> float:
+def _probability(name: str, premise: str, hypothesis: str) -> float:
+    """Zero for what the model cannot judge: a text too long for it, or in another language."""
     from eidos.models.local.entailment import entailment_model
 
-    return entailment_model(model).probability(premise, hypothesis) or 0.0
-
-
-def _premises(hypothesis: str, evidence: list[str]) -> Iterator[str]:
-    """What to show the model, likeliest first: single sentences, then several together."""
-    shared = [_shared(hypothesis, sentence) for sentence in evidence]
-    ranked = sorted(range(len(evidence)), key=lambda index: -shared[index])
-    related = [index for index in ranked[:6] if shared[index]]
-    yield from (evidence[index] for index in related[:2])
-    for count in (2, 6):
-        if related:
-            yield " ".join(evidence[index] for index in sorted(related[:count]))
-    # A paraphrase may share no word with what it says, so all of the evidence gets its turn.
-    window: list[str] = []
-    for sentence in evidence:
-        if window and len(" ".join([*window, sentence]).split()) > _PIECE // 2:
-            yield " ".join(window)
-            window = []
-        window.append(sentence)
-    if window:
-        yield " ".join(window)
-
-
-def _shared(hypothesis: str, premise: str) -> int:
-    """How many of the hypothesis's words the premise has, going by their first letters."""
-    starts = {stem[:4] for stem in read(premise).content}
-    return sum(stem[:4] in starts for stem in read(hypothesis).content)
-
-
-def _pieces(sentence: str) -> list[str]:
-    """A sentence, or overlapping stretches of one too long for the model's window."""
-    words = re.findall(r"\S{1,40}", sentence)
-    if len(words) <= _PIECE and len(sentence) < 1000:
-        return [sentence]
-    starts = range(0, max(len(words) - _PIECE // 4, 1), _PIECE // 2)
-    return [" ".join(words[start : start + _PIECE * 3 // 4]) for start in starts]
+    model = entailment_model(name)
+    for text in (premise, hypothesis):
+        words = re.findall(r"[^\W\d_]+", text.lower())
+        unknown = sum(not (word.isascii() and model.knows(word)) for word in words[:200])
+        if unknown * 3 > len(words) or not _FOREIGN.isdisjoint(words):
+            return 0.0
+    return model.probability(premise, hypothesis) or 0.0

@@ -13,7 +13,7 @@ from eidos.verification.statements import PromptStatement, StatementKind, parse_
 from eidos.verification.wording import Word, Words, keys_of, words_of
 
 _DENIALS = {"not", "no", "none", "nothing", "avoid"}
-_NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
+NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
 _OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules): ")
 _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
@@ -42,7 +42,7 @@ class Provision:
     @cached_property
     def words(self) -> Words:
         """Its words, after a `not` if its lead forbids it."""
-        own = words_of(_NUMBERING.sub("", self.text))
+        own = words_of(NUMBERING.sub("", self.text))
         return (Word("not", "not", 0, 0), *own) if self.forbidding_lead else own
 
     @cached_property
@@ -86,13 +86,17 @@ def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
             yield provision
 
 
+def forbids(lead: str, text: str) -> bool:
+    """Whether a lead such as `You must not:` negates a statement that has no negation itself."""
+    return bool(_FORBIDS.search(lead[-200:])) and _DENIALS.isdisjoint(keys_of(text))
+
+
 def _provision(statement: PromptStatement, text: str) -> Provision:
     if "~~" in statement.text and "~~" not in text:
         text = statement.text
     above = [g for g in statement.governors if not statement.plain.startswith(g.text)]
     leads = [g.text for g in above[-1:] if _leads(g, statement)]
-    is_negative = not _DENIALS.isdisjoint(keys_of(text))
-    forbidding = [lead for lead in leads if not is_negative and _FORBIDS.search(lead[-200:])]
+    forbidding = [lead for lead in leads if forbids(lead, text)]
     soft = [lead for lead in leads if _softens(lead)]
     is_declared = statement.kind is StatementKind.CONSTRAINT
     return Provision(

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.verification.governors import GovernorKind
-from eidos.verification.reading import read
+from eidos.verification.provisions import NUMBERING, forbids
 from eidos.verification.sentence_breaks import line_groups, sentence_spans
 from eidos.verification.statements import PromptStatement, StatementKind, parse_document
+from eidos.verification.wording import Word, Words, words_of
 
 # What the reader passes over between statements, and has words: a comment or a tag.
 _UNREAD = re.compile(r"(?s)<.*>")
+_BARE_TAG = re.compile(r"</?[A-Za-z_][\w.-]{0,40}>")
+_LINE_NUMBER = re.compile(r"\(\d+\) ")
 
 
 class Sentence(NamedTuple):
@@ -18,44 +21,57 @@ class Sentence(NamedTuple):
 
     text: str
     lead: str = ""
-    """The phrase that opens its list, such as `You must never:`, or else its heading."""
-    is_heading: bool = False
+    """The phrase that opens its list, such as `You must never:`, or else its heading or tag."""
+    is_lead: bool = False
+    """Whether it is a heading, or introduces what follows."""
+    is_rule: bool = False
+    in_example: bool = False
 
     @property
-    def governed(self) -> str:
-        """The sentence after its lead, where that negates it or says how firm it is."""
-        lead = read(self.lead)
-        is_negating = lead.negates and not lead.content and not read(self.text).negates
-        is_modal = not {"must", "should", "may"}.isdisjoint(lead.tokens) and not lead.content
-        if is_negating or lead.hedges or (is_modal and not lead.negates):
-            return f"{self.lead.rstrip(':')}: {self.text}"
-        return self.text
+    def words(self) -> Words:
+        """Its words without its number, after a `not` if its lead forbids it."""
+        number = NUMBERING.match(self.text) or _LINE_NUMBER.match(self.text)
+        start = number.end() if number else 0
+        own = tuple(word for word in words_of(self.text) if word.start >= start)
+        is_forbidden = not self.is_lead and forbids(self.lead, self.text)
+        return (Word("not", "not", 0, 0), *own) if is_forbidden else own
 
 
 def sentences(text: str) -> list[Sentence]:
-    """Every sentence, heading and list item. None of the text's words is left out."""
+    """Every sentence, heading and list item. A tag is structure; no other word is left out."""
     found: list[Sentence] = []
     done, announced = 0, ""
     for statement in parse_document(text).statements:
         gap = text[done : statement.start]
-        found += (Sentence(part) for unread in _UNREAD.findall(gap) for part in _parts(unread))
+        found += _unread(gap)
         done = max(done, statement.end)
-        lead = announced if announced and "\n" not in gap else _lead(statement)
+        goes_on = "\n" not in gap or (gap == "\n" and _LINE_NUMBER.match(statement.text))
+        lead = announced if announced and goes_on else _lead(statement)
         if statement.kind is StatementKind.CODE:
-            found += (Sentence(part, lead) for part in _parts(statement.text))
+            found += (Sentence(part, lead, in_example=True) for part in _parts(statement.plain))
             continue
-        found.append(Sentence(statement.text, lead, statement.kind is StatementKind.HEADING))
-        before, colon, _ = statement.text.partition(": ")
-        is_announcing = colon and re.search(r"\b(?:these|following)\b", before)
-        announced = before if is_announcing else announced if lead == announced else ""
-    found += (Sentence(part) for unread in _UNREAD.findall(text[done:]) for part in _parts(unread))
+        flags = statement.is_lead, statement.is_rule, statement.in_example
+        found.append(Sentence(statement.text, lead, *flags))
+        before, colon, _ = statement.text.partition(":")
+        is_announcing = colon and re.search(r"\b(?:these|following|goals are)\b", before)
+        announced = f"{before}:" if is_announcing else announced if lead == announced else ""
+    found += _unread(text[done:])
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
+
+
+def _unread(gap: str) -> Iterator[Sentence]:
+    for unread in _UNREAD.findall(_BARE_TAG.sub("", gap)):
+        yield from map(Sentence, _parts(unread))
 
 
 def _lead(statement: PromptStatement) -> str:
     for kind, text, _ in reversed(statement.governors):
+        if kind is GovernorKind.TAG:
+            return re.sub("[-_]", " ", text)
         is_own_label = kind is GovernorKind.LABEL and statement.plain.startswith(text)
         if kind is GovernorKind.HEADING or (text.endswith(":") and not is_own_label):
+            return text
+        if kind is GovernorKind.LABEL and not is_own_label:
             return text
     return ""
 

@@ -120,9 +120,10 @@ async def averify(
         rest, unmatched = without_own_wording(text, told)
         told = tuple(as_worded_in(rest, fact) if fact in unmatched else fact for fact in told)
         required = (fact for fact in unmatched if strict or fact.required)
-        # An agent that is only a briefing need not be told its name, but may be.
-        name = facts(agent)[:1] if told[0].field != "name" else ()
-        missing, comparisons = [], [Comparison(rest, required, [*name, *told], strict=strict)]
+        # A prompt need not have the agent's description, nor a lone briefing its name, but may.
+        given = {fact.id for fact in told}
+        own = (f for f in facts(agent) if f.id in ("name", "description") and f.id not in given)
+        missing, comparisons = [], [Comparison(rest, required, [*told, *own], strict=strict)]
     return await settled(comparisons, checker, missing, unsupported)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from eidos.verification import lexicon
 from eidos.verification.lexicon import EQUIVALENTS, NUMBERS, OPERATORS, PREPOSITIONS
-from eidos.verification.stems import uninflected
+from eidos.verification.stems import root, uninflected
 
 _CHUNK = re.compile(r"(?:[^\s,;()\[\]{}\"`|\u201c\u201d\u2014]|(?<=\d),(?=\d{3}))+|[,;()|\u2014]")
 _LITERAL = re.compile(r"[/\\]|[^\W\d][.@=]\w|^--?[a-zA-Z]|^\*?\.[^\W\d]|^\*$")
@@ -82,6 +82,12 @@ def words_of(statement: str) -> Words:
 def keys_of(statement: str) -> tuple[str, ...]:
     """The keys of a statement's words."""
     return tuple(word.key for word in words_of(statement))
+
+
+def roots_of(statement: str) -> set[str]:
+    """The roots of the words that name something."""
+    words = words_of(statement)
+    return {root(word.text) for word in words if word.is_content or word.is_number}
 
 
 def _tokens(statement: str) -> Iterator[Word]:

@@ -64,6 +64,10 @@ class EntailmentModel:
         logits = self._dense(_gelu(self._dense(states[0], "pooler.dense")), "classifier")
         return float(_softmax(logits)[self._entailment])
 
+    def knows(self, word: str) -> bool:
+        """Whether a word is in the model's vocabulary, and need not be spelt from pieces."""
+        return len(self._tokenizer(word)) == len(self._tokenizer("a"))
+
     def _layer(self, number: int) -> tuple[str, Matrix, Matrix]:
         """A layer's name, and each relative position as its queries and as its keys see it."""
         prefix = f"encoder.layer.{number}"

@@ -1,4 +1,4 @@
-# The agents of the rewrite set. The first 64 are for tuning; the other 20 are held out.
+# The agents of tune.jsonl.
 agents:
   - id: billing-support
     name: Billing Support

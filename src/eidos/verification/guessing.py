@@ -1,0 +1,133 @@
+"""Which claim some words in doubt may be a paraphrase of. A checker then says whether they are."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from eidos.verification import frames, lexicon
+from eidos.verification.claims import Claim
+from eidos.verification.differences import hard_difference, kin
+from eidos.verification.matching import Match
+from eidos.verification.paraphrases import Rewording
+from eidos.verification.phrases import Phrase
+from eidos.verification.sentences import Sentence
+from eidos.verification.wording import Words, words_of
+
+_MOST_HOLDERS = 50
+"""Claims that a word may be in and still help to find one."""
+_MOST_PHRASES = 8
+_MOST_STRANGERS = 3
+
+
+class Doubt(NamedTuple):
+    """A sentence with a phrase that no claim accounts for."""
+
+    number: int
+    sentence: Sentence
+    phrases: list[Phrase]
+
+
+class Guess(NamedTuple):
+    """That some words of the sentence with this number are a claim."""
+
+    number: int
+    match: Match
+    rewording: Rewording
+
+
+class Guesser:
+    """Makes a few guesses for each phrase, so that the cost follows the length of the text."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._claims = [claim for claim in claims if claim.words and not claim.is_literal]
+        self._holders: dict[str, list[Claim]] = defaultdict(list)
+        for claim in self._claims:
+            for stem in _stems(claim.words):
+                self._holders[stem].append(claim)
+
+    def guesses(self, doubts: Sequence[Doubt]) -> Iterator[Guess]:
+        """For each claim, the stretch that has most of its words. The rest try one another."""
+        best: dict[Claim, list[tuple[float, Doubt, int, int]]] = defaultdict(list)
+        strangers = []
+        for doubt in doubts:
+            words = doubt.sentence.words
+            for start, end in _stretches(doubt.phrases):
+                stems = _stems(words[start:end])
+                near = self._near(stems)
+                for claim, shared in near:
+                    share = shared / (len(stems) + len(_stems(claim.words)))
+                    best[claim].append((share, doubt, start, end))
+                if not near and end in (p.end for p in doubt.phrases if p.start == start):
+                    strangers.append((doubt, start, end))
+        ranked = [
+            (share, claim, *where)
+            for claim, found in best.items()
+            for share, *where in sorted(found, key=lambda entry: -entry[0])[:3]
+        ]
+        # Where two confirmed guesses overlap, the one with more words wins.
+        for _, claim, doubt, start, end in sorted(ranked, key=lambda entry: entry[3] - entry[4]):
+            yield from _guess(claim, doubt, start, end)
+        unplaced = [claim for claim in self._claims if claim not in best][:_MOST_STRANGERS]
+        for (doubt, start, end), claim in itertools.product(strangers, unplaced):
+            yield from _guess(claim, doubt, start, end)
+
+    def premise(self, doubt: Doubt) -> str:
+        """The claims that a sentence may follow from. Empty if it has an operator that they lack."""
+        words = doubt.sentence.words
+        near = [claim for claim, _ in self._near(_stems(words), 5)]
+        if not near or any(claim.is_hard for claim in near[:1]):
+            return ""
+        loose = {key for phrase in doubt.phrases if not phrase.is_sound for key in phrase.rest}
+        if loose & (lexicon.OPERATORS - {"can"}) or any(key[-1].isdigit() for key in loose):
+            return ""
+        if not loose - frames.ANY or hard_difference(near[0].words, words) == "order":
+            return ""
+        return " ".join(dict.fromkeys(claim.statement for claim in near))
+
+    def _near(self, stems: set[str], most: int = 3) -> list[tuple[Claim, int]]:
+        holders = (self._holders.get(stem, [])[:_MOST_HOLDERS] for stem in sorted(stems))
+        return Counter(itertools.chain.from_iterable(holders)).most_common(most)
+
+
+def _stems(words: Words) -> set[str]:
+    return {kin(word) for word in words if word.is_content or word.is_number}
+
+
+def _stretches(phrases: list[Phrase]) -> Iterator[tuple[int, int]]:
+    """Each run of phrases that starts and ends with one in doubt."""
+    for index, first in enumerate(phrases):
+        for last in phrases[index : index + _MOST_PHRASES] if not first.is_sound else ():
+            if not last.is_sound:
+                yield first.start, last.end
+
+
+def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
+    """The guess for a stretch, less the frame and the other claims at its edges."""
+    words, own = doubt.sentence.words, {word.key for word in claim.words}
+    stems = _stems(claim.words)
+    edge = (claim.frame | {"must", "should", "can", "may"}) - own
+    others = {
+        index
+        for phrase in doubt.phrases
+        if start <= phrase.start < end
+        for match in phrase.matches
+        if claim not in match.claims and not stems & _stems(words[match.start : match.end])
+        for index in range(match.start, match.end)
+    }
+    while start < end and (words[start].key in edge or start in others):
+        start += 1
+    while start < end and (words[end - 1].key in edge or end - 1 in others):
+        end -= 1
+    if start < end:
+        said = words[start:end]
+        text = doubt.sentence.text[min(w.start for w in said) : max(w.end for w in said)]
+        if [word.key for word in words_of(text)] != [word.key for word in said]:
+            return  # Its lead negates it, which a model would not see.
+        rewording = Rewording(_as_sentence(claim.core), _as_sentence(text), claim.is_hard)
+        yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
+
+
+def _as_sentence(text: str) -> str:
+    text = text.removeprefix("You ").rstrip(".")
+    return f"{text[:1].upper()}{text[1:]}."

@@ -1,0 +1,72 @@
+"""A sentence as phrases, each of which is claims and the words that frame them, or is in doubt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from eidos.verification import frames, lexicon
+from eidos.verification.claims import Claim
+from eidos.verification.matching import Match
+from eidos.verification.wording import Words
+
+_SUBJECT = re.compile(r"(?i)\byour?\b")
+_NEGATIONS = frames.SIDES["excluded_domains"]
+
+
+@dataclass
+class Phrase:
+    """The words from one comma, `and` or `or` to the next, passing over those within a claim."""
+
+    start: int
+    end: int
+    joint: str
+    has_subject: bool
+    """Whether it starts anew with `you` or `your`."""
+    matches: list[Match] = field(default_factory=list)
+    rest: list[str] = field(default_factory=list)
+    """The keys of the words that are in no match."""
+    is_qualified: bool = False
+    """Whether a preposition follows a whole statement, as in `never deploy in this role`."""
+    claims: list[Claim] = field(default_factory=list)
+    """The claim that each match is taken for."""
+    is_sound: bool = False
+
+    @property
+    def is_negated(self) -> bool:
+        """Whether it has a negation outside its claims."""
+        return not _NEGATIONS.isdisjoint(self.rest)
+
+    @property
+    def is_scope(self) -> bool:
+        """Whether it only says which capability is meant: `For code review,`."""
+        is_opened = bool(self.rest) and self.rest[0] in ("for", "in", "when", "through", "with")
+        return is_opened and {claim.kind for claim in self.claims} == {"capabilities"}
+
+
+def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phrase]:
+    """The phrases of a sentence, given the matches in it."""
+    starting = {match.start: match for match in matches}
+    phrase, above, index = None, None, 0
+    while index < len(words):
+        word = words[index]
+        done = max((w.end for w in words[max(index - 8, 0) : index]), default=0)
+        has_subject = bool(_SUBJECT.search(text, done, word.start))
+        is_anew = above and (has_subject or word.key in ("but", "while"))
+        if phrase is None or word.joint or is_anew:
+            yield from [phrase] if phrase else ()
+            phrase, above = Phrase(index, index, word.joint, has_subject), None
+        if match := starting.get(index):
+            phrase.matches.append(match)
+        elif not _counts_facts(words, index):
+            phrase.rest.append(word.key)
+            is_narrowing = word.key in lexicon.PREPOSITIONS | {"when"} and word.key != "as"
+            phrase.is_qualified |= bool(above and above.claims[0].source and is_narrowing)
+        above = match
+        phrase.end = index = match.end if match else index + 1
+    yield from [phrase] if phrase else ()
+
+
+def _counts_facts(words: Words, index: int) -> bool:
+    following = (word.key for word in words[index + 1 : index + 4] if not word.joint)
+    is_small = words[index].text in lexicon.NUMBERS
+    return is_small and not frames.NOUNS.isdisjoint(following)
