@@ -189,7 +189,8 @@ def _may_adjoin(phrase: Phrase) -> bool:
     """Whether claims with no comma between them leave each other as they are."""
     owners = set(map(_owner_of, phrase.claims))
     if len(owners) == 1 and None not in owners and len(phrase.claims) > 1:
-        return True
+        # `Rank defects in code review` only says whose description it is.
+        return not phrase.is_qualified or phrase.claims[-1].kind == "capabilities"
     is_portrait = all(c.fact.section in _PORTRAIT and not c.source for c in phrase.claims)
     return not phrase.is_qualified and (len(phrase.claims) < 2 or is_portrait)
 

@@ -48,6 +48,11 @@ class Claim:
         """Its fact's field, or the section where that tells hard from soft or first from second."""
         return self.fact.section.value if self.fact.section in _RANKED else self.fact.field
 
+    @property
+    def owner(self) -> str:
+        """The name of the capability that it is a detail of, as words."""
+        return _owner(self.fact)
+
     @functools.cached_property
     def frame(self) -> frozenset[str]:
         """The words that may stand around it."""
@@ -81,8 +86,11 @@ def spaced(name: str) -> str:
     return name.replace("-", " ").replace("_", " ")
 
 
+def _owner(fact: Fact) -> str:
+    return spaced((fact.parent or "").partition(":")[2])
+
+
 def _claims(fact: Fact) -> Iterator[Claim]:
-    owner = spaced((fact.parent or "").partition(":")[2])
     match fact.field:
         case "capabilities":
             title = fact.text.removesuffix(f" ({fact.value})")
@@ -95,7 +103,7 @@ def _claims(fact: Fact) -> Iterator[Claim]:
             yield from (Claim(fact, kind, f"You produce {kind}.") for kind in fact.value)
         case "excluded_domains":
             for domain in fact.value:
-                yield Claim(fact, domain, f"You do not do {owner} for {domain}.")
+                yield Claim(fact, domain, f"You do not do {_owner(fact)} for {domain}.")
         case "can_delegate":
             yield Claim(fact, fact.sentence.removeprefix("You can "), fact.sentence)
         case "model":

@@ -22,6 +22,8 @@ _CLASSES = {
     "tense": lexicon.TENSES,
 }
 _PAST = {"kept", "found", "wrote", "took", "gave", "made", "built", "ran", "sent", "held", "paid"}
+_COMPARATIVES = dict.fromkeys(("shorter", "smaller", "lower", "lighter"), "<")
+_COMPARATIVES |= dict.fromkeys(("longer", "larger", "higher", "heavier"), ">")
 _DIRECTIONS = {"to", "into", "by", "with", "for", "against", "in", "on", "off", "out", "over"}
 _DIRECTIONS |= {"under", "inside", "outside"}
 
@@ -31,6 +33,7 @@ def hard_difference(first: Words, second: Words) -> str | None:
 
     A small model scores `months` for `billing cycles` at 0.97, as high as a true paraphrase.
     """
+    first, second = _with_plain_bounds(first), _with_plain_bounds(second)
     if _quantities(first) != _quantities(second):
         return "number"
     for name, members in _CLASSES.items():
@@ -76,6 +79,14 @@ def _apart(spans: list[Span]) -> tuple[Span, ...]:
             start, end = _extent([merged.pop(), (start, end)])
         merged.append((start, end))
     return tuple(merged)
+
+
+def _with_plain_bounds(words: Words) -> Words:
+    """The words with `<` for `shorter than`. Whether length was meant is the model's call."""
+    return tuple(
+        word._replace(key=_COMPARATIVES.get(before.text, word.key)) if word.key == "than" else word
+        for before, word in itertools.pairwise(words[:1] + words)
+    )
 
 
 def _quantities(words: Words) -> list[tuple[str, str, str]]:

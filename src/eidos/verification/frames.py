@@ -11,7 +11,7 @@ def _keys(text: str) -> frozenset[str]:
     return frozenset(key for word in text.split() for key in keys_of(word))
 
 
-_COMMON = _keys("as to of this these following here it its follows namely but while") | {"you"}
+_COMMON = _keys("as to of this these following here it its follows namely but while so though") | {"you"}
 _WORK = _keys("""
     for in with through capability capable ability skill area task job duty work do perform handle
     provide offer cover include involve mean use responsible responsibility can have core main key
@@ -29,8 +29,8 @@ FRAMES = {
     "slot": _keys("role job act serve work in have"),
     "capabilities": _WORK | _keys("when"),
     "description": _WORK | _keys("by"),
-    "input_types": _WORK | _keys("take accept receive input from given"),
-    "output_types": _WORK | _keys("produce return output deliver generate"),
+    "input_types": _WORK | _keys("take accept receive input from given turn"),
+    "output_types": _WORK | _keys("produce return output deliver generate into"),
     "excluded_domains": _WORK | _NEGATIONS | _keys("on from apply extend scope remit"),
     "social_orientation": _MANNER | _keys("social socially orientation others people deal"),
     "rule_following": _MANNER | _keys("rule follow about"),
@@ -40,9 +40,9 @@ FRAMES = {
     "can_delegate": _keys("can may allowed permitted"),
     "goals": _AIM | _keys("main primary chief key"),
     "secondary_goals": _AIM | _keys("secondary secondarily second lesser lower"),
-    "constraints": _RULE | _keys("must hard firm strict binding mandatory obliged"),
+    "constraints": _RULE | _keys("must hard firm strict binding mandatory obliged bound by"),
     "soft_constraints": _RULE | _keys("should soft guideline guidance"),
-    "jurisdiction": _keys("jurisdiction in under within operate work"),
+    "jurisdiction": _keys("jurisdiction in under within operate work fall"),
     "data_handling_policy": _RULE | _keys("data handling policy under must"),
     "goal": _AIM | _keys("current currently now task"),
     "sub_goals": _AIM | _keys("sub step first second third then next finally"),

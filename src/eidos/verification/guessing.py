@@ -1,10 +1,12 @@
 """Which claim some words in doubt may be a paraphrase of. A checker then says whether they are."""
 
 import itertools
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.differences import hard_difference, kin
@@ -17,6 +19,7 @@ from eidos.verification.wording import Words, words_of
 _MOST_HOLDERS = 50
 """Claims that a word may be in and still help to find one."""
 _MOST_PHRASES = 8
+_JOINT = re.compile(r"^\W*(?:(?:and|who|which)\b\W*)?")
 _MOST_STRANGERS = 3
 
 
@@ -43,7 +46,8 @@ class Guesser:
         self._claims = [claim for claim in claims if claim.words and not claim.is_literal]
         self._holders: dict[str, list[Claim]] = defaultdict(list)
         for claim in self._claims:
-            for stem in _stems(claim.words):
+            is_trait = claim.is_name and claim.fact.section is Section.DISPOSITION
+            for stem in _stems(words_of(claim.statement) if is_trait else claim.words):
                 self._holders[stem].append(claim)
 
     def guesses(self, doubts: Sequence[Doubt]) -> Iterator[Guess]:
@@ -105,6 +109,13 @@ def _stretches(phrases: list[Phrase]) -> Iterator[tuple[int, int]]:
 def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
     """The guess for a stretch, less the frame and the other claims at its edges."""
     words, own = doubt.sentence.words, {word.key for word in claim.words}
+    if claim.is_name and claim.fact.section is Section.DISPOSITION:
+        # One word says too little, so the model is shown the whole of both statements.
+        done = words[start - 1].end if start else 0
+        whole = _JOINT.sub("", doubt.sentence.text[done : words[end - 1].end])
+        rewording = Rewording(claim.statement, f"{whole[:1].upper()}{whole[1:]}.")
+        yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
+        return
     stems = _stems(claim.words)
     edge = (claim.frame | {"must", "should", "can", "may"}) - own
     others = {

@@ -30,10 +30,8 @@ _EQUIVALENTS = """
     <: less than, fewer than
     >: more than, greater than
     !=: \u2260
-    daily: every day, each day, per day
-    weekly: every week, each week, per week
-    monthly: every month, each month, per month
     to: in order to
+    yearly: annually
     usually: as a rule
 """
 EQUIVALENTS = {
@@ -44,7 +42,12 @@ EQUIVALENTS = {
 }
 """Each phrase that means the same as another, with the one word that stands for both."""
 
-BEFORE_A_NUMBER = {"under": "<", "below": "<", "over": ">", "above": ">", "exceeding": ">"}
+PERIODS = {"hour": "hourly", "night": "nightly", "day": "daily", "week": "weekly"}
+PERIODS |= {"month": "monthly", "quarter": "quarterly", "year": "yearly"}
+"""What `every` and each of these make together."""
+
+BEFORE_A_NUMBER = {"under": "<", "below": "<", "over": ">", "above": ">"}
+BEFORE_A_NUMBER |= dict.fromkeys(("exceed", "exceeds", "exceeding"), ">")
 AFTER_A_NUMBER = {"less": "\u2264", "fewer": "\u2264", "more": "\u2265"}
 """As in `5 days or less`."""
 
@@ -93,7 +96,7 @@ HEDGES = word_set("""
     """)
 TENSES = word_set("was were had did been will would already previously formerly once later")
 TIME_UNITS = word_set("millisecond second minute hour night day week fortnight month quarter year")
-UNITS = TIME_UNITS | word_set("hourly nightly daily weekly monthly quarterly yearly annually")
+UNITS = TIME_UNITS | frozenset(PERIODS.values())
 
 OPERATORS = NEGATIONS | CONDITIONS | ORDER | BOUNDS | QUANTIFIERS | HEDGES | TENSES | UNITS
 OPERATORS |= {"must"}

@@ -38,8 +38,11 @@ class ClaimIndex:
 
     def matches(self, words: Words, given: Iterable[Match] = ()) -> list[Match]:
         """The matches, in order. Of two that overlap, a given one wins, or else the longer."""
+        sums = _sums(words)
+        if whole := self._at(words, sums, 0, len(words)):
+            return [Match(0, len(words), whole)]
         found: dict[tuple[int, int], dict[Claim, None]] = defaultdict(dict)
-        for start, end, claims in (*self._statements(words), *self._named(words)):
+        for start, end, claims in (*self._statements(words, sums), *self._named(words)):
             found[start, end] |= dict.fromkeys(claims)
         spans = sorted(found, key=lambda span: (span[0] - span[1], span))
         chosen, taken = [], set[int]()
@@ -49,8 +52,7 @@ class ClaimIndex:
                 chosen.append(match)
         return sorted([*chosen, *self._cut_short(words, chosen, taken)], key=lambda m: m.start)
 
-    def _statements(self, words: Words) -> Iterator[Match]:
-        sums = _sums(words)
+    def _statements(self, words: Words, sums: list[int]) -> Iterator[Match]:
         spans = {
             (start, start + size)
             for index, word in enumerate(words)
@@ -58,9 +60,13 @@ class ClaimIndex:
             for start in range(max(index + 1 - size, 0), min(index, len(words) - size) + 1)
         }
         for start, end in spans:
-            for wording, claims in self._by_sum.get(sums[end] - sums[start], {}).items():
-                if same_words(wording, words[start:end]):
-                    yield Match(start, end, tuple(claims))
+            if claims := self._at(words, sums, start, end):
+                yield Match(start, end, claims)
+
+    def _at(self, words: Words, sums: list[int], start: int, end: int) -> tuple[Claim, ...]:
+        alike = self._by_sum.get(sums[end] - sums[start], {})
+        same = (claims for wording, claims in alike.items() if same_words(wording, words[start:end]))
+        return tuple(itertools.chain.from_iterable(same))
 
     def _named(self, words: Words) -> Iterator[Match]:
         roots = tuple(map(_root, words)) if self._names else ()

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.matching import Match
-from eidos.verification.wording import Words
+from eidos.verification.stems import root
+from eidos.verification.wording import Words, roots_of
 
 _SUBJECT = re.compile(r"(?i)\byour?\b")
 _NEGATIONS = frames.SIDES["excluded_domains"]
@@ -26,7 +27,7 @@ class Phrase:
     rest: list[str] = field(default_factory=list)
     """The keys of the words that are in no match."""
     is_qualified: bool = False
-    """Whether a preposition follows a whole statement, as in `never deploy in this role`."""
+    """Whether its frame alters a claim: `never deploy in this role`, or `take` for an output."""
     claims: list[Claim] = field(default_factory=list)
     """The claim that each match is taken for."""
     is_sound: bool = False
@@ -57,7 +58,8 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
             phrase, above = Phrase(index, index, word.joint, has_subject), None
         if match := starting.get(index):
             phrase.matches.append(match)
-        elif not _counts_facts(words, index):
+            phrase.is_qualified |= index > 0 and _is_other_side(words[index - 1].key, match)
+        elif not (_counts_facts(words, index) or _names_owner(word.text, starting.get(index + 1))):
             phrase.rest.append(word.key)
             is_narrowing = word.key in lexicon.PREPOSITIONS | {"when"} and word.key != "as"
             phrase.is_qualified |= bool(above and above.claims[0].source and is_narrowing)
@@ -66,7 +68,22 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
     yield from [phrase] if phrase else ()
 
 
+def _is_other_side(key: str, match: Match) -> bool:
+    kinds = {claim.kind for claim in match.claims}
+    sides = {kind for kind in ("input_types", "output_types") if key in frames.SIDES[kind]}
+    return bool(sides) and kinds <= {"input_types", "output_types"} - sides
+
+
+def _names_owner(word: str, following: Match | None) -> bool:
+    """Whether a verb is that of the capability whose exclusion follows: `do not grade pearls`."""
+    excluded = [c for c in following.claims if c.kind == "excluded_domains"] if following else []
+    return any(root(word) in roots_of(c.owner) for c in excluded)
+
+
 def _counts_facts(words: Words, index: int) -> bool:
+    """Whether a number is that of `your two goals` or `a secondary one`."""
+    if words[index].text == "one" and index and words[index - 1].key in frames.MOODS - {"not"}:
+        return not words[index].joint and all(w.key == "to" for w in words[index + 1 : index + 2])
     following = (word.key for word in words[index + 1 : index + 4] if not word.joint)
     is_small = words[index].text in lexicon.NUMBERS
     return is_small and not frames.NOUNS.isdisjoint(following)

@@ -6,10 +6,10 @@ or an opening phrase goes to the end. Any other difference counts, however small
 
 import itertools
 
-from eidos.verification.lexicon import CONDITIONS, PREPOSITIONS, PRONOUNS
+from eidos.verification.lexicon import CONDITIONS, PERIODS, PREPOSITIONS, PRONOUNS
 from eidos.verification.wording import Words, words_of
 
-_OPENERS = (PREPOSITIONS | CONDITIONS | {"before", "after", "every", "daily"}) - {"of"}
+_OPENERS = (PREPOSITIONS | CONDITIONS | {"before", "after", "every", *PERIODS.values()}) - {"of"}
 _LONGEST = 120
 """Words in a statement above which only its own order is accepted."""
 
@@ -52,7 +52,7 @@ def _joins_alike(first: str, second: str) -> bool:
 
 def _with_opening_last(words: Words) -> list[Words]:
     """The words, and `never deploy on Fridays` for `on Fridays, never deploy`."""
-    if not words or words[0].key not in _OPENERS:
+    if not words or not (words[0].key in _OPENERS or words[0].is_number):
         return [words]
     opening = words[0]._replace(joint="")
     commas = [index for index, word in enumerate(words) if index and word.joint == ","]

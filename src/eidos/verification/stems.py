@@ -5,6 +5,7 @@ import re
 
 _SHORT = re.compile(r"[^aeiou]*[aeiouy][^aeiouwxy]|[aeiou][^aeiou]")
 _PLURALS = {"children": "child", "people": "person", "analyses": "analysis", "has": "have"}
+_PLURALS |= {"quizzes": "quiz", "lenses": "lens"}
 # Forms of one root that no stemmer joins.
 _ROOTS = dict(
     pair.split(":")

@@ -73,6 +73,8 @@ def words_of(statement: str) -> Words:
             joint = max(joint, _JOINTS[key], key=_STRENGTH.index)
         elif joint == "or" and key in lexicon.AFTER_A_NUMBER and _bounded(found, token):
             joint = ""
+        elif key in lexicon.PERIODS and found and found[-1].key == "every" and not joint:
+            found[-1] = found[-1]._replace(key=lexicon.PERIODS[key], end=token.end)
         elif key and not (found and key == "not" and found[-1].text in _CROSSES):
             found.append(Word(key, token.text, token.start, token.end, joint))
             joint = ""
