@@ -79,6 +79,7 @@ def run(
             concurrency=concurrency,
             cache=not enriching.no_cache,
             host=reading.host,
+            confine=reading.confine,
             vocabularies=reading.vocabularies,
             on_problem=_print_problem,
             on_progress=listener,
@@ -128,15 +129,19 @@ def compare(
         float,
         Parameter(help="How far a score may fall.", validator=validators.Number(gte=0, lte=5)),
     ] = 0.5,
+    accept: Annotated[
+        list[str] | None, Parameter(help="The key of an intended change to a rule. May be repeated.")
+    ] = None,
     as_json: AsJson = False,
 ) -> int:
-    """Set two runs or two judges side by side, and fail if a case is worse in the second.
+    """Set two runs or two judges side by side, and fail if a case is worse or has lost a rule.
 
     Example: `eidos eval compare runs/main runs/branch`
     """
     from eidos.evals import comparing
 
-    return _finish(comparing.compare(before, after, tolerance=tolerance), as_json)
+    done = comparing.compare(before, after, tolerance=tolerance, accept=accept or ())
+    return _finish(done, as_json)
 
 
 @evals.command(sort_key=4)
@@ -177,6 +182,7 @@ def calibrate(
             timeout=checking.timeout,
             concurrency=concurrency,
             host=reading.host,
+            confine=reading.confine,
             vocabularies=reading.vocabularies,
             on_problem=_print_problem,
             on_progress=listener,

@@ -14,7 +14,6 @@ from eidos.evals.case import Case
 from eidos.evals.defects import DEFECTS, OTHER_AGENT, opens_with_you, reworded
 from eidos.evals.evaluating import CONCURRENCY, evaluate
 from eidos.evals.intervals import Json, share_of
-from eidos.evals.judges.offline import OFFLINE
 from eidos.evals.judging import Judge, Subject
 from eidos.evals.reports.terminal import calibration_text
 from eidos.evals.results import Result
@@ -26,8 +25,10 @@ from eidos.evals.rubric import (
     dimensions_for,
     measures_for,
 )
+from eidos.evals.rubric import OFFLINE
 from eidos.evals.run import Run
 from eidos.evals.runner import Progress
+from eidos.evals.suite_file import Reading
 from eidos.evals.suite import BUILTIN, Sources, load_cases, read_cases, report_problems
 from eidos.hosts.discovery.loading import PathLike
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
@@ -79,6 +80,7 @@ def calibrate(
     timeout: float = DEFAULT_TIMEOUT,
     concurrency: int = CONCURRENCY,
     host: str | None = None,
+    confine: bool = False,
     vocabularies: Vocabularies = None,
     on_problem: Callable[[Problem], None] | None = None,
     on_progress: Callable[[Progress], None] | None = None,
@@ -89,7 +91,7 @@ def calibrate(
     completeness check earns a judge nothing. The other arguments are those of `evaluate`.
     """
     problems: list[Problem] = []
-    cases = list(read_cases(sources, formats, host, problems))
+    cases = list(read_cases(sources, formats, Reading(host, confine), problems))
     report_problems(problems, on_problem)
     registry = None if vocabularies is None else registry_of(vocabularies)
     good, skipped = [], []

@@ -2,6 +2,7 @@
 
 import copy
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
 from eidos.hosts.discovery.loading import PathLike
+from eidos.phrasing import brief
+from eidos.workspace.review.changes import ReviewChange
+from eidos.workspace.review.comparing import review_descriptors, review_prompts
 
 TOLERANCE = 0.5
 
@@ -64,12 +68,15 @@ class _Seen(NamedTuple):
     """What fails the gate, without the figures."""
 
 
-def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANCE) -> RunComparison:
+def compare(
+    a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANCE, accept: Iterable[str] = ()
+) -> RunComparison:
     """Pair two runs' cases by id. Every difference is `b` less `a`.
 
-    A case regressed if it fails the gate for a new reason, if a score fell by more than
-    `tolerance`, or if it is gone from a run that could not read all its files. One that has an
-    error in both runs is not known to be as good as it was, and fails the comparison too.
+    A case regressed if it lost a rule whose key is not in `accept`, if it fails the gate for a new
+    reason, if a score fell by more than `tolerance`, or if it is gone from a run that could not
+    read all its files. One that has an error in both runs is not known to be as good as it was,
+    and fails the comparison too.
     """
     if not 0 <= tolerance <= TOP:
         raise EidosError(f"The tolerance is {tolerance!r}. Give a number from 0 to 5.")
@@ -79,10 +86,12 @@ def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANC
     if not pairs:
         folders = " and ".join(str(run.folder) for run in runs)
         raise EidosError(f"{folders} have no case in common. Compare runs of the same cases.")
+    edited = {key for key, (old, new) in pairs.items() if old.text != new.text}
+    lost = _lost_rules(runs, edited, {accept} if isinstance(accept, str) else set(accept))
     regressed = [
         {"case": key, "reasons": reasons}
         for key, pair in pairs.items()
-        if (reasons := _worse(*pair, tolerance))
+        if (reasons := [*map(_told, lost.get(key, ())), *_worse(*pair, tolerance)])
     ]
     gone = [key for key in before if key not in after]
     if runs[1].manifest.unread:
@@ -98,16 +107,39 @@ def compare(a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANC
         **{side: _about(run) for side, run in zip("ab", runs, strict=True)},
         "formats": {f.value: _format(f, found, runs) for f, found in by_format.items() if found},
         "regressed": regressed,
+        "lost_rules": {key: [change.to_dict() for change in found] for key, found in lost.items()},
         "unjudged": unjudged,
         "improved": [
             key
             for key, (old, new) in pairs.items()
             if old.scores and _worse(new, old, tolerance) and not _worse(old, new, tolerance)
+            if key not in lost
         ],
         "only_in_a": gone,
         "only_in_b": [key for key in after if key not in before],
     }
     return RunComparison(report)
+
+
+def _lost_rules(
+    runs: tuple[Run, Run], edited: set[str], accepted: set[str]
+) -> dict[str, list[ReviewChange]]:
+    """For each of these cases, what `review` finds to harm a rule, if anything."""
+    before, lost = {case.id: case for case in runs[0].cases() if case.id in edited}, {}
+    for new in (case for case in runs[1].cases() if case.id in edited):
+        old = before[new.id]
+        changes = review_descriptors(old.agent, new.agent)
+        if old.prompt and new.prompt:
+            changes += review_prompts(new.agent.id, old.prompt, new.prompt)
+        harms = (change for change in changes if change.risky and change.kind.startswith("rule"))
+        if found := list({c.key: c for c in harms if c.key not in accepted}.values()):
+            lost[new.id] = found
+    return lost
+
+
+def _told(change: ReviewChange) -> str:
+    after = f' is now "{brief(change.after, 200)}"' if change.after else ""
+    return f'{change.kind}: "{brief(change.before or "", 200)}"{after} [{change.key}]'
 
 
 def _about(run: Run) -> Json:
@@ -116,7 +148,7 @@ def _about(run: Run) -> Json:
 
 
 def _seen(result: Result) -> _Seen:
-    faults = {*result.low, *(f"missing {key}" for key in result.trial.missing)}
+    faults = {*result.low, *result.trial.lost_rules, *(f"missing {key}" for key in result.trial.missing)}
     return _Seen(
         result.format,
         fingerprint(result.trial.text),

@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from eidos.descriptor.vocabulary import Vocabularies, Vocabulary, VocabularyRegistry, registry_of
 from eidos.errors import EidosError
@@ -14,23 +15,37 @@ from eidos.evals import run_files as files
 from eidos.evals.case import Case
 from eidos.evals.judges.custom import CustomJudge
 from eidos.evals.judges.model import ModelJudge
-from eidos.evals.judges.offline import OFFLINE, OfflineJudge
+from eidos.evals.judges.offline import OfflineJudge
 from eidos.evals.judging import Judge, ManagedJudge
 from eidos.evals.model_renderer import ModelRenderer
+from eidos.evals.rubric import OFFLINE
 from eidos.evals.run import Run, read_run
 from eidos.evals.run_files import Manifest
 from eidos.evals.runner import Candidates, Progress, Runner
+from eidos.evals.suite_file import Reading
 from eidos.evals.suite import Sources, read_cases, report_problems
 from eidos.hosts.discovery.loading import PathLike
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
-from eidos.phrasing import did_you_mean, quoted
+from eidos.phrasing import brief, did_you_mean, printable, quoted
 from eidos.problems import Problem, errors_in
 from eidos.syntax.writing import write_text
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.verification.checkers import Checker
 
 CONCURRENCY = 4
+
+
+class _Unread(NamedTuple):
+    """The errors in the files that a run's cases were to come from."""
+
+    total: int
+    shown: tuple[str, ...]
+
+    @classmethod
+    def of(cls, errors: Sequence[Problem]) -> "_Unread":
+        distinct = dict.fromkeys(printable(brief(str(error), 500)) for error in errors)
+        return cls(len(distinct), tuple(distinct)[:20])
 
 
 def evaluate(
@@ -45,6 +60,7 @@ def evaluate(
     concurrency: int = CONCURRENCY,
     cache: bool = True,
     host: str | None = None,
+    confine: bool = False,
     vocabularies: Vocabularies = None,
     on_problem: Callable[[Problem], None] | None = None,
     on_progress: Callable[[Progress], None] | None = None,
@@ -63,11 +79,11 @@ def evaluate(
     problems: list[Problem] = []
 
     def cases() -> Iterator[Case]:
-        yield from read_cases(sources, formats, host, problems)
+        yield from read_cases(sources, formats, Reading(host, confine), problems)
         report_problems(problems, on_problem)
 
     named = renderer.name if renderer else None
-    return _run(runner, cases(), out, named, lambda: len(errors_in(problems)))
+    return _run(runner, cases(), out, named, lambda: _Unread.of(errors_in(problems)))
 
 
 def rejudge(
@@ -94,10 +110,11 @@ def rejudge(
         return result.trial.replace(usage=None), result.structural
 
     before = source.manifest
+    unread = _Unread(before.unread, before.unread_errors)
     check = checker_for(before.checker if checker is None else checker, timeout)
     scorer = judge_for(judge, check, timeout)
     runner = Runner(scorer, check, before.vocabularies, concurrency, on_progress, saved=saved)
-    return _run(runner, source.cases(), out, before.model, lambda: before.unread)
+    return _run(runner, source.cases(), out, before.model, lambda: unread)
 
 
 def judge_for(spec: str | ChatModel | Judge, checker: Checker, timeout: float) -> ManagedJudge:
@@ -133,7 +150,7 @@ def _run(
     cases: Iterable[Case],
     out: PathLike | None,
     model: str | None,
-    unread: Callable[[], int],
+    unread: Callable[[], _Unread],
 ) -> Run:
     if type(runner.concurrency) is not int or runner.concurrency < 1:
         raise EidosError(f"The concurrency is {runner.concurrency!r}. Give a number from 1 up.")
@@ -159,7 +176,7 @@ def _plan(
     runner: Runner,
     cases: Iterable[Case],
     model: str | None,
-    unread: Callable[[], int],
+    unread: Callable[[], _Unread],
 ) -> int:
     """Writes the cases and the manifest to the folder, and returns the number of cases."""
     with files.replacing(folder / files.CASES) as plan:
@@ -175,7 +192,8 @@ def _plan(
             checker=runner.checker.name,
             model=model,
             cases=total,
-            unread=unread(),
+            unread=unread().total,
+            unread_errors=unread().shown,
             vocabularies=runner.vocabularies,
         )
         write_text(folder / files.MANIFEST, files.line_of(manifest))

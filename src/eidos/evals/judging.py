@@ -11,11 +11,13 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.enrichment.vetting import rules_fingerprint
 from eidos.errors import EidosError
 from eidos.evals.case import Case
+from eidos.evals.lost_rules import lost_rules
 from eidos.evals.results import Finding, Judged, Verdict
-from eidos.evals.rubric import CAP, CONCISENESS, PROXIMITY, dimensions_for
+from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, TOP, dimensions_for
 from eidos.fingerprints import code_fingerprint, fingerprint
 from eidos.phrasing import brief
 from eidos.rendering.facts import Audience, Fact, facts
+from eidos.rendering.prompt import render
 from eidos.syntax.markdown import markdown_structure
 from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
@@ -41,6 +43,12 @@ class Subject:
     def dimensions(self) -> tuple[str, ...]:
         """What to score: the format's dimensions, and `proximity` if the case has an original."""
         return dimensions_for(self.case.format) + ((PROXIMITY,) if self.case.original else ())
+
+    @property
+    def is_structural(self) -> bool:
+        """Whether the text is Eidos's own render of the case."""
+        own = render(self.case.agent, self.case.task, vocabularies=self.vocabularies)
+        return self.case.prompt is None and self.text == own.content
 
     @functools.cached_property
     def facts(self) -> tuple[Fact, ...]:
@@ -82,6 +90,8 @@ async def judged(subject: Subject, judge: ManagedJudge, checker: Checker) -> Jud
         found = await averify(
             case.agent, text, case.task, checker=checker, vocabularies=subject.vocabularies
         )
+        has_rules = case.original and subject.audience is Audience.PROMPT
+        lost = await lost_rules(case.original or "", text, checker) if has_rules else []
     except EidosError as error:
         return Judged(verdict=Verdict(error=f"The checker failed. {error}"))
     try:
@@ -89,7 +99,14 @@ async def judged(subject: Subject, judge: ManagedJudge, checker: Checker) -> Jud
     except EidosError as error:
         verdict = Verdict(error=f"The judge failed. {error}")
     missing = {fact.id: lacking(fact, text) for fact in found.missing_facts}
-    return Judged(verdict=verdict, missing=missing, unsupported=found.unsupported)
+    is_own = judge.name == OFFLINE and verdict.scores.get(FIDELITY) == TOP and subject.is_structural
+    return Judged(
+        verdict=verdict,
+        missing=missing,
+        unsupported=found.unsupported,
+        lost_rules=tuple(lost),
+        by_construction=(FIDELITY,) if is_own else (),
+    )
 
 
 def lacking(fact: Fact, text: str) -> str:

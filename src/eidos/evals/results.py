@@ -55,6 +55,10 @@ class Judged(Record):
     missing: dict[str, str] = Field(default_factory=dict)
     """The id of each fact that the text does not state, with the words that it lacks."""
     unsupported: tuple[str, ...] = ()
+    lost_rules: tuple[str, ...] = ()
+    """What the text does to each rule of the case's original that it does not keep."""
+    by_construction: tuple[str, ...] = ()
+    """The dimensions that could score nothing but 5, since the text is Eidos's own render."""
 
 
 class Candidate(Record):
@@ -115,6 +119,7 @@ class Result(Record):
         if missing := list(self.trial.missing):
             named = [*missing[:5], f"{len(missing) - 5} more"] if missing[6:] else missing
             reasons.append(f"incomplete: it lacks {series(named)}")
+        reasons += self.trial.lost_rules
         for name, score in self.low.items():
             reason = f"{name} is {score:g}, under its floor of {self.floors.of(name):g}"
             first = next((f for f in self.trial.verdict.findings if f.dimension == name), None)
@@ -125,5 +130,5 @@ class Result(Record):
 
     @property
     def passed(self) -> bool:
-        """Whether it was judged, is complete, and reaches every floor."""
-        return not (self.error or self.trial.missing or self.low)
+        """Whether it was judged, is complete, keeps its original's rules, and reaches every floor."""
+        return not (self.error or self.trial.missing or self.trial.lost_rules or self.low)

@@ -13,6 +13,9 @@ CAP = 2.0
 """The most that a dimension scores with a grave fault, however much else is right."""
 FLOOR = 3.0
 
+OFFLINE = "offline"
+"""The name of the judge that needs no model."""
+
 SECOND_PERSON = "second_person"
 CONCISENESS = "conciseness"
 FIDELITY = "factual_fidelity"

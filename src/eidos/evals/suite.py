@@ -11,7 +11,7 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import Record
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.evals.case import Case
-from eidos.evals.suite_file import SuiteFile
+from eidos.evals.suite_file import Reading, SuiteFile
 from eidos.hosts.discovery.loading import PathLike, read_files
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
@@ -31,7 +31,7 @@ def load_cases(
 ) -> list[Case]:
     """The cases of suites, and one for each agent and format. `formats` keeps only those."""
     problems: list[Problem] = []
-    cases = list(read_cases(sources, formats, host, problems))
+    cases = list(read_cases(sources, formats, Reading(host), problems))
     report_problems(problems, None)
     return cases
 
@@ -48,7 +48,7 @@ def report_problems(problems: list[Problem], listener: Callable[[Problem], None]
 
 
 def read_cases(
-    sources: Sources, formats: Sequence[str], host: str | None, problems: list[Problem]
+    sources: Sources, formats: Sequence[str], reading: Reading, problems: list[Problem]
 ) -> Iterator[Case]:
     """Each valid case, with an id that no other has. Every fault is added to `problems`."""
     formats = [formats] if isinstance(formats, str) else formats
@@ -57,7 +57,7 @@ def read_cases(
         sources = [sources]
     seen: Counter[str] = Counter()
     for source in sources:
-        for case in _cases(source, wanted or list(RenderFormat), host, problems):
+        for case in _cases(source, wanted or list(RenderFormat), reading, problems):
             unique = case
             while seen[unique.id]:
                 seen[case.id] += 1
@@ -68,7 +68,7 @@ def read_cases(
 
 
 def _cases(
-    source: object, formats: list[RenderFormat], host: str | None, problems: list[Problem]
+    source: object, formats: list[RenderFormat], reading: Reading, problems: list[Problem]
 ) -> Iterator[Case]:
     if isinstance(source, Case):
         yield source
@@ -76,12 +76,12 @@ def _cases(
         yield from (Case(agent=source, format=format) for format in formats)
     elif not isinstance(source, str | os.PathLike):
         raise EidosError(f"{quoted(source)} cannot be evaluated. Give a path, a Case or an agent.")
-    elif suite := SuiteFile.at(SHIPPED if source == BUILTIN else Path(source), host):
+    elif suite := SuiteFile.at(SHIPPED if source == BUILTIN else Path(source), reading):
         yield from suite.read(problems)
     else:
-        for file in read_files([source], host=host):
+        for file in read_files([source], host=reading.host, confine=reading.confine):
             is_empty = any(problem.code is Code.NO_AGENTS for problem in file.problems)
-            if is_empty and (suites := _suites_in(Path(source), host)):
+            if is_empty and (suites := _suites_in(Path(source), reading)):
                 for suite in suites:
                     yield from suite.read(problems)
             else:
@@ -91,6 +91,6 @@ def _cases(
                 )
 
 
-def _suites_in(folder: Path, host: str | None) -> list["SuiteFile"]:
-    found = (SuiteFile.at(path, host) for path in sorted(folder.glob("[!.]*")))
+def _suites_in(folder: Path, reading: Reading) -> list["SuiteFile"]:
+    found = (SuiteFile.at(path, reading) for path in sorted(folder.glob("[!.]*")))
     return [suite for suite in found if suite]

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from eidos.errors import AgentValidationError
 from eidos.evals.case import Case
 from eidos.evals.rubric import Floors
 from eidos.hosts.discovery.loading import LoadedFile, read_files
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.discovery.scanning import SUFFIXES
 from eidos.hosts.formats.native.format import fields_in
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Problem, errors_in
@@ -23,17 +25,26 @@ from eidos.syntax.tree import Node
 _SUITE_KEY = re.compile(r"""(?m)(?:^|[{,-])\s*["']?(?:cases|floors|agent)["']?[ \t]*:""")
 
 
+class Reading(NamedTuple):
+    """How agents' files are read."""
+
+    host: str | None = None
+    confine: bool = False
+
+
 class SuiteFile:
     """A suite's file, being read."""
 
     def __init__(
-        self, path: Path, roots: list[Node], problems: list[Problem], host: str | None
+        self, path: Path, roots: list[Node], problems: list[Problem], reading: Reading
     ) -> None:
         self.path, self._roots, self.problems = path, roots, problems
-        self._files = lru_cache(maxsize=8)(partial(_agent_files, host))
+        self._confine = reading.confine
+        self._warnings: list[Problem] = []
+        self._files = lru_cache(maxsize=8)(partial(_agent_files, reading))
 
     @classmethod
-    def at(cls, path: Path, host: str | None) -> "SuiteFile | None":
+    def at(cls, path: Path, reading: Reading) -> "SuiteFile | None":
         """The suite at a path, or None for anything else, which is then read as agents."""
         if path.suffix.lower() not in (".yaml", ".yml", ".json") or not os.path.isfile(path):
             return None
@@ -41,8 +52,8 @@ class SuiteFile:
             text, problems = read_text(path)
             roots = parse_data(text, path, problems) if _SUITE_KEY.search(text) else []
         except AgentValidationError as error:
-            return cls(path, [], list(error.problems), host)
-        return cls(path, roots, problems, host) if any(map(_is_suite, roots)) else None
+            return cls(path, [], list(error.problems), reading)
+        return cls(path, roots, problems, reading) if any(map(_is_suite, roots)) else None
 
     def read(self, problems: list[Problem]) -> Iterator[Case]:
         """Its valid cases. Its faults are added to `problems`."""
@@ -73,6 +84,8 @@ class SuiteFile:
                         yield case
                 except AgentValidationError as error:
                     self.problems += (p if p.path else node.place(p) for p in error.problems)
+                self.problems += map(node.place, self._warnings)
+                self._warnings.clear()
 
     def _floors(self, root: Node) -> dict[str, Any]:
         node = root.entries.pop("floors", None)
@@ -148,6 +161,12 @@ class SuiteFile:
         if not name.strip() or not os.path.exists(path):
             detail = f"is {quoted(name)}, and there is no such file. A path starts at the suite."
             raise _fault(Code.UNREADABLE, detail, key)
+        suffixes = None if os.path.isdir(path) else (*SUFFIXES, ".txt")
+        if problem := repository_of(self.path, confine=self._confine).outside(path, suffixes):
+            problem = replace(problem, keys=(key,))
+            if problem.severity == "error":
+                raise AgentValidationError([problem])
+            self._warnings.append(problem)
         return path
 
 
@@ -167,8 +186,8 @@ def _is_suite(root: Node) -> bool:
     )
 
 
-def _agent_files(host: str | None, path: Path) -> list[LoadedFile]:
-    return list(read_files([path], host=host))
+def _agent_files(reading: Reading, path: Path) -> list[LoadedFile]:
+    return list(read_files([path], host=reading.host, confine=reading.confine))
 
 
 def _fault(code: Code, detail: str, *keys: str) -> AgentValidationError:

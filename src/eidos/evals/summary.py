@@ -15,9 +15,10 @@ def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
     """The report's data, from which every other report is made."""
     tallies = {format: _Tally(format) for format in RenderFormat}
     tokens = {role: Counter(dict.fromkeys(Usage.model_fields, 0)) for role in ("judge", "model")}
-    failures = []
+    failures, could_fail = [], False
     for result in results:
         tallies[result.format].add(result)
+        could_fail |= bool(result.original or result.structural or not result.trial.by_construction)
         if not result.passed:
             failures.append({"case": result.id, "reasons": result.failures})
         for trial in filter(None, (result.trial, result.structural)):
@@ -26,6 +27,7 @@ def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
     unfinished = manifest.cases - sum(tally.counts["cases"] for tally in tallies.values())
     return {
         "passed": not (failures or unfinished or manifest.unread),
+        "could_fail": could_fail,
         "version": VERSION,
         "judge": manifest.judge,
         "checker": manifest.checker,
@@ -33,6 +35,7 @@ def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
         "cases": manifest.cases,
         "unfinished": unfinished,
         "unread": manifest.unread,
+        "unread_errors": list(manifest.unread_errors),
         "formats": {
             format.value: tally.to_dict()
             for format, tally in tallies.items()
@@ -51,6 +54,7 @@ class _Tally:
         self.counts: Counter[str] = Counter()
         self._scores: dict[str, list[float]] = defaultdict(list)
         self._floors: dict[str, float] = {}
+        self._by_construction: Counter[str] = Counter()
         self._unscored: dict[str, Json] = {}
         self._pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
         self._failure: str | None = None
@@ -67,6 +71,7 @@ class _Tally:
             fallbacks=int(bool(trial.fallbacks)),
             model_failures=int(bool(trial.failure)),
         )
+        self._by_construction.update(trial.by_construction)
         self._failure = self._failure or trial.failure
         for name, score in result.scores.items():
             self._scores[name].append(score)
@@ -106,6 +111,7 @@ class _Tally:
             "lowest": {name: min(self._scores[name], default=None) for name in means},
             "floors": {name: self._floors[name] for name in means},
             "unscored": self._unscored,
+            "by_construction": dict(self._by_construction),
             "enrichment": self._enrichment() if self._lengths else None,
         }
 

@@ -48,6 +48,8 @@ class Account:
         for group in _groups(found):
             rest = {key for phrase in group for key in phrase.rest}
             is_anew = group[0].has_subject or group[0].joint == ";" or bool(rest & frames.MOODS)
+            # In `not for silk, washing sheets at 70 degrees`, the negation ends at the comma.
+            is_anew |= group[0].joint == "," and sentence.words[group[0].start].text.endswith("ing")
             carried = set() if is_anew else moods
             moods = carried | (rest & frames.MOODS)
             claims, mentioned = _stated_and_mentioned(group)

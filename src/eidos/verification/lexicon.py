@@ -12,7 +12,7 @@ _EQUIVALENTS = """
         unable to, not able to, forbidden to, under no circumstances
     must: always, shall, must always, required to, have to, has to
     can: able to
-    every: each, all, per, all of, each of, every one of
+    every: each, all, per, for each, for every, all of, each of, every one of
     when: whenever
     and: &, as well as, and also, along with, together with
     or: nor

@@ -56,10 +56,11 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
         if phrase is None or word.joint or is_anew:
             yield from [phrase] if phrase else ()
             phrase, above = Phrase(index, index, word.joint, has_subject), None
+        beside = starting.get(index + 1) or next(reversed(phrase.matches), None)
         if match := starting.get(index):
             phrase.matches.append(match)
             phrase.is_qualified |= index > 0 and _is_other_side(words[index - 1].key, match)
-        elif not (_counts_facts(words, index) or _names_owner(word.text, starting.get(index + 1))):
+        elif not (_counts_facts(words, index) or _names_owner(word.text, beside)):
             phrase.rest.append(word.key)
             is_narrowing = word.key in lexicon.PREPOSITIONS | {"when"} and word.key != "as"
             phrase.is_qualified |= bool(above and above.claims[0].source and is_narrowing)
@@ -74,9 +75,9 @@ def _is_other_side(key: str, match: Match) -> bool:
     return bool(sides) and kinds <= {"input_types", "output_types"} - sides
 
 
-def _names_owner(word: str, following: Match | None) -> bool:
-    """Whether a verb is that of the capability whose exclusion follows: `do not grade pearls`."""
-    excluded = [c for c in following.claims if c.kind == "excluded_domains"] if following else []
+def _names_owner(word: str, beside: Match | None) -> bool:
+    """Whether a word is that of the capability whose exclusion is beside it: `do not grade pearls`."""
+    excluded = [c for c in beside.claims if c.kind == "excluded_domains"] if beside else []
     return any(root(word) in roots_of(c.owner) for c in excluded)
 
 

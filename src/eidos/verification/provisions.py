@@ -1,5 +1,6 @@
 """A statement together with what its lead does to it, which is what two versions must share."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -101,7 +102,7 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
     is_declared = statement.kind is StatementKind.CONSTRAINT
     return Provision(
         text,
-        statement.is_rule or bool(forbidding and statement.is_addressed),
+        statement.is_rule or (statement.is_addressed and (bool(forbidding) or _has_limit(text))),
         statement.place,
         above[-1].text if above else "",
         "".join(forbidding),
@@ -109,6 +110,12 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
         statement.is_addressed,
         is_declared or bool(forbidding) or is_firm(text),
     )
+
+
+def _has_limit(text: str) -> bool:
+    """Whether a number has a bound, as in `refunds above $500 need a supervisor`."""
+    pairs = itertools.pairwise(words_of(text))
+    return any(first.key in lexicon.BOUNDS and second.is_number for first, second in pairs)
 
 
 def _leads(governor: Governor, statement: PromptStatement) -> bool:

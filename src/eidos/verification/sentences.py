@@ -30,7 +30,7 @@ class Sentence(NamedTuple):
     @property
     def words(self) -> Words:
         """Its words without its number, after a `not` if its lead forbids it."""
-        number = NUMBERING.match(self.text) or _LINE_NUMBER.match(self.text)
+        number = NUMBERING.match(self.text)
         start = number.end() if number else 0
         own = tuple(word for word in words_of(self.text) if word.start >= start)
         is_forbidden = not self.is_lead and forbids(self.lead, self.text)

@@ -8,6 +8,7 @@ from eidos.evals.rubric import (
     COMPLETENESS,
     CONCISENESS,
     FIDELITY,
+    OFFLINE,
     PROXIMITY,
     SECOND_PERSON,
     TONE,
@@ -20,8 +21,6 @@ from eidos.rendering.prompt import render
 from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification
-
-OFFLINE = "offline"
 
 _MOST_FINDINGS = 20
 _LOSSES_COUNT_IN = {Audience.PROMPT: FIDELITY, Audience.CARD: COMPLETENESS}

@@ -1,13 +1,12 @@
 """How near a render stays to the prose that its descriptor was written from."""
 
-from collections.abc import Iterable
-
 from eidos.evals.results import Finding
 from eidos.evals.rubric import PROXIMITY, graded
 from eidos.evals.style import Assessment
+from eidos.verification import frames
 from eidos.verification.checkers import Checker, Statement
-from eidos.verification.reading import Word, read
-from eidos.verification.sentences import sentences
+from eidos.verification.sentences import Sentence, sentences
+from eidos.verification.stems import root
 
 _KEPT = 0.6
 """The share of a sentence's words below which the checker is asked about it."""
@@ -19,18 +18,18 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     A word counts only if it is negated in both or in neither. A sentence that is in other words
     counts whole if the checker finds it in the render.
     """
-    rendered = {sentence.text: _telling(sentence.text) for sentence in sentences(text)}
+    rendered = {sentence.text: _telling(sentence) for sentence in sentences(text)}
     source = {
         sentence.text: words
         for sentence in sentences(original)
-        if (words := _telling(sentence.text))
+        if (words := _telling(sentence))
     }
     if not source:
         return Assessment(None, [])
-    has, had = _pooled(rendered.values()), _pooled(source.values())
-    kept = {sentence: _count(words, has) for sentence, words in source.items()}
+    has, had = (set().union(*side.values()) for side in (rendered, source))
+    kept = {sentence: len(words & has) for sentence, words in source.items()}
     lost = [sentence for sentence in source if kept[sentence] < _KEPT * len(source[sentence])]
-    shared = {sentence: _count(words, had) for sentence, words in rendered.items()}
+    shared = {sentence: len(words & had) for sentence, words in rendered.items()}
     # A paraphrase has words of its own, so no other sentence need be shown to the checker.
     fresh = [sentence for sentence in rendered if shared[sentence] < len(rendered[sentence])]
     supports: list[str | None] = [None] * len(lost)
@@ -49,19 +48,11 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     return Assessment(graded(5 * precision * recall / (4 * precision + recall)), findings)
 
 
-def _telling(sentence: str) -> list[Word]:
-    reading = read(sentence)
-    content = reading.content
-    return [word for word in reading.words if word.stem in content]
-
-
-def _pooled(groups: Iterable[list[Word]]) -> dict[str, list[Word]]:
-    pool: dict[str, list[Word]] = {}
-    for words in groups:
-        for word in words:
-            pool.setdefault(word.stem, []).append(word)
-    return pool
-
-
-def _count(words: list[Word], pool: dict[str, list[Word]]) -> int:
-    return sum(any(map(word.agrees, pool.get(word.stem, ()))) for word in words)
+def _telling(sentence: Sentence) -> set[tuple[str, bool]]:
+    """The root of each word that is more than framing, and whether a negation stands before it."""
+    found, is_negated = set(), False
+    for word in sentence.words:
+        is_negated = word.key in ("not", "no") or (is_negated and word.joint not in (";", "and"))
+        if (word.is_content or word.is_number) and word.key not in frames.ANY:
+            found.add((root(word.text), is_negated))
+    return found

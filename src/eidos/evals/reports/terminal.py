@@ -1,5 +1,6 @@
 """Reports as plain text."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.evals.intervals import Json
@@ -11,20 +12,21 @@ _MOST_LISTED = 30
 
 
 def run_text(report: Json) -> str:
-    """A run's report."""
-    lines = []
+    """A run's report. What failed comes first."""
+    lines = [f"UNREAD {error}" for error in wording.unread(report)]
+    lines += [""] * bool(lines) + list(_listed("FAILED", report["failures"]))
     for format, summary in report["formats"].items():
         table = [["", "mean", "95% interval", "count", "lowest", "floor"]]
         for row in wording.rows(format, summary):
-            cells = number(row.mean), span(row.interval), f"{row.scored:,}", number(row.lowest)
+            cells = number(row.mean), row.spread, f"{row.scored:,}", number(row.lowest)
             table.append([row.name, *cells, number(row.floor or None)])
         lines += [f"{format}: {wording.tally(summary)}", *_table(table)]
         lines += (f"  {remark}" for remark in wording.remarks(summary))
         if summary["enrichment"]:
             lines += _table(wording.side_by_side(summary["enrichment"]))
         lines.append("")
-    lines += _listed("FAILED", report["failures"])
-    return _text([*lines, wording.setting(report), wording.headline(report)])
+    lines += filter(None, [wording.setting(report), wording.caveat(report)])
+    return _text([*lines, wording.headline(report)])
 
 
 def calibration_text(report: Json) -> str:
@@ -91,6 +93,8 @@ def comparison_text(report: Json) -> str:
         for role in ("judge", "checker")
         if report["a"][role] != report["b"][role]
     )
+    if report["lost_rules"]:
+        lines.append("If a change to a rule is meant, pass --accept with the key after it.")
     changes = f"{counted(len(report['regressed']), 'case')} regressed"
     if report["unjudged"]:
         changes += f", {len(report['unjudged']):,} had an error in both runs"
@@ -117,9 +121,10 @@ def _share(share: Json) -> str:
 
 
 def _listed(label: str, entries: Sequence[Json]) -> Iterator[str]:
-    for entry in entries[:_MOST_LISTED]:
-        yield f"{label} {entry['case']}"
-        yield from (f"  {reason}" for reason in entry["reasons"])
+    # An agent's formats often fail alike.
+    for reasons, alike in itertools.groupby(entries[:_MOST_LISTED], lambda entry: entry["reasons"]):
+        yield from (f"{label} {entry['case']}" for entry in alike)
+        yield from (f"  {reason}" for reason in reasons)
     if len(entries) > _MOST_LISTED:
         yield f"... and {len(entries) - _MOST_LISTED:,} more, which --json lists."
     if entries:

@@ -8,6 +8,9 @@ from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for
 from eidos.phrasing import counted
 
 
+_COLUMNS = ("intervals", "counts", "lowest", "floors")
+
+
 class Row(NamedTuple):
     """One measure of one format."""
 
@@ -17,14 +20,22 @@ class Row(NamedTuple):
     scored: int
     lowest: float | None
     floor: float
+    is_given: bool = False
+    """Whether every score in it is 5 by construction."""
+
+    @property
+    def spread(self) -> str:
+        """Its interval, which means nothing for a score that could not differ."""
+        return "by construction" if self.is_given else span(self.interval)
 
 
 def rows(format: str, summary: Json) -> Iterator[Row]:
     """A format's dimensions, their mean, and its proximity if it has any."""
     means = summary["dimensions"] | {MEAN: summary["mean"]}
     for name in (*dimensions_for(format), MEAN):
-        rest = (summary[key][name] for key in ("intervals", "counts", "lowest", "floors"))
-        yield Row(name, means[name], *rest)
+        interval, count, lowest, floor = (summary[key][name] for key in _COLUMNS)
+        is_given = summary["by_construction"].get(name) == count
+        yield Row(name, means[name], interval, count, lowest, floor, is_given)
     if near := summary["proximity"]:
         yield Row(PROXIMITY, *(near[key] for key in ("mean", "interval", "count", "min", "floor")))
 
@@ -46,14 +57,31 @@ def headline(report: Json) -> str:
         # Structural text stood in for a model that was down, which must not read as its success.
         worded = (summary["enrichment"] for summary in report["formats"].values())
         failures = sum(summary["model_failures"] for summary in worded if summary)
-        caveat = f", but in {failures:,} a call failed and structural text was judged"
-        return f"Passed: {cases}{caveat if failures else ''}."
+        but = f", but in {failures:,} a call failed and structural text was judged"
+        return f"Passed: {cases}{but if failures else ''}."
     reasons = [f"{len(report['failures']):,} of {cases} failed"]
     if report["unfinished"]:
         reasons.append(f"{report['unfinished']:,} not finished (repeat the command to resume)")
     if report["unread"]:
         reasons.append(f"{counted(report['unread'], 'error')} in the files that were to be read")
     return f"Failed: {'; '.join(reasons)}."
+
+
+def caveat(report: Json) -> str:
+    """What to know of a run that no change of meaning could have failed. Empty for any other."""
+    if report["could_fail"] or not report["passed"]:
+        return ""
+    return (
+        "No change to an agent's meaning could have failed this run: each text was scored against "
+        "the descriptor that made it. `eidos review` shows what an edit does to the rules, and "
+        "`eidos test` whether a model obeys them."
+    )
+
+
+def unread(report: Json) -> list[str]:
+    """The errors in the files that the cases were to come from."""
+    errors, more = report["unread_errors"], report["unread"] - len(report["unread_errors"])
+    return [*errors, f"{counted(more, 'error')} not shown here."] if more else list(errors)
 
 
 def setting(report: Json) -> str:
@@ -80,6 +108,11 @@ def tally(summary: Json) -> str:
 
 def remarks(summary: Json) -> Iterator[str]:
     """What a format's numbers leave out, and what became of a model's wording."""
+    for name, count in summary["by_construction"].items():
+        yield (
+            f"{name} is 5 by construction in {counted(count, 'case')}. "
+            "Eidos's own render keeps every fact."
+        )
     for name, left in summary["unscored"].items():
         yield f"{name} is unscored in {counted(left['cases'], 'case')}. {left['reason']}"
     if worded := summary["enrichment"]:

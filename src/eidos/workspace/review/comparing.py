@@ -1,13 +1,14 @@
 """The changes from one version of an agent or a document to the next."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.rights import Rights
 from eidos.verification.checkers import Checker, WordsChecker
-from eidos.verification.provisions import Provision
+from eidos.verification.provisions import Provision, provisions_in
 from eidos.verification.rule_changes import Edit, Fate, edits_between, reworded
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.versions import Version, of_descriptor
@@ -17,7 +18,16 @@ _MODEL_FIELDS = ("model", "model_family", "model_version")
 
 def review_descriptors(before: AgentDescriptor, after: AgentDescriptor) -> list[ReviewChange]:
     """What `review` would say of two descriptors, the risky changes first. None has a place."""
-    changes = changes_between(of_descriptor(before), of_descriptor(after))
+    return _placeless(changes_between(of_descriptor(before), of_descriptor(after)))
+
+
+def review_prompts(agent_id: str, before: str, after: str) -> list[ReviewChange]:
+    """`review_descriptors`, for two whole prompts of one agent."""
+    old, new = (Version(agent_id, partial(provisions_in, text)) for text in (before, after))
+    return _placeless(changes_between(old, new))
+
+
+def _placeless(changes: Iterable[ReviewChange]) -> list[ReviewChange]:
     placeless = dict.fromkeys(replace(change, line=None) for change in changes)
     return sorted(placeless, key=lambda change: not change.risky)
 

@@ -1,0 +1,75 @@
+"""The rules of an original that a render drops, reverses or alters, however long the rest is.
+
+A descriptor seldom has its original's very words, so other words alone are no loss here.
+"""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from eidos.phrasing import brief
+from eidos.verification import lexicon
+from eidos.verification.binding import is_firm
+from eidos.verification.checkers import Checker
+from eidos.verification.differences import kin
+from eidos.verification.paraphrases import follow
+from eidos.verification.provisions import Provision, provisions_in
+from eidos.verification.rule_changes import Fate, fate_of
+
+_CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
+_KEPT = 0.5
+"""The share of a rule's words from which a statement of the render is taken for it."""
+
+
+async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
+    """A sentence for each rule that is lost. The checker may find one in other words."""
+    old, new = ([p for p in provisions_in(side) if p.is_addressed] for side in (original, text))
+    had, has = ({p.identity[0] for p in side} for side in (old, new))
+    # What the original says too cannot stand for another of its rules.
+    fresh = [clause for p in new if p.identity[0] not in had for clause in _clauses(p)]
+    holders = defaultdict(list)
+    for index, clause in enumerate(fresh):
+        for stem in _stems(clause):
+            holders[stem].append(index)
+    lost = []
+    for rule in (rule for p in old if p.identity[0] not in has for rule in _rules(p)):
+        stems = _stems(rule)
+        near = Counter(itertools.chain(*(holders[stem][:200] for stem in sorted(stems))))
+        ranked = [(count, fresh[index]) for index, count in near.most_common(5)]
+        best = [c for count, c in ranked if count == ranked[0][0] and count > _KEPT * len(stems)]
+        if not best:
+            pairs = [(clause.text, rule.text) for _, clause in ranked[:2]]
+            if not any(await follow(pairs, checker)):
+                lost.append(f'it drops the rule "{brief(rule.text, 200)}"')
+        elif all(harms := [_harm(rule, clause) for clause in best]):
+            said = f'"{brief(rule.text, 200)}": it says "{brief(best[0].text, 200)}"'
+            lost.append(f"it {harms[0]} the rule {said}")
+    return list(dict.fromkeys(lost))
+
+
+def _stems(provision: Provision) -> set[str]:
+    return {kin(word) for word in provision.words if word.is_content}
+
+
+def _clauses(provision: Provision) -> Iterator[Provision]:
+    return (replace(provision, text=clause) for clause in _CLAUSE_END.split(provision.text))
+
+
+def _rules(provision: Provision) -> list[Provision]:
+    """The clauses of a statement that bind."""
+    clauses = [clause for clause in _clauses(provision) if provision.is_rule and _stems(clause)]
+    return [clause for clause in clauses if is_firm(clause.text)] or clauses
+
+
+def _harm(rule: Provision, said: Provision) -> str:
+    """What a statement with most of a rule's words does to it. Empty if nothing is known."""
+    old, new = ({word.key for word in side.words} for side in (rule, said))
+    fate = fate_of(rule, replace(said, soft_lead=""))
+    if fate is Fate.REVERSED or (rule.is_negative and not said.is_negative):
+        return "reverses"
+    if {word.key for word in rule.words if word.is_number} - new - {"1"}:
+        return "changes a number in"
+    is_hedged = old - {"must"} <= new and (new - old) & (lexicon.HEDGES | {"unless", "except"})
+    return "weakens" if is_hedged and new - old != {"can"} else ""
