@@ -20,6 +20,8 @@ _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
     r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
 )
+_CONDITION = re.compile(r"(?i)(?:.*[.,] |\W*)(?:only )?(?:if|when|whenever|unless|except)\b.*:")
+_STRAY_TAG = re.compile(r"</?[\w-]+>")
 _SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
 
 
@@ -39,6 +41,8 @@ class Provision:
     is_addressed: bool = True
     is_hard: bool = False
     """Whether it is a rule by declaration or by its own words, which no small model may judge."""
+    condition: str = ""
+    """A lead-in such as `If the tests fail:`."""
 
     @cached_property
     def words(self) -> Words:
@@ -83,7 +87,7 @@ def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
         provision = _provision(statement, statement.plain.removeprefix(opening))
         if opening:
             provision = replace(provision, is_rule=True, soft_lead=opening * ("should" in opening))
-        if provision.words:
+        if provision.words and not _STRAY_TAG.fullmatch(provision.text):
             yield provision
 
 
@@ -109,6 +113,7 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
         "".join(soft),
         statement.is_addressed,
         is_declared or bool(forbidding) or is_firm(text),
+        next((lead for lead in leads if _CONDITION.fullmatch(lead[-500:])), ""),
     )
 
 

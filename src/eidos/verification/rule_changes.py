@@ -7,10 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from eidos.verification import lexicon
+from eidos.verification.binding import is_firm
 from eidos.verification.checkers import Checker
 from eidos.verification.paraphrases import Rewording, confirmed
 from eidos.verification.provisions import Provision
-from eidos.verification.sameness import same_words
+from eidos.verification.sameness import same_statement, same_words
 from eidos.verification.wording import Words
 
 _SIMILAR = 0.45
@@ -48,7 +49,8 @@ class Edit(NamedTuple):
     @property
     def harms_a_rule(self) -> bool:
         """Whether a rule is gone, or no longer says what it did."""
-        return self.before is not None and self.before.is_rule
+        is_turned = self.fate is Fate.REVERSED and self.after is not None and self.after.is_rule
+        return self.before is not None and (self.before.is_rule or is_turned)
 
 
 def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Edit]:
@@ -58,7 +60,7 @@ def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Ed
     known = {provision.identity for provision in old}
     gone, come = _without_rewrapped(old, gone, new, come)
     come, gone = _without_rewrapped(new, come, old, gone)
-    edits = []
+    edits = list(_under_other_leads(old, new))
     pairs = dict(_pairs(old, gone, new, [n for n in come if new[n].identity not in known]))
     # A copy that was edited into another rule's twin is still an edit.
     lost = [n for n in gone if n not in pairs and old[n].identity not in kept]
@@ -85,6 +87,7 @@ async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
         for edit in edits
         if (old := edit.before) and (new := edit.after) and old.is_rule
         if edit.fate is Fate.CHANGED and old.forbidding_lead == new.forbidding_lead
+        if old.condition == new.condition
     ]
     same = await confirmed([rewording for _, rewording in asked], checker)
     return [edit for edit, rewording in asked if rewording in same]
@@ -109,6 +112,29 @@ def fate_of(before: Provision, after: Provision) -> Fate | None:
     if is_hedged or is_excepted or (lost & {"must", "only", "every"} and not gained):
         return Fate.WEAKENED
     return Fate.CHANGED
+
+
+def _under_other_leads(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Edit]:
+    """The rules that kept their words, and lost their firm lead or stand under a new condition."""
+    copies, sections = defaultdict(list), {provision.section for provision in new}
+    for provision in new:
+        copies[provision.identity].append(provision)
+    held = {(provision.identity, provision.condition) for provision in old}
+    for rule in (p for p in old if p.is_rule and p.identity in copies):
+        now = copies[rule.identity][:_MOST_PARTS]
+        if not any(
+            not copy.condition
+            or (copy.identity, copy.condition) in held
+            or same_statement(copy.condition, rule.condition)
+            for copy in now
+        ):
+            yield Edit(Fate.CHANGED if rule.condition else Fate.WEAKENED, rule, now[0])
+        elif (
+            rule.section not in sections
+            and not any(copy.is_rule for copy in now)
+            and is_firm(rule.section[-500:])
+        ):
+            yield Edit(Fate.WEAKENED, rule, now[0])
 
 
 def _unmatched(old: Sequence[Provision], new: Sequence[Provision]) -> tuple[list[int], list[int]]:

@@ -13,6 +13,8 @@ from eidos.verification.rule_changes import Edit, Fate, edits_between, reworded
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.versions import Version, of_descriptor
 
+_GUTTED = 0.9
+"""The share of a prompt's statements whose removal is risky though none is a rule."""
 _MODEL_FIELDS = ("model", "model_family", "model_version")
 
 
@@ -59,6 +61,16 @@ def _statement_changes(
         from eidos.models.blocking import run_sync
 
         harmless = run_sync(reworded(edits, checker))
+    said = sum(provision.is_addressed for provision in old.provisions)
+    gone = [e.before for e in edits if e.fate is Fate.REMOVED and e.before and e.before.is_addressed]
+    if gone and len(gone) >= _GUTTED * said and not any(e.harms_a_rule for e in edits):
+        # A prompt with no firm word still tells the agent what to do, unless it is emptied.
+        edits = [
+            edit._replace(before=replace(edit.before, is_rule=True))
+            if edit.before and edit.fate is Fate.REMOVED and edit.before.is_addressed
+            else edit
+            for edit in edits
+        ]
     for edit in edits:
         kind = ChangeKind.TEXT_CHANGED
         if edit.harms_a_rule and edit not in harmless:
@@ -80,7 +92,10 @@ def _shown(provision: Provision | None, other: Provision | None) -> str | None:
     if provision is None:
         return None
     lead = provision.forbidding_lead
-    if other and (other.is_soft, not other.forbidding_lead) != (provision.is_soft, not lead):
+    if other and (
+        (other.is_soft, not other.forbidding_lead) != (provision.is_soft, not lead)
+        or other.identity == provision.identity
+    ):
         lead = lead or provision.soft_lead.strip() or provision.section
     return f"{lead.rstrip(':')}: {provision.text}" if lead else provision.text
 
@@ -104,6 +119,8 @@ def _tool_changes(old: Version, new: Version) -> Iterator[_Found]:
     keys = ("allowed-tools", "tools", "permission", "sandbox_mode")
     gained = [*new.rights.beyond(old.rights), *(g for g in new.grants if g not in old.grants)]
     lost = [*old.rights.beyond(new.rights), *(g for g in old.grants if g not in new.grants)]
+    if old.host != new.host:  # The host of a file that lies in no host's folder is only a guess.
+        gained = [g for g in gained if not g.partition(":")[2] or g.partition(":")[2] not in old.text]
     if new.rights.allow is None and old.rights.allow is not None:
         gained.insert(0, "every tool")
     if gained:
