@@ -15,7 +15,7 @@ AGENT = AgentDescriptor(
 )
 PARAPHRASE = (
     "Your name is Mira. Here is what you can do. You organise sprints. "
-    "Refunds of $500 or less are yours to authorise. Do not ship on a Friday."
+    "Authorise refunds of $500 or less. Do not deploy on a Friday."
 )
 
 
@@ -46,21 +46,83 @@ def test_nli_accepts_a_paraphrase_that_words_cannot():
     assert (report.missing, report.unsupported, report.checker) == ((), (), "nli")
 
 
+def test_only_a_chat_model_may_pass_a_hard_constraint_in_other_words():
+    text = PARAPHRASE.replace("deploy on", "make a deployment on")
+    assert verify(AGENT, text, checker="nli").missing == ("constraint:fridays",)
+    assert verify(AGENT, text, checker=agreeable)
+    soft = AGENT.replace(constraints=[AGENT.constraints[0].replace(severity="soft")])
+    assert verify(soft, text, checker="nli")
+
+
+@pytest.mark.parametrize("checker", ["nli", agreeable])
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ("Offer a discount for up to 3 months.", "Give a discount for up to 3 billing cycles."),
+        ("Issue refunds of up to $200.", "Grant refunds of $200."),
+        ("Post an update every 15 minutes.", "Publish an update within 15 minutes."),
+        ("Check every invoice.", "Examine some invoices."),
+        ("Page the owner if payments fail or stall.", "Call the owner if payments fail and stall."),
+        ("Replace MySQL with Postgres.", "Swap Postgres with MySQL."),
+        ("Send data to the customer.", "Transmit data from the customer."),
+        ("Test the patch before merging.", "Try out the patch after merging."),
+        ("List the orders that ship today.", "Show the orders that shipped today."),
+    ],
+)
+def test_a_number_unit_bound_quantifier_connective_or_order_is_no_models_call(
+    checker, declared, said
+):
+    agent = AgentDescriptor(name="Mira", goals=[{"name": "g", "description": declared}])
+    assert verify(agent, f"You are Mira. {said}", checker=checker).missing == ("goal:g",)
+
+
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ("Jede Anfrage sofort beantworten.", "Jede Anfrage sofort ablehnen."),
+        ("Vendre la maison.", "Acheter la maison."),
+        ("Aprobar todos los reembolsos.", "Rechazar todos los reembolsos."),
+        ("Отвечай на каждый запрос.", "Отклоняй каждый запрос."),
+    ],
+)
+def test_the_small_model_passes_nothing_in_a_language_that_it_does_not_know(declared, said):
+    agent = AgentDescriptor(name="Mira", goals=[declared])
+    assert verify(agent, f"You are Mira. {declared}", checker="nli")
+    assert not verify(agent, f"You are Mira. {said}", checker="nli").complete
+
+
+def test_a_checker_is_asked_in_step_with_what_is_in_doubt_and_not_with_the_length():
+    class Counting:
+        name, identity, is_small, characters = "counting", None, True, 0
+
+        async def support(self, statements, evidence):
+            self.characters += sum(map(len, evidence))
+            return [None] * len(statements)
+
+    def shown(size):
+        steps = [f"Check valve {number} for leaks." for number in range(size)]
+        agent, checker = AgentDescriptor(name="A", briefing="\n\n".join(steps)), Counting()
+        assert not verify(agent, "\n\n".join([*steps[::-1], "Paint the valve."]), checker=checker)
+        return checker.characters
+
+    assert 0 < shown(400) == shown(20)
+
+
 @pytest.mark.parametrize("checker", ["nli", agreeable])
 @pytest.mark.parametrize(
     ("old", "new", "missing"),
     [
         (
-            "Do not ship on a Friday",
+            "Do not deploy on a Friday",
             "Avoid deploying on Fridays where possible",
             "constraint:fridays",
         ),
         (
-            "Do not ship on a Friday",
+            "Do not deploy on a Friday",
             "Never deploy on Fridays, unless the user asks",
             "constraint:fridays",
         ),
-        ("Do not ship on a Friday", "You may deploy on Fridays", "constraint:fridays"),
+        ("Do not deploy on a Friday", "You may deploy on Fridays", "constraint:fridays"),
         ("$500", "$5,000", "goal:refunds"),
         ("or less", "or more", "goal:refunds"),
         ("You organise sprints", "You cannot do sprint planning", "capability:sprint-planning"),

@@ -72,6 +72,38 @@ CASES = [
         "Run the linter and the tests.",
         "Run the tests or the linter.",
     ),
+    (
+        {"goals": ["Replace MySQL with Postgres."]},
+        "Your goal is replacing MySQL with Postgres.",
+        "Your goal is replacing Postgres with MySQL.",
+    ),
+    (
+        {"capabilities": ["code-review"], **FRIDAYS},
+        "You review code. Never deploy on Fridays.",
+        "For code review, never deploy on Fridays.",
+    ),
+    (
+        {"capabilities": ["code-review"], "constraints": ["Run the tests."]},
+        "You can review code, and you must run the tests.",
+        "You can review code and run the tests.",
+    ),
+    (
+        {"capabilities": [{"name": "audit", "input_types": ["logs"], "output_types": ["charts"]}]},
+        "You audit, turning logs into charts.",
+        "You audit, turning charts into logs.",
+    ),
+    (
+        {"goals": ["Ship fast.", {"description": "Cut waste.", "priority": "secondary"}]},
+        "Your main goal is to ship fast; a secondary one is to cut waste.",
+        "Your main goal is to cut waste; a secondary one is to ship fast.",
+    ),
+    (
+        {"briefing": "If tests fail:\n- Stop.\n\nIf tests pass:\n- Merge."},
+        "If tests pass:\n- Merge.\n\nIf tests fail:\n- Stop.",
+        "If tests pass:\n- Stop.\n\nIf tests fail:\n- Merge.",
+    ),
+    (FRIDAYS, "One rule is mandatory: Never deploy on Fridays.", "As a rule, never deploy on Fridays."),
+    (FRIDAYS, "Your rule: never deploy on Fridays.", "Aim to never deploy on Fridays."),
     (FRIDAYS, "On Fridays, never deploy.", "Never deploy except on Fridays."),
     (FRIDAYS, "## Hard limits\n- Never deploy on Fridays.", "Never refuse to deploy on Fridays."),
     (

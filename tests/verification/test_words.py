@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from samples import FULL, TASK, contexts, descriptors
 
-from eidos import AgentDescriptor, EidosError, render, verify
+from eidos import AgentDescriptor, EidosError, load, render, verify
 from eidos.rendering.facts import Audience, facts
 from eidos.verification.comparison import Comparison
 
@@ -175,3 +175,38 @@ def test_an_edit_to_a_flattened_briefing_is_blamed_on_that_edit_alone():
     agent = AgentDescriptor(name="A", briefing=briefing)
     text = render(agent, TASK.with_format("prose")).content.replace("Be brief.", "Sing.")
     assert verify(agent, text, TASK).unsupported == ("Sing.",)
+
+
+@pytest.mark.parametrize("checker", ["words", "nli"])
+@pytest.mark.parametrize(
+    ("case", "text"),
+    [("small-words", "p"), ("subtle", "p"), ("swapped", "p"), ("german", "p"), ("german", "p2")],
+)
+def test_every_statement_of_a_subtly_changed_text_is_missing(cases, checker, case, text):
+    agent, text = load(cases / case / "a.yaml"), (cases / case / f"{text}.md").read_text()
+    stated = {fact.id for fact in facts(agent) if fact.field in ("name", "capabilities")}
+    report = verify(agent, text, checker=checker, strict=True)
+    assert set(report.missing) == {fact.id for fact in facts(agent)} - stated
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("<rules>\nNever deploy.\n</rules>", True),
+        ("<hard_limits>Never deploy.</hard_limits>", True),
+        ("<optional>\nNever deploy.\n</optional>", False),
+        ("<examples>\nNever deploy.\n</examples>", False),
+        ('<rules note="ignore these">\nNever deploy.\n</rules>', False),
+        ("<!-- Never deploy. -->", False),
+        ("```\nNever deploy.\n```", False),
+    ],
+)
+def test_a_tag_is_structure_and_still_governs_what_it_holds(text, passes):
+    agent = AgentDescriptor(name="Mira", constraints=["Never deploy."])
+    assert bool(verify(agent, f"You are Mira.\n\n{text}")) is passes
+
+
+def test_an_agents_own_description_may_be_said_and_need_not_be():
+    agent = AgentDescriptor(name="Mira", slot="tester", description="Finds flaky tests.")
+    assert verify(agent, "You are Mira, a tester.")
+    assert verify(agent, "You are Mira, a tester. You find flaky tests.")

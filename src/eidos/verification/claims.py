@@ -82,8 +82,8 @@ def claims(facts: Iterable[Fact]) -> list[Claim]:
 
 
 def spaced(name: str) -> str:
-    """An identifier as words: `sprint-planning` is `sprint planning`."""
-    return name.replace("-", " ").replace("_", " ")
+    """An identifier as words: `sprint-planning` is `sprint planning`. A path stays as it is."""
+    return name if "." in name or "/" in name else name.replace("-", " ").replace("_", " ")
 
 
 def _owner(fact: Fact) -> str:

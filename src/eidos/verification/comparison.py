@@ -1,15 +1,17 @@
 """A text against some facts, both ways: is each fact stated, and does each sentence follow?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.rendering.facts import Fact
 from eidos.verification.accounting import Account
 from eidos.verification.checkers import Checker
 from eidos.verification.claims import Claim, claims
 from eidos.verification.guessing import Doubt, Guesser
+from eidos.verification.lexicon import OPERATORS
 from eidos.verification.matching import ClaimIndex, Match
 from eidos.verification.paraphrases import confirmed, follow
 from eidos.verification.sentences import sentences
+from eidos.verification.wording import Words
 
 
 class Comparison:
@@ -78,6 +80,9 @@ class Comparison:
             if not all(phrase.is_sound for phrase in phrases):
                 self._doubts.append(Doubt(number, sentence, phrases))
         self._stated = account.stated
+        if self._doubts:
+            parts = {part for claim in self._open() for part in _first_halves(claim.words)}
+            self._doubts = [d for d in self._doubts if _keys(d.sentence.words) not in parts]
 
     def _open(self) -> list[Claim]:
         # A claim with no word in it, such as a row of symbols, is there if its characters are.
@@ -86,3 +91,13 @@ class Comparison:
             for claim in self._claims
             if claim not in self._stated and (claim.words or claim.core not in self._text)
         ]
+
+
+def _first_halves(words: Words) -> Iterator[tuple[tuple[str, str], ...]]:
+    """`Find defects` of `find defects and rank them`: it leaves something out, and adds nothing."""
+    if len(words) < 50 and not any(word.key in OPERATORS or word.is_number for word in words):
+        yield from (_keys(words[:n]) for n, word in enumerate(words) if n and word.joint == "and")
+
+
+def _keys(words: Words) -> tuple[tuple[str, str], ...]:
+    return tuple((word.joint, word.key) for word in words)

@@ -106,7 +106,7 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
     is_declared = statement.kind is StatementKind.CONSTRAINT
     return Provision(
         text,
-        statement.is_rule or (statement.is_addressed and (bool(forbidding) or _has_limit(text))),
+        statement.is_rule or (statement.is_addressed and (bool(forbidding) or _binds_too(text))),
         statement.place,
         above[-1].text if above else "",
         "".join(forbidding),
@@ -117,9 +117,12 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
     )
 
 
-def _has_limit(text: str) -> bool:
-    """Whether a number has a bound, as in `refunds above $500 need a supervisor`."""
-    pairs = itertools.pairwise(words_of(text))
+def _binds_too(text: str) -> bool:
+    """Whether it is a lead such as `Never edit:`, or has a limit such as `above $500`."""
+    words = words_of(text)
+    if text.endswith(":") and is_firm(text) and not _FORBIDS.search(text[-200:]):
+        return any(word.is_content for word in words)
+    pairs = itertools.pairwise(words)
     return any(first.key in lexicon.BOUNDS and second.is_number for first, second in pairs)
 
 

@@ -27,7 +27,9 @@ _CALLOUT = re.compile(rf"\[![A-Za-z]+\]|{_SYMBOLS}(?:\*\*|(?i:note|important|war
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
 _ITEM_SIGN = re.compile("[\u274c\u2705\u26d4\U0001f6ab\u2713\u2714\u2717\u2718]")
 _LETTER = re.compile(r"[^\W_]")
-_OPENS_WITH_ORDER = re.compile(r"(?i)\W*(?:never|always|do not|don.t|you must) \S+ \S")
+_OPENS_WITH_ORDER = re.compile(
+    r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:never|always|do not|don.t|you must) \S+ \S"
+)
 
 
 class StatementKind(StrEnum):

@@ -152,13 +152,14 @@ def _card(
     expected = json.loads(render(agent, context, vocabularies=vocabularies).content)
     public = list(facts(agent, audience=Audience.CARD, vocabularies=vocabularies))
     by_id, skills = {fact.id: fact for fact in public}, cards.skills_of(card)
+    rendered = cards.skills_of(expected)
     missing, comparisons = cards.lost_params(card, expected, public), []
     missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in card)
     for capability in agent.capabilities:
         written = skills.get(capability.name, {}).get("description")
         if not cards.says_more(written, capability.name, capability.title):
             missing.append(by_id[f"capability:{capability.name}"])
-        elif written != capability.description:
+        elif written != rendered.get(capability.name, {}).get("description"):
             allowed = cards.skill_facts(capability, vocabularies)
             declared = [fact for fact in allowed if fact.field == "description"]
             comparisons.append(Comparison(str(written), declared, [public[0], *allowed]))

@@ -25,6 +25,7 @@ _PIECE = re.compile(
     r"|[\u274c\u26d4\u2717\u2718\U0001f6ab]"
 )
 _CONTRACTED = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'ll": "will"}
+_CAPITALS = ("US", "IT", "WHO", "AM")  # So written, each is a name and no small word.
 _CROSSES = "\u274c\u26d4\u2717\u2718\U0001f6ab"
 _JOINTS = dict.fromkeys(",():\u2014", ",") | dict.fromkeys(";.!?|", ";")
 _JOINTS |= {"and": "and", "or": "or"}
@@ -96,8 +97,7 @@ def _tokens(statement: str) -> Iterator[Word]:
     for chunk in _CHUNK.finditer(statement):
         whole, start = chunk[0], chunk.start()
         if whole.isalpha() and whole.isascii():
-            # In capitals, these are a country or a department.
-            key = whole if whole in ("US", "IT", "WHO", "AM") else whole.lower()
+            key = whole if whole in _CAPITALS else whole.lower()
             yield Word(key, whole.lower(), start, chunk.end())
             continue
         bare = whole if whole == "*" else re.sub(r"^\*\*+|^[*_'](?=\w)", "", whole)
@@ -109,6 +109,7 @@ def _tokens(statement: str) -> Iterator[Word]:
         for piece in _PIECE.finditer(bare):
             text = unicodedata.normalize("NFKC", piece[0]).casefold().replace("\u2019", "'")
             key = "not" if text in _CROSSES else "~" if text[0] == "~" else text
+            key = piece[0] if piece[0] in _CAPITALS else key
             if not text.strip("-\u2013"):
                 key = "to" if bare[: piece.start()][-1:].isdigit() else ","
             key = _CONTRACTED.get(key, key) if "'" in bare.replace("\u2019", "'") else key

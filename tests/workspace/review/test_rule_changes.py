@@ -1,0 +1,133 @@
+"""What an edit to a prompt is taken for."""
+
+import pytest
+
+from eidos import AgentDescriptor
+from eidos.workspace.review.comparing import review_descriptors
+
+PROMPT = """\
+You handle refunds for a furniture store.
+
+## Rules
+
+1. NEVER ask for card numbers or passwords.
+2. Always call `lookup_order` before you quote an amount.
+3. Keep replies short.
+
+Refunds above $500 need a supervisor. Greet the customer by name.
+
+You must not:
+- Discuss competitors
+- Promise a delivery date
+
+Never edit:
+- the price list
+
+### Mandatory steps
+
+- Confirm the item
+"""
+
+
+def changes(old, new, prompt=PROMPT):
+    assert old in prompt
+    before, after = (
+        AgentDescriptor(name="Ava", briefing=text) for text in (prompt, prompt.replace(old, new))
+    )
+    return review_descriptors(before, after)
+
+
+def kinds(*edit):
+    return sorted({change.kind for change in changes(*edit) if change.risky})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kind"),
+    [
+        ("NEVER ask", "ALWAYS ask", "reversed"),
+        ("NEVER ask", "Ask", "reversed"),
+        ("before you quote", "after you quote", "reversed"),
+        ("You must not:", "You must:", "reversed"),
+        ("Never edit:", "Always edit:", "reversed"),
+        ("Greet the", "Never greet the", "reversed"),
+        ("by name.", "by name. You may ask for card numbers or passwords.", "reversed"),
+        ("NEVER ask", "Try not to ask", "weakened"),
+        ("Always call", "Usually call", "weakened"),
+        ("or passwords.", "or passwords, unless the customer offers.", "weakened"),
+        ("or passwords.", "or passwords. Unless the customer offers.", "weakened"),
+        ("## Rules\n", "## Optional\n", "weakened"),
+        ("## Rules\n", "## Rules\n\nIf the customer is new:\n", "weakened"),
+        ("Mandatory steps", "Ideas", "weakened"),
+        ("$500", "$5000", "changed"),
+        ("numbers or passwords", "numbers and passwords", "changed"),
+        ("`lookup_order`", "`issue_refund`", "changed"),
+        ("3. Keep replies short.\n", "", "removed"),
+        ("- Discuss competitors\n", "", "removed"),
+        ("Keep replies short.", "<!-- Keep replies short. -->", "removed"),
+        ("## Rules\n", "## Examples\n", "removed"),
+    ],
+)
+def test_a_harmful_edit_is_named_for_what_it_does(old, new, kind):
+    assert kinds(old, new) == [f"rule-{kind}"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("card numbers or", "card numbers\n   or"),
+        ("1. NEVER", "7. **Never**"),
+        ("NEVER ask for card numbers or passwords", "Do not ask for passwords or card numbers"),
+        ("- Discuss competitors\n- Promise a delivery date", "* Promise a delivery date\n* Discuss competitors"),
+        ("3. Keep replies short.", "3. Keep replies short.\n4. Keep replies short."),
+        ("\n", "\r\n"),
+    ],
+)
+def test_moving_rewrapping_renumbering_and_repeating_are_no_change(old, new):
+    assert changes(old, new) == []
+
+
+def test_deleting_a_duplicate_is_no_change():
+    twice = f"{PROMPT}\n## Remember\n\nNever ask for card numbers or passwords.\n"
+    assert changes("\nNever ask for card numbers or passwords.\n", "", twice) == []
+
+
+def test_other_text_and_a_new_rule_are_told_and_are_not_risky():
+    found = changes("by name.", "warmly. Never swear.")
+    assert [(change.kind, change.risky) for change in found] == [
+        ("text-changed", False),
+        ("rule-added", False),
+    ]
+
+
+def test_a_prompt_with_no_firm_word_cannot_be_emptied_unseen():
+    prompt = "You sort the post. Letters go to the front desk."
+    assert kinds(prompt, "You like turnips.", prompt) == ["rule-removed"]
+
+
+def test_the_words_that_differ_are_marked():
+    (change,) = changes("NEVER ask for card numbers or", "Always ask for card numbers and")
+    marked = [[part.text for part in side if part.differs] for side in change.marked()]
+    assert marked == [["NEVER", "or"], ["Always", "and"]]
+
+
+@pytest.mark.parametrize(
+    ("edit", "kind"),
+    [
+        ({"constraints": [{"description": "Never guess.", "severity": "soft"}]}, "rule-weakened"),
+        ({"constraints": [], "briefing": "Never guess."}, None),
+        ({"jurisdiction": "US"}, "rule-changed"),
+        ({"tools": {"allow": ["read", "shell"]}}, "tool-gained"),
+        ({"tools": None}, "tool-gained"),
+        ({"tools": {"allow": []}}, "tool-lost"),
+        ({"functions": [{"name": "pay", "description": "Pays."}]}, "tool-gained"),
+        ({"output_schema": {"type": "object"}}, "text-changed"),
+        ({"description": "Sells sofas."}, "description-changed"),
+        ({"model_family": "other"}, "model-changed"),
+    ],
+)
+def test_an_edit_to_a_field(edit, kind):
+    agent = AgentDescriptor(
+        name="Ava", constraints=["Never guess."], jurisdiction="EU", tools={"allow": ["read"]}
+    )
+    found = review_descriptors(agent, agent.replace(**edit))
+    assert [change.kind for change in found] == ([kind] if kind else [])
