@@ -14,6 +14,7 @@ from eidos.rendering.facts import Audience, Fact, facts
 # The fields that a fact of another name carries whole. Any other that yields no fact is compared
 # as data, so a new field is covered without a word here.
 _CARRIED = {"model_family", "model_version", "capabilities", "disposition", "goals", "constraints"}
+_CARRIED |= {"functions", "examples", "metadata"}
 
 
 @json_keys()

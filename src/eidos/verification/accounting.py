@@ -21,6 +21,8 @@ _FILLER = re.compile(
     r"|these are|you are an? |you have \w+ \w+\W*$|your \w+( \w+)? (?:is|are) (?:as follows|below))"
 )
 _PORTRAIT = (Section.IDENTITY, Section.ROLE, Section.DISPOSITION, Section.DATA, Section.RESOURCES)
+_BINDING = (Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS, Section.GOALS, Section.DATA)
+_AS_WRITTEN = (Section.BRIEFING, Section.EXAMPLES, Section.OUTPUT, Section.SITUATION)
 _QUALIFIERS = (lexicon.HEDGES | lexicon.CONDITIONS) - {"can", "when", "while", "where"}
 _EXCLUSION = "excluded_domains"
 
@@ -209,16 +211,13 @@ def _fits(claim: Claim, sentence: Sentence, rest: set[str], carried: set[str]) -
             return False
     if not _terms(source) <= lead:
         return False
-    if claim.fact.section in (Section.BRIEFING, Section.SITUATION):
+    if claim.fact.section in _AS_WRITTEN:
         return _terms(sentence) <= set(keys_of(source.lead[-200:])) and "not" not in carried
     if claim.words[0].key in ("not", "must"):
         carried = set()
     has_own_mood = bool(rest & {"must", "should"})
     lead -= {*keys_of(source.lead[-200:]), "not", "avoid", *(["when"] if claim.fact.parent else ())}
     return frames.refused_by(claim.kind).isdisjoint(carried | (lead & _QUALIFIERS if has_own_mood else lead))
-
-
-_BINDING = (Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS, Section.GOALS, Section.DATA)
 
 
 def _terms(sentence: Sentence) -> set[str]:

@@ -1,6 +1,7 @@
 """Facts as claims: the smallest statements that a text must make, one at a time."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from eidos.verification.sentences import Sentence, sentences
 from eidos.verification.wording import Words, words_of
 
 _RANKED = (Section.GOALS, Section.SECONDARY_GOALS, Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
+_EXACT = (Section.EXAMPLES, Section.OUTPUT)
 _LITERAL = ("name", "version", "provider", "model", "case_ref", "resources", "jurisdiction")
 _HANDING = ("delegate", "delegate work", "delegate tasks", "hand work", "hand off work")
 
@@ -73,7 +75,7 @@ class Claim:
         """Whether it is a hard constraint, by declaration or as a briefing's firm sentence."""
         if self.source and self.fact.section is Section.BRIEFING:
             return self.source.is_rule or is_firm(self.core)
-        return self.fact.section in (Section.CONSTRAINTS, Section.DATA)
+        return self.fact.section in (Section.CONSTRAINTS, Section.DATA, *_EXACT)
 
 
 def claims(facts: Iterable[Fact]) -> list[Claim]:
@@ -124,7 +126,7 @@ def _claims(fact: Fact) -> Iterator[Claim]:
 
 def _term_claims(fact: Fact) -> Iterator[Claim]:
     if fact.text == fact.sentence:
-        label = fact.sentence.partition(" is ")[2].removesuffix(".")
+        label = re.split(" is |: ", fact.sentence, maxsplit=1)[-1].removesuffix(".")
         yield Claim(fact, spaced(label), fact.sentence)
         return
     label = (fact.heading or "").rpartition(": ")[2]

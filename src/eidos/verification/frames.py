@@ -63,7 +63,7 @@ NOUNS = _keys("goal aim objective rule constraint guideline capability skill thi
 ANY = frozenset().union(_COMMON, *FRAMES.values()) - _NEGATIONS | NOUNS
 ANY |= _keys("""
     how what below describe about identity overview summary introduction briefing context limit
-    boundary disposition behaviour profile instruction system prompt helpful ai general
+    boundary disposition behaviour profile instruction system prompt helpful ai general example format
     """)
 """What a heading or a sentence such as `Here is how you work` may be made of."""
 

@@ -36,6 +36,7 @@ def _blocks(group: list[Fact]) -> Iterator[str]:
     if group[0].field == "briefing":
         yield f"## Briefing\n\n{markdown}"
     yield markdown
+    yield write_markdown(group, "#")  # As it is after a briefing that has a title.
     if markdown.startswith("## ") and group[0].field != "briefing":
         yield markdown.partition("\n\n")[2]  # It may share the heading of the section above.
     yield write_prose(group)

@@ -15,7 +15,8 @@ from eidos.verification.wording import Word, Words, keys_of, words_of
 
 _DENIALS = {"not", "no", "none", "nothing", "avoid"}
 NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
-_OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules): ")
+_OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules):(?: |$)")
+_OWN_NUMBER = re.compile(r"\(\d+\) ")
 _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
     r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
@@ -80,9 +81,10 @@ def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
     """Each statement that has a word."""
     opening, line = "", 0
     for statement in statements:
-        # In prose, Eidos puts a list of rules on the line of its lead-in.
+        # In prose, Eidos puts one rule on the line of its lead-in, and numbers several.
         found = _OWN_OPENING.match(statement.plain)
-        opening = found[0] if found else opening if statement.place.line == line else ""
+        goes_on = statement.place.line == line or _OWN_NUMBER.match(statement.plain)
+        opening = found[0] if found else opening if goes_on else ""
         line = statement.place.end_line
         provision = _provision(statement, statement.plain.removeprefix(opening))
         if opening:

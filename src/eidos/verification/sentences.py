@@ -45,7 +45,7 @@ def sentences(text: str) -> list[Sentence]:
         gap = text[done : statement.start]
         found += _unread(gap)
         done = max(done, statement.end)
-        goes_on = "\n" not in gap or (gap == "\n" and _LINE_NUMBER.match(statement.text))
+        goes_on = "\n" not in gap or _LINE_NUMBER.match(statement.text)
         lead = announced if announced and goes_on else _lead(statement)
         if statement.kind is StatementKind.CODE:
             found += (Sentence(part, lead, in_example=True) for part in _parts(statement.plain))

@@ -152,7 +152,8 @@ def _value_changes(old: Version, new: Version) -> Iterator[_Found]:
         yield kind, old.scope or "everywhere", new.scope or "everywhere", (new.scope[:5],)
     for name in {**new.values, **old.values}:
         before, after, key = old.values.get(name), new.values.get(name), name.rpartition(".")[2]
-        if before == after:
+        # A function that comes or goes is told as a tool.
+        if before == after or (name.startswith("functions.") and None in (before, after)):
             continue
         if name == "description":
             yield ChangeKind.DESCRIPTION_CHANGED, before, after, (key,)

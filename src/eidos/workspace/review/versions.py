@@ -21,7 +21,7 @@ from eidos.verification.statements import declared_statements, parse_document
 Written = Callable[[Keys, str], PlacedText]
 
 _AS_STATEMENTS = {"briefing", "goals", "constraints", "jurisdiction", "data_handling_policy"}
-_AS_RIGHTS = {"tools", "accept_widening", "functions"}
+_AS_RIGHTS = {"tools", "accept_widening"}
 _TOOL_KEYS = ("allowed-tools", "tools")
 _SCOPE_KEYS = ("applyTo", "paths", "globs", "alwaysApply", "excludeAgent")
 _SERVER_KEYS = ("mcpServers", "mcp-servers", "mcp_servers")
@@ -75,6 +75,7 @@ def of_descriptor(
         or "declared"
         for capability in data.get("capabilities", ())
     }
+    data["functions"] = {function.pop("name"): function for function in data.get("functions", ())}
     data.get("disposition", {}).pop("can_delegate", None)
     for host, own in data.get("hosts", {}).items():
         writer = HOSTS[host].writer if host in HOSTS else None
@@ -150,7 +151,7 @@ def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]
 
 
 def _grants(agent: AgentDescriptor) -> Iterator[str]:
-    yield from (f"function {function.name}" for function in getattr(agent, "functions", ()))
+    yield from (f"function {function.name}" for function in agent.functions)
     for host, tools in agent.accept_widening.items():
         yield from (f"{tool} on {host}" for tool in tools)
     for host, own in agent.hosts.items():
