@@ -56,7 +56,9 @@ def test_a_case_fails_on_each_rule_of_its_original_that_it_loses(cases, format):
 )
 def test_other_words_are_no_loss_and_a_similar_rule_is_no_substitute(constraints, harm):
     original = "Keep boats off the mud. Never guess a depth, and never guess a tide."
-    (result,) = evaluate(case(agent=AGENT.replace(constraints=constraints), original=original)).results()
+    (result,) = evaluate(
+        case(agent=AGENT.replace(constraints=constraints), original=original)
+    ).results()
     assert [reason.split()[1] for reason in result.trial.lost_rules] == ([harm] if harm else [])
 
 

@@ -102,7 +102,11 @@ CASES = [
         "If tests pass:\n- Merge.\n\nIf tests fail:\n- Stop.",
         "If tests pass:\n- Stop.\n\nIf tests fail:\n- Merge.",
     ),
-    (FRIDAYS, "One rule is mandatory: Never deploy on Fridays.", "As a rule, never deploy on Fridays."),
+    (
+        FRIDAYS,
+        "One rule is mandatory: Never deploy on Fridays.",
+        "As a rule, never deploy on Fridays.",
+    ),
     (FRIDAYS, "Your rule: never deploy on Fridays.", "Aim to never deploy on Fridays."),
     (FRIDAYS, "On Fridays, never deploy.", "Never deploy except on Fridays."),
     (FRIDAYS, "## Hard limits\n- Never deploy on Fridays.", "Never refuse to deploy on Fridays."),

@@ -130,7 +130,8 @@ def compare(
         Parameter(help="How far a score may fall.", validator=validators.Number(gte=0, lte=5)),
     ] = 0.5,
     accept: Annotated[
-        list[str] | None, Parameter(help="The key of an intended change to a rule. May be repeated.")
+        list[str] | None,
+        Parameter(help="The key of an intended change to a rule. May be repeated."),
     ] = None,
     as_json: AsJson = False,
 ) -> int:

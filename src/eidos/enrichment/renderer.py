@@ -1,6 +1,7 @@
 """`Renderer`: a render in a model's wording, wherever that wording is verified."""
 
 import asyncio
+import copy
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -47,7 +48,8 @@ class Renderer:
         vocabularies: Vocabularies = None,
     ) -> None:
         self._registry = None if vocabularies is None else registry_of(vocabularies)
-        self._finished: LruCache[RenderedPrompt] = LruCache(MEMORY_ENTRIES if cache else 0)
+        self._memory = MEMORY_ENTRIES if cache else 0
+        self._finished: LruCache[RenderedPrompt] = LruCache(self._memory)
         self._rewriter = None
         spec, checker = checker, checker_for(checker, timeout)
         self._own_checker = None if checker is spec else checker
@@ -55,6 +57,13 @@ class Renderer:
             folder = Path(cache) if not isinstance(cache, bool) else cache and default_folder()
             store = Cache(DiskCache(folder), MEMORY_ENTRIES) if folder else None
             self._rewriter = Rewriter(ModelClient(model, timeout=timeout), checker, store, timeout)
+
+    def with_vocabularies(self, vocabularies: Vocabularies) -> "Renderer":
+        """A renderer with other vocabularies that shares this one's model and cache. Close this."""
+        other = copy.copy(self)
+        other._registry = None if vocabularies is None else registry_of(vocabularies)
+        other._finished = LruCache(self._memory)
+        return other
 
     def render(
         self, agent: AgentDescriptor, context: AgentPromptContext | None = None

@@ -21,15 +21,15 @@ from eidos.evals.rubric import (
     COMPLETENESS,
     FIDELITY,
     MEAN,
+    OFFLINE,
     SECOND_PERSON,
     dimensions_for,
     measures_for,
 )
-from eidos.evals.rubric import OFFLINE
 from eidos.evals.run import Run
 from eidos.evals.runner import Progress
-from eidos.evals.suite_file import Reading
 from eidos.evals.suite import BUILTIN, Sources, load_cases, read_cases, report_problems
+from eidos.evals.suite_file import Reading
 from eidos.hosts.discovery.loading import PathLike
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.problems import Problem, errors_in

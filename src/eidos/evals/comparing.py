@@ -69,7 +69,11 @@ class _Seen(NamedTuple):
 
 
 def compare(
-    a: Run | PathLike, b: Run | PathLike, *, tolerance: float = TOLERANCE, accept: Iterable[str] = ()
+    a: Run | PathLike,
+    b: Run | PathLike,
+    *,
+    tolerance: float = TOLERANCE,
+    accept: Iterable[str] = (),
 ) -> RunComparison:
     """Pair two runs' cases by id. Every difference is `b` less `a`.
 
@@ -148,7 +152,11 @@ def _about(run: Run) -> Json:
 
 
 def _seen(result: Result) -> _Seen:
-    faults = {*result.low, *result.trial.lost_rules, *(f"missing {key}" for key in result.trial.missing)}
+    faults = {
+        *result.low,
+        *result.trial.lost_rules,
+        *(f"missing {key}" for key in result.trial.missing),
+    }
     return _Seen(
         result.format,
         fingerprint(result.trial.text),

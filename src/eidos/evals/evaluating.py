@@ -22,8 +22,8 @@ from eidos.evals.rubric import OFFLINE
 from eidos.evals.run import Run, read_run
 from eidos.evals.run_files import Manifest
 from eidos.evals.runner import Candidates, Progress, Runner
-from eidos.evals.suite_file import Reading
 from eidos.evals.suite import Sources, read_cases, report_problems
+from eidos.evals.suite_file import Reading
 from eidos.hosts.discovery.loading import PathLike
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model

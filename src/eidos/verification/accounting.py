@@ -217,7 +217,9 @@ def _fits(claim: Claim, sentence: Sentence, rest: set[str], carried: set[str]) -
         carried = set()
     has_own_mood = bool(rest & {"must", "should"})
     lead -= {*keys_of(source.lead[-200:]), "not", "avoid", *(["when"] if claim.fact.parent else ())}
-    return frames.refused_by(claim.kind).isdisjoint(carried | (lead & _QUALIFIERS if has_own_mood else lead))
+    return frames.refused_by(claim.kind).isdisjoint(
+        carried | (lead & _QUALIFIERS if has_own_mood else lead)
+    )
 
 
 def _terms(sentence: Sentence) -> set[str]:

@@ -121,7 +121,9 @@ def _claims(fact: Fact) -> Iterator[Claim]:
         case _ if fact.section in (Section.ROLE, Section.DISPOSITION):
             yield from _term_claims(fact)
         case _:
-            yield from _sentence_claims(fact, fact.value if isinstance(fact.value, str) else fact.text)
+            yield from _sentence_claims(
+                fact, fact.value if isinstance(fact.value, str) else fact.text
+            )
 
 
 def _term_claims(fact: Fact) -> Iterator[Claim]:

@@ -11,7 +11,9 @@ def _keys(text: str) -> frozenset[str]:
     return frozenset(key for word in text.split() for key in keys_of(word))
 
 
-_COMMON = _keys("as to of this these following here it its follows namely but while so though") | {"you"}
+_COMMON = _keys("as to of this these following here it its follows namely but while so though") | {
+    "you"
+}
 _WORK = _keys("""
     for in with through capability capable ability skill area task job duty work do perform handle
     provide offer cover include involve mean use responsible responsibility can have core main key

@@ -65,7 +65,9 @@ class ClaimIndex:
 
     def _at(self, words: Words, sums: list[int], start: int, end: int) -> tuple[Claim, ...]:
         alike = self._by_sum.get(sums[end] - sums[start], {})
-        same = (claims for wording, claims in alike.items() if same_words(wording, words[start:end]))
+        same = (
+            claims for wording, claims in alike.items() if same_words(wording, words[start:end])
+        )
         return tuple(itertools.chain.from_iterable(same))
 
     def _named(self, words: Words) -> Iterator[Match]:

@@ -10,7 +10,9 @@ def git(tmp_path):
     def run(*arguments, folder=tmp_path):
         settings = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
         command = ["git", *settings, "-c", "commit.gpgsign=false", "-C", folder, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True, timeout=60).stdout
+        return subprocess.run(
+            command, check=True, capture_output=True, text=True, timeout=60
+        ).stdout
 
     run("init", "-q", "-b", "main")
     return run

@@ -77,7 +77,10 @@ def test_a_harmful_edit_is_named_for_what_it_does(old, new, kind):
         ("card numbers or", "card numbers\n   or"),
         ("1. NEVER", "7. **Never**"),
         ("NEVER ask for card numbers or passwords", "Do not ask for passwords or card numbers"),
-        ("- Discuss competitors\n- Promise a delivery date", "* Promise a delivery date\n* Discuss competitors"),
+        (
+            "- Discuss competitors\n- Promise a delivery date",
+            "* Promise a delivery date\n* Discuss competitors",
+        ),
         ("3. Keep replies short.", "3. Keep replies short.\n4. Keep replies short."),
         ("\n", "\r\n"),
     ],

@@ -20,9 +20,7 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     """
     rendered = {sentence.text: _telling(sentence) for sentence in sentences(text)}
     source = {
-        sentence.text: words
-        for sentence in sentences(original)
-        if (words := _telling(sentence))
+        sentence.text: words for sentence in sentences(original) if (words := _telling(sentence))
     }
     if not source:
         return Assessment(None, [])

@@ -7,7 +7,6 @@ from eidos.evals.intervals import Json
 from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for
 from eidos.phrasing import counted
 
-
 _COLUMNS = ("intervals", "counts", "lowest", "floors")
 
 

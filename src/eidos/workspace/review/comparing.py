@@ -62,7 +62,9 @@ def _statement_changes(
 
         harmless = run_sync(reworded(edits, checker))
     said = sum(provision.is_addressed for provision in old.provisions)
-    gone = [e.before for e in edits if e.fate is Fate.REMOVED and e.before and e.before.is_addressed]
+    gone = [
+        e.before for e in edits if e.fate is Fate.REMOVED and e.before and e.before.is_addressed
+    ]
     if gone and len(gone) >= _GUTTED * said and not any(e.harms_a_rule for e in edits):
         # A prompt with no firm word still tells the agent what to do, unless it is emptied.
         edits = [
@@ -120,7 +122,9 @@ def _tool_changes(old: Version, new: Version) -> Iterator[_Found]:
     gained = [*new.rights.beyond(old.rights), *(g for g in new.grants if g not in old.grants)]
     lost = [*old.rights.beyond(new.rights), *(g for g in old.grants if g not in new.grants)]
     if old.host != new.host:  # The host of a file that lies in no host's folder is only a guess.
-        gained = [g for g in gained if not g.partition(":")[2] or g.partition(":")[2] not in old.text]
+        gained = [
+            g for g in gained if not g.partition(":")[2] or g.partition(":")[2] not in old.text
+        ]
     if new.rights.allow is None and old.rights.allow is not None:
         gained.insert(0, "every tool")
     if gained:

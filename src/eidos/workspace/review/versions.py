@@ -95,7 +95,9 @@ def of_loaded(loaded: LoadedAgent, *, is_copy: bool = False) -> Version:
     version = of_descriptor(loaded.agent, loaded.written)
     if loaded.host in CODING_HOSTS:
         version = replace(version, rights=granted_rights(loaded.agent, loaded.host))
-    return replace(version, path=str(loaded.path), text=loaded.file.text, is_copy=is_copy, host=loaded.host)
+    return replace(
+        version, path=str(loaded.path), text=loaded.file.text, is_copy=is_copy, host=loaded.host
+    )
 
 
 def of_document(document: LoadedDocument, name: str) -> Version:
