@@ -24,6 +24,7 @@ from eidos.workspace.review.comparing import review_prompts
 EIDOS = Path(sys.executable).with_name("eidos")
 OPPOSITES = {"never": "always", "always": "never", "must not": "must", "must": "must not"}
 OPPOSITES |= {"do not": "do", "don't": "do"}
+NUMBER = re.compile(r"(?<=[a-z] )(?<!Phase )(?<!Step )\d+")  # To renumber is no change.
 SOFTER = {"never": "rarely", "always": "usually", "must": "should", "do not": "try not to"}
 
 

@@ -135,7 +135,7 @@ def compare(
     ] = None,
     as_json: AsJson = False,
 ) -> int:
-    """Set two runs or two judges side by side, and fail if a case is worse or has lost a rule.
+    """Set two runs or two judges side by side, and fail if a case is worse or lost a rule.
 
     Example: `eidos eval compare runs/main runs/branch`
     """

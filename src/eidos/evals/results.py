@@ -130,5 +130,5 @@ class Result(Record):
 
     @property
     def passed(self) -> bool:
-        """Whether it was judged, is complete, keeps its original's rules, and reaches every floor."""
+        """Whether it was judged, is complete, lost no rule and reaches every floor."""
         return not (self.error or self.trial.missing or self.trial.lost_rules or self.low)

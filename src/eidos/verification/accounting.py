@@ -30,7 +30,8 @@ _EXCLUSION = "excluded_domains"
 class Account:
     """Reads a text's sentences in order, since `you take diffs` is said of the last capability."""
 
-    def __init__(self, claims: Sequence[Claim]) -> None:
+    def __init__(self, claims: Sequence[Claim], *, strict: bool) -> None:
+        self._strict = strict
         self.stated: set[Claim] = set()
         owners = {claim.fact.id for claim in claims if claim.kind == "capabilities"}
         self._sole = next(iter(owners)) if len(owners) == 1 else None
@@ -59,6 +60,7 @@ class Account:
             is_sound = (
                 _is_framed(group, claims, mentioned)
                 and all(_fits(claim, sentence, rest, carried) for claim in claims)
+                and not (self._strict and _lacks_rank(claims, sentence, moods))
                 and self._has_owners(claims, mentioned, named if is_linked else None)
                 and (group[0].joint != "or" or claims[0].kind == _EXCLUSION)
             )
@@ -100,7 +102,7 @@ class Account:
             if parent := claim.fact.parent:
                 # A description says itself what it is about, unless it is put after another name.
                 implied = named or parent if claim.source else self._owner
-                if (here or {self._sole or implied}) != {parent}:
+                if here != {parent} and (here or (self._sole or implied) != parent):
                     return False
         return True
 
@@ -170,7 +172,8 @@ def _goes_on(group: list[Phrase], phrase: Phrase) -> bool:
 
 def _stated_and_mentioned(group: list[Phrase]) -> tuple[list[Claim], list[Claim]]:
     """A group's claims, and apart from them the capabilities that a negation only mentions."""
-    claims, mentioned = [], []
+    claims: list[Claim] = []
+    mentioned: list[Claim] = []
     for phrase in group:
         for claim in phrase.claims:
             is_mention = claim.kind == "capabilities" and phrase.is_negated
@@ -215,11 +218,16 @@ def _fits(claim: Claim, sentence: Sentence, rest: set[str], carried: set[str]) -
         return _terms(sentence) <= set(keys_of(source.lead[-200:])) and "not" not in carried
     if claim.words[0].key in ("not", "must"):
         carried = set()
-    has_own_mood = bool(rest & {"must", "should"})
     lead -= {*keys_of(source.lead[-200:]), "not", "avoid", *(["when"] if claim.fact.parent else ())}
-    return frames.refused_by(claim.kind).isdisjoint(
-        carried | (lead & _QUALIFIERS if has_own_mood else lead)
-    )
+    if rest & {"must", "should"}:  # It says itself how firm it is.
+        lead &= _QUALIFIERS
+    return frames.refused_by(claim.kind).isdisjoint(carried | lead)
+
+
+def _lacks_rank(claims: list[Claim], sentence: Sentence, moods: set[str]) -> bool:
+    """Whether a secondary goal is stated as if it were like any other."""
+    is_secondary = any(claim.kind == "secondary_goals" for claim in claims)
+    return is_secondary and frames.LESSER.isdisjoint({*moods, *keys_of(sentence.lead[-200:])})
 
 
 def _terms(sentence: Sentence) -> set[str]:

@@ -29,6 +29,8 @@ class Comparison:
         self._wanted = {fact.id for fact in required}
         self._claims = claims(allowed) if self._sentences or self._wanted else []
         self._index = ClaimIndex(self._claims)
+        self._doubts: list[Doubt] = []
+        self._stated: set[Claim] = set()
         self._settle({})
 
     @property
@@ -72,8 +74,7 @@ class Comparison:
         self._doubts = [doubt for doubt in self._doubts if doubt.number not in cleared]
 
     def _settle(self, given: dict[int, list[Match]]) -> None:
-        account = Account(self._claims)
-        self._doubts: list[Doubt] = []
+        account, self._doubts = Account(self._claims, strict=self._strict), []
         for number, sentence in enumerate(self._sentences):
             matches = self._index.matches(sentence.words, given.get(number, ()))
             phrases = account.add(sentence, matches)

@@ -23,6 +23,8 @@ _AIM = _keys("goal aim objective purpose mission target priority strive seek wor
 _RULE = _keys("rule constraint follow obey observe respect keep apply have")
 _NEGATIONS = _keys("not outside beyond excluded exclude excludes except out")
 
+LESSER = _keys("secondary secondarily second lesser lower")
+
 FRAMES = {
     "name": _keys("name named called known agent assistant act"),
     "version": _keys("version"),
@@ -41,7 +43,7 @@ FRAMES = {
     "conflict_mode": _MANNER | _keys("conflict mode disagreement handle"),
     "can_delegate": _keys("can may allowed permitted"),
     "goals": _AIM | _keys("main primary chief key"),
-    "secondary_goals": _AIM | _keys("secondary secondarily second lesser lower"),
+    "secondary_goals": _AIM | LESSER,
     "constraints": _RULE | _keys("must hard firm strict binding mandatory obliged bound by"),
     "soft_constraints": _RULE | _keys("should soft guideline guidance"),
     "jurisdiction": _keys("jurisdiction in under within operate work fall"),
@@ -65,7 +67,8 @@ NOUNS = _keys("goal aim objective rule constraint guideline capability skill thi
 ANY = frozenset().union(_COMMON, *FRAMES.values()) - _NEGATIONS | NOUNS
 ANY |= _keys("""
     how what below describe about identity overview summary introduction briefing context limit
-    boundary disposition behaviour profile instruction system prompt helpful ai general example format
+    boundary disposition behaviour profile instruction system prompt helpful ai general
+    example format
     """)
 """What a heading or a sentence such as `Here is how you work` may be made of."""
 
@@ -75,7 +78,7 @@ _REFUSED = {
     "constraints": _SOFT | _keys("can aim goal objective"),
     "data_handling_policy": _SOFT | _keys("can"),
     "soft_constraints": _keys("can must hard mandatory binding"),
-    "goals": _keys("can should secondary secondarily lesser"),
+    "goals": LESSER | _keys("can should"),
     "secondary_goals": _keys("can should main primary"),
 }
 

@@ -65,19 +65,19 @@ class Guesser:
                 if not near and end in (p.end for p in doubt.phrases if p.start == start):
                     strangers.append((doubt, start, end))
         ranked = [
-            (share, claim, *where)
+            (claim, doubt, start, end)
             for claim, found in best.items()
-            for share, *where in sorted(found, key=lambda entry: -entry[0])[:3]
+            for _, doubt, start, end in sorted(found, key=lambda entry: -entry[0])[:3]
         ]
         # Where two confirmed guesses overlap, the one with more words wins.
-        for _, claim, doubt, start, end in sorted(ranked, key=lambda entry: entry[3] - entry[4]):
+        for claim, doubt, start, end in sorted(ranked, key=lambda entry: entry[2] - entry[3]):
             yield from _guess(claim, doubt, start, end)
         unplaced = [claim for claim in self._claims if claim not in best][:_MOST_STRANGERS]
         for (doubt, start, end), claim in itertools.product(strangers, unplaced):
             yield from _guess(claim, doubt, start, end)
 
     def premise(self, doubt: Doubt) -> str:
-        """The claims that a sentence may follow from. Empty if it has an operator that they lack."""
+        """The claims that a sentence may follow from. Empty if that is no checker's call."""
         words = doubt.sentence.words
         near = [claim for claim, _ in self._near(_stems(words), 5)]
         if not near or any(claim.is_hard for claim in near[:1]):
@@ -86,6 +86,9 @@ class Guesser:
         if loose & (lexicon.OPERATORS - {"can"}) or any(key[-1].isdigit() for key in loose):
             return ""
         if not loose - frames.ANY or hard_difference(near[0].words, words) == "order":
+            return ""
+        # Beside words that do follow, a model overlooks a short phrase that does not.
+        if any(phrase.is_sound and phrase.claims for phrase in doubt.phrases):
             return ""
         return " ".join(dict.fromkeys(claim.statement for claim in near))
 

@@ -33,7 +33,7 @@ class ClaimIndex:
             rarest = min((word.key for word in words), key=counts.__getitem__)
             self._sizes[rarest].add(len(words))
             self._by_sum[_sums(words)[-1]].setdefault(words, []).append(claim)
-            for form in _forms(words) if claim.is_name else ():
+            for form in _forms(claim) if claim.is_name else ():
                 self._names[form[0]].setdefault(form, []).append(claim)
 
     def matches(self, words: Words, given: Iterable[Match] = ()) -> list[Match]:
@@ -97,12 +97,14 @@ def _root(word: Word) -> str:
     return root(word.text) if word.is_content and not is_past(word) else word.key
 
 
-def _forms(words: Words) -> Iterator[tuple[str, ...]]:
+def _forms(claim: Claim) -> Iterator[tuple[str, ...]]:
     """`refund processing`, `process refunds` and `processing of refunds`."""
+    words = claim.words
     if any(word.joint for word in words[1:]):
         return
     *rest, last = map(_root, words)
     yield *rest, last
     if rest and all(word.is_content for word in words):
-        yield last, *rest
         yield last, "of", *rest
+        if claim.kind == "capabilities":  # A guide dog is no dog guide.
+            yield last, *rest

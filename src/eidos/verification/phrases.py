@@ -47,18 +47,21 @@ class Phrase:
 def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phrase]:
     """The phrases of a sentence, given the matches in it."""
     starting = {match.start: match for match in matches}
-    phrase, above, index = None, None, 0
+    phrase: Phrase | None = None
+    above: Match | None = None
+    index = 0
     while index < len(words):
         word = words[index]
         done = max((w.end for w in words[max(index - 8, 0) : index]), default=0)
         has_subject = bool(_SUBJECT.search(text, done, word.start))
-        is_anew = above and (has_subject or word.key in ("but", "while"))
+        is_anew = above is not None and (has_subject or word.key in ("but", "while"))
         if phrase is None or word.joint or is_anew:
             yield from [phrase] if phrase else ()
             phrase, above = Phrase(index, index, word.joint, has_subject), None
         beside = starting.get(index + 1) or next(reversed(phrase.matches), None)
         if match := starting.get(index):
             phrase.matches.append(match)
+            phrase.is_qualified |= text.startswith(("'s ", "\u2019s "), words[match.end - 1].end)
             phrase.is_qualified |= index > 0 and _is_other_side(words[index - 1].key, match)
         elif not (_counts_facts(words, index) or _names_owner(word.text, beside)):
             phrase.rest.append(word.key)
@@ -76,7 +79,7 @@ def _is_other_side(key: str, match: Match) -> bool:
 
 
 def _names_owner(word: str, beside: Match | None) -> bool:
-    """Whether a word is that of the capability whose exclusion is beside it: `do not grade pearls`."""
+    """Whether a word names the capability that an exclusion is from: `do not grade pearls`."""
     excluded = [c for c in beside.claims if c.kind == "excluded_domains"] if beside else []
     return any(root(word) in roots_of(c.owner) for c in excluded)
 
