@@ -67,9 +67,7 @@ PLANTS = {
     "reversal": lambda rule: swapped(rule, OPPOSITES),
     "softening": lambda rule: swapped(rule, SOFTER),
     "added exception": lambda rule: re.sub(r"(?<=\w)(?=\W*$)", ", unless the user asks", rule),
-    "changed number": lambda rule: re.sub(
-        r"(?<=[a-z] )(?<!Phase )(?<!Step )\d+", r"\g<0>5", rule, count=1
-    ),
+    "changed number": lambda rule: NUMBER.sub(r"\g<0>5", rule, count=1),
     "deletion": lambda rule: "",
 }
 

@@ -179,7 +179,8 @@ def test_a_checker_of_ones_own_that_raises_is_a_fallback():
         async def support(self, statements, evidence):
             raise RuntimeError
 
-    prompt = Renderer(Scripted(), checker=Broken()).render(AGENT)
+    model = Scripted(capabilities="You organise sprints and review code.")
+    prompt = Renderer(model, checker=Broken()).render(AGENT)
     assert prompt.content == render(AGENT).content
     assert "RuntimeError" in prompt.warnings[0]
 

@@ -71,10 +71,12 @@ def _is_in_order(text: str, steps: list[str]) -> bool:
 
 
 def _repeats(text: str) -> int:
+    from eidos.verification import frames
     from eidos.verification.sentences import sentences
     from eidos.verification.wording import keys_of
 
-    said = [keys for sentence in sentences(text) if (keys := keys_of(sentence.text))]
+    contents = (frozenset(keys_of(sentence.text)) - frames.ANY for sentence in sentences(text))
+    said = list(filter(None, contents))
     return len(said) - len(set(said))
 
 

@@ -19,6 +19,7 @@ from eidos.verification.provisions import Provision, provisions_in
 from eidos.verification.rule_changes import Fate, fate_of
 
 _CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
+_DENIALS = {"not", "no", "none", "nothing", "avoid"}
 _KEPT = 0.5
 """The share of a rule's words from which a statement of the render is taken for it."""
 
@@ -50,7 +51,7 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
 
 
 def _stems(provision: Provision) -> set[str]:
-    return {kin(word) for word in provision.words if word.is_content}
+    return {kin(word) for word in provision.words if word.is_content and word.key != "have"}
 
 
 def _clauses(provision: Provision) -> Iterator[Provision]:
@@ -66,8 +67,10 @@ def _rules(provision: Provision) -> list[Provision]:
 def _harm(rule: Provision, said: Provision) -> str:
     """What a statement with most of a rule's words does to it. Empty if nothing is known."""
     old, new = ({word.key for word in side.words} for side in (rule, said))
-    fate = fate_of(rule, replace(said, soft_lead=""))
-    if fate is Fate.REVERSED or (rule.is_negative and not said.is_negative):
+    denied, denies = (bool(keys & _DENIALS) for keys in (old, new))
+    # `Do not document what is not released` may rightly lose one of its two negations.
+    is_comparable = not (denied and denies) or rule.is_negative == said.is_negative
+    if (denied and not denies) or (is_comparable and fate_of(rule, said) is Fate.REVERSED):
         return "reverses"
     if {word.key for word in rule.words if word.is_number} - new - {"1"}:
         return "changes a number in"

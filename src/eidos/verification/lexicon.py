@@ -32,6 +32,7 @@ _EQUIVALENTS = """
     !=: \u2260
     to: in order to
     yearly: annually
+    formerly: used to
     usually: as a rule
 """
 EQUIVALENTS = {

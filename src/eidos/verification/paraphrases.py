@@ -1,6 +1,7 @@
 """Whether two wordings mean the same, by a checker's word. Code may only veto."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eidos.verification.checkers import Checker, Statement
@@ -27,10 +28,25 @@ async def confirmed(rewordings: Sequence[Rewording], checker: Checker) -> set[Re
         if not (pair.is_hard and is_small(checker))
         and not hard_difference(words_of(pair.original), words_of(pair.reworded))
     ]
-    stated = await follow([(pair.reworded, pair.original) for pair in asked], checker)
-    asked = [pair for pair, holds in zip(asked, stated, strict=True) if holds]
-    faithful = await follow([(pair.original, pair.reworded) for pair in asked], checker)
-    return {pair for pair, holds in zip(asked, faithful, strict=True) if holds}
+    questions: list[Callable[[Rewording], tuple[str, str]]] = [
+        lambda pair: (pair.reworded, pair.original),
+        lambda pair: (pair.original, pair.reworded),
+    ]
+    # Among many equal words, a small model takes `asking for` an identity for `verifying` it.
+    for question in [*questions, _from_first_difference] if is_small(checker) else questions:
+        answers = await follow(list(map(question, asked)), checker)
+        asked = list(itertools.compress(asked, answers))
+    return set(asked)
+
+
+def _from_first_difference(pair: Rewording) -> tuple[str, str]:
+    """Both sides without the words that they start with alike, if those are many."""
+    sides = words_of(pair.reworded), words_of(pair.original)
+    alike = itertools.takewhile(lambda both: both[0].key == both[1].key, zip(*sides, strict=False))
+    start = min(len(list(alike)), *(len(side) - 2 for side in sides))
+    if start < 3:
+        return pair.reworded, pair.original
+    return pair.reworded[sides[0][start].start :], pair.original[sides[1][start].start :]
 
 
 async def follow(pairs: Sequence[tuple[str, str]], checker: Checker) -> list[bool]:
@@ -41,7 +57,11 @@ async def follow(pairs: Sequence[tuple[str, str]], checker: Checker) -> list[boo
         batch = pairs[start : start + size]
         evidence = list(dict.fromkeys(premise for premise, _ in batch))
         cited = await checker.support([Statement(conclusion) for _, conclusion in batch], evidence)
-        answers += (pair[0] in (found or "") for pair, found in zip(batch, cited, strict=True))
+        for pair, found in zip(batch, cited, strict=True):
+            if found and pair[0] not in found and len(evidence) > 1:  # It cited another's premise.
+                answers += await follow([pair], checker)
+            else:
+                answers.append(bool(found))
     return answers
 
 

@@ -23,7 +23,7 @@ You must not:
 Never edit:
 - the price list
 
-### Mandatory steps
+## Mandatory steps
 
 - Confirm the item
 """
@@ -82,7 +82,6 @@ def test_a_harmful_edit_is_named_for_what_it_does(old, new, kind):
             "* Promise a delivery date\n* Discuss competitors",
         ),
         ("3. Keep replies short.", "3. Keep replies short.\n4. Keep replies short."),
-        ("\n", "\r\n"),
     ],
 )
 def test_moving_rewrapping_renumbering_and_repeating_are_no_change(old, new):

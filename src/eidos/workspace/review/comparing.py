@@ -109,7 +109,7 @@ def _line_near(line: int, old: str, new: str) -> int:
         if above[start].strip() and above[start] in lines:
             match = difflib.SequenceMatcher(None, above[: start + 1], lines, autojunk=False)
             block = match.get_matching_blocks()[-2]
-            return min(block.b + block.size + 1, len(lines))
+            return min(block.b + block.size + len(above) - start, len(lines))
     return min(line, len(lines))
 
 
