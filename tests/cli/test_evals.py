@@ -30,6 +30,10 @@ def test_the_terminal_report(cli, write):
     done = cli("eval", "run", "s.yaml", "--out", "run")
     assert done.status == 1
     assert done.out == snapshot("""\
+FAILED cut/markdown
+  incomplete: it lacks constraint:never-speed
+  factual_fidelity is 1, under its floor of 3. Not stated: "You must follow this rule: Never speed."
+
 markdown: 2 cases, 2 scored, 0 errors, 1 incomplete
                     mean  95% interval  count  lowest  floor
   second_person     5.00  5.00 to 5.00      2    5.00   3.00
@@ -37,11 +41,8 @@ markdown: 2 cases, 2 scored, 0 errors, 1 incomplete
   factual_fidelity  3.00  0.00 to 5.00      2    1.00   3.00
   tone                 -             -      0       -   3.00
   mean              4.33  0.00 to 5.00      2    3.67      -
+  factual_fidelity is 5 by construction in 1 case. Eidos's own render keeps every fact.
   tone is unscored in 2 cases. Code cannot judge tone. A model judge can.
-
-FAILED cut/markdown
-  incomplete: it lacks constraint:never-speed
-  factual_fidelity is 1, under its floor of 3. Not stated: "You must follow this rule: Never speed."
 
 Judge: offline. Checker: words.
 Failed: 1 of 2 cases failed.
