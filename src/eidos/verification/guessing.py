@@ -11,7 +11,7 @@ from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.differences import hard_difference, kin
 from eidos.verification.matching import Match
-from eidos.verification.paraphrases import Rewording
+from eidos.verification.paraphrases import Rewording, as_sentence
 from eidos.verification.phrases import Phrase
 from eidos.verification.sentences import Sentence
 from eidos.verification.wording import Words, words_of
@@ -116,7 +116,7 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         # One word says too little, so the model is shown the whole of both statements.
         done = words[start - 1].end if start else 0
         whole = _JOINT.sub("", doubt.sentence.text[done : words[end - 1].end])
-        rewording = Rewording(claim.statement, f"{whole[:1].upper()}{whole[1:]}.")
+        rewording = Rewording(claim.statement, as_sentence(whole))
         yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
         return
     stems = _stems(claim.words)
@@ -138,10 +138,6 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         text = doubt.sentence.text[min(w.start for w in said) : max(w.end for w in said)]
         if [word.key for word in words_of(text)] != [word.key for word in said]:
             return  # Its lead negates it, which a model would not see.
-        rewording = Rewording(_as_sentence(claim.core), _as_sentence(text), claim.is_hard)
+        core = as_sentence(claim.core.removeprefix("You "))
+        rewording = Rewording(core, as_sentence(text), claim.is_hard)
         yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
-
-
-def _as_sentence(text: str) -> str:
-    text = text.removeprefix("You ").rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}."

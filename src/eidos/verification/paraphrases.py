@@ -46,7 +46,8 @@ def _from_first_difference(pair: Rewording) -> tuple[str, str]:
     start = min(len(list(alike)), *(len(side) - 2 for side in sides))
     if start < 3:
         return pair.reworded, pair.original
-    return pair.reworded[sides[0][start].start :], pair.original[sides[1][start].start :]
+    first, second = (side[start].start for side in sides)
+    return as_sentence(pair.reworded[first:]), as_sentence(pair.original[second:])
 
 
 async def follow(pairs: Sequence[tuple[str, str]], checker: Checker) -> list[bool]:
@@ -63,6 +64,11 @@ async def follow(pairs: Sequence[tuple[str, str]], checker: Checker) -> list[boo
             else:
                 answers.append(bool(found))
     return answers
+
+
+def as_sentence(text: str) -> str:
+    """Words with a capital and a full stop. A small model judges them far worse without."""
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
 
 
 def is_small(checker: Checker) -> bool:
