@@ -82,3 +82,11 @@ def test_a_batch_stops_calling_a_dead_model(cli, stub_server, write):
     result = cli("render", "many.yaml", "--model", "ollama:x", "--timeout", "0.5", "--json")
     assert (result.status, len(result.json)) == (0, 10)
     assert len(stub_server.requests) <= 3
+
+
+def test_the_header_of_an_agent_file_states_the_name(cli, write):
+    write("writer.yaml", "name: writer\nconstraints: [Never guess.]\n")
+    for name, missing in (("writer", []), ("reader", ["name"])):
+        text = f"---\nname: {name}\ndescription: Writes.\n---\nNever guess.\n"
+        path = write(f".claude/agents/{name}.md", text)
+        assert cli("verify", "writer.yaml", "--prompt", path, "--json").json["missing"] == missing

@@ -71,9 +71,10 @@ def test_what_a_model_never_sees_needs_no_call_and_is_still_current(warm):
 
 
 def test_another_checker_verifies_again_with_no_new_call():
-    model = Scripted(goals="Your goal is to keep regressions away.")
-    assert "away" not in Renderer(model).render(FULL).content
-    assert "away" in Renderer(model, checker="nli").render(FULL).content
+    model = Scripted(goals="Your goal is to prevent regressions.")
+    agent = FULL.replace(goals=["Stop regressions."])
+    assert "prevent" not in Renderer(model).render(agent).content
+    assert "prevent" in Renderer(model, checker="nli").render(agent).content
     assert len(model.requests) == 1
 
 

@@ -36,6 +36,7 @@ def test_steps_that_keep_meaning(first, second):
         ("The owner pays the tenant.", "The tenant pays the owner."),
         ("Build, then test.", "Test, then build."),
         ("Edit only src/a.py.", "Edit only src/b.py."),
+        ("Nor deploy.", "Deploy."),
         ("Use --force.", "Use force."),
         ("Keep it at -5 degrees.", "Keep it at 5 degrees."),
         ("Ship to the US.", "Ship to us."),

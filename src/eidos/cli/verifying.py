@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -50,7 +51,7 @@ def verify(
     if not found.agents:
         return 1
     context.warn_of_unused_variables(found)
-    text = _text(prompt)
+    text, named = _text(prompt)
     with working("Verifying"):
         result = verifying.verify(
             found.agents[0][0],
@@ -60,6 +61,9 @@ def verify(
             strict=strict,
             vocabularies=reading.vocabularies,
         )
+    if named == found.agents[0][0].id:  # An agent file's header says who it is.
+        lost = tuple(fact for fact in result.missing_facts if fact.id != "name")
+        result = replace(result, missing_facts=lost)
     if as_json:
         print_json(result.to_dict())
     else:
@@ -78,27 +82,28 @@ def verify(
     return found.status if result.complete and result.faithful else 1
 
 
-def _text(path: Path) -> str:
+def _text(path: Path) -> tuple[str, str | None]:
+    """The prompt in a file, and the id in its header if it is an agent file."""
     try:
         text, warnings = read_given(path)
     except AgentValidationError as error:
         if error.problems[0].code is Code.EMPTY_FILE:
-            return ""
+            return "", None
         raise
     print_problems(warnings, sys.stderr)
     return (
         _body(SourceFile(path, text, []))
         if text.startswith("---") or path.suffix == ".toml"
-        else text
+        else (text, None)
     )
 
 
-def _body(source: SourceFile) -> str:
+def _body(source: SourceFile) -> tuple[str, str | None]:
     """Of a host's agent file, only the body is a prompt. Any other text is one as a whole."""
     with suppress(AgentValidationError):
         host = detect(source, named=True)
         if host and host.name in CODING_HOSTS:
             for loaded in read_source(source, host).agents:
                 note(f"This is an agent file for {host.name}, so only its prompt is verified.")
-                return loaded.agent.briefing or ""
-    return source.text
+                return loaded.agent.briefing or "", loaded.agent.id
+    return source.text, None

@@ -43,7 +43,13 @@ def hard_difference(first: Words, second: Words) -> str | None:
         return "connective"
     if _past(first) & _present(second) or _past(second) & _present(first):
         return "tense"
-    return "order" if _is_swapped(first, second) or _is_redirected(first, second) else None
+    return "order" if is_swapped(first, second) or _is_redirected(first, second) else None
+
+
+def differs_by_a_detail(first: Words, second: Words) -> bool:
+    """Whether a word came or went, and none took its place. A small model seldom minds that."""
+    ours, theirs = ({kin(word) for word in words if word.is_content} for words in (first, second))
+    return ours < theirs or theirs < ours
 
 
 def differing_spans(before: str, after: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
@@ -128,7 +134,7 @@ def _present(words: Words) -> set[str]:
     return {root(word.text) for word in words if not is_past(word)}
 
 
-def _is_swapped(first: Words, second: Words) -> bool:
+def is_swapped(first: Words, second: Words) -> bool:
     """Whether two words have changed sides around a third, as subject and object would."""
     ours, theirs = (
         [root(word.text) if word.is_content else word.key for word in words]

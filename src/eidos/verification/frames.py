@@ -32,7 +32,7 @@ FRAMES = {
     "model": _keys("model version run on"),
     "slot": _keys("role job act serve work in have"),
     "capabilities": _WORK | _keys("when"),
-    "description": _WORK | _keys("by"),
+    "description": _WORK - _keys("offer") | _keys("by"),
     "input_types": _WORK | _keys("take accept receive input from given turn"),
     "output_types": _WORK | _keys("produce return output deliver generate into"),
     "excluded_domains": _WORK | _NEGATIONS | _keys("on from apply extend scope remit"),

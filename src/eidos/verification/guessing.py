@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
-from eidos.verification.differences import hard_difference, kin
+from eidos.verification.differences import is_swapped, kin
 from eidos.verification.matching import Match
 from eidos.verification.paraphrases import Rewording, as_sentence
 from eidos.verification.phrases import Phrase
@@ -85,7 +85,7 @@ class Guesser:
         loose = {key for phrase in doubt.phrases if not phrase.is_sound for key in phrase.rest}
         if loose & (lexicon.OPERATORS - {"can"}) or any(key[-1].isdigit() for key in loose):
             return ""
-        if not loose - frames.ANY or hard_difference(near[0].words, words) == "order":
+        if not loose - frames.ANY or is_swapped(near[0].words, words):
             return ""
         # Beside words that do follow, a model overlooks a short phrase that does not.
         if any(phrase.is_sound and phrase.claims for phrase in doubt.phrases):

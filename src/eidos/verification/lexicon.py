@@ -15,7 +15,6 @@ _EQUIVALENTS = """
     every: each, all, per, for each, for every, all of, each of, every one of
     when: whenever
     and: &, as well as, and also, along with, together with
-    or: nor
     also: additionally, in addition, as well
     except: except for, excluding, other than, apart from
     instead: instead of, rather than

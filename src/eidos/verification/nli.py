@@ -14,7 +14,7 @@ from eidos.verification.checkers import NLI_MODEL, Statement
 from eidos.verification.lexicon import word_set
 from eidos.verification.wording import roots_of
 
-THRESHOLD = 0.7
+THRESHOLD = 0.85
 """The probability from which a statement is taken to follow."""
 
 _MOST_PREMISES = 3

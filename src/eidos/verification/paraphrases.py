@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eidos.verification.checkers import Checker, Statement
-from eidos.verification.differences import hard_difference
+from eidos.verification.differences import differs_by_a_detail, hard_difference
 from eidos.verification.wording import words_of
 
 _BATCH = 16
@@ -22,12 +22,7 @@ class Rewording(NamedTuple):
 
 async def confirmed(rewordings: Sequence[Rewording], checker: Checker) -> set[Rewording]:
     """Those whose two sides each follow from the other, and differ in nothing that code knows."""
-    asked = [
-        pair
-        for pair in dict.fromkeys(rewordings)
-        if not (pair.is_hard and is_small(checker))
-        and not hard_difference(words_of(pair.original), words_of(pair.reworded))
-    ]
+    asked = [pair for pair in dict.fromkeys(rewordings) if not _is_vetoed(pair, checker)]
     questions: list[Callable[[Rewording], tuple[str, str]]] = [
         lambda pair: (pair.reworded, pair.original),
         lambda pair: (pair.original, pair.reworded),
@@ -37,6 +32,12 @@ async def confirmed(rewordings: Sequence[Rewording], checker: Checker) -> set[Re
         answers = await follow(list(map(question, asked)), checker)
         asked = list(itertools.compress(asked, answers))
     return set(asked)
+
+
+def _is_vetoed(pair: Rewording, checker: Checker) -> bool:
+    sides = words_of(pair.original), words_of(pair.reworded)
+    is_beyond_it = is_small(checker) and (pair.is_hard or differs_by_a_detail(*sides))
+    return is_beyond_it or bool(hard_difference(*sides))
 
 
 def _from_first_difference(pair: Rewording) -> tuple[str, str]:

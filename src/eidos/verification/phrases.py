@@ -8,7 +8,7 @@ from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.matching import Match
 from eidos.verification.stems import root
-from eidos.verification.wording import Words, roots_of
+from eidos.verification.wording import Word, Words, roots_of
 
 _SUBJECT = re.compile(r"(?i)\byour?\b")
 _NEGATIONS = frames.SIDES["excluded_domains"]
@@ -62,7 +62,7 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
         if match := starting.get(index):
             phrase.matches.append(match)
             phrase.is_qualified |= text.startswith(("'s ", "\u2019s "), words[match.end - 1].end)
-            phrase.is_qualified |= index > 0 and _is_other_side(words[index - 1].key, match)
+            phrase.is_qualified |= index > 0 and _is_misled(words[index - 1], match)
         elif not (_counts_facts(words, index) or _names_owner(word.text, beside)):
             phrase.rest.append(word.key)
             is_narrowing = word.key in lexicon.PREPOSITIONS | {"when"} and word.key != "as"
@@ -72,8 +72,11 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
     yield from [phrase] if phrase else ()
 
 
-def _is_other_side(key: str, match: Match) -> bool:
-    kinds = {claim.kind for claim in match.claims}
+def _is_misled(before: Word, match: Match) -> bool:
+    """Whether a framing word is wrong just here: `produce` an input, or `serve` a role."""
+    kinds, key = {claim.kind for claim in match.claims}, before.key
+    if kinds <= {"name", "slot"}:
+        return before.text in ("serve", "acting", "assistant", "have")
     sides = {kind for kind in ("input_types", "output_types") if key in frames.SIDES[kind]}
     return bool(sides) and kinds <= {"input_types", "output_types"} - sides
 

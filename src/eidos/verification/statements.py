@@ -111,7 +111,7 @@ def parse_document(text: PlacedText | str, keys: Keys = ()) -> Document:
     for block in blocks(source.text):
         if block.kind is BlockKind.COMMENT:
             comment_blocks.append(block)
-        else:
+        elif block.content.strip() or block.kind is not BlockKind.CODE:
             found = list(reader.statements(block))
             statements += found
             ends += (found[-1].end if block.marker else statement.end for statement in found)

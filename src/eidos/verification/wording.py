@@ -70,6 +70,8 @@ def words_of(statement: str) -> Words:
     joint = ""
     for index, token in enumerate(tokens):
         key = _in_context(tokens, index)
+        if key == "nor":  # It goes on with a negation, or else is one.
+            key = "or" if any(w.key in lexicon.NEGATIONS for w in found[-30:]) else "not"
         if key in _JOINTS:
             joint = max(joint, _JOINTS[key], key=_STRENGTH.index)
         elif joint == "or" and key in lexicon.AFTER_A_NUMBER and _bounded(found, token):
