@@ -52,7 +52,10 @@ def test_only_a_chat_model_may_pass_a_hard_constraint_in_other_words():
     assert verify(AGENT, text, checker=agreeable)
     soft = AGENT.replace(constraints=[AGENT.constraints[0].replace(severity="soft")])
     text = PARAPHRASE.replace("deploy on", "ship on")
-    assert (bool(verify(AGENT, text, checker="nli")), bool(verify(soft, text, checker="nli"))) == (False, True)
+    assert (bool(verify(AGENT, text, checker="nli")), bool(verify(soft, text, checker="nli"))) == (
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize("checker", ["nli", agreeable])
