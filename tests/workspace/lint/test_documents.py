@@ -25,6 +25,7 @@ def page(header, body="Look them up."):
         (SKILL, page(f"{NAMED}\nallowed_tools: Read"), "unknown-key", "'allowed-tools'"),
         (SKILL, page("name: tides\ndescription: Use when: asked"), "loose-front-matter", "quotes"),
         (SKILL.replace("SKILL", "skill"), page(NAMED), "bad-host-name", "SKILL.md"),
+        (CLAUDES, page(f"{NAMED}\nagent: Explore"), "bad-host-value", "`context: fork`"),
         (CLAUDES, page(f"{NAMED}\ncontext: branch"), "bad-host-value", "fork"),
         (CLAUDES, page(f"{NAMED}\nallowed-tools: Read Shell"), "unknown-tool", "'Bash'"),
         (CLAUDES, page(f"{NAMED}\ncontext: fork\nagent: gone"), "unknown-agent", "'gone'"),

@@ -151,7 +151,8 @@ class Toolset:
         if self.host is None:
             return f"Add `tools: {{deny: [{', '.join(abilities)}]}}`"
         if "permission" in self._keys:
-            return f"Add `{self.spell(abilities[0])}: deny` at the end of `permission`"
+            lines = dict.fromkeys(f"`{self.spell(ability)}: deny`" for ability in abilities)
+            return f"Add {series(list(lines))} at the end of `permission`"
         kept = (tool for tool in ("read", "search", "shell") if tool not in abilities)
         writer = CODING_HOSTS[self.host].writer
         names = [name for tool in kept for name in (writer.spell(tool) if writer else ())]

@@ -40,6 +40,9 @@ def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
     check_tool_lists(source, format)
     _check_name(source, must_match=source.path.absolute().parts[-4:-2] == (".claude", "skills"))
     header = header_of(source)
+    if text_of(header, "agent") and "context" not in header.entries:
+        detail = "is read only with `context: fork`, so the caller runs this skill. Add that key."
+        source.warn(host_rules.BAD_VALUE, detail, header, "agent")
     flags = (text_of(header, key) for key in ("disable-model-invocation", "user-invocable"))
     if [str(flag).lower() for flag in flags] == ["true", "false"]:
         detail = "and disable-model-invocation leave nobody who can call this skill. Remove one."

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.phrasing import series
 from eidos.problems import Problem
 from eidos.workspace.lint.actions import actions_in
 from eidos.workspace.lint.conflicts import is_under_a_ban
@@ -83,20 +84,22 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         (editors, (_NO_FILES, _NO_CODE), "never edits"),
         (_unlimited(tools, "shell"), (_NO_COMMANDS,), "runs no commands"),
     )
+    belied: dict[PromptStatement | None, dict[str, list[str]]] = {}
     for abilities, patterns, claim in claims:
         for pattern in patterns if abilities else ():
             statement = _claiming(prompt, pattern, signs)
-            if not (statement or _describes(description, pattern)) or _has_work(prompt, pattern):
-                continue
-            held = "every tool" if not tools.is_limited else " and ".join(abilities)
-            detail = (
-                f"says that the agent {claim}, but it has {held}. {tools.how_to_remove(abilities)}."
-            )
-            if statement:
-                yield prompt.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
-            else:
-                yield loaded.place(RULE.problem(detail, "description"))
-            break
+            if (statement or _describes(description, pattern)) and not _has_work(prompt, pattern):
+                belied.setdefault(statement, {})[claim] = abilities
+                break
+    for statement, found in belied.items():
+        abilities = [ability for listed in found.values() for ability in listed]
+        held = series(abilities) if tools.is_limited else "every tool"
+        fix = tools.how_to_remove(abilities)
+        detail = f"says that the agent {series(list(found))}, but it has {held}. {fix}."
+        if statement:
+            yield prompt.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
+        else:
+            yield loaded.place(RULE.problem(detail, "description"))
 
 
 def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
