@@ -39,13 +39,15 @@ _STAND_IN = re.compile(
 _TOKEN = re.compile(rf"(?:{_KNOWN_SHAPE.pattern})[\w./+-]{{0,2000}}(?<!\.)")
 _KEY_BODY = re.compile(r"(?:\s|\\n)+([A-Za-z0-9+/]{60,})")
 _IN_TEXT = re.compile(
-    r"(?i)(?:(?:token|secret|password|passwd|(?:api|access|secret|private)[-_ ]?key)[\"'`*]{0,3}"
-    r"(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer |://[^\s/:@]{1,80}:(?=[^\s/@]{1,200}@))"
-    r"([\w+/!#%^~-]{16,200}+=?=?)(?![.(\[]\w)"
+    r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd|(?:api|access|secret|private)[-_ ]?key)"
+    r"[\"'`*]{0,3}(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer "
+    r"|://[^\s/:@]{1,80}:(?=[^\s/@]{1,200}@))"
+    r"([\w+/!#%^~-]{16,200}+=?=?+)(?![.(\[]\w|\.\.|\u2026)"
 )
 _MADE_UP = re.compile(
-    r"(?i)example|sample|dummy|fake|your|test(?!_)|secret|passw|token|placeholder|redacted|change"
+    r"(?i)example|sample|dummy|fake|your|test|secret|passw|token|placeholder|redacted|change"
     r"|here|x{4}|0{6}|1234|abcd|abc123|a1b2|\.\.\.|eyJzdWIiOiIxMjM0NTY3ODkw"
+    r'|^0x[\da-f]{40}$|\{"alg"'  # An address on a blockchain, and the public part of a JWT.
 )
 _SIGNS = (
     *("sk-", "k_live_", "k_test_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-"),
@@ -81,13 +83,15 @@ def _is_random(value: str) -> bool:
     """Whether letters and digits alternate as they do in no word or name."""
     changes = re.findall(r"[a-zA-Z](?=\d)|\d(?=[a-zA-Z])|[a-z](?=[A-Z](?![a-z]{2}))", value)
     is_varied = len(changes) >= (4 if value[:4] not in ("AKIA", "ASIA") else 1)
-    return is_varied and len(set(value)) >= 10 and not _MADE_UP.search(value + _decoded(value))
+    is_made_up = _MADE_UP.search(value) or _MADE_UP.search(_decoded(value))
+    return is_varied and len(set(value)) >= 10 and not is_made_up
 
 
 def _decoded(value: str) -> str:
     """The text that a value holds in Base64, as a Kubernetes secret does. Else nothing."""
     try:
-        return base64.b64decode(f"{value.rstrip('=')}===").decode("ascii")
+        padded = value + "=" * (-len(value) % 4)
+        return base64.b64decode(padded, validate=True).decode("ascii")
     except ValueError:
         return ""
 

@@ -43,6 +43,8 @@ def test_two_rules_that_cannot_both_be_kept_give_one_finding(found, agent, body)
         "Never use tabs.\n\n## Bad example\n\nAlways use tabs.",
         "Never use tabs.\n\nYou must not:\n- Use tabs",
         "Never skip tests.\n\n## Common mistakes\n\n- Skip tests",
+        "Never commit secrets.\n\nNever: commit secrets.\n\n**Never do:** commit secrets.",
+        "Always use const.\n\n## Don't\n\n- Use var. Use const instead.\n- Use let - use const",
         "Write at least 100 words. Write at most 300 words.",
     ],
 )
@@ -92,11 +94,21 @@ def test_a_secret_is_reported_without_its_value(cli, found, agent, tmp_path, fla
         "Send `Authorization: Bearer $TIDES_TOKEN`.",
         "Connect to postgres://user:password@localhost/db.",
         "```yaml\nAPI_TOKEN: bXktc2VjcmV0LXZhbHVlLTAx\n```",
+        "Send `Bearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9...`.",
+        "token: 0x7aB3c9D1e5F7a2B4c6D8e0F1a3B5c7D9e2F4a6B8",
+        "nextPageToken: Cj8k2Lq9Zx4Vb7Nm1Rt5",
         "The cache key is 3f2a9c1b7d4e8f60a5b3c2d1e9f87654.",
     ],
 )
 def test_a_made_up_secret_is_none(found, agent, body):
     assert found(agent(body), "secret") == []
+
+
+@pytest.mark.parametrize(
+    "body", ["The password is k8Zq2Lx9Vb4Nm7Rt1Wc5.", "```sh\nAPI_KEY=k8Zq2Lx9Vb4Nm7Rt1Wc5\n```"]
+)
+def test_a_random_value_with_a_secrets_name_is_one(found, agent, body):
+    assert len(found(agent(body), "secret")) == 1
 
 
 LINES = st.sampled_from(

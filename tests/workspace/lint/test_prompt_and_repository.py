@@ -19,7 +19,7 @@ def skill(body, home=".claude/skills/tides"):
     ("body", "rule", "meant"),
     [
         ("Hand database work to the `db-migrater` subagent.", "unknown-agent", "db-migrator"),
-        ("Launch the **migrator** agent.", "unknown-agent", "db-migrator"),
+        ("Launch the `migrator` agent.", "unknown-agent", "db-migrator"),
         ("Use the db-migrater agent for that.", "unknown-agent", "db-migrator"),
         ("Delegate to `db-migrater`.", "unknown-agent", "db-migrator"),
         ("Delegate schema work to @db-migrater.", "unknown-agent", "db-migrator"),
@@ -48,6 +48,9 @@ def test_a_name_that_leads_nowhere_gets_the_one_that_was_meant(found, agent, bod
         "If it is installed, use the `packer` agent.",
         "Delegate to `super` in each constructor.",
         "Use the code-review agent.",
+        "Spawn a **fresh** agent, launch a **read-only** agent, and use the **right** skill.",
+        "Launch a `haiku` agent. Set subagent_type: the one that fits.",
+        "Read `.claude/settings.local.json`.",
         "## Example\n\nUse the `packer` agent.",
         "Use the `house-style` skill, then run `/ship-it` and run `/security-review`.",
         "Follow [the guide](../../docs/style.md) and [the site](https://tides.example/a.md).",
@@ -62,6 +65,24 @@ def test_a_name_that_leads_nowhere_gets_the_one_that_was_meant(found, agent, bod
 )
 def test_what_exists_or_need_not_exist_is_not_reported(found, agent, body):
     assert found(TEAM | agent(body)) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"AGENTS.md": "See `docs/api.md`.", "web/docs/api.md": "Routes."},
+        {"AGENTS.md": "See `docs/api.md`.", ".claude/commands/api.md": "Write `docs/api.md`."},
+        {"AGENTS.md": "See [it](lib/api.md).", ".gitmodules": "[submodule]\n\tpath = lib\n"},
+        {"templates/web/AGENTS.md": "See [it](./api.md), and use the `packer` agent."},
+    ],
+)
+def test_a_path_of_a_package_a_command_a_submodule_or_a_template_is_not_missing(found, files):
+    assert found(TEAM | files) == []
+
+
+def test_a_file_that_has_moved_is_pointed_out(found):
+    (problem,) = found(TEAM | {"AGENTS.md": "See `docs/api.md`.", "web/api.md": "Routes."})
+    assert problem.message.endswith("Did you mean the one at 'web/api.md'?")
 
 
 def test_a_file_that_git_ignores_is_made_on_each_machine(found, agent):

@@ -113,6 +113,7 @@ def test_an_agent_with_every_tool_lacks_only_those_that_its_host_withholds(found
     [
         ("claude", "tools: Read, Bash", "Write your report to `audit.md`.", False),
         ("claude", "tools: Read, Edit", "Use the Write tool.", True),
+        ("claude", "tools: Read, Task", "Run the tests through a sub-agent.", False),
         ("claude", "tools: Read, Task", "Use the Agent tool.", False),
         ("claude", "tools: Read, mcp__tides", "Call `mcp__tides__lookup`.", False),
         ("claude", "tools: mcp__tides__lookup", "Call the `lookup` tool.", False),

@@ -68,11 +68,8 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
     last: PromptStatement | None = None
     for statement in prompt.statements_near(_suspects(prompt)):
         # A sentence may take its condition from the one before it in its paragraph.
-        is_confined = (
-            last is not None
-            and "\n" not in prompt.text[last.end : statement.start]
-            and _is_conditional(last)
-        )
+        above = last if last and prompt.text.find("\n", last.end, statement.start) < 0 else None
+        is_confined = above is not None and (_is_conditional(above) or is_under_a_ban(above))
         last = statement
         for rule in () if is_confined else _rules_in(statement):
             others = earlier.setdefault(_topic(rule.act), {})
@@ -85,9 +82,9 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
 
 
 def is_under_a_ban(statement: "PromptStatement") -> bool:
-    """Whether it is an item under a lead such as "You must not:"."""
-    leads = statement.governors[-1:] if statement.kind == "item" else ()
-    return any(_BAN_AS_LEAD.fullmatch(lead.text) for lead in leads)
+    """Whether it stands right under a lead such as "You must not:"."""
+    leads = () if statement.kind == "heading" else statement.governors[-1:]
+    return any(_BAN_AS_LEAD.fullmatch(lead.text[:100]) for lead in leads)
 
 
 def _suspects(prompt: Prompt) -> Iterator[int]:
@@ -119,12 +116,17 @@ def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:
     leads = [governor.text for governor in statement.governors if governor.level != 1]
     scope = tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
     words = words_of(statement).lower()
+    is_banned = is_under_a_ban(statement)
     if label := re.match(r"([^:]{1,40}): ", words):
-        scope += () if _GENERAL.fullmatch(label[1]) else (label[1],)
-    for clause in _BREAK.split(words):
+        if _BAN_AS_LEAD.fullmatch(label[1]):
+            is_banned, words = True, words[label.end() :]
+        elif not _GENERAL.fullmatch(label[1]):
+            scope += (label[1],)
+    # After the thing that a lead forbids comes what to do in its place.
+    for clause in _BREAK.split(words)[: 1 if is_banned else None]:
         rule = _RULE.fullmatch(clause.strip())
         if rule and (act := _act_of(rule)):
-            is_ban = bool(rule["ban"] or (not rule["duty"] and is_under_a_ban(statement)))
+            is_ban = bool(rule["ban"] or (is_banned and not rule["duty"]))
             yield _Rule(act, is_ban, scope, statement)
 
 

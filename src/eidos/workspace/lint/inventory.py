@@ -3,11 +3,14 @@
 One file may be checked alone, so the rest is read here, and only once a name is in doubt.
 """
 
+import itertools
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from eidos.errors import AgentValidationError
 from eidos.hosts.discovery.documents import (
     DocumentHeader,
     DocumentKind,
@@ -18,12 +21,17 @@ from eidos.hosts.discovery.documents import (
 from eidos.hosts.discovery.ignoring import Ignores
 from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.hosts.discovery.repository import Repository, repository_of
+from eidos.hosts.discovery.scanning import project_files
 from eidos.hosts.formats.claude.plugins import plugin_of
 from eidos.hosts.formats.documents.registry import SUFFIXES
 from eidos.hosts.names import known_as
 from eidos.problems import Problem, errors_in
+from eidos.syntax.files import read_text
 from eidos.syntax.tree import Node
+from eidos.workspace.lint.made_files import made_files
 from eidos.workspace.lint.name_index import NameIndex
+
+_TEMPLATE = re.compile(r"(?<!/skills)/(?:templates?|examples?|samples?|assets)/")
 
 
 class Inventory:
@@ -63,6 +71,11 @@ class Inventory:
             root = repository.root if _is_marked(repository) else _project_of(path)
             found.setdefault(root, (repository, []))[1].append(path)
         return [cls(root, *rest, agents, documents) for root, rest in found.items()]
+
+    def is_home_of(self, path: Path) -> bool:
+        """Whether what a file names must be here. A template's is in the project that copies it."""
+        within = os.path.abspath(path).removeprefix(str(self.root)).replace(os.sep, "/")
+        return self.is_known and not _TEMPLATE.search(within)
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
         """The agents that a name may mean: by id, name or file, with or without their plugin."""
@@ -121,6 +134,41 @@ class Inventory:
                 return False
             folder /= step
         return True
+
+    def may_exist(self, path: Path) -> bool:
+        """Whether it exists, or lies in a submodule that is not checked out."""
+        if self.exists(path):
+            return True
+        return any(path.is_relative_to(submodule) for submodule in self._submodules)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """The path from the root of every file, under its name."""
+        found: dict[str, list[str]] = {}
+        for path in project_files(self.root, confine=True):
+            within = str(path)[len(str(self.root)) :].replace(os.sep, "/")
+            found.setdefault(path.name, []).append(within.lstrip("/"))
+        return found
+
+    @cached_property
+    def made(self) -> set[str]:
+        """The names of the files that one of its prompts has made, for another to read."""
+        agents = {id(loaded): loaded for listed in self.agents.values() for loaded in listed}
+        texts = itertools.chain(
+            (loaded.agent.briefing or "" for loaded in agents.values()),
+            (read_document(path).body.text for path in self.documents),
+        )
+        return {name for text in texts for name in made_files(text)}
+
+    @cached_property
+    def _submodules(self) -> list[Path]:
+        listing = self.root / ".gitmodules"
+        try:
+            text = "" if os.path.islink(listing) else read_text(listing)[0]
+        except AgentValidationError:
+            return []
+        paths = (self.root / path.strip() for path in re.findall(r"(?m)^[ \t]*path ?=(.+)", text))
+        return [path for path in paths if not self.files_in(path).names]
 
     def is_ignored(self, path: Path) -> bool:
         """Whether Git ignores the path, which is then made on each machine."""

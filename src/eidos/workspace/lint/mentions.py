@@ -2,6 +2,7 @@
 
 import re
 
+from eidos.hosts.formats.known_names import ALIASES
 from eidos.workspace.lint.orders import is_hedged, is_meant, words_of
 from eidos.workspace.lint.prompt import Prompt
 
@@ -19,6 +20,14 @@ _ELSEWHERE = re.compile(
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
+
+
+def is_a_word(match: re.Match[str]) -> bool:
+    """Whether a match's `name` may be an ordinary word, as in "a **fresh** agent", or a model."""
+    before, name = match.string[match.start() : match.start("name")], match["name"]
+    if before.endswith(("`", '"', "'", "/", "@", "-")):
+        return name.lower() in ALIASES
+    return not re.search("[-:]", name) or bool(re.search(r"(?:\ban?|\d) \**$", before))
 
 
 def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False) -> bool:

@@ -106,7 +106,10 @@ NAMES = KnownNames(
     withheld=withheld,
     tool_fault=_tool_fault,
     model_fault=_model_fault,
-    agents=("Explore", "Plan", "general-purpose", "statusline-setup", "claude-code-guide", "fork"),
+    agents=(
+        *("Explore", "Plan", "Bash", "general-purpose", "statusline-setup", "claude-code-guide"),
+        "fork",
+    ),
     commands=tuple(_COMMANDS.split()),
     agent_budget=60_000,  # It warns at 15,000 tokens.
     skill_budget=40_000,  # 1% of the largest context.

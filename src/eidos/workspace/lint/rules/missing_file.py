@@ -20,6 +20,7 @@ from eidos.problems import Problem
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.tree import Node
 from eidos.workspace.lint.inventory import Inventory
+from eidos.workspace.lint.made_files import ANY_PATH, made_files
 from eidos.workspace.lint.orders import is_hedged, is_meant
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
@@ -44,7 +45,7 @@ _SCRIPT = re.compile(
 )
 _STAND_IN = re.compile(
     r"(?i)(?:^|[/_.-])(?:path/to|my|your|foo|bar|example|sample|some|xxx+|nnn+|yyyy|name"
-    r"|file(?:name)?|x)\d?(?:$|[/_.-])|\.\.\."
+    r"|file(?:name)?|x|local)\d?(?:$|[/_.-])|\.\.\."
 )
 # A skill on writing skills names such files without sending its reader to them.
 _POINTS = re.compile(
@@ -52,19 +53,12 @@ _POINTS = re.compile(
     r"|^\W*[-\u2013\u2014:] "
 )
 _LISTS_FILES = re.compile(r"(?i)\b(?:references?|resources|scripts|templates|assets|files)\b")
-_IS_MADE = re.compile(
-    r"(?i)(?:\b(?:creat|writ|wrote|sav|stor|generat|output|produc|append|updat|add(?:s|ed|ing)?\b"
-    r"|scaffold|cop[yi]|download)|>)(?!.*\b(?:see|consult|refer to)\b)"
-    r"|\b(?:exist|present|missing|absent|(?:if|not) found|optional|if any|e\.g|such as|for example"
-    r"|like\b)"
-)
-_ANY_PATH = re.compile(r"(?<![\w./-])[\w-]*+[./][\w./-]*+")
 
 
 def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     """Report each path that leads nowhere, once."""
     around = project.around(prompt.path)
-    if around.is_known:
+    if around.is_home_of(prompt.path):
         path = project.live.read_at(prompt.agent) if prompt.agent else prompt.path
         paths = _Paths(prompt, around, Path(os.path.abspath(path)).parent)
         yield from paths.missing_in_hooks()
@@ -156,7 +150,7 @@ class _Paths:
     def _is_absent(self, places: list[Path]) -> bool:
         """What lies outside the repository is not looked at."""
         is_inside = bool(places) and places[0].is_relative_to(self.around.root)
-        return is_inside and not any(map(self.around.exists, places))
+        return is_inside and not any(map(self.around.may_exist, places))
 
     def _is_ours(self, match: re.Match[str]) -> bool:
         """Whether the path is this repository's to provide, and not the user's project's."""
@@ -169,16 +163,25 @@ class _Paths:
             others = (skill.parent / name for skill in self._named_skills)
             return is_beside and not any(map(os.path.lexists, others))
         if match.re is _TO_READ:
-            if kind is DocumentKind.MEMORY and first in around.files_in(around.root).names:
-                return True
-            path = Path(os.path.normpath(around.root / name))
-            return around.exists(path.parent) and bool(
-                first.startswith(".") or around.files_in(path.parent).slip_for(path.name)
-            )
+            return self._is_of_this_project(Path(os.path.normpath(around.root / name)), name)
         if self._is_resident and (match.re is _LINK or kind is DocumentKind.MEMORY):
             return True
         is_a_page = kind is DocumentKind.SKILL and first == name and name.endswith(".md")
         return match.re is _LINK and (name.startswith(("./", "../")) or is_beside or is_a_page)
+
+    def _is_of_this_project(self, path: Path, name: str) -> bool:
+        """Whether a path that the prompt says to read was once here, or is misspelt."""
+        around, first = self.around, name.removeprefix("./").partition("/")[0]
+        if self.prompt.kind is DocumentKind.MEMORY:
+            is_ours = first in around.files_in(around.root).names
+        else:
+            is_ours = around.exists(path.parent) and bool(
+                first.startswith(".") or around.files_in(path.parent).slip_for(path.name)
+            )
+        if not is_ours or path.name in around.made:
+            return False
+        # In a repository of several packages, a path may start at one of them.
+        return not any(other.endswith(f"/{name}") for other in around.files.get(path.name, ()))
 
     def _is_sent_to(self, match: re.Match[str], place: Path) -> bool:
         statement = self.prompt.statement_at(offset := match.start("path"))
@@ -190,10 +193,8 @@ class _Paths:
         start = offset - statement.start
         near = statement.text[max(start - 300, 0) : start + 300]
         if match.re is _BUNDLED:
-            leads = (_ANY_PATH.sub("", lead.text[:300]) for lead in statement.governors[-2:])
-            if not (
-                _POINTS.search(_ANY_PATH.sub("", near)) or any(map(_LISTS_FILES.search, leads))
-            ):
+            leads = (ANY_PATH.sub("", lead.text[:300]) for lead in statement.governors[-2:])
+            if not (_POINTS.search(ANY_PATH.sub("", near)) or any(map(_LISTS_FILES.search, leads))):
                 return False
         spans = backticked(near) if match.re in (_LINK, _IMPORT) else ()
         if any(first <= min(start, 300) < last for first, last in spans):
@@ -208,13 +209,7 @@ class _Paths:
 
     @cached_property
     def _made(self) -> set[str]:
-        """The names of the files that some line has made, or allows to be absent."""
-        text, made = self.prompt.text, set()
-        for path in _ANY_PATH.finditer(text):
-            before = text[max(path.start() - 120, 0) : path.start()].rpartition("\n")[2]
-            if _IS_MADE.search(re.sub(r"\[[^]]*\]?|^\s*>", "", before)):
-                made.add(path[0].rstrip("./").rpartition("/")[2])
-        return made
+        return made_files(self.prompt.text)
 
     def _problem(self, name: str, places: list[Path]) -> Problem:
         detail, base = f"{quoted(name)} does not exist.", places[0].name
@@ -225,6 +220,8 @@ class _Paths:
                 problem = RULE.problem(f"{detail} Did you mean {quoted(meant)}?")
                 is_cased = meant != name and meant.casefold() == name.casefold()
                 return replace(problem, replacement=meant if is_cased else None)
+        if len(moved := self.around.files.get(base, ())) == 1:
+            return RULE.problem(f"{detail} Did you mean the one at {quoted(moved[0])}?")
         return RULE.problem(f"{detail} Add the file, or mend the path.")
 
 

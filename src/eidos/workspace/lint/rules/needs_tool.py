@@ -73,6 +73,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             t for t in _named(statement, orders, tools) if told.isdisjoint((t.name, *t.neutral))
         ]
         jobs = [job for job in _jobs(statement, orders, prompt) if not _can(*job, tools)]
+        jobs = [] if jobs and _is_handed_on(statement, tools) else jobs
         if not (fresh or jobs) or is_hedged(statement) or _is_for_another_host(statement, tools):
             continue
         details = [_about_names(fresh, tools)] if fresh else []
@@ -135,6 +136,12 @@ def _can(job: str, words: str, tools: Toolset) -> bool:
     sign = program and _STAND_INS.get(program[1], program[1])
     held = (*tools.others, *filter(tools.has, ("read", "search")))
     return tools.can(job) or any(re.search(sign, tool) for tool in held if sign)
+
+
+def _is_handed_on(statement: "PromptStatement", tools: Toolset) -> bool:
+    """Whether the job may be meant for an agent that this one calls."""
+    texts = (statement.plain, *(lead.text for lead in statement.governors[-2:] if lead.level != 1))
+    return tools.has("delegate") and any(re.search("(?i)agent|delegat", text) for text in texts)
 
 
 def _is_for_another_host(statement: "PromptStatement", tools: Toolset) -> bool:

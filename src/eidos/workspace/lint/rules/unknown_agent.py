@@ -16,7 +16,7 @@ from eidos.hosts.formats.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.mentions import MARKED, NAME, is_reference
+from eidos.workspace.lint.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule
@@ -49,7 +49,7 @@ _FIX = "Add that agent, or remove the reference."
 def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     """Report each reference that names none of the repository's agents."""
     around = project.around(prompt.path)
-    if not around.is_known:
+    if not around.is_home_of(prompt.path):
         return
     if prompt.agent:
         yield from _in_keys(prompt.agent, around)
@@ -62,11 +62,12 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
                 continue
             # "The code-review agent" may only describe one, so it must be a slip for a name.
-            is_doubtful = pattern is _BARE or match.groupdict().get("at")
+            is_doubtful = pattern is _BARE or match.groupdict().get("at") or is_a_word(match)
             if is_doubtful and not around.agent_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match, in_code=pattern is _ARGUMENT)
-            if is_meant and not around.skills_called(name):
+            # A repository with none of its own relies on those that its users have installed.
+            if is_meant and around.agents and not around.skills_called(name):
                 seen.add(name)
                 problem = RULE.problem(f"This {_detail(name, around)}")
                 yield prompt.locate(problem, *match.span("name"))

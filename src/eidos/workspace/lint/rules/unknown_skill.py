@@ -15,7 +15,7 @@ from eidos.hosts.formats.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.mentions import MARKED, NAME, is_reference
+from eidos.workspace.lint.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
@@ -35,7 +35,7 @@ _FIX = "Add it, or remove the reference."
 def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     """Report each name that leads to no skill or command."""
     around = project.around(prompt.path)
-    if not around.is_known:
+    if not around.is_home_of(prompt.path):
         return
     if prompt.agent:
         yield from _preloaded(prompt.agent, around)
@@ -45,7 +45,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
-            if pattern is _BARE and not around.skill_names.slip_for(name):
+            if (pattern is _BARE or is_a_word(match)) and not around.skill_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match) and not around.agents_called(name)
             if is_meant and _is_unknown(name, around):
