@@ -39,8 +39,9 @@ _STAND_IN = re.compile(
 _TOKEN = re.compile(rf"(?:{_KNOWN_SHAPE.pattern})[\w./+-]{{0,2000}}(?<!\.)")
 _KEY_BODY = re.compile(r"(?:\s|\\n)+([A-Za-z0-9+/]{60,})")
 _IN_TEXT = re.compile(
-    r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd|(?:api|access|secret|private)[-_ ]?key)"
-    r"[\"'`*]{0,3}(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer "
+    r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
+    r"|(?:api|access|secret|private)[-_ ]?key)[\"'`*]{0,3}"
+    r"(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer "
     r"|://[^\s/:@]{1,80}:(?=[^\s/@]{1,200}@))"
     r"([\w+/!#%^~-]{16,200}+=?=?+)(?![.(\[]\w|\.\.|\u2026)"
 )

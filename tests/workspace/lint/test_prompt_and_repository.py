@@ -86,9 +86,9 @@ def test_a_file_that_has_moved_is_pointed_out(found):
 
 
 def test_a_file_that_git_ignores_is_made_on_each_machine(found, agent):
-    files = TEAM | agent("Follow [yours](../../docs/local.md).")
+    files = TEAM | agent("Follow [yours](../../docs/own.md).")
     assert [problem.rule for problem in found(files)] == ["missing-file"]
-    assert found({".gitignore": "local.md\n"}) == []
+    assert found({".gitignore": "own.md\n"}) == []
 
 
 @pytest.mark.parametrize(

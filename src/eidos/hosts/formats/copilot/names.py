@@ -44,8 +44,8 @@ def _tool_fault(name: str) -> str | None:
 
 
 def _model_fault(name: str) -> str | None:
-    if name.lower() == "inherit":
-        return "which is Claude Code's word. Remove the key, and Copilot keeps the current model."
+    if name.lower() == "inherit":  # Finding no such model, Copilot does just that.
+        return None
     if found := re.fullmatch(r"(claude-[a-z]+-\d)-(\d)(?:-\d{8})?", name):
         return f"which is Anthropic's id, not Copilot's. Did you mean '{found[1]}.{found[2]}'?"
     if re.search(r"[|,]", name):

@@ -41,7 +41,7 @@ def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
     _check_name(source, must_match=source.path.absolute().parts[-4:-2] == (".claude", "skills"))
     header = header_of(source)
     if text_of(header, "agent") and "context" not in header.entries:
-        detail = "is read only with `context: fork`, so the caller runs this skill. Add that key."
+        detail = "does nothing without `context: fork`. Add that, or remove this key."
         source.warn(host_rules.BAD_VALUE, detail, header, "agent")
     flags = (text_of(header, key) for key in ("disable-model-invocation", "user-invocable"))
     if [str(flag).lower() for flag in flags] == ["true", "false"]:
