@@ -29,6 +29,7 @@ def main() -> None:
         for repository in sorted(options.repositories.iterdir()):
             for path, line, rule, message in run(linter, repository, options.peers).findings:
                 key = (linter, rule, f"{repository.name}/{path}:{line}")
+                message = message.replace(str(repository.absolute()), "")
                 groups.setdefault(rule if linter == "eidos" else "all", []).append((key, message))
         figures, is_met = {}, True
         for name, found in sorted(groups.items()):
