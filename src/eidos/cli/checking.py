@@ -74,6 +74,8 @@ def check(
         print_problems(problems, sys.stdout, name_rules=True, show_lines=True)
         sys.stdout.flush()
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+        if not fix and sys.stdout.isatty() and any(map(fixing.is_fixable, problems)):
+            notes.append("--fix may mend some.")
         note(" ".join((summary if problems else "No problems.", *notes)))
     return 1 if errors or (strict and problems) else 0
 

@@ -18,7 +18,9 @@ _FILE = (
     r"(?:`(?!https?:)[^`\s]{1,200}(?:\.[a-z]{2,5}|/)`"
     r"|[\w.<>{}\[\]/-]{1,200}\.(?:md|json|ya?ml|txt|csv|toml|html)\b)"
 )
-_AGENT = r"(?:sub-?agents?|teammates?|agents?)\b(?![ -](?:files?|mode|definitions?|framework))"
+_AGENT = (
+    r"(?<!this )(?:sub-?agents?|teammates?|agents?)\b(?![ -](?:files?|mode|definitions?|framework))"
+)
 
 # Each ability, with the verbs that may call for it and what must follow them.
 _SIGNS = (
@@ -57,7 +59,7 @@ _SIGNS = (
     (
         "commit",
         "open create submit merge file",
-        r" (?:an?|the|each)(?: new| draft)? (?:pull request|PR|GitHub issue)(?:[.,;]|$| (?:for|with"
+        r" (?:an?|the|each)(?: new| draft)? (?:pull request|PR|GitHub issue)(?=[.,;]|$| (?:for|with"
         r"|when|once|after|against|and|to|on)\b)",
     ),
     (
@@ -74,7 +76,7 @@ _SIGNS = (
     (
         "write",
         "edit modify create write update",
-        r" (?:the|each|those|these|an?)(?: \w+)? files?(?:[.,;:]|$| (?:to|in|at|with|directly)\b)",
+        r" (?:the|each|those|these|an?)(?: \w+)? files?(?=[.,;:]|$| (?:to|in|at|with|directly)\b)",
     ),
     (
         "write",
@@ -97,7 +99,7 @@ _SIGNS = (
     ("delegate", "spawn launch dispatch invoke", rf"{_FILLER}(?: [`\w:@-]+){{0,3}}? {_AGENT}"),
     ("delegate", "delegate hand", r"[^.;]{0,60}? to(?: [`\w:@-]+){0,3}? sub-?agents?\b"),
     ("delegate", "delegate", rf"[^.;]{{0,60}}? to(?: the)? [`@][\w:-]+`? {_AGENT}"),
-    ("delegate", "use call run", r"(?: [`\w:@-]+){0,3}? sub-?agents?\b"),
+    ("delegate", "use call run", r"(?: [`\w:@-]+){0,3}? (?<!this )sub-?agents?\b"),
 )
 
 

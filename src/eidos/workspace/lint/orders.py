@@ -53,7 +53,8 @@ _HEDGE = re.compile(
     r"(?i)\b(?:if|when|where|whenever|unless)\b[^.;]{0,80}\b(?:(?:un)?available|installed|enabled"
     r"|configured|connected|present|exists?|possible|supported|granted|permitted"
     r"|have access|you can)\b"
-    r"|\bif you have\b|\boptional|\bfall(?:s|ing)? ?back\b|\bor (?:similar|equivalent)\b"
+    r"|\bif you have\b|\boptional|\b(?!^fallback:)fall(?:s|ing)? ?back\b"
+    r"|\bor (?:similar|equivalent)\b"
     r"|\bwh(?:at|ich)ever\b[^.;]{0,40}\b(?:supports?|available|offers?|have|has)\b"
 )
 _NOT_ORDERS = re.compile(

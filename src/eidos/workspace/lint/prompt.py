@@ -79,10 +79,10 @@ class Prompt:
         briefing = loaded.written(("briefing",), loaded.agent.briefing or "")
         return PlacedText.join((*declared, briefing), "\n\n")
 
-    @property
+    @cached_property
     def text(self) -> str:
-        """The text, without its places."""
-        return self.source.text
+        """The text, without its places, and with a plain space for each no-break one."""
+        return self.source.text.replace("\u00a0", " ")
 
     @cached_property
     def folded(self) -> str:
