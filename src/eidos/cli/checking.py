@@ -135,7 +135,6 @@ class _Run:
             ignore=self.settings.ignore,
             max_prompt=self.settings.max_prompt_characters,
             root=self._root,
-            enable=self.settings.enable,
             confine=self._reading.confine,
         )
         if self._is_unguided and [(p.code, p.path) for p in found] == [(Code.NO_AGENTS, ".")]:

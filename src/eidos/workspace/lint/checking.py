@@ -29,15 +29,13 @@ def check(
     ignore: Collection[str] = (),
     max_prompt: int = MAX_PROMPT,
     root: PathLike | None = None,
-    enable: Collection[str] = (),
     confine: bool = False,
 ) -> list[Problem]:
     """The problems of the agents and documents at these paths, file by file and line by line.
 
-    Warnings whose rule or code is in `ignore` are left out. Errors never are. `enable` names rules
-    that are off by default. With the `root` of a build, the hosts' files and the documents there
-    are checked too, since those are what the hosts read. `confine` opens nothing outside
-    the project.
+    Warnings whose rule or code is in `ignore` are left out. Errors never are. With the `root` of a
+    build, the hosts' files and the documents there are checked too, since those are what the hosts
+    read. `confine` opens nothing outside the project.
     """
     paths = paths_in(paths)
     live = LiveFiles(None if root is None else Path(root), paths)
@@ -51,7 +49,7 @@ def check(
     )
     has_folders = any(map(os.path.isdir, paths))
     project = Project(agents, live, registry_of(vocabularies), max_prompt, has_folders, inventories)
-    rules = [rule for rule in lint_rules() if rule.is_on or rule.id in enable]
+    rules = lint_rules()
 
     problems = [problem for file in sources for problem in file.problems]
     ignores: list[Ignore] = []
@@ -79,11 +77,7 @@ def check(
             if path and path not in uncommented and not (path in closed and os.path.islink(path))
             else ()
         )
-    not_run = [
-        rule.id
-        for rule in lint_rules()
-        if rule not in rules or (rule.spans_files and not has_folders)
-    ]
+    not_run = [rule.id for rule in rules if rule.spans_files and not has_folders]
     built = {str(f.path) for f in live.files}
     kept = suppress(problems, dict.fromkeys(ignores), not_run, built, live.traced(agents))
     return _in_order(

@@ -30,8 +30,6 @@ class LintRule(Rule):
     """Compares agents with each other, and places its own findings."""
     needs_folder: bool = False
     """Whether it is silent about a file whose repository is not known."""
-    is_on: bool = True
-    """Whether it runs without being listed under `enable` in the settings."""
 
     @property
     def spans_files(self) -> bool:
