@@ -182,6 +182,20 @@ def test_mode_is_no_slip_for_model(found, agent):
     assert "'model'" in found(agent("Go.", "modle: haiku"))[0].message
 
 
+def test_opencodes_keys_are_no_fault_beside_copilots_for_the_same_job(found, agent):
+    assert [p.rule for p in found(agent("Go.", "hidden: true", "copilot"))] == ["unknown-key"]
+    assert found(agent("Go.", "hidden: true\nuser-invocable: false", "copilot")) == []
+
+
+def test_a_prompt_files_key_is_no_slip_for_agents(found, agent):
+    (problem,) = found(agent("Go.", "agent: agent", "copilot"))
+    assert problem.message.endswith("Remove it.")
+
+
+def test_a_prompt_that_its_host_refuses_is_not_also_called_large(found, agent):
+    assert [p.rule for p in found(agent("Go on. " * 5000, host="copilot"))] == ["body-over-limit"]
+
+
 def test_descriptions_over_the_budget_give_one_finding(found):
     text = "---\nname: a{0}\ndescription: {1}\n---\nGo.\n"
     files = {f".claude/agents/a{n}.md": text.format(n, "w" * (2300 + n)) for n in range(40)}

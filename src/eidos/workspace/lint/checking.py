@@ -8,6 +8,7 @@ from pathlib import Path
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.hosts.discovery.documents import document_format, find_documents, read_document
 from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
+from eidos.hosts.formats.host_rules import LONG_BODY
 from eidos.problems import Code, Problem
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
@@ -80,10 +81,10 @@ def check(
     not_run = [rule.id for rule in rules if rule.spans_files and not has_folders]
     built = {str(f.path) for f in live.files}
     kept = suppress(problems, dict.fromkeys(ignores), not_run, built, live.traced(agents))
-    return _in_order(
-        (p for p in kept if p.severity == "error" or not (p.code in ignore or p.rule in ignore)),
-        read,
-    )
+    kept = [p for p in kept if p.severity == "error" or not (p.code in ignore or p.rule in ignore)]
+    refused = {problem.path for problem in kept if problem.rule == LONG_BODY.id}
+    kept = [p for p in kept if not (p.code is Code.LARGE_PROMPT and p.path in refused)]
+    return _in_order(kept, read)
 
 
 def _documents(paths: Sequence[Path], root: Path | None, *, confine: bool) -> list[Path]:

@@ -44,7 +44,7 @@ from eidos.hosts.formats.tool_checks import check_tool_names
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.phrasing import quoted, series
-from eidos.problems import Keys
+from eidos.problems import Code, Keys
 
 PRODUCT = "Copilot"
 MAX_BODY = 30_000
@@ -131,7 +131,13 @@ def _check(source: SourceFile) -> None:
     if text_of(header, "description") is None:  # The editor loads it all the same.
         detail = f"is missing, and {PRODUCT} needs it. Add it."
         source.warn(host_rules.MISSING_KEY, detail, header, "description")
-    check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    # Beside Copilot's key for the same job, OpenCode's are there for OpenCode.
+    excused: tuple[str, ...] = ("mode", "hidden") if "user-invocable" in header.entries else ()
+    if text_of(header, "agent") in ("agent", "ask", "edit", "plan"):
+        excused += ("agent",)
+        detail = f"is a key of prompt files, and {PRODUCT} does not read it here. Remove it."
+        source.warn(Code.UNKNOWN_KEY, detail, header, "agent")
+    check_keys(source, PRODUCT, (*_KEYS, *excused), _MISTAKEN)
     check_tool_names(source, NAMES, "tools")
     if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
         detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
