@@ -72,7 +72,8 @@ def _probability(name: str, premise: str, hypothesis: str) -> float:
     model = entailment_model(name)
     for text in (premise, hypothesis):
         words = re.findall(r"[^\W\d_]+", text.lower())
-        unknown = sum(not (word.isascii() and model.knows(word)) for word in words[:200])
+        forms = ((word, re.sub("(?:s|ed|ing)$", "", word)) for word in words[:200])
+        unknown = sum(not (both[0].isascii() and any(map(model.knows, both))) for both in forms)
         if unknown * 3 > len(words) or not _FOREIGN.isdisjoint(words):
             return 0.0
     return model.probability(premise, hypothesis) or 0.0
