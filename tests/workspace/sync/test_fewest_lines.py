@@ -116,3 +116,8 @@ def test_a_file_that_was_built_with_an_introduction_keeps_it(cli, write):
         write("agents/a.yaml", yaml.safe_dump({"name": "a", "briefing": briefing, **RULE}))
         assert cli("build", "--target", "claude").status == 0
     assert "You are a.\n" in Path(CLAUDE).read_text()
+
+
+def test_a_rule_that_no_card_shows_leaves_an_old_card_alone(changed):
+    card = '{"protocolVersion": "0.3.0", "name": "a", "url": "https://a.example", "skills": []}'
+    assert changed(".well-known/agent-card.json", card, RULE) == []

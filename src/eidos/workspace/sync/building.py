@@ -151,7 +151,7 @@ class _Build:
         new = write(
             agent, target, place.name, path, self._vocabularies, former=old.prompt if old else None
         )
-        is_same = _says_the_same(old, new, target)
+        is_same = _says_the_same(old, new, target, place.name)
         if old and len(old.agents) == 1 and not is_same:
             new = as_edit(new, old.source, agent, target, self._vocabularies)
         notes = [*new.losses, *self._around.warnings(agent, target, path, new.borrowed)]
@@ -230,10 +230,15 @@ class _Build:
         return replace(outcome, status="written")
 
 
-def _says_the_same(old: HostFile | None, new: Written, target: str) -> bool:
+def _says_the_same(old: HostFile | None, new: Written, target: str, name: str) -> bool:
     if old is None or len(old.agents) != 1 or new.reading is None:
         return False
-    return mean_the_same(old.agents[0], new.reading, target)
+    found = old.agents[0]
+    if mean_the_same(found, new.reading, target):
+        return True
+    # A card of an older version is not converted for a change that no card shows.
+    is_card = target_named(target)[1].tools is None and not old.source.rejections
+    return is_card and write(found, target, name, old.source.path).text == new.text
 
 
 def _is_rejected(agent: AgentDescriptor, target: str) -> bool:
