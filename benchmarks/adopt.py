@@ -9,13 +9,14 @@ The floor reads and rewrites the same files, and shows how the file system itsel
 import contextlib
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from timing import machine, process, report
+from timing import machine, report
 
 EIDOS = Path(sys.executable).with_name("eidos")
 TARGET = 12
@@ -54,7 +55,8 @@ def eidos(count: int, status: str, *words: str) -> Callable[[], None]:
     """A command that must give every agent this status."""
 
     def run() -> None:
-        said = process([EIDOS, *words])().stderr.decode().splitlines()[-1]
+        done = subprocess.run([EIDOS, *words], capture_output=True, check=True, timeout=3600)
+        said = done.stderr.decode().splitlines()[-1]
         assert said.startswith(f"{count:,} {status}."), said
 
     return run
@@ -88,19 +90,22 @@ def seconds(count: int) -> dict[str, tuple[float, float]]:
                 start, used = time.perf_counter(), sum(os.times()[:4])
                 step()
                 times[name] = time.perf_counter() - start, sum(os.times()[:4]) - used
+                print(f"{count:,}, {name}: {spelt(times[name])}", file=sys.stderr, flush=True)
     return times
+
+
+def spelt(taken: tuple[float, float]) -> str:
+    return "{:.2f} s ({:.2f} s of CPU)".format(*taken)
 
 
 def main(count: int) -> None:
     print(machine())
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     seconds(10)  # Caches the bytecode.
     sizes = {size: seconds(size) for size in (count // 10, count)}
     small, large = sizes.values()
     for name in small:
-        figures = {
-            f"{size:,} agents": "{:.2f} s ({:.2f} s of CPU)".format(*times[name])
-            for size, times in sizes.items()
-        }
+        figures = {f"{size:,} agents": spelt(times[name]) for size, times in sizes.items()}
         ratio = large[name][0] / small[name][0]
         if name == "floor":
             print(f"\nFloor: {', '.join(figures.values())}, {ratio:.1f} times as long")
