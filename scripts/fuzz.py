@@ -1,4 +1,4 @@
-"""Searches for inputs that break a claim in tests/fuzzing.py, or take more than linear time.
+"""Searches for inputs that break a claim in tests/fuzzing*.py, or take more than linear time.
 
 Usage: python scripts/fuzz.py [TARGET...] [--seconds N] [--seed N]
 """
@@ -15,7 +15,8 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from fuzzing import TARGETS, Target
+from fuzzing import Target
+from test_fuzzing import TARGETS
 
 BATCH = settings(
     max_examples=300,

@@ -1,8 +1,10 @@
+import fuzzing
+import fuzzing_prompts
 import pytest
-from fuzzing import TARGETS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+TARGETS = fuzzing.TARGETS | fuzzing_prompts.TARGETS
 CLAIMS = {claim: inputs for target in TARGETS.values() for claim, inputs in target.claims.items()}
 
 
