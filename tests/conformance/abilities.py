@@ -59,6 +59,10 @@ NOT_ALWAYS_OFFERED = {
 }
 
 
+def own_tools(host):
+    return sorted({tool for tools in _BY_HOST[host].values() for tool in tools.split()})
+
+
 def abilities(host, tools):
     """The neutral names of what an agent was offered. An unknown tool keeps its own name."""
     found = set()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import host_rights
-from conformance.abilities import NOT_ALWAYS_OFFERED, abilities
+from conformance.abilities import NOT_ALWAYS_OFFERED, abilities, own_tools
 from host_rights import NEUTRAL
 
 IS_FULL = bool(os.environ.get("EIDOS_FULL_CONFORMANCE"))
@@ -23,7 +23,8 @@ SERVERS = {
     "external": ["get"],
 }
 _SERVED = [f"mcp:{server}/{tool}" for server, tools in SERVERS.items() for tool in tools]
-_ABSENT = [f"mcp:gone/{tool}" for tool in ("execute", "bash", "write", "create", "task", "search")]
+_BUILT_IN = ("execute", "write", "search", *(own_tools("copilot") if IS_FULL else ("bash", "task")))
+_ABSENT = [f"mcp:gone/{tool}" for tool in _BUILT_IN]
 _MCP = [name for name in (*_SERVED, *(f"mcp:{s}" for s in SERVERS)) if "unnamed" not in name]
 _NAMES = [*NEUTRAL, *_MCP, *_ABSENT, "mcp:*"]
 

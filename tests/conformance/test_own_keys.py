@@ -1,9 +1,10 @@
 """Each host's own keys, written by hand: what Eidos says of a file is what the host does."""
 
 import pytest
-from conformance.abilities import NOT_ALWAYS_OFFERED, abilities
+from conformance.abilities import NOT_ALWAYS_OFFERED, abilities, own_tools
 from conformance.by_hand import has_run, said_of, write_agents
 from conformance.observing import observe, observe_with_any_model
+from conformance.policies import IS_FULL
 from host_rights import NEUTRAL
 
 from eidos.hosts.formats.codex.keys import CHOICES
@@ -32,6 +33,9 @@ RESTRICTIONS = {
         ("tools: {multiedit: false}", "edit"),
         ("permission: {write: deny}", "write"),
         ("permission: {edit: deny}", "write"),
+        ('permission: {"bash *": deny}', "shell"),
+        ("permission: {web_fetch: deny}", "web-fetch"),
+        ("permission: {mcp__notes__put: deny}", "mcp:notes/put"),
         ('permission: {"my.db_*": deny}', "mcp:my.db/get"),
         ('permission: {"my_db_*": deny}', "mcp:my.db/get"),
     ],
@@ -58,9 +62,9 @@ RESTRICTIONS = {
     ],
 }
 
-_COPILOT_NAMES = [name for names in OTHER_NAMES.values() for name in names.split()]
+_COPILOT_NAMES = sorted({*" ".join(OTHER_NAMES.values()).split(), *own_tools("copilot")})
 OTHER_HEADERS = {
-    "opencode": ["", 'permission: {"*": deny, task: allow, todowrite: allow}'],
+    "opencode": ["", 'permission: {"*": deny, task: allow, todowrite: allow, "bash *": allow}'],
     "copilot": [f"tools: [{home}{name}]" for name in _COPILOT_NAMES for home in ("", "gone/")],
     "codex": [""],
     "gemini": ["", "tools: [search_file_content]", 'tools: ["*"]'],
@@ -95,6 +99,20 @@ DOUBTFUL = {
         "temperature: 1",
         "kind: other",
         "display_name: Shown",
+        "mcp_servers: {db: {command: 3}}",
+        "mcp_servers: {db: {command: 'false', args: x}}",
+    ],
+    "copilot": [
+        'user-invocable: "false"',
+        "user-invocable: false",
+        "skills: a",
+        "skills: [a]",
+        "reasoning-effort: 3",
+        "hooks: x",
+        "model: [a, b]",
+        "mcp-servers: {db: {command: 'false'}}",
+        "mcp-servers: {db: {command: 'false', args: [], tools: []}}",
+        "mcp-servers: {db: {command: 'false', args: [], tools: [], env: {A: 1}}}",
     ],
 }
 
@@ -109,7 +127,7 @@ def test_a_restriction_is_called_dead_exactly_if_the_host_ignores_it(host, cli, 
     headers = named([*(header for header, _ in RESTRICTIONS[host]), *OTHER_HEADERS[host]])
     write_agents(host, tmp_path, headers)
     said = said_of(cli, host, headers)
-    seen = observe_with_any_model(host, tmp_path, headers, SERVERS)
+    seen = observe_with_any_model(host, tmp_path, headers, SERVERS, thorough=IS_FULL)
     wrong = []
     for name, header in headers.items():
         has = abilities(host, seen[name].tools)

@@ -21,11 +21,18 @@ class Borrowing(NamedTuple):
     host: str
     product: str
     gains: tuple[str, ...]
+    reading: AgentDescriptor
+    """The file as that host reads it."""
+
+    def is_hidden_by(self, path: Path, own: AgentDescriptor) -> bool:
+        """Whether the host runs this file of its own instead, for its file name or its name."""
+        is_namesake = own.id == self.reading.id or own.name == self.reading.name
+        return is_namesake and HOSTS[self.host].prevails(path, own)
 
     def __str__(self) -> str:
         return (
             f"{self.product} runs this file too, and gives it {series(self.gains)}, unless the "
-            f"agent has a file for {self.host}."
+            f"agent has a file for {self.host} that loads and has its name."
         )
 
 
@@ -43,4 +50,4 @@ def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> It
             # Where a host's own spelling means nothing to the other, it gives nothing.
             real = [tool for tool in gained if not tool.startswith(f"{host.name}:")]
             if gains := tuple(tool for tool in real if not covers(fitting.accepted, tool)):
-                yield Borrowing(host.name, host.writer.product, gains)
+                yield Borrowing(host.name, host.writer.product, gains, loaded.agent)

@@ -45,6 +45,8 @@ class Written:
     borrowed: tuple[Borrowing, ...] = ()
     unaccepted: tuple[str, ...] = ()
     """The widenings for which it is refused."""
+    rejections: tuple[str, ...] = ()
+    """Why its host would not load it."""
 
     @property
     def losses(self) -> tuple[str, ...]:
@@ -95,6 +97,7 @@ def write(
         source = SourceFile(path, writer.write(job), [])
         file = read_source(source, host)
         faults = [problem.message for problem in (*errors_in(file.problems), *source.rejections)]
+        faults += job.rejections
         return _Attempt(job, source.text, file.agents[0].agent if file.agents else None, faults)
 
     fitting = fitting_for(agent, host)
@@ -103,7 +106,7 @@ def write(
     losses += _left_behind(job, host, writer)
     if faults or reading is None:
         fault = f"{writer.product} would reject the file: {' '.join(faults[:3])}"
-        return Written(text, reading, tuple(losses), refusal=fault)
+        return Written(text, reading, tuple(losses), refusal=fault, rejections=tuple(faults))
     if fitting is None:
         return Written(text, reading, tuple(losses))
     if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.

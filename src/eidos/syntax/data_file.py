@@ -27,7 +27,7 @@ def parse_data(text: str, path: Path, problems: list[Problem]) -> list[Node]:
         from eidos.syntax.toml_text import parse_toml
 
         return [parse_toml(text, problems)]
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() in (".json", ".jsonc"):
         return [parse_json(text, problems)]
     if roots := parse_yaml(text, problems):
         return roots

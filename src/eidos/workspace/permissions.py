@@ -9,6 +9,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.formats import cursor
+from eidos.hosts.formats.host import PLUGIN
 from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.hosts.losses import LossKind
 from eidos.hosts.names import file_path, known_as, legal_name
@@ -80,9 +81,10 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
         if set(bundle) & set(written.widenings) and not set(bundle) <= set(written.widenings):
             causes.append(f"{writer.product} gives {series(bundle)} only together.")
     causes += (loss.text for loss in written.differences if loss.kind in _ABOUT_RIGHTS)
-    causes += map(str, written.borrowed)
-    causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
     refusal = withheld or written.refusal
+    if not refusal and PLUGIN not in agent.hosts.get(target, {}):  # No host borrows from a plugin.
+        causes += map(str, written.borrowed)
+        causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
     widenings = list(written.widenings)
     return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, writer.observed)
 

@@ -107,3 +107,56 @@ def test_check_finds_two_files_that_copilot_calls_by_one_name(cli, write):
         ("one.agent.md", 2),
         ("two.agent.md", 2),
     ]
+
+
+SAFE = "name: safe\ndescription: D\nbriefing: Go.\ntools: {deny: [shell]}\n"
+
+
+@pytest.mark.parametrize(
+    "hosts",
+    [
+        "{claude: {known_as: other}}",
+        "{copilot: {target: vscode, model: [a, b]}}",
+        "{copilot: {mcp-servers: {db: {command: x}}}}",
+        "{copilot: {user-invocable: 'false'}}",
+    ],
+)
+def test_an_own_file_that_does_not_hide_the_borrowed_one_is_no_excuse(cli, write, hosts):
+    write("safe.yaml", f"{SAFE}hosts: {hosts}")
+    files = cli("build", "safe.yaml", "--target", "claude", "copilot", "--json").json
+    [claude] = [file for file in files if file["target"] == "claude"]
+    assert "gives it shell" in " ".join(claude["losses"])
+
+
+def test_a_chat_mode_hides_no_borrowed_file(cli, write):
+    write("safe.yaml", SAFE)
+    write(".github/chatmodes/safe.chatmode.md", "---\ndescription: D\ntools: [read]\n---\nGo.\n")
+    assert "gives it shell" in cli("build", "safe.yaml", "--target", "claude").err
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("opencode.jsonc", '// More.\n{"agent": {"safe": {"permission": {"bash": "allow"}}}}'),
+        (".opencode/modes/safe.md", "---\npermission: {bash: allow}\n---\nOther.\n"),
+    ],
+)
+def test_opencodes_other_homes_of_an_agent_are_read(cli, write, path, text):
+    write("safe.yaml", SAFE)
+    write(path, text)
+    [file] = cli("build", "safe.yaml", "--target", "opencode", "--json").json
+    assert any(path in loss for loss in file["losses"])
+
+
+def test_check_reports_a_deny_list_that_copilot_ignores_only_where_copilot_is_used(cli, write):
+    def dead():
+        return [
+            f["path"] for f in cli("check", ".", "--json").json if f["rule"] == "dead-restriction"
+        ]
+
+    write(".claude/agents/a.md", "---\nname: a\ndescription: D\ndisallowedTools: Bash\n---\nGo.\n")
+    assert dead() == []
+    write(".github/agents/b.agent.md", "---\ndescription: Other.\n---\nStop.\n")
+    assert dead() == [".claude/agents/a.md"]
+    write(".github/agents/a.agent.md", "---\ndescription: Own.\ntools: [read]\n---\nGo.\n")
+    assert dead() == []

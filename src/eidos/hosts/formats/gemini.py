@@ -64,6 +64,11 @@ _OWN_KEYS = {"display_name": str, "max_turns": int, "timeout_mins": int, "mcp_se
 _SHARED_KEYS = {"name": str, "description": str, "kind": str, "display_name": str}
 _LOCAL_KEYS = {**_SHARED_KEYS, **_OWN_KEYS, "tools": list, "model": str, "temperature": float}
 _REMOTE_KEYS = {**_SHARED_KEYS, "agent_card_url": str, "agent_card_json": str, "auth": dict}
+_SERVER_KEYS = {
+    **dict.fromkeys(("command", "cwd", "url", "http_url"), str),
+    **dict.fromkeys(("args", "include_tools", "exclude_tools"), list),
+    **dict.fromkeys(("env", "headers"), dict),
+}
 _KINDS = {str: "text", int: "a whole number above 0", float: "a number", dict: "a mapping"}
 
 
@@ -188,6 +193,12 @@ def _check(source: SourceFile, header: Node) -> None:
             header,
             "name",
         )
+    for server in (servers := table(own, "mcp_servers")):
+        for key, value in table(servers, server).items():
+            if key in _SERVER_KEYS and not _is_a(value, _SERVER_KEYS[key]):
+                kind = _KINDS.get(_SERVER_KEYS[key], "a list")
+                detail = f"must be {kind}, or {PRODUCT} rejects this agent."
+                source.reject(host_rules.BAD_VALUE, detail, header, "mcp_servers", server, key)
     if own.get("kind", "local") not in ("local", "remote"):
         source.reject(host_rules.BAD_VALUE, "must be 'local' or 'remote'.", header, "kind")
     for tool in tool_names(header, "tools") or ():

@@ -20,7 +20,7 @@ from eidos.syntax.tree import Node
 
 MARKDOWN = (".md", ".markdown")
 YAML = (".yaml", ".yml")
-JSON = (".json",)
+JSON = (".json", ".jsonc")
 TOML = (".toml",)
 
 Own = Mapping[str, Any]
@@ -205,6 +205,8 @@ class Host:
     """What these keys give that their names do not suggest."""
     borrows: tuple[str, ...] = ()
     """The other hosts whose agents this one runs too, reading their files as its own."""
+    prevails: Callable[[Path, AgentDescriptor], bool] = lambda path, reading: True
+    """Whether one of its own files keeps it from borrowing another of that name."""
     limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
     confined: Callable[[Own], str | None] = lambda own: None
     """Why the agent must not be built for any other host, if it must not."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,8 @@ class WriteJob:
     losses: Losses
     former: str | None = None
     """The prompt in the file that this one replaces, if there is such a file."""
+    rejections: list[str] = field(default_factory=list)
+    """Why one of the host's programs would not load the file, though its reader takes it."""
 
     @property
     def is_new(self) -> bool:

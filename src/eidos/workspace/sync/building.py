@@ -143,7 +143,7 @@ class _Build:
         for found in old.agents if old else ():
             if old and is_original(agent, target, found, self._vocabularies):
                 self.ledger.record(entry.as_of(old.text, found), rewritten=False)
-                self._around.keep(agent.id, target, path, found)
+                self._around.keep(target, path, found)
                 borrowed = borrowings(agent, target, old.text, path)
                 notes = [loss.text for loss in pitfalls(found, target)]
                 notes += self._around.warnings(agent, target, path, borrowed)
@@ -170,7 +170,7 @@ class _Build:
                 f"To ask for that, remove hosts.{target}.{REJECTED}."
             )
             return Built(agent.id, target, path, "skipped", (reason,))
-        self._around.keep(agent.id, target, path, new.reading)
+        self._around.keep(target, path, new.reading)
         if old and is_same:
             self.ledger.record(entry.as_of(old.text, old.agents[0]), rewritten=False)
             return replace(outcome, status="unchanged")

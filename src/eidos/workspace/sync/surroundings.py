@@ -29,13 +29,12 @@ class Surroundings:
     def __init__(self, root: Path) -> None:
         self._root, self._has_cursor = root, cursor.is_used_in(root)
         self._kept: dict[str, _Files] = {}
-        self._own: dict[tuple[str, str], AgentDescriptor] = {}
         self._refused: set[tuple[str, str]] = set()
         self._on_disk: dict[str, dict[str, tuple[Path, AgentDescriptor]]] = {}
 
-    def keep(self, agent_id: str, target: str, path: Path, reading: AgentDescriptor) -> None:
+    def keep(self, target: str, path: Path, reading: AgentDescriptor) -> None:
         """Note a file that the build leaves or writes."""
-        self._kept.setdefault(target, {})[path] = self._own[agent_id, target] = reading
+        self._kept.setdefault(target, {})[path] = reading
 
     def refuse(self, agent_id: str, target: str) -> None:
         """Note an agent that was to have a file for a host, and gets no new one."""
@@ -43,7 +42,7 @@ class Surroundings:
 
     def objection(self, agent: AgentDescriptor, borrowed: Iterable[Borrowing]) -> str | None:
         """Why a file must not be written: a target that got no file would run this one."""
-        for host, product, gains in self._exposed(agent, borrowed):
+        for host, product, gains, _ in self._exposed(borrowed):
             if (agent.id, host) in self._refused:
                 return (
                     f"{product} has no file for this agent, so it would run this one, with "
@@ -55,7 +54,7 @@ class Surroundings:
         self, agent: AgentDescriptor, target: str, path: Path, borrowed: Iterable[Borrowing]
     ) -> Iterator[str]:
         """What other hosts would allow beyond the descriptor, by running this file."""
-        yield from map(str, self._exposed(agent, borrowed))
+        yield from map(str, self._exposed(borrowed))
         if self._has_cursor and home_root(path, target):
             yield from filter(None, [cursor.warning(declared_rights(agent, target), target)])
 
@@ -83,14 +82,12 @@ class Surroundings:
             older = found[0]
         return older
 
-    def _exposed(self, agent: AgentDescriptor, borrowed: Iterable[Borrowing]) -> list[Borrowing]:
-        return [found for found in borrowed if not self._has_own_file(agent, found.host)]
-
-    def _has_own_file(self, agent: AgentDescriptor, host: str) -> bool:
-        own = self._own.get((agent.id, host))
-        if own is None and (found := self._live(host).get(known_as(agent, host))):
-            own = found[1] if home_root(found[0], host) else None
-        return own is not None and own.description is not None  # Or the host passes over it.
+    def _exposed(self, borrowed: Iterable[Borrowing]) -> Iterator[Borrowing]:
+        for found in borrowed:
+            files = dict(self._live(found.host).values()) | self._kept.get(found.host, {})
+            hiding = (path for path, own in files.items() if found.is_hidden_by(path, own))
+            if not any(home_root(path, found.host) for path in hiding):
+                yield found
 
     def _live(self, target: str) -> dict[str, tuple[Path, AgentDescriptor]]:
         if target not in self._on_disk:

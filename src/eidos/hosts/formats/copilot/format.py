@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.formats import host_rules
+from eidos.hosts.formats.copilot.keys import faults
 from eidos.hosts.formats.copilot.names import NAMES
 from eidos.hosts.formats.copilot.tools import (
     NAMES_ONLY,
@@ -109,7 +112,7 @@ def _dead(own: Own) -> Iterator[DeadRestriction]:
         )
         yield DeadRestriction(("agents",), detail)
     for name in names_in(own, "tools"):
-        if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
+        if "/" in name and (extra := [t for t in fallback(name) if not listed.allows(t)]):
             detail = (
                 f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "
                 f"absent or lacks that tool. Write {name.replace('/', '-')}."
@@ -148,6 +151,7 @@ def _check(source: SourceFile) -> None:
     if _has_model_list(header.text):
         detail = f"{_MODEL_LIST} Name one, or add `target: vscode`."
         source.warn(host_rules.BAD_VALUE, detail, header, "model")
+    _check_values(source)
     if len(page.body) > MAX_BODY:
         detail = (
             f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
@@ -155,6 +159,21 @@ def _check(source: SourceFile) -> None:
         )
         first_excess = source.body.place(MAX_BODY, MAX_BODY + 1)
         source.problems.append(first_excess.locate(host_rules.LONG_BODY.problem(detail)))
+
+
+def _check_values(source: SourceFile) -> None:
+    header = header_of(source)
+    own = header.data or {}
+    for keys, fault in faults(own) if own.get("target") != "vscode" else ():
+        if keys != ("model",) or not _has_model_list(own):
+            detail = f"{fault}, or Copilot CLI skips this agent."
+            source.warn(host_rules.BAD_VALUE, detail, header, *keys)
+
+
+def _prevails(path: Path, reading: AgentDescriptor) -> bool:
+    """Whether Copilot CLI loads the file. It reads no chat modes."""
+    is_sound = reading.description is not None and not any(faults(reading.hosts.get("copilot", {})))
+    return is_sound and not path.name.endswith(".chatmode.md") and path.parent.name != "chatmodes"
 
 
 def _has_model_list(own: Own) -> bool:
@@ -205,6 +224,11 @@ def _write(job: WriteJob) -> str:
     if job.is_new and _has_model_list(own):
         own["model"] = next(iter(own["model"]), None)
         job.losses.add(LossKind.CHANGED, f"model {_MODEL_LIST} Only the first is written.")
+    if job.is_new and own.get("target") != "vscode":
+        job.rejections += (
+            f"{'.'.join(map(str, keys))} {fault}, or Copilot CLI skips this agent."
+            for keys, fault in faults(own)
+        )
     # Without a description, Copilot CLI runs Claude Code's file of that name, or none.
     description = job.description() if job.is_new else agent.description
     if description is None:
@@ -239,6 +263,7 @@ HOST = Host(
     granted=_granted,
     dead=_dead,
     borrows=("claude",),
+    prevails=_prevails,
     limits=_limits,
     callees=_callees,
     names=NAMES._replace(agents=_BUILT_IN),

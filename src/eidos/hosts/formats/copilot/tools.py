@@ -15,9 +15,11 @@ TOOLS = {
 
 OTHER_NAMES = {
     ("read",): "view readFile read_file NotebookRead",
-    ("search",): "grep glob codebase textSearch fileSearch listDirectory grep_search file_search "
+    (
+        "search",
+    ): "grep rg glob codebase textSearch fileSearch listDirectory grep_search file_search "
     "semantic_search",
-    ("edit", "write"): "Write MultiEdit NotebookEdit editFiles",
+    ("edit", "write"): "Write MultiEdit NotebookEdit editFiles apply_patch",
     ("edit",): "editNotebook",
     ("write",): "create createFile createDirectory createJupyterNotebook",
     ("shell",): "shell bash powershell runCommands runInTerminal sendToTerminal runTasks "
@@ -49,6 +51,15 @@ _USES = {
     "web-fetch": r"web/.*",
     "delegate": r"agent/.*",
 }
+# Copilot CLI's further tools. Listing one grants no ability on another host.
+_PARTS = {
+    **dict.fromkeys(("read_bash", "write_bash", "stop_bash", "list_bash"), ("shell",)),
+    **dict.fromkeys(("read_agent", "write_agent", "list_agents"), ("delegate",)),
+    **{
+        name: (f"copilot:{name}",)
+        for name in ("sql", "session_store_sql", "skill", "fetch_copilot_cli_documentation")
+    },
+}
 _EDITOR_ONLY = ("fetch", "runtasks", "createandruntask", "listdirectory", "editnotebook")
 
 
@@ -65,8 +76,10 @@ def to_neutral(name: str) -> tuple[str, ...]:
 def fallback(name: str) -> tuple[str, ...]:
     """What Copilot CLI gives for `SERVER/TOOL` when the server is absent or lacks that tool."""
     server, _, tool = name.lower().rpartition("/")
+    if not server and tool in _PARTS:
+        return _PARTS[tool]
     is_servers = server and server not in TOOL_SETS and tool not in _EDITOR_ONLY
-    return _ABILITIES.get(tool, ()) if is_servers else ()
+    return (_ABILITIES.get(tool) or _PARTS.get(tool, ())) if is_servers else ()
 
 
 def spell(name: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The keys and rules of an OpenCode agent that limit nothing."""
 
+import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 
@@ -10,7 +11,7 @@ from eidos.phrasing import quoted
 from eidos.problems import Keys
 
 _MEANT = {
-    **dict.fromkeys(("write", "patch", "multiedit", "apply_patch"), "edit"),
+    **dict.fromkeys(("write", "patch", "multiedit", "applypatch"), "edit"),
     **rules.NEW_KEYS,
     **{key: key for keys in rules.TOOLS.values() for key in keys},
 }
@@ -46,7 +47,8 @@ def _restrictions(own: Own) -> Iterator[tuple[Keys, str, str, str]]:
 
 
 def _fault(is_switch: bool, key: str, pattern: str, effect: str, live: list[rules.Rule]) -> str:
-    meant = _MEANT.get(key.lower(), rules.legal_key(key))
+    key = rules.tool_of(key)
+    meant = _MEANT.get(re.sub("[_-]", "", key.lower()), rules.own_spelling(key))
     if is_switch and key in ("write", "patch"):
         key = meant
     if meant != key:

@@ -41,6 +41,7 @@ _KEYS = (
     *_SECOND_VERSION,
 )
 _BUILT_IN = ("build", "plan", "general", "explore", "compaction", "title", "summary")
+_MODE_FOLDERS = (".opencode/modes", ".opencode/mode")  # The older home of primary agents.
 _COLOR = r"#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info"
 
 
@@ -60,7 +61,7 @@ def _configured(source: SourceFile) -> dict[str, Node]:
 
 def _fit(source: SourceFile) -> Fit:
     if source.path.suffix.lower() in JSON:
-        return Fit.SURE if source.path.name == "opencode.json" and _configured(source) else Fit.NO
+        return Fit.SURE if source.path.stem == "opencode" and _configured(source) else Fit.NO
     header = header_of(source)
     maps = [header.entries[key].entries for key in ("permission", "tools") if key in header.entries]
     if (text_of(header, "mode") in _MODES or any(maps)) and not is_document(header):
@@ -86,7 +87,8 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
     }
     is_second = isinstance(own.get("permissions"), list) or "system" in own
     # The default differs between versions, so a built file must always say it.
-    own.setdefault("mode", "primary" if is_second else "all")
+    is_mode = any(map(source.path.absolute().parent.match, _MODE_FOLDERS))
+    own.setdefault("mode", "primary" if is_second or is_mode else "all")
     for prompt in ("prompt", "system"):
         if not body.text and isinstance(own.get(prompt), str):
             body = source.file.placed(header.entries[prompt], own.pop(prompt).strip())
@@ -206,7 +208,7 @@ HOST = Host(
     (*MARKDOWN, *JSON),
     _fit,
     _read,
-    folders=(".opencode/agents", ".opencode/agent"),
+    folders=(".opencode/agents", ".opencode/agent", *_MODE_FOLDERS),
     policy=lambda own: permission_rules.policy(permission_rules.rules_of(own)),
     granted=lambda own: permission_rules.policy(permission_rules.live_rules(own)),
     dead=dead_restrictions,
@@ -229,7 +231,9 @@ HOST = Host(
         illegal=r"(?:^|(?<=/))[./]+|\\",
         has_subfolders=True,
         built_in=_BUILT_IN,
-        settings_files=("opencode.json", ".opencode/opencode.json"),
+        settings_files=tuple(
+            f"{home}opencode{suffix}" for home in ("", ".opencode/") for suffix in JSON
+        ),
         observed="OpenCode 1.19.5",
     ),
 )

@@ -46,7 +46,7 @@ def rules_of(own: Own) -> list[Rule]:
 def live_rules(own: Own) -> list[Rule]:
     """The rules that OpenCode 1 applies."""
     rules = _first_version(own, _LIVE_OLD_KEYS)
-    return [r for r in rules if r[0] == legal_key(r[0]) and not _is_for_resources(*r[:2])]
+    return [r for r in rules if r[0] == own_spelling(r[0]) and not _is_for_resources(*r[:2])]
 
 
 def resource_rules(own: Own) -> dict[str, str]:
@@ -60,9 +60,21 @@ def has_second_version(own: Own) -> bool:
     return isinstance(own.get("permissions"), list | tuple)
 
 
+def tool_of(key: str) -> str:
+    """The tools that a key matches. OpenCode lets a final " *" match nothing: `bash *` is `bash`."""
+    return key.removesuffix(" *")
+
+
 def legal_key(key: str) -> str:
     """A key as OpenCode names an MCP tool, which is all that a rule can match."""
     return re.sub(r"[^A-Za-z0-9_*?-]", "_", key)
+
+
+def own_spelling(key: str) -> str:
+    """`legal_key`, also for an MCP tool or server that is named as Claude Code names it."""
+    if match := re.fullmatch("mcp__(.+?)(?:__(.+))?", key):
+        key = f"{match[1]}_{match[2] or '*'}"
+    return legal_key(key)
 
 
 def _is_for_resources(key: str, pattern: str) -> bool:
@@ -80,7 +92,7 @@ def _first_version(own: Own, old_keys: Mapping[str, str]) -> list[Rule]:
     merged |= given if isinstance(given, Mapping) else {"*": given}
     for key, value in merged.items():
         patterns = value if isinstance(value, Mapping) else {"*": value}
-        rules += ((key, pattern, _effect(effect)) for pattern, effect in patterns.items())
+        rules += ((tool_of(key), pattern, _effect(effect)) for pattern, effect in patterns.items())
     return rules
 
 
@@ -155,7 +167,7 @@ def spell(name: str) -> tuple[str, ...]:
 
 def permission(grant: Grant, own: Own) -> dict[str, object]:
     """The rules for a grant. Whatever the old rules limited, and is still granted, stays so."""
-    old = [(legal_key(key), pattern, effect) for key, pattern, effect in rules_of(own)]
+    old = [(own_spelling(key), pattern, effect) for key, pattern, effect in rules_of(own)]
     was = _named(old)
 
     def kept(key: str, name: str) -> dict[str, str]:

@@ -5,11 +5,17 @@ gives the spelling that works, where there is one.
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.borrowing import borrowings
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.discovery.scope import home_root
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.registry import HOSTS
 from eidos.problems import Problem
+from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 
 _FILE = ".opencode/agents/scout.md"
@@ -23,10 +29,29 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, "hosts", host, *keys)
 
 
+def check_borrowed(project: Project) -> Iterator[Problem]:
+    """Report a deny list that another host ignores, where that host has agents too."""
+    built = [loaded for file in project.live.files for loaded in file.agents]
+    homes: dict[tuple[str, Path | None], list[LoadedAgent]] = {}
+    for loaded in (*project.agents, *built):
+        if loaded.host in CODING_HOSTS:
+            homes.setdefault((loaded.host, home_root(loaded.path, loaded.host)), []).append(loaded)
+    for (host, root), agents in homes.items():
+        used = {other for other, place in homes if place == root and host in HOSTS[other].borrows}
+        for loaded in agents if root and used else ():
+            denied = loaded.agent.tools.deny if loaded.agent.tools else ()
+            for found in borrowings(loaded.agent, host, loaded.file.text, loaded.path):
+                own = homes.get((found.host, root), ())
+                is_hidden = any(found.is_hidden_by(other.path, other.agent) for other in own)
+                if own and not is_hidden and not set(found.gains).isdisjoint(denied):
+                    yield loaded.place(RULE.problem(str(found)))
+
+
 RULE: LintRule = LintRule(
     id="dead-restriction",
     explanation=__doc__,
     bad={_FILE: _SCOUT.format("bash: deny", '"*": allow')},
     good={_FILE: _SCOUT.format('"*": allow', "bash: deny")},
     check_descriptor=check,
+    check_project=check_borrowed,
 )

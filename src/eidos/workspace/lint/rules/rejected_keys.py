@@ -1,0 +1,46 @@
+"""A descriptor has keys under `hosts` for which that host would not load the agent.
+
+`build` refuses to write such a file. This finds the fault before a build does.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.formats.host import REJECTED
+from eidos.hosts.formats.native import format as native
+from eidos.hosts.names import file_path, known_as, legal_name
+from eidos.hosts.writing import own_keys, write
+from eidos.problems import Problem
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.rule import LintRule
+
+_SCOUT = "name: scout\ndescription: Finds definitions.\nbriefing: Find it.\nhosts: {{codex: {}}}\n"
+
+
+def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+    """Write the agent for each host that it has keys for, and report what the host rejects."""
+    agent = loaded.agent
+    # Once it is built, its files are checked as they are.
+    if loaded.host != native.HOST.name or project.live.read_at(loaded) != loaded.path:
+        return
+    for target, own in agent.hosts.items():
+        writer = CODING_HOSTS[target].writer if target in CODING_HOSTS else None
+        if writer and writer.observed and own_keys(agent, target) and not own.get(REJECTED):
+            name = legal_name(known_as(agent, target), writer)
+            written = write(
+                agent, target, name, Path(file_path(name, writer)), project.vocabularies
+            )
+            for fault in written.rejections:
+                detail = f"cannot be built. {fault}"
+                yield loaded.place(RULE.problem(detail, "hosts", target))
+
+
+RULE: LintRule = LintRule(
+    id="rejected-keys",
+    explanation=__doc__,
+    bad={"scout.yaml": _SCOUT.format("{temperature: 0.2}")},
+    good={"scout.yaml": _SCOUT.format("{model_verbosity: low}")},
+    check_agent=check,
+)
