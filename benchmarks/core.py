@@ -1,7 +1,6 @@
-"""Rendering, start-up and `check`, each beside a peer or a floor."""
+"""Rendering and start-up, each beside a peer or a floor."""
 
 import sys
-import tempfile
 from pathlib import Path
 
 import jinja2
@@ -128,22 +127,8 @@ def command_line() -> None:
     compare("The command as a whole process", commands, 15, 2)
 
 
-def checking() -> None:
-    text = EXAMPLE.read_text("utf-8")
-    with tempfile.TemporaryDirectory() as scratch:
-        commands = {}
-        for count in (10_000, 1_000):
-            folder = Path(scratch, str(count))
-            folder.mkdir()
-            for number in range(count):
-                (folder / f"{number}.yaml").write_text(f"id: agent-{number}\n{text}", "utf-8")
-            commands[f"{count:,} files"] = [EIDOS, "check", folder]
-        compare("eidos check", commands, 3, 11)
-
-
 if __name__ == "__main__":
     print(machine())
     warm_render()
     first_render()
     command_line()
-    checking()

@@ -25,7 +25,7 @@ from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents
 
 ROOT = Path(__file__).absolute().parent.parent
-REPLY = "Twelve bolts."
+REPLY = '{"said": "Twelve bolts."}'
 RECIPES = {
     "with_pydantic_ai.py": ["pydantic-ai-slim[openai]", ROOT],
     "with_langchain.py": ["langchain", "langchain-openai", ROOT],
@@ -114,6 +114,7 @@ def recipes(scratch):
             (work / title[1]).write_text(block.content, "utf-8")
     prompt = eidos.render(eidos.load(work / "clerk.yaml")).content
     (work / "clerk.prompt").write_text(prompt, "utf-8")
+    (work / "clerk.json").write_text(json.dumps([eidos.load(work / "clerk.yaml").to_dict()]))
     with ThreadingHTTPServer(("127.0.0.1", 0), Stub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         results = [recipe(name, work, server, prompt) for name in RECIPES]
@@ -140,7 +141,8 @@ def recipe(name, work, server, prompt):
     }
     server.requests = []
     printed = run(str(python), name, cwd=work, env=environment, stdin=subprocess.DEVNULL)
-    arrived = json.dumps(prompt)[1:-1] in json.dumps(server.requests) and REPLY in printed
+    sent = (json.dumps(prompt)[1:-1], "count_bin", "said")
+    arrived = all(part in json.dumps(server.requests) for part in sent) and "bolts." in printed
     package = RECIPES[name][0].partition("[")[0]
     version = run(
         str(python), "-c", f"import importlib.metadata as m; print(m.version({package!r}))"

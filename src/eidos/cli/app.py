@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
+from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
 
 import eidos
 from eidos.cli.output import UsageError, note, warnings_noted
@@ -20,35 +20,45 @@ from eidos.phrasing import quoted
 
 # Each is imported only when it runs.
 COMMANDS = {
-    "init": "eidos.cli.workspace:init",
-    "schema": "eidos.cli.workspace:schema",
-    "check": "eidos.cli.checking:check",
-    "rule": "eidos.cli.checking:rule",
-    "review": "eidos.cli.reviewing:review",
-    "show": "eidos.cli.prompts:show",
-    "render": "eidos.cli.prompts:render",
-    "import": "eidos.cli.building:import_agents",
-    "build": "eidos.cli.building:build",
-    "permissions": "eidos.cli.permissions:permissions",
-    "verify": "eidos.cli.verifying:verify",
-    "cache": "eidos.cli.cache:cache",
-    "test": "eidos.cli.testing:run",
-    "eval": "eidos.cli.evals:evals",
-    "register": "eidos.cli.registry:register",
-    "remove": "eidos.cli.registry:remove",
-    "label": "eidos.cli.registry:label",
-    "find": "eidos.cli.registry:find",
-    "history": "eidos.cli.registry:history",
-    "diff": "eidos.cli.diffing:diff",
-    "store": "eidos.cli.store:store",
-    "degrade": "eidos.cli.health:degrade",
-    "recover": "eidos.cli.health:recover",
-    "probe": "eidos.cli.health:probe",
-    "outcome": "eidos.cli.routing:outcome",
-    "outcomes": "eidos.cli.routing:outcomes",
-    "route": "eidos.cli.routing:route",
-    "serve": "eidos.cli.serving:serve",
-    "mcp": "eidos.cli.serving:mcp",
+    "Check the agents that you have": {
+        "check": "eidos.cli.checking:check",
+        "review": "eidos.cli.reviewing:review",
+        "test": "eidos.cli.testing:run",
+        "permissions": "eidos.cli.permissions:permissions",
+        "rule": "eidos.cli.checking:rule",
+    },
+    "Keep one source for every host": {
+        "init": "eidos.cli.workspace:init",
+        "import": "eidos.cli.building:import_agents",
+        "build": "eidos.cli.building:build",
+        "show": "eidos.cli.prompts:show",
+        "render": "eidos.cli.prompts:render",
+        "schema": "eidos.cli.workspace:schema",
+        "diff": "eidos.cli.diffing:diff",
+    },
+    "Check a prompt that was reworded": {
+        "verify": "eidos.cli.verifying:verify",
+        "eval": "eidos.cli.evals:evals",
+        "cache": "eidos.cli.cache:cache",
+    },
+    "Release agents": {
+        "register": "eidos.cli.registry:register",
+        "label": "eidos.cli.registry:label",
+        "history": "eidos.cli.registry:history",
+        "find": "eidos.cli.registry:find",
+        "remove": "eidos.cli.registry:remove",
+        "store": "eidos.cli.store:store",
+    },
+    "Dispatch tasks": {
+        "route": "eidos.cli.routing:route",
+        "probe": "eidos.cli.health:probe",
+        "degrade": "eidos.cli.health:degrade",
+        "recover": "eidos.cli.health:recover",
+        "outcome": "eidos.cli.routing:outcome",
+        "outcomes": "eidos.cli.routing:outcomes",
+        "serve": "eidos.cli.serving:serve",
+        "mcp": "eidos.cli.serving:mcp",
+    },
 }
 
 
@@ -61,15 +71,17 @@ def build_app(*, listed: bool = False) -> App:
         default_parameter=Parameter(
             negative=(), json_list=False, json_dict=False, show_default=_default_shown
         ),
-        help_epilogue="Start with: eidos init && eidos render agents",
+        help_epilogue="Start with `eidos check .` among your agents, or with `eidos init`.",
         result_action="return_int_as_exit_code_else_zero",
         suppress_keyboard_interrupt=False,
     )
-    for name, target in COMMANDS.items():
-        command: Any = pkgutil.resolve_name(target) if listed else target
-        app.command(command, name=name)
-        if listed:
-            app[name].sort_key = list(COMMANDS).index(name)
+    for job, commands in COMMANDS.items():
+        group = Group.create_ordered(job)
+        for index, (name, target) in enumerate(commands.items()):
+            command: Any = pkgutil.resolve_name(target) if listed else target
+            app.command(command, name=name)
+            if listed:
+                app[name].group, app[name].sort_key = group, index
     return app
 
 

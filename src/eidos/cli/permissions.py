@@ -8,6 +8,7 @@ from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.rights import ANY_SERVER
 from eidos.phrasing import printable
 from eidos.workspace import permissions as rights
+from eidos.workspace.settings import find_settings
 
 
 def permissions(
@@ -23,8 +24,11 @@ def permissions(
     """
     targets, trailing = targets_in(target)
     found, vocabularies = reading.agents((*paths, *trailing), agent), reading.vocabularies
-    hosts = targets or CODING_HOSTS
-    tables = [list(rights.permissions(chosen, hosts, vocabularies)) for chosen, _ in found.agents]
+    hosts, settings = targets or CODING_HOSTS, find_settings()
+    tables = [
+        list(rights.permissions(chosen, hosts, vocabularies, settings))
+        for chosen, _ in found.agents
+    ]
     if as_json:
         print_json([row.to_dict() for rows in tables for row in rows])
     elif tables:

@@ -18,6 +18,7 @@ from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.rights import ANY_SERVER, Rights
 from eidos.hosts.writing import confinement, write
 from eidos.phrasing import series
+from eidos.workspace.settings import Settings
 
 DECLARED = "declared"
 _ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)
@@ -49,7 +50,10 @@ class Permissions:
 
 
 def permissions(
-    agent: AgentDescriptor, targets: Iterable[str], vocabularies: Vocabularies = None
+    agent: AgentDescriptor,
+    targets: Iterable[str],
+    vocabularies: Vocabularies = None,
+    settings: Settings | None = None,
 ) -> Iterator[Permissions]:
     """The rights that the agent declares, and then those on each host."""
     declared, targets = declared_rights(agent), list(targets)
@@ -60,7 +64,8 @@ def permissions(
         for effect in HOSTS[host].side_effects(own)
     ]
     yield Permissions(agent.id, DECLARED, *_access(declared, NEUTRAL_TOOLS), [], None, causes)
-    yield from (_on_host(agent, target, vocabularies) for target in targets)
+    for target in targets:
+        yield _on_host(settings.applied(agent, target) if settings else agent, target, vocabularies)
 
 
 def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) -> Permissions:

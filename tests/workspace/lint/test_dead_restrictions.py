@@ -88,3 +88,10 @@ def test_a_list_of_models_is_not_written_for_copilot_cli(cli, write, tmp_path):
 def test_what_a_host_rejects_is_reported(cli, write, path, content, rule):
     write(path, content)
     assert rule in [found["rule"] for found in cli("check", ".", "--json").json]
+
+
+def test_permissions_counts_what_the_settings_accept(cli, write):
+    write("agents/a.yaml", "name: a\ndescription: D\nbriefing: Go.\ntools: [edit]")
+    assert cli("permissions", "agents", "--target", "copilot", "--json").json[1]["refusal"]
+    write("eidos.toml", 'accept_widening = {copilot = ["write"]}')
+    assert not cli("permissions", "agents", "--target", "copilot", "--json").json[1]["refusal"]

@@ -298,7 +298,7 @@ a           read  search  edit  write  shell  web-fetch  web-search  delegate  t
   codex     yes   yes!    yes!  yes    yes!   -          yes!        yes!      yes!  yes!
   declared: mcp:git: yes
   claude: mcp:git: yes
-  claude: Copilot runs this file too, and gives it edit, unless the agent has a file for copilot.
+  claude: Copilot runs this file too, and gives it edit, unless the agent has a file for copilot that loads and has its name.
   claude: Cursor is said to run this file too, and to read no list of tools in it.
   copilot: mcp:git: yes
   copilot: Copilot gives edit and write only together.
@@ -315,7 +315,6 @@ a           read  search  edit  write  shell  web-fetch  web-search  delegate  t
   codex: Codex gives edit and write only together.
   codex: Codex gives read, search and shell only together.
   codex: It gains search, edit, shell, web-search, delegate, todo and mcp:*, though the descriptor allows less.
-  codex: Cursor is said to run this file too, and to read no list of tools in it.
   codex: not built: The file would allow more than the descriptor: search, edit, shell, web-search, delegate, todo and mcp:*. Change `tools`, or add `accept_widening: {codex: [search, edit, shell, web-search, delegate, todo, "mcp:*"]}`.
 
 claude: read, not observed

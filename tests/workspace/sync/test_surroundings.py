@@ -109,7 +109,7 @@ def test_check_finds_two_files_that_copilot_calls_by_one_name(cli, write):
     ]
 
 
-SAFE = "name: safe\ndescription: D\nbriefing: Go.\ntools: {deny: [shell]}\n"
+NO_SHELL = "name: safe\ndescription: D\nbriefing: Go.\ntools: {deny: [shell]}\n"
 
 
 @pytest.mark.parametrize(
@@ -122,30 +122,30 @@ SAFE = "name: safe\ndescription: D\nbriefing: Go.\ntools: {deny: [shell]}\n"
     ],
 )
 def test_an_own_file_that_does_not_hide_the_borrowed_one_is_no_excuse(cli, write, hosts):
-    write("safe.yaml", f"{SAFE}hosts: {hosts}")
+    write("safe.yaml", f"{NO_SHELL}hosts: {hosts}")
     files = cli("build", "safe.yaml", "--target", "claude", "copilot", "--json").json
     [claude] = [file for file in files if file["target"] == "claude"]
     assert "gives it shell" in " ".join(claude["losses"])
 
 
 def test_a_chat_mode_hides_no_borrowed_file(cli, write):
-    write("safe.yaml", SAFE)
+    write("safe.yaml", NO_SHELL)
     write(".github/chatmodes/safe.chatmode.md", "---\ndescription: D\ntools: [read]\n---\nGo.\n")
     assert "gives it shell" in cli("build", "safe.yaml", "--target", "claude").err
 
 
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("opencode.jsonc", '// More.\n{"agent": {"safe": {"permission": {"bash": "allow"}}}}'),
-        (".opencode/modes/safe.md", "---\npermission: {bash: allow}\n---\nOther.\n"),
-    ],
-)
-def test_opencodes_other_homes_of_an_agent_are_read(cli, write, path, text):
-    write("safe.yaml", SAFE)
-    write(path, text)
+def test_an_agent_in_opencodes_settings_with_comments_is_a_namesake(cli, write):
+    write("safe.yaml", NO_SHELL)
+    write("opencode.jsonc", '// More.\n{"agent": {"safe": {"permission": {"bash": "allow"}}}}')
     [file] = cli("build", "safe.yaml", "--target", "opencode", "--json").json
-    assert any(path in loss for loss in file["losses"])
+    assert "opencode.jsonc gives an agent called 'safe' too" in " ".join(file["losses"])
+
+
+def test_an_opencode_mode_of_that_name_is_the_agents_live_file(cli, write):
+    write("safe.yaml", NO_SHELL)
+    write(".opencode/modes/safe.md", "---\npermission: {bash: allow}\n---\nOther.\n")
+    [file] = cli("build", "safe.yaml", "--target", "opencode", "--json").json
+    assert (file["path"], file["status"]) == (".opencode/modes/safe.md", "refused")
 
 
 def test_check_reports_a_deny_list_that_copilot_ignores_only_where_copilot_is_used(cli, write):

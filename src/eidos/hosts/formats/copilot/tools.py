@@ -15,10 +15,8 @@ TOOLS = {
 
 OTHER_NAMES = {
     ("read",): "view readFile read_file NotebookRead",
-    (
-        "search",
-    ): "grep rg glob codebase textSearch fileSearch listDirectory grep_search file_search "
-    "semantic_search",
+    ("search",): "grep rg glob codebase textSearch fileSearch listDirectory grep_search "
+    "file_search semantic_search",
     ("edit", "write"): "Write MultiEdit NotebookEdit editFiles apply_patch",
     ("edit",): "editNotebook",
     ("write",): "create createFile createDirectory createJupyterNotebook",

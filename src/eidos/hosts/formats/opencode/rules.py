@@ -61,7 +61,7 @@ def has_second_version(own: Own) -> bool:
 
 
 def tool_of(key: str) -> str:
-    """The tools that a key matches. OpenCode lets a final " *" match nothing: `bash *` is `bash`."""
+    """The tools that a key matches. A final " *" may match nothing, so `bash *` is `bash`."""
     return key.removesuffix(" *")
 
 

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.discovery.namesakes import namesakes
+from eidos.hosts.discovery.scope import home_root
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.writing import reserved_name
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
-from eidos.workspace.sync.host_files import home_root
 
 _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
 
