@@ -26,8 +26,7 @@ def permissions(
     found, vocabularies = reading.agents((*paths, *trailing), agent), reading.vocabularies
     hosts, settings = targets or CODING_HOSTS, find_settings()
     tables = [
-        list(rights.permissions(chosen, hosts, vocabularies, settings))
-        for chosen, _ in found.agents
+        list(rights.permissions(each, hosts, vocabularies, settings)) for each, _ in found.agents
     ]
     if as_json:
         print_json([row.to_dict() for rows in tables for row in rows])
