@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 import zlib
+from collections import Counter
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.discovery.scanning import is_passed_over
@@ -20,6 +21,21 @@ _LONGEST_NAME = 200
 def known_as(agent: AgentDescriptor, host: str) -> str:
     """What the agent should be called on a host."""
     return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
+
+
+def told_apart(
+    agents: list[AgentDescriptor], host: str, writer: HostWriter
+) -> list[AgentDescriptor]:
+    """The agents, each named by its id if its name is only another host's, and is taken on this."""
+    counts = Counter(map(writer.called, agents))
+
+    def is_taken(agent: AgentDescriptor) -> bool:
+        is_borrowed = any(own.get(KNOWN_AS) == agent.name for own in agent.hosts.values())
+        return (
+            counts[writer.called(agent)] > 1 and is_borrowed and known_as(agent, host) == agent.id
+        )
+
+    return [agent.replace(name=agent.id) if is_taken(agent) else agent for agent in agents]
 
 
 def legal_name(name: str, writer: HostWriter) -> str:

@@ -188,3 +188,18 @@ def test_a_copy_that_the_first_release_built_gives_way_to_the_original(cli, writ
     assert "now built to categories/core/scout.md" in cli("build").err
     assert (cli("build", "--prune").status, "a scout" in original.read_text()) == (0, True)
     assert list(files()) == ["categories/core/scout.md"]
+
+
+def test_two_plugins_namesakes_both_run_on_a_host_without_plugins(cli, write):
+    for plugin in "ab":
+        write(f"plugins/{plugin}/.claude-plugin/plugin.json", json.dumps({"name": plugin}))
+        write(f"plugins/{plugin}/agents/scout.md", AGENT.format("scout"))
+    cli("import")
+    assert cli("build", "--target", "copilot").err == "2 written.\n"
+    assert {agent["name"] for agent in cli("show", ".github").json} == {"scout", "scout-b"}
+
+
+def test_importing_again_repeats_no_warning(cli, write):
+    write("team/scout.md", AGENT.format("scout").replace("tools: Read", "tools: Read\nodd: 1"))
+    assert "unknown-key" in cli("import").err
+    assert cli("import").err == "1 unchanged.\n"

@@ -16,6 +16,7 @@ from eidos.hosts.equivalence import is_original, mean_the_same
 from eidos.hosts.formats.host import REJECTED
 from eidos.hosts.formats.registry import target_named
 from eidos.hosts.losses import LossKind
+from eidos.hosts.names import told_apart
 from eidos.hosts.writing import Written, confinement, pitfalls, write
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.writing import write_text
@@ -108,7 +109,9 @@ class _Build:
         return list(agents.values()), list(dict.fromkeys(problems))
 
     def build(self, due: Sequence[LoadedAgent], ids: set[str], target: str) -> Iterator[Built]:
-        agents = [replace(each, agent=self._settings.applied(each.agent, target)) for each in due]
+        fitted = [self._settings.applied(loaded.agent, target) for loaded in due]
+        fitted = told_apart(fitted, target, target_named(target)[1])
+        agents = [replace(loaded, agent=agent) for loaded, agent in zip(due, fitted, strict=True)]
         live = [loaded for loaded in agents if not confinement(loaded.agent, target)]
         placing = Placing(self._root, target, self.ledger.before, self._vocabularies)
         places = placing.places(live, ids)

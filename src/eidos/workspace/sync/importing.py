@@ -118,19 +118,22 @@ class _Import:
         fresh: list[LoadedAgent] = []
         for file in read_files(paths, host=host, copies=True):
             agents = [loaded for loaded in file.agents if loaded.host != native.HOST.name]
-            self.result.problems += (
-                problem
-                for problem in file.problems
-                if agents or problem.severity == "error" or problem.code is OUTSIDE_PROJECT
-            )
+            is_news = False
             for loaded in agents:
                 trace = self.traces.find(loaded, is_alone=len(agents) == 1)
                 if trace and (
                     update or is_within(trace.source, self._out) or self._is_nested(trace)
                 ):
                     known.setdefault(trace.source, []).append((loaded, trace))
+                    is_news |= digest(loaded.file.text) != trace.entry.sha256
                 else:
                     fresh.append(loaded)
+                    is_news = True
+            self.result.problems += (
+                problem
+                for problem in file.problems
+                if is_news or problem.severity == "error" or problem.code is OUTSIDE_PROJECT
+            )
         return known, fresh
 
     def revisit(self, source: Path, agents: _Known, *, update: bool) -> None:
