@@ -16,7 +16,7 @@ from eidos.problems import Problem
 from eidos.syntax.places import FileText, PlacedText
 from eidos.syntax.searching import folded, lines_with
 from eidos.syntax.tree import Node
-from eidos.workspace.lint.sections import Section, sections_of
+from eidos.workspace.lint.sections import Passage, sections_of
 
 if TYPE_CHECKING:
     from eidos.verification.statements import Document, PromptStatement
@@ -27,7 +27,7 @@ class Prompt:
     """A text with its header. Reading it as statements is slow, so rules first search its lines."""
 
     origin: LoadedAgent | LoadedDocument
-    _read: "dict[Section, list[PromptStatement]]" = field(default_factory=dict, init=False)
+    _read: "dict[Passage, list[PromptStatement]]" = field(default_factory=dict, init=False)
 
     @property
     def path(self) -> Path:
@@ -97,11 +97,11 @@ class Prompt:
         return parse_document(self.source)
 
     @cached_property
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[Passage]:
         """The text, cut at its headings."""
         return sections_of(self.text)
 
-    def statements_in(self, section: Section) -> "list[PromptStatement]":
+    def statements_in(self, section: Passage) -> "list[PromptStatement]":
         """The statements of one section, as `document` has them."""
         from eidos.verification.statements import parse_document
 
@@ -140,6 +140,6 @@ class Prompt:
         place = self.source.place(start, end)
         return place._replace(path=place.path or str(self.path)).locate(problem)
 
-    def _section_at(self, offset: int) -> Section:
+    def _section_at(self, offset: int) -> Passage:
         index = bisect.bisect_right(self.sections, offset, key=lambda section: section.start)
         return self.sections[index - 1]

@@ -16,8 +16,8 @@ _MARK = re.compile(
 _DEEPEST = 50
 
 
-class Section(NamedTuple):
-    """A stretch of a prompt, from a heading to the next."""
+class Passage(NamedTuple):
+    """One section of a prompt, from a heading to the next."""
 
     start: int
     end: int
@@ -25,16 +25,16 @@ class Section(NamedTuple):
     """The lines of the headings that it stands under."""
 
 
-def sections_of(text: str) -> list[Section]:
+def sections_of(text: str) -> list[Passage]:
     """The sections, which together are the whole text."""
     found, start, above = [], 0, ""
     lines: dict[int, str] = {}
     for offset, level in _headings(text):
-        found.append(Section(start, offset, above))
+        found.append(Passage(start, offset, above))
         lines = {higher: line for higher, line in lines.items() if higher < level}
         start, above = offset, "".join(lines.values())
         lines[level] = text[offset : text.find("\n", offset) + 1]
-    return [*found, Section(start, len(text), above)]
+    return [*found, Passage(start, len(text), above)]
 
 
 def _headings(text: str) -> Iterator[tuple[int, int]]:

@@ -76,7 +76,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if not (loaded and tools):
         return
     description = loaded.agent.description or ""
-    signs = [found.end() - 1 for found in _SIGNS.finditer(prompt.folded)]
+    signs = list(_SIGNS.finditer(prompt.folded))
     if not (signs or _SIGNS.search(description.lower())):
         return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
@@ -117,9 +117,10 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
 
 
 def _claiming(
-    prompt: Prompt, pattern: re.Pattern[str], signs: list[int]
+    prompt: Prompt, pattern: re.Pattern[str], signs: list[re.Match[str]]
 ) -> "PromptStatement | None":
-    for statement in prompt.statements_near(signs):
+    likely = (sign.end() - 1 for sign in signs if _may_claim(prompt.text, sign, pattern))
+    for statement in prompt.statements_near(likely):
         words = _plain(words_of(statement))
         words = f"Never {words}" if is_under_a_ban(statement) else words
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
@@ -128,6 +129,14 @@ def _claiming(
             if not is_bare and not any(map(_CONDITION.search, (words, *leads))):
                 return statement
     return None
+
+
+def _may_claim(text: str, sign: re.Match[str], pattern: re.Pattern[str]) -> bool:
+    """Whether the words around a sign fit a claim. That spares most sections a reading."""
+    around = _plain(text[max(sign.start() - 60, 0) : sign.end() + 80])
+    parts = (" ".join(around.split()), *re.split(r"\n|(?<=\.) ", around))
+    is_an_item = "\n" in sign[0]  # Its lead may be the ban.
+    return is_an_item or any(map(pattern.search, parts))
 
 
 def _plain(words: str) -> str:

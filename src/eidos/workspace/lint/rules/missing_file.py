@@ -220,7 +220,8 @@ class _Paths:
                 problem = RULE.problem(f"{detail} Did you mean {quoted(meant)}?")
                 is_cased = meant != name and meant.casefold() == name.casefold()
                 return replace(problem, replacement=meant if is_cased else None)
-        if len(moved := self.around.files.get(base, [])) == 1:
+        moved = self.around.files.get(base, []) if self._is_resident else []
+        if len(moved) == 1:
             return RULE.problem(f"{detail} Did you mean the one at {quoted(moved[0])}?")
         return RULE.problem(f"{detail} Add the file, or mend the path.")
 
