@@ -28,8 +28,8 @@ from eidos.hosts.names import known_as
 from eidos.problems import Problem, errors_in
 from eidos.syntax.files import read_text
 from eidos.syntax.tree import Node
-from eidos.workspace.lint.made_files import made_files
 from eidos.workspace.lint.name_index import NameIndex
+from eidos.workspace.lint.prose.made_files import made_files
 
 _TEMPLATE = re.compile(r"(?<!/skills)/(?:templates?|examples?|samples?|assets)/")
 

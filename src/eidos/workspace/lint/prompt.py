@@ -16,7 +16,7 @@ from eidos.problems import Problem
 from eidos.syntax.places import FileText, PlacedText
 from eidos.syntax.searching import folded, lines_with
 from eidos.syntax.tree import Node
-from eidos.workspace.lint.sections import Passage, sections_of
+from eidos.workspace.lint.prose.sections import Passage, sections_of
 
 if TYPE_CHECKING:
     from eidos.verification.statements import Document, PromptStatement

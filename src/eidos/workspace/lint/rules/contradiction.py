@@ -17,9 +17,9 @@ from eidos.descriptor.vocabulary import (
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.conflicts import conflicts
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.conflicts import conflicts
 from eidos.workspace.lint.rule import LintRule
 
 

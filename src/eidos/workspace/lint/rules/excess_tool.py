@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.phrasing import series
 from eidos.problems import Problem
-from eidos.workspace.lint.actions import actions_in
-from eidos.workspace.lint.conflicts import is_under_a_ban
-from eidos.workspace.lint.orders import orders_in, words_of
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.actions import actions_in
+from eidos.workspace.lint.prose.conflicts import is_under_a_ban
+from eidos.workspace.lint.prose.orders import orders_in, words_of
 from eidos.workspace.lint.rule import LintRule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 

@@ -20,10 +20,10 @@ from eidos.problems import Problem
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.tree import Node
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.made_files import ANY_PATH, made_files
-from eidos.workspace.lint.orders import is_hedged, is_meant
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.made_files import ANY_PATH, made_files
+from eidos.workspace.lint.prose.orders import is_hedged, is_meant
 from eidos.workspace.lint.rule import LintRule, claude_agent
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,10}\d?)(?![\w/<{\[$*-]|\.\w)"

@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.actions import actions_in, verbs_for
-from eidos.workspace.lint.named_tools import VERBS, Missing, listed_tool, missing_tools
-from eidos.workspace.lint.orders import (
+from eidos.workspace.lint.project import Project
+from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.actions import actions_in, verbs_for
+from eidos.workspace.lint.prose.named_tools import VERBS, Missing, listed_tool, missing_tools
+from eidos.workspace.lint.prose.orders import (
     Order,
     is_hedged,
     orders_in,
     possible_orders,
     words_of,
 )
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.rule import LintRule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 

@@ -16,9 +16,9 @@ from eidos.hosts.formats.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.rule import LintRule
 
 _CALL = (

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from eidos.workspace.lint.orders import words_of
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.orders import words_of
 
 if TYPE_CHECKING:
     from eidos.verification.statements import PromptStatement

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from eidos.workspace.lint.orders import Order
+from eidos.workspace.lint.prose.orders import Order
 
 _PROGRAMS = (
     r"git|gh|npm|npx|pnpm|yarn|bunx?|deno|node|python3?|pip3?|uvx?|poetry|pytest|tox|ruff|mypy|cargo"

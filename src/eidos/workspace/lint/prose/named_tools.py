@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.workspace.lint.mentions import STAND_IN
-from eidos.workspace.lint.orders import Order
+from eidos.workspace.lint.prose.mentions import STAND_IN
+from eidos.workspace.lint.prose.orders import Order
 from eidos.workspace.lint.toolset import Toolset
 
 _NAME = r"`?(?:#(?:tool:)?)?[A-Za-z][\w./*-]{0,120}(?<![./-])(?:\([^()]{0,80}\))?`?"

@@ -3,8 +3,8 @@
 import re
 
 from eidos.hosts.formats.known_names import ALIASES
-from eidos.workspace.lint.orders import is_hedged, is_meant, words_of
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
 MARKED = rf"(?:\*\*)?(?:`|\*\*)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
