@@ -109,7 +109,6 @@ DOUBTFUL = {
         "skills: [a]",
         "reasoning-effort: 3",
         "hooks: x",
-        "model: [a, b]",
         "mcp-servers: {db: {command: 'false'}}",
         "mcp-servers: {db: {command: 'false', args: [], tools: []}}",
         "mcp-servers: {db: {command: 'false', args: [], tools: [], env: {A: 1}}}",
@@ -130,7 +129,9 @@ def test_a_restriction_is_called_dead_exactly_if_the_host_ignores_it(host, cli, 
     seen = observe_with_any_model(host, tmp_path, headers, SERVERS, thorough=IS_FULL)
     wrong = []
     for name, header in headers.items():
-        has = abilities(host, seen[name].tools)
+        # Part of an ability, such as `read_bash`, is shown under the host's own name.
+        unnamed = [t for t in seen[name].tools if said[name].cells.get(f"{host}:{t}") != "yes"]
+        has = abilities(host, unnamed)
         shown = {tool for tool in NEUTRAL if said[name].cells[tool] != "no"}
         if not has_run(name, seen[name]):
             wrong.append(f"{header}: did not run")

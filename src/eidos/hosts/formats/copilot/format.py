@@ -112,7 +112,7 @@ def _dead(own: Own) -> Iterator[DeadRestriction]:
         )
         yield DeadRestriction(("agents",), detail)
     for name in names_in(own, "tools"):
-        if "/" in name and (extra := [t for t in fallback(name) if not listed.allows(t)]):
+        if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
             detail = (
                 f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "
                 f"absent or lacks that tool. Write {name.replace('/', '-')}."

@@ -74,8 +74,6 @@ def to_neutral(name: str) -> tuple[str, ...]:
 def fallback(name: str) -> tuple[str, ...]:
     """What Copilot CLI gives for `SERVER/TOOL` when the server is absent or lacks that tool."""
     server, _, tool = name.lower().rpartition("/")
-    if not server and tool in _PARTS:
-        return _PARTS[tool]
     is_servers = server and server not in TOOL_SETS and tool not in _EDITOR_ONLY
     return (_ABILITIES.get(tool) or _PARTS.get(tool, ())) if is_servers else ()
 
