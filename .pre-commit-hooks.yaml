@@ -1,7 +1,7 @@
 # Both hooks read the repository's settings, since one changed file can affect every agent.
 - id: eidos-check
   name: eidos check
-  description: Report the problems of every agent descriptor.
+  description: Report the problems of every agent, skill and rule file.
   entry: eidos check --confine
   language: python
   pass_filenames: false

@@ -85,9 +85,6 @@ class Settings(Record):
     ignore: Names[_RuleId] = Field(
         default=(), description="The warnings to leave out, by rule or code."
     )
-    enable: Names[_RuleId] = Field(
-        default=(), description="The rules to run that are off by default."
-    )
     baseline: Link | None = Field(
         default=None, description="A file of known findings, which `check` leaves out."
     )
