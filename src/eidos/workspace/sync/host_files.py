@@ -13,7 +13,7 @@ from eidos.errors import AgentValidationError, EidosError
 from eidos.hosts.discovery.loading import read_source
 from eidos.hosts.discovery.manifest import digest
 from eidos.hosts.discovery.scanning import is_passed_over
-from eidos.hosts.discovery.scope import home_root as home_root
+from eidos.hosts.discovery.scope import home_root
 from eidos.hosts.formats.host import JSON, SourceFile
 from eidos.hosts.formats.registry import HOSTS, target_named
 from eidos.phrasing import printable
