@@ -12,9 +12,11 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources, vet_settin
 from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
+from eidos.hosts.discovery.manifest import read_manifest
 from eidos.phrasing import printable
 from eidos.workspace.settings import Settings, find_settings
 from eidos.workspace.sync import building
+from eidos.workspace.sync.host_files import is_within
 
 
 def import_agents(
@@ -40,13 +42,13 @@ def import_agents(
 
     settings = find_settings() or Settings()
     folder = out or next(
-        (Path(item) for item in settings.sources if not os.path.isfile(item)), Path("agents")
+        (Path(item) for item in settings.sources if not os.path.isfile(item)), None
     )
     vet_settings(*["sources"] * (out is None), *["out"] * (not paths))
     with working("Importing"):
         result = importing.import_agents(
             paths or [settings.out],
-            folder,
+            folder or _earlier_folder(),
             update=update,
             host=reading.host,
             vocabularies=reading.vocabularies,
@@ -104,3 +106,10 @@ def build(
     if as_json:
         print_json([item.to_dict() for item in result.files])
     return int(result.failed)
+
+
+def _earlier_folder() -> Path:
+    """Where an earlier import that left no settings put its descriptors, or else `agents`."""
+    folders = {Path(entry.source).parent for entry in read_manifest(Path())}
+    is_clear = len(folders) == 1 and all(is_within(folder, Path()) for folder in folders)
+    return folders.pop() if is_clear else Path("agents")

@@ -203,3 +203,11 @@ def test_importing_again_repeats_no_warning(cli, write):
     write("team/scout.md", AGENT.format("scout").replace("tools: Read", "tools: Read\nodd: 1"))
     assert "unknown-key" in cli("import").err
     assert cli("import").err == "1 unchanged.\n"
+
+
+def test_importing_again_finds_descriptors_that_no_settings_name(cli, write):
+    write("team/scout.md", AGENT.format("scout"))
+    cli("import", "--out", "descriptors")
+    edit(MANIFEST, '"built": true', '"built": false')
+    Path("eidos.toml").unlink()
+    assert (cli("import").err, cli("build").err) == ("1 unchanged.\n", "1 unchanged.\n")
