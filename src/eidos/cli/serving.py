@@ -142,13 +142,14 @@ def _service(
         stack.enter_context(fleet)
         tenant, folder = tenant_named(source.tenant), None
         if source.agents:
-            folder = Folder(fleet, source.agents, host=reading.host, tenant=tenant)
+            folder = Folder(
+                fleet, source.agents, host=reading.host, tenant=tenant, confine=reading.confine
+            )
         service = Service(
             fleet,
             folder=folder,
             renderer=renderer,
             checker=checker,
-            vocabularies=vocabularies,
             model_calls=model_calls,
             timeout=enriching.timeout,
         )

@@ -13,18 +13,18 @@ from starlette.routing import Route
 from starlette.types import Scope
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.serve.http import api, health, openapi, renders
+from eidos.serve.http import api, health, labels, openapi, renders
 from eidos.serve.http.access import Access
 from eidos.serve.http.dependencies import PRIVATE, problems_in
-from eidos.serve.http.request_guard import RequestGuard, is_page
+from eidos.serve.http.request_guard import CALLER, RequestGuard, is_page
 from eidos.serve.mcp.server import mcp_server
-from eidos.serve.pages import html
+from eidos.serve.pages import agent, html
 from eidos.serve.pages import routes as pages
 from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
 
-_ROUTERS = health.router, api.router, pages.router
+_ROUTERS = health.router, api.router, labels.router, pages.router, agent.router
 _ROUTER_SAYS = {
     400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
     404: "Nothing is at this path. /openapi.json lists the routes.",
@@ -63,7 +63,10 @@ def create_app(service: Service, access: Access) -> FastAPI:
 def answer(scope: Scope, refusal: RefusalError) -> Response:
     """A refusal as a page for a person, or as JSON for a program."""
     if is_page(scope):
-        response = html.page("refusal.html", refusal.status, refusal=refusal)
+        # The agent that was not found may be in a file that is broken.
+        may_read = CALLER in scope and scope[CALLER].scope != "cards" and refusal.status == 404
+        site = html.site(scope["app"].state.service, scope[CALLER].tenant) if may_read else {}
+        response = html.page("refusal.html", refusal.status, refusal=refusal, **site)
     else:
         body = json.dumps(refusal.to_dict())
         response = Response(body, refusal.status, PRIVATE, "application/problem+json")

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from eidos.hosts.discovery.derived_files import includes_of
+from eidos.hosts.discovery.repository import repository_of
 from eidos.hosts.discovery.scanning import MANIFEST, scan
 
 
 class FileSnapshot:
-    """The state now of the files at these paths, of those they include, and of build manifests.
+    """The state now of the files at these paths, of those they include, and of their settings.
 
     Take it before the reading, so that an edit made meanwhile counts as a change.
     """
@@ -22,6 +23,10 @@ class FileSnapshot:
         watched = {*paths, *(above / MANIFEST for home in homes for above in (home, *home.parents))}
         self._stamps = {path: _stamp(path) for path in watched.difference(self.scanned)}
         waiting, seen = list(self.scanned), set()
+        for repository in map(repository_of, paths):
+            if repository.settings_path:
+                self._stamps[repository.settings_path] = _stamp(repository.settings_path)
+                waiting += repository.paths("include")
         while waiting:
             if (path := waiting.pop()) not in self._stamps:
                 self._stamps[path] = _stamp(path)

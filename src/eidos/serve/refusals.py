@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.fleet.errors import NotFoundError, StoreError
+from eidos.fleet.errors import ConflictError, NotFoundError, StoreError
 from eidos.models.chat import ModelError
 from eidos.problems import Problem
 
@@ -54,6 +54,8 @@ def refusal_for(error: Exception) -> RefusalError:
         return RefusalError(422, first.message + more, problems=error.problems[:100])
     if isinstance(error, NotFoundError):
         return RefusalError(404, str(error))
+    if isinstance(error, ConflictError):
+        return RefusalError(409, str(error))
     if isinstance(error, StoreError):
         log.error("%s", error)
         detail = "The store cannot be used just now; the server's log says why. Try again."

@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field, create_model
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import Record
-from eidos.descriptor.values import Items, Line, Text
-from eidos.fleet import health, revisions
+from eidos.descriptor.values import Identifier, Items, Line, Text
+from eidos.descriptor.vocabulary import Vocabulary
+from eidos.fleet import comparison, health, labels, revisions
 from eidos.fleet.outcomes import Outcome, TaskText
-from eidos.fleet.routing import results
+from eidos.fleet.routing import accuracy, results
 from eidos.json_data import JSON_KEYS
 from eidos.rendering import diff, prompt
 from eidos.verification import verifying
@@ -37,6 +38,23 @@ class RegisterRequest(Record):
 
     agents: Items[AgentDescriptor]
     sync: bool = Field(default=False, description="Also remove every other agent of the tenant.")
+    vocabularies: Items[Vocabulary] = Field(default=(), description="Stored with the agents.")
+
+
+class MoveRequest(Record):
+    """A condition for moving a label."""
+
+    expect: Annotated[int, Field(ge=0, strict=True)] | None = Field(
+        default=None, description="Refuse unless the label is on this revision, or for 0 on none."
+    )
+
+
+class LabelRequest(MoveRequest):
+    """Where a label should go."""
+
+    revision: Annotated[int, Field(strict=True)] | Line | None = Field(
+        default=None, description="A number, a fingerprint or a label. Default: the current one."
+    )
 
 
 class VerifyRequest(Record):
@@ -52,6 +70,7 @@ class DegradeRequest(Record):
 
     reason: Text
     seconds: Annotated[float, Field(ge=0.001, le=3660 * 86_400, strict=True)]
+    keep: bool = Field(default=False, description="Keep the entries for other reasons, too.")
 
 
 class OutcomesRequest(Record):
@@ -60,12 +79,35 @@ class OutcomesRequest(Record):
     outcomes: Items[Outcome]
 
 
-class RouteRequest(Record):
+class _RoutingOptions(Record):
+    capability: Line | None = Field(default=None, description="Only agents that have this one.")
+    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
+    label: labels.Label | None = Field(
+        default=None, description="Only agents with this label, such as `production`, and at it."
+    )
+    confident_at: results.ConfidenceLine = Field(
+        default=results.CONFIDENT_AT, description="The `evidence` from which it is confident."
+    )
+
+
+class RouteRequest(_RoutingOptions):
     """A task that needs an agent."""
 
     task: TaskText = Field(description="The task, in words.")
-    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
     limit: Limit = Field(default=5, description="How many agents to list.")
+
+
+class KnownTask(Record):
+    """A task, and the agent that should get it."""
+
+    task: TaskText
+    expected: Identifier | None = Field(description="An agent's id, or null if none should.")
+
+
+class AccuracyRequest(_RoutingOptions):
+    """Tasks whose agents are known."""
+
+    tasks: Items[KnownTask]
 
 
 class FieldProblem(BaseModel):
@@ -132,6 +174,28 @@ class RevisionPage(BaseModel):
     next: int | None
 
 
+class Labels(BaseModel):
+    """The revision that each of an agent's labels is on."""
+
+    labels: dict[str, int]
+
+
+LabelMove: Any = _model_of(labels.LabelMove, "Where a label went, and where it had been.")
+
+
+class LabelMovePage(BaseModel):
+    """Moves, oldest first. Pass `next` as `after` for more; it is null on the last page."""
+
+    moves: list[LabelMove]
+    next: int | None
+
+
+class Vocabularies(BaseModel):
+    """A tenant's vocabularies, but for the built-in ones."""
+
+    vocabularies: list[Vocabulary]
+
+
 Change: Any = _model_of(
     diff.Change,
     "A fact or a value that differs. `audience` says where it shows.",
@@ -185,6 +249,24 @@ class Outcomes(BaseModel):
     """An agent's latest outcomes, newest first."""
 
     outcomes: list[Outcome]
+
+
+RevisionOutcomes: Any = _model_of(
+    comparison.RevisionOutcomes,
+    "How the tasks of one revision ended, with 95% intervals, and against the one before.",
+)
+
+
+class OutcomesByRevision(BaseModel):
+    """Each revision that has outcomes, oldest first."""
+
+    revisions: list[RevisionOutcomes]
+
+
+RoutingAccuracy: Any = _model_of(
+    accuracy.RoutingAccuracy,
+    "How often routing was right, the pairs that it confused, and a line for confidence.",
+)
 
 
 class Recorded(BaseModel):

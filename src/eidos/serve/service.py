@@ -1,6 +1,7 @@
 """`Service`: the library's calls as coroutines, which HTTP, MCP and the pages share."""
 
 import hashlib
+import time
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Self
@@ -10,14 +11,19 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.enrichment.lru_cache import LruCache
 from eidos.enrichment.renderer import Renderer
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.health import Health
+from eidos.fleet.labels import is_label
 from eidos.fleet.revisions import Revision
+from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
 from eidos.fleet.routing.results import Routing
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 from eidos.rendering.diff import Change, diff
 from eidos.rendering.prompt import RenderedPrompt, render
+from eidos.serve.findings import Findings
+from eidos.serve.schemas import AccuracyRequest, RouteRequest
 from eidos.serve.telemetry import Measured
 from eidos.serve.watched_folder import Folder
 from eidos.serve.worker_pools import StorePool, WorkerPool
@@ -27,6 +33,8 @@ from eidos.verification.verifying import Verification, averify
 CACHED_AGENTS = 4096
 STORE_SECONDS = 10
 """The most that a store is given for a lock or a statement."""
+VOCABULARY_SECONDS = 1
+"""How long a change to a stored vocabulary alone may go unseen."""
 
 _CARD = AgentPromptContext(format=RenderFormat.A2A_CARD)
 
@@ -37,6 +45,8 @@ class CachedAgent:
 
     revision: Revision
     agent: AgentDescriptor
+    vocabularies: VocabularyRegistry
+    renderer: Renderer | None
     formats: set[RenderFormat] = field(default_factory=set)
     """The formats already rendered once. The descriptor caches their fixed part."""
     card: tuple[bytes, str] | None = None
@@ -52,12 +62,13 @@ class Service:
         folder: Folder | None = None,
         renderer: Renderer | None = None,
         checker: Checker | None = None,
-        vocabularies: VocabularyRegistry | None = None,
         model_calls: int = 4,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self.fleet, self.folder, self.renderer = fleet, folder, renderer
-        self._checker, self._vocabularies = checker or WordsChecker(), vocabularies
+        self._checker = checker or WordsChecker()
+        self._vocabularies: dict[str, tuple[float, VocabularyRegistry, Renderer | None]] = {}
+        self.findings = Findings(folder)
         self._agents: LruCache[CachedAgent] = LruCache(CACHED_AGENTS)
         # Together they need no more connections than a store has, so no kind starves another.
         self.reads = StorePool(8, deadline=3 * STORE_SECONDS)
@@ -67,38 +78,60 @@ class Service:
         # A render is a rewrite and then its check, each with the whole timeout.
         self._models = WorkerPool("model work", model_calls, patience=1, deadline=2 * timeout + 10)
 
-    async def current(self, tenant: str, agent_id: str) -> CachedAgent:
-        """An agent now. A store is asked for the revision each time, so replicas agree."""
-        if self.folder is None:
-            return await self.reads.call(partial(self._current, tenant, agent_id))
+    async def current(
+        self, tenant: str, agent_id: str, revision: int | str | None = None
+    ) -> CachedAgent:
+        """An agent now, or at a revision or label, which may also follow the id after an @.
+
+        A store is asked for the revision each time, so replicas agree.
+        """
+        if self.folder is None or revision is not None or "@" in agent_id:
+            return await self.reads.call(partial(self._current, tenant, agent_id, revision))
         key = tenant, agent_id, self.folder.version
         cached = self._agents.get(key)
         if cached is None:
-            cached = await self.reads.call(partial(self._current, tenant, agent_id))
+            cached = await self.reads.call(partial(self._current, tenant, agent_id, None))
             self._agents.put(key, cached)
         return cached
 
-    def _current(self, tenant: str, agent_id: str) -> CachedAgent:
-        revision = self.fleet.revision(agent_id, tenant=tenant)
+    def _current(self, tenant: str, agent_id: str, reference: int | str | None) -> CachedAgent:
+        try:
+            revision = self.fleet.revision(agent_id, reference, tenant=tenant)
+        except NotFoundError:  # Tried second, since an id may have an @ of its own.
+            agent_id, _, label = agent_id.rpartition("@")
+            if reference is not None or not (agent_id and is_label(label)):
+                raise
+            revision = self.fleet.revision(agent_id, label, tenant=tenant)
         cached = self._agents.get((tenant, revision))
-        if cached is None:
-            cached = CachedAgent(revision, self.fleet.get(agent_id, revision.number, tenant=tenant))
+        vocabularies, renderer = self._known(tenant, is_urgent=cached is None)
+        if cached is None or cached.vocabularies is not vocabularies:
+            agent = self.fleet.get(agent_id, revision.number, tenant=tenant)
+            cached = CachedAgent(revision, agent, vocabularies, renderer)
             self._agents.put((tenant, revision), cached)
         return cached
+
+    def _known(self, tenant: str, *, is_urgent: bool) -> tuple[VocabularyRegistry, Renderer | None]:
+        """A tenant's vocabularies, and the renderer that has them."""
+        due, known, renderer = self._vocabularies.get(tenant, (0, None, None))
+        if known is None or is_urgent or time.monotonic() > due:
+            stored = self.fleet.vocabularies(tenant=tenant)
+            if stored is not known:
+                renderer = self.renderer and self.renderer.with_vocabularies(stored)
+            known = stored
+            self._vocabularies[tenant] = time.monotonic() + VOCABULARY_SECONDS, known, renderer
+        return known, renderer
 
     async def agent(
         self, tenant: str, agent_id: str, revision: int | str | None = None
     ) -> AgentDescriptor:
-        """An agent now, or at a revision."""
-        if revision is None:
-            return (await self.current(tenant, agent_id)).agent
-        return await self.reads.call(partial(self.fleet.get, agent_id, revision, tenant=tenant))
+        """An agent now, or at a revision or label."""
+        return (await self.current(tenant, agent_id, revision)).agent
 
-    async def card(self, tenant: str, agent_id: str) -> tuple[bytes, str]:
+    async def card(self, tenant: str, agent_id: str, label: str | None = None) -> tuple[bytes, str]:
         """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
-        cached = await self.current(tenant, agent_id)
+        cached = await self.current(tenant, agent_id, label)
         if cached.card is None:
-            card = (await self._structural(cached.agent, _CARD)).content.encode()
+            card = (await self._structural(cached, _CARD)).content.encode()
             cached.card = card, f'"{hashlib.sha256(card).hexdigest()[:32]}"'
         return cached.card
 
@@ -116,37 +149,34 @@ class Service:
 
         `is_small` says that the context is short enough to render on the event loop.
         """
-        cached = await self.current(tenant, agent_id) if revision is None else None
-        agent = cached.agent if cached else await self.agent(tenant, agent_id, revision)
+        cached = await self.current(tenant, agent_id, revision)
+        agent = cached.agent
         with Measured("render", agent) as measured:
-            if enrich and self.renderer:
-                prompt = await self._models.run(partial(self.renderer.arender, agent, context))
+            if enrich and cached.renderer:
+                prompt = await self._models.run(partial(cached.renderer.arender, agent, context))
             # Filling variables makes a new descriptor, which has no fixed part at hand.
-            elif cached and is_small and context.format in cached.formats and not agent.variables:
-                prompt = render(agent, context, vocabularies=self._vocabularies)
+            elif is_small and context.format in cached.formats and not agent.variables:
+                prompt = render(agent, context, vocabularies=cached.vocabularies)
             else:
-                prompt = await self._structural(agent, context)
-                if cached:
-                    cached.formats.add(context.format)
+                prompt = await self._structural(cached, context)
+                cached.formats.add(context.format)
             measured.note(format=context.format.value, enriched=prompt.enriched)
         return prompt
 
-    async def _structural(
-        self, agent: AgentDescriptor, context: AgentPromptContext
-    ) -> RenderedPrompt:
-        rendering = partial(render, agent, context, vocabularies=self._vocabularies)
+    async def _structural(self, cached: CachedAgent, context: AgentPromptContext) -> RenderedPrompt:
+        rendering = partial(render, cached.agent, context, vocabularies=cached.vocabularies)
         return await self.reads.call(rendering)
 
     async def verify(
         self,
-        agent: AgentDescriptor,
+        cached: CachedAgent,
         text: str,
         context: AgentPromptContext | None,
         *,
         strict: bool,
     ) -> Verification:
         """Whether a text states the agent's facts, and no others."""
-        checker, known = self._checker, self._vocabularies
+        checker, agent, known = self._checker, cached.agent, cached.vocabularies
         pool = self.computing if isinstance(checker, WordsChecker) else self._models
         with Measured("verify", agent) as measured:
             result = await pool.run(
@@ -158,30 +188,50 @@ class Service:
         return result
 
     async def probe(
-        self, tenant: str, agent_id: str, capability: str | None = None, domain: str | None = None
+        self,
+        tenant: str,
+        agent_id: str,
+        capability: str | None = None,
+        domain: str | None = None,
+        label: str | None = None,
     ) -> Health:
         """Whether an agent can take a task now. State is never cached."""
-        probing = partial(self.fleet.probe, agent_id, capability, domain=domain, tenant=tenant)
+        probing = partial(
+            self.fleet.probe, agent_id, capability, domain=domain, label=label, tenant=tenant
+        )
         with Measured("probe", await self.agent(tenant, agent_id)) as measured:
             health = await self.reads.call(probing)
             measured.note(status=health.status.value)
         return health
 
-    async def route(self, tenant: str, task: str, domain: str | None, limit: int) -> Routing:
+    async def route(self, tenant: str, asked: RouteRequest) -> Routing:
         """The agents for a task, best first."""
-        routing = partial(self.fleet.route, task, domain=domain, limit=limit, tenant=tenant)
+        routing = partial(self.fleet.route, **dict(asked), tenant=tenant)
         with Measured("route") as measured:
             ranked = await self._routing.call(routing)
             measured.note(confident=ranked.confident, method=ranked.method)
         return ranked
 
-    async def diff(self, before: AgentDescriptor, after: AgentDescriptor) -> tuple[Change, ...]:
-        """What differs between two descriptors."""
-        return await self.reads.call(partial(diff, before, after, vocabularies=self._vocabularies))
+    async def accuracy(self, tenant: str, asked: AccuracyRequest) -> RoutingAccuracy:
+        """How often routing picks the agents that are expected."""
+        options = {key: value for key, value in asked if key != "tasks"}
+        route = partial(self.fleet.route, limit=1, **options, tenant=tenant)
 
-    def errors(self, tenant: str) -> list[Problem]:
-        """What is wrong in the files of a tenant's agents, if they come from files."""
-        return self.folder.errors(tenant) if self.folder else []
+        def measure() -> RoutingAccuracy:
+            for agent_id in filter(None, {task.expected for task in asked.tasks}):
+                self.fleet.revision(agent_id, tenant=tenant)
+            return routing_accuracy((route(task.task), task.expected) for task in asked.tasks)
+
+        return await self._routing.call(measure)
+
+    async def diff(self, before: AgentDescriptor, after: CachedAgent) -> tuple[Change, ...]:
+        """What differs between two descriptors."""
+        comparing = partial(diff, before, after.agent, vocabularies=after.vocabularies)
+        return await self.reads.call(comparing)
+
+    def errors(self, tenant: str) -> dict[Problem, bool]:
+        """`Folder.errors`, if the agents come from files."""
+        return self.folder.errors(tenant) if self.folder else {}
 
     def close(self) -> None:
         """End the work in progress, then close what it used."""

@@ -34,12 +34,20 @@ class Folder:
     """Agent files, read now and again whenever one changes. `tenant` is the server's own."""
 
     def __init__(
-        self, fleet: Fleet, paths: Sequence[Path], *, host: str | None, tenant: str
+        self,
+        fleet: Fleet,
+        paths: Sequence[Path],
+        *,
+        host: str | None,
+        tenant: str,
+        confine: bool = False,
     ) -> None:
-        self._fleet, self._paths, self._host, self._tenant = fleet, paths, host, tenant
+        self._fleet, self._tenant = fleet, tenant
+        self.paths, self.host, self.confine = paths, host, confine
+        self._kept: set[Path] = set()
         self._good: dict[Path, tuple[LoadedAgent, ...]] = {}
-        self._served: dict[Key, LoadedAgent] = {}
-        self._errors: dict[str, list[Problem]] = {}
+        self.served: dict[Key, LoadedAgent] = {}
+        self._errors: dict[str, dict[Problem, bool]] = {}
         self._logged: set[Problem] = set()
         self._stopping = threading.Event()
         self.version = 0
@@ -56,9 +64,9 @@ class Folder:
         self._apply(agents, found)
         threading.Thread(target=self._watch, name="eidos-files", daemon=True).start()
 
-    def errors(self, tenant: str) -> list[Problem]:
-        """What is wrong in the files that hold a tenant's agents."""
-        return self._errors.get(tenant, [])
+    def errors(self, tenant: str) -> dict[Problem, bool]:
+        """What is wrong in a tenant's files, each with whether an earlier version is served."""
+        return self._errors.get(tenant, {})
 
     def close(self) -> None:
         """Stop watching."""
@@ -77,7 +85,7 @@ class Folder:
             if self._stopping.wait(0.05):
                 return
             try:
-                self._snapshot = FileSnapshot(self._paths)
+                self._snapshot = FileSnapshot(self.paths)
                 self._apply(*self._read())
             except Exception:
                 if not self._stopping.is_set():  # Else the fleet was closed under it.
@@ -87,7 +95,7 @@ class Folder:
         good: dict[Path, tuple[LoadedAgent, ...]] = {}
         found: FileProblems = []
         broken: set[Path] = set()
-        for file in read_files(self._paths, host=self._host):
+        for file in read_files(self.paths, host=self.host, confine=self.confine):
             found += ((file.path, problem) for problem in file.problems)
             errors = errors_in(file.problems)
             if any(problem.code is not Code.NO_AGENTS for problem in errors):
@@ -106,7 +114,7 @@ class Folder:
                 if good[path] and not is_broken:
                     detail = "This is no longer read as an agent. Mend it, or delete it."
                     found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
-        self._good = good
+        self._good, self._kept = good, {path for path in lost if good.get(path)}
         return self._unique(found), found
 
     def _derived(self) -> set[str]:
@@ -116,9 +124,7 @@ class Folder:
 
     def _unique(self, found: FileProblems) -> dict[Key, LoadedAgent]:
         def is_new(loaded: LoadedAgent) -> bool:
-            return (
-                _key(loaded) not in self._served or self._served[_key(loaded)].path != loaded.path
-            )
+            return _key(loaded) not in self.served or self.served[_key(loaded)].path != loaded.path
 
         chosen: dict[Key, LoadedAgent] = {}
         # A copy of a file must not take the place of the agent that is being served.
@@ -130,7 +136,7 @@ class Folder:
         return chosen
 
     def _apply(self, agents: dict[Key, LoadedAgent], found: FileProblems) -> None:
-        tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self._served}
+        tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self.served}
         for (tenant, _), loaded in agents.items():
             tenants.setdefault(tenant, []).append(loaded)
         changes = [
@@ -139,7 +145,7 @@ class Folder:
             for change in self._fleet.register(own, sync=True, tenant=tenant)
             if self.version and change.status != "unchanged"
         ]
-        self._served, self.version = agents, self.version + 1
+        self.served, self.version = agents, self.version + 1
         self._errors = self._by_reader(found)
         for change in changes:
             log.info("%s %s (revision %d)", change.status, change.agent_id, change.revision)
@@ -149,25 +155,25 @@ class Folder:
                 log.warning("%s", problem)
         self._logged = set(problems)
 
-    def _by_reader(self, found: FileProblems) -> dict[str, list[Problem]]:
+    def _by_reader(self, found: FileProblems) -> dict[str, dict[Problem, bool]]:
         """Each error, for the tenants whose agents it holds back, or else the server's own."""
         errors: dict[Path, list[Problem]] = {}
         for path, problem in found:
             if problem.severity == "error":
                 errors.setdefault(path, []).append(problem)
-        shown: dict[str, list[Problem]] = {}
+        shown: dict[str, dict[Problem, bool]] = {}
         for path, problems in errors.items():
             beneath = (known for known in self._good if known.is_relative_to(path))
-            files = [path] if os.path.isfile(path) else beneath
+            files = [path] if os.path.isfile(path) else list(beneath)
             agents = (agent for file in files for agent in self._good.get(file, ()))
             readers = {_key(agent)[0] for agent in agents} or {self._tenant}
             # A message quotes its file, so no tenant is given one that may quote another's agent.
             is_shared = len(readers | _tenants_in(path)) > 1
+            told = map(_unquoted, problems) if is_shared else problems
+            marked = dict.fromkeys(told, not self._kept.isdisjoint(files))
             for reader in readers:
-                shown.setdefault(reader, []).extend(
-                    map(_unquoted, problems) if is_shared else problems
-                )
-        return {reader: list(dict.fromkeys(problems)) for reader, problems in shown.items()}
+                shown[reader] = shown.get(reader, {}) | marked
+        return shown
 
 
 def _tenants_in(path: Path) -> set[str]:

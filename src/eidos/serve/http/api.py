@@ -8,15 +8,21 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError
+from eidos.fleet.catalogue import reference
 from eidos.fleet.names import checked
-from eidos.fleet.state import Degradation
+from eidos.fleet.revisions import Registration
+from eidos.fleet.sql.vocabularies import not_built_in
+from eidos.fleet.state import Degradation, joined
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.serve import schemas
 from eidos.serve.http.dependencies import (
     REVISION_HELP,
+    AfterNumber,
     AgentId,
+    AtLabel,
     AtRevision,
+    Limit,
     Served,
     StrictRoute,
     Tenant,
@@ -24,10 +30,10 @@ from eidos.serve.http.dependencies import (
     as_json,
 )
 from eidos.serve.refusals import RefusalError
+from eidos.serve.service import Service
 
 router = APIRouter(prefix="/v1", route_class=StrictRoute)
 
-Limit = Annotated[int, Query(ge=1, le=schemas.MAX_PAGE, description="The size of the page.")]
 Domain = Annotated[str | None, Query(description="The task's domain, such as `rust`.")]
 Capability = Annotated[str | None, Query(description="The kind of task, such as `code-review`.")]
 
@@ -64,17 +70,36 @@ async def register_agents(
     service: Served, tenant: RegistryTenant, body: schemas.RegisterRequest
 ) -> Response:
     """Store all of these agents, or none."""
-    register = partial(service.fleet.register, body.agents, sync=body.sync, tenant=tenant)
+
+    def register() -> list[Registration]:
+        known = None
+        if body.vocabularies:  # They may refer to the terms of those that are stored.
+            known = service.fleet.vocabularies(tenant=tenant).with_vocabularies(*body.vocabularies)
+        return service.fleet.register(
+            body.agents, sync=body.sync, vocabularies=known, tenant=tenant
+        )
+
     done = await service.writes.call(register)
     return as_json({"registrations": [registration.to_dict() for registration in done]})
 
 
+@router.get("/vocabularies", response_model=schemas.Vocabularies, tags=["agents"])
+async def list_vocabularies(service: Served, tenant: Tenant) -> Response:
+    """The vocabularies that were registered with the agents, or given to the server."""
+    known = await service.reads.call(partial(service.fleet.vocabularies, tenant=tenant))
+    return as_json({"vocabularies": [vocabulary.to_dict() for vocabulary in not_built_in(known)]})
+
+
 @router.get("/agents/{id}", response_model=AgentDescriptor, tags=["agents"])
 async def get_agent(
-    service: Served, tenant: Tenant, agent_id: AgentId, revision: AtRevision = None
+    service: Served,
+    tenant: Tenant,
+    agent_id: AgentId,
+    revision: AtRevision = None,
+    label: AtLabel = None,
 ) -> Response:
     """An agent's descriptor, with its briefing and private items."""
-    return as_json((await service.agent(tenant, agent_id, revision)).to_dict())
+    return as_json((await service.agent(tenant, agent_id, reference(revision, label))).to_dict())
 
 
 @router.put(
@@ -113,7 +138,7 @@ async def list_revisions(
     tenant: Tenant,
     agent_id: AgentId,
     limit: Limit = schemas.PAGE,
-    after: Annotated[int, Query(ge=0, description="The `next` of the page before.")] = 0,
+    after: AfterNumber = 0,
 ) -> Response:
     """An agent's history, even after its removal."""
     history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
@@ -131,8 +156,9 @@ async def diff_revisions(
     to: AtRevision = None,
 ) -> Response:
     """What differs between two revisions, fact by fact."""
-    old, new = [await service.agent(tenant, agent_id, revision) for revision in (before, to)]
-    return as_json({"changes": [change.to_dict() for change in await service.diff(old, new)]})
+    old, new = [await service.current(tenant, agent_id, revision) for revision in (before, to)]
+    changes = await service.diff(old.agent, new)
+    return as_json({"changes": [change.to_dict() for change in changes]})
 
 
 @router.post("/agents/{id}/verify", response_model=schemas.Verification, tags=["prompts"])
@@ -142,9 +168,10 @@ async def verify_text(
     agent_id: AgentId,
     body: schemas.VerifyRequest,
     revision: AtRevision = None,
+    label: AtLabel = None,
 ) -> Response:
     """Whether a text states the agent's facts, and no others."""
-    agent = await service.agent(tenant, agent_id, revision)
+    agent = await service.current(tenant, agent_id, reference(revision, label))
     result = await service.verify(agent, body.text, body.context, strict=body.strict)
     return as_json(result.to_dict())
 
@@ -156,17 +183,16 @@ async def probe_agent(
     agent_id: AgentId,
     capability: Capability = None,
     domain: Domain = None,
+    label: AtLabel = None,
 ) -> Response:
     """Whether the agent can take a task now, and why."""
-    return as_json((await service.probe(tenant, agent_id, capability, domain)).to_dict())
+    return as_json((await service.probe(tenant, agent_id, capability, domain, label)).to_dict())
 
 
 @router.get("/agents/{id}/state", response_model=schemas.State, tags=["health"])
 async def get_state(service: Served, tenant: Tenant, agent_id: AgentId) -> Response:
     """Whether the agent is out of service."""
-    await service.current(tenant, agent_id)
-    query = partial(service.fleet.state.query, agent_id, tenant=tenant)
-    return _state(await service.reads.call(query))
+    return await _state(service, tenant, agent_id)
 
 
 @router.put("/agents/{id}/state", response_model=schemas.State, tags=["health"])
@@ -176,17 +202,28 @@ async def degrade_agent(
     """Take the agent out of service for a while, on every replica."""
     duration = timedelta(seconds=body.seconds)
     degrade = partial(service.fleet.degrade, agent_id, body.reason, duration, tenant=tenant)
-    return _state(await service.writes.call(degrade))
+    entry = await service.writes.call(partial(degrade, keep=body.keep))
+    return await _state(service, tenant, agent_id, entry)
 
 
 @router.delete("/agents/{id}/state", response_model=schemas.State, tags=["health"])
-async def recover_agent(service: Served, tenant: WritableTenant, agent_id: AgentId) -> Response:
-    """Put the agent back in service."""
-    await service.writes.call(partial(service.fleet.recover, agent_id, tenant=tenant))
-    return _state(None)
+async def recover_agent(
+    service: Served,
+    tenant: WritableTenant,
+    agent_id: AgentId,
+    reason: Annotated[str | None, Query(description="End only the entry for this.")] = None,
+) -> Response:
+    """Put the agent back in service, which also ends a run of failures."""
+    recover = partial(service.fleet.recover, agent_id, reason=reason, tenant=tenant)
+    await service.writes.call(recover)
+    return await _state(service, tenant, agent_id)
 
 
-def _state(entry: Degradation | None) -> Response:
+async def _state(
+    service: Service, tenant: str, agent_id: str, written: Degradation | None = None
+) -> Response:
+    entries = await service.reads.call(partial(service.fleet.degradations, agent_id, tenant=tenant))
+    entry = joined(entries) or written  # A short one may be over already.
     told = entry.to_dict() if entry else {"reason": None, "expires_at": None}
     return as_json({"degraded": entry is not None, **told})
 
@@ -202,6 +239,15 @@ async def list_outcomes(
     )
 
 
+@router.get(
+    "/agents/{id}/outcomes/by-revision", response_model=schemas.OutcomesByRevision, tags=["routing"]
+)
+async def compare_revisions(service: Served, tenant: Tenant, agent_id: AgentId) -> Response:
+    """All of the agent's outcomes, summed up for each revision."""
+    summing = partial(service.fleet.outcomes_by_revision, agent_id, tenant=tenant)
+    return as_json({"revisions": [row.to_dict() for row in await service.reads.call(summing)]})
+
+
 @router.post("/outcomes", response_model=schemas.Recorded, tags=["routing"])
 async def record_outcomes(
     service: Served, tenant: WritableTenant, body: schemas.OutcomesRequest
@@ -214,4 +260,12 @@ async def record_outcomes(
 @router.post("/route", response_model=schemas.Routing, tags=["routing"])
 async def route_task(service: Served, tenant: Tenant, body: schemas.RouteRequest) -> Response:
     """Rank the agents for a task, and explain each rank."""
-    return as_json((await service.route(tenant, body.task, body.domain, body.limit)).to_dict())
+    return as_json((await service.route(tenant, body)).to_dict())
+
+
+@router.post("/route/accuracy", response_model=schemas.RoutingAccuracy, tags=["routing"])
+async def measure_routing(
+    service: Served, tenant: Tenant, body: schemas.AccuracyRequest
+) -> Response:
+    """Route tasks whose agents are known, and report how often it was right."""
+    return as_json((await service.accuracy(tenant, body)).to_dict())

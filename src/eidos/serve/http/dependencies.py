@@ -16,6 +16,7 @@ from eidos.problems import Code, Problem
 from eidos.serve.http.access import Caller
 from eidos.serve.http.request_guard import CALLER
 from eidos.serve.refusals import RefusalError
+from eidos.serve.schemas import MAX_PAGE
 from eidos.serve.service import Service
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -57,8 +58,11 @@ AgentId = Annotated[
     Path(alias="id", description="The agent's id, percent-encoded.", min_length=1),
     AfterValidator(unquote),
 ]
-REVISION_HELP = "A revision's number, or 8 or more digits of its fingerprint."
+REVISION_HELP = "A revision's number, 8 or more digits of its fingerprint, or a label."
 AtRevision = Annotated[str | None, Query(description=f"{REVISION_HELP} Default: the current one.")]
+AtLabel = Annotated[str | None, Query(description="A label, such as `production`.")]
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The size of the page.")]
+AfterNumber = Annotated[int, Query(ge=0, description="The `next` of the page before.")]
 
 
 def check_query(names: Iterable[str], known: Collection[str]) -> None:

@@ -16,5 +16,5 @@ async def get_health(service: Served, request: Request) -> Response:
     """200 while the store answers. A broken file is listed, and its last good version served."""
     caller: Caller = request.scope[CALLER]
     await service.reads.call(service.fleet.ping)
-    errors = service.errors(caller.tenant) if caller.scope != "cards" else []
+    errors = service.errors(caller.tenant) if caller.scope != "cards" else {}
     return as_json({"status": "ok", "problems": [problem.to_dict() for problem in errors]})

@@ -14,7 +14,7 @@ from eidos.serve.schemas import Refusal
 _ALWAYS = {
     401: "The token is missing or unknown.",
     403: "The Host or Origin is not allowed, or the token may only read.",
-    404: "There is no such agent or revision.",
+    404: "There is no such agent, revision or label.",
     422: "The request is not valid. `problems` lists each fault.",
     503: "The store cannot be used just now. A write may or may not have been kept.",
 }
@@ -26,7 +26,12 @@ _WITH_A_BODY = {
 }
 _BUSY = {429: "Too much work of this kind is in progress. Heed `Retry-After`."}
 _FROM_FILES = {409: "The server's agents come from files."}
+_MOVED = {409: "The label is not where it was expected, or has no earlier revision."}
 _BY_OPERATION = {
+    "put_label": _MOVED,
+    "undo_label": _MOVED,
+    "remove_label": _MOVED,
+    "measure_routing": _BUSY,
     "register_agents": _FROM_FILES,
     "put_agent": _FROM_FILES,
     "remove_agent": _FROM_FILES,

@@ -15,12 +15,13 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from eidos.descriptor.context import AgentPromptContext
+from eidos.fleet.catalogue import reference
 from eidos.fleet.errors import NotFoundError
 from eidos.phrasing import quoted
 from eidos.rendering.prompt import NO_CONTEXT
 from eidos.serve import schemas
 from eidos.serve.http.access import Caller
-from eidos.serve.http.dependencies import AgentId, AtRevision, as_json, check_query
+from eidos.serve.http.dependencies import AgentId, AtLabel, AtRevision, as_json, check_query
 from eidos.serve.http.request_guard import BODY, CALLER
 from eidos.serve.service import Service
 
@@ -41,12 +42,12 @@ _CARD_ANSWERS: dict[int | str, dict[str, Any]] = {
 
 
 @DESCRIBED.get(CARD_PATH, response_model=dict[str, Any], responses=_CARD_ANSWERS, tags=["public"])
-async def get_card(request: Request, agent_id: AgentId) -> Response:
-    """The agent's A2A card, which holds no briefing and no private item."""
+async def get_card(request: Request, agent_id: AgentId, label: AtLabel = None) -> Response:
+    """The agent's A2A card, which holds no briefing and no private item. `ID@LABEL` works too."""
     service: Service = request.app.state.service
     caller: Caller = request.scope[CALLER]
     try:
-        card, etag = await service.card(caller.tenant, agent_id)
+        card, etag = await service.card(caller.tenant, agent_id, reference(None, label))
     except NotFoundError:
         if caller.scope != "cards":
             raise
@@ -78,6 +79,7 @@ async def render_agent(
     context: AgentPromptContext | None = None,
     revision: AtRevision = None,
     enrich: Annotated[bool, Query(description="Use the server's model, if it has one.")] = True,
+    label: AtLabel = None,
 ) -> Response:
     """The agent as a prompt or a card. A resource's URI is only text: it is never fetched."""
     service: Service = request.app.state.service
@@ -85,7 +87,7 @@ async def render_agent(
         request.scope[CALLER].tenant,
         agent_id,
         context or NO_CONTEXT,
-        revision=revision,
+        revision=reference(revision, label),
         enrich=enrich,
         is_small=len(request.scope[BODY]) <= _SMALL_BODY,
     )
@@ -95,6 +97,7 @@ async def render_agent(
 class _RenderQuery(BaseModel):
     revision: str | None = None
     enrich: bool = True
+    label: str | None = None
 
 
 class _RenderInput(BaseModel):
@@ -105,7 +108,8 @@ class _RenderInput(BaseModel):
 
 
 async def _card(request: Request) -> Response:
-    return await get_card(request, unquote(request.path_params["id"]))
+    label = request.query_params.get("label") if request.scope["query_string"] else None
+    return await get_card(request, unquote(request.path_params["id"]), label)
 
 
 async def _render(request: Request) -> Response:
@@ -116,9 +120,7 @@ async def _render(request: Request) -> Response:
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
     agent_id = unquote(request.path_params["id"])
-    return await render_agent(
-        request, agent_id, given.body, given.query.revision, given.query.enrich
-    )
+    return await render_agent(request, agent_id, given.body, **dict(given.query))
 
 
 def _json(body: bytes) -> object:

@@ -1,4 +1,4 @@
-"""The fleet for MCP clients: each agent is a prompt and a resource, beside four tools."""
+"""The fleet for MCP clients: each agent is a prompt and a resource, beside some tools."""
 
 import asyncio
 import functools
@@ -130,9 +130,10 @@ async def _list_prompts(
 async def _get_prompt(
     service: Service, tenant: str, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
-    agent = await service.agent(tenant, params.name)
-    context = await service.reads.call(functools.partial(context_in, params.arguments or {}, agent))
-    prompt = await service.render(tenant, params.name, context)
+    held = await service.current(tenant, params.name)
+    reading = functools.partial(context_in, params.arguments or {}, held.agent)
+    context = await service.reads.call(reading)
+    prompt = await service.render(tenant, held.agent.id, context, revision=held.revision.number)
     # MCP has no system role.
     message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.content))
     return types.GetPromptResult(description=prompt.agent.description, messages=[message])

@@ -1,9 +1,9 @@
-"""The MCP tools: `find`, `route`, `probe` and `render`. None of them writes."""
+"""The MCP tools. None of them writes."""
 
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,7 +12,9 @@ from eidos.descriptor.context import RenderFormat, typed_context
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, LongText, Text
 from eidos.errors import AgentValidationError, EidosError
+from eidos.fleet.catalogue import reference
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.labels import Label
 from eidos.phrasing import choose_from, quoted
 from eidos.serve import schemas
 from eidos.serve.refusals import refusal_for
@@ -42,6 +44,35 @@ class Probe(Record):
     agent_id: Identifier = Field(description="As `find` or `route` gives it.")
     capability: Line | None = Field(default=None, description="The kind of task.")
     domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
+    label: Label | None = Field(default=None, description="Such as `production`.")
+
+
+class RouteAccuracy(schemas.AccuracyRequest):
+    """Route tasks whose agents are known, and report how often it was right."""
+
+
+class Releases(Record):
+    """Say which revision each of an agent's labels is on, and how the labels last moved."""
+
+    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
+    limit: schemas.Limit = Field(default=10, description="How many moves to list.")
+
+
+class Released(schemas.Labels):
+    """An agent's labels, and their latest moves, oldest first."""
+
+    moves: list[schemas.LabelMove]
+
+
+class TrackRecord(Record):
+    """Say how an agent's latest tasks ended, and whether each revision did better than the last."""
+
+    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
+    limit: schemas.Limit = Field(default=10, description="How many outcomes to list.")
+
+
+class Ended(schemas.OutcomesByRevision, schemas.Outcomes):
+    """An agent's latest outcomes, newest first, and all of them summed up by revision."""
 
 
 class RenderArguments(Record):
@@ -58,6 +89,10 @@ class RenderArguments(Record):
     variables: dict[str, str] | None = Field(
         default=None, description="A value for each of the agent's `variables`, which `find` lists."
     )
+    revision: Annotated[int, Field(ge=1)] | None = Field(
+        default=None, description="As `route` gives it. Default: the current one."
+    )
+    label: Label | None = Field(default=None, description="In place of `revision`: `production`.")
 
 
 class Summary(BaseModel):
@@ -90,16 +125,42 @@ async def _find(service: Service, tenant: str, asked: Find) -> Json:
 
 
 async def _route(service: Service, tenant: str, asked: Route) -> Json:
-    return (await service.route(tenant, asked.task, asked.domain, asked.limit)).to_dict()
+    return (await service.route(tenant, asked)).to_dict()
 
 
 async def _probe(service: Service, tenant: str, asked: Probe) -> Json:
-    return (await service.probe(tenant, asked.agent_id, asked.capability, asked.domain)).to_dict()
+    return (await service.probe(tenant, **dict(asked))).to_dict()
 
 
 async def _render(service: Service, tenant: str, asked: RenderArguments) -> Json:
-    context = typed_context(**asked.model_dump(exclude={"agent_id"}))
-    return (await service.render(tenant, asked.agent_id, context)).to_dict()
+    context = typed_context(**asked.model_dump(exclude={"agent_id", "revision", "label"}))
+    revision = reference(asked.revision, asked.label)
+    return (await service.render(tenant, asked.agent_id, context, revision=revision)).to_dict()
+
+
+async def _route_accuracy(service: Service, tenant: str, asked: RouteAccuracy) -> Json:
+    return (await service.accuracy(tenant, asked)).to_dict()
+
+
+async def _labels(service: Service, tenant: str, asked: Releases) -> Json:
+    def read() -> Json:
+        labels = service.fleet.labels(asked.agent_id, tenant=tenant)
+        moves = service.fleet.label_history(asked.agent_id, tenant=tenant)[-asked.limit :]
+        return {"labels": labels, "moves": [move.to_dict() for move in moves]}
+
+    return await service.reads.call(read)
+
+
+async def _outcomes(service: Service, tenant: str, asked: TrackRecord) -> Json:
+    def read() -> Json:
+        latest = service.fleet.outcomes(asked.agent_id, limit=asked.limit, tenant=tenant)
+        revisions = service.fleet.outcomes_by_revision(asked.agent_id, tenant=tenant)
+        return {
+            "outcomes": [outcome.to_dict() for outcome in latest],
+            "revisions": [summary.to_dict() for summary in revisions],
+        }
+
+    return await service.reads.call(read)
 
 
 class Tool(NamedTuple):
@@ -126,6 +187,9 @@ TOOLS = {
     "route": Tool(Route, _route, schemas.Routing),
     "probe": Tool(Probe, _probe, schemas.Health),
     "render": Tool(RenderArguments, _render, schemas.Render),
+    "labels": Tool(Releases, _labels, Released),
+    "outcomes": Tool(TrackRecord, _outcomes, Ended),
+    "route_accuracy": Tool(RouteAccuracy, _route_accuracy, schemas.RoutingAccuracy),
 }
 
 

@@ -5,33 +5,42 @@ import functools
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import resources
-from urllib.parse import quote
+from itertools import groupby
+from operator import itemgetter
+from urllib.parse import quote, urlencode
 
 import jinja2
 from fastapi import Response
 
 from eidos.serve.http.dependencies import PRIVATE
+from eidos.serve.service import Service
 
 _HEADERS = {
     **PRIVATE,
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",
 }
 ASSETS = {"eidos.css": "text/css", "eidos.js": "text/javascript", "eidos.svg": "image/svg+xml"}
 
-_MOST_WORDS = 4000
-"""Past this, two texts are compared by lines: the time grows with the square."""
+_WORDS_SHOWN = 20
+_MOST_PARTS = 4000
+"""Past this, lines or words are not compared: the time grows with the square."""
 
 
 def page(template: str, status: int = 200, /, **values: object) -> Response:
     """A whole page."""
     text = _environment().get_template(template).render(values)
     return Response(text.encode(errors="replace"), status, _HEADERS, "text/html")
+
+
+def site(service: Service, tenant: str) -> dict[str, object]:
+    """What every page shows above its content."""
+    return {"tenant": tenant, "errors": service.errors(tenant)}
 
 
 @functools.cache
@@ -51,11 +60,17 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.globals.update(agent_url=_agent_url, asset_url=_asset_url, edits=_edits)
+    environment.globals.update(task_url=_task_url)
     return environment
 
 
 def _agent_url(agent_id: str) -> str:
     return f"/agents/{quote(agent_id, safe='')}"
+
+
+def _task_url(agent_id: str, task: str) -> str:
+    """The task goes after the #, which a browser sends to no server."""
+    return f"{_agent_url(agent_id)}#{urlencode({'goal': task})}"
 
 
 @functools.cache
@@ -64,18 +79,40 @@ def _asset_url(name: str) -> str:
 
 
 def _edits(before: object, after: object) -> Iterator[tuple[str, str]]:
-    """Two values as one text, in stretches that are `same`, `del` or `ins`."""
+    """Two values as one text, in stretches that are `same`, `del`, `ins` or a `gap`."""
     texts = [_as_text(before), _as_text(after)]
-    old, new = (re.findall(r"\s+|\S+", text) for text in texts)
-    if len(old) + len(new) > _MOST_WORDS:
-        old, new = (text.splitlines(keepends=True) for text in texts)
-    if len(old) + len(new) > _MOST_WORDS:
-        old, new = texts[:1], texts[1:]
+    stretches = list(_stretches(*texts, (r"[^\n]*\n|[^\n]+", r"\s+|\S+")))
+    merged = [
+        (kind, "".join(text for _, text in run)) for kind, run in groupby(stretches, itemgetter(0))
+    ]
+    for at, (kind, text) in enumerate(merged):
+        if kind == "same":
+            yield from _near_edits(text, after_edit=at > 0, before_edit=at < len(merged) - 1)
+        else:
+            yield kind, text
+
+
+def _stretches(before: str, after: str, units: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Compares by the first unit, such as lines, and what differs by the next."""
+    old, new = (re.findall(units[0], text) if units else [] for text in (before, after))
+    if not (old and new) or len(old) + len(new) > _MOST_PARTS:
+        yield from ((kind, text) for kind, text in (("del", before), ("ins", after)) if text)
+        return
     for kind, start, end, new_start, new_end in difflib.SequenceMatcher(a=old, b=new).get_opcodes():
-        if end > start:
-            yield "same" if kind == "equal" else "del", "".join(old[start:end])
-        if kind != "equal" and new_end > new_start:
-            yield "ins", "".join(new[new_start:new_end])
+        gone, come = "".join(old[start:end]), "".join(new[new_start:new_end])
+        yield from [("same", gone)] if kind == "equal" else _stretches(gone, come, units[1:])
+
+
+def _near_edits(text: str, *, after_edit: bool, before_edit: bool) -> Iterator[tuple[str, str]]:
+    """Unchanged text, of which only the ends that touch an edit are on show."""
+    words = re.findall(r"\s*\S+|\s+", text)
+    start, end = _WORDS_SHOWN * after_edit, len(words) - _WORDS_SHOWN * before_edit
+    if end - start <= _WORDS_SHOWN:
+        yield "same", text
+    else:
+        yield "same", "".join(words[:start])
+        yield "gap", "".join(words[start:end])
+        yield "same", "".join(words[end:])
 
 
 def _as_text(value: object) -> str:

@@ -1,0 +1,89 @@
+"""What `eidos check` says of an agent that is served."""
+
+import functools
+import json
+import math
+import os
+import tempfile
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import VocabularyRegistry
+from eidos.errors import AgentValidationError
+from eidos.hosts.discovery.derived_files import includes_of
+from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.problems import Problem
+from eidos.serve.watched_folder import Folder
+
+
+class Findings:
+    """Checks when first asked, and again only after a change. Safe for threads."""
+
+    def __init__(self, folder: Folder | None) -> None:
+        self._folder, self._checking = folder, threading.Lock()
+        self._in_folder = functools.lru_cache(maxsize=1)(_check_folder)
+        self._alone = functools.lru_cache(maxsize=256)(_check_alone)
+
+    def of(self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem]:
+        """The findings in an agent's file, or for a stored one those that need no repository."""
+        folder, served = self._folder, self._folder.served if self._folder else {}
+        loaded = served.get((tenant, agent.id))
+        # A finding may quote any file of the folder, and so another tenant's agent.
+        is_private = all(owner == tenant for owner, _ in served)
+        if not (folder and loaded and is_private and loaded.agent == agent):
+            return self._alone(agent, known)
+        with self._checking:
+            problems = self._in_folder(folder, folder.version, known)
+        starts = [_line(other) for other in served.values() if other.path == loaded.path]
+        first = _line(loaded) if _line(loaded) > min(starts) else 0
+        end = min((line for line in starts if line > _line(loaded)), default=math.inf)
+        included = set(map(os.path.realpath, includes_of(loaded.path)))
+        return [
+            problem
+            for problem in problems
+            if (problem.path == str(loaded.path) and first <= (problem.line or 0) < end)
+            or (included and os.path.realpath(problem.path or "") in included)
+        ]
+
+
+def _line(loaded: LoadedAgent) -> int:
+    return loaded.draft.node.locate(())[0] or 0
+
+
+def _check_folder(folder: Folder, version: int, known: VocabularyRegistry) -> list[Problem]:
+    from eidos.workspace.lint.checking import check
+    from eidos.workspace.settings import Settings, find_settings
+
+    try:
+        settings = find_settings() or find_settings(folder.paths[0]) or Settings()
+    except AgentValidationError:  # The files that it concerns report it.
+        settings = Settings()
+    return check(
+        folder.paths,
+        host=folder.host,
+        vocabularies=known,
+        ignore=settings.ignore,
+        enable=settings.enable,
+        max_prompt=settings.max_prompt_characters,
+        confine=folder.confine,
+    )
+
+
+def _check_alone(agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem]:
+    from eidos.workspace.lint.agent_warnings import agent_warnings
+    from eidos.workspace.lint.checking import check
+    from eidos.workspace.lint.registry import lint_rules
+
+    unknowable = [rule.id for rule in lint_rules() if rule.spans_files]
+    try:
+        with tempfile.TemporaryDirectory(prefix="eidos-check-") as scratch:
+            file = Path(scratch, "agent.json")
+            file.write_text(json.dumps(agent.to_dict()), "utf-8")
+            problems = check(
+                file, host="eidos", vocabularies=known, ignore=unknowable, confine=True
+            )
+    except OSError:  # As in a container that may write nowhere.
+        return list(agent_warnings(agent, known))
+    return [replace(problem, path=None, line=None, column=None) for problem in problems]

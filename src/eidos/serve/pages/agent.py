@@ -1,0 +1,133 @@
+"""An agent's page, and the page of one of its revisions."""
+
+import os
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.errors import AgentValidationError
+from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.rights import ANY_SERVER
+from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
+from eidos.serve.http.dependencies import AgentId, Served, Tenant
+from eidos.serve.pages.forms import Form, faults, kept_for_back
+from eidos.serve.pages.html import page, site
+from eidos.serve.service import CachedAgent, Service
+from eidos.serve.task_form import boxes_of, context_in
+
+SHOWN_REVISIONS = 20
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.api_route("/agents/{id}", methods=["GET", "HEAD", "POST"])
+async def agent_page(
+    request: Request, service: Served, tenant: Tenant, agent_id: AgentId, form: Form
+) -> Response:
+    """An agent, now or as `ID@LABEL`, and its three renders for the task in the form."""
+    held = await service.current(tenant, agent_id)
+    label = agent_id[len(held.agent.id) + 1 :].strip() or None
+    typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
+    shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
+    render = partial(service.render, tenant, held.agent.id, revision=held.revision.number)
+
+    async def told(context: AgentPromptContext, enrich: bool) -> tuple[RenderedPrompt, int]:
+        """The render, and where in it the task begins."""
+        prompt = await render(context, enrich=enrich)
+        untold = context.replace(goal=None, resources=(), situational_context=None)
+        bare = prompt if untold == context else await render(untold, enrich=enrich)
+        return prompt, len(os.path.commonprefix([prompt.content, bare.content]))
+
+    async def in_each_format(context: AgentPromptContext, enrich: bool) -> list[Any]:
+        # Only the format on show is worth a model's time.
+        return [await told(context.with_format(f), enrich and f is shown) for f in RenderFormat]
+
+    try:
+        context = await service.reads.call(partial(context_in, typed, held.agent))
+        renders, problems = await in_each_format(context, "enrich" in form), []
+    except AgentValidationError as error:  # Also of a value that does not fit where it goes.
+        renders, problems = await in_each_format(NO_CONTEXT, False), faults(error.problems)
+    response = page(
+        "agent.html",
+        422 if problems else 200,
+        **site(service, tenant),
+        **await service.reads.call(partial(_releases, service, tenant, held.agent.id)),
+        **await service.computing.call(partial(_audit, service, tenant, held)),
+        agent=held.agent,
+        address=agent_id,
+        label=label,
+        revision=held.revision,
+        health=await service.probe(tenant, held.agent.id, label=label),
+        form=typed,
+        problems=problems,
+        has_model=service.renderer is not None,
+        enrich="enrich" in form,
+        shown=shown,
+        renders=renders,
+    )
+    return kept_for_back(request, response)
+
+
+def _releases(service: Service, tenant: str, agent_id: str) -> dict[str, object]:
+    fleet = service.fleet
+    history, labels = fleet.history(agent_id, tenant=tenant), fleet.labels(agent_id, tenant=tenant)
+    summaries = fleet.outcomes_by_revision(agent_id, tenant=tenant)
+    return {
+        "labels": labels,
+        "records": {summary.revision: summary for summary in summaries},
+        "history": [
+            entry
+            for entry in reversed(history)
+            if entry.number > len(history) - SHOWN_REVISIONS or entry.number in labels.values()
+        ],
+    }
+
+
+def _audit(service: Service, tenant: str, held: CachedAgent) -> dict[str, object]:
+    from eidos.workspace.permissions import permissions
+
+    return {
+        "abilities": (*NEUTRAL_TOOLS, ANY_SERVER),
+        "permissions": list(permissions(held.agent, CODING_HOSTS, held.vocabularies)),
+        "findings": service.findings.of(tenant, held.agent, held.vocabularies),
+    }
+
+
+@router.get("/agents/{id}/revisions/{revision}")
+async def revision_page(
+    service: Served, tenant: Tenant, agent_id: AgentId, revision: str, against: str = ""
+) -> Response:
+    """What a revision changed: against another, or else the last before it that is no removal."""
+    held = await service.current(tenant, agent_id, revision)
+    agent, number = held.agent, held.revision.number
+    history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
+    labels = await service.reads.call(partial(service.fleet.labels, agent_id, tenant=tenant))
+    kept = [entry.number for entry in history if entry.fingerprint]
+    earlier = max((kept_number for kept_number in kept if kept_number < number), default=None)
+    other = against.strip() or earlier
+    old = await service.current(tenant, agent_id, other) if other else None
+    before = old.agent if old else AgentDescriptor(id=agent.id, name=agent.name)
+    changes = await service.diff(before, held)
+
+    def write() -> Response:
+        from eidos.workspace.review.comparing import review_descriptors
+
+        return page(
+            "revision.html",
+            **site(service, tenant),
+            agent=agent,
+            revision=held.revision,
+            labels=labels,
+            against=old and old.revision.number,
+            earlier=earlier,
+            later=min((kept_number for kept_number in kept if kept_number > number), default=None),
+            last=history[-1].number,
+            review=review_descriptors(before, agent) if old else [],
+            changes=changes,
+        )
+
+    return await service.computing.call(write)

@@ -1,0 +1,58 @@
+"""The catalogue's search: by whole words in any inflection, the best agents first."""
+
+import functools
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.fleet.routing.stems import stem, words_of
+
+_NAME_WEIGHT = 3
+_SHORTEST_START = 4
+"""A shorter word starts too many others: `go` would find `google`."""
+_MOST_WORDS = 20
+
+
+def ranked(agents: Sequence[AgentDescriptor], query: str) -> list[AgentDescriptor]:
+    """The agents that have any word of the query, by BM25. A word in a name counts for more."""
+    documents = [_counts(_names(agent), _about(agent)) for agent in agents]
+    lengths = [counts.total() for counts, _ in documents]
+    mean, scores = max(1.0, sum(lengths) / max(1, len(agents))), [0.0] * len(agents)
+    for word in list(dict.fromkeys(words_of(query)))[:_MOST_WORDS]:
+        found = {n: count for n, own in enumerate(documents) if (count := _count(word, *own))}
+        rarity = math.log(1 + (len(agents) - len(found) + 0.5) / (len(found) + 0.5))
+        for number, count in found.items():
+            scores[number] += rarity * count / (count + 1.2 * (0.5 + 0.5 * lengths[number] / mean))
+    for number, agent in enumerate(agents):
+        if query.strip().casefold() in (agent.id.casefold(), agent.name.casefold()):
+            scores[number] = math.inf
+    order = sorted(range(len(agents)), key=lambda number: -scores[number])
+    return [agents[number] for number in order if scores[number]]
+
+
+def _count(word: str, counts: Counter[str], name: frozenset[str]) -> float:
+    count: float = counts[stem(word)]
+    if not count and len(word) >= _SHORTEST_START:  # As when `kube` is typed for `kubernetes`.
+        count = 0.3 * any(other.startswith(word) for other in counts)
+    # Beside the word itself, the start of a name tells too: `go` and `golang`.
+    is_named = count and any(part.startswith(word) or stem(part) == stem(word) for part in name)
+    return count + _NAME_WEIGHT * min(1, count) * bool(is_named)
+
+
+@functools.lru_cache(maxsize=8192)
+def _counts(names: str, about: str) -> tuple[Counter[str], frozenset[str]]:
+    name = frozenset(words_of(names))
+    return Counter(map(stem, (*name, *words_of(about)))), name
+
+
+def _names(agent: AgentDescriptor) -> str:
+    return f"{agent.id}\n{agent.name}"
+
+
+def _about(agent: AgentDescriptor) -> str:
+    texts = [agent.description, agent.slot]
+    for capability in agent.capabilities:
+        texts += (capability.name, capability.title, capability.description)
+        texts += (*capability.tags, *capability.epistemic_domains)
+    return "\n".join(filter(None, texts))
