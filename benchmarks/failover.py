@@ -24,14 +24,19 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from databases import Postgres
 from servers import Server, eventually
 
+from eidos import AgentDescriptor
 from eidos.fleet import Fleet, NotFoundError
 
 WRITERS = 8
+REVISIONS = 50
+SHARED_LABEL = "/v1/agents/shared/labels/production"
 
 
 @dataclass
 class Result:
     acknowledged: int
+    moves: int
+    """How many of them are distinct moves of the label."""
     lost: list[tuple[str, str]]
     answers: Counter
     recovery: float
@@ -39,14 +44,30 @@ class Result:
 
 
 def writes(writer):
-    """Each write's kind, name and request: a new agent, then a revision, an outcome and a state."""
+    """Each write's kind, name and request: a new agent, then a revision, an outcome and a state.
+
+    Between them it moves the label that all writers share, and undoes a move.
+    """
     for number in itertools.count():
         name = f"w{writer}-{number}"
         path, outcome = f"/v1/agents/{name}", {"agent_id": name, "task": name, "result": "success"}
         yield "agent", name, ("PUT", path, {"name": name, "version": "1"})
         yield "revision", name, ("PUT", path, {"name": name, "version": "2"})
+        yield "move", name, ("PUT", SHARED_LABEL, {"revision": 1 + (writer + number) % REVISIONS})
         yield "outcome", name, ("POST", "/v1/outcomes", {"outcomes": [outcome]})
         yield "state", name, ("PUT", f"{path}/state", {"reason": name, "seconds": 3600})
+        yield "move", name, ("PUT", SHARED_LABEL, {"revision": 1 + (writer - number) % REVISIONS})
+        yield "move", name, ("POST", f"{SHARED_LABEL}/undo", {})
+
+
+def lost_moves(fleet, acknowledged):
+    """The acknowledged moves that the history lacks, and any break in its chain."""
+    history = [move.to_dict() for move in fleet.label_history("shared")]
+    lost = [move for move in acknowledged if history[move["number"] - 1 :][:1] != [move]]
+    lost += (b for a, b in itertools.pairwise(history) if b["previous"] != a["revision"])
+    if fleet.labels("shared") != {"production": history[-1]["revision"]}:
+        lost.append(history[-1])
+    return [("move", move["number"]) for move in lost]
 
 
 def is_kept(fleet, kind, name):
@@ -64,7 +85,11 @@ def is_kept(fleet, kind, name):
 def run(postgres, each_stage):
     """Has `each_stage` writes acknowledged before the kill, before the crash, and after it."""
     store, done = postgres.new_database(), threading.Event()
-    acknowledged, answers = [], []
+    acknowledged, answers, moves = [], [], []
+    with Fleet(store) as fleet:
+        for version in range(REVISIONS):  # Each is labelled, so there is always a move to undo.
+            fleet.register(AgentDescriptor(name="shared", version=str(version)))
+            fleet.label("shared", "production")
 
     def keep_writing(writer, urls):
         with httpx2.Client(timeout=60, trust_env=False) as client:
@@ -76,12 +101,14 @@ def run(postgres, each_stage):
                     live = list(urls)
                     url = live[next(turns) % len(live)] + path
                     try:
-                        status = client.request(method, url, json=body).status_code
+                        response = client.request(method, url, json=body)
+                        status = response.status_code
                     except httpx2.TransportError:
                         status = "no answer"
                     answers.append(status)
                     if status in (200, 201):
                         acknowledged.append((kind, name))
+                        moves.extend([response.json()] * (kind == "move"))
                         break
                     time.sleep(0.05 if status == 503 else 0)
 
@@ -116,8 +143,10 @@ def run(postgres, each_stage):
         for writer in writers:
             writer.result()
     with Fleet(store) as fleet:
-        lost = [write for write in acknowledged if not is_kept(fleet, *write)]
-    return Result(len(acknowledged), lost, Counter(answers), recovery)
+        others = (write for write in acknowledged if write[0] != "move")
+        lost = [write for write in others if not is_kept(fleet, *write)] + lost_moves(fleet, moves)
+    distinct = len({move["number"] for move in moves})
+    return Result(len(acknowledged), distinct, lost, Counter(answers), recovery)
 
 
 def main():
@@ -131,6 +160,7 @@ def main():
         result = run(postgres, options.writes)
     figures = {
         "acknowledged writes": f"{result.acknowledged:,}",
+        "of them, moves of one label": f"{result.moves:,}",
         "lost": f"{len(result.lost)} {result.lost[:5] or ''}",
         "answers": ", ".join(f"{status}: {count:,}" for status, count in result.answers.items()),
         "first write after PostgreSQL's return": f"{result.recovery:.2f} s",

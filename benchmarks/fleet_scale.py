@@ -1,9 +1,9 @@
-"""`find`, `probe` and `route` in a large fleet, on SQLite and PostgreSQL.
+"""`find`, `get`, `probe` and `route` in a large fleet, on SQLite and PostgreSQL.
 
 The fleet is generated from ToolE and CLINC150. An agent has a tool's description and one to
 three capabilities, each a tool or an intent with a sample of its tasks as examples. Agents are
 distinct mixtures of about 2,500 texts, so the model runs for seconds and not for an hour, while
-the index in memory has its full size. The routed tasks are not among the examples.
+the index has its full size. The routed tasks are not among the examples.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import json
 import multiprocessing
 import random
 import resource
+import statistics
 import sys
 import tempfile
 import time
@@ -21,7 +22,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from routing import pairs
-from timing import machine, medians, report
+from timing import machine, medians, process, report
 
 from eidos import AgentDescriptor
 from eidos.fleet import Fleet, Outcome
@@ -77,6 +78,8 @@ def fill(store, folder, size):
             fleet.register(batch)
         for number in range(0, size, 1000):
             fleet.degrade(f"agent-{number:06}", "rate-limited", timedelta(hours=1))
+        for number in range(0, size, max(1, size // 1000)):
+            fleet.label(f"agent-{number:06}", "production")
         results = itertools.cycle(["success", "success", "failure", "decline"])
         fleet.record(
             Outcome(agent_id=f"agent-{number:06}", task=task, result=result, domain="rust")
@@ -106,16 +109,67 @@ def lookups(database, stores):
         figures = {label: f"{taken * 1000:.2f} ms" for label, taken in times.items()}
         result = f"{large / small:.2f} times, target 2"
         report(f"{database}: {name}", figures, result, large <= 2 * small)
+    size = max(fleets)
+    ids = itertools.cycle(f"agent-{number:06}" for number in range(0, size, max(1, size // 1000)))
+    # A descriptor that was read lately is not parsed again, which leaves only the two queries.
+    for title, pick in {"each in turn": ids.__next__, "the same": lambda: "agent-000000"}.items():
+        rivals = {
+            "by id": lambda pick=pick: fleets[size].get(pick()),
+            "by label": lambda pick=pick: fleets[size].get(pick(), label="production"),
+        }
+        times = medians(rivals, 2000)
+        ratio = times["by label"] / times["by id"]
+        figures = {name: f"{taken * 1000:.3f} ms" for name, taken in times.items()}
+        report(f"{database}: get {title}", figures, f"{ratio:.2f} times, target 1.5", ratio <= 1.5)
     for fleet in fleets.values():
         fleet.close()
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result(timeout=3600)
+
+
+def peak_memory():
+    """In bytes. On Linux, `ru_maxrss` would start from that of the parent."""
+    if sys.platform == "linux":
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def first_route(store, task):
+    """Seconds to open the store, load the model and route; and the peak of memory."""
+    start = time.perf_counter()
+    with Fleet(store) as fleet:
+        assert fleet.route(task).matches
+        return time.perf_counter() - start, peak_memory()
+
+
+def first_routes(database, stores, folder):
+    tasks = [task for task, _ in pairs(folder / "toole/queries.tsv")[1::2]][:5]
+    figures, calls, peak = {}, {size: [] for size in stores}, 0
+    for size, store in stores.items():
+        taken, built = in_new_process(first_route, store, tasks[0])
+        figures[f"{size:,}: building the index, once"] = f"{taken:.0f} s, {built / 1e6:.0f} MB"
+        peak = max(peak, built)
+    for task, (size, store) in itertools.product(tasks, stores.items()):
+        calls[size].append(in_new_process(first_route, store, task))
+    route = [sys.executable, "-m", "eidos", "route", tasks[0], "--store"]
+    commands = medians({size: process([*route, store]) for size, store in stores.items()}, 3)
+    times = {size: statistics.median(taken for taken, _ in own) for size, own in calls.items()}
+    for size, own in calls.items():
+        memory = max(used for _, used in own) / 1e6
+        figures[f"{size:,}: open and route"] = f"{times[size]:.2f} s, {memory:.0f} MB"
+        figures[f"{size:,}: the whole command"] = f"{commands[size]:.2f} s"
+    ratio = max(taken[max(stores)] / taken[min(stores)] for taken in (times, commands))
+    result = f"at most {ratio:.2f} times, target 3, in under 1 GB"
+    report(f"{database}: a new process's first route", figures, result, ratio <= 3 and peak < 1e9)
 
 
 def routing(database, store, folder):
     """Runs in a process of its own, so that the peak of memory is routing's."""
     tasks = [task for task, _ in pairs(folder / "toole/queries.tsv")[1::2]][:300]
-    embedder, fleet, start = load_embedder(), Fleet(store), time.perf_counter()
-    fleet.route(tasks[0])
-    first = time.perf_counter() - start
+    embedder, fleet = load_embedder(), Fleet(store)
 
     def each(call):
         turns = itertools.cycle(tasks)
@@ -127,15 +181,13 @@ def routing(database, store, folder):
         "route in a domain": each(lambda task: fleet.route(task, domain="rust")),
     }
     times = medians(rivals, len(tasks))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak *= 1 if sys.platform == "darwin" else 1024
+    peak = peak_memory()
     quick = [fleet.route(task).matches[0].score for task in tasks[:100]]
     similarity._SCORED_IN_FULL = sys.maxsize
     exact = [fleet.route(task).matches[0].score for task in tasks[:100]]
     same = sum(found >= best - 0.0001 for found, best in zip(quick, exact, strict=True))
 
     figures = {name: f"{taken * 1000:.1f} ms" for name, taken in times.items()}
-    figures["first route, which builds the index"] = f"{first:.0f} s"
     figures["peak memory"] = f"{peak / 1e6:.0f} MB"
     figures["best score is that of a full scan"] = f"{same} of {len(exact)} tasks"
     ratio = max(times.values()) / times["one embedding call"]
@@ -144,18 +196,18 @@ def routing(database, store, folder):
 
 
 def measure(database, new_store, folder, size):
-    stores = {size // 10: new_store(), size: new_store()}
+    stores = {count: new_store() for count in (size // 100, size // 10, size)}
     for count, store in stores.items():
         fill(store, folder, count)
-    lookups(database, stores)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(routing, database, stores[size], folder).result(timeout=3600)
+    lookups(database, {count: stores[count] for count in (size // 10, size)})
+    first_routes(database, {count: stores[count] for count in (size // 100, size)}, folder)
+    in_new_process(routing, database, stores[size], folder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds toole/ and clinc/")
-    parser.add_argument("--size", type=int, default=100_000, help="compared with a tenth of it")
+    parser.add_argument("--size", type=int, default=100_000, help="set against a 10th and a 100th")
     parser.add_argument("--postgres", type=Path, help="the folder that holds initdb and pg_ctl")
     options = parser.parse_args()
     print(machine())

@@ -30,5 +30,6 @@ def test_a_killed_replica_and_a_crashed_database_lose_no_acknowledged_write(post
     failover = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "failover.py"))
     result = failover["run"](postgres, 40)
     assert result.acknowledged >= 120
+    assert result.moves >= 20
     assert result.lost == []
     assert set(result.answers) == {200, 201, 503, "no answer"}

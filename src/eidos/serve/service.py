@@ -127,7 +127,7 @@ class Service:
         """An agent now, or at a revision or label."""
         return (await self.current(tenant, agent_id, revision)).agent
 
-    async def card(self, tenant: str, agent_id: str, label: str | None = None) -> tuple[bytes, str]:
+    async def card(self, tenant: str, agent_id: str, label: int | str | None = None) -> tuple[bytes, str]:
         """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
         cached = await self.current(tenant, agent_id, label)
         if cached.card is None:
@@ -220,7 +220,7 @@ class Service:
         def measure() -> RoutingAccuracy:
             for agent_id in filter(None, {task.expected for task in asked.tasks}):
                 self.fleet.revision(agent_id, tenant=tenant)
-            return routing_accuracy((route(task.task), task.expected) for task in asked.tasks)
+            return routing_accuracy((route(task=task.task), task.expected) for task in asked.tasks)
 
         return await self._routing.call(measure)
 

@@ -40,7 +40,7 @@ async def agent_page(
         prompt = await render(context, enrich=enrich)
         untold = context.replace(goal=None, resources=(), situational_context=None)
         bare = prompt if untold == context else await render(untold, enrich=enrich)
-        return prompt, len(os.path.commonprefix([prompt.content, bare.content]))
+        return prompt, len(os.path.commonprefix([prompt.content, bare.content]))  # noqa: RUF071
 
     async def in_each_format(context: AgentPromptContext, enrich: bool) -> list[Any]:
         # Only the format on show is worth a model's time.

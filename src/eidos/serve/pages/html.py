@@ -81,7 +81,7 @@ def _asset_url(name: str) -> str:
 def _edits(before: object, after: object) -> Iterator[tuple[str, str]]:
     """Two values as one text, in stretches that are `same`, `del`, `ins` or a `gap`."""
     texts = [_as_text(before), _as_text(after)]
-    stretches = list(_stretches(*texts, (r"[^\n]*\n|[^\n]+", r"\s+|\S+")))
+    stretches = list(_stretches(texts[0], texts[1], (r"[^\n]*\n|[^\n]+", r"\s+|\S+")))
     merged = [
         (kind, "".join(text for _, text in run)) for kind, run in groupby(stretches, itemgetter(0))
     ]
