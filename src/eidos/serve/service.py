@@ -127,7 +127,9 @@ class Service:
         """An agent now, or at a revision or label."""
         return (await self.current(tenant, agent_id, revision)).agent
 
-    async def card(self, tenant: str, agent_id: str, label: int | str | None = None) -> tuple[bytes, str]:
+    async def card(
+        self, tenant: str, agent_id: str, label: int | str | None = None
+    ) -> tuple[bytes, str]:
         """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
         cached = await self.current(tenant, agent_id, label)
         if cached.card is None:

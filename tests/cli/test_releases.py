@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from servers import TEAM
+
+DOCS = "docs-writer"
+
+
+@pytest.fixture
+def team(cli, write):
+    """The example team, with a second revision of its docs writer."""
+    cli("register", TEAM)
+    cli("register", write("new.yaml", f"id: {DOCS}\nname: Scribe\n"))
+    return cli
+
+
+def test_a_label_is_moved_read_and_taken_back(team):
+    assert team("label", DOCS, "production", "--revision", 1).status == 0
+    assert team("label", DOCS, "production").out == f"{DOCS}@production is on revision 2 (from 1).\n"
+    assert team("label", DOCS, "production", "--undo", "--json").json["revision"] == 1
+    assert team("label", DOCS, "--json").json == {"production": 1}
+    assert len(team("label", DOCS, "--history").out.splitlines()) == 3
+    assert team("history", DOCS).out.splitlines()[0].endswith("  production")
+    assert team("history", f"{DOCS}@production").json["name"] == "Docs writer"
+    assert team("diff", f"{DOCS}@production", f"{DOCS}@1", "--exit-code").status == 0
+    assert team("probe", DOCS, "release-notes", "--label", "production").status == 0
+    routed = team("route", "Release notes", "--label", "production", "--words-only", "--json")
+    assert [match["revision"] for match in routed.json["matches"]] == [1]
+    stale = team("label", DOCS, "production", "--expect", 2)
+    assert (stale.status, "not where it was expected" in stale.err) == (1, True)
+
+
+@pytest.mark.parametrize("words", [["--undo"], ["x", "--undo", "--remove"], ["--revision", 1]])
+def test_label_flags_that_do_not_fit_are_wrong_usage(team, words):
+    assert team("label", DOCS, *words).status == 2
+
+
+def test_outcomes_are_listed_and_compared_by_revision(team, write):
+    lines = [
+        json.dumps({"agent_id": DOCS, "task": "x", "result": result, "revision": revision})
+        for revision, result in [(1, "failure"), (2, "success")] * 10
+    ]
+    team("outcome", "--file", write("ended.jsonl", "\n".join(lines)))
+    team("outcome", f"{DOCS}@1", "--task", "y", "--result", "partial", "--cost", 0.02)
+    last = team("outcomes", DOCS, "--limit", 1, "--json").json
+    assert [(row["revision"], row["cost"]) for row in last] == [(1, 0.02)]
+    assert "Revision 2 is better than 1: +95" in team("outcomes", DOCS, "--by-revision").out
+    bad = team("outcome", "--file", write("bad.jsonl", lines[0].replace("1}", "9}")))
+    assert (bad.status, "bad.jsonl:1" in bad.err) == (1, True)
+
+
+def test_degradations_stand_side_by_side_on_request(team):
+    team("degrade", DOCS, "--reason", "hold", "--for", "2h")
+    assert "hold; limit" in team("degrade", DOCS, "--reason", "limit", "--for", "1h", "--keep").out
+    assert "still degraded: hold," in team("recover", DOCS, "--reason", "limit").out
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        lambda task, agent_id: f"{task}\t{agent_id or '-'}\r\n",
+        lambda task, agent_id: json.dumps({"task": task, "expected": agent_id}) + "\n",
+    ],
+    ids=["tabs", "json"],
+)
+def test_tasks_with_expected_agents_give_a_report(cli, write, line):
+    tasks = {"Write release notes": DOCS, "Review a pull request": DOCS, "Fry an egg": None}
+    file = write("tasks", "".join(line(*pair) for pair in tasks.items()).encode("utf-16"))
+    route = ["route", "--tasks", file, "--agents", TEAM, "--words-only"]
+    assert cli(*route).out.startswith("Right: 2 of 3, 67% (21% to 94%)")
+    *each, report = map(json.loads, cli(*route, "--json").out.splitlines())
+    assert {row["task"]: row["expected"] for row in each} == tasks
+    assert [pair["routed"] for pair in report["confused"]] == ["release-reviewer"]
+    write("tasks", line("a", DOCS) + line("b", "docs-writter"))
+    slip = cli(*route)
+    assert (slip.status, "tasks:2" in slip.err, DOCS in slip.err) == (1, True, True)
+
+
+def test_a_tab_in_plain_tasks_is_part_of_the_task(cli, write):
+    file = write("tasks", "Explain\tthis\n")
+    assert cli("route", "--tasks", file, "--agents", TEAM, "--words-only", "--json").json["task"] == "Explain\tthis"
