@@ -6,6 +6,8 @@ import math
 import os
 import tempfile
 import threading
+from concurrent.futures import Future, wait
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,8 +16,12 @@ from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
 from eidos.hosts.discovery.derived_files import includes_of
 from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.models.blocking import in_thread
 from eidos.problems import Problem
 from eidos.serve.watched_folder import Folder
+
+PATIENCE = 5
+"""The seconds that a page waits for the check of a whole folder."""
 
 
 class Findings:
@@ -23,19 +29,22 @@ class Findings:
 
     def __init__(self, folder: Folder | None) -> None:
         self._folder, self._checking = folder, threading.Lock()
-        self._in_folder = functools.lru_cache(maxsize=1)(_check_folder)
+        self._latest: tuple[int, Future[list[Problem]]] | None = None
         self._alone = functools.lru_cache(maxsize=256)(_check_alone)
 
-    def of(self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem]:
-        """The findings in an agent's file, or for a stored one those that need no repository."""
+    def of(self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem] | None:
+        """The findings in an agent's file, or for a stored one those that need no repository.
+
+        None while the folder is still being checked.
+        """
         folder, served = self._folder, self._folder.served if self._folder else {}
         loaded = served.get((tenant, agent.id))
         # A finding may quote any file of the folder, and so another tenant's agent.
         is_private = all(owner == tenant for owner, _ in served)
         if not (folder and loaded and is_private and loaded.agent == agent):
             return self._alone(agent, known)
-        with self._checking:
-            problems = self._in_folder(folder, folder.version, known)
+        if (problems := self._in_folder(folder, known)) is None:
+            return None
         starts = [_line(other) for other in served.values() if other.path == loaded.path]
         first = _line(loaded) if _line(loaded) > min(starts) else 0
         end = min((line for line in starts if line > _line(loaded)), default=math.inf)
@@ -47,12 +56,24 @@ class Findings:
             or (included and os.path.realpath(problem.path or "") in included)
         ]
 
+    def _in_folder(self, folder: Folder, known: VocabularyRegistry) -> list[Problem] | None:
+        wanted, deadline = folder.version, time.monotonic() + PATIENCE
+        while True:
+            with self._checking:  # One at a time, however fast the files change.
+                if self._latest is None or (self._latest[0] < wanted and self._latest[1].done()):
+                    self._latest = wanted, in_thread(lambda: _check_folder(folder, known))
+                version, outcome = self._latest
+            if not wait([outcome], max(0, deadline - time.monotonic())).done:
+                return None
+            if version >= wanted:
+                return outcome.result()
+
 
 def _line(loaded: LoadedAgent) -> int:
     return loaded.draft.node.locate(())[0] or 0
 
 
-def _check_folder(folder: Folder, version: int, known: VocabularyRegistry) -> list[Problem]:
+def _check_folder(folder: Folder, known: VocabularyRegistry) -> list[Problem]:
     from eidos.workspace.lint.checking import check
     from eidos.workspace.settings import Settings, find_settings
 

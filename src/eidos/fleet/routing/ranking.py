@@ -67,7 +67,8 @@ class _Ranking:
         self._tallies = index.marks(mark("record", self._domain or ""))
         allowed = able & (confidences > EXCLUDED)
         allowed[index.places_of([*query.degraded, *query.decliners])] = False
-        allowed[_failing(self._failures, query)] = False
+        self._failing = _failing(self._failures, query)
+        allowed[self._failing] = False
 
         self._words = word_scores(query.task[:READ], index.words, index.lengths, index.live)
         self._places = places = self._candidates(able, allowed)
@@ -196,7 +197,7 @@ class _Ranking:
         query, place = self._query, int(self._places[at])
         agent_id, name = self._index.agent(place)
         entries = [query.degraded.get(agent_id)]
-        if run := self._failures.at(place):
+        if place in self._failing and (run := self._failures.at(place)):
             failures = FailureRun(int(run[0]), datetime.fromtimestamp(run[1], UTC))
             entries.append(failures.degradation(query.thresholds, query.now))
         status, reason = HealthStatus.EXCLUDED, f"It excludes {query.domain}."
