@@ -16,7 +16,9 @@ def team(cli, write):
 
 def test_a_label_is_moved_read_and_taken_back(team):
     assert team("label", DOCS, "production", "--revision", 1).status == 0
-    assert team("label", DOCS, "production").out == f"{DOCS}@production is on revision 2 (from 1).\n"
+    assert (
+        team("label", DOCS, "production").out == f"{DOCS}@production is on revision 2 (from 1).\n"
+    )
     assert team("label", DOCS, "production", "--undo", "--json").json["revision"] == 1
     assert team("label", DOCS, "--json").json == {"production": 1}
     assert len(team("label", DOCS, "--history").out.splitlines()) == 3
@@ -78,4 +80,7 @@ def test_tasks_with_expected_agents_give_a_report(cli, write, line):
 
 def test_a_tab_in_plain_tasks_is_part_of_the_task(cli, write):
     file = write("tasks", "Explain\tthis\n")
-    assert cli("route", "--tasks", file, "--agents", TEAM, "--words-only", "--json").json["task"] == "Explain\tthis"
+    assert (
+        cli("route", "--tasks", file, "--agents", TEAM, "--words-only", "--json").json["task"]
+        == "Explain\tthis"
+    )

@@ -8,7 +8,7 @@ from eidos.evals.async_evaluating import aevaluate
 
 
 def test_it_gives_what_evaluate_gives():
-    assert asyncio.run(aevaluate(TEAM)).summary == evaluate(TEAM).summary
+    assert asyncio.run(aevaluate(TEAM)).to_dict() == evaluate(TEAM).to_dict()
 
 
 def test_an_async_model_runs_on_the_callers_loop_and_is_cancelled_with_it(tmp_path):
@@ -31,4 +31,4 @@ def test_an_async_model_runs_on_the_callers_loop_and_is_cancelled_with_it(tmp_pa
         assert (loops, bool(ended)) == ({asyncio.get_running_loop()}, True)
         return await aevaluate(TEAM, out=tmp_path)  # The folder has been given up.
 
-    assert asyncio.run(main()).summary == evaluate(TEAM).summary
+    assert asyncio.run(main()).to_dict() == evaluate(TEAM).to_dict()

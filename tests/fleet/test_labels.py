@@ -12,7 +12,7 @@ TEXTS = ["Bakes bread.", "Steers ships.", "Keeps bees."]
 
 def three_revisions(fleet):
     for text in TEXTS:
-        fleet.register(AgentDescriptor(name="a", description=text))
+        fleet.register(AgentDescriptor(name="a", description=text, briefing=text))
     return fleet
 
 

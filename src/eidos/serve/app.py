@@ -7,6 +7,7 @@ import warnings
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from pydantic.json_schema import PydanticJsonSchemaWarning
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
@@ -36,6 +37,8 @@ def create_app(service: Service, access: Access) -> FastAPI:
     """The application. Whoever made the service closes it."""
     # FastAPI hides this warning about its own fields, but a record's schema is built later.
     warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
+    # A term's `matches` are empty by default, which a schema need not say.
+    warnings.filterwarnings("ignore", "Default value {} is not JSON", PydanticJsonSchemaWarning)
     # With no session, any replica can answer any MCP request.
     server = mcp_server(service, access.stranger.tenant)
     sessions = StreamableHTTPSessionManager(server, json_response=True, stateless=True)

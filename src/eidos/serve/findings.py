@@ -32,7 +32,9 @@ class Findings:
         self._latest: tuple[int, Future[list[Problem]]] | None = None
         self._alone = functools.lru_cache(maxsize=256)(_check_alone)
 
-    def of(self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem] | None:
+    def of(
+        self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry
+    ) -> list[Problem] | None:
         """The findings in an agent's file, or for a stored one those that need no repository.
 
         None while the folder is still being checked.

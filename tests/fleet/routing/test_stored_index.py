@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -29,7 +30,9 @@ class Hashing:
 
 def agents(numbers, seed=0):
     draw = random.Random(seed)
-    return [AgentDescriptor(name=f"a{n}", description=" ".join(draw.sample(WORDS, 4))) for n in numbers]
+    return [
+        AgentDescriptor(name=f"a{n}", description=" ".join(draw.sample(WORDS, 4))) for n in numbers
+    ]
 
 
 def routed(store, **options):
@@ -57,7 +60,10 @@ def test_warm_new_and_unsaved_indexes_agree_through_changes_and_few_pages_are_le
                 fleet.remove(changed[0].id)
             new = routed(store_url, limit=50)
             assert new == warm.route(TASK, limit=50) == twin.route(TASK, limit=50)
-    assert run_sql(store_url, "SELECT count(DISTINCT segment) FROM eidos_index_pages") == [(1,)]
+    ((layout,),) = run_sql(store_url, "SELECT layout FROM eidos_indexes")
+    paged = run_sql(store_url, "SELECT DISTINCT segment FROM eidos_index_pages")
+    assert {str(segment) for (segment,) in paged} == json.loads(layout).keys()
+    assert len(paged) <= 2
 
 
 def test_a_process_whose_unread_pages_were_replaced_goes_on(tmp_path):

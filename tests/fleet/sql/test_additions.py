@@ -42,7 +42,9 @@ def test_an_export_carries_all_of_it_to_either_database(fleet, tmp_path):
     source.label("baker", "production")
     source.register(BAKER.replace(version="2"))
     source.label("baker", "production")
-    source.record([Outcome(agent_id="baker", task="x", result="failure", cost=0.5, latency_ms=7)] * 9)
+    source.record(
+        [Outcome(agent_id="baker", task="x", result="failure", cost=0.5, latency_ms=7)] * 9
+    )
     source.recover("baker")
     for reason in ("hold", "limit"):
         source.degrade("baker", reason, timedelta(hours=1), keep=True)

@@ -6,7 +6,7 @@ from servers import TEAM, serving
 
 import eidos
 from eidos.fleet import Fleet
-from eidos.serve import app
+from eidos.serve.http import renders
 from eidos.serve.http.access import Access, Token
 from eidos.serve.service import Service
 
@@ -53,6 +53,6 @@ def answers(public_cards):
 @pytest.mark.parametrize("public_cards", [True, False])
 def test_the_shortcut_answers_and_refuses_exactly_as_the_routes_do(monkeypatch, public_cards):
     with_shortcut = answers(public_cards)
-    monkeypatch.setattr(app, "Express", lambda routes, *_: routes)
+    monkeypatch.setattr(renders, "ROUTES", tuple(renders.DESCRIBED.routes))
     assert with_shortcut == answers(public_cards)
     assert {one[3] for one in with_shortcut} == {200, 304, 400, 401, 403, 404, 415, 422}

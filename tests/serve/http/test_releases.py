@@ -18,6 +18,10 @@ def released(client):
     return client
 
 
+def named_in(render):
+    return render["content"].removeprefix("You are ").partition(".")[0]
+
+
 def tool(client, name, **arguments):
     call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
     call["params"] = {"name": name, "arguments": arguments}
@@ -32,8 +36,8 @@ def test_get_render_cards_and_routing_follow_a_label_as_it_moves(released):
             released.get(f"{AGENT}?label=production").json()["name"],
             released.get(f"/agents/docs-writer@production{CARD}").json()["name"],
             released.get(f"/agents/docs-writer{CARD}?label=production").json()["name"],
-            released.post(f"{AGENT}/render?label=production").json()["content"].split("\n")[0][2:],
-            tool(released, "render", agent_id="docs-writer", label="production")["content"].split("\n")[0][2:],
+            named_in(released.post(f"{AGENT}/render?label=production").json()),
+            named_in(tool(released, "render", agent_id="docs-writer", label="production")),
             routed.json()["matches"][0]["name"],
         }
 
@@ -60,7 +64,9 @@ def test_a_stranger_gets_no_old_card_by_number_and_a_reader_moves_no_label(fleet
 
 def test_outcomes_by_revision_and_accuracy_are_the_same_over_http_and_mcp(released):
     outcome = {"agent_id": "docs-writer", "task": "x", "result": "success", "latency_ms": 80}
-    released.post("/v1/outcomes", json={"outcomes": [outcome, outcome | {"revision": "production"}]})
+    released.post(
+        "/v1/outcomes", json={"outcomes": [outcome, outcome | {"revision": "production"}]}
+    )
     rows = released.get(f"{AGENT}/outcomes/by-revision").json()["revisions"]
     assert [(row["revision"], row["latency_ms"]["value"]) for row in rows] == [(1, 80), (2, 80)]
     assert tool(released, "outcomes", agent_id="docs-writer")["revisions"] == rows
@@ -88,4 +94,6 @@ def test_a_vocabulary_registered_on_one_replica_words_the_renders_of_another(tmp
     with first as writer, second as reader:
         writer.post("/v1/agents", json={"agents": [agent], "vocabularies": [roles]})
         assert "site keeper" in reader.post("/v1/agents/a/render").json()["content"].lower()
-        assert [v["uri"] for v in reader.get("/v1/vocabularies").json()["vocabularies"]] == [roles["uri"]]
+        assert [v["uri"] for v in reader.get("/v1/vocabularies").json()["vocabularies"]] == [
+            roles["uri"]
+        ]

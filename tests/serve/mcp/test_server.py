@@ -16,6 +16,7 @@ from eidos.serve.mcp.server import mcp_server
 from eidos.serve.service import Service
 
 IDS = ["docs-writer", "incident-responder", "release-reviewer"]
+LATER_TOOLS = ["labels", "outcomes", "route_accuracy"]
 
 
 async def tour(client):
@@ -30,12 +31,16 @@ async def tour(client):
         return (await client.call_tool(tool, arguments)).structured_content
 
     tools = (await client.list_tools()).tools
-    assert [tool.name for tool in tools] == ["find", "route", "probe", "render"]
+    assert [tool.name for tool in tools] == ["find", "route", "probe", "render", *LATER_TOOLS]
     assert all(tool.description and tool.annotations.read_only_hint for tool in tools)
     assert [one["id"] for one in (await call("find", tag="docs"))["agents"]] == ["docs-writer"]
     routing = await call("route", task="Triage the outage alerts")
     assert routing["matches"][0]["agent_id"] == "incident-responder"
     assert (await call("probe", agent_id=reviewer.id, domain="cobol"))["status"] == "excluded"
+    assert await call("labels", agent_id=reviewer.id) == {"labels": {}, "moves": []}
+    assert await call("outcomes", agent_id=reviewer.id) == {"outcomes": [], "revisions": []}
+    known = [{"task": "Triage the outage alerts", "expected": "incident-responder"}]
+    assert (await call("route_accuracy", tasks=known))["accuracy"]["value"] == 1
     rendered = await call("render", agent_id=reviewer.id, sub_goals=["Test"], **task)
     assert rendered["content"] == expected
 

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect
 from servers import TEAM, Server, eventually
 
+expect.set_options(timeout=30_000)  # A first answer may wait for imports.
+
 PROMPT = "\n\n".join(f"Paragraph {n} tells a long and harmless story." for n in range(300))
 FILES = {
     "golang-pro.yaml": "name: golang-pro\ndescription: Masters Go and its concurrency.",
@@ -32,7 +34,9 @@ def server(tmp_path_factory):
         (folder / name).write_text(text)
     with Server("--agents", folder, "--words-only") as server:
         server.client.put("/v1/agents/long/labels/production").raise_for_status()
-        edited = FILES["long.yaml"].replace("over 100", "over 900").replace("290 tells", "290 hides")
+        edited = (
+            FILES["long.yaml"].replace("over 100", "over 900").replace("290 tells", "290 hides")
+        )
         (folder / "long.yaml").write_text(edited)
         eventually(lambda: server.client.get("/v1/agents/long?revision=2").is_success)
         (folder / "polyglot.yaml").write_text("name: polyglot\ncapabilities: 7: 7")

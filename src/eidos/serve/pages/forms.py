@@ -32,7 +32,8 @@ Form = Annotated[dict[str, str], Depends(_form)]
 
 def faults(problems: Iterable[Problem]) -> list[str]:
     """Each problem, about the box as the page calls it."""
-    return [f"{_box(problem)} {problem.detail}".strip() for problem in problems]
+    told = (f"{_box(problem)} {problem.detail}".strip() for problem in problems)
+    return [text.replace("before sub-goals", "before its steps") for text in told]
 
 
 def _box(problem: Problem) -> str:

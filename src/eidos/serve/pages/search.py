@@ -15,16 +15,24 @@ _MOST_WORDS = 20
 
 
 def ranked(agents: Sequence[AgentDescriptor], query: str) -> list[AgentDescriptor]:
-    """The agents that have any word of the query, by BM25. A word in a name counts for more."""
+    """The agents that have any word of the query, by BM25. A word in a name counts for more.
+
+    One that lacks a word, and scores under half of the best, is left out unless its name has one.
+    """
     documents = [_counts(_names(agent), _about(agent)) for agent in agents]
     lengths = [counts.total() for counts, _ in documents]
     mean, scores = max(1.0, sum(lengths) / max(1, len(agents))), [0.0] * len(agents)
-    for word in list(dict.fromkeys(words_of(query)))[:_MOST_WORDS]:
+    words, hits = list(dict.fromkeys(words_of(query)))[:_MOST_WORDS], Counter[int]()
+    for word in words:
         found = {n: count for n, own in enumerate(documents) if (count := _count(word, *own))}
         rarity = math.log(1 + (len(agents) - len(found) + 0.5) / (len(found) + 0.5))
         for number, count in found.items():
+            hits[number] += len(words) if word in documents[number][1] else 1
             scores[number] += rarity * count / (count + 1.2 * (0.5 + 0.5 * lengths[number] / mean))
+    floor = max(scores, default=0) / 2
     for number, agent in enumerate(agents):
+        if hits[number] < len(words) and scores[number] < floor:
+            scores[number] = 0
         if query.strip().casefold() in (agent.id.casefold(), agent.name.casefold()):
             scores[number] = math.inf
     order = sorted(range(len(agents)), key=lambda number: -scores[number])
