@@ -160,8 +160,8 @@ def test_a_revision_shows_the_words_that_changed(visit):
     tab = visit()
     tab.goto(HOSTILE_PAGE)
     tab.get_by_role("link", name="Revision 2").click()
-    expect(tab.locator("ins")).to_have_text(["again"])
-    expect(tab.locator("del")).to_have_text([HOSTILE])
+    expect(tab.locator(".fields ins")).to_have_text(["again"])
+    expect(tab.locator(".fields del")).to_have_text([HOSTILE])
 
 
 def test_hostile_text_stays_text_even_with_no_content_policy(visit):
