@@ -21,7 +21,7 @@ from eidos.problems import Problem
 from eidos.serve.watched_folder import Folder
 
 PATIENCE = 5
-"""The seconds that a page waits for the check of a whole folder."""
+"""For this many seconds from its start, pages wait for the check of a whole folder."""
 
 
 class Findings:
@@ -29,7 +29,7 @@ class Findings:
 
     def __init__(self, folder: Folder | None) -> None:
         self._folder, self._checking = folder, threading.Lock()
-        self._latest: tuple[int, Future[list[Problem]]] | None = None
+        self._latest: tuple[int, float, Future[list[Problem]]] | None = None
         self._alone = functools.lru_cache(maxsize=256)(_check_alone)
 
     def of(
@@ -59,12 +59,13 @@ class Findings:
         ]
 
     def _in_folder(self, folder: Folder, known: VocabularyRegistry) -> list[Problem] | None:
-        wanted, deadline = folder.version, time.monotonic() + PATIENCE
+        wanted = folder.version
         while True:
             with self._checking:  # One at a time, however fast the files change.
-                if self._latest is None or (self._latest[0] < wanted and self._latest[1].done()):
-                    self._latest = wanted, in_thread(lambda: _check_folder(folder, known))
-                version, outcome = self._latest
+                if self._latest is None or (self._latest[0] < wanted and self._latest[2].done()):
+                    checking = in_thread(lambda: _check_folder(folder, known))
+                    self._latest = wanted, time.monotonic() + PATIENCE, checking
+                version, deadline, outcome = self._latest
             if not wait([outcome], max(0, deadline - time.monotonic())).done:
                 return None
             if version >= wanted:

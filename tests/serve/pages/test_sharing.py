@@ -164,7 +164,8 @@ def test_every_page_says_which_broken_file_is_still_served(tab, path):
     expect(lines.filter(has_text="never.yaml")).to_contain_text("not served")
 
 
-def test_an_agents_page_shows_its_labels_permissions_and_findings(tab):
+def test_an_agents_page_shows_its_labels_permissions_and_findings(tab, server):
+    eventually(lambda: "still being checked" not in server.client.get("/agents/odd").text)
     tab.goto("/agents/odd")
     expect(tab.locator("#findings")).to_contain_text(re.compile(r"bad-endpoint.*odd\.yaml:3", re.S))
     claude = tab.locator("#permissions tr", has_text="claude").locator("td")
