@@ -2,6 +2,7 @@
 
 import json
 import math
+import mmap
 import secrets
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,7 +38,10 @@ class PagedArray:
         self, database: Database, segment: int, dtype: str, shape: Sequence[int], first_page: int
     ) -> None:
         self._database, self._segment, self._first_page = database, segment, first_page
-        self._array = np.empty(shape, dtype)  # It takes memory only where it is filled.
+        # It takes memory only where it is filled. numpy's own would take 2 MB for each page.
+        size = math.prod(shape)
+        memory = mmap.mmap(-1, max(1, size * np.dtype(dtype).itemsize), access=mmap.ACCESS_COPY)
+        self._array = np.frombuffer(memory, dtype, size).reshape(shape)
         self._step = _rows_a_page(self._array)
         self._is_missing = np.ones(math.ceil(shape[0] / self._step), np.bool_)
 
@@ -98,7 +102,7 @@ class IndexStore:
                 }
                 for key, arrays in json.loads(layout).items()
             }
-        except (AttributeError, TypeError, ValueError):
+        except (AttributeError, OSError, TypeError, ValueError):
             return SavedIndex(version, 0, {})
         return SavedIndex(version, clock, segments)
 
