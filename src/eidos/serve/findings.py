@@ -6,8 +6,8 @@ import math
 import os
 import tempfile
 import threading
-from concurrent.futures import Future, wait
 import time
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from pathlib import Path
 
