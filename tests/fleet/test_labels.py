@@ -75,7 +75,7 @@ def test_a_label_cannot_be_taken_for_a_number_or_a_fingerprint(memory, name):
 def test_a_slip_is_named_and_never_answered_with_another_revision(memory):
     memory.label("a", "production")
     for call in (memory.get, memory.route, memory.probe, memory.undo_label):
-        with pytest.raises(NotFoundError, match="Did you mean .production"):
+        with pytest.raises(NotFoundError, match=r"Did you mean .production"):
             call("a", label="prodution")
     with pytest.raises(NotFoundError, match="does not exist"):
         memory.label("a", "production", 4)

@@ -37,8 +37,8 @@ def create_app(service: Service, access: Access) -> FastAPI:
     """The application. Whoever made the service closes it."""
     # FastAPI hides this warning about its own fields, but a record's schema is built later.
     warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)
-    # A term's `matches` are empty by default, which a schema need not say.
-    warnings.filterwarnings("ignore", "Default value {} is not JSON", PydanticJsonSchemaWarning)
+    # A schema need not give the default of a frozen mapping.
+    warnings.filterwarnings("ignore", "Default value .* is not JSON", PydanticJsonSchemaWarning)
     # With no session, any replica can answer any MCP request.
     server = mcp_server(service, access.stranger.tenant)
     sessions = StreamableHTTPSessionManager(server, json_response=True, stateless=True)

@@ -89,7 +89,6 @@ def _check_folder(folder: Folder, known: VocabularyRegistry) -> list[Problem]:
         host=folder.host,
         vocabularies=known,
         ignore=settings.ignore,
-        enable=settings.enable,
         max_prompt=settings.max_prompt_characters,
         confine=folder.confine,
     )

@@ -13,6 +13,8 @@ from eidos.fleet.sql.indexes import Rows
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+_NO_ROWS = np.empty((0, 3), np.float32)
+
 
 class Found(NamedTuple):
     """The places that have a key, in rising order, and the two numbers of each."""
@@ -23,7 +25,7 @@ class Found(NamedTuple):
 
     def at(self, place: int) -> tuple[float, float] | None:
         """The numbers of one place, if it has the key."""
-        row = int(np.searchsorted(self.places, place))
+        row = int(self.places.searchsorted(place))
         if row < len(self.places) and self.places[row] == place:
             return float(self.first[row]), float(self.second[row])
         return None
@@ -64,20 +66,18 @@ class Postings:
             offset += int(live.sum())
         return cls.of(keys, np.concatenate(numbers), np.concatenate(kept))
 
-    def get(self, key: str) -> NDArray[Any] | None:
+    def get(self, key: str) -> NDArray[Any]:
         """The rows of a key."""
         at = bisect.bisect_left(self.keys, key)
         if at < len(self.keys) and self.keys[at] == key:
             return self.rows[self.starts[at] : self.starts[at + 1]]
-        return None
+        return _NO_ROWS
 
 
 def found_in(parts: Sequence[Postings], offsets: Places, key: str) -> Found:
     """A key's rows in all segments, whose places start at these offsets."""
-    places, numbers = [np.empty(0, np.intp)], [np.empty((0, 3), np.float32)]
-    for part, offset in zip(parts, offsets, strict=False):
-        if (rows := part.get(key)) is not None:
-            places.append(rows[:, 0].astype(np.intp) + offset)
-            numbers.append(rows)
-    rows = np.concatenate(numbers)
-    return Found(np.concatenate(places), rows[:, 1], rows[:, 2])
+    found = [part.get(key) for part in parts]
+    rows = np.concatenate([_NO_ROWS, *found])
+    places = np.repeat(offsets[: len(found)], np.fromiter(map(len, found), np.intp))
+    places += rows[:, 0].astype(np.intp)
+    return Found(places, rows[:, 1], rows[:, 2])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.database import Database, batches
+from eidos.fleet.sql.database import BATCH, Database, batches
 from eidos.fleet.sql.tables import index_pages, indexes
 
 _PAGE_BYTES = 16_384
@@ -43,17 +43,19 @@ class PagedArray:
         memory = mmap.mmap(-1, max(1, size * np.dtype(dtype).itemsize), access=mmap.ACCESS_COPY)
         self._array = np.frombuffer(memory, dtype, size).reshape(shape)
         self._step = _rows_a_page(self._array)
-        self._is_missing = np.ones(math.ceil(shape[0] / self._step), np.bool_)
+        self._is_missing = bytearray(b"\1" * math.ceil(shape[0] / self._step))
 
     def __getitem__(self, rows: slice | NDArray[np.intp]) -> NDArray[Any]:
-        if self._is_missing.any():
-            if isinstance(rows, slice):
-                start, stop, _ = rows.indices(len(self._array))
-                pages = np.arange(start // self._step, math.ceil(stop / self._step))
-            else:
-                pages = rows // self._step
-            for batch in batches(np.unique(pages[self._is_missing[pages]]).tolist()):
-                self._fetch(batch)
+        if isinstance(rows, slice):
+            start, stop, _ = rows.indices(len(self._array))
+            span = range(start // self._step, math.ceil(stop / self._step))
+            is_whole = self._is_missing.find(1, span.start, span.stop) < 0
+            missing = [] if is_whole else [page for page in span if self._is_missing[page]]
+        else:
+            pages = rows // self._step
+            missing = sorted(set(pages[np.frombuffer(self._is_missing, np.bool_)[pages]].tolist()))
+        for at in range(0, len(missing), BATCH):
+            self._fetch(missing[at : at + BATCH])
         return self._array[rows]
 
     def _fetch(self, pages: list[int]) -> None:
@@ -67,7 +69,7 @@ class PagedArray:
             if _checksum(memoryview(data)[4:]) != data[:4]:
                 raise IndexLostError
             rows[:] = np.frombuffer(data, rows.dtype, offset=4).reshape(rows.shape)
-            self._is_missing[page] = False
+            self._is_missing[page] = 0
 
 
 Rows = NDArray[Any] | PagedArray

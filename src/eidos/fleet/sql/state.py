@@ -109,7 +109,7 @@ class SqlAgentStateStore:
         entries: dict[str, list[Degradation]] = {}
         for agent_id, reason, until in rows:
             entries.setdefault(agent_id, []).append(Degradation(reason, until))
-        return {key: entry for key, own in entries.items() if (entry := joined(own))}
+        return {key: (own[1:] and joined(own)) or own[0] for key, own in entries.items()}
 
     def close(self) -> None:
         """Close the store's connections."""
