@@ -16,6 +16,7 @@ LEARNED = ""
 """Stands for the learned vector where a capability's name would. No capability has it."""
 
 _SCORED_IN_FULL = 4_000
+_SAMPLED = 16
 _DECLARED_WEIGHT = 2.0
 """How many successes an agent's own texts count for in its learned vector."""
 
@@ -103,10 +104,15 @@ def shortlist(
     """The places `among` some that may be nearest: all, or in a large index about `count`."""
     if differing is None or np.count_nonzero(among) <= count:
         return np.flatnonzero(among)
-    # numpy partitions 32-bit numbers several times faster than shorter ones.
-    own, never = differing.astype(np.int32), 2**20
-    own[~among.take(owners)] = never
-    return owners.compress(own <= np.partition(own, count)[count])
+    # A sample tells how far to look, which spares a pass over every vector's owner.
+    sample = differing[::_SAMPLED].astype(np.int32)  # numpy partitions these several times faster.
+    nth = min(len(sample) - 1, 2 * count // _SAMPLED)
+    for reach in (int(np.partition(sample, nth)[nth]), 2**16 - 1):
+        rows = np.flatnonzero(differing <= reach)
+        if len(rows := rows[among[owners[rows]]]) > count:
+            break
+    own = differing[rows].astype(np.int32)
+    return owners[rows].compress(own <= np.partition(own, count)[count])
 
 
 def _numbered(names: list[str | None]) -> tuple[list[str | None], NDArray[np.int32]]:
