@@ -206,3 +206,13 @@ def test_descriptions_over_the_budget_give_one_finding(found):
             "description is the longest of 40 agents' descriptions, which have 92,780 characters, about 23,195 tokens in each request of Claude Code. Cut them to 60,000, starting with the 2,339 of 'a39'.",
         )
     )
+
+
+def test_a_plugin_that_only_a_marketplace_declares_is_a_namespace(found):
+    plugins = '[{"name": "all", "source": "./"}, {"name": "sea", "source": "./plugins/a"}]'
+    body = "Use the `sea:scout` agent. Ask the `sea:gone` agent. Call the `land:gone` agent."
+    files = {
+        ".claude-plugin/marketplace.json": f'{{"plugins": {plugins}}}',
+        "plugins/a/agents/scout.md": f"---\nname: scout\ndescription: Finds.\n---\n{body}\n",
+    }
+    assert ["'sea:gone'" in problem.message for problem in found(files)] == [True]

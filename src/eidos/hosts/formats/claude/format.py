@@ -71,7 +71,7 @@ _CHOICES = {
     "permissionMode": "default manual acceptEdits auto dontAsk bypassPermissions plan",
     "effort": "low medium high xhigh max",
     "memory": "user project local",
-    "color": "red blue green yellow purple orange pink cyan",
+    "color": "red blue green yellow purple orange pink cyan magenta",
     "isolation": "worktree",
 }
 _NOT_IN_PLUGINS = {

@@ -26,27 +26,33 @@ def plugin_of(path: Path) -> tuple[str, Path] | None:
 
 def _declared_in(folder: Path, path: Path) -> tuple[str, Path] | None:
     if os.path.isfile(manifest := folder / _HOME / "plugin.json"):
-        return str(_data(manifest).get("name") or folder.name), folder
-    listed = _data(folder / _HOME / "marketplace.json").get("plugins")
-    homes = [
-        (str(entry.get("name")), Path(os.path.normpath(folder / entry["source"])))
-        for entry in (listed if isinstance(listed, list) else ())
+        return str(_data(manifest, _version(manifest)).get("name") or folder.name), folder
+    marketplace = folder / _HOME / "marketplace.json"
+    names = _names_by_folder(marketplace, _version(marketplace))
+    return next(((names[home], home) for home in (path, *path.parents) if home in names), None)
+
+
+@functools.lru_cache(maxsize=16)
+def _names_by_folder(marketplace: Path, version: object) -> dict[Path, str]:
+    listed = _data(marketplace, version).get("plugins")
+    return {
+        Path(os.path.normpath(marketplace.parents[1] / entry["source"])): str(entry.get("name"))
+        for entry in reversed(listed if isinstance(listed, list) else [])  # The first one wins.
         if isinstance(entry, dict) and isinstance(entry.get("source"), str)
-    ]
-    around = (home for home in homes if path.is_relative_to(home[1]))
-    return max(around, key=lambda home: len(home[1].parts), default=None)
+    }
 
 
-def _data(path: Path) -> dict[str, object]:
+def _version(path: Path) -> object:
+    """What changes when a file does, for the caches' keys."""
     try:
         status = path.stat()
     except OSError:
-        return {}
-    return _parsed(path, status.st_mtime_ns, status.st_size)
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @functools.lru_cache(maxsize=256)
-def _parsed(path: Path, *version: int) -> dict[str, object]:
+def _data(path: Path, version: object) -> dict[str, object]:
     try:
         data = json.loads(read_text(path)[0])
     except (AgentValidationError, ValueError, RecursionError):
