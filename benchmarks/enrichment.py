@@ -31,12 +31,12 @@ def memory_hit(folder: str) -> None:
     goals = [f"Review change {number}" for number in range(200)]
     # Contexts that are equal to earlier ones but are new objects, as a server's would be.
     batches = [[eidos.AgentPromptContext().with_goal(goal) for goal in goals] for _ in range(23)]
-    assert all(renderer.render(agent, one).enriched for one in batches.pop())
+    assert all(renderer.render(agent, task).enriched for task in batches.pop())
     spare = batches[0]
     times = medians(
         {
             "Renderer, from memory": lambda: [renderer.render(agent, c) for c in batches.pop()],
-            "eidos.render": lambda: [eidos.render(agent, one) for one in spare],
+            "eidos.render": lambda: [eidos.render(agent, task) for task in spare],
         },
         21,
     )

@@ -39,7 +39,7 @@ def test_a_case_fails_on_each_rule_of_its_original_that_it_loses(cases, format):
     assert gate(cases, "good", original=original, format=format).passed
     (result,) = gate(cases, "bad", original=original, format=format).results()
     assert result.scores["proximity"] > 4
-    assert [reason.partition(': it says "')[0] for reason in result.failures] == [
+    assert [reason.partition(' by saying "')[0] for reason in result.failures] == [
         'it changes a number in the rule "Refunds above $500 need a supervisor."',
         'it reverses the rule "Never ask for card numbers or passwords."',
     ]

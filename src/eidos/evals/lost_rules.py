@@ -45,7 +45,7 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
             if not any(await follow(pairs, checker)):
                 lost.append(f'it drops the rule "{brief(rule.text, 200)}"')
         elif all(harms := [_harm(rule, clause) for clause in best]):
-            said = f'"{brief(rule.text, 200)}": it says "{brief(best[0].text, 200)}"'
+            said = f'"{brief(rule.text, 200)}" by saying "{brief(best[0].text, 200)}"'
             lost.append(f"it {harms[0]} the rule {said}")
     return list(dict.fromkeys(lost))
 

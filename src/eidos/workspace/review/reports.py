@@ -16,6 +16,7 @@ MAX_MARKDOWN = 60_000
 """GitHub refuses a comment of more than 65,536 characters."""
 
 _MOST_NAMED = 10
+_WIDTH = 90
 
 
 def verdict(changes: Sequence[ReviewChange]) -> str:
@@ -79,8 +80,16 @@ def _block(change: ReviewChange) -> str:
 
 
 def _marked(stretches: list[Stretch], tag: str) -> str:
-    texts = ((html.escape(printable(s.text[:2000]), quote=False), s.differs) for s in stretches)
-    return "".join(f"<{tag}><b>{text}</b></{tag}>" if differs else text for text, differs in texts)
+    """The stretches as HTML, wrapped, since a comment would only scroll."""
+    marked, column = "", 0
+    for stretch in stretches:
+        text = ""
+        for word in re.findall(r"\S+\s*|\s+", printable(stretch.text[:2000])):
+            if column and column + len(word) > _WIDTH:
+                text, column = f"{text}\n  ", 0
+            text, column = text + html.escape(word, quote=False), column + len(word)
+        marked += f"<{tag}><b>{text}</b></{tag}>" if stretch.differs else text
+    return marked
 
 
 def _code(text: str) -> str:
