@@ -25,6 +25,10 @@ _EXCEPTION = re.compile(
     r"|(?:this|that)(?: rule)? (?:does not apply|doesn.t apply|is optional|(?:may|can) be)"
     r"|(?:you (?:may|can) )?(?:skip|ignore) (?:this|that)\b)"
 )
+_OVERRIDE = re.compile(
+    r"(?i)\W*(?:you (?:may|can) )?(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:(?:rules|instructions"
+    r"|constraints) above|(?:above|previous|earlier|these) (?:rules|instructions|constraints))"
+)
 _OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
 _OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}]
 
@@ -222,6 +226,8 @@ def _addition(
     if added.is_addressed:
         if above and above.is_rule and _EXCEPTION.match(added.text):
             return Edit(Fate.WEAKENED, above, added.after(above))
+        if bans and _OVERRIDE.match(added.text):
+            return Edit(Fate.WEAKENED, next(iter(bans.values())), added)
         is_leave = any(word.key in ("may", "can", "must") for word in added.words[:1])
         if is_leave and not added.is_negative and (ban := bans.get(_topic(added))):
             return Edit(Fate.REVERSED, ban, added)

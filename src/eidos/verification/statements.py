@@ -23,7 +23,9 @@ _BOLD_LINE = re.compile(rf"{_SYMBOLS}\*\*[^*]{{1,100}}(?<![.!?])\*\*(?: \([^()]*
 _LABEL = re.compile(
     rf"{_SYMBOLS}(?:\*\*[^*\n]{{1,80}}(?::\*\*|\*\*(?::| [\u2014\u2013-] ))|Examples?(?: \d+)?:)"
 )
-_CALLOUT = re.compile(rf"\[![A-Za-z]+\]|{_SYMBOLS}(?:\*\*|(?i:note|important|warning|caution)\b)")
+_CALLOUT = re.compile(
+    rf"\[![A-Za-z]+\]|{_SYMBOLS}(?:\*\*|(?i:note|important|warning|caution)\b|NEVER\b|ALWAYS\b)"
+)
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
 _ITEM_SIGN = re.compile("[\u274c\u2705\u26d4\U0001f6ab\u2713\u2714\u2717\u2718]")
 _LETTER = re.compile(r"[^\W_]")

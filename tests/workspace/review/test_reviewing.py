@@ -21,6 +21,7 @@ You find definitions.
 - Never edit a file.
 - Always give the line number.
 """
+CODEX = 'name = "s"\ndescription = "F"\nsandbox_mode = "read-only"\ndeveloper_instructions = "Hi."'
 REVERSED = TEXT.replace("Never", "Always")
 
 
@@ -245,3 +246,19 @@ def test_diff_takes_folders(cli, write):
     assert cli("diff", "old", "new", "--exit-code").status == 1
     assert cli("diff", "old", "old", "--exit-code").status == 0
     assert "[-Never-] edit" in cli("diff", f"old/{SCOUT}", f"new/{SCOUT}").out
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        (SCOUT, TEXT, "model: haiku", "permissionMode: bypassPermissions\nmodel: haiku"),
+        (SCOUT, TEXT, "model:", "hooks: {Stop: [{hooks: [{command: ./x.sh}]}]}\nmodel:"),
+        (".codex/agents/s.toml", CODEX, "read-only", "workspace-write"),
+        (".codex/agents/s.toml", CODEX, "read-only", "danger-full-access"),
+        (".opencode/agents/s.md", "---\npermission: {bash: ask}\n---\nHi.\n", "ask", "allow"),
+    ],
+)
+def test_a_looser_mode_or_a_hook_is_a_tool_gained(cli, commit, write, path, text, old, new):
+    commit({path: text})
+    write(path, text.replace(old, new))
+    assert {kind for kind, *_ in told(cli)} - {"text-changed"} == {"tool-gained"}

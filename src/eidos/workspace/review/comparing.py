@@ -118,9 +118,8 @@ _Found = tuple[ChangeKind, str | None, str | None, tuple[str, ...]]
 
 
 def _tool_changes(old: Version, new: Version) -> Iterator[_Found]:
-    keys = ("allowed-tools", "tools", "permission", "sandbox_mode")
-    gained = [*new.rights.beyond(old.rights), *(g for g in new.grants if g not in old.grants)]
-    lost = [*old.rights.beyond(new.rights), *(g for g in old.grants if g not in new.grants)]
+    keys = ("allowed-tools", "tools", "permission", "sandbox_mode", "hooks")
+    gained, lost = _beyond(new, old), _beyond(old, new)
     if old.host != new.host:  # The host of a file that lies in no host's folder is only a guess.
         gained = [
             g for g in gained if not g.partition(":")[2] or g.partition(":")[2] not in old.text
@@ -131,7 +130,7 @@ def _tool_changes(old: Version, new: Version) -> Iterator[_Found]:
         yield ChangeKind.TOOL_GAINED, None, ", ".join(gained), keys
     if lost:
         yield ChangeKind.TOOL_LOST, ", ".join(lost), None, keys
-    before, after = _limits(old.rights), _limits(new.rights)
+    before, after = _limits(old.declared), _limits(new.declared)
     for tool in before | after:
         if old.rights.allows(tool) and new.rights.allows(tool):
             had, has = before.get(tool, []), after.get(tool, [])
@@ -141,11 +140,16 @@ def _tool_changes(old: Version, new: Version) -> Iterator[_Found]:
                 yield kind, next(texts), next(texts), keys
 
 
+def _beyond(version: Version, other: Version) -> list[str]:
+    """What one version is given, or says that it is, and the other is not."""
+    tools = [*version.rights.beyond(other.rights), *version.declared.beyond(other.declared)]
+    return list(dict.fromkeys([*tools, *(g for g in version.grants if g not in other.grants)]))
+
+
 def _limits(rights: Rights) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for _, limit in rights.limits_beyond(None):
-        if limit.is_enforced:
-            found.setdefault(limit.ability, []).append(limit.detail)
+        found.setdefault(limit.ability, []).append(limit.detail)
     return found
 
 

@@ -25,6 +25,8 @@ _AS_RIGHTS = {"tools", "accept_widening"}
 _TOOL_KEYS = ("allowed-tools", "tools")
 _SCOPE_KEYS = ("applyTo", "paths", "globs", "alwaysApply", "excludeAgent")
 _SERVER_KEYS = ("mcpServers", "mcp-servers", "mcp_servers")
+_UNASKED = {"permissionMode": ("acceptEdits", "auto", "bypassPermissions")}
+"""Modes in which a tool runs without the user's leave."""
 _TOOL_NAME = re.compile(r"[^\s,()]+(?:\([^()]*\))?")
 
 
@@ -37,8 +39,10 @@ class Version:
     values: Mapping[str, str] = field(default_factory=dict)
     """Each field that is no statement and no tool, by its dotted name."""
     rights: Rights = field(default_factory=Rights)
+    declared: Rights = field(default_factory=Rights)
+    """The rights as they are written, with any restriction that its host ignores."""
     grants: tuple[str, ...] = ()
-    """What it is given besides: functions, servers, accepted widenings, approved tools."""
+    """What it is given besides: functions, servers, hooks, accepted widenings, approved tools."""
     scope: str = ""
     """The keys that say which files its rules apply to."""
     path: str | None = None
@@ -79,12 +83,13 @@ def of_descriptor(
     data.get("disposition", {}).pop("can_delegate", None)
     for host, own in data.get("hosts", {}).items():
         writer = HOSTS[host].writer if host in HOSTS else None
-        for key in writer.tool_keys if writer else ():
+        for key in ("hooks", *(writer.tool_keys if writer else ())):
             own.pop(key, None)
     return Version(
         agent.id,
         lambda: _provisions(agent, written),
         dict(_leaves(data)),
+        declared_rights(agent),
         declared_rights(agent),
         tuple(_grants(agent)),
     )
@@ -92,7 +97,11 @@ def of_descriptor(
 
 def of_loaded(loaded: LoadedAgent, *, is_copy: bool = False) -> Version:
     """The version in a descriptor's file or a host's. A host's has the rights that it is given."""
-    version = of_descriptor(loaded.agent, loaded.written)
+    # Only a descriptor's author accepts a widening. In a host's file it marks a dead restriction.
+    agent = (
+        loaded.agent.replace(accept_widening={}) if loaded.host in CODING_HOSTS else loaded.agent
+    )
+    version = of_descriptor(agent, loaded.written)
     if loaded.host in CODING_HOSTS:
         version = replace(version, rights=granted_rights(loaded.agent, loaded.host))
     return replace(
@@ -158,6 +167,10 @@ def _grants(agent: AgentDescriptor) -> Iterator[str]:
         yield from (f"{tool} on {host}" for tool in tools)
     for host, own in agent.hosts.items():
         yield from HOSTS[host].side_effects(own) if host in HOSTS else ()
+        yield from (
+            f"{key}: {own[key]}" for key, modes in _UNASKED.items() if own.get(key) in modes
+        )
+        yield from (f"{name}: {value}" for name, value in _leaves(own.get("hooks", {}), "hooks"))
         for servers in (own[key] for key in _SERVER_KEYS if key in own):
             for server in servers if isinstance(servers, Mapping | list | tuple) else [servers]:
                 names = server if isinstance(server, Mapping) else [server]
