@@ -1,6 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from samples import descriptors, letters
 
 from eidos.evals import read_tests, run_tests
 
@@ -107,3 +110,21 @@ def test_a_failed_ablation_is_an_error_and_proves_nothing(suite):
     path = suite("- {name: t, rule: limit, input: Hi, expect: [equals: a]}")
     run = run_tests(path, model=lambda request: "a" if "100" in request.system else 0, ablate=True)
     assert (run.passed, run.tests[0].status, run.rules[0].verdict) == (False, "error", "obeyed")
+
+
+def test_one_fault_of_many_tests_is_told_once(cli, four_verdicts):
+    out = cli("test", "--replay").out
+    assert (out.count("ERROR"), out.count("No reply is recorded")) == (3, 1)
+
+
+@settings(max_examples=40)
+@given(agent=descriptors)
+def test_any_part_that_a_test_may_name_can_be_taken_out(tmp_path_factory, agent):
+    folder = tmp_path_factory.mktemp("agent")
+    (folder / "a.json").write_text(json.dumps(agent.to_dict()))
+    tests = "[{name: t, input: a, expect: [equals: a]}]"
+    (folder / "a.test.yaml").write_text(f"agent: a.json\ntests: {tests}")
+    (test,) = read_tests(folder)
+    for rule in test.file.subject.rules:
+        less = replace(test, rules=(rule,)).prompt(without_rule=True)
+        assert len(letters(less)) < len(letters(test.prompt())) or not letters(rule.text)

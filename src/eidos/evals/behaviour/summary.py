@@ -1,5 +1,6 @@
 """A run as a terminal shows it, and the table of rules that the page shares."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -67,9 +68,10 @@ def run_text(run: AgentTestRun) -> str:
     """The tests that did not pass, or all if they were repeated, and then every rule."""
     lines: list[str] = []
     has_several = len({result.model for result in run.tests}) > 1
-    for result in run.tests:
-        if result.status != "pass" or len(result.with_rule.conversations) > 1:
-            lines += _test_lines(result, has_several)
+    shown = (r for r in run.tests if r.status != "pass" or len(r.with_rule.conversations) > 1)
+    # A server that is down, or a recording that is stale, is one fault of many tests.
+    for why, results in itertools.groupby(shown, _explanation):
+        lines += [*(_test_line(result, has_several) for result in results), *why]
     for table in (table for table in tables(run) if table.rows):
         lines += ["", table.id, *_table_lines(table)]
     lines += ["", *summary(run)]
@@ -78,18 +80,22 @@ def run_text(run: AgentTestRun) -> str:
     return "\n".join(map(printable, [*lines, run.headline])).strip()
 
 
-def _test_lines(result: AgentTestResult, names_model: bool) -> Iterator[str]:
+def _test_line(result: AgentTestResult, names_model: bool) -> str:
     test, runs = result.test, result.with_rule
     line = f"{result.status.upper():5}  {test.file.path}:{test.line}  {test.name}"
     line += f" on {result.model}" if names_model else ""
     if len(runs.conversations) > 1:
         line += f": {runs.tally}"
         line += f"; without its rule {result.without_rule.tally}" if result.without_rule else ""
-    yield line
-    yield from (f"       {reason}" for reason in result.reasons[:5])
-    said = (run.said for run in runs.conversations if run.failures and run.said)
+    return line
+
+
+def _explanation(result: AgentTestResult) -> list[str]:
+    lines = result.reasons[:5]
+    said = (run.said for run in result.with_rule.conversations if run.failures and run.said)
     if result.status == "fail" and (text := next(said, "")):
-        yield f"       It said: {brief(text, 160)}"
+        lines.append(f"It said: {brief(text, 160)}")
+    return [f"       {line}" for line in lines]
 
 
 def _table_lines(table: AgentTable) -> Iterator[str]:
