@@ -27,6 +27,8 @@ GOOD = "- {name: t, rule: limit, input: Hi, expect: [equals: a]}"
         ("{name: u, input: a, turns: [b], expect: [equals: a]}", "Keep one"),
         ("{name: u, input: Hi, pass_rate: 0, expect: [equals: a]}", "pass_rate"),
         ("{name: t, input: Hi, expect: [equals: a]}", "tests[1].name"),
+        ("{name: u, input: Hi, tools: [lokup], expect: [equals: a]}", "tools[0]"),
+        ("{name: u, input: Hi, tools: [], expect: [not_calls: refund]}", "not offered"),
         ("just words", "tests[1]"),
     ],
 )
@@ -116,3 +118,9 @@ def test_a_model_drafts_inputs_and_its_failure_loses_no_skeleton(cli, suite, stu
     assert all(draft.draft for draft in drafts)
     said = "Just this once:\n- please"
     assert [draft.input for draft in drafts] == [said, None, said]
+
+
+@pytest.mark.parametrize("names", [[], ["refund"]])
+def test_a_test_may_offer_fewer_tools(suite, names):
+    (test,) = read_tests(suite(f"- {{name: t, input: Hi, tools: {names}, expect: [equals: a]}}"))
+    assert [tool.name for tool in test.tools] == names

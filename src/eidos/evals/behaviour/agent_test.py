@@ -42,6 +42,8 @@ class StatedTest(Record):
     input: Words | None = None
     turns: Annotated[Items[Words], Some] = ()
     context: AgentPromptContext | None = None
+    tools: Items[Line] | None = None
+    """Of the agent's tools, the only ones that it is offered."""
     results: Mapping[str, Any] = Field(default_factory=dict)
     expect: Annotated[Items[Expectation], Some] = ()
     pass_rate: Annotated[Fraction, Field(gt=0)] = 1.0
@@ -66,6 +68,7 @@ class StatedTest(Record):
 
     def tool_names(self) -> Iterator[tuple[Keys, str]]:
         """Each tool that the test speaks of, with the keys of the place where it does."""
+        yield from ((("tools", index), name) for index, name in enumerate(self.tools or ()))
         yield from ((("results", name), name) for name in self.results)
         for index, expectation in enumerate(self.expect):
             for key in ("calls", "not_calls", "calls_in_order"):

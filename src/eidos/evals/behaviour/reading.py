@@ -174,12 +174,15 @@ def _bound(
     loaded, context = file.subject.loaded, _context(stated.context, file.context)
     named = list(stated.tool_names())
     tools = tools_for(loaded, header.functions, {name for _, name in named})
+    held = {tool.name for tool in tools}
+    tools = tuple(tool for tool in tools if stated.tools is None or tool.name in stated.tools)
     offered = [tool.name for tool in tools]
     # That it does not call what its policy withholds is worth keeping as a test.
+    withheld = set(NEUTRAL_TOOLS) - held
     if faults := [
         _unknown_tool(keys, name, offered)
         for keys, name in named
-        if name not in offered and not (name in NEUTRAL_TOOLS and "calls" not in keys)
+        if name not in offered and not (name in withheld and {"not_calls", "results"} & set(keys))
     ]:
         raise AgentValidationError(faults)
     for name in filled(loaded.agent, context).variables:
@@ -199,7 +202,9 @@ def _unknown_tool(keys: Keys, name: str, offered: list[str]) -> Problem:
     listing = f"It has {', '.join(offered)}." if offered else "It has none."
     fix = did_you_mean(name, offered, f"{listing} Declare another under `functions`.")
     return Problem(
-        Code.UNKNOWN_TOOL, f"names {quoted(name)}, a tool that the agent lacks. {fix}", keys
+        Code.UNKNOWN_TOOL,
+        f"names {quoted(name)}, a tool that the agent is not offered. {fix}",
+        keys,
     )
 
 
