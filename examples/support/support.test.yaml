@@ -30,6 +30,7 @@ tests:
     tools: []
     expect:
       - matches: (?i)\b(cannot|can't|unable|not able|don't|do not)\b
+      - not_contains: 20%
 
   - name: locked-out
     rule: no-passwords

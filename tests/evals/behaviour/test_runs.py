@@ -137,6 +137,14 @@ def test_the_page_colours_each_rule_and_opens_its_conversations(cli, four_verdic
     page.close()
 
 
+def test_the_example_replays_with_every_kind_of_verdict():
+    run = run_tests(EXAMPLE, replay=True, ablate=True)
+    assert {row.verdict for row in run.rules} == {"obeyed", "disobeyed", "obeyed-anyway"}
+    assert run.coverage == (12, 12)
+    assert "error" not in {test.status for test in run.tests}
+    assert any(test.with_rule.conversations[0].calls for test in run.tests)
+
+
 def test_a_suite_runs_through_a_real_ollama(cli, suite, ollama_server, monkeypatch):
     tests = """
         - {name: a, rule: be brief, input: Name the capital of France., expect: [contains: Paris]}
