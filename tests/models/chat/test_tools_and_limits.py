@@ -70,7 +70,7 @@ def test_a_broken_call_is_an_error(stub_server, arguments):
 @pytest.mark.parametrize("server", ["ollama_server", "llama_server"])
 def test_a_real_model_whose_template_has_no_tools_is_an_error(request, monkeypatch, server):
     spec = request.getfixturevalue(server).use(monkeypatch)
-    asking = ChatRequest((Message("user", "What is 2+2?"),), max_tokens=200, tools=(WEATHER,))
+    asking = ChatRequest((Message("user", "What is 2+2?"),), max_tokens=4, tools=(WEATHER,))
     with pytest.raises(ModelError, match="can call"):
         chat(spec, asking)
 

@@ -73,10 +73,9 @@ class OpenAIBackend:
                 avoided |= named
             else:
                 self._avoided |= avoided
-                reply = self._reply(answer, request)
-                if request.tools and not reply.tool_calls and "timings" in answer:
+                if request.tools and isinstance(answer, dict) and "timings" in answer:
                     await self._check_template(request)
-                return reply
+                return self._reply(answer, request)
 
     def close(self) -> None:
         """Closes the connections."""
