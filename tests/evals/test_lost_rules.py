@@ -91,3 +91,12 @@ def test_a_confined_suite_reads_nothing_outside_the_project(cli, write, tmp_path
     assert "warning[outside-project]" in cli("eval", "run", "suite.yaml", "--out", "a").err
     done = cli("eval", "run", "suite.yaml", "--out", "b", "--confine")
     assert ("error[outside-project]" in done.err, "turnips" in done.out) == (True, False)
+
+
+def test_prose_that_runs_a_list_together_loses_no_rule():
+    original = (
+        "You must not:\n- guess\n\n# Rules\n\n- Never edit a file\n- Stop unless asked to go on\n"
+    )
+    for briefing, passes in ((original, True), (original.replace("must not", "must"), False)):
+        agent = {"name": "A", "briefing": briefing}
+        assert evaluate(case(agent=agent, original=original, format="prose")).passed is passes

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.phrasing import brief
+from eidos.rendering.briefing import flatten
 from eidos.verification import lexicon
 from eidos.verification.binding import is_firm
 from eidos.verification.checkers import Checker
@@ -17,6 +18,7 @@ from eidos.verification.differences import kin
 from eidos.verification.paraphrases import follow
 from eidos.verification.provisions import Provision, provisions_in
 from eidos.verification.rule_changes import Fate, fate_of
+from eidos.verification.wording import keys_of
 
 _CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
 _DENIALS = {"not", "no", "none", "nothing", "avoid"}
@@ -34,8 +36,14 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     for index, clause in enumerate(fresh):
         for stem in _stems(clause):
             holders[stem].append(index)
-    lost = []
-    for rule in (rule for p in old if p.identity[0] not in has for rule in _rules(p)):
+    lost, absent = [], [p for p in old if p.is_rule and p.identity[0] not in has]
+    # Prose runs a list's items together. What that makes of the original is the original still.
+    flat = provisions_in(flatten(original)) if absent else []
+    kept = "".join(_spelt(p.text) if p.identity[0] in has else "|" for p in flat)
+    absent = [
+        p for p in absent if _spelt(p.text) not in kept or _spelt(p.forbidding_lead) not in kept
+    ]
+    for rule in itertools.chain.from_iterable(map(_rules, absent)):
         stems = _stems(rule)
         near = Counter(itertools.chain(*(holders[stem][:200] for stem in sorted(stems))))
         ranked = [(count, fresh[index]) for index, count in near.most_common(5)]
@@ -48,6 +56,10 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
             said = f'"{brief(rule.text, 200)}" by saying "{brief(best[0].text, 200)}"'
             lost.append(f"it {harms[0]} the rule {said}")
     return list(dict.fromkeys(lost))
+
+
+def _spelt(text: str) -> str:
+    return "".join(f"<{key}>" for key in keys_of(text))
 
 
 def _stems(provision: Provision) -> set[str]:
