@@ -144,7 +144,9 @@ def test_every_command_takes_sources_and_vocabularies_from_the_settings(cli, wri
     assert cli("probe", "gate", "review", "--store", "s.db").status == 0
 
     write("eidos.toml", "")
-    done = cli("probe", "gate", "review", "--store", "s.db")
+    assert cli("probe", "gate", "review", "--store", "s.db").status == 0  # The store has them.
+    cli("register", "team", "--store", "bare.db")
+    done = cli("probe", "gate", "review", "--store", "bare.db")
     assert done.status == 1
     assert "unknown-vocabulary" in done.err
 

@@ -104,7 +104,7 @@ def indexing_shown(*, resumable: bool) -> Iterator[Callable[[int, int], None]]:
 
     def listen(done: int, total: int) -> None:
         nonlocal due, line
-        if done and (now := time.monotonic()) >= due:
+        if 0 < done < total and (now := time.monotonic()) >= due:
             due, left = now + (0.2 if is_terminal else 15), (now - began) * (total - done) / done
             wait = f"{left / 60:.0f} min" if left > 100 else f"{left:.0f} s"
             line = f"Indexed {done:,} of {counted(total, 'agent')}; about {wait} to go.   "
