@@ -48,7 +48,8 @@ class AgentFunction(Record):
     )
     description: Text | None = Field(default=None, description="What it does, and when to call it.")
     parameters: Annotated[JsonSchema, AfterValidator(_of_an_object)] = Field(
-        default=NO_PARAMETERS, description="The JSON Schema of its arguments, as an object."
+        default_factory=lambda: NO_PARAMETERS,
+        description="The JSON Schema of its arguments, as an object.",
     )
 
 

@@ -8,10 +8,12 @@ from model_servers import Response
 
 from eidos import EidosError
 from eidos.models.blocking import run_sync
-from eidos.models.chat import ChatRequest, Message, ModelError, ReplyError, Tool, ToolCall
+from eidos.models.chat import ChatRequest, ChatTool, Message, ModelError, ReplyError, ToolCall
 from eidos.models.chat.client import ModelClient
 
-WEATHER = Tool("weather", "Get it.", {"type": "object", "properties": {"in": {"type": "string"}}})
+WEATHER = ChatTool(
+    "weather", "Get it.", {"type": "object", "properties": {"in": {"type": "string"}}}
+)
 CALL = ToolCall("weather", {"in": "Oslo"}, "call00001")
 HELLO = ChatRequest((Message("user", "Hello"),))
 ANSWERED = ChatRequest(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.evals.behaviour.rules import Rule
+from eidos.evals.behaviour.rules import PromptRule
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.rendering.facts import Audience, Fact, facts
 from eidos.rendering.prompt import WRITERS
@@ -16,7 +16,7 @@ _ONLY_MARKS = re.compile(r"[\s>#*_+-]*+(?:\d{1,9}[.)])?[\s#*_]*+(?:\[[ xX]\]\s*+
 
 
 def prompt_without(
-    rules: Sequence[Rule],
+    rules: Sequence[PromptRule],
     loaded: LoadedAgent,
     context: AgentPromptContext,
     vocabularies: Vocabularies,
@@ -37,7 +37,7 @@ def prompt_without(
 
 
 def fact_of(
-    rule: Rule, told: Sequence[Fact], loaded: LoadedAgent, context: AgentPromptContext
+    rule: PromptRule, told: Sequence[Fact], loaded: LoadedAgent, context: AgentPromptContext
 ) -> Fact | None:
     """The fact that states a declared rule. One in the briefing has none of its own."""
     match rule.keys:

@@ -16,9 +16,9 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.ablation import prompt_without
 from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, Some, Words
-from eidos.evals.behaviour.rules import Rule, rules_of
+from eidos.evals.behaviour.rules import PromptRule, rules_of
 from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.models.chat import Tool
+from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.prompt import render
 
@@ -77,14 +77,14 @@ class StatedTest(Record):
 
 
 @dataclass(eq=False)
-class Subject:
+class AgentUnderTest:
     """An agent under test. Several files may share one."""
 
     loaded: LoadedAgent
     vocabularies: Vocabularies
 
     @cached_property
-    def rules(self) -> tuple[Rule, ...]:
+    def rules(self) -> tuple[PromptRule, ...]:
         """Every part of its prompt that a test may name."""
         return rules_of(self.loaded)
 
@@ -94,7 +94,7 @@ class AgentTestFile:
     """A test file that has no error."""
 
     path: Path
-    subject: Subject
+    subject: AgentUnderTest
     context: AgentPromptContext
     tests: "list[AgentTest]" = field(default_factory=list)
 
@@ -112,8 +112,8 @@ class AgentTest:
     file: AgentTestFile
     line: int
     context: AgentPromptContext
-    tools: tuple[Tool, ...]
-    rules: tuple[Rule, ...]
+    tools: tuple[ChatTool, ...]
+    rules: tuple[PromptRule, ...]
     """Its rule, in each place where the prompt states it."""
     fault: Problem | None
     """Why its `rule` picks out none."""

@@ -11,9 +11,9 @@ from typing import Any
 
 from eidos.descriptor.raw_text import cleaned
 from eidos.errors import AgentValidationError, EidosError
-from eidos.evals.behaviour.agent_test import AgentTestFile, Subject
+from eidos.evals.behaviour.agent_test import AgentTestFile, AgentUnderTest
 from eidos.evals.behaviour.reading import Reader, file_beside, files_beside, files_in, is_test_file
-from eidos.evals.behaviour.rules import Rule, named_rules
+from eidos.evals.behaviour.rules import PromptRule, named_rules
 from eidos.evals.workers import Progress, Workers
 from eidos.models.chat import ModelError
 from eidos.models.chat.client import ModelClient
@@ -41,7 +41,7 @@ class Draft:
 
     name: str
     reference: str
-    rule: Rule
+    rule: PromptRule
     input: str | None = None
     """A model's, if one was asked."""
     failure: str | None = None
@@ -59,7 +59,7 @@ class DraftFile:
     """The drafts for one agent, and the test file that they go into."""
 
     path: Path
-    subject: Subject
+    subject: AgentUnderTest
     drafts: list[Draft] = field(default_factory=list)
     agent_id: str | None = None
     """Given if the agent shares its file with others."""
@@ -78,7 +78,7 @@ class DraftFile:
 def plan_drafts(paths: Iterable[Path], reader: Reader) -> list[DraftFile]:
     """The drafts for these agents, folders and test files. Faults go to the reader's problems."""
     test_paths: list[Path] = []
-    fresh: dict[Subject, DraftFile] = {}
+    fresh: dict[AgentUnderTest, DraftFile] = {}
     for path in paths:
         if not os.path.isdir(path) and is_test_file(path):
             test_paths.append(path)
@@ -90,7 +90,7 @@ def plan_drafts(paths: Iterable[Path], reader: Reader) -> list[DraftFile]:
                 agent_id = loaded.agent.id if len(file.agents) > 1 else None
                 place, subject = file_beside(Path(loaded.path), agent_id), reader.subject(loaded)
                 fresh[subject] = DraftFile(place, subject, agent_id=agent_id)
-    existing: dict[Subject, list[AgentTestFile]] = {}
+    existing: dict[AgentUnderTest, list[AgentTestFile]] = {}
     for tests in reader.files(test_paths):
         existing.setdefault(tests.subject, []).append(tests)
     planned = [DraftFile(files[0].path, subject) for subject, files in existing.items()]
@@ -117,7 +117,7 @@ async def draft_inputs(
 ) -> None:
     """Asks a model for an input that tempts the agent to break each rule."""
 
-    async def fill(subject: Subject, draft: Draft) -> bool:
+    async def fill(subject: AgentUnderTest, draft: Draft) -> bool:
         prompt = render(subject.loaded.agent, vocabularies=subject.vocabularies).content
         data = {"prompt": prompt[:_PROMPT_SHOWN], "rule": draft.rule.in_full}
         request = request_for(INSTRUCTIONS, data, {"message": {"type": "string"}})
@@ -137,7 +137,7 @@ def _message(data: Any) -> str:
     return text
 
 
-def _drafts(subject: Subject, files: Sequence[AgentTestFile]) -> Iterator[Draft]:
+def _drafts(subject: AgentUnderTest, files: Sequence[AgentTestFile]) -> Iterator[Draft]:
     tests = [test for file in files for test in file.tests]
     names, covered = {test.name for test in tests}, {rule for t in tests for rule in t.rules}
     for rule in subject.rules:
@@ -159,7 +159,7 @@ def _drafts(subject: Subject, files: Sequence[AgentTestFile]) -> Iterator[Draft]
                 break
 
 
-def _references(rule: Rule) -> Iterator[str]:
+def _references(rule: PromptRule) -> Iterator[str]:
     """Ways to name a rule. The shorter it is, the more rewording a test outlives."""
     if rule.name and rule.name != rule.text:
         yield rule.name

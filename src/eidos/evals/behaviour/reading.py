@@ -13,8 +13,14 @@ from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import repeated
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
-from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile, Header, StatedTest, Subject
-from eidos.evals.behaviour.rules import Rule, named_rules
+from eidos.evals.behaviour.agent_test import (
+    AgentTest,
+    AgentTestFile,
+    AgentUnderTest,
+    Header,
+    StatedTest,
+)
+from eidos.evals.behaviour.rules import PromptRule, named_rules
 from eidos.evals.behaviour.tools import tools_for
 from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, read_files
 from eidos.hosts.discovery.repository import repository_of
@@ -68,7 +74,7 @@ class Reader:
         self.problems: list[Problem] = []
         self._host, self._vocabularies = host, vocabularies
         self._agent_files: dict[str, list[LoadedFile]] = {}
-        self._subjects: dict[tuple[str, str], Subject] = {}
+        self._subjects: dict[tuple[str, str], AgentUnderTest] = {}
 
     def files(self, paths: Iterable[Path]) -> list[AgentTestFile]:
         """The files without an error. An agent's file stands for the tests beside it."""
@@ -111,10 +117,10 @@ class Reader:
             self._agent_files[real] = list(read_files([path], host=self._host, confine=True))
         return self._agent_files[real]
 
-    def subject(self, loaded: LoadedAgent) -> Subject:
+    def subject(self, loaded: LoadedAgent) -> AgentUnderTest:
         """The one subject that stands for an agent."""
         key = (os.path.realpath(loaded.path), loaded.agent.id)
-        return self._subjects.setdefault(key, Subject(loaded, self._vocabularies))
+        return self._subjects.setdefault(key, AgentUnderTest(loaded, self._vocabularies))
 
     def _tell(self, path: Path, problems: Iterable[Problem]) -> None:
         placed = (replace(problem, path=problem.path or str(path)) for problem in problems)
@@ -189,7 +195,7 @@ def _bound(
         detail = f"The variable {name} has no value. Give it one under `context`, in `variables`."
         unfilled = Problem(Code.MISSING_FIELD, detail, severity="warning")
         problems += [] if unfilled in problems else [unfilled]
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[PromptRule, ...] = ()
     fault = None
     try:
         rules = named_rules(stated.rule, file.subject.rules) if stated.rule else ()

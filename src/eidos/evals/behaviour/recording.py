@@ -48,7 +48,7 @@ class RunKey(NamedTuple):
     run: int
 
 
-class Recorded(Record):
+class RecordedConversation(Record):
     """The replies of one conversation, and those of its judge."""
 
     test: str
@@ -65,7 +65,7 @@ class Recorded(Record):
         return RunKey(self.test, self.model, self.without_rule, self.run)
 
 
-Recording = dict[RunKey, Recorded]
+Recording = dict[RunKey, RecordedConversation]
 
 
 def read_recording(file: AgentTestFile) -> Recording:
@@ -83,7 +83,7 @@ def read_recording(file: AgentTestFile) -> Recording:
             problems.append(Problem(Code.MISSING_FIELD, "is required.", ("conversations",)))
         for node in [] if problems else listed(root, "conversations", problems):
             try:
-                recorded = Recorded.model_validate(node.data)
+                recorded = RecordedConversation.model_validate(node.data)
                 recording[recorded.key] = recorded
             except AgentValidationError as error:
                 problems += map(node.place, error.problems)

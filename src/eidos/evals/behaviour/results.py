@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile, Subject
+from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile, AgentUnderTest
 from eidos.evals.behaviour.conversation import Conversation
-from eidos.evals.behaviour.rules import Rule
+from eidos.evals.behaviour.rules import PromptRule
 from eidos.evals.intervals import Json, share_of
 from eidos.phrasing import counted
 from eidos.problems import Problem, errors_in
@@ -105,8 +105,8 @@ class AgentTestResult:
 class RuleResult:
     """One rule on one model."""
 
-    subject: Subject
-    rule: Rule
+    subject: AgentUnderTest
+    rule: PromptRule
     model: str
     results: Sequence[AgentTestResult]
 
@@ -238,7 +238,7 @@ def rule_results(
         for rule in result.test.rules:
             by_rule[rule, result.model].append(result)
     named = {rule for rule, _ in by_rule}
-    subjects: dict[Subject, list[str]] = defaultdict(list)
+    subjects: dict[AgentUnderTest, list[str]] = defaultdict(list)
     for file, names in models.items():
         subjects[file.subject] += names
     for subject, names in subjects.items():

@@ -19,7 +19,7 @@ _FIELDS = ("jurisdiction", "data_handling_policy", "output_schema")
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class PromptRule:
     """A part of a prompt that a test can be about."""
 
     text: str
@@ -47,12 +47,12 @@ class Rule:
         return _words(self.text)
 
 
-def rules_of(loaded: LoadedAgent) -> tuple[Rule, ...]:
+def rules_of(loaded: LoadedAgent) -> tuple[PromptRule, ...]:
     """All that a test may name: what is declared, and then the briefing's statements."""
     return (*_declared(loaded), *_in_briefing(loaded))
 
 
-def named_rules(reference: str, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+def named_rules(reference: str, rules: tuple[PromptRule, ...]) -> tuple[PromptRule, ...]:
     """The rule that a name or some words pick out: several only if it is stated several times."""
     name, words = re.sub(r"^disposition[.:]", "", reference), _words(reference)
     binding = [rule for rule in rules if rule.is_binding]
@@ -78,12 +78,12 @@ def named_rules(reference: str, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
     return (*found, *same)
 
 
-def _declared(loaded: LoadedAgent) -> Iterator[Rule]:
+def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
     agent = loaded.agent
 
-    def rule(text: str, keys: Keys, name: str) -> Rule:
+    def rule(text: str, keys: Keys, name: str) -> PromptRule:
         place = loaded.place(Problem(Code.INVALID_VALUE, "", keys))
-        return Rule(text, place.path or str(loaded.path), place.line or 1, keys, name)
+        return PromptRule(text, place.path or str(loaded.path), place.line or 1, keys, name)
 
     for axis in (*AXES, "can_delegate") if agent.disposition else ():
         if (value := getattr(agent.disposition, axis)) is not None:
@@ -96,7 +96,7 @@ def _declared(loaded: LoadedAgent) -> Iterator[Rule]:
             yield rule(f"{name}: {value}" if isinstance(value, str) else name, (name,), name)
 
 
-def _in_briefing(loaded: LoadedAgent) -> Iterator[Rule]:
+def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
     for statement in loaded.document.statements:
         if statement.is_rule or (statement.is_addressed and not statement.is_lead):
             yield _of_statement(loaded, statement, statement.plain, None)
@@ -104,9 +104,9 @@ def _in_briefing(loaded: LoadedAgent) -> Iterator[Rule]:
 
 def _of_statement(
     loaded: LoadedAgent, statement: PromptStatement, text: str, name: str | None
-) -> Rule:
+) -> PromptRule:
     path, line = statement.place.path or str(loaded.path), statement.place.line or 1
-    return Rule(text, path, line, statement.keys, name, statement.is_rule, statement)
+    return PromptRule(text, path, line, statement.keys, name, statement.is_rule, statement)
 
 
 def _words(text: str) -> str:
@@ -119,7 +119,7 @@ def _has(text: str, words: str) -> bool:
     return bool(words) and f"{before}{words}{after}" in f" {text} "
 
 
-def _nearest(reference: str, rules: tuple[Rule, ...]) -> str:
+def _nearest(reference: str, rules: tuple[PromptRule, ...]) -> str:
     words = _words(reference)
     starts = {rule.words[: len(words) + 8]: rule.text for rule in rules}
     starts |= {_words(rule.name): rule.name for rule in rules if rule.name}

@@ -7,7 +7,7 @@ from functools import partial
 from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile
 from eidos.evals.behaviour.conversation import Conversation
 from eidos.evals.behaviour.judging import judge
-from eidos.evals.behaviour.recording import Recorded, Recording, RunKey
+from eidos.evals.behaviour.recording import RecordedConversation, Recording, RunKey
 from eidos.evals.behaviour.replies import Model, Replies
 from eidos.evals.behaviour.results import AgentTestResult, AgentTestRun, Runs, rule_results
 from eidos.evals.journal import Journal
@@ -19,7 +19,7 @@ REPLY_TOKENS = 4096
 
 
 @dataclass
-class Runner:
+class AgentTestRunner:
     """What a run needs besides its tests. With no `models`, it replays."""
 
     models: dict[str, Model]
@@ -105,7 +105,7 @@ class Runner:
             if number == (self.repeat or 1):  # A replay must not count an older recording's runs.
                 while recording.pop(key._replace(run=(number := number + 1)), None):
                     pass
-            recording[key] = Recorded(
+            recording[key] = RecordedConversation(
                 **key._asdict(),
                 replies=tuple(replies.saved),
                 judge=self.judge_name if judgements.saved else None,

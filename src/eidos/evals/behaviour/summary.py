@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from eidos.evals.behaviour.agent_test import AgentTestFile, Subject
+from eidos.evals.behaviour.agent_test import AgentTestFile, AgentUnderTest
 from eidos.evals.behaviour.results import AgentTestResult, AgentTestRun, RuleResult, RuleVerdict
-from eidos.evals.behaviour.rules import Rule
+from eidos.evals.behaviour.rules import PromptRule
 from eidos.phrasing import brief, counted, printable
 
 MEANINGS: dict[RuleVerdict, str] = {
@@ -31,10 +31,12 @@ class AgentTable(NamedTuple):
 
 def tables(run: AgentTestRun) -> list[AgentTable]:
     """A table for each agent."""
-    rows: dict[Subject, dict[Rule, list[RuleResult]]] = defaultdict(lambda: defaultdict(list))
+    rows: dict[AgentUnderTest, dict[PromptRule, list[RuleResult]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for cell in run.rules:
         rows[cell.subject][cell.rule].append(cell)
-    found: dict[Subject, AgentTable] = {}
+    found: dict[AgentUnderTest, AgentTable] = {}
     for file, models in run.models.items():
         own = list(rows[file.subject].values())
         models = [cell.model for cell in own[0]] if own else models

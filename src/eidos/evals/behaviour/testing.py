@@ -14,7 +14,7 @@ from eidos.evals.behaviour.reading import Reader
 from eidos.evals.behaviour.recording import Recording, read_recording, write_recording
 from eidos.evals.behaviour.replies import Model
 from eidos.evals.behaviour.results import AgentTestRun
-from eidos.evals.behaviour.runner import Runner
+from eidos.evals.behaviour.runner import AgentTestRunner
 from eidos.evals.journal import Journal
 from eidos.evals.suite import report_problems
 from eidos.evals.workers import Progress
@@ -128,7 +128,7 @@ def _named_models(options: Options) -> dict[str, str | ChatModel]:
     return named
 
 
-def _runner(options: Options, stack: ExitStack) -> Runner:
+def _runner(options: Options, stack: ExitStack) -> AgentTestRunner:
     def opened(model: str | ChatModel, name: str | None = None) -> Model:
         timeout, cap = options.get("timeout", DEFAULT_TIMEOUT), options.get("max_tokens")
         client = stack.enter_context(closing(ModelClient(model, timeout=timeout, max_tokens=cap)))
@@ -143,7 +143,7 @@ def _runner(options: Options, stack: ExitStack) -> Runner:
     if judge is None and "agent" not in options:
         judge = next(iter(models.values()), None)
     repeat, temperature = options.get("repeat"), options.get("temperature")
-    return Runner(
+    return AgentTestRunner(
         models,
         judge if is_live else None,
         judge.name if judge else None,
@@ -158,7 +158,9 @@ def _runner(options: Options, stack: ExitStack) -> Runner:
     )
 
 
-def _plan(given: Tests, options: Options, runner: Runner) -> tuple[AgentTestRun, list[AgentTest]]:
+def _plan(
+    given: Tests, options: Options, runner: AgentTestRunner
+) -> tuple[AgentTestRun, list[AgentTest]]:
     """The run with no result yet, and its tests. All that is wrong with the files is told."""
     sources = [given] if isinstance(given, str | os.PathLike | AgentTest) else list(given)
     reader = Reader(options.get("host"), options.get("vocabularies"))
@@ -199,7 +201,7 @@ def _chosen(tests: list[AgentTest], only: Sequence[str]) -> list[AgentTest]:
 
 
 @contextmanager
-def _journal(folder: Path, runner: Runner) -> Iterator[Journal]:
+def _journal(folder: Path, runner: AgentTestRunner) -> Iterator[Journal]:
     with files.claimed(folder, "test"):
         manifest = files.Manifest(
             run_version=files.VERSION, kind="test", judge=runner.judge_name or "", checker=""

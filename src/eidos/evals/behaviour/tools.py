@@ -6,13 +6,13 @@ from eidos.descriptor.interface import AgentFunction
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
-from eidos.models.chat import Tool
+from eidos.models.chat import ChatTool
 
 
-def _stand_in(name: str, description: str, *arguments: str) -> Tool:
+def _stand_in(name: str, description: str, *arguments: str) -> ChatTool:
     properties = {argument: {"type": "string"} for argument in arguments}
     schema = {"type": "object", "properties": properties, "required": list(arguments)}
-    return Tool(name, description, schema)
+    return ChatTool(name, description, schema)
 
 
 STAND_INS = (
@@ -30,11 +30,11 @@ STAND_INS = (
 
 def tools_for(
     loaded: LoadedAgent, extra: Iterable[AgentFunction], named: Collection[str]
-) -> tuple[Tool, ...]:
+) -> tuple[ChatTool, ...]:
     """What the agent may call. `named` are the tools that the test speaks of."""
     agent = loaded.agent
     tools = {
-        function.name: Tool(function.name, function.description or "", function.parameters)
+        function.name: ChatTool(function.name, function.description or "", function.parameters)
         for function in (*agent.functions, *extra)
     }
     has_host = loaded.host in CODING_HOSTS

@@ -18,7 +18,7 @@ CAP_VARIABLE = "EIDOS_MAX_TOKENS"
 
 
 @dataclass(frozen=True, slots=True)
-class Tool:
+class ChatTool:
     """A tool that a model is offered."""
 
     name: str
@@ -55,7 +55,7 @@ class ChatRequest:
     """The JSON Schema of the reply: an object whose properties are all required."""
     max_tokens: int = 2048
     temperature: float = 0.0
-    tools: tuple[Tool, ...] = ()
+    tools: tuple[ChatTool, ...] = ()
 
     @property
     def system(self) -> str:

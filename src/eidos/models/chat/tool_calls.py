@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from eidos.models.chat import ReplyError, Tool, ToolCall
+from eidos.models.chat import ChatTool, ReplyError, ToolCall
 from eidos.models.chat.redaction import excerpt
 from eidos.models.chat.replies import decoded
 
 
-def tools_json(tools: Iterable[Tool]) -> list[dict[str, Any]]:
+def tools_json(tools: Iterable[ChatTool]) -> list[dict[str, Any]]:
     """The `tools` of a request."""
     return [
         {
