@@ -216,3 +216,33 @@ def test_a_plugin_that_only_a_marketplace_declares_is_a_namespace(found):
         "plugins/a/agents/scout.md": f"---\nname: scout\ndescription: Finds.\n---\n{body}\n",
     }
     assert ["'sea:gone'" in problem.message for problem in found(files)] == [True]
+
+
+PROJECT = {
+    ".claude/agents/test-runner.md": "---\nname: test-runner\ndescription: Runs tests.\n---\nGo.\n",
+    ".claude/commands/deploy.md": "Deploy it.\n",
+    "docs/testing.md": "How to test.\n",
+    "scripts/build.sh": "make\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("Use the security-auditor subagent for logins.", "unknown-agent"),
+        ("Hand off to @security-auditor when done.", "unknown-agent"),
+        ("Ask @test-runer to run them.", "unknown-agent"),
+        ("The `test-runer` agent goes after you.", "unknown-agent"),
+        ("Run `/deploi` when done.", "unknown-skill"),
+        ("See docs/style-guide.md for details.", "missing-file"),
+        ("Follow the conventions in `docs/conventions.md`.", "missing-file"),
+        ("Run `bash scripts/lint.sh`.", "missing-file"),
+        ("Use the code-review agent that suits.", None),
+        ("Ask @maria-lopez for access.", None),
+        ("Use `/tmp` for scratch files.", None),
+        ("Run `./scripts/build.sh`.", None),
+        ("Save it to docs/notes.md. Later, read docs/notes.md.", None),
+    ],
+)
+def test_a_reference_in_plain_words_is_looked_up(found, agent, body, rule):
+    assert [problem.rule for problem in found(PROJECT | agent(body))] == [rule] * bool(rule)

@@ -19,14 +19,21 @@ _BAN = r"(?:you )?(?:(?:must|should|shall|may) (?:not|never)|never|do not|don't|
 _DUTY = r"(?:you )?(?:(?:must|shall|should)(?: always)?|always)"
 _RULE = re.compile(rf"(?:(?P<ban>{_BAN}) |(?P<duty>{_DUTY}) )?(?P<act>[a-z].*)")
 _BREAK = re.compile(r"[;:.!]\s|[.!]$|\s?[\u2014\u2013]\s?| - ")
-_IDLE = re.compile(r"\b(?:the|an?|any|all|your|at all|instead)\b|[`*_\"]|[.!]+$")
-_SAYS = re.compile(r"^(?:respond|reply)\b")
+_IDLE = re.compile(
+    r"\b(?:(?<=ask )the user|in (?:your|every|each) (?:answers?|responses?|repl(?:y|ies))"
+    r"|the|an?|any|all|your|at all|instead)\b|[`*_\"]|[.!]+$"
+)
+_ANSWERS = r"(?:answers?|responses?|repl(?:y|ies))"
+_SAYS = re.compile(
+    rf"^(?:respond|reply|(?:keep|format|write) {_ANSWERS}|{_ANSWERS} (?:must|should)(?: always)? be)\b"
+)
 _FORMATS = "json|yaml|xml|csv|markdown|plain (?:text|prose)"
 _LANGUAGES = (
     "english|french|german|spanish|italian|portuguese|dutch|russian|japanese|chinese|korean"
 )
 _CHOICE = re.compile(
-    rf"answer (?:only )?(?:in|with) (?:valid )?(?:({_FORMATS})|({_LANGUAGES}))(?: only)?"
+    rf"answer (?:only )?(?:in|with|as) (?:valid )?(?:({_FORMATS})|({_LANGUAGES}))(?: only)?"
+    r"|(?:indent with|use(?= \w+ for indentation)) (tabs|spaces)(?: for indentation)?"
 )
 _BOUND = re.compile(
     r"(?:(?P<most>at most|no more than|under|fewer than)|at least|no fewer than|more than) "
@@ -36,10 +43,11 @@ _BOUND = re.compile(
 _GENERAL = re.compile(
     rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|important|critical|how (?:to|you) \w+"
     r"|(?:(?:general|core|key|important|critical|hard|house|ground|global|your|other|more|final"
-    r"|operating|output|response|answer|reply|communication|writing|safety) )*"
+    r"|code|coding|operating|output|response|answer|reply|communication|writing|safety) )*"
     r"(?:rules?|constraints?|guidelines|instructions|principles|requirements|boundaries|limits"
     r"|guardrails|role|style|tone|notes?|reminders?|output|responses?|format(?:ting)?|workflow"
-    r"|process|approach|behaviou?r|communication|responsibilities|conventions|safety|overview))"
+    r"|process|approach|behaviou?r|communication|responsibilities|conventions|safety|overview"
+    r"|standards|security|git)|(?:things to )?remember)"
     r"(?: do(?: this)?)?\W*"
 )
 _BAN_AS_LEAD = re.compile(rf"(?i)\W*(?:what )?(?:{_BAN}|don'ts|not to)(?: do(?: this)?)?\W*")
@@ -52,6 +60,7 @@ _BAN_LIST = re.compile(r"n(?:ever|ot|'ts?)(?: do(?: this)?)?[*: ]*+\n(?:\s*+(?:[
 _BANNED_VERB = re.compile(r"n(?:ever|ot|'t)\** (?:ever )?\**([a-z]+)")
 _ITEM_VERB = re.compile(r"\n[^a-z\n]*([a-z]+)")
 _FIRM_WORDS = ("always", "never", "you", "must", "mustn't", "do", "don't", "should", "shall")
+_OTHER_OPENINGS = ("respond", "reply", "format", "all", "responses", "answers", "indent")
 _NUMBER = re.compile(r" \d+ ")
 
 
@@ -92,7 +101,7 @@ def _suspects(prompt: Prompt) -> Iterator[int]:
     text = prompt.folded.replace("n?t ", "n't ").replace("?", "\u2014")
     ban_lists = [found.span() for found in _BAN_LIST.finditer(text)]
     starts = [start for start, _ in ban_lists]
-    verbs = {*_BANNED_VERB.findall(text), "answer", "respond", "reply", *_FIRM_WORDS}
+    verbs = {*_BANNED_VERB.findall(text), "answer", *_OTHER_OPENINGS, *_FIRM_WORDS}
     verbs.update(verb for span in ban_lists for verb in _ITEM_VERB.findall(text, *span))
     senses: dict[str, dict[tuple[bool, str], list[int]]] = {}
     for clause in _OPENING.finditer(text):
@@ -145,7 +154,7 @@ def _act_of(rule: re.Match[str]) -> str:
 def _topic(act: str) -> str:
     """The act without the value that it chooses or the bound that it sets."""
     if choice := _CHOICE.fullmatch(act):
-        return "answer in " + ("format" if choice[1] else "language")
+        return f"choice {choice.lastindex}"
     return _BOUND.sub("#", act)
 
 

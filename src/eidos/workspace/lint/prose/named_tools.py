@@ -12,12 +12,14 @@ from eidos.workspace.lint.toolset import Toolset
 
 _NAME = r"`?(?:#(?:tool:)?)?[A-Za-z][\w./*-]{0,120}(?<![./-])(?:\([^()]{0,80}\))?`?"
 _USE = re.compile(
-    r"(?:^(?:use|call|invoke|run|query|leverage)|\b(?P<means>using|via|with|through|calling|from))"
+    r"(?:^(?:use|call|invoke|run|query|leverage|prefer)"
+    r"|\b(?P<means>using|via|with|through|calling|from))"
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
 VERBS = re.compile(
-    r"\b(?:use|call|invoke|run|query|leverage|using|via|with|through|calling|from|access to)\b"
+    r"\b(?:use|call|invoke|run|query|leverage|prefer|using|via|with|through|calling|from"
+    r"|access to|have(?= the ))\b"
     r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+"
     r"(?:[`#]|tool|mcp|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
 )
@@ -28,6 +30,7 @@ _SERVER = re.compile(
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
     r" MCP(?: server| tools?)?(?= to | for |[.,:]|$)"
 )
+_AS_A_LANGUAGE = re.compile(r"Bash (?:for|in)(?: \w+){0,2} (?:samples|examples|snippets)\b")
 _A_TOOL = r" (?:MCP )?tools?\b"
 _IN_A_TALE = ("show", "describe", "flag", "detect", "look", "watch", "demonstrate", "document")
 _FILLING = {"mcp", "server", "tool", "tools", "com", "copilot", "claude", "plugin", "get", "the"}
@@ -58,6 +61,8 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
             r"$|[.,:;)]| (?:to|for|on|if|when|with|before|first|and|\()", use["after"]
         )
         is_direct = bool(ends_well) and use["means"] in (None, "using", "via")
+        if not is_a_tool and _AS_A_LANGUAGE.match(words, use.end()):
+            continue
         names = re.findall(
             _NAME, re.sub(r",? (?:and|or) |(?<=[a-z`])/(?=`?[A-Z])", " ", use["names"])
         )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from eidos.verification.governors import Governor
+from eidos.verification.governors import Governor, GovernorKind
 from eidos.verification.sentence_breaks import masked
 
 if TYPE_CHECKING:
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 _OPENERS = (
     r"(?:you(?:'ll| will| must| should| need to| have to| can| may| are to)?|must|always|first|then"
-    r"|also|now|please|finally|next|just|only|instead|(?:make|be) sure to|remember to"
-    r"|your (?:\w+ )?(?:job|task|role|goal) is to|(?!apply|reply|supply)[a-z]{3,}ly),? "
+    r"|also|now|please|finally|next|just|only|instead|remember to"
+    r"|(?:make sure|be sure|ensure|it is \w+)(?: to|(?: that)? you)|i (?:want|need) you to"
+    r"|your (?:\w+ )?(?:job|task|role|goal|step|action) is to|(?!apply|reply|supply)[a-z]{3,}ly),? "
 )
 _CLAUSE = re.compile(
     r"(?i)(?:^[^\w`]*(?:\d+[.)] )?|(?P<stop>[;:] |\s?[\u2014\u2013\u2192]\s?| --? | \| )"
@@ -48,6 +49,7 @@ _FOR_OTHERS = re.compile(
     r" (?:the |each |your )?(?:\w+ )?(?:users?|them|developers?|humans?|callers?"
     r"|(?:sub-?)?agents?)\b"
     r"|\b(?:suggest|recommend|propose|offer|advise|explain|such as|e\.g|for example)"
+    r"|\b(?:reply|say|answer|respond|print)(?: with)?(?=:|$)"
 )
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|where|whenever|unless)\b[^.;]{0,80}\b(?:(?:un)?available|installed|enabled"
@@ -64,12 +66,36 @@ _NOT_ORDERS = re.compile(
     r"|(?:users?|they|developers?) (?:can|should|must|may|will|needs?)|(?:un)?available\W*$"
     r"|(?:output|response|report) (?:format|structure))\b|n['\u2019]ts?\b|\u274c"
 )
+# Steps that the agent judges, writes down or leaves to someone, and does not take.
+_STEPS_OF_OTHERS = re.compile(
+    r"(?i)\b(?:for|by) (?:the |a )?(?:users?|developers?|humans?|readers?|authors?)\W*$"
+    r"|\b(?:advice|remediation|criteria|best practices|common (?:fixes|issues|errors|problems)"
+    r"|unable to|refuse|(?:needs?|requires?|requiring) (?:\w+ )?approval|like\W*$)"
+    r"|^\W*(?:check|verify|confirm|ensure|make sure) (?:that|whether|if) (?!you)"
+    r"|^\W*(?:error|symptom|problem)s? ?\|"
+)
+_THIRD_PERSON = re.compile(
+    r"(?i)\W*(?:an?|the|each|every|their) "
+    r"(?!(?:\w+ )?(?:process|procedure|workflow|steps?|task|job|agent|assistant|review)\b)"
+    r"(?!.*\byour?\b)(?:[\w-]+ ){1,3}(?:should|must|will|has|have|does|[a-z]+s|handle|do)\b"
+)
+# "Export formats are listed here": the first word is part of a subject.
+_SUBJECT = re.compile(
+    r" (?!(?:this|as|unless)\b)[a-z]+s(?: (?:to|of|in|for) \S+)? (?:are|must|should|can|will|have) "
+)
 # Other ways to give an order, each with the imperative that means the same.
 _REWORDED = (
     (re.compile(r"(?i)\byou have access to\b"), "use"),
     (re.compile(r"(?i)^(?:your|the) \w+(?: \w+)? (?:must|should) be saved\b"), "Save it"),
+    (re.compile(r"(?i)\byou have(?= the \S+ tool\b)"), "use"),
+    (re.compile(r"(?i)\b(?:do not|don't|never) (?:forget|fail) to\b"), "always"),
+    (re.compile(r"(?i)\byou are responsible for running\b"), "run"),
+    (
+        re.compile(r"(?i)^((?:before|after|once|when) [^,]{1,60}?)(?= you (?:must|need to) )"),
+        r"\1,",
+    ),
 )
-_STEMS = {"access to": "use", "saved": "save"}
+_STEMS = {"access to": "use", "have": "use", "saved": "save", "running": "run"}
 _NEXT_BLOCK = re.compile(r"\n\s*(?:\n|[-*+#|] |\d+[.)] )")
 _LONGEST = 1500
 
@@ -118,6 +144,8 @@ def orders_in(statement: "PromptStatement") -> Iterator[Order]:
     words = words_of(statement)
     if not is_meant(statement) or words.endswith("?") or statement.kind == "heading":
         return
+    if any(map(_leads_steps_of_others, statement.governors[-2:])):
+        return
     for pattern, imperative in _REWORDED:
         words = pattern.sub(imperative, words)
     shape = masked(words)
@@ -149,6 +177,8 @@ def _flat(text: str) -> str:
 def _is_verb(clause: re.Match[str]) -> bool:
     verb = clause["verb"].lower()
     is_inflected = re.search(r"[^su]s$|\w{3}ing$|\w[^e]ed$", verb) or verb.startswith("xx")
+    if _SUBJECT.match(clause.string, clause.end("verb")):
+        return False
     return not (verb in _NO_VERB or is_inflected or clause["next"] in _AFTER_A_SUBJECT)
 
 
@@ -159,6 +189,14 @@ def _ends_at(shape: str) -> int:
 
 def _leads(statement: "PromptStatement") -> list[str]:
     return [governor.text for governor in statement.governors]
+
+
+@lru_cache(maxsize=1024)
+def _leads_steps_of_others(governor: Governor) -> bool:
+    text = governor.text[:_LONGEST].replace("_", " ")
+    if governor.kind is GovernorKind.LEAD_IN and _THIRD_PERSON.match(text):
+        return True
+    return governor.level != 1 and bool(_STEPS_OF_OTHERS.search(text))
 
 
 @lru_cache(maxsize=1024)

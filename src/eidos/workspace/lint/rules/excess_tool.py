@@ -23,47 +23,68 @@ if TYPE_CHECKING:
     from eidos.verification.statements import PromptStatement
 
 _BAN = (
-    r"(?:^\W*|[.;:,\u2014\u2013-] ?|\b(?:and|but) )(?:(?:you|it|this agent) )?"
+    r"(?:^\W*|[.;:,\u2014\u2013-] ?|\b(?:and|but) )(?:(?:you|i|it|this agent) )?"
     r"(?:(?:must|should|will|may|can) ?(?:never|not)|never|do(?:es)? not|don't|can't"
+    r"|under no circumstances (?:should|may|must) you"
     r"|(?:are|is) (?:not (?:allowed|permitted)|forbidden) to) "
     r"(?:directly )?(?:\w+(?: \w+)?(?:, or |, | or |/)){0,4}?"
 )
 _END = (
-    r"(?: directly| yourself| at all)*(?=\s*(?:$|[.;!\u2014\u2013]|-+ |, (?:only|just|run|or run)))"
+    r"(?: directly| yourself| at all| under any circumstances?"
+    r"| (?:in|of) (?:the|this) (?:repo(?:sitory)?|project|codebase|workspace))*"
+    r"(?=\s*(?:$|[.;!\u2014\u2013]|-+ |\(you |, (?:(?:you )?(?:only|just)|run|or run|even|ever)))"
 )
 _CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |, | or |/)\w+){0,4}"
 _CHANGES = "(?:changes|edits|modifications)"
 _ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
 _NO_FILES = re.compile(
-    rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:any )?(?:files?(?<!a file)|anything){_END}"
-    r"|\b(?:you are|you're|this agent is|this is(?= an? \S+ agent)|you (?:operate|work|run) in)"
+    rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:(?:any )?(?:files?(?<!a file)|anything)"
+    rf"|the (?:repo(?:sitory)?|project|workspace)){_END}"
+    rf"|{_BAN}makes? any {_CHANGES}(?: to the (?:repo(?:sitory)?|project))?{_END}"
+    rf"|{_BAN}uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?(?: tools?)?{_END}"
+    rf"|^\W*(?:make )?no (?:file {_CHANGES}|{_CHANGES} to any files?){_END}"
+    rf"|\byou are (?:\w+ )?(?:prohibited|forbidden) from (?:modify|edit)ing (?:any )?files{_END}"
+    rf"|\b(?:only\W+do not|you never) (?:edit|modify){_END}"
+)
+_READ_ONLY = re.compile(
+    rf"(?i)\byou have read[- ]only access to the (?:repo(?:sitory)?|codebase|files){_END}"
+    r"|(?:\b(?:you are|you're|(?:this agent|your role) is|this is(?= an? \S+ agent)"
+    r"|you (?:operate|work|run) in)|^\W*(?:stay|remain))"
     rf"(?: an?| strictly)* read[- ]only(?: mode|(?: [\w-]+){{0,3}} {_ROLE}\b|{_END}|(?=:))"
     rf"|^\W*(?:an? |strictly )?read[- ]only(?:(?: [\w-]+){{0,2}} {_ROLE}\b|\W*$)"
 )
 _NO_CODE = re.compile(
-    rf"(?i){_BAN}{_CHANGE} (?:any |the )?(?:source )?code(?:base)?(?: or \w+)?{_END}"
+    rf"(?i){_BAN}{_CHANGE} (?:any |the )?"
+    rf"(?:(?:source )?code(?:base)?|source files)(?: or \w+)?{_END}"
     rf"|{_BAN}makes? (?:any )?(?:(?:code|file) {_CHANGES}"
     rf"|{_CHANGES} to (?:the |any )?(?:code|codebase|files)){_END}"
     r"|\bread[- ]only\b[^.]{0,30}\bno (?:code |file )?(?:modifications|edits|changes)\b"
 )
 _NO_COMMANDS = re.compile(
-    rf"(?i){_BAN}(?:runs?|executes?) (?:any )?(?:shell |terminal |bash )?commands"
-    rf"(?:{_END}|(?=, or \w+ ))"
+    rf"(?i){_BAN}(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?commands"
+    rf"(?:{_END}|(?=, or \w+ ))|{_BAN}uses? (?:the `?Bash`? tool|`?Bash`?){_END}"
 )
 _SIGNS = re.compile(
     r"read[- ]only|n(?:ever|ot|.t)\W[^.\n]{0,60}?"
     r"(?:modif|edit|chang|alter|touch|writ|run|execut|mak)"
-    r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands)\b"
-    r"|forbidden to |\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
+    r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands|changes|repo\w*|project|workspace)\b"
+    r"|n(?:ever|ot|.t) (?:edit|modify|use (?:the )?`?(?:edit|write|bash))\b"
+    r"|no (?:file|changes|edits|circumstances) |(?:forbidden|prohibited) (?:to|from) "
+    r"|\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
 )
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when(?! to | invoked)|while|unless|until|except|before|during|without"
-    r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first)\b"
-    r"|^\W*(?:in|for|on|at)\b[^,]{1,60},"
+    r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first|dry.run|planning)\b"
+    r"|^\W*(?:in|for|on|at)\b[^,]{1,60}(?:,|:$)|^\S+/\S*$"
 )
-_MAKES = re.compile("write|save|create|update|generate|edit|append|implement|fix|apply")
+_MAKES = re.compile("write|save|create|update|generate|edit|append|implement|fix|apply|add|improve")
 _WORK = re.compile(
-    r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes)\b"
+    r"(?i)[^.;]{0,50}?\b(?:files?|docs?|documents?|documentation|tests|ADRs?|fix(?:es)?|changes"
+    r"|docstrings|README|guides)\b"
+)
+# An order to change the thing at hand, where "implement caching" may be advice to give.
+_EDITS = re.compile(
+    r"(?:implement|refactor|rewrite|translate|migrate|rename|fix|patch) (?:the|each|every|it)\b"
 )
 _USES_AN_EDITOR = re.compile(
     r"\b(?:Write|Edit)`? tool|(?:[Uu]se|using|with) `?(?:Write|Edit)\b|editFiles|createFile"
@@ -81,7 +102,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
     claims = (
-        (editors, (_NO_FILES, _NO_CODE), "never edits"),
+        (editors, (_READ_ONLY, _NO_FILES, _NO_CODE), "never edits"),
         (_unlimited(tools, "shell"), (_NO_COMMANDS,), "runs no commands"),
     )
     belied: dict[PromptStatement | None, dict[str, list[str]]] = {}
@@ -126,9 +147,17 @@ def _claiming(
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
             leads = [governor.text for governor in statement.governors if governor.level != 1]
             is_bare = len(words) < 15 and not words.endswith(".")
-            if not is_bare and not any(map(_CONDITION.search, (words, *leads))):
+            if is_bare or any(map(_CONDITION.search, (words, *leads))):
+                continue
+            if pattern is _READ_ONLY or not _follows_a_case(prompt.text, statement.start):
                 return statement
     return None
+
+
+def _follows_a_case(text: str, offset: int) -> bool:
+    """Whether a sentence before it on its line opens with a condition, which may still hold."""
+    line = text[max(offset - 300, 0) : offset].rpartition("\n")[2]
+    return bool(re.search(r"(?:^\W*|[.!] )(?:If|When|Once|Unless)\b(?! invoked)", line))
 
 
 def _may_claim(text: str, sign: re.Match[str], pattern: re.Pattern[str]) -> bool:
@@ -159,6 +188,7 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
             elif (
                 "write" in jobs
                 or _USES_AN_EDITOR.search(str(order))
+                or (claim is not _READ_ONLY and _EDITS.match(str(order)))
                 or (claim is _NO_CODE and _MAKES.fullmatch(order.verb) and _WORK.match(order.rest))
             ):
                 return True

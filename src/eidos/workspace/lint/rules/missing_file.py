@@ -1,8 +1,8 @@
 """A file that the reader is sent to does not exist.
 
 Links, `@` imports, hooks' scripts, paths below a plugin's or a skill's folder, and paths that a
-project's own prompt says to read are looked up. One that the agent is to create, that Git ignores
-or that belongs to the user's project is not missing. Case counts, as it does on Linux.
+project's own prompt says to read or run are looked up. One that the agent is to create, that Git
+ignores or that belongs to the user's project is not missing. Case counts, as it does on Linux.
 """
 
 import os
@@ -37,8 +37,10 @@ _BUNDLED = re.compile(
     rf"(?<![\w/.}}>\]$~-])(?=(?:\./)?(?:references?|scripts|assets|templates)/){_PATH}"
 )
 _TO_READ = re.compile(
-    r"(?i:\b(?:read|see|follow|consult|refer to|load|(?:defined|described|documented) in)):?"
-    rf" `(?=[\w.-]+/){_PATH}`"
+    r"(?i:\b(?:(?:read|see|follow|consult|refer to|load|check|use|apply)"
+    r"(?: the(?: [\w-]+){1,3} (?:in|at|from))?|(?:defined|described|documented|is|are|lives?) in"
+    r"|run|execute)):?"
+    rf" \**`?(?:(?:bash|sh|python3?|node) )?(?=[\w.-]+/){_PATH}"
 )
 _SCRIPT = re.compile(
     r"(?<![\w/.$}\"-])(?=\./|\.claude/)(?P<path>[\w./-]+\.(?:sh|py|js|mjs|ts|ps1))\b"
@@ -170,13 +172,14 @@ class _Paths:
         return match.re is _LINK and (name.startswith(("./", "../")) or is_beside or is_a_page)
 
     def _is_of_this_project(self, path: Path, name: str) -> bool:
-        """Whether a path that the prompt says to read was once here, or is misspelt."""
+        """Whether a path that the prompt says to read or run was once here, or is misspelt."""
         around, first = self.around, name.removeprefix("./").partition("/")[0]
         if self.prompt.kind is DocumentKind.MEMORY:
             is_ours = first in around.files_in(around.root).names
         else:
+            is_kept = first.startswith(".") or path.suffix in (".md", ".sh")
             is_ours = around.exists(path.parent) and bool(
-                first.startswith(".") or around.files_in(path.parent).slip_for(path.name)
+                is_kept or around.files_in(path.parent).slip_for(path.name)
             )
         if not is_ours or path.name in around.made:
             return False

@@ -13,11 +13,12 @@ from eidos.phrasing import brief, series
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.prose.actions import actions_in, verbs_for
+from eidos.workspace.lint.prose.actions import COMMAND, actions_in, verbs_for
 from eidos.workspace.lint.prose.named_tools import VERBS, Missing, listed_tool, missing_tools
 from eidos.workspace.lint.prose.orders import (
     Order,
     is_hedged,
+    is_meant,
     orders_in,
     possible_orders,
     words_of,
@@ -41,8 +42,10 @@ _OWN_TOOLS = re.compile(
     r"(?i)\W{0,9}(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
 )
 _SHELL_FENCE = re.compile(
-    r"[`~]{3,9} ?(?:bash|sh|shell|zsh|console|powershell)\n(?:\s*#.*\n){0,9}\s*(?:\$ )?(\w.*)"
+    r"[`~]{3,9} ?(?:bash|sh|shell|zsh|console|powershell)\n(?:\s*#.*\n){0,9}\s*(?:\$ )?([\w.].*)"
 )
+_COMMANDS_BELOW = re.compile(rf":\**\s+(?:(?:[-*+]|\d+\.) (?P<item>{COMMAND})|```\n(?P<line>.+))")
+_RUN_HEADING = re.compile(r"(?i)(?:step )?\d+\W{1,3}(?:run|execute) ")
 _BY_COMMANDS = ("run", "execute", "gather", "get", "check", "verify", "list", "inspect", "scan")
 _KNOWS_ITS_LIMIT = re.compile(
     r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b"
@@ -108,6 +111,7 @@ def _suspects(prompt: Prompt, tools: Toolset) -> Iterator[int]:
     yield from (found.end() for found in prompt.search(_OWN_TOOLS, "tools"))
     if "shell" in lacked:
         yield from (found.start() for found in _SHELL_FENCE.finditer(text))
+        yield from (found.start() for found in _COMMANDS_BELOW.finditer(text))
 
 
 def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) -> list[Missing]:
@@ -121,12 +125,19 @@ def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) ->
 def _jobs(
     statement: "PromptStatement", orders: list[Order], prompt: Prompt
 ) -> Iterator[tuple[str, str]]:
+    if statement.kind == "heading" and _RUN_HEADING.match(statement.plain) and is_meant(statement):
+        orders = [Order("run", ":")]
     for order in orders:
         yield from actions_in(order)
         if order.verb in _BY_COMMANDS and order.rest.endswith(":"):
             below = prompt.text[statement.end : statement.end + 1000].lstrip()
             if command := _SHELL_FENCE.match(below):
                 yield "shell", f"run `{command[1].strip()}`"
+            elif order.verb in ("run", "execute") and (
+                found := _COMMANDS_BELOW.match(f": {below}")
+            ):
+                if re.fullmatch(COMMAND, quoted := found["item"] or f"`{found['line']}`"):
+                    yield "shell", f"run {quoted}"
 
 
 def _can(job: str, words: str, tools: Toolset) -> bool:

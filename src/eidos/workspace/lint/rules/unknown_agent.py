@@ -18,11 +18,12 @@ from eidos.problems import Problem
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
+from eidos.workspace.lint.prose.actions import ROLE_NAME
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.rule import LintRule
 
 _CALL = (
-    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run"
+    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
 _IN_PROSE = re.compile(rf"{_CALL}{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
@@ -35,6 +36,9 @@ _HANDED = re.compile(
 _ARGUMENT = re.compile(
     rf"""(?:subagent_type["']?\s?[:=]\s?["'`]?|@agent-)(?P<name>{NAME})(?![\w<{{\[$:-])"""
 )
+# With no verb before it, or no word for what it is, only a slip for a name is taken for one.
+_ANYWHERE = re.compile(rf"{MARKED} (?:sub-?)?agent\b")
+_CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)")
 _WORDS = (" agent", " subagent", " sub-agent")
 _SIGNS = {
     _IN_PROSE: _WORDS,
@@ -42,6 +46,8 @@ _SIGNS = {
     _ARGUMENT: ("subagent_type", "@agent-"),
     _HANDED: ("delegate", "hand ", "hands "),
     _BARE: _WORDS,
+    _ANYWHERE: ("` agent", "` sub", "* agent", "* sub"),
+    _CALLED: (" @", "invoke `", "spawn `", "launch `", "ask `", "consult `"),
 }
 _FIX = "Add that agent, or remove the reference."
 
@@ -61,9 +67,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         for match in prompt.search(pattern, *signs):
             if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
                 continue
-            # "The code-review agent" may only describe one, so it must be a slip for a name.
-            is_doubtful = pattern is _BARE or match.groupdict().get("at") or is_a_word(match)
-            if is_doubtful and not around.agent_names.slip_for(name):
+            if _is_doubtful(match) and not around.agent_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match, in_code=pattern is _ARGUMENT)
             # A repository with none of its own relies on those that its users have installed.
@@ -71,6 +75,16 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
                 seen.add(name)
                 problem = RULE.problem(f"This {_detail(name, around)}")
                 yield prompt.locate(problem, *match.span("name"))
+
+
+def _is_doubtful(match: re.Match[str]) -> bool:
+    """Whether the words may name no agent. "The code-review agent" may only describe one."""
+    is_a_role = re.fullmatch(ROLE_NAME, match["name"])
+    if match.re is _BARE:
+        return not (is_a_role and f" the {match['name']}" in match[0])
+    if match.groupdict().get("at"):
+        return not is_a_role
+    return match.re in (_ANYWHERE, _CALLED) or is_a_word(match)
 
 
 def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:

@@ -20,7 +20,7 @@ from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.rule import LintRule, claude_agent
 
-_USE = r"(?i:\b(?:use|using|invoke|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
+_USE = r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
 _SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
 _BARE = re.compile(rf"{_USE}(?P<name>[a-z]+(?:-[a-z]+)+) skill\b")
 _AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
@@ -28,7 +28,16 @@ _AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
 _COMMAND = re.compile(
     rf"(?i:\b(?:run|running|invoke) (?:the )?)\**`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`]*)?`"
 )
-_PATTERNS = ((_SKILL, " skill"), (_BARE, " skill"), (_AFTER_THE_WORD, "skill `"), (_COMMAND, "`/"))
+_ANY_COMMAND = re.compile(
+    r"(?i:\b(?:run|running|invoke|use|type) (?:the )?)\**`?/(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)"
+)
+_PATTERNS = {
+    _SKILL: (" skill",),
+    _BARE: (" skill",),
+    _AFTER_THE_WORD: ("skill `",),
+    _COMMAND: ("`/",),
+    _ANY_COMMAND: ("`/", " /"),
+}
 _FIX = "Add it, or remove the reference."
 
 
@@ -40,17 +49,19 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if prompt.agent:
         yield from _preloaded(prompt.agent, around)
     seen = set()
-    for pattern, sign in _PATTERNS:
-        for match in prompt.search(pattern, sign):
+    for pattern, signs in _PATTERNS.items():
+        for match in prompt.search(pattern, *signs):
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
-            if (pattern is _BARE or is_a_word(match)) and not around.skill_names.slip_for(name):
+            is_doubtful = pattern in (_BARE, _ANY_COMMAND) or is_a_word(match)
+            if is_doubtful and not around.skill_names.slip_for(name):
                 continue
             is_meant = is_reference(prompt, match) and not around.agents_called(name)
             if is_meant and _is_unknown(name, around):
                 seen.add(name)
-                detail = _detail(name, "command" if pattern is _COMMAND else "skill", around)
+                kind = "command" if pattern in (_COMMAND, _ANY_COMMAND) else "skill"
+                detail = _detail(name, kind, around)
                 yield prompt.locate(RULE.problem(f"This {detail}"), *match.span("name"))
 
 
