@@ -35,6 +35,8 @@ def page(header, body="Look them up."):
             "bad-host-value",
             "nobody",
         ),
+        (".claude/skills/tides.md", page(NAMED), "bad-host-name", "tides/SKILL.md"),
+        (".github/instructions/a.md", page("applyTo: a"), "bad-host-name", "a.instructions.md"),
         (".claude/commands/ship.md", page("model: gpt-5"), "unknown-model", "gateway"),
         (".claude/rules/sql.md", page("globs: '*.sql'"), "unknown-key", "'paths'"),
         (".cursor/rules/sql.mdc", page("alwaysApply: always"), "bad-host-value", "true"),

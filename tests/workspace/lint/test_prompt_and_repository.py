@@ -246,3 +246,23 @@ PROJECT = {
 )
 def test_a_reference_in_plain_words_is_looked_up(found, agent, body, rule):
     assert [problem.rule for problem in found(PROJECT | agent(body))] == [rule] * bool(rule)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_missing"),
+    [
+        ("CLAUDE.md", "- `scripts/ship.sh`: the release", True),
+        ("CLAUDE.md", "| Path | Job |\n|---|---|\n| `docs/gone.md` | The design |", True),
+        ("CLAUDE.md", "- `scripts/build.sh`: the build\n- `react/index.js`: not ours", False),
+        ("web/AGENTS.md", "Read `lib/gone.ts` first.", True),
+        ("web/AGENTS.md", "Read `lib/app.ts` and see `docs/testing.md`.", False),
+        (".cursor/rules/a.mdc", "See [the design](mdc:docs/gone.md).", True),
+        (".cursor/rules/a.mdc", "See [the tests](mdc:docs/testing.md).", False),
+        (".claude/commands/plan.md", "Mind @docs/gone.md too.", True),
+        (".claude/skills/pdf/SKILL.md", "```sh\npython scripts/fil.py a.pdf\n```", True),
+        (".claude/skills/pdf/SKILL.md", "```sh\npython scripts/release.py\n```", False),
+    ],
+)
+def test_a_documents_own_ways_to_name_a_file_are_followed(found, path, text, is_missing):
+    files = {"web/lib/app.ts": "", ".claude/skills/pdf/scripts/fill.py": "", path: f"{text}\n"}
+    assert len(found(PROJECT | files, "missing-file")) == is_missing

@@ -255,6 +255,8 @@ NO_CLAIMS = [
     "Do not change code that you have not read.",
     "Do not modify the code. Write the tests in a new file.",
     "Do not make changes to the public API.",
+    "You are a test engineer. Never modify source files.",
+    "Never use Bash; write POSIX sh.",
     "Refactor the module for clarity. If it is already clean, say so. Do not modify any files.",
     "You are a migration engineer. Rewrite the imports.\n\n## Dry run\n\nDo not modify any files.",
     "You fix bugs.\n\n## Planning\n\nDo not edit files.\n\n## Implementation\n\nImplement the fix and add tests.",
@@ -290,3 +292,16 @@ def test_a_description_can_make_the_claim(found):
     text = "---\nname: scout\ndescription: Read-only reviewer of diffs.\n---\nReview it.\n"
     (problem,) = found({".claude/agents/scout.md": text})
     assert (problem.rule, problem.line) == ("excess-tool", 3)
+
+
+@pytest.mark.parametrize(
+    ("host", "keys", "key"),
+    [
+        ("opencode", "tools: {bash: false}", "tools"),
+        ("opencode", "permission: {bash: deny}", "permission"),
+        ("claude", "disallowedTools: Bash", "disallowedTools"),
+    ],
+)
+def test_the_fix_names_the_key_that_denies_the_tool(found, agent, host, keys, key):
+    (problem,) = found(agent("Run `npm test`.", keys, host), "needs-tool")
+    assert f" in `{key}`" in problem.message

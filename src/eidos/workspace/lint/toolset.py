@@ -137,7 +137,8 @@ class Toolset:
     def how_to_add(self, names: Sequence[str], neutral: Sequence[str]) -> str:
         """The edit that grants some tools, as a sentence without its end."""
         if any(self.rights.allows(tool) is False and tool in self.rights.deny for tool in neutral):
-            key = next((key for key in self._keys if key != "tools"), "tools")
+            keys = (key for key in self._keys if key != "tools")
+            key = next((key for key in keys if not self.host or key in self.own), "tools")
             return f"Stop denying {series(names)} in `{key}`"
         return self._line([*self.listed, *names]) or f"Add {series(names)} to `{self._key}`"
 

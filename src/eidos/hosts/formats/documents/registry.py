@@ -39,6 +39,20 @@ def _check_codex_memory(source: SourceFile, format: DocumentFormat) -> None:
         source.warn(host_rules.LONG_BODY, detail, header_of(source))
 
 
+def _check_stray_skill(source: SourceFile, format: DocumentFormat) -> None:
+    if "description" in (header := header_of(source)).entries:
+        home = f"{source.path.stem}/{skills.FILE_NAME}"
+        detail = f"A skill is a folder, so no host loads this file. Move it to {home}."
+        source.warn(host_rules.BAD_NAME, detail, header)
+
+
+def _check_stray_rules(source: SourceFile, format: DocumentFormat) -> None:
+    if "applyTo" in (header := header_of(source)).entries:
+        name = f"{source.path.stem}.instructions.md"
+        detail = f"Copilot on GitHub knows a rule file by its ending. Rename this one {name}."
+        source.warn(host_rules.BAD_NAME, detail, header)
+
+
 _COMMAND = DocumentFormat(DocumentKind.COMMAND)
 _RULES = DocumentFormat(DocumentKind.RULES)
 _MEMORY = DocumentFormat(DocumentKind.MEMORY)
@@ -109,6 +123,13 @@ _BY_FOLDER = {
     ".kiro/steering": _RULES,
     ".clinerules": _RULES,
 }
+# Right in these folders, any other Markdown file may be a document that no host will find.
+_STRAYS = {
+    (".claude", "skills"): replace(_RULES, check=_check_stray_skill),
+    (".agents", "skills"): replace(_RULES, check=_check_stray_skill),
+    (".github", "skills"): replace(_RULES, check=_check_stray_skill),
+    (".github", "instructions"): replace(_RULES, check=_check_stray_rules),
+}
 _IN_A_PACKAGE = {"commands": _CLAUDE_COMMAND, "rules": _RULES}
 _PACKAGE_SIGNS = (".claude-plugin", ".cursor-plugin", "agents", "skills")
 
@@ -148,7 +169,7 @@ def document_format(path: Path) -> DocumentFormat | None:
         return _BY_FOLDER[found[1]] if is_toml == (suffix == ".toml") else None
     if suffix == ".md":
         ending = next((known for end, known in _BY_ENDING.items() if name.endswith(end)), None)
-        return ending or _in_a_package(whole)
+        return ending or _STRAYS.get((above, folder)) or _in_a_package(whole)
     return _CURSOR_RULES if suffix == ".mdc" and "/rules/" in whole else None
 
 

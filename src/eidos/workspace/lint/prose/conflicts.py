@@ -25,7 +25,8 @@ _IDLE = re.compile(
 )
 _ANSWERS = r"(?:answers?|responses?|repl(?:y|ies))"
 _SAYS = re.compile(
-    rf"^(?:respond|reply|(?:keep|format|write) {_ANSWERS}|{_ANSWERS} (?:must|should)(?: always)? be)\b"
+    rf"^(?:respond|reply|(?:keep|format|write) {_ANSWERS}"
+    rf"|{_ANSWERS} (?:must|should)(?: always)? be)\b"
 )
 _FORMATS = "json|yaml|xml|csv|markdown|plain (?:text|prose)"
 _LANGUAGES = (

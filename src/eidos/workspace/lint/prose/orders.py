@@ -72,7 +72,7 @@ _STEPS_OF_OTHERS = re.compile(
     r"|\b(?:advice|remediation|criteria|best practices|common (?:fixes|issues|errors|problems)"
     r"|unable to|refuse|(?:needs?|requires?|requiring) (?:\w+ )?approval|like\W*$)"
     r"|^\W*(?:check|verify|confirm|ensure|make sure) (?:that|whether|if) (?!you)"
-    r"|^\W*(?:error|symptom|problem)s? ?\|"
+    r"|^\W*(?:(?:error|symptom|problem)s? ?\||usage\b|how to use this)"
 )
 _THIRD_PERSON = re.compile(
     r"(?i)\W*(?:an?|the|each|every|their) "

@@ -41,7 +41,8 @@ _NO_FILES = re.compile(
     rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:(?:any )?(?:files?(?<!a file)|anything)"
     rf"|the (?:repo(?:sitory)?|project|workspace)){_END}"
     rf"|{_BAN}makes? any {_CHANGES}(?: to the (?:repo(?:sitory)?|project))?{_END}"
-    rf"|{_BAN}uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?(?: tools?)?{_END}"
+    rf"|{_BAN}uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?"
+    rf"(?: tools?)?{_END}"
     rf"|^\W*(?:make )?no (?:file {_CHANGES}|{_CHANGES} to any files?){_END}"
     rf"|\byou are (?:\w+ )?(?:prohibited|forbidden) from (?:modify|edit)ing (?:any )?files{_END}"
     rf"|\b(?:only\W+do not|you never) (?:edit|modify){_END}"
@@ -62,7 +63,7 @@ _NO_CODE = re.compile(
 )
 _NO_COMMANDS = re.compile(
     rf"(?i){_BAN}(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?commands"
-    rf"(?:{_END}|(?=, or \w+ ))|{_BAN}uses? (?:the `?Bash`? tool|`?Bash`?){_END}"
+    rf"(?:{_END}|(?=, or \w+ ))|{_BAN}uses? (?:the `?Bash`? tool{_END}|(?-i:Bash)\.?$)"
 )
 _SIGNS = re.compile(
     r"read[- ]only|n(?:ever|ot|.t)\W[^.\n]{0,60}?"
@@ -74,7 +75,8 @@ _SIGNS = re.compile(
 )
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when(?! to | invoked)|while|unless|until|except|before|during|without"
-    r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first|dry.run|planning)\b"
+    r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first"
+    r"|dry.run|planning)\b"
     r"|^\W*(?:in|for|on|at)\b[^,]{1,60}(?:,|:$)|^\S+/\S*$"
 )
 _MAKES = re.compile("write|save|create|update|generate|edit|append|implement|fix|apply|add|improve")
@@ -85,6 +87,10 @@ _WORK = re.compile(
 # An order to change the thing at hand, where "implement caching" may be advice to give.
 _EDITS = re.compile(
     r"(?:implement|refactor|rewrite|translate|migrate|rename|fix|patch) (?:the|each|every|it)\b"
+)
+_AN_AUTHOR = re.compile(
+    r"(?i)\b(?:writer|author|(?:test|QA|docs?) engineer|(?:writes|generates|creates|updates)"
+    r"(?: \w+){0,2} (?:tests|docs|documentation))\b"
 )
 _USES_AN_EDITOR = re.compile(
     r"\b(?:Write|Edit)`? tool|(?:[Uu]se|using|with) `?(?:Write|Edit)\b|editFiles|createFile"
@@ -179,6 +185,9 @@ def _describes(description: str, pattern: re.Pattern[str]) -> bool:
 
 def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
     """Whether the prompt also gives the tool a job. A ban on code leaves room for other files."""
+    description = prompt.agent.agent.description if prompt.agent else None
+    if claim is _NO_CODE and _AN_AUTHOR.search(f"{(description or '')[:200]} {prompt.text[:200]}"):
+        return True
     for statement in prompt.document.statements:
         for order in orders_in(statement):
             jobs = {job for job, _ in actions_in(order)}

@@ -28,7 +28,7 @@ from eidos.workspace.lint.rule import LintRule, claude_agent
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,10}\d?)(?![\w/<{\[$*-]|\.\w)"
 _LINK = re.compile(
-    r"\]\(<?(?P<path>(?!\w+:|www\.|/)[\w./%-]{1,200}(?:\.[A-Za-z]{1,5}|/))"
+    r"\]\(<?(?:mdc:)?(?P<path>(?!\w+:|www\.|/)[\w./%-]{1,200}(?:\.[A-Za-z]{1,5}|/))"
     r"(?:#[^)]{0,200})?>?(?: \"[^\"]{0,200}\")?\)"
 )
 _IMPORT = re.compile(r"(?:(?<!\S)@|#file:)(?P<path>[\w./-]{1,200}\.(?:md|txt|json|ya?ml|toml))\b")
@@ -41,6 +41,10 @@ _TO_READ = re.compile(
     r"(?: the(?: [\w-]+){1,3} (?:in|at|from))?|(?:defined|described|documented|is|are|lives?) in"
     r"|run|execute)):?"
     rf" \**`?(?:(?:bash|sh|python3?|node) )?(?=[\w.-]+/){_PATH}"
+)
+# The map of a project: "- `src/db.ts`: the queries", or a table's row.
+_MAPPED = re.compile(
+    rf"(?m)^[ \t]*+[-*+|] \**`(?=[\w.-]+/){_PATH}`\**(?=:| [-\u2013\u2014|(]| [a-z]+s\b)"
 )
 _SCRIPT = re.compile(
     r"(?<![\w/.$}\"-])(?=\./|\.claude/)(?P<path>[\w./-]+\.(?:sh|py|js|mjs|ts|ps1))\b"
@@ -112,8 +116,10 @@ class _Paths:
             searches[_IMPORT] = ["#file:"]
         if prompt.kind is DocumentKind.SKILL:
             searches[_BUNDLED] = ["reference/", "references/", "scripts/", "assets/", "templates/"]
-        if self._is_resident:
+        if self._is_resident or prompt.kind is DocumentKind.MEMORY:
             searches[_TO_READ] = ["/"]
+        if prompt.kind is DocumentKind.MEMORY:
+            searches[_MAPPED] = ["/"]
         for pattern, signs in searches.items():
             yield from prompt.search(pattern, *signs)
 
@@ -164,18 +170,21 @@ class _Paths:
         if match.re is _BUNDLED:
             others = (skill.parent / name for skill in self._named_skills)
             return is_beside and not any(map(os.path.lexists, others))
-        if match.re is _TO_READ:
-            return self._is_of_this_project(Path(os.path.normpath(around.root / name)), name)
+        is_an_import = match.re is _IMPORT and kind is not DocumentKind.MEMORY and self._is_resident
+        if match.re in (_TO_READ, _MAPPED) or is_an_import:
+            return self._is_of_this_project(name)
         if self._is_resident and (match.re is _LINK or kind is DocumentKind.MEMORY):
             return True
         is_a_page = kind is DocumentKind.SKILL and first == name and name.endswith(".md")
         return match.re is _LINK and (name.startswith(("./", "../")) or is_beside or is_a_page)
 
-    def _is_of_this_project(self, path: Path, name: str) -> bool:
+    def _is_of_this_project(self, name: str) -> bool:
         """Whether a path that the prompt says to read or run was once here, or is misspelt."""
         around, first = self.around, name.removeprefix("./").partition("/")[0]
+        home = around.root if self._is_resident else self.here  # A package has its own AGENTS.md.
+        path = Path(os.path.normpath(home / name))
         if self.prompt.kind is DocumentKind.MEMORY:
-            is_ours = first in around.files_in(around.root).names
+            is_ours = first in around.files_in(home).names
         else:
             is_kept = first.startswith(".") or path.suffix in (".md", ".sh")
             is_ours = around.exists(path.parent) and bool(
@@ -191,7 +200,8 @@ class _Paths:
         if statement is None or statement.in_example:
             return False
         if statement.kind == "code":  # Without its folder, it is some other plugin's file.
-            is_a_command = match.re is _ROOTED and re.match(r"[`~]+ ?(?:ba|z)?sh", statement.text)
+            is_own = match.re is _ROOTED or (match.re is _BUNDLED and self._is_misspelt(place))
+            is_a_command = is_own and re.match(r"[`~]+ ?(?:ba|z)?sh", statement.text)
             return bool(is_a_command) and self.around.exists(place.parent)
         start = offset - statement.start
         near = statement.text[max(start - 300, 0) : start + 300]
@@ -203,6 +213,9 @@ class _Paths:
         if any(first <= min(start, 300) < last for first, last in spans):
             return False
         return (match.re is _LINK or is_meant(statement)) and not is_hedged(statement)
+
+    def _is_misspelt(self, place: Path) -> bool:
+        return bool(self.around.files_in(place.parent).meant_by(place.name))
 
     @cached_property
     def _named_skills(self) -> list[Path]:

@@ -131,13 +131,17 @@ def _jobs(
         yield from actions_in(order)
         if order.verb in _BY_COMMANDS and order.rest.endswith(":"):
             below = prompt.text[statement.end : statement.end + 1000].lstrip()
-            if command := _SHELL_FENCE.match(below):
-                yield "shell", f"run `{command[1].strip()}`"
-            elif order.verb in ("run", "execute") and (
-                found := _COMMANDS_BELOW.match(f": {below}")
-            ):
-                if re.fullmatch(COMMAND, quoted := found["item"] or f"`{found['line']}`"):
-                    yield "shell", f"run {quoted}"
+            if command := _command_opening(below, order.verb):
+                yield "shell", f"run {command}"
+
+
+def _command_opening(text: str, verb: str) -> str | None:
+    """The command that a text opens with. Outside a shell's block, only "run" announces one."""
+    if fenced := _SHELL_FENCE.match(text):
+        return f"`{fenced[1].strip()}`"
+    found = _COMMANDS_BELOW.match(f": {text}") if verb in ("run", "execute") else None
+    command = found and (found["item"] or f"`{found['line']}`")
+    return command if command and re.fullmatch(COMMAND, command) else None
 
 
 def _can(job: str, words: str, tools: Toolset) -> bool:

@@ -23,7 +23,8 @@ from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_refe
 from eidos.workspace.lint.rule import LintRule
 
 _CALL = (
-    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have|(?:work|coordinate) with"
+    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have"
+    r"|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
 _IN_PROSE = re.compile(rf"{_CALL}{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")

@@ -20,7 +20,10 @@ from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.rule import LintRule, claude_agent
 
-_USE = r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via) (?:the )?)"
+_USE = (
+    r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via)"
+    r" (?:the )?)"
+)
 _SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
 _BARE = re.compile(rf"{_USE}(?P<name>[a-z]+(?:-[a-z]+)+) skill\b")
 _AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
