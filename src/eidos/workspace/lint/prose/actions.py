@@ -26,7 +26,7 @@ _RECORD = (
 _FILE = (
     r"(?:`(?!https?:)[^`\s]{1,200}(?:\.[a-z]{2,5}|/)`"
     r"|[\w.<>{}\[\]/-]{1,200}\.(?:md|json|ya?ml|txt|csv|toml|html)\b"
-    r"|[\w.-]{1,60}/[\w./-]{0,140}(?<=/)(?![\w<{\[*]))"
+    r"|[\w.-]{1,60}/[\w./-]{1,140}(?<=/)(?![\w<{\[*]))"
 )
 _RUNNABLE = (
     rf"{_FILLER}(?: command| script)?:? (?:{COMMAND}|`(?:{_PROGRAMS})`"
@@ -110,7 +110,8 @@ _SIGNS = (
         "write",
         "fix apply make",
         r"[^.;,`]{0,40}? (?:directly (?:in|to)|by editing) the(?: \w+)? files?\b"
-        r"|(?: the| all| any)? (?:fix(?:es)?|edits|bugs|issues|errors) (?:directly|in.place)\b",
+        r"|(?: the| all| any)? (?:fix(?:es)?|edits|bugs|issues|errors) (?:directly|in.place)"
+        + _ENDS,
     ),
     ("read", "read open", rf"{_FILLER}(?: file| contents of)?:? {_FILE}"),
     ("read", "read", rf"{_FILLER}{_FEW} (?:files?|source code|codebase)\b"),

@@ -61,7 +61,7 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
             r"$|[.,:;)]| (?:to|for|on|if|when|with|before|first|and|\()", use["after"]
         )
         is_direct = bool(ends_well) and use["means"] in (None, "using", "via")
-        if not is_a_tool and _AS_A_LANGUAGE.match(words, use.end()):
+        if not is_a_tool and (use[0] == "prefer " or _AS_A_LANGUAGE.match(words, use.end())):
             continue
         names = re.findall(
             _NAME, re.sub(r",? (?:and|or) |(?<=[a-z`])/(?=`?[A-Z])", " ", use["names"])

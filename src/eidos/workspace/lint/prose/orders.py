@@ -47,7 +47,7 @@ _FOR_OTHERS = re.compile(
     r"(?i)\b(?:tell|ask(?!(?:(?! to )[^.;]){0,80}? (?:with|using|via) )|instruct|advise|remind"
     r"|prompt|guide|teach|help|have|let|encourage|direct)"
     r" (?:the |each |your )?(?:\w+ )?(?:users?|them|developers?|humans?|callers?"
-    r"|(?:sub-?)?agents?)\b"
+    r"|people|orchestrator|(?:sub-?)?agents?)\b"
     r"|\b(?:suggest|recommend|propose|offer|advise|explain|such as|e\.g|for example)"
     r"|\b(?:reply|say|answer|respond|print)(?: with)?(?=:|$)"
 )
@@ -70,19 +70,25 @@ _NOT_ORDERS = re.compile(
 _STEPS_OF_OTHERS = re.compile(
     r"(?i)\b(?:for|by) (?:the |a )?(?:users?|developers?|humans?|readers?|authors?)\W*$"
     r"|\b(?:advice|remediation|criteria|best practices|common (?:fixes|issues|errors|problems)"
-    r"|unable to|refuse|(?:needs?|requires?|requiring) (?:\w+ )?approval|like\W*$)"
+    r"|steps to reproduce|instructions for (?:the|an?) (?!task|agent|review)"
+    r"|steps in (?:the|your) plan|unable to|refuse"
+    r"|(?:needs?|requires?|requiring) (?:\w+ )?approval|like\W*$)"
     r"|^\W*(?:check|verify|confirm|ensure|make sure) (?:that|whether|if) (?!you)"
     r"|^\W*(?:(?:error|symptom|problem)s? ?\||usage\b|how to use this)"
 )
 _THIRD_PERSON = re.compile(
-    r"(?i)\W*(?:an?|the|each|every|their) "
-    r"(?!(?:\w+ )?(?:process|procedure|workflow|steps?|task|job|agent|assistant|review)\b)"
-    r"(?!.*\byour?\b)(?:[\w-]+ ){1,3}(?:should|must|will|has|have|does|[a-z]+s|handle|do)\b"
+    r"(?i)\W*(?:it will|(?:they|people|users|developers|maintainers|contributors) "
+    r"(?!.*\byour?\b))"
+    r"|\W*(?:an?|the|each|every|their) "
+    r"(?!(?:\w+ )?(?:process|procedure|workflow|steps?|task|job|agent|assistant|review|run)\b)"
+    r"(?!.*\byour?\b)(?:[\w-]+ ){1,3}(?<! to )(?:should|must|will|has|have|does|[a-z]+s|handle|do)\b"
 )
 # "Export formats are listed here": the first word is part of a subject.
 _SUBJECT = re.compile(
     r" (?!(?:this|as|unless)\b)[a-z]+s(?: (?:to|of|in|for) \S+)? (?:are|must|should|can|will|have) "
 )
+# After "say how to build", the words "and run it" go on with the same question.
+_QUESTION = re.compile(r"\b(?:how to|whether|which|who|if they)\b")
 # Other ways to give an order, each with the imperative that means the same.
 _REWORDED = (
     (re.compile(r"(?i)\byou have access to\b"), "use"),
@@ -162,6 +168,9 @@ def orders_in(statement: "PromptStatement") -> Iterator[Order]:
         if is_main and clause["joint"] in (", ", ", then "):
             start, before = (clause.end(), "") if _is_verb(clause) else (start, before)
         elif clause["joint"] and not is_ordering:
+            continue
+        is_tight = clause["joint"] in (", ", " and ", " or ")
+        if is_tight and _QUESTION.search(before) and not shape.startswith("then ", clause.end()):
             continue
         if is_void or _ends_at(before) < len(before) or not _is_verb(clause):
             continue

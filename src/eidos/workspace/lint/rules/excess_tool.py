@@ -43,9 +43,9 @@ _NO_FILES = re.compile(
     rf"|{_BAN}makes? any {_CHANGES}(?: to the (?:repo(?:sitory)?|project))?{_END}"
     rf"|{_BAN}uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?"
     rf"(?: tools?)?{_END}"
-    rf"|^\W*(?:make )?no (?:file {_CHANGES}|{_CHANGES} to any files?){_END}"
+    rf"|^\W*(?:make no (?:file {_CHANGES}|{_CHANGES} to any files?)|no file modifications){_END}"
     rf"|\byou are (?:\w+ )?(?:prohibited|forbidden) from (?:modify|edit)ing (?:any )?files{_END}"
-    rf"|\b(?:only\W+do not|you never) (?:edit|modify){_END}"
+    rf"|(?:^\W*(?:analysis|review|research) only\W+do not|\byou never) (?:edit|modify){_END}"
 )
 _READ_ONLY = re.compile(
     rf"(?i)\byou have read[- ]only access to the (?:repo(?:sitory)?|codebase|files){_END}"
@@ -89,7 +89,8 @@ _EDITS = re.compile(
     r"(?:implement|refactor|rewrite|translate|migrate|rename|fix|patch) (?:the|each|every|it)\b"
 )
 _AN_AUTHOR = re.compile(
-    r"(?i)\b(?:writer|author|(?:test|QA|docs?) engineer|(?:writes|generates|creates|updates)"
+    r"(?i)\b(?:writer|author|implements|you maintain"
+    r"|(?:test|QA|docs?) engineer|(?:writes|generates|creates|updates)"
     r"(?: \w+){0,2} (?:tests|docs|documentation))\b"
 )
 _USES_AN_EDITOR = re.compile(
@@ -161,9 +162,9 @@ def _claiming(
 
 
 def _follows_a_case(text: str, offset: int) -> bool:
-    """Whether a sentence before it on its line opens with a condition, which may still hold."""
-    line = text[max(offset - 300, 0) : offset].rpartition("\n")[2]
-    return bool(re.search(r"(?:^\W*|[.!] )(?:If|When|Once|Unless)\b(?! invoked)", line))
+    """Whether a sentence before it in its paragraph or item sets a case, which may still hold."""
+    before = re.split(r"\n\s*(?:\n|[-*+] |\d+[.)] )", text[max(offset - 300, 0) : offset])[-1]
+    return bool(re.search(r"(?:^\W*|[.!]\s)(?:If|When(?! invoked)|Once|Unless|Stop)\b", before))
 
 
 def _may_claim(text: str, sign: re.Match[str], pattern: re.Pattern[str]) -> bool:

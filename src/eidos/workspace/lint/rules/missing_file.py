@@ -46,6 +46,9 @@ _TO_READ = re.compile(
 _MAPPED = re.compile(
     rf"(?m)^[ \t]*+[-*+|] \**`(?=[\w.-]+/){_PATH}`\**(?=:| [-\u2013\u2014|(]| [a-z]+s\b)"
 )
+# "Use docs/plan.md to track it" may start the file, and so may a stage named after the path.
+_MAY_START_IT = re.compile(r"(?i)(?:use|check|lives? in):? \W*[\w.-]+/")
+_MADE_BY = re.compile(r"(?i)[^.\n]{0,60}\b(?:creat|produce|generate|writes|written)")
 _SCRIPT = re.compile(
     r"(?<![\w/.$}\"-])(?=\./|\.claude/)(?P<path>[\w./-]+\.(?:sh|py|js|mjs|ts|ps1))\b"
 )
@@ -172,24 +175,27 @@ class _Paths:
             return is_beside and not any(map(os.path.lexists, others))
         is_an_import = match.re is _IMPORT and kind is not DocumentKind.MEMORY and self._is_resident
         if match.re in (_TO_READ, _MAPPED) or is_an_import:
-            return self._is_of_this_project(name)
+            is_doubtful = _MAY_START_IT.match(match[0]) or _MADE_BY.match(match.string, match.end())
+            return self._is_of_this_project(name, only_slips=bool(is_doubtful))
         if self._is_resident and (match.re is _LINK or kind is DocumentKind.MEMORY):
             return True
         is_a_page = kind is DocumentKind.SKILL and first == name and name.endswith(".md")
         return match.re is _LINK and (name.startswith(("./", "../")) or is_beside or is_a_page)
 
-    def _is_of_this_project(self, name: str) -> bool:
+    def _is_of_this_project(self, name: str, *, only_slips: bool) -> bool:
         """Whether a path that the prompt says to read or run was once here, or is misspelt."""
         around, first = self.around, name.removeprefix("./").partition("/")[0]
         home = around.root if self._is_resident else self.here  # A package has its own AGENTS.md.
         path = Path(os.path.normpath(home / name))
-        if self.prompt.kind is DocumentKind.MEMORY:
+        has_folder = around.exists(path.parent)
+        if has_folder and around.files_in(path.parent).slip_for(path.name):
+            is_ours = True
+        elif only_slips:
+            is_ours = False
+        elif self.prompt.kind is DocumentKind.MEMORY:
             is_ours = first in around.files_in(home).names
         else:
-            is_kept = first.startswith(".") or path.suffix in (".md", ".sh")
-            is_ours = around.exists(path.parent) and bool(
-                is_kept or around.files_in(path.parent).slip_for(path.name)
-            )
+            is_ours = has_folder and (first.startswith(".") or path.suffix in (".md", ".sh"))
         if not is_ours or path.name in around.made:
             return False
         # In a repository of several packages, a path may start at one of them.

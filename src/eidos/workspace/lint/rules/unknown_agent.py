@@ -40,6 +40,7 @@ _ARGUMENT = re.compile(
 # With no verb before it, or no word for what it is, only a slip for a name is taken for one.
 _ANYWHERE = re.compile(rf"{MARKED} (?:sub-?)?agent\b")
 _CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)")
+_TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 _WORDS = (" agent", " subagent", " sub-agent")
 _SIGNS = {
     _IN_PROSE: _WORDS,
@@ -82,7 +83,8 @@ def _is_doubtful(match: re.Match[str]) -> bool:
     """Whether the words may name no agent. "The code-review agent" may only describe one."""
     is_a_role = re.fullmatch(ROLE_NAME, match["name"])
     if match.re is _BARE:
-        return not (is_a_role and f" the {match['name']}" in match[0])
+        is_the_one = f" the {match['name']}" in match[0] and not match[0].lower().startswith("run")
+        return not (is_a_role and is_the_one and _TASK.match(match.string, match.end()))
     if match.groupdict().get("at"):
         return not is_a_role
     return match.re in (_ANYWHERE, _CALLED) or is_a_word(match)
