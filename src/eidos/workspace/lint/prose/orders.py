@@ -81,7 +81,8 @@ _THIRD_PERSON = re.compile(
     r"(?!.*\byour?\b))"
     r"|\W*(?:an?|the|each|every|their) "
     r"(?!(?:\w+ )?(?:process|procedure|workflow|steps?|task|job|agent|assistant|review|run)\b)"
-    r"(?!.*\byour?\b)(?:[\w-]+ ){1,3}(?<! to )(?:should|must|will|has|have|does|[a-z]+s|handle|do)\b"
+    r"(?!.*\byour?\b)(?:[\w-]+ ){1,3}(?<! to )"
+    r"(?:should|must|will|has|have|does|[a-z]+s|handle|do)\b"
 )
 # "Export formats are listed here": the first word is part of a subject.
 _SUBJECT = re.compile(
