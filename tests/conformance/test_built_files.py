@@ -14,6 +14,8 @@ import eidos
 
 pytestmark = [pytest.mark.parametrize("host", PROGRAMS), pytest.mark.timeout(1800)]
 
+PER_PROJECT = 45  # Copilot CLI takes longer for each agent, the more of them a project has.
+
 # Where each host's names for the neutral tools stand in the source.
 TABLES = {
     "opencode": ("opencode/rules.py", r'(?m)^    "[\w-]+": (\(.*\)),$'),
@@ -30,13 +32,16 @@ def found_in(host, project, policies, rows):
 
 def test_no_policy_gives_an_unreported_tool_or_loses_a_prompt(host, tmp_path):
     chosen = [{}, {"allow": []}, *single(), *generated(250 if IS_FULL else 10)]
-    policies = {f"agent-{number}": policy for number, policy in enumerate(chosen)}
-    rows = build(host, tmp_path, policies)
-    found = found_in(host, tmp_path, policies, rows)
+    policies, found = {f"agent-{number}": policy for number, policy in enumerate(chosen)}, {}
+    for start in range(0, len(chosen), PER_PROJECT):
+        some = dict(list(policies.items())[start : start + PER_PROJECT])
+        rows = build(host, tmp_path / str(start), some)
+        found |= found_in(host, tmp_path / str(start), some, rows)
+    print(f"{host}: {len(found)} policies")
     assert len(found) == len(chosen)
     first = {fault: policies[name] for name in reversed(found) for fault in found[name]}
     assert not first, "\n".join(f"{policy} {fault}" for fault, policy in first.items())
-    assert NEWEST or rows["agent-0"]["observed"].endswith(PROGRAMS[host].pinned)
+    assert NEWEST or all(row["observed"].endswith(PROGRAMS[host].pinned) for row in rows.values())
 
 
 def test_a_broken_mapping_is_found(host, tmp_path):
@@ -44,23 +49,25 @@ def test_a_broken_mapping_is_found(host, tmp_path):
     file, pattern = TABLES[host]
     source = shutil.copytree(Path(eidos.__file__).parent, tmp_path / "source" / "eidos")
     table = source / "hosts" / "formats" / file
-    text, project = table.read_text(), tmp_path / "project"
+    text = table.read_text()
     entries = list(re.finditer(pattern, text))
     values = [entry[1] for entry in entries] + ['("read", "search", "shell", "edit", "write")']
-    policies, rows, unbuilt = {}, {}, set()
+    caught, unbuilt = set(), set()
     numbers = range(len(entries) if IS_FULL else 1)
     for number in numbers:
         entry = entries[number]
         wrong = next(value for value in (*values[number:], *values) if value != entry[1])
         table.write_text(text[: entry.start(1)] + wrong + text[entry.end(1) :])
         shutil.rmtree(table.parent / "__pycache__", ignore_errors=True)
-        own = {f"m{number}-{index}": policy for index, policy in enumerate(single(NEUTRAL))}
-        policies |= own
+        policies = {f"agent-{index}": policy for index, policy in enumerate(single(NEUTRAL))}
+        project = tmp_path / str(number)
         try:
-            rows |= build(host, project, own, source=source.parent)
+            rows = build(host, project, policies, source=source.parent)
         except AssertionError:
             unbuilt.add(number)
-    found = found_in(host, project, policies, rows) if rows else {}
-    caught = {int(re.match(r"m(\d+)", name)[1]) for name, faults in found.items() if faults}
-    print(f"{len(caught)} found in the host, {len(unbuilt)} while building")
+            continue
+        seen = observe_with_any_model(host, project, rows, SERVERS)
+        if any(any(faults(host, n, policies[n], rows[n], seen[n])) for n in rows):
+            caught.add(number)
+    print(f"{host}: {len(caught)} found in the host, {len(unbuilt)} while building")
     assert caught | unbuilt == set(numbers)
