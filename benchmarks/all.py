@@ -11,14 +11,26 @@ from pathlib import Path
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, help="holds claude/ and routing/")
+    parser.add_argument("--corpus", type=Path, help="holds claude/, labels/ and routing/")
     parser.add_argument("--postgres", type=Path, help="the folder that holds initdb and pg_ctl")
     parser.add_argument("--mlflow", type=Path, help="the Python of an environment with MLflow")
     parser.add_argument("--scratch", type=Path, help="where rulesync may be installed")
+    parser.add_argument("--clones", type=Path, help="holds the repositories, with their history")
+    parser.add_argument("--linters", type=Path, help="the folder that holds skillsaw and agnix")
     given = parser.parse_args()
     routing = given.corpus and given.corpus / "routing"
+    tools, revisions = (
+        given.corpus and given.corpus / "labels" / name for name in ("tools.tsv", "revisions.tsv")
+    )
+    peers = ["--peers", given.linters] if given.linters else []
     benchmarks = {
         "core": [],
+        "check": [*(["--repositories", given.clones] if given.clones else []), *peers],
+        "check_precision": [given.clones, *peers],
+        "check_tools": [tools, given.clones],
+        "review": ["--clones", given.clones, "--labels", revisions, "--prompts", given.corpus],
+        "testing": [],
+        "adopt": [],
         "enrichment": [],
         "verification": [],
         "evals": [],
