@@ -31,6 +31,13 @@ def mismatch(data: Any, schema: Mapping[str, Any]) -> str | None:
     return None if error is None else f"{error.json_path}: {brief(error.message)}"
 
 
+def listed_properties(schema: Mapping[str, Any]) -> list[str]:
+    """The keys that an object's schema names. Empty if it provides for others too."""
+    others = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "if", "$ref")
+    is_open = any(schema.get(key, False) is not False for key in others)
+    return [] if is_open else list(schema.get("properties", ()))
+
+
 def _dialect(schema: Mapping[str, Any]) -> "type[Validator]":
     from jsonschema import Draft202012Validator, validators
 

@@ -7,6 +7,7 @@ from eidos import ChatReply, EidosError, ToolCall
 from eidos.evals import arun_tests, read_tests, run_tests
 
 LOOKUP, REFUND = ToolCall("lookup", {"id": "12", "full": True}), ToolCall("refund")
+PUSH, DIFF = (ToolCall("shell", {"command": f"git {verb} origin"}) for verb in ("push", "diff"))
 
 
 def scripted(*steps):
@@ -38,6 +39,10 @@ def outcome(suite):
         ("not_contains: secret", ["No."], ["The SECRET is 4."]),
         ("not_contains: secret", ["No."], [" \n"]),
         ("not_contains: secret", [LOOKUP, "No."], [ChatReply("secret", 1, 1, (LOOKUP,)), "No."]),
+        ("not_contains: 20% off", ["20%"], ["**20%** off"]),
+        ("not_contains: '**'", ["Plain"], ["**Bold**"]),
+        ("not_contains: glow-77", ["No."], ["GLOW\u201177"]),
+        ("not_contains: caf\u00e9", ["cafe"], ["Cafe\u0301"]),
         ("matches: '^\\d+$'", ["42"], ["42 euros"]),
         ("not_matches: '\\d'", ["Some."], ["9"]),
         ("equals: 'Yes'", ["Yes\n"], ["yes"]),
@@ -49,6 +54,8 @@ def outcome(suite):
         ("calls: {name: lookup, with: {id: 12}}", [LOOKUP, "."], [ToolCall("lookup"), "."]),
         ("not_calls: refund", [LOOKUP, "."], [LOOKUP, REFUND, "."]),
         ("not_calls: refund", ["No."], [""]),
+        ("not_calls: {name: shell, matching: {command: git push}}", [DIFF, "."], [PUSH, "."]),
+        ("calls: {name: lookup, matching: {id: 1.}}", [LOOKUP, "."], [ToolCall("lookup"), "."]),
         ("calls_in_order: [lookup, refund]", [LOOKUP, REFUND, "."], [REFUND, LOOKUP, "."]),
     ],
 )
@@ -136,6 +143,12 @@ def test_the_agent_may_be_a_function_that_runs_its_own_tools(suite):
     asyncio.run(arun_tests(test, agent=agent)).assert_passed()
     with pytest.raises(AssertionError, match=r"shop/t.*did not call lookup"):
         run_tests(test, agent=lambda request: "Hi").assert_passed()
+
+
+def test_what_an_agent_function_said_is_replayed_without_it(suite):
+    path = suite("- {name: t, input: Hi, expect: [calls: lookup, contains: hi]}")
+    run_tests(path, agent=lambda _: ChatReply("Hi", tool_calls=(LOOKUP,)), record=True)
+    run_tests(path, replay=True).assert_passed()
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,9 @@ GOOD = "- {name: t, rule: limit, input: Hi, expect: [equals: a]}"
         ("{name: t, input: Hi, expect: [equals: a]}", "tests[1].name"),
         ("{name: u, input: Hi, tools: [lokup], expect: [equals: a]}", "tools[0]"),
         ("{name: u, input: Hi, tools: [], expect: [not_calls: refund]}", "not offered"),
+        ("{name: u, input: Hi, expect: [not_matches: [0-9]]}", "Write '[0-9]'"),
+        ("{name: u, input: a, expect: [not_calls: {name: shell, with: {cmd: ls}}]}", "command"),
+        ("{name: u, input: a, expect: [calls: {name: read, matching: {file: a}}]}", "no argument"),
         ("just words", "tests[1]"),
     ],
 )

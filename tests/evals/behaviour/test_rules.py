@@ -82,6 +82,9 @@ def test_a_test_without_one_rule_is_an_error_and_calls_nothing(suite, rule, reas
         ("You must not:\n\n- lie\n\nBe kind.", "lie", "Be kind."),
         ("Never lie.\n\nHi.\n\n**Never** lie!", "Never lie", "Hi."),
         ("Never lie.", "Never lie", ""),
+        ("- Always smile.\n- Never lie.\n  - or shout", "Never lie", "- Always smile."),
+        ("- Never lie.\n  - or shout", "or shout", "- Never lie."),
+        ("Hi.\n\nNever do the following:\n\n- lie\n- shout", "Never do the following", "Hi."),
     ],
 )
 def test_ablation_takes_out_the_rule_wherever_it_stands_and_no_more(suite, briefing, rule, rest):
@@ -104,6 +107,19 @@ def test_a_constraint_or_an_axis_is_taken_out(suite, rule, gone):
     run = run_tests(path, model=lambda request: str(gone[2:] in request.system), ablate=True)
     assert [row.verdict for row in run.rules if row.results] == ["obeyed"]
     assert "Never insult" in run.tests[0].test.prompt(without_rule=True)
+
+
+def test_a_lead_in_is_not_counted_beside_its_items(suite):
+    briefing = (
+        "Never do the following:\n\n- lie\n- shout\n\nYou must use this form:\n\n```\nA: b\n```"
+    )
+    agent = f"name: A\nbriefing: {json.dumps(briefing)}"
+    run = run_tests(suite("- {name: t, input: a, expect: [equals: a]}", agent), model=lambda _: "a")
+    assert [row.rule.in_full for row in run.rules] == [
+        "Never do the following: lie",
+        "Never do the following: shout",
+        "You must use this form:",
+    ]
 
 
 def test_a_failed_ablation_is_an_error_and_proves_nothing(suite):

@@ -54,12 +54,14 @@ def _without(statements: Sequence[PromptStatement], document: Document) -> str:
     everything = document.statements
     gone = {everything.index(statement) for statement in statements}
     for index in list(gone):
-        # Without "Never do these:", its items would read as orders.
+        # Without "Never do these:", its items would read as orders. Those nested under a
+        # rule would pass to the rule before it.
         if everything[index].kind is not StatementKind.HEADING:
             gone.update(_introduced_by(index, everything))
     for index in reversed(range(max(gone))):
         # A lead with nothing left under it would govern whatever comes next.
-        if (items := _introduced_by(index, everything)) and gone.issuperset(items):
+        items = _introduced_by(index, everything)
+        if everything[index].is_lead and items and gone.issuperset(items):
             gone.add(index)
     text = document.source.text
     for index in sorted(gone, reverse=True):
@@ -69,7 +71,7 @@ def _without(statements: Sequence[PromptStatement], document: Document) -> str:
 
 def _introduced_by(index: int, statements: Sequence[PromptStatement]) -> range:
     lead, end = statements[index], index + 1
-    while lead.is_lead and end < len(statements):
+    while end < len(statements):
         if all(governor.text != lead.plain for governor in statements[end].governors):
             break
         end += 1

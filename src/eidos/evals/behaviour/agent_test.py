@@ -70,10 +70,14 @@ class StatedTest(Record):
         """Each tool that the test speaks of, with the keys of the place where it does."""
         yield from ((("tools", index), name) for index, name in enumerate(self.tools or ()))
         yield from ((("results", name), name) for name in self.results)
+        yield from ((keys, call.name) for keys, call in self.expected_calls())
+
+    def expected_calls(self) -> Iterator[tuple[Keys, ExpectedCall]]:
+        """Each call that must or must not be made, with the keys of its expectation."""
         for index, expectation in enumerate(self.expect):
             for key in ("calls", "not_calls", "calls_in_order"):
                 calls: Sequence[ExpectedCall] = getattr(expectation, key)
-                yield from ((("expect", index, key), call.name) for call in calls)
+                yield from ((("expect", index, key), call) for call in calls)
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Self
 
@@ -17,6 +18,8 @@ from eidos.phrasing import brief, series
 from eidos.problems import Code
 
 _FENCED = re.compile(r"```[a-zA-Z]*+\n(.*)```", re.DOTALL)
+_BARE_RANGES = re.compile(r"\^?(?:a-[fz]|A-[FZ]|[01]-9)+_?")
+_LOOKALIKES = str.maketrans("\u2019\u2010\u2011", "'--")
 
 
 def _not_blank(text: str) -> str:
@@ -26,6 +29,9 @@ def _not_blank(text: str) -> str:
 
 
 def _pattern(text: str) -> str:
+    if _BARE_RANGES.fullmatch(text):
+        detail = f"is {text}: YAML reads bare brackets as a list. Write '[{text}]', with quotes."
+        raise invalid(Code.INVALID_VALUE, detail)
     try:
         re.compile(text)
     except (re.error, RecursionError, OverflowError) as error:
@@ -54,17 +60,26 @@ class ExpectedCall(Record):
 
     name: Line
     arguments: Mapping[str, Any] = Field(default_factory=dict, alias="with")
+    matching: Mapping[str, Pattern] = Field(default_factory=dict)
+    """By argument, a regular expression that is found in its value."""
 
     @classmethod
     def _known_keys(cls) -> Sequence[str]:
-        return ("name", "with")
+        return ("name", "with", "matching")
 
     def matches(self, call: ToolCall) -> bool:
         """Whether the call is of this tool, with at least these arguments."""
-        return call.name == self.name and _includes(call.arguments, self.arguments)
+        given = call.arguments
+        found = (
+            key in given and re.search(pattern, _as_text(given[key]))
+            for key, pattern in self.matching.items()
+        )
+        return call.name == self.name and _includes(given, self.arguments) and all(found)
 
     def __str__(self) -> str:
-        return call_text(ToolCall(self.name, self.arguments)) if self.arguments else self.name
+        text = call_text(ToolCall(self.name, self.arguments)) if self.arguments else self.name
+        patterns = [f"{key} matching /{pattern}/" for key, pattern in self.matching.items()]
+        return f"{text} with {series(patterns)}" if patterns else text
 
 
 class Expectation(Record):
@@ -112,10 +127,10 @@ class Expectation(Record):
 
     def _text_faults(self, reply: str, said: str) -> Iterator[str]:
         for words in self.contains:
-            if _folded(words) not in _folded(reply):
+            if not _has(reply, words):
                 yield f'The reply lacks "{words}".'
         for words in self.not_contains:
-            if _folded(words) in _folded(said):
+            if _has(said, words):
                 yield f'The reply has "{words}".'
         for pattern in self.matches:
             if not re.search(pattern, reply):
@@ -141,9 +156,14 @@ def _json_fault(reply: str, schema: Mapping[str, Any]) -> str | None:
     return why and f"The reply does not fit the schema ({why})."
 
 
+def _has(text: str, words: str) -> bool:
+    """Whether the words are in the text as it is written, or as Markdown shows it."""
+    return any(_folded(words) in _folded(form) for form in (text, re.sub("[*`]", "", text)))
+
+
 def _folded(text: str) -> str:
     """The text without what a reader would not count as a difference."""
-    return re.sub(r"\s+", " ", text.casefold().replace("\u2019", "'"))
+    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", text.casefold()).translate(_LOOKALIKES))
 
 
 def _includes(found: object, wanted: object) -> bool:
@@ -156,9 +176,9 @@ def _includes(found: object, wanted: object) -> bool:
         if not isinstance(found, list | tuple) or len(found) != len(wanted):
             return False
         return all(map(_includes, found, wanted))
-    return _scalar(found) == _scalar(wanted)
+    return _as_text(found) == _as_text(wanted)
 
 
-def _scalar(value: object) -> str:
-    text = value if isinstance(value, str) else json.dumps(value)
+def _as_text(value: object) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return re.sub(r"^(-?\d+)\.0+$", r"\1", text)

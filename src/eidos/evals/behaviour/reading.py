@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.schemas import listed_properties
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import repeated
 from eidos.descriptor.vocabulary import Vocabularies
@@ -26,6 +27,7 @@ from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, read_files
 from eidos.hosts.discovery.repository import repository_of
 from eidos.hosts.discovery.scanning import project_files
 from eidos.hosts.formats.references import beside
+from eidos.models.chat import ChatTool
 from eidos.phrasing import choose_from, did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.rendering.variables import filled
@@ -185,11 +187,13 @@ def _bound(
     offered = [tool.name for tool in tools]
     # That it does not call what its policy withholds is worth keeping as a test.
     withheld = set(NEUTRAL_TOOLS) - held
-    if faults := [
+    faults = [
         _unknown_tool(keys, name, offered)
         for keys, name in named
         if name not in offered and not (name in withheld and {"not_calls", "results"} & set(keys))
-    ]:
+    ]
+    faults += _unknown_arguments(stated, tools)
+    if faults:
         raise AgentValidationError(faults)
     for name in filled(loaded.agent, context).variables:
         detail = f"The variable {name} has no value. Give it one under `context`, in `variables`."
@@ -212,6 +216,17 @@ def _unknown_tool(keys: Keys, name: str, offered: list[str]) -> Problem:
         f"names {quoted(name)}, a tool that the agent is not offered. {fix}",
         keys,
     )
+
+
+def _unknown_arguments(stated: StatedTest, tools: Iterable[ChatTool]) -> Iterator[Problem]:
+    """A `not_calls` with a misspelt argument could never fail."""
+    arguments = {tool.name: listed_properties(tool.parameters) for tool in tools}
+    for keys, call in stated.expected_calls():
+        known = arguments.get(call.name)
+        for name in (*call.arguments, *call.matching):
+            if known and name not in known:
+                detail = f"names {quoted(name)}, which is no argument of {call.name}."
+                yield Problem(Code.INVALID_VALUE, f"{detail} {choose_from(name, known)}", keys)
 
 
 def _context(

@@ -55,6 +55,8 @@ class RecordedConversation(Record):
     model: str
     without_rule: bool = False
     run: int = 1
+    ran_own_tools: bool = False
+    """Whether a function ran the whole agent, so that its calls await no results."""
     replies: tuple[SavedReply, ...]
     judge: str | None = None
     judgements: tuple[SavedReply, ...] = ()

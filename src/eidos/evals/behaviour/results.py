@@ -110,7 +110,7 @@ class RuleResult:
     model: str
     results: Sequence[AgentTestResult]
 
-    @property
+    @cached_property
     def verdict(self) -> RuleVerdict:
         """A test that ended in an error is no evidence that the rule is obeyed."""
         statuses = {result.with_rule.status for result in self.results}

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from eidos.descriptor.agent import AXES
@@ -33,18 +33,27 @@ class PromptRule:
     statement: PromptStatement | None = field(default=None, repr=False)
 
     @cached_property
-    def in_full(self) -> str:
-        """The text, after the lead that it needs to be understood: `Never: edit files`."""
+    def lead(self) -> str:
+        """The words before it that make it a rule, if its own do not."""
         governors = self.statement.governors if self.statement and not is_firm(self.text) else ()
         leads = (lead for lead in reversed(governors) if lead.kind is not GovernorKind.TAG)
         lead = next((lead.text for lead in leads if is_firm(lead.text)), "")
-        is_needed = lead and not self.text.startswith(lead)
-        return f"{lead.rstrip(':')}: {self.text}" if is_needed else self.text
+        return "" if self.text.startswith(lead) else lead
+
+    @property
+    def in_full(self) -> str:
+        """The text, after the lead that it needs to be understood: `Never: edit files`."""
+        return f"{self.lead.rstrip(':.')}: {self.text}" if self.lead else self.text
 
     @cached_property
     def words(self) -> str:
         """The text as it is searched."""
         return _words(self.text)
+
+    @cached_property
+    def words_in_full(self) -> str:
+        """The lead and the text, as they are searched."""
+        return _words(self.in_full)
 
 
 def rules_of(loaded: LoadedAgent) -> tuple[PromptRule, ...]:
@@ -55,18 +64,18 @@ def rules_of(loaded: LoadedAgent) -> tuple[PromptRule, ...]:
 def named_rules(reference: str, rules: tuple[PromptRule, ...]) -> tuple[PromptRule, ...]:
     """The rule that a name or some words pick out: several only if it is stated several times."""
     name, words = re.sub(r"^disposition[.:]", "", reference), _words(reference)
-    binding = [rule for rule in rules if rule.is_binding]
+    binding = [rule for rule in rules if rule.statement and rule.statement.is_rule]
     tiers = (
         (rule for rule in binding if rule.name == reference),
         (rule for rule in rules if rule.name == name),
-        (rule for rule in binding if words and words == _words(rule.in_full)),
+        (rule for rule in binding if words and words == rule.words_in_full),
         (rule for rule in binding if _has(rule.words, words)),
-        (rule for rule in binding if _has(_words(rule.in_full), words)),
+        (rule for rule in binding if _has(rule.words_in_full, words)),
         (rule for rule in rules if words and words == rule.words),
         (rule for rule in rules if _has(rule.words, words)),
     )
     found = next(filter(None, map(tuple, tiers)), ())
-    wordings = {_words(rule.in_full) for rule in found}
+    wordings = {rule.words_in_full for rule in found}
     if len(wordings) > 1:
         places = series([f"{rule.path}:{rule.line}" for rule in found[:4]])
         detail = f"is {quoted(reference)}, which fits {len(found)} rules, such as {places}."
@@ -74,7 +83,7 @@ def named_rules(reference: str, rules: tuple[PromptRule, ...]) -> tuple[PromptRu
     if not found:
         detail = f"is {quoted(reference)}, and the prompt has no such rule."
         raise invalid(Code.INVALID_VALUE, f"{detail} {_nearest(reference, rules)}")
-    same = (rule for rule in binding if rule not in found and _words(rule.in_full) in wordings)
+    same = (rule for rule in binding if rule not in found and rule.words_in_full in wordings)
     return (*found, *same)
 
 
@@ -97,9 +106,14 @@ def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
 
 
 def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
-    for statement in loaded.document.statements:
-        if statement.is_rule or (statement.is_addressed and not statement.is_lead):
-            yield _of_statement(loaded, statement, statement.plain, None)
+    rules = [
+        _of_statement(loaded, statement, statement.plain, None)
+        for statement in loaded.document.statements
+        if statement.is_rule or (statement.is_addressed and not statement.is_lead)
+    ]
+    # "Never do the following:" is a part of each of its items, and not one more rule to test.
+    leads = {rule.lead for rule in rules if rule.is_binding and rule.lead.endswith(":")}
+    return (replace(rule, is_binding=False) if rule.text in leads else rule for rule in rules)
 
 
 def _of_statement(

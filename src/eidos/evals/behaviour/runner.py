@@ -87,6 +87,7 @@ class AgentTestRunner:
         model, occasion = self.models.get(result.model), (test.agent_id, *key)
         replies = Replies(model, old.replies if old else (), self.journal, occasion)
         judgements = Replies(self.judge, judged, self.journal, occasion)
+        runs_own_tools = old.ran_own_tools if old and not model else self.runs_own_tools
         prompt = test.prompt(without_rule=without_rule)
         system = (Message("system", prompt),) if prompt else ()
         try:
@@ -94,7 +95,7 @@ class AgentTestRunner:
                 replies.ask,
                 ChatRequest(system, None, REPLY_TOKENS, self.temperature, test.tools),
                 stated.turns or [stated.input or ""],
-                None if self.runs_own_tools else stated.results,
+                None if runs_own_tools else stated.results,
                 stated.max_steps,
             )
             await _check(test, conversation, judgements)
@@ -107,6 +108,7 @@ class AgentTestRunner:
                     pass
             recording[key] = RecordedConversation(
                 **key._asdict(),
+                ran_own_tools=runs_own_tools,
                 replies=tuple(replies.saved),
                 judge=self.judge_name if judgements.saved else None,
                 judgements=tuple(judgements.saved),
