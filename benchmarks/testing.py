@@ -111,13 +111,14 @@ def main() -> None:
         def start(command: list[str]) -> subprocess.Popen:
             return subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.DEVNULL)
 
-        def measure(command: list[str]) -> tuple[float, float]:
+        def measure(command: list[str]) -> tuple[float, float, float]:
             shutil.rmtree(folder / "run", ignore_errors=True)
             stub.requests.clear()
             began = time.perf_counter()
             _, status, usage = os.wait4(start(command).pid, 0)
             assert (status, len(stub.requests)) == (0, TESTS), command
-            return time.perf_counter() - began, usage.ru_maxrss / 1024
+            taken = time.perf_counter() - began
+            return taken, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
         ours = [sys.executable, "-m", "eidos", "test", "--model", "openai:stub", "--out", "run"]
         rivals = {
@@ -128,12 +129,14 @@ def main() -> None:
             flags = ["--no-cache", "--no-table", "--no-progress-bar", "-j", str(CONCURRENCY)]
             rivals["promptfoo eval"] = [str(given.promptfoo.absolute()), "eval", *flags]
         rounds = [list(map(measure, rivals.values())) for _ in range(given.rounds)]
-        seconds = [statistics.median(s for s, _ in runs) for runs in zip(*rounds, strict=True)]
-        sizes = [max(size for _, size in runs) for runs in zip(*rounds, strict=True)]
-        figures = zip(rivals, seconds, sizes, strict=True)
+        by_rival = list(zip(*rounds, strict=True))
+        seconds = [statistics.median(taken for taken, _, _ in runs) for runs in by_rival]
+        cpu = [statistics.median(used for _, used, _ in runs) for runs in by_rival]
+        sizes = [max(size for _, _, size in runs) for runs in by_rival]
+        figures = map("{:.1f} s, {:.1f} s of CPU, {:.0f} MB".format, seconds, cpu, sizes)
         report(
             f"{TESTS} tests, {CONCURRENCY} at once, {given.latency:g} s for each reply",
-            {rival: f"{taken:.1f} s, {size:.0f} MB" for rival, taken, size in figures},
+            dict(zip(rivals, figures, strict=True)),
             f"{seconds[0] / seconds[1]:.2f} times the loop (at most 1.2), under 100 MB",
             seconds[0] <= 1.2 * seconds[1] and sizes[0] < 100,
         )
