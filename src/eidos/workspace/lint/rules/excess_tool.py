@@ -38,14 +38,13 @@ _CHANGE = r"(?:modif(?:y|ies)|edits?|changes?|alters?|touch(?:es)?)(?:(?:, or |,
 _CHANGES = "(?:changes|edits|modifications)"
 _ROLE = r"(?:agent|sub-?agent|assistant|reviewer|auditor|analyst|advis[eo]r|critic|explorer|role)"
 _NO_FILES = re.compile(
-    rf"(?i){_BAN}(?:{_CHANGE}|writes?(?: to)?) (?:(?:any )?(?:files?(?<!a file)|anything)"
-    rf"|the (?:repo(?:sitory)?|project|workspace)){_END}"
-    rf"|{_BAN}makes? any {_CHANGES}(?: to the (?:repo(?:sitory)?|project))?{_END}"
-    rf"|{_BAN}uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?"
-    rf"(?: tools?)?{_END}"
-    rf"|^\W*(?:make no (?:file {_CHANGES}|{_CHANGES} to any files?)|no file modifications){_END}"
-    rf"|\byou are (?:\w+ )?(?:prohibited|forbidden) from (?:modify|edit)ing (?:any )?files{_END}"
-    rf"|(?:^\W*(?:analysis|review|research) only\W+do not|\byou never) (?:edit|modify){_END}"
+    rf"(?i)(?:{_BAN}(?:(?:{_CHANGE}|writes?(?: to)?) (?:(?:any )?(?:files?(?<!a file)|anything)"
+    r"|the (?:repo(?:sitory)?|project|workspace))"
+    rf"|makes? any {_CHANGES}(?: to the (?:repo(?:sitory)?|project))?"
+    r"|uses? (?:the )?`?(?:Edit`?(?: or |/)`?Write|Write`?(?: or |/)`?Edit)`?(?: tools?)?)"
+    rf"|^\W*(?:make no (?:file {_CHANGES}|{_CHANGES} to any files?)|no file modifications)"
+    r"|\byou are (?:\w+ )?(?:prohibited|forbidden) from (?:modify|edit)ing (?:any )?files"
+    rf"|(?:^\W*(?:analysis|review|research) only\W+do not|\byou never) (?:edit|modify)){_END}"
 )
 _READ_ONLY = re.compile(
     rf"(?i)\byou have read[- ]only access to the (?:repo(?:sitory)?|codebase|files){_END}"
@@ -55,15 +54,14 @@ _READ_ONLY = re.compile(
     rf"|^\W*(?:an? |strictly )?read[- ]only(?:(?: [\w-]+){{0,2}} {_ROLE}\b|\W*$)"
 )
 _NO_CODE = re.compile(
-    rf"(?i){_BAN}{_CHANGE} (?:any |the )?"
-    rf"(?:(?:source )?code(?:base)?|source files)(?: or \w+)?{_END}"
-    rf"|{_BAN}makes? (?:any )?(?:(?:code|file) {_CHANGES}"
-    rf"|{_CHANGES} to (?:the |any )?(?:code|codebase|files)){_END}"
+    rf"(?i){_BAN}(?:{_CHANGE} (?:any |the )?(?:(?:source )?code(?:base)?|source files)(?: or \w+)?"
+    rf"|makes? (?:any )?(?:(?:code|file) {_CHANGES}"
+    rf"|{_CHANGES} to (?:the |any )?(?:code|codebase|files))){_END}"
     r"|\bread[- ]only\b[^.]{0,30}\bno (?:code |file )?(?:modifications|edits|changes)\b"
 )
 _NO_COMMANDS = re.compile(
-    rf"(?i){_BAN}(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?commands"
-    rf"(?:{_END}|(?=, or \w+ ))|{_BAN}uses? (?:the `?Bash`? tool{_END}|(?-i:Bash)\.?$)"
+    rf"(?i){_BAN}(?:(?:(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?"
+    rf"commands|uses? the `?Bash`? tool)(?:{_END}|(?=, or \w+ ))|uses? (?-i:Bash)\.?$)"
 )
 _SIGNS = re.compile(
     r"read[- ]only|n(?:ever|ot|.t)\W[^.\n]{0,60}?"
