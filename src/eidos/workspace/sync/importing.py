@@ -25,8 +25,8 @@ from eidos.workspace.sync.descriptor_folder import DescriptorFolder
 from eidos.workspace.sync.host_files import is_within, locked, text_diff
 from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
-from eidos.workspace.sync.tracing import Project, Trace, Traces, project_of
-from eidos.workspace.sync.updating import ConflictError, Edit, Updating
+from eidos.workspace.sync.tracing import Homes, Trace, Traces, project_of
+from eidos.workspace.sync.updating import EditConflictError, HostEdit, Updating
 
 Status = Literal["written", "updated", "unchanged", "conflict"]
 
@@ -100,7 +100,7 @@ _Known = list[tuple[LoadedAgent, Trace]]
 class _Import:
     """One run. The settings go first and the manifest last, so that a killed run can be redone."""
 
-    def __init__(self, out: Path, project: Project | None, vocabularies: Vocabularies) -> None:
+    def __init__(self, out: Path, project: Homes | None, vocabularies: Vocabularies) -> None:
         self._out, self._project, self._vocabularies = out, project, vocabularies
         self.result, self.traces = ImportResult(), Traces(project)
         self._settings = settings_for([out / "_"])
@@ -140,7 +140,7 @@ class _Import:
         """Take the edits of one descriptor file's built files: all of them, or none."""
         source = Path(relative(source, Path()))
         edits = [
-            Edit(loaded, trace.entry)
+            HostEdit(loaded, trace.entry)
             for loaded, trace in agents
             if digest(loaded.file.text) != trace.entry.sha256
         ]
@@ -149,7 +149,7 @@ class _Import:
         outcomes = self._take(source, edits, update=update) if edits else {}
         for loaded, trace in agents:
             outcome, agent_id = outcomes.get(id(loaded)), trace.entry.agent_id
-            if isinstance(outcome, ConflictError):
+            if isinstance(outcome, EditConflictError):
                 self._conflict(loaded, agent_id, source, str(outcome), outcome.diff)
             else:
                 status: Status = "updated" if outcome else "unchanged"
@@ -222,29 +222,29 @@ class _Import:
         return problem is None or is_named or problem.severity != "error"
 
     def _take(
-        self, source: Path, edits: list[Edit], *, update: bool
-    ) -> dict[int, bool | ConflictError]:
+        self, source: Path, edits: list[HostEdit], *, update: bool
+    ) -> dict[int, bool | EditConflictError]:
         """For each edited agent, by its identity, whether it changed the file, or why it cannot."""
         text = read_text(source)[0]
         file = Updating(
             source, text, self._repository(source.parent), self._settings, self._vocabularies
         )
         outcomes = file.take(edits)
-        is_whole = not any(isinstance(outcome, ConflictError) for outcome in outcomes)
+        is_whole = not any(isinstance(outcome, EditConflictError) for outcome in outcomes)
         if update and is_whole and file.text != text:
             write_text(Path(os.path.realpath(source)), as_saved(file.text, source))  # A link stays.
             self.result.problems += lost_comments(source, text, kept=file.text)
         is_shown = not update and file.text != text
         diff = text_diff(text, file.text, str(source), f"{source} (updated)") if is_shown else ""
         for index, outcome in enumerate(outcomes):
-            if isinstance(outcome, ConflictError) and update:
+            if isinstance(outcome, EditConflictError) and update:
                 advice = "Edit the descriptor, then build with --force."
-                outcomes[index] = ConflictError(f"{outcome} {advice}", outcome.diff)
+                outcomes[index] = EditConflictError(f"{outcome} {advice}", outcome.diff)
             elif outcome is True and not update:
                 reason = "The file was edited. Pass --update to take that."
-                outcomes[index], diff = ConflictError(reason, diff), ""
+                outcomes[index], diff = EditConflictError(reason, diff), ""
             elif outcome is True and not is_whole:
-                outcomes[index] = ConflictError("Another edit of it is in conflict.")
+                outcomes[index] = EditConflictError("Another edit of it is in conflict.")
         return {id(edit.edited): outcome for edit, outcome in zip(edits, outcomes, strict=True)}
 
     def _trace(self, loaded: LoadedAgent, agent_id: str, path: Path) -> Trace | None:

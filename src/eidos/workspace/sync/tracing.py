@@ -31,7 +31,7 @@ class Trace(NamedTuple):
         return Path(os.path.normpath(self.root / self.entry.source))
 
 
-class Project(NamedTuple):
+class Homes(NamedTuple):
     """Where the descriptors of an import will be built."""
 
     root: Path
@@ -40,7 +40,7 @@ class Project(NamedTuple):
     """The folder that has the settings, or is to get them."""
 
 
-def project_of(paths: list[Path], out: Path) -> Project | None:
+def project_of(paths: list[Path], out: Path) -> Homes | None:
     """The project that takes in the agents at these paths, with its descriptors in `out`."""
     repository, settings = repository_of(out / "_"), find_settings(out / "_")
     if (
@@ -48,7 +48,7 @@ def project_of(paths: list[Path], out: Path) -> Project | None:
         and repository.settings_path
         and any(is_within(out, Path(s)) for s in settings.sources)
     ):
-        return Project(*map(_absolute, (Path(settings.out), repository.settings_path.parent)))
+        return Homes(*map(_absolute, (Path(settings.out), repository.settings_path.parent)))
     given, here, out = list(map(_absolute, paths)), Path.cwd(), _absolute(out)
     folders = [path for path in given if path != out and os.path.isdir(path)]
     folders += (
@@ -59,13 +59,13 @@ def project_of(paths: list[Path], out: Path) -> Project | None:
     around = [folder for folder in (*folders, *given) if is_within(out, folder)]
     whole = (folder for folder in around if all(is_within(path, folder) for path in given))
     root = next(whole, around[0] if around else None)
-    return Project(root, root) if root else None
+    return Homes(root, root) if root else None
 
 
 class Traces:
     """The manifests above the files of one import."""
 
-    def __init__(self, project: Project | None) -> None:
+    def __init__(self, project: Homes | None) -> None:
         self._root = project.root if project else None
         self._manifests: dict[Path, dict[str, list[Entry]]] = {}
         self._changed: set[Path] = set()

@@ -29,7 +29,7 @@ from eidos.workspace.sync.host_files import text_diff
 Fields = dict[str, Any]
 
 
-class ConflictError(Exception):
+class EditConflictError(Exception):
     """The edit cannot be taken without a guess."""
 
     def __init__(self, reason: str, diff: str = "") -> None:
@@ -37,7 +37,7 @@ class ConflictError(Exception):
         self.diff = diff
 
 
-class Edit(NamedTuple):
+class HostEdit(NamedTuple):
     """An agent as its host's file now has it, and what the manifest recorded of it."""
 
     edited: LoadedAgent
@@ -49,7 +49,7 @@ class _Change(NamedTuple):
 
     loaded: LoadedAgent
     wanted: AgentDescriptor
-    otherwise: Callable[[], ConflictError]
+    otherwise: Callable[[], EditConflictError]
 
 
 class Updating:
@@ -72,7 +72,7 @@ class Updating:
         """The text with the edits that were taken so far."""
         return self._source.text
 
-    def take(self, edits: Sequence[Edit]) -> list[bool | ConflictError]:
+    def take(self, edits: Sequence[HostEdit]) -> list[bool | EditConflictError]:
         """For each edit, whether it changed the text, or why it was not taken."""
         # The file is parsed once for each host, however many agents it holds.
         rounds: dict[int, list[int]] = {}
@@ -80,14 +80,14 @@ class Updating:
         for index, edit in enumerate(edits):
             rounds.setdefault(seen[edit.entry.agent_id], []).append(index)
             seen[edit.entry.agent_id] += 1
-        outcomes: list[bool | ConflictError] = [False] * len(edits)
+        outcomes: list[bool | EditConflictError] = [False] * len(edits)
         for indices in rounds.values():
             changes: dict[int, _Change] = {}
             for index in indices:
                 try:
                     if change := self._change(edits[index]):
                         changes[index], outcomes[index] = change, True
-                except ConflictError as conflict:
+                except EditConflictError as conflict:
                     outcomes[index] = conflict
             for index in self._misfits(changes) if changes else ():
                 outcomes[index] = changes[index].otherwise()
@@ -115,10 +115,12 @@ class Updating:
         agents = read_source(source, native.HOST, self._repository).agents
         return source, {loaded.agent.id: loaded for loaded in reversed(agents)}
 
-    def _change(self, edit: Edit) -> _Change | None:
+    def _change(self, edit: HostEdit) -> _Change | None:
         path, target, loaded = self._path, edit.entry.target, self._agents.get(edit.entry.agent_id)
         if loaded is None:
-            raise ConflictError(f"{path} is no valid descriptor of {quoted(edit.entry.agent_id)}.")
+            raise EditConflictError(
+                f"{path} is no valid descriptor of {quoted(edit.entry.agent_id)}."
+            )
         declared, theirs = fields_of(loaded.agent, target), fields_of(edit.edited.agent, target)
         ours, base = self._as_built(loaded.agent, edit), edit.entry.checksums
 
@@ -139,19 +141,19 @@ class Updating:
         if unclear:
             verdict = "cannot be traced to the descriptor alone, or changed there too"
             reason = f"The edit of {series(unclear)} {verdict}."
-            raise ConflictError(reason, _diff(unclear, ours, theirs))
+            raise EditConflictError(reason, _diff(unclear, ours, theirs))
         if not changes:
             return None
         try:
             wanted = _with(loaded.agent, changes, target)
         except AgentValidationError as error:
-            raise ConflictError(f"The descriptor would not be valid: {error}") from None
+            raise EditConflictError(f"The descriptor would not be valid: {error}") from None
         misfit = f"The edit of {series(list(changes))} is not to text that {path} alone holds."
         return _Change(
-            loaded, wanted, lambda: ConflictError(misfit, _diff([*changes], ours, theirs))
+            loaded, wanted, lambda: EditConflictError(misfit, _diff([*changes], ours, theirs))
         )
 
-    def _as_built(self, agent: AgentDescriptor, edit: Edit) -> Fields:
+    def _as_built(self, agent: AgentDescriptor, edit: HostEdit) -> Fields:
         """The fields of the file that a build would write now."""
         (edited, entry), reading = edit, None
         if HOSTS[entry.target].writer:
