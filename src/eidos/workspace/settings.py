@@ -14,7 +14,12 @@ from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.tools import ToolName
 from eidos.descriptor.values import Identifier, Items, Line, Link, Names
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.repository import repository_of, settings_file_in, settings_table
+from eidos.hosts.discovery.repository import (
+    linked_outside,
+    repository_of,
+    settings_file_in,
+    settings_table,
+)
 from eidos.hosts.formats.coding_hosts import CODING_HOSTS
 from eidos.hosts.formats.host import JSON, YAML
 from eidos.hosts.formats.references import beside
@@ -130,7 +135,8 @@ def outside_paths(
 ) -> list[Problem]:
     """A problem for each path under these keys of the nearest settings that leaves the project."""
     repository = repository_of(start, confine=confine)
-    table, problems = repository.settings, []
+    table, own = repository.settings, repository.settings_path
+    problems = linked_outside(own, confine=confine) if own else []
     for key in keys:
         suffixes = (*YAML, *JSON) if key in ("vocabularies", "baseline") else None
         if key == "sources" and key not in table.entries:

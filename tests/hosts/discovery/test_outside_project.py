@@ -87,3 +87,22 @@ def test_a_manifest_cannot_send_an_update_outside_if_confined(cli, write):
     assert cli("import", "--update", "--confine").status == 1
     assert Path("../z.yaml").read_text() == before
     assert "warning[outside-project]" in cli("import", "--update").err
+
+
+@pytest.mark.parametrize("command", ["check", "build", "import"])
+def test_settings_that_link_to_a_secret_are_never_read(cli, write, command):
+    write(".env", 'haddock = "1"')
+    Path("eidos.toml").symlink_to("../.env")
+    result = cli(command)
+    assert (result.status, "haddock" in said(result)) == (1, False)
+    assert "eidos.toml:1:1: error[outside-project]" in said(result)
+
+
+@pytest.mark.parametrize("command", ["check", "build"])
+def test_settings_that_link_outside_are_warned_of_or_refused(cli, write, command):
+    write("shared.toml", 'targets = ["claude"]')
+    Path("eidos.toml").symlink_to("../shared.toml")
+    confined, free = cli(command, "--confine"), cli(command)
+    assert (confined.status, free.status) == (1, 0)
+    assert said(confined).count("error[outside-project]") == 1
+    assert said(free).count("warning[outside-project]") == 1

@@ -73,3 +73,21 @@ def test_descriptions_that_each_name_their_own_subject_are_not_alike(cli, write)
     write("a/one.md", AGENT.format("one", text.format("Go")))
     write("a/two.md", AGENT.format("two", text.format("Kotlin")))
     assert "similar-description" not in cli("check", ".").out
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "is_taken"),
+    [
+        ("galaxy.yml", "name: c\ndescription: D\nversion: 1.0.0\nnamespace: x", False),
+        ("snap/snapcraft.yaml", "name: s\nversion: '1'\nbase: core22", False),
+        ("site/team/bob.md", "---\nname: Bob\ndescription: D\nimage: b.png\n---\nHe golfs.", False),
+        ("a/agents/c.yml", "name: c\ndescription: D\nversion: 1.0.0\nnamespace: x", True),
+        ("a/b/c.yml", "name: c\ndescription: D\nversion: 1.0.0\nsystem_prompt: x", True),
+        ("a/b/bob.md", "---\nname: Bob\ndescription: D\nimage: b.png\n---\nYou golf.", True),
+        ("a/b/bob.md", "---\nname: bob\ndescription: D\ncategory: sport\n---\nPlay golf.", True),
+    ],
+)
+def test_manifests_and_pages_are_passed_over(cli, write, place, text, is_taken):
+    write(place, text)
+    assert (Path(place).name in cli("check", ".").out) == is_taken
+    assert Path(place).name in cli("check", place).out

@@ -211,3 +211,21 @@ def test_importing_again_finds_descriptors_that_no_settings_name(cli, write):
     edit(MANIFEST, '"built": true', '"built": false')
     Path("eidos.toml").unlink()
     assert (cli("import").err, cli("build").err) == ("1 unchanged.\n", "1 unchanged.\n")
+
+
+@pytest.mark.parametrize("prompt", ["You are the planner.", "{file:./plan.txt}"])
+def test_a_file_that_no_build_writes_does_not_go_stale_in_silence(cli, write, prompt):
+    write("plan.txt", "You are the planner.\n")
+    write("opencode.json", json.dumps({"agent": {"p": {"description": "D", "prompt": prompt}}}))
+    write(".claude/agents/scout.md", AGENT.format("scout"))
+    cli("import")
+    assert cli("build").err == "1 unchanged.\n"
+    add_house_rule()
+    for result in (cli("build"), cli("build", "--check")):
+        assert "opencode.json:1:1: warning[untended-host]" in result.err
+        assert "the descriptor of p." in result.err
+    edit("eidos.toml", "p = []", 'p = ["opencode"]')
+    edit("eidos.toml", 'targets = ["claude"]', 'targets = ["claude", "opencode"]')
+    Path("opencode.json").write_text("{}")
+    assert "untended-host" not in cli("build").err
+    assert RULE in Path(".opencode/agents/p.md").read_text()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eidos.hosts.formats import host_rules, plain
 from eidos.hosts.formats.codex import format as codex
+from eidos.hosts.formats.header import header_of, text_of
 from eidos.hosts.formats.host import JSON, MARKDOWN, TOML, YAML, Fit, Host, SourceFile
 from eidos.hosts.formats.native import format as native
 from eidos.hosts.formats.native.shape import fit_of_keys
@@ -19,6 +20,7 @@ _BY_FOLDER = {
     if host not in (native.HOST, plain.HOST)
     for folder in (host.name, *host.folders)
 }
+_ABOUT_AGENTS = re.compile(r"(?i)agent|prompt|instruct|system|persona|role|model|tool")
 
 
 def detect(source: SourceFile, *, named: bool) -> Host | None:
@@ -41,11 +43,30 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
         return (native.HOST if suffix in (*YAML, *JSON) else plain.HOST) if named else None
     if fit is Fit.POSSIBLE and not (named or suffix in YAML or _among_agents(source.path)):
         return None
+    if fit is not Fit.SURE and not named and _is_look_alike(source, best):
+        return None
     if fit is not Fit.SURE and best is not native.HOST:
         home = f"Move it to {best.folders[0]}/, or pass" if best.folders else "Pass"
         detail = f"The format was guessed to be {best.name}. {home} --from to be sure."
         source.problems.append(Problem(Code.GUESSED_FORMAT, detail, (), "warning", None, 1, 1))
     return best
+
+
+def _is_look_alike(source: SourceFile, host: Host) -> bool:
+    """Whether this is a package's manifest or a site's page, with nothing of an agent about it."""
+    if any("agent" in step.lower() for step in source.path.absolute().parts[-3:]):
+        return False
+    if host is native.HOST:
+        keys = [key for root in source.documents for key in root.entries]
+        is_other = "version" in keys
+    elif source.path.suffix.lower() in MARKDOWN:
+        header = header_of(source)
+        keys, name = list(header.entries), str(text_of(header, "name"))
+        is_addressed = re.search(r"(?i)\byour?\b", source.page.body)
+        is_other = len(keys) > 2 and name != name.lower() and not is_addressed
+    else:
+        return False
+    return is_other and not any(map(_ABOUT_AGENTS.search, keys))
 
 
 def _unread_keys(source: SourceFile) -> list[Problem]:

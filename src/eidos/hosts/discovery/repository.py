@@ -105,7 +105,7 @@ class Repository:
 
 def repository_of(path: Path, *, confine: bool = False) -> Repository:
     """The project of a file or folder. `EIDOS_CONFINE=1` confines it too."""
-    confine = confine or os.environ.get("EIDOS_CONFINE", "").lower() not in ("", "0", "false", "no")
+    confine = confine or _is_confined()
     start = Path(os.path.abspath(path if os.path.isdir(path) else path.parent))
     root = settings = None
     for folder in (start, *start.parents):
@@ -138,6 +138,8 @@ def settings_file_in(folder: Path) -> Path | None:
 def settings_table(path: Path) -> Node | None:
     """The settings in `eidos.toml`, or those in a `pyproject.toml` if it has any."""
     is_ours = path.name == SETTINGS_FILE
+    if errors := errors_in(linked_outside(path)):
+        raise AgentValidationError(errors)
     try:
         text = read_text(path)[0]
     except AgentValidationError as error:
@@ -147,6 +149,23 @@ def settings_table(path: Path) -> Node | None:
     if not is_ours and "tool.eidos" not in text:
         return None
     return _table(text, is_ours)
+
+
+def linked_outside(settings: Path, *, confine: bool = False) -> list[Problem]:
+    """The problem of a settings file that is a link out of its project, if it is one."""
+    if not os.path.islink(settings):
+        return []
+    folders = Path(os.path.abspath(settings)).parents
+    root = next((folder for folder in folders if os.path.lexists(folder / ".git")), folders[0])
+    problem = Repository(root, None, confine or _is_confined()).outside(settings, (".toml",))
+    if problem is None:
+        return []
+    detail = f"This path {problem.detail}"
+    return [replace(problem, detail=detail, path=str(from_here(settings)), line=1, column=1)]
+
+
+def _is_confined() -> bool:
+    return os.environ.get("EIDOS_CONFINE", "").lower() not in ("", "0", "false", "no")
 
 
 @functools.lru_cache(maxsize=8)  # They are asked for once a folder, and may list every agent.

@@ -26,7 +26,7 @@ from eidos.workspace.sync.host_files import HostFile, locked, may_build, text_di
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
-from eidos.workspace.sync.settings_checks import misnamed, unadopted, untended
+from eidos.workspace.sync.settings_checks import misnamed, outdated, unadopted, untended
 from eidos.workspace.sync.surroundings import Surroundings, borrowers_first
 
 
@@ -69,6 +69,7 @@ def build(
                 write_manifest(ledger.root, ledger.entries)
     problems = list(dict.fromkeys((*problems, *ledger.problems)))
     problems += unadopted(chosen, ledger.root, ledger.before)
+    problems += run.left_behind(agents, chosen, limits)
     if only is not None:
         problems += (*slips, *untended(chosen, ledger.root, ledger.entries))
     if outcomes and not agents:  # The last descriptor was deleted.
@@ -129,6 +130,22 @@ class _Build:
                 self._around.refuse(loaded.agent.id, target)
             yield outcome
 
+    def left_behind(
+        self, agents: list[LoadedAgent], targets: list[str], only: Mapping[str, list[str]]
+    ) -> Iterator[Problem]:
+        """Warn of the imported files that no build can write, once their descriptors differ."""
+        by_id = {loaded.agent.id: loaded.agent for loaded in agents}
+        built = {(entry.agent_id, entry.target) for entry in self.ledger.entries if entry.built}
+        files: dict[tuple[str, str], list[AgentDescriptor]] = {}
+        for entry in self.ledger.before:
+            key, target = entry.agent_id, entry.target
+            is_expected = target in targets or only.get(key) == []
+            if is_expected and key in by_id and not entry.built and (key, target) not in built:
+                agent = self._settings.applied(by_id[key], target)
+                files.setdefault((entry.path, target), []).append(agent)
+        for (name, target), some in files.items():
+            yield from outdated(self._root, name, target, some, self._vocabularies)
+
     def with_shadowings(self, outcomes: list[Built], target: str) -> Iterator[Built]:
         shadowed = self._around.shadowings(target)
         for outcome in outcomes:
@@ -178,7 +195,7 @@ class _Build:
             self.ledger.record(entry.as_of(old.text, old.agents[0]), rewritten=False)
             return replace(outcome, status="unchanged")
         if not may_build(self._root, place.path, target):
-            error = f"The path leads out of {self._root}, or out of the host's folder. Check links."
+            error = "The path leads out of the project, or out of the host's folder. Check links."
             return replace(outcome, error=error)
         objection = old and self._objection(outcome, place, old, new.reading)
         if self._check or objection:

@@ -5,10 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Set
 from pathlib import Path
 
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.discovery.manifest import Entry
+from eidos.hosts.discovery.repository import repository_of
+from eidos.hosts.equivalence import is_original
+from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.names import known_as
 from eidos.phrasing import closest, counted, quoted, series
 from eidos.problems import Code, Problem
-from eidos.workspace.sync.host_files import may_build
+from eidos.workspace.sync.host_files import may_build, read_host_file
 from eidos.workspace.sync.results import some_of
 
 
@@ -52,3 +58,29 @@ def unadopted(targets: list[str], root: Path, entries: Iterable[Entry]) -> Itera
     if paths := [e.path for e in kept if may_build(root, e.path, e.target)]:
         detail = f"No build reaches {some_of(paths, 1)} yet. Run `eidos import` again."
         yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
+
+
+def outdated(
+    root: Path, name: str, target: str, agents: list[AgentDescriptor], vocabularies: Vocabularies
+) -> Iterator[Problem]:
+    """A warning if a file that is only read, as `opencode.json` is, differs from these agents."""
+    path, host = root / name, HOSTS[target]
+    if not os.path.isfile(path) or repository_of(root).outside(path, host.suffixes):
+        return
+    if host.writer and may_build(root, name, target):  # `unadopted` tells of these.
+        return
+    file = read_host_file(path, target, None)
+    live = {agent.id: agent for agent in file.agents} if file else {}
+    ids = [
+        agent.id
+        for agent in agents
+        if (found := live.get(known_as(agent, target)))
+        and not is_original(agent, target, found, vocabularies)
+    ]
+    if ids:
+        other = f"add {target} under `only` and " if host.writer else ""
+        detail = (
+            f"No build writes this file, and it differs from the descriptor of {some_of(ids)}. "
+            f"Make the same change here, or {other}delete the agent here."
+        )
+        yield Problem(Code.UNTENDED_HOST, detail, (), "warning", str(path), 1, 1)
