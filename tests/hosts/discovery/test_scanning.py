@@ -91,3 +91,9 @@ def test_manifests_and_pages_are_passed_over(cli, write, place, text, is_taken):
     write(place, text)
     assert (Path(place).name in cli("check", ".").out) == is_taken
     assert Path(place).name in cli("check", place).out
+
+
+def test_a_name_and_a_version_alone_are_no_agent(cli, write):
+    write("extensions/x/extension.json", '{"name": "x", "version": 1}')
+    write("team/b/y.json", '{"name": "y", "version": "1", "briefing": "Work."}')
+    assert [agent.id for agent in eidos.load_all(".")] == ["y"]

@@ -43,7 +43,7 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
         return (native.HOST if suffix in (*YAML, *JSON) else plain.HOST) if named else None
     if fit is Fit.POSSIBLE and not (named or suffix in YAML or _among_agents(source.path)):
         return None
-    if fit is not Fit.SURE and not named and _is_look_alike(source, best):
+    if not named and _is_look_alike(source, best, fit):
         return None
     if fit is not Fit.SURE and best is not native.HOST:
         home = f"Move it to {best.folders[0]}/, or pass" if best.folders else "Pass"
@@ -52,14 +52,14 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
     return best
 
 
-def _is_look_alike(source: SourceFile, host: Host) -> bool:
+def _is_look_alike(source: SourceFile, host: Host, fit: Fit) -> bool:
     """Whether this is a package's manifest or a site's page, with nothing of an agent about it."""
     if any("agent" in step.lower() for step in source.path.absolute().parts[-3:]):
         return False
     if host is native.HOST:
         keys = [key for root in source.documents for key in root.entries]
-        is_other = "version" in keys
-    elif source.path.suffix.lower() in MARKDOWN:
+        is_other = "version" in keys and (fit is not Fit.SURE or {*keys} == {"name", "version"})
+    elif fit is not Fit.SURE and source.path.suffix.lower() in MARKDOWN:
         header = header_of(source)
         keys, name = list(header.entries), str(text_of(header, "name"))
         is_addressed = re.search(r"(?i)\byour?\b", source.page.body)

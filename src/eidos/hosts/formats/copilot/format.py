@@ -10,6 +10,7 @@ from eidos.hosts.formats.copilot.keys import faults
 from eidos.hosts.formats.copilot.names import NAMES
 from eidos.hosts.formats.copilot.tools import (
     NAMES_ONLY,
+    NO_PLAIN_FILES,
     TOOL_SETS,
     TOOLS,
     fallback,
@@ -184,9 +185,11 @@ def _limits(own: Own) -> Iterator[Limit]:
     if (agents := names_in(own, "agents")) and "*" not in agents:
         detail = f"agents lists only {', '.join(agents)}"
         yield Limit("delegate", detail, callees=tuple(agents), is_enforced=False)
-    searches = [name for name in names_in(own, "tools") if "search" in to_neutral(name)]
-    if searches and all(name.rpartition("/")[2].lower() in NAMES_ONLY for name in searches):
-        yield Limit("search", f"only {', '.join(searches)} is listed", binding=False)
+    narrow = {"search": NAMES_ONLY, "edit": NO_PLAIN_FILES, "write": NO_PLAIN_FILES}
+    for ability, parts in narrow.items():
+        listed = [name for name in names_in(own, "tools") if ability in to_neutral(name)]
+        if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
+            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=ability != "search")
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:

@@ -33,6 +33,9 @@ OTHER_NAMES = {
 NAMES_ONLY = ("glob", "filesearch", "listdirectory", "file_search")
 """The searches that show no file's content."""
 
+NO_PLAIN_FILES = ("createdirectory", "createjupyternotebook", "editnotebook")
+"""The tools that edit or write, and can do so only to folders or notebooks."""
+
 # `execute/testFailure` is one of the editor's own tools, not a tool of a server named `execute`.
 TOOL_SETS = {*TOOLS, "vscode", "browser", "runcommands", "runtasks", "runnotebooks", "new"}
 
