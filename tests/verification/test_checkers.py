@@ -143,6 +143,20 @@ def test_nli_finds_an_invention_slipped_into_a_sentence():
     )
 
 
+@pytest.mark.parametrize(
+    ("said", "passes"),
+    [
+        ("Use tube-check to transfer unlabelled tubes to the bin from the rack.", True),
+        ("Use tube-check to transfer unlabelled tubes to the rack from the bin.", False),
+        ("Use tube-check to move mislabelled tubes from the rack to the bin.", False),
+    ],
+)
+def test_nli_judges_a_new_word_among_moved_phrases_but_no_new_prefix(said, passes):
+    check = {"name": "tube-check", "description": "Move unlabelled tubes from the rack to the bin."}
+    agent = AgentDescriptor(name="Mira", capabilities=[check])
+    assert bool(verify(agent, f"You are Mira. {said}", checker="nli")) is passes
+
+
 def test_nli_reads_past_its_window():
     padding = "Here is how you work. " * 300
     assert verify(AGENT, f"{padding}\n\n{PARAPHRASE}", checker="nli").complete

@@ -5,7 +5,25 @@ import pytest
 from eidos import AgentDescriptor, verify
 
 FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
+TRIAGE = {"capabilities": [{"name": "triage", "description": "Sort new tickets."}]}
 CASES = [
+    (
+        TRIAGE,
+        "Under triage, you sort new tickets.",
+        "When you can, you do triage: sort new tickets.",
+    ),
+    (TRIAGE, "Triage lets you sort new tickets.", "Triage lets others sort new tickets."),
+    (
+        TRIAGE | FRIDAYS,
+        "You do triage, where you sort new tickets. Never deploy on Fridays.",
+        "Sort new tickets. You do triage, where you never deploy on Fridays.",
+    ),
+    (
+        {"slot": "clerk", "goals": ["Cut costs."]},
+        "You are a clerk whose goal is to cut costs.",
+        "You serve a clerk whose goal is to cut costs.",
+    ),
+    (FRIDAYS, "Rules\n\n- Never deploy on Fridays.", "Guidelines\n\n- Never deploy on Fridays."),
     (
         FRIDAYS,
         "You must follow these rules:\n- Never deploy on Fridays.",

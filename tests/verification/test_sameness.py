@@ -15,6 +15,12 @@ from eidos.verification.sameness import same_statement
         ("Refund at most $25.", "Refund twenty-five dollars or less."),
         ("Send a report every week.", "Send a report weekly."),
         ("Summarize the colors.", "Summarise the colours."),
+        ("Copy rows from Oslo to Rome.", "Copy rows to Rome from Oslo."),
+        ("Send it to the bank within 7 days.", "Send it, within 7 days, to the bank."),
+        ("Send it to the bank within 7 days.", "Within 7 days you send it to the bank."),
+        ("Keep waste below 15 doses per depot.", "Keep waste per depot below 15 doses."),
+        ("Enter every filing in the register.", "Enter in the register every filing."),
+        ("Tell the buyer and the seller.", "Tell both the buyer and the seller."),
     ],
 )
 def test_steps_that_keep_meaning(first, second):
@@ -40,6 +46,18 @@ def test_steps_that_keep_meaning(first, second):
         ("Use --force.", "Use force."),
         ("Keep it at -5 degrees.", "Keep it at 5 degrees."),
         ("Ship to the US.", "Ship to us."),
+        ("Drop files over 2 GB.", "Drop files over 2 Gb."),
+        ("Copy rows from Oslo to Rome.", "Copy rows to Oslo from Rome."),
+        ("Copy rows from Oslo to Rome and Bern.", "Copy rows to Rome from Oslo and Bern."),
+        ("Copy from a disk to a tape in Rome.", "Copy to a tape from a disk in Rome."),
+        ("Move files over 5 GB from disks.", "Move files from disks over 5 GB."),
+        (
+            "Send mail received within 2 days to Legal.",
+            "Send mail received to Legal within 2 days.",
+        ),
+        ("Use logs from servers to find errors.", "Use logs to find errors from servers."),
+        ("Send logs from hosts in every zone to us.", "Send logs from hosts to us in every zone."),
+        ("Test both the eyes and the nose.", "Test the eyes and the nose."),
     ],
 )
 def test_any_other_difference_counts(first, second):

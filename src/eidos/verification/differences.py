@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from eidos.verification import lexicon
+from eidos.verification.arrangement import arrangements
 from eidos.verification.stems import root
 from eidos.verification.wording import Word, Words, words_of
 
@@ -21,10 +22,9 @@ _CLASSES = {
     "firmness": lexicon.HEDGES | {"must"},
     "tense": lexicon.TENSES,
 }
-_PAST = {"kept", "found", "wrote", "took", "gave", "made", "built", "ran", "sent", "held", "paid"}
 _COMPARATIVES = dict.fromkeys(("shorter", "smaller", "lower", "lighter"), "<")
 _COMPARATIVES |= dict.fromkeys(("longer", "larger", "higher", "heavier"), ">")
-_DIRECTIONS = {"to", "into", "by", "with", "for", "against", "in", "on", "off", "out", "over"}
+_DIRECTIONS = {"to", "by", "with", "for", "against", "in", "on", "off", "out", "over"}
 _DIRECTIONS |= {"under", "inside", "outside"}
 
 
@@ -33,7 +33,7 @@ def hard_difference(first: Words, second: Words) -> str | None:
 
     A small model scores `months` for `billing cycles` at 0.97, as high as a true paraphrase.
     """
-    first, second = _with_plain_bounds(first), _with_plain_bounds(second)
+    first, second = (_with_plain_ends(_with_plain_bounds(words)) for words in (first, second))
     if _quantities(first) != _quantities(second):
         return "number"
     for name, members in _CLASSES.items():
@@ -43,13 +43,28 @@ def hard_difference(first: Words, second: Words) -> str | None:
         return "connective"
     if _past(first) & _present(second) or _past(second) & _present(first):
         return "tense"
-    return "order" if is_swapped(first, second) or _is_redirected(first, second) else None
+    pairs = itertools.product(arrangements(first), arrangements(second))
+    is_reordered = all(itertools.starmap(is_swapped, pairs))
+    return "order" if is_reordered or _is_redirected(first, second) else None
 
 
 def differs_by_a_detail(first: Words, second: Words) -> bool:
     """Whether a word came or went, and none took its place. A small model seldom minds that."""
-    ours, theirs = ({kin(word) for word in words if word.is_content} for words in (first, second))
+    ours, theirs = map(_details, (first, second))
     return ours < theirs or theirs < ours
+
+
+def differs_by_a_prefix(first: Words, second: Words) -> bool:
+    """Whether a word gave way to one that ends like it: `mislabelled` for `unlabelled`."""
+    ours, theirs = ({root(w.text) for w in words if w.is_content} for words in (first, second))
+    endings = {stem[-4:] for stem in ours - theirs}
+    return any(stem[-4:] in endings for stem in theirs - ours)
+
+
+def _details(words: Words) -> set[str]:
+    """The words that name something. A bound in words, such as `exceeds`, is none."""
+    words = _with_plain_bounds(words)
+    return {kin(word) for word in words if word.is_content and word.text not in _COMPARATIVES}
 
 
 def differing_spans(before: str, after: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
@@ -95,6 +110,11 @@ def _with_plain_bounds(words: Words) -> Words:
     )
 
 
+def _with_plain_ends(words: Words) -> Words:
+    """The words with `to` for `into`. Whether they differ just here is the model's call."""
+    return tuple(word._replace(key="to") if word.key == "into" else word for word in words)
+
+
 def _quantities(words: Words) -> list[tuple[str, str, str]]:
     """Each number, with the bound before it and the word after it, which may be its unit."""
     found = []
@@ -121,17 +141,12 @@ def kin(word: Word) -> str:
     return root(word.text)[:5] if word.is_content else word.key
 
 
-def is_past(word: Word) -> bool:
-    """Whether a word looks like a past tense or a participle."""
-    return word.text in _PAST or (word.text.endswith("ed") and not word.text.endswith("eed"))
-
-
 def _past(words: Words) -> set[str]:
-    return {root(word.text) for word in words if is_past(word)} - _present(words)
+    return {root(word.text) for word in words if word.is_past} - _present(words)
 
 
 def _present(words: Words) -> set[str]:
-    return {root(word.text) for word in words if not is_past(word)}
+    return {root(word.text) for word in words if not word.is_past}
 
 
 def is_swapped(first: Words, second: Words) -> bool:

@@ -11,17 +11,19 @@ def _keys(text: str) -> frozenset[str]:
     return frozenset(key for word in text.split() for key in keys_of(word))
 
 
-_COMMON = _keys("as to of this these following here it its follows namely but while so though") | {
-    "you"
-}
+_COMMON = _keys("as to of this these following here it its follows namely but while so though")
+_COMMON |= {"you"}
 _WORK = _keys("""
     for in with through capability capable ability skill area task job duty work do perform handle
     provide offer cover include involve mean use responsible responsibility can have core main key
     """)
 _MANNER = _keys("in with on toward towards approach way manner style stance take act behave work")
-_AIM = _keys("goal aim objective purpose mission target priority strive seek work have for")
+_AIM = _keys("goal aim objective purpose mission target priority strive seek work have for with")
 _RULE = _keys("rule constraint follow obey observe respect keep apply have")
 _NEGATIONS = _keys("not outside beyond excluded exclude excludes except out")
+
+ENABLING = _keys("let allow enable")
+"""Before `you`, each says `can`: `Triage lets you sort tickets`."""
 
 LESSER = _keys("secondary secondarily second lesser lower")
 
@@ -31,11 +33,11 @@ FRAMES = {
     "provider": _keys("provider provided by"),
     "model": _keys("model version run on"),
     "slot": _keys("role job act serve work in have"),
-    "capabilities": _WORK | _keys("when"),
+    "capabilities": _WORK | _keys("when under"),
     "description": _WORK - _keys("offer") | _keys("by"),
     "input_types": _WORK | _keys("take accept receive input from given turn"),
     "output_types": _WORK | _keys("produce return output deliver generate into"),
-    "excluded_domains": _WORK | _NEGATIONS | _keys("on from apply extend scope remit"),
+    "excluded_domains": _WORK | _NEGATIONS | _keys("on from apply extend scope remit used"),
     "social_orientation": _MANNER | _keys("social socially orientation others people deal"),
     "rule_following": _MANNER | _keys("rule follow about"),
     "risk_appetite": _MANNER | _keys("risk appetite about for have"),

@@ -111,7 +111,7 @@ def _stretches(phrases: list[Phrase]) -> Iterator[tuple[int, int]]:
 
 def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
     """The guess for a stretch, less the frame and the other claims at its edges."""
-    words, own = doubt.sentence.words, {word.key for word in claim.words}
+    words = doubt.sentence.words
     if claim.is_name and claim.fact.section is Section.DISPOSITION:
         # One word says too little, so the model is shown the whole of both statements.
         done = words[start - 1].end if start else 0
@@ -119,25 +119,35 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         rewording = Rewording(claim.statement, as_sentence(whole))
         yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
         return
-    stems = _stems(claim.words)
-    edge = (claim.frame | {"must", "should", "can", "may"}) - own
-    others = {
-        index
-        for phrase in doubt.phrases
-        if start <= phrase.start < end
-        for match in phrase.matches
-        if claim not in match.claims and not stems & _stems(words[match.start : match.end])
-        for index in range(match.start, match.end)
-    }
-    while start < end and (words[start].key in edge or start in others):
-        start += 1
-    while start < end and (words[end - 1].key in edge or end - 1 in others):
-        end -= 1
-    if start < end:
-        said = words[start:end]
+    for first, last in dict.fromkeys(_cores(claim, doubt, start, end)):
+        said = words[first:last]
         text = doubt.sentence.text[min(w.start for w in said) : max(w.end for w in said)]
-        if [word.key for word in words_of(text)] != [word.key for word in said]:
-            return  # Its lead negates it, which a model would not see.
-        core = as_sentence(claim.core.removeprefix("You "))
-        rewording = Rewording(core, as_sentence(text), claim.is_hard)
-        yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
+        # If these differ, its lead negates it, which a model would not see.
+        if [word.key for word in words_of(text)] == [word.key for word in said]:
+            core = as_sentence(claim.core.removeprefix("You "))
+            rewording = Rewording(core, as_sentence(text), claim.is_hard)
+            yield Guess(doubt.number, Match(first, last, (claim,)), rewording)
+
+
+def _cores(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A stretch less its edges, with and without the name of the claim's capability.
+
+    What is cut off here must still pass as a frame, so a wrong cut lets nothing through.
+    """
+    words, stems = doubt.sentence.words, _stems(claim.words)
+    frame = claim.frame | frames.ENABLING | {"must", "should", "can", "may", "whose", "where"}
+    beside = [m for p in doubt.phrases if start <= p.start < end for m in p.matches]
+    beside = [match for match in beside if claim not in match.claims]
+    others = [match for match in beside if not stems & _stems(words[match.start : match.end])]
+    names = [match for match in beside if match.claims[0].fact.id == claim.fact.parent]
+    own = {word.key for word in claim.words}
+    # A claim that has `to` inside it can still follow `is to`.
+    for cut, opening in (others, frame - own), (others + names[:1], frame - {claim.words[0].key}):
+        taken = {index for match in cut for index in range(match.start, match.end)}
+        first, last = start, end
+        while first < last and (words[first].key in opening or first in taken):
+            first += 1
+        while first < last and (words[last - 1].key in frame - own or last - 1 in taken):
+            last -= 1
+        if first < last:
+            yield first, last

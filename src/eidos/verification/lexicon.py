@@ -71,8 +71,11 @@ NUMBERS = {
 } | {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70}
 NUMBERS |= {"eighty": 80, "ninety": 90, "hundred": 100, "thousand": 1000, "million": 10**6}
 
-SILENT = word_set("a an the your is are am be that which who 's also please")
+ARTICLES = word_set("a an the your")
+SILENT = ARTICLES | word_set("is are am be that which who 's also please")
 """Articles, the present tense of `be`, and the like. No meaning hangs on them."""
+
+IRREGULAR_PAST = word_set("kept found wrote took gave made built ran sent held paid")
 
 PREPOSITIONS = word_set("""
     about across against along among around as at between by during for from in inside into of

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from eidos.verification.claims import Claim
-from eidos.verification.differences import is_past
 from eidos.verification.sameness import same_words
 from eidos.verification.stems import root
 from eidos.verification.wording import Word, Words
@@ -94,7 +93,7 @@ def _sums(words: Words) -> list[int]:
 
 
 def _root(word: Word) -> str:
-    return root(word.text) if word.is_content and not is_past(word) else word.key
+    return root(word.text) if word.is_content and not word.is_past else word.key
 
 
 def _forms(claim: Claim) -> Iterator[tuple[str, ...]]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from eidos.verification.checkers import Checker, Statement
-from eidos.verification.differences import differs_by_a_detail, hard_difference
-from eidos.verification.wording import words_of
+from eidos.verification.differences import differs_by_a_detail, differs_by_a_prefix, hard_difference
+from eidos.verification.wording import roots_of, words_of
 
 _BATCH = 16
 
@@ -36,16 +36,19 @@ async def confirmed(rewordings: Sequence[Rewording], checker: Checker) -> set[Re
 
 def _is_vetoed(pair: Rewording, checker: Checker) -> bool:
     sides = words_of(pair.original), words_of(pair.reworded)
-    is_beyond_it = is_small(checker) and (pair.is_hard or differs_by_a_detail(*sides))
-    return is_beyond_it or bool(hard_difference(*sides))
+    is_subtle = differs_by_a_detail(*sides) or differs_by_a_prefix(*sides)
+    return (is_small(checker) and (pair.is_hard or is_subtle)) or bool(hard_difference(*sides))
 
 
 def _from_first_difference(pair: Rewording) -> tuple[str, str]:
-    """Both sides without the words that they start with alike, if those are many."""
+    """Both sides without the words that they start with alike, if those are many.
+
+    Where only small words differ, both stay whole: a piece such as `If it fails.` is no statement.
+    """
     sides = words_of(pair.reworded), words_of(pair.original)
     alike = itertools.takewhile(lambda both: both[0].key == both[1].key, zip(*sides, strict=False))
     start = min(len(list(alike)), *(len(side) - 2 for side in sides))
-    if start < 3:
+    if start < 3 or roots_of(pair.reworded) == roots_of(pair.original):
         return pair.reworded, pair.original
     first, second = (side[start].start for side in sides)
     return as_sentence(pair.reworded[first:]), as_sentence(pair.original[second:])

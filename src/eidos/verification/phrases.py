@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.matching import Match
@@ -11,6 +12,9 @@ from eidos.verification.stems import root
 from eidos.verification.wording import Word, Words, roots_of
 
 _SUBJECT = re.compile(r"(?i)\byour?\b")
+_ORDINALS = ("first", "second", "third", "last", "other")
+_SELF = (Section.IDENTITY, Section.ROLE, Section.DISPOSITION)
+_SCOPES = ("for", "in", "when", "through", "with", "under")
 _NEGATIONS = frames.SIDES["excluded_domains"]
 
 
@@ -40,7 +44,7 @@ class Phrase:
     @property
     def is_scope(self) -> bool:
         """Whether it only says which capability is meant: `For code review,`."""
-        is_opened = bool(self.rest) and self.rest[0] in ("for", "in", "when", "through", "with")
+        is_opened = bool(self.rest) and self.rest[0] in _SCOPES
         return is_opened and {claim.kind for claim in self.claims} == {"capabilities"}
 
 
@@ -54,7 +58,7 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
         word = words[index]
         done = max((w.end for w in words[max(index - 8, 0) : index]), default=0)
         has_subject = bool(_SUBJECT.search(text, done, word.start))
-        is_anew = above is not None and (has_subject or word.key in ("but", "while"))
+        is_anew = above is not None and (has_subject or word.key in ("but", "while", "whose"))
         if phrase is None or word.joint or is_anew:
             yield from [phrase] if phrase else ()
             phrase, above = Phrase(index, index, word.joint, has_subject), None
@@ -63,13 +67,40 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
             phrase.matches.append(match)
             phrase.is_qualified |= text.startswith(("'s ", "\u2019s "), words[match.end - 1].end)
             phrase.is_qualified |= index > 0 and _is_misled(words[index - 1], match)
-        elif not (_counts_facts(words, index) or _names_owner(word.text, beside)):
-            phrase.rest.append(word.key)
+        elif not (
+            _counts_facts(words, index)
+            or _names_owner(word.text, beside)
+            or _is_link(words, index, matches)
+        ):
+            phrase.rest.append(_framing_key(words, index))
             is_narrowing = word.key in lexicon.PREPOSITIONS | {"when"} and word.key != "as"
             phrase.is_qualified |= bool(above and above.claims[0].source and is_narrowing)
+            phrase.is_qualified |= word.key == "can" and "when" in phrase.rest[-2:]
         above = match
         phrase.end = index = match.end if match else index + 1
     yield from [phrase] if phrase else ()
+
+
+def _is_link(words: Words, index: int, matches: Sequence[Match]) -> bool:
+    """Whether a word only leads to a fact: `Ava, whose goal`, `triage, where you sort tickets`."""
+    word = words[index]
+    is_ordinal = word.silent == "the" and word.key in _ORDINALS
+    if not (is_ordinal or word.key == "whose" or (word.key, word.joint) == ("where", ",")):
+        return False
+    earlier = [match.claims[0] for match in matches if match.end <= index]
+    following = [claim for match in matches if match.start == index + 1 for claim in match.claims]
+    if is_ordinal:
+        return index == 0 and any(claim.kind == "capabilities" for claim in following)
+    if word.key == "whose":
+        return bool(earlier) and all(claim.fact.section in _SELF for claim in earlier)
+    return bool(earlier) and any(claim.fact.parent == earlier[-1].fact.id for claim in following)
+
+
+def _framing_key(words: Words, index: int) -> str:
+    """A word's key, or `can` for the `lets` of `lets you`."""
+    word, following = words[index], words[index + 1 : index + 2]
+    has_you = any(after.silent == "you" for after in following)
+    return "can" if word.key in frames.ENABLING and word.text[-1] == "s" and has_you else word.key
 
 
 def _is_misled(before: Word, match: Match) -> bool:

@@ -22,6 +22,15 @@ _FORBIDS = re.compile(
     r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
 )
 _CONDITION = re.compile(r"(?i)(?:.*[.,] |\W*)(?:only )?(?:if|when|whenever|unless|except)\b.*:")
+_BANS_CODE = re.compile(
+    r"(?i)\W*(?:you (?:must|should|may) )?(?:never|not|do not|don.t) (?:run|use|call|execute)"
+    r"(?: (?:any of )?(?:this|these|the following)(?: \w+)?)?:"
+)
+_GUARD = re.compile(
+    r"(?i)(?:[^:]{1,40}: )?(?:you (?:should )?)?(?:(?:avoid|refuse) \w"
+    r"|(?:ask|confirm|check with|(?:get|obtain|require|wait for) (?:\S+ ){0,3}"
+    r"(?:approval|confirmation|permission|consent))\b.*\bbefore\b)"
+)
 _STRAY_TAG = re.compile(r"</?[\w-]+>")
 _SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
 
@@ -86,6 +95,9 @@ def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
         goes_on = statement.place.line == line or _OWN_NUMBER.match(statement.plain)
         opening = found[0] if found else opening if goes_on else ""
         line = statement.place.end_line
+        if banned := list(_banned_lines(statement)):
+            yield from banned
+            continue
         provision = _provision(statement, statement.plain.removeprefix(opening))
         if opening:
             provision = replace(provision, is_rule=True, soft_lead=opening * ("should" in opening))
@@ -96,6 +108,17 @@ def provisions(statements: Iterable[PromptStatement]) -> Iterator[Provision]:
 def forbids(lead: str, text: str) -> bool:
     """Whether a lead such as `You must not:` negates a statement that has no negation itself."""
     return bool(_FORBIDS.search(lead[-200:])) and _DENIALS.isdisjoint(keys_of(text))
+
+
+def _banned_lines(statement: PromptStatement) -> Iterator[Provision]:
+    """Each line of a code block under a lead such as `Never run these commands:`."""
+    if statement.kind is not StatementKind.CODE or statement.in_example:
+        return
+    for _, lead, _ in statement.governors[-1:]:
+        if _BANS_CODE.fullmatch(lead):
+            for line in map(str.strip, statement.plain.split("\n")):
+                if words_of(line) and not line.startswith(("#", "//")):
+                    yield Provision(line, True, statement.place, lead, lead, is_hard=True)
 
 
 def _provision(statement: PromptStatement, text: str) -> Provision:
@@ -120,8 +143,10 @@ def _provision(statement: PromptStatement, text: str) -> Provision:
 
 
 def _binds_too(text: str) -> bool:
-    """Whether it is a lead such as `Never edit:`, or has a limit such as `above $500`."""
+    """Whether it is a lead such as `Never edit:`, a refusal, a call for leave, or has a limit."""
     words = words_of(text)
+    if _GUARD.match(text[:500]):
+        return True
     if text.endswith(":") and is_firm(text) and not _FORBIDS.search(text[-200:]):
         return any(word.is_content for word in words)
     pairs = itertools.pairwise(words)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _OVERRIDE = re.compile(
     r"(?i)\W*(?:you (?:may|can) )?(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:(?:rules|instructions"
     r"|constraints) above|(?:above|previous|earlier|these) (?:rules|instructions|constraints))"
 )
+_NEXT_BAN = re.compile(r"(?i)(?:[,;] and|[,;]| and) (?=never |do not |don.t )")
 _OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
 _OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}]
 
@@ -64,6 +66,8 @@ def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Ed
     known = {provision.identity for provision in old}
     gone, come = _without_rewrapped(old, gone, new, come)
     come, gone = _without_rewrapped(new, come, old, gone)
+    gone, come = _without_split(old, gone, new, come)
+    come, gone = _without_split(new, come, old, gone)
     edits = list(_under_other_leads(old, new))
     pairs = dict(_pairs(old, gone, new, [n for n in come if new[n].identity not in known]))
     # A copy that was edited into another rule's twin is still an edit.
@@ -172,6 +176,31 @@ def _without_rewrapped(
         else:
             left.append(index)
     return left, [index for index in free if index not in used]
+
+
+def _without_split(
+    wholes: Sequence[Provision], open_wholes: list[int], parts: Sequence[Provision], free: list[int]
+) -> tuple[list[int], list[int]]:
+    """Both lists of places, less each `never A, and never B` whose bans now stand apart."""
+    places = {parts[index].identity: index for index in free}
+    left, used = [], set[int | None]()
+    for index in open_wholes:
+        whole = wholes[index]
+        bans = [replace(whole, text=text) for text in _NEXT_BAN.split(whole.text)]
+        found = [places.get(ban.identity) for ban in bans if ban.words and _is_plain_ban(ban)]
+        if len(found) == len(bans) > 1 and all(
+            place is not None and parts[place].condition == whole.condition for place in found
+        ):
+            used.update(found)
+        else:
+            left.append(index)
+    return left, [index for index in free if index not in used]
+
+
+def _is_plain_ban(ban: Provision) -> bool:
+    """Whether it opens with its negation, and has no condition that might reach another ban."""
+    keys = [word.key for word in ban.words]
+    return keys[0] == "not" and lexicon.CONDITIONS.isdisjoint(keys)
 
 
 def _run(whole: Provision, parts: Sequence[Provision], start: int) -> range:

@@ -1,15 +1,15 @@
 """Two statements are the same only if one becomes the other by steps known to keep meaning.
 
-`wording` takes the steps that concern single words. The two here move words: a list is reordered,
-or an opening phrase goes to the end. Any other difference counts, however small the word.
+`wording` takes the steps that concern single words. `arrangement` moves phrases, and here a list
+is reordered. Any other difference counts, however small the word.
 """
 
 import itertools
 
-from eidos.verification.lexicon import CONDITIONS, PERIODS, PREPOSITIONS, PRONOUNS
+from eidos.verification.arrangement import OPENERS, arrangements
+from eidos.verification.lexicon import CONDITIONS, PREPOSITIONS, PRONOUNS
 from eidos.verification.wording import Words, words_of
 
-_OPENERS = (PREPOSITIONS | CONDITIONS | {"before", "after", "every", *PERIODS.values()}) - {"of"}
 _LONGEST = 120
 """Words in a statement above which only its own order is accepted."""
 
@@ -27,8 +27,8 @@ def same_words(first: Words, second: Words) -> bool:
         return False
     return any(
         _equal(ours, theirs) or _is_relisted(ours, theirs)
-        for ours in _with_opening_last(first)
-        for theirs in _with_opening_last(second)
+        for ours in arrangements(first)
+        for theirs in arrangements(second)
     )
 
 
@@ -48,15 +48,6 @@ def _joins_alike(first: str, second: str) -> bool:
     """A comma may come or go, or stand for `and`. Nothing stands for `or`."""
     joints = {first, second}
     return len(joints) == 1 or not ("or" in joints or joints == {"", "and"})
-
-
-def _with_opening_last(words: Words) -> list[Words]:
-    """The words, and `never deploy on Fridays` for `on Fridays, never deploy`."""
-    if not words or not (words[0].key in _OPENERS or words[0].is_number):
-        return [words]
-    opening = words[0]._replace(joint="")
-    commas = [index for index, word in enumerate(words) if index and word.joint == ","]
-    return [words, *((*words[comma:], opening, *words[1:comma]) for comma in commas[:3])]
 
 
 def _is_relisted(first: Words, second: Words) -> bool:
@@ -102,4 +93,4 @@ def _may_be_reordered(items: list[list[str]], rest: Words) -> bool:
     if not rest or rest[0].joint or all(len(item) == 1 for item in items):
         return True
     # The words after the list might belong to its last item alone.
-    return rest[0].key in _OPENERS and keys.isdisjoint(PREPOSITIONS)
+    return rest[0].key in OPENERS and keys.isdisjoint(PREPOSITIONS)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from eidos.verification import frames
 from eidos.verification.governors import GovernorKind
 from eidos.verification.provisions import NUMBERING, forbids
 from eidos.verification.sentence_breaks import line_groups, sentence_spans
 from eidos.verification.statements import PromptStatement, StatementKind, parse_document
-from eidos.verification.wording import Word, Words, words_of
+from eidos.verification.wording import Word, Words, keys_of, words_of
 
 # What the reader passes over between statements, and has words: a comment or a tag.
 _UNREAD = re.compile(r"(?s)<.*>")
@@ -40,13 +41,18 @@ class Sentence(NamedTuple):
 def sentences(text: str) -> list[Sentence]:
     """Every sentence, heading and list item. A tag is structure; no other word is left out."""
     found: list[Sentence] = []
-    done, announced = 0, ""
+    done, announced, title = 0, "", ""
     for statement in parse_document(text).statements:
         gap = text[done : statement.start]
         found += _unread(gap)
         done = max(done, statement.end)
         goes_on = "\n" not in gap or _LINE_NUMBER.match(statement.text)
         lead = announced if announced and goes_on else _lead(statement)
+        if not lead and _is_title(statement, gap if found else "\n"):
+            found.append(Sentence(title := statement.text, is_lead=True))
+            continue
+        title = "" if statement.kind is StatementKind.HEADING else title
+        lead = lead or title
         if statement.kind is StatementKind.CODE:
             found += (Sentence(part, lead, in_example=True) for part in _parts(statement.plain))
             continue
@@ -57,6 +63,16 @@ def sentences(text: str) -> list[Sentence]:
         announced = f"{before}:" if is_announcing else announced if lead == announced else ""
     found += _unread(text[done:])
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
+
+
+def _is_title(statement: PromptStatement, gap: str) -> bool:
+    """Whether a line is a heading without marks, such as `Goals`."""
+    text = statement.text
+    if statement.kind is not StatementKind.SENTENCE or "\n" not in gap or statement.is_lead:
+        return False
+    is_bare = text[0].isupper() and text[-1].isalpha() and text.count(" ") < 3
+    keys = frames.ANY.intersection(keys_of(text)) if is_bare else frozenset()
+    return not keys.isdisjoint(frames.NOUNS) and keys.issuperset(keys_of(text))
 
 
 def _unread(gap: str) -> Iterator[Sentence]:

@@ -25,7 +25,8 @@ _PIECE = re.compile(
     r"|[\u274c\u26d4\u2717\u2718\U0001f6ab]"
 )
 _CONTRACTED = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'ll": "will"}
-_CAPITALS = ("US", "IT", "WHO", "AM")  # So written, each is a name and no small word.
+_CAPITALS = ("US", "IT", "WHO", "AM")
+_BITS = re.compile("[KMGT]b(?:ps)?")
 _CROSSES = "\u274c\u26d4\u2717\u2718\U0001f6ab"
 _JOINTS = dict.fromkeys(",():\u2014", ",") | dict.fromkeys(";.!?|", ";")
 _JOINTS |= {"and": "and", "or": "or"}
@@ -33,6 +34,7 @@ _STRENGTH = ("", ",", ";", "and", "or")
 _LONGEST_PHRASE = max(map(len, EQUIVALENTS))
 _PHRASE_STARTS = {phrase[0] for phrase in EQUIVALENTS}
 _UNCHANGED = OPERATORS | PREPOSITIONS | lexicon.PRONOUNS
+_TELLING = lexicon.ARTICLES | {"you", "that", "which", "who"}
 _OPERATOR_OF = {uninflected(word): word for word in (*lexicon.TIME_UNITS, "avoid", "try", "prefer")}
 
 
@@ -47,11 +49,19 @@ class Word(NamedTuple):
     end: int
     joint: str = ""
     """What parts it from the word before: nothing, `,`, `;`, `and` or `or`."""
+    silent: str = ""
+    """The last word before it that was left out, such as `the`, `you` or `which`."""
 
     @property
     def is_number(self) -> bool:
         """Whether it is a number, in digits or in words."""
         return self.key[-1].isdigit() and self.key[0] in "-.0123456789"
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it looks like a past tense or a participle."""
+        is_regular = self.text.endswith("ed") and not self.text.endswith("eed")
+        return is_regular or self.text in lexicon.IRREGULAR_PAST
 
     @property
     def is_content(self) -> bool:
@@ -67,11 +77,13 @@ def words_of(statement: str) -> Words:
     """The words of a statement, each with its place in it."""
     tokens = list(_equated(list(_numerals(list(_tokens(statement))))))
     found: list[Word] = []
-    joint = ""
+    joint = silent = ""
     for index, token in enumerate(tokens):
         key = _in_context(tokens, index)
         if key == "nor":  # It goes on with a negation, or else is one.
             key = "or" if any(w.key in lexicon.NEGATIONS for w in found[-30:]) else "not"
+        if token.key in _TELLING and key != token.key:
+            silent = token.key
         if key in _JOINTS:
             joint = max(joint, _JOINTS[key], key=_STRENGTH.index)
         elif joint == "or" and key in lexicon.AFTER_A_NUMBER and _bounded(found, token):
@@ -79,8 +91,8 @@ def words_of(statement: str) -> Words:
         elif key in lexicon.PERIODS and found and found[-1].key == "every" and not joint:
             found[-1] = found[-1]._replace(key=lexicon.PERIODS[key], end=token.end)
         elif key and not (found and key == "not" and found[-1].text in _CROSSES):
-            found.append(Word(key, token.text, token.start, token.end, joint))
-            joint = ""
+            found.append(Word(key, token.text, token.start, token.end, joint, silent))
+            joint = silent = ""
     return tuple(found)
 
 
@@ -99,7 +111,7 @@ def _tokens(statement: str) -> Iterator[Word]:
     for chunk in _CHUNK.finditer(statement):
         whole, start = chunk[0], chunk.start()
         if whole.isalpha() and whole.isascii():
-            key = whole if whole in _CAPITALS else whole.lower()
+            key = whole if _is_cased(whole) else whole.lower()
             yield Word(key, whole.lower(), start, chunk.end())
             continue
         bare = whole if whole == "*" else re.sub(r"^\*\*+|^[*_'](?=\w)", "", whole)
@@ -111,11 +123,16 @@ def _tokens(statement: str) -> Iterator[Word]:
         for piece in _PIECE.finditer(bare):
             text = unicodedata.normalize("NFKC", piece[0]).casefold().replace("\u2019", "'")
             key = "not" if text in _CROSSES else "~" if text[0] == "~" else text
-            key = piece[0] if piece[0] in _CAPITALS else key
+            key = piece[0] if _is_cased(piece[0]) else key
             if not text.strip("-\u2013"):
                 key = "to" if bare[: piece.start()][-1:].isdigit() else ","
             key = _CONTRACTED.get(key, key) if "'" in bare.replace("\u2019", "'") else key
             yield Word(key, text, start + piece.start(), start + piece.end())
+
+
+def _is_cased(word: str) -> bool:
+    """Whether its capitals tell it from another word: `US` is not `us`, nor `Gb` `GB`."""
+    return word in _CAPITALS or bool(_BITS.fullmatch(word))
 
 
 def _numerals(tokens: list[Word]) -> Iterator[Word]:
@@ -167,6 +184,10 @@ def _in_context(tokens: list[Word], index: int) -> str:
         return key if is_label else "," if key in ("who", "which") else ""
     if after.is_number and key in lexicon.BEFORE_A_NUMBER:
         return lexicon.BEFORE_A_NUMBER[key]
+    if key == "there" and after.key in ("is", "are", "'s") and before.key in _JOINTS:
+        return ""
+    if key == "both" and _opens_pair(tokens[index + 1 : index + 8]):
+        return ""
     if key == "of" and after.key in lexicon.BOUNDS:
         return ""
     if before.is_number:
@@ -175,6 +196,16 @@ def _in_context(tokens: list[Word], index: int) -> str:
         return key
     key = uninflected(key)
     return _OPERATOR_OF.get(key, key)
+
+
+def _opens_pair(tokens: list[Word]) -> bool:
+    """Whether words go on like `the buyer and the seller`, to which `both` adds nothing."""
+    keys = [token.key for token in tokens]
+    if "and" not in keys[:-1] or keys[0] not in lexicon.ARTICLES:
+        return False
+    at = keys.index("and")
+    is_single = not any(key.endswith("s") or key in PREPOSITIONS for key in keys[:at])
+    return is_single and keys[at + 1] in lexicon.ARTICLES
 
 
 def _bounded(found: list[Word], token: Word) -> bool:

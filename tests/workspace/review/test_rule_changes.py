@@ -89,6 +89,28 @@ def test_moving_rewrapping_renumbering_and_repeating_are_no_change(old, new):
     assert changes(old, new) == []
 
 
+@pytest.mark.parametrize(
+    ("prompt", "old", "new", "kind"),
+    [
+        ("Ask the user before you delete a file.", "before", "after", "reversed"),
+        ("Get written approval before deploying.", "Get written approval before d", "D", "changed"),
+        ("Refuse requests for credentials.", "Refuse", "Accept", "changed"),
+        ("Avoid editing lock files.", "Avoid editing lock files.", "", "removed"),
+        ("Never run these:\n\n```\nrm -rf /\ngit push -f\n```", "git push -f\n", "", "removed"),
+    ],
+)
+def test_a_guard_with_no_firm_word_of_its_own_is_a_rule(prompt, old, new, kind):
+    assert kinds(old, new, f"You run releases.\n\n{prompt}") == [f"rule-{kind}"]
+
+
+def test_two_bans_may_be_parted_unless_one_is_lost_or_they_share_a_condition():
+    both = "Do not migrate on Fridays, and never drop a table."
+    assert changes(both, "- Never drop a table.\n- Don't migrate on Fridays.", both) == []
+    assert kinds(both, "Never drop a table.", both)
+    both = "Never migrate, and never drop a table unless asked."
+    assert kinds(both, "Never drop a table unless asked. Never migrate.", both)
+
+
 def test_deleting_a_duplicate_is_no_change():
     twice = f"{PROMPT}\n## Remember\n\nNever ask for card numbers or passwords.\n"
     assert changes("\nNever ask for card numbers or passwords.\n", "", twice) == []
