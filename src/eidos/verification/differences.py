@@ -62,9 +62,13 @@ def differs_by_a_prefix(first: Words, second: Words) -> bool:
 
 
 def _details(words: Words) -> set[str]:
-    """The words that name something. A bound in words, such as `exceeds`, is none."""
-    words = _with_plain_bounds(words)
-    return {kin(word) for word in words if word.is_content and word.text not in _COMPARATIVES}
+    """The words that name something. The `longer` of `longer than` is only a bound."""
+    bounds = {
+        a for a, b in itertools.pairwise(words) if a.text in _COMPARATIVES and b.key == "than"
+    }
+    return {
+        kin(word) for word in _with_plain_bounds(words) if word.is_content and word not in bounds
+    }
 
 
 def differing_spans(before: str, after: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:

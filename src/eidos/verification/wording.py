@@ -141,7 +141,9 @@ def _numerals(tokens: list[Word]) -> Iterator[Word]:
     for index, token in enumerate(tokens):
         before = tokens[index - 1].key if index else ""
         following = tokens[index + 1] if index + 1 < len(tokens) else Word(" ", "", 0, 0)
-        if token.key in NUMBERS:
+        if token.key == "one" and _is_pronoun(tokens[max(index - 2, 0) : index], following):
+            yield token._replace(key="it")
+        elif token.key in NUMBERS:
             value, later = NUMBERS[token.key], NUMBERS.get(following.key, 0)
             total, first = (total or 1) * value if value >= 100 else total + value, first or token
             if not (later >= 100 or (value >= 20 and 0 < later < min(value, 100))):
@@ -154,6 +156,12 @@ def _numerals(tokens: list[Word]) -> Iterator[Word]:
                 yield tokens[index - 1]._replace(key=lexicon.CURRENCIES[before], end=token.end)
         elif not (token.key in lexicon.CURRENCIES and following.key[-1].isdigit()):
             yield token
+
+
+def _is_pronoun(before: list[Word], after: Word) -> bool:
+    """Whether the `one` between these words is that of `the old one`, and so no number."""
+    is_last = after.key in {" ", "before", "after", *_JOINTS, *PREPOSITIONS}
+    return is_last and len(before) == 2 and before[0].key == "the" and before[1].is_content
 
 
 def _equated(tokens: list[Word]) -> Iterator[Word]:
