@@ -17,8 +17,6 @@ class LossKind(Enum):
     """The agent declares tools, and gets none of them."""
     SHADOWED = auto()
     """The host runs another agent in its place."""
-    BORROWED = auto()
-    """Another host runs the file too, with more rights."""
     WIDENED = auto()
     """The agent may do more than it declares."""
     UNENFORCED = auto()
