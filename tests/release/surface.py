@@ -38,7 +38,7 @@ def flags(run, command=()):
             panel = title[1]
         elif row := re.match(r"│ (\*?) {0,3}((?:\S+ )+) ", line):
             words = row[2].replace(",", "").split()
-            if panel == "Commands":
+            if panel == "Commands" or not command:  # The first help groups them by job.
                 if not words[0].startswith("-"):
                     yield from flags(run, (*command, words[0]))
                 continue
