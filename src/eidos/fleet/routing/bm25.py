@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from eidos.fleet.routing.postings import Found, Mask, Postings
+from eidos.fleet.routing.postings import Mask, Occurrences, Postings
 from eidos.fleet.routing.profile import Profile
 from eidos.fleet.routing.stems import stem, words_of
 
@@ -24,7 +24,7 @@ class WordScores:
 
     overlap: NDArray[np.float32]
     """BM25, scaled so that neither the fleet's size nor the task's length moves it much."""
-    found: dict[str, Found]
+    found: dict[str, Occurrences]
     """The agents that have each of the task's words, rarest word first."""
 
     def shared(self, place: int) -> tuple[list[str], bool]:
@@ -52,7 +52,7 @@ def word_postings(profiles: Sequence[Profile]) -> tuple[Postings, list[int]]:
 
 
 def word_scores(
-    task: str, look_up: Callable[[str], Found], lengths: NDArray[np.float32], live: Mask
+    task: str, look_up: Callable[[str], Occurrences], lengths: NDArray[np.float32], live: Mask
 ) -> WordScores:
     """Score every place. Only those that are `live` count toward a word's rarity."""
     agents = int(np.count_nonzero(live))

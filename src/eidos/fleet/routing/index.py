@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eidos.fleet.routing.postings import Found, Mask, Places, found_in
+from eidos.fleet.routing.postings import Mask, Occurrences, Places, found_in
 from eidos.fleet.routing.segment import LENGTH, Segment
 from eidos.models.local.embedding import Vectors
 
@@ -68,11 +68,11 @@ class Index:
         counts = np.concatenate([np.diff(part.starts) for part in self.meanings])
         return np.repeat(np.arange(len(counts)), counts)
 
-    def words(self, stem: str) -> Found:
+    def words(self, stem: str) -> Occurrences:
         """The places that have a stem, dead ones too."""
         return found_in([segment.words for segment in self.segments], self._offsets, stem)
 
-    def marks(self, key: str) -> Found:
+    def marks(self, key: str) -> Occurrences:
         """The places that have a mark, dead ones too."""
         return found_in([segment.marks for segment in self.segments], self._offsets, key)
 

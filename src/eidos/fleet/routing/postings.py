@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 _NO_ROWS = np.empty((0, 3), np.float32)
 
 
-class Found(NamedTuple):
+class Occurrences(NamedTuple):
     """The places that have a key, in rising order, and the two numbers of each."""
 
     places: Places
@@ -74,10 +74,10 @@ class Postings:
         return _NO_ROWS
 
 
-def found_in(parts: Sequence[Postings], offsets: Places, key: str) -> Found:
+def found_in(parts: Sequence[Postings], offsets: Places, key: str) -> Occurrences:
     """A key's rows in all segments, whose places start at these offsets."""
     found = [part.get(key) for part in parts]
     rows = np.concatenate([_NO_ROWS, *found])
     places = np.repeat(offsets[: len(found)], np.fromiter(map(len, found), np.intp))
     places += rows[:, 0].astype(np.intp)
-    return Found(places, rows[:, 1], rows[:, 2])
+    return Occurrences(places, rows[:, 1], rows[:, 2])

@@ -12,7 +12,7 @@ from eidos.fleet.outcomes import wilson_lower_bound
 from eidos.fleet.routing import similarity
 from eidos.fleet.routing.bm25 import word_scores
 from eidos.fleet.routing.index import Index
-from eidos.fleet.routing.postings import Found, Mask, Places
+from eidos.fleet.routing.postings import Mask, Occurrences, Places
 from eidos.fleet.routing.profile import EXCLUDED, READ, mark
 from eidos.fleet.routing.results import LeftOut, Match, Method, Routing
 from eidos.fleet.routing.segment import COUNT, QUALITY, RELIABILITY, REVISION
@@ -208,7 +208,7 @@ class _Ranking:
         return LeftOut(agent_id, status, reason, name, float(self._scores[at]))
 
 
-def _failing(runs: Found, query: RoutingQuery) -> Places:
+def _failing(runs: Occurrences, query: RoutingQuery) -> Places:
     """The places for which `FailureRun.degradation` gives one."""
     limits = query.thresholds
     age = np.abs(query.now.timestamp() - runs.second.astype(float)).round(6)

@@ -30,7 +30,7 @@ _IN_USE = select(_l.label).where(_l.tenant == _TENANT, _l.label == _LABEL).limit
 _ALL_NAMES = select(_l.label).where(_l.tenant == _TENANT).distinct().limit(100)
 
 
-class Labels:
+class LabelStore:
     """Reads and moves the labels of a store. Tenants, ids and labels have been checked."""
 
     def __init__(self, database: Database, registry: Registry) -> None:

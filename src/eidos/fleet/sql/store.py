@@ -2,7 +2,7 @@
 
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.labels import Labels
+from eidos.fleet.sql.labels import LabelStore
 from eidos.fleet.sql.outcomes import OutcomeLog
 from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.state import SqlAgentStateStore
@@ -15,7 +15,7 @@ class Store:
     def __init__(self, database: Database, given: VocabularyRegistry | None) -> None:
         self.database = database
         self.registry = Registry(database)
-        self.labels = Labels(database, self.registry)
+        self.labels = LabelStore(database, self.registry)
         self.log = OutcomeLog(database, self.registry)
         self.state = SqlAgentStateStore(database)
         self.vocabularies = StoredVocabularies(database, given)
