@@ -66,6 +66,16 @@ def test_of_writers_who_expect_the_same_place_one_wins(fleet):
     assert [move.revision for move in fleet.label_history("a")] == [1, winner]
 
 
+def test_a_move_can_be_repeated_but_a_wrong_expectation_is_never_passed(fleet):
+    three_revisions(fleet).label("a", "production", 1)
+    move = fleet.label("a", "production", 2, expect=1)
+    assert [fleet.label("a", "production", 2, expect=at) for at in (1, 2)] == [move, move]
+    for wrong in (0, 3):
+        with pytest.raises(ConflictError, match="is on revision 2"):
+            fleet.label("a", "production", 2, expect=wrong)
+    assert len(fleet.label_history("a")) == 2
+
+
 @pytest.mark.parametrize("name", ["", "12", "deadbeef", "a b", "a@b", "x" * 64, "é"])
 def test_a_label_cannot_be_taken_for_a_number_or_a_fingerprint(memory, name):
     with pytest.raises(AgentValidationError, match="label"):

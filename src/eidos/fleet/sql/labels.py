@@ -50,24 +50,26 @@ class LabelStore:
     ) -> LabelMove:
         """Put a label on a revision that exists, take it off (None), or `undo` its last move.
 
-        A label that is already there stays, and the answer is the move that brought it.
+        A label that is already there stays, and the answer is the move that brought it. So a
+        move can be repeated with its `expect`.
         """
         key = {"tenant": tenant, "agent_id": agent_id, "label": label}
         with self._database.writing() as connection:
             clock = self._registry.tick(connection, tenant)
-            last = connection.execute(_LAST_OF_LABEL, key).first()
+            row = connection.execute(_LAST_OF_LABEL, key).first()
+            last = LabelMove(*row) if row else None
             previous = last.revision if last else None
             if undo:
                 revision = _revision_before(connection, key) if last else None
-            elif last and revision == previous:
+            elif last and revision == previous and expect in _places(last):
                 connection.rollback()
-                return LabelMove(*last)
+                return last
             if last or revision:
                 if expect is not None and expect != (previous or 0):
                     place = f"on revision {previous}" if previous else "on no revision"
                     raise ConflictError(
                         f"The label {quoted(label)} of {quoted(agent_id)} is {place}, not where "
-                        "it was expected. See who moved it with `eidos label`, and try again."
+                        "it was expected. `eidos label --history` lists its moves."
                     )
                 number = connection.execute(_COUNT, key).scalar_one() + 1
                 move = LabelMove(agent_id, number, label, revision, previous, undo, now)
@@ -93,6 +95,11 @@ class LabelStore:
             known = (row.label for row in self._database.read(_ALL_NAMES, tenant=tenant))
             fix = did_you_mean(label, known, "Put it on one with `eidos label`.")
             raise NotFoundError(f"No agent has the label {quoted(label)}. {fix}")
+
+
+def _places(move: LabelMove) -> tuple[int | None, ...]:
+    """What a caller who asks for this move again may expect: nothing, its start or its end."""
+    return None, move.previous or 0, move.revision or 0
 
 
 def _revision_before(connection: Connection, key: dict[str, str]) -> int:
