@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,8 @@ from eidos.fleet.routing.stems import stem, words_of
 _NAME_WEIGHT = 3
 _SHORTEST_START = 4
 """A shorter word starts too many others: `go` would find `google`."""
+_SHORTEST_INFLECTED = 3
+"""A shorter word is mostly a name: `Go` should not find `going`, though `PR` finds `PRs`."""
 _MOST_WORDS = 20
 
 
@@ -20,7 +23,7 @@ def ranked(agents: Sequence[AgentDescriptor], query: str) -> list[AgentDescripto
     One that lacks a word, and scores under half of the best, is left out unless its name has one.
     """
     documents = [_counts(_names(agent), _about(agent)) for agent in agents]
-    lengths = [counts.total() for counts, _ in documents]
+    lengths = [counts.total() for counts, *_ in documents]
     mean, scores = max(1.0, sum(lengths) / max(1, len(agents))), [0.0] * len(agents)
     words, hits = list(dict.fromkeys(words_of(query)))[:_MOST_WORDS], Counter[int]()
     for word in words:
@@ -39,19 +42,23 @@ def ranked(agents: Sequence[AgentDescriptor], query: str) -> list[AgentDescripto
     return [agents[number] for number in order if scores[number]]
 
 
-def _count(word: str, counts: Counter[str], name: frozenset[str]) -> float:
+def _count(word: str, counts: Counter[str], name: frozenset[str], words: frozenset[str]) -> float:
     count: float = counts[stem(word)]
+    if len(word) < _SHORTEST_INFLECTED:
+        count = sum(counts[stem(form)] for form in (word, f"{word}s") if form in words)
     if not count and len(word) >= _SHORTEST_START:  # As when `kube` is typed for `kubernetes`.
-        count = 0.3 * any(other.startswith(word) for other in counts)
+        count = 0.3 * any(other.startswith(word) for other in words)
     # Beside the word itself, the start of a name tells too: `go` and `golang`.
     is_named = count and any(part.startswith(word) or stem(part) == stem(word) for part in name)
     return count + _NAME_WEIGHT * min(1, count) * bool(is_named)
 
 
 @functools.lru_cache(maxsize=8192)
-def _counts(names: str, about: str) -> tuple[Counter[str], frozenset[str]]:
+def _counts(names: str, about: str) -> tuple[Counter[str], frozenset[str], frozenset[str]]:
+    """How often each stem occurs, the words of the name, and all words as they are written."""
     name = frozenset(words_of(names))
-    return Counter(map(stem, (*name, *words_of(about)))), name
+    words = *name, *words_of(about)
+    return Counter(map(stem, words)), name, frozenset(map(sys.intern, words))
 
 
 def _names(agent: AgentDescriptor) -> str:
