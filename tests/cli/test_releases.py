@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 
 import pytest
@@ -33,6 +35,14 @@ def test_a_label_is_moved_read_and_taken_back(team):
     assert (stale.status, "not where it was expected" in stale.err) == (1, True)
 
 
+def test_probe_takes_a_label_after_the_id_and_a_command_that_cannot_says_so(team):
+    team("label", f"{DOCS}@1", "production")
+    assert team("probe", DOCS, "release-notes").status == 1
+    assert team("probe", f"{DOCS}@production", "release-notes").status == 0
+    refused = team("degrade", f"{DOCS}@production", "--reason", "hold", "--for", "1h")
+    assert (refused.status, f"alone: '{DOCS}'" in refused.err) == (1, True)
+
+
 @pytest.mark.parametrize("words", [["--undo"], ["x", "--undo", "--remove"], ["--revision", 1]])
 def test_label_flags_that_do_not_fit_are_wrong_usage(team, words):
     assert team("label", DOCS, *words).status == 2
@@ -58,6 +68,11 @@ def test_degradations_stand_side_by_side_on_request(team):
     assert "still degraded: hold," in team("recover", DOCS, "--reason", "limit").out
 
 
+def test_a_route_does_not_say_that_none_fits_when_one_is_only_degraded(team):
+    team("degrade", DOCS, "--reason", "hold", "--for", "2h")
+    assert "no agent in service fits" in team("route", "Scribe", "--words-only").out
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -77,6 +92,20 @@ def test_tasks_with_expected_agents_give_a_report(cli, write, line):
     write("tasks", line("a", DOCS) + line("b", "docs-writter"))
     slip = cli(*route)
     assert (slip.status, "tasks:2" in slip.err, DOCS in slip.err) == (1, True, True)
+
+
+@pytest.mark.parametrize(("name", "separator"), [("t.csv", ","), ("t.CSV", ";"), ("t.tsv", "\t")])
+def test_tasks_are_read_as_a_spreadsheet_saves_them(cli, write, name, separator):
+    task = "Write release notes" if separator == "\t" else 'Write "release notes",\nplease; now'
+    sheet = io.StringIO()
+    rows = [["Task", "Expected agent"], [task, DOCS], ["Fry an egg", "-"]]
+    csv.writer(sheet, delimiter=separator).writerows(rows)
+    file = write(name, sheet.getvalue().encode("utf-8-sig"))
+    route = ["route", "--tasks", file, "--agents", TEAM, "--words-only", "--json"]
+    *each, _ = map(json.loads, cli(*route).out.splitlines())
+    assert {row["task"]: row["expected"] for row in each} == {task: DOCS, "Fry an egg": None}
+    write(name, f"{sheet.getvalue()}a{separator}docs-writter".encode())
+    assert f"{name}:{4 + task.count(chr(10))}:" in cli(*route).err
 
 
 def test_a_tab_in_plain_tasks_is_part_of_the_task(cli, write):

@@ -27,7 +27,8 @@ def routing(ranked: Routing) -> Iterator[str]:
     )
     yield from (text for _, text in sorted(rows, key=lambda row: -row[0]))
     if not ranked.confident:
-        yield f"Not confident: no agent fits this task{' well' if ranked.matches else ''}."
+        who = "no agent in service" if ranked.left_out else "no agent"
+        yield f"Not confident: {who} fits this task{' well' if ranked.matches else ''}."
 
 
 def accuracy(report: RoutingAccuracy, line: float) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored
+from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored, id_and_revision
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.fleet.health import HealthStatus
@@ -83,6 +83,8 @@ def probe(
     """
     with source.read(reading) as fleet:
         tenant = source.tenant
+        if label is None:
+            agent_id, label = id_and_revision(fleet, agent_id, tenant)
         health = fleet.probe(agent_id, capability, domain=domain, label=label, tenant=tenant)
         if health.status is HealthStatus.UNAVAILABLE:  # Perhaps for want of a vocabulary.
             agent = fleet.get(agent_id, label=label, tenant=tenant)

@@ -1,9 +1,11 @@
 """Files with one item a line: tasks, and outcomes as JSON. The path `-` is standard input."""
 
+import csv
 import functools
+import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +23,7 @@ from eidos.syntax.given_text import read_given
 T = TypeVar("T")
 
 _MOST_REPORTED = 20
+_HEADING = re.compile(r"(?i)(expected|agent)([ _-]?(agent|id))*")
 
 
 class _Task(Record):
@@ -43,7 +46,8 @@ def read_tasks(
     """The tasks of a file, and any warning about it. Blank lines are skipped.
 
     A line is a task; or `{"task": ..., "expected": ID or null}`; or a task, a tab, and an id or
-    `-`. Tabs are only part of the tasks unless some line ends with a registered id.
+    `-`. Tabs are only part of the tasks unless some line ends with a registered id. A `.csv`
+    file's last column may hold the ids. A first row that only names the columns is skipped.
     """
     look_up = functools.cache(look_up)
     text, warnings = read_given(path)
@@ -53,8 +57,14 @@ def read_tasks(
             return _registered(agent_id, look_up)
         return False
 
-    ends = (line.rpartition("\t")[2].strip() for line in text.split("\n") if "\t" in line)
-    has_column = any(map(is_known, ends))
+    lines, has_column = list(enumerate(text.split("\n"), 1)), False
+    separators = ",;" if path.suffix.lower() == ".csv" else ""
+    for rows in (lines, *(_csv_rows(text, separator) for separator in separators)):
+        ends = [row.rpartition("\t")[2].strip() if "\t" in row else "" for _, row in rows]
+        if has_column := any(map(is_known, filter(None, ends))):
+            has_heading = _HEADING.fullmatch(ends[0]) and not is_known(ends[0])
+            lines = rows[1:] if has_heading else rows
+            break
 
     def parse(line: str) -> TaskLine:
         data: dict[str, Any] = {"task": line.strip()}
@@ -68,7 +78,20 @@ def read_tasks(
             _registered(expected, look_up)
         return TaskLine(data["task"], "expected" in data, expected)
 
-    return _parsed(text, path, parse), warnings
+    return _parsed(lines, path, parse), warnings
+
+
+def _csv_rows(text: str, separator: str) -> list[tuple[int, str]]:
+    """Each row's first line, and its cells with tabs between. No rows if this is not such CSV."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
+    rows, start = [], 1
+    try:
+        for cells in reader:
+            rows.append((start, "\t".join(cell.replace("\t", " ") for cell in cells)))
+            start = reader.line_num + 1
+    except csv.Error:
+        return []
+    return rows
 
 
 def _registered(agent_id: str, look_up: Callable[[str], object]) -> bool:
@@ -94,7 +117,7 @@ def read_outcomes(
         _registered(outcome.agent_id, lambda agent_id: look_up(agent_id, outcome.revision))
         return outcome
 
-    return _parsed(text, path, parse), warnings
+    return _parsed(enumerate(text.split("\n"), 1), path, parse), warnings
 
 
 def json_object(line: str) -> dict[str, Any]:
@@ -117,9 +140,9 @@ def at_line(error: AgentValidationError, path: Path, line: int) -> list[Problem]
     return [replace(p, path=str(path), line=line, column=p.column or 1) for p in error.problems]
 
 
-def _parsed(text: str, path: Path, parse: Callable[[str], T]) -> list[T]:
+def _parsed(lines: Iterable[tuple[int, str]], path: Path, parse: Callable[[str], T]) -> list[T]:
     items, problems = [], []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in lines:
         try:
             if line := line.lstrip("\ufeff").rstrip():  # Joined files keep each one's mark.
                 items.append(parse(line))

@@ -52,6 +52,11 @@ class CachedAgent:
     card: tuple[bytes, str] | None = None
 
 
+def label_in(address: str, agent: AgentDescriptor) -> str | None:
+    """The label, if this agent was found as `ID@LABEL`."""
+    return address.rpartition("@")[2] if address.count("@") > agent.id.count("@") else None
+
+
 class Service:
     """A fleet, and the models that the operator chose. It closes them all."""
 
@@ -198,10 +203,13 @@ class Service:
         label: str | None = None,
     ) -> Health:
         """Whether an agent can take a task now. State is never cached."""
+        agent = await self.agent(tenant, agent_id)
+        if label is None and (named := label_in(agent_id, agent)):
+            agent_id, label = agent.id, named
         probing = partial(
             self.fleet.probe, agent_id, capability, domain=domain, label=label, tenant=tenant
         )
-        with Measured("probe", await self.agent(tenant, agent_id)) as measured:
+        with Measured("probe", agent) as measured:
             health = await self.reads.call(probing)
             measured.note(status=health.status.value)
         return health

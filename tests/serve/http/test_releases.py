@@ -55,6 +55,13 @@ def test_get_render_cards_and_routing_follow_a_label_as_it_moves(released):
     assert released.get(f"/agents/docs-writer@production{CARD}").status_code == 404
 
 
+def test_probe_goes_by_a_label_after_the_id(released):
+    def status(address):
+        return released.get(f"{address}/probe?capability=release-notes").json()["status"]
+
+    assert (status(AGENT), status(f"{AGENT}@production")) == ("unavailable", "ready")
+
+
 def test_a_stranger_gets_no_old_card_by_number_and_a_reader_moves_no_label(fleet):
     with serving(Service(fleet), Access([Token(token="r" * 20)])) as client:
         assert client.get(f"/agents/docs-writer@1{CARD}").status_code == 404

@@ -166,6 +166,10 @@ class Registry:
 
     def not_found(self, tenant: str, agent_id: str) -> NotFoundError:
         """The error for an id that is not registered."""
+        bare = agent_id.rpartition("@")[0]
+        if bare and self._database.read(_HEAD, tenant=tenant, agent_id=bare):
+            fix = f"Give the id alone: {quoted(bare)}."
+            return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
         starts = {agent_id[:3].lower(), agent_id[:3].capitalize()}
         rows = (
             r for s in starts for r in self._database.read(_NEIGHBOURS, tenant=tenant, agent_id=s)

@@ -16,7 +16,7 @@ from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
 from eidos.serve.http.dependencies import AgentId, Served, Tenant
 from eidos.serve.pages.forms import Form, faults, kept_for_back
 from eidos.serve.pages.html import page, site
-from eidos.serve.service import CachedAgent, Service
+from eidos.serve.service import CachedAgent, Service, label_in
 from eidos.serve.task_form import boxes_of, context_in
 
 SHOWN_REVISIONS = 20
@@ -30,7 +30,7 @@ async def agent_page(
 ) -> Response:
     """An agent, now or as `ID@LABEL`, and its three renders for the task in the form."""
     held = await service.current(tenant, agent_id)
-    label = agent_id[len(held.agent.id) + 1 :].strip() or None
+    label = label_in(agent_id, held.agent)
     typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
     render = partial(service.render, tenant, held.agent.id, revision=held.revision.number)
