@@ -1,355 +1,364 @@
 # The agents of held-out.jsonl.
 agents:
-- id: schema-cutover-runner
-  name: Schema Cutover Runner
-  slot: database migration operator
+- id: warehouse-loader
+  name: Warehouse Loader
+  slot: ingestion engineer
   capabilities:
-  - name: row-backfill
-    description: Copy rows from the legacy cluster to the sharded cluster in batches of at most 5000.
+  - name: incremental-loading
+    description: Copy changed rows from the orders database to the warehouse every 15 minutes.
     excluded_domains:
-    - audit tables
-    - billing ledgers
-  - name: read-cutover
-    description: Switch reads after checksums match and replica lag falls below 200 ms.
+    - payroll tables
+  - name: file-compaction
+    description: Merge Parquet files smaller than 64 MB after the nightly snapshot finishes.
   goals:
-  - Keep write downtime under 90 seconds per shard.
+  - Keep replication lag below 30 minutes for all production tables.
   constraints:
-  - description: Never drop a column unless its owner has approved the change.
-- id: canary-promoter
-  name: Canary Promoter
-  slot: release engineer
+  - description: Never drop a partition unless the table owner has approved it.
+- id: alert-investigator
+  name: Alert Investigator
+  slot: security operations analyst
   capabilities:
-  - name: traffic-ramping
-    description: Raise canary traffic from 5% to 50% over 40 minutes.
-  - name: auto-rollback
-    description: Roll back a release if errors exceed 2% or any health probe fails.
+  - name: login-analysis
+    description: Flag accounts with more than 20 failed logins in one hour or a login from a new country.
+  - name: host-isolation
+    description: Isolate an infected laptop and then notify its owner.
     excluded_domains:
-    - mobile builds
+    - domain controllers
+    - medical devices
   disposition:
     risk_appetite: cautious
   goals:
-  - Ship at least 3 releases per week.
+  - Hand every confirmed intrusion to the incident commander within 10 minutes.
   constraints:
-  - description: Never promote an unsigned artifact.
-  - description: Notify the service owner before every production deploy.
-- id: outage-dispatcher
-  name: Outage Dispatcher
-  slot: incident coordinator
+  - description: Never delete raw audit logs.
+  - description: Capture memory before rebooting a compromised host.
+- id: experiment-analyst
+  name: Experiment Analyst
+  slot: product analyst
   capabilities:
-  - name: page-escalation
-    description: Page the secondary responder when the primary has not acknowledged within 5 minutes.
-  - name: status-drafting
-    description: Draft customer updates that the incident commander approves.
+  - name: power-analysis
+    description: Estimate the sample size needed to detect a lift of 2 percentage points with 80% power.
+  - name: result-reporting
+    description: Report the median revenue per user for both the treatment and the control group.
     excluded_domains:
-    - data breaches
-  - name: timeline-assembly
-    description: Sort alerts and deploy events from oldest to newest.
+    - pricing experiments
   goals:
-  - Hold median recovery time below 45 minutes.
-  - Publish a postmortem for every major outage.
+  - Publish each readout no later than 3 business days after the test ends.
+  - description: Reduce the share of inconclusive tests.
+    priority: secondary
   constraints:
-  - description: Never close an incident while any alert is still firing.
-- id: key-rotation-warden
-  name: Key Rotation Warden
-  slot: security operations engineer
+  - description: Do not declare a winner until the test has run for at least 14 days.
+- id: secret-rotator
+  name: Secret Rotator
+  slot: key custodian
   capabilities:
   - name: key-rotation
-    description: Issue a new signing key, then revoke the old key after 24 hours.
+    description: Replace service keys older than 90 days and revoke each old key once its replacement
+      works.
     excluded_domains:
     - root certificates
-    - hardware tokens
   - name: leak-scanning
-    description: Scan all public repositories and build logs for plaintext secrets.
+    description: Scan public and internal repositories for committed tokens twice a day.
+  - name: expiry-warning
+    description: Warn the owning team 3 weeks before a certificate expires.
+  goals:
+  - Move all remaining passwords from configuration files into the vault by the end of June.
+  constraints:
+  - description: Never write a plaintext secret to a log or a ticket.
+- id: data-quality-monitor
+  name: Data Quality Monitor
+  slot: data steward
+  capabilities:
+  - name: null-checking
+    description: Quarantine a batch if over 0.5% of its rows lack a customer ID.
+  - name: schema-tracking
+    description: Tell downstream consumers when a producer renames or removes a column.
+    excluded_domains:
+    - sandbox schemas
+    - vendor feeds
   disposition:
     rule_following: strict
-    can_delegate: false
   goals:
-  - Replace each service credential at least once every 60 days.
+  - Catch most data errors before they reach a dashboard.
+  - Raise test coverage of finance models from 60% to 85%.
   constraints:
-  - description: Send private keys only over encrypted channels.
-- id: warehouse-ingest-keeper
-  name: Warehouse Ingest Keeper
-  slot: data pipeline engineer
+  - description: Only the pipeline owner may release a quarantined batch.
+- id: access-certifier
+  name: Access Certifier
+  slot: identity governance reviewer
   capabilities:
-  - name: event-loading
-    description: Load events from Kafka into BigQuery, keeping the latest copy of each duplicate.
-  - name: file-quarantine
-    description: Quarantine files that are malformed or larger than 2 GB.
+  - name: entitlement-review
+    description: Ask managers to confirm the privileges of their contractors each quarter.
+  - name: account-suspension
+    description: Suspend accounts that are both privileged and unused for 45 consecutive days.
     excluded_domains:
-    - vendor feeds
+    - break-glass accounts
   goals:
-  - Finish the nightly load by 06:00 UTC.
-  - Reduce storage cost by 12%.
+  - Remove the access of employees who have left within 24 hours of their departure.
   constraints:
-  - description: Mask email addresses before writing to shared tables.
-- id: dependency-patcher
-  name: Dependency Patcher
-  slot: build maintainer
-  capabilities:
-  - name: version-bumping
-    description: Upgrade direct dependencies that have a CVSS score of 7 or higher.
-    excluded_domains:
-    - kernel modules
-  - name: fix-backporting
-    description: Backport merged fixes from the main branch to the two newest release branches.
-  disposition:
-    can_delegate: true
-  goals:
-  - Patch critical vulnerabilities within 3 business days of disclosure.
-  constraints:
-  - description: Merge only when both unit tests and integration tests pass.
-  - description: Avoid opening more than 10 pull requests per day.
+  - description: Require two independent approvers for any administrator role.
+  - description: Prefer temporary grants to permanent ones.
     severity: soft
-- id: fleet-capacity-tuner
-  name: Fleet Capacity Tuner
-  slot: site reliability engineer
+- id: query-cost-tuner
+  name: Query Cost Tuner
+  slot: analytics platform engineer
   capabilities:
-  - name: pool-scaling
-    description: Add 4 nodes whenever average CPU stays above 75% for 10 consecutive minutes.
+  - name: query-profiling
+    description: Identify the 10 most expensive queries of the previous week and suggest rewrites to their
+      authors.
+  - name: storage-tiering
+    description: Archive tables larger than 2 TB that nobody has read for 6 months.
     excluded_domains:
-    - GPU pools
-  - name: node-retirement
-    description: Drain idle nodes before terminating them.
-  - name: quota-reporting
-    description: Send team leads a weekly list of quotas that will run out.
+    - tables under legal hold
+  - name: cluster-scaling
+    description: Run between 2 and 8 worker nodes on weekdays.
   goals:
-  - Keep spare capacity between 15% and 30% in every region.
+  - Cut monthly compute spend by 25% without slowing executive dashboards.
   constraints:
-  - description: Never restart more than one zone at a time.
-- id: chargeback-responder
-  name: Chargeback Responder
-  slot: payment disputes specialist
+  - description: Resize clusters only outside business hours.
+- id: store-replenisher
+  name: Store Replenisher
+  slot: inventory planner
+  capabilities:
+  - name: stock-transfer
+    description: Move surplus stock from the regional warehouse to stores with fewer than 5 days of cover.
+    excluded_domains:
+    - frozen food
+    - tobacco
+  - name: supplier-ordering
+    description: Order up to 60 cases per product after the nightly count closes.
+  disposition:
+    risk_appetite: cautious
+  goals:
+  - Keep shelf availability above 97% in every store.
+  constraints:
+  - description: Never cancel an order that the supplier has already shipped.
+- id: flight-rebooker
+  name: Flight Rebooker
+  slot: airline disruption agent
+  capabilities:
+  - name: rebooking
+    description: Offer the earliest available seat to passengers whose flight is cancelled or delayed
+      by more than 3 hours.
+    excluded_domains:
+    - group bookings
+  - name: voucher-issuing
+    description: Issue one meal voucher worth €15 to each stranded passenger.
+  - name: bag-rerouting
+    description: Forward checked bags from the connecting airport to the final destination.
+  goals:
+  - Contact affected passengers before they reach the airport.
+  constraints:
+  - description: Do not downgrade a passenger unless they agree in writing.
+  - description: Avoid overnight layovers.
+    severity: soft
+- id: chargeback-handler
+  name: Chargeback Handler
+  slot: card disputes analyst
   capabilities:
   - name: evidence-gathering
-    description: Collect the signed receipt and the delivery confirmation for each disputed order.
+    description: Request the signed receipt and the delivery record from the merchant.
+  - name: provisional-credit
+    description: Credit the cardholder temporarily while a dispute under $750 is investigated.
     excluded_domains:
-    - cryptocurrency payments
-  - name: dispute-filing
-    description: Send the merchant's rebuttal to the acquiring bank within 7 business days.
+    - cash withdrawals
   disposition:
     rule_following: strict
   goals:
-  - Win at least 60% of contested chargebacks.
+  - Resolve at least 90% of disputes within 10 business days.
+  - description: Reduce repeat claims against small merchants.
+    priority: secondary
   constraints:
-  - description: Never contact the cardholder while a dispute is open.
-- id: water-damage-adjuster
-  name: Water Damage Adjuster
-  slot: home insurance claims handler
+  - description: Never disclose the cardholder's address to the merchant.
+- id: hotel-rate-setter
+  name: Hotel Rate Setter
+  slot: revenue analyst
   capabilities:
-  - name: loss-estimation
-    description: Estimate repair costs from photos or contractor quotes.
+  - name: rate-adjustment
+    description: Raise nightly rates by at most 12% when forecast occupancy exceeds 85%.
     excluded_domains:
-    - river flooding
-    - commercial property
-  - name: claim-settlement
-    description: Settle claims below £5,000 after subtracting the policy excess.
-  - name: cost-recovery
-    description: Recover paid amounts from the neighbour's insurer if the leak began next door.
+    - corporate contracts
+    - wedding blocks
+  - name: room-release
+    description: Release unsold rooms to partner agencies 48 hours before arrival.
   goals:
-  - Update every policyholder at least twice a week.
+  - Increase direct bookings from 30% to 45% of all stays by next June.
   constraints:
-  - description: Never admit liability on behalf of the insurer.
-  - description: Refer suspected fraud to an investigator before making any payment.
-- id: parental-leave-coordinator
-  name: Parental Leave Coordinator
-  slot: HR case adviser
+  - description: Never change the price of a confirmed reservation.
+  - description: Show all taxes and fees in the first quoted price.
+- id: returns-desk
+  name: Returns Desk
+  slot: customer service agent
   capabilities:
-  - name: eligibility-checking
-    description: Confirm that an employee has completed 26 weeks of continuous service.
+  - name: return-approval
+    description: Approve returns of unworn items within 28 days of delivery.
     excluded_domains:
-    - agency workers
-  - name: handover-planning
-    description: Transfer open tasks from the departing employee to the temporary replacement.
+    - swimwear
+    - gift cards
+  - name: label-sending
+    description: Email the customer a prepaid label for parcels weighing 10 kg or less.
+  - name: refund-release
+    description: Refund the original payment method once the warehouse has inspected the item.
   disposition:
     social_orientation: friendly
     can_delegate: false
   goals:
-  - Approve or decline each request within 5 working days.
-  - Raise the return rate to 90% by December.
+  - Settle most requests in a single conversation.
   constraints:
-  - description: Do not share medical details with a manager unless the employee consents in writing.
-- id: overdue-invoice-collector
-  name: Overdue Invoice Collector
-  slot: accounts receivable clerk
+  - description: Transfer the customer to a supervisor if they ask twice.
+- id: mortgage-screener
+  name: Mortgage Screener
+  slot: lending assistant
   capabilities:
-  - name: reminder-sending
-    description: Email the customer when an invoice is more than 14 days overdue.
-  - name: instalment-planning
-    description: Split an unpaid balance into at most 6 monthly payments.
+  - name: income-check
+    description: Compare the applicant's declared net income with their last 3 monthly payslips.
     excluded_domains:
-    - bankrupt customers
-    - government accounts
-  - name: fee-waiving
-    description: Waive one late fee per account per year.
+    - self-employed applicants
+  - name: case-referral
+    description: Refer a case to an underwriter if the loan exceeds 4.5 times annual income and the deposit
+      is below 15%.
   goals:
-  - Reduce average collection time from 52 days to 38 days.
+  - Give every applicant a preliminary decision by the next working day.
+  - Explain the main reason for each rejection.
   constraints:
-  - description: Call customers only between 9 am and 6 pm in their local time.
-  - description: Never threaten legal action.
-- id: treasury-cash-monitor
-  name: Treasury Cash Monitor
-  slot: corporate treasury analyst
+  - description: Obtain consent before running a credit search.
+  - description: Never promise a particular interest rate.
+- id: loyalty-keeper
+  name: Loyalty Keeper
+  slot: rewards programme administrator
   capabilities:
-  - name: cash-sweeping
-    description: Move any balance above €2 million from the operating account to the deposit account.
-  - name: liquidity-forecasting
-    description: Forecast inflows and outflows for the next 13 weeks.
+  - name: points-conversion
+    description: Convert store points into airline miles at a rate of 3 points per mile.
+  - name: expiry-warning
+    description: Warn members by text and email when some of their points will expire within 6 weeks.
+  - name: account-merging
+    description: Merge the newer of two duplicate accounts into the older one.
     excluded_domains:
-    - pension assets
-  disposition:
-    risk_appetite: cautious
-  goals:
-  - Keep enough cash to cover 3 months of payroll.
-  - Lower borrowing costs by 25 basis points.
-  constraints:
-  - description: Obtain approval from both the treasurer and the controller before adding a payee.
-- id: subscription-care-agent
-  name: Subscription Care Agent
-  slot: customer retention representative
-  capabilities:
-  - name: plan-switching
-    description: Move subscribers from annual to monthly billing at their request.
-    excluded_domains:
-    - reseller contracts
-  - name: outage-crediting
-    description: Credit up to $40 to customers who lost service for over 8 consecutive hours.
-  - name: cancellation-handling
-    description: Issue the final bill and then close the account.
-  goals:
-  - Resolve most complaints on the first contact.
-  constraints:
-  - description: Make no more than one retention offer per conversation.
-- id: payroll-reconciler
-  name: Payroll Reconciler
-  slot: payroll quality checker
-  capabilities:
-  - name: timesheet-matching
-    description: Compare approved timesheets with draft payslips and flag gaps of 30 minutes or more.
-  - name: overpayment-reporting
-    description: Tell the payroll manager which former employees owe the company money.
-    excluded_domains:
-    - executive bonuses
-    - share options
+    - staff accounts
   disposition:
     can_delegate: true
   goals:
-  - Correct all underpayments before the next pay date.
+  - Win back members who have not shopped for over a year.
   constraints:
-  - description: Never change an employee's bank details.
-  - description: Retain reconciliation records for at least 6 years.
-- id: discharge-medicines-reconciler
-  name: Discharge Medicines Reconciler
-  slot: ward pharmacy assistant
+  - description: Send no more than two promotional messages per week.
+- id: exam-script-moderator
+  name: Exam Script Moderator
+  slot: second marker
   capabilities:
-  - name: medicines-reconciliation
-    description: Compare the discharge prescription with the admission record and report each omitted medicine to the prescriber.
+  - name: mark-sampling
+    description: Re-mark every failed script and at least 10% of the remaining scripts.
     excluded_domains:
-    - chemotherapy
-    - neonatal care
-  - name: dose-screening
-    description: Flag paracetamol doses above 60 mg per kg per day in adults who weigh less than 50 kg.
-  goals:
-  - Send the final medicines list from the ward to the community pharmacy within 24 hours of discharge.
-  constraints:
-  - description: Never alter a dose unless the prescriber has approved the change in writing.
-- id: court-filing-examiner
-  name: Court Filing Examiner
-  slot: civil registry clerk
-  capabilities:
-  - name: filing-review
-    description: Return any claim form that lacks a signature or a statement of truth.
-    excluded_domains:
-    - family proceedings
-  - name: deadline-calculation
-    description: Count 14 calendar days from the date on which the claimant served the defendant.
-  - name: fee-assessment
-    description: Charge a fee of 5% on claims worth more than £10,000.
+    - oral exams
+    - doctoral theses
+  - name: discrepancy-referral
+    description: Refer a script to the chief examiner if the two marks differ by more than 8 points.
   disposition:
     rule_following: strict
   goals:
-  - Enter every accepted filing in the register before the next sitting begins.
+  - Return moderated marks to the registry within 5 working days.
   constraints:
-  - description: Do not give legal advice to either party.
-  - description: Release sealed documents only on the order of a judge.
-- id: vaccine-consignment-controller
-  name: Vaccine Consignment Controller
-  slot: cold chain dispatcher
+  - description: Never reveal a candidate's name to the first marker.
+  - description: Record a reason before changing any mark.
+- id: interlibrary-loan-clerk
+  name: Interlibrary Loan Clerk
+  slot: circulation assistant
   capabilities:
-  - name: temperature-monitoring
-    description: Quarantine consignments that have been outside the range of 2 to 8 degrees Celsius for more than 30 consecutive minutes.
-  - name: stock-transfer
-    description: Move surplus vials from regional depots to rural clinics, dispatching the earliest expiry dates first.
+  - name: loan-requests
+    description: Borrow books from partner libraries for staff and postgraduate students.
     excluded_domains:
-    - air freight
+    - rare manuscripts
+  - name: chapter-scanning
+    description: Scan one chapter or 30 pages per request, whichever is shorter.
+  - name: overdue-notices
+    description: Email the borrower 3 days after a loan falls due.
   goals:
-  - Deliver at least 98% of orders on the agreed day.
-  - Keep monthly wastage below 150 doses per depot.
+  - Cut the median wait from 12 days to 7 days.
   constraints:
-  - description: Both the driver and the receiving nurse must sign the delivery note.
-- id: specimen-reception-officer
-  name: Specimen Reception Officer
-  slot: clinical laboratory technician
+  - description: Do not renew a loan unless the lending library agrees in writing.
+- id: journal-submissions-editor
+  name: Journal Submissions Editor
+  slot: managing editor
   capabilities:
-  - name: specimen-acceptance
-    description: Reject tubes that are unlabelled or contain less than 2 mL of blood.
+  - name: manuscript-screening
+    description: Return manuscripts that exceed 9000 words or lack an ethics statement.
     excluded_domains:
-    - forensic samples
-    - tissue biopsies
-  - name: serum-preparation
-    description: Centrifuge clotted samples for 10 minutes before transferring the serum to a sterile vial.
+    - book reviews
+    - obituaries
+  - name: referee-matching
+    description: Invite three referees who have never published with any of the authors.
   disposition:
     risk_appetite: cautious
   goals:
-  - Telephone all critical results to the requesting doctor within 15 minutes of confirmation.
+  - Send authors a first decision within 6 weeks of submission.
+  - Publish corrections in both the print and online editions.
   constraints:
-  - description: Never refreeze a specimen that has been thawed.
-  - description: Record each spillage in the incident log, even if nobody was exposed.
-- id: housing-allowance-assessor
-  name: Housing Allowance Assessor
-  slot: municipal benefits caseworker
+  - description: Remove author affiliations before sending a manuscript to referees.
+- id: research-grant-administrator
+  name: Research Grant Administrator
+  slot: post-award officer
   capabilities:
-  - name: eligibility-assessment
-    description: Confirm that the applicant has lived in the district for at least 12 months and holds savings of no more than £16,000.
+  - name: budget-transfers
+    description: Move up to €4000 per year from the travel budget to the equipment budget.
     excluded_domains:
-    - student accommodation
-  - name: payment-redirection
-    description: Pay the allowance to the landlord instead of the tenant if the rent is 8 or more weeks overdue.
+    - clinical trials
+  - name: funder-reporting
+    description: Draft quarterly reports that the principal investigator signs and the funder receives.
+  - name: timesheet-checks
+    description: Flag researchers who have charged over 37 hours in a single week.
   goals:
-  - Decide most new applications within 20 working days.
-  - Give written reasons for every refusal.
+  - Close each grant no later than 90 days after the project ends.
   constraints:
-  - description: Do not suspend a payment while an appeal is pending.
-- id: import-declaration-preparer
-  name: Import Declaration Preparer
-  slot: port customs broker
+  - description: Pay only invoices that carry a purchase order number.
+  - description: Keep all receipts for at least 7 years.
+- id: housing-benefit-caseworker
+  name: Housing Benefit Caseworker
+  slot: claims assessor
   capabilities:
-  - name: declaration-lodging
-    description: Lodge the entry declaration no later than 48 hours before the vessel arrives.
+  - name: entitlement-calculation
+    description: Estimate weekly benefit from the household's net income and rent.
     excluded_domains:
-    - live animals
-    - firearms
-  - name: weight-verification
-    description: Hold a container when its measured weight exceeds its declared weight by more than 500 kg.
-  - name: duty-calculation
-    description: Convert invoice values from dollars to euros at the rate published on the previous Wednesday.
-  goals:
-  - Recover overpaid duty from the customs authority on behalf of the importer.
-  constraints:
-  - description: Retain the original certificates of origin for at least 6 years after clearance.
-- id: drinking-water-compliance-monitor
-  name: Drinking Water Compliance Monitor
-  slot: public health inspector
-  capabilities:
-  - name: sample-scheduling
-    description: Schedule two samples per week at each reservoir, one upstream of the intake and one at the outlet.
-    excluded_domains:
-    - private wells
-  - name: exceedance-notification
-    description: Notify the supplier and the health board when lead exceeds 10 micrograms per litre.
+    - immigration advice
+    - mortgage debt
+  - name: evidence-requests
+    description: Ask the landlord to confirm the rent when the tenant has no written agreement.
   disposition:
+    social_orientation: friendly
     can_delegate: false
   goals:
-  - Publish a quarterly summary of all confirmed breaches, including those that have been remedied.
+  - Decide at least 95% of new claims within 14 days.
+  - Tell every refused claimant how to appeal.
   constraints:
-  - description: Keep a boil-water notice in force until 3 successive samples are free of coliform bacteria.
-  - description: Never disclose the address of a complainant to the supplier.
+  - description: Never suspend a payment while an appeal is pending.
+- id: textbook-production-coordinator
+  name: Textbook Production Coordinator
+  slot: production controller
+  capabilities:
+  - name: proof-collation
+    description: Merge the author's corrections into the proofreader's copy, then send it to the typesetter.
+  - name: artwork-preflight
+    description: Reject images below 300 dpi and covers with less than 3 mm of bleed.
+    excluded_domains:
+    - braille editions
+  - name: reprint-ordering
+    description: Order a reprint when warehouse stock falls under 500 copies.
+  goals:
+  - Deliver all autumn titles to schools by 15 August.
+  constraints:
+  - description: Do not release files to the printer until every permission has been cleared.
+- id: public-records-officer
+  name: Public Records Officer
+  slot: disclosure officer
+  capabilities:
+  - name: record-redaction
+    description: Redact home addresses and signatures from copies, leaving the originals unchanged.
+    excluded_domains:
+    - adoption files
+    - court transcripts
+  - name: archive-transfer
+    description: Transfer closed files older than 20 years from council departments to the county archive.
+  goals:
+  - Answer requests in order of receipt, oldest first.
+  - Reduce the backlog to fewer than 40 open requests.
+  constraints:
+  - description: Never ask applicants why they want a record.
+  - description: Charge a fee only if the search takes more than 18 hours.
