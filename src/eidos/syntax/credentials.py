@@ -41,9 +41,9 @@ _KEY_BODY = re.compile(r"(?:\s|\\n)+([A-Za-z0-9+/]{60,})")
 _IN_TEXT = re.compile(
     r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
     r"|(?:api|access|secret|private)[-_ ]?key)[\"'`*]{0,3}"
-    r"(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer "
+    r"(?: is| ?[:=])[ *]{0,4}[\"'`]?(?=[\w+/!#%^~-]{16})|\bbearer (?=[\w+/!#%^~-]{16})"
     r"|://[^\s/:@]{1,80}:(?=[^\s/@]{1,200}@))"
-    r"([\w+/!#%^~-]{16,200}+=?=?+)(?![.(\[]\w|\.\.|\u2026)"
+    r"([\w+/!#%^~-]{10,200}+=?=?+)(?![.(\[]\w|\.\.|\u2026)"
 )
 _MADE_UP = re.compile(
     r"(?i)example|sample|dummy|fake|your|test|secret|passw|token|placeholder|redacted|change"

@@ -34,10 +34,14 @@ _RUNNABLE = (
     r"|`(?!select |explain |show )[a-z][a-z\d.-]* [a-z.-][^`()]*`)"
     r"|(?: all)? (?:the |its |your )"
     r"(?:(?:full|whole|entire|existing|project's|unit|integration|relevant|failing|affected) )*"
-    r"(?:tests|test suite|test(?= to |[.,;]|$)|linters?|build|type ?checker|formatter|benchmarks)\b"
+    r"(?:tests|\w+ suite|test(?= to |[.,;]|$)|linters?|build|type ?checker|formatter|benchmarks)\b"
     r"(?! (?!as\b)[a-z]+s\b)"
     rf"|{_FILLER}(?: following)? (?:shell|bash|terminal|git) commands?\b"
     r"|(?: all)? (?:tests|linters)(?= to | after | before | and |[.,;]|$)"
+)
+# What the agent writes, as against a place in which to run a command.
+_WRITINGS = (
+    r"(?:your|any|all|every|each) (?!(?:\w+ )?(?:terminal|shell|director|folder|repo|package))"
 )
 _FINDING_OUT = (
     "review check test build get list find verify inspect examine see view read gather identify "
@@ -48,6 +52,13 @@ _FINDING_OUT = (
 _NOT_RUN = re.compile(
     r"(?: output)?,? (?:mentally|in your head|on paper|(?:that is |as )?(?:provided|pasted|given"
     r"|supplied|attached)|(?:that )?(?:the \w+|you are|you were) (?:gives?|given|provides?))\b"
+)
+# The command belongs to what is looked at: "verify the image installs with", "tests skipped with".
+# Git only ever shows the agent something, so there the words are an order either way.
+_OF_THE_OBJECT = re.compile(
+    r"(?:(?:verify|confirm) (?:the|each|every)(?: [\w-]+){1,2} [a-z]+[^s\W]s(?: \w+){0,2}"
+    r"|check (?:the|each|every)(?: [\w-]+){1,2} [a-z]+s (?:the |its )?[a-z]+s"
+    r"|(?!run|execute)\w+ [^`]*[a-z]s [a-z]+(?:ing|ed)(?: \w+)?) (?:with|using|via) `(?!git |gh )"
 )
 _AGENT = (
     r"(?<!this )(?:sub-?agents?|teammates?|agents?)\b(?![ -](?:files?|mode|definitions?|framework))"
@@ -60,7 +71,7 @@ ROLE_NAME = r"(?:[a-z\d]+-)+(?:[a-z]{2,}(?:er|or|ist)|expert|architect|analyst|l
 # Each ability, with the verbs that may call for it and what must follow them.
 _SIGNS = (
     ("shell", "run rerun execute", _RUNNABLE),
-    ("shell", "use call", rf":? {COMMAND}"),
+    ("shell", "use call", rf":? {COMMAND}(?! in {_WRITINGS})"),
     (
         "shell",
         "check review inspect examine read look",
@@ -137,6 +148,8 @@ def actions_in(order: Order) -> Iterator[tuple[str, str]]:
     """Each ability that the order takes, with the words that say so. `commit` is one here."""
     for ability, pattern in _signs_of(order.verb):
         if (found := pattern.match(order.rest)) and not _NOT_RUN.match(order.rest, found.end()):
+            if ability == "shell" and _OF_THE_OBJECT.match(str(order)):
+                continue
             whole_word = re.match(r"[^\s,;]*(?<![.:])", order.rest[found.end() :])
             yield ability, order.verb + found[0] + (whole_word[0] if whole_word else "")
 

@@ -23,6 +23,7 @@ _IDLE = re.compile(
     r"\b(?:(?<=ask )the user|in (?:your|every|each) (?:answers?|responses?|repl(?:y|ies))"
     r"|the|an?|any|all|your|at all|instead)\b|[`*_\"]|[.!]+$"
 )
+_EVERY = re.compile(r"\b(?:every|each) (?!answer|response|reply)([a-z]+)$")
 _ANSWERS = r"(?:answers?|responses?|repl(?:y|ies))"
 _SAYS = re.compile(
     rf"^(?:respond|reply|(?:keep|format|write) {_ANSWERS}"
@@ -147,7 +148,9 @@ def _is_conditional(statement: "PromptStatement") -> bool:
 
 def _act_of(rule: re.Match[str]) -> str:
     """What a rule is about. One word alone is an act only after a firm one."""
-    words = _IDLE.sub("", rule["act"].removeprefix("ever ")).split()
+    act = rule["act"].removeprefix("ever ")
+    # "Do not comment every line" still allows some, so only a duty reads as the plural.
+    words = _IDLE.sub("", act if rule["ban"] else _EVERY.sub(r"\1s", act)).split()
     is_an_act = len(words) > 1 or rule["ban"] or rule["duty"]
     return _SAYS.sub("answer", " ".join(words)) if is_an_act else ""
 

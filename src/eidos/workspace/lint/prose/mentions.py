@@ -1,6 +1,7 @@
 """Whether a name in a prompt is one that the reader is meant to find in this repository."""
 
 import re
+from collections.abc import Iterator
 
 from eidos.hosts.formats.known_names import ALIASES
 from eidos.workspace.lint.prompt import Prompt
@@ -20,6 +21,23 @@ _ELSEWHERE = re.compile(
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
+_ROWS = re.compile(r".*\n[ |:-]++(?P<rows>(?:\n *\|.*)++)")
+_CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
+
+
+def columns(prompt: Prompt, title: re.Pattern[str], *words: str) -> Iterator[list[re.Match[str]]]:
+    """For each table with a column of this title, the cells there that hold only a `name`."""
+    text, end = prompt.text, 0
+    for head in prompt.search(title, *words):
+        if head.start() < end or not (table := _ROWS.match(text, head.end())):
+            continue
+        index = text.count("|", text.rfind("\n", 0, head.start()) + 1, head.start())
+        row = re.compile(rf"\n(?:[^|\n]*+\|){{{index}}}[^|\n]*+")
+        end = table.end()
+        cells = (
+            _CELL.match(text, found.end()) for found in row.finditer(text, *table.span("rows"))
+        )
+        yield [cell for cell in cells if cell]
 
 
 def is_a_word(match: re.Match[str]) -> bool:

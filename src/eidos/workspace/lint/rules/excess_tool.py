@@ -59,6 +59,11 @@ _NO_CODE = re.compile(
     rf"|{_CHANGES} to (?:the |any )?(?:code|codebase|files))){_END}"
     r"|\bread[- ]only\b[^.]{0,30}\bno (?:code |file )?(?:modifications|edits|changes)\b"
 )
+_ONLY_LOOKS = re.compile(
+    r"(?i)^(?:you )?(?:review|analy[sz]e|audit|inspect|report|(?:provide|give)(?: \w+)? feedback)\b"
+    rf"[^.;,]{{0,60}} without (?:making (?:any |direct )*{_CHANGES}"
+    r"|(?:modify|edit|chang)ing (?:any )?files)\.?$"
+)
 _NO_COMMANDS = re.compile(
     rf"(?i){_BAN}(?:(?:(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?"
     rf"commands|uses? the `?Bash`? tool)(?:{_END}|(?=, or \w+ ))|uses? (?-i:Bash)\.?$)"
@@ -68,6 +73,7 @@ _SIGNS = re.compile(
     r"(?:modif|edit|chang|alter|touch|writ|run|execut|mak)"
     r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands|changes|repo\w*|project|workspace)\b"
     r"|n(?:ever|ot|.t) (?:edit|modify|use (?:the )?`?(?:edit|write|bash))\b"
+    r"|without (?:making|modifying|editing|changing) "
     r"|no (?:file|changes|edits|circumstances) |(?:forbidden|prohibited) (?:to|from) "
     r"|\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
 )
@@ -85,6 +91,7 @@ _WORK = re.compile(
 # An order to change the thing at hand, where "implement caching" may be advice to give.
 _EDITS = re.compile(
     r"(?:implement|refactor|rewrite|translate|migrate|rename|fix|patch) (?:the|each|every|it)\b"
+    r"|apply (?:the|each|your) (?:patch|fix|change|edit)"
 )
 _AN_AUTHOR = re.compile(
     r"(?i)\b(?:writer|author|implements|you maintain"
@@ -107,7 +114,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
     claims = (
-        (editors, (_READ_ONLY, _NO_FILES, _NO_CODE), "never edits"),
+        (editors, (_READ_ONLY, _NO_FILES, _NO_CODE, _ONLY_LOOKS), "never edits"),
         (_unlimited(tools, "shell"), (_NO_COMMANDS,), "runs no commands"),
     )
     belied: dict[PromptStatement | None, dict[str, list[str]]] = {}
@@ -152,6 +159,8 @@ def _claiming(
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
             leads = [governor.text for governor in statement.governors if governor.level != 1]
             is_bare = len(words) < 15 and not words.endswith(".")
+            if pattern is _ONLY_LOOKS:  # As an item, it may be one step of several.
+                is_bare, words = statement.kind == "item", words.replace(" without ", " ")
             if is_bare or any(map(_CONDITION.search, (words, *leads))):
                 continue
             if pattern is _READ_ONLY or not _follows_a_case(prompt.text, statement.start):
@@ -185,7 +194,8 @@ def _describes(description: str, pattern: re.Pattern[str]) -> bool:
 def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
     """Whether the prompt also gives the tool a job. A ban on code leaves room for other files."""
     description = prompt.agent.agent.description if prompt.agent else None
-    if claim is _NO_CODE and _AN_AUTHOR.search(f"{(description or '')[:200]} {prompt.text[:200]}"):
+    is_narrow = claim in (_NO_CODE, _ONLY_LOOKS)
+    if is_narrow and _AN_AUTHOR.search(f"{(description or '')[:200]} {prompt.text[:200]}"):
         return True
     for statement in prompt.document.statements:
         for order in orders_in(statement):
@@ -197,7 +207,7 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
                 "write" in jobs
                 or _USES_AN_EDITOR.search(str(order))
                 or (claim is not _READ_ONLY and _EDITS.match(str(order)))
-                or (claim is _NO_CODE and _MAKES.fullmatch(order.verb) and _WORK.match(order.rest))
+                or (is_narrow and _MAKES.fullmatch(order.verb) and _WORK.match(order.rest))
             ):
                 return True
     return False

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.problems import Problem
-from eidos.rendering.prompt import render
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 
@@ -19,6 +18,8 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     agent, limit = loaded.agent, project.max_prompt
     if _rough_size(agent) < limit:
         return
+    from eidos.rendering.prompt import render
+
     if (size := len(render(agent, vocabularies=project.vocabularies).content)) > limit:
         detail = (
             f"makes a prompt of {size:,} characters, about {size // 4:,} tokens on every call. "

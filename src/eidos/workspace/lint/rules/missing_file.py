@@ -37,7 +37,8 @@ _BUNDLED = re.compile(
     rf"(?<![\w/.}}>\]$~-])(?=(?:\./)?(?:references?|scripts|assets|templates)/){_PATH}"
 )
 _TO_READ = re.compile(
-    r"(?i:\b(?:(?:read|see|follow|consult|refer to|load|check|use|apply)"
+    r"(?i:\b(?:(?:read|see|follow|consult|refer to|load|check|use|apply|obey|against"
+    r"|(?:according|adhere|conform) to|comply with)"
     r"(?: the(?: [\w-]+){1,3} (?:in|at|from))?|(?:defined|described|documented|is|are|lives?) in"
     r"|run|execute)):?"
     rf" \**`?(?:(?:bash|sh|python3?|node) )?(?=[\w.-]+/){_PATH}"
@@ -168,7 +169,7 @@ class _Paths:
         around, kind, name = self.around, self.prompt.kind, match["path"]
         first = name.removeprefix("./").partition("/")[0]
         is_beside = first == "references" or first in around.files_in(self.here).names
-        if match.re is _ROOTED:
+        if match.re is _ROOTED or (match[0].startswith("#file:../") and self._is_resident):
             return True
         if match.re is _BUNDLED:
             others = (skill.parent / name for skill in self._named_skills)

@@ -46,7 +46,14 @@ _SHELL_FENCE = re.compile(
 )
 _COMMANDS_BELOW = re.compile(rf":\**\s+(?:(?:[-*+]|\d+\.) (?P<item>{COMMAND})|```\n(?P<line>.+))")
 _RUN_HEADING = re.compile(r"(?i)(?:step )?\d+\W{1,3}(?:run|execute) ")
-_BY_COMMANDS = ("run", "execute", "gather", "get", "check", "verify", "list", "inspect", "scan")
+_RUNS = ("run", "execute")
+_BY_COMMANDS = (*_RUNS, "gather", "get", "check", "verify", "validate", "list", "inspect", "scan")
+# The block below is what to look for, or to hand on: "check that the script starts with:".
+_SHOWS_A_TEXT = re.compile(
+    r"\b(?:like|has|have|contains?|includes?|says?|uses|(?:starts?|begins?|ends?) with"
+    r"|for (?:the )?(?:users?|readers?)|for(?: \w+){0,2} (?:patterns?|lines?|commands?))"
+    r"(?: (?:this|these|the following)(?: \w+)?)?:$"
+)
 _KNOWS_ITS_LIMIT = re.compile(
     r"(?i)\byou (?:cannot|can't|do not|don't|never) (?:run|execute)\b"
     r"|\bno (?:shell|terminal|bash)\b"
@@ -131,7 +138,8 @@ def _jobs(
         yield from actions_in(order)
         if order.verb in _BY_COMMANDS and order.rest.endswith(":"):
             below = prompt.text[statement.end : statement.end + 1000].lstrip()
-            if command := _command_opening(below, order.verb):
+            command = _command_opening(below, order.verb)
+            if command and (order.verb in _RUNS or not _SHOWS_A_TEXT.search(order.rest)):
                 yield "shell", f"run {command}"
 
 
@@ -139,7 +147,7 @@ def _command_opening(text: str, verb: str) -> str | None:
     """The command that a text opens with. Outside a shell's block, only "run" announces one."""
     if fenced := _SHELL_FENCE.match(text):
         return f"`{fenced[1].strip()}`"
-    found = _COMMANDS_BELOW.match(f": {text}") if verb in ("run", "execute") else None
+    found = _COMMANDS_BELOW.match(f": {text}") if verb in _RUNS else None
     command = found and (found["item"] or f"`{found['line']}`")
     return command if command and re.fullmatch(COMMAND, command) else None
 

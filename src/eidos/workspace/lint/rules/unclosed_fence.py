@@ -16,6 +16,7 @@ from eidos.workspace.lint.rule import LintRule, claude_agent
 _FENCE = re.compile(r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?(?P<mark>`{3,}+|~{3,}+)(?P<info>[^`\n]*)$")
 _PROSE = re.compile(
     r"(?m)^(?:#{2,6} \w|(?:[-*] |\d+\. )?\**[A-Z][a-z]*\** \w+ [^\n;={}]*[.:]$|- \*\*)"
+    r"|\n\n[^\w\n]{0,6}[A-Z][a-z]+(?: \w+)?\**:\**\s*\Z"  # A label for the next block.
 )
 _MAY_HOLD_FENCES = ("", "markdown", "md", "mdx", "text", "txt", "plaintext", "prompt", "xml")
 
@@ -24,15 +25,17 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     """Report a block that runs to the end, or into the next block, over lines of prose."""
     if _are_paired(list(prompt.search(_FENCE, "```", "~~~"))):
         return
-    for block in prompt.document.statements:
+    # No section is cut off after a fence that is in doubt, so only the last can hold one.
+    for block in prompt.statements_in(prompt.sections[-1]):
         opening = _FENCE.match(block.text) if block.kind == "code" else None
         if not opening:
             continue
-        inner = _FENCE.finditer(block.text, opening.end())
+        inner = list(_FENCE.finditer(block.text, opening.end()))
+        is_closed = any(_closes(f, opening["mark"]) and f.end() == len(block.text) for f in inner)
         next_block = next(
             (f for f in inner if f["mark"] == opening["mark"] and f["info"].strip()), None
         )
-        if block in prompt.document.unclosed_fences[-1:] and block.end == len(prompt.text.rstrip()):
+        if not is_closed and block.end >= len(prompt.text.rstrip()):
             swallowed = block.text[opening.end() :]
         elif next_block and opening["info"].strip().lower() not in _MAY_HOLD_FENCES:
             swallowed = block.text[opening.end() : next_block.start() - 1]
@@ -51,11 +54,15 @@ def _are_paired(fences: list[re.Match[str]]) -> bool:
     """Whether each fence that names a language, or opens a block, has a bare one to close it."""
     marks: list[str] = []
     for fence in fences:
-        if marks and not fence["info"].strip() and fence["mark"].startswith(marks[-1]):
+        if marks and _closes(fence, marks[-1]):
             marks.pop()
         else:
             marks.append(fence["mark"])
     return not marks
+
+
+def _closes(fence: re.Match[str], mark: str) -> bool:
+    return not fence["info"].strip() and fence["mark"].startswith(mark)
 
 
 RULE: LintRule = LintRule(

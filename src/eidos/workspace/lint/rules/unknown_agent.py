@@ -19,7 +19,7 @@ from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.actions import ROLE_NAME
-from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
+from eidos.workspace.lint.prose.mentions import MARKED, NAME, columns, is_a_word, is_reference
 from eidos.workspace.lint.rule import LintRule
 
 _CALL = (
@@ -41,6 +41,8 @@ _ARGUMENT = re.compile(
 _ANYWHERE = re.compile(rf"{MARKED} (?:sub-?)?agent\b")
 _CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)")
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
+# A table's column lists this repository's agents if most of its names are theirs.
+_COLUMN = re.compile(r"(?i)\|[ *]*+(?:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
 _WORDS = (" agent", " subagent", " sub-agent")
 _SIGNS = {
     _IN_PROSE: _WORDS,
@@ -65,18 +67,25 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     if isinstance(name, str) and _is_unknown(name, prompt, around):
         yield prompt.origin.place(RULE.problem(_detail(name, around), "agent"))
     seen = set()
+    for match in _mentions(prompt, around):
+        if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
+            continue
+        if _is_doubtful(match) and not around.agent_names.slip_for(name):
+            continue
+        # A repository with none of its own relies on those that its users have installed.
+        is_absent = around.agents and not around.skills_called(name)
+        if is_absent and is_reference(prompt, match, in_code=match.re is _ARGUMENT):
+            seen.add(name)
+            problem = RULE.problem(f"This {_detail(name, around)}")
+            yield prompt.locate(problem, *match.span("name"))
+
+
+def _mentions(prompt: Prompt, around: Inventory) -> Iterator[re.Match[str]]:
     for pattern, signs in _SIGNS.items():
-        for match in prompt.search(pattern, *signs):
-            if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
-                continue
-            if _is_doubtful(match) and not around.agent_names.slip_for(name):
-                continue
-            is_meant = is_reference(prompt, match, in_code=pattern is _ARGUMENT)
-            # A repository with none of its own relies on those that its users have installed.
-            if is_meant and around.agents and not around.skills_called(name):
-                seen.add(name)
-                problem = RULE.problem(f"This {_detail(name, around)}")
-                yield prompt.locate(problem, *match.span("name"))
+        yield from prompt.search(pattern, *signs)
+    for column in columns(prompt, _COLUMN, "agent", " to"):
+        known = [cell for cell in column if not _is_unknown(cell["name"], prompt, around)]
+        yield from column if len(known) * 2 > len(column) else ()
 
 
 def _is_doubtful(match: re.Match[str]) -> bool:
@@ -87,7 +96,15 @@ def _is_doubtful(match: re.Match[str]) -> bool:
         return not (is_a_role and is_the_one and _TASK.match(match.string, match.end()))
     if match.groupdict().get("at"):
         return not is_a_role
-    return match.re in (_ANYWHERE, _CALLED) or is_a_word(match)
+    return match.re in (_ANYWHERE, _CALLED) or is_a_word(match) or _may_be_a_program(match)
+
+
+def _may_be_a_program(match: re.Match[str]) -> bool:
+    """Whether it reads as "run the `datadog` agent": one word that is no role, and no task."""
+    is_used = re.fullmatch(
+        r"(?i)(?:use|using|run) \w+ `[a-z\d]+(?<![eo]r)(?<!ist)` agent", match[0]
+    )
+    return bool(is_used) and not match.string.startswith(" to ", match.end())
 
 
 def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:

@@ -24,7 +24,9 @@ _USE = (
     r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via)"
     r" (?:the )?)"
 )
-_SKILL = re.compile(rf"{_USE}{MARKED} skill\b")
+_SKILL = re.compile(
+    rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the ){MARKED} skill\b(?![ -]sets?\b)"
+)
 _BARE = re.compile(rf"{_USE}(?P<name>[a-z]+(?:-[a-z]+)+) skill\b")
 _AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
 # One plain word after a slash is as often a path, or a command of some other program.
