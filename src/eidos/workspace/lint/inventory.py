@@ -199,8 +199,8 @@ class Inventory:
     @cached_property
     def _renamed_skills(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
-        for paths in self.skills.values():
-            for path in paths:
+        for by_path, paths in self.skills.items():
+            for path in (path for path in paths if _may_be_renamed(path, by_path)):
                 name = read_document(path).text_of("name").casefold().rpartition(":")[2]
                 found.setdefault(name, []).append(path)
         return found
@@ -218,6 +218,15 @@ def _names(loaded: LoadedAgent) -> Iterator[str]:
     agent, stem = loaded.agent, loaded.path.stem.removesuffix(".agent")
     for name in (agent.id, agent.name, stem, *(known_as(agent, host) for host in agent.hosts)):
         yield from (name, f"{loaded.namespace}:{name}") if loaded.namespace else (name,)
+
+
+def _may_be_renamed(path: Path, name: str) -> bool:
+    """Whether a document may give itself another name. Most do not, and are not parsed again."""
+    try:
+        text = read_text(path)[0]
+    except AgentValidationError:
+        return False
+    return not text.startswith(f"---\nname: {name}\n") and "name" in text.partition("\n---")[0]
 
 
 def _is_marked(repository: Repository) -> bool:

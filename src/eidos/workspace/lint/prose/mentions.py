@@ -25,10 +25,10 @@ _ROWS = re.compile(r".*\n[ |:-]++(?P<rows>(?:\n *\|.*)++)")
 _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
 
 
-def columns(prompt: Prompt, title: re.Pattern[str], *words: str) -> Iterator[list[re.Match[str]]]:
+def columns(prompt: Prompt, title: re.Pattern[str]) -> Iterator[list[re.Match[str]]]:
     """For each table with a column of this title, the cells there that hold only a `name`."""
     text, end = prompt.text, 0
-    for head in prompt.search(title, *words):
+    for head in title.finditer(text):
         if head.start() < end or not (table := _ROWS.match(text, head.end())):
             continue
         index = text.count("|", text.rfind("\n", 0, head.start()) + 1, head.start())

@@ -145,12 +145,16 @@ class _Paths:
             return bool(self.around.repository.settings_path)
         return len(homes) > 1 and homes[-2].name.startswith(".")
 
+    @cached_property
+    def _plugin_homes(self) -> list[Path]:
+        return [plugin[1]] if (plugin := plugin_of(self.here / "_")) else []
+
     def _places(self, match: re.Match[str]) -> list[Path]:
         """Where a path may lie: from its file's folder, or from any above it."""
         homes, name = self._homes, unquote(match["path"])
         match match.groupdict().get("home"):
             case "PLUGIN_ROOT":
-                homes = [plugin[1]] if (plugin := plugin_of(self.here / "_")) else []
+                homes = self._plugin_homes
             case "SKILL_DIR":
                 homes = homes[:1]
             case "PROJECT_DIR":

@@ -42,15 +42,15 @@ _ANYWHERE = re.compile(rf"{MARKED} (?:sub-?)?agent\b")
 _CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)")
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 # A table's column lists this repository's agents if most of its names are theirs.
-_COLUMN = re.compile(r"(?i)\|[ *]*+(?:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
-_WORDS = (" agent", " subagent", " sub-agent")
+_COLUMN = re.compile(r"\|[ *]*+(?i:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
+_AFTER_A_MARK = ("` agent", "` sub", "* agent", "* sub")
 _SIGNS = {
-    _IN_PROSE: _WORDS,
+    _IN_PROSE: _AFTER_A_MARK,
     _AFTER_THE_WORD: ("agent `", "agent *"),
     _ARGUMENT: ("subagent_type", "@agent-"),
     _HANDED: ("delegate", "hand ", "hands "),
-    _BARE: _WORDS,
-    _ANYWHERE: ("` agent", "` sub", "* agent", "* sub"),
+    _BARE: (" agent", " subagent", " sub-agent"),
+    _ANYWHERE: _AFTER_A_MARK,
     _CALLED: (" @", "invoke `", "spawn `", "launch `", "ask `", "consult `"),
 }
 _FIX = "Add that agent, or remove the reference."
@@ -83,7 +83,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
 def _mentions(prompt: Prompt, around: Inventory) -> Iterator[re.Match[str]]:
     for pattern, signs in _SIGNS.items():
         yield from prompt.search(pattern, *signs)
-    for column in columns(prompt, _COLUMN, "agent", " to"):
+    for column in columns(prompt, _COLUMN):
         known = [cell for cell in column if not _is_unknown(cell["name"], prompt, around)]
         yield from column if len(known) * 2 > len(column) else ()
 

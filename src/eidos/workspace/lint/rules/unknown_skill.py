@@ -37,7 +37,7 @@ _ANY_COMMAND = re.compile(
     r"(?i:\b(?:run|running|invoke|use|type) (?:the )?)\**`?/(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)"
 )
 _PATTERNS = {
-    _SKILL: (" skill",),
+    _SKILL: ("` skill", "* skill"),
     _BARE: (" skill",),
     _AFTER_THE_WORD: ("skill `",),
     _COMMAND: ("`/",),
