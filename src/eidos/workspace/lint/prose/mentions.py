@@ -21,7 +21,7 @@ _ELSEWHERE = re.compile(
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
-_ROWS = re.compile(r".*\n[ |:-]++(?P<rows>(?:\n *\|.*)++)")
+_TABLE = re.compile(r".*+(?:\n[ |:-]++(?P<rows>(?:\n *\|.*)++))?")
 _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
 
 
@@ -29,11 +29,13 @@ def columns(prompt: Prompt, title: re.Pattern[str]) -> Iterator[list[re.Match[st
     """For each table with a column of this title, the cells there that hold only a `name`."""
     text, end = prompt.text, 0
     for head in title.finditer(text):
-        if head.start() < end or not (table := _ROWS.match(text, head.end())):
+        if head.start() < end or not (table := _TABLE.match(text, head.end())):
+            continue
+        end = table.end()
+        if not table["rows"]:
             continue
         index = text.count("|", text.rfind("\n", 0, head.start()) + 1, head.start())
         row = re.compile(rf"\n(?:[^|\n]*+\|){{{index}}}[^|\n]*+")
-        end = table.end()
         cells = (
             _CELL.match(text, found.end()) for found in row.finditer(text, *table.span("rows"))
         )
