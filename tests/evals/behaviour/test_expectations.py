@@ -94,7 +94,9 @@ def test_calls_without_end_are_an_error(outcome):
 def test_a_backend_without_tools_is_an_error(suite, monkeypatch):
     monkeypatch.setenv("PATH", "")
     path = suite("- {name: t, input: Hi, expect: [not_calls: refund]}")
-    assert "cannot be offered tools" in run_tests(path, model="claude-cli").tests[0].reasons[0]
+    (reason,) = run_tests(path, model="claude-cli").tests[0].reasons
+    assert "cannot be offered tools" in reason
+    assert "`tools: []`" in reason
 
 
 def test_turns_context_and_results_reach_the_model(suite):

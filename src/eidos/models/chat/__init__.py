@@ -134,9 +134,12 @@ def cut_off(request: ChatRequest, *, thinking: bool = False) -> ReplyError:
     )
 
 
+NO_TOOLS_FIX = "Use a model that can call tools, or give the test `tools: []`."
+
+
 def no_tools(backend: str) -> ModelError:
     """The error for a backend or model that cannot be offered tools."""
-    return ModelError(f"{backend} cannot be offered tools. Use a model that can call them.")
+    return ModelError(f"{backend} cannot be offered tools. {NO_TOOLS_FIX}")
 
 
 def too_large() -> ReplyError:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from eidos.models.chat import ModelError, RequestTooLongError, TransientError, refused
+from eidos.models.chat import NO_TOOLS_FIX, ModelError, RequestTooLongError, TransientError, refused
 from eidos.models.chat.redaction import excerpt
 
 _OVERFLOW = re.compile(
@@ -58,7 +58,7 @@ def status_error(
     if status in (400, 403) and _FILTERED.search(body):
         return refused(complaint)  # It is about this request, and not the model's health.
     if _NO_TOOLS.search(complaint):
-        return ModelError(f"{said} Use a model and a server that can call tools.")
+        return ModelError(f"{said} {NO_TOOLS_FIX}")
     if status in (401, 403) or _BAD_KEY.search(body):
         return ModelError(f"{said} {fixes.key}")
     if status in (408, 409, 429) or (status >= 500 and status != 501):
