@@ -24,7 +24,7 @@ _RENAMED = 0.5
 
 
 @dataclass
-class Folder:
+class ReadFolder:
     """The agents and documents under a folder."""
 
     root: Path
@@ -41,9 +41,9 @@ class Folder:
 
 def read_folder(
     root: Path, wanted: Collection[str] | None = None, host: str | None = None
-) -> Folder:
+) -> ReadFolder:
     """Read every agent and document under a folder, or those whose relative paths are `wanted`."""
-    folder = Folder(root)
+    folder = ReadFolder(root)
 
     def is_wanted(path: Path) -> bool:
         return wanted is None or folder.relative(str(path)) in wanted
@@ -66,7 +66,9 @@ def read_folder(
     return folder
 
 
-def changes_in(old: Folder, new: Folder, checker: Checker | None = None) -> list[ReviewChange]:
+def changes_in(
+    old: ReadFolder, new: ReadFolder, checker: Checker | None = None
+) -> list[ReviewChange]:
     """Every change, once, in the order of the files. Paths are relative to the folders."""
     grouped: dict[ReviewChange, dict[str, None]] = defaultdict(dict)
     told = set()
@@ -106,10 +108,10 @@ def _with_imports(
     return read
 
 
-def _pairs(old: Folder, new: Folder) -> Iterator[tuple[Version | None, Version | None]]:
+def _pairs(old: ReadFolder, new: ReadFolder) -> Iterator[tuple[Version | None, Version | None]]:
     """Each version with its successor, which may have another path, another id, or both."""
     gone, come = list(old.versions), list(new.versions)
-    keys: tuple[Callable[[Folder, Version], object], ...] = (
+    keys: tuple[Callable[[ReadFolder, Version], object], ...] = (
         lambda folder, version: (folder.relative(version.path), version.id),
         lambda folder, version: (Path(version.path or "").name, version.id),
         lambda folder, version: version.id,

@@ -12,7 +12,7 @@ from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.workspace.review.changes import ReviewChange
-from eidos.workspace.review.folders import Folder, changes_in, read_folder
+from eidos.workspace.review.folders import ReadFolder, changes_in, read_folder
 from eidos.workspace.review.git import Git
 from eidos.workspace.review.snapshots import Tree, affected, copy_out, trees
 
@@ -90,7 +90,7 @@ def _is_under(path: str, names: list[str]) -> bool:
     return any(not name or path == name or path.startswith(f"{name}/") for name in names)
 
 
-def _read(tree: Tree, files: set[str], root: Path) -> Folder:
+def _read(tree: Tree, files: set[str], root: Path) -> ReadFolder:
     try:
         copy_out(tree, files, root)
     except OSError as error:
@@ -98,10 +98,10 @@ def _read(tree: Tree, files: set[str], root: Path) -> Folder:
     try:
         return read_folder(root, files)
     except AgentValidationError as error:  # In the settings.
-        raise AgentValidationError(_placed(p, Folder(root)) for p in error.problems) from None
+        raise AgentValidationError(_placed(p, ReadFolder(root)) for p in error.problems) from None
 
 
-def _keep_within(names: list[str], *folders: Folder) -> None:
+def _keep_within(names: list[str], *folders: ReadFolder) -> None:
     """Leave the agents that have a file or a statement under these paths, on either side."""
     if "" in names:
         return
@@ -117,7 +117,7 @@ def _keep_within(names: list[str], *folders: Folder) -> None:
         folder.problems = [p for p in folder.problems if _is_under(folder.relative(p.path), names)]
 
 
-def _placed(problem: Problem, folder: Folder) -> Problem:
+def _placed(problem: Problem, folder: ReadFolder) -> Problem:
     """A problem of a copy, told of the file itself."""
     detail = problem.detail
     for spelling in (os.path.relpath(folder.root), str(folder.root))[::-1]:
