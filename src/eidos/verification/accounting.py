@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
-from eidos.verification.matching import Match
+from eidos.verification.matching import ClaimMatch
 from eidos.verification.phrases import Phrase, phrases
 from eidos.verification.provisions import forbids
 from eidos.verification.sentences import Sentence
@@ -37,7 +37,7 @@ class Account:
         self._sole = next(iter(owners)) if len(owners) == 1 else None
         self._owner = self._sole
 
-    def add(self, sentence: Sentence, matches: Sequence[Match]) -> list[Phrase]:
+    def add(self, sentence: Sentence, matches: Sequence[ClaimMatch]) -> list[Phrase]:
         """Take in a sentence. Gives its phrases, each marked as sound or not."""
         found = list(phrases(sentence.text, sentence.words, matches))
         if not matches:

@@ -8,7 +8,7 @@ from eidos.verification.checkers import Checker
 from eidos.verification.claims import Claim, claims
 from eidos.verification.guessing import Doubt, Guesser
 from eidos.verification.lexicon import OPERATORS
-from eidos.verification.matching import ClaimIndex, Match
+from eidos.verification.matching import ClaimIndex, ClaimMatch
 from eidos.verification.paraphrases import confirmed, follow
 from eidos.verification.sentences import sentences
 from eidos.verification.wording import Words
@@ -54,7 +54,7 @@ class Comparison:
         """Let a checker find that words in doubt are a claim's paraphrase, or follow from some."""
         guesses = list(Guesser(self._open()).guesses(self._doubts))
         same = await confirmed([guess.rewording for guess in guesses], checker)
-        given: dict[int, list[Match]] = {}
+        given: dict[int, list[ClaimMatch]] = {}
         for guess in guesses:
             if guess.rewording in same:
                 given.setdefault(guess.number, []).append(guess.match)
@@ -73,7 +73,7 @@ class Comparison:
         cleared = {doubt.number for (doubt, _), holds in zip(asked, answers, strict=True) if holds}
         self._doubts = [doubt for doubt in self._doubts if doubt.number not in cleared]
 
-    def _settle(self, given: dict[int, list[Match]]) -> None:
+    def _settle(self, given: dict[int, list[ClaimMatch]]) -> None:
         account, self._doubts = Account(self._claims, strict=self._strict), []
         for number, sentence in enumerate(self._sentences):
             matches = self._index.matches(sentence.words, given.get(number, ()))

@@ -10,7 +10,7 @@ from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
 from eidos.verification.differences import is_swapped, kin
-from eidos.verification.matching import Match
+from eidos.verification.matching import ClaimMatch
 from eidos.verification.paraphrases import Rewording, as_sentence
 from eidos.verification.phrases import Phrase
 from eidos.verification.sentences import Sentence
@@ -35,7 +35,7 @@ class Guess(NamedTuple):
     """That some words of the sentence with this number are a claim."""
 
     number: int
-    match: Match
+    match: ClaimMatch
     rewording: Rewording
 
 
@@ -117,7 +117,7 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         done = words[start - 1].end if start else 0
         whole = _JOINT.sub("", doubt.sentence.text[done : words[end - 1].end])
         rewording = Rewording(claim.statement, as_sentence(whole))
-        yield Guess(doubt.number, Match(start, end, (claim,)), rewording)
+        yield Guess(doubt.number, ClaimMatch(start, end, (claim,)), rewording)
         return
     for first, last in dict.fromkeys(_cores(claim, doubt, start, end)):
         said = words[first:last]
@@ -126,7 +126,7 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         if [word.key for word in words_of(text)] == [word.key for word in said]:
             core = as_sentence(claim.core.removeprefix("You "))
             rewording = Rewording(core, as_sentence(text), claim.is_hard)
-            yield Guess(doubt.number, Match(first, last, (claim,)), rewording)
+            yield Guess(doubt.number, ClaimMatch(first, last, (claim,)), rewording)
 
 
 def _cores(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[tuple[int, int]]:

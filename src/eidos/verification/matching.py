@@ -11,7 +11,7 @@ from eidos.verification.stems import root
 from eidos.verification.wording import Word, Words
 
 
-class Match(NamedTuple):
+class ClaimMatch(NamedTuple):
     """Some of a sentence's words, and the claims that they could be."""
 
     start: int
@@ -35,23 +35,23 @@ class ClaimIndex:
             for form in _forms(claim) if claim.is_name else ():
                 self._names[form[0]].setdefault(form, []).append(claim)
 
-    def matches(self, words: Words, given: Iterable[Match] = ()) -> list[Match]:
+    def matches(self, words: Words, given: Iterable[ClaimMatch] = ()) -> list[ClaimMatch]:
         """The matches, in order. Of two that overlap, a given one wins, or else the longer."""
         sums = _sums(words)
         if whole := self._at(words, sums, 0, len(words)):
-            return [Match(0, len(words), whole)]
+            return [ClaimMatch(0, len(words), whole)]
         found: dict[tuple[int, int], dict[Claim, None]] = defaultdict(dict)
         for start, end, claims in (*self._statements(words, sums), *self._named(words)):
             found[start, end] |= dict.fromkeys(claims)
         spans = sorted(found, key=lambda span: (span[0] - span[1], span))
         chosen, taken = [], set[int]()
-        for match in (*given, *(Match(*span, tuple(found[span])) for span in spans)):
+        for match in (*given, *(ClaimMatch(*span, tuple(found[span])) for span in spans)):
             if taken.isdisjoint(range(match.start, match.end)):
                 taken.update(range(match.start, match.end))
                 chosen.append(match)
         return sorted([*chosen, *self._cut_short(words, chosen, taken)], key=lambda m: m.start)
 
-    def _statements(self, words: Words, sums: list[int]) -> Iterator[Match]:
+    def _statements(self, words: Words, sums: list[int]) -> Iterator[ClaimMatch]:
         spans = {
             (start, start + size)
             for index, word in enumerate(words)
@@ -60,7 +60,7 @@ class ClaimIndex:
         }
         for start, end in spans:
             if claims := self._at(words, sums, start, end):
-                yield Match(start, end, claims)
+                yield ClaimMatch(start, end, claims)
 
     def _at(self, words: Words, sums: list[int], start: int, end: int) -> tuple[Claim, ...]:
         alike = self._by_sum.get(sums[end] - sums[start], {})
@@ -69,22 +69,24 @@ class ClaimIndex:
         )
         return tuple(itertools.chain.from_iterable(same))
 
-    def _named(self, words: Words) -> Iterator[Match]:
+    def _named(self, words: Words) -> Iterator[ClaimMatch]:
         roots = tuple(map(_root, words)) if self._names else ()
         for start, first in enumerate(roots):
             for form, claims in self._names.get(first, {}).items():
                 end = start + len(form)
                 if roots[start:end] == form and not any(w.joint for w in words[start + 1 : end]):
-                    yield Match(start, end, tuple(claims))
+                    yield ClaimMatch(start, end, tuple(claims))
 
-    def _cut_short(self, words: Words, chosen: list[Match], taken: set[int]) -> Iterator[Match]:
+    def _cut_short(
+        self, words: Words, chosen: list[ClaimMatch], taken: set[int]
+    ) -> Iterator[ClaimMatch]:
         """The first of two names that end alike: `read` in `read and delete files`."""
         for start, end, claims in chosen:
             if start and start - 1 not in taken and words[start].joint and end - start > 1:
                 form = tuple(map(_root, (words[start - 1], *words[start + 1 : end])))
                 named = self._names.get(form[0], {}).get(form, ())
                 if alike := tuple(claim for claim in named if claim.kind == claims[0].kind):
-                    yield Match(start - 1, start, alike)
+                    yield ClaimMatch(start - 1, start, alike)
 
 
 def _sums(words: Words) -> list[int]:

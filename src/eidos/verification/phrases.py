@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from eidos.rendering.facts import Section
 from eidos.verification import frames, lexicon
 from eidos.verification.claims import Claim
-from eidos.verification.matching import Match
+from eidos.verification.matching import ClaimMatch
 from eidos.verification.stems import root
 from eidos.verification.wording import Word, Words, roots_of
 
@@ -27,7 +27,7 @@ class Phrase:
     joint: str
     has_subject: bool
     """Whether it starts anew with `you` or `your`."""
-    matches: list[Match] = field(default_factory=list)
+    matches: list[ClaimMatch] = field(default_factory=list)
     rest: list[str] = field(default_factory=list)
     """The keys of the words that are in no match."""
     is_qualified: bool = False
@@ -48,11 +48,11 @@ class Phrase:
         return is_opened and {claim.kind for claim in self.claims} == {"capabilities"}
 
 
-def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phrase]:
+def phrases(text: str, words: Words, matches: Sequence[ClaimMatch]) -> Iterator[Phrase]:
     """The phrases of a sentence, given the matches in it."""
     starting = {match.start: match for match in matches}
     phrase: Phrase | None = None
-    above: Match | None = None
+    above: ClaimMatch | None = None
     index = 0
     while index < len(words):
         word = words[index]
@@ -81,7 +81,7 @@ def phrases(text: str, words: Words, matches: Sequence[Match]) -> Iterator[Phras
     yield from [phrase] if phrase else ()
 
 
-def _is_link(words: Words, index: int, matches: Sequence[Match]) -> bool:
+def _is_link(words: Words, index: int, matches: Sequence[ClaimMatch]) -> bool:
     """Whether a word only leads to a fact: `Ava, whose goal`, `triage, where you sort tickets`."""
     word = words[index]
     is_ordinal = word.silent == "the" and word.key in _ORDINALS
@@ -103,7 +103,7 @@ def _framing_key(words: Words, index: int) -> str:
     return "can" if word.key in frames.ENABLING and word.text[-1] == "s" and has_you else word.key
 
 
-def _is_misled(before: Word, match: Match) -> bool:
+def _is_misled(before: Word, match: ClaimMatch) -> bool:
     """Whether a framing word is wrong just here: `produce` an input, or `serve` a role."""
     kinds, key = {claim.kind for claim in match.claims}, before.key
     if kinds <= {"name", "slot"}:
@@ -112,7 +112,7 @@ def _is_misled(before: Word, match: Match) -> bool:
     return bool(sides) and kinds <= {"input_types", "output_types"} - sides
 
 
-def _names_owner(word: str, beside: Match | None) -> bool:
+def _names_owner(word: str, beside: ClaimMatch | None) -> bool:
     """Whether a word names the capability that an exclusion is from: `do not grade pearls`."""
     excluded = [c for c in beside.claims if c.kind == "excluded_domains"] if beside else []
     return any(root(word) in roots_of(c.owner) for c in excluded)
