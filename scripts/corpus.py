@@ -47,13 +47,15 @@ def agent_in(path, host):
 def renders(path, host):
     """Each format renders, and the file's format is detected."""
     file = next(read_files([path]))
-    formats = [eidos.AgentPromptContext(format=one) for one in eidos.RenderFormat]
-    texts = [eidos.render(one.agent, context).content for one in file.agents for context in formats]
-    is_detected = {one.host for one in file.agents} == {host}
+    formats = [eidos.AgentPromptContext(format=each) for each in eidos.RenderFormat]
+    texts = [
+        eidos.render(each.agent, context).content for each in file.agents for context in formats
+    ]
+    is_detected = {each.host for each in file.agents} == {host}
     claim("files render in every format", texts and all(texts) and is_detected, path)
     with tempfile.TemporaryDirectory() as scratch:
         result = import_agents([path], scratch)
-        same = [agent_in(one.path, "eidos") for one in result.agents] == [
+        same = [agent_in(each.path, "eidos") for each in result.agents] == [
             o.agent for o in file.agents
         ]
         claim("files import as equal descriptors", same, path)
@@ -64,7 +66,7 @@ def is_accepted(path, host):
     if host == "a2a":
         return is_valid_card(path)
     problems = next(read_files([path], host=host)).problems
-    return not read_host_file(path, host).is_rejected and not any(
+    return not read_host_file(path, host).source.rejections and not any(
         problem.code is Code.LOOSE_FRONT_MATTER for problem in problems
     )
 
@@ -83,7 +85,7 @@ def round_trip(path, host, root):
     copy = root / HOSTS[host].folders[0] / path.name
     copy.parent.mkdir(parents=True)
     shutil.copy(path, copy)
-    (descriptor,) = (one.path for one in import_agents([root], root / "agents").agents)
+    (descriptor,) = (each.path for each in import_agents([root], root / "agents").agents)
     before = {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
     result = build([descriptor], [host], root)
     after = {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
@@ -96,7 +98,7 @@ def round_trip(path, host, root):
         claim("accepted files read back equal from an empty folder", is_equal, path)
     else:
         notes[f"{host}: not accepted by the host, {fresh.status}"] += 1
-    if read_host_file(copy, host).is_rejected:
+    if read_host_file(copy, host).source.rejections:
         claim("rejected files are not built into an empty folder", not is_built, path)
     if host == "a2a":
         claim("built cards pass a2a-sdk", not fresh.error and is_valid_card(fresh.path), path)
@@ -110,11 +112,11 @@ def round_trip(path, host, root):
 def never_widens(copy, host, descriptor, root):
     """On each other host, a file is refused or allows no more."""
     rights = EVERYTHING if host == "a2a" else allowed(host, copy.read_text("utf-8"))
-    for one in build([descriptor], CODING_HOSTS, root / "others").files:
-        text = one.path.read_text("utf-8") if one.status == "written" else None
-        more = set() if text is None else gained(rights, allowed(one.target, text))
-        claim("conversions widen nothing", not more, f"{copy.name} to {one.target}: {more}")
-        notes[f"conversions {one.status}"] += 1
+    for each in build([descriptor], CODING_HOSTS, root / "others").files:
+        text = each.path.read_text("utf-8") if each.status == "written" else None
+        more = set() if text is None else gained(rights, allowed(each.target, text))
+        claim("conversions widen nothing", not more, f"{copy.name} to {each.target}: {more}")
+        notes[f"conversions {each.status}"] += 1
 
 
 def narrows(copy, host, descriptor, root):
@@ -123,7 +125,7 @@ def narrows(copy, host, descriptor, root):
     policy = agent.tools or eidos.ToolPolicy()
     narrower = agent.replace(tools=policy.replace(deny=sorted({*policy.deny, *taken})))
     descriptor.write_text(descriptor_text(narrower), "utf-8")
-    was_rejected, old = read_host_file(copy, host).is_rejected, copy.read_bytes()
+    was_rejected, old = read_host_file(copy, host).source.rejections, copy.read_bytes()
     (outcome,) = build([descriptor], [host], root).files
     if was_rejected:
         claim("rejected files stay untouched", copy.read_bytes() == old, copy.name)

@@ -71,7 +71,7 @@ def gemini(scratch, sources):
     print(*loaded["errors"], sep="\n", end="")
     originals = [file.path for file in read_files(sources) if "gemini" in file.path.parts]
     accepted = sum(len(load(folder)["read"]) for folder in {path.parent for path in originals})
-    expected = sum(not read_host_file(path, "gemini").is_rejected for path in originals)
+    expected = sum(not read_host_file(path, "gemini").source.rejections for path in originals)
     print(f"Of {len(originals)} original files it accepts {accepted}; Eidos expects {expected}")
     return built and same == len(built) and accepted == expected
 

@@ -40,7 +40,7 @@ class HostFile(NamedTuple):
         return (self.agents[0].briefing or "") if self.agents else None
 
 
-def read_host_file(path: Path, target: str, outside: Problem | None) -> HostFile | None:
+def read_host_file(path: Path, target: str, outside: Problem | None = None) -> HostFile | None:
     """The file at a path, or None if there is none. It stays shut if `outside` is an error."""
     if not os.path.lexists(path):
         return None

@@ -69,7 +69,7 @@ def outdated(
         return
     if host.writer and may_build(root, name, target):  # `unadopted` tells of these.
         return
-    file = read_host_file(path, target, None)
+    file = read_host_file(path, target)
     live = {agent.id: agent for agent in file.agents} if file else {}
     ids = [
         agent.id
