@@ -15,7 +15,6 @@ import eidos
 from eidos.hosts.discovery.loading import read_files
 from eidos.hosts.formats.native.writing import descriptor_text
 from eidos.hosts.formats.registry import HOSTS, TARGETS
-from eidos.problems import Code
 from eidos.workspace.sync.building import build
 from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents
@@ -67,7 +66,7 @@ def is_accepted(path, host):
         return is_valid_card(path)
     problems = next(read_files([path], host=host)).problems
     return not read_host_file(path, host).source.rejections and not any(
-        problem.code is Code.LOOSE_FRONT_MATTER for problem in problems
+        problem.rule in ("loose-front-matter", "missing-host-key") for problem in problems
     )
 
 
@@ -129,6 +128,8 @@ def narrows(copy, host, descriptor, root):
     (outcome,) = build([descriptor], [host], root).files
     if was_rejected:
         claim("rejected files stay untouched", copy.read_bytes() == old, copy.name)
+    elif host == "codex" and outcome.unaccepted:
+        notes["codex: narrowing refused, since it cannot withhold edit or write"] += 1
     else:
         left = {tool.lstrip("?") for tool in allowed(host, copy.read_text("utf-8"))} & taken
         claim("import, narrow, build narrows", not outcome.error and not left, copy.name)

@@ -25,9 +25,16 @@ EVERYTHING = frozenset((*NEUTRAL, *MCP))
 
 _NAMES = {
     "claude": "Read|Grep Glob|Edit MultiEdit NotebookEdit|Write|Bash PowerShell Monitor|WebFetch|WebSearch|Agent Task|TodoWrite TaskCreate TaskGet TaskList TaskUpdate",
-    "copilot": "read|search|edit|edit|execute shell|web websearch|web websearch|agent|todo",
+    "copilot": "read|search|edit|edit|execute shell|web websearch fetch|web websearch|agent|todo",
     "gemini": "read_file read_many_files|grep_search glob list_directory|replace|write_file|run_shell_command|web_fetch|google_web_search|-|write_todos",
     "opencode": "read|grep glob list|edit|edit|bash|webfetch|websearch|task|todowrite",
+}
+# The editor's single tools, each with a name in `_NAMES` that does the same. Read, not observed.
+_IN_THE_EDITOR = {
+    **dict.fromkeys(("codebase", "search/codebase"), "search"),
+    **dict.fromkeys(("editFiles", "edit/editFiles"), "edit"),
+    **dict.fromkeys(("runCommands", "execute/runInTerminal"), "shell"),
+    **dict.fromkeys(("fetch", "web/fetch"), "fetch"),
 }
 _MCP_FORMS = {
     "claude": ("mcp__{0}__{1}", "mcp__{0}"),
@@ -88,6 +95,8 @@ def _spellings(host, tool):
 def _matched(host, listed):
     names = re.findall(r"[^,\s]+", listed) if isinstance(listed, str) else listed
     patterns = [name.partition("(")[0] for name in names]
+    if host == "copilot":
+        patterns += [_IN_THE_EDITOR[name] for name in names if name in _IN_THE_EDITOR]
     return {
         tool
         for tool in EVERYTHING
