@@ -66,7 +66,8 @@ def is_accepted(path, host):
         return is_valid_card(path)
     problems = next(read_files([path], host=host)).problems
     return not read_host_file(path, host).source.rejections and not any(
-        problem.rule in ("loose-front-matter", "missing-host-key") for problem in problems
+        problem.rule in ("loose-front-matter", "missing-host-key", "bad-host-value")
+        for problem in problems
     )
 
 
@@ -128,8 +129,8 @@ def narrows(copy, host, descriptor, root):
     (outcome,) = build([descriptor], [host], root).files
     if was_rejected:
         claim("rejected files stay untouched", copy.read_bytes() == old, copy.name)
-    elif host == "codex" and outcome.unaccepted:
-        notes["codex: narrowing refused, since it cannot withhold edit or write"] += 1
+    elif host == "codex" and (outcome.unaccepted or agent.accept_widening):
+        notes["codex: narrowing refused or accepted, since it cannot withhold edit or write"] += 1
     else:
         left = {tool.lstrip("?") for tool in allowed(host, copy.read_text("utf-8"))} & taken
         claim("import, narrow, build narrows", not outcome.error and not left, copy.name)
