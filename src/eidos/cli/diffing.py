@@ -81,6 +81,8 @@ def _side(text: str, source: FleetSource, reading: ReadingFlags) -> AgentDescrip
     """The agent that an argument names, or the folder."""
     if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
         return _only_agent(Path(text), reading)
+    if os.path.isdir(text) and not source.agents and source.absence():
+        return Path(text)
     try:
         with source.read(reading) as fleet:
             try:

@@ -143,6 +143,31 @@ def test_a_file_that_an_instruction_file_imports_is_reviewed(cli, commit, write)
     assert told(cli) == [("rule-reversed", "docs/git.md", 1)]
 
 
+SKILL, PAGE = ".claude/skills/ship/SKILL.md", ".claude/skills/ship/references/git.md"
+SHIP = "---\nname: ship\ndescription: Ships.\n---\nShip it.\n\n"
+
+
+@pytest.mark.parametrize(
+    ("pointer", "kind"),
+    [
+        ("Read `references/git.md`.", "text-changed"),
+        ("See [the rules](./references/git.md#push).", "text-changed"),
+        ("Read `references/other.md`.", "rule-removed"),
+    ],
+)
+def test_a_rule_may_move_to_a_page_that_its_skill_names(cli, commit, write, pointer, kind):
+    commit({SKILL: f"{SHIP}Never force-push.\n"})
+    write(SKILL, f"{SHIP}{pointer}\n")
+    write(PAGE, "Never force-push.\n")
+    assert {found for found, *_ in told(cli)} == {kind, "text-changed"}
+
+
+def test_a_page_of_a_skill_is_reviewed(cli, commit, write):
+    commit({SKILL: f"{SHIP}Read references/git.md.\n", PAGE: "Never force-push. See git.md.\n"})
+    write(PAGE, "Always force-push. See git.md.\n")
+    assert told(cli) == [("rule-reversed", PAGE, 1)]
+
+
 def test_saving_a_file_in_another_way_is_no_change(cli, commit, write):
     commit({SCOUT: TEXT})
     for content in (TEXT.replace("\n", "\r\n").encode("utf-8-sig"), TEXT.encode("utf-16")):
@@ -245,6 +270,7 @@ def test_diff_takes_folders(cli, write):
     assert (change["kind"], change["path"]) == ("rule-reversed", SCOUT)
     assert cli("diff", "old", "new", "--exit-code").status == 1
     assert cli("diff", "old", "old", "--exit-code").status == 0
+    assert "store" not in cli("diff", "old", "new").err
     assert "[-Never-] edit" in cli("diff", f"old/{SCOUT}", f"new/{SCOUT}").out
 
 

@@ -47,7 +47,8 @@ def changes_between(
             empty = replace(only, read=tuple, text="")
             yield from _statement_changes(old or empty, new or empty, checker)
         return
-    yield from _statement_changes(old, new, checker)
+    if old.wording is None or old.wording != new.wording:
+        yield from _statement_changes(old, new, checker)
     for kind, before, after, words in (*_tool_changes(old, new), *_value_changes(old, new)):
         yield ReviewChange(kind, (new.id,), before, after, new.path, new.line_of(*words))
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,14 +11,15 @@ from eidos.hosts.discovery.documents import LoadedDocument, document_format, rea
 from eidos.hosts.discovery.loading import read_files
 from eidos.hosts.discovery.repository import repository_of
 from eidos.hosts.discovery.scanning import project_files
+from eidos.hosts.formats.documents.format import DocumentKind
 from eidos.problems import Code, Problem, errors_in
 from eidos.verification.checkers import Checker
-from eidos.verification.provisions import Provision, provisions
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.comparing import changes_between
 from eidos.workspace.review.versions import Version, of_document, of_loaded
 
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
+_PAGE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.md\b")
 _RENAMED = 0.5
 """The share of statements from which an agent with a new id and path is taken for an old one."""
 
@@ -58,10 +59,8 @@ def read_folder(
     folder.documents = len(documents)
     for path in sorted(documents):
         document = read_document(path)
-        version = of_document(document, folder.relative(str(path)))
-        if document.format.has_imports:
-            version = replace(version, read=_with_imports(document, guard.outside))
-        folder.versions.append(version)
+        pages = _pages(document, guard.outside)
+        folder.versions.append(of_document(pages, folder.relative(str(path))))
         folder.problems += errors_in(document.problems)
     return folder
 
@@ -89,23 +88,30 @@ def changes_in(
     return sorted(changes, key=lambda change: (change.path, change.line or 0))
 
 
-def _with_imports(
-    document: LoadedDocument, outside: Callable[[Path], object]
-) -> Callable[[], Iterable[Provision]]:
-    """Reads an instruction file together with the files that it imports with `@path`."""
+def _pages(document: LoadedDocument, outside: Callable[[Path], object]) -> list[LoadedDocument]:
+    """A document, and each file that it or one of those sends the reader to."""
+    pages, seen = [document], {Path(os.path.abspath(document.path))}
+    for page in pages:
+        for path in _named(page, document):
+            if path not in seen and os.path.isfile(path) and not outside(path):
+                seen.add(path)
+                pages.append(read_document(path))
+    return pages
 
-    def read() -> Iterator[Provision]:
-        waiting, seen = [document], {os.path.abspath(document.path)}
-        for current in waiting:
-            yield from provisions(current.statements)
-            addressed = (s.text for s in current.statements if s.is_addressed)
-            for name in _IMPORT.findall("\n".join(addressed)):
-                path = Path(os.path.abspath(current.path.parent / name))
-                if str(path) not in seen and not outside(path) and os.path.isfile(path):
-                    seen.add(str(path))
-                    waiting.append(read_document(path))
 
-    return read
+def _named(page: LoadedDocument, document: LoadedDocument) -> Iterator[Path]:
+    """The files that a page imports with `@path`, and a skill's own pages that it mentions."""
+    if document.format.has_imports and "@" in page.body.text:
+        addressed = "\n".join(s.text for s in page.statements if s.is_addressed)
+        for name in _IMPORT.findall(addressed):
+            yield Path(os.path.abspath(page.path.parent / name))
+    if document.format.kind is DocumentKind.SKILL:
+        home = document.path.parent
+        for name in dict.fromkeys(_PAGE.findall(page.body.text)):
+            for start in (page.path.parent, home):
+                path = Path(os.path.abspath(start / name))
+                if path.is_relative_to(home) and not document_format(path):
+                    yield path
 
 
 def _pairs(old: ReadFolder, new: ReadFolder) -> Iterator[tuple[Version | None, Version | None]]:

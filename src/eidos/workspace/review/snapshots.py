@@ -74,12 +74,12 @@ def trees(git: Git, base: str) -> tuple[Tree, Tree]:
 
 
 def affected(old: Tree, new: Tree) -> set[str]:
-    """The files that differ, and those that include one of them."""
+    """The files that differ, those that include one of them, and the skills that hold one."""
     changed = {p for p in old.blobs.keys() | new.blobs if old.blobs.get(p) != new.blobs.get(p)}
     if not changed:
         return changed
     naming = _names_in(new.contents(new.blobs))
-    found = set(changed)
+    found = changed | {skill for path in changed for skill in _skills_above(path, new)}
     while changed:
         names = set(map(_name_of, changed))
         changed = {path for path, named in naming.items() if named & names} - found
@@ -100,6 +100,9 @@ def copy_out(tree: Tree, paths: Collection[str], folder: Path) -> None:
     for path in tree.blobs:
         by_name.setdefault(_name_of(path), []).append(path)
     waiting = {*paths, *(home + name for home in homes for name in _CONTEXT)}
+    waiting |= {
+        path for path in tree.blobs if any(skill in paths for skill in _skills_above(path, tree))
+    }
     done: set[str] = set()
     (folder / ".git").mkdir(parents=True)
     while waiting:
@@ -114,6 +117,14 @@ def copy_out(tree: Tree, paths: Collection[str], folder: Path) -> None:
     signs = (re.match(r"((?:.*/)?)(?:agents|skills|\.\w+-plugin)/", path) for path in tree.blobs)
     for sign in {sign[0] for sign in signs if sign and sign[1] in homes}:
         (folder / sign).mkdir(parents=True, exist_ok=True)
+
+
+def _skills_above(path: str, tree: Tree) -> list[str]:
+    """The skills that may send their reader to this file."""
+    skills = (f"{path[:at]}/SKILL.md" for at, char in enumerate(path) if char == "/")
+    return [
+        skill for skill in ("SKILL.md", *skills) if path.endswith(".md") and skill in tree.blobs
+    ]
 
 
 def _is_text(path: str) -> bool:

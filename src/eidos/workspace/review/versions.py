@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -52,6 +52,8 @@ class Version:
     """False for an instruction file, which is nothing but its statements."""
     is_copy: bool = False
     host: str | None = None
+    wording: object = None
+    """All that its statements are read from, if that is known without reading them."""
 
     @cached_property
     def provisions(self) -> list[Provision]:
@@ -92,6 +94,7 @@ def of_descriptor(
         declared_rights(agent),
         declared_rights(agent),
         tuple(_grants(agent)),
+        wording=[getattr(agent, name) for name in (*_AS_STATEMENTS, "capabilities", "disposition")],
     )
 
 
@@ -109,8 +112,12 @@ def of_loaded(loaded: LoadedAgent, *, is_copy: bool = False) -> Version:
     )
 
 
-def of_document(document: LoadedDocument, name: str) -> Version:
-    """The version of a skill, a command or an instruction file, whose path is `name`."""
+def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
+    """The version of a skill, a command or an instruction file, whose path is `name`.
+
+    The first page is its own file, and the others are those that it sends the reader to.
+    """
+    document = pages[0]
     data = document.header.data
     header = dict(data) if isinstance(data, dict) else {}
     header.pop("prompt", None)  # A TOML command's body.
@@ -124,13 +131,14 @@ def of_document(document: LoadedDocument, name: str) -> Version:
     is_callable = document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
     return Version(
         document.name if is_callable else name,
-        lambda: provisions(document.statements),
+        lambda: (provision for page in pages for provision in provisions(page.statements)),
         dict(_leaves(header)),
         grants=tuple(names),
         scope="; ".join(scope),
         path=str(document.path),
         text=document.file.text,
         is_callable=is_callable,
+        wording=[page.body.text for page in pages],
     )
 
 
