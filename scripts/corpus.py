@@ -65,10 +65,10 @@ def is_accepted(path, host):
     if host == "a2a":
         return is_valid_card(path)
     problems = next(read_files([path], host=host)).problems
-    return not read_host_file(path, host).source.rejections and not any(
-        problem.rule in ("loose-front-matter", "missing-host-key", "bad-host-value")
-        for problem in problems
-    )
+    # Copilot's editor loads a file with one of these, and Copilot CLI does not.
+    faults = ("missing-host-key", "bad-host-value") if host == "copilot" else ()
+    is_faulty = any(problem.rule in ("loose-front-matter", *faults) for problem in problems)
+    return not (read_host_file(path, host).source.rejections or is_faulty)
 
 
 def is_valid_card(path):
