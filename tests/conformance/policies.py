@@ -100,6 +100,9 @@ def faults(host, name, policy, row, seen):
             yield f"has {tool}, which `permissions` does not show"
         if is_shown and tool not in has | may_lack and not _is_reported(tool, row):
             yield f"lacks {tool}, which `permissions` shows"
+        is_named = is_declared and tool in policy.get("allow", ())
+        if is_named and tool in abilities(host, own_tools(host)) - may_lack - has:
+            yield f"lacks {tool}, which the descriptor names"
         if is_declared and not is_shown and not row["losses"] and not row["causes"]:
             yield f"lost {tool}, unreported"
         is_given = tool in has or (tool in may_lack and is_shown)

@@ -34,6 +34,7 @@ def refusal_of(path):
 
 @pytest.mark.parametrize("name", CLEAN)
 @pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.filterwarnings("ignore:.*byte-order mark")  # Claude Code itself cannot read past one.
 def test_a_file_as_people_save_it_reads_the_same(write, name, saving):
     agent = load(write(name, SAVINGS[saving](CLEAN[name])))
     assert (agent.name, agent.briefing) == ("Café", "One\nTwo")

@@ -44,6 +44,21 @@ def from_claude(stop_reason="end_turn"):
     return Response({**about, "content": content, "stop_reason": stop_reason, "usage": usage})
 
 
+def streamed(response):
+    """The same reply as events, which is how one is asked for when its token cap is large."""
+    message = response.body
+    events = [("message_start", {"message": message | {"content": [], "stop_reason": None}})]
+    for index, block in enumerate(message["content"]):
+        events.append(("content_block_start", {"index": index, "content_block": block}))
+        events.append(("content_block_stop", {"index": index}))
+    end = {"delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]}
+    events += [("message_delta", end), ("message_stop", {})]
+    lines = (
+        f"event: {kind}\ndata: {json.dumps({'type': kind} | data)}\n\n" for kind, data in events
+    )
+    return Response("".join(lines).encode(), headers={"Content-Type": "text/event-stream"})
+
+
 def error_from_claude(status, message, **headers):
     return Response(
         {"type": "error", "error": {"type": "error", "message": message}}, status, headers
@@ -98,7 +113,8 @@ def test_successive_loops_share_a_connection_that_close_ends(stub_server, ask, e
 
 @pytest.mark.parametrize(("stop", "reason"), [("max_tokens", "cut off"), ("refusal", "refused")])
 def test_an_unfinished_or_refused_reply_is_a_failure(stub_server, failure, stop, reason):
-    stub_server.script(from_claude(stop))
+    reply = from_claude(stop)
+    stub_server.script(lambda received: streamed(reply) if received.json.get("stream") else reply)
     error = failure(CLAUDE)
     assert isinstance(error, ReplyError)
     assert reason in str(error)

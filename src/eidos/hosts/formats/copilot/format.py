@@ -96,7 +96,13 @@ def _policy(own: Own) -> Policy:
 
 
 def _granted(own: Own) -> Policy:
-    return _listed(own, lambda name: (*to_neutral(name), *fallback(name)))
+    def given(name: str) -> tuple[str, ...]:
+        tools = (*to_neutral(name), *fallback(name))
+        # For `create`, OpenAI's models get `apply_patch`, which also edits.
+        creates = re.fullmatch("create(file|directory)?", name.rpartition("/")[2].lower())
+        return (*tools, "edit", "write") if creates else tools
+
+    return _listed(own, given)
 
 
 def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Policy:
