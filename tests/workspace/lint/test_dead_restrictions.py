@@ -18,6 +18,7 @@ CODEX = (".codex/agents/a.toml", 'name="a"\ndescription="D"\ndeveloper_instructi
         ("claude", CLAUDE, "tools: Read, Bash(git log:*)", "grants all of Bash", "shell"),
         ("claude", PLUGIN, "permissionMode: plan", "Limit it with `tools`", "write"),
         ("copilot", COPILOT, "tools: [db/execute]", "Write db-execute", "shell"),
+        ("copilot", COPILOT, "tools: [create]", "so it can edit too", "edit"),
         ("copilot", COPILOT, "agents: []", "list `tools` without `agent`", "delegate"),
         ("codex", CODEX, 'sandbox_mode = "read-only"', "config.toml", "write"),
         ("codex", CODEX, 'web_search = "disabled"', "config.toml", "web-search"),

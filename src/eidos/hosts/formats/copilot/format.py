@@ -13,6 +13,7 @@ from eidos.hosts.formats.copilot.tools import (
     NO_PLAIN_FILES,
     TOOL_SETS,
     TOOLS,
+    as_patch,
     fallback,
     spell,
     to_neutral,
@@ -96,13 +97,7 @@ def _policy(own: Own) -> Policy:
 
 
 def _granted(own: Own) -> Policy:
-    def given(name: str) -> tuple[str, ...]:
-        tools = (*to_neutral(name), *fallback(name))
-        # For `create`, OpenAI's models get `apply_patch`, which also edits.
-        creates = re.fullmatch("create(file|directory)?", name.rpartition("/")[2].lower())
-        return (*tools, "edit", "write") if creates else tools
-
-    return _listed(own, given)
+    return _listed(own, lambda name: (*to_neutral(name), *fallback(name), *as_patch(name)))
 
 
 def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Policy:
@@ -119,6 +114,12 @@ def _dead(own: Own) -> Iterator[DeadRestriction]:
         )
         yield DeadRestriction(("agents",), detail)
     for name in names_in(own, "tools"):
+        if as_patch(name) and not fallback(name) and not listed.allows("edit"):
+            detail = (
+                f"has {quoted(name)}, for which Copilot CLI gives OpenAI's models `apply_patch`, "
+                "so it can edit too. Write `edit`, or remove it."
+            )
+            yield DeadRestriction(("tools",), detail)
         if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
             detail = (
                 f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "

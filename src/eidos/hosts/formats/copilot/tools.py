@@ -81,6 +81,12 @@ def fallback(name: str) -> tuple[str, ...]:
     return (_ABILITIES.get(tool) or _PARTS.get(tool, ())) if is_servers else ()
 
 
+def as_patch(name: str) -> tuple[str, ...]:
+    """What a tool that creates files does as `apply_patch`, which OpenAI's models get for it."""
+    creates = re.fullmatch("create(file|directory)?", name.rpartition("/")[2].lower())
+    return TOOLS["edit"] if creates else ()
+
+
 def spell(name: str) -> tuple[str, ...]:
     """A neutral tool in Copilot's names. None of them can fall back to a built-in tool."""
     if not name.startswith("mcp:"):
