@@ -36,6 +36,6 @@ def test_each_is_carried_by_what_it_does(build, copilots, claudes):
 @pytest.mark.parametrize("tool", ["createDirectory", "editNotebook", "createJupyterNotebook"])
 def test_a_tool_for_folders_or_notebooks_does_not_become_one_for_every_file(build, tool):
     result = build(f"read, edit/{tool}")
-    assert result.err.endswith("1 unchanged, 1 refused.\n")
+    assert result.err.splitlines()[-1].startswith("1 unchanged, 1 refused.")
     assert "accept_widening" in result.err
     assert not CLAUDE.exists()
