@@ -26,8 +26,8 @@ from eidos.hosts.formats.references import beside
 from eidos.hosts.formats.registry import TARGETS
 from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, Problem
-from eidos.workspace.lint.checking import MAX_PROMPT
 from eidos.workspace.lint.registry import all_rules, suggest_rule
+from eidos.workspace.lint.rule import MAX_PROMPT
 
 _PATH_KEYS = ("sources", "out", "vocabularies", "baseline")
 

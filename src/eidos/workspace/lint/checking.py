@@ -17,9 +17,8 @@ from eidos.workspace.lint.live_files import LiveFiles, lies_in
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.registry import lint_rules
+from eidos.workspace.lint.rule import MAX_PROMPT
 from eidos.workspace.lint.suppression import suppress
-
-MAX_PROMPT = 30_000
 
 
 def check(

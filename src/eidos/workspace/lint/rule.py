@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.problems import Problem
 from eidos.rules import Rule
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+
+if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
+    from eidos.workspace.lint.project import Project
+    from eidos.workspace.lint.prompt import Prompt
+
+MAX_PROMPT = 30_000
 
 
 def _no_findings(*_: object) -> Iterable[Problem]:
@@ -22,11 +27,11 @@ class LintRule(Rule):
 
     check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
     """Looks at a descriptor's values. Its findings are placed by their keys."""
-    check_agent: Callable[[LoadedAgent, Project], Iterable[Problem]] = _no_findings
+    check_agent: Callable[[LoadedAgent, "Project"], Iterable[Problem]] = _no_findings
     """Looks at an agent in its file, and places its own findings."""
-    check_prompt: Callable[[Prompt, Project], Iterable[Problem]] = _no_findings
+    check_prompt: Callable[["Prompt", "Project"], Iterable[Problem]] = _no_findings
     """Looks at the text of an agent, a skill, a command or a rule file, and places its findings."""
-    check_project: Callable[[Project], Iterable[Problem]] = _no_findings
+    check_project: Callable[["Project"], Iterable[Problem]] = _no_findings
     """Compares agents with each other, and places its own findings."""
     needs_folder: bool = False
     """Whether it is silent about a file whose repository is not known."""

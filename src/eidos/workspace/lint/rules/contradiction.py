@@ -9,6 +9,7 @@ contradiction is an error.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
@@ -17,10 +18,11 @@ from eidos.descriptor.vocabulary import (
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.prose.conflicts import conflicts
 from eidos.workspace.lint.rule import LintRule
+
+if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
+    from eidos.workspace.lint.project import Project
+    from eidos.workspace.lint.prompt import Prompt
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -35,8 +37,10 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, "hosts", host)
 
 
-def check_rules(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check_rules(prompt: "Prompt", project: "Project") -> Iterator[Problem]:
     """Report the later of two rules that conflict, or the prompt's own if the other is included."""
+    from eidos.workspace.lint.prose.conflicts import conflicts
+
     for other, statement in conflicts(prompt):
         if statement.place.path != str(prompt.path) == other.place.path:
             other, statement = statement, other
