@@ -15,7 +15,6 @@ from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
-from eidos.fleet.batch import without_clashes
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
 from eidos.hosts.discovery.loading import LoadedAgent, read_files
@@ -92,6 +91,8 @@ class FleetSource(Stored):
         from eidos.fleet.fleet import Fleet
 
         vocabularies = reading.vocabularies
+        from eidos.fleet.batch import without_clashes
+
         with working("Reading the agents"):
             files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
         problems = [problem for file in files for problem in file.problems]
