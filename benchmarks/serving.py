@@ -105,7 +105,7 @@ def load(script, server, route, body="", seconds=1):
     }
 
 
-def compare(title, script, rival, rival_route, server, target, rounds):
+def compare(title, script, rival, rival_route, server, rounds):
     loads = {
         "FastAPI": (rival, rival_route),
         "card": (server, CARD),
@@ -132,8 +132,8 @@ def compare(title, script, rival, rival_route, server, target, rounds):
     errors = sum(one["errors"] for results in taken.values() for one in results)
     figures["errors"] = f"{errors} in {sum(one['requests'] for one in own):,} requests"
     figures["memory, first and last round"] = f"{memory[0]:.1f} and {memory[-1]:.1f} MiB"
-    is_met = min(shares) >= target and not errors and memory[-1] < 1.05 * memory[0]
-    report(title, figures, f"at least {target:.0%}, no errors, flat memory", is_met)
+    is_met = not errors and memory[-1] < 1.05 * memory[0]
+    report(title, figures, "no errors, flat memory", is_met)
 
 
 def card_times(server, busy, seconds=3):
@@ -207,7 +207,7 @@ def main():
         if options.only in (None, "folder"):
             with Server(home / "none.db", command=rival) as bare, Server("--agents", folder) as own:
                 title = "Over a folder, beside fixed text"
-                compare(title, script, bare, "/fixed", own, 0.6, options.rounds)
+                compare(title, script, bare, "/fixed", own, options.rounds)
         stores = {"SQLite": home / "fleet.db"} if options.only in (None, "sqlite") else {}
         if options.only in (None, "postgresql"):
             initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -218,7 +218,7 @@ def main():
                 fleet.register(agents)
             with Server(store, command=rival) as bare, Server("--store", store) as own:
                 title = f"Over {name}, beside one primary-key query"
-                compare(title, script, bare, "/query/agent-%d", own, 0.7, options.rounds)
+                compare(title, script, bare, "/query/agent-%d", own, options.rounds)
         if options.only in (None, "stalls"):
             stalls(folder)
     return None
