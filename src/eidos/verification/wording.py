@@ -20,7 +20,7 @@ _PIECE = re.compile(
     r"(?:(?<![\w%.-])[-\u2212])?(?:\d+(?:,\d{3})*(?:\.\d+)*|(?<![\w.])\.\d+)"
     r"|(?i:[a-z]+?(?=n['\u2019]t\b)|n['\u2019]t\b|(?<=\w)['\u2019](?:s|re|ll)\b)"
     r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0e7f])*(?:\+\+|#)?|[^\W_]"
-    r"|-?->|=>|[<>!]=|^[-\u2013]+$|(?<=\w)--(?=\w)|(?<=\d)[-\u2013](?=\d)|~+|[.!?](?=\W*$)"
+    r"|-?->|=>|[<>!]=|^[-\u2013]+$|(?<=\w)--(?=\w)|(?<=\d)[-\u2013](?=\d)|~+|[.!?](?=\W{0,20}$)"
     r"|[,;:()|&%$<>=+@^\u00a3\u00b0\u00b1\u2014\u20ac\u2190\u2192\u2260\u2264\u2265]"
     r"|[\u274c\u26d4\u2717\u2718\U0001f6ab]"
 )
@@ -120,13 +120,14 @@ def _tokens(statement: str) -> Iterator[Word]:
         if _LITERAL.search(literal):  # A path, a flag or a URL: every character counts.
             yield Word(f"`{literal.lower()}", literal.lower(), start, start + len(literal))
             bare, start = bare[len(literal) :], start + len(literal)
+        has_apostrophe = "'" in bare or "\u2019" in bare
         for piece in _PIECE.finditer(bare):
             text = unicodedata.normalize("NFKC", piece[0]).casefold().replace("\u2019", "'")
             key = "not" if text in _CROSSES else "~" if text[0] == "~" else text
             key = piece[0] if _is_cased(piece[0]) else key
             if not text.strip("-\u2013"):
-                key = "to" if bare[: piece.start()][-1:].isdigit() else ","
-            key = _CONTRACTED.get(key, key) if "'" in bare.replace("\u2019", "'") else key
+                key = "to" if bare[piece.start() - 1 : piece.start()].isdigit() else ","
+            key = _CONTRACTED.get(key, key) if has_apostrophe else key
             yield Word(key, text, start + piece.start(), start + piece.end())
 
 

@@ -16,7 +16,7 @@ from eidos.hosts.rights import Rights
 from eidos.problems import Keys
 from eidos.syntax.places import PlacedText
 from eidos.verification.provisions import Provision, provisions
-from eidos.verification.statements import declared_statements, parse_document
+from eidos.verification.statements import Document, declared_statements, parse_document
 
 Written = Callable[[Keys, str], PlacedText]
 
@@ -131,7 +131,7 @@ def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
     is_callable = document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
     return Version(
         document.name if is_callable else name,
-        lambda: (provision for page in pages for provision in provisions(page.statements)),
+        lambda: (provision for page in pages for provision in _with_comments(page.document)),
         dict(_leaves(header)),
         grants=tuple(names),
         scope="; ".join(scope),
@@ -142,9 +142,18 @@ def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
     )
 
 
+def _with_comments(document: Document) -> Iterator[Provision]:
+    """A text's statements, and then its comments: they bind nobody, but a model reads them."""
+    yield from provisions(document.statements)
+    for comment in document.comments:
+        text = " ".join(comment.text.split())
+        if (provision := Provision(text, place=comment.place, is_addressed=False)).words:
+            yield provision
+
+
 def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]:
     def parsed(text: str | None, *keys: str | int) -> Iterator[Provision]:
-        return provisions(parse_document(written(keys, text), keys).statements if text else ())
+        return _with_comments(parse_document(written(keys, text), keys)) if text else iter(())
 
     def rule(text: str, *keys: str | int) -> Provision:
         return Provision(text, True, written(keys, text).place(), is_hard=True)
