@@ -122,12 +122,12 @@ def compare(title, script, rival, rival_route, server, rounds):
         for name, one in loads.items():
             taken[name].append(load(script, *one))
         memory.append(usage(server)[1])
-    figures, shares = {}, []
+    figures = {}
     for name, results in taken.items():
         pairs = zip(results, taken["FastAPI"], strict=True)
-        shares.append(statistics.median(one["rate"] / other["rate"] for one, other in pairs))
+        share = statistics.median(one["rate"] / other["rate"] for one, other in pairs)
         rate, cpu = (statistics.median(one[key] for one in results) for key in ("rate", "cpu"))
-        figures[name] = f"{rate:7,.0f} a second  {shares[-1]:4.0%}  {cpu:4.0f} us of CPU each"
+        figures[name] = f"{rate:7,.0f} a second  {share:4.0%}  {cpu:4.0f} us of CPU each"
     own = [one for name, results in taken.items() if name != "FastAPI" for one in results]
     errors = sum(one["errors"] for results in taken.values() for one in results)
     figures["errors"] = f"{errors} in {sum(one['requests'] for one in own):,} requests"

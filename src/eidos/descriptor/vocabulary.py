@@ -202,6 +202,12 @@ Vocabularies = VocabularyRegistry | Iterable[Vocabulary] | None
 """What `vocabularies=` takes: a whole registry, or vocabularies to add to the built-in ones."""
 
 
+def not_built_in(registry: VocabularyRegistry | None) -> list[Vocabulary]:
+    """The vocabularies of a registry that do not come with Eidos."""
+    builtin = list(VocabularyRegistry.builtin()) if registry else []
+    return [vocabulary for vocabulary in registry or () if vocabulary not in builtin]
+
+
 def registry_of(vocabularies: Vocabularies) -> VocabularyRegistry:
     """The registry that a `vocabularies=` argument stands for."""
     if isinstance(vocabularies, VocabularyRegistry):

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from eidos.descriptor.vocabulary import Vocabularies, Vocabulary, VocabularyRegistry, registry_of
+from eidos.descriptor.vocabulary import Vocabularies, not_built_in, registry_of
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
@@ -72,7 +72,7 @@ def evaluate(
     reported there, the other cases run, and the gate fails.
     """
     check = checker_for(checker, timeout)
-    own = _own_vocabularies(vocabularies)
+    own = () if vocabularies is None else tuple(not_built_in(registry_of(vocabularies)))
     renderer = None if model is None else ModelRenderer(model, check, timeout, cache, own or None)
     scorer = judge_for(judge, check, timeout)
     runner = Runner(scorer, check, own, concurrency, on_progress, renderer=renderer)
@@ -133,16 +133,6 @@ def judge_for(spec: str | ChatModel | Judge, checker: Checker, timeout: float) -
         fix = "Give a model's name, a model function, or an object with a `score` method."
         raise EidosError(f"The judge is of type {type(spec).__name__}. {fix}")
     return CustomJudge(spec, timeout)
-
-
-def _own_vocabularies(vocabularies: Vocabularies) -> tuple[Vocabulary, ...]:
-    """The vocabularies that are not built in, which the run must store."""
-    if vocabularies is None:
-        return ()
-    builtin = list(VocabularyRegistry.builtin())
-    return tuple(
-        vocabulary for vocabulary in registry_of(vocabularies) if vocabulary not in builtin
-    )
 
 
 def _run(

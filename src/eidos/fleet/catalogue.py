@@ -8,7 +8,7 @@ from typing import TextIO
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext
-from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
+from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, not_built_in, registry_of
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import Given, by_tenant
 from eidos.fleet.health import Thresholds
@@ -21,7 +21,6 @@ from eidos.fleet.sql.exporting import export, export_file
 from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.search import Search, find
 from eidos.fleet.sql.store import Store
-from eidos.fleet.sql.vocabularies import not_built_in
 from eidos.fleet.state import instant
 from eidos.hosts.discovery.loading import PathLike
 from eidos.problems import Code, Problem

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, bindparam, select
 
-from eidos.descriptor.vocabulary import Vocabulary, VocabularyRegistry, registry_of
+from eidos.descriptor.vocabulary import Vocabulary, VocabularyRegistry, not_built_in, registry_of
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.database import Database
@@ -45,12 +45,6 @@ class StoredVocabularies:
         with suppress(AgentValidationError):
             return registry_of(self._given).with_vocabularies(*stored, *not_built_in(self._given))
         return self._given
-
-
-def not_built_in(registry: VocabularyRegistry | None) -> list[Vocabulary]:
-    """The vocabularies of a registry that do not come with Eidos."""
-    builtin = list(VocabularyRegistry.builtin()) if registry else []
-    return [vocabulary for vocabulary in registry or () if vocabulary not in builtin]
 
 
 def vocabulary_row(tenant: str, vocabulary: Vocabulary) -> dict[str, str]:

@@ -40,6 +40,8 @@ def check_borrowed(project: Project) -> Iterator[Problem]:
         used = {other for other, place in homes if place == root and host in HOSTS[other].borrows}
         for loaded in agents if root and used else ():
             denied = loaded.agent.tools.deny if loaded.agent.tools else ()
+            if not denied:
+                continue
             for found in borrowings(loaded.agent, host, loaded.file.text, loaded.path):
                 own = homes.get((found.host, root), ())
                 is_hidden = any(found.is_hidden_by(other.path, other.agent) for other in own)
