@@ -18,7 +18,7 @@ from pathlib import Path
 import yaml
 from timing import machine, process, report
 
-from eidos.hosts.discovery.loading import read_files
+from eidos.project.loading import read_files
 
 EIDOS = Path(sys.executable).with_name("eidos")
 RULESYNC = "rulesync@17.0.0"

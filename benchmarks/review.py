@@ -16,8 +16,8 @@ from pathlib import Path
 
 from timing import machine, medians, process, report, share
 
-from eidos.hosts.discovery.loading import read_files
-from eidos.verification.statements import parse_document
+from eidos.project.loading import read_files
+from eidos.prose.statements import read_prose
 from eidos.workspace import review_agents
 from eidos.workspace.review.comparing import review_prompts
 
@@ -78,7 +78,7 @@ def planted_edits(folder: Path, each: int, verbose: bool) -> None:
     agents = (loaded.agent for file in read_files([folder]) for loaded in file.agents)
     for agent in agents:
         text = agent.briefing or ""
-        statements = parse_document(text).statements
+        statements = read_prose(text).statements
         # To delete one of two copies is no change.
         copies = Counter(re.sub(r"\W", "", statement.plain.lower()) for statement in statements)
         rules = [s for s in statements if s.is_rule]

@@ -10,8 +10,8 @@ from timing import machine, report, share
 
 import eidos
 from eidos.enrichment.requests import DESCRIPTIONS
+from eidos.prose.wording import roots_of
 from eidos.rendering.facts import Audience, facts
-from eidos.verification.wording import roots_of
 
 SET = Path(__file__).parent / "rewrites"
 GOOD = ("faithful", "reordered")

@@ -12,9 +12,9 @@ from collections import Counter
 from pathlib import Path
 
 import eidos
-from eidos.hosts.discovery.loading import read_files
-from eidos.hosts.formats.native.writing import descriptor_text
-from eidos.hosts.formats.registry import HOSTS, TARGETS
+from eidos.hosts.native.writing import descriptor_text
+from eidos.hosts.registry import HOSTS, TARGETS
+from eidos.project.loading import read_files
 from eidos.workspace.sync.building import build
 from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents
@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from host_rights import EVERYTHING, allowed, gained
 from samples import assert_valid_card
 
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 
 passed: Counter[str] = Counter()
 tried: Counter[str] = Counter()

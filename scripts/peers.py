@@ -19,7 +19,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 import eidos
-from eidos.hosts.discovery.loading import read_files
+from eidos.project.loading import read_files
 from eidos.workspace.sync.building import build
 from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents

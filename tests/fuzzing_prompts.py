@@ -5,8 +5,8 @@ from hypothesis import assume
 from samples import text_at
 
 from eidos import AgentDescriptor
-from eidos.verification.sameness import same_statement
-from eidos.verification.statements import parse_document
+from eidos.prose.sameness import same_statement
+from eidos.prose.statements import read_prose
 from eidos.workspace.review.comparing import review_descriptors
 
 PROMPT = [
@@ -34,7 +34,7 @@ _negations = one_of("not", "never", "no", "don't", "cannot", "without", "nor", "
 
 
 def the_text_at_each_place_is_its_statement(text):
-    for statement in parse_document(text).statements:
+    for statement in read_prose(text).statements:
         assert text_at(text, statement.place) == statement.text
 
 
@@ -63,7 +63,7 @@ def a_review_of_any_text_with_itself_finds_nothing(text):
 
 TARGETS = {
     "statements": Target(
-        {the_text_at_each_place_is_its_statement: (soup(PROMPT),)}, parse_document, PROMPT, 200_000
+        {the_text_at_each_place_is_its_statement: (soup(PROMPT),)}, read_prose, PROMPT, 200_000
     ),
     "comparison": Target(
         {

@@ -20,12 +20,12 @@ from eidos.errors import EidosError
 from eidos.evals.run_files import claimed
 from eidos.fleet.sql.address import address_of
 from eidos.fleet.sql.engines import engine_for
-from eidos.hosts.names import file_stem
 from eidos.models.blocking import run_sync
 from eidos.models.chat import ChatRequest, Message, ModelError
 from eidos.models.chat.background import Background
 from eidos.models.chat.client import ModelClient
 from eidos.syntax import writing
+from eidos.workspace.sync.writing.names import file_stem
 
 WINDOWS = sys.platform == "win32"
 QUESTION = ChatRequest((Message("user", "Ça va?\n"),), {"type": "object", "title": '"a" & b'})

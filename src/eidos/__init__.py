@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from eidos.errors import AgentValidationError, EidosError, EidosWarning
     from eidos.fleet.health import Thresholds, probe
     from eidos.fleet.state import AgentStateStore, InMemoryAgentStateStore, NoOpAgentStateStore
-    from eidos.hosts.discovery.loading import load, load_all
     from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError, ToolCall
+    from eidos.project.loading import load, load_all
     from eidos.rendering.prompt import RenderedPrompt, render
     from eidos.verification.verifying import verify
 else:
@@ -65,7 +65,7 @@ else:
                 "InMemoryAgentStateStore",
                 "NoOpAgentStateStore",
             ],
-            "eidos.hosts.discovery.loading": ["load", "load_all"],
+            "eidos.project.loading": ["load", "load_all"],
             "eidos.rendering.prompt": ["RenderedPrompt", "render"],
         },
     )

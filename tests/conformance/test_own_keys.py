@@ -7,9 +7,9 @@ from conformance.observing import observe, observe_with_any_model
 from conformance.policies import IS_FULL
 from host_rights import NEUTRAL
 
-from eidos.hosts.formats.codex.keys import CHOICES
-from eidos.hosts.formats.copilot.tools import OTHER_NAMES
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.codex.keys import CHOICES
+from eidos.hosts.copilot.tools import OTHER_NAMES
+from eidos.hosts.registry import HOSTS
 
 pytestmark = pytest.mark.timeout(900)
 

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from samples import text_at
 
-from eidos.hosts.discovery.loading import read_files
+from eidos.project.loading import read_files
 
 SENTENCES = ["Never push.", "Read the café's `a_b` first.", "Ask if *unsure*!", "Use 3 lines."]
 LEADS = ["", "# ", "- ", "1. ", "> ", "  - "]

@@ -6,7 +6,7 @@ from servers import eventually, serving
 
 from eidos.errors import AgentValidationError
 from eidos.fleet import Fleet
-from eidos.hosts.discovery.manifest import Entry, write_manifest
+from eidos.project.manifest import Entry, write_manifest
 from eidos.serve import watched_folder
 from eidos.serve.http.access import Access, Token
 from eidos.serve.service import Service

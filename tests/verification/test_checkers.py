@@ -5,7 +5,7 @@ import pytest
 
 from eidos import AgentDescriptor, EidosError, verify
 from eidos.models.local.entailment import entailment_model
-from eidos.verification.checkers import NLI_MODEL
+from eidos.prose.checkers import NLI_MODEL
 
 AGENT = AgentDescriptor(
     name="Mira",

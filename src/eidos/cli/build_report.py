@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from eidos.cli.output import note, print_problems
-from eidos.hosts.discovery.repository import OUTSIDE_PROJECT
 from eidos.phrasing import counted, printable, series
 from eidos.problems import Code
+from eidos.project.repository import OUTSIDE_PROJECT
 from eidos.workspace.settings import Settings
 from eidos.workspace.sync.results import BuildResult, Built, some_of
 

@@ -12,8 +12,8 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources, vet_settin
 from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
-from eidos.hosts.discovery.manifest import read_manifest
 from eidos.phrasing import printable
+from eidos.project.manifest import read_manifest
 from eidos.workspace.settings import Settings, find_settings
 from eidos.workspace.sync import building
 from eidos.workspace.sync.host_files import is_within

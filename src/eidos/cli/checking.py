@@ -13,9 +13,9 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.repository import from_here, repository_of
 from eidos.phrasing import counted
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.repository import from_here, repository_of
 from eidos.workspace.lint import checking, fixing
 from eidos.workspace.lint.baseline import BASELINE_FILE, new_findings, record
 from eidos.workspace.lint.explaining import explained

@@ -228,7 +228,7 @@ def _check_models(judge: str, timeout: float, model: str | None = None) -> None:
     """A judge or a model that is misspelt is wrong usage. Naming one opens nothing."""
     from eidos.evals.evaluating import judge_for
     from eidos.models.chat.client import ModelClient
-    from eidos.verification.checkers import WordsChecker
+    from eidos.prose.checkers import WordsChecker
 
     with as_usage("--judge"):
         judge_for(judge, WordsChecker(), timeout)

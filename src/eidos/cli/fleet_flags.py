@@ -17,9 +17,9 @@ from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
-from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.phrasing import quoted
 from eidos.problems import errors_in
+from eidos.project.loading import LoadedAgent, read_files
 
 if TYPE_CHECKING:
     from eidos.fleet.fleet import Fleet

@@ -15,10 +15,10 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, typed_context
 from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.discovery.loading import read_files
-from eidos.hosts.formats.registry import HOSTS, host_named
+from eidos.hosts.registry import HOSTS, host_named
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
+from eidos.project.loading import read_files
 from eidos.workspace.lint.agent_warnings import agent_warnings
 from eidos.workspace.settings import Settings, find_settings, outside_paths
 

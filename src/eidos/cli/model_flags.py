@@ -16,7 +16,7 @@ from eidos.models.chat import CAP_VARIABLE, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from eidos.enrichment.renderer import Renderer
-    from eidos.verification.checkers import Checker
+    from eidos.prose.checkers import Checker
 
 Timeout = Annotated[
     float,

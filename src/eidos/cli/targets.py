@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from eidos.cli.output import UsageError
 from eidos.errors import EidosError
-from eidos.hosts.formats.registry import TARGETS, target_named
+from eidos.hosts.registry import TARGETS, target_named
 
 Targets = Annotated[
     list[str] | None,

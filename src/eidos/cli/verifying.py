@@ -13,12 +13,12 @@ from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.detection import detect
-from eidos.hosts.discovery.loading import read_source
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.host import SourceFile
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.host import SourceFile
 from eidos.phrasing import counted, printable
 from eidos.problems import Code
+from eidos.project.detection import detect
+from eidos.project.loading import read_source
 from eidos.syntax.given_text import read_given
 
 

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from eidos.cli.inputs import AsJson
 from eidos.cli.output import note, print_json
-from eidos.hosts.formats.native.schema import file_schema
+from eidos.hosts.native.schema import file_schema
 from eidos.workspace import starter
 
 

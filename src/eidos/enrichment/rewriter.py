@@ -11,8 +11,8 @@ from eidos.errors import EidosError
 from eidos.fingerprints import fingerprint
 from eidos.models.chat import ModelError
 from eidos.models.chat.client import ModelClient
+from eidos.prose.checkers import Checker
 from eidos.rendering.prompt import Fallback
-from eidos.verification.checkers import Checker
 
 _CLEANUP = 3.0
 """Seconds beyond a call's own deadline, in which it ends what it started."""

@@ -6,9 +6,9 @@ import re
 from eidos.enrichment.requests import Part, RewriteJob
 from eidos.fingerprints import code_fingerprint
 from eidos.phrasing import quoted
+from eidos.prose.checkers import Checker
 from eidos.syntax.characters import hidden_characters
 from eidos.syntax.markdown import markdown_structure
-from eidos.verification.checkers import Checker
 
 _PUNCTUATION = set(".,;:!?'\"()-/&%*\u2013\u2014\u2018\u2019\u201c\u201d")
 
@@ -60,7 +60,7 @@ def _fault_of_form(text: str, facts: str) -> str:
 
 
 def _is_in_order(text: str, steps: list[str]) -> bool:
-    from eidos.verification.wording import keys_of
+    from eidos.prose.wording import keys_of
 
     said, stems = keys_of(text), [set(keys_of(step)) for step in steps]
     places = []
@@ -71,9 +71,9 @@ def _is_in_order(text: str, steps: list[str]) -> bool:
 
 
 def _repeats(text: str) -> int:
+    from eidos.prose.wording import keys_of
     from eidos.verification import frames
     from eidos.verification.sentences import sentences
-    from eidos.verification.wording import keys_of
 
     contents = (frozenset(keys_of(sentence.text)) - frames.ANY for sentence in sentences(text))
     said = list(filter(None, contents))

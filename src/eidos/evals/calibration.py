@@ -30,9 +30,9 @@ from eidos.evals.run import Run
 from eidos.evals.runner import Progress
 from eidos.evals.suite import BUILTIN, Sources, load_cases, read_cases, report_problems
 from eidos.evals.suite_file import Reading
-from eidos.hosts.discovery.loading import PathLike
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.problems import Problem, errors_in
+from eidos.project.loading import PathLike
 from eidos.rendering.prompt import render
 from eidos.verification.checker_specs import CheckerSpec
 from eidos.verification.verifying import verify

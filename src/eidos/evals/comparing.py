@@ -15,8 +15,8 @@ from eidos.evals.results import Result
 from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
-from eidos.hosts.discovery.loading import PathLike
 from eidos.phrasing import brief
+from eidos.project.loading import PathLike
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.comparing import review_descriptors, review_prompts
 

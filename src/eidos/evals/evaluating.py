@@ -24,14 +24,14 @@ from eidos.evals.run_files import Manifest
 from eidos.evals.runner import Candidates, Progress, Runner
 from eidos.evals.suite import Sources, read_cases, report_problems
 from eidos.evals.suite_file import Reading
-from eidos.hosts.discovery.loading import PathLike
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
 from eidos.phrasing import brief, did_you_mean, printable, quoted
 from eidos.problems import Problem, errors_in
+from eidos.project.loading import PathLike
+from eidos.prose.checkers import Checker
 from eidos.syntax.writing import write_text
 from eidos.verification.checker_specs import CheckerSpec, checker_for
-from eidos.verification.checkers import Checker
 
 CONCURRENCY = 4
 

@@ -16,10 +16,10 @@ from eidos.evals.results import Finding, Judged, Verdict
 from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, TOP, dimensions_for
 from eidos.fingerprints import code_fingerprint, fingerprint
 from eidos.phrasing import brief
+from eidos.prose.checkers import Checker
 from eidos.rendering.facts import Audience, Fact, facts
 from eidos.rendering.prompt import render
 from eidos.syntax.markdown import markdown_structure
-from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification, averify
 

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.phrasing import brief
+from eidos.prose import lexicon
+from eidos.prose.binding import is_firm
+from eidos.prose.checkers import Checker
+from eidos.prose.differences import kin
+from eidos.prose.paraphrases import follow
+from eidos.prose.provisions import Provision, provisions_in
+from eidos.prose.rule_changes import Fate, fate_of
+from eidos.prose.wording import keys_of
 from eidos.rendering.briefing import flatten
-from eidos.verification import lexicon
-from eidos.verification.binding import is_firm
-from eidos.verification.checkers import Checker
-from eidos.verification.differences import kin
-from eidos.verification.paraphrases import follow
-from eidos.verification.provisions import Provision, provisions_in
-from eidos.verification.rule_changes import Fate, fate_of
-from eidos.verification.wording import keys_of
 
 _CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
 _DENIALS = {"not", "no", "none", "nothing", "avoid"}

@@ -10,7 +10,7 @@ from eidos.evals.case import Case
 from eidos.evals.results import Candidate, Usage
 from eidos.models.chat import ChatModel, ChatReply, ChatRequest
 from eidos.models.chat.client import ModelClient
-from eidos.verification.checkers import Checker
+from eidos.prose.checkers import Checker
 
 _REPLIES: ContextVar[list[ChatReply]] = ContextVar("replies")
 

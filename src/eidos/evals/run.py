@@ -12,7 +12,7 @@ from eidos.evals.case import Case
 from eidos.evals.reports.terminal import run_text
 from eidos.evals.results import Result
 from eidos.evals.summary import summarise
-from eidos.hosts.discovery.loading import PathLike
+from eidos.project.loading import PathLike
 
 
 class Run:

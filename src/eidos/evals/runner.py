@@ -16,8 +16,8 @@ from eidos.evals.run_files import CASES, JOURNAL, RESULTS, line_of, read_line
 from eidos.evals.workers import Progress as Progress
 from eidos.evals.workers import Workers
 from eidos.fingerprints import fingerprint
+from eidos.prose.checkers import Checker
 from eidos.rendering.prompt import render
-from eidos.verification.checkers import Checker
 
 Candidates = tuple[Candidate, Candidate | None]
 """The text that must pass, and the structural render if a model reworded it."""

@@ -12,9 +12,9 @@ from eidos.descriptor.record import Record
 from eidos.errors import AgentValidationError, EidosError, EidosWarning
 from eidos.evals.case import Case
 from eidos.evals.suite_file import Reading, SuiteFile
-from eidos.hosts.discovery.loading import PathLike, read_files
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.loading import PathLike, read_files
 
 BUILTIN = "builtin"
 """Stands for the shipped suite wherever a path does."""

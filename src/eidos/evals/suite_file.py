@@ -11,16 +11,16 @@ from typing import Any, NamedTuple
 from eidos.errors import AgentValidationError
 from eidos.evals.case import Case
 from eidos.evals.rubric import Floors
-from eidos.hosts.discovery.loading import LoadedFile, read_files
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scanning import SUFFIXES
-from eidos.hosts.formats.native.format import fields_in
+from eidos.hosts.native.format import fields_in
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.loading import LoadedFile, read_files
+from eidos.project.repository import repository_of
+from eidos.project.scanning import SUFFIXES
 from eidos.syntax.data_file import listed, parse_data
 from eidos.syntax.files import read_text
 from eidos.syntax.given_text import read_given
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 
 _SUITE_KEY = re.compile(r"""(?m)(?:^|[{,-])\s*["']?(?:cases|floors|agent)["']?[ \t]*:""")
 

@@ -14,7 +14,7 @@ from eidos.fleet.fleet import Fleet
 from eidos.fleet.health import Thresholds
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.state import SqlAgentStateStore
-from eidos.hosts.discovery.loading import PathLike
+from eidos.project.loading import PathLike
 
 if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder

@@ -6,9 +6,9 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.names import tenant_named
-from eidos.hosts.discovery.loading import LoadedAgent, PathLike, read_files
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.loading import LoadedAgent, PathLike, read_files
 
 Given = AgentDescriptor | LoadedAgent
 

@@ -22,8 +22,8 @@ from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.search import Search, find
 from eidos.fleet.sql.store import Store
 from eidos.fleet.state import instant
-from eidos.hosts.discovery.loading import PathLike
 from eidos.problems import Code, Problem
+from eidos.project.loading import PathLike
 from eidos.rendering.prompt import RenderedPrompt, render
 
 

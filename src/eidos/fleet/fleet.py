@@ -21,8 +21,8 @@ from eidos.fleet.sql.address import MEMORY, Location
 from eidos.fleet.sql.search import Search
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.state import Degradation, instant, joined
-from eidos.hosts.discovery.loading import PathLike
 from eidos.problems import Code, Problem
+from eidos.project.loading import PathLike
 
 if TYPE_CHECKING:
     from eidos.fleet.routing.router import Router

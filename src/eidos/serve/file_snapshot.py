@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from eidos.hosts.discovery.derived_files import includes_of
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scanning import MANIFEST, scan
+from eidos.project.derived_files import includes_of
+from eidos.project.repository import repository_of
+from eidos.project.scanning import MANIFEST, scan
 
 
 class FileSnapshot:

@@ -14,10 +14,10 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.derived_files import includes_of
-from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.models.blocking import in_thread
 from eidos.problems import Problem
+from eidos.project.derived_files import includes_of
+from eidos.project.loading import LoadedAgent
 from eidos.serve.watched_folder import Folder
 
 PATIENCE = 5

@@ -20,6 +20,7 @@ from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
 from eidos.fleet.routing.results import Routing
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
+from eidos.prose.checkers import Checker, WordsChecker
 from eidos.rendering.diff import Change, diff
 from eidos.rendering.prompt import RenderedPrompt, render
 from eidos.serve.findings import Findings
@@ -27,7 +28,6 @@ from eidos.serve.schemas import AccuracyRequest, RouteRequest
 from eidos.serve.telemetry import Measured
 from eidos.serve.watched_folder import Folder
 from eidos.serve.worker_pools import StorePool, WorkerPool
-from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.verifying import Verification, averify
 
 CACHED_AGENTS = 4096

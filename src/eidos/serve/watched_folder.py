@@ -13,9 +13,9 @@ from eidos.errors import AgentValidationError
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
-from eidos.hosts.discovery.derived_files import built_files, included_files
-from eidos.hosts.discovery.loading import LoadedAgent, read_files
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.derived_files import built_files, included_files
+from eidos.project.loading import LoadedAgent, read_files
 from eidos.serve.file_snapshot import FileSnapshot
 from eidos.serve.refusals import log
 from eidos.syntax.files import read_text

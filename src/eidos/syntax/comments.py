@@ -57,7 +57,7 @@ def _in_yaml(text: str) -> list[int]:
     done = 0
     try:
         for token in yaml.scan(text, _Loader):
-            if isinstance(token, yaml.ScalarToken):
+            if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start, end = token.start_mark.index, token.end_mark.index
                 if token.style in ("|", ">"):  # A comment may follow the block's mark.
                     start = min(end, (text.find("\n", start, end) + 1) or end)

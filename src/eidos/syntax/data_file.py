@@ -11,7 +11,7 @@ from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.files import read_text, refusal
 from eidos.syntax.json_text import parse_json
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 from eidos.syntax.yaml_text import parse_yaml
 
 SCHEMA_VERSION = 1

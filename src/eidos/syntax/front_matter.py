@@ -10,7 +10,7 @@ from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub, trim
 from eidos.syntax.files import refusal
-from eidos.syntax.tree import Node, Position
+from eidos.syntax.nodes import Node, Position
 from eidos.syntax.yaml_text import parse_yaml
 
 _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")

@@ -7,7 +7,7 @@ import re
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
-from eidos.syntax.tree import LINE_BREAK, Node, Scalar, TreeBuilder
+from eidos.syntax.nodes import LINE_BREAK, Node, Scalar, TreeBuilder
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"

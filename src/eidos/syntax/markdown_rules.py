@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 
 from eidos.syntax.blocks import Block, BlockKind
 from eidos.syntax.code_spans import backticked
-from eidos.syntax.tree import MAX_DEPTH
+from eidos.syntax.nodes import MAX_DEPTH
 
 _NAME = r"[A-Za-z_][\w:.-]*+"
 _TAG = re.compile(rf"<(?P<closes>/?)(?P<name>{_NAME})(?:[ \t][^<>\n]*+)?>")

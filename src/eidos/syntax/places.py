@@ -15,7 +15,7 @@ import yaml
 
 from eidos.problems import Problem
 from eidos.syntax.characters import hidden_characters
-from eidos.syntax.tree import Node, Position
+from eidos.syntax.nodes import Node, Position
 
 _Change = tuple[int, int, str]
 """The start and end of a stretch of text, and what it is read as."""

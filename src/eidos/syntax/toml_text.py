@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
-from eidos.syntax.tree import (
+from eidos.syntax.nodes import (
     LINE_BREAK,
     MAX_DEPTH,
     MAX_NODES,

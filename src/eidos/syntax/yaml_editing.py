@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 from eidos.syntax.yaml_writing import write_yaml
 
 

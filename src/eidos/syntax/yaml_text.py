@@ -8,7 +8,7 @@ from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
-from eidos.syntax.tree import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
+from eidos.syntax.nodes import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS: dict[str, Scalar] = {

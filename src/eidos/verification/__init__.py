@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from eidos.verification.checkers import Checker, Statement
+    from eidos.prose.checkers import Checker, Statement
     from eidos.verification.verifying import Verification, averify, verify
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
-            "eidos.verification.checkers": ["Checker", "Statement"],
+            "eidos.prose.checkers": ["Checker", "Statement"],
             "eidos.verification.verifying": ["Verification", "averify", "verify"],
         },
     )

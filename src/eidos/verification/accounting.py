@@ -7,14 +7,15 @@ a sentence holds is in doubt.
 import re
 from collections.abc import Iterable, Sequence
 
+from eidos.prose import lexicon
+from eidos.prose.provisions import forbids
+from eidos.prose.wording import keys_of
 from eidos.rendering.facts import Section
-from eidos.verification import frames, lexicon
+from eidos.verification import frames
 from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
 from eidos.verification.phrases import Phrase, phrases
-from eidos.verification.provisions import forbids
 from eidos.verification.sentences import Sentence
-from eidos.verification.wording import keys_of
 
 _FILLER = re.compile(
     r"(?i)\W*(?:here(?: is| are|.s)|(?:this|below|the following|what follows) (?:is|are|describe)"

@@ -3,7 +3,7 @@
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
 from eidos.phrasing import did_you_mean, quoted
-from eidos.verification.checkers import NLI_MODEL, Checker, WordsChecker
+from eidos.prose.checkers import NLI_MODEL, Checker, WordsChecker
 
 CheckerSpec = str | Checker | ChatModel
 """`words`, `nli`, `nli:NAME_OR_FOLDER`, a chat model, or a checker of your own."""

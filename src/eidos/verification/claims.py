@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from eidos.prose.binding import is_firm
+from eidos.prose.wording import Words, words_of
 from eidos.rendering.facts import Fact, Section, ended
-from eidos.verification.binding import is_firm
 from eidos.verification.frames import frame_of
 from eidos.verification.sentences import Sentence, sentences
-from eidos.verification.wording import Words, words_of
 
 _RANKED = (Section.GOALS, Section.SECONDARY_GOALS, Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
 _EXACT = (Section.EXAMPLES, Section.OUTPUT)

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from eidos.prose.checkers import Checker
+from eidos.prose.lexicon import OPERATORS
+from eidos.prose.paraphrases import confirmed, follow
+from eidos.prose.wording import Words
 from eidos.rendering.facts import Fact
 from eidos.verification.accounting import Account
-from eidos.verification.checkers import Checker
 from eidos.verification.claims import Claim, claims
 from eidos.verification.guessing import Doubt, Guesser
-from eidos.verification.lexicon import OPERATORS
 from eidos.verification.matching import ClaimIndex, ClaimMatch
-from eidos.verification.paraphrases import confirmed, follow
 from eidos.verification.sentences import sentences
-from eidos.verification.wording import Words
 
 
 class Comparison:

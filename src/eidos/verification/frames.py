@@ -3,8 +3,8 @@
 Each kind of claim has its own, since `aim to` frames a goal and would soften a rule.
 """
 
-from eidos.verification import lexicon
-from eidos.verification.wording import keys_of
+from eidos.prose import lexicon
+from eidos.prose.wording import keys_of
 
 
 def _keys(text: str) -> frozenset[str]:

@@ -6,15 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.prose import lexicon
+from eidos.prose.differences import is_swapped, kin
+from eidos.prose.paraphrases import Rewording, as_sentence
+from eidos.prose.wording import Words, words_of
 from eidos.rendering.facts import Section
-from eidos.verification import frames, lexicon
+from eidos.verification import frames
 from eidos.verification.claims import Claim
-from eidos.verification.differences import is_swapped, kin
 from eidos.verification.matching import ClaimMatch
-from eidos.verification.paraphrases import Rewording, as_sentence
 from eidos.verification.phrases import Phrase
 from eidos.verification.sentences import Sentence
-from eidos.verification.wording import Words, words_of
 
 _MOST_HOLDERS = 50
 """Claims that a word may be in and still help to find one."""

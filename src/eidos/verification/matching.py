@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.prose.sameness import same_words
+from eidos.prose.stems import root
+from eidos.prose.wording import Word, Words
 from eidos.verification.claims import Claim
-from eidos.verification.sameness import same_words
-from eidos.verification.stems import root
-from eidos.verification.wording import Word, Words
 
 
 class ClaimMatch(NamedTuple):

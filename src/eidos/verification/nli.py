@@ -10,9 +10,9 @@ from pathlib import Path
 
 from eidos.extras import needs_extra
 from eidos.models.blocking import in_thread
-from eidos.verification.checkers import NLI_MODEL, Statement
-from eidos.verification.lexicon import word_set
-from eidos.verification.wording import roots_of
+from eidos.prose.checkers import NLI_MODEL, Statement
+from eidos.prose.lexicon import word_set
+from eidos.prose.wording import roots_of
 
 THRESHOLD = 0.85
 """The probability from which a statement is taken to follow."""

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from eidos.prose import lexicon
+from eidos.prose.stems import root
+from eidos.prose.wording import Word, Words, roots_of
 from eidos.rendering.facts import Section
-from eidos.verification import frames, lexicon
+from eidos.verification import frames
 from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
-from eidos.verification.stems import root
-from eidos.verification.wording import Word, Words, roots_of
 
 _SUBJECT = re.compile(r"(?i)\byour?\b")
 _ORDINALS = ("first", "second", "third", "last", "other")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from eidos.prose.governors import GovernorKind
+from eidos.prose.provisions import NUMBERING, forbids
+from eidos.prose.sentence_breaks import line_groups, sentence_spans
+from eidos.prose.statements import Statement, StatementKind, read_prose
+from eidos.prose.wording import Word, Words, keys_of, words_of
 from eidos.verification import frames
-from eidos.verification.governors import GovernorKind
-from eidos.verification.provisions import NUMBERING, forbids
-from eidos.verification.sentence_breaks import line_groups, sentence_spans
-from eidos.verification.statements import PromptStatement, StatementKind, parse_document
-from eidos.verification.wording import Word, Words, keys_of, words_of
 
 # What the reader passes over between statements, and has words: a comment or a tag.
 _UNREAD = re.compile(r"(?s)<.*>")
@@ -42,7 +42,7 @@ def sentences(text: str) -> list[Sentence]:
     """Every sentence, heading and list item. A tag is structure; no other word is left out."""
     found: list[Sentence] = []
     done, announced, title = 0, "", ""
-    for statement in parse_document(text).statements:
+    for statement in read_prose(text).statements:
         gap = text[done : statement.start]
         found += _unread(gap)
         done = max(done, statement.end)
@@ -65,7 +65,7 @@ def sentences(text: str) -> list[Sentence]:
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
 
 
-def _is_title(statement: PromptStatement, gap: str) -> bool:
+def _is_title(statement: Statement, gap: str) -> bool:
     """Whether a line is a heading without marks, such as `Goals`."""
     text = statement.text
     if statement.kind is not StatementKind.SENTENCE or "\n" not in gap or statement.is_lead:
@@ -80,7 +80,7 @@ def _unread(gap: str) -> Iterator[Sentence]:
         yield from map(Sentence, _parts(unread))
 
 
-def _lead(statement: PromptStatement) -> str:
+def _lead(statement: Statement) -> str:
     for kind, text, _ in reversed(statement.governors):
         if kind is GovernorKind.TAG:
             return re.sub("[-_]", " ", text)

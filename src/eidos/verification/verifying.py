@@ -10,6 +10,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.json_data import json_data, json_keys
 from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.prose.checkers import Checker, WordsChecker
 from eidos.rendering.card_shape import Json
 from eidos.rendering.facts import Audience, Fact, Section, facts
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, render
@@ -17,7 +18,6 @@ from eidos.rendering.variables import filled
 from eidos.syntax.characters import scrub
 from eidos.verification import cards
 from eidos.verification.checker_specs import CheckerSpec, checker_for
-from eidos.verification.checkers import Checker, WordsChecker
 from eidos.verification.comparison import Comparison
 from eidos.verification.own_wording import as_worded_in, without_own_wording
 

@@ -8,17 +8,17 @@ from typing import Literal
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.formats import cursor
-from eidos.hosts.formats.host import PLUGIN
-from eidos.hosts.formats.registry import HOSTS, target_named
+from eidos.hosts import cursor
+from eidos.hosts.host import PLUGIN
 from eidos.hosts.losses import LossKind
-from eidos.hosts.names import file_path, known_as, legal_name
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.registry import HOSTS, target_named
 from eidos.hosts.rights import ANY_SERVER, Rights
-from eidos.hosts.writing import confinement, write
 from eidos.phrasing import series
 from eidos.workspace.settings import Settings
+from eidos.workspace.sync.writing.host_file import confinement, write
+from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
 
 DECLARED = "declared"
 _ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)

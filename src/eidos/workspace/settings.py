@@ -14,18 +14,18 @@ from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.tools import ToolName
 from eidos.descriptor.values import Identifier, Items, Line, Link, Names
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.repository import (
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.host import JSON, YAML
+from eidos.hosts.references import beside
+from eidos.hosts.registry import TARGETS
+from eidos.phrasing import choose_from, quoted
+from eidos.problems import Code, Problem
+from eidos.project.repository import (
     linked_outside,
     repository_of,
     settings_file_in,
     settings_table,
 )
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.host import JSON, YAML
-from eidos.hosts.formats.references import beside
-from eidos.hosts.formats.registry import TARGETS
-from eidos.phrasing import choose_from, quoted
-from eidos.problems import Code, Problem
 from eidos.workspace.lint.registry import all_rules, suggest_rule
 from eidos.workspace.lint.rule import MAX_PROMPT
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eidos.hosts.discovery.repository import SETTINGS_FILE, from_here, repository_of
+from eidos.project.repository import SETTINGS_FILE, from_here, repository_of
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
 

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from eidos.errors import EidosError
-from eidos.hosts.formats.native.schema import file_schema
+from eidos.hosts.native.schema import file_schema
 from eidos.syntax.writing import write_text
 
 SCHEMA_FILE = "eidos.schema.json"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eidos.hosts.discovery.documents import read_document
+from eidos.project.documents import read_document
 from eidos.workspace.lint.prompt import Prompt
 
 # In two parts, so that no scanner takes this file for a leak.

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.evals.behaviour.rules import PromptRule
-from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.project.loading import LoadedAgent
+from eidos.prose.statements import Prose, Statement, StatementKind
 from eidos.rendering.facts import Audience, Fact, facts
 from eidos.rendering.prompt import WRITERS
 from eidos.rendering.variables import filled
-from eidos.verification.statements import Document, PromptStatement, StatementKind
 
 _ONLY_MARKS = re.compile(r"[\s>#*_+-]*+(?:\d{1,9}[.)])?[\s#*_]*+(?:\[[ xX]\]\s*+)?")
 
@@ -50,7 +50,7 @@ def fact_of(
     return next((fact for fact in told if fact.field == rule.keys[-1]), None)
 
 
-def _without(statements: Sequence[PromptStatement], document: Document) -> str:
+def _without(statements: Sequence[Statement], document: Prose) -> str:
     everything = document.statements
     gone = {everything.index(statement) for statement in statements}
     for index in list(gone):
@@ -69,7 +69,7 @@ def _without(statements: Sequence[PromptStatement], document: Document) -> str:
     return text
 
 
-def _introduced_by(index: int, statements: Sequence[PromptStatement]) -> range:
+def _introduced_by(index: int, statements: Sequence[Statement]) -> range:
     lead, end = statements[index], index + 1
     while end < len(statements):
         if all(governor.text != lead.plain for governor in statements[end].governors):

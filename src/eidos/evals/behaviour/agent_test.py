@@ -17,9 +17,9 @@ from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.ablation import prompt_without
 from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, Some, Words
 from eidos.evals.behaviour.rules import PromptRule, rules_of
-from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
+from eidos.project.loading import LoadedAgent
 from eidos.rendering.prompt import render
 
 

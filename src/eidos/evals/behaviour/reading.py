@@ -23,17 +23,17 @@ from eidos.evals.behaviour.agent_test import (
 )
 from eidos.evals.behaviour.rules import PromptRule, named_rules
 from eidos.evals.behaviour.tools import tools_for
-from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, read_files
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scanning import project_files
-from eidos.hosts.formats.references import beside
+from eidos.hosts.references import beside
 from eidos.models.chat import ChatTool
 from eidos.phrasing import choose_from, did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
+from eidos.project.loading import LoadedAgent, LoadedFile, read_files
+from eidos.project.repository import repository_of
+from eidos.project.scanning import project_files
 from eidos.rendering.variables import filled
 from eidos.syntax.data_file import listed, parse_data
 from eidos.syntax.files import read_text
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 
 SUFFIXES = (".test.yaml", ".test.yml")
 

@@ -10,8 +10,8 @@ from pydantic import Field
 from eidos.descriptor.record import Record
 from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.agent_test import AgentTestFile
-from eidos.hosts.discovery.repository import repository_of
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.repository import repository_of
 from eidos.syntax.data_file import SCHEMA_VERSION, listed, parse_data
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from eidos.descriptor.agent import AXES
 from eidos.descriptor.record import invalid
-from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.phrasing import brief, quoted, series
 from eidos.problems import Code, Keys, Problem
-from eidos.verification.binding import is_firm
-from eidos.verification.governors import GovernorKind
-from eidos.verification.statements import PromptStatement
+from eidos.project.loading import LoadedAgent
+from eidos.prose.binding import is_firm
+from eidos.prose.governors import GovernorKind
+from eidos.prose.statements import Statement
 
 _FIELDS = ("jurisdiction", "data_handling_policy", "output_schema")
 
@@ -30,7 +30,7 @@ class PromptRule:
     name: str | None = None
     is_binding: bool = False
     """Whether it is a rule in itself. Any other part is reported only once a test names it."""
-    statement: PromptStatement | None = field(default=None, repr=False)
+    statement: Statement | None = field(default=None, repr=False)
 
     @cached_property
     def lead(self) -> str:
@@ -117,7 +117,7 @@ def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
 
 
 def _of_statement(
-    loaded: LoadedAgent, statement: PromptStatement, text: str, name: str | None
+    loaded: LoadedAgent, statement: Statement, text: str, name: str | None
 ) -> PromptRule:
     path, line = statement.place.path or str(loaded.path), statement.place.line or 1
     return PromptRule(text, path, line, statement.keys, name, statement.is_rule, statement)

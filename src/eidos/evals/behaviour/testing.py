@@ -18,12 +18,12 @@ from eidos.evals.behaviour.runner import AgentTestRunner
 from eidos.evals.journal import Journal
 from eidos.evals.suite import report_problems
 from eidos.evals.workers import Progress
-from eidos.hosts.discovery.loading import PathLike, paths_in
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.models.chat.client import ModelClient
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Problem
+from eidos.project.loading import PathLike, paths_in
 from eidos.syntax.writing import write_text
 
 SAMPLING_TEMPERATURE = 0.7

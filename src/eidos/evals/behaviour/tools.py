@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 
 from eidos.descriptor.interface import AgentFunction
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.models.chat import ChatTool
+from eidos.project.loading import LoadedAgent
 
 
 def _stand_in(name: str, description: str, *arguments: str) -> ChatTool:

@@ -16,9 +16,9 @@ from eidos.evals.rubric import (
     graded,
 )
 from eidos.evals.style import Assessment
+from eidos.prose.checkers import Checker
 from eidos.rendering.facts import Audience, Fact
 from eidos.rendering.prompt import render
-from eidos.verification.checkers import Checker
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification
 

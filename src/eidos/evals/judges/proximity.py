@@ -3,10 +3,10 @@
 from eidos.evals.results import Finding
 from eidos.evals.rubric import PROXIMITY, graded
 from eidos.evals.style import Assessment
+from eidos.prose.checkers import Checker, Statement
+from eidos.prose.stems import root
 from eidos.verification import frames
-from eidos.verification.checkers import Checker, Statement
 from eidos.verification.sentences import Sentence, sentences
-from eidos.verification.stems import root
 
 _KEPT = 0.6
 """The share of a sentence's words below which the checker is asked about it."""

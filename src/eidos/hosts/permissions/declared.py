@@ -2,8 +2,8 @@
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.formats.host import Own, rights_of
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.host import Own, rights_of
+from eidos.hosts.registry import HOSTS
 from eidos.hosts.rights import Rights, covers
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.formats.host import Host, ToolSyntax
+from eidos.hosts.host import Host, ToolSyntax
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.rights import ANY_SERVER, Grant, Limit, Rights, covers

@@ -10,7 +10,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.rights import ANY_SERVER
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
 from eidos.serve.http.dependencies import AgentId, Served, Tenant

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.hosts.discovery.documents import document_format, find_documents, read_document
-from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
-from eidos.hosts.formats.host_rules import LONG_BODY
+from eidos.hosts.host_rules import LONG_BODY
 from eidos.problems import Code, Problem
+from eidos.project.documents import document_format, find_documents, read_document
+from eidos.project.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
 from eidos.workspace.lint.inventory import Inventory

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.formats.header import header_of, tool_names
-from eidos.hosts.formats.host import MARKDOWN, SourceFile
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.header import header_of, tool_names
+from eidos.hosts.host import MARKDOWN, SourceFile
+from eidos.hosts.registry import HOSTS
 from eidos.problems import Problem
+from eidos.project.repository import repository_of
 from eidos.syntax.files import read_text
-from eidos.syntax.tree import Position
+from eidos.syntax.nodes import Position
 from eidos.syntax.writing import replacing
 
 _Edit = tuple[int, int, str]

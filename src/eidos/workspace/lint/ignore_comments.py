@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.formats.host import MARKDOWN
+from eidos.hosts.host import MARKDOWN
 from eidos.problems import Problem
+from eidos.prose.statements import Prose
 from eidos.syntax.comments import comment_lines, front_matter_in
 from eidos.syntax.files import read_text
-from eidos.syntax.tree import Position
-from eidos.verification.statements import Document
+from eidos.syntax.nodes import Position
 from eidos.workspace.lint.registry import all_rules
 
 # Any words after the rules are the author's reason.
@@ -56,7 +56,7 @@ def ignores_among_keys(path: str) -> Iterator[Ignore]:
             yield from (Ignore(rule, path, comment, silenced) for rule in _rules_in(match))
 
 
-def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
+def ignores_in_prompt(document: Prose) -> Iterator[Ignore]:
     """The ignores among a prompt's HTML comments. Each silences the statement after it."""
     for text, place, _, reach in document.comments:
         if place.path and (match := re.match(_DIRECTIVE, text)):

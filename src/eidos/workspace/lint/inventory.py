@@ -11,25 +11,25 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.documents import (
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.documents.registry import SUFFIXES
+from eidos.problems import Problem, errors_in
+from eidos.project.documents import (
     DocumentHeader,
     DocumentKind,
     document_format,
     find_documents,
     read_document,
 )
-from eidos.hosts.discovery.ignoring import Ignores
-from eidos.hosts.discovery.loading import LoadedAgent, read_files
-from eidos.hosts.discovery.repository import Repository, repository_of
-from eidos.hosts.discovery.scanning import project_files
-from eidos.hosts.formats.claude.plugins import plugin_of
-from eidos.hosts.formats.documents.registry import SUFFIXES
-from eidos.hosts.names import known_as
-from eidos.problems import Problem, errors_in
+from eidos.project.ignoring import Ignores
+from eidos.project.loading import LoadedAgent, read_files
+from eidos.project.repository import Repository, repository_of
+from eidos.project.scanning import project_files
 from eidos.syntax.files import read_text
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 from eidos.workspace.lint.name_index import NameIndex
 from eidos.workspace.lint.prose.made_files import made_files
+from eidos.workspace.sync.writing.names import known_as
 
 _TEMPLATE = re.compile(r"(?<!/skills)/(?:templates?|examples?|samples?|assets)/")
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from eidos.errors import EidosError
-from eidos.hosts.discovery.loading import LoadedAgent, LoadedFile
-from eidos.hosts.discovery.manifest import Entry, digest, read_manifest, relative
-from eidos.hosts.discovery.scanning import MANIFEST
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.registry import HOSTS
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.loading import LoadedAgent, LoadedFile
+from eidos.project.manifest import Entry, digest, read_manifest, relative
+from eidos.project.scanning import MANIFEST
 
 # An import leaves a file as it was saved, and no descriptor has these faults.
 _OF_THE_FILE = (

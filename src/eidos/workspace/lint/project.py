@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import VocabularyRegistry
-from eidos.hosts.discovery.documents import DocumentHeader
-from eidos.hosts.discovery.loading import LoadedAgent
+from eidos.project.documents import DocumentHeader
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.live_files import LiveFiles
 

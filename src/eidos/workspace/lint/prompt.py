@@ -8,18 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eidos.hosts.discovery.documents import DocumentKind, LoadedDocument
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.known_names import KnownNames
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.known_names import KnownNames
 from eidos.problems import Problem
+from eidos.project.documents import DocumentKind, LoadedDocument
+from eidos.project.loading import LoadedAgent
+from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, PlacedText
 from eidos.syntax.searching import folded, lines_with
-from eidos.syntax.tree import Node
 from eidos.workspace.lint.prose.sections import Passage, sections_of
 
 if TYPE_CHECKING:
-    from eidos.verification.statements import Document, PromptStatement
+    from eidos.prose.statements import Prose, Statement
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Prompt:
     """A text with its header. Reading it as statements is slow, so rules first search its lines."""
 
     origin: LoadedAgent | LoadedDocument
-    _read: "dict[Passage, list[PromptStatement]]" = field(default_factory=dict, init=False)
+    _read: "dict[Passage, list[Statement]]" = field(default_factory=dict, init=False)
 
     @property
     def path(self) -> Path:
@@ -90,20 +90,20 @@ class Prompt:
         return folded(self.text)
 
     @cached_property
-    def document(self) -> "Document":
+    def document(self) -> "Prose":
         """The text as statements."""
-        from eidos.verification.statements import parse_document
+        from eidos.prose.statements import read_prose
 
-        return parse_document(self.source)
+        return read_prose(self.source)
 
     @cached_property
     def sections(self) -> list[Passage]:
         """The text, cut at its headings."""
         return sections_of(self.text)
 
-    def statements_in(self, section: Passage) -> "list[PromptStatement]":
+    def statements_in(self, section: Passage) -> "list[Statement]":
         """The statements of one section, as `document` has them."""
-        from eidos.verification.statements import parse_document
+        from eidos.prose.statements import read_prose
 
         start, end, headings = section
         if section not in self._read:
@@ -114,12 +114,12 @@ class Prompt:
                     start=found.start + shift,
                     place=place(found.start + shift, found.end + shift),
                 )
-                for found in parse_document(headings + self.text[start:end]).statements
+                for found in read_prose(headings + self.text[start:end]).statements
                 if found.start >= len(headings)
             ]
         return self._read[section]
 
-    def statements_near(self, offsets: Iterable[int]) -> "Iterator[PromptStatement]":
+    def statements_near(self, offsets: Iterable[int]) -> "Iterator[Statement]":
         """The statements of the sections that hold these offsets, in order."""
         for section in sorted(set(map(self._section_at, offsets))):
             yield from self.statements_in(section)
@@ -129,7 +129,7 @@ class Prompt:
         for start, end in lines_with(self.folded, words):
             yield from pattern.finditer(self.text, start, end)
 
-    def statement_at(self, offset: int) -> "PromptStatement | None":
+    def statement_at(self, offset: int) -> "Statement | None":
         """The statement that holds an offset of the text. A comment is in none."""
         statements = self.statements_in(self._section_at(offset))
         index = bisect.bisect_right(statements, offset, key=lambda statement: statement.start)

@@ -5,7 +5,7 @@ import importlib
 import pkgutil
 
 from eidos.errors import EidosError
-from eidos.hosts.formats.host_rules import HOST_RULES
+from eidos.hosts.host_rules import HOST_RULES
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code
 from eidos.rules import Rule

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.discovery.documents import DocumentKind
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.header import tool_names
-from eidos.hosts.formats.host import Own
-from eidos.hosts.formats.known_names import KnownNames
-from eidos.hosts.formats.native import format as native
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.header import tool_names
+from eidos.hosts.host import Own
+from eidos.hosts.known_names import KnownNames
+from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights, granted_rights, host_rights
 from eidos.hosts.rights import Rights
 from eidos.phrasing import series
-from eidos.syntax.tree import Node
+from eidos.project.documents import DocumentKind
+from eidos.syntax.nodes import Node
 from eidos.workspace.lint.prompt import Prompt
 
 # What else gets a job done: other abilities, and words in the name of a tool that is no ability.

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from eidos.json_data import json_data, json_keys
-from eidos.verification.differences import Span, differing_spans
+from eidos.prose.differences import Span, differing_spans
 
 
 class ChangeKind(StrEnum):

@@ -7,9 +7,9 @@ from functools import partial
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.rights import Rights
-from eidos.verification.checkers import Checker, WordsChecker
-from eidos.verification.provisions import Provision, provisions_in
-from eidos.verification.rule_changes import Edit, Fate, edits_between, reworded
+from eidos.prose.checkers import Checker, WordsChecker
+from eidos.prose.provisions import Provision, provisions_in
+from eidos.prose.rule_changes import Edit, Fate, edits_between, reworded
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.versions import Version, of_descriptor
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from eidos.hosts.discovery.documents import LoadedDocument, document_format, read_document
-from eidos.hosts.discovery.loading import read_files
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scanning import project_files
-from eidos.hosts.formats.documents.format import DocumentKind
+from eidos.hosts.documents.format import DocumentKind
 from eidos.problems import Code, Problem, errors_in
-from eidos.verification.checkers import Checker
+from eidos.project.documents import LoadedDocument, document_format, read_document
+from eidos.project.loading import read_files
+from eidos.project.repository import repository_of
+from eidos.project.scanning import project_files
+from eidos.prose.checkers import Checker
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.comparing import changes_between
 from eidos.workspace.review.versions import Version, of_document, of_loaded

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.discovery.loading import PathLike, paths_in
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
+from eidos.project.loading import PathLike, paths_in
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.folders import ReadFolder, changes_in, read_folder

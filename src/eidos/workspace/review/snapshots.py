@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from eidos.hosts.discovery.scanning import MANIFEST, SUFFIXES
+from eidos.project.scanning import MANIFEST, SUFFIXES
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.workspace.review.git import LINK, Git
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.discovery.documents import DocumentKind, LoadedDocument
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
+from eidos.hosts.registry import HOSTS
 from eidos.hosts.rights import Rights
 from eidos.problems import Keys
+from eidos.project.documents import DocumentKind, LoadedDocument
+from eidos.project.loading import LoadedAgent
+from eidos.prose.provisions import Provision, provisions
+from eidos.prose.statements import Prose, declared_statements, read_prose
 from eidos.syntax.places import PlacedText
-from eidos.verification.provisions import Provision, provisions
-from eidos.verification.statements import Document, declared_statements, parse_document
 
 Written = Callable[[Keys, str], PlacedText]
 
@@ -142,7 +142,7 @@ def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
     )
 
 
-def _with_comments(document: Document) -> Iterator[Provision]:
+def _with_comments(document: Prose) -> Iterator[Provision]:
     """A text's statements, and then its comments: they bind nobody, but a model reads them."""
     yield from provisions(document.statements)
     for comment in document.comments:
@@ -153,7 +153,7 @@ def _with_comments(document: Document) -> Iterator[Provision]:
 
 def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]:
     def parsed(text: str | None, *keys: str | int) -> Iterator[Provision]:
-        return _with_comments(parse_document(written(keys, text), keys)) if text else iter(())
+        return _with_comments(read_prose(written(keys, text), keys)) if text else iter(())
 
     def rule(text: str, *keys: str | int) -> Provision:
         return Provision(text, True, written(keys, text).place(), is_hard=True)

@@ -8,17 +8,12 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
-from eidos.hosts.borrowing import borrowings
-from eidos.hosts.discovery.loading import LoadedAgent, PathLike, paths_in, read_files
-from eidos.hosts.discovery.manifest import Entry, announce, digest, relative, write_manifest
-from eidos.hosts.editing import as_edit, as_saved
-from eidos.hosts.equivalence import is_original, mean_the_same
-from eidos.hosts.formats.host import REJECTED
-from eidos.hosts.formats.registry import target_named
+from eidos.hosts.host import REJECTED
 from eidos.hosts.losses import LossKind
-from eidos.hosts.names import told_apart
-from eidos.hosts.writing import Written, confinement, pitfalls, write
+from eidos.hosts.registry import target_named
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.loading import LoadedAgent, PathLike, paths_in, read_files
+from eidos.project.manifest import Entry, announce, digest, relative, write_manifest
 from eidos.syntax.writing import write_text
 from eidos.workspace.lint.agent_warnings import agent_warnings
 from eidos.workspace.settings import settings_for
@@ -28,6 +23,11 @@ from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
 from eidos.workspace.sync.settings_checks import misnamed, outdated, unadopted, untended
 from eidos.workspace.sync.surroundings import Surroundings, borrowers_first
+from eidos.workspace.sync.writing.borrowing import borrowings
+from eidos.workspace.sync.writing.editing import as_edit, as_saved
+from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
+from eidos.workspace.sync.writing.host_file import Written, confinement, pitfalls, write
+from eidos.workspace.sync.writing.names import told_apart
 
 
 def build(

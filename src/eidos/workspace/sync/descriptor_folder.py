@@ -9,14 +9,14 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.loading import LoadedAgent, read_files
-from eidos.hosts.equivalence import is_original
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import file_stem, folded, known_as
+from eidos.hosts.native import format as native
+from eidos.hosts.registry import HOSTS
+from eidos.project.loading import LoadedAgent, read_files
 from eidos.workspace.settings import Settings
 from eidos.workspace.sync.merging import qualified_id
 from eidos.workspace.sync.tracing import Traces
+from eidos.workspace.sync.writing.equivalence import is_original
+from eidos.workspace.sync.writing.names import file_stem, folded, known_as
 
 
 class DescriptorFolder:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.discovery.loading import read_source
-from eidos.hosts.discovery.manifest import digest
-from eidos.hosts.discovery.scanning import is_passed_over
-from eidos.hosts.discovery.scope import home_root
-from eidos.hosts.formats.host import JSON, SourceFile
-from eidos.hosts.formats.registry import HOSTS, target_named
+from eidos.hosts.host import JSON, SourceFile
+from eidos.hosts.registry import HOSTS, target_named
 from eidos.phrasing import printable
 from eidos.problems import Problem
+from eidos.project.loading import read_source
+from eidos.project.manifest import digest
+from eidos.project.scanning import is_passed_over
+from eidos.project.scope import home_root
 from eidos.syntax.files import read_text
 
 _PATIENCE = 600

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Literal
 
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.discovery.loading import LoadedAgent, PathLike, paths_in, read_files
-from eidos.hosts.discovery.manifest import digest, relative
-from eidos.hosts.discovery.repository import OUTSIDE_PROJECT, repository_of
-from eidos.hosts.editing import as_saved
-from eidos.hosts.formats.host import JSON, YAML
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.formats.native.writing import descriptor_text
+from eidos.hosts.host import JSON, YAML
+from eidos.hosts.native import format as native
+from eidos.hosts.native.writing import descriptor_text
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, Severity, errors_in
+from eidos.project.loading import LoadedAgent, PathLike, paths_in, read_files
+from eidos.project.manifest import digest, relative
+from eidos.project.repository import OUTSIDE_PROJECT, repository_of
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
@@ -27,6 +26,7 @@ from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
 from eidos.workspace.sync.tracing import Homes, Trace, Traces, project_of
 from eidos.workspace.sync.updating import EditConflictError, HostEdit, Updating
+from eidos.workspace.sync.writing.editing import as_saved
 
 Status = Literal["written", "updated", "unchanged", "conflict"]
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.hosts.discovery.manifest import Entry, digest, read_manifest, relative
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import folded
+from eidos.hosts.registry import HOSTS
 from eidos.problems import Problem
+from eidos.project.manifest import Entry, digest, read_manifest, relative
+from eidos.project.repository import repository_of
 from eidos.workspace.sync.host_files import (
     HostFile,
     is_same_file,
@@ -21,6 +20,7 @@ from eidos.workspace.sync.host_files import (
 )
 from eidos.workspace.sync.placing import Destination
 from eidos.workspace.sync.results import Built
+from eidos.workspace.sync.writing.names import folded
 
 
 class Ledger:

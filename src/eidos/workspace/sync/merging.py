@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor, default_id
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scope import home_root, scope_of
-from eidos.hosts.equivalence import is_original
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import KNOWN_AS
-from eidos.hosts.writing import confinement
+from eidos.hosts.registry import HOSTS
+from eidos.project.loading import LoadedAgent
+from eidos.project.repository import repository_of
+from eidos.project.scope import home_root, scope_of
+from eidos.workspace.sync.writing.equivalence import is_original
+from eidos.workspace.sync.writing.host_file import confinement
+from eidos.workspace.sync.writing.names import KNOWN_AS
 
 
 @dataclass

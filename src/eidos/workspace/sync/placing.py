@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor, default_id
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.discovery.loading import LoadedAgent, read_files
-from eidos.hosts.discovery.manifest import Entry, relative
-from eidos.hosts.discovery.repository import settings_file_in
-from eidos.hosts.discovery.scanning import scan
-from eidos.hosts.equivalence import is_original
-from eidos.hosts.formats.host import PLUGIN
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.formats.registry import target_named
-from eidos.hosts.names import file_path, folded, known_as, legal_name
+from eidos.hosts.host import PLUGIN
+from eidos.hosts.native import format as native
+from eidos.hosts.registry import target_named
 from eidos.phrasing import quoted
+from eidos.project.loading import LoadedAgent, read_files
+from eidos.project.manifest import Entry, relative
+from eidos.project.repository import settings_file_in
+from eidos.project.scanning import scan
 from eidos.workspace.sync.host_files import is_at_home
 from eidos.workspace.sync.merging import qualified_id
+from eidos.workspace.sync.writing.equivalence import is_original
+from eidos.workspace.sync.writing.names import file_path, folded, known_as, legal_name
 
 _ByName = dict[str, list[tuple[str, LoadedAgent]]]
 

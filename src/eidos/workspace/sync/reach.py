@@ -4,10 +4,10 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from eidos.hosts.discovery.loading import read_files
-from eidos.hosts.discovery.manifest import relative
-from eidos.hosts.formats.registry import TARGETS
+from eidos.hosts.registry import TARGETS
 from eidos.problems import Code, Problem
+from eidos.project.loading import read_files
+from eidos.project.manifest import relative
 from eidos.workspace.settings import Settings, settings_in
 from eidos.workspace.settings_writing import add_to_only, write_settings
 from eidos.workspace.sync.host_files import is_within

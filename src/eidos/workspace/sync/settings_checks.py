@@ -7,15 +7,15 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.discovery.manifest import Entry
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.equivalence import is_original
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import known_as
+from eidos.hosts.registry import HOSTS
 from eidos.phrasing import closest, counted, quoted, series
 from eidos.problems import Code, Problem
+from eidos.project.manifest import Entry
+from eidos.project.repository import repository_of
 from eidos.workspace.sync.host_files import may_build, read_host_file
 from eidos.workspace.sync.results import some_of
+from eidos.workspace.sync.writing.equivalence import is_original
+from eidos.workspace.sync.writing.names import known_as
 
 
 def misnamed(

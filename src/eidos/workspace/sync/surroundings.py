@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.borrowing import Borrowing
-from eidos.hosts.discovery.namesakes import agents_borrowed, agents_in_folders, namesakes
-from eidos.hosts.discovery.scope import home_root
-from eidos.hosts.formats import cursor
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import known_as
+from eidos.hosts import cursor
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights
+from eidos.hosts.registry import HOSTS
 from eidos.phrasing import series
+from eidos.project.namesakes import agents_borrowed, agents_in_folders, namesakes
+from eidos.project.scope import home_root
+from eidos.workspace.sync.writing.borrowing import Borrowing
+from eidos.workspace.sync.writing.names import known_as
 
 _Files = dict[Path, AgentDescriptor]
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eidos.errors import EidosError
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.manifest import Entry, read_manifest, relative, write_manifest
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scanning import HIDDEN_HOMES, MANIFEST
-from eidos.hosts.discovery.scope import home_root
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.names import legal_name
+from eidos.hosts.registry import HOSTS
 from eidos.problems import Code, Problem
+from eidos.project.loading import LoadedAgent
+from eidos.project.manifest import Entry, read_manifest, relative, write_manifest
+from eidos.project.repository import repository_of
+from eidos.project.scanning import HIDDEN_HOMES, MANIFEST
+from eidos.project.scope import home_root
 from eidos.workspace.settings import find_settings
 from eidos.workspace.sync.host_files import is_within, may_build
+from eidos.workspace.sync.writing.names import legal_name
 
 
 class Trace(NamedTuple):

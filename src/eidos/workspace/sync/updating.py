@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
-from eidos.hosts.discovery.loading import LoadedAgent, read_source
-from eidos.hosts.discovery.manifest import Entry, checksum, fields_of
-from eidos.hosts.discovery.repository import Repository
-from eidos.hosts.formats.host import SourceFile
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.formats.native.writing import tidy_fields, with_changes
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.host import SourceFile
+from eidos.hosts.native import format as native
+from eidos.hosts.native.writing import tidy_fields, with_changes
 from eidos.hosts.permissions.declared import host_rights
-from eidos.hosts.writing import write
+from eidos.hosts.registry import HOSTS
 from eidos.phrasing import quoted, series
+from eidos.project.loading import LoadedAgent, read_source
+from eidos.project.manifest import Entry, checksum, fields_of
+from eidos.project.repository import Repository
 from eidos.syntax.yaml_writing import write_yaml
 from eidos.workspace.settings import Settings
 from eidos.workspace.sync.host_files import text_diff
+from eidos.workspace.sync.writing.host_file import write
 
 Fields = dict[str, Any]
 

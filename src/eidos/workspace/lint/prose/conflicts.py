@@ -13,7 +13,7 @@ from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.orders import words_of
 
 if TYPE_CHECKING:
-    from eidos.verification.statements import PromptStatement
+    from eidos.prose.statements import Statement
 
 _BAN = r"(?:you )?(?:(?:must|should|shall|may) (?:not|never)|never|do not|don't|mustn't)(?: ever)?"
 _DUTY = r"(?:you )?(?:(?:must|shall|should)(?: always)?|always)"
@@ -70,13 +70,13 @@ class _Rule(NamedTuple):
     act: str
     is_ban: bool
     scope: tuple[str, ...]
-    statement: "PromptStatement"
+    statement: "Statement"
 
 
-def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatement"]]:
+def conflicts(prompt: Prompt) -> Iterator[tuple["Statement", "Statement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
-    last: PromptStatement | None = None
+    last: Statement | None = None
     for statement in prompt.statements_near(_suspects(prompt)):
         # A sentence may take its condition from the one before it in its paragraph.
         above = last if last and prompt.text.find("\n", last.end, statement.start) < 0 else None
@@ -92,7 +92,7 @@ def conflicts(prompt: Prompt) -> Iterator[tuple["PromptStatement", "PromptStatem
                 others.setdefault(rule[:3], rule)
 
 
-def is_under_a_ban(statement: "PromptStatement") -> bool:
+def is_under_a_ban(statement: "Statement") -> bool:
     """Whether it stands right under a lead such as "You must not:"."""
     leads = () if statement.kind == "heading" else statement.governors[-1:]
     return any(_BAN_AS_LEAD.fullmatch(lead.text[:100]) for lead in leads)
@@ -119,7 +119,7 @@ def _suspects(prompt: Prompt) -> Iterator[int]:
         yield from (offset for offsets in found.values() if len(found) > 1 for offset in offsets)
 
 
-def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:
+def _rules_in(statement: "Statement") -> Iterator[_Rule]:
     if not statement.is_addressed or statement.is_lead or statement.kind == "row":
         return
     if _is_conditional(statement):
@@ -141,7 +141,7 @@ def _rules_in(statement: "PromptStatement") -> Iterator[_Rule]:
             yield _Rule(act, is_ban, scope, statement)
 
 
-def _is_conditional(statement: "PromptStatement") -> bool:
+def _is_conditional(statement: "Statement") -> bool:
     words = statement.plain
     return bool(_CASE.match(words) or re.search(r"(?i)\b(?:unless|except|otherwise)\b|\?$", words))
 

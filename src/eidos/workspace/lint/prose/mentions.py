@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from eidos.hosts.formats.known_names import ALIASES
+from eidos.hosts.known_names import ALIASES
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
 

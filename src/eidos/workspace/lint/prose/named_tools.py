@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.workspace.lint.prose.mentions import STAND_IN
 from eidos.workspace.lint.prose.orders import Order
 from eidos.workspace.lint.toolset import Toolset

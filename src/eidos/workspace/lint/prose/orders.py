@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from eidos.verification.governors import Governor, GovernorKind
-from eidos.verification.sentence_breaks import masked
+from eidos.prose.governors import Governor, GovernorKind
+from eidos.prose.sentence_breaks import masked
 
 if TYPE_CHECKING:
-    from eidos.verification.statements import PromptStatement
+    from eidos.prose.statements import Statement
 
 _OPENERS = (
     r"(?:you(?:'ll| will| must| should| need to| have to| can| may| are to)?|must|always|first|then"
@@ -119,19 +119,19 @@ class Order(NamedTuple):
         return f"{self.verb}{self.rest}"
 
 
-def words_of(statement: "PromptStatement") -> str:
+def words_of(statement: "Statement") -> str:
     """The statement on one line, with backticks and without bold."""
     return _flat(statement.text[:_LONGEST])
 
 
-def is_hedged(statement: "PromptStatement") -> bool:
+def is_hedged(statement: "Statement") -> bool:
     """Whether it allows for what it names being absent."""
     return any(
         _HEDGE.search(text[:_LONGEST]) for text in (statement.plain, *_leads(statement)[-1:])
     )
 
 
-def is_meant(statement: "PromptStatement") -> bool:
+def is_meant(statement: "Statement") -> bool:
     """Whether it speaks to the agent, under no heading or lead that makes it something else."""
     if not statement.is_addressed or statement.plain.startswith("\u274c"):
         return False
@@ -146,7 +146,7 @@ def possible_orders(text: str, verbs: Iterable[re.Match[str]]) -> Iterator[tuple
             yield verb.start(), Order(_STEMS.get(verb[0], verb[0]), _flat(f"_{words}")[1:])
 
 
-def orders_in(statement: "PromptStatement") -> Iterator[Order]:
+def orders_in(statement: "Statement") -> Iterator[Order]:
     """Each order in a statement, first to last."""
     words = words_of(statement)
     if not is_meant(statement) or words.endswith("?") or statement.kind == "heading":
@@ -197,7 +197,7 @@ def _ends_at(shape: str) -> int:
     return min((match.start() for match in found if match), default=len(shape))
 
 
-def _leads(statement: "PromptStatement") -> list[str]:
+def _leads(statement: "Statement") -> list[str]:
     return [governor.text for governor in statement.governors]
 
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.borrowing import borrowings
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.scope import home_root
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.registry import HOSTS
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
+from eidos.project.scope import home_root
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.sync.writing.borrowing import borrowings
 
 _FILE = ".opencode/agents/scout.md"
 _SCOUT = "---\ndescription: Finds definitions.\npermission:\n  {}\n  {}\n---\nFind it.\n"

@@ -8,12 +8,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from eidos.hosts.discovery.documents import DocumentHeader, DocumentKind
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.claude.plugins import plugin_of
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.project.documents import DocumentHeader, DocumentKind
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.fleet.state import DEFAULT_TENANT
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.repository import repository_of
-from eidos.hosts.discovery.scope import scope_of
-from eidos.hosts.formats.native import format as native
+from eidos.hosts.native import format as native
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
+from eidos.project.repository import repository_of
+from eidos.project.scope import scope_of
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 

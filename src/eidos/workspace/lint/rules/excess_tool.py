@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import series
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
@@ -20,7 +20,7 @@ from eidos.workspace.lint.rule import LintRule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 if TYPE_CHECKING:
-    from eidos.verification.statements import PromptStatement
+    from eidos.prose.statements import Statement
 
 _BAN = (
     r"(?:^\W*|[.;:,\u2014\u2013-] ?|\b(?:and|but) )(?:(?:you|i|it|this agent) )?"
@@ -117,7 +117,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         (editors, (_READ_ONLY, _NO_FILES, _NO_CODE, _ONLY_LOOKS), "never edits"),
         (_unlimited(tools, "shell"), (_NO_COMMANDS,), "runs no commands"),
     )
-    belied: dict[PromptStatement | None, dict[str, list[str]]] = {}
+    belied: dict[Statement | None, dict[str, list[str]]] = {}
     for abilities, patterns, claim in claims:
         for pattern in patterns if abilities else ():
             statement = _claiming(prompt, pattern, signs)
@@ -151,7 +151,7 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
 
 def _claiming(
     prompt: Prompt, pattern: re.Pattern[str], signs: list[re.Match[str]]
-) -> "PromptStatement | None":
+) -> "Statement | None":
     likely = (sign.end() - 1 for sign in signs if _may_claim(prompt.text, sign, pattern))
     for statement in prompt.statements_near(likely):
         words = _plain(words_of(statement))

@@ -7,8 +7,8 @@ reference text to files that the agent reads when it needs them.
 from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.discovery.loading import LoadedAgent
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
 

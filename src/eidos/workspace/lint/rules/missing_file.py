@@ -13,12 +13,12 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from eidos.hosts.discovery.documents import DocumentKind, LoadedDocument
-from eidos.hosts.formats.claude.plugins import plugin_of
+from eidos.hosts.claude.plugins import plugin_of
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.project.documents import DocumentKind, LoadedDocument
 from eidos.syntax.code_spans import backticked
-from eidos.syntax.tree import Node
+from eidos.syntax.nodes import Node
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt

@@ -27,7 +27,7 @@ from eidos.workspace.lint.rule import LintRule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 if TYPE_CHECKING:
-    from eidos.verification.statements import PromptStatement
+    from eidos.prose.statements import Statement
 
 _LACKS = {
     "shell": "run a command",
@@ -121,7 +121,7 @@ def _suspects(prompt: Prompt, tools: Toolset) -> Iterator[int]:
         yield from (found.start() for found in _COMMANDS_BELOW.finditer(text))
 
 
-def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) -> list[Missing]:
+def _named(statement: "Statement", orders: list[Order], tools: Toolset) -> list[Missing]:
     found = [tool for order in orders for tool in missing_tools(order, tools)]
     if statement.kind == "item" and statement.is_addressed:
         is_listed = any(_OWN_TOOLS.match(lead.text) for lead in statement.governors[-2:])
@@ -129,9 +129,7 @@ def _named(statement: "PromptStatement", orders: list[Order], tools: Toolset) ->
     return list(dict.fromkeys(found))
 
 
-def _jobs(
-    statement: "PromptStatement", orders: list[Order], prompt: Prompt
-) -> Iterator[tuple[str, str]]:
+def _jobs(statement: "Statement", orders: list[Order], prompt: Prompt) -> Iterator[tuple[str, str]]:
     if statement.kind == "heading" and _RUN_HEADING.match(statement.plain) and is_meant(statement):
         orders = [Order("run", ":")]
     for order in orders:
@@ -161,13 +159,13 @@ def _can(job: str, words: str, tools: Toolset) -> bool:
     return tools.can(job) or any(re.search(sign, tool) for tool in held if sign)
 
 
-def _is_handed_on(statement: "PromptStatement", tools: Toolset) -> bool:
+def _is_handed_on(statement: "Statement", tools: Toolset) -> bool:
     """Whether the job may be meant for an agent that this one calls."""
     texts = (statement.plain, *(lead.text for lead in statement.governors[-2:] if lead.level != 1))
     return tools.has("delegate") and any(re.search("(?i)agent|delegat", text) for text in texts)
 
 
-def _is_for_another_host(statement: "PromptStatement", tools: Toolset) -> bool:
+def _is_for_another_host(statement: "Statement", tools: Toolset) -> bool:
     """A prompt that is written for several hosts tells each what to do under its name."""
     leads = [governor.text for governor in statement.governors if governor.level != 1]
     text = " ".join((*leads, re.split("[,:]", statement.plain, maxsplit=1)[0]))

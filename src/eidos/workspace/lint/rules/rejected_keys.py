@@ -6,15 +6,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.host import REJECTED
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.names import file_path, known_as, legal_name
-from eidos.hosts.writing import own_keys, write
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.host import REJECTED
+from eidos.hosts.native import format as native
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.sync.writing.host_file import own_keys, write
+from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
 
 _SCOUT = "name: scout\ndescription: Finds definitions.\nbriefing: Find it.\nhosts: {{codex: {}}}\n"
 

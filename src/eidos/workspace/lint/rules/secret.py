@@ -6,7 +6,7 @@ finding never shows the value. Revoke it: Git keeps what is deleted.
 
 from collections.abc import Iterator
 
-from eidos.hosts.formats.host import Own
+from eidos.hosts.host import Own
 from eidos.problems import Keys, Problem
 from eidos.syntax.credentials import secret_keys, secrets_in
 from eidos.workspace.lint.project import Project

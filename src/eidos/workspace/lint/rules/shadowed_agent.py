@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.namesakes import namesakes
-from eidos.hosts.discovery.scope import home_root
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.writing import reserved_name
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.native import format as native
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
+from eidos.project.namesakes import namesakes
+from eidos.project.scope import home_root
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.sync.writing.host_file import reserved_name
 
 _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
 

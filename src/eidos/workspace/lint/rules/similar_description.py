@@ -10,14 +10,14 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.discovery.scope import scope_of
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.names import KNOWN_AS, known_as
+from eidos.hosts.native import format as native
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
+from eidos.project.scope import scope_of
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
 
 SIMILARITY = 0.8
 

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.header import text_of
-from eidos.hosts.formats.registry import HOSTS
-from eidos.hosts.formats.tool_checks import place_of_name
+from eidos.hosts.header import text_of
+from eidos.hosts.registry import HOSTS
+from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt

@@ -9,8 +9,8 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
-from eidos.hosts.formats.native import format as native
-from eidos.hosts.formats.registry import HOSTS
+from eidos.hosts.native import format as native
+from eidos.hosts.registry import HOSTS
 from eidos.phrasing import choose_from, quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.rule import LintRule

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.header import text_of
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.header import text_of
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project

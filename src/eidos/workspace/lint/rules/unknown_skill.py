@@ -7,13 +7,13 @@ repository's and the host's own. A skill with `disable-model-invocation` cannot 
 import re
 from collections.abc import Iterator
 
-from eidos.hosts.discovery.documents import read_document
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.header import names_in
-from eidos.hosts.formats.tool_checks import place_of_name
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.header import names_in
+from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
+from eidos.project.documents import read_document
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt

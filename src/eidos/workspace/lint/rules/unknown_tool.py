@@ -12,12 +12,12 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
-from eidos.hosts.discovery.loading import LoadedAgent
-from eidos.hosts.formats.coding_hosts import CODING_HOSTS
-from eidos.hosts.formats.tool_checks import tool_faults
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import host_rights
+from eidos.hosts.tool_checks import tool_faults
 from eidos.phrasing import quoted, series
 from eidos.problems import Problem
+from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.rule import LintRule
 from eidos.workspace.lint.tool_names import named_tools
 

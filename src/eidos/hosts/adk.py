@@ -1,0 +1,119 @@
+"""Google ADK's agent configuration: `root_agent.yaml` and the files of its sub-agents.
+
+Nothing that a file names is imported or run.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+
+from eidos.hosts import host_rules
+from eidos.hosts.header import stem, text_of
+from eidos.hosts.host import YAML, DescriptorDraft, Fit, Host, SourceFile
+from eidos.phrasing import quoted
+from eidos.problems import Code, Keys, Problem
+from eidos.syntax.nodes import Node
+from eidos.syntax.places import PlacedText
+
+_PROMPTS = ("static_instruction", "instruction")
+_OWN_KEYS = ("agent_class", "sub_agents", "output_key", "generate_content_config", "model_code")
+_DESCRIPTOR_KEYS = ("briefing", "capabilities", "constraints", "goals", "slot", "hosts")
+_TOOLS = {"google_search": "web-search", "url_context": "web-fetch"}
+# `${x}` and `\{x}` are literal to ADK, and `{{x}}` is far more often another tool's mark.
+_PLACEHOLDER = r"(?<![$\\{])\{([A-Za-z_][A-Za-z0-9_]*)\}"
+
+_DOUBLED = r"(?<![$\\{])\{\{ *([A-Za-z_][A-Za-z0-9_]*) *\}\}"
+
+
+def _fit(source: SourceFile) -> Fit:
+    root = source.documents[0]
+    keys = root.entries.keys()
+    if keys.isdisjoint((*_PROMPTS, *_OWN_KEYS)) or not keys.isdisjoint(_DESCRIPTOR_KEYS):
+        return Fit.NO
+    if "name" not in keys:
+        return Fit.POSSIBLE if "agent_class" in keys else Fit.NO
+    is_adks = not keys.isdisjoint(_OWN_KEYS) or "gemini" in str(text_of(root, "model"))
+    return Fit.SURE if is_adks or stem(source) == "root_agent" else Fit.LIKELY
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    root = source.documents[0]
+    if not root.entries:
+        detail = "An ADK agent is a mapping of keys to values. Start with `name: ...`."
+        source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail)))
+        return
+    name = text_of(root, "name") or stem(source)
+    texts = [text for key in _PROMPTS if (text := text_of(root, key))]
+    own = {k: v for k, v in root.data.items() if k not in ("name", "description", *_PROMPTS)}
+    variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
+    odd = next((text for text in texts if not isinstance(text, str)), None)
+    parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
+    briefing = PlacedText.join(parts, "\n\n")
+    fields = {
+        "id": name,
+        "name": name,
+        "description": text_of(root, "description"),
+        "briefing": odd or briefing.text or None,
+        "variables": list(dict.fromkeys(variables)) or None,
+        "tools": {"allow": list(dict.fromkeys(_tools(source, root)))},
+        "hosts": {"adk": own} if own else None,
+    }
+    _check(source, root)
+    origins: dict[Keys, Keys] = {
+        ("hosts", "adk"): (),
+        ("id",): ("name",),
+        ("briefing",): ("instruction",),
+        ("tools", "allow"): ("tools",),
+    }
+    yield DescriptorDraft(fields, root, origins, {("briefing",): briefing})
+
+
+def _tools(source: SourceFile, root: Node) -> Iterator[str]:
+    tools = root.entries.get("tools", Node(None))
+    if tools.value and not tools.items:
+        source.reject(
+            host_rules.BAD_VALUE, "must be a list. Write each tool as `- name: ...`.", root, "tools"
+        )
+    for index, tool in enumerate(tools.items):
+        if not text_of(tool, "name"):
+            source.reject(
+                host_rules.MISSING_KEY,
+                "has no `name`, which ADK needs. Add it.",
+                root,
+                "tools",
+                index,
+            )
+        name = text_of(tool, "name") or tool.text
+        if name and isinstance(name, str):
+            yield _TOOLS.get(name, f"adk:{name}")
+
+
+def _check(source: SourceFile, root: Node) -> None:
+    name = str(text_of(root, "name") or "")
+    if not name.isidentifier() or name == "user":
+        source.reject(
+            host_rules.BAD_NAME,
+            "must be a Python identifier, and not 'user'. Rename it.",
+            root,
+            "name",
+        )
+    if text_of(root, "agent_class") in (None, "LlmAgent") and "instruction" not in root.entries:
+        source.reject(
+            host_rules.MISSING_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
+        )
+    instruction = source.file.placed(root.entries.get("instruction"))
+    for match in re.finditer(_DOUBLED, instruction.text):
+        detail = (
+            f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
+            "doubled braces are no escape. Move literal text to `static_instruction`."
+        )
+        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        source.problems.append(instruction.place(*match.span()).locate(problem))
+    for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
+        path = text_of(agent, "config_path")
+        if isinstance(path, str) and not os.path.exists(source.path.parent / path):
+            detail = f"is {quoted(path)}, and there is no such file. Check the path."
+            source.warn(Code.UNKNOWN_AGENT, detail, root, "sub_agents", index, "config_path")
+
+
+HOST = Host("adk", YAML, _fit, _read)

@@ -1,0 +1,129 @@
+"""CaseHub's `META-INF/eidos/descriptors.yaml`."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from eidos.hosts import host_rules
+from eidos.hosts.host import YAML, DescriptorDraft, Fit, Host, SourceFile
+from eidos.phrasing import did_you_mean, quoted
+from eidos.problems import Code, Keys, Problem
+from eidos.syntax.nodes import Node
+
+
+def _named(*same: str, **other: str) -> dict[str, str]:
+    """CaseHub's keys with our fields: those that differ only in their case, and the others."""
+    return {f[0] + f.title().replace("_", "")[1:]: f for f in same} | other
+
+
+_AGENT = _named(
+    *("name", "description", "slot", "version", "provider", "model_family", "model_version"),
+    *("weights_fingerprint", "jurisdiction", "data_handling_policy", "briefing"),
+    *("domain_vocabulary", "slot_vocabulary", "disposition_vocabulary", "axis_vocabularies"),
+    *("capabilities", "disposition", "goals", "constraints"),
+    agentId="id",
+    tenancyId="tenant",
+)
+_AXES = _named(
+    *("rule_following", "risk_appetite", "autonomy", "conflict_mode"),
+    socialOrient="social_orientation",
+    delegation="can_delegate",
+)
+_ITEMS = {
+    "capabilities": _named(
+        *("name", "description", "quality_hint", "cost_hint", "input_types", "output_types"),
+        *("tags", "epistemic_domains", "excluded_domains"),
+        capabilityVocabulary="vocabulary",
+        latencyHintP50Ms="latency_hint_ms",
+    ),
+    "goals": _named("name", "description", "priority", "visibility"),
+    "constraints": _named("name", "description", "severity", "visibility"),
+}
+
+
+def _fit(source: SourceFile) -> Fit:
+    root = source.documents[0]
+    items = root.entries.get("descriptors", Node(None)).items
+    if any("agentId" in item.entries for item in items):
+        return Fit.SURE
+    return Fit.POSSIBLE if any("slot" in item.entries for item in items) else Fit.NO
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    for root in source.documents:
+        items = root.entries.get("descriptors", Node(None)).items
+        if not items or not all(item.entries for item in items):
+            detail = "must be a list of descriptors. Start each with `- agentId: ...`."
+            source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail, ("descriptors",))))
+            continue
+        for key in ("variables", "iterations", "dataSources"):
+            if key in root.entries:
+                detail = "is not expanded, so what refers to it stays as written. Write it out."
+                source.warn(Code.NOT_CARRIED, detail, root, key)
+        yield from (_DescriptorReader(source, item).draft() for item in items)
+
+
+class _DescriptorReader:
+    """One descriptor, with the keys that have no field gathered under `hosts.casehub`."""
+
+    def __init__(self, source: SourceFile, node: Node) -> None:
+        self._source, self._node = source, node
+        self._own: dict[str, Any] = {}
+        self._origins: dict[Keys, Keys] = {("hosts", "casehub"): ()}
+
+    def draft(self) -> DescriptorDraft:
+        node = self._node
+        fields = self._fields(node, _AGENT, ())
+        for key in ("agentId", "slot"):
+            if key not in node.entries:
+                self._source.reject(
+                    host_rules.MISSING_KEY, "is missing, and CaseHub needs it. Add it.", node, key
+                )
+        for key, names in _ITEMS.items():
+            # CaseHub's default is the opposite of ours.
+            usual = {"visibility": "public"} if "visibility" in names else {}
+            for index, item in enumerate(node.entries.get(key, Node(None)).items):
+                if item.entries:
+                    fields[key][index] = usual | self._fields(item, names, (key, index))
+        if (disposition := node.entries.get("disposition")) and disposition.entries:
+            fields["disposition"] = self._fields(disposition, _AXES, ("disposition",))
+            for key, axis in disposition.entries.items():
+                if key in _AXES and isinstance(axis.value, list):
+                    fields["disposition"][_AXES[key]] = self._heaviest(key, axis)
+        if isinstance(uris := fields.get("axis_vocabularies"), dict):
+            fields["axis_vocabularies"] = {axis.lower(): uri for axis, uri in uris.items()}
+        for key in ("jurisdiction", "data_handling_policy"):
+            if isinstance(fields.get(key), str):
+                fields[key] = " ".join(fields[key].split())
+        fields["hosts"] = {"casehub": self._own} if self._own else None
+        return DescriptorDraft(fields, node, self._origins)
+
+    def _fields(self, node: Node, names: Mapping[str, str], keys: Keys) -> dict[str, Any]:
+        for key, value in node.entries.items():
+            if key in names:
+                self._origins[*keys, names[key]] = (*keys, key)
+            else:
+                detail = f"has no field in Eidos, and reaches no prompt. {did_you_mean(key, names)}"
+                self._keep((*keys, key), value, detail.strip())
+        return {names[key]: value.text for key, value in node.entries.items() if key in names}
+
+    def _heaviest(self, key: str, axis: Node) -> object:
+        def weight(term: Node) -> float:
+            value = term.entries.get("weight", Node(1)).value
+            return value if isinstance(value, int | float) else 1
+
+        best = max(axis.items, key=weight, default=Node(None))
+        term = best.entries.get("term", best).text
+        if len(axis.items) > 1:
+            detail = f"has several terms, and only the heaviest, {quoted(term)}, is rendered."
+            self._keep(("disposition", key), axis, detail)
+        return term
+
+    def _keep(self, keys: Keys, value: Node, detail: str) -> None:
+        holder = self._own
+        for key in keys[:-1]:
+            holder = holder.setdefault(str(key), {})
+        holder[str(keys[-1])] = value.data
+        self._source.warn(Code.NOT_CARRIED, detail, self._node, *keys)
+
+
+HOST = Host("casehub", YAML, _fit, _read)

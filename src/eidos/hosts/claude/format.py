@@ -1,0 +1,260 @@
+"""Claude Code's sub-agents: `.claude/agents/NAME.md`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from eidos.hosts import host_rules
+from eidos.hosts.claude.names import NAMES
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.header import (
+    check_keys,
+    check_tools,
+    header_of,
+    is_document,
+    names_in,
+    neutral_tools,
+    page_draft,
+    partial_abilities,
+    require,
+    stem,
+    text_of,
+    tool_names,
+    without_usual_tools,
+)
+from eidos.hosts.host import (
+    MARKDOWN,
+    PLUGIN,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+)
+from eidos.hosts.job import WriteJob
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.hosts.tool_checks import check_tool_names
+from eidos.phrasing import quoted, series
+from eidos.problems import Keys
+from eidos.syntax.files import starts_with_bom
+
+PRODUCT = "Claude Code"
+
+TOOLS = {
+    "read": ("Read",),
+    "search": ("Grep", "Glob"),
+    "edit": ("Edit", "NotebookEdit", "MultiEdit"),
+    "write": ("Write",),
+    "shell": ("Bash", "PowerShell", "Monitor"),
+    "web-fetch": ("WebFetch",),
+    "web-search": ("WebSearch",),
+    "delegate": ("Agent", "Task"),
+    "todo": ("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
+}
+_NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
+_MEMORY_TOOLS = ("read", "write", "edit")
+
+_OWN_KEYS = (
+    *("disallowedTools", "permissionMode", "maxTurns", "effort", "mcpServers", "memory"),
+    *("background", "isolation", "initialPrompt", "omitClaudeMd", "autoCompactWindow"),
+)
+_KEYS = (
+    *_OWN_KEYS,
+    *("name", "description", "tools", "model", "skills", "hooks", "color", "experimental"),
+)
+_MISTAKEN = {"allowedTools": "tools", "deniedTools": "disallowedTools"}
+_CHOICES = {
+    "permissionMode": "default manual acceptEdits auto dontAsk bypassPermissions plan",
+    "effort": "low medium high xhigh max",
+    "memory": "user project local",
+    "color": "red blue green yellow purple orange pink cyan magenta",
+    "isolation": "worktree",
+}
+_NOT_IN_PLUGINS = {
+    "permissionMode": "Limit it with `tools`",
+    "hooks": "Put them in the plugin's hooks/hooks.json",
+    "mcpServers": "Put them in the plugin's .mcp.json",
+}
+_MODEL = re.compile(r"sonnet|opus|haiku|fable|inherit|claude-.*")
+
+
+def to_neutral(name: str) -> tuple[str, ...]:
+    """One of Claude's tool names in ours. A pattern such as `Bash(git *)` narrows nothing."""
+    if neutral := _NEUTRAL.get(name.partition("(")[0].strip()):
+        return (neutral,)
+    server, _, tool = name.removeprefix("mcp__").partition("__")
+    if name.startswith("mcp__") and server:
+        return (f"mcp:{server}" if tool in ("", "*") else f"mcp:{server}/{tool}",)
+    return (f"claude:{name}",)
+
+
+def _fit(source: SourceFile) -> Fit:
+    header = header_of(source)
+    keys = header.entries.keys()
+    if keys.isdisjoint(("name", "description", "tools")):
+        return Fit.NO
+    if "name" not in keys or "description" not in keys or is_document(header):
+        is_in_a_plugin = source.path.parent.name == "agents" and plugin_of(source.path)
+        return Fit.SURE if is_in_a_plugin and not is_document(header) else Fit.POSSIBLE
+    tools = tool_names(header, "tools") or ()
+    is_claudes = (
+        not keys.isdisjoint(_OWN_KEYS)
+        or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
+        or _MODEL.fullmatch(str(text_of(header, "model")))
+        or plugin_of(source.path)
+    )
+    return Fit.SURE if is_claudes else Fit.LIKELY
+
+
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    if allow is not None and own.get("memory"):
+        allow += (tool for tool in _MEMORY_TOOLS if tool not in allow)
+    policy = {
+        "allow": None if allow and "claude:*" in allow else allow,
+        "deny": neutral_tools(own, "disallowedTools", to_neutral) or None,
+    }
+    if "claude:*" in (policy["deny"] or ()):
+        return {"allow": []}
+    return policy if any(names is not None for names in policy.values()) else None
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
+    check_tools(source, "disallowedTools")
+    _check(source, str(name))
+    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
+    if plugin := plugin_of(source.path):
+        own = (draft.fields["hosts"] or {}).get("claude", {})
+        draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
+    yield without_usual_tools(draft, HOST)
+
+
+def _check(source: SourceFile, name: str) -> None:
+    header = header_of(source)
+    require(source, PRODUCT, "name", "description")
+    check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    if source.page.header and starts_with_bom(source.path):
+        detail = f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}."
+        problem = host_rules.BYTE_ORDER_MARK.problem(f"{detail} Save it as UTF-8 without one.")
+        source.problems.append(replace(problem, line=1, column=1))
+    if ":" in name or name.startswith("-"):
+        detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
+        source.reject(host_rules.BAD_NAME, detail, header, "name")
+    for key, choices in _CHOICES.items():
+        if (value := text_of(header, key)) and value not in choices.split():
+            detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
+            source.warn(host_rules.BAD_VALUE, detail, header, key)
+    check_tool_names(source, NAMES, "tools")
+    check_tool_names(source, NAMES, "disallowedTools")
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    names = names_in(own, "tools")
+    if own.get("permissionMode") == "plan":
+        for tool in ("edit", "write", "shell"):
+            yield Limit(tool, "permissionMode is 'plan'", is_enforced=PLUGIN not in own)
+    for name in _with_patterns(names):
+        detail = f"it is written {quoted(name)}"
+        yield Limit(to_neutral(name)[0], detail, binding=False, is_enforced=False)
+    lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
+    yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+
+
+def _with_patterns(names: list[str]) -> list[str]:
+    return [name for name in names if "(" in name and name.partition("(")[0] not in names]
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    patterned: dict[str, str] = {}
+    for name in _with_patterns(names_in(own, "tools")):
+        patterned.setdefault(name.partition("(")[0], name)
+    for tool, name in patterned.items():
+        if tool not in TOOLS["delegate"]:  # That list binds under `claude --agent`.
+            detail = (
+                f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it with "
+                "`permissions.deny` in the settings or a PreToolUse hook."
+            )
+            yield DeadRestriction(("tools",), detail)
+    for key in _NOT_IN_PLUGINS if PLUGIN in own else ():
+        if own.get(key):
+            detail = f"is ignored in a plugin's agent. {_NOT_IN_PLUGINS[key]}, or move the agent"
+            yield DeadRestriction((key,), f"{detail} to .claude/agents/.")
+
+
+def _side_effects(own: Own) -> Iterator[str]:
+    listed = neutral_tools(own, "tools", to_neutral)
+    added = [tool for tool in _MEMORY_TOOLS if listed is not None and tool not in listed]
+    if own.get("memory") and added:
+        yield f"`memory` adds {series(added)}."
+
+
+def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
+    for name in names_in(own, "tools"):
+        if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
+            called = map(str.strip, match[1].split(","))
+            yield from ((("tools",), callee) for callee in called if callee not in NAMES.agents)
+
+
+def _spell_denied(name: str) -> tuple[str, ...]:
+    if not name.startswith("mcp:"):
+        return TOOLS.get(name, ())
+    spelt = "mcp__" + name.removeprefix("mcp:").replace("/", "__", 1)
+    is_name = re.fullmatch(r"mcp__(?:\*|[\w.-]+)", spelt) and to_neutral(spelt) == (name,)
+    return (spelt,) if is_name else ()
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    """A deny list needs every tool of an ability; an allow list, only the usual one."""
+    if name in ("edit", "shell", "delegate"):
+        return TOOLS[name][:1]
+    return () if name == "mcp:*" else _spell_denied(name)
+
+
+def _write(job: WriteJob) -> str:
+    own, grant = job.own, job.grant
+    if grant:
+        allowed = grant.spelt(names_in(own, "tools"), to_neutral)
+        denied = [name for tool in grant.deny for name in _spell_denied(tool) or grant.spell(tool)]
+        job.set("tools", _as_written(allowed, own.get("tools")))
+        job.set("disallowedTools", _as_written(denied or None, own.get("disallowedTools")))
+        if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
+            del own["memory"]
+            job.losses.add(
+                LossKind.LEFT_OUT, "memory is left out: it would turn on Read, Write and Edit."
+            )
+    return job.page({"name": job.name, "description": job.description()})
+
+
+def _as_written(names: list[str] | None, old: object) -> object:
+    return ", ".join(names) if names and not isinstance(old, list) else names
+
+
+HOST = Host(
+    "claude",
+    MARKDOWN,
+    _fit,
+    _read,
+    folders=(".claude/agents",),
+    policy=_policy,
+    limits=_limits,
+    dead=_dead,
+    side_effects=_side_effects,
+    callees=_callees,
+    names=NAMES._replace(to_neutral=to_neutral),
+    writer=HostWriter(
+        PRODUCT,
+        ".claude/agents/{}.md",
+        _write,
+        tools=ToolSyntax(
+            keys=("tools", "disallowedTools", "memory"), spell=_spell, spell_denied=_spell_denied
+        ),
+        illegal=r":+|^-+",
+    ),
+)

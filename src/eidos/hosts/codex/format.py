@@ -1,0 +1,220 @@
+"""Codex's agents: `.codex/agents/NAME.toml`."""
+
+import os
+from collections.abc import Iterator
+
+from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.errors import AgentValidationError
+from eidos.hosts import host_rules
+from eidos.hosts.codex.keys import CHOICES, TYPES, faults
+from eidos.hosts.codex.names import NAMES
+from eidos.hosts.header import stem, text_of
+from eidos.hosts.host import (
+    TOML,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+    table,
+)
+from eidos.hosts.job import WriteJob
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.phrasing import closest, quoted
+from eidos.problems import Code, Keys
+from eidos.syntax.files import read_text
+from eidos.syntax.nodes import Node
+
+PRODUCT = "Codex"
+
+_PROMPT = "developer_instructions"
+_FIELDS = ("name", "description", _PROMPT)
+_MISTAKEN = {"prompt": _PROMPT, "system_prompt": _PROMPT}
+_SANDBOXES = CHOICES["sandbox_mode"].split()
+_DEAD = {"sandbox_mode": "read-only", "web_search": "disabled", "default_permissions": ":read-only"}
+_FILES, _SHELL = ("edit", "write"), ("read", "search", "shell")
+
+
+def _fit(source: SourceFile) -> Fit:
+    keys = source.documents[0].entries.keys()
+    if source.path.name == "config.toml":
+        return Fit.NO
+    if _PROMPT in keys:
+        return Fit.SURE
+    is_at_home = source.path.absolute().parent.match(".codex/agents")
+    return Fit.POSSIBLE if is_at_home or {"name", "description"} <= keys else Fit.NO
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    root = source.documents[0]
+    given = {key: text_of(root, key) for key in _FIELDS}
+    if not (given["name"] and given["description"]):
+        given |= {key: given[key] or value for key, value in _declared(source).items()}
+    for key in _FIELDS:
+        if not given[key]:
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", root, key
+            )
+    _check(source, root)
+    own = {key: node.data for key, node in root.entries.items() if key not in _FIELDS}
+    name = given["name"] or stem(source)
+    fields = {
+        "id": name,
+        "name": name,
+        "description": given["description"],
+        "briefing": given[_PROMPT],
+        "tools": _policy(own),
+        "hosts": {"codex": own} if own else None,
+    }
+    origins: dict[Keys, Keys] = {("hosts", "codex"): (), ("briefing",): (_PROMPT,)}
+    yield DescriptorDraft(fields, root, origins | {("id",): ("name",)})
+
+
+def _declared(source: SourceFile) -> dict[str, object]:
+    """The name and description that `[agents.NAME]` in `config.toml` gives this file."""
+    from eidos.syntax.toml_text import parse_toml
+
+    path = source.path.absolute()
+    home = next((folder for folder in path.parents if folder.name == ".codex"), None)
+    try:
+        config = parse_toml(read_text(home / "config.toml")[0], []) if home else Node({})
+    except AgentValidationError:
+        return {}
+    for name, role in config.entries.get("agents", Node({})).entries.items():
+        file = os.path.join(home or "", str(text_of(role, "config_file")))
+        if os.path.normpath(file) == os.path.normpath(path):
+            return {"name": name, "description": text_of(role, "description")}
+    return {}
+
+
+def _check(source: SourceFile, root: Node) -> None:
+    for key, node in root.entries.items():
+        if key not in TYPES:
+            meant = _MISTAKEN.get(key) or closest(key, TYPES)
+            fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it."
+            detail = f"is not a key that {PRODUCT} reads, so it skips this agent. {fix}"
+            source.reject(Code.UNKNOWN_KEY, detail, root, key)
+        elif key == "tools" and not isinstance(node.value, dict):
+            detail = f"is a list, which {PRODUCT} does not read, so it skips this agent. Remove it."
+            source.reject(Code.UNKNOWN_KEY, detail, root, key)
+        else:
+            for keys, fault in faults(key, node.data):
+                detail = f"{fault}, or {PRODUCT} skips this agent."
+                source.reject(host_rules.BAD_VALUE, detail, root, *keys)
+
+
+def _policy(own: Own) -> Policy:
+    # A sandbox that cannot be understood is taken for the strictest.
+    is_read_only = own.get("sandbox_mode") not in (None, *_SANDBOXES[1:])
+    deny = [
+        *(_SHELL if table(own, "features").get("shell_tool") is False else ()),
+        *(_FILES if is_read_only else ()),
+        *(("web-search",) if own.get("web_search") == "disabled" else ()),
+    ]
+    return {"deny": deny} if deny else None
+
+
+def _granted(own: Own) -> Policy:
+    return {"deny": list(_SHELL)} if table(own, "features").get("shell_tool") is False else None
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    if (mode := own.get("sandbox_mode")) not in (None, "danger-full-access"):
+        yield Limit("shell", f"sandbox_mode is {quoted(mode)}", is_enforced=False)
+        if mode == "read-only" or not table(own, "sandbox_workspace_write").get("network_access"):
+            yield Limit("web-fetch", "the sandbox has no network", is_enforced=False)
+    for name in _limited_servers(own):
+        yield Limit(f"mcp:{name}", f"mcp_servers.{name} limits it", is_enforced=False)
+
+
+def _limited_servers(own: Own) -> list[str]:
+    servers = table(own, "mcp_servers")
+    return [
+        name
+        for name in servers
+        if table(servers, name).get("enabled") is False
+        or table(servers, name).keys() & {"enabled_tools", "disabled_tools"}
+    ]
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    places: list[Keys] = [("mcp_servers", name) for name in _limited_servers(own)]
+    places += [(key,) for key, value in _DEAD.items() if own.get(key) == value]
+    places += [("tools", key) for key, switch in table(own, "tools").items() if switch is False]
+    detail = (
+        f"is unenforced: {PRODUCT} runs an agent with its parent's rights. Set it for the whole "
+        "session, in config.toml. An agent's file can only take the shell away, with "
+        "`features.shell_tool = false`."
+    )
+    return (DeadRestriction(keys, detail) for keys in places)
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    """Codex has no list of tools. It has every ability but a separate web fetch."""
+    return (name,) if name != "web-fetch" and name in NEUTRAL_TOOLS else ()
+
+
+def _write(job: WriteJob) -> str:
+    import tomli_w
+
+    own, grant = job.own, job.grant
+    if grant:
+        features = {k: v for k, v in table(own, "features").items() if k != "shell_tool"}
+        if not any(map(grant.allows, _SHELL)):
+            features["shell_tool"] = False
+        job.set("features", features or None)
+        if not any(map(grant.allows, _FILES)):
+            own["sandbox_mode"] = "read-only"
+        elif own.get("sandbox_mode") == "read-only":
+            own["sandbox_mode"] = "workspace-write"
+        if grant.allows("web-search") and own.get("web_search") == "disabled":
+            del own["web_search"]
+    if set(table(own, "mcp_servers")) - set(_limited_servers(own)):
+        detail = f"{PRODUCT} ignores mcp_servers here: an agent gets its parent's servers."
+        job.losses.add(LossKind.CHANGED, detail)
+    head = {"name": job.name, "description": job.description()}
+    plain = {key: value for key, value in own.items() if key not in _FIELDS}
+    body = job.body or f"You are {job.agent.name}."
+    if not job.body:
+        job.losses.add(LossKind.CHANGED, f"A prompt is required, so it is {quoted(body)}.")
+    return tomli_w.dumps(head | _without_null(plain) | {_PROMPT: body}, multiline_strings=True)
+
+
+def _without_null(data: Own) -> dict[str, object]:
+    def kept(value: object) -> object:
+        if isinstance(value, list):
+            return [kept(item) for item in value if item is not None]
+        return _without_null(value) if isinstance(value, dict) else value
+
+    return {key: kept(value) for key, value in data.items() if value is not None}
+
+
+HOST = Host(
+    "codex",
+    TOML,
+    _fit,
+    _read,
+    folders=(".codex/agents",),
+    policy=_policy,
+    granted=_granted,
+    dead=_dead,
+    limits=_limits,
+    names=NAMES,
+    writer=HostWriter(
+        PRODUCT,
+        ".codex/agents/{}.toml",
+        _write,
+        tools=ToolSyntax(
+            keys=("sandbox_mode", "features", "web_search"),
+            spell=_spell,
+            bundles=(_FILES, _SHELL),
+            has_allow_list=False,
+        ),
+        built_in=("default", "explorer", "worker"),
+        observed="Codex 0.177.3",
+    ),
+)

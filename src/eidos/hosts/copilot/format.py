@@ -1,0 +1,294 @@
+"""GitHub Copilot's custom agents: `.github/agents/ID.agent.md`, and the older chat modes."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts import host_rules
+from eidos.hosts.copilot.keys import faults
+from eidos.hosts.copilot.names import NAMES
+from eidos.hosts.copilot.tools import (
+    NAMES_ONLY,
+    NO_PLAIN_FILES,
+    TOOL_SETS,
+    TOOLS,
+    as_patch,
+    fallback,
+    spell,
+    to_neutral,
+    uses,
+)
+from eidos.hosts.header import (
+    check_keys,
+    check_tools,
+    header_of,
+    is_document,
+    names_in,
+    neutral_tools,
+    page_draft,
+    stem,
+    text_of,
+    tool_names,
+    without_usual_tools,
+)
+from eidos.hosts.host import (
+    MARKDOWN,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+    rights_of,
+)
+from eidos.hosts.job import WriteJob
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.hosts.tool_checks import check_tool_names
+from eidos.phrasing import quoted, series
+from eidos.problems import Code, Keys
+
+PRODUCT = "Copilot"
+MAX_BODY = 30_000
+
+_PLACEHOLDER = (
+    r"\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}"
+    r"|#(?:tool|file):[\w./-]*\w"
+)
+_RESERVED = (
+    *("explore", "task", "general-purpose", "rubber-duck"),
+    *("code-review", "research", "security-review"),
+)
+_BUILT_IN = ("*", "agent", "ask", "edit", "plan", *_RESERVED)
+_MODEL_LIST = "is a list, for which some versions of Copilot CLI refuse the agent."
+
+_OWN_KEYS = (
+    *("target", "user-invocable", "disable-model-invocation", "infer", "mcp-servers", "agents"),
+    *("argument-hint", "advancedOptions", "handoffs", "model-policy", "reasoning-effort"),
+    *("github", "deferred-tool-loading", "strict-tools-list", "include-custom-instructions"),
+)
+_KEYS = (*_OWN_KEYS, "name", "description", "tools", "model", "metadata", "hooks", "skills")
+_MISTAKEN = {"allowedTools": "tools", "disallowedTools": "tools"}
+
+
+def _fit(source: SourceFile) -> Fit:
+    header = header_of(source)
+    keys = header.entries.keys()
+    tools = tool_names(header, "tools") or ()
+    has_own_tools = any(name in TOOLS or name.partition("/")[0] in TOOL_SETS for name in tools)
+    if "description" in keys and not is_document(header):
+        if has_own_tools or not (keys - {"argument-hint"}).isdisjoint(_OWN_KEYS):
+            return Fit.SURE
+        if "name" not in keys and tools:
+            return Fit.LIKELY
+    if keys.isdisjoint(("name", "description", "tools")):
+        # In its own folder Copilot loads a file with no header, but NOTES.md is no agent.
+        is_at_home = source.path.absolute().parent.match(".github/agents")
+        return Fit.POSSIBLE if is_at_home and not stem(source).isupper() else Fit.NO
+    return Fit.POSSIBLE
+
+
+def _policy(own: Own) -> Policy:
+    tools = _listed(own, to_neutral)
+    return {**(tools or {}), "deny": ["delegate"]} if own.get("agents") in ([], ()) else tools
+
+
+def _granted(own: Own) -> Policy:
+    return _listed(own, lambda name: (*to_neutral(name), *fallback(name), *as_patch(name)))
+
+
+def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Policy:
+    allow = neutral_tools(own, "tools", translate)
+    return None if allow is None or "copilot:*" in allow else {"allow": allow}
+
+
+def _dead(own: Own) -> Iterator[DeadRestriction]:
+    listed = rights_of(_listed(own, to_neutral))
+    if "agents" in own and "*" not in names_in(own, "agents") and listed.allows("delegate"):
+        fix = "remove `agent` from `tools`" if "tools" in own else "list `tools` without `agent`"
+        detail = (
+            f"limits only the editor: in Copilot CLI it can call any agent. To stop that, {fix}."
+        )
+        yield DeadRestriction(("agents",), detail)
+    for name in names_in(own, "tools"):
+        if as_patch(name) and not fallback(name) and not listed.allows("edit"):
+            detail = (
+                f"has {quoted(name)}, for which Copilot CLI gives OpenAI's models `apply_patch`, "
+                "so it can edit too. Write `edit`, or remove it."
+            )
+            yield DeadRestriction(("tools",), detail)
+        if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
+            detail = (
+                f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "
+                f"absent or lacks that tool. Write {name.replace('/', '-')}."
+            )
+            yield DeadRestriction(("tools",), detail)
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
+    _check(source)
+    draft = page_draft(source, "copilot", id=stem(source), name=name, tools=_policy(header.text))
+    yield without_usual_tools(draft, HOST)
+
+
+def _check(source: SourceFile) -> None:
+    header, page = header_of(source), source.page
+    if text_of(header, "description") is None:  # The editor loads it all the same.
+        detail = f"is missing, and {PRODUCT} needs it. Add it."
+        source.warn(host_rules.MISSING_KEY, detail, header, "description")
+    # Beside Copilot's key for the same job, OpenCode's are there for OpenCode.
+    excused: tuple[str, ...] = ("mode", "hidden") if "user-invocable" in header.entries else ()
+    if text_of(header, "agent") in ("agent", "ask", "edit", "plan"):
+        excused += ("agent",)
+        detail = f"is a key of prompt files, and {PRODUCT} does not read it here. Remove it."
+        source.warn(Code.UNKNOWN_KEY, detail, header, "agent")
+    check_keys(source, PRODUCT, (*_KEYS, *excused), _MISTAKEN)
+    check_tool_names(source, NAMES, "tools")
+    if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
+        detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
+        source.warn(host_rules.BAD_NAME, detail, header)
+    if (target := text_of(header, "target")) not in (None, "vscode", "github-copilot"):
+        detail = f"is {quoted(target)}; it must be 'vscode' or 'github-copilot'."
+        source.warn(host_rules.BAD_VALUE, detail, header, "target")
+    if _has_model_list(header.text):
+        detail = f"{_MODEL_LIST} Name one, or add `target: vscode`."
+        source.warn(host_rules.BAD_VALUE, detail, header, "model")
+    _check_values(source)
+    if len(page.body) > MAX_BODY:
+        detail = (
+            f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
+            f"{MAX_BODY:,}. Shorten it."
+        )
+        first_excess = source.body.place(MAX_BODY, MAX_BODY + 1)
+        source.problems.append(first_excess.locate(host_rules.LONG_BODY.problem(detail)))
+
+
+def _check_values(source: SourceFile) -> None:
+    header = header_of(source)
+    own = header.data or {}
+    for keys, fault in faults(own) if own.get("target") != "vscode" else ():
+        if keys != ("model",) or not _has_model_list(own):
+            detail = f"{fault}, or Copilot CLI skips this agent."
+            source.warn(host_rules.BAD_VALUE, detail, header, *keys)
+
+
+def _prevails(path: Path, reading: AgentDescriptor) -> bool:
+    """Whether Copilot CLI loads the file. It reads no chat modes."""
+    is_sound = reading.description is not None and not any(faults(reading.hosts.get("copilot", {})))
+    return is_sound and not path.name.endswith(".chatmode.md") and path.parent.name != "chatmodes"
+
+
+def _has_model_list(own: Own) -> bool:
+    return isinstance(own.get("model"), list) and own.get("target") != "vscode"
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    if (agents := names_in(own, "agents")) and "*" not in agents:
+        detail = f"agents lists only {', '.join(agents)}"
+        yield Limit("delegate", detail, callees=tuple(agents), is_enforced=False)
+    narrow = {"search": NAMES_ONLY, "edit": NO_PLAIN_FILES, "write": NO_PLAIN_FILES}
+    for ability, parts in narrow.items():
+        listed = [name for name in names_in(own, "tools") if ability in to_neutral(name)]
+        if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
+            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=ability != "search")
+
+
+def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
+    named: list[tuple[Keys, object]] = [(("agents",), name) for name in names_in(own, "agents")]
+    handoffs = own.get("handoffs")
+    for index, handoff in enumerate(handoffs if isinstance(handoffs, tuple) else ()):
+        if isinstance(handoff, Mapping):
+            named.append((("handoffs", index, "agent"), handoff.get("agent")))
+    for keys, name in named:
+        if isinstance(name, str) and name.lower() not in _BUILT_IN:
+            yield keys, name
+
+
+def _write(job: WriteJob) -> str:
+    own, grant, agent = job.own, job.grant, job.agent
+    if grant:
+        denied = agent.tools.deny if agent.tools else ()
+        # An old spelling gives way to one that is safe, and then the grant's own is added.
+        old = [
+            name
+            for name in names_in(own, "tools")
+            if all(map(grant.allows, fallback(name))) and not any(uses(name, t) for t in denied)
+        ]
+        names = grant.spelt(old, to_neutral)
+        names = names and [name for name in names if not any(uses(name, t) for t in denied)]
+        if left := [
+            n for n in grant.allow or () if n.startswith("copilot:") and n[8:] not in (names or ())
+        ]:
+            job.losses.add(
+                LossKind.NARROWED, f"Left out, as they use a denied ability: {', '.join(left)}."
+            )
+        job.set("tools", names)
+        if own.get("agents") == [] and grant.allows("delegate"):
+            del own["agents"]
+    if job.is_new and _has_model_list(own):
+        own["model"] = next(iter(own["model"]), None)
+        job.losses.add(LossKind.CHANGED, f"model {_MODEL_LIST} Only the first is written.")
+    if job.is_new and own.get("target") != "vscode":
+        job.rejections += (
+            f"{'.'.join(map(str, keys))} {fault}, or Copilot CLI skips this agent."
+            for keys, fault in faults(own)
+        )
+    # Without a description, Copilot CLI runs Claude Code's file of that name, or none.
+    description = job.description() if job.is_new else agent.description
+    if description is None:
+        job.losses.add(
+            LossKind.CHANGED, f"It has no description, which {PRODUCT} needs outside the editor."
+        )
+    if len(job.body) > MAX_BODY:
+        job.losses.add(
+            LossKind.CHANGED,
+            f"The body has {len(job.body):,} characters, and {PRODUCT} takes at most "
+            f"{MAX_BODY:,}. It is written whole; shorten it.",
+        )
+    job.losses.add(
+        LossKind.CHANGED,
+        *(
+            f"The body holds {mark}, which has no escape: {PRODUCT} expands it."
+            for mark in dict.fromkeys(re.findall(_PLACEHOLDER, job.body))
+        ),
+    )
+    name = None if agent.name == job.name else agent.name
+    return job.page({"name": name, "description": description})
+
+
+HOST = Host(
+    "copilot",
+    MARKDOWN,
+    _fit,
+    _read,
+    folders=(".github/agents", ".github/chatmodes", ".copilot/agents", ".github-private/agents"),
+    file_names=("*.agent.md", "*.chatmode.md"),
+    policy=_policy,
+    granted=_granted,
+    dead=_dead,
+    borrows=("claude",),
+    prevails=_prevails,
+    limits=_limits,
+    callees=_callees,
+    names=NAMES._replace(agents=_BUILT_IN),
+    writer=HostWriter(
+        PRODUCT,
+        ".github/agents/{}.agent.md",
+        _write,
+        tools=ToolSyntax(
+            keys=("tools", "agents"), spell=spell, bundles=(TOOLS["edit"], TOOLS["web"])
+        ),
+        illegal=r"[^A-Za-z0-9._-]+",
+        is_named_by_file=True,
+        shows_name=True,
+        reserved=_RESERVED,
+        called=lambda reading: reading.name,
+        observed="Copilot CLI 1.0.102",
+    ),
+)

@@ -1,1 +1,0 @@
-"""One module or folder for each file format, with all of its host's tables."""

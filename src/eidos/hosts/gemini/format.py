@@ -1,0 +1,294 @@
+"""Gemini CLI's sub-agents: `.gemini/agents/NAME.md`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from eidos.hosts import host_rules
+from eidos.hosts.claude import format as claude
+from eidos.hosts.header import (
+    check_tools,
+    header_of,
+    is_document,
+    names_in,
+    neutral_tools,
+    page_draft,
+    partial_abilities,
+    stem,
+    text_of,
+    tool_names,
+    without_usual_tools,
+)
+from eidos.hosts.host import (
+    MARKDOWN,
+    DescriptorDraft,
+    Fit,
+    Host,
+    HostWriter,
+    Own,
+    Policy,
+    SourceFile,
+    ToolSyntax,
+    table,
+)
+from eidos.hosts.job import WriteJob
+from eidos.hosts.known_names import KnownNames
+from eidos.hosts.losses import LossKind
+from eidos.hosts.rights import Limit, covers
+from eidos.phrasing import did_you_mean, quoted, series
+from eidos.problems import Code
+from eidos.syntax.nodes import Node
+from eidos.syntax.yaml_text import parse_yaml
+
+PRODUCT = "Gemini CLI"
+
+TOOLS = {
+    "read": ("read_file", "read_many_files"),
+    "search": ("grep_search", "glob", "list_directory"),
+    "edit": ("replace",),
+    "write": ("write_file",),
+    "shell": ("run_shell_command",),
+    "web-fetch": ("web_fetch",),
+    "web-search": ("google_web_search",),
+    "todo": ("write_todos",),
+}
+_NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
+_NEUTRAL["search_file_content"] = "search"
+_OTHER_TOOLS = (
+    r"\*|discovered_tool_.+|tracker_\w+|invoke_agent|activate_skill|ask_user"
+    r"|e(nter|xit)_plan_mode|get_internal_docs|update_topic|complete_task"
+    r"|read_mcp_resource|list_mcp_resources"
+)
+
+_OWN_KEYS = {"display_name": str, "max_turns": int, "timeout_mins": int, "mcp_servers": dict}
+_SHARED_KEYS = {"name": str, "description": str, "kind": str, "display_name": str}
+_LOCAL_KEYS = {**_SHARED_KEYS, **_OWN_KEYS, "tools": list, "model": str, "temperature": float}
+_REMOTE_KEYS = {**_SHARED_KEYS, "agent_card_url": str, "agent_card_json": str, "auth": dict}
+_SERVER_KEYS = {
+    **dict.fromkeys(("command", "cwd", "url", "http_url"), str),
+    **dict.fromkeys(("args", "include_tools", "exclude_tools"), list),
+    **dict.fromkeys(("env", "headers"), dict),
+}
+_KINDS = {str: "text", int: "a whole number above 0", float: "a number", dict: "a mapping"}
+
+
+def to_neutral(name: str) -> tuple[str, ...]:
+    """One of Gemini's tool names in ours."""
+    if name in _NEUTRAL:
+        return (_NEUTRAL[name],)
+    if name == "mcp_*":
+        return ("mcp:*",)
+    if match := re.fullmatch(r"mcp_([A-Za-z0-9.:-]+)_(\*|[\w.:-]+)", name, re.ASCII):
+        return (f"mcp:{match[1]}" if match[2] == "*" else f"mcp:{match[1]}/{match[2]}",)
+    return (f"gemini:{name}",)
+
+
+def _remote_list(source: SourceFile) -> list[Node]:
+    """The agents of a header that is a list, as it may be for remote ones."""
+    match = re.match(r"---[ \t]*\n((?:#.*\n)*+[ \t]*- [\w-]+:(?s:.*?))\n---", source.text)
+    roots = parse_yaml(match[1], source.problems, first_line=2) if match else []
+    return roots[0].items if roots else []
+
+
+def _is_remote(own: Own) -> bool:
+    return own.get("kind") == "remote" or "agent_card_url" in own or "agent_card_json" in own
+
+
+def _fit(source: SourceFile) -> Fit:
+    if remote := _remote_list(source):
+        return Fit.SURE if _is_remote(remote[0].entries) else Fit.NO
+    header = header_of(source)
+    keys = header.entries.keys()
+    if keys.isdisjoint(("name", "description", "tools")):
+        return Fit.NO
+    is_geminis = (
+        not keys.isdisjoint(("max_turns", "timeout_mins", "mcp_servers", "agent_card_url"))
+        or any(name in _NEUTRAL and name != "glob" for name in tool_names(header, "tools") or ())
+        or str(text_of(header, "model")).startswith("gemini-")
+    )
+    return Fit.SURE if is_geminis and "name" in keys and not is_document(header) else Fit.POSSIBLE
+
+
+def _policy(own: Own) -> Policy:
+    allow = neutral_tools(own, "tools", to_neutral)
+    if allow is None or "gemini:*" in allow:
+        return None
+    deny: list[str] = []
+    servers = table(own, "mcp_servers")
+    for name in servers:  # An agent gets the tools of its own servers, whatever `tools` lists.
+        server = table(servers, name)
+        chosen = [f"mcp:{name}/{tool}" for tool in names_in(server, "include_tools")]
+        allow += chosen if "include_tools" in server else [f"mcp:{name}"]
+        deny += (f"mcp:{name}/{tool}" for tool in names_in(server, "exclude_tools"))
+    return {"allow": list(dict.fromkeys(allow)), "deny": deny or None}
+
+
+def _side_effects(own: Own) -> Iterator[str]:
+    if servers := list(table(own, "mcp_servers")):
+        yield f"`mcp_servers` adds the tools of {series(servers)}, whatever `tools` lists."
+
+
+def _failing_marks(body: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Each template variable but the one that an agent is given: its span, and the fault."""
+    for match in re.finditer(r"\$\{(\w+)\}", body, re.ASCII):
+        if (word := match[1]) != "query":
+            detail = (
+                f"The body holds ${{{word}}}, which has no escape: {PRODUCT} fails when the agent "
+                f"runs. Write ${word} or {{{word}}}, which it leaves alone."
+            )
+            yield match.span(), detail
+
+
+def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
+    if remote := _remote_list(source):
+        for node in remote:
+            _check(source, node)
+            name, about = text_of(node, "name"), text_of(node, "description")
+            own = {k: v.data for k, v in node.entries.items() if k not in ("name", "description")}
+            fields = {"id": name, "name": name, "description": about, "hosts": {"gemini": own}}
+            yield DescriptorDraft(fields, node, {("hosts", "gemini"): ()})
+        return
+    header = header_of(source)
+    name = text_of(header, "name") or stem(source)
+    check_tools(source, "tools")
+    _check(source, header)
+    body = source.body
+    for span, detail in _failing_marks(body.text):
+        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        source.problems.append(body.place(*span).locate(problem))
+    if source.path.name.startswith("_"):
+        source.reject(
+            host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
+        )
+    shown = text_of(header, "display_name") or name
+    draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text))
+    yield draft if source.rejections else without_usual_tools(draft, HOST)
+
+
+def _check(source: SourceFile, header: Node) -> None:
+    own = {key: node.data for key, node in header.entries.items()}
+    known = _REMOTE_KEYS if _is_remote(own) else _LOCAL_KEYS
+    for key in ("name",) if _is_remote(own) else ("name", "description"):
+        if text_of(header, key) is None:
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", header, key
+            )
+    for key, value in own.items():
+        if key not in known:
+            fix = did_you_mean(key, known, "Remove it.")
+            detail = f"is not a key that {PRODUCT} reads, so it rejects this agent. {fix}"
+            source.reject(Code.UNKNOWN_KEY, detail, header, key)
+        elif not _is_a(value, known[key]):
+            kind = _KINDS.get(known[key], "a list")
+            source.reject(
+                host_rules.BAD_VALUE,
+                f"must be {kind}, or {PRODUCT} rejects this agent.",
+                header,
+                key,
+            )
+    if isinstance(name := own.get("name"), str) and not re.fullmatch(r"[a-z0-9_-]*", name):
+        source.reject(
+            host_rules.BAD_NAME,
+            "may hold only a-z, 0-9, '_' and '-'. Rename the agent.",
+            header,
+            "name",
+        )
+    for server in (servers := table(own, "mcp_servers")):
+        for key, value in table(servers, server).items():
+            if key in _SERVER_KEYS and not _is_a(value, _SERVER_KEYS[key]):
+                kind = _KINDS.get(_SERVER_KEYS[key], "a list")
+                detail = f"must be {kind}, or {PRODUCT} rejects this agent."
+                source.reject(host_rules.BAD_VALUE, detail, header, "mcp_servers", server, key)
+    if own.get("kind", "local") not in ("local", "remote"):
+        source.reject(host_rules.BAD_VALUE, "must be 'local' or 'remote'.", header, "kind")
+    for tool in tool_names(header, "tools") or ():
+        if to_neutral(tool)[0].startswith("gemini:") and not re.fullmatch(_OTHER_TOOLS, tool):
+            # Most are Claude Code's names, in a file that was copied from there.
+            alike = TOOLS.get(claude.to_neutral(tool)[0], TOOLS["read"])[0]
+            fix = did_you_mean(tool, _NEUTRAL, f"Use its own names, such as {alike}.")
+            detail = f"names {quoted(tool)}, so {PRODUCT} rejects this agent. {fix}"
+            source.reject(Code.UNKNOWN_TOOL, detail, header, "tools")
+
+
+def _model_fault(name: str) -> str | None:
+    if re.fullmatch(r"(?:auto-)?gem(?:ini|ma)-\S+|inherit|auto|pro|flash(?:-lite)?", name):
+        return None
+    return f"which {PRODUCT} does not serve. Write inherit or a gemini- id."
+
+
+def _is_a(value: Any, kind: type) -> bool:
+    if kind is int:
+        return type(value) is int and value > 0
+    return type(value) is kind or (kind is float and type(value) is int)
+
+
+def _limits(own: Own) -> Iterator[Limit]:
+    names = [name.replace("search_file_content", "grep_search") for name in names_in(own, "tools")]
+    return partial_abilities(names, {"search": TOOLS["search"]})
+
+
+def _confined(own: Own) -> str | None:
+    return "it only points to a remote agent" if _is_remote(own) else None
+
+
+def _spell(name: str) -> tuple[str, ...]:
+    if not name.startswith("mcp:"):
+        return TOOLS.get(name, ())
+    server, _, tool = name.removeprefix("mcp:").partition("/")
+    spelt = "mcp_*" if server == "*" else f"mcp_{server}_{tool or '*'}"
+    return (spelt,) if to_neutral(spelt) == (name,) else ()
+
+
+def _write(job: WriteJob) -> str:
+    own, name = job.own, job.agent.name
+    if job.grant:
+        job.set("tools", job.grant.spelt(names_in(own, "tools"), to_neutral))
+        denied = job.agent.tools.deny if job.agent.tools else ()
+        for server in [name for name in table(own, "mcp_servers") if covers(denied, f"mcp:{name}")]:
+            del own["mcp_servers"][server]
+            detail = f"mcp_servers.{server} is left out: it would bring the tools that are denied."
+            job.losses.add(LossKind.LEFT_OUT, detail)
+        job.set("mcp_servers", own.get("mcp_servers") or None)
+    header: dict[str, object] = {"name": job.name}
+    if name != job.known_as or "display_name" in own:
+        header["display_name"] = own["display_name"] = name
+    header["description"] = job.agent.description if _is_remote(own) else job.description()
+    job.losses.add(
+        LossKind.CHANGED, *dict.fromkeys(detail for _, detail in _failing_marks(job.body))
+    )
+    if "${query}" in job.body:
+        job.losses.add(
+            LossKind.CHANGED,
+            f"The body holds ${{query}}, which has no escape: {PRODUCT} replaces it with the "
+            "request.",
+        )
+    return job.page(header)
+
+
+HOST = Host(
+    "gemini",
+    MARKDOWN,
+    _fit,
+    _read,
+    folders=(".gemini/agents",),
+    policy=_policy,
+    limits=_limits,
+    side_effects=_side_effects,
+    confined=_confined,
+    names=KnownNames(
+        tools=tuple(_NEUTRAL),
+        to_neutral=to_neutral,
+        withheld=lambda own: ("delegate",),
+        model_fault=_model_fault,
+    ),
+    writer=HostWriter(
+        PRODUCT,
+        ".gemini/agents/{}.md",
+        _write,
+        tools=ToolSyntax(keys=("tools",), spell=_spell),
+        illegal=r"[^a-z0-9_-]+|^_+",
+        shows_name=True,
+        reserved=("generalist", "codebase_investigator", "cli_help"),
+        observed="Gemini CLI 0.72.0",
+    ),
+)

@@ -1,0 +1,154 @@
+"""What the Markdown formats share: a header of keys, a list of tools, and a body."""
+
+import functools
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from eidos.descriptor.values import MAX_ITEMS
+from eidos.hosts import host_rules
+from eidos.hosts.host import DescriptorDraft, Host, Own, SourceFile
+from eidos.hosts.rights import Limit
+from eidos.phrasing import closest, quoted
+from eidos.problems import Code, Keys, Problem
+from eidos.syntax.files import refusal
+from eidos.syntax.nodes import Node
+
+_TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
+_SUFFIX = re.compile(r"(?:\.agent|\.chatmode)?\.[A-Za-z]+$", re.IGNORECASE)
+_DOCUMENT_KEYS = {
+    *("title", "layout", "about", "date", "permalink", "applyTo", "globs", "slug"),
+    *("on", "engine", "safe-outputs", "sidebar_position", "alwaysApply"),
+}
+
+
+def header_of(source: SourceFile) -> Node:
+    """The file's front matter, which is empty if it has none."""
+    return source.page.header or Node({})
+
+
+def stem(source: SourceFile) -> str:
+    """The file's name without `.md`, `.agent.md` and the like."""
+    return _SUFFIX.sub("", source.path.name) or source.path.name
+
+
+def text_of(header: Node, key: str) -> Any:
+    """A key's value as it was written, or None if it is absent or blank."""
+    return (header.entries[key].text or None) if key in header.entries else None
+
+
+def is_document(header: Node) -> bool:
+    """Whether the header is that of a web page, an issue template, a workflow or a rule."""
+    return not _DOCUMENT_KEYS.isdisjoint(header.entries)
+
+
+def tool_names(header: Node, key: str) -> list[str] | None:
+    """The names in a list or a comma-separated string, or None if the key is absent."""
+    return names_in({key: header.entries[key].text}, key) if key in header.entries else None
+
+
+def names_in(own: Own, key: str) -> list[str]:
+    """The names under one of a host's keys, as a list or a comma-separated string."""
+    value = own.get(key)
+    # A list that is not valid YAML arrives as text, with its brackets and dashes.
+    if isinstance(value, str):
+        names = (name.strip("[]'\"") for name in _TOOL.findall(value))
+        return [name for name in names if name not in ("", "-")]
+    items = value if isinstance(value, list | tuple) else ()
+    return [name for item in items if isinstance(item, str) for name in _listed(item)]
+
+
+def partial_abilities(names: list[str], tools: Mapping[str, tuple[str, ...]]) -> Iterator[Limit]:
+    """The abilities that a list holds only lesser tools of, such as Glob without Grep."""
+    for ability, (main, *lesser) in tools.items():
+        if main not in names and (listed := [name for name in lesser if name in names]):
+            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=False)
+
+
+def neutral_tools(
+    own: Own, key: str, translate: Callable[[str], Iterable[str]]
+) -> list[str] | None:
+    """The tools under one of a host's keys in neutral names, or None if the key is absent."""
+    tools = (tool for name in names_in(own, key) for tool in translate(name))
+    return list(dict.fromkeys(tools)) if key in own else None
+
+
+def check_tools(source: SourceFile, key: str) -> None:
+    """Note what is wrong with the shape of a header's list of tools."""
+    header = header_of(source)
+    names = tool_names(header, key)
+    if names is None:
+        return
+    value = header.entries[key].text
+    if len(names) > MAX_ITEMS:
+        detail = f"{key} has {len(names):,} items. Keep at most {MAX_ITEMS}."
+        raise refusal(Code.TOO_LONG, detail, *header.locate((key,)))
+    if isinstance(value, dict) or any(isinstance(item, dict | list) for item in value or ()):
+        detail = "must be a list of tool names, or names parted by commas."
+        source.problems.append(header.place(Problem(Code.WRONG_TYPE, detail, (key,))))
+    elif key == "tools" and not names and value != []:
+        detail = "has no value, and was read as no tools. Write [] for none, or remove it for all."
+        source.warn(host_rules.BLANK_TOOLS, detail, header, key)
+
+
+# The files of one repository tend to make the same slips.
+_closest = functools.lru_cache(maxsize=256)(closest)
+
+
+def check_keys(
+    source: SourceFile, product: str, known: Collection[str], mistaken: Mapping[str, str]
+) -> None:
+    """Warn of each key that the host does not know. `mistaken` maps common slips to their key."""
+    header = header_of(source)
+    for key in list(header.entries)[:MAX_ITEMS]:
+        if key in known:
+            continue
+        near = _closest(key[:80], (*known, *mistaken))
+        meant = mistaken.get(near or "", near)
+        detail = f"is not a key that {product} reads"
+        if meant == "tools" and "tools" not in header.entries:
+            detail += ", so this agent gets every tool"
+        fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it if nothing else needs it."
+        source.warn(Code.UNKNOWN_KEY, f"{detail}. {fix}", header, key)
+
+
+def require(source: SourceFile, product: str, *keys: str) -> None:
+    """Note each key that the header lacks, and without which the host skips the agent."""
+    header = header_of(source)
+    for key in keys:
+        if text_of(header, key) is None:
+            source.reject(
+                host_rules.MISSING_KEY, f"is missing, and {product} needs it. Add it.", header, key
+            )
+
+
+def page_draft(source: SourceFile, host: str, **fields: Any) -> DescriptorDraft:
+    """A draft with the page's description and body, and the header's other keys under `hosts`."""
+    header, page = header_of(source), source.page
+    own = {key: value for key, value in header.data.items() if key not in ("name", "description")}
+    fields |= {
+        "description": text_of(header, "description"),
+        "briefing": page.body or None,
+        "hosts": {host: own} if own else None,
+    }
+    origins: dict[Keys, Keys] = {("hosts", host): (), ("tools", "allow"): ("tools",)}
+    return DescriptorDraft(fields, header, origins, {("briefing",): source.body})
+
+
+def without_usual_tools(draft: DescriptorDraft, host: Host) -> DescriptorDraft:
+    """The draft without the host's spelling of its tools, if a build would spell them so anyway."""
+    own, writer = (draft.fields["hosts"] or {}).get(host.name, {}), host.writer
+    allow = (draft.fields["tools"] or {}).get("allow")
+    is_alone = writer and own.keys() & writer.tool_keys == {"tools"}
+    if writer and allow is not None and is_alone and not any(host.side_effects(own)):
+        spelt = [writer.spell(tool) for tool in allow]
+        if all(spelt) and set(names_in(own, "tools")) == {
+            name for names in spelt for name in names
+        }:
+            del own["tools"]
+            draft.fields["hosts"] = {host.name: own} if own else None
+    return draft
+
+
+def _listed(item: str) -> list[str]:
+    return _TOOL.findall(item) if "," in item else [item] if item else []

@@ -1,0 +1,228 @@
+"""What a file format is to Eidos: where its files live, how to know one, and how to read it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.job import WriteJob
+from eidos.hosts.known_names import KnownNames
+from eidos.hosts.rights import DeadRestriction, Limit, Rights
+from eidos.problems import Code, Keys, Problem
+from eidos.rules import Rule
+from eidos.syntax.data_file import parse_data
+from eidos.syntax.front_matter import MarkdownFile, parse_page
+from eidos.syntax.nodes import Node
+from eidos.syntax.places import FileText, PlacedText
+
+MARKDOWN = (".md", ".markdown")
+YAML = (".yaml", ".yml")
+JSON = (".json", ".jsonc")
+TOML = (".toml",)
+
+Own = Mapping[str, Any]
+"""A host's own keys, as a descriptor keeps them under `hosts`."""
+
+Policy = dict[str, list[str] | None] | None
+"""A descriptor's `tools` as plain data. None restricts nothing."""
+
+REJECTED = "rejected"
+"""The key under `hosts.HOST` that marks an agent whose file that host does not load."""
+
+PLUGIN = "plugin"
+"""The key under `hosts.HOST` for the name of the plugin that the agent belongs to."""
+
+# In a header that is not valid YAML, a line that starts with one of these is never taken for
+# part of the value above it: losing one would change what the agent may do.
+_HEADER_KEYS = (
+    *("name", "description", "model", "tools", "allowedtools", "disallowedtools", "hooks"),
+    *("permission", "permissions", "permissionmode", "mcpservers", "memory", "agents", "maxturns"),
+)
+
+
+class Fit(IntEnum):
+    """How well a file's content fits a format."""
+
+    NO = 0
+    POSSIBLE = 1
+    """It could be such an agent, if its folder or the user says so."""
+    LIKELY = 2
+    """It is an agent, though another format would fit too."""
+    SURE = 3
+
+
+@dataclass
+class SourceFile:
+    """A file being read. It is parsed at most once, and its problems gather here."""
+
+    path: Path
+    text: str
+    problems: list[Problem]
+    rejections: list[Problem] = field(default_factory=list)
+    """Those of the problems for which the file's own host would not load it."""
+
+    @cached_property
+    def page(self) -> MarkdownFile:
+        """The file as Markdown with front matter."""
+        return parse_page(self.text, self.problems, _HEADER_KEYS)
+
+    @cached_property
+    def documents(self) -> list[Node]:
+        """The file as YAML, JSON or TOML."""
+        return parse_data(self.text, self.path, self.problems)
+
+    @cached_property
+    def file(self) -> FileText:
+        """The file as a source of text that knows its place."""
+        return FileText(str(self.path), self.text)
+
+    @property
+    def body(self) -> PlacedText:
+        """The text below the front matter."""
+        return self.file.placed(self.page.body_node)
+
+    def warn(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
+        """Note a warning about the value at `keys` within a node."""
+        problem = (
+            kind.problem(detail, *keys)
+            if isinstance(kind, Rule)
+            else Problem(kind, detail, keys, "warning")
+        )
+        self.problems.append(node.place(problem))
+
+    def reject(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
+        """Note a warning about something for which the host refuses the whole agent."""
+        self.warn(kind, detail, node, *keys)
+        self.rejections.append(self.problems[-1])
+
+
+@dataclass(frozen=True)
+class DescriptorDraft:
+    """A descriptor's fields as read, and the way back from each to its place in the file."""
+
+    fields: dict[str, Any]
+    node: Node
+    origins: Mapping[Keys, Keys] = field(default_factory=dict)
+    """The file's keys for the fields that it calls something else."""
+    texts: Mapping[Keys, PlacedText] = field(default_factory=dict)
+    """The fields that are no single value of `node`: a body, joined text, an included rule."""
+
+    def place(self, problem: Problem) -> Problem:
+        """A problem of the descriptor, told in the file's own keys, with its line and column."""
+        keys = self.file_keys(problem.keys)
+        if keys == ("briefing",) and not self.node.find(keys) and (body := self.texts.get(keys)):
+            first_line = len(body.text.partition("\n")[0])
+            return body.place(0, first_line).locate(problem)
+        return self.node.place(replace(problem, keys=keys))
+
+    def file_keys(self, keys: Keys) -> Keys:
+        """What the file calls one of the descriptor's fields."""
+        for length in range(len(keys), 0, -1):
+            if keys[:length] in self.origins:
+                return self.origins[keys[:length]] + keys[length:]
+        return keys
+
+
+class ToolSyntax(NamedTuple):
+    """How a host's files say which tools an agent has."""
+
+    keys: tuple[str, ...]
+    """The keys that allow or deny tools."""
+    spell: Callable[[str], tuple[str, ...]]
+    """A neutral tool in the host's names. Nothing, if the host cannot be given it."""
+    spell_denied: Callable[[str], tuple[str, ...]] = lambda name: ()
+    """The same for a deny list, where the host has one."""
+    bundles: tuple[tuple[str, ...], ...] = ()
+    """Tools that the host gives only together."""
+    has_allow_list: bool = True
+    lists_callees: bool = False
+    """Whether a file can name the only agents that this one may call."""
+
+
+class HostWriter(NamedTuple):
+    """How a host's files are written, and what they can hold."""
+
+    product: str
+    path: str
+    """Where a new file goes, with `{}` for its name."""
+    write: Callable[[WriteJob], str]
+    tools: ToolSyntax | None = None
+    """None if a file grants no tools."""
+    omitted: Callable[[WriteJob], list[str]] = WriteJob.card_only_fields
+    """The descriptor's fields that a file has no place for."""
+    illegal: str | None = None
+    """A pattern for what the host refuses in a name."""
+    stores_id: bool = True
+    """Whether a file gives the id that the host knows its agent by."""
+    needs_folder: bool = True
+    """Whether a file works only within one of the host's folders."""
+    is_named_by_file: bool = False
+    has_subfolders: bool = False
+    shows_name: bool = False
+    """Whether a file has a name for people, beside the one that identifies it."""
+    built_in: tuple[str, ...] = ()
+    """The host's own agents that a file of the same name replaces."""
+    reserved: tuple[str, ...] = ()
+    """The host's own agents that run in place of a file of the same name."""
+    settings_files: tuple[str, ...] = ()
+    """The host's settings that can hold agents too, which it merges with files of their names."""
+    called: Callable[[AgentDescriptor], str] = lambda reading: reading.id
+    """The name by which the host calls the agent that a file gives."""
+    observed: str | None = None
+    """The program and version in which the tables were seen to hold. None if only read about."""
+
+    def spell(self, tool: str) -> tuple[str, ...]:
+        """A neutral tool in the host's names. Nothing, if a file cannot grant it."""
+        return self.tools.spell(tool) if self.tools else ()
+
+    @property
+    def tool_keys(self) -> tuple[str, ...]:
+        """The keys that allow or deny tools."""
+        return self.tools.keys if self.tools else ()
+
+
+@dataclass(frozen=True)
+class Host:
+    """One file format."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    fit: Callable[[SourceFile], Fit]
+    read: Callable[[SourceFile], Iterable[DescriptorDraft]]
+    folders: tuple[str, ...] = ()
+    """Where the host keeps its agents, such as `.claude/agents`."""
+    file_names: tuple[str, ...] = ()
+    """Patterns of names that only this format's files have."""
+    policy: Callable[[Own], Policy] = lambda own: None
+    """The tools that these keys are meant to leave an agent."""
+    granted: Callable[[Own], Policy] | None = None
+    """The tools that the host really gives, where that can be more than `policy`."""
+    dead: Callable[[Own], Iterable[DeadRestriction]] = lambda own: ()
+    side_effects: Callable[[Own], Iterable[str]] = lambda own: ()
+    """What these keys give that their names do not suggest."""
+    borrows: tuple[str, ...] = ()
+    """The other hosts whose agents this one runs too, reading their files as its own."""
+    prevails: Callable[[Path, AgentDescriptor], bool] = lambda path, reading: True
+    """Whether one of its own files keeps it from borrowing another of that name."""
+    limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
+    confined: Callable[[Own], str | None] = lambda own: None
+    """Why the agent must not be built for any other host, if it must not."""
+    callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
+    """The other agents that these keys name, each with its place among them."""
+    names: KnownNames = field(default_factory=KnownNames, hash=False)
+    writer: HostWriter | None = None
+
+
+def rights_of(policy: Policy) -> Rights:
+    """A policy as rights."""
+    allow = (policy or {}).get("allow")
+    return Rights(None if allow is None else tuple(allow), tuple((policy or {}).get("deny") or ()))
+
+
+def table(own: Own, key: str) -> Own:
+    """The mapping under one of a host's keys. Any other value counts as an empty one."""
+    value = own.get(key)
+    return value if isinstance(value, Mapping) else {}

@@ -1,0 +1,154 @@
+"""`include:`: constraints and briefing text that several descriptors share."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
+from eidos.errors import AgentValidationError
+from eidos.hosts.host import JSON, YAML, DescriptorDraft, SourceFile
+from eidos.hosts.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
+from eidos.hosts.references import TEXT, Guard, beside
+from eidos.phrasing import did_you_mean, quoted
+from eidos.problems import Code, Keys, Problem, errors_in
+from eidos.syntax.data_file import listed
+from eidos.syntax.files import read_text
+from eidos.syntax.nodes import MAX_DEPTH, Node
+from eidos.syntax.places import PlacedText
+
+_SUFFIXES = (*YAML, *JSON, *TEXT)
+
+
+@dataclass
+class Shared:
+    """What a descriptor's included files bring, each file once and in the order of inclusion."""
+
+    problems: list[Problem]
+    guard: Guard
+    constraints: list[tuple[AgentConstraint, PlacedText]] = field(default_factory=list)
+    texts: list[PlacedText] = field(default_factory=list)
+    _seen: set[str] = field(default_factory=set)
+
+    def gather(self, node: Node, chain: tuple[Path, ...]) -> None:
+        """Take in the files that a node of the last file in `chain` includes."""
+        for keys, name in _named(node):
+            path = beside(chain[-1], name)
+            found = [replace(p, keys=keys) for p in [self.guard(path, _SUFFIXES)] if p]
+            is_sealed = any(p.code is not Code.UNREADABLE for p in errors_in(found))
+            if not is_sealed and (fault := _fault(name, path, chain)):
+                found = [*(p for p in found if p.severity == "warning"), Problem(*fault, keys)]
+            self.problems += (replace(node.place(p), path=str(chain[-1])) for p in found)
+            if not errors_in(found) and (real := os.path.realpath(path)) not in self._seen:
+                self._seen.add(real)
+                self._take((*chain, path))
+
+    def copy(self) -> "Shared":
+        """The same files, for one descriptor to add its own to."""
+        lists = [*self.constraints], [*self.texts], {*self._seen}
+        return Shared([*self.problems], self.guard, *lists)
+
+    def _take(self, chain: tuple[Path, ...]) -> None:
+        path, found = chain[-1], list[Problem]()
+        try:
+            source = SourceFile(path, *read_text(path))
+            found = source.problems
+            if path.suffix.lower() in TEXT:
+                self.texts.append(source.body)
+            else:
+                for node in (n for root in source.documents for n in listed(root, "", found)):
+                    self.gather(node, chain)
+                    self._take_fields(node, source)
+        except AgentValidationError as error:
+            found += error.problems
+        self.problems += (replace(problem, path=str(path)) for problem in found)
+
+    def _take_fields(self, node: Node, source: SourceFile) -> None:
+        if not node.entries:
+            detail = "An included file is a mapping with `constraints`, `briefing` or both."
+            source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))
+            return
+        for key in (key for key in node.entries if key not in (*SHARED_KEYS, "description")):
+            if key in ("name", "id"):
+                detail = "is ignored: a file that is included is not an agent. Remove it."
+                source.warn(Code.UNKNOWN_KEY, detail, node, key)
+            else:
+                fix = did_you_mean(key, SHARED_KEYS, "Only constraints and a briefing are shared.")
+                problem = Problem(Code.UNKNOWN_KEY, f"cannot be included. {fix}", (key,))
+                source.problems.append(node.place(problem))
+        fields = {key: node.text.get(key) for key in ("constraints", "briefing")}
+        try:
+            shared = AgentDescriptor.model_validate({"name": "shared", **fields})
+        except AgentValidationError as error:
+            source.problems += map(node.place, error.problems)
+        else:
+            for index, rule in enumerate(shared.constraints):
+                written = node.nearest(("constraints", index, "description"))
+                self.constraints.append((rule, source.file.placed(written, rule.description)))
+            self.texts.append(source.file.placed(node.entries.get("briefing"), shared.briefing))
+
+
+def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) -> DescriptorDraft:
+    """The draft with shared constraints after its own, and shared text before its briefing.
+
+    `common` is what the settings include for every descriptor.
+    """
+    if "include" not in draft.fields and not (common.texts or common.problems):
+        return draft
+    shared, node = common.copy(), draft.node
+    shared.gather(node, (source.path,))
+    source.problems += shared.problems
+    fields = {key: value for key, value in draft.fields.items() if key != "include"}
+    texts = dict(draft.texts)
+    draft = replace(draft, fields=fields, texts=texts)
+    if errors_in(shared.problems):
+        return draft
+    rules, text = fields.get("constraints") or [], fields.get("briefing")
+    if shared.constraints and isinstance(rules, list | str):
+        rules = [rules] if isinstance(rules, str) else rules
+        names = {rule.name for rule, _ in shared.constraints if rule.name}
+        for index, rule in enumerate(rules):
+            if isinstance(rule, dict) and str(rule.get("name")) in names:
+                detail = f"is {quoted(rule['name'])}, as is that of an included rule. Rename one."
+                problem = Problem(Code.DUPLICATE_NAME, detail, ("constraints", index, "name"))
+                source.problems.append(node.place(problem))
+                return draft
+        fields["constraints"] = [*rules, *(rule for rule, _ in shared.constraints)]
+        for index, (_, placed) in enumerate(shared.constraints, len(rules)):
+            texts["constraints", index, "description"] = placed
+    if any(part.text for part in shared.texts) and isinstance(text, str | None):
+        own = texts.get(("briefing",)) or source.file.placed(node.entries.get("briefing"))
+        texts["briefing",] = briefing = PlacedText.join([*shared.texts, own], "\n\n")
+        fields["briefing"] = briefing.text
+    return draft
+
+
+def included_by(source: SourceFile) -> Iterator[Path]:
+    """The files that a descriptor file, or an included one, itself names."""
+    if descriptor_fit(source) or is_shared_text(source):
+        for node in (node for root in source.documents for node in listed(root, "agents", [])):
+            yield from (beside(source.path, name) for _, name in _named(node))
+
+
+def _named(node: Node) -> list[tuple[Keys, object]]:
+    given = node.entries.get("include", Node(None))
+    if isinstance(given.value, list):
+        return [(("include", index), item.text) for index, item in enumerate(given.items)]
+    return [] if given.value is None else [(("include",), given.text)]
+
+
+def _fault(name: object, path: Path, chain: tuple[Path, ...]) -> tuple[Code, str] | None:
+    if not isinstance(name, str) or not name:
+        return Code.WRONG_TYPE, "must be a file's path, or a list of paths."
+    if not os.path.isfile(path):
+        fix = "A path is relative to the file that names it."
+        return Code.BAD_INCLUDE, f"is {quoted(name)}, and there is no file {path}. {fix}"
+    # Through a link, a harmless name could put a file of secrets into a prompt.
+    if Path(os.path.realpath(path)).suffix.lower() not in _SUFFIXES:
+        return Code.BAD_INCLUDE, f"is {quoted(name)}. Name a YAML, JSON, Markdown or .txt file."
+    if os.path.realpath(path) in map(os.path.realpath, chain):
+        cycle = " -> ".join(step.name for step in (*chain, path))
+        return Code.BAD_INCLUDE, f"makes a cycle: {cycle}. Remove one of these includes."
+    if len(chain) > MAX_DEPTH:
+        return Code.TOO_DEEP, f"is nested more than {MAX_DEPTH} files deep. Flatten the includes."
+    return None

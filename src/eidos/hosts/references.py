@@ -1,0 +1,21 @@
+"""What the formats share whose files name other files."""
+
+import os
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from eidos.hosts.host import MARKDOWN
+from eidos.problems import Problem
+
+TEXT = (*MARKDOWN, ".txt")
+
+Guard = Callable[[Path, Collection[str]], Problem | None]
+"""What is wrong with reading a path that should have one of these suffixes. An error forbids it."""
+
+
+def beside(path: Path, name: object) -> Path:
+    """The path that the file at `path` means by a name."""
+    # With two slashes first, Windows would sign in to whatever machine the file names.
+    plain = re.sub("^/+", "/", str(name).replace("\\", "/")).replace("\0", "\ufffd")
+    return Path(os.path.normpath(path.parent / plain))

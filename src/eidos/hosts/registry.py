@@ -1,0 +1,42 @@
+"""Every file format, by name."""
+
+from eidos.errors import EidosError
+from eidos.hosts import adk, casehub, crewai, plain
+from eidos.hosts.a2a import format as a2a
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.host import Host, HostWriter
+from eidos.hosts.native import format as native
+from eidos.phrasing import choose_from, quoted
+
+# Where two formats fit a file equally well, the earlier one is taken.
+_FORMATS = (
+    a2a.HOST,
+    crewai.HOST,
+    casehub.HOST,
+    native.HOST,
+    *CODING_HOSTS.values(),
+    adk.HOST,
+    plain.HOST,
+)
+
+HOSTS: dict[str, Host] = {host.name: host for host in _FORMATS}
+
+TARGETS = (*CODING_HOSTS, a2a.HOST.name)
+"""The formats that a build can write."""
+
+
+def host_named(name: str) -> Host:
+    """The format that `--from` names."""
+    if name not in HOSTS:
+        fix = choose_from(name, HOSTS)
+        raise EidosError(f"{quoted(name)} is not a format that Eidos reads. {fix}")
+    return HOSTS[name]
+
+
+def target_named(name: str) -> tuple[Host, HostWriter]:
+    """The host that `--target` names, and its writer."""
+    host = HOSTS.get(name)
+    if host is None or host.writer is None:
+        fix = choose_from(name, TARGETS)
+        raise EidosError(f"{quoted(name)} is not a host that Eidos writes. {fix}")
+    return host, host.writer

@@ -1,0 +1,156 @@
+"""The record of which files were built, or imported, and of their descriptors."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.errors import AgentValidationError, EidosError
+from eidos.project.scanning import MANIFEST
+from eidos.syntax.files import decode, read_text
+from eidos.syntax.writing import unwritable, write_text
+
+VERSION = 1
+MAX_BYTES = 1024**3
+
+PENDING = ".eidos-manifest.pending"
+"""Holds, a line each, the entries of the files that a build is writing. A killed one leaves it."""
+
+
+class Entry(NamedTuple):
+    """One agent in one host's file. Paths are relative to the manifest, with forward slashes."""
+
+    path: str
+    target: str
+    agent_id: str
+    name: str
+    """What the host knows the agent by."""
+    source: str
+    built: bool
+    """Whether builds maintain the file. If not, it was only imported."""
+    sha256: str
+    """Of the file's text when Eidos last knew it, whatever its newlines and encoding."""
+    parts: str
+    """A checksum for each field that the file then held, to tell later which side changed it."""
+
+    @property
+    def checksums(self) -> dict[str, str]:
+        """`parts`, by field."""
+        pairs = (part.rpartition("=") for part in self.parts.split("; "))
+        return {field: value for field, _, value in pairs}
+
+    def as_of(self, text: str, reading: AgentDescriptor) -> "Entry":
+        """The entry for the file as it is now."""
+        parts = "; ".join(f"{k}={checksum(v)}" for k, v in fields_of(reading, self.target).items())
+        return self._replace(sha256=digest(text), parts=parts)
+
+
+def digest(text: str) -> str:
+    """A text's SHA-256."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def checksum(value: object) -> str:
+    """A short mark of one field's value."""
+    return digest(json.dumps(value))[:10]
+
+
+def fields_of(agent: AgentDescriptor, target: str) -> dict[str, Any]:
+    """The descriptor's fields, with each of one host's keys as `hosts.KEY`."""
+    fields = agent.model_dump(mode="json", exclude_defaults=True)
+    own = fields.pop("hosts", {}).get(target, {})
+    return fields | {f"hosts.{key}": value for key, value in own.items()}
+
+
+def relative(path: Path, root: Path) -> str:
+    """A path as an entry holds it."""
+    with suppress(ValueError):  # Links are not followed at first, as a host's folder may be one.
+        return Path(os.path.abspath(path)).relative_to(os.path.abspath(root)).as_posix()
+    real = Path(os.path.realpath(path.parent), path.name)
+    try:
+        return Path(os.path.relpath(real, os.path.realpath(root))).as_posix()
+    except ValueError:  # On Windows, another drive.
+        return real.as_posix()
+
+
+def read_manifest(root: Path) -> list[Entry]:
+    """The entries of the manifest in a folder, with those of a build that did not finish."""
+    entries = _stored(root / MANIFEST)
+    done = {entry.path: entry for entry in _pending(root)}
+    return [*(entry for entry in entries if entry.path not in done), *done.values()]
+
+
+def announce(root: Path, entry: Entry) -> None:
+    """Note the entry of a file before the file is written, so that no interruption loses it."""
+    path = root / PENDING
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        if path.is_symlink():
+            path.unlink()
+        with path.open("a", encoding="ascii") as file:
+            # The line before may have been cut short.
+            file.write("\n" + json.dumps({"schema_version": VERSION, "files": [entry._asdict()]}))
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def write_manifest(root: Path, entries: Iterable[Entry]) -> None:
+    """Replace the manifest, unless it already holds these entries."""
+    ordered = sorted(set(entries))
+    if ordered != _stored(root / MANIFEST):
+        data = {"schema_version": VERSION, "files": [entry._asdict() for entry in ordered]}
+        text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        # A byte of a file's name that is not UTF-8 becomes an escape, which JSON reads back.
+        write_text(root / MANIFEST, text.encode(errors="backslashreplace").decode())
+    with suppress(OSError):
+        (root / PENDING).unlink()
+
+
+def _stored(path: Path) -> list[Entry]:
+    if not os.path.lexists(path):
+        return []
+    try:
+        return _entries(_text(path), path)
+    except ValueError:
+        fix = "Restore it from version control, or delete it and run `eidos import`."
+        raise EidosError(f"{path} is damaged, or has a merge conflict. {fix}") from None
+
+
+def _pending(root: Path) -> Iterator[Entry]:
+    """The announced entries whose files were written."""
+    lines: list[str] = []
+    with suppress(ValueError):
+        lines = _text(root / PENDING).split("\n")
+    for line in lines:
+        with suppress(ValueError, AgentValidationError):
+            (entry,) = _entries(line, root / PENDING)
+            if digest(read_text(root / entry.path)[0]) == entry.sha256:
+                yield entry
+
+
+def _text(path: Path) -> str:
+    """A file's text, which may be far longer than any that a person writes."""
+    with suppress(OSError, AgentValidationError):
+        if os.path.isfile(path) and path.stat().st_size <= MAX_BYTES:
+            return decode(path.read_bytes())[0]
+    raise ValueError(path)
+
+
+def _entries(text: str, path: Path) -> list[Entry]:
+    try:
+        data = json.loads(text)
+        if data["schema_version"] != VERSION:
+            raise EidosError(f"{path} was written by a later release of Eidos. Upgrade Eidos.")
+        entries = [Entry(*(entry[key] for key in Entry._fields)) for entry in data["files"]]
+        for entry in entries:
+            # Both fail on anything but a text, and the second on one that no path can hold.
+            texts = "".join(entry._replace(built=""))  # type: ignore[arg-type]
+            if b"\0" in texts.encode(errors="surrogateescape"):
+                raise ValueError(entry)
+    except (KeyError, TypeError, RecursionError) as error:
+        raise ValueError(path) from error
+    return entries

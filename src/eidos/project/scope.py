@@ -1,0 +1,30 @@
+"""Which agents a host sees side by side. Only those must differ in name and description."""
+
+import os
+from pathlib import Path
+
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.registry import HOSTS
+from eidos.project.loading import LoadedAgent
+
+
+def scope_of(loaded: LoadedAgent) -> Path:
+    """The folder whose agents are loaded with a host's file: its plugin, project or own folder."""
+    path = Path(os.path.abspath(loaded.path))
+    if home := home_root(path, loaded.host):
+        return home
+    if loaded.namespace and (plugin := plugin_of(path)):
+        # A plugin's own agents are one namespace. What else it holds, it does not load.
+        return plugin[1] / "agents" if path.is_relative_to(plugin[1] / "agents") else path.parent
+    return path.parent
+
+
+def home_root(path: Path, target: str) -> Path | None:
+    """The folder that holds the host's own folder, if the file lies in one."""
+    steps = Path(os.path.abspath(path)).parts
+    homes = [tuple(home.split("/")) for home in HOSTS[target].folders]
+    for end in range(len(steps) - 1, 0, -1):
+        for home in homes:
+            if end > len(home) and steps[end - len(home) : end] == home:
+                return Path(*steps[: end - len(home)])
+    return None

@@ -1,0 +1,1 @@
+"""English text as statements, and the comparison of two statements."""

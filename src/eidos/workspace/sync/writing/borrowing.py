@@ -1,0 +1,53 @@
+"""Hosts read each other's folders. What does one make of a file that was written for another?"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.host import SourceFile
+from eidos.hosts.permissions.declared import granted_rights
+from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.registry import HOSTS
+from eidos.hosts.rights import covers
+from eidos.phrasing import series
+from eidos.project.loading import read_source
+
+
+class Borrowing(NamedTuple):
+    """Another host that runs a file, and the tools that it adds without having been accepted."""
+
+    host: str
+    product: str
+    gains: tuple[str, ...]
+    reading: AgentDescriptor
+    """The file as that host reads it."""
+
+    def is_hidden_by(self, path: Path, own: AgentDescriptor) -> bool:
+        """Whether the host runs this file of its own instead, for its file name or its name."""
+        is_namesake = own.id == self.reading.id or own.name == self.reading.name
+        return is_namesake and HOSTS[self.host].prevails(path, own)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.product} runs this file too, and gives it {series(self.gains)}, unless the "
+            f"agent has a file for {self.host} that loads and has its name."
+        )
+
+
+def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
+    """The hosts that would run the agent's file for `target` with more than it declares."""
+    is_at_home = any(
+        folder.match(home) for folder in path.parents for home in HOSTS[target].folders
+    )
+    for host in CODING_HOSTS.values():
+        fitting = fitting_for(agent, host) if is_at_home and target in host.borrows else None
+        if fitting is None or host.writer is None or fitting.allows_everything:
+            continue
+        for loaded in read_source(SourceFile(path, text, []), host).agents:
+            gained = fitting.widenings(granted_rights(loaded.agent, host.name))
+            # Where a host's own spelling means nothing to the other, it gives nothing.
+            real = [tool for tool in gained if not tool.startswith(f"{host.name}:")]
+            if gains := tuple(tool for tool in real if not covers(fitting.accepted, tool)):
+                yield Borrowing(host.name, host.writer.product, gains, loaded.agent)

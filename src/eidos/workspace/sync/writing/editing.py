@@ -1,0 +1,194 @@
+"""A build's text as an edit of the file that is there, which changes the fewest lines.
+
+Each candidate is read back by the host's reader, and taken only if it means what the build's does.
+"""
+
+import re
+import tomllib
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.errors import AgentValidationError
+from eidos.hosts.header import header_of, names_in
+from eidos.hosts.host import MARKDOWN, REJECTED, TOML, SourceFile
+from eidos.hosts.losses import Losses, LossKind
+from eidos.hosts.registry import HOSTS
+from eidos.project.loading import read_source
+from eidos.syntax.characters import scrub
+from eidos.syntax.files import MAX_FILE_BYTES
+from eidos.syntax.yaml_editing import differences, key_changes, spliced
+from eidos.syntax.yaml_writing import write_yaml
+from eidos.workspace.sync.writing.borrowing import borrowings
+from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
+from eidos.workspace.sync.writing.host_file import Written, write
+
+Changes = Mapping[str, Any]
+
+_LINE = re.compile(r"[^\r\n]*+(?:\r\r?\n|\r|\n)|[^\r\n]++")
+_MOST_KEYS_TRIED = 20
+
+
+def as_edit(
+    new: Written, old: SourceFile, agent: AgentDescriptor, target: str, vocabularies: Vocabularies
+) -> Written:
+    """The agent's new file in the layout of the old one, or as it is if that cannot be kept."""
+    suffix, fresh = old.path.suffix.lower(), SourceFile(old.path, new.text, [])
+    if suffix not in (*MARKDOWN, *TOML) or new.reading is None:
+        return new
+    wanted = new.reading
+    try:
+        edit = _Page(old, fresh) if suffix in MARKDOWN else _Table(old, fresh, wanted.briefing)
+    except (AgentValidationError, ValueError):
+        return new
+
+    def read(text: str) -> AgentDescriptor | None:
+        agents = read_source(SourceFile(old.path, text, []), HOSTS[target]).agents
+        return agents[0].agent if len(agents) == 1 else None
+
+    def is_right(changes: Changes, in_style: bool) -> bool:
+        found = read(edit.text(changes, in_style))
+        is_live = found is not None and not found.hosts.get(target, {}).get(REJECTED)
+        return found is not None and is_live and mean_the_same(found, wanted, target)
+
+    # The header that is there may say just what the descriptor does. Then nothing is widened.
+    text = edit.text({}, True)
+    if (found := read(text)) and is_original(agent, target, found, vocabularies):
+        borrowed = tuple(borrowings(agent, target, text, old.path))
+        losses = Losses(new.differences)
+        if losses and (before := read(old.text)):  # Its author knows what the file always had.
+            again = write(before, target, before.id, old.path, former=before.briefing or "")
+            losses = Losses(loss for loss in losses if loss not in again.differences)
+        if found.hosts.get(target, {}).get(REJECTED):
+            losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
+        return Written(text, found, tuple(losses), new.widenings, None, borrowed)
+    changes = edit.changes
+    for in_style in () if new.refusal else (True, False):
+        if is_right(changes, in_style):
+            for key in list(changes)[:_MOST_KEYS_TRIED]:  # Some differ only in their spelling.
+                fewer = {other: value for other, value in changes.items() if other != key}
+                changes = fewer if is_right(fewer, in_style) else changes
+            text = edit.text(changes, in_style)
+            return replace(new, text=text, reading=read(text))
+    return new
+
+
+def as_saved(text: str, path: Path) -> str:
+    """A text with the line ends and the UTF-8 byte-order mark of the file that it replaces."""
+    raw = ""
+    with suppress(OSError):
+        if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_FILE_BYTES:
+            raw = path.read_bytes().decode(errors="replace")
+    mark = "\ufeff" * raw.startswith("\ufeff")
+    if "\r" not in raw:
+        return mark + text
+    newline = "\r\n" if raw.count("\r\n") * 2 > raw.count("\n") else "\n"
+    old, new = _LINE.findall(raw.removeprefix(mark)), _LINE.findall(text.replace("\n", newline))
+    return mark + "".join(_kept(old, new, lambda line: re.sub(r"[\r\n]+", "\n", line)))
+
+
+class _Page:
+    """Markdown with front matter, which always gets the new body."""
+
+    def __init__(self, old: SourceFile, new: SourceFile) -> None:
+        self._header, lines = header_of(old), old.text.split("\n")
+        end = old.page.body_start[0] if old.page.header else 0
+        self._head, self._rest = lines[:end], _with_body(lines[end:], new.page.body)
+        before = self._header.data
+        after = {key: _as_listed(key, before, value) for key, value in header_of(new).data.items()}
+        self.changes = differences(before, after)
+
+    def text(self, changes: Changes, in_style: bool) -> str:
+        head = self._head
+        if changes and self._header.entries:
+            head = spliced(head, key_changes(head, self._header, changes, in_style=in_style))
+        elif changes:
+            head = ["---", *write_yaml(changes).split("\n")[:-1], "---"]
+        return "\n".join([*head, *self._rest])
+
+
+class _Table:
+    """TOML, which always gets the new prompt."""
+
+    def __init__(self, old: SourceFile, new: SourceFile, prompt: str | None) -> None:
+        self._old = old.text
+        changes = differences(tomllib.loads(old.text), tomllib.loads(new.text))
+        self._prompt = {key: value for key, value in changes.items() if prompt and value == prompt}
+        self.changes = {key: value for key, value in changes.items() if key not in self._prompt}
+
+    def text(self, changes: Changes, in_style: bool) -> str:
+        import tomlkit
+
+        document = tomlkit.parse(self._old)
+        _set(document, {**changes, **self._prompt}, in_style)
+        return document.as_string()
+
+
+def _set(table: Any, changes: Changes, in_style: bool) -> None:
+    for key, value in changes.items():
+        old = table.get(key) if in_style else None
+        if value is None:
+            del table[key]
+        elif isinstance(old, dict) and isinstance(value, dict):
+            _set(old, differences(table[key].unwrap(), value), in_style)
+        elif isinstance(old, str) and isinstance(value, str):
+            table[key] = _toml_string(value, table[key].as_string())
+        else:
+            table[key] = value
+
+
+def _toml_string(text: str, old: str) -> object:
+    """A text in the quotes of the old one, with its new lines next to them, if it can have them."""
+    import tomlkit
+
+    quote = old[0] * (3 if old.startswith(old[0] * 3) or "\n" in text else 1)
+    opening = "\n" * old.startswith(f"{quote}\n")
+    closing = "\n" * (old.endswith(f"\n{quote}") and not text.endswith("\n"))
+    inner = text.replace("\\", "\\\\").replace(quote, f'{quote[1:]}\\"') if '"' in quote else text
+    with suppress(ValueError):
+        item = tomlkit.value(quote + opening + inner + closing + quote)
+        if item.unwrap() == text + closing:
+            return item
+    return tomlkit.string(text, multiline="\n" in text)
+
+
+def _as_listed(key: str, old: Changes, value: Any) -> Any:
+    """A list of tools in the order and the form that the old header has it in."""
+    if key not in ("tools", "disallowedTools") or not isinstance(old.get(key), str | list):
+        return value
+    before, after = names_in(old, key), names_in({key: value}, key)
+    names = [*(name for name in before if name in after), *(n for n in after if n not in before)]
+    if not names or isinstance(old[key], list):
+        return names or value
+    return old[key] if names == before else ", ".join(names)
+
+
+def _with_body(lines: list[str], body: str) -> list[str]:
+    """The lines below a header with a new body between their blank ones."""
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    if not filled:
+        return ["", *body.split("\n"), ""] if body else lines
+    old, new = lines[filled[0] : filled[-1] + 1], body.split("\n")
+    # Reading drops hidden characters, and the space at the end of a body.
+    new[-1] = old[-1] if new[-1] == scrub(old[-1])[0].rstrip() else new[-1]
+    kept = _kept(old, new, lambda line: line if line.isascii() else scrub(line)[0])
+    return [*lines[: filled[0]], *kept, *lines[filled[-1] + 1 :]]
+
+
+def _kept(old: list[str], new: list[str], as_read: Callable[[str], str]) -> list[str]:
+    """The new lines, each spelt as the old line that reads the same, if there is one."""
+    most = min(len(old), len(new))
+    tail = next((n for n in range(most) if as_read(old[~n]) != as_read(new[~n])), most)
+    spellings: dict[str, deque[str]] = {}
+    for line in old[: len(old) - tail]:
+        spellings.setdefault(as_read(line), deque()).append(line)
+    head = (
+        found.popleft() if (found := spellings.get(as_read(line))) else line
+        for line in new[: len(new) - tail]
+    )
+    return [*head, *old[len(old) - tail :]]

@@ -1,0 +1,205 @@
+"""A descriptor as a host's file.
+
+Each text is read back by the host's own reader, and judged by what that finds. So a writer's slip
+cannot widen a permission unnoticed.
+"""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.frozen import thaw
+from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.host import PLUGIN, REJECTED, Host, HostWriter, SourceFile
+from eidos.hosts.job import WriteJob
+from eidos.hosts.losses import Loss, Losses, LossKind
+from eidos.hosts.permissions.declared import declared_rights, granted_rights
+from eidos.hosts.permissions.fitting import Fitting, fitting_for
+from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.rights import Rights, covers
+from eidos.phrasing import quoted, series
+from eidos.problems import errors_in
+from eidos.project.loading import read_source
+from eidos.rendering.facts import facts
+from eidos.workspace.sync.writing.borrowing import Borrowing, borrowings
+from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
+
+_OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its files.
+
+
+@dataclass(frozen=True)
+class Written:
+    """A host's file, and how it differs from its descriptor."""
+
+    text: str
+    reading: AgentDescriptor | None
+    """The file as it reads back."""
+    differences: tuple[Loss, ...]
+    widenings: Mapping[str, str] = field(default_factory=dict)
+    """What it allows beyond the descriptor, accepted or not, each with the reason."""
+    refusal: str | None = None
+    """Why it must not be written."""
+    borrowed: tuple[Borrowing, ...] = ()
+    unaccepted: tuple[str, ...] = ()
+    """The widenings for which it is refused."""
+    rejections: tuple[str, ...] = ()
+    """Why its host would not load it."""
+
+    @property
+    def losses(self) -> tuple[str, ...]:
+        """The differences, as sentences."""
+        return tuple(loss.text for loss in self.differences)
+
+
+def confinement(agent: AgentDescriptor, target: str) -> str | None:
+    """Why another host's agent must not come to life on this one."""
+    for name, own in agent.hosts.items():
+        if name != target and name in HOSTS and (reason := HOSTS[name].confined(own)):
+            return f"It is not built for {target}, since in hosts.{name} {reason}."
+    return None
+
+
+class _Attempt(NamedTuple):
+    """A text that a writer gave, and what the host's reader makes of it."""
+
+    job: WriteJob
+    text: str
+    reading: AgentDescriptor | None
+    faults: list[str]
+
+
+def write(
+    agent: AgentDescriptor,
+    target: str,
+    name: str,
+    path: Path,
+    vocabularies: Vocabularies = None,
+    *,
+    former: str | None = None,
+) -> Written:
+    """The file for an agent that is to be called `name`, and to lie at `path`.
+
+    `former` is the prompt in the file that lies there now.
+    """
+    host, writer = target_named(target)
+    stated = facts(agent, vocabularies=vocabularies)
+
+    def attempt(fitting: Fitting | None) -> _Attempt:
+        """Write the file. Without a fitting, the host's own keys stay as they are."""
+        losses, own = Losses(), thaw(own_keys(agent, target))
+        grant = fitting.grant(losses) if fitting else None
+        job = WriteJob(
+            agent, known_as(agent, target), name, path, stated, own, grant, losses, former
+        )
+        source = SourceFile(path, writer.write(job), [])
+        file = read_source(source, host)
+        faults = [problem.message for problem in (*errors_in(file.problems), *source.rejections)]
+        faults += job.rejections
+        return _Attempt(job, source.text, file.agents[0].agent if file.agents else None, faults)
+
+    fitting = fitting_for(agent, host)
+    job, text, reading, faults = _with_tools(agent, fitting, attempt) if fitting else attempt(None)
+    losses = job.losses
+    losses += _left_behind(job, host, writer)
+    if faults or reading is None:
+        fault = f"{writer.product} would reject the file: {' '.join(faults[:3])}"
+        return Written(text, reading, tuple(losses), refusal=fault, rejections=tuple(faults))
+    if fitting is None:
+        return Written(text, reading, tuple(losses))
+    if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.
+        reading = reading.replace(hosts={target: {PLUGIN: plugin, **reading.hosts.get(target, {})}})
+    widenings = fitting.widenings(granted_rights(reading, target))
+    losses += pitfalls(reading, target)
+    losses.add(LossKind.WIDENED, *fitting.soft_losses())
+    for reason in dict.fromkeys(widenings.values()):
+        tools = [tool for tool in widenings if widenings[tool] == reason]
+        losses.add(LossKind.WIDENED, f"It gains {series(tools)}, though {reason}.")
+    refused = [tool for tool in widenings if not covers(fitting.accepted, tool)]
+    borrowed = tuple(borrowings(agent, target, text, path))
+    refusal = _widening(refused, fitting, host)
+    return Written(text, reading, tuple(losses), widenings, refusal, borrowed, tuple(refused))
+
+
+def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
+    """What a host does with one of its files that the file does not lead one to expect."""
+    for keys, detail in HOSTS[target].dead(reading.hosts.get(target, {})):
+        yield Loss(LossKind.UNENFORCED, f"{'.'.join(map(str, keys))} {detail}")
+    if shadowing := reserved_name(reading, target):
+        yield Loss(LossKind.SHADOWED, shadowing)
+
+
+def reserved_name(reading: AgentDescriptor, target: str) -> str | None:
+    """What happens to an agent that has the name of one of the host's own, if it has."""
+    writer = target_named(target)[1]
+    if (name := writer.called(reading)) not in writer.reserved:
+        return None
+    return (
+        f"{writer.product} runs its built-in agent {quoted(name)} in place of this one, with its "
+        "own prompt and tools. Rename the agent."
+    )
+
+
+def _with_tools(
+    agent: AgentDescriptor, fitting: Fitting, attempt: Callable[[Fitting | None], _Attempt]
+) -> _Attempt:
+    """The file with the host's own tool keys if they say the right thing, or else with new ones."""
+    if own_keys(agent, fitting.host).keys().isdisjoint(fitting.syntax.keys):
+        return attempt(fitting)
+    kept = attempt(None)
+    old = declared_rights(kept.reading) if kept.reading else Rights()
+    if kept.reading and fitting.is_plain and old.names_the_same(fitting.rights):
+        leaks = fitting.widenings(granted_rights(kept.reading, fitting.host))
+        if all(covers(fitting.accepted, tool) for tool in leaks):
+            return kept
+    fresh = attempt(fitting)
+    if gained := (declared_rights(fresh.reading) if fresh.reading else old).beyond(old):
+        detail = f"`tools` overrides hosts.{fitting.host}, which withheld {series(gained)}."
+        fresh.job.losses.add(LossKind.WIDENED, detail)
+    return fresh
+
+
+def own_keys(agent: AgentDescriptor, target: str) -> dict[str, Any]:
+    """The keys that belong in the host's file."""
+    return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in _OURS}
+
+
+def _widening(tools: list[str], fitting: Fitting, host: Host) -> str | None:
+    if not tools:
+        return None
+    names = (json.dumps(name) if ":" in name else name for name in (*fitting.accepted, *tools))
+    return (
+        f"The file would allow more than the descriptor: {series(tools)}. Change `tools`, or add "
+        f"`accept_widening: {{{host.name}: [{', '.join(names)}]}}`."
+    )
+
+
+def _left_behind(job: WriteJob, host: Host, writer: HostWriter) -> Iterator[Loss]:
+    """What the file does not carry of the descriptor, tools aside."""
+    agent, name, product = job.agent, job.name, writer.product
+    changed, left_out = LossKind.CHANGED, LossKind.LEFT_OUT
+    if name != job.known_as and writer.stores_id:
+        yield Loss(changed, f"It is renamed from {quoted(job.known_as)} to {quoted(name)}.")
+    if name in writer.built_in:
+        yield Loss(changed, f"It replaces {product}'s built-in agent {quoted(name)}.")
+    has_name = writer.shows_name or agent.name == name
+    if lost := [f for f in dict.fromkeys(writer.omitted(job)) if not (f == "name" and has_name)]:
+        yield Loss(left_out, f"{product} has no place for {series(lost)}.")
+    for other, own in agent.hosts.items():
+        if other == host.name:
+            continue
+        spelling = HOSTS[other].writer if other in HOSTS else None
+        # These are said anew, unless they hold rules that even their own host does not apply.
+        carried = {*_OURS, "display_name"}
+        carried.update(spelling.tool_keys if spelling else ("tools",))
+        carried.update({"model"} & job.own.keys())
+        carried -= {"permissions", "memory", "features"}
+        if keys := [f"hosts.{other}.{key}" for key in own if key not in carried]:
+            yield Loss(left_out, f"Only {other} gets {series(keys)}.")
+        if own.get(REJECTED):
+            yield Loss(changed, f"Its file for {other} does not load, and this one does.")
+    if agent.variables:
+        marks = series([f"{{{variable}}}" for variable in agent.variables])
+        yield Loss(left_out, f"{product} has no variables, so nothing fills {marks}.")

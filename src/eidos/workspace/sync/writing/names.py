@@ -1,0 +1,79 @@
+"""An agent's id as a name that a host takes, and as a file name that every system takes."""
+
+import functools
+import re
+import unicodedata
+import zlib
+from collections import Counter
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.host import HostWriter
+from eidos.project.scanning import is_passed_over
+
+KNOWN_AS = "known_as"
+"""The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
+
+_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?=\.|$)")
+_MOST_BYTES = 120
+_LONGEST_NAME = 200
+
+
+def known_as(agent: AgentDescriptor, host: str) -> str:
+    """What the agent should be called on a host."""
+    return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
+
+
+def told_apart(
+    agents: list[AgentDescriptor], host: str, writer: HostWriter
+) -> list[AgentDescriptor]:
+    """The agents, each named by its id if its name is only another host's, and is taken on this."""
+    counts = Counter(map(writer.called, agents))
+
+    def is_taken(agent: AgentDescriptor) -> bool:
+        is_borrowed = any(own.get(KNOWN_AS) == agent.name for own in agent.hosts.values())
+        return (
+            counts[writer.called(agent)] > 1 and is_borrowed and known_as(agent, host) == agent.id
+        )
+
+    return [agent.replace(name=agent.id) if is_taken(agent) else agent for agent in agents]
+
+
+def legal_name(name: str, writer: HostWriter) -> str:
+    """The name itself if the host takes it, or else the nearest that it does."""
+    legal = name
+    if writer.illegal and re.search(writer.illegal, name):
+        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
+        if re.search(writer.illegal, "A"):
+            plain = plain.lower()
+        legal = re.sub(writer.illegal, "-", plain).strip("-_") or _checksum(name)
+    if len(legal) > _LONGEST_NAME:
+        legal = f"{legal[: _LONGEST_NAME - 20]}-{_checksum(name)}"
+    return file_stem(legal, writer.path) if writer.is_named_by_file else legal
+
+
+def file_path(name: str, writer: HostWriter) -> str:
+    """Where a new file goes, below the output folder. No name can lead out of it."""
+    parts = [part for part in name.split("/") if part] if writer.has_subfolders else []
+    return writer.path.format("/".join(file_stem(part, writer.path) for part in parts or [name]))
+
+
+@functools.lru_cache(maxsize=1024)
+def file_stem(name: str, pattern: str) -> str:
+    """The name as one plain part of a path, which a scan will not take for another kind of file."""
+    name = unicodedata.normalize("NFC", name)
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "._-" else " " for c in name)
+    stem = _DEVICE.sub(r"\1-agent", "-".join("".join(kept).split()).strip(".-")) or _checksum(name)
+    if len(stem.encode()) > _MOST_BYTES:
+        stem = f"{stem.encode()[: _MOST_BYTES - 20].decode(errors='ignore')}-{_checksum(name)}"
+    if is_passed_over(pattern.rpartition("/")[2].format(stem)):
+        return f"{stem.replace('.', '-')}-agent"
+    return stem
+
+
+def folded(path: str) -> str:
+    """The same for two paths that Windows or macOS takes for one."""
+    return unicodedata.normalize("NFD", path).casefold()
+
+
+def _checksum(name: str) -> str:
+    return f"agent-{zlib.crc32(name.encode()):08x}"
