@@ -14,7 +14,7 @@ from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import SourceFile
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import counted, printable
 from eidos.problems import Code
 from eidos.project.detection import detect

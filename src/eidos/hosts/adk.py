@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from eidos.hosts import host_rules
 from eidos.hosts.header import stem, text_of
-from eidos.hosts.host import YAML, DescriptorDraft, Fit, Host, SourceFile
+from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.nodes import Node

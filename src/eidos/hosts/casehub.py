@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from eidos.hosts import host_rules
-from eidos.hosts.host import YAML, DescriptorDraft, Fit, Host, SourceFile
+from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.nodes import Node

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from eidos.hosts import host_rules
 from eidos.hosts.header import text_of, tool_names
-from eidos.hosts.host import YAML, DescriptorDraft, Fit, Host, SourceFile
+from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.facts import ended
 from eidos.syntax.nodes import Node

@@ -7,8 +7,9 @@ from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
-from eidos.hosts.host import DescriptorDraft, Host, Own, SourceFile
+from eidos.hosts.host import Host, Own
 from eidos.hosts.rights import Limit
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.files import refusal

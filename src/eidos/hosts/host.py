@@ -1,9 +1,8 @@
 """What a file format is to Eidos: where its files live, how to know one, and how to read it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,12 +10,8 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.job import WriteJob
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.rights import DeadRestriction, Limit, Rights
-from eidos.problems import Code, Keys, Problem
-from eidos.rules import Rule
-from eidos.syntax.data_file import parse_data
-from eidos.syntax.front_matter import MarkdownFile, parse_page
-from eidos.syntax.nodes import Node
-from eidos.syntax.places import FileText, PlacedText
+from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.problems import Keys
 
 MARKDOWN = (".md", ".markdown")
 YAML = (".yaml", ".yml")
@@ -35,13 +30,6 @@ REJECTED = "rejected"
 PLUGIN = "plugin"
 """The key under `hosts.HOST` for the name of the plugin that the agent belongs to."""
 
-# In a header that is not valid YAML, a line that starts with one of these is never taken for
-# part of the value above it: losing one would change what the agent may do.
-_HEADER_KEYS = (
-    *("name", "description", "model", "tools", "allowedtools", "disallowedtools", "hooks"),
-    *("permission", "permissions", "permissionmode", "mcpservers", "memory", "agents", "maxturns"),
-)
-
 
 class Fit(IntEnum):
     """How well a file's content fits a format."""
@@ -52,78 +40,6 @@ class Fit(IntEnum):
     LIKELY = 2
     """It is an agent, though another format would fit too."""
     SURE = 3
-
-
-@dataclass
-class SourceFile:
-    """A file being read. It is parsed at most once, and its problems gather here."""
-
-    path: Path
-    text: str
-    problems: list[Problem]
-    rejections: list[Problem] = field(default_factory=list)
-    """Those of the problems for which the file's own host would not load it."""
-
-    @cached_property
-    def page(self) -> MarkdownFile:
-        """The file as Markdown with front matter."""
-        return parse_page(self.text, self.problems, _HEADER_KEYS)
-
-    @cached_property
-    def documents(self) -> list[Node]:
-        """The file as YAML, JSON or TOML."""
-        return parse_data(self.text, self.path, self.problems)
-
-    @cached_property
-    def file(self) -> FileText:
-        """The file as a source of text that knows its place."""
-        return FileText(str(self.path), self.text)
-
-    @property
-    def body(self) -> PlacedText:
-        """The text below the front matter."""
-        return self.file.placed(self.page.body_node)
-
-    def warn(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
-        """Note a warning about the value at `keys` within a node."""
-        problem = (
-            kind.problem(detail, *keys)
-            if isinstance(kind, Rule)
-            else Problem(kind, detail, keys, "warning")
-        )
-        self.problems.append(node.place(problem))
-
-    def reject(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
-        """Note a warning about something for which the host refuses the whole agent."""
-        self.warn(kind, detail, node, *keys)
-        self.rejections.append(self.problems[-1])
-
-
-@dataclass(frozen=True)
-class DescriptorDraft:
-    """A descriptor's fields as read, and the way back from each to its place in the file."""
-
-    fields: dict[str, Any]
-    node: Node
-    origins: Mapping[Keys, Keys] = field(default_factory=dict)
-    """The file's keys for the fields that it calls something else."""
-    texts: Mapping[Keys, PlacedText] = field(default_factory=dict)
-    """The fields that are no single value of `node`: a body, joined text, an included rule."""
-
-    def place(self, problem: Problem) -> Problem:
-        """A problem of the descriptor, told in the file's own keys, with its line and column."""
-        keys = self.file_keys(problem.keys)
-        if keys == ("briefing",) and not self.node.find(keys) and (body := self.texts.get(keys)):
-            first_line = len(body.text.partition("\n")[0])
-            return body.place(0, first_line).locate(problem)
-        return self.node.place(replace(problem, keys=keys))
-
-    def file_keys(self, keys: Keys) -> Keys:
-        """What the file calls one of the descriptor's fields."""
-        for length in range(len(keys), 0, -1):
-            if keys[:length] in self.origins:
-                return self.origins[keys[:length]] + keys[length:]
-        return keys
 
 
 class ToolSyntax(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from eidos.hosts.header import header_of, page_draft, stem, text_of
-from eidos.hosts.host import MARKDOWN, DescriptorDraft, Fit, Host, SourceFile
+from eidos.hosts.host import MARKDOWN, Fit, Host
+from eidos.hosts.source import DescriptorDraft, SourceFile
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from eidos.hosts.header import header_of, tool_names
-from eidos.hosts.host import Own, SourceFile
+from eidos.hosts.host import Own
 from eidos.hosts.known_names import KnownNames
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node

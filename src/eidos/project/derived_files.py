@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.host import JSON, YAML, SourceFile
+from eidos.hosts.host import JSON, YAML
 from eidos.hosts.native.includes import included_by
 from eidos.hosts.opencode.prompt_files import prompt_files
+from eidos.hosts.source import SourceFile
 from eidos.project.manifest import read_manifest
 from eidos.syntax.files import read_text
 

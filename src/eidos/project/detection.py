@@ -8,10 +8,11 @@ from pathlib import Path
 from eidos.hosts import host_rules, plain
 from eidos.hosts.codex import format as codex
 from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import JSON, MARKDOWN, TOML, YAML, Fit, Host, SourceFile
+from eidos.hosts.host import JSON, MARKDOWN, TOML, YAML, Fit, Host
 from eidos.hosts.native import format as native
 from eidos.hosts.native.shape import fit_of_keys
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem
 
 _BY_FOLDER = {

@@ -10,7 +10,8 @@ from eidos.errors import AgentValidationError
 from eidos.hosts.documents.format import DocumentFormat, DocumentKind, check_header
 from eidos.hosts.documents.registry import HOMES, SUFFIXES, document_format
 from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import TOML, SourceFile
+from eidos.hosts.host import TOML
+from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem
 from eidos.project.scanning import project_files
 from eidos.syntax.files import read_text

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosWarning
-from eidos.hosts.host import PLUGIN, REJECTED, DescriptorDraft, Host, SourceFile
+from eidos.hosts.host import PLUGIN, REJECTED, Host
 from eidos.hosts.native import format as native
 from eidos.hosts.native.includes import with_included
 from eidos.hosts.native.shape import is_shared_text
 from eidos.hosts.opencode.prompt_files import with_prompt_files
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.registry import host_named
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem, Severity, errors_in
 from eidos.project.detection import detect, seems_an_agent

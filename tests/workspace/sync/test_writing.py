@@ -10,12 +10,12 @@ from inline_snapshot import snapshot
 from samples import FULL, assert_valid_card, descriptors
 
 from eidos import AgentDescriptor, render
-from eidos.hosts.host import SourceFile
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import descriptor_text
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.rights import Rights
+from eidos.hosts.source import SourceFile
 from eidos.project.loading import read_source
 from eidos.workspace.sync.writing.host_file import write
 from eidos.workspace.sync.writing.names import file_path, legal_name

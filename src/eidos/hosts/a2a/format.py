@@ -11,9 +11,10 @@ from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
 from eidos.hosts.a2a.other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.a2a.upgrade import upgrade, with_requirements
-from eidos.hosts.host import JSON, DescriptorDraft, Fit, Host, HostWriter, SourceFile
+from eidos.hosts.host import JSON, Fit, Host, HostWriter
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, printable, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case, write_card

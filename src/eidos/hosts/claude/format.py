@@ -22,21 +22,11 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import (
-    MARKDOWN,
-    PLUGIN,
-    DescriptorDraft,
-    Fit,
-    Host,
-    HostWriter,
-    Own,
-    Policy,
-    SourceFile,
-    ToolSyntax,
-)
+from eidos.hosts.host import MARKDOWN, PLUGIN, Fit, Host, HostWriter, Own, Policy, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
 from eidos.problems import Keys

@@ -9,21 +9,11 @@ from eidos.hosts import host_rules
 from eidos.hosts.codex.keys import CHOICES, TYPES, faults
 from eidos.hosts.codex.names import NAMES
 from eidos.hosts.header import stem, text_of
-from eidos.hosts.host import (
-    TOML,
-    DescriptorDraft,
-    Fit,
-    Host,
-    HostWriter,
-    Own,
-    Policy,
-    SourceFile,
-    ToolSyntax,
-    table,
-)
+from eidos.hosts.host import TOML, Fit, Host, HostWriter, Own, Policy, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys
 from eidos.syntax.files import read_text

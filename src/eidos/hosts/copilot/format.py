@@ -32,21 +32,11 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import (
-    MARKDOWN,
-    DescriptorDraft,
-    Fit,
-    Host,
-    HostWriter,
-    Own,
-    Policy,
-    SourceFile,
-    ToolSyntax,
-    rights_of,
-)
+from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, Policy, ToolSyntax, rights_of
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import DeadRestriction, Limit
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
 from eidos.problems import Code, Keys

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from eidos.hosts import host_rules
 from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import SourceFile
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code
 

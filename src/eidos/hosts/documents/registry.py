@@ -12,7 +12,7 @@ from eidos.hosts.copilot import names as copilot
 from eidos.hosts.documents import skills
 from eidos.hosts.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 from eidos.hosts.header import header_of
-from eidos.hosts.host import SourceFile
+from eidos.hosts.source import SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.syntax.files import read_text
 

@@ -8,7 +8,7 @@ from eidos.hosts import host_rules
 from eidos.hosts.claude import names as claude
 from eidos.hosts.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import SourceFile
+from eidos.hosts.source import SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted
 from eidos.problems import Code

@@ -19,22 +19,12 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import (
-    MARKDOWN,
-    DescriptorDraft,
-    Fit,
-    Host,
-    HostWriter,
-    Own,
-    Policy,
-    SourceFile,
-    ToolSyntax,
-    table,
-)
+from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, Policy, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import Limit, covers
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code
 from eidos.syntax.nodes import Node

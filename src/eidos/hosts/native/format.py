@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import JSON, YAML, DescriptorDraft, Host, SourceFile
+from eidos.hosts.host import JSON, YAML, Host
 from eidos.hosts.native.shape import descriptor_fit
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import choose_from
 from eidos.problems import Code, Problem
 from eidos.syntax.data_file import listed

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import JSON, YAML, DescriptorDraft, SourceFile
+from eidos.hosts.host import JSON, YAML
 from eidos.hosts.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
 from eidos.hosts.references import TEXT, Guard, beside
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.syntax.data_file import listed

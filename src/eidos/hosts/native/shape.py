@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.host import Fit, SourceFile
+from eidos.hosts.host import Fit
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import closest
 
 SHARED_KEYS = ("include", "constraints", "briefing")

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDescriptor, default_id
-from eidos.hosts.host import JSON, SourceFile
+from eidos.hosts.host import JSON
+from eidos.hosts.source import SourceFile
 from eidos.syntax.nodes import Node, Position
 from eidos.syntax.yaml_editing import key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml

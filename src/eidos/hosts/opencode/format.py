@@ -8,23 +8,13 @@ from typing import Any
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
 from eidos.hosts.header import header_of, is_document, text_of
-from eidos.hosts.host import (
-    JSON,
-    MARKDOWN,
-    DescriptorDraft,
-    Fit,
-    Host,
-    HostWriter,
-    Own,
-    SourceFile,
-    ToolSyntax,
-    rights_of,
-)
+from eidos.hosts.host import JSON, MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax, rights_of
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.opencode import rules as permission_rules
 from eidos.hosts.opencode.dead_rules import dead_restrictions
 from eidos.hosts.opencode.names import NAMES
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.nodes import Node

@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import JSON, DescriptorDraft, SourceFile
+from eidos.hosts.host import JSON
 from eidos.hosts.references import TEXT, Guard, beside
+from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.characters import scrub, trim

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from eidos.errors import AgentValidationError
 from eidos.hosts.header import header_of, tool_names
-from eidos.hosts.host import MARKDOWN, SourceFile
+from eidos.hosts.host import MARKDOWN
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import SourceFile
 from eidos.problems import Problem
 from eidos.project.repository import repository_of
 from eidos.syntax.files import read_text

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.host import JSON, SourceFile
+from eidos.hosts.host import JSON
 from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import printable
 from eidos.problems import Problem
 from eidos.project.loading import read_source

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import SourceFile
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import tidy_fields, with_changes
 from eidos.hosts.permissions.declared import host_rights
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted, series
 from eidos.project.loading import LoadedAgent, read_source
 from eidos.project.manifest import Entry, checksum, fields_of

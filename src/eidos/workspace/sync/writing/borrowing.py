@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import SourceFile
 from eidos.hosts.permissions.declared import granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.rights import covers
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import series
 from eidos.project.loading import read_source
 

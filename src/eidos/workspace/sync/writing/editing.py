@@ -16,9 +16,10 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.header import header_of, names_in
-from eidos.hosts.host import MARKDOWN, REJECTED, TOML, SourceFile
+from eidos.hosts.host import MARKDOWN, REJECTED, TOML
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import SourceFile
 from eidos.project.loading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES

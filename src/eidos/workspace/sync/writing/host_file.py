@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.host import PLUGIN, REJECTED, Host, HostWriter, SourceFile
+from eidos.hosts.host import PLUGIN, REJECTED, Host, HostWriter
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting, fitting_for
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.hosts.rights import Rights, covers
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
 from eidos.project.loading import read_source
