@@ -2,7 +2,9 @@
 
 import gc
 import os
+import signal
 import sys
+from types import FrameType
 
 
 def run() -> int:
@@ -13,6 +15,7 @@ def run() -> int:
     gc.callbacks.append(lambda *_: gc.set_threshold(20_000))  # Less garbage for one that goes on.
     # pydantic would read the metadata of every installed package, in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    signal.signal(signal.SIGTERM, _interrupt)
     try:
         from eidos.cli.app import main
 
@@ -21,6 +24,14 @@ def run() -> int:
         return 130
     finally:
         gc.freeze()
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """Treat SIGTERM as Ctrl-C, so that drafts are deleted and finished work is saved."""
+    handler = signal.getsignal(signal.SIGINT)  # An event loop has its own, which cancels tasks.
+    if not callable(handler):
+        raise KeyboardInterrupt
+    handler(signal.SIGINT, frame)
 
 
 if __name__ == "__main__":

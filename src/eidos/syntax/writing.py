@@ -3,14 +3,19 @@
 import os
 import shutil
 import stat
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO
 
 from eidos.errors import EidosError
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 0.5)
+_GRACE_SECONDS = 2
+_DRAFT = ".eidos-draft-{}.tmp"
 
 
 def write_text(path: Path, text: str) -> None:
@@ -23,12 +28,17 @@ def write_text(path: Path, text: str) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write a draft to, which takes the file's place if the block ends well."""
-    draft = path.parent / f".{os.urandom(6).hex()}.tmp"
+    """Give an empty draft to write to, which takes the file's place if the block ends well."""
+    draft = path.parent / _DRAFT.format(os.urandom(6).hex())
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _clear_abandoned_drafts(path.parent.absolute())
         try:
-            yield draft
+            with draft.open("xb") as held:
+                with suppress(OSError):  # Some network drives have no locks.
+                    _lock(held)
+                yield draft
+                draft.touch()
             _replace(draft, path)
         except BaseException:
             with suppress(OSError):
@@ -52,3 +62,24 @@ def _replace(draft: Path, path: Path) -> None:
             return os.replace(draft, path)
         time.sleep(pause)
     return os.replace(draft, path)
+
+
+def _lock(draft: BinaryIO) -> None:
+    """Mark a draft as in use until it is closed. Windows deletes no open file as it is."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@lru_cache(maxsize=1024)  # Once for a folder, which may be a cache of many thousand files.
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """Delete the drafts that killed processes left."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):
+            status = draft.lstat()
+            # A live draft is unlocked for a moment as it is made, and as it is moved.
+            if stat.S_ISREG(status.st_mode) and time.time() - status.st_mtime > _GRACE_SECONDS:
+                with draft.open("rb") as file:
+                    _lock(file)
+                draft.unlink()
