@@ -104,3 +104,25 @@ def test_no_raw_text_is_refused(text):
 def test_a_resource_is_split_only_at_its_label(text, label):
     (resource,) = typed_context(resources=[text]).resources
     assert (resource.label, resource.uri) == (label, text.removeprefix(f"{label}="))
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "/data/date=2024-01-01/a.parquet",
+        "data/region=eu/a.parquet",
+        "./region=eu/a.parquet",
+        "~/My data/region=eu",
+        "year=2024/month=01/a.parquet",
+        r"C:\My data\region=eu\a.parquet",
+        r"\\server\share\region=eu",
+        r"data\region=eu\a.parquet",
+        "s3://bucket/My data/region=eu/",
+        "https://a.example/login?next=https://b.example/",
+        "a.example/login?next=/home",
+        "urn:table:region=eu",
+    ],
+)
+def test_an_equals_sign_in_a_path_or_url_parts_nothing(uri):
+    bare, labelled = typed_context(resources=[uri, f"Sales={uri}"]).resources
+    assert (bare.label, bare.uri, labelled.label, labelled.uri) == (None, uri, "Sales", uri)

@@ -28,7 +28,11 @@ from eidos.descriptor.values import (
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 
-_INSIDE_URI = re.compile(r"://\S*$|[/.:]\S*[?;#][^\s?;#]+$|^[a-z][a-z0-9+.-]*:\S*[?;]")
+# What stands before the first `=` of a bare URI or path, as it does in no label.
+_LOCATION = re.compile(
+    r"^(?:[.~]*[/\\]|[A-Za-z]:[/\\])|://|^[a-z][a-z0-9+.-]*:\S|[/.:]\S*[?;#][^\s?;#]+$"
+)
+_PARTITION = re.compile(r"[a-z_]+=[\d-]+[/\\]")  # Such as `year=2024/a.parquet`.
 
 
 class RenderFormat(StrEnum):
@@ -156,9 +160,10 @@ def typed_context(
 
 
 def _resource_in(text: str) -> dict[str, str | None]:
-    """`LABEL=URI`, or a bare URI."""
+    """Read `LABEL=URI`, or a bare URI or path, which may hold an equals sign of its own."""
     label, equals, uri = text.partition("=")
-    # An equals sign inside a URI's own query parts nothing.
-    if not equals or _INSIDE_URI.search(label):
+    # `CI/CD=https://…` has a label, and `data/date=2024/a.csv` has none.
+    is_relative_path = re.search(r"[/\\]", label) and not re.match(r"\w+://|[.~]*/", uri)
+    if not equals or is_relative_path or _LOCATION.search(label) or _PARTITION.match(text):
         return {"uri": text}
     return {"uri": uri, "label": label or None}
