@@ -97,3 +97,20 @@ def test_lines_that_end_in_spaces_stay_block_text():
 )
 def test_comments_are_told_from_text(suffix, text, lines):
     assert comment_lines(text, suffix) == lines
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("- Never merge PR #42", [(1, 18)]),
+        ("- Use ## headings", [(1, 7)]),
+        ("- Post in\t#general", [(1, 11)]),
+        ("- Never post in\n    #general or share keys", [(2, 5)]),
+        ("- Be brief # note\n- Be kind  #note\n#- Be old", []),
+        ("- name: A reader\n  #slot: guide\n  # note", []),
+    ],
+)
+def test_a_sentence_that_a_comment_cuts_is_told_from_a_comment(text, places):
+    problems = []
+    parse_yaml(text, problems)
+    assert [(problem.line, problem.column) for problem in problems] == places

@@ -33,7 +33,7 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
     text, hidden = scrub(text, first_line=first_line, line_break=LINE_BREAK)
     problems += hidden
     tree = TreeBuilder(problems, merge_keys=True)
-    lines = text.split("\n") if " #" in text else []
+    lines = text.split("\n") if "#" in text else []
     line = first_line
     try:
         # Events, since composing nodes in C recurses, and deep nesting would crash the process.
@@ -59,15 +59,22 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
 
 
 def _cut_by_comment(event: yaml.ScalarEvent, lines: list[str], first_line: int) -> list[Problem]:
-    """A warning for text such as `Never merge PR #42`, which YAML ends before the `#`."""
-    end = event.end_mark
-    if event.style or end is None or end.line >= len(lines):
+    """Warn of text such as `Never merge PR #42`, which YAML ends before the `#`."""
+    start, end = event.start_mark, event.end_mark
+    if event.style or start is None or end is None or end.line >= len(lines):
         return []
-    cut = re.match(r" (#[^\s#].*)", lines[end.line][end.column :])
+    line, rest = end.line, lines[end.line][end.column :]
+    cut = re.match(r"[ \t](#[^\s#].*|##.*)", rest)
+    offset = end.column
+    if not rest.strip() and " " in event.value and line + 1 < len(lines):
+        # A sentence that was wrapped just before the `#` goes on deeper than its key or dash.
+        margin = len(lines[start.line]) - len(lines[start.line].lstrip())
+        line, offset = line + 1, 0
+        cut = re.match(rf" {{{margin + 1},}}(#(?![\w-]+:(?: |$)|- )[^\s#].*)", lines[line])
     if cut is None:
         return []
     detail = f"{quoted(cut[1])} is read as a comment. Put the whole value in quotes to keep it."
-    place = end.line + first_line, end.column + 2
+    place = line + first_line, offset + cut.start(1) + 1
     return [Problem(Code.CUT_BY_COMMENT, detail, (), "warning", None, *place)]
 
 
