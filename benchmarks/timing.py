@@ -1,11 +1,14 @@
 """Timing that every benchmark shares. Rivals take turns, so that noise falls on all alike."""
 
+import atexit
 import os
 import platform
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
+
+_missed: list[str] = []
 
 
 def machine() -> str:
@@ -36,11 +39,22 @@ def process(command: Sequence[object]) -> Callable[[], object]:
 
 
 def report(title: str, figures: Mapping[str, str], result: str, met: bool) -> None:
-    """Print one comparison, and whether it meets its target."""
+    """Print one comparison, and whether it meets its target. After a miss, the process exits 1."""
     print(f"\n{title}")
     for name, figure in figures.items():
         print(f"  {name:<44}{figure}")
     print(f"  {result}: {'met' if met else 'MISSED'}", flush=True)
+    if not met:
+        _missed.append(title)
+
+
+@atexit.register
+def _fail_if_missed() -> None:
+    if _missed:
+        print(f"\nTargets missed: {len(_missed)}", flush=True)
+        atexit.unregister(_fail_if_missed)
+        atexit._run_exitfuncs()  # The other libraries' clean-up, which `_exit` would skip.
+        os._exit(1)  # Python ignores `sys.exit` here.
 
 
 def share(hits: int, count: int) -> str:

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import tempfile
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,28 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=3000)
 settings.load_profile("seeded")
+
+
+def is_in_a_project(folder):
+    real = Path(folder).resolve()
+    marks = (".git", "eidos.toml", "pyproject.toml", ".claude-plugin")
+    return any(os.path.lexists(above / mark) for above in (real, *real.parents) for mark in marks)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """Keeps temporary folders out of any project, which Eidos and Git would take for the test's.
+
+    A `.git` of our own above them is no way out: it would make all tests one repository.
+    """
+    if config.option.basetemp and is_in_a_project(config.option.basetemp):
+        config.option.basetemp = None
+    os.environ.pop("PYTEST_DEBUG_TEMPROOT", None)
+    for folder in (tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm"):
+        if os.access(folder, os.W_OK) and not is_in_a_project(folder):
+            tempfile.tempdir = os.environ["TMPDIR"] = folder
+            return
+    raise pytest.UsageError("Every temporary folder lies in a project. Set TMPDIR to another.")
 
 
 @pytest.hookimpl(wrapper=True)
