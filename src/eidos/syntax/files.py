@@ -24,7 +24,12 @@ _NEWLINE = re.compile("\r\r?\n|\r")
 
 
 def read_text(path: Path) -> tuple[str, list[Problem]]:
-    """The file's text with plain newlines and no byte-order mark, and any warning about it."""
+    """Read a file as `decode` reads bytes."""
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a regular file of at most `MAX_FILE_BYTES`, or raise `AgentValidationError`."""
     try:
         # Opening a pipe or a device could wait for ever.
         status, raw = path.stat(), None
@@ -37,7 +42,7 @@ def read_text(path: Path) -> tuple[str, list[Problem]]:
         raise refusal(Code.UNREADABLE, "This is not a regular file. Name a file.")
     if len(raw) > MAX_FILE_BYTES:
         raise refusal(Code.TOO_LARGE, "The file is larger than 16 MiB. Split it.")
-    return decode(raw)
+    return raw
 
 
 def decode(raw: bytes) -> tuple[str, list[Problem]]:
