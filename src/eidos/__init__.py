@@ -25,50 +25,7 @@ if TYPE_CHECKING:
     from eidos.rendering.prompt import RenderedPrompt, render
     from eidos.verification.verifying import verify
 else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "eidos.verification.verifying": ["verify"],
-            "eidos.models.chat": [
-                "ChatModel",
-                "ChatReply",
-                "ChatRequest",
-                "ModelError",
-                "ToolCall",
-            ],
-            "eidos.enrichment.renderer": ["Renderer"],
-            "eidos.descriptor.agent": [
-                "AgentCapability",
-                "AgentConstraint",
-                "AgentDescriptor",
-                "AgentDisposition",
-                "AgentGoal",
-            ],
-            "eidos.descriptor.context": [
-                "AgentPromptContext",
-                "GoalContext",
-                "RenderFormat",
-                "Resource",
-            ],
-            "eidos.descriptor.interface": ["AgentExample", "AgentFunction"],
-            "eidos.descriptor.tools": ["ToolPolicy"],
-            "eidos.descriptor.vocabulary": [
-                "Term",
-                "Vocabulary",
-                "VocabularyRegistry",
-                "load_vocabularies",
-            ],
-            "eidos.errors": ["AgentValidationError", "EidosError", "EidosWarning"],
-            "eidos.fleet.health": ["Thresholds", "probe"],
-            "eidos.fleet.state": [
-                "AgentStateStore",
-                "InMemoryAgentStateStore",
-                "NoOpAgentStateStore",
-            ],
-            "eidos.project.loading": ["load", "load_all"],
-            "eidos.rendering.prompt": ["RenderedPrompt", "render"],
-        },
-    )
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "AgentCapability",

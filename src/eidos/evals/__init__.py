@@ -19,24 +19,7 @@ if TYPE_CHECKING:
     from eidos.evals.run import Run, read_run
     from eidos.evals.suite import load_cases
 else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "eidos.evals.async_evaluating": ["aevaluate"],
-            "eidos.evals.behaviour.agent_test": ["AgentTest"],
-            "eidos.evals.behaviour.results": ["AgentTestRun"],
-            "eidos.evals.behaviour.testing": ["arun_tests", "read_tests", "run_tests"],
-            "eidos.evals.calibration": ["Calibration", "calibrate"],
-            "eidos.evals.comparing": ["RunComparison", "compare"],
-            "eidos.evals.evaluating": ["evaluate", "rejudge"],
-            "eidos.evals.judging": ["Judge", "Subject"],
-            "eidos.evals.results": ["Finding", "Result", "Verdict"],
-            "eidos.evals.rubric": ["Floors", "dimensions_for"],
-            "eidos.evals.run": ["Run", "read_run"],
-            "eidos.evals.suite": ["load_cases"],
-            "eidos.evals.case": ["Case"],
-        },
-    )
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "AgentTest",

@@ -26,38 +26,7 @@ if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder
     from eidos.rendering.diff import Change, diff
 else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "eidos.fleet.async_fleet": ["AsyncFleet"],
-            "eidos.fleet.comparison": ["Estimate", "RevisionOutcomes"],
-            "eidos.fleet.labels": ["LabelMove"],
-            "eidos.fleet.routing.accuracy": ["RoutingAccuracy", "routing_accuracy"],
-            "eidos.fleet.errors": ["ConflictError", "NotFoundError", "StoreError"],
-            "eidos.fleet.fleet": ["Fleet"],
-            "eidos.fleet.health": [
-                "Decline",
-                "FailureRun",
-                "Health",
-                "HealthStatus",
-                "Thresholds",
-                "probe",
-            ],
-            "eidos.fleet.matching": ["CapabilityMatch", "match_capability"],
-            "eidos.fleet.outcomes": ["Outcome"],
-            "eidos.fleet.revisions": ["Page", "Registration", "Revision"],
-            "eidos.fleet.routing.results": ["LeftOut", "Match", "Routing"],
-            "eidos.fleet.sql.state": ["SqlAgentStateStore"],
-            "eidos.fleet.state": [
-                "AgentStateStore",
-                "Degradation",
-                "InMemoryAgentStateStore",
-                "NoOpAgentStateStore",
-            ],
-            "eidos.models.local.embedding": ["Embedder"],
-            "eidos.rendering.diff": ["Change", "diff"],
-        },
-    )
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "AgentStateStore",

@@ -8,13 +8,7 @@ if TYPE_CHECKING:
     from eidos.prose.checkers import Checker, Statement
     from eidos.verification.verifying import Verification, averify, verify
 else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "eidos.prose.checkers": ["Checker", "Statement"],
-            "eidos.verification.verifying": ["Verification", "averify", "verify"],
-        },
-    )
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "Checker",

@@ -13,18 +13,7 @@ if TYPE_CHECKING:
     from eidos.workspace.sync.importing import Imported, ImportResult, import_agents
     from eidos.workspace.sync.results import BuildResult, Built
 else:
-    __getattr__ = lazy_exports(
-        __name__,
-        {
-            "eidos.problems": ["Code", "Problem"],
-            "eidos.workspace.review.changes": ["ReviewChange"],
-            "eidos.workspace.review.reviewing": ["Review", "review_agents"],
-            "eidos.workspace.sync.building": ["build"],
-            "eidos.workspace.sync.results": ["BuildResult", "Built"],
-            "eidos.workspace.lint.checking": ["check"],
-            "eidos.workspace.sync.importing": ["Imported", "ImportResult", "import_agents"],
-        },
-    )
+    __getattr__ = lazy_exports(__name__)
 
 __all__ = [
     "BuildResult",
