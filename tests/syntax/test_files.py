@@ -19,7 +19,6 @@ SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "blank tail": lambda text: f"{text}\n \n".encode(),
 }
@@ -44,7 +43,8 @@ def test_a_file_as_people_save_it_reads_the_same(write, name, saving):
 @pytest.mark.parametrize(
     ("change", "warning"),
     [
-        (lambda text: text.encode("cp1252"), "Windows-1252"),
+        (lambda text: text.encode("cp1252"), "Windows-125"),
+        (lambda text: text.encode("utf-16-be"), "utf-16-be"),
         (lambda text: text.replace("One", "O\u200bn\x07e").encode(), "dropped"),
         (lambda text: text.replace("\\nT", "\u2028T").replace("Caf", "C\ufeffaf").encode(), "U+"),
         (lambda text: text.replace("One", "\x1b[32mOne\x1b[0m").encode(), "dropped"),
@@ -63,8 +63,23 @@ def test_noise_is_mended_with_a_warning(write, name, change, warning):
 def test_unicode_is_never_taken_for_another_encoding(text):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
         assert decode(text.encode(encoding)) == (text, [])
-    for encoding in ("utf-16-le", "utf-16-be"):
-        assert decode(f"name: {text}".encode(encoding)) == (f"name: {text}", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Никогда не удаляй файлы.", "cp1251"),
+        ("Ne supprimez jamais les données de l'équipe.", "cp1252"),
+        ("Don’t delete — ever. It costs £5.", "cp1252"),
+        ("Nigdy nie usuwaj plików użytkownika.", "cp1250"),
+        ("ファイルを削除しないでください。", "cp932"),
+        ("Café", "utf-16-le"),
+    ],
+)
+def test_a_guessed_encoding_is_read_with_a_warning(text, encoding):
+    text = f"---\nname: a\ndescription: Helper.\n---\n{text}\n"
+    read, (warning,) = decode(text.encode(encoding))
+    assert (read, warning.code, warning.severity) == (text, "encoding", "warning")
 
 
 @pytest.mark.parametrize("text", ["é", "ÉTÉ\n", "name: Zoë\n", "“Größe” – 5 €", "it’s"])
@@ -141,8 +156,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a.md", "---\nname: a\nNo end.", ("syntax", 1, 1)),
         ("a.md", "é\n".encode() + b"\xe9", ("encoding", 2, 1)),
         ("a.md", "Café ".encode("utf-8-sig") + b"\x92", ("encoding", 1, 6)),
-        ("a.md", b"One\rTwo " + "”".encode()[1:], ("encoding", 2, 5)),
-        ("a.md", "name: a".encode("utf-16")[:-1], ("binary-file", 1, 1)),
+        ("a.md", "Oné\rTwo ".encode() + "”".encode()[1:], ("encoding", 2, 5)),
+        ("a.md", "name: a".encode("utf-16")[:-1], ("encoding", 1, 1)),
         ("a.md", "日本語です".encode("utf-16") + b"\x01\xd8AA", ("encoding", 1, 1)),
     ],
     ids=lambda value: str(value)[:24],

@@ -2,7 +2,6 @@
 
 import codecs
 import errno
-import math
 import os
 import re
 import stat
@@ -14,11 +13,8 @@ from eidos.problems import Code, Problem
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-# In order of preference. charset-normalizer offers the first two only after a byte-order mark.
-_UNICODE = ("utf_32", "utf_16", "utf_16_le", "utf_16_be", "utf_8")
-_UNMARKED = ("utf_16_le", "utf_16_be")
-_WINDOWS = "cp1252"
-_LATIN_OPENING = re.compile(r"[\x01-\xff]{4}|[\x01-\xff]+\Z")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NEWLINE = re.compile("\r\r?\n|\r")
 
@@ -46,13 +42,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(raw: bytes) -> tuple[str, list[Problem]]:
-    """Bytes as text with plain newlines and no byte-order mark, and any warning about it."""
-    readings = _readings(raw)
-    encoding = next((name for name in _UNICODE if name in readings), _WINDOWS)
-    problems = [_not_unicode(raw, _WINDOWS in readings)] if encoding == _WINDOWS else []
-    text = readings[encoding]
-    if _is_binary(text):
-        raise _binary()
+    """Turn bytes into text with plain newlines and no byte-order mark.
+
+    A guessed encoding gives the `encoding` warning. Such a file must never be rewritten.
+    """
+    problems = []
+    text = raw.decode(errors="surrogateescape")
+    if _BAD_BYTE.search(text) or _is_binary(text):
+        text, problems = _not_utf8(raw, text)
     text = _NEWLINE.sub("\n", text.lstrip("\ufeff")).removesuffix("\x1a")
     if not text.strip():
         raise refusal(Code.EMPTY_FILE, "The file is empty. Write its content, or delete it.")
@@ -64,7 +61,7 @@ def starts_with_bom(path: Path) -> bool:
     if not os.path.isfile(path):
         return False
     with suppress(OSError), path.open("rb") as file:
-        return file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return file.read(4).startswith(_MARKS)
     return False
 
 
@@ -92,45 +89,34 @@ def _why_unreadable(path: Path, error: OSError) -> str:
     return f"The file cannot be read: {error.strerror}. Check its path and permissions."
 
 
-def _readings(raw: bytes) -> dict[str, str]:
-    """The text in each encoding that the bytes are valid in."""
-    from charset_normalizer import from_bytes
+def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
+    """Read bytes in the encoding that chardet ranks first. Refuse binary data and damaged text."""
+    import chardet
 
-    # Its ranking by plausibility is not used, and so is given the least to do: it takes UTF-8
-    # that is rich in emoji or box lines for another encoding, and short files for Chinese.
-    matches = from_bytes(
-        raw,
-        cp_isolation=[*_UNICODE, _WINDOWS],
-        preemptive_behaviour=False,
-        threshold=math.inf,
-        steps=1,
-        chunk_size=8,
-    )
-    # Almost any bytes are valid UTF-16, so without a mark it must open with Latin text.
-    return {
-        match.encoding: str(match)
-        for group in matches
-        for match in (group, *group.submatch)  # Grouped by a hash that different texts can share.
-        if match.encoding not in _UNMARKED or _LATIN_OPENING.match(str(match))
-    }
-
-
-def _not_unicode(raw: bytes, fits_windows: bool) -> Problem:
-    """The warning for a Windows-1252 file. Binary data and damaged UTF-8 are refused."""
-    escaped = raw.decode(errors="surrogateescape")
-    if "\0" in escaped or _is_binary(escaped):
+    found = chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    encoding, is_marked = found["encoding"], raw.startswith(_MARKS)
+    if encoding is None and not is_marked:
         raise _binary()
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise refusal(Code.ENCODING, "The file is damaged UTF-16. Save it again, as UTF-8.")
-    valid = re.split("[\udc80-\udcff]", escaped, maxsplit=1)[0]
+    valid = _BAD_BYTE.split(escaped, maxsplit=1)[0]
     lines = _NEWLINE.sub("\n", valid.lstrip("\ufeff")).split("\n")
     line, column = len(lines), len(lines[-1]) + 1
-    # Valid multi-byte characters before the bad byte mean damaged UTF-8, which would be garbled.
-    if not fits_windows or not valid.isascii():
-        detail = "This byte is not valid UTF-8. Retype the character, and save as UTF-8."
-        raise refusal(Code.ENCODING, detail, line, column)
-    detail = "The file is not UTF-8, and was read as Windows-1252. Save it as UTF-8."
-    return Problem(Code.ENCODING, detail, (), "warning", line=line, column=column)
+    detail = (
+        "This byte does not fit the file's encoding. Retype it, and save as UTF-8."
+    )
+    damaged = refusal(Code.ENCODING, detail, line, column)
+    # Whole UTF-8 characters before the bad byte would be garbled by any other reading.
+    if not valid.isascii() and "\0" not in valid:
+        raise damaged
+    try:
+        text = raw.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        raise damaged from None
+    if _is_binary(text):
+        raise _binary()
+    if is_marked:
+        return text, []
+    detail = f"The file is not UTF-8, and was read as {encoding}, by a guess. Save it as UTF-8."
+    return text, [Problem(Code.ENCODING, detail, (), "warning", line=line, column=column)]
 
 
 def _is_binary(text: str) -> bool:
