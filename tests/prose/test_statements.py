@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from samples import letters, text_at
 
 from eidos.prose.statements import read_prose
-from eidos.syntax.markdown import blocks
+from eidos.syntax.blocks import read_blocks
 
 
 def statements(text):
@@ -182,7 +182,7 @@ def test_the_text_at_a_statements_place_is_that_statement(text):
 
 @given(MARKDOWN)
 def test_no_letter_is_outside_a_block_or_in_two(text):
-    assert sorted(letters("".join(block.content for block in blocks(text)))) == sorted(
+    assert sorted(letters("".join(block.content for block in read_blocks(text)))) == sorted(
         letters(text)
     )
 
@@ -194,3 +194,28 @@ def test_absurd_nesting_loses_no_text():
 def test_a_table_in_a_list_item_leaves_the_bullet_out_of_its_header():
     header, _ = read_prose("- | a | b |\n  |---|---|\n  | c | d |").statements
     assert header.text == "| a | b |"
+
+
+@pytest.mark.parametrize(
+    ("text", "force"),
+    [
+        ("Never push.", "forbids"),
+        ("You must not:\n- push", "forbids"),
+        ("Always run the tests.", "requires"),
+        ("Use no more than 3 calls.", "requires"),
+        ("## Rules\n- You should ask first", "advises"),
+        ("You may skip the docs.", "permits"),
+        ("The build takes a minute.", None),
+        ("## Example\nNever push.", None),
+    ],
+)
+def test_a_statement_has_a_force_and_is_a_rule_unless_it_permits(text, force):
+    statement = statements(text)[-1]
+    assert statement.force == force
+    assert statement.is_rule == (force in ("forbids", "requires", "advises"))
+
+
+@given(MARKDOWN, st.integers(0, 120))
+def test_the_statement_at_an_offset_is_the_one_that_a_whole_reading_has_there(text, offset):
+    there = [found for found in statements(text) if found.start <= offset < found.end]
+    assert [read_prose(text).statement_at(offset)] == (there or [None])

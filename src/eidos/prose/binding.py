@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 
 from eidos.prose.governors import Governor, GovernorKind
 
@@ -24,7 +25,36 @@ _NAMES_RULES = re.compile(
 )
 _NAMES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|^\W*samples?\b")
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)^\W*(?:\w+ ){0,3}examples?\b|\b(?:examples?|e\.g\.)\W*$")
+_DENIES = re.compile(
+    rf"(?i){_CROSS}|\b(?:never|not|cannot|avoid|forbidden|prohibited|don'ts)\b|n't\b"
+    r"|\bno (?!(?:more|fewer|less|longer|later) than|matter\b)"
+)
+_ADVISES = re.compile(r"(?i)\bshould")
+_PERMITS = re.compile(r"(?i)\byou (?:may|can|are (?:allowed|free) to)\b")
 _LONGEST_LEAD = 500
+
+
+class Force(StrEnum):
+    """What a statement does to the agent."""
+
+    FORBIDS = "forbids"
+    REQUIRES = "requires"
+    ADVISES = "advises"
+    PERMITS = "permits"
+
+
+def force_of_rule(words: str, governors: Sequence[Governor]) -> Force:
+    """Tell a rule's force from its words, or from its lead's where its own do not bind."""
+    if governors and not is_firm(words):
+        words = f"{_words(governors[-1].kind, governors[-1].text[-_LONGEST_LEAD:])} {words}"
+    if _DENIES.search(words.replace("\u2019", "'")):
+        return Force.FORBIDS
+    return Force.ADVISES if _ADVISES.search(words) else Force.REQUIRES
+
+
+def permits(words: str) -> bool:
+    """Tell whether words that do not bind give leave."""
+    return bool(_PERMITS.search(words))
 
 
 def is_firm(text: str) -> bool:
@@ -43,7 +73,10 @@ def binds_items(governors: Sequence[Governor]) -> bool:
 
 def opens_example(governor: Governor) -> bool:
     """Whether what this governs is an example."""
-    return _opens_example(governor._replace(text=governor.text[-_LONGEST_LEAD:]))
+    written = governor.written[-4 * _LONGEST_LEAD :].lower()
+    if "ample" not in written and "e.g." not in written:
+        return False
+    return _opens_example(governor.kind, governor.text[-_LONGEST_LEAD:], governor.level)
 
 
 def _binds(governor: Governor) -> bool:
@@ -57,8 +90,8 @@ def _has_binding_words(kind: GovernorKind, text: str) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _opens_example(governor: Governor) -> bool:
-    kind, words = governor.kind, _words(governor.kind, governor.text)
+def _opens_example(kind: GovernorKind, text: str, level: int) -> bool:
+    words = _words(kind, text)
     if kind is GovernorKind.TABLE_HEADER or (kind is GovernorKind.ITEM and words[-1:] != ":"):
         return False
     if kind in (GovernorKind.LEAD_IN, GovernorKind.ITEM):
@@ -67,7 +100,7 @@ def _opens_example(governor: Governor) -> bool:
     if not found or not found.start():
         return bool(found)
     # "Rules and examples" holds both, and so may a whole document with the word in its title.
-    return governor.level != 1 and not re.search(r"(?i) (?:and|with|&) ", words[: found.start()])
+    return level != 1 and not re.search(r"(?i) (?:and|with|&) ", words[: found.start()])
 
 
 def _words(kind: GovernorKind, text: str) -> str:

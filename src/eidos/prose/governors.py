@@ -1,9 +1,11 @@
 """What governs a statement: the headings, tags, labels, lead-ins and items above it."""
 
+import functools
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from eidos.rendering.emphasis import without_marks
 from eidos.syntax.blocks import Block, BlockKind
 from eidos.syntax.nodes import MAX_DEPTH
 
@@ -23,18 +25,35 @@ class GovernorKind(StrEnum):
 
 
 class Governor(NamedTuple):
-    """Words that bear on a statement's meaning, without their marks."""
+    """Words that bear on a statement's meaning."""
 
     kind: GovernorKind
-    text: str
+    written: str
+    """The words as the prompt has them."""
     level: int = 0
     """A heading's level."""
 
+    @property
+    def text(self) -> str:
+        """The words on one line, without Markdown's marks."""
+        return _plain(self.written)
 
-@dataclass
+
+_plain = functools.lru_cache(maxsize=1024)(without_marks)
+
+
+def under_heading(sections: tuple[Governor, ...], heading: Block) -> tuple[Governor, ...]:
+    """Close the sections that a heading ends, and open its own."""
+    outer = [section for section in sections if section.level < heading.level]
+    return (*outer, Governor(GovernorKind.HEADING, heading.content, heading.level))
+
+
+@dataclass(slots=True)
 class _Lead:
-    governor: Governor
+    governors: tuple[Governor, ...]
+    """The lead itself, after all that governs it."""
     indent: int
+    is_item: bool
     holds: object = None
     """The list, table, quotation or block that a label or lead-in has turned out to introduce."""
 
@@ -46,44 +65,42 @@ class Outline:
     An item governs what is indented further, whether or not CommonMark would nest it.
     """
 
-    def __init__(self) -> None:
-        self._sections: tuple[Governor, ...] = ()
+    def __init__(self, sections: tuple[Governor, ...]) -> None:
+        self._sections = sections
         self._outside_tags: list[tuple[str, tuple[Governor, ...], list[_Lead]]] = []
         self._leads: list[_Lead] = []
-        self._header: tuple[Governor, ...] = ()
 
     def governors(self, block: Block, *, is_label: bool = False) -> tuple[Governor, ...]:
         """Move on to a block, or to a further line of it. Gives its governors, outermost first."""
-        if block.kind is BlockKind.HEADING:
-            self._sections = tuple(
-                section for section in self._sections if section.level < block.level
-            )
-            self._leads = []
-        self._leave_items(block)
-        while self._leads and not self._holds(self._leads[-1], block, is_label=is_label):
-            self._leads.pop()
-        if block.kind is not BlockKind.TABLE_ROW:
-            self._header = ()
-        return (*self._sections, *(lead.governor for lead in self._leads), *self._header)
+        leads = self._leads
+        if leads:
+            self._leave_items(block)
+        while leads and not leads[-1].is_item and not _holds(leads[-1], block, is_label=is_label):
+            leads.pop()
+        return leads[-1].governors if leads else self._sections
 
-    def add(self, governor: Governor, block: Block) -> None:
-        """Let words of the current block govern what follows."""
-        if governor.kind is GovernorKind.HEADING:
-            self._sections += (governor,)
-        elif governor.kind is GovernorKind.TABLE_HEADER:
-            self._header = (governor,)
-        elif len(self._leads) < MAX_DEPTH:
-            last = self._leads[-1].governor.kind if self._leads else None
-            if governor.kind is last is GovernorKind.LEAD_IN:
-                self._leads.pop()
-            self._leads.append(_Lead(governor, block.indent))
+    def add(self, kind: GovernorKind, words: str, block: Block) -> None:
+        """Let an item, label or lead-in govern what follows."""
+        leads = self._leads
+        if len(leads) >= MAX_DEPTH:
+            return
+        if leads and kind is leads[-1].governors[-1].kind is GovernorKind.LEAD_IN:
+            leads.pop()
+        outer = leads[-1].governors if leads else self._sections
+        leads.append(
+            _Lead((*outer, Governor(kind, words)), block.indent, kind is GovernorKind.ITEM)
+        )
+
+    def open_section(self, heading: Block) -> tuple[Governor, ...]:
+        """Move on to a heading. Gives its governors."""
+        self._sections, self._leads = under_heading(self._sections, heading), []
+        return self._sections[:-1]
 
     def open_tag(self, block: Block) -> None:
         """Enter an XML element."""
-        self._sections, outside = self.governors(block), self._sections
-        self._sections = (*self._sections[-MAX_DEPTH:], Governor(GovernorKind.TAG, block.name))
-        self._outside_tags.append((block.name, outside, self._leads))
-        self._leads = []
+        outer = self.governors(block)[-MAX_DEPTH:]
+        self._outside_tags.append((block.name, self._sections, self._leads))
+        self._sections, self._leads = (*outer, Governor(GovernorKind.TAG, block.name)), []
 
     def close_tag(self, block: Block) -> None:
         """Leave an XML element, and any that were left open within it."""
@@ -97,26 +114,28 @@ class Outline:
 
     def _leave_items(self, block: Block) -> None:
         for index, lead in enumerate(self._leads):
-            if lead.governor.kind is GovernorKind.ITEM and lead.indent >= block.indent:
-                # What an item announces with a colon is often not indented under it.
-                is_announced = block.kind is BlockKind.CODE or block.quotation
-                if block.marker or not (is_announced and lead.governor.text.endswith(":")):
-                    del self._leads[index:]
-                    return
+            is_left = lead.is_item and lead.indent >= block.indent
+            if is_left and (block.marker or not _announces(lead, block)):
+                del self._leads[index:]
+                return
 
-    @staticmethod
-    def _holds(lead: _Lead, block: Block, *, is_label: bool) -> bool:
-        if lead.governor.kind is GovernorKind.ITEM:
-            return True
-        if is_label and not block.marker:
-            return False
-        shape: object = block.start
-        if block.kind in (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW):
-            shape = "table"
-        elif block.marker or (block.kind is BlockKind.CODE and lead.holds == "list"):
-            shape = "list"
-        elif block.quotation:
-            shape = ("quotation", block.quotation)
-        if lead.holds is None:
-            lead.holds = shape
-        return lead.holds == shape
+
+def _announces(item: _Lead, block: Block) -> bool:
+    """Tell whether an item announces code or a quotation, which is often not indented under it."""
+    is_set_off = block.kind is BlockKind.CODE or bool(block.quotation)
+    return is_set_off and item.governors[-1].text.endswith(":")
+
+
+def _holds(lead: _Lead, block: Block, *, is_label: bool) -> bool:
+    if is_label and not block.marker:
+        return False
+    shape: object = block.start
+    if block.kind in (BlockKind.TABLE_HEADER, BlockKind.TABLE_ROW):
+        shape = "table"
+    elif block.marker or (block.kind is BlockKind.CODE and lead.holds == "list"):
+        shape = "list"
+    elif block.quotation:
+        shape = ("quotation", block.quotation)
+    if lead.holds is None:
+        lead.holds = shape
+    return lead.holds == shape

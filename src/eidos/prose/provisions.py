@@ -114,7 +114,8 @@ def _banned_lines(statement: Statement) -> Iterator[Provision]:
     """Each line of a code block under a lead such as `Never run these commands:`."""
     if statement.kind is not StatementKind.CODE or statement.in_example:
         return
-    for _, lead, _ in statement.governors[-1:]:
+    for governor in statement.governors[-1:]:
+        lead = governor.text
         if _BANS_CODE.fullmatch(lead):
             for line in map(str.strip, statement.plain.split("\n")):
                 if words_of(line) and not line.startswith(("#", "//")):

@@ -1,16 +1,15 @@
 """Where the sentences of a paragraph start and end."""
 
 import re
-from collections.abc import Iterator
 
-from eidos.syntax.code_spans import backticked
+from eidos.syntax.code_spans import backticked, blanked
 
 Span = tuple[int, int]
 
 QUOTED = re.compile(r'(?<![\w"])"(?=\S)[^"]{1,400}+"|\u201c[^\u201c\u201d]{1,400}+\u201d')
 """Words in double quotes."""
 
-_END = re.compile(r"[.!?][\"')*_\u201d]*+(?=\s)|[\u3002\uff01\uff1f]")
+_END = re.compile(r"[.!?\u3002\uff01\uff1f](?:(?<![.!?])|[\"')*_\u201d]*+(?=\s))")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[eEiI]\.[ge]|[vV]s|[cC]f|approx|incl|excl|esp|resp|Mrs?|Ms|Dr|Prof|[A-Z]\.[A-Z]))\Z"
 )
@@ -24,20 +23,24 @@ _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*")
 _WRAPPED_WIDTH = 60
 
 
-def line_groups(paragraph: str) -> Iterator[Span]:
-    """The paragraph cut at each line break that its author meant, as opposed to a wrap."""
+def line_groups(paragraph: str) -> list[Span]:
+    """Cut a paragraph at each line break that its author meant, as opposed to a wrap."""
+    spans: list[Span] = []
     start = offset = 0
     last = ""
     for line in paragraph.split("\n"):
         if offset and not _wraps(last, line.strip()):
-            yield from _trimmed(paragraph, start, offset)
+            spans += _trimmed(paragraph, start, offset)
             start = offset
         last, offset = line, offset + len(line) + 1
-    yield from _trimmed(paragraph, start, len(paragraph))
+    return spans + _trimmed(paragraph, start, len(paragraph))
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
-    """Each sentence. None ends inside a code span or double quotes, or after an abbreviation."""
+def sentence_spans(text: str) -> list[Span]:
+    """Find each sentence. None ends in a code span or double quotes, or after an abbreviation."""
+    if not _END.search(text):
+        return _trimmed(text, 0, len(text))
+    spans: list[Span] = []
     searched, start = masked(text), 0
     for end in _END.finditer(searched):
         if end[0][0] == ".":
@@ -46,20 +49,18 @@ def sentence_spans(text: str) -> Iterator[Span]:
                 continue
             if _MAY_GO_ON.search(before) and _GOES_ON.match(searched, end.end()):
                 continue
-        yield from _trimmed(text, start, end.end())
+        spans += _trimmed(text, start, end.end())
         start = end.end()
-    yield from _trimmed(text, start, len(text))
+    return spans + _trimmed(text, start, len(text))
 
 
 def masked(text: str) -> str:
     """The text with `x` for each character of code and of quoted words, but a final stop."""
     if "`" in text:
-        parts, done = [], 0
-        for start, end in backticked(text):
-            parts += [text[done:start], "x" * (end - start)]
-            done = end
-        text = "".join(parts) + text[done:]
-    return QUOTED.sub(_masked_quote, text)
+        text = blanked(text, backticked(text), "x")
+    if '"' in text or "\u201c" in text:
+        text = QUOTED.sub(_masked_quote, text)
+    return text
 
 
 def _masked_quote(quote: re.Match[str]) -> str:
@@ -83,8 +84,9 @@ def _wraps(above: str, line: str) -> bool:
     return (goes_on or is_full) and not _OWN_LINE.match(line)
 
 
-def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
-    part = text[start:end]
-    if stripped := part.strip():
-        start += len(part) - len(part.lstrip())
-        yield start, start + len(stripped)
+def _trimmed(text: str, start: int, end: int) -> list[Span]:
+    stripped = text[start:end].strip()
+    if not stripped:
+        return []
+    start = text.index(stripped[0], start)
+    return [(start, start + len(stripped))]

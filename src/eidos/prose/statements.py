@@ -4,18 +4,18 @@ import bisect
 import re
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
-from eidos.prose.binding import binds_items, is_firm, opens_example
-from eidos.prose.governors import Governor, GovernorKind, Outline
+from eidos.prose.binding import Force, binds_items, force_of_rule, is_firm, opens_example, permits
+from eidos.prose.governors import Governor, GovernorKind, Outline, under_heading
 from eidos.prose.sentence_breaks import QUOTED, line_groups, masked, sentence_spans
 from eidos.rendering.emphasis import without_marks
-from eidos.syntax.blocks import Block, BlockKind
-from eidos.syntax.markdown import blocks
+from eidos.syntax.blocks import Block, BlockKind, read_blocks
 from eidos.syntax.places import Place, PlacedText
 
 _SYMBOLS = r"[^\w*`\"]{0,4}"
@@ -46,27 +46,27 @@ class StatementKind(StrEnum):
     GOAL = "goal"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True)
 class Statement:
-    """One sentence, list item, table row, heading or code block, or a declared rule or goal."""
+    """One sentence, list item, table row, heading or code block, or a declared rule or goal.
 
-    kind: StatementKind
+    What takes work is worked out when it is first asked for. Nothing changes a statement.
+    """
+
     text: str
     """Exactly as the prompt has it, without the bullet, checkbox or `#` before it."""
-    plain: str
-    """On one line and without Markdown's marks. Of a code block, the lines between its fences."""
-    place: Place
+    kind: StatementKind = StatementKind.SENTENCE
     start: int = 0
     """The offset of `text` in the text that it was read from."""
     keys: Keys = ()
     """The descriptor's field that holds it, such as `("constraints", 2)`."""
+    source: PlacedText = field(default=PlacedText(), compare=False, repr=False)
+    block: Block | None = field(default=None, compare=False, repr=False)
     governors: tuple[Governor, ...] = ()
     """Outermost first."""
-    is_rule: bool = False
     is_lead: bool = False
     """Whether it introduces what follows: a heading, label, lead-in or table header."""
-    in_example: bool = False
-    in_quotation: bool = False
+    is_block_quoted: bool = False
 
     @property
     def end(self) -> int:
@@ -74,9 +74,79 @@ class Statement:
         return self.start + len(self.text)
 
     @property
+    def place(self) -> Place:
+        """Where it was written."""
+        return self.source.place(self.start, self.end)
+
+    @property
+    def content(self) -> str:
+        """`text`, with a space for each character of a comment or a `>` mark."""
+        if not self.block:
+            return self.text
+        return self.block.content[self.start - self.block.start : self.end - self.block.start]
+
+    @cached_property
+    def plain(self) -> str:
+        """On one line and without Markdown's marks. Of code, the lines between its fences."""
+        if self.block and self.kind is StatementKind.CODE:
+            return _code(self.block)
+        plain = without_marks(self.content)
+        return _cells(plain) if self.kind is StatementKind.ROW else plain
+
+    @property
+    def in_example(self) -> bool:
+        """Whether a heading, tag or lead-in above it makes it an example."""
+        return any(map(opens_example, self.governors))
+
+    @property
+    def in_quotation(self) -> bool:
+        """Whether it is someone else's words."""
+        if self.is_block_quoted:
+            return True
+        if not self.block or self.kind is StatementKind.CODE:
+            return False
+        has_quotes = '"' in self.text or "\u201c" in self.text
+        return has_quotes and bool(QUOTED.fullmatch(self.plain.rstrip(".,")))
+
+    @property
     def is_addressed(self) -> bool:
         """Whether it speaks to the agent, as no example, quotation or code does."""
-        return not (self.in_example or self.in_quotation or self.kind is StatementKind.CODE)
+        return not (self.kind is StatementKind.CODE or self.in_example or self.in_quotation)
+
+    @cached_property
+    def force(self) -> Force | None:
+        """Whether it forbids, requires, advises or permits, or does none of these."""
+        return read_force(self)
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it forbids, requires or advises."""
+        return self.force not in (None, Force.PERMITS)
+
+
+def read_force(statement: Statement) -> Force | None:
+    """Decide what a statement does to the agent. Nothing else decides what a rule is."""
+    if statement.kind is StatementKind.GOAL or not statement.is_addressed:
+        return None
+    words = " ".join(masked(statement.content).replace("*", "").split()).strip("_")
+    if statement.kind is StatementKind.CONSTRAINT or _binds(statement, words):
+        return force_of_rule(words, statement.governors)
+    return Force.PERMITS if permits(words) else None
+
+
+def _binds(statement: Statement, words: str) -> bool:
+    kind, is_lead = statement.kind, statement.is_lead
+    if kind is StatementKind.HEADING:
+        return bool(_OPENS_WITH_ORDER.match(words))
+    # A bare "You must not:" binds only through its items.
+    if words.endswith("?") or (is_lead and (kind is StatementKind.ROW or words.count(" ") < 3)):
+        return False
+    if is_firm(words):
+        return True
+    if kind is StatementKind.SENTENCE:
+        own = [last for last in statement.governors[-1:] if last.kind is not GovernorKind.HEADING]
+        return not is_lead and binds_items(own)
+    return binds_items(statement.governors)
 
 
 class Comment(NamedTuple):
@@ -91,41 +161,77 @@ class Comment(NamedTuple):
     """That statement's place, or all of its list item's. With none, the comment's own."""
 
 
-@dataclass(frozen=True, slots=True)
 class Prose:
-    """A text that a model is told to read."""
+    """A text that a model is told to read. Each part is read when it is first asked for."""
 
-    source: PlacedText
-    """Gives the place of any part of a statement, from the statement's `start`."""
-    statements: tuple[Statement, ...]
-    comments: tuple[Comment, ...]
-    unclosed_fences: tuple[Statement, ...]
-    """The code blocks that no fence closes."""
+    def __init__(self, source: PlacedText, keys: Keys = ()) -> None:
+        self.source, self.keys = source, keys
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Its headings, paragraphs, rows, code blocks, comments and tags, in order."""
+        return read_blocks(self.source.text)
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        """All of its statements, in order."""
+        return tuple(statement for section in self._sections for statement in section.read())
+
+    def statement_at(self, offset: int) -> Statement | None:
+        """Find the statement that holds a character, reading only the section around it."""
+        index = bisect.bisect_right(self._sections, offset, key=lambda section: section.start)
+        statements = self._sections[max(index - 1, 0)].read()
+        index = bisect.bisect_right(statements, offset, key=lambda statement: statement.start)
+        if index and offset < statements[index - 1].end:
+            return statements[index - 1]
+        return None
+
+    @cached_property
+    def comments(self) -> tuple[Comment, ...]:
+        """Its HTML comments outside code."""
+        if "<!--" not in self.source.text:
+            return ()
+        return tuple(self._comment(b) for b in self.blocks if b.kind is BlockKind.COMMENT)
+
+    @property
+    def unclosed_fences(self) -> tuple[Statement, ...]:
+        """The code blocks that no fence closes."""
+        found = (self.statement_at(block.start) for block in self.blocks if not block.is_closed)
+        return tuple(filter(None, found))
+
+    def _comment(self, block: Block) -> Comment:
+        text, place = block.content[4:-3].strip(), self.source.place(block.start, block.end)
+        index = bisect.bisect_left(self.statements, block.end, key=lambda found: found.start)
+        if index == len(self.statements):
+            return Comment(text, place, None, place)
+        following = self.statements[index]
+        is_item = following.block and following.block.marker
+        end = following.block.end if following.block and is_item else following.end
+        return Comment(text, place, following, self.source.place(following.start, end))
+
+    @cached_property
+    def _sections(self) -> list["_Section"]:
+        """The text cut at each heading across which only other headings govern."""
+        sections = [_Section(self.source, self.keys, 0, ())]
+        headings: tuple[Governor, ...] = ()
+        open_tags: list[str] = []
+        for block in self.blocks:
+            if block.level and not open_tags:
+                if not block.quotation:
+                    sections.append(_Section(self.source, self.keys, block.start, headings))
+                headings = under_heading(headings, block)
+            elif block.name and block.kind is BlockKind.OPENING_TAG:
+                open_tags.append(block.name)
+            elif block.name and block.kind is BlockKind.CLOSING_TAG:
+                while open_tags.pop() != block.name:
+                    pass
+            sections[-1].blocks.append(block)
+        return sections
 
 
 def read_prose(text: PlacedText | str, keys: Keys = ()) -> Prose:
-    """The statements and comments of a Markdown text. `keys` names the field that holds it."""
-    source = PlacedText.of(text) if isinstance(text, str) else text
-    reader = _Reader(source, keys)
-    statements: list[Statement] = []
-    unclosed, comment_blocks = [], []
-    ends: list[int] = []
-    for block in blocks(source.text):
-        if block.kind is BlockKind.COMMENT:
-            comment_blocks.append(block)
-        elif block.content.strip() or block.kind is not BlockKind.CODE:
-            found = list(reader.statements(block))
-            statements += found
-            ends += (found[-1].end if block.marker else statement.end for statement in found)
-            unclosed += [] if block.is_closed else statements[-1:]
-    starts = [statement.start for statement in statements]
-    comments = []
-    for block in comment_blocks:
-        place, index = source.place(block.start, block.end), bisect.bisect_left(starts, block.end)
-        following = statements[index] if index < len(statements) else None
-        reach = source.place(starts[index], ends[index]) if following else place
-        comments.append(Comment(block.content[4:-3].strip(), place, following, reach))
-    return Prose(source, tuple(statements), tuple(comments), tuple(unclosed))
+    """Read a Markdown text. `keys` names the field that holds it."""
+    return Prose(PlacedText.of(text) if isinstance(text, str) else text, keys)
 
 
 def declared_statements(
@@ -136,121 +242,114 @@ def declared_statements(
 
     `written` gives a field's text with its place.
     """
-    for kind, field in ((StatementKind.GOAL, "goals"), (StatementKind.CONSTRAINT, "constraints")):
-        for index, item in enumerate(getattr(agent, field)):
-            text, is_rule = item.description, kind is StatementKind.CONSTRAINT
-            place = written((field, index, "description"), text).place()
-            yield Statement(
-                kind, text, without_marks(text), place, keys=(field, index), is_rule=is_rule
-            )
+    for kind, name in ((StatementKind.GOAL, "goals"), (StatementKind.CONSTRAINT, "constraints")):
+        for index, item in enumerate(getattr(agent, name)):
+            source = written((name, index, "description"), item.description)
+            yield Statement(item.description, kind, 0, (name, index), source)
 
 
-class _Reader:
-    """Turns the blocks of one text, given in order, into statements."""
+class _Section:
+    """The blocks from one heading to the next, which become statements on demand."""
 
-    def __init__(self, source: PlacedText, keys: Keys) -> None:
+    def __init__(
+        self, source: PlacedText, keys: Keys, start: int, headings: tuple[Governor, ...]
+    ) -> None:
+        self.start = start
+        self.blocks: list[Block] = []
         self._source, self._keys = source, keys
-        self._outline = Outline()
-        self._callouts: dict[int, bool] = {}
+        self._outline = Outline(headings)
+        self._statements: list[Statement] = []
+        self._quoted = {0: False}
+        self._header: tuple[Governor, ...] = ()
 
-    def statements(self, block: Block) -> Iterator[Statement]:
-        outline = self._outline
-        if block.quotation:  # "> **Note:** ..." is the author's own word, set off to be seen.
-            self._callouts.setdefault(block.quotation, bool(_CALLOUT.match(block.content)))
+    def read(self) -> list[Statement]:
+        """Turn the blocks into statements, once."""
+        for block in self.blocks:
+            if block.quotation not in self._quoted and block.kind is not BlockKind.COMMENT:
+                # "> **Note:** ..." is the author's own word, set off to be seen.
+                self._quoted[block.quotation] = not _CALLOUT.match(block.content)
+            self._read_block(block)
+        self.blocks = []
+        return self._statements
+
+    def _read_block(self, block: Block) -> None:
+        outline, whole = self._outline, (0, len(block.content))
         match block.kind:
+            case BlockKind.PARAGRAPH:
+                self._read_paragraph(block)
+            case BlockKind.HEADING:
+                self._add(StatementKind.HEADING, block, whole, outline.open_section(block), True)
+            case BlockKind.CODE if block.content.strip():
+                self._add(StatementKind.CODE, block, whole, outline.governors(block), False)
+            case BlockKind.TABLE_HEADER:
+                self._add(StatementKind.ROW, block, whole, outline.governors(block), True)
+                self._header = (Governor(GovernorKind.TABLE_HEADER, _cells(block.content)),)
+            case BlockKind.TABLE_ROW:
+                governors = outline.governors(block) + self._header
+                self._add(StatementKind.ROW, block, whole, governors, False)
             case BlockKind.OPENING_TAG:
                 outline.open_tag(block)
             case BlockKind.CLOSING_TAG:
                 outline.close_tag(block)
             case BlockKind.DIVIDER:
                 outline.divide()
-            case BlockKind.PARAGRAPH:
-                yield from self._paragraph(block)
-            case BlockKind.CODE:
-                yield self._statement(StatementKind.CODE, block, outline.governors(block))
-            case BlockKind.HEADING:
-                governors = outline.governors(block)
-                heading = self._statement(StatementKind.HEADING, block, governors, is_lead=True)
-                outline.add(Governor(GovernorKind.HEADING, heading.plain, block.level), block)
-                yield heading
-            case _:
-                is_header, governors = (
-                    block.kind is BlockKind.TABLE_HEADER,
-                    outline.governors(block),
-                )
-                row = self._statement(StatementKind.ROW, block, governors, is_lead=is_header)
-                if is_header:
-                    outline.add(Governor(GovernorKind.TABLE_HEADER, row.plain), block)
-                yield row
 
-    def _paragraph(self, block: Block) -> Iterator[Statement]:
-        if block.marker and (box := _CHECKBOX.match(block.content)):
-            block = _part(block, box.end(), len(block.content))
-        for start, end in line_groups(block.content):
-            line = _part(block, start, end)
-            is_label = bool(_BOLD_LINE.fullmatch(line.content))
-            # An item's further lines stand under its first.
-            nested = block._replace(marker="", indent=block.indent + 1)
-            anchor = nested if start and block.marker else block
-            governors = self._outline.governors(anchor, is_label=is_label)
-            found = list(self._sentences(line, governors, is_label=is_label))
-            yield from found
-            if found and anchor.marker:
-                lead = found[-1] if found[-1].is_lead else found[0]
-                self._outline.add(Governor(GovernorKind.ITEM, lead.plain), anchor)
-            elif found and found[-1].is_lead:
-                kind = GovernorKind.LABEL if is_label else GovernorKind.LEAD_IN
-                self._outline.add(Governor(kind, found[-1].plain), anchor)
+    def _read_paragraph(self, block: Block) -> None:
+        content, skipped, anchor = block.content, 0, block
+        if block.marker and (box := _CHECKBOX.match(content)):
+            content, skipped = content[box.end() :], box.end()
+        if "\n" not in content:
+            self._read_line(block, block, skipped, content)
+            return
+        for start, end in line_groups(content):
+            if start and anchor.marker:  # An item's further lines stand under its first.
+                anchor = block._replace(marker="", indent=block.indent + 1)
+            self._read_line(block, anchor, skipped + start, content[start:end])
 
-    def _sentences(
-        self, line: Block, governors: tuple[Governor, ...], *, is_label: bool
-    ) -> Iterator[Statement]:
-        content, kind = line.content, StatementKind.SENTENCE
-        if line.marker or _ITEM_SIGN.match(content):
+    def _read_line(self, block: Block, anchor: Block, offset: int, line: str) -> None:
+        """Read the sentences of one line. `anchor` says where it stands in the outline."""
+        is_label = "**" in line and bool(_BOLD_LINE.fullmatch(line))
+        governors = self._outline.governors(anchor, is_label=is_label)
+        if not is_label and (label := _LABEL.match(line)):
+            governors += (Governor(GovernorKind.LABEL, label[0]),)
+        if block.marker or _ITEM_SIGN.match(line):
             kind = StatementKind.ITEM
-        elif content.startswith("|") and content.endswith("|"):
+        elif line[0] == line[-1] == "|":
             kind = StatementKind.ROW
-        if not is_label and (label := _LABEL.match(content)):
-            governors += (Governor(GovernorKind.LABEL, without_marks(label[0])),)
+        else:
+            kind = StatementKind.SENTENCE
         is_whole = is_label or kind is StatementKind.ROW
-        for start, end in [(0, len(content))] if is_whole else sentence_spans(content):
-            if _LETTER.search(content, start, end):
-                is_lead = is_label or content[start:end].rstrip("*_").endswith((":", "\uff1a"))
-                yield self._statement(kind, _part(line, start, end), governors, is_lead=is_lead)
+        spans = [(0, len(line))] if is_whole else sentence_spans(line)
+        first, last, is_lead = "", "", False
+        for start, end in spans:
+            if _LETTER.search(line, start, end):
+                last = line[start:end]
+                first = first or last
+                is_lead = is_label or last.rstrip("*_").endswith((":", "\uff1a"))
+                self._add(kind, block, (offset + start, offset + end), governors, is_lead)
+        if first and anchor.marker:
+            self._outline.add(GovernorKind.ITEM, last if is_lead else first, anchor)
+        elif is_lead:
+            role = GovernorKind.LABEL if is_label else GovernorKind.LEAD_IN
+            self._outline.add(role, last, anchor)
 
-    def _statement(
+    def _add(
         self,
         kind: StatementKind,
-        part: Block,
+        block: Block,
+        span: tuple[int, int],
         governors: tuple[Governor, ...],
-        *,
-        is_lead: bool = False,
-    ) -> Statement:
-        is_code = kind is StatementKind.CODE
-        plain = _code(part) if is_code else without_marks(part.content)
-        if kind is StatementKind.ROW:
-            plain = plain.removeprefix("|").removesuffix("|").strip()
-        in_example = any(map(opens_example, governors))
-        in_quotation = bool(QUOTED.fullmatch(plain.rstrip(".,"))) and not is_code
-        in_quotation |= not self._callouts.get(part.quotation, True)
-        is_addressed = not (is_code or in_example or in_quotation)
-        return Statement(
-            kind,
-            self._source.text[part.start : part.end],
-            plain,
-            self._source.place(part.start, part.end),
-            part.start,
-            self._keys,
-            governors,
-            is_rule=is_addressed and _is_rule(kind, part.content, governors, is_lead=is_lead),
-            is_lead=is_lead,
-            in_example=in_example,
-            in_quotation=in_quotation,
+        is_lead: bool,
+    ) -> None:
+        source, start = self._source, block.start + span[0]
+        text, is_quoted = source.text[start : block.start + span[1]], self._quoted[block.quotation]
+        self._statements.append(
+            Statement(text, kind, start, self._keys, source, block, governors, is_lead, is_quoted)
         )
 
 
-def _part(block: Block, start: int, end: int) -> Block:
-    return block._replace(start=block.start + start, content=block.content[start:end])
+def _cells(row: str) -> str:
+    return row.removeprefix("|").removesuffix("|").strip()
 
 
 def _code(block: Block) -> str:
@@ -260,20 +359,3 @@ def _code(block: Block) -> str:
     else:
         lines[0] = " " * block.indent + lines[0]
     return textwrap.dedent("\n".join(lines))
-
-
-def _is_rule(
-    kind: StatementKind, content: str, governors: tuple[Governor, ...], *, is_lead: bool
-) -> bool:
-    words = " ".join(masked(content).replace("*", "").split()).strip("_")
-    if kind is StatementKind.HEADING:
-        return bool(_OPENS_WITH_ORDER.match(words))
-    # A bare "You must not:" binds only through its items.
-    if words.endswith("?") or (is_lead and (kind is StatementKind.ROW or words.count(" ") < 3)):
-        return False
-    if is_firm(words):
-        return True
-    if kind is StatementKind.SENTENCE:
-        own = [last for last in governors[-1:] if last.kind is not GovernorKind.HEADING]
-        return not is_lead and binds_items(own)
-    return binds_items(governors)

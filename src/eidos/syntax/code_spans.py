@@ -1,7 +1,7 @@
 """Where a paragraph's code spans are. markdown-it finds the same ones, but gives no offsets."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 CODE = "\0"
 """Stands for a code span, or for backticks that close none. No descriptor can hold it."""
@@ -47,3 +47,12 @@ def backticked(text: str) -> Iterator[tuple[int, int]]:
             if last.get(len(ticks), 0) > position:
                 position = next(r.end() for r in _TICKS.finditer(text, position) if r[0] == ticks)
             yield opening.start(), position
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str) -> str:
+    """Put a filler in place of each character of these stretches, so that no offset moves."""
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [text[done:start], filler * (end - start)]
+        done = end
+    return "".join(parts) + text[done:]

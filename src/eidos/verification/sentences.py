@@ -81,7 +81,8 @@ def _unread(gap: str) -> Iterator[Sentence]:
 
 
 def _lead(statement: Statement) -> str:
-    for kind, text, _ in reversed(statement.governors):
+    for governor in reversed(statement.governors):
+        kind, text = governor.kind, governor.text
         if kind is GovernorKind.TAG:
             return re.sub("[-_]", " ", text)
         is_own_label = kind is GovernorKind.LABEL and statement.plain.startswith(text)
