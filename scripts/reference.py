@@ -135,17 +135,13 @@ def _surface(package):
             yield name, "A type, for annotations."
 
 
-def _rule_name(rule):
-    return f"`{rule.id}` (`{rule.code}`)" if rule.shared_code else f"`{rule.id}`"
-
-
 def _generate(name):
     if name.partition(".")[0] == "eidos":
         return _list(_surface(importlib.import_module(name)))
     if name == "commands":
         return "\n\n".join(_command_sections())
     if name == "rules":
-        rows = ([_rule_name(rule), rule.severity, rule.summary] for rule in all_rules().values())
+        rows = ([f"`{rule.id}`", rule.severity, rule.summary] for rule in all_rules().values())
         return _table(["Rule", "Severity", "Meaning"], rows)
     if name == "vocabularies":
         rows = (

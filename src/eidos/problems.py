@@ -3,82 +3,97 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Self
+from typing import Literal
 
-from eidos.phrasing import printable
+from eidos.phrasing import did_you_mean, printable
 
 Keys = tuple[str | int, ...]
 """The way to a value inside nested data, such as `("capabilities", 1, "name")`."""
 
 Severity = Literal["error", "warning"]
 
+Position = tuple[int, int]
+"""A line and a column, both counted from 1."""
+
+THE_MARK = ((0, 0), (0, 0))
+"""The place of a byte-order mark, which stands before the first line."""
+
 
 class Code(StrEnum):
-    """The kinds of problem. A code keeps its meaning in every release."""
+    """The id of each rule that a problem can break. It keeps its meaning in every release."""
 
-    summary: str
+    BAD_ENDPOINT = "bad-endpoint"
+    BAD_HOST_NAME = "bad-host-name"
+    BAD_HOST_VALUE = "bad-host-value"
+    BAD_INCLUDE = "bad-include"
+    BINARY_FILE = "binary-file"
+    BLANK = "blank"
+    BLANK_TOOLS = "blank-tools"
+    BODY_OVER_LIMIT = "body-over-limit"
+    BYTE_ORDER_MARK = "byte-order-mark"
+    CONTRADICTION = "contradiction"
+    CUT_BY_COMMENT = "cut-by-comment"
+    DEAD_RESTRICTION = "dead-restriction"
+    DESCRIPTION_BUDGET = "description-budget"
+    DUPLICATE_ID = "duplicate-id"
+    DUPLICATE_KEY = "duplicate-key"
+    DUPLICATE_NAME = "duplicate-name"
+    EMPTY_FILE = "empty-file"
+    ENCODING = "encoding"
+    EXCESS_TOOL = "excess-tool"
+    GUESSED_FORMAT = "guessed-format"
+    HIDDEN_CHARACTER = "hidden-character"
+    INVALID_VALUE = "invalid-value"
+    LARGE_PROMPT = "large-prompt"
+    LOOSE_FRONT_MATTER = "loose-front-matter"
+    MISSING_FIELD = "missing-field"
+    MISSING_FILE = "missing-file"
+    MISSING_HOST_KEY = "missing-host-key"
+    NEEDS_TOOL = "needs-tool"
+    NEWER_SCHEMA = "newer-schema"
+    NO_AGENTS = "no-agents"
+    NO_DESCRIPTOR = "no-descriptor"
+    NOT_CARRIED = "not-carried"
+    NOT_IMPORTED = "not-imported"
+    OUT_OF_RANGE = "out-of-range"
+    OUTSIDE_PROJECT = "outside-project"
+    REJECTED_KEYS = "rejected-keys"
+    SECRET = "secret"
+    SHADOWED_AGENT = "shadowed-agent"
+    SIMILAR_DESCRIPTION = "similar-description"
+    SNAKE_CASE_KEY = "snake-case-key"
+    SYNTAX = "syntax"
+    TEMPLATE_VARIABLE = "template-variable"
+    TOO_DEEP = "too-deep"
+    TOO_LARGE = "too-large"
+    TOO_LONG = "too-long"
+    UNCLOSED_FENCE = "unclosed-fence"
+    UNKNOWN_AGENT = "unknown-agent"
+    UNKNOWN_HOST = "unknown-host"
+    UNKNOWN_KEY = "unknown-key"
+    UNKNOWN_MODEL = "unknown-model"
+    UNKNOWN_SKILL = "unknown-skill"
+    UNKNOWN_TERM = "unknown-term"
+    UNKNOWN_TOOL = "unknown-tool"
+    UNKNOWN_VOCABULARY = "unknown-vocabulary"
+    UNREAD_KEYS = "unread-keys"
+    UNREADABLE = "unreadable"
+    UNTENDED_HOST = "untended-host"
+    UNUSED_IGNORE = "unused-ignore"
+    WRONG_TYPE = "wrong-type"
 
-    def __new__(cls, value: str, summary: str = "") -> Self:
-        """Make a member from its code and its summary."""
-        member = str.__new__(cls, value)
-        member._value_ = value
-        member.summary = summary
-        return member
 
-    @classmethod
-    def of_rule(cls, rule_id: str) -> "Code":
-        """The code with this id. A lint rule's own is made here, so its file alone defines it."""
-        if rule_id not in cls._value2member_map_:
-            member = str.__new__(cls, rule_id)
-            member._name_, member._value_ = rule_id.upper().replace("-", "_"), rule_id
-            member.summary = ""
-            cls._value2member_map_[rule_id] = member
-        return cls(rule_id)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[object, tuple[str]]:
-        return Code.of_rule, (self.value,)
-
-    UNREADABLE = "unreadable", "The file is missing, or cannot be opened."
-    EMPTY_FILE = "empty-file", "The file holds nothing."
-    BINARY_FILE = "binary-file", "The file is not text."
-    TOO_LARGE = "too-large", "The file is over 16 MiB, or its aliases expand past the limit."
-    TOO_DEEP = "too-deep", "Values are nested more than 50 levels deep."
-    ENCODING = "encoding", "The file is not Unicode, and was read as Windows-1252."
-    SYNTAX = "syntax", "The file does not parse."
-    LOOSE_FRONT_MATTER = "loose-front-matter", "The front matter is not valid YAML as written."
-    CUT_BY_COMMENT = "cut-by-comment", "A `#` inside unquoted text starts a comment in YAML."
-    HIDDEN_CHARACTER = "hidden-character", "The text holds a character that a reader cannot see."
-    DUPLICATE_KEY = "duplicate-key", "A mapping has the same key twice."
-    UNKNOWN_KEY = "unknown-key", "The format has no such key; it may be misspelt."
-    MISSING_FIELD = "missing-field", "A required field is absent."
-    WRONG_TYPE = "wrong-type", "A value is of the wrong kind, such as a list in place of text."
-    INVALID_VALUE = "invalid-value", "A value is not one that the field allows."
-    BLANK = "blank", "A text is empty or only white space."
-    TOO_LONG = "too-long", "A text or a list is over its limit."
-    OUT_OF_RANGE = "out-of-range", "A number is outside its range, or not finite."
-    DUPLICATE_NAME = "duplicate-name", "Two items of one list have the same name."
-    DUPLICATE_ID = "duplicate-id", "Two agents of one tenant have the same id."
-    CONTRADICTION = "contradiction", "Two values cannot both hold."
-    NEWER_SCHEMA = "newer-schema", "The file was written for a later release of Eidos."
-    UNKNOWN_TOOL = "unknown-tool", "A tool name is not one that the format knows."
-    UNKNOWN_VOCABULARY = "unknown-vocabulary", "No vocabulary with this URI is loaded."
-    UNKNOWN_TERM = "unknown-term", "The vocabulary has no such term."
-    BAD_ENDPOINT = "bad-endpoint", "The endpoint is no address that a client can call."
-    GUESSED_FORMAT = "guessed-format", "The file fits several formats, and one was guessed."
-    HOST_RULE = "host-rule", "The file breaks a rule or a limit of its own host."
-    NO_AGENTS = "no-agents", "No agent was found where one was expected."
-    BAD_INCLUDE = "bad-include", "An included file is missing, or the includes make a cycle."
-    NOT_CARRIED = "not-carried", "Part of the file has no place in a descriptor."
-    NOT_IMPORTED = (
-        "not-imported",
-        "A host's file and its descriptor differ, and neither was changed.",
-    )
-    NO_DESCRIPTOR = "no-descriptor", "A host's folder has an agent that no descriptor gives."
-    SIMILAR_DESCRIPTION = "similar-description", "A dispatcher could not tell two agents apart."
-    UNKNOWN_AGENT = "unknown-agent", "An agent refers to another that does not exist."
-    UNKNOWN_HOST = "unknown-host", "A key of `hosts`, or a tool's prefix, is not a host."
-    UNTENDED_HOST = "untended-host", "A host has built files, and the settings leave it out."
-    LARGE_PROMPT = "large-prompt", "The prompt is so long that it costs on every call."
+_OF_HOSTS = [
+    Code.BAD_HOST_NAME,
+    Code.BAD_HOST_VALUE,
+    Code.BLANK_TOOLS,
+    Code.BODY_OVER_LIMIT,
+    Code.BYTE_ORDER_MARK,
+    Code.MISSING_HOST_KEY,
+    Code.SNAKE_CASE_KEY,
+    Code.TEMPLATE_VARIABLE,
+    Code.UNREAD_KEYS,
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,14 +110,15 @@ class Problem:
     end_line: int | None = None
     end_column: int | None = None
     """Just past the last character."""
-    rule: str = ""
-    """The rule that found it. That is the code, unless the code covers several rules."""
     replacement: str | None = None
     """The text that mends it when put in its place, where that cannot change a meaning."""
+    replaced: tuple[Position, Position] | None = None
+    """The start and end of what `replacement` takes the place of, if that is not its own place."""
 
-    def __post_init__(self) -> None:
-        if not self.rule:
-            object.__setattr__(self, "rule", str(self.code))
+    @property
+    def rule(self) -> str:
+        """The id of the rule that found it."""
+        return self.code.value
 
     @property
     def end(self) -> tuple[int | None, int | None]:
@@ -140,6 +156,18 @@ class Problem:
         place = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
         text = f"{self.severity}[{self.code}] {self.message}"
         return printable(f"{place}: {text}" if place else text)
+
+
+def codes_named(name: str) -> list[Code]:
+    """Give the codes that settings or a comment mean by a name. An unknown name gives none."""
+    if name == "host-rule":  # Version 1 of the settings had one name for these.
+        return _OF_HOSTS
+    return [code for code in Code if code == name]
+
+
+def suggest_rule(name: str) -> str:
+    """Say what to do about an id that no rule has."""
+    return did_you_mean(name, [code.value for code in Code], "`eidos rule` lists them.")
 
 
 def errors_in(problems: Iterable[Problem]) -> list[Problem]:

@@ -71,7 +71,7 @@ def check(
     elif as_json:
         print_json([problem.to_dict() for problem in problems])
     else:
-        print_problems(problems, sys.stdout, name_rules=True, show_lines=True)
+        print_problems(problems, sys.stdout, show_lines=True)
         sys.stdout.flush()
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         if not fix and sys.stdout.isatty() and any(map(fixing.is_fixable, problems)):

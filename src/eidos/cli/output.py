@@ -39,14 +39,12 @@ def print_problems(
     problems: Iterable[Problem],
     stream: TextIO,
     *,
-    name_rules: bool = False,
     show_lines: bool = False,
 ) -> None:
     """Print a line for each problem. A terminal gets colour, and may get the place marked."""
 
     def text(problem: Problem) -> str:
-        is_named = name_rules and problem.rule != problem.code
-        return _without_passwords(f"{problem} [{problem.rule}]" if is_named else str(problem))
+        return _without_passwords(str(problem))
 
     problems = list(problems)
     if not (problems and stream.isatty()):

@@ -3,7 +3,6 @@
 Nothing that a file names is imported or run.
 """
 
-import os
 import re
 from collections.abc import Iterator
 
@@ -108,11 +107,11 @@ def _check(source: SourceFile, root: Node) -> None:
             f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
             "doubled braces are no escape. Move literal text to `static_instruction`."
         )
-        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
         source.problems.append(instruction.place(*match.span()).locate(problem))
     for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
         path = text_of(agent, "config_path")
-        if isinstance(path, str) and not os.path.exists(source.path.parent / path):
+        if isinstance(path, str) and not source.tree.kind(source.path.parent / path):
             detail = f"is {quoted(path)}, and there is no such file. Check the path."
             source.warn(Code.UNKNOWN_AGENT, detail, root, "sub_agents", index, "config_path")
 

@@ -1,18 +1,21 @@
 """A file that a host's reader is given, and the descriptor's fields that it gives back."""
 
+import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from eidos.problems import Code, Keys, Problem
-from eidos.rules import Rule
 from eidos.syntax.data_file import parse_data
+from eidos.syntax.files import decode
 from eidos.syntax.front_matter import MarkdownFile, parse_page
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, PlacedText
+from eidos.tree.tree import Tree
 
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
 _HEADER_KEYS = (
@@ -28,8 +31,19 @@ class SourceFile:
     path: Path
     text: str
     problems: list[Problem]
+    tree: Tree = field(default_factory=Tree)
+    """Gives the files that this one names."""
+    has_bom: bool = False
+    failures: list[Problem] = field(default_factory=list)
+    """Those of the problems that `check` makes errors of."""
     rejections: list[Problem] = field(default_factory=list)
-    """Those of the problems for which the file's own host would not load it."""
+    """Those of the failures for which the file's own host would not load it."""
+
+    @classmethod
+    def read(cls, path: Path, tree: Tree) -> Self:
+        """Open a file, or raise `AgentValidationError`."""
+        raw = tree.read(path)
+        return cls(path, *decode(raw), tree, raw.startswith(_MARKS))
 
     @cached_property
     def page(self) -> MarkdownFile:
@@ -51,18 +65,18 @@ class SourceFile:
         """The text below the front matter."""
         return self.file.placed(self.page.body_node)
 
-    def warn(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
+    def warn(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about the value at `keys` within a node."""
-        problem = (
-            kind.problem(detail, *keys)
-            if isinstance(kind, Rule)
-            else Problem(kind, detail, keys, "warning")
-        )
-        self.problems.append(node.place(problem))
+        self.problems.append(node.place(Problem(code, detail, keys, "warning")))
 
-    def reject(self, kind: Code | Rule, detail: str, node: Node, *keys: str | int) -> None:
-        """Note a warning about something for which the host refuses the whole agent."""
-        self.warn(kind, detail, node, *keys)
+    def fail(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
+        """Note that the agent does not run as it was meant to. It loads, and `check` fails."""
+        self.warn(code, detail, node, *keys)
+        self.failures.append(self.problems[-1])
+
+    def reject(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
+        """Note a failure for which the host refuses the whole agent."""
+        self.fail(code, detail, node, *keys)
         self.rejections.append(self.problems[-1])
 
 

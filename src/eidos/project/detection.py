@@ -81,7 +81,7 @@ def _unread_keys(source: SourceFile) -> list[Problem]:
         "The keys in this file are not read. Front matter needs --- on line 1 and after its keys, "
         "which are in lower case; a descriptor's file name ends in .yaml or .json."
     )
-    return [host_rules.UNREAD_KEYS.problem(detail)]
+    return [Problem(host_rules.UNREAD_KEYS, detail, severity="warning")]
 
 
 def seems_an_agent(path: Path, text: str | None) -> bool | None:

@@ -23,8 +23,8 @@ from eidos.problems import Code, Keys, Problem, Severity, errors_in
 from eidos.project.detection import detect, seems_an_agent
 from eidos.project.listing import Listed, list_files
 from eidos.project.repository import Repository, repository_of
-from eidos.syntax.files import read_text
 from eidos.syntax.places import FileText, PlacedText
+from eidos.tree.tree import Tree
 
 if TYPE_CHECKING:
     from eidos.prose.statements import Prose, Statement
@@ -223,10 +223,12 @@ def _read_file(
     """The file's result, or None for a scanned file that is no agent."""
     named, source = path == given, None
     try:
-        source = SourceFile(path, *read_text(path))
+        source = SourceFile.read(path, Tree(repository.root, confine=False))
         host = forced or detect(source, named=named)
         if host is None:
-            passed_over = [problem for problem in source.problems if problem.code is Code.HOST_RULE]
+            passed_over = [
+                problem for problem in source.problems if problem.code is Code.UNREAD_KEYS
+            ]
             return _result(path, [], passed_over) if passed_over else None
         if forced and not named and not (path.suffix.lower() in host.suffixes and host.fit(source)):
             return None

@@ -21,7 +21,7 @@ from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Node
 
 SETTINGS_FILE = "eidos.toml"
-OUTSIDE_PROJECT = Code.of_rule("outside-project")
+OUTSIDE_PROJECT = Code.OUTSIDE_PROJECT
 
 
 @dataclass(frozen=True)

@@ -185,7 +185,7 @@ def _tenants_in(path: Path) -> set[str]:
 
 
 def _unquoted(problem: Problem) -> Problem:
-    return replace(problem, keys=(), detail=f"{problem.code.summary} The server's log says more.")
+    return replace(problem, keys=(), detail="This cannot be read. The server's log says more.")
 
 
 def _key(loaded: LoadedAgent) -> Key:

@@ -100,9 +100,7 @@ def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
     valid = _BAD_BYTE.split(escaped, maxsplit=1)[0]
     lines = _NEWLINE.sub("\n", valid.lstrip("\ufeff")).split("\n")
     line, column = len(lines), len(lines[-1]) + 1
-    detail = (
-        "This byte does not fit the file's encoding. Retype it, and save as UTF-8."
-    )
+    detail = "This byte does not fit the file's encoding. Retype it, and save as UTF-8."
     damaged = refusal(Code.ENCODING, detail, line, column)
     # Whole UTF-8 characters before the bad byte would be garbled by any other reading.
     if not valid.isascii() and "\0" not in valid:

@@ -19,14 +19,13 @@ from eidos.hosts.host import JSON, YAML
 from eidos.hosts.references import beside
 from eidos.hosts.registry import TARGETS
 from eidos.phrasing import choose_from, quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, codes_named, suggest_rule
 from eidos.project.repository import (
     linked_outside,
     repository_of,
     settings_file_in,
     settings_table,
 )
-from eidos.workspace.lint.registry import all_rules, suggest_rule
 from eidos.workspace.lint.rule import MAX_PROMPT
 
 _PATH_KEYS = ("sources", "out", "vocabularies", "baseline")
@@ -47,7 +46,7 @@ def _coding_host(name: str) -> str:
 
 
 def _known_rule(name: str) -> str:
-    if name not in all_rules():
+    if not codes_named(name):
         raise invalid(
             Code.INVALID_VALUE, f"is {quoted(name)}, which is not a rule. {suggest_rule(name)}"
         )

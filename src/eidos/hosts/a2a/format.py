@@ -103,7 +103,7 @@ def _in_camel_case(source: SourceFile, node: Node, keys: Keys) -> Node:
         if proper != key:
             detail = f"is in snake_case, which A2A clients may not read. Write {quoted(proper)}."
             line, column = positions[proper] = positions[key]
-            problem = host_rules.SNAKE_CASE.problem(detail, *keys, key)
+            problem = Problem(host_rules.SNAKE_CASE, detail, (*keys, key), "warning")
             source.problems.append(replace(problem, line=line, column=column))
         descend = not keys and proper in ("skills", "capabilities", "supportedInterfaces")
         entries[proper] = _in_camel_case(source, value, (key,)) if descend else value

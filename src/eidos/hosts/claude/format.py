@@ -29,8 +29,7 @@ from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
-from eidos.problems import Keys
-from eidos.syntax.files import starts_with_bom
+from eidos.problems import Keys, Problem
 
 PRODUCT = "Claude Code"
 
@@ -88,14 +87,14 @@ def _fit(source: SourceFile) -> Fit:
     if keys.isdisjoint(("name", "description", "tools")):
         return Fit.NO
     if "name" not in keys or "description" not in keys or is_document(header):
-        is_in_a_plugin = source.path.parent.name == "agents" and plugin_of(source.path)
+        is_in_a_plugin = source.path.parent.name == "agents" and plugin_of(source.path, source.tree)
         return Fit.SURE if is_in_a_plugin and not is_document(header) else Fit.POSSIBLE
     tools = tool_names(header, "tools") or ()
     is_claudes = (
         not keys.isdisjoint(_OWN_KEYS)
         or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
         or _MODEL.fullmatch(str(text_of(header, "model")))
-        or plugin_of(source.path)
+        or plugin_of(source.path, source.tree)
     )
     return Fit.SURE if is_claudes else Fit.LIKELY
 
@@ -120,7 +119,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     check_tools(source, "disallowedTools")
     _check(source, str(name))
     draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
-    if plugin := plugin_of(source.path):
+    if plugin := plugin_of(source.path, source.tree):
         own = (draft.fields["hosts"] or {}).get("claude", {})
         draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
     yield without_usual_tools(draft, HOST)
@@ -130,9 +129,13 @@ def _check(source: SourceFile, name: str) -> None:
     header = header_of(source)
     require(source, PRODUCT, "name", "description")
     check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
-    if source.page.header and starts_with_bom(source.path):
+    if source.page.header and source.has_bom:
         detail = f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}."
-        problem = host_rules.BYTE_ORDER_MARK.problem(f"{detail} Save it as UTF-8 without one.")
+        problem = Problem(
+            host_rules.BYTE_ORDER_MARK,
+            f"{detail} Save it as UTF-8 without one.",
+            severity="warning",
+        )
         source.problems.append(replace(problem, line=1, column=1))
     if ":" in name or name.startswith("-"):
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."

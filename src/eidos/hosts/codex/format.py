@@ -16,7 +16,6 @@ from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys
-from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Node
 
 PRODUCT = "Codex"
@@ -71,7 +70,7 @@ def _declared(source: SourceFile) -> dict[str, object]:
     path = source.path.absolute()
     home = next((folder for folder in path.parents if folder.name == ".codex"), None)
     try:
-        config = parse_toml(read_text(home / "config.toml")[0], []) if home else Node({})
+        config = parse_toml(source.tree.text(home / "config.toml")[0], []) if home else Node({})
     except AgentValidationError:
         return {}
     for name, role in config.entries.get("agents", Node({})).entries.items():

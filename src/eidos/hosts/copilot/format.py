@@ -39,7 +39,7 @@ from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
-from eidos.problems import Code, Keys
+from eidos.problems import Code, Keys, Problem
 
 PRODUCT = "Copilot"
 MAX_BODY = 30_000
@@ -156,7 +156,9 @@ def _check(source: SourceFile) -> None:
             f"{MAX_BODY:,}. Shorten it."
         )
         first_excess = source.body.place(MAX_BODY, MAX_BODY + 1)
-        source.problems.append(first_excess.locate(host_rules.LONG_BODY.problem(detail)))
+        source.problems.append(
+            first_excess.locate(Problem(host_rules.LONG_BODY, detail, severity="warning"))
+        )
 
 
 def _check_values(source: SourceFile) -> None:

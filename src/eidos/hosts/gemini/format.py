@@ -26,7 +26,7 @@ from eidos.hosts.losses import LossKind
 from eidos.hosts.rights import Limit, covers
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted, series
-from eidos.problems import Code
+from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node
 from eidos.syntax.yaml_text import parse_yaml
 
@@ -144,7 +144,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     _check(source, header)
     body = source.body
     for span, detail in _failing_marks(body.text):
-        problem = host_rules.TEMPLATE_VARIABLE.problem(detail)
+        problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
         source.problems.append(body.place(*span).locate(problem))
     if source.path.name.startswith("_"):
         source.reject(

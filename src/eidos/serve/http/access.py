@@ -129,7 +129,7 @@ def _without_values(problem: Problem) -> Problem:
     if problem.code is Code.UNREADABLE:
         return problem
     fix = "Upgrade Eidos." if problem.code is Code.NEWER_SCHEMA else _FORM
-    return replace(problem, keys=(), detail=f"{problem.code.summary} {fix}")
+    return replace(problem, keys=(), detail=f"This cannot be read. {fix}")
 
 
 def _digest(token: bytes) -> bytes:

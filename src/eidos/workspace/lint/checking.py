@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.hosts.host_rules import LONG_BODY
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, codes_named
 from eidos.project.documents import document_format, find_documents, read_document
 from eidos.project.loading import LoadedAgent, LoadedFile, PathLike, paths_in, read_files
 from eidos.syntax.credentials import without_secrets
@@ -80,8 +79,9 @@ def check(
     not_run = [rule.id for rule in rules if rule.spans_files and not has_folders]
     built = {str(f.path) for f in live.files}
     kept = suppress(problems, dict.fromkeys(ignores), not_run, built, live.traced(agents))
-    kept = [p for p in kept if p.severity == "error" or not (p.code in ignore or p.rule in ignore)]
-    refused = {problem.path for problem in kept if problem.rule == LONG_BODY.id}
+    ignored = {code for name in ignore for code in codes_named(name)}
+    kept = [p for p in kept if p.severity == "error" or p.code not in ignored]
+    refused = {problem.path for problem in kept if problem.code is Code.BODY_OVER_LIMIT}
     kept = [p for p in kept if not (p.code is Code.LARGE_PROMPT and p.path in refused)]
     return _in_order(kept, read)
 

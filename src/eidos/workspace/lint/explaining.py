@@ -3,18 +3,14 @@
 import textwrap
 from collections.abc import Iterator, Mapping
 
-from eidos.phrasing import brief, series
-from eidos.rules import Rule
-from eidos.workspace.lint.registry import all_rules
+from eidos.phrasing import brief
+from eidos.workspace.lint.rule import Rule
 
 
 def explained(rule: Rule) -> str:
     """The rule's explanation and examples, as Markdown that also reads well in a terminal."""
     paragraphs = rule.explanation.strip().split("\n\n")
-    covered = [other.id for other in all_rules().values() if other.shared_code == rule.id]
-    if covered:
-        paragraphs.append(f"This code covers the rules {series(covered)}.")
-    elif not rule.bad:
+    if not rule.bad:
         paragraphs.append("It is found as the files are read, and each message gives the fix.")
     filled = (textwrap.fill(text, 88, break_on_hyphens=False) for text in paragraphs)
     return "\n\n".join((*filled, *_example("Bad", rule.bad), *_example("Good", rule.good)))

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from eidos.errors import AgentValidationError
 from eidos.hosts.host import MARKDOWN
-from eidos.problems import Problem
+from eidos.problems import Problem, codes_named
 from eidos.prose.statements import Prose
 from eidos.syntax.comments import comment_lines, front_matter_in
 from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Position
-from eidos.workspace.lint.registry import all_rules
 
 # Any words after the rules are the author's reason.
 _DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)?"
@@ -32,7 +31,7 @@ class Ignore(NamedTuple):
         """Whether the problem is of this rule or code, and starts in the silenced part."""
         start, end = self.silenced
         is_within = start <= (problem.line or 1, problem.column or 1) < end
-        return is_within and self.rule in (problem.rule, problem.code)
+        return is_within and problem.code in codes_named(self.rule)
 
 
 def ignores_among_keys(path: str) -> Iterator[Ignore]:
@@ -69,7 +68,7 @@ def ignores_in_prompt(document: Prose) -> Iterator[Ignore]:
 def _rules_in(match: re.Match[str]) -> list[str]:
     """The rules that a comment names. A plain word after a comma starts the author's reason."""
     first, *rest = (rule.strip() for rule in (match["rules"] or "").split(","))
-    return [first, *takewhile(lambda word: "-" in word or word in all_rules(), rest)]
+    return [first, *takewhile(lambda word: "-" in word or codes_named(word), rest)]
 
 
 def _entry_at(lines: list[str], number: int) -> tuple[Position, Position]:

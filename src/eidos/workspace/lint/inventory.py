@@ -27,6 +27,7 @@ from eidos.project.repository import Repository, repository_of
 from eidos.project.scanning import project_files
 from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Node
+from eidos.tree.tree import Tree
 from eidos.workspace.lint.name_index import NameIndex
 from eidos.workspace.lint.prose.made_files import made_files
 from eidos.workspace.sync.writing.names import known_as
@@ -115,7 +116,9 @@ class Inventory:
     @cached_property
     def plugins(self) -> set[str]:
         """The names of its plugins. A name with any other prefix is defined elsewhere."""
-        of_skills = (plugin_of(path) for paths in self.skills.values() for path in paths)
+        of_skills = (
+            plugin_of(path, Tree(confine=False)) for paths in self.skills.values() for path in paths
+        )
         of_agents = (loaded.namespace for agents in self.agents.values() for loaded in agents)
         return {found[0] for found in of_skills if found} | set(filter(None, of_agents))
 
@@ -236,7 +239,7 @@ def _is_marked(repository: Repository) -> bool:
 def _project_of(given: Path) -> Path:
     """With no repository to go by: the plugin, or the folder above a host's own."""
     path = Path(os.path.abspath(given))
-    if plugin := plugin_of(path):
+    if plugin := plugin_of(path, Tree(confine=False)):
         return plugin[1]
     start = path if os.path.isdir(path) else path.parent
     near = (start, *list(start.parents)[:2])

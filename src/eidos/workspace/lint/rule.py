@@ -1,7 +1,7 @@
 """A lint rule: what is said about it, and its check."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -22,9 +22,20 @@ def _no_findings(*_: object) -> Iterable[Problem]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class LintRule(Rule):
-    """A rule with its check. It gives the narrowest of the four that can see the fault."""
+class Rule:
+    """A rule of `check`. The help, the docs and SARIF are made from its words and examples.
 
+    One with no check of its own is found as the files are read.
+    """
+
+    id: str
+    explanation: str
+    """One line that says what is wrong, then a blank line, and why that matters."""
+    severity: Severity = "warning"
+    bad: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By path, the files of a project that breaks the rule."""
+    good: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The files that mend that project, in place of those of the same path."""
     check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
     """Looks at a descriptor's values. Its findings are placed by their keys."""
     check_agent: Callable[[LoadedAgent, "Project"], Iterable[Problem]] = _no_findings
@@ -35,6 +46,27 @@ class LintRule(Rule):
     """Compares agents with each other, and places its own findings."""
     needs_folder: bool = False
     """Whether it is silent about a file whose repository is not known."""
+
+    @property
+    def summary(self) -> str:
+        """The first line of the explanation."""
+        return self.explanation.partition("\n")[0]
+
+    def problem(self, detail: str, *keys: str | int) -> Problem:
+        """Make a finding about the value at `keys`, not yet placed in a file."""
+        return Problem(Code(self.id), detail, keys, self.severity)
+
+    def to_dict(self) -> dict[str, object]:
+        """Give the rule as `eidos rule --json` prints it."""
+        return {
+            "rule": self.id,
+            "code": self.id,
+            "severity": self.severity,
+            "summary": self.summary,
+            "explanation": self.explanation.strip(),
+            "bad": dict(self.bad),
+            "good": dict(self.good),
+        }
 
     @property
     def spans_files(self) -> bool:

@@ -10,10 +10,10 @@ from urllib.parse import quote
 import eidos
 from eidos.phrasing import brief
 from eidos.problems import Code, Problem
-from eidos.rules import Rule
 from eidos.workspace.lint.explaining import explained
 from eidos.workspace.lint.line_hashes import LineHashes
 from eidos.workspace.lint.registry import all_rules
+from eidos.workspace.lint.rule import Rule
 
 _LONGEST_TEXT = 1024
 

@@ -4,10 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from eidos.phrasing import quoted
-from eidos.problems import Problem, errors_in
+from eidos.problems import Code, Problem, codes_named, errors_in, suggest_rule
 from eidos.workspace.lint.ignore_comments import Ignore
-from eidos.workspace.lint.registry import all_rules, suggest_rule
-from eidos.workspace.lint.rules import unused_ignore
 
 
 def suppress(
@@ -46,13 +44,13 @@ def suppress(
 def _unused(ignore: Ignore) -> Problem:
     if not ignore.rule:
         detail = "This comment names no rule, and silences nothing. Add the rule after `ignore`."
-    elif ignore.rule not in all_rules():
+    elif not codes_named(ignore.rule):
         fix = suggest_rule(ignore.rule)
         detail = f"This comment names {quoted(ignore.rule)}, which is not a rule. {fix}"
     else:
         detail = f"There is no {ignore.rule} warning here to ignore. Delete or move this comment."
     (line, column), (end_line, end_column) = ignore.comment
-    problem = unused_ignore.RULE.problem(detail)
+    problem = Problem(Code.UNUSED_IGNORE, detail, severity="warning")
     return replace(
         problem,
         path=ignore.path,

@@ -14,7 +14,7 @@ from eidos.descriptor.vocabulary import (
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.rendering.card_shape import is_endpoint
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 _WILDCARD = re.compile(r"(?:[\w+.-]+://)?(?:0\.0\.0\.0|\[[0:]+\]|\*)(?:[:/]|$)")
 
@@ -32,7 +32,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
         yield RULE.problem(detail, "endpoint")
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="bad-endpoint",
     explanation=__doc__,
     bad={"scout.yaml": "name: scout\nendpoint: scout.example/a2a\n"},

@@ -18,7 +18,7 @@ from eidos.descriptor.vocabulary import (
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
     from eidos.workspace.lint.project import Project
@@ -51,7 +51,7 @@ def check_rules(prompt: "Prompt", project: "Project") -> Iterator[Problem]:
         yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="contradiction",
     explanation=__doc__,
     bad={

@@ -15,7 +15,7 @@ from eidos.problems import Problem
 from eidos.project.loading import LoadedAgent
 from eidos.project.scope import home_root
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.borrowing import borrowings
 
 _FILE = ".opencode/agents/scout.md"
@@ -49,7 +49,7 @@ def check_borrowed(project: Project) -> Iterator[Problem]:
                     yield loaded.place(RULE.problem(str(found)))
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="dead-restriction",
     explanation=__doc__,
     bad={_FILE: _SCOUT.format("bash: deny", '"*": allow')},

@@ -14,8 +14,9 @@ from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import DocumentHeader, DocumentKind
 from eidos.project.loading import LoadedAgent
+from eidos.tree.tree import Tree
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 _Entry = tuple[int, str, LoadedAgent | DocumentHeader]
 
@@ -37,7 +38,11 @@ def check(project: Project) -> Iterator[Problem]:
         is_listed = skill.text_of("disable-model-invocation").lower() != "true"
         if skill.host and is_listed and skill.kind in (DocumentKind.SKILL, DocumentKind.COMMAND):
             size = len(skill.text_of("description") + skill.text_of("when_to_use"))
-            key = (skill.host, "skills", plugin_of(skill.path) or _home(skill.path, project))
+            key = (
+                skill.host,
+                "skills",
+                plugin_of(skill.path, Tree(confine=False)) or _home(skill.path, project),
+            )
             sets.setdefault(key, []).append((size, skill.name, skill))
     for (host, kind, _), entries in sets.items():
         names, writer = CODING_HOSTS[host].names, CODING_HOSTS[host].writer
@@ -67,7 +72,7 @@ def _agents(repeats: int) -> dict[str, str]:
     }
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="description-budget",
     explanation=__doc__,
     bad=_agents(580),

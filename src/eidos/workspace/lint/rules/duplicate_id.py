@@ -17,7 +17,7 @@ from eidos.project.loading import LoadedAgent
 from eidos.project.repository import repository_of
 from eidos.project.scope import scope_of
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -50,7 +50,7 @@ def _project_folder(folder: Path) -> Path:
     return Path(os.path.abspath(settings.parent)) if settings else repository.root
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="duplicate-id",
     explanation=__doc__,
     severity="error",

@@ -16,7 +16,7 @@ from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.actions import actions_in
 from eidos.workspace.lint.prose.conflicts import is_under_a_ban
 from eidos.workspace.lint.prose.orders import orders_in, words_of
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 if TYPE_CHECKING:
@@ -213,7 +213,7 @@ def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
     return False
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="excess-tool",
     explanation=__doc__,
     bad=claude_agent("Find the definition. Never modify any file."),

@@ -10,7 +10,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Problem
 from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 
 def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
@@ -36,7 +36,7 @@ def _rough_size(agent: AgentDescriptor) -> int:
     return len(agent.briefing or "") + sum(len(text) + 200 for text in texts) + 3000
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="large-prompt",
     explanation=__doc__,
     bad={

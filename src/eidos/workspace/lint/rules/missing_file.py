@@ -19,12 +19,13 @@ from eidos.problems import Problem
 from eidos.project.documents import DocumentKind, LoadedDocument
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.nodes import Node
+from eidos.tree.tree import Tree
 from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.made_files import ANY_PATH, made_files
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,10}\d?)(?![\w/<{\[$*-]|\.\w)"
 _LINK = re.compile(
@@ -147,7 +148,7 @@ class _Paths:
 
     @cached_property
     def _plugin_homes(self) -> list[Path]:
-        return [plugin[1]] if (plugin := plugin_of(self.here / "_")) else []
+        return [plugin[1]] if (plugin := plugin_of(self.here / "_", Tree(confine=False))) else []
 
     def _places(self, match: re.Match[str]) -> list[Path]:
         """Where a path may lie: from its file's folder, or from any above it."""
@@ -253,7 +254,7 @@ class _Paths:
         return RULE.problem(f"{detail} Add the file, or mend the path.")
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="missing-file",
     explanation=__doc__,
     bad=claude_agent("Follow [the map](../../docs/map.md)."),

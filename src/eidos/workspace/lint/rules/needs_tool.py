@@ -23,7 +23,7 @@ from eidos.workspace.lint.prose.orders import (
     possible_orders,
     words_of,
 )
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 if TYPE_CHECKING:
@@ -190,7 +190,7 @@ def _fix(names: list[str], neutral: list[str], tools: Toolset) -> str:
     return f"{edit}, or drop the order."
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="needs-tool",
     explanation=__doc__,
     bad=claude_agent("Review the output of `git diff`.", "tools: Read, Grep"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 
 def check(project: Project) -> Iterator[Problem]:
@@ -25,7 +25,7 @@ def check(project: Project) -> Iterator[Problem]:
             yield loaded.place(RULE.problem(f"No descriptor gives this agent. {fix}"))
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="no-descriptor",
     explanation=__doc__,
     bad={

@@ -12,7 +12,7 @@ from eidos.hosts.native import format as native
 from eidos.problems import Problem
 from eidos.project.loading import LoadedAgent
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import own_keys, write
 from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
 
@@ -37,7 +37,7 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
                 yield loaded.place(RULE.problem(detail, "hosts", target))
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="rejected-keys",
     explanation=__doc__,
     bad={"scout.yaml": _SCOUT.format("{temperature: 0.2}")},

@@ -11,7 +11,7 @@ from eidos.problems import Keys, Problem
 from eidos.syntax.credentials import secret_keys, secrets_in
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 
 _DETAIL = "holds what looks like a literal secret. Revoke it, and name an environment variable."
 _PROSE_KEYS = ("description", "argument-hint", "when_to_use", "handoffs")
@@ -37,7 +37,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
 
 
 _SERVER = "mcpServers: [{{maps: {{command: maps, env: {{MAPS_TOKEN: '{}'}}}}}}]"
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="secret",
     explanation=__doc__,
     bad=claude_agent("Find the definition.", _SERVER.format("open-sesame")),

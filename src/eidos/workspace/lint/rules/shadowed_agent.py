@@ -16,7 +16,7 @@ from eidos.project.loading import LoadedAgent
 from eidos.project.namesakes import namesakes
 from eidos.project.scope import home_root
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import reserved_name
 
 _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
@@ -59,7 +59,7 @@ def _at_name(loaded: LoadedAgent, detail: str) -> Problem:
     return replace(placed, keys=())
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="shadowed-agent",
     explanation=__doc__,
     bad={".github/agents/scout.agent.md": _AGENT.format("explore")},

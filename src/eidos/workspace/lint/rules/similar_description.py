@@ -16,7 +16,7 @@ from eidos.problems import Problem
 from eidos.project.loading import LoadedAgent
 from eidos.project.scope import scope_of
 from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
 
 SIMILARITY = 0.8
@@ -106,7 +106,7 @@ def _finding(loaded: LoadedAgent, twin: LoadedAgent) -> Problem:
     return loaded.place(RULE.problem(detail, "description"))
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="similar-description",
     explanation=__doc__,
     bad={

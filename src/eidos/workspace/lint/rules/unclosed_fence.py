@@ -11,7 +11,7 @@ from eidos.phrasing import counted
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 
 _FENCE = re.compile(r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?(?P<mark>`{3,}+|~{3,}+)(?P<info>[^`\n]*)$")
 _PROSE = re.compile(
@@ -65,7 +65,7 @@ def _closes(fence: re.Match[str], mark: str) -> bool:
     return not fence["info"].strip() and fence["mark"].startswith(mark)
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unclosed-fence",
     explanation=__doc__,
     bad=claude_agent("Answer so:\n```json\n{}\n\nNever guess a line number."),

@@ -20,7 +20,7 @@ from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.actions import ROLE_NAME
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, columns, is_a_word, is_reference
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 _CALL = (
     r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have"
@@ -156,7 +156,7 @@ def _detail(name: str, around: Inventory) -> str:
     return f"names {quoted(name)}, which is no agent here. {around.agent_names.hint(name, _FIX)}"
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-agent",
     explanation=__doc__,
     bad={

@@ -13,7 +13,7 @@ from eidos.hosts.native import format as native
 from eidos.hosts.registry import HOSTS
 from eidos.phrasing import choose_from, quoted
 from eidos.problems import Problem
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.lint.tool_names import named_tools
 
 _NAMES = [name for name in HOSTS if name != native.HOST.name]
@@ -39,7 +39,7 @@ def _fix(word: str, known: list[str]) -> str:
     return choose_from(swapped, known)
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-host",
     explanation=__doc__,
     bad={"scout.yaml": 'name: scout\ntools: {deny: ["mpc:github"]}\n'},

@@ -14,7 +14,7 @@ from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 
 
 def check_agent(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -38,7 +38,7 @@ def _faults(model: object, host: str) -> Iterator[str]:
             yield f"is {quoted(name)}, {fault}"
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-model",
     explanation=__doc__,
     bad=claude_agent("Find the definition.", "model: Claude Sonnet 4.5"),

@@ -18,7 +18,7 @@ from eidos.workspace.lint.inventory import Inventory
 from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
-from eidos.workspace.lint.rule import LintRule, claude_agent
+from eidos.workspace.lint.rule import Rule, claude_agent
 
 _USE = (
     r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via)"
@@ -102,7 +102,7 @@ def _detail(name: str, kind: str, around: Inventory) -> str:
     return f"names {quoted(name)}, which is no {kind} here. {fix}"
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-skill",
     explanation=__doc__,
     bad=claude_agent("Find the definition.", "skills: [code-map]"),

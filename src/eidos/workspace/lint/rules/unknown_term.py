@@ -17,7 +17,7 @@ from eidos.descriptor.vocabulary import (
 )
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Keys, Problem
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -52,7 +52,7 @@ def _check_term(
     yield RULE.problem(f"is {quoted(word)}, which is not among its terms in {uri}. {fix}", *keys)
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-term",
     explanation=__doc__,
     bad={"scout.yaml": "name: scout\nslot: reveiwer\nslot_vocabulary: urn:eidos:vocab:slot\n"},

@@ -18,7 +18,7 @@ from eidos.hosts.tool_checks import tool_faults
 from eidos.phrasing import quoted, series
 from eidos.problems import Problem
 from eidos.project.loading import LoadedAgent
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 from eidos.workspace.lint.tool_names import named_tools
 
 if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
@@ -45,7 +45,7 @@ def check_names(loaded: LoadedAgent, project: "Project") -> Iterator[Problem]:
                 yield loaded.place(RULE.problem(detail, *keys))
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-tool",
     explanation=__doc__,
     bad={"scout.yaml": 'name: scout\ntools: ["claude:Bash"]\n'},

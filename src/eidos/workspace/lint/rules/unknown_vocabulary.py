@@ -12,7 +12,7 @@ from eidos.descriptor.vocabulary import (
 )
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Keys, Problem
-from eidos.workspace.lint.rule import LintRule
+from eidos.workspace.lint.rule import Rule
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -36,7 +36,7 @@ def _vocabulary_uris(agent: AgentDescriptor) -> dict[Keys, str]:
     return {keys: uri for keys, uri in uris.items() if uri}
 
 
-RULE: LintRule = LintRule(
+RULE: Rule = Rule(
     id="unknown-vocabulary",
     explanation=__doc__,
     bad={"scout.yaml": "name: scout\nslot: reviewer\nslot_vocabulary: urn:eidos:vocab:slots\n"},

@@ -1,0 +1,1 @@
+"""The only door to a project's files: on disk, in a commit, or in memory."""

@@ -1,0 +1,94 @@
+"""A project's files as they are on disk."""
+
+import os
+import stat
+from pathlib import Path
+from typing import Literal, Protocol
+
+from eidos.syntax.files import read_bytes
+from eidos.tree.git import run_git
+
+Kind = Literal["file", "folder", "other"] | None
+"""What a path leads to, if anything. A pipe, a device and a broken link are `other`."""
+
+_PLAIN_FILE = "100"
+
+
+class Storage(Protocol):
+    """Where a tree's files are kept. Every path is absolute."""
+
+    def kind(self, path: str) -> Kind:
+        """Tell what a path leads to."""
+
+    def real(self, path: str) -> str:
+        """Follow every link in a path."""
+
+    def names(self, folder: str) -> tuple[str, ...] | None:
+        """List a folder in order, or give None if it cannot be read."""
+
+    def content(self, path: str) -> bytes:
+        """Read a file, or raise `AgentValidationError`."""
+
+    def index(self, folder: str) -> tuple[str, ...] | None:
+        """List all that git keeps below a folder, or give None if it must be walked.
+
+        Paths start at the folder. One that may be a link to a folder, a submodule or another
+        repository ends in a slash.
+        """
+
+
+class Disk:
+    """The working tree."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def kind(self, path: str) -> Kind:
+        """Tell what a path leads to."""
+        try:
+            mode = os.stat(path).st_mode
+        except (OSError, ValueError):
+            return "other" if os.path.lexists(path) else None
+        if stat.S_ISDIR(mode):
+            return "folder"
+        return "file" if stat.S_ISREG(mode) else "other"
+
+    def real(self, path: str) -> str:
+        """Follow every link in a path."""
+        return os.path.realpath(path)
+
+    def names(self, folder: str) -> tuple[str, ...] | None:
+        """List a folder in order."""
+        try:
+            return tuple(sorted(os.listdir(folder)))
+        except (OSError, ValueError):
+            return None
+
+    def content(self, path: str) -> bytes:
+        """Read a file."""
+        return read_bytes(Path(path))
+
+    def index(self, folder: str) -> tuple[str, ...] | None:
+        """Ask git for the files that are tracked, or new and not ignored."""
+        if not os.path.lexists(self._root / ".git"):
+            return None
+        within = Path(os.path.relpath(folder, self._root)).as_posix()
+        flags = ("-z", "--stage", "--cached", "--others", "--exclude-standard", "-t")
+        try:
+            done = run_git(self._root, "ls-files", *flags, "--", within)
+        except FileNotFoundError:
+            return None
+        if done.returncode or done.stderr:  # It only warns of a folder that it cannot read.
+            return None
+        start = len(os.path.join(within, "").removeprefix(os.path.join(".", "")))
+        paths = {}
+        for row in os.fsdecode(done.stdout).split("\0")[:-1]:
+            if row.startswith("?"):
+                path = row[2:]
+                is_plain = not os.path.islink(f"{self._root}/{path}")
+            else:
+                path = row.partition("\t")[2]
+                is_plain = row.startswith(_PLAIN_FILE, 2)
+            paths[path[start:] if is_plain else f"{path[start:]}/"] = None
+        # The folder itself is ignored, or is a link or a submodule.
+        return tuple(paths) if paths.keys() - {"", "/"} else None
