@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.problems import Problem
+from eidos.problems import Code, Problem, Severity
 from eidos.project.loading import LoadedAgent
-from eidos.rules import Rule
 
 if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
     from eidos.workspace.lint.project import Project
