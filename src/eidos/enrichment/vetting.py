@@ -83,5 +83,5 @@ def _repeats(text: str) -> int:
 @functools.cache
 def rules_fingerprint() -> str:
     """A hash of the code that accepts a rewrite. A change to it invalidates cached verdicts."""
-    packages = "eidos.enrichment", "eidos.verification", "eidos.rendering", "eidos.syntax"
-    return code_fingerprint(*packages)
+    packages = "enrichment", "verification", "prose", "rendering", "syntax"
+    return code_fingerprint(*(f"eidos.{package}" for package in packages))

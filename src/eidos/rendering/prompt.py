@@ -1,7 +1,7 @@
 """`render`: a descriptor and a context in one of the three formats."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -47,6 +47,8 @@ class RenderedPrompt:
     """What a model was asked to word, and did not."""
     checker: str | None = None
     """What verified the model's wording, if a model was asked."""
+    revision: int | None = None
+    """The revision, if a fleet rendered it. Record the outcome against it."""
 
     @property
     def format(self) -> RenderFormat:
@@ -65,16 +67,18 @@ class RenderedPrompt:
 
     def to_dict(self) -> dict[str, object]:
         """The render as `eidos render --json` prints it."""
-        fallbacks = [json_data(fallback) for fallback in self.fallbacks]
-        checks = {"checker": self.checker, "fallbacks": fallbacks}
-        return {
+        data: dict[str, object] = {
             "agent_id": self.agent.id,
             "format": self.format.value,
             "content": self.content,
             "enriched": self.enriched,
             "warnings": list(self.warnings),
-            **(checks if self.checker else {}),
         }
+        if self.checker:
+            data |= {"checker": self.checker, "fallbacks": list(map(json_data, self.fallbacks))}
+        if self.revision is not None:
+            data["revision"] = self.revision
+        return data
 
     def __str__(self) -> str:
         return self.content
@@ -88,26 +92,23 @@ def render(
 ) -> RenderedPrompt:
     """State an agent's facts in the context's format, Markdown by default. No model is used."""
     context = checked_context(agent, context)
-    if agent.variables:
-        shown = filled(agent, context)
-        plain = shown.derived("plain", lambda: shown.replace(variables=None))
-        result = render(plain, context, vocabularies=vocabularies)
-        return replace(result, agent=agent, warnings=result.warnings + unfilled_warnings(shown))
+    shown = filled(agent, context)
     registry = None if vocabularies is None else registry_of(vocabularies)
+    unfilled = unfilled_warnings(shown) if shown.variables else ()
     write = WRITERS.get(context.format)
     if write is None:
-        card, warnings = agent.derived(("card", registry), lambda: _card(agent, registry))
-        return RenderedPrompt(card, agent, context, warnings)
-    fixed = agent.derived(
+        card, warnings = shown.derived(("card", registry), lambda: _card(shown, registry))
+        return RenderedPrompt(card, agent, context, warnings + unfilled)
+    fixed = shown.derived(
         (write, registry),
-        lambda: write(facts(agent, audience=Audience.PROMPT, vocabularies=registry)),
+        lambda: write(facts(shown, audience=Audience.PROMPT, vocabularies=registry)),
     )
     told = context_facts(context)
     if told and write is write_markdown:
-        task = write_markdown(told, agent.derived("marks", lambda: marks_after(agent.briefing)))
+        task = write_markdown(told, shown.derived("marks", lambda: marks_after(shown.briefing)))
     else:
         task = write(told)
-    return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context)
+    return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context, unfilled)
 
 
 def checked_context(agent: object, context: object) -> AgentPromptContext:

@@ -1,12 +1,14 @@
-"""What strict CommonMark sees, which a renderer has to know of its own output.
+"""Markdown less some of its blocks, and what strict CommonMark sees in it.
 
-No other module sets up markdown-it, which is imported on first use.
+A renderer has to know the latter of its own output. No other module sets up markdown-it, which
+is imported on first use.
 """
 
 import functools
+import re
 from typing import TYPE_CHECKING
 
-from eidos.syntax.blocks import read_blocks
+from eidos.syntax.blocks import BlockKind, read_blocks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -21,6 +23,29 @@ _STRUCTURES = {
     "em_open": "emphasis",
     "strong_open": "emphasis",
 }
+_SPACES = re.compile(r"[ \t\r]*")
+_EIDOS_COMMENT = re.compile(r"<!--\s*eidos:")
+
+
+def without_eidos_comments(text: str) -> str:
+    """Take out each `<!-- eidos: ... -->`, which is for Eidos alone. One shown in code stays."""
+    if "eidos:" not in text:
+        return text
+    lines, done = [""], 0  # What is kept so far. The last line may go on.
+    for block in read_blocks(text):
+        if block.kind is not BlockKind.COMMENT or not _EIDOS_COMMENT.match(block.content):
+            continue
+        lines += (lines.pop() + text[done : block.start]).split("\n")
+        done = _SPACES.match(text, block.end).end()  # type: ignore[union-attr]
+        if text[done : done + 1] not in ("", "\n"):
+            done = done if lines[-1][-1:] in ("", " ") else block.end
+        elif lines[-1].strip(" \t>"):
+            lines[-1] = lines[-1].rstrip()
+        else:  # It had a line to itself, which goes too, and leaves no second blank line.
+            lines[-1], done = "", done + 1
+            if not "".join(lines[-2:]).strip() and text.startswith("\n", done):
+                done += 1
+    return "\n".join(lines) + text[done:]
 
 
 def without_code(text: str) -> str:

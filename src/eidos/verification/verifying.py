@@ -12,10 +12,11 @@ from eidos.json_data import json_data, json_keys
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.rendering.card_shape import Json
-from eidos.rendering.facts import Audience, Fact, Section, facts
+from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, render
 from eidos.rendering.variables import filled
 from eidos.syntax.characters import scrub
+from eidos.syntax.markdown import without_eidos_comments
 from eidos.verification import cards
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.verification.comparison import Comparison
@@ -104,6 +105,7 @@ async def averify(
         raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
     checker, context = checker_for(checker, timeout), checked_context(agent, context)
     agent = filled(agent, context)
+    task = context_facts(context)
     text, hidden = scrub(text.replace("\r\n", "\n"))
     unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
     card = cards.as_card(text)
@@ -116,8 +118,10 @@ async def averify(
         missing, added, comparisons = _card(agent, card or {}, vocabularies)
         unsupported += added if card is not None else ["The text is not a card in valid JSON."]
     else:
-        told = facts(agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
+        told = (*facts(agent, audience=Audience.PROMPT, vocabularies=vocabularies), *task)
         rest, unmatched = without_own_wording(text, told)
+        if "eidos:" in rest:  # Only now, since a render keeps the comments in a context's values.
+            rest, unmatched = without_own_wording(without_eidos_comments(rest), unmatched)
         told = tuple(as_worded_in(rest, fact) if fact in unmatched else fact for fact in told)
         required = (fact for fact in unmatched if strict or fact.required)
         # A prompt need not have the agent's description, nor a lone briefing its name, but may.
