@@ -4,8 +4,8 @@ from eidos.cli.inputs import AgentId, AsJson, Paths, ReadingFlags
 from eidos.cli.output import print_json
 from eidos.cli.targets import Targets, targets_in
 from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.rights import ANY_SERVER
 from eidos.phrasing import printable
 from eidos.workspace import permissions as rights
 from eidos.workspace.settings import find_settings

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from eidos.hosts.rights import Rights
+from eidos.hosts.access import Access
 
 _BORROWS = ("claude", "codex")
 
@@ -12,8 +12,8 @@ def is_used_in(root: Path) -> bool:
     return (root / ".cursor").is_dir()
 
 
-def warning(rights: Rights, target: str) -> str | None:
+def warning(rights: Access, target: str) -> str | None:
     """What Cursor would make of another host's file, if that is more than these rights."""
-    if target in _BORROWS and Rights().beyond(rights):
+    if target in _BORROWS and Access().beyond(rights):
         return "Cursor is said to run this file too, and to read no list of tools in it."
     return None

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
+from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
-from eidos.hosts.host import Host, Own
-from eidos.hosts.rights import Limit
+from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, covers
+from eidos.hosts.host import Host, Own, table
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys, Problem
@@ -59,11 +60,50 @@ def names_in(own: Own, key: str) -> list[str]:
     return [name for item in items if isinstance(item, str) for name in _listed(item)]
 
 
-def partial_abilities(names: list[str], tools: Mapping[str, tuple[str, ...]]) -> Iterator[Limit]:
+def partial_abilities(
+    names: list[str], tools: Mapping[str, tuple[str, ...]]
+) -> Iterator[AccessRule]:
     """The abilities that a list holds only lesser tools of, such as Glob without Grep."""
     for ability, (main, *lesser) in tools.items():
         if main not in names and (listed := [name for name in lesser if name in names]):
-            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=False)
+            limit = f"only {', '.join(listed)} is listed"
+            yield AccessRule(ability, Decision.LIMITED, ("tools",), limit=limit, is_binding=False)
+
+
+def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
+    """Find the tools whose calls one of the agent's own hooks can refuse."""
+    listed = neutral_tools(own, "tools", to_neutral) or ()
+    for event, entries in table(own, "hooks").items():
+        if event.lower() != "pretooluse" or not isinstance(entries, list | tuple):
+            continue
+        matchers = (str(e.get("matcher") or "*") for e in entries if isinstance(e, Mapping))
+        hooked = [tool for matcher in matchers for tool in _matched(matcher, to_neutral)]
+        for tool in dict.fromkeys((*hooked, *(tool for tool in listed if covers(hooked, tool)))):
+            limit = f"a {event} hook guards it"
+            yield AccessRule(tool, Decision.LIMITED, ("hooks", event), limit=limit)
+
+
+def _matched(matcher: str, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[str]:
+    """Find the tools that a hook's matcher names. A pattern is never run, so it may take any."""
+    for part in re.split("[|,]", matcher.replace(".*", "*")):
+        name = part.strip(" ^$()")
+        if re.fullmatch(r"[\w-]+|mcp__(?:[\w-]+__)?\*", name):
+            yield from to_neutral(name)
+        elif name.startswith("mcp__"):
+            yield ANY_SERVER
+        else:
+            yield from (*NEUTRAL_TOOLS, ANY_SERVER)
+
+
+def spelt_anew(grant: Access, old: Iterable[str], host: Host) -> list[str] | None:
+    """Give the allow list in a host's names. An old name that is still granted is kept."""
+    if grant.allow is None:
+        return None
+    to_neutral = host.names.to_neutral
+    kept = [name for name in old if set(to_neutral(name)) <= set(grant.allow)]
+    said = {tool for name in kept for tool in to_neutral(name)}
+    added = (name for tool in grant.allow if tool not in said for name in host.spell(tool))
+    return list(dict.fromkeys((*kept, *added)))
 
 
 def neutral_tools(

@@ -1,15 +1,15 @@
 """What a file format is to Eidos: where its files live, how to know one, and how to read it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.access import Access, AccessRule
 from eidos.hosts.job import WriteJob
 from eidos.hosts.known_names import KnownNames
-from eidos.hosts.rights import DeadRestriction, Limit, Rights
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Keys
 
@@ -21,8 +21,8 @@ TOML = (".toml",)
 Own = Mapping[str, Any]
 """A host's own keys, as a descriptor keeps them under `hosts`."""
 
-Policy = dict[str, list[str] | None] | None
-"""A descriptor's `tools` as plain data. None restricts nothing."""
+Faults = Iterator[tuple[Keys, str]]
+"""What is wrong with some of those keys: for each, its place and the words that follow its name."""
 
 REJECTED = "rejected"
 """The key under `hosts.HOST` that marks an agent whose file that host does not load."""
@@ -51,6 +51,8 @@ class ToolSyntax(NamedTuple):
     """A neutral tool in the host's names. Nothing, if the host cannot be given it."""
     spell_denied: Callable[[str], tuple[str, ...]] = lambda name: ()
     """The same for a deny list, where the host has one."""
+    ignores_denial: Callable[[AgentDescriptor, list[str]], str | None] = lambda agent, deny: None
+    """The other product that would run the file with these tools, were they only in that list."""
     bundles: tuple[tuple[str, ...], ...] = ()
     """Tools that the host gives only together."""
     has_allow_list: bool = True
@@ -112,18 +114,20 @@ class Host:
     """Where the host keeps its agents, such as `.claude/agents`."""
     file_names: tuple[str, ...] = ()
     """Patterns of names that only this format's files have."""
-    policy: Callable[[Own], Policy] = lambda own: None
+    policy: Callable[[Own], Access] = lambda own: Access()
     """The tools that these keys are meant to leave an agent."""
-    granted: Callable[[Own], Policy] | None = None
+    granted: Callable[[Own], Access] | None = None
     """The tools that the host really gives, where that can be more than `policy`."""
-    dead: Callable[[Own], Iterable[DeadRestriction]] = lambda own: ()
+    dead: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
+    """The keys that look like a limit and that the host does not apply, each with what to do."""
     side_effects: Callable[[Own], Iterable[str]] = lambda own: ()
     """What these keys give that their names do not suggest."""
     borrows: tuple[str, ...] = ()
     """The other hosts whose agents this one runs too, reading their files as its own."""
     prevails: Callable[[Path, AgentDescriptor], bool] = lambda path, reading: True
     """Whether one of its own files keeps it from borrowing another of that name."""
-    limits: Callable[[Own], Iterable[Limit]] = lambda own: ()
+    limits: Callable[[Own], Iterable[AccessRule]] = lambda own: ()
+    """The rules that are finer than allowing or denying a tool."""
     confined: Callable[[Own], str | None] = lambda own: None
     """Why the agent must not be built for any other host, if it must not."""
     callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
@@ -131,11 +135,12 @@ class Host:
     names: KnownNames = field(default_factory=KnownNames, hash=False)
     writer: HostWriter | None = None
 
-
-def rights_of(policy: Policy) -> Rights:
-    """A policy as rights."""
-    allow = (policy or {}).get("allow")
-    return Rights(None if allow is None else tuple(allow), tuple((policy or {}).get("deny") or ()))
+    def spell(self, tool: str) -> tuple[str, ...]:
+        """Give a tool in the host's names, `HOST:NAME` too. Nothing, if a file cannot grant it."""
+        syntax = self.writer and self.writer.tools
+        if syntax and syntax.has_allow_list and tool.startswith(f"{self.name}:"):
+            return (tool.partition(":")[2],)
+        return syntax.spell(tool) if syntax else ()
 
 
 def table(own: Own, key: str) -> Own:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.access import Access
 from eidos.hosts.losses import Losses, LossKind
-from eidos.hosts.rights import Grant
 from eidos.rendering.escaping import escaped
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.markdown import write_markdown
@@ -32,7 +32,7 @@ class WriteJob:
     facts: tuple[Fact, ...]
     own: dict[str, Any]
     """The host's own keys, for the writer to change."""
-    grant: Grant | None
+    grant: Access | None
     """The tools to spell, or None where the host's own keys already say them."""
     losses: Losses
     former: str | None = None

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts import cursor
+from eidos.hosts.access import ANY_SERVER, Access
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.losses import LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS, target_named
-from eidos.hosts.rights import ANY_SERVER, Rights
 from eidos.phrasing import series
 from eidos.workspace.settings import Settings
 from eidos.workspace.sync.writing.host_file import confinement, write
@@ -23,8 +22,6 @@ from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
 DECLARED = "declared"
 _ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)
 
-Access = Literal["yes", "limited", "no"]
-
 
 @dataclass(frozen=True)
 class Permissions:
@@ -32,8 +29,8 @@ class Permissions:
 
     agent_id: str
     target: str
-    tools: dict[str, Access]
-    """Each neutral tool, `mcp:*` for any server that goes unnamed, and each tool that is named."""
+    tools: dict[str, str]
+    """`yes`, `limited` or `no`: for each neutral tool, any server (`mcp:*`) and each named tool."""
     limits: list[str]
     widenings: list[str]
     """The tools that the descriptor does not allow."""
@@ -74,7 +71,7 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
     withheld = confinement(agent, target)
     reading = written.reading if writer.tools and not withheld else None
-    fitting, rights = fitting_for(agent, host), Rights(())
+    fitting, rights = fitting_for(agent, host), Access.of_lists(())
     if reading and fitting:
         rights = fitting.as_declared(granted_rights(reading, target))
     tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
@@ -94,12 +91,12 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, writer.observed)
 
 
-def _access(rights: Rights, offered: Iterable[str]) -> tuple[dict[str, Access], list[str]]:
+def _access(rights: Access, offered: Iterable[str]) -> tuple[dict[str, str], list[str]]:
     absent = set(NEUTRAL_TOOLS).difference(offered)
-    limits = [limit for _, limit in rights.limits_beyond(None) if limit.is_enforced]
-    limited = {limit.ability for limit in limits}
-    tools: dict[str, Access] = {}
+    limits = [rule for rule in rights.limiting if rule.is_enforced]
+    limited = {rule.tool for rule in limits}
+    tools: dict[str, str] = {}
     for tool in (*NEUTRAL_TOOLS, ANY_SERVER, *(rights.allow or ()), *rights.deny):
         is_allowed = rights.allows(tool) and tool not in absent
         tools[tool] = "no" if not is_allowed else "limited" if tool in limited else "yes"
-    return tools, list(dict.fromkeys(f"{limit.ability}: {limit.detail}" for limit in limits))
+    return tools, list(dict.fromkeys(f"{rule.tool}: {rule.limit}" for rule in limits))

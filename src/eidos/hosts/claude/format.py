@@ -4,28 +4,31 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts import host_rules
+from eidos.hosts.access import Access, AccessRule, Decision, covers
 from eidos.hosts.claude.names import NAMES
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.header import (
     check_keys,
     check_tools,
     header_of,
+    hooked_tools,
     is_document,
     names_in,
     neutral_tools,
     page_draft,
     partial_abilities,
     require,
+    spelt_anew,
     stem,
     text_of,
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, PLUGIN, Fit, Host, HostWriter, Own, Policy, ToolSyntax
+from eidos.hosts.host import MARKDOWN, PLUGIN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
@@ -99,17 +102,16 @@ def _fit(source: SourceFile) -> Fit:
     return Fit.SURE if is_claudes else Fit.LIKELY
 
 
-def _policy(own: Own) -> Policy:
+def _policy(own: Own) -> Access:
     allow = neutral_tools(own, "tools", to_neutral)
+    deny = neutral_tools(own, "disallowedTools", to_neutral) or []
+    if "claude:*" in deny:
+        return Access.of_lists((), allow_keys=("disallowedTools",))
+    if allow and "claude:*" in allow:
+        allow = None
     if allow is not None and own.get("memory"):
-        allow += (tool for tool in _MEMORY_TOOLS if tool not in allow)
-    policy = {
-        "allow": None if allow and "claude:*" in allow else allow,
-        "deny": neutral_tools(own, "disallowedTools", to_neutral) or None,
-    }
-    if "claude:*" in (policy["deny"] or ()):
-        return {"allow": []}
-    return policy if any(names is not None for names in policy.values()) else None
+        allow += _MEMORY_TOOLS
+    return Access.of_lists(allow, deny, deny_keys=("disallowedTools",))
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -118,7 +120,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     check_tools(source, "tools")
     check_tools(source, "disallowedTools")
     _check(source, str(name))
-    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text))
+    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text).as_field())
     if plugin := plugin_of(source.path, source.tree):
         own = (draft.fields["hosts"] or {}).get("claude", {})
         draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
@@ -148,23 +150,42 @@ def _check(source: SourceFile, name: str) -> None:
     check_tool_names(source, NAMES, "disallowedTools")
 
 
-def _limits(own: Own) -> Iterator[Limit]:
+def _limits(own: Own) -> Iterator[AccessRule]:
     names = names_in(own, "tools")
+    settings = list(hooked_tools(own, to_neutral))
     if own.get("permissionMode") == "plan":
+        limit = "permissionMode is 'plan'"
         for tool in ("edit", "write", "shell"):
-            yield Limit(tool, "permissionMode is 'plan'", is_enforced=PLUGIN not in own)
-    for name in _with_patterns(names):
-        detail = f"it is written {quoted(name)}"
-        yield Limit(to_neutral(name)[0], detail, binding=False, is_enforced=False)
+            settings.append(AccessRule(tool, Decision.ASK, ("permissionMode",), limit=limit))
+    yield from _pattern_rules(_with_patterns(names))
     lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
     yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+    yield from (rule._replace(is_enforced=PLUGIN not in own) for rule in settings)
+
+
+def _pattern_rules(names: list[str]) -> Iterator[AccessRule]:
+    """Read what names such as `Bash(git log:*)` are meant to allow. Under `tools` they do not."""
+    shut = AccessRule("*", Decision.DENY, ("tools",), is_binding=False, is_enforced=False)
+    yield from dict.fromkeys(shut._replace(tool=to_neutral(name)[0]) for name in names)
+    for name in names:
+        tool, limit = to_neutral(name)[0], f"it is written {quoted(name)}"
+        for pattern in _patterns(name):
+            yield shut._replace(tool=tool, decision=Decision.ALLOW, pattern=pattern, limit=limit)
+
+
+def _patterns(name: str) -> list[str]:
+    """Read the commands, paths or agents in the brackets after a tool's name."""
+    inner = name.partition("(")[2].removesuffix(")")
+    if to_neutral(name) == ("delegate",):
+        return [callee.strip() for callee in inner.split(",")]
+    return [re.sub(r":\*$", " *", inner)]
 
 
 def _with_patterns(names: list[str]) -> list[str]:
     return [name for name in names if "(" in name and name.partition("(")[0] not in names]
 
 
-def _dead(own: Own) -> Iterator[DeadRestriction]:
+def _dead(own: Own) -> Faults:
     patterned: dict[str, str] = {}
     for name in _with_patterns(names_in(own, "tools")):
         patterned.setdefault(name.partition("(")[0], name)
@@ -174,11 +195,11 @@ def _dead(own: Own) -> Iterator[DeadRestriction]:
                 f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it with "
                 "`permissions.deny` in the settings or a PreToolUse hook."
             )
-            yield DeadRestriction(("tools",), detail)
+            yield ("tools",), detail
     for key in _NOT_IN_PLUGINS if PLUGIN in own else ():
         if own.get(key):
             detail = f"is ignored in a plugin's agent. {_NOT_IN_PLUGINS[key]}, or move the agent"
-            yield DeadRestriction((key,), f"{detail} to .claude/agents/.")
+            yield (key,), f"{detail} to .claude/agents/."
 
 
 def _side_effects(own: Own) -> Iterator[str]:
@@ -190,9 +211,17 @@ def _side_effects(own: Own) -> Iterator[str]:
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
     for name in names_in(own, "tools"):
-        if match := re.fullmatch(r"(?:Agent|Task)\((.*)\)", name):
-            called = map(str.strip, match[1].split(","))
-            yield from ((("tools",), callee) for callee in called if callee not in NAMES.agents)
+        if name.startswith(("Agent(", "Task(")):
+            yield from ((("tools",), to) for to in _patterns(name) if to not in NAMES.agents)
+
+
+def _ignores_denial(agent: AgentDescriptor, deny: list[str]) -> str | None:
+    """Copilot runs a project's file too, and reads only its `tools`. An author's own list stays."""
+    is_meant = agent.hosts.get("claude", {}).keys() & {"disallowedTools", PLUGIN}
+    accepted = agent.accept_widening.get("copilot", ())
+    if is_meant or all(tool.startswith("claude:") or covers(accepted, tool) for tool in deny):
+        return None
+    return "Copilot"
 
 
 def _spell_denied(name: str) -> tuple[str, ...]:
@@ -213,8 +242,8 @@ def _spell(name: str) -> tuple[str, ...]:
 def _write(job: WriteJob) -> str:
     own, grant = job.own, job.grant
     if grant:
-        allowed = grant.spelt(names_in(own, "tools"), to_neutral)
-        denied = [name for tool in grant.deny for name in _spell_denied(tool) or grant.spell(tool)]
+        allowed = spelt_anew(grant, names_in(own, "tools"), HOST)
+        denied = [name for tool in grant.deny for name in _spell_denied(tool) or HOST.spell(tool)]
         job.set("tools", _as_written(allowed, own.get("tools")))
         job.set("disallowedTools", _as_written(denied or None, own.get("disallowedTools")))
         if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
@@ -246,7 +275,10 @@ HOST = Host(
         ".claude/agents/{}.md",
         _write,
         tools=ToolSyntax(
-            keys=("tools", "disallowedTools", "memory"), spell=_spell, spell_denied=_spell_denied
+            keys=("tools", "disallowedTools", "memory"),
+            spell=_spell,
+            spell_denied=_spell_denied,
+            ignores_denial=_ignores_denial,
         ),
         illegal=r":+|^-+",
     ),

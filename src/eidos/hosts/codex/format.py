@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts import host_rules
+from eidos.hosts.access import Access, AccessRule, Decision
 from eidos.hosts.codex.keys import CHOICES, TYPES, faults
 from eidos.hosts.codex.names import NAMES
 from eidos.hosts.header import stem, text_of
-from eidos.hosts.host import TOML, Fit, Host, HostWriter, Own, Policy, ToolSyntax, table
+from eidos.hosts.host import TOML, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys
@@ -56,7 +56,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         "name": name,
         "description": given["description"],
         "briefing": given[_PROMPT],
-        "tools": _policy(own),
+        "tools": _policy(own).as_field(),
         "hosts": {"codex": own} if own else None,
     }
     origins: dict[Keys, Keys] = {("hosts", "codex"): (), ("briefing",): (_PROMPT,)}
@@ -96,28 +96,31 @@ def _check(source: SourceFile, root: Node) -> None:
                 source.reject(host_rules.BAD_VALUE, detail, root, *keys)
 
 
-def _policy(own: Own) -> Policy:
+def _policy(own: Own) -> Access:
+    denied = []
     # A sandbox that cannot be understood is taken for the strictest.
-    is_read_only = own.get("sandbox_mode") not in (None, *_SANDBOXES[1:])
-    deny = [
-        *(_SHELL if table(own, "features").get("shell_tool") is False else ()),
-        *(_FILES if is_read_only else ()),
-        *(("web-search",) if own.get("web_search") == "disabled" else ()),
-    ]
-    return {"deny": deny} if deny else None
+    if own.get("sandbox_mode") not in (None, *_SANDBOXES[1:]):
+        denied += [AccessRule(tool, Decision.DENY, ("sandbox_mode",)) for tool in _FILES]
+    if own.get("web_search") == "disabled":
+        denied.append(AccessRule("web-search", Decision.DENY, ("web_search",)))
+    return _granted(own).with_rules(denied)
 
 
-def _granted(own: Own) -> Policy:
-    return {"deny": list(_SHELL)} if table(own, "features").get("shell_tool") is False else None
+def _granted(own: Own) -> Access:
+    if table(own, "features").get("shell_tool") is False:
+        return Access.of_lists(None, _SHELL, deny_keys=("features", "shell_tool"))
+    return Access()
 
 
-def _limits(own: Own) -> Iterator[Limit]:
+def _limits(own: Own) -> Iterator[AccessRule]:
+    sandbox = AccessRule("shell", Decision.LIMITED, ("sandbox_mode",), is_enforced=False)
     if (mode := own.get("sandbox_mode")) not in (None, "danger-full-access"):
-        yield Limit("shell", f"sandbox_mode is {quoted(mode)}", is_enforced=False)
+        yield sandbox._replace(limit=f"sandbox_mode is {quoted(mode)}")
         if mode == "read-only" or not table(own, "sandbox_workspace_write").get("network_access"):
-            yield Limit("web-fetch", "the sandbox has no network", is_enforced=False)
+            yield sandbox._replace(tool="web-fetch", limit="the sandbox has no network")
     for name in _limited_servers(own):
-        yield Limit(f"mcp:{name}", f"mcp_servers.{name} limits it", is_enforced=False)
+        limit = f"mcp_servers.{name} limits it"
+        yield sandbox._replace(tool=f"mcp:{name}", keys=("mcp_servers", name), limit=limit)
 
 
 def _limited_servers(own: Own) -> list[str]:
@@ -130,7 +133,7 @@ def _limited_servers(own: Own) -> list[str]:
     ]
 
 
-def _dead(own: Own) -> Iterator[DeadRestriction]:
+def _dead(own: Own) -> Faults:
     places: list[Keys] = [("mcp_servers", name) for name in _limited_servers(own)]
     places += [(key,) for key, value in _DEAD.items() if own.get(key) == value]
     places += [("tools", key) for key, switch in table(own, "tools").items() if switch is False]
@@ -139,7 +142,7 @@ def _dead(own: Own) -> Iterator[DeadRestriction]:
         "session, in config.toml. An agent's file can only take the shell away, with "
         "`features.shell_tool = false`."
     )
-    return (DeadRestriction(keys, detail) for keys in places)
+    return ((keys, detail) for keys in places)
 
 
 def _spell(name: str) -> tuple[str, ...]:

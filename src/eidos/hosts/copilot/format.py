@@ -6,6 +6,7 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts import host_rules
+from eidos.hosts.access import Access, AccessRule, Decision
 from eidos.hosts.copilot.keys import faults
 from eidos.hosts.copilot.names import NAMES
 from eidos.hosts.copilot.tools import (
@@ -23,19 +24,20 @@ from eidos.hosts.header import (
     check_keys,
     check_tools,
     header_of,
+    hooked_tools,
     is_document,
     names_in,
     neutral_tools,
     page_draft,
+    spelt_anew,
     stem,
     text_of,
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, Policy, ToolSyntax, rights_of
+from eidos.hosts.host import MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import DeadRestriction, Limit
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
@@ -81,41 +83,43 @@ def _fit(source: SourceFile) -> Fit:
     return Fit.POSSIBLE
 
 
-def _policy(own: Own) -> Policy:
+def _policy(own: Own) -> Access:
     tools = _listed(own, to_neutral)
-    return {**(tools or {}), "deny": ["delegate"]} if own.get("agents") in ([], ()) else tools
+    if own.get("agents") in ([], ()):
+        return tools.with_rules([AccessRule("delegate", Decision.DENY, ("agents",))])
+    return tools
 
 
-def _granted(own: Own) -> Policy:
+def _granted(own: Own) -> Access:
     return _listed(own, lambda name: (*to_neutral(name), *fallback(name), *as_patch(name)))
 
 
-def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Policy:
+def _listed(own: Own, translate: Callable[[str], tuple[str, ...]]) -> Access:
     allow = neutral_tools(own, "tools", translate)
-    return None if allow is None or "copilot:*" in allow else {"allow": allow}
+    return Access() if allow and "copilot:*" in allow else Access.of_lists(allow)
 
 
-def _dead(own: Own) -> Iterator[DeadRestriction]:
-    listed = rights_of(_listed(own, to_neutral))
+def _dead(own: Own) -> Faults:
+    listed = _listed(own, to_neutral)
     if "agents" in own and "*" not in names_in(own, "agents") and listed.allows("delegate"):
         fix = "remove `agent` from `tools`" if "tools" in own else "list `tools` without `agent`"
         detail = (
             f"limits only the editor: in Copilot CLI it can call any agent. To stop that, {fix}."
         )
-        yield DeadRestriction(("agents",), detail)
+        yield ("agents",), detail
     for name in names_in(own, "tools"):
         if as_patch(name) and not fallback(name) and not listed.allows("edit"):
             detail = (
                 f"has {quoted(name)}, for which Copilot CLI gives OpenAI's models `apply_patch`, "
                 "so it can edit too. Write `edit`, or remove it."
             )
-            yield DeadRestriction(("tools",), detail)
+            yield ("tools",), detail
         if extra := [tool for tool in fallback(name) if not listed.allows(tool)]:
             detail = (
                 f"has {quoted(name)}, for which Copilot CLI gives {series(extra)} if the server is "
                 f"absent or lacks that tool. Write {name.replace('/', '-')}."
             )
-            yield DeadRestriction(("tools",), detail)
+            yield ("tools",), detail
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -123,7 +127,9 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     name = text_of(header, "name") or stem(source)
     check_tools(source, "tools")
     _check(source)
-    draft = page_draft(source, "copilot", id=stem(source), name=name, tools=_policy(header.text))
+    draft = page_draft(
+        source, "copilot", id=stem(source), name=name, tools=_policy(header.text).as_field()
+    )
     yield without_usual_tools(draft, HOST)
 
 
@@ -180,15 +186,18 @@ def _has_model_list(own: Own) -> bool:
     return isinstance(own.get("model"), list) and own.get("target") != "vscode"
 
 
-def _limits(own: Own) -> Iterator[Limit]:
+def _limits(own: Own) -> Iterator[AccessRule]:
     if (agents := names_in(own, "agents")) and "*" not in agents:
-        detail = f"agents lists only {', '.join(agents)}"
-        yield Limit("delegate", detail, callees=tuple(agents), is_enforced=False)
+        shut = AccessRule("delegate", Decision.DENY, ("agents",), is_enforced=False)
+        yield shut._replace(limit=f"agents lists only {', '.join(agents)}")
+        yield from (shut._replace(decision=Decision.ALLOW, pattern=name) for name in agents)
     narrow = {"search": NAMES_ONLY, "edit": NO_PLAIN_FILES, "write": NO_PLAIN_FILES}
     for ability, parts in narrow.items():
         listed = [name for name in names_in(own, "tools") if ability in to_neutral(name)]
         if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
-            yield Limit(ability, f"only {', '.join(listed)} is listed", binding=ability != "search")
+            limit, is_binding = f"only {', '.join(listed)} is listed", ability != "search"
+            yield AccessRule(ability, Decision.LIMITED, ("tools",), "*", limit, is_binding)
+    yield from hooked_tools(own, to_neutral)
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
@@ -212,7 +221,7 @@ def _write(job: WriteJob) -> str:
             for name in names_in(own, "tools")
             if all(map(grant.allows, fallback(name))) and not any(uses(name, t) for t in denied)
         ]
-        names = grant.spelt(old, to_neutral)
+        names = spelt_anew(grant, old, HOST)
         names = names and [name for name in names if not any(uses(name, t) for t in denied)]
         if left := [
             n for n in grant.allow or () if n.startswith("copilot:") and n[8:] not in (names or ())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from eidos.hosts import host_rules
+from eidos.hosts.access import Access, AccessRule, covers
 from eidos.hosts.claude import format as claude
 from eidos.hosts.header import (
     check_tools,
@@ -14,16 +15,16 @@ from eidos.hosts.header import (
     neutral_tools,
     page_draft,
     partial_abilities,
+    spelt_anew,
     stem,
     text_of,
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, Policy, ToolSyntax, table
+from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.losses import LossKind
-from eidos.hosts.rights import Limit, covers
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code, Problem
@@ -99,10 +100,10 @@ def _fit(source: SourceFile) -> Fit:
     return Fit.SURE if is_geminis and "name" in keys and not is_document(header) else Fit.POSSIBLE
 
 
-def _policy(own: Own) -> Policy:
+def _policy(own: Own) -> Access:
     allow = neutral_tools(own, "tools", to_neutral)
     if allow is None or "gemini:*" in allow:
-        return None
+        return Access()
     deny: list[str] = []
     servers = table(own, "mcp_servers")
     for name in servers:  # An agent gets the tools of its own servers, whatever `tools` lists.
@@ -110,7 +111,7 @@ def _policy(own: Own) -> Policy:
         chosen = [f"mcp:{name}/{tool}" for tool in names_in(server, "include_tools")]
         allow += chosen if "include_tools" in server else [f"mcp:{name}"]
         deny += (f"mcp:{name}/{tool}" for tool in names_in(server, "exclude_tools"))
-    return {"allow": list(dict.fromkeys(allow)), "deny": deny or None}
+    return Access.of_lists(allow, deny, deny_keys=("mcp_servers",))
 
 
 def _side_effects(own: Own) -> Iterator[str]:
@@ -146,12 +147,13 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     for span, detail in _failing_marks(body.text):
         problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
         source.problems.append(body.place(*span).locate(problem))
+        source.rejections.append(source.problems[-1])
     if source.path.name.startswith("_"):
         source.reject(
             host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
         )
     shown = text_of(header, "display_name") or name
-    draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text))
+    draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text).as_field())
     yield draft if source.rejections else without_usual_tools(draft, HOST)
 
 
@@ -212,7 +214,7 @@ def _is_a(value: Any, kind: type) -> bool:
     return type(value) is kind or (kind is float and type(value) is int)
 
 
-def _limits(own: Own) -> Iterator[Limit]:
+def _limits(own: Own) -> Iterator[AccessRule]:
     names = [name.replace("search_file_content", "grep_search") for name in names_in(own, "tools")]
     return partial_abilities(names, {"search": TOOLS["search"]})
 
@@ -232,7 +234,7 @@ def _spell(name: str) -> tuple[str, ...]:
 def _write(job: WriteJob) -> str:
     own, name = job.own, job.agent.name
     if job.grant:
-        job.set("tools", job.grant.spelt(names_in(own, "tools"), to_neutral))
+        job.set("tools", spelt_anew(job.grant, names_in(own, "tools"), HOST))
         denied = job.agent.tools.deny if job.agent.tools else ()
         for server in [name for name in table(own, "mcp_servers") if covers(denied, f"mcp:{name}")]:
             del own["mcp_servers"][server]
@@ -243,9 +245,6 @@ def _write(job: WriteJob) -> str:
     if name != job.known_as or "display_name" in own:
         header["display_name"] = own["display_name"] = name
     header["description"] = job.agent.description if _is_remote(own) else job.description()
-    job.losses.add(
-        LossKind.CHANGED, *dict.fromkeys(detail for _, detail in _failing_marks(job.body))
-    )
     if "${query}" in job.body:
         job.losses.add(
             LossKind.CHANGED,

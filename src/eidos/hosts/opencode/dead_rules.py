@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 
-from eidos.hosts.host import Own, table
+from eidos.hosts.access import Decision, matches
+from eidos.hosts.host import Faults, Own, table
 from eidos.hosts.opencode import rules
-from eidos.hosts.rights import DeadRestriction
 from eidos.phrasing import quoted
 from eidos.problems import Keys
 
@@ -18,20 +18,22 @@ _MEANT = {
 _PATH_KEYS = ("read", "edit")
 
 
-def dead_restrictions(own: Own) -> Iterator[DeadRestriction]:
+def dead_restrictions(own: Own) -> Faults:
     """Each restriction that OpenCode 1 does not apply, with the spelling that works."""
     if own.get("disabled") and not own.get("disable"):
-        yield DeadRestriction(("disabled",), "does not stop OpenCode 1. Write `disable: true`.")
-    if rules.has_second_version(own) and any(r[2] != "allow" for r in rules.rules_of(own)):
+        yield ("disabled",), "does not stop OpenCode 1. Write `disable: true`."
+    if rules.has_second_version(own) and any(
+        r.decision < Decision.ALLOW for r in rules.rules_of(own)
+    ):
         detail = (
             "is read only by OpenCode 2, so version 1 applies none of it. Both read a map such as "
             "`permission: {bash: deny}`."
         )
-        yield DeadRestriction(("permissions",), detail)
+        yield ("permissions",), detail
     live = rules.live_rules(own)
     for keys, key, pattern, effect in _restrictions(own):
         if detail := _fault(keys[0] == "tools", key, pattern, effect, live):
-            yield DeadRestriction(keys, detail)
+            yield keys, detail
 
 
 def _restrictions(own: Own) -> Iterator[tuple[Keys, str, str, str]]:
@@ -46,7 +48,7 @@ def _restrictions(own: Own) -> Iterator[tuple[Keys, str, str, str]]:
                 yield ("permission", *place), key, pattern, effect
 
 
-def _fault(is_switch: bool, key: str, pattern: str, effect: str, live: list[rules.Rule]) -> str:
+def _fault(is_switch: bool, key: str, pattern: str, effect: str, live: rules.Rules) -> str:
     key = rules.tool_of(key)
     meant = _MEANT.get(re.sub("[_-]", "", key.lower()), rules.own_spelling(key))
     if is_switch and key in ("write", "patch"):
@@ -57,10 +59,12 @@ def _fault(is_switch: bool, key: str, pattern: str, effect: str, live: list[rule
     if pattern == rules.ALL_BUT_TOP and key in _PATH_KEYS:
         is_moot = rules.effects(live, key)["*"] != "allow"
         return "" if is_moot else 'misses the files at the top of the project. Write "*".'
-    rule = (key, pattern, effect)
-    later = live[live.index(rule) + 1 :] if rule in live else []
-    covering = [r for r in later if fnmatchcase(key, r[0]) and fnmatchcase(pattern, r[1])]
-    if not covering or covering[-1][2] in (effect, "deny"):
+    written = [(rule.tool, rule.pattern, str(rule.decision)) for rule in live]
+    if (key, pattern, effect) not in written:
         return ""
-    winner = covering[-1][0] if covering[-1][0] != key else covering[-1][1]
+    later = live[written.index((key, pattern, effect)) + 1 :]
+    covering = [r for r in later if fnmatchcase(key, r.tool) and matches(r.pattern, pattern)]
+    if not covering or str(covering[-1].decision) in (effect, "deny"):
+        return ""
+    winner = covering[-1].tool if covering[-1].tool != key else covering[-1].pattern
     return f"never applies, since the last rule that matches wins. Put {quoted(winner)} first."

@@ -7,8 +7,9 @@ from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
+from eidos.hosts.access import Decision
 from eidos.hosts.header import header_of, is_document, text_of
-from eidos.hosts.host import JSON, MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax, rights_of
+from eidos.hosts.host import JSON, MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
 from eidos.hosts.opencode import rules as permission_rules
@@ -99,7 +100,7 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
         "name": name,
         "description": text_of(header, "description"),
         "briefing": body.text or None,
-        "tools": permission_rules.policy(rules),
+        "tools": permission_rules.policy(rules).as_field(),
         "hosts": {"opencode": own},
     }
     origins: dict[Keys, Keys] = {("hosts", "opencode"): (), ("id",): ("name",)}
@@ -142,7 +143,7 @@ def _fault(key: str, value: Any) -> str | None:
 
 
 def _side_effects(own: Own) -> Iterator[str]:
-    rights = rights_of(permission_rules.policy(permission_rules.live_rules(own)))
+    rights = permission_rules.policy(permission_rules.live_rules(own))
     shuts_a_server = rights.allow is not None or any(
         n.startswith("mcp:") and "/" not in n for n in rights.deny
     )
@@ -155,15 +156,16 @@ def _confined(own: Own) -> str | None:
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
-    for key, name, effect in permission_rules.rules_of(own):
-        if key == "task" and effect != "deny" and "*" not in name and name not in _BUILT_IN:
-            yield ("permission", "task", name), name
+    for rule in permission_rules.rules_of(own):
+        is_named = "*" not in rule.pattern and rule.pattern not in _BUILT_IN
+        if rule.tool == "task" and rule.decision > Decision.DENY and is_named:
+            yield rule.keys, rule.pattern
 
 
 def _write(job: WriteJob) -> str:
     own = job.own
     if job.grant:
-        permission = permission_rules.permission(job.grant, own)
+        permission = permission_rules.permission(job.grant, own, HOST.spell)
         own.pop("tools", None)
         if isinstance(own.get("permissions"), list):
             del own["permissions"]

@@ -1,12 +1,13 @@
 """OpenCode's permission rules. Everything starts allowed, and the last rule that matches wins."""
 
-import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 
-from eidos.hosts.host import Own, Policy, table
-from eidos.hosts.rights import Grant, Limit
+from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
+from eidos.hosts.host import Own, table
+from eidos.phrasing import quoted
+from eidos.problems import Keys
 
 TOOLS = {
     "read": ("read",),
@@ -29,30 +30,29 @@ NEW_KEYS = {"shell": "bash", "subagent": "task"}
 ALL_BUT_TOP = "**/*"
 _ALLOWED, _DENIED = {"*": "allow"}, {"*": "deny"}
 
-Rule = tuple[str, str, str]
-"""A tool or a pattern of tools, a pattern of paths or commands, and an effect."""
+Rules = list[AccessRule]
+"""Rules as they are written, so that each one's tool is one of OpenCode's keys or a pattern."""
 
 
-def rules_of(own: Own) -> list[Rule]:
-    """The rules that a header is meant to have, in any version's spelling."""
+def rules_of(own: Own) -> Rules:
+    """Read the rules that a header is meant to have, in any version's spelling."""
     rules = _second_version(own) if has_second_version(own) else _first_version(own, _OLD_KEYS)
     return [
-        (key, "*" if pattern == ALL_BUT_TOP else pattern, effect)
-        for key, pattern, effect in rules
-        if not _is_for_resources(key, pattern)
+        rule._replace(pattern="*") if rule.pattern == ALL_BUT_TOP else rule
+        for rule in rules
+        if not _is_for_resources(rule)
     ]
 
 
-def live_rules(own: Own) -> list[Rule]:
-    """The rules that OpenCode 1 applies."""
+def live_rules(own: Own) -> Rules:
+    """Read the rules that OpenCode 1 applies."""
     rules = _first_version(own, _LIVE_OLD_KEYS)
-    return [r for r in rules if r[0] == own_spelling(r[0]) and not _is_for_resources(*r[:2])]
+    return [r for r in rules if r.tool == own_spelling(r.tool) and not _is_for_resources(r)]
 
 
 def resource_rules(own: Own) -> dict[str, str]:
-    """The rules of `read` that are about MCP servers' resources, which it reads too."""
-    rules = _first_version(own, {})
-    return {pattern: effect for key, pattern, effect in rules if _is_for_resources(key, pattern)}
+    """Read the rules of `read` that are about MCP servers' resources, which it reads too."""
+    return {r.pattern: str(r.decision) for r in _first_version(own, {}) if _is_for_resources(r)}
 
 
 def has_second_version(own: Own) -> bool:
@@ -77,83 +77,122 @@ def own_spelling(key: str) -> str:
     return legal_key(key)
 
 
-def _is_for_resources(key: str, pattern: str) -> bool:
-    return key == "read" and pattern.startswith("mcp:")
+def _is_for_resources(rule: AccessRule) -> bool:
+    return rule.tool == "read" and rule.pattern.startswith("mcp:")
 
 
-def _first_version(own: Own, old_keys: Mapping[str, str]) -> list[Rule]:
-    is_foreign = isinstance(own.get("tools"), str | list | tuple)  # Another host's list.
-    rules = [("*", "*", "deny")] if is_foreign else []
-    merged = {
-        old_keys.get(key, key): "allow" if value is True else "deny"
-        for key, value in table(own, "tools").items()
+def _first_version(own: Own, old_keys: Mapping[str, str]) -> Rules:
+    """Read `tools` and `permission`, with some former keys of `tools` under their new names."""
+    rules = []
+    if isinstance(own.get("tools"), str | list | tuple):  # Another host's list.
+        rules.append(AccessRule("*", Decision.DENY, ("tools",)))
+    merged: dict[str, tuple[Keys, object]] = {
+        old_keys.get(key, key): (("tools", key), "allow" if switch is True else "deny")
+        for key, switch in table(own, "tools").items()
     }
     given = own.get("permission") or {}
-    merged |= given if isinstance(given, Mapping) else {"*": given}
-    for key, value in merged.items():
-        patterns = value if isinstance(value, Mapping) else {"*": value}
-        rules += ((tool_of(key), pattern, _effect(effect)) for pattern, effect in patterns.items())
+    for key, value in (given if isinstance(given, Mapping) else {"*": given}).items():
+        merged[key] = ("permission", key), value
+    for key, (keys, value) in merged.items():
+        if isinstance(value, Mapping):
+            rules += (_rule(tool_of(key), value[on], (*keys, on), on) for on in value)
+        else:
+            rules.append(_rule(tool_of(key), value, keys, "*"))
     return rules
 
 
-def _second_version(own: Own) -> list[Rule]:
-    rules = [rule for rule in own["permissions"] if isinstance(rule, Mapping)]
-    keys = (str(rule.get("action", "*")) for rule in rules)
-    return [
-        (NEW_KEYS.get(key, key), str(rule.get("resource", "*")), _effect(rule.get("effect")))
-        for key, rule in zip(keys, rules, strict=True)
-    ]
+def _second_version(own: Own) -> Rules:
+    rules = []
+    for index, rule in enumerate(own["permissions"]):
+        if isinstance(rule, Mapping):
+            key, on = str(rule.get("action", "*")), str(rule.get("resource", "*"))
+            tool = NEW_KEYS.get(key, key)
+            rules.append(_rule(tool, rule.get("effect"), ("permissions", index), on))
+    return rules
 
 
-def _effect(given: object) -> str:
-    return str(given) if given in EFFECTS else "deny"
+def _rule(key: str, effect: object, keys: Keys, pattern: str) -> AccessRule:
+    decision = Decision[str(effect).upper()] if effect in EFFECTS else Decision.DENY
+    return AccessRule(key, decision, keys, pattern)
 
 
-def effects(rules: list[Rule], key: str) -> dict[str, str]:
-    """The patterns that still count for one tool, in order, each with its effect."""
-    found = dict(_ALLOWED)
-    for tool, pattern, effect in rules:
-        if tool == key or fnmatchcase(key, tool):
-            if pattern in ("*", "**"):
-                found = {"*": effect}
+def _deciding(rules: Rules, key: str) -> Rules:
+    """Find the rules that still count for one tool, in order. The first is for all its calls."""
+    found = {"*": AccessRule(key, Decision.ALLOW)}
+    for rule in rules:
+        if rule.tool == key or fnmatchcase(key, rule.tool):
+            if rule.pattern in ("*", "**"):
+                found = {"*": rule._replace(pattern="*")}
             else:
-                found.pop(pattern, None)
-                found[pattern] = effect
-    return {"*": found["*"]} if len(set(found.values())) == 1 else found
+                found.pop(rule.pattern, None)
+                found[rule.pattern] = rule
+    if len({rule.decision for rule in found.values()}) == 1:
+        return [found["*"]]
+    return list(found.values())
 
 
-def policy(rules: list[Rule]) -> Policy:
-    """The tools that can be used at all, in neutral names."""
-    usable = {name: _is_usable(rules, keys) for name, keys in _named(rules).items()}
-    allowed = [name for name in usable if usable[name]]
-    denied = [name for name in usable if not usable[name]]
+def effects(rules: Rules, key: str) -> dict[str, str]:
+    """Give those rules as OpenCode's map from patterns to effects."""
+    return {rule.pattern: str(rule.decision) for rule in _deciding(rules, key)}
+
+
+def policy(rules: Rules) -> Access:
+    """Find the tools that can be used at all, in neutral names."""
+    allowed, denied = {}, {}
+    for name, keys in _named(rules).items():
+        place = _deciding(rules, keys[0])[0].keys
+        if _is_usable(rules, keys):
+            allowed[name] = AccessRule(name, Decision.ALLOW, place)
+        else:
+            denied[name] = AccessRule(name, Decision.DENY, place)
     if effects(rules, "*") != _DENIED:
-        return {"deny": denied} if denied else None
-    within = [name for name in denied if "/" in name and name.partition("/")[0] in allowed]
-    return {"allow": allowed, "deny": within or None}
+        return Access(tuple(denied.values()))
+    within = [rule for name, rule in denied.items() if name.partition("/")[0] in allowed]
+    return Access((*_deciding(rules, "*"), *allowed.values(), *within))
 
 
-def limits(own: Own) -> Iterator[Limit]:
-    """The rules that neither allow nor deny a whole ability."""
-    live = list(_limits(live_rules(own)))
-    dead = (limit for limit in _limits(rules_of(own)) if limit not in live)
-    return itertools.chain(live, (limit._replace(is_enforced=False) for limit in dead))
+def limits(own: Own) -> Rules:
+    """Find the rules that neither allow nor deny a whole ability."""
+    live, meant = _limits(live_rules(own)), _limits(rules_of(own))
+    applied = {(rule.tool, rule.limit) for rule in live}
+    unapplied = {
+        rule.tool for rule in meant if rule.limit and (rule.tool, rule.limit) not in applied
+    }
+    return live + [rule._replace(is_enforced=False) for rule in meant if rule.tool in unapplied]
 
 
-def _limits(rules: list[Rule]) -> Iterator[Limit]:
-    for name, keys in (_named(rules) | {"mcp:*": ("*",)}).items():
-        found = {key: effects(rules, key) for key in keys}
-        if not _is_usable(rules, keys):
-            # `a_b_c` may be a tool of the server `a` or of `a_b`, and `a*` of any number.
-            stem = keys[0].removesuffix("_*")
-            is_vague = stem == keys[0] and (stem.count("_") > 1 or "*" in stem)
-            if is_vague and stem != "*" and effects(rules, "*") != _DENIED:
-                yield Limit("mcp:*", f"it denies {stem}, whose server cannot be told")
-        elif partial := [key for key in keys if found[key] != _ALLOWED]:
-            rule = found[partial[0]]
-            how = "has rules by pattern" if len(rule) > 1 else f"is set to {rule['*']}"
-            is_minor = name == "search" and found["grep"] == _ALLOWED and rule == _DENIED
-            yield Limit(name, f"{partial[0]} {how}", binding=not is_minor)
+def _limits(rules: Rules) -> Rules:
+    found = []
+    for name, keys in (_named(rules) | {ANY_SERVER: ("*",)}).items():
+        if _is_usable(rules, keys):
+            found += _limit_of(rules, name, keys)
+            continue
+        # `a_b_c` may be a tool of the server `a` or of `a_b`, and `a*` of any number.
+        stem = keys[0].removesuffix("_*")
+        is_vague = stem == keys[0] and (stem.count("_") > 1 or "*" in stem)
+        if is_vague and stem != "*" and effects(rules, "*") != _DENIED:
+            place, limit = (
+                _deciding(rules, stem)[0].keys,
+                f"it denies {stem}, whose server cannot be told",
+            )
+            found.append(AccessRule(ANY_SERVER, Decision.LIMITED, place, limit=limit))
+    # The rules for one tool must follow those for its server, and those the ones for any server.
+    return sorted(found, key=lambda rule: (rule.tool != ANY_SERVER, "/" in rule.tool))
+
+
+def _limit_of(rules: Rules, name: str, keys: tuple[str, ...]) -> Rules:
+    """Give the rules of a usable ability under its neutral name. The first tells of any limit."""
+    key = next((key for key in keys if effects(rules, key) != _ALLOWED), keys[0])
+    first, *rest = (rule._replace(tool=name) for rule in _deciding(rules, key))
+    if rest:
+        patterns = (f"{quoted(rule.pattern)}: {rule.decision}" for rule in (first, *rest))
+        first = first._replace(limit=f"{key} has {', '.join(patterns)}")
+    elif first.decision < Decision.ALLOW:
+        first = first._replace(limit=f"{key} is set to {first.decision}")
+    if not rest and first.decision is Decision.DENY:  # Another of its keys still gives part of it.
+        is_binding = effects(rules, keys[0]) != _ALLOWED
+        first = first._replace(decision=Decision.LIMITED, is_binding=is_binding)
+    return [first, *rest]
 
 
 def spell(name: str) -> tuple[str, ...]:
@@ -165,9 +204,11 @@ def spell(name: str) -> tuple[str, ...]:
     return () if "*" in server or key in _NOT_MCP else (key,)
 
 
-def permission(grant: Grant, own: Own) -> dict[str, object]:
+def permission(
+    grant: Access, own: Own, spell: Callable[[str], tuple[str, ...]]
+) -> dict[str, object]:
     """The rules for a grant. Whatever the old rules limited, and is still granted, stays so."""
-    old = [(own_spelling(key), pattern, effect) for key, pattern, effect in rules_of(own)]
+    old = [rule._replace(tool=own_spelling(rule.tool)) for rule in rules_of(own)]
     was = _named(old)
 
     def kept(key: str, name: str) -> dict[str, str]:
@@ -179,15 +220,16 @@ def permission(grant: Grant, own: Own) -> dict[str, object]:
     wanted: dict[str, dict[str, str]] = {}
     for name in (*(grant.allow or ()), *was):
         if grant.allows(name):
-            wanted |= {key: kept(key, name) for key in was.get(name) or grant.spell(name)}
-    if grant.callees is not None and "task" in wanted:
-        wanted["task"] = _DENIED | dict.fromkeys(grant.callees, "allow")
+            wanted |= {key: kept(key, name) for key in was.get(name) or spell(name)}
+    callees = {rule.pattern: "allow" for rule in grant.rules if rule.pattern != "*"}
+    if callees and "task" in wanted:
+        wanted["task"] = _DENIED | callees
     # An exception to a pattern must follow it, and be written even if it is the default.
     written = {"*": default} if default != _ALLOWED else {}
     for key, rule in wanted.items():
         if rule != effects(_as_rules(written), key):
             written[key] = rule
-    for key in (key for name in grant.deny for key in was.get(name) or grant.spell(name)):
+    for key in (key for name in grant.deny for key in was.get(name) or spell(name)):
         written.pop(key, None)
         if effects(_as_rules(written), key) != _DENIED or grant.allow is None:
             written[key] = _DENIED
@@ -199,7 +241,7 @@ def permission(grant: Grant, own: Own) -> dict[str, object]:
     return {key: rule["*"] if list(rule) == ["*"] else rule for key, rule in written.items()}
 
 
-def _resources(grant: Grant, own: Own) -> dict[str, str]:
+def _resources(grant: Access, own: Own) -> dict[str, str]:
     """The rules that keep `read` from the resources of the servers that are not granted."""
 
     def servers(names: tuple[str, ...]) -> list[str]:
@@ -212,19 +254,20 @@ def _resources(grant: Grant, own: Own) -> dict[str, str]:
     return rules | dict.fromkeys(servers(grant.deny), "deny")
 
 
-def _as_rules(written: Mapping[str, Mapping[str, str]]) -> list[Rule]:
-    return [(key, on, effect) for key, rule in written.items() for on, effect in rule.items()]
+def _as_rules(written: Mapping[str, Mapping[str, str]]) -> Rules:
+    return [_rule(key, rule[on], (), on) for key, rule in written.items() for on in rule]
 
 
-def _is_usable(rules: list[Rule], keys: tuple[str, ...]) -> bool:
+def _is_usable(rules: Rules, keys: tuple[str, ...]) -> bool:
     return any(effects(rules, key) != _DENIED for key in keys)
 
 
-def _named(rules: list[Rule]) -> dict[str, tuple[str, ...]]:
+def _named(rules: Rules) -> dict[str, tuple[str, ...]]:
     """Each neutral ability, and each other tool that the rules name, with its keys."""
     named = dict(TOOLS)
-    servers = sorted((key[:-2] for key, _, _ in rules if key.endswith("_*")), key=len, reverse=True)
-    for key, _, _ in rules:
+    keys = [rule.tool for rule in rules]
+    servers = sorted((key[:-2] for key in keys if key.endswith("_*")), key=len, reverse=True)
+    for key in keys:
         # A server's name may hold `_` too, which shows only if a rule names that server.
         server = next((s for s in servers if key.startswith(f"{s}_")), key.partition("_")[0])
         tool = key[len(server) + 1 :]

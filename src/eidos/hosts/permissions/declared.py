@@ -1,55 +1,74 @@
-"""The rights that a descriptor declares, in `tools` and in its hosts' own keys."""
+"""The access that a descriptor declares, in `tools` and in its hosts' own keys."""
+
+from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.host import Own, rights_of
+from eidos.hosts.access import Access, AccessRule, covers
+from eidos.hosts.host import Own
 from eidos.hosts.registry import HOSTS
-from eidos.hosts.rights import Rights, covers
 
 
-def host_rights(host: str, own: Own) -> Rights | None:
-    """The policy in one host's own keys, or None if they withhold nothing."""
-    policy = HOSTS[host].policy(own) if host in HOSTS else None
-    return None if policy is None else rights_of(policy)
+def host_rights(host: str, own: Own) -> Access | None:
+    """Read the whole tools that one host's own keys leave. None if they withhold nothing."""
+    access = HOSTS[host].policy(own) if host in HOSTS else Access()
+    return _within(host, access) if access.rules else None
 
 
-def granted_rights(reading: AgentDescriptor, host: str) -> Rights:
-    """What a host really gives the agent that one of its files reads as."""
+def granted_rights(reading: AgentDescriptor, host: str) -> Access:
+    """Work out what a host really gives the agent that one of its files reads as."""
     own, granted = reading.hosts.get(host, {}), HOSTS[host].granted
-    rights = declared_rights(reading)
     if granted and any(HOSTS[host].dead(own)):
-        rights = rights_of(granted(own))
-    limits = tuple(limit for limit in HOSTS[host].limits(own) if limit.is_enforced)
-    return Rights(rights.allow, rights.deny, {host: limits})
+        access = _within(host, granted(own))
+    else:
+        access = _whole_tools(reading, None)
+        spelt = host_rights(host, own)
+        if spelt and spelt.names_the_same(access):  # These rules know the file's own keys.
+            access = spelt
+    return access.with_rules(rule for rule in _limits(host, own) if rule.is_enforced)
 
 
-def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Rights:
-    """The rights in `tools`, with the limits that each host's keys add.
+def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Access:
+    """Read the access in `tools`, with the limits that each host's keys add.
 
-    Without `tools`, they are those in the target's own keys, or else what all hosts' keys allow.
+    Without `tools`, it is that in the target's own keys, or else what all hosts' keys allow.
     """
-    limits = {
-        host: tuple(HOSTS[host].limits(own)) for host, own in agent.hosts.items() if host in HOSTS
-    }
+    limits = (rule for host, own in agent.hosts.items() for rule in _limits(host, own))
+    return _whole_tools(agent, target).with_rules(limits)
+
+
+def _whole_tools(agent: AgentDescriptor, target: str | None) -> Access:
     if agent.tools is not None:
-        allow, deny = agent.tools.allow, tuple(agent.tools.deny)
+        allow, deny = agent.tools.allow, agent.tools.deny
         if allow is not None:
-            meant = (tool for name in allow for tool in _meaning(name, target, deny))
-            allow = tuple(dict.fromkeys(meant))
-        return Rights(allow, deny, limits)
+            allow = tuple(tool for name in allow for tool in _meaning(name, target, deny))
+        return Access.of_lists(allow, deny, ("tools", "allow"), ("tools", "deny"))
     by_host = {
         host: rights for host, own in agent.hosts.items() if (rights := host_rights(host, own))
     }
-    policies = [by_host[target]] if target in by_host else list(by_host.values())
-    lists = [policy.allow for policy in policies if policy.allow is not None]
+    if target in by_host:
+        return by_host[target]
+    lists = [access.allow for access in by_host.values() if access.allow is not None]
     common = (n for names in lists for n in names if all(covers(other, n) for other in lists))
-    deny = tuple(dict.fromkeys(name for policy in policies for name in policy.deny))
-    return Rights(tuple(dict.fromkeys(common)) if lists else None, deny, limits)
+    denied = (name for access in by_host.values() for name in access.deny)
+    return Access.of_lists(common if lists else None, denied, ("hosts",), ("hosts",))
+
+
+def _limits(host: str, own: Own) -> Iterator[AccessRule]:
+    for rule in HOSTS[host].limits(own) if host in HOSTS else ():
+        yield rule._replace(keys=("hosts", host, *rule.keys), layer=host)
+
+
+def _within(host: str, access: Access) -> Access:
+    """Give rules the keys that they have in a descriptor."""
+    return Access(tuple(rule._replace(keys=("hosts", host, *rule.keys)) for rule in access.rules))
 
 
 def _meaning(name: str, target: str | None, deny: tuple[str, ...]) -> tuple[str, ...]:
     """On its own host, a `HOST:NAME` tool that has neutral names stands for those."""
     host, _, own = name.partition(":")
-    alone = host_rights(host, {"tools": [own]}) if own and host == target else None
-    is_neutral = alone and alone.allow and set(alone.allow) <= set(NEUTRAL_TOOLS) - set(deny)
-    return alone.allow if alone and alone.allow and is_neutral else (name,)
+    if own and host == target:
+        neutral = HOSTS[host].policy({"tools": [own]}).allow
+        if neutral and set(neutral) <= set(NEUTRAL_TOOLS) - set(deny):
+            return neutral
+    return (name,)

@@ -8,43 +8,48 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, covers
 from eidos.hosts.host import Host, ToolSyntax
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights
-from eidos.hosts.rights import ANY_SERVER, Grant, Limit, Rights, covers
 from eidos.phrasing import series
 
 
 class Fitting:
     """One agent's rights on one host."""
 
-    def __init__(self, agent: AgentDescriptor, host: str, product: str, syntax: ToolSyntax) -> None:
-        self.rights = declared_rights(agent, host)
-        self.accepted = tuple(agent.accept_widening.get(host, ()))
-        self.host, self.syntax, self._product = host, syntax, product
+    def __init__(
+        self, agent: AgentDescriptor, host: Host, product: str, syntax: ToolSyntax
+    ) -> None:
+        self.rights = declared_rights(agent, host.name)
+        self.accepted = tuple(agent.accept_widening.get(host.name, ()))
+        self.host, self.syntax, self.spell = host.name, syntax, host.spell
+        self._agent, self._product = agent, product
         self._abilities = [name for name in NEUTRAL_TOOLS if syntax.spell(name)]
-        self._foreign = self.rights.limits_beyond(host)
-        self._callees: tuple[str, ...] | None = None
+        self._foreign = [rule for rule in self.rights.limiting if rule.layer != host.name]
+        self._callees: list[AccessRule] = []
         self.unkept: dict[str, str] = {}
         """The tools with a limit that this host cannot keep, each with that limit."""
-        for other, limit in self._foreign:
-            if self._lists(limit):
-                self._callees = limit.callees
-            elif limit.binding and self._exists(limit.ability):
-                self.unkept[limit.ability] = f"in hosts.{other}, {limit.detail}"
+        for rule in self._foreign:
+            if not (rule.is_binding and self._exists(rule.tool)):
+                continue
+            if syntax.lists_callees and (rule.tool, rule.decision) == ("delegate", Decision.DENY):
+                self._callees = [other for other in self.rights.rules if other.keys == rule.keys]
+            else:
+                self.unkept[rule.tool] = f"in hosts.{rule.layer}, {rule.limit}"
         self._named = (*(self.rights.allow or ()), *self.rights.deny, *self.unkept)
 
     @property
     def is_plain(self) -> bool:
         """Whether no other host's limit bears on this one."""
-        return not self.unkept and self._callees is None
+        return not self.unkept and not self._callees
 
     @property
     def allows_everything(self) -> bool:
         """Whether no file could allow more."""
         return self.rights.allow is None and not self.rights.deny and not self.unkept
 
-    def grant(self, losses: Losses) -> Grant:
+    def grant(self, losses: Losses) -> Access:
         """The most that can be granted. What had to be given up is added to `losses`."""
         product, allow = self._product, self.rights.allow
         deny = [name for name in self.rights.deny if self._exists(name)]
@@ -67,27 +72,28 @@ class Fitting:
             spell_denied = self.syntax.spell_denied
             is_said = (spell_denied(n) or (self._is_own(n) and spell_denied("read")) for n in deny)
             if self.syntax.has_allow_list and not all(is_said):
-                allow = self._all_but(deny, losses)
-        return Grant(allow, tuple(deny), self._callees, self.spell)
+                allow = self._all_but(deny, product, losses)
+            elif other := self.syntax.ignores_denial(self._agent, deny):
+                allow = self._all_but(deny, f"{other}, which runs this file too", losses)
+        return Access.of_lists(allow, deny).with_rules(self._callees)
 
     def soft_losses(self) -> Iterator[str]:
         """The restrictions that are left behind without making a whole ability wider."""
-        for other, limit in self._foreign:
-            if not limit.binding and self._exists(limit.ability):
-                yield f"{limit.ability} is granted whole, though in hosts.{other}, {limit.detail}."
-        restricted = (*self.rights.deny, *(limit.ability for _, limit in self._foreign))
+        for rule in self._foreign:
+            if not rule.is_binding and self._exists(rule.tool):
+                yield f"{rule.tool} is granted whole, though in hosts.{rule.layer}, {rule.limit}."
+        restricted = dict.fromkeys((*self.rights.deny, *(rule.tool for rule in self._foreign)))
         if foreign := [name for name in restricted if ":" in name and not self._exists(name)]:
             yield f"The restriction of {series(foreign)} applies only to its own host."
 
-    def as_declared(self, result: Rights) -> Rights:
+    def as_declared(self, result: Access) -> Access:
         """A file's rights in the descriptor's names, where the host spells two names alike."""
         meant = {self.spell(name): name for name in self._named if name.startswith("mcp:")}
         meant.pop((), None)
-        allow = result.allow and tuple(meant.get(self.spell(name), name) for name in result.allow)
-        deny = tuple(meant.get(self.spell(name), name) for name in result.deny)
-        return Rights(allow, deny, result.limits)
+        rules = (r._replace(tool=meant.get(self.spell(r.tool), r.tool)) for r in result.rules)
+        return Access(tuple(rules))
 
-    def widenings(self, result: Rights) -> dict[str, str]:
+    def widenings(self, result: Access) -> dict[str, str]:
         """Each tool that a file allows beyond the descriptor, with the reason."""
         result = self.as_declared(result)
         found, listed = {}, result.allow or ()
@@ -98,12 +104,6 @@ class Fitting:
                 elif tool in self.unkept:
                     found[tool] = self.unkept[tool]
         return found
-
-    def spell(self, name: str) -> tuple[str, ...]:
-        """A tool in the host's own names."""
-        if self._is_own(name) and self.syntax.has_allow_list:
-            return (name.partition(":")[2],)
-        return self.syntax.spell(name)
 
     def _implied(self, deny: list[str], losses: Losses) -> list[str]:
         """What must be denied where everything else is allowed."""
@@ -129,20 +129,18 @@ class Fitting:
                 )
         return deny
 
-    def _all_but(self, deny: list[str], losses: Losses) -> tuple[str, ...]:
+    def _all_but(self, deny: list[str], product: str, losses: Losses) -> tuple[str, ...]:
         allow = [name for name in self._abilities if name not in deny]
         others = "its other tools and MCP servers"
         if self.spell(ANY_SERVER) and not any(name.startswith("mcp:") for name in deny):
             allow, others = [*allow, ANY_SERVER], "its other tools"
-        product = self._product
+        if not allow and self.unkept:
+            losses.add(LossKind.EMPTIED, "It gets no tools at all, since each one is withheld.")
         losses.add(
             LossKind.NARROWED,
             f"The deny list became an allow list for {product}, without {others}.",
         )
         return tuple(allow)
-
-    def _lists(self, limit: Limit) -> bool:
-        return self.syntax.lists_callees and limit.callees is not None
 
     def _is_own(self, name: str) -> bool:
         return name.startswith(f"{self.host}:")
@@ -157,4 +155,4 @@ def fitting_for(agent: AgentDescriptor, host: Host) -> Fitting | None:
     writer = host.writer
     if writer is None or writer.tools is None:
         return None
-    return Fitting(agent, host.name, writer.product, writer.tools)
+    return Fitting(agent, host, writer.product, writer.tools)
