@@ -98,7 +98,9 @@ def test_an_example_is_found_whenever_a_short_command_would_be_one():
 
     for _ in range(300):
         old, new = any_access(), any_access()
-        looser = (new.decide("shell", c).decision > old.decide("shell", c).decision for c in commands)
+        looser = (
+            new.decide("shell", c).decision > old.decide("shell", c).decision for c in commands
+        )
         if any(looser):
             assert "shell" in new.calls_beyond(old), (old, new)
 

@@ -8,7 +8,7 @@ from typing import Any
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts import host_rules
-from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, covers
+from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
 from eidos.hosts.host import Host, Own, table
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import closest, quoted
@@ -72,13 +72,12 @@ def partial_abilities(
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
     """Find the tools whose calls one of the agent's own hooks can refuse."""
-    listed = neutral_tools(own, "tools", to_neutral) or ()
     for event, entries in table(own, "hooks").items():
         if event.lower() != "pretooluse" or not isinstance(entries, list | tuple):
             continue
         matchers = (str(e.get("matcher") or "*") for e in entries if isinstance(e, Mapping))
         hooked = [tool for matcher in matchers for tool in _matched(matcher, to_neutral)]
-        for tool in dict.fromkeys((*hooked, *(tool for tool in listed if covers(hooked, tool)))):
+        for tool in dict.fromkeys(hooked):
             limit = f"a {event} hook guards it"
             yield AccessRule(tool, Decision.LIMITED, ("hooks", event), limit=limit)
 

@@ -148,6 +148,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
         source.problems.append(body.place(*span).locate(problem))
         source.rejections.append(source.problems[-1])
+        source.failures.append(source.problems[-1])
     if source.path.name.startswith("_"):
         source.reject(
             host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.access import Access, AccessRule, covers
+from eidos.hosts.access import Access, AccessRule, Decision, covers
 from eidos.hosts.host import Own
 from eidos.hosts.registry import HOSTS
 
@@ -25,7 +25,7 @@ def granted_rights(reading: AgentDescriptor, host: str) -> Access:
         spelt = host_rights(host, own)
         if spelt and spelt.names_the_same(access):  # These rules know the file's own keys.
             access = spelt
-    return access.with_rules(rule for rule in _limits(host, own) if rule.is_enforced)
+    return access.with_rules(rule for rule in _limits(host, own, access) if rule.is_enforced)
 
 
 def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Access:
@@ -33,8 +33,9 @@ def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Access
 
     Without `tools`, it is that in the target's own keys, or else what all hosts' keys allow.
     """
-    limits = (rule for host, own in agent.hosts.items() for rule in _limits(host, own))
-    return _whole_tools(agent, target).with_rules(limits)
+    access = _whole_tools(agent, target)
+    limits = (rule for host, own in agent.hosts.items() for rule in _limits(host, own, access))
+    return access.with_rules(limits)
 
 
 def _whole_tools(agent: AgentDescriptor, target: str | None) -> Access:
@@ -54,9 +55,14 @@ def _whole_tools(agent: AgentDescriptor, target: str | None) -> Access:
     return Access.of_lists(common if lists else None, denied, ("hosts",), ("hosts",))
 
 
-def _limits(host: str, own: Own) -> Iterator[AccessRule]:
+def _limits(host: str, own: Own, access: Access) -> Iterator[AccessRule]:
+    """Give a host's limits. One on whole servers is told of each tool of theirs that is named."""
     for rule in HOSTS[host].limits(own) if host in HOSTS else ():
-        yield rule._replace(keys=("hosts", host, *rule.keys), layer=host)
+        tools = [rule.tool]
+        if rule.decision is Decision.LIMITED:
+            tools += (tool for tool in access.allow or () if covers([rule.tool], tool))
+        for tool in dict.fromkeys(tools):
+            yield rule._replace(tool=tool, keys=("hosts", host, *rule.keys), layer=host)
 
 
 def _within(host: str, access: Access) -> Access:

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.access import covers
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
-from eidos.hosts.rights import covers
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import series
 from eidos.project.loading import read_source

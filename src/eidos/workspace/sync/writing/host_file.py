@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.access import Access, covers
 from eidos.hosts.host import PLUGIN, REJECTED, Host, HostWriter
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting, fitting_for
 from eidos.hosts.registry import HOSTS, target_named
-from eidos.hosts.rights import Rights, covers
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
@@ -150,7 +150,7 @@ def _with_tools(
     if own_keys(agent, fitting.host).keys().isdisjoint(fitting.syntax.keys):
         return attempt(fitting)
     kept = attempt(None)
-    old = declared_rights(kept.reading) if kept.reading else Rights()
+    old = declared_rights(kept.reading) if kept.reading else Access()
     if kept.reading and fitting.is_plain and old.names_the_same(fitting.rights):
         leaks = fitting.widenings(granted_rights(kept.reading, fitting.host))
         if all(covers(fitting.accepted, tool) for tool in leaks):
