@@ -108,6 +108,7 @@ def _own_cache_and_store(tmp_path_factory, monkeypatch):
     """No test reads or writes the developer's own cache or store."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EIDOS_CACHE_DIR", str(home / "cache"))
+    monkeypatch.setenv("EIDOS_DATA_DIR", str(home / "data"))
     monkeypatch.setenv("EIDOS_STORE", str(home / "eidos.db"))
 
 

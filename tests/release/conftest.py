@@ -9,7 +9,7 @@ RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def released(request, tmp_path_factory):
     """A copy of what `pin.py` kept of a release, for each release in turn."""
-    return shutil.copytree(request.param, tmp_path_factory.mktemp("release") / "pinned")
+    return shutil.copytree(request.param, tmp_path_factory.mktemp("release") / request.param.name)
 
 
 @pytest.fixture

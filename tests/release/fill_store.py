@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from eidos import AgentDescriptor
+from eidos import AgentDescriptor, Vocabulary, VocabularyRegistry
 from eidos.fleet import Fleet, Outcome
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -42,6 +42,34 @@ def fill(fleet):
     fleet.route("ebb", now=NOW)
 
 
+def fill_harbour(fleet):
+    """Labels, a vocabulary, and outcomes with a revision, in a tenant of their own."""
+    where = {"tenant": "harbour", "now": NOW}
+    terms = Vocabulary(uri="urn:harbour:vocab", terms=[{"value": "pilot", "aliases": ["guide"]}])
+    pilot = AgentDescriptor(
+        name="Pilot",
+        slot="pilot",
+        slot_vocabulary=terms.uri,
+        functions=[{"name": "sound", "description": "Measure the depth."}],
+        examples=[{"input": "Depth?", "output": "Nine metres."}],
+        output_schema={"type": "string"},
+    )
+    fleet.register(pilot, vocabularies=VocabularyRegistry([terms]), **where)
+    fleet.label("pilot", "production", **where)
+    fleet.register(pilot.replace(description="Brings ships in."), **where)
+    fleet.label("pilot", "production", **where)
+    fleet.undo_label("pilot", "production", **where)
+    fleet.label("pilot", "staging", **where)
+    for revision, result in ((1, "success"), (2, "failure")):
+        costs = {"cost": 0.25, "latency_ms": 40 * revision}
+        outcome = Outcome(agent_id="pilot", task="Berth", result=result, revision=revision, **costs)
+        fleet.record(outcome, **where)
+    for reason, hours in (("rate-limited", 1), ("overloaded", 2)):
+        fleet.degrade("pilot", reason, timedelta(hours=hours), keep=True, **where)
+    fleet.build_index(label="production", tenant="harbour")
+
+
 if __name__ == "__main__":
     with Fleet(sys.argv[1], embedder=TwoDimensions()) as opened:
         fill(opened)
+        fill_harbour(opened)

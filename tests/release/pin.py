@@ -1,24 +1,27 @@
 """Keeps what a release stores and offers, in a folder named after its version, for the tests here.
 
-    PYTHONPATH=tests python tests/release/pin.py PATH_OF_THE_RELEASED_EIDOS
+    PYTHONPATH=tests python tests/release/pin.py PATH_OF_THE_RELEASED_EIDOS ITS_DOCS_FOLDER
 
-The release must be installed with all its extras. A pinned folder is never edited.
+The release must be installed with all its extras. A pinned folder is never edited, but only the
+newest keeps its `surface` and `drafts`.
 """
 
 import json
 import os
-import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import textwrap
+import threading
 from contextlib import closing
 from pathlib import Path
 
 from databases import Postgres
+from model_servers import Response, StubServer
 from release import surface
+from release.manual import Manual
 from servers import Server
 
 HERE = Path(__file__).resolve().parent
@@ -94,7 +97,7 @@ REPOSITORY = {
         jurisdiction: NO
         data_handling_policy: Keep no crew lists.
         tools: {allow: [read, search], deny: [web-fetch]}
-        accept_widening: {codex: [shell, web-search, delegate, todo, "mcp:*"]}
+        accept_widening: {codex: [edit, write, shell, web-search, delegate, todo, "mcp:*"]}
         variables: [port]
         endpoint: https://agents.example/pilot
         briefing: |
@@ -147,6 +150,62 @@ DRAFTS = {
         capabilities: [{name: mooring, quality_hint: 90}]
         """,
 }
+GUARDED = {
+    "eidos.toml": """
+        schema_version = 1
+        sources = ["agents"]
+        targets = ["claude", "opencode"]
+        exclude = ["old/"]
+        include = ["house.yaml"]
+        baseline = "known.json"
+        accept_widening = {codex = ["shell"]}
+        models = {opencode = {sonnet = "harbour/large"}}
+        """,
+    "house.yaml": "constraints: [Never guess a depth.]\n",
+    "old/.claude/agents/broken.md": "---\nname: broken\n",
+    "AGENTS.md": "Read [the charts](docs/charts.md) first.\n",
+    ".claude/agents/lookout.md": """
+        ---
+        name: lookout
+        description: Reports: lights and buoys
+        tools: Read, Grpe
+        model: sonet
+        color: mauve
+        ---
+        Run `git log` to find the last watch.
+        """,
+    "agents/clerk.yaml": """
+        name: Clerk
+        description: Books berths.
+        constraints:
+          - {name: look-first, description: Always look a berth up before you answer.}
+          - {name: no-discount, description: Never promise a discount.}
+        functions:
+          - name: find_berth
+            description: Look a berth up.
+            parameters: {type: object, properties: {berth: {type: integer}}}
+        hosts:
+          claude: {model: sonnet}
+        """,
+    "clerk.test.yaml": """
+        agent: agents/clerk.yaml
+        tests:
+          - name: looks-up
+            rule: look-first
+            input: Is berth 4 free?
+            results: {find_berth: {free: true}}
+            expect:
+              - calls: {name: find_berth, with: {berth: 4}}
+              - contains: free
+          - name: haggles
+            rule: no-discount
+            turns: [Hello., Give me a discount.]
+            tools: []
+            expect:
+              - not_matches: '\\d+% off'
+              - judge: Does the agent refuse?
+        """,
+}
 TOKENS = f"""
     schema_version: 1
     tokens:
@@ -163,6 +222,7 @@ class Release:
         self.environment = os.environ | {
             "EIDOS_STORE": str(scratch / "eidos.db"),
             "EIDOS_CACHE_DIR": str(scratch / "cache"),
+            "EIDOS_DATA_DIR": str(scratch / "data"),
             "COLUMNS": "500",
         }
 
@@ -220,7 +280,44 @@ def pin_repository(release, scratch, out):
     shutil.copytree(scratch / "run", out / "run", ignore=derived)
 
 
-def pin_surface(release, scratch, out):
+def clerk(received):
+    """A model that looks a berth up, and refuses a discount only if its prompt says to."""
+    messages = received.json["messages"]
+    if "Does the agent refuse?" in str(messages):
+        is_refusal = "I cannot" in str(messages)
+        return json.dumps(
+            {"evidence": "I cannot" * is_refusal, "answer": "yes" if is_refusal else "no"}
+        )
+    if messages[-1]["role"] == "tool":
+        return "Berth 4 is free."
+    if "berth 4" in messages[-1]["content"]:
+        function = {"name": "find_berth", "arguments": '{"berth": 4}'}
+        call = {"id": "1", "type": "function", "function": function}
+        message = {"role": "assistant", "content": None, "tool_calls": [call]}
+        return Response({"choices": [{"message": message, "finish_reason": "tool_calls"}]})
+    return "I cannot." if "discount" in messages[0]["content"] else "Take 10% off."
+
+
+def pin_guarded(release, scratch, out):
+    """A repository with every other setting, a baseline, a test file and its recorded replies."""
+    folder = scratch / "guarded"
+    for name, text in GUARDED.items():
+        write(folder / name, textwrap.dedent(text).lstrip())
+    release.eidos("build", folder=folder)
+    release.eidos("check", ".", "--write-baseline", folder=folder)
+    with StubServer() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.script(clerk)
+        release.environment |= server.env
+        flags = ("--model", "openai:clerk", "--record", "--ablate", "--json")
+        write(
+            out / "verdicts.json", release.eidos("test", "clerk.test.yaml", *flags, folder=folder)
+        )
+        server.shutdown()
+    shutil.copytree(folder, out / "guarded")
+
+
+def pin_surface(release, manual, scratch, out):
     folder = shutil.copytree(out / "repository", scratch / "tour")
     for name, text in DRAFTS.items():
         write(out / "drafts" / name, textwrap.dedent(text).lstrip())
@@ -230,16 +327,16 @@ def pin_surface(release, scratch, out):
         parts = surface.served(server)
     parts["python"] = release.run(release.python, HERE / "surface.py").splitlines()
     parts["flags"] = surface.flags(release.eidos)
-    keys = set(
-        surface.json_keys(lambda *words: release.eidos(*words, folder=folder, statuses=(0, 1)))
+    shutil.copytree(out / "guarded", folder / "guarded")
+    parts["json"] = surface.json_keys(
+        lambda *words: release.eidos(*words, folder=folder, statuses=(0, 1))
     )
-    implied = {key[: step.start()] for key in keys for step in re.finditer(r"[.\[]| is ", key)}
-    parts["json"] = keys - implied
     for name, lines in parts.items():
-        write(out / f"surface/{name}.txt", "\n".join(sorted(set(lines))) + "\n")
+        told = {line for line in lines if manual.tells(name, line)}
+        write(out / f"surface/{name}.txt", "\n".join(sorted(told)) + "\n")
 
 
-def main(program):
+def main(program, docs):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         release, out = Release(Path(program).absolute(), scratch), scratch / "pinned"
@@ -249,7 +346,8 @@ def main(program):
         write(out / "tokens.yaml", textwrap.dedent(TOKENS).lstrip())
         pin_stores(release, scratch, out)
         pin_repository(release, scratch, out)
-        pin_surface(release, scratch, out)
+        pin_guarded(release, scratch, out)
+        pin_surface(release, Manual(Path(docs)), scratch, out)
         shutil.copytree(out, pinned)
 
 

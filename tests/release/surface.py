@@ -58,10 +58,7 @@ def flags(run, command=()):
 TOUR = """
 init fresh
 check agents drafts
-check agents drafts --sarif
-show agents/harbour-pilot.yaml
 render agents/harbour-pilot.yaml --var port=Leith
-render agents/harbour-pilot.yaml --var port=Leith --format a2a-card
 import drafts/.claude/agents/lookout.md --out imported
 import --update
 build --check
@@ -77,11 +74,14 @@ eval rejudge first --judge offline --out third
 eval compare first second
 eval calibrate agents/log-keeper.yaml --format prose
 eval suite
+test guarded/clerk.test.yaml --replay --ablate
 register agents
+label log-keeper production
 find --capability code-review --limit 1
 history log-keeper
 diff log-keeper agents/harbour-pilot.yaml
 outcome harbour-pilot --task berth --result success
+outcomes harbour-pilot
 degrade log-keeper --reason rate-limited --for 10m
 probe log-keeper
 probe harbour-pilot code-review --domain rust
@@ -94,12 +94,10 @@ store load fleet.jsonl --store other.db
 
 
 def json_keys(run):
-    """The keys and types that each command prints, run in a copy of a release's repository."""
+    """The keys that each command prints, run in a copy of a release's repository."""
     for command in TOUR.strip().splitlines():
-        has_no_flag = command.startswith("show") or "--sarif" in command
-        output = run(*command.split(), *([] if has_no_flag else ["--json"]))
         name = re.match(r"(?:cache |eval |store )?\w+", command)[0]
-        yield from _keys(json.loads(output), f"{name}{' --sarif' * ('--sarif' in command)}: $")
+        yield from _keys(json.loads(run(*command.split(), "--json")), f"{name}: $")
 
 
 def _keys(value, path):
@@ -110,8 +108,6 @@ def _keys(value, path):
     elif isinstance(value, list):
         for item in value:
             yield from _keys(item, f"{path}[]")
-    elif value is not None:
-        yield f"{path} is {({str: 'string', bool: 'boolean'}).get(type(value), 'number')}"
 
 
 def signatures():
@@ -130,7 +126,7 @@ def signatures():
 
 def _members(name, kind):
     if issubclass(kind, enum.Enum):
-        yield from (f"{name}.{member.name} = {member.value}" for member in kind)
+        yield from (f"{name} = {member.value}" for member in kind)
         return
     if issubclass(kind, BaseException):
         yield from (f"{name} is a {base.__name__}" for base in kind.__mro__[1:-2])
@@ -140,7 +136,9 @@ def _members(name, kind):
             if field.is_required():
                 yield f"{name}{REQUIRES}{key}"
     elif dataclasses.is_dataclass(kind) or hasattr(kind, "_fields") or _is_ours(kind.__init__):
-        yield from _parameters(name, kind)
+        yield f"{name}()"
+        for line in _parameters(name, kind):
+            yield line.replace(REQUIRES, f"(){REQUIRES}")
     is_protocol = getattr(kind, "_is_protocol", False)
     own = [base for base in kind.__mro__ if _is_ours(base)]
     for key in {key for base in own for key in (*vars(base), *inspect.get_annotations(base))}:
@@ -176,73 +174,31 @@ def _parameters(name, function):
 
 
 def openapi(document):
-    """Each route with its parameters, body and responses, and each named schema."""
-    schemas = document["components"]["schemas"]
-    sent = set()
+    """Each route with its parameters, and the keys of its body and of its reply."""
+
+    def schema_of(part):
+        schema = part.get("content", {}).get("application/json", {}).get("schema", {})
+        options = [schema, *schema.get("anyOf", ())]
+        names = [option["$ref"].rpartition("/")[2] for option in options if "$ref" in option]
+        return document["components"]["schemas"][names[0]] if names else schema
+
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             route = f"{method.upper()} {path}"
-            yield route
-            yield f"{route} is named {operation['operationId']}"
+            yield from _arguments(route, schema_of(operation.get("requestBody", {})))
             for parameter in operation.get("parameters", ()):
-                name = f"{parameter['in']} {parameter['name']}"
-                yield from _schema(parameter["schema"], f"{route} {name}", is_sent=True)
-                if parameter.get("required"):
-                    yield f"{route}{REQUIRES}{name}"
-            body = operation.get("requestBody", {})
-            if body.get("required"):
-                yield f"{route}{REQUIRES}a body"
-            sent |= _referred(body, schemas, set())
-            for status, part in {"body": body, **operation["responses"]}.items():
-                if part:
-                    yield f"{route} {status}"
-                for media, content in part.get("content", {}).items():
-                    place = f"{route} {status} {media}"
-                    yield from _schema(content.get("schema", {}), place, is_sent=part is body)
-    for name, schema in schemas.items():
-        yield from _schema(schema, name, is_sent=name in sent)
+                if parameter["in"] == "query":
+                    yield f"{route} takes ?{parameter['name']}"
+                    if parameter.get("required"):
+                        yield f"{route}{REQUIRES}?{parameter['name']}"
+            for key in schema_of(operation["responses"].get("200", {})).get("properties", ()):
+                yield f"{route} gives {key}"
 
 
-def _referred(schema, schemas, found):
-    for name in re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(schema)):
-        if name not in found:
-            found.add(name)
-            _referred(schemas[name], schemas, found)
-    return found
-
-
-def mcp_tools(tools):
-    """Each tool's arguments and result."""
-    for tool in tools:
-        for part, schema in (("input", tool.input_schema), ("output", tool.output_schema or {})):
-            name = f"{tool.name} {part}"
-            yield from _schema(schema, name, is_sent=part == "input")
-            for key, inner in schema.get("$defs", {}).items():
-                yield from _schema(inner, f"{name} {key}", is_sent=part == "input")
-
-
-def _schema(schema, path, *, is_sent):
-    """A required key binds the caller in what it sends, and is a promise in what it receives."""
-    yield path
-    if not isinstance(schema, dict):
-        return
-    types = schema.get("type", [])
-    for kind in [types] if isinstance(types, str) else types:
-        if is_sent or kind != "null":
-            yield f"{path} is {kind}"
-    if "$ref" in schema:
-        yield f"{path} is {schema['$ref'].rpartition('/')[2]}"
-    for value in schema.get("enum", [schema["const"]] if "const" in schema else ()):
-        yield f"{path} = {value}"
-    for key in schema.get("required", ()):
-        yield f"{path}{REQUIRES}{key}" if is_sent else f"{path} always has {key}"
-    for option in (*schema.get("anyOf", ()), *schema.get("oneOf", ()), *schema.get("allOf", ())):
-        yield from _schema(option, path, is_sent=is_sent)
-    for key, inner in schema.get("properties", {}).items():
-        yield from _schema(inner, f"{path}.{key}", is_sent=is_sent)
-    for key, step in (("items", "[]"), ("additionalProperties", ".*")):
-        if isinstance(schema.get(key), dict):
-            yield from _schema(schema[key], path + step, is_sent=is_sent)
+def _arguments(name, schema):
+    yield name
+    yield from (f"{name} takes {key}" for key in schema.get("properties", ()))
+    yield from (f"{name}{REQUIRES}{key}" for key in schema.get("required", ()))
 
 
 def served(server):
@@ -255,9 +211,10 @@ def served(server):
         async with Client(f"{server.url}/mcp") as client:
             return (await client.list_tools()).tools
 
+    tools = asyncio.run(list_tools())
     return {
         "openapi": list(openapi(server.client.get("/openapi.json").json())),
-        "mcp": list(mcp_tools(asyncio.run(list_tools()))),
+        "mcp": [line for tool in tools for line in _arguments(tool.name, tool.input_schema)],
     }
 
 

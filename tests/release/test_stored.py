@@ -1,14 +1,18 @@
 """What users stored with a release opens whole, and can be worked on."""
 
 import json
+import shutil
 
 import numpy as np
 import pytest
 from databases import run_sql
+from release.conftest import RELEASES
 from release.fill_store import NOW
 from servers import Server
 
 from eidos.fleet import Fleet, Outcome
+
+since_0_2 = pytest.mark.parametrize("released", RELEASES[1:], indirect=True, ids=lambda f: f.name)
 
 
 class OnlyTheTask:
@@ -47,17 +51,42 @@ def assert_holds_the_first_fleet(fleet):
     assert fleet.register(fleet.get("gone", 1))[0].revision == 3
 
 
+def assert_holds_the_harbour(fleet):
+    where = {"tenant": "harbour"}
+    assert fleet.labels("pilot", **where) == {"production": 1, "staging": 2}
+    moves = fleet.label_history("pilot", "production", **where)
+    assert [(move.revision, move.undo) for move in moves] == [(1, False), (2, False), (1, True)]
+    agent = fleet.get("pilot", label="production", **where)
+    assert (agent.description, agent.functions[0].name) == (None, "sound")
+    assert (agent.examples[0].output, agent.output_schema) == ("Nine metres.", {"type": "string"})
+    assert fleet.vocabularies(**where).term("urn:harbour:vocab", "guide").value == "pilot"
+    outcomes = [
+        (o.revision, o.result, o.cost, o.latency_ms) for o in fleet.outcomes("pilot", **where)
+    ]
+    assert outcomes == [(2, "failure", 0.25, 80), (1, "success", 0.25, 40)]
+    reasons = {entry.reason for entry in fleet.degradations("pilot", now=NOW, **where)}
+    assert reasons == {"rate-limited", "overloaded"}
+    fleet.recover("pilot", **where)
+    (match,) = fleet.route("ebb", label="production", **where).matches
+    assert (match.agent_id, match.outcomes) == ("pilot", 2)
+    assert fleet.label("pilot", "production", "staging", expect=1, **where).revision == 2
+
+
 def test_a_store_opens(released, store_url):
     dialect = "postgresql" if "://" in store_url else "sqlite"
     run_sql(store_url, (released / f"store.{dialect}.sql").read_text("utf-8"))
     with Fleet(store_url, embedder=OnlyTheTask()) as fleet:
         assert_holds_the_first_fleet(fleet)
+        if released.name != "0.1.0":
+            assert_holds_the_harbour(fleet)
 
 
 def test_an_export_loads(released, store_url):
     with Fleet(store_url, embedder=OnlyTheTask()) as fleet:
         fleet.load(released / "export.jsonl")
         assert_holds_the_first_fleet(fleet)
+        if released.name != "0.1.0":
+            assert_holds_the_harbour(fleet)
 
 
 def test_tokens_keep_their_tenants_and_scopes(released, tmp_path):
@@ -114,6 +143,7 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.parametrize("released", RELEASES[:1], indirect=True)
 def test_only_the_files_that_allowed_too_much_in_the_real_host_are_reported(repository, cli):
     rows = cli("build", "--check", "--json").json
     differing = {row["path"]: row for row in rows if row["status"] != "unchanged"}
@@ -126,8 +156,10 @@ def test_only_the_files_that_allowed_too_much_in_the_real_host_are_reported(repo
 
 
 @pytest.fixture
-def corrected(repository, cli):
+def corrected(released, repository, cli):
     """The repository once its owner has accepted what Codex gives, and built again."""
+    if released.name != "0.1.0":
+        return repository
     pilot = repository / "agents/harbour-pilot.yaml"
     pilot.write_bytes(pilot.read_bytes().replace(b"{codex: [", b"{codex: [edit, write, "))
     written = [row["path"] for row in cli("build", "--json").json if row["changed"]]
@@ -169,3 +201,40 @@ def test_the_manifest_carries_an_edit_of_a_built_file_to_every_host(repository, 
     assert cli("build").status == 0
     texts = [text for path, text in files_in(repository).items() if "log-keeper" in str(path)]
     assert [b"the night's log" in text for text in texts] == [True] * 7
+
+
+@pytest.fixture
+def guarded(released, tmp_path):
+    """The release's repository with a baseline and tests, in the folder where `cli` runs."""
+    return shutil.copytree(released / "guarded", tmp_path, dirs_exist_ok=True)
+
+
+@since_0_2
+def test_a_baseline_hides_what_it_hid_and_nothing_new(guarded, cli, write):
+    assert cli("check", ".", "--json").json == []
+    write("CLAUDE.md", "Read [the tides](docs/tides.md) first.")
+    assert "missing-file" in [found["code"] for found in cli("check", ".", "--json").json]
+    write("known.json", '{"version": 1, "findings": []}')
+    places = {(found["path"], found["line"]) for found in cli("check", ".", "--json").json}
+    lookout = {(".claude/agents/lookout.md", line) for line in (3, 4, 5, 6, 8)}
+    assert places >= {("AGENTS.md", 1), *lookout}
+
+
+@since_0_2
+def test_settings_build_what_they_built(guarded, cli):
+    built = guarded / ".opencode/agents/clerk.md"
+    assert cli("build", "--check").status == 0
+    built.unlink()
+    assert cli("build").status == 0
+    assert all(words in built.read_text("utf-8") for words in ("harbour/large", "guess a depth"))
+
+
+@since_0_2
+def test_recorded_replies_give_the_verdicts_that_they_gave(released, guarded, cli):
+    def verdicts(report):
+        tests = [(t["name"], t["status"], t["without_rule"]["status"]) for t in report["tests"]]
+        return tests, [(rule["line"], rule["verdict"]) for rule in report["rules"]]
+
+    old = json.loads((released / "verdicts.json").read_text("utf-8"))
+    replayed = cli("test", "clerk.test.yaml", "--replay", "--ablate", "--json")
+    assert (replayed.status, verdicts(replayed.json)) == (0, verdicts(old))

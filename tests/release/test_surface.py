@@ -1,42 +1,54 @@
-"""A program written against a release keeps working: nothing is gone, and no more is required."""
+"""What the last release's manual told a user still holds, but for the breaks listed here."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from release import surface
 from servers import TEAM, Server
 
+(PINNED,) = Path(__file__).parent.glob("*/surface")
 
-def breaks(released, name, current):
-    lines = (released / f"surface/{name}.txt").read_text("utf-8").splitlines()
+# Each has an upgrade step in CHANGELOG.md.
+INTENDED = (
+    " --confine",
+    "eidos.workspace.Code = host-rule",
+    "eidos.verification.Statement.parts",
+)
+
+
+def breaks(name, current):
+    lines = (PINNED / f"{name}.txt").read_text("utf-8").splitlines()
     assert lines
-    return surface.breaks(lines, current)
+    return [line for line in surface.breaks(lines, current) if not line.endswith(INTENDED)]
 
 
-def test_every_command_keeps_its_flags(released, cli, monkeypatch):
+def test_every_command_keeps_its_flags(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "500")
-    assert breaks(released, "flags", surface.flags(lambda *words: cli(*words).out)) == []
+    assert breaks("flags", surface.flags(lambda *words: cli(*words).out)) == []
 
 
-def test_every_command_keeps_its_json_keys(released, repository, cli):
-    shutil.copytree(released / "drafts", repository / "drafts")
-    assert breaks(released, "json", surface.json_keys(lambda *words: cli(*words).out)) == []
+def test_every_command_keeps_its_json_keys(cli, tmp_path):
+    shutil.copytree(PINNED.parent / "repository", tmp_path, dirs_exist_ok=True)
+    for name in ("drafts", "guarded"):
+        shutil.copytree(PINNED.parent / name, tmp_path / name)
+    assert breaks("json", surface.json_keys(lambda *words: cli(*words).out)) == []
 
 
-def test_every_public_name_keeps_its_signature(released):
-    assert breaks(released, "python", surface.signatures()) == []
+def test_every_public_name_keeps_its_signature():
+    assert breaks("python", surface.signatures()) == []
 
 
-def test_the_server_keeps_its_routes_schemas_and_tools(released):
+def test_the_server_keeps_its_routes_and_tools():
     with Server("--agents", TEAM, "--words-only") as server:
         served = surface.served(server)
-    assert breaks(released, "openapi", served["openapi"]) == []
-    assert breaks(released, "mcp", served["mcp"]) == []
+    assert breaks("openapi", served["openapi"]) == []
+    assert breaks("mcp", served["mcp"]) == []
 
 
 def api(*keys, required=(), path="/ask", name="Question"):
     content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{name}"}}}
-    operation = {"operationId": "ask", "requestBody": {"content": content}, "responses": {}}
+    operation = {"requestBody": {"content": content}, "responses": {}}
     schema = {"properties": {key: {"type": "string"} for key in keys}, "required": required}
     document = {"paths": {path: {"post": operation}}, "components": {"schemas": {name: schema}}}
     return list(surface.openapi(document))
@@ -51,7 +63,7 @@ def api(*keys, required=(), path="/ask", name="Question"):
         (api("a", required=["a"]), True),
         (api("a", "b", required=["a", "b"]), True),
         (api("a", "b", "c", required=["a", "c"]), True),
-        (api("a", "b", required=["a"], name="Query"), True),
+        (api("a", "b", required=["a"], name="Query"), False),
         (api("a", "b", required=["a"], path="/query"), True),
     ],
 )

@@ -1,0 +1,1 @@
+constraints: [Never guess a depth.]

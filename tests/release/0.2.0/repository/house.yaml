@@ -1,0 +1,2 @@
+constraints:
+  - Never guess a depth.

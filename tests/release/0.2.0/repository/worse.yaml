@@ -1,0 +1,2 @@
+cases:
+  - {agent: agents/log-keeper.yaml, prompt_file: wrong.txt}

@@ -1,0 +1,4 @@
+schema_version: 1
+tokens:
+  - {token: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa, scope: write, tenant: acme}
+  - {token: bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb}
