@@ -2,6 +2,7 @@ import pytest
 
 from eidos import AgentValidationError
 from eidos.syntax.front_matter import parse_page
+from eidos.syntax.lines import Lines
 
 
 def read(header):
@@ -80,3 +81,27 @@ def test_a_brace_that_is_never_closed_hides_no_key():
 def test_a_block_reads_the_same_beside_a_repair():
     block = "description: |\n  a\n    \n  b"
     assert read(f"name: a: b\n{block}") == ({"name": "a: b", **read(block)[0]}, [2])
+
+
+@pytest.mark.parametrize(
+    ("header", "fixes"),
+    [
+        ("description: Use when: asked\ntools: Read", 1),
+        ('description: Use when: asked\n<example>\nuser: "Hi"\n</example>\ntools: Read', 1),
+        ("description:Use it\nmodel: a", 1),
+        ("description:\nUse it\nmodel: a", 1),
+        ("  name: a: b\n  argument-hint: [a] [b]", 2),
+        ("name: a\ntools: Read: Grep", 0),
+    ],
+)
+def test_the_fix_of_a_loose_text_is_valid_yaml_that_reads_the_same(header, fixes):
+    text, problems = f"---\n{header}\n---\nHelp.\n", []
+    before = parse_page(text, problems).header.data
+    mendable = [problem for problem in problems if problem.replacement]
+    assert len(mendable) == fixes
+    for problem in reversed(mendable):
+        start, end = (Lines(text).starts[line - 1] + at - 1 for line, at in problem.replaced)
+        text = text[:start] + problem.replacement + text[end:]
+    left = []
+    assert parse_page(text, left).header.data == before
+    assert len(left) == len(problems) - fixes

@@ -25,6 +25,7 @@ from eidos.descriptor.values import (
     Names,
     OptionalRecord,
     Records,
+    Sorted,
     Text,
     Uri,
     Variable,
@@ -41,12 +42,6 @@ Axis = Literal["social_orientation", "rule_following", "risk_appetite", "autonom
 AXES: tuple[Axis, ...] = get_args(Axis)
 
 Visibility = Annotated[Literal["public", "private"], AnyCase]
-
-_Sorted = AfterValidator(lambda mapping: FrozenDict(sorted(mapping.items())))
-
-
-def _nothing() -> Any:
-    return FrozenDict()
 
 
 class AgentCapability(Record):
@@ -67,9 +62,9 @@ class AgentCapability(Record):
     output_types: Names[Line] = Field(default=(), description="What it gives.")
     tags: Names[Line] = Field(default=(), description="Keywords to find it by.")
     examples: Items[Text] = Field(default=(), description="Requests that it is meant for.")
-    epistemic_domains: Annotated[
-        Mapping[Line, Fraction], BeforeValidator(within_limit), _Sorted
-    ] = Field(default_factory=_nothing, description="Confidence from 0 to 1, by domain.")
+    epistemic_domains: Annotated[Mapping[Line, Fraction], BeforeValidator(within_limit), Sorted] = (
+        Field(default_factory=FrozenDict, description="Confidence from 0 to 1, by domain.")
+    )
     excluded_domains: Names[Line] = Field(default=(), description="Domains that it must not take.")
 
     def confidence(self, domain: str) -> float | None:
@@ -153,8 +148,8 @@ class AgentDescriptor(Record):
     disposition_vocabulary: Uri | None = Field(
         default=None, description="The vocabulary of the disposition's axes."
     )
-    axis_vocabularies: Annotated[Mapping[Axis, Uri], _Sorted] = Field(
-        default_factory=_nothing, description="Another vocabulary for single axes."
+    axis_vocabularies: Annotated[Mapping[Axis, Uri], Sorted] = Field(
+        default_factory=FrozenDict, description="Another vocabulary for single axes."
     )
     domain_vocabulary: Uri | None = Field(
         default=None, description="The vocabulary of slot and axes that name no other."
@@ -176,8 +171,9 @@ class AgentDescriptor(Record):
     tools: OptionalRecord[ToolPolicy] = Field(
         default=NO_RECORD, description="Its tools. Absent means all that `hosts` does not withhold."
     )
-    accept_widening: Annotated[Mapping[Line, Names[ToolName]], _Sorted] = Field(
-        default_factory=_nothing, description="By host, the tools that a build may add to `tools`."
+    accept_widening: Annotated[Mapping[Line, Names[ToolName]], Sorted] = Field(
+        default_factory=FrozenDict,
+        description="By host, the tools that a build may add to `tools`.",
     )
     variables: Names[Variable] = Field(
         default=(), description="The names whose `{name}` a context fills. Other braces are text."
@@ -193,11 +189,11 @@ class AgentDescriptor(Record):
     output_schema: JsonSchema | None = Field(
         default=None, description="The JSON Schema of its replies, stated in the prompt."
     )
-    metadata: Annotated[Mapping[Line, Any], AfterValidator(freeze), _Sorted] = Field(
-        default_factory=_nothing, description="Your own data, such as an owner. In no render."
+    metadata: Annotated[Mapping[Line, Any], AfterValidator(freeze), Sorted] = Field(
+        default_factory=FrozenDict, description="Your own data, such as an owner. In no render."
     )
     hosts: Annotated[Mapping[Line, Mapping[str, Any]], AfterValidator(freeze)] = Field(
-        default_factory=_nothing, description="Each host's own keys, kept for the way back."
+        default_factory=FrozenDict, description="Each host's own keys, kept for the way back."
     )
 
     @classmethod

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Annotated, Any, Self, cast
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.raw_text import cleaned
@@ -21,6 +21,7 @@ from eidos.descriptor.values import (
     LongText,
     OptionalRecord,
     Records,
+    Sorted,
     Text,
     Variable,
     within_limit,
@@ -73,7 +74,7 @@ class AgentPromptContext(Record):
     variables: Annotated[
         Mapping[Variable, Filling],
         BeforeValidator(within_limit),
-        AfterValidator(lambda values: FrozenDict(sorted(values.items()))),
+        Sorted,
     ] = Field(default_factory=FrozenDict)
 
     def with_goal(

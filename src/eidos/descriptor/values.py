@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
+from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.record import invalid
 from eidos.errors import AgentValidationError
 from eidos.phrasing import quoted
@@ -57,10 +58,6 @@ def _text(text: str, *, limit: int, one_line: bool) -> str:
     if faults:
         raise AgentValidationError(Problem(*fault) for fault in faults)
     return trim(text)
-
-
-def _long_text(text: str) -> str:
-    return _text(text, limit=200_000, one_line=False)
 
 
 def _rule(limit: int, *, one_line: bool = True) -> AfterValidator:
@@ -125,7 +122,9 @@ def _lower(value: Any) -> Any:
 
 Line = Annotated[str, _rule(200), _schema(200)]
 Variable = Annotated[str, _rule(200), AfterValidator(_variable), _schema(200)]
-Filling = Annotated[str, AfterValidator(lambda text: text and _long_text(text))]
+Filling = Annotated[
+    str, AfterValidator(lambda text: text and _text(text, limit=200_000, one_line=False))
+]
 Identifier = Annotated[str, _rule(255), _schema(255)]
 Uri = Annotated[str, _rule(500), _schema(500)]
 LongLine = Annotated[str, _rule(1_000), _schema(1_000)]
@@ -147,6 +146,7 @@ Milliseconds = Annotated[
     AfterValidator(_milliseconds),
     WithJsonSchema({"type": "integer", "minimum": 0}),
 ]
+Sorted = AfterValidator(lambda mapping: FrozenDict(sorted(mapping.items())))
 AnyCase = BeforeValidator(_lower)
 
 NO_RECORDS: Any = ()

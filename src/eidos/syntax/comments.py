@@ -6,13 +6,12 @@ from pathlib import Path
 import yaml
 
 from eidos.problems import Code, Problem
-from eidos.syntax import toml_text
+from eidos.syntax import json_text, toml_text, yaml_text
+from eidos.syntax.lines import Lines
 
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n.*?(?=^(?:---+|\.\.\.)[ \t]*$)", re.DOTALL | re.MULTILINE
 )
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*+|/\*')
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def lost_comments(path: Path, text: str, kept: str = "") -> list[Problem]:
@@ -29,19 +28,16 @@ def lost_comments(path: Path, text: str, kept: str = "") -> list[Problem]:
 
 def comment_lines(text: str, suffix: str) -> list[int]:
     """The numbers of the lines on which a comment starts. In Markdown, those of the header."""
-    if suffix in (".toml", ".json"):
-        tokens = (toml_text.TOKEN if suffix == ".toml" else _JSON_TOKEN).finditer(text)
-        marks = "#" if suffix == ".toml" else ("//", "/*")
-        starts = [token.start() for token in tokens if token[0].startswith(marks)]
+    if suffix == ".toml":
+        starts = [token.start() for token in toml_text.TOKEN.finditer(text) if token[0][0] == "#"]
+    elif suffix == ".json":
+        starts = [m.start() for m in json_text.STRING_OR_COMMENT.finditer(text) if m["comment"]]
     elif suffix in (".yaml", ".yml"):
         starts = _in_yaml(text)
     else:
         starts = _in_yaml(front_matter_in(text))
-    lines, line, done = [], 1, 0
-    for start in starts:
-        line, done = line + text.count("\n", done, start), start
-        lines.append(line)
-    return lines
+    lines = Lines(text)
+    return [lines.position(start)[0] for start in starts]
 
 
 def front_matter_in(text: str) -> str:
@@ -56,7 +52,7 @@ def _in_yaml(text: str) -> list[int]:
     pieces: list[str] = []
     done = 0
     try:
-        for token in yaml.scan(text, _Loader):
+        for token in yaml.scan(text, yaml_text.Loader):
             if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start, end = token.start_mark.index, token.end_mark.index
                 if token.style in ("|", ">"):  # A comment may follow the block's mark.

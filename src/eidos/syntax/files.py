@@ -2,18 +2,17 @@
 
 import codecs
 import errno
-import os
 import re
 import stat
-from contextlib import suppress
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
+from eidos.syntax.lines import Lines
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NEWLINE = re.compile("\r\r?\n|\r")
@@ -56,15 +55,6 @@ def decode(raw: bytes) -> tuple[str, list[Problem]]:
     return text, problems
 
 
-def starts_with_bom(path: Path) -> bool:
-    """Whether the file on disk starts with a byte-order mark, which `read_text` drops."""
-    if not os.path.isfile(path):
-        return False
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(4).startswith(_MARKS)
-    return False
-
-
 def refusal(code: Code, detail: str, line: int = 1, column: int = 1) -> AgentValidationError:
     """The error for a file that cannot be read any further."""
     return AgentValidationError([Problem(code, detail, line=line, column=column)])
@@ -94,12 +84,12 @@ def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
     import chardet
 
     found = chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
-    encoding, is_marked = found["encoding"], raw.startswith(_MARKS)
+    encoding, is_marked = found["encoding"], raw.startswith(BYTE_ORDER_MARKS)
     if encoding is None and not is_marked:
         raise _binary()
     valid = _BAD_BYTE.split(escaped, maxsplit=1)[0]
-    lines = _NEWLINE.sub("\n", valid.lstrip("\ufeff")).split("\n")
-    line, column = len(lines), len(lines[-1]) + 1
+    shown = _NEWLINE.sub("\n", valid.lstrip("\ufeff"))
+    line, column = Lines(shown).position(len(shown))
     detail = "This byte does not fit the file's encoding. Retype it, and save as UTF-8."
     damaged = refusal(Code.ENCODING, detail, line, column)
     # Whole UTF-8 characters before the bad byte would be garbled by any other reading.

@@ -4,12 +4,13 @@ import json
 import re
 import textwrap
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub, trim
 from eidos.syntax.files import refusal
+from eidos.syntax.lines import Lines
 from eidos.syntax.nodes import Node, Position
 from eidos.syntax.yaml_text import parse_yaml
 
@@ -65,9 +66,9 @@ def parse_page(
                 problems.append(_loose(detail, first_line - 1))
     elif opening and _STARTS_WITH_KEY.match(text, opening.end()):
         raise refusal(Code.SYNTAX, "The front matter is never closed. End it with a line of ---.")
-    body, hidden = scrub(text[start:], first_line=text.count("\n", 0, start) + 1)
+    body_start = Lines(text[:start]).position(start)
+    body, hidden = scrub(text[start:], first_line=body_start[0])
     problems += hidden
-    body_start = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
     return MarkdownFile(header, trim(body), body_start)
 
 
@@ -107,8 +108,24 @@ def _header(source: str, line: int, problems: list[Problem], known: Collection[s
         header = roots[0]
         _restore_texts(header, texts)
         _restore_margins(header, source, repaired, line)
+        found = [_with_fix(problem, header, texts) for problem in found]
     problems += found
     return header
+
+
+def _with_fix(problem: Problem, header: Node, texts: Collection[int]) -> Problem:
+    """Offer to quote a value that was taken as text. The quoted form is the one that was parsed."""
+    if problem.code is not Code.LOOSE_FRONT_MATTER or problem.line not in texts:
+        return problem
+    # Under any other key, text may not be what was meant: a list of tools, say.
+    for key in ("name", "description", "argument-hint"):
+        node = header.entries.get(key)
+        if node and node.end and node.position[0] == problem.line:
+            quoted = json.dumps(node.value, ensure_ascii=False)
+            if node.position[1] == len(key) + 2:  # No space follows the colon.
+                quoted = f" {quoted}"
+            return replace(problem, replacement=quoted, replaced=(node.position, node.end))
+    return problem
 
 
 def _mapping(source: str, line: int, problems: list[Problem]) -> Node | None:

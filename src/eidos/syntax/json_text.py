@@ -7,20 +7,21 @@ import re
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
+from eidos.syntax.lines import Lines
 from eidos.syntax.nodes import LINE_BREAK, Node, Scalar, TreeBuilder
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_LOOSE = re.compile(rf'{_STRING}|"[^\n]*+|(?P<comment>{_COMMENT})')
+STRING_OR_COMMENT = re.compile(rf'{_STRING}|"[^\n]*+|(?P<comment>{_COMMENT})')
 _TRAILING_COMMA = re.compile(rf'{_STRING}|"[^\n]*+|(?P<comma>,)(?=\s*+[]}}])')
-_TOKEN = re.compile(rf"{_STRING}|[][{{}}\n]|[^][{{}}\s,:]++")
+_TOKEN = re.compile(rf"{_STRING}|[][{{}}]|[^][{{}}\s,:]++")
 
 
 def parse_json(text: str, problems: list[Problem]) -> Node:
     """The text's one value. Faults that do not stop the parser are added to `problems`."""
     text, hidden = scrub(text, line_break=LINE_BREAK)
     problems += hidden
-    text = _LOOSE.sub(_blank, text)
+    text = STRING_OR_COMMENT.sub(_blank, text)
     text = _TRAILING_COMMA.sub(_blank, text)
     try:
         json.loads(text, strict=False, parse_int=len, object_pairs_hook=len)
@@ -33,24 +34,21 @@ def parse_json(text: str, problems: list[Problem]) -> Node:
 
     # The standard parser gives no positions, so the tokens, now known to be valid, are walked.
     tree = TreeBuilder(problems)
-    line, line_start = 1, -1
+    lines = Lines(text)
     for match in _TOKEN.finditer(text):
-        token, position = match[0], (line, match.start() - line_start)
-        if token == "\n":
-            line, line_start = line + 1, match.start()
-        elif token in ("{", "["):
+        token, position, end = match[0], lines.position(match.start()), lines.position(match.end())
+        if token in ("{", "["):
             tree.open(mapping=token == "{", position=position)
         elif token in ("}", "]"):
-            tree.close((line, position[1] + 1))
+            tree.close(end)
         else:
             try:
                 value = _scalar(token)
             except ValueError:
                 detail = "A JSON string must end on its own line. Write a line break as \\n."
                 raise refusal(Code.SYNTAX, detail, *position) from None
-            span = position, (line, position[1] + len(token))
             style = '"' if token[0] == '"' else ""
-            tree.scalar(value, value if isinstance(value, str) else token, span, style)
+            tree.scalar(value, value if isinstance(value, str) else token, (position, end), style)
     return tree.roots[0]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem
+from eidos.problems import Position as Position
 from eidos.syntax.characters import scrub, trim
 from eidos.syntax.files import MAX_FILE_BYTES, refusal
 
@@ -15,7 +16,6 @@ TOO_DEEP = f"Values are nested more than {MAX_DEPTH} levels deep. Flatten them."
 LINE_BREAK = "\ufdd0"
 """Stands for U+2028 while a text is parsed, where a real newline would change its structure."""
 
-Position = tuple[int, int]
 Scalar = str | int | float | bool | None
 
 

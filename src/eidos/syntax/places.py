@@ -15,7 +15,8 @@ import yaml
 
 from eidos.problems import Problem
 from eidos.syntax.characters import hidden_characters
-from eidos.syntax.nodes import Node, Position
+from eidos.syntax.lines import Lines
+from eidos.syntax.nodes import Node
 
 _Change = tuple[int, int, str]
 """The start and end of a stretch of text, and what it is read as."""
@@ -89,22 +90,18 @@ class FileText:
     def place(self, start: int, end: int) -> Place:
         """The place of a stretch whose offsets do not count hidden characters."""
         start, end = self._visible[1].span(start, end)
-        return Place(self.path, *self._position(start), *self._position(end))
-
-    def _position(self, offset: int) -> Position:
-        line = bisect.bisect_right(self._lines, offset)
-        return line, offset - self._lines[line - 1] + 1
+        return Place(self.path, *self._lines.position(start), *self._lines.position(end))
 
     @cached_property
-    def _lines(self) -> list[int]:
-        return _line_starts(self.text)
+    def _lines(self) -> Lines:
+        return Lines(self.text)
 
     @cached_property
     def _visible(self) -> tuple[str, _Trace, list[int]]:
         hidden = hidden_characters(self.text) if self._is_scrubbed else ()
         changes = ((*match.span(), " " * (match[0] in "\u2028\u2029")) for match in hidden)
         text, trace = _changed(self.text, changes)
-        return text, trace, _line_starts(text)
+        return text, trace, Lines(text).starts
 
 
 @dataclass(frozen=True)
@@ -179,10 +176,6 @@ class PlacedText:
         ends = itertools.accumulate(len(piece.text) for piece in self.pieces)
         pairs = [(end, p) for end, p in zip(ends, self.pieces, strict=True) if p.file and p.text]
         return [end for end, _ in pairs], [piece for _, piece in pairs]
-
-
-def _line_starts(text: str) -> list[int]:
-    return [0, *(match.end() for match in re.finditer("\n", text))]
 
 
 def _changed(source: str, changes: Iterable[_Change]) -> tuple[str, _Trace]:

@@ -1,14 +1,13 @@
 """TOML to nodes. The standard parser gives the values, and a scan of the text their places."""
 
-import bisect
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
+from eidos.syntax.lines import Lines
 from eidos.syntax.nodes import (
     LINE_BREAK,
     MAX_DEPTH,
@@ -26,27 +25,15 @@ TOKEN = re.compile(rf"""{_LONG}|{_ONE_LINE}|#[^\n]*+|[][{{}}=,.\n]|[^][{{}}=,.\s
 _QUOTE = re.compile("\"{3}|'{3}|[\"']")
 
 
-@dataclass(slots=True)
-class _Span:
-    """Where a key or a value stands, and the quote that opens it."""
-
-    start: Position
-    end: Position | None = None
-    style: str | None = None
-
-
-_Places = dict[Keys, tuple[_Span, _Span]]
+_Places = dict[Keys, tuple[Node, Node]]
+"""For a value's keys, empty nodes that stand where its last key and the value do."""
 
 
 def parse_toml(text: str, problems: list[Problem]) -> Node:
     """The text's table. A value within brackets or braces has the place of the whole."""
     text, hidden = scrub(text, line_break=LINE_BREAK)
     problems += hidden
-    starts = [0, *(match.end() for match in re.finditer("\n", text))]
-
-    def position(offset: int) -> Position:
-        line = bisect.bisect_right(starts, offset)
-        return line, offset - starts[line - 1] + 1
+    position = Lines(text).position
 
     import tomllib
 
@@ -60,7 +47,7 @@ def parse_toml(text: str, problems: list[Problem]) -> Node:
         detail = f"This is not valid TOML: {fault[:100]}. {fix}"
         raise refusal(Code.SYNTAX, detail, line, column) from None
     tree = TreeBuilder(problems)
-    _add(data, (), _Span((1, 1)), places, tree)
+    _add(data, (), Node(None), places, tree)
     return tree.roots[0]
 
 
@@ -73,13 +60,13 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
     pending: Keys | None = None
     depth = brackets = dots = values = 0
     in_value = False
-    value: _Span | None = None
+    value: Node | None = None
     for match in TOKEN.finditer(text):
         token = match[0]
         if pending:
             quote = _QUOTE.match(token)
-            value = _Span(position(match.start()), None, quote[0] if quote else None)
-            key = _Span(position(parts[0].start()), position(parts[-1].end()))
+            value = Node(None, position(match.start()), style=quote[0] if quote else None)
+            key = Node(None, position(parts[0].start()), end=position(parts[-1].end()))
             places[pending], pending = (key, value), None
         if value and token[0] not in "#\n":
             value.end = position(match.end())
@@ -101,7 +88,7 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
             pending, in_value = (*table, *(part[0].strip("\"'") for part in parts)), True
         elif token == "]" and parts:
             table, in_value = _table(parts, arrays, is_array=brackets > 1), True
-            name = _Span(position(parts[0].start()), position(parts[-1].end()))
+            name = Node(None, position(parts[0].start()), end=position(parts[-1].end()))
             for length in range(len(table)):
                 places.setdefault(table[: length + 1], (name, name))
         else:
@@ -120,20 +107,22 @@ def _table(parts: list[re.Match[str]], arrays: dict[Keys, int], *, is_array: boo
     return keys
 
 
-def _add(value: object, keys: Keys, at: _Span, places: _Places, tree: TreeBuilder) -> None:
-    span = at.start, at.end
+def _add(value: object, keys: Keys, at: Node, places: _Places, tree: TreeBuilder) -> None:
+    span = at.position, at.end
     if isinstance(value, dict | list):
-        tree.open(mapping=isinstance(value, dict), position=at.start)
+        tree.open(mapping=isinstance(value, dict), position=at.position)
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             key_at, value_at = places.get((*keys, key), (at, at))
             if isinstance(key, str):
-                tree.scalar(key, key, (key_at.start, key_at.end))
+                tree.scalar(key, key, (key_at.position, key_at.end))
             _add(item, (*keys, key), value_at, places, tree)
         tree.close(at.end)
     elif isinstance(value, bool):
         tree.scalar(value, str(value).lower(), span)
     elif isinstance(value, int) and value.bit_length() > 64:
-        raise refusal(Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at.start)
+        raise refusal(
+            Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at.position
+        )
     elif isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         tree.scalar(value, str(value), span)
     else:

@@ -10,7 +10,7 @@ from eidos.syntax.characters import scrub
 from eidos.syntax.files import pasting_slip, refusal
 from eidos.syntax.nodes import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
 
-_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS: dict[str, Scalar] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -37,7 +37,7 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
     line = first_line
     try:
         # Events, since composing nodes in C recurses, and deep nesting would crash the process.
-        for event in yaml.parse(text, _Loader):
+        for event in yaml.parse(text, Loader):
             mark = event.start_mark
             assert mark is not None
             if line != mark.line + first_line:  # So that the nodes of a line share one number.
