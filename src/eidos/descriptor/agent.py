@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, cast, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
@@ -149,7 +149,8 @@ class AgentDescriptor(Record):
         default=None, description="The vocabulary of the disposition's axes."
     )
     axis_vocabularies: Annotated[Mapping[Axis, Uri], Sorted] = Field(
-        default_factory=FrozenDict, description="Another vocabulary for single axes."
+        default_factory=lambda: cast(Any, FrozenDict()),
+        description="Another vocabulary for single axes.",
     )
     domain_vocabulary: Uri | None = Field(
         default=None, description="The vocabulary of slot and axes that name no other."

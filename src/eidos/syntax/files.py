@@ -45,7 +45,7 @@ def decode(raw: bytes) -> tuple[str, list[Problem]]:
 
     A guessed encoding gives the `encoding` warning. Such a file must never be rewritten.
     """
-    problems = []
+    problems: list[Problem] = []
     text = raw.decode(errors="surrogateescape")
     if _BAD_BYTE.search(text) or _is_binary(text):
         text, problems = _not_utf8(raw, text)
