@@ -117,9 +117,11 @@ def descriptor_secrets(fields: Mapping[str, object]) -> list[Keys]:
 
 def without_secrets(text: str) -> str:
     """Put stars in the place of each secret, in prose or in printed data. Offsets are kept."""
+    pieces, done = [], 0
     for start, end in _merged([*_secrets_in_setting(text), *_secrets_in_printed_data(text)]):
-        text = text[:start] + re.sub(r"[^\n]", "*", text[start:end]) + text[end:]
-    return text
+        pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start:end])]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def masked(data: Any, name: str = "") -> Any:
