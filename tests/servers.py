@@ -26,6 +26,8 @@ class Server:
         # The developer's own tokens and collector are not for a test to use.
         own = ("OTEL_", "EIDOS_TOKENS_FILE")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+        self._data = tempfile.TemporaryDirectory()  # Nor is their data folder.
+        inherited["EIDOS_DATA_DIR"] = self._data.name
         self.process = subprocess.Popen(
             [*command, *map(str, arguments)],
             stdout=subprocess.PIPE,
@@ -66,6 +68,7 @@ class Server:
         self.stop()
         self.process.stdout.close()
         self._log.close()
+        self._data.cleanup()
 
 
 class HeldModel(ThreadingHTTPServer):

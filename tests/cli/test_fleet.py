@@ -27,7 +27,6 @@ def test_find_prints_descriptors_from_a_store_or_from_files_alike(cli, team):
     first = cli("find", "--limit", 2, "--json")
     assert ids(cli("find", "--after", first.err.split()[-1], "--json")) == ["release-reviewer"]
     assert cli("find", "--tenant", "acme", "--json").json == []
-    assert cli("find", "--store", "other.db", "--json").json == []
 
 
 def test_one_bad_file_stops_a_sync_whole_but_hides_nothing_from_a_reader(cli, team, write):
@@ -125,14 +124,40 @@ def test_a_slip_in_an_export_keeps_the_last_backup(cli, team, slip):
     assert slip[1] in refused.err
 
 
-@pytest.mark.parametrize(
-    ("arguments", "status"),
-    [(["find"], 0), (["route", "a", "--words-only"], 0), (["probe", "a"], 1), (["remove", "a"], 1)],
-)
-def test_a_missing_store_is_named_and_not_made(cli, arguments, status):
-    outcome = cli(*arguments, "--store", "typo/fleet.db")
-    assert (outcome.status, Path("typo").exists()) == (status, False)
-    assert "There is no store at" in outcome.err
+READERS = ["find", "route a --words-only", "probe a", "history a", "outcomes a", "label a", "mcp"]
+READERS += ["store export", "show a --label x", "diff a@1 a@2", "remove a"]
+
+
+@pytest.mark.parametrize("command", READERS)
+def test_a_mistyped_store_is_an_error_and_is_not_made(cli, monkeypatch, command):
+    monkeypatch.setenv("EIDOS_STORE", "typo/named.db")
+    for flags in ([], ["--store", "typo/fleet.db"]):
+        outcome = cli(*command.split(), *flags)
+        assert (outcome.status, outcome.out, Path("typo").exists()) == (1, "", False)
+        assert "There is no store at" in outcome.err
+
+
+def test_a_database_that_holds_no_store_is_not_read_as_an_empty_fleet(cli, store_url):
+    if "://" not in store_url:
+        Path(store_url).touch()
+    for _ in range(2):
+        outcome = cli("find", "--store", store_url)
+        assert (outcome.status, "There is no store at" in outcome.err) == (1, True)
+
+
+def test_the_default_store_is_empty_until_it_is_made(cli, monkeypatch):
+    monkeypatch.delenv("EIDOS_STORE")
+    monkeypatch.setenv("EIDOS_DATA_DIR", "data")
+    assert (cli("find", "--json").json, Path("data").exists()) == ([], False)
+
+
+@pytest.mark.parametrize("text", ["name: A", '{"name": "A"}', '{"task": "a"}\n', "\n# Notes"])
+def test_an_export_replaces_only_an_export(cli, team, write, text):
+    file = write("kept", text.encode())
+    refused = cli("store", "export", file)
+    assert (refused.status, file.read_text(), "not an export" in refused.err) == (1, text, True)
+    file.write_text("")
+    assert [cli("store", "export", file).status for _ in range(2)] == [0, 0]
 
 
 def test_two_files_with_one_id_do_not_hide_the_other_agents(cli, write):

@@ -114,3 +114,61 @@ def test_a_tab_in_plain_tasks_is_part_of_the_task(cli, write):
         cli("route", "--tasks", file, "--agents", TEAM, "--words-only", "--json").json["task"]
         == "Explain\tthis"
     )
+
+
+def test_an_outcome_takes_a_label_and_one_with_no_revision_is_warned_of(team):
+    team("label", f"{DOCS}@1", "production")
+    failure = "outcome", DOCS, "--task", "x", "--result", "failure"
+    assert team(*failure, "--label", "production").err == ""
+    assert "unknown which revision" in team(*failure).err
+    assert [row.get("revision") for row in team("outcomes", DOCS, "--json").json] == [None, 1]
+
+
+def routed(cli, write, name, text):
+    file = write(name, text.replace("TASK", "Write notes").replace("ID", DOCS).encode())
+    return cli("route", "--tasks", file, "--agents", TEAM, "--words-only", "--json")
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "expected,task\nID,TASK\n",
+        "task,expected,notes\nTASK,ID,ok\n",
+        "task,expected,\nTASK,ID,\n,,\n",
+        "no;Task;owner;Expected\n1;TASK;release-reviewer;ID\n",
+        "Routing tests,,\n\n,task,expected\n,TASK,ID\n",
+        "sep=;\r\ntask;expected\r\nTASK;ID\r\n",
+        "sep=,\nTASK,ID\n",
+        "Agent\tTask\nID\tTASK\n",
+        "ID\tTASK\n",
+        "Question\tExpected\nTASK\tID\n",
+    ],
+)
+def test_a_table_is_read_by_its_headings_or_its_ids(cli, write, name, text):
+    *each, _ = map(json.loads, routed(cli, write, name, text).out.splitlines())
+    assert [(row["task"], row["expected"]) for row in each] == [("Write notes", DOCS)]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("expected,task\nID,TASK, please\n", 2),
+        ("TASK,ok,ID\n", 1),
+        ("TASK,ID,ok\n", 1),
+        ("Routing tests\nTASK,ID\n", 1),
+        ("sep=,\ntask,expected\nTASK,\n", 3),
+        ("task,expected,agent\nTASK,ID,ID\n", 2),
+        ("TASK;docs-writter\n", 1),
+        ('task,expected\n"TASK,ID\n', 1),
+    ],
+)
+def test_a_table_that_could_be_misread_is_refused_at_its_line(cli, write, text, line):
+    refused = routed(cli, write, "t.csv", text)
+    assert (refused.status, refused.out, f"t.csv:{line}:" in refused.err) == (1, "", True)
+
+
+def test_one_column_of_tasks_is_read_without_its_heading_and_quotes(cli, write):
+    assert routed(cli, write, "t.csv", 'task\n"TASK, now; thanks"\n').json["task"] == (
+        "Write notes, now; thanks"
+    )

@@ -116,3 +116,40 @@ def test_ctrl_c_cuts_off_a_request_that_outlasts_the_grace():
         server.process.send_signal(signal.SIGINT)
         assert (slow.result().status_code, server.process.wait(30)) == (503, 0)
         assert "Traceback" not in server.log
+
+
+def test_what_a_server_of_files_acknowledged_outlasts_a_restart_and_an_edit(cli, write, tmp_path):
+    def start():
+        data = {"EIDOS_DATA_DIR": str(tmp_path / "data")}
+        return Server("--agents", tmp_path / "agents", "--words-only", environment=data)
+
+    write("agents/a.yaml", "{name: A, briefing: Be kind.}")
+    write("agents/b.yaml", "{name: B}")
+    outcome = {"agent_id": "a", "task": "x", "result": "failure", "label": "production"}
+    with start() as server:
+        server.client.put("/v1/agents/a/labels/production").raise_for_status()
+        server.client.post("/v1/outcomes", json={"outcomes": [outcome]}).raise_for_status()
+        server.client.put("/v1/agents/a/state", json={"reason": "hold", "seconds": 600})
+        server.process.kill()
+    write("agents/a.yaml", "{name: A, briefing: Be stern.}")
+    write("agents/b.yaml", "name: [")
+    assert cli("cache", "clear").status == 0
+    with start() as server:
+        client = server.client
+        released = client.post("/v1/agents/a/render?label=production").json()
+        assert (released["revision"], "Be kind." in released["content"]) == (1, True)
+        assert client.post("/v1/agents/a/render").json()["revision"] == 2
+        assert client.get("/v1/agents/a/outcomes").json()["outcomes"][0]["revision"] == 1
+        assert client.get("/v1/agents/a/state").json()["reason"] == "hold"
+        assert client.get("/v1/agents/b").json()["name"] == "B"
+        (tmp_path / "agents/b.yaml").unlink()
+        eventually(lambda: client.get("/v1/agents/b").status_code == 404)
+    assert [path.name for path in (tmp_path / "agents").iterdir()] == ["a.yaml"]
+
+
+def test_a_server_with_nowhere_to_keep_a_write_refuses_it(write):
+    data = {"EIDOS_DATA_DIR": str(write("a-file", ""))}
+    with Server("--agents", TEAM, "--words-only", environment=data) as server:
+        assert server.client.put("/v1/agents/docs-writer/labels/production").status_code == 403
+        assert server.client.get("/v1/agents/docs-writer").is_success
+        assert "EIDOS_DATA_DIR" in server.log

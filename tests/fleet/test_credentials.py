@@ -1,6 +1,10 @@
+import io
+from datetime import timedelta
+
 import pytest
 
-from eidos import AgentDescriptor
+from eidos import AgentDescriptor, AgentValidationError, Vocabulary
+from eidos.fleet import Fleet, Outcome
 from eidos.fleet.credentials import literal_secrets
 
 VALUE = "q7Zp3kV9mW2x"
@@ -8,7 +12,9 @@ VALUE = "q7Zp3kV9mW2x"
 
 def places(keys):
     agent = AgentDescriptor(name="A", hosts={"claude": keys})
-    return [problem.field.removeprefix("hosts.claude.") for problem in literal_secrets(agent)]
+    return [
+        problem.field.removeprefix("hosts.claude.") for problem in literal_secrets(agent.to_dict())
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,3 +75,38 @@ def test_keys_that_only_sound_secret_pass():
         "model": "task-planning-and-risk-assessment",
     }
     assert places(keys) == []
+
+
+TOKEN = "ghp" + "_" + VALUE * 3
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"briefing": f"Use {TOKEN}."},
+        {"description": f"Has {TOKEN}"},
+        {"constraints": [f"Never show {TOKEN}."]},
+        {"capabilities": [{"name": "a", "examples": [f"Log in with {TOKEN}"]}]},
+    ],
+)
+def test_a_secret_in_any_text_is_refused_by_register_and_load(tmp_path, fields):
+    leaky, fleet = AgentDescriptor(name="A", **fields), Fleet(":memory:")
+    Fleet.from_agents([leaky]).export(tmp_path / "export")
+    for write in (lambda: fleet.register(leaky), lambda: fleet.load(tmp_path / "export")):
+        with pytest.raises(AgentValidationError, match="literal secret") as refused:
+            write()
+        assert (VALUE in str(refused.value), fleet.find().agents) == (False, ())
+    fleet.load(tmp_path / "export", allow_secrets=True)
+    assert fleet.get("a") == leaky
+
+
+def test_no_secret_enters_a_store_by_a_vocabulary_a_task_or_a_reason():
+    fleet, agent = Fleet(":memory:"), AgentDescriptor(name="A")
+    leaky = Vocabulary(uri="urn:a", terms=[{"value": "a", "description": TOKEN}])
+    with pytest.raises(AgentValidationError, match="literal secret"):
+        fleet.register(agent, vocabularies=[leaky])
+    fleet.register(agent)
+    fleet.record(Outcome(agent_id="a", task=f"Push with {TOKEN}", result="success"))
+    fleet.degrade("a", f"{TOKEN} expired", timedelta(hours=1))
+    fleet.export(export := io.StringIO())
+    assert (VALUE in export.getvalue(), "Push with ***" in export.getvalue()) == (False, True)

@@ -52,8 +52,46 @@ def test_a_failing_trial_does_not_hold_back_the_release():
     fleet = Fleet.from_agents([BAKER], embedder=None, thresholds=Thresholds(failures=2))
     fleet.label("baker", "production")
     fleet.register(BAKER.replace(version="2"))
-    fleet.record(ended("failure", 2) + ended("success", revision="production"), now=NOW)
+    fleet.record(ended("failure", 2, revision=2) + ended("success", revision="production"), now=NOW)
     assert (is_held(fleet), is_held(fleet, label="production")) == (True, False)
+
+
+def test_failures_are_booked_to_the_revision_that_was_rendered_or_labelled(fleet):
+    fleet.register(BAKER)
+    fleet.label("baker", "production")
+    fleet.register(BAKER.replace(version="2"))
+    prompt = fleet.render("baker", label="production")
+    assert (prompt.revision, fleet.render("baker").to_dict()["revision"]) == (1, 2)
+    fleet.record(ended("failure", 4, revision=prompt.revision), now=NOW)
+    fleet.record(ended("failure", 4, label="production"), now=NOW)
+    assert (is_held(fleet), is_held(fleet, label="production")) == (False, True)
+    with pytest.raises(AgentValidationError, match="Give one of them"):
+        ended("failure", revision=2, label="production")
+    with pytest.raises(NotFoundError, match="Did you mean 'production'"):
+        fleet.record(ended("failure", label="prodution", at=NOW))
+
+
+def test_failures_of_an_unknown_revision_hold_back_each_that_may_have_run(fleet):
+    fleet.register(BAKER)
+    fleet.label("baker", "production")
+    fleet.record(ended("success"), now=NOW - MINUTE)
+    fleet.register(BAKER.replace(version="2"))
+    fleet.record(ended("failure", 8), now=NOW)
+    assert [(row.revision, row.failure) for row in fleet.outcomes_by_revision("baker")] == [
+        (None, 8),
+        (1, 0),
+    ]
+    assert (is_held(fleet), is_held(fleet, label="production")) == (True, True)
+    fleet.register(BAKER.replace(version="mended"), now=NOW + MINUTE)
+    assert not is_held(fleet, NOW + 2 * MINUTE)
+
+
+def test_a_late_outcome_goes_to_the_revision_that_had_its_label_at_the_time(fleet):
+    for number in (1, 2):
+        fleet.register(BAKER.replace(version=str(number)))
+        fleet.label("baker", "production", now=NOW + 2 * number * MINUTE)
+    fleet.record(ended("failure", label="production", at=NOW + n * MINUTE)[0] for n in (1, 3, 5))
+    assert [outcome.revision for outcome in fleet.outcomes("baker")] == [2, 1, None]
 
 
 def test_on_request_a_short_degradation_does_not_end_a_long_one(fleet):
@@ -102,8 +140,8 @@ def test_revisions_are_set_side_by_side_with_known_intervals(fleet):
     fleet.record(ended("success", 48) + ended("failure", 32) + ended("decline", 2))
     fleet.register(BAKER.replace(version="2"))
     fleet.label("baker", "staging")
-    fleet.record(ended("success", 53) + ended("failure", 14))
-    fleet.record(ended("success", cost=n, latency_ms=5)[0] for n in (1, 2, 3))
+    fleet.record(ended("success", 53, revision=2) + ended("failure", 14, label="staging"))
+    fleet.record(ended("success", cost=n, latency_ms=5, revision=2)[0] for n in (1, 2, 3))
     old, new = fleet.outcomes_by_revision("baker")
     assert (old.revision, old.decline, old.cost, old.change) == (1, 2, None, None)
     assert (new.labels, new.against, new.verdict) == (("staging",), 1, "better")

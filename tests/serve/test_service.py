@@ -83,7 +83,7 @@ def test_the_operators_model_words_a_render_and_never_a_public_card(fleet):
     expected = renderer.render(fleet.get("a"))
     assert expected.enriched
     with serving(Service(fleet, renderer=renderer)) as client:
-        assert client.post("/v1/agents/a/render").json() == expected.to_dict()
+        assert client.post("/v1/agents/a/render").json() == expected.to_dict() | {"revision": 1}
         assert "Reworded by the model" in client.post("/agents/a", data={"enrich": "on"}).text
         assert "Reworded by the model" not in client.get("/agents/a").text
         card = eidos.render(fleet.get("docs-writer"), eidos.AgentPromptContext(format="a2a-card"))

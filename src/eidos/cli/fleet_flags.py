@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -49,26 +49,21 @@ class Stored:
     ] = None
     tenant: Annotated[str | None, Parameter(help="Whose agents. Default: `default`.")] = None
 
-    def open(self, *, create: bool = False) -> "Fleet":
+    def open(self, *, create: bool = False, **options: Any) -> "Fleet":
         """The fleet in the store. Only a command that adds agents should `create` one."""
         from eidos.fleet.fleet import Fleet
 
-        return Fleet(self.store if create else self._existing())
+        is_named = self.store is not None or os.environ.get("EIDOS_STORE")
+        if not (create or is_named) and self.absence():  # No name was given, so none is mistyped.
+            note("warning: There is no store yet. Make one with `eidos register`.")
+            return Fleet(":memory:", **options)
+        return Fleet(self.store, create=create, **options)
 
-    def absence(self) -> str | None:
-        """What to tell the user if the store is a file that is not there."""
+    def absence(self) -> bool:
+        """Tell whether the store is a file that is not there."""
         from eidos.fleet.sql.address import address_of
 
-        address = address_of(self.store)
-        fix = "Check the path, or make one with `eidos register`."
-        return f"There is no store at {address}. {fix}" if address.is_missing else None
-
-    def _existing(self) -> str | None:
-        from eidos.fleet.sql.address import MEMORY
-
-        if absence := self.absence():
-            note(f"warning: {absence}")
-        return MEMORY if absence else self.store
+        return address_of(self.store).is_missing
 
 
 @Parameter(name="*", group="Fleet")
@@ -108,7 +103,7 @@ class FleetSource(Stored):
             with (
                 Fleet.from_agents(agents, vocabularies=vocabularies, embedder=embedder)
                 if self.agents
-                else Fleet(self._existing(), vocabularies=vocabularies, embedder=embedder)
+                else self.open(vocabularies=vocabularies, embedder=embedder)
             ) as fleet:
                 yield fleet
         except BaseException:

@@ -4,7 +4,7 @@ import json
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -22,7 +22,7 @@ from eidos.cli.fleet_flags import (
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.fleet.line_files import TaskLine, read_outcomes, read_tasks
+from eidos.fleet.line_files import read_outcomes, read_tasks
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.routing.accuracy import routing_accuracy
 from eidos.fleet.routing.results import CONFIDENT_AT
@@ -38,8 +38,9 @@ def outcome(
     capability: Annotated[str | None, Parameter(help="The capability that was used.")] = None,
     domain: Domain = None,
     revision: Annotated[
-        str | None, Parameter(help="The number or label that did the work. Default: the last.")
+        str | None, Parameter(help="The revision that did the work, as its render gave it.")
     ] = None,
+    label: Annotated[str | None, Parameter(help="In place of --revision: its label.")] = None,
     cost: Annotated[float | None, Parameter(help="What it cost, in a unit of your own.")] = None,
     latency_ms: Annotated[float | None, Parameter(help="How long it took.")] = None,
     file: Annotated[
@@ -60,8 +61,10 @@ def outcome(
         "capability": capability,
         "domain": domain,
         "revision": revision,
+        "label": label,
+        "cost": cost,
+        "latency_ms": latency_ms,
     }
-    given |= {"cost": cost, "latency_ms": latency_ms}
     is_one = file is None and None not in needed.values()
     if not is_one and (file is None or any(value is not None for value in given.values())):
         raise UsageError("Give an id with --task and --result, or else --file alone.")
@@ -77,6 +80,9 @@ def outcome(
             print_problems(problems, sys.stderr)
         with working(f"Recording {counted(len(ended), 'outcome')}"):
             count = fleet.record(ended, tenant=stored.tenant)
+        unnamed = {outcome.agent_id for outcome in ended if not (outcome.revision or outcome.label)}
+        if any(fleet.revision(key, tenant=stored.tenant).number > 1 for key in unnamed):
+            note("warning: It is unknown which revision did the work. Give its number or label.")
     if any(outcome.result == "decline" and outcome.domain is None for outcome in ended):
         note("warning: A decline with no domain is kept, but excludes nothing. Give its domain.")
     print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
@@ -119,7 +125,7 @@ def route(
         Words,
         Parameter(
             help="A file with one task a line; - is standard input. "
-            "Add a tab and the expected agent to each, for a report of accuracy."
+            "A table with the columns `task` and `expected` gives a report of accuracy."
         ),
     ] = None,
     capability: Capability = None,
@@ -141,7 +147,8 @@ def route(
     if (task is None) == (tasks is None):
         raise UsageError("Give one task in quotes, or else --tasks FILE.")
     with source.read(reading, None if words_only else "auto") as fleet:
-        tenant, lines, answers = source.tenant, [TaskLine(task or "")], []
+        tenant, answers = source.tenant, []
+        lines: list[dict[str, Any]] = [{"task": task}]
         if tasks is not None:
             lines, problems = read_tasks(tasks, partial(fleet.revision, tenant=tenant))
             print_problems(problems, sys.stderr)
@@ -149,14 +156,14 @@ def route(
             size = fleet.build_index(label=label, progress=progress, tenant=tenant)
         ask = partial(fleet.route, capability=capability, domain=domain, label=label)
         for number, line in enumerate(lines):
-            routing = ask(line.task, limit=limit, confident_at=confident_at, tenant=tenant)
-            expected = {"expected": line.expected} if line.is_marked else {}
-            answers += [(routing, line.expected)] * line.is_marked
+            routing = ask(line["task"], limit=limit, confident_at=confident_at, tenant=tenant)
+            if "expected" in line:
+                answers.append((routing, line["expected"]))
             if as_json:
-                print(json.dumps(routing.to_dict() | expected))
-            elif not line.is_marked:
+                print(json.dumps(routing.to_dict() | line))
+            elif "expected" not in line:
                 if tasks is not None:
-                    print(f"{chr(10) if number else ''}==> {printable(line.task)} <==")
+                    print("\n" * bool(number) + f"==> {printable(routing.task)} <==")
                 print("\n".join(fleet_text.routing(routing)))
         if answers:
             report = routing_accuracy(answers)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
@@ -14,6 +14,7 @@ from eidos.cli.inputs import ReadingFlags
 from eidos.cli.model_flags import Enriching, as_usage
 from eidos.cli.output import UsageError, note
 from eidos.extras import needs_extra
+from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
 
 if TYPE_CHECKING:
@@ -59,12 +60,15 @@ def serve(
     with needs_extra("serve", "`eidos serve`"):
         from eidos.serve.app import create_app
         from eidos.serve.http.server import listen, run
+        from eidos.serve.watched_folder import store_for
 
     def ready(url: str) -> None:
         print(json.dumps({"url": url}) if as_json else f"Serving on {url}", flush=True)
+        if source.agents and not as_json and not service.read_only:
+            note(f"Labels, state and outcomes are kept in {store_for(source.agents)}")
 
     with (
-        _service(source, reading, enriching, words_only, model_calls) as service,
+        _service(source, reading, enriching, words_only, model_calls, writes=True) as service,
         listen(bind, port) as listener,
     ):
         run(create_app(service, access), listener, ready)
@@ -82,19 +86,16 @@ def mcp(
 
     Example: `eidos mcp --agents agents`
     """
-    from eidos.fleet.names import tenant_named
-
     with needs_extra("serve", "`eidos mcp`"):
         from eidos.serve.mcp.server import run_stdio
 
-    with _service(source, reading, enriching, words_only, model_calls) as service:
+    with _service(source, reading, enriching, words_only, model_calls, writes=False) as service:
         run_stdio(service, tenant_named(source.tenant))
 
 
 def _access(
     bind: str, tokens: Path | None, hosts: list[str], private_cards: bool, tenant: str | None
 ) -> "Access":
-    from eidos.fleet.names import tenant_named
     from eidos.serve.http.access import Access, address_in, is_loopback, read_tokens
 
     if address_in(bind) is None:
@@ -119,32 +120,35 @@ def _service(
     enriching: Enriching,
     words_only: bool,
     model_calls: int,
+    *,
+    writes: bool,
 ) -> Iterator["Service"]:
     from eidos.fleet.fleet import Fleet
-    from eidos.fleet.names import tenant_named
-    from eidos.fleet.sql.address import address_of
     from eidos.serve.service import STORE_SECONDS, Service
-    from eidos.serve.watched_folder import Folder
+    from eidos.serve.watched_folder import Folder, store_for
 
     vocabularies, checker = reading.vocabularies, enriching.build()
     renderer = None if enriching.model is None else enriching.renderer(vocabularies)
-    if not source.agents and (address := address_of(source.store)).is_missing:
-        fix = "Fill it with `eidos register`, or serve files with --agents PATH."
-        note(f"warning: There is no store at {address}, so an empty one is made. {fix}")
+    options: dict[str, Any] = {
+        "vocabularies": vocabularies,
+        "embedder": None if words_only else "auto",
+        "timeout": STORE_SECONDS,
+    }
     with ExitStack() as stack:
         stack.enter_context(_logging_to_stderr())
-        fleet = Fleet(
-            ":memory:" if source.agents else source.store,
-            vocabularies=vocabularies,
-            embedder=None if words_only else "auto",
-            timeout=STORE_SECONDS,
-        )
-        stack.enter_context(fleet)
-        tenant, folder = tenant_named(source.tenant), None
+        folder, read_only = None, False
         if source.agents:
+            store = store_for(source.agents)
+            read_only = store is None
+            fleet = stack.enter_context(Fleet(store or ":memory:", **options))
+            tenant = tenant_named(source.tenant)
             folder = Folder(
                 fleet, source.agents, host=reading.host, tenant=tenant, confine=reading.confine
             )
+        else:
+            if writes and source.absence():
+                note("warning: There is no such store, so an empty one is made. Check its name.")
+            fleet = stack.enter_context(source.open(create=writes, **options))
         service = Service(
             fleet,
             folder=folder,
@@ -152,6 +156,7 @@ def _service(
             checker=checker,
             model_calls=model_calls,
             timeout=enriching.timeout,
+            read_only=read_only,
         )
         yield stack.enter_context(service)
 

@@ -10,7 +10,6 @@ from eidos.cli.fleet_flags import Stored
 from eidos.cli.inputs import AsJson
 from eidos.cli.output import UsageError, print_json
 from eidos.cli.progress import working
-from eidos.errors import EidosError
 from eidos.phrasing import counted
 
 _NOUNS = {"label": "label move", "vocabulary": "vocabulary list"}
@@ -32,10 +31,11 @@ def export(
 
     Example: `eidos store export fleet.jsonl`
     """
+    from eidos.fleet.fleet import Fleet
+
     file = file and _named(file)
-    if absence := stored.absence():  # An empty export must not take the place of a backup.
-        raise EidosError(absence)
-    with stored.open() as fleet:
+    # An empty export must not take the place of a backup.
+    with Fleet(stored.store, create=False) as fleet:
         if file is None or str(file) == "-":
             fleet.export(sys.stdout, tenant=stored.tenant)
         else:
@@ -52,7 +52,7 @@ def load(
     /,
     *,
     allow_secrets: Annotated[
-        bool, Parameter(help="Also load revisions that seem to hold a literal secret.")
+        bool, Parameter(help="Also load what seems to be a literal secret.")
     ] = False,
     stored: Stored = Stored(),
     as_json: AsJson = False,

@@ -51,6 +51,7 @@ class AsyncFleet:
         thresholds: Thresholds | None = None,
         embedder: "Embedder | str | None" = "auto",
         timeout: float = 30,
+        create: bool = True,
     ) -> None:
         self._fleet = store if isinstance(store, Fleet) else None
         self._open: Callable[[], Fleet] = functools.partial(
@@ -60,6 +61,7 @@ class AsyncFleet:
             thresholds=thresholds,
             embedder=embedder,
             timeout=timeout,
+            create=create,
         )
         self._opening = threading.Lock()
         # Routes that wait for an index to be built must not hold up the other calls.
@@ -104,6 +106,7 @@ class AsyncFleet:
     get = _awaited(Fleet.get)
     revision = _awaited(Fleet.revision)
     render = _awaited(Fleet.render)
+    tenants = _awaited(Fleet.tenants)
     history = _awaited(Fleet.history)
     label = _awaited(Fleet.label)
     undo_label = _awaited(Fleet.undo_label)

@@ -28,7 +28,7 @@ def by_tenant(
                 "An agent must be an AgentDescriptor. Read files with eidos.load_all()."
             )
         own = named or tenant_named(agent.tenant)
-        faults = [] if allow_secrets else literal_secrets(agent)
+        faults = [] if allow_secrets else literal_secrets(agent.to_dict())
         if agent.tenant not in (None, own):
             detail = f"is {quoted(agent.tenant)}, not {quoted(own)} as was asked. Drop one of them."
             faults.append(Problem(Code.CONTRADICTION, detail, ("tenant",)))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TextIO
@@ -11,18 +12,17 @@ from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, not_built_in, registry_of
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import Given, by_tenant
+from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.health import Thresholds
 from eidos.fleet.labels import LabelMove
-from eidos.fleet.names import agent_key, checked, tenant_named
+from eidos.fleet.names import agent_key, checked, reference, tenant_named
 from eidos.fleet.revisions import Page, Registration, Revision
-from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.exporting import export, export_file
 from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.search import Search, find
 from eidos.fleet.sql.store import Store
 from eidos.fleet.state import instant
-from eidos.problems import Code, Problem
 from eidos.project.loading import PathLike
 from eidos.rendering.prompt import RenderedPrompt, render
 
@@ -31,11 +31,11 @@ class Catalogue:
     """The agents of a store."""
 
     def __init__(
-        self, store: Location, vocabularies: Vocabularies, thresholds: Thresholds, timeout: float
+        self, database: Database, vocabularies: Vocabularies, thresholds: Thresholds
     ) -> None:
         self._given = None if vocabularies is None else registry_of(vocabularies)
         self._thresholds = thresholds
-        self._database = Database(store, timeout)
+        self._database = database
         self._store = Store(self._database, self._given)
         self._registry = self._store.registry
 
@@ -55,6 +55,8 @@ class Catalogue:
         """
         wanted = by_tenant([agents] if isinstance(agents, Given) else agents, tenant)
         own = not_built_in(self._given if vocabularies is None else registry_of(vocabularies))
+        if secrets := literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}):
+            raise AgentValidationError(secrets)
         return self._registry.register(
             wanted or {tenant_named(tenant): []},
             sync=sync,
@@ -99,9 +101,15 @@ class Catalogue:
         label: str | None = None,
         tenant: str | None = None,
     ) -> RenderedPrompt:
-        """What `eidos.render` gives for a stored agent, with its tenant's vocabularies."""
-        agent = self.get(agent_id, revision, label=label, tenant=tenant)
-        return render(agent, context, vocabularies=self.vocabularies(tenant=tenant))
+        """Render a stored agent, with its tenant's vocabularies. The result has its `revision`."""
+        number = self.revision(agent_id, revision, label=label, tenant=tenant).number
+        agent = self.get(agent_id, number, tenant=tenant)
+        prompt = render(agent, context, vocabularies=self.vocabularies(tenant=tenant))
+        return replace(prompt, revision=number)
+
+    def tenants(self) -> list[str]:
+        """List the tenants that have ever had an agent."""
+        return self._registry.tenants()
 
     def history(self, agent_id: str, *, tenant: str | None = None) -> list[Revision]:
         """Every revision of an agent, oldest first, even after its removal."""
@@ -214,17 +222,7 @@ class Catalogue:
     ) -> dict[str, int]:
         """Add the tenants of an export, or one, all or not at all. None may have agents here.
 
-        A revision with a literal secret is refused, as by `register`, unless `allow_secrets`.
+        A literal secret is refused, as by `register`, unless `allow_secrets`.
         """
         only = None if tenant is None else tenant_named(tenant)
         return load(self._database, self._registry, Path(path), only, allow_secrets)
-
-
-def reference(revision: int | str | None, label: str | None) -> int | str | None:
-    """The one of the two that names a revision, if any does."""
-    if label is None:
-        return revision
-    if revision is not None:
-        detail = "names a revision, and so does `revision`. Give one of them."
-        raise AgentValidationError([Problem(Code.CONTRADICTION, detail, ("label",))])
-    return checked("label", label)

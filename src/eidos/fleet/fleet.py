@@ -18,6 +18,7 @@ from eidos.fleet.probing import health_of
 from eidos.fleet.revisions import Registration
 from eidos.fleet.routing.results import CONFIDENT_AT, Routing
 from eidos.fleet.sql.address import MEMORY, Location
+from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.search import Search
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.state import Degradation, instant, joined
@@ -35,6 +36,7 @@ class Fleet(Catalogue):
     `store` is a SQLite file, a PostgreSQL URL or `":memory:"`; by default it is `EIDOS_STORE`, or
     a file in the user's data folder. `embedder` is a model's name or folder, an `Embedder`, None
     for words alone, or `"auto"`. `timeout` is the most seconds to wait for a lock or a statement.
+    Unless `create` is set, a store that is not there is an error.
 
     An unknown agent raises `NotFoundError`, bad input `AgentValidationError`, and a store that
     cannot be used `StoreError`. The next call tries the store again.
@@ -48,8 +50,10 @@ class Fleet(Catalogue):
         thresholds: Thresholds | None = None,
         embedder: "Embedder | str | None" = "auto",
         timeout: float = 30,
+        create: bool = True,
     ) -> None:
-        super().__init__(store, vocabularies, thresholds or Thresholds(), timeout)
+        database = Database(store, timeout, create=create)
+        super().__init__(database, vocabularies, thresholds or Thresholds())
         self._embedder, self._log, self._state = embedder, self._store.log, self._store.state
         self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
@@ -183,7 +187,10 @@ class Fleet(Catalogue):
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> int:
-        """Store how tasks ended, all or none, for routing to learn from. Gives their number."""
+        """Store how tasks ended, all or none, for routing to learn from. Gives their number.
+
+        A secret in a task is stored as stars.
+        """
         ended = [outcomes] if isinstance(outcomes, Outcome) else list(outcomes)
         if ended:
             self._log.record(tenant_named(tenant), ended, instant(now))

@@ -1,29 +1,27 @@
 """Files with one item a line: tasks, and outcomes as JSON. The path `-` is standard input."""
 
-import csv
 import functools
-import io
 import json
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Identifier
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.outcomes import Outcome, TaskText
+from eidos.fleet.task_tables import task_rows
 from eidos.problems import Code, Problem
 from eidos.syntax.files import refusal
 from eidos.syntax.given_text import read_given
 
 T = TypeVar("T")
+Line = TypeVar("Line")
 
 _MOST_REPORTED = 20
-_HEADING = re.compile(r"(?i)(expected|agent)([ _-]?(agent|id))*")
 
 
 class _Task(Record):
@@ -31,75 +29,36 @@ class _Task(Record):
     expected: Identifier | None = None
 
 
-class TaskLine(NamedTuple):
-    """A task, and the agent that should get it."""
-
-    task: str
-    is_marked: bool = False
-    expected: str | None = None
-    """None on a marked line says that no agent should."""
-
-
 def read_tasks(
     path: Path, look_up: Callable[[str], object]
-) -> tuple[list[TaskLine], list[Problem]]:
-    """The tasks of a file, and any warning about it. Blank lines are skipped.
+) -> tuple[list[dict[str, Any]], list[Problem]]:
+    """Read a table, or a task or a JSON object on each line, and give any warning about it.
 
-    A line is a task; or `{"task": ..., "expected": ID or null}`; or a task, a tab, and an id or
-    `-`. Tabs are only part of the tasks unless some line ends with a registered id. A `.csv`
-    file's last column may hold the ids. A first row that only names the columns is skipped.
+    Each item has a `task`, and perhaps the id that is `expected`, or None if no agent should fit.
     """
-    look_up = functools.cache(look_up)
     text, warnings = read_given(path)
 
+    @functools.cache
     def is_known(agent_id: str) -> bool:
-        with suppress(AgentValidationError):
-            return _registered(agent_id, look_up)
-        return False
+        try:
+            return bool(look_up(agent_id))
+        except (AgentValidationError, NotFoundError):
+            return False
 
-    lines, has_column = list(enumerate(text.split("\n"), 1)), False
-    separators = ",;" if path.suffix.lower() == ".csv" else ""
-    for rows in (lines, *(_csv_rows(text, separator) for separator in separators)):
-        ends = [row.rpartition("\t")[2].strip() if "\t" in row else "" for _, row in rows]
-        if has_column := any(map(is_known, filter(None, ends))):
-            has_heading = _HEADING.fullmatch(ends[0]) and not is_known(ends[0])
-            lines = rows[1:] if has_heading else rows
-            break
-
-    def parse(line: str) -> TaskLine:
-        data: dict[str, Any] = {"task": line.strip()}
-        if re.match(r'\s*\{.*"task"\s*:', line) and '"expected"' in line:
+    def parse(line: str | dict[str, Any]) -> dict[str, Any]:
+        if isinstance(line, dict):
+            data = line
+        elif re.match(r'\{.*"task"\s*:', line) and '"expected"' in line:
             data = json_object(line)
-        elif has_column and "\t" in line:
-            task, _, agent_id = (part.strip() for part in line.rpartition("\t"))
-            data = {"task": task, "expected": None if agent_id == "-" else agent_id}
+        else:
+            data = {"task": line}
         expected = _Task.model_validate(data).expected
-        if expected is not None:
-            _registered(expected, look_up)
-        return TaskLine(data["task"], "expected" in data, expected)
+        if expected and not is_known(expected):
+            look_up(expected)  # Its error says what is wrong.
+        return data
 
-    return _parsed(lines, path, parse), warnings
-
-
-def _csv_rows(text: str, separator: str) -> list[tuple[int, str]]:
-    """Each row's first line, and its cells with tabs between. No rows if this is not such CSV."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
-    rows, start = [], 1
-    try:
-        for cells in reader:
-            rows.append((start, "\t".join(cell.replace("\t", " ") for cell in cells)))
-            start = reader.line_num + 1
-    except csv.Error:
-        return []
-    return rows
-
-
-def _registered(agent_id: str, look_up: Callable[[str], object]) -> bool:
-    try:
-        look_up(agent_id)
-    except NotFoundError as error:
-        raise invalid(Code.INVALID_VALUE, str(error)) from None
-    return True
+    rows = task_rows(text, path, is_known)
+    return _parsed(_lines(text) if rows is None else rows, path, parse), warnings
 
 
 def read_outcomes(
@@ -114,10 +73,10 @@ def read_outcomes(
 
     def parse(line: str) -> Outcome:
         outcome = Outcome.model_validate(json_object(line))
-        _registered(outcome.agent_id, lambda agent_id: look_up(agent_id, outcome.revision))
+        look_up(outcome.agent_id, outcome.label or outcome.revision)
         return outcome
 
-    return _parsed(enumerate(text.split("\n"), 1), path, parse), warnings
+    return _parsed(_lines(text), path, parse), warnings
 
 
 def json_object(line: str) -> dict[str, Any]:
@@ -140,16 +99,23 @@ def at_line(error: AgentValidationError, path: Path, line: int) -> list[Problem]
     return [replace(p, path=str(path), line=line, column=p.column or 1) for p in error.problems]
 
 
-def _parsed(lines: Iterable[tuple[int, str]], path: Path, parse: Callable[[str], T]) -> list[T]:
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := line.lstrip("\ufeff").strip():  # Joined files keep each one's mark.
+            yield number, line
+
+
+def _parsed(lines: Iterable[tuple[int, Line]], path: Path, parse: Callable[[Line], T]) -> list[T]:
     items, problems = [], []
     for number, line in lines:
         try:
-            if line := line.lstrip("\ufeff").rstrip():  # Joined files keep each one's mark.
-                items.append(parse(line))
+            items.append(parse(line))
+        except NotFoundError as error:
+            problems += at_line(invalid(Code.INVALID_VALUE, str(error)), path, number)
         except AgentValidationError as error:
             problems += at_line(error, path, number)
-            if len(problems) >= _MOST_REPORTED:
-                break
+        if len(problems) >= _MOST_REPORTED:
+            break
     if problems:
         raise AgentValidationError(problems)
     return items

@@ -1,13 +1,15 @@
 """How tasks ended, and what an agent's record is worth."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import AnyCase, Identifier, Line, LongText
 from eidos.fleet.intervals import wilson
+from eidos.fleet.labels import Label
+from eidos.fleet.names import reference
 from eidos.problems import Code
 from eidos.syntax.characters import hidden_characters
 
@@ -69,21 +71,20 @@ class Outcome(Record):
     )
     revision: Annotated[int | str, BeforeValidator(_reference)] | None = Field(
         default=None,
-        description="The revision that did the work: a number, a fingerprint or a label. "
-        "It is stored as a number. Default: the current one.",
+        description="The revision that did the work, as a render gives it: a number, a "
+        "fingerprint or a label. With neither this nor `label`, it is unknown, unless the agent "
+        "has only one.",
+    )
+    label: Label | None = Field(
+        default=None, description="In place of `revision`: the one that had this label `at` then."
     )
     cost: Amount | None = Field(default=None, description="What it cost, in a unit of your own.")
     latency_ms: Amount | None = Field(default=None, description="How long it took.")
 
-    def __eq__(self, other: object) -> bool:
-        """The revision is left out: a store fills it in, and gives back an equal outcome."""
-        return isinstance(other, Outcome) and self._compared() == other._compared()
-
-    def __hash__(self) -> int:
-        return hash(self._compared())
-
-    def _compared(self) -> tuple[object, ...]:
-        return tuple(value for field, value in self if field != "revision")
+    @model_validator(mode="after")
+    def _names_one_revision(self) -> Self:
+        reference(self.revision, self.label)
+        return self
 
 
 def wilson_lower_bound(quality: float, count: int) -> float:

@@ -222,6 +222,7 @@ class Render(BaseModel):
     content: str
     enriched: bool
     warnings: list[str]
+    revision: int = Field(description="Record the outcome against it.")
     checker: str | None = None
     fallbacks: list[Fallback] = []
 

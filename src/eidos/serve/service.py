@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -11,6 +11,7 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.enrichment.lru_cache import LruCache
 from eidos.enrichment.renderer import Renderer
+from eidos.fleet.credentials import masked_agent, masked_text
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.health import Health
@@ -69,7 +70,9 @@ class Service:
         checker: Checker | None = None,
         model_calls: int = 4,
         timeout: float = DEFAULT_TIMEOUT,
+        read_only: bool = False,
     ) -> None:
+        self.read_only = read_only
         self.fleet, self.folder, self.renderer = fleet, folder, renderer
         self._checker = checker or WordsChecker()
         self._vocabularies: dict[str, tuple[float, VocabularyRegistry, Renderer | None]] = {}
@@ -138,7 +141,7 @@ class Service:
         """An agent's card and its ETag. No model words it, so every replica has the same bytes."""
         cached = await self.current(tenant, agent_id, label)
         if cached.card is None:
-            card = (await self._structural(cached, _CARD)).content.encode()
+            card = masked_text((await self._structural(cached, _CARD)).content).encode()
             cached.card = card, f'"{hashlib.sha256(card).hexdigest()[:32]}"'
         return cached.card
 
@@ -168,7 +171,7 @@ class Service:
                 prompt = await self._structural(cached, context)
                 cached.formats.add(context.format)
             measured.note(format=context.format.value, enriched=prompt.enriched)
-        return prompt
+        return replace(prompt, revision=cached.revision.number)
 
     async def _structural(self, cached: CachedAgent, context: AgentPromptContext) -> RenderedPrompt:
         rendering = partial(render, cached.agent, context, vocabularies=cached.vocabularies)
@@ -236,8 +239,10 @@ class Service:
 
     async def diff(self, before: AgentDescriptor, after: CachedAgent) -> tuple[Change, ...]:
         """What differs between two descriptors."""
-        comparing = partial(diff, before, after.agent, vocabularies=after.vocabularies)
-        return await self.reads.call(comparing)
+        comparing = partial(diff, vocabularies=after.vocabularies)
+        return await self.reads.call(
+            lambda: comparing(masked_agent(before), masked_agent(after.agent))
+        )
 
     def errors(self, tenant: str) -> dict[Problem, bool]:
         """`Folder.errors`, if the agents come from files."""

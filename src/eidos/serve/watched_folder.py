@@ -1,18 +1,21 @@
 """Keeps a fleet in step with files. A file that breaks keeps its last good agents."""
 
+import hashlib
 import os
 import re
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.descriptor.frozen import thaw
 from eidos.errors import AgentValidationError
-from eidos.fleet.credentials import literal_secrets
+from eidos.fleet.credentials import literal_secrets, masked_agent
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
+from eidos.fleet.sql.address import data_folder
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.derived_files import built_files, included_files
 from eidos.project.loading import LoadedAgent, read_files
@@ -28,6 +31,22 @@ FileProblems = list[tuple[Path, Problem]]
 """Problems, each with the file that was being read. It may lie in one which that includes."""
 
 _TENANT = re.compile(r"""\btenant["']?\s*:\s*["']?([^\n"',}#]*)""")
+
+
+def store_for(paths: Sequence[Path]) -> Path | None:
+    """Name the store in which these paths' revisions, labels, state and outcomes are kept.
+
+    Give None if the user's data folder cannot be written.
+    """
+    # Links are not followed: one such as `current` leads elsewhere after each deployment.
+    names = sorted({os.path.abspath(path) for path in paths})
+    folder = data_folder() / "served"
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        log.warning("warning: %s is read-only, so writes are refused. Set EIDOS_DATA_DIR.", folder)
+        return None
+    return folder / f"{hashlib.sha256(ascii(names).encode()).hexdigest()[:16]}.db"
 
 
 class Folder:
@@ -50,16 +69,12 @@ class Folder:
         self._errors: dict[str, dict[Problem, bool]] = {}
         self._logged: set[Problem] = set()
         self._stopping = threading.Event()
+        self._was_whole = False
         self.version = 0
         """Grows after each reload, so that what was read before it can be told from the new."""
         self._snapshot = FileSnapshot(paths)
         agents, found = self._read()
-        faults = [
-            problem
-            for problem in errors_in([p for _, p in found])
-            if problem.code is not Code.NO_AGENTS
-        ]
-        if faults and not agents:
+        if (faults := _faults(found)) and not agents:
             raise AgentValidationError(dict.fromkeys(faults))
         self._apply(agents, found)
         threading.Thread(target=self._watch, name="eidos-files", daemon=True).start()
@@ -136,13 +151,19 @@ class Folder:
         return chosen
 
     def _apply(self, agents: dict[Key, LoadedAgent], found: FileProblems) -> None:
-        tenants: dict[str, list[LoadedAgent]] = {tenant: [] for tenant, _ in self.served}
+        tenants: dict[str, list[LoadedAgent]] = {name: [] for name in self._fleet.tenants()}
         for (tenant, _), loaded in agents.items():
             tenants.setdefault(tenant, []).append(loaded)
+        # The store alone knows the agents of a file that has been broken since the start.
+        self._was_whole |= not _faults(found)
+        if not self._was_whole:
+            for tenant, agent_id in self.served.keys() - agents.keys():
+                with suppress(NotFoundError):  # Another server of these files came first.
+                    self._fleet.remove(agent_id, tenant=tenant)
         changes = [
             change
             for tenant, own in tenants.items()
-            for change in self._fleet.register(own, sync=True, tenant=tenant)
+            for change in self._fleet.register(own, sync=self._was_whole, tenant=tenant)
             if self.version and change.status != "unchanged"
         ]
         self.served, self.version = agents, self.version + 1
@@ -176,6 +197,10 @@ class Folder:
         return shown
 
 
+def _faults(found: FileProblems) -> list[Problem]:
+    return [p for p in errors_in([p for _, p in found]) if p.code is not Code.NO_AGENTS]
+
+
 def _tenants_in(path: Path) -> set[str]:
     """The tenants that a file seems to name, even if it cannot be parsed."""
     try:
@@ -194,18 +219,8 @@ def _key(loaded: LoadedAgent) -> Key:
 
 def _without_secrets(loaded: LoadedAgent, found: FileProblems) -> LoadedAgent:
     """A file may hold an MCP server's key, which is not for every reader of the descriptor."""
-    secrets = literal_secrets(loaded.agent)
-    if not secrets:
-        return loaded
-    data = {"hosts": thaw(loaded.agent.hosts)}
-    for secret in secrets:
-        *way, last = secret.keys
-        holder = data
-        for step in way:
-            holder = holder[step]  # type: ignore[index]
-        holder[last] = "***"  # type: ignore[index]
+    for secret in literal_secrets(loaded.agent.to_dict()):
         detail = "looks like a literal secret, so it is served as ***."
-        found.append(
-            (loaded.path, loaded.place(replace(secret, detail=detail, severity="warning")))
-        )
-    return replace(loaded, agent=loaded.agent.replace(**data))
+        warning = replace(secret, detail=detail, severity="warning")
+        found.append((loaded.path, loaded.place(warning)))
+    return replace(loaded, agent=masked_agent(loaded.agent))

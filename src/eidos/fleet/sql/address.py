@@ -65,11 +65,16 @@ class StoreAddress:
         return text
 
 
+def data_folder() -> Path:
+    """Give `EIDOS_DATA_DIR`, or else the user's data folder."""
+    usual = platformdirs.user_data_path("eidos", appauthor=False)
+    return Path(os.environ.get("EIDOS_DATA_DIR") or usual).expanduser()
+
+
 def address_of(store: Location) -> StoreAddress:
     """The address that a `store=` argument stands for."""
     if store is None:
-        default = platformdirs.user_data_path("eidos", appauthor=False) / "eidos.db"
-        store = os.environ.get("EIDOS_STORE") or default
+        store = os.environ.get("EIDOS_STORE") or data_folder() / "eidos.db"
     text = os.fspath(store).strip()
     if not text or "\0" in text:
         raise _unreadable()

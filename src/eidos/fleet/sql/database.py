@@ -18,7 +18,7 @@ from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import Location, address_of
 from eidos.fleet.sql.engines import engine_for
 from eidos.fleet.sql.read_only import connect_read_only, is_read_only
-from eidos.fleet.sql.schema import is_current, make_current
+from eidos.fleet.sql.schema import is_current, make_current, no_store
 
 T = TypeVar("T")
 
@@ -51,16 +51,18 @@ _DOWN = "cannot be reached", "Check that the server is running, and the URL."
 class Database:
     """An open store at the current schema. Safe for threads, and after a fork."""
 
-    def __init__(self, store: Location, timeout: float = 30) -> None:
+    def __init__(self, store: Location, timeout: float = 30, *, create: bool = True) -> None:
         self.address = address_of(store)
         self.timeout = timeout
+        if self.address.is_missing and not create:
+            raise no_store(self.address)
         file = self.address.file
         self.is_read_only = bool(file and is_read_only(file))
         self._process = os.getpid()
         self._connect(file if self.is_read_only else None)
         try:
             if not (file and self.is_read_only):
-                make_current(self)
+                make_current(self, create=create)
             elif not is_current(self):
                 self.close()
                 self._connect(self._migrated_copy(file))

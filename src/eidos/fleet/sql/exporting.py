@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from sqlalchemy import Connection, Table, or_, select, true, tuple_
+from sqlalchemy import Connection, Table, select, tuple_
 
 from eidos.errors import EidosError
 from eidos.fleet.errors import NotFoundError
@@ -32,17 +32,10 @@ KINDS = {
 """The kinds of line, in their order. The other tables follow from these."""
 
 FIRST_KINDS = tuple(KINDS)[:4]
-"""The kinds of version 1. The others are counted only where there are some."""
+"""The kinds that are always counted. The others are, where there are some."""
 
 _DERIVED = ("fingerprint", "declined", "number", "slot", "uri")
-_o = tables.outcomes.c
-_LATER_FIELDS = _o.revision, _o.cost, _o.latency_ms, _o.recovered
-_NEEDS_VERSION_2 = {
-    tables.degradations: tables.degradations.c.slot != 0,
-    tables.outcomes: or_(*(column.is_not(None) for column in _LATER_FIELDS)),
-    tables.label_moves: true(),
-    tables.vocabularies: true(),
-}
+_START = f'{{"{FORMAT_KEY}":'.encode()
 
 
 def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, int]:
@@ -52,7 +45,7 @@ def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, 
         # Or a slip in its name would put an empty export in the place of a backup.
         if tenant is not None and not _has_tenant(connection, tenant):
             raise NotFoundError(f"The store has no tenant {quoted(tenant)}. Check its name.")
-        stream.write(_line({FORMAT_KEY: _lowest_version(connection, tenant)}))
+        stream.write(_line({FORMAT_KEY: FORMAT_VERSION}))
         for kind, table in KINDS.items():
             for row in _rows(connection, table, tenant):
                 stream.write(_line({"kind": kind, **_data(kind, row)}))
@@ -65,8 +58,8 @@ def export_file(database: Database, path: Path, tenant: str | None) -> dict[str,
     """Export to a file, which is replaced only by a whole export that has reached the disk."""
     path = Path(os.path.realpath(path))
     with replacing(path) as draft:
-        if path.exists() and (not path.is_file() or _is_database(path)):
-            raise EidosError(f"{path} is a database or no file, and is kept. Name another file.")
+        if not _may_be_replaced(path):
+            raise EidosError(f"{path} is not an export, and is kept. Name another file.")
         with draft.open("w", encoding="ascii", newline="\n") as stream:
             if path.exists():
                 shutil.copymode(path, draft)
@@ -74,15 +67,6 @@ def export_file(database: Database, path: Path, tenant: str | None) -> dict[str,
             stream.flush()
             os.fsync(stream.fileno())
     return counts
-
-
-def _lowest_version(connection: Connection, tenant: str | None) -> int:
-    """An earlier release can load the export of a store that uses nothing new."""
-    for table, is_new in _NEEDS_VERSION_2.items():
-        of_tenant = true() if tenant is None else table.c.tenant == tenant
-        if connection.scalar(select(table.c.tenant).where(of_tenant, is_new).limit(1)):
-            return 2
-    return 1
 
 
 def _data(kind: str, row: Any) -> dict[str, Any]:
@@ -93,10 +77,6 @@ def _data(kind: str, row: Any) -> dict[str, Any]:
         data["vocabulary"] = json.loads(data["vocabulary"])
     elif kind == "degradation" and row["slot"]:
         data["keep"] = True
-    elif kind == "outcome":
-        for column in _LATER_FIELDS:
-            if data[column.name] is None:
-                del data[column.name]
     return data
 
 
@@ -107,9 +87,12 @@ def _has_tenant(connection: Connection, tenant: str) -> bool:
     )
 
 
-def _is_database(path: Path) -> bool:
+def _may_be_replaced(path: Path) -> bool:
+    """Only an earlier export gives way, or an empty file, as `mktemp` makes."""
+    if not path.is_file():
+        return not path.exists()
     with path.open("rb") as file:
-        return file.read(15) == b"SQLite format 3"
+        return file.read(len(_START)) in (_START, b"")
 
 
 def _rows(connection: Connection, table: Table, tenant: str | None) -> Iterator[Any]:

@@ -1,12 +1,11 @@
 """An export, read back into a store."""
 
-import codecs
 import io
+import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -103,10 +102,7 @@ def _lines(path: Path) -> Iterator[str]:
             raise invalid(Code.UNREADABLE, "There is no such file. Check the path.")
         with nullcontext(sys.stdin.buffer) if is_piped else path.open("rb") as file:
             raw = io.BufferedReader(file)  # type: ignore[type-var]
-            start = raw.peek(2)[:2]
-            is_wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            encoding = {b"{\0": "utf-16-le", b"\0{": "utf-16-be"}.get(start, "utf-8-sig")
-            text = io.TextIOWrapper(raw, "utf-16" if is_wide else encoding)
+            text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)))
             yield from iter(lambda: text.readline(_LONGEST_LINE), "")
     except UnicodeError:
         raise invalid(Code.BINARY_FILE, f"This is not the text of an export. {_AGAIN}") from None
@@ -152,6 +148,8 @@ class _Loader:
             return
         self._lines += 1
         if self._only in (None, data.get("tenant")):
+            if kind not in ("revision", "vector"):
+                self._refuse_secrets(data)
             row = self._row(kind, data)
             self._claim(row["tenant"])
             self._add(KINDS[kind], row)
@@ -220,12 +218,16 @@ class _Loader:
             raise invalid(Code.CONTRADICTION, detail)
         if agent is None:
             self._removals.add((*key, line.revision))
-        elif not self._allow_secrets and (secrets := literal_secrets(agent)):
-            raise AgentValidationError(replace(p, keys=("descriptor", *p.keys)) for p in secrets)
+        else:
+            self._refuse_secrets(agent.to_dict(), "descriptor")
         head = {**dict(line), "fingerprint": agent.fingerprint if agent else None}
         del head["descriptor"]
         self._heads[key] = head, keys_of(agent) if agent else set()
         return {**head, "descriptor": stored(agent) if agent else None}
+
+    def _refuse_secrets(self, data: dict[str, Any], *within: str) -> None:
+        if not self._allow_secrets and (secrets := literal_secrets(data, *within)):
+            raise AgentValidationError(secrets)
 
     def _claim(self, tenant: str) -> None:
         if tenant not in self._clocks:

@@ -1,5 +1,6 @@
 """The outcomes of tasks, in the order in which they were recorded."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import takewhile
@@ -8,17 +9,20 @@ from typing import Any, get_args
 from sqlalchemy import Integer, bindparam, case, func, insert, select, update
 
 from eidos.fleet.comparison import Sums, Totals
+from eidos.fleet.credentials import masked_text
 from eidos.fleet.health import Decline, FailureRun, Thresholds
+from eidos.fleet.labels import is_label
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.registry import Registry, heads_of
+from eidos.fleet.sql.labels import LabelStore
+from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.search_keys import word_key
-from eidos.fleet.sql.tables import agents, outcomes
+from eidos.fleet.sql.tables import agents, outcomes, revisions
 
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing and probes go by, declines aside."""
 
-_o = outcomes.c
+_o, _r = outcomes.c, revisions.c
 _RESULTS = get_args(Result)
 _OF_TENANT, _OF_AGENT = _o.tenant == bindparam("tenant"), _o.agent_id == bindparam("agent_id")
 
@@ -32,7 +36,9 @@ OUTCOME_COUNT = (
 
 _ADD = insert(outcomes)
 _COUNTS = select(agents.c.agent_id, agents.c.revision, OUTCOME_COUNT).where(
-    agents.c.tenant == bindparam("tenant"), agents.c.agent_id.in_(bindparam("ids", expanding=True))
+    agents.c.tenant == bindparam("tenant"),
+    agents.c.agent_id.in_(bindparam("ids", expanding=True)),
+    agents.c.fingerprint.is_not(None),
 )
 _RECOVER = (
     update(outcomes)
@@ -41,13 +47,23 @@ _RECOVER = (
     .values(recovered=True)
 )
 _LATEST = (
-    select(*(_o[field] for field in Outcome.model_fields))
+    select(*(_o[field] for field in Outcome.model_fields if field != "label"))
     .where(_OF_TENANT, _OF_AGENT)
     .order_by(_o.number.desc())
     .limit(bindparam("limit", type_=Integer))
 )
+_NEWEST_THEN = (
+    select(func.max(_r.revision))
+    .where(_r.tenant == _o.tenant, _r.agent_id == _o.agent_id, _r.at <= _o.at)
+    .scalar_subquery()
+)
 _ENDINGS = _LATEST.where(_o.result != "decline").with_only_columns(
-    _o.number, _o.result, _o.at, _o.revision, _o.recovered
+    _o.number,
+    _o.result,
+    _o.at,
+    _o.revision,
+    _o.recovered,
+    func.coalesce(_o.revision, _NEWEST_THEN).label("newest"),
 )
 _ATTEMPTS = _ENDINGS.add_columns(_o.task, _o.domain)
 _TOTALS = (
@@ -81,40 +97,53 @@ _DECLINERS = (
 class OutcomeLog:
     """Reads and writes the outcomes of a store. Tenants and ids have been checked."""
 
-    def __init__(self, database: Database, registry: Registry) -> None:
-        self._database, self._registry = database, registry
+    def __init__(self, database: Database, registry: Registry, labels: LabelStore) -> None:
+        self._database, self._registry, self._labels = database, registry, labels
 
     def record(self, tenant: str, ended: Sequence[Outcome], now: datetime) -> None:
         """Add all of these outcomes, or none if one names an unknown agent or revision."""
         ids = dict.fromkeys(outcome.agent_id for outcome in ended)
-        named = dict.fromkeys((o.agent_id, o.revision) for o in ended if o.revision is not None)
-        numbers: dict[object, int] = {
-            key: self._registry.revision(tenant, *key).number for key in named
-        }
+        numbers = self._named_revisions(tenant, ended)
         with self._database.writing() as connection:
             clock = self._registry.tick(connection, tenant)
-            heads = heads_of(connection, tenant, ids)
-            unknown = [key for key in ids if key not in heads or not heads[key].fingerprint]
-            if not unknown:
-                counts = {
-                    row.agent_id: row.outcomes
-                    for batch in batches(ids)
-                    for row in connection.execute(_COUNTS, {"tenant": tenant, "ids": batch})
-                }
-                for some in batches(ended):
+            heads = {
+                row.agent_id: row
+                for batch in batches(ids)
+                for row in connection.execute(_COUNTS, {"tenant": tenant, "ids": batch})
+            }
+            if len(heads) == len(ids):
+                counts = {agent_id: head.outcomes for agent_id, head in heads.items()}
+                for some in batches(zip(ended, numbers, strict=True)):
                     rows = []
-                    for outcome in some:
+                    for outcome, revision in some:
                         agent_id = outcome.agent_id
                         counts[agent_id] += 1
                         row = outcome_row(tenant, outcome, counts[agent_id], now)
-                        current = heads[agent_id].revision
-                        row["revision"] = numbers.get((agent_id, outcome.revision), current)
+                        # Of several revisions, any may have run: callers keep what they fetched.
+                        row["revision"] = 1 if heads[agent_id].revision == 1 else revision
+                        row["task"] = masked_text(outcome.task)
                         rows.append(row)
                     connection.execute(_ADD, rows)
                 self._registry.touch(connection, tenant, ids, clock)
                 return
             connection.rollback()
-        raise self._registry.not_found(tenant, unknown[0])
+        raise self._registry.not_found(tenant, min(ids.keys() - heads))
+
+    def _named_revisions(self, tenant: str, ended: Sequence[Outcome]) -> list[int | None]:
+        """Number the revision that each outcome names. A label is read as it stood at the time."""
+        revision_of = functools.cache(self._registry.revision)
+        moves_of = functools.cache(self._labels.history)
+
+        def number(outcome: Outcome) -> int | None:
+            agent_id, named = outcome.agent_id, outcome.label or outcome.revision
+            if named is None:
+                return None
+            if outcome.at and is_label(named) and (moves := moves_of(tenant, agent_id, named)):
+                earlier = (move.revision for move in reversed(moves) if move.at <= outcome.at)
+                return next(earlier, None)
+            return revision_of(tenant, agent_id, named).number
+
+        return list(map(number, ended))
 
     def latest(self, tenant: str, agent_id: str, limit: int) -> Sequence[Any]:
         """An agent's last outcomes, newest first, as rows with the fields of `Outcome`."""
@@ -149,7 +178,7 @@ class OutcomeLog:
     def end_failures(self, tenant: str, agent_id: str) -> None:
         """Let the failures so far start no run. They still count toward the agent's record."""
         rows = self._endings(tenant, agent_id)
-        if any(failure_run(rows, revision) for revision in {row.revision for row in rows}):
+        if any(row.result == "failure" for row in rows):
             last = {"of_tenant": tenant, "of_agent": agent_id, "of_number": rows[0].number}
             with self._database.writing() as connection:
                 clock = self._registry.tick(connection, tenant)
@@ -176,23 +205,30 @@ class OutcomeLog:
         return dict(self._database.read(_DECLINERS, least=limits.declines, **recent))
 
 
-def failure_run(attempts: Sequence[Any], revision: int | None) -> FailureRun | None:
+def failure_run(attempts: Sequence[Any], revision: int) -> FailureRun | None:
     """The run of failures in an agent's attempts, which come with the last recorded first.
 
-    Other revisions' outcomes do not count, so a failing trial holds back no release.
+    Other revisions' outcomes do not count, so a failing trial holds back no release. One whose
+    revision is unknown counts for each that may have run.
     """
     since_recovery = takewhile(lambda row: not row.recovered, attempts)
-    own = (row for row in since_recovery if row.revision in (None, revision))
+    own = (row for row in since_recovery if _may_be_of(row, revision))
     latest_first = sorted(own, key=lambda row: (row.at, row.number), reverse=True)
     run = list(takewhile(lambda row: row.result == "failure", latest_first))
     return FailureRun(len(run), run[0].at) if run else None
+
+
+def _may_be_of(attempt: Any, revision: int) -> bool:
+    if attempt.revision is None:
+        return attempt.newest is None or bool(revision <= attempt.newest)
+    return bool(attempt.revision == revision)
 
 
 def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> dict[str, object]:
     """An outcome as its table holds it."""
     domain = outcome.domain if outcome.result == "decline" else None
     return {
-        **dict(outcome),
+        **outcome.model_dump(exclude={"label"}),
         "tenant": tenant,
         "number": number,
         "at": outcome.at or now,

@@ -29,7 +29,7 @@ class _Store(Protocol):
     def snapshot(self) -> AbstractContextManager[Connection]: ...
 
 
-def make_current(database: _Store) -> None:
+def make_current(database: _Store, *, create: bool) -> None:
     """Apply the migrations that a store lacks, all or none. A later release's is left untouched."""
     address = database.address
     if address.is_sqlite and not address.file:
@@ -38,6 +38,10 @@ def make_current(database: _Store) -> None:
         return
     if is_current(database):
         return
+    if not create:
+        with database.snapshot() as connection:
+            if not inspect(connection).has_table(VERSION_TABLE):
+                raise no_store(address)
     if address.is_sqlite:
         _use_write_ahead_log(database)
     with _alembic, database.writing() as connection:
@@ -45,6 +49,12 @@ def make_current(database: _Store) -> None:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
         if not _is_current(connection, address):  # Another process may have come first.
             _migrate(connection)
+
+
+def no_store(address: StoreAddress) -> StoreError:
+    """Make the error for a file or a database that holds no store."""
+    fix = "Check --store and EIDOS_STORE, or make one with `eidos register`."
+    return StoreError(f"There is no store at {address}. {fix}")
 
 
 def is_current(database: _Store) -> bool:

@@ -1,12 +1,14 @@
 """The state store that several processes share."""
 
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 
+from pydantic import AfterValidator
 from sqlalchemy import bindparam, delete, select, tuple_, update
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Text
+from eidos.fleet.credentials import masked_text
 from eidos.fleet.names import checked, tenant_named
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
@@ -43,7 +45,7 @@ _SWEEP = delete(degradations).where(
 
 
 class _Entry(Record):
-    reason: Text
+    reason: Annotated[Text, AfterValidator(masked_text)]
 
 
 class SqlAgentStateStore:

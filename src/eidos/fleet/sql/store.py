@@ -16,6 +16,6 @@ class Store:
         self.database = database
         self.registry = Registry(database)
         self.labels = LabelStore(database, self.registry)
-        self.log = OutcomeLog(database, self.registry)
+        self.log = OutcomeLog(database, self.registry, self.labels)
         self.state = SqlAgentStateStore(database)
         self.vocabularies = StoredVocabularies(database, given)

@@ -9,8 +9,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import not_built_in
 from eidos.errors import AgentValidationError
-from eidos.fleet.catalogue import reference
-from eidos.fleet.names import checked
+from eidos.fleet.names import checked, reference
 from eidos.fleet.revisions import Registration
 from eidos.fleet.state import Degradation, joined
 from eidos.phrasing import quoted

@@ -47,6 +47,8 @@ async def _writer(request: Request) -> str:
     caller: Caller = request.scope[CALLER]
     if caller.scope != "write":
         raise RefusalError(403, "This token may only read. Use one with the scope `write`.")
+    if request.app.state.service.read_only:
+        raise RefusalError(403, "This server has nowhere to keep a write. Its log says why.")
     return caller.tenant
 
 

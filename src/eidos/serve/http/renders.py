@@ -15,8 +15,8 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from eidos.descriptor.context import AgentPromptContext
-from eidos.fleet.catalogue import reference
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.names import reference
 from eidos.phrasing import quoted
 from eidos.rendering.prompt import NO_CONTEXT
 from eidos.serve import schemas

@@ -136,7 +136,8 @@ async def _get_prompt(
     prompt = await service.render(tenant, held.agent.id, context, revision=held.revision.number)
     # MCP has no system role.
     message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.content))
-    return types.GetPromptResult(description=prompt.agent.description, messages=[message])
+    meta = {"revision": prompt.revision}
+    return types.GetPromptResult(description=held.agent.description, messages=[message], _meta=meta)
 
 
 async def _list_resources(

@@ -12,9 +12,9 @@ from eidos.descriptor.context import RenderFormat, typed_context
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, LongText, Text
 from eidos.errors import AgentValidationError, EidosError
-from eidos.fleet.catalogue import reference
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.labels import Label
+from eidos.fleet.names import reference
 from eidos.phrasing import choose_from, quoted
 from eidos.serve import schemas
 from eidos.serve.refusals import refusal_for

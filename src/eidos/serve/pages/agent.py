@@ -10,6 +10,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
+from eidos.fleet.credentials import masked_agent
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.rights import ANY_SERVER
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
@@ -92,7 +93,7 @@ def _audit(service: Service, tenant: str, held: CachedAgent) -> dict[str, object
 
     return {
         "abilities": (*NEUTRAL_TOOLS, ANY_SERVER),
-        "permissions": list(permissions(held.agent, CODING_HOSTS, held.vocabularies)),
+        "permissions": list(permissions(masked_agent(held.agent), CODING_HOSTS, held.vocabularies)),
         "findings": service.findings.of(tenant, held.agent, held.vocabularies),
     }
 
@@ -126,7 +127,7 @@ async def revision_page(
             earlier=earlier,
             later=min((kept_number for kept_number in kept if kept_number > number), default=None),
             last=history[-1].number,
-            review=review_descriptors(before, agent) if old else [],
+            review=review_descriptors(masked_agent(before), masked_agent(agent)) if old else [],
             changes=changes,
         )
 

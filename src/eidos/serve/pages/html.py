@@ -14,6 +14,7 @@ from urllib.parse import quote, urlencode
 import jinja2
 from fastapi import Response
 
+from eidos.fleet.credentials import masked_text
 from eidos.serve.http.dependencies import PRIVATE
 from eidos.serve.service import Service
 
@@ -54,6 +55,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
+        finalize=_shown,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -62,6 +64,11 @@ def _environment() -> jinja2.Environment:
     environment.globals.update(agent_url=_agent_url, asset_url=_asset_url, edits=_edits)
     environment.globals.update(task_url=_task_url)
     return environment
+
+
+def _shown(value: object) -> object:
+    """Hide any secret that a store already held. Markup is a macro's, whose values came by here."""
+    return masked_text(value) if type(value) is str else value
 
 
 def _agent_url(agent_id: str) -> str:
