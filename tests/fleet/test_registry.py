@@ -137,7 +137,8 @@ def test_three_recent_declines_exclude_a_domain_for_a_probe(fleet):
 
 def test_outcomes_are_recorded_all_or_none_and_read_newest_first(fleet):
     fleet.register(A)
-    first, second = (Outcome(agent_id="a", task=task, result="success", at=NOW) for task in "12")
+    first = Outcome(agent_id="a", task="1", result="success", at=NOW, revision=1)
+    second = first.replace(task="2")
     with pytest.raises(NotFoundError, match="'b'"):
         fleet.record([first, first.replace(agent_id="b")])
     fleet.record([first, second])

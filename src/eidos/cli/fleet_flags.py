@@ -132,8 +132,8 @@ def id_and_revision(fleet: "Fleet", text: str, tenant: str | None) -> tuple[str,
 
 def stored_agents(
     names: Sequence[Path], stored: Stored, label: str | None, reading: ReadingFlags
-) -> tuple[Selection, VocabularyRegistry] | None:
-    """The stored agents that a command was given in place of files, and their vocabularies.
+) -> tuple[Selection, VocabularyRegistry, list[int]] | None:
+    """Get the stored agents that stand in place of files, their vocabularies and revisions.
 
     None if the names are files: no flag asks for a store, and none is `ID@REVISION`.
     """
@@ -143,7 +143,10 @@ def stored_agents(
     if not names:
         raise UsageError("Name a stored agent, as ID, ID@REVISION or ID@LABEL.")
     with FleetSource(stored.store, stored.tenant).read(reading) as fleet:
-        keys = [id_and_revision(fleet, name.as_posix(), stored.tenant) for name in names]
-        agents = [fleet.get(*key, label=label, tenant=stored.tenant) for key in keys]
+        agents, numbers, tenant = [], [], stored.tenant
+        for name in names:
+            agent_id, revision = id_and_revision(fleet, name.as_posix(), tenant)
+            numbers.append(fleet.revision(agent_id, revision, label=label, tenant=tenant).number)
+            agents.append(fleet.get(agent_id, numbers[-1], tenant=tenant))
         found = Selection([(agent, []) for agent in agents], 0)
-        return found, fleet.vocabularies(tenant=stored.tenant)
+        return found, fleet.vocabularies(tenant=tenant), numbers

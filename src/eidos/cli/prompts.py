@@ -82,7 +82,8 @@ def render(
             if len(found.agents) > 1:
                 print(f"\n==> {descriptor.id} <==" if results else f"==> {descriptor.id} <==")
             print(result.content)
-        results.append(replace(result, warnings=(*warnings, *result.warnings)))
+        revision = kept[2][len(results)] if kept else None
+        results.append(replace(result, warnings=(*warnings, *result.warnings), revision=revision))
     if as_json:
         print_json([result.to_dict() for result in results])
     fell_back = require_enriched and any(result.fallbacks for result in results)

@@ -239,10 +239,8 @@ class Service:
 
     async def diff(self, before: AgentDescriptor, after: CachedAgent) -> tuple[Change, ...]:
         """What differs between two descriptors."""
-        comparing = partial(diff, vocabularies=after.vocabularies)
-        return await self.reads.call(
-            lambda: comparing(masked_agent(before), masked_agent(after.agent))
-        )
+        old, new = masked_agent(before), masked_agent(after.agent)
+        return await self.reads.call(partial(diff, old, new, vocabularies=after.vocabularies))
 
     def errors(self, tenant: str) -> dict[Problem, bool]:
         """`Folder.errors`, if the agents come from files."""

@@ -75,7 +75,10 @@ def test_a_damaged_export_is_refused_whole(lines, message, write):
 def test_an_export_that_a_windows_shell_saved_loads_the_same(encoding, write):
     fleet = Fleet.from_agents([])
     fleet.load(write("saved.jsonl", "".join(LINES).replace("\n", "\r\n").encode(encoding)))
-    assert exported(fleet) == "".join(LINES)
+    clean = Fleet.from_agents([])
+    clean.load(EXPORT)
+    assert exported(fleet) == exported(clean)
+    assert len(exported(fleet).splitlines()) == len(LINES)
 
 
 def test_an_export_never_replaces_a_database(tmp_path):

@@ -81,7 +81,9 @@ def test_a_render_is_the_librarys_by_every_way_in(client, fleet, format):
     context = CONTEXT | {"format": format}
     expected = eidos.render(fleet.get("release-reviewer"), eidos.AgentPromptContext(**context))
     for query in ("", "", "?enrich=false", "?revision=1"):
-        assert client.post(f"{REVIEWER}/render{query}", json=context).json() == expected.to_dict()
+        assert client.post(
+            f"{REVIEWER}/render{query}", json=context
+        ).json() == expected.to_dict() | {"revision": 1}
 
 
 def test_variables_are_filled_for_one_request_alone(client):

@@ -71,9 +71,8 @@ def test_a_stranger_gets_no_old_card_by_number_and_a_reader_moves_no_label(fleet
 
 def test_outcomes_by_revision_and_accuracy_are_the_same_over_http_and_mcp(released):
     outcome = {"agent_id": "docs-writer", "task": "x", "result": "success", "latency_ms": 80}
-    released.post(
-        "/v1/outcomes", json={"outcomes": [outcome, outcome | {"revision": "production"}]}
-    )
+    both = [outcome | {"revision": 2}, outcome | {"label": "production"}]
+    released.post("/v1/outcomes", json={"outcomes": both})
     rows = released.get(f"{AGENT}/outcomes/by-revision").json()["revisions"]
     assert [(row["revision"], row["latency_ms"]["value"]) for row in rows] == [(1, 80), (2, 80)]
     assert tool(released, "outcomes", agent_id="docs-writer")["revisions"] == rows
