@@ -48,9 +48,3 @@ def test_the_settings_give_each_model_its_counterpart(team, cli, write):
     built.write_text(built.read_text().replace("Claude Sonnet 4.5", "Other"))
     assert cli("import", "--update").status == 0
     assert eidos.load("agents/a.yaml").hosts["copilot"]["model"] == "Other"
-
-
-def test_an_agent_that_loses_every_tool_is_named_in_every_build(cli, write):
-    write("agents/a.yaml", "name: a\ndescription: D\ntools: ['copilot:vscode/extensions']")
-    assert "a.md: warning: NO TOOLS." in cli("build", "--target", "claude").err
-    assert "No tools at all for a on claude." in cli("build", "--target", "claude").err

@@ -36,7 +36,7 @@ def report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: b
         if not as_json and item.status != "unchanged":
             print(printable(f"{item.status:<10}{item.path}"), *filter(None, [item.diff]), sep="\n")
         for loss in () if as_json or item.status == "refused" else item.losses:
-            if loss not in (item.error, item.emptied):
+            if loss != item.error:
                 remarks.setdefault(("warning", loss), []).append(item)
         if item.error:
             remarks.setdefault(("error", item.error), []).append(item)
@@ -47,16 +47,13 @@ def report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: b
         else:
             for item in items:
                 note(printable(f"{item.path}: {severity}: {text}"))
-    for item in loud:
-        if item.emptied:
-            note(printable(f"{item.path}: warning: NO TOOLS. {item.emptied}"))
     for target, items in shared.items():
         note(printable(_refusal(target, items, settings)))
     if not as_json:
         hidden = sum(len(item.losses) for item in result.files if item.status in quiet)
         hidden += len(result.problems) - len(problems)
         remark = f"{counted(hidden, 'warning')} not shown: pass --verbose." if hidden else ""
-        summarise((item.status for item in result.files), _emptied(result.files), remark)
+        summarise((item.status for item in result.files), remark)
 
 
 def summarise(statuses: Iterable[str], *remarks: str) -> None:
@@ -69,11 +66,6 @@ def summarise(statuses: Iterable[str], *remarks: str) -> None:
 
 def _files(items: Sequence[Built]) -> str:
     return f"{items[0].path} and {len(items) - 1:,} more"
-
-
-def _emptied(items: Sequence[Built]) -> str:
-    names = [f"{item.agent_id} on {item.target}" for item in items if item.emptied]
-    return f"No tools at all for {some_of(names)}." if names else ""
 
 
 def _refusal(target: str, items: Sequence[Built], settings: Settings) -> str:

@@ -14,9 +14,9 @@ from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.phrasing import printable
 from eidos.project.manifest import read_manifest
+from eidos.project.repository import repository_of
 from eidos.workspace.settings import Settings, find_settings
 from eidos.workspace.sync import building
-from eidos.workspace.sync.host_files import is_within
 
 
 def import_agents(
@@ -111,5 +111,5 @@ def build(
 def _earlier_folder() -> Path:
     """Where an earlier import that left no settings put its descriptors, or else `agents`."""
     folders = {Path(entry.source).parent for entry in read_manifest(Path())}
-    is_clear = len(folders) == 1 and all(is_within(folder, Path()) for folder in folders)
+    is_clear = len(folders) == 1 and not repository_of(Path()).outside(*folders)
     return folders.pop() if is_clear else Path("agents")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -32,9 +33,9 @@ class Entry(NamedTuple):
     source: str
     built: bool
     """Whether builds maintain the file. If not, it was only imported."""
-    sha256: str
+    sha256: str = ""
     """Of the file's text when Eidos last knew it, whatever its newlines and encoding."""
-    parts: str
+    parts: str = ""
     """A checksum for each field that the file then held, to tell later which side changed it."""
 
     @property
@@ -47,6 +48,35 @@ class Entry(NamedTuple):
         """The entry for the file as it is now."""
         parts = "; ".join(f"{k}={checksum(v)}" for k, v in fields_of(reading, self.target).items())
         return self._replace(sha256=digest(text), parts=parts)
+
+
+class Manifest:
+    """The entries of one folder's manifest, as a build or an import changes them."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.before = read_manifest(root)
+        self.by_path: dict[str, list[Entry]] = defaultdict(list)
+        self.by_agent: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        """The entries at the start, by id and host."""
+        for entry in self.before:
+            self.by_path[entry.path].append(entry)
+            self.by_agent[entry.agent_id, entry.target].append(entry)
+
+    @property
+    def entries(self) -> set[Entry]:
+        """The entries as they are now."""
+        return {entry for entries in self.by_path.values() for entry in entries}
+
+    def add(self, entry: Entry) -> None:
+        """Put an entry in the place of any that its agent had for that file."""
+        entries = self.by_path[entry.path]
+        entries[:] = [e for e in entries if e.name != entry.name and e.agent_id != entry.agent_id]
+        entries.append(entry)
+
+    def remove(self, entry: Entry) -> None:
+        """Take an entry out."""
+        self.by_path[entry.path] = [old for old in self.by_path[entry.path] if old != entry]
 
 
 def digest(text: str) -> str:

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from eidos.workspace.review.changes import ReviewChange
     from eidos.workspace.review.reviewing import Review, review_agents
     from eidos.workspace.sync.building import build
-    from eidos.workspace.sync.importing import Imported, ImportResult, import_agents
-    from eidos.workspace.sync.results import BuildResult, Built
+    from eidos.workspace.sync.importing import import_agents
+    from eidos.workspace.sync.results import BuildResult, Built, Imported, ImportResult
 else:
     __getattr__ = lazy_exports(__name__)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from eidos.errors import EidosError
 from eidos.hosts.native.schema import file_schema
 from eidos.syntax.writing import write_text
+from eidos.workspace.sync.host_files import is_within
 
 SCHEMA_FILE = "eidos.schema.json"
 
@@ -37,6 +38,8 @@ def init(folder: Path) -> list[Path]:
     example, schema = folder / "agents" / "release-reviewer.yaml", folder / SCHEMA_FILE
     if os.path.lexists(example):
         raise EidosError(f"{example} already exists. Name another folder, or delete the file.")
+    if not is_within(example.parent, folder):
+        raise EidosError(f"{example.parent} is a link out of the project. Name another folder.")
     write_text(schema, json.dumps(file_schema(), indent=2) + "\n")
     write_text(example, _EXAMPLE)
     return [example, schema]

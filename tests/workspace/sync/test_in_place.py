@@ -221,8 +221,10 @@ def test_a_file_that_no_build_writes_does_not_go_stale_in_silence(cli, write, pr
     cli("import")
     assert cli("build").err == "1 unchanged.\n"
     add_house_rule()
-    for result in (cli("build"), cli("build", "--check")):
-        assert "opencode.json:1:1: warning[untended-host]" in result.err
+    for flags, status, severity in (((), 0, "warning"), (("--check",), 1, "error")):
+        result = cli("build", *flags)
+        assert result.status == status
+        assert f"opencode.json:1:1: {severity}[untended-host]" in result.err
         assert "the descriptor of p." in result.err
     edit("eidos.toml", "p = []", 'p = ["opencode"]')
     edit("eidos.toml", 'targets = ["claude"]', 'targets = ["claude", "opencode"]')

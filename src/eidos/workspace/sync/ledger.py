@@ -1,141 +1,134 @@
-"""The manifest's entries as one build changes them, and the files that no agent needs any more."""
+"""The manifest as one build sees it: whose each file is, and which files no agent needs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import SourceFile
 from eidos.problems import Problem
-from eidos.project.manifest import Entry, digest, read_manifest, relative
+from eidos.project.manifest import Entry, Manifest, digest, relative
 from eidos.project.repository import repository_of
 from eidos.workspace.sync.host_files import (
     HostFile,
-    is_same_file,
     is_within,
     may_build,
     read_host_file,
-    renamed,
     text_diff,
 )
-from eidos.workspace.sync.placing import Destination
 from eidos.workspace.sync.results import Built
 from eidos.workspace.sync.writing.names import folded
 
 
-class Ledger:
+class Ledger(Manifest):
     """What is known of the files below a root, for a build of the descriptors at some paths."""
 
-    def __init__(self, root: Path, paths: list[Path]) -> None:
-        self.root, self._paths, self._project = root, paths, repository_of(root)
-        self.before = read_manifest(root)
-        self.entries = set(self.before)
+    def __init__(self, root: Path, paths: list[Path], confine: bool) -> None:
+        super().__init__(root)
+        self._paths, self._project = paths, repository_of(root, confine=confine)
+        self.confine = confine
         self.problems: list[Problem] = []
         self.sound: set[str] = set()
         """The descriptors' files that were read without a fault."""
-        self._by_path: dict[str, list[Entry]] = {}
-        for entry in self.before:
-            self._by_path.setdefault(entry.path, []).append(entry)
-        self._paths_of = {(e.agent_id, e.target): e.path for e in self.before if e.built}
-        self._spellings = {folded(e.path): e for e in self.before if e.built}
-        self._claimed: dict[str, set[str]] = {}  # Paths, by their folded form.
-        self._places: dict[tuple[str, str], str] = {}
-        self._unbuilt: set[tuple[str, str]] = set()
+        self._spellings = {folded(entry.path): entry for entry in self.before if entry.built}
 
-    def read(self, name: str, target: str) -> HostFile | None:
-        """The file at a path below the root. A link that leaves the project is reported."""
-        path, outside = self.root / name, None
-        if os.path.lexists(path) and (
-            outside := self._project.outside(path, HOSTS[target].suffixes)
-        ):
-            detail = f"This path {outside.detail}"
-            self.problems.append(replace(outside, detail=detail, path=str(path), line=1, column=1))
-        return read_host_file(path, target, outside)
+    def may_build(self, name: str, target: str) -> bool:
+        """Tell whether a build may write or remove the file at a path below the root."""
+        return may_build(self.root, name, target, confine=self.confine)
 
-    def former_path(self, agent_id: str, target: str) -> str | None:
-        """Where an agent's file for a host was before this build."""
-        return self._paths_of.get((agent_id, target))
+    def read(self, name: str, target: str) -> HostFile:
+        """Read the file at a path below the root. A link that leaves the project is reported."""
+        path = self.root / name
+        if os.path.lexists(path) and (fault := self._project.outside(path, HOSTS[target].suffixes)):
+            detail = f"This path {fault.detail}"
+            self.problems.append(replace(fault, detail=detail, path=str(path), line=1, column=1))
+            if fault.severity == "error":
+                return HostFile(SourceFile(path, "", []))
+        return read_host_file(path, target)
 
-    def known(self, outcome: Built, place: Destination, text: str) -> list[Entry]:
-        """The entries of a file, or of the one that it was before it was moved."""
-        former = self._by_path.get(self.former_path(outcome.agent_id, outcome.target) or "", [])
-        return self._by_path.get(place.path) or [e for e in former if e.sha256 == digest(text)]
+    def built_files(self, agent_id: str, target: str) -> list[Path]:
+        """List the files that were built earlier for an agent and a host, and still exist."""
+        paths = (self.root / e.path for e in self.by_agent[agent_id, target] if e.built)
+        return list(filter(os.path.lexists, paths))
 
-    def settle(self, outcome: Built, place: Destination) -> None:
-        """Note what became of an agent, so that its file is no leftover."""
-        if not place.collision:
-            self._claimed.setdefault(folded(place.path), set()).add(place.path)
-            self._places[outcome.agent_id, outcome.target] = place.path
-        if outcome.status == "refused":
-            self._unbuilt.add((outcome.agent_id, outcome.target))
+    def confirm(self, entry: Entry) -> None:
+        """Take the entry of a file that was found to be right."""
+        for old in self.by_path[entry.path]:
+            if old.parts == entry.parts:  # A comment added by hand must still count as an edit.
+                entry = entry._replace(sha256=old.sha256)
+        if entry.source != entry.path:
+            self.add(entry)
 
-    def record(self, entry: Entry, *, rewritten: bool) -> None:
-        """Take the entry of a file that was written, or found to be right."""
-        if entry.source == entry.path:
-            return
-        for old in self._by_path.get(entry.path, ()):
-            if old.agent_id == entry.agent_id or old.name == entry.name or rewritten:
-                # A comment that was added by hand must still count as an edit later.
-                if not rewritten and old.parts == entry.parts:
-                    entry = entry._replace(sha256=old.sha256)
-                self.entries.discard(old)
-        self.entries.add(entry)
-
-    def respell(self, agent_id: str, target: str, place: Destination) -> bool:
+    def respell(self, wanted: Entry) -> bool:
         """Rename a built file whose path changes only in case, and say whether there was one."""
-        entry = self._spellings.get(folded(place.path))
-        if not entry or place.path in self._by_path or place.collision:
+        path, target = wanted.path, wanted.target
+        entry = self._spellings.get(folded(path))
+        if not entry or self.by_path[path]:
             return False
-        if not all(may_build(self.root, path, target) for path in (entry.path, place.path)):
-            return False
-        if not renamed(self.root / entry.path, self.root / place.path):
-            return False
-        moved = entry._replace(path=place.path, agent_id=agent_id, name=place.name)
-        self.entries.discard(entry)
-        self.entries.add(moved)
-        self._by_path[place.path] = [moved]
-        return True
-
-    def lost(self) -> set[str]:
-        """The known ids whose descriptor's file is gone, or was read here without a fault."""
-        return {entry.agent_id for entry in self.before if self._is_lost(entry)}
+        old, new = self.root / entry.path, self.root / path
+        is_free = not os.path.lexists(new) or _is_same_file(old, new)
+        if is_free and self.may_build(entry.path, target) and self.may_build(path, target):
+            with suppress(OSError):
+                _rename(old, new)
+                self.remove(entry)
+                self.add(wanted._replace(sha256=entry.sha256, parts=entry.parts))
+                return True
+        return False
 
     def is_orphan(self, path: Path) -> bool:
-        """Whether this is a deleted agent's built file, which must not pass for its source."""
-        known = self._by_path.get(relative(path, self.root), ()) if self.before else ()
-        return any(entry.built and self._is_gone(entry) for entry in known)
+        """Tell whether this is a deleted agent's built file, which must not pass for its source."""
+        entries = self.by_path[relative(path, self.root)]
+        return any(entry.built and self._is_gone(entry) for entry in entries)
+
+    def is_lost(self, entry: Entry) -> bool:
+        """Tell whether the descriptor's file was read here without a fault, or is gone."""
+        return entry.source in self.sound or self._is_gone(entry)
+
+    def _is_gone(self, entry: Entry) -> bool:
+        source = self.root / entry.source
+        return not os.path.lexists(source) and any(is_within(source, p) for p in self._paths)
 
     def leftovers(
-        self, ids: set[str], targets: list[str], *, check: bool, prune: bool
+        self,
+        outcomes: dict[str, Built],
+        ids: Collection[str],
+        target: str,
+        check: bool,
+        prune: bool,
     ) -> Iterator[Built]:
-        """Report, or remove, each built file that no agent has claimed."""
-        for entry in self.before:
-            if not entry.built or entry.target not in targets or entry not in self.entries:
+        """Report, or remove, each of a host's built files that is none of the outcomes'."""
+        placed = {key: outcome for key, outcome in outcomes.items() if outcome.status != "skipped"}
+        claimed = {outcome.path for outcome in placed.values()}
+        spellings = {folded(str(path)): path for path in claimed}
+        for entry in sorted(self.entries):
+            if not entry.built or entry.target != target:
                 continue
-            is_claimed = entry.path in self._claimed.get(folded(entry.path), ())
-            is_due = is_claimed or (entry.agent_id, entry.target) in self._unbuilt
-            is_left = not is_due and (entry.agent_id in ids or self._is_lost(entry))
-            if is_left and (outcome := self._leftover(entry, ids, check, prune)):
-                yield outcome
+            path, newer = self.root / entry.path, placed.get(entry.agent_id)
+            is_due = path in claimed or (newer and newer.status == "refused")
+            if is_due or not (entry.agent_id in ids or self.is_lost(entry)):
+                continue
+            # On Windows and macOS, a path in its former case leads to the file that was just built.
+            twin = spellings.get(folded(str(path)))
+            is_twin = twin and not check and _is_same_file(path, twin)
+            if is_twin or not os.path.lexists(path) or not self.may_build(entry.path, target):
+                self.remove(entry)
+                continue
+            note = "No descriptor gives this file any more, and it is still live."
+            if newer:
+                note = f"Its agent is now built to {newer.path}, and this file is still live."
+            elif entry.agent_id in ids:
+                note = "Its agent is not built to this file now (see `only`), and it is still live."
+            yield self._leftover(entry, note, check, prune)
 
-    def _leftover(self, entry: Entry, ids: set[str], check: bool, prune: bool) -> Built | None:
-        path = self.root / entry.path
+    def _leftover(self, entry: Entry, note: str, check: bool, prune: bool) -> Built:
+        path, old = self.root / entry.path, self.read(entry.path, entry.target)
         outcome = Built(entry.agent_id, entry.target, path, "leftover")
-        old = may_build(self.root, entry.path, entry.target) and self.read(entry.path, entry.target)
-        # On Windows and macOS, a path in its former case leads to the file that was just built.
-        twins = (self.root / twin for twin in self._claimed.get(folded(entry.path), ()))
-        if not old or (not check and any(is_same_file(path, twin) for twin in twins)):
-            self.entries.discard(entry)
-            return None
-        is_edited = digest(old.text) != entry.sha256 or len(old.agents) > 1
-        note = "No descriptor gives this file any more, and it is still live."
-        if place := self._places.get((entry.agent_id, entry.target)):
-            note = f"Its agent is now built to {self.root / place}, and this file is still live."
-        elif entry.agent_id in ids:
-            note = "Its agent is no longer built to this file (see `only`), and it is still live."
+        is_edited = digest(old.source.text) != entry.sha256 or len(old.agents) > 1
         note += " It was edited, so delete it by hand." if is_edited else " Pass --prune."
         if check:
-            diff = text_diff(old.text, "", str(path), "(no file)")
+            diff = text_diff(old.source.text, "", str(path), "(no file)")
             return replace(outcome, error=note, diff=diff)
         if not prune:
             return replace(outcome, losses=(note,))
@@ -145,12 +138,22 @@ class Ledger:
             path.unlink()
         except OSError as error:
             return replace(outcome, error=f"It cannot be removed: {error.strerror}.")
-        self.entries.discard(entry)
+        self.remove(entry)
         return replace(outcome, status="removed")
 
-    def _is_lost(self, entry: Entry) -> bool:
-        return entry.source in self.sound or self._is_gone(entry)
 
-    def _is_gone(self, entry: Entry) -> bool:
-        source = self.root / entry.source
-        return not os.path.lexists(source) and any(is_within(source, p) for p in self._paths)
+def _is_same_file(first: Path, other: Path) -> bool:
+    try:
+        return os.path.samestat(first.lstat(), other.lstat())
+    except OSError:
+        return False
+
+
+def _rename(old: Path, new: Path) -> None:
+    # In two steps, since POSIX makes a rename do nothing if both paths lead to one file.
+    aside = old.rename(old.with_name(f".{old.name}.tmp"))
+    try:
+        os.renames(aside, new)
+    except OSError:
+        aside.rename(old)
+        raise

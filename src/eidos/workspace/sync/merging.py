@@ -1,8 +1,8 @@
 """One descriptor for the copies of an agent that agree, and an id of its own for each other."""
 
 import itertools
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,9 @@ from eidos.project.scope import home_root, scope_of
 from eidos.workspace.sync.writing.equivalence import is_original
 from eidos.workspace.sync.writing.host_file import confinement
 from eidos.workspace.sync.writing.names import KNOWN_AS
+
+Pair = tuple[LoadedAgent, LoadedAgent]
+"""A descriptor, and an agent in a host's file."""
 
 
 @dataclass
@@ -27,27 +30,47 @@ class Group:
 
 
 def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
-    """The descriptors for these agents. None has an id that is `taken`, or another's."""
-    by_id: dict[str, list[Group]] = {}
-    hosts: dict[str, set[str]] = {}
+    """Make the descriptors for these agents. None has an id that is `taken`, or another's."""
+    by_id: dict[str, list[LoadedAgent]] = defaultdict(list)
     for loaded in agents:
-        groups, seen = (
-            by_id.setdefault(loaded.agent.id, []),
-            hosts.setdefault(loaded.agent.id, set()),
-        )
-        seen.add(loaded.host)
-        if len(seen) == 1 or not any(_join(group, loaded) for group in groups):
-            groups.append(Group(loaded.agent, [loaded]))
-    used = {*taken, *by_id}
-    for agent_id, groups in by_id.items():
-        is_one_host = len({group.members[0].host for group in groups}) == 1
-        keeps_id = is_one_host and agent_id not in taken
+        by_id[loaded.agent.id].append(loaded)
+    used, result = {*taken, *by_id}, []
+    for agent_id, namesakes in by_id.items():
+        groups: list[Group] = []
+        for loaded in namesakes:
+            if not any(_join(group, loaded) for group in groups):
+                groups.append(Group(loaded.agent, [loaded]))
+        result += groups
         scopes = Counter(scope_of(group.members[0]) for group in groups if len(groups) > 1)
-        for group in groups[1:] if keeps_id else groups:
+        if agent_id not in taken and len({group.members[0].host for group in groups}) == 1:
+            groups = groups[1:]  # The first keeps its id.
+        for group in groups:
             first = group.members[0]
             group.is_surprise = scopes[scope_of(first)] > 1 or _label(first) == first.host
             _qualify(group, used)
-    return [group for groups in by_id.values() for group in groups]
+    return result
+
+
+def paired(candidates: Iterable[Pair], is_match: Callable[..., bool]) -> Iterator[Pair]:
+    """Pair descriptors with the hosts' agents that match them, one to one on each host."""
+
+    def was_made_for(pair: Pair) -> bool:
+        own, found = pair
+        return own.agent.id != found.agent.id and own.agent.id == _qualified_id(found)
+
+    used: set[object] = set()
+    # Of equal copies, each goes first to the descriptor that an import made for it.
+    for own, found in sorted(candidates, key=was_made_for, reverse=True):
+        sides = {(own.agent.id, found.host), (found.path, found.agent.id)}
+        if used.isdisjoint(sides) and is_match(own, found):
+            used |= sides
+            yield own, found
+
+
+def free_name(stem: str, is_taken: Callable[[str], bool]) -> str:
+    """Give a name, with the lowest number that makes it free if it is taken."""
+    numbered = (f"{stem}-{number}" for number in itertools.count(2))
+    return next(itertools.filterfalse(is_taken, itertools.chain([stem], numbered)))
 
 
 def _join(group: Group, loaded: LoadedAgent) -> bool:
@@ -70,13 +93,13 @@ def _join(group: Group, loaded: LoadedAgent) -> bool:
     return False
 
 
-def qualified_id(loaded: LoadedAgent) -> str:
-    """The id that a host's agent gets if another has its own."""
+def _qualified_id(loaded: LoadedAgent) -> str:
+    """Make the id that a host's agent gets if another has its own."""
     return f"{loaded.agent.id[:200]}-{_label(loaded)}"
 
 
 def _label(loaded: LoadedAgent) -> str:
-    """What sets an agent apart from its namesakes: its plugin, its folder, or else its host."""
+    """Name what sets an agent apart from its namesakes: its plugin, folder, or else host."""
     home = home_root(loaded.path, loaded.host)
     if home and not loaded.namespace and home in (Path.cwd(), repository_of(home).root):
         return loaded.host
@@ -86,9 +109,7 @@ def _label(loaded: LoadedAgent) -> str:
 
 
 def _qualify(group: Group, used: set[str]) -> None:
-    agent, stem = group.agent, qualified_id(group.members[0])
-    numbered = (f"{stem}-{number}" for number in itertools.count(2))
-    new = next(name for name in itertools.chain([stem], numbered) if name not in used)
+    agent, new = group.agent, free_name(_qualified_id(group.members[0]), used.__contains__)
     used.add(new)
     hosts = {name: dict(own) for name, own in agent.hosts.items()}
     for member in group.members:

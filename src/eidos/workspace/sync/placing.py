@@ -1,30 +1,26 @@
 """Which file, under which name, each agent has on one host."""
 
-import functools
-import itertools
 import os
 import posixpath
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from eidos.descriptor.agent import AgentDescriptor, default_id
+from eidos.descriptor.agent import default_id
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.native import format as native
 from eidos.hosts.registry import target_named
 from eidos.phrasing import quoted
 from eidos.project.loading import LoadedAgent, read_files
-from eidos.project.manifest import Entry, relative
+from eidos.project.manifest import Entry, Manifest, relative
 from eidos.project.repository import settings_file_in
 from eidos.project.scanning import scan
-from eidos.workspace.sync.host_files import is_at_home
-from eidos.workspace.sync.merging import qualified_id
+from eidos.workspace.sync.merging import paired
 from eidos.workspace.sync.writing.equivalence import is_original
 from eidos.workspace.sync.writing.names import file_path, folded, known_as, legal_name
-
-_ByName = dict[str, list[tuple[str, LoadedAgent]]]
 
 
 class Destination(NamedTuple):
@@ -38,153 +34,153 @@ class Destination(NamedTuple):
 class Placing:
     """Gives each agent the file that it has already, wherever that lies, or else a new one."""
 
-    def __init__(
-        self, root: Path, target: str, entries: Sequence[Entry], vocabularies: Vocabularies
-    ) -> None:
-        self._root, self._target, self._vocabularies = root, target, vocabularies
+    def __init__(self, manifest: Manifest, target: str, vocabularies: Vocabularies) -> None:
+        self._root, self._target, self._vocabularies = manifest.root, target, vocabularies
         self._host, self._writer = target_named(target)
-        own = [entry for entry in entries if entry.target == target and entry.built]
-        away = [entry for entry in own if not is_at_home(entry.path, target)]
+        self._homes = tuple(f"{folder}/" for folder in self._host.folders)
+        own = [entry for entry in manifest.before if entry.target == target and entry.built]
+        away = [entry for entry in own if self._scope(entry.path)]
         # Where an agent came from goes before a copy that was built while that was unknown.
         self._entries = {entry.agent_id: entry for entry in (*own, *away)}
-        self._away = {entry.agent_id: entry for entry in away}
-        self._folders = {posixpath.dirname(entry.path) for entry in away}
-        self._recorded, self._has_manifest = {entry.path for entry in own}, bool(entries)
+        self._folders = {self._scope(entry.path) for entry in away}
+        self._recorded = {entry.path for entry in own}
+        self._is_project = settings_file_in(self._root) is not None
+        self._has_manifest = bool(manifest.before)
         self._places: dict[str, Destination] = {}
-        self._by_path: dict[str, str] = {}
-        self._by_name: dict[tuple[str, str], str] = {}
+        self._owners: dict[object, str] = {}
+        """The id that has each path, and each name within a scope."""
         self._plugin_folders: dict[object, str] = {}
 
     def places(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> dict[str, Destination]:
-        """The place of each agent, by its id. `ids` has those that are not due here too."""
+        """Give the place of each agent, by its id. `ids` has those that are not due here too."""
         self._follow_new_ids(agents, ids)
         for loaded in agents:
             if place := self._known_place(loaded):
-                self._claim(loaded.agent, place)
-        # Of equal copies, each goes first to the descriptor that an import made for it.
-        for is_exact, loaded in itertools.product((True, False), agents):
-            if loaded.agent.id not in self._places and (path := self._original(loaded, is_exact)):
-                self._claim(loaded.agent, Destination(self._name(loaded.agent), path))
+                self._claim(loaded, *place)
+        unplaced = [loaded for loaded in agents if loaded.agent.id not in self._places]
+        candidates = [(own, found) for own in unplaced for found in self._files(own, self._id(own))]
+        for own, found in paired(candidates, self._is_original):
+            self._claim(own, self._name(own), self._path(found))
         # An agent that needs no renaming has the first right to its name.
-        for loaded in sorted(agents, key=lambda each: self._name(each.agent) != each.agent.id):
+        for loaded in sorted(unplaced, key=lambda each: self._name(each) != each.agent.id):
             if loaded.agent.id not in self._places:
                 self._place_anew(loaded)
         return self._places
 
     def _follow_new_ids(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> None:
         """Keep an agent where it came from if the id in its descriptor's file has changed."""
-        orphans = {entry.source: entry for key, entry in self._away.items() if key not in ids}
-        if orphans:
-            sources = {loaded.agent.id: relative(loaded.path, self._root) for loaded in agents}
-            counts = Counter(sources.values())
-            for key, source in sources.items():
-                if key not in self._entries and source in orphans and counts[source] == 1:
-                    self._entries[key] = self._away[key] = orphans[source]
+        orphans = {e.source: e for key, e in self._entries.items() if key not in ids}
+        sources = {loaded.agent.id: self._path(loaded) for loaded in agents if orphans}
+        counts = Counter(sources.values())
+        for key, source in sources.items():
+            if source in orphans and counts[source] == 1 and self._scope(orphans[source].path):
+                self._entries.setdefault(key, orphans[source])
 
-    def _known_place(self, loaded: LoadedAgent) -> Destination | None:
-        agent, entry = loaded.agent, self._entries.get(loaded.agent.id)
-        name = self._name(agent)
+    def _known_place(self, loaded: LoadedAgent) -> tuple[str, str] | None:
+        name, entry = self._name(loaded), self._entries.get(loaded.agent.id)
         if entry is None:  # A host's file that has yet to be imported is its own source.
-            path = relative(loaded.path, self._root) if loaded.host == self._target else None
-            is_in_place = path is not None and posixpath.dirname(path) in self._folders
-            return Destination(name, path) if path and is_in_place else None
-        if not os.path.lexists(self._root / entry.path) and any(self._files(loaded, entry.name)):
+            if loaded.host == self._target and self._scope(self._path(loaded)) in self._folders:
+                return name, self._path(loaded)
+            return None
+        if not os.path.lexists(self._root / entry.path) and self._files(loaded, entry.name):
             return None  # It has moved.
-        if entry.name in (name, legal_name(agent.id, self._writer)) or not self._writer.stores_id:
-            return Destination(entry.name, entry.path)
-        is_free = (self._scope(entry.path), name) not in self._by_name
-        is_kept = agent.id in self._away and not self._writer.is_named_by_file
-        return Destination(name, entry.path) if is_kept and is_free else None
-
-    def _original(self, loaded: LoadedAgent, is_exact: bool) -> str | None:
-        agent = loaded.agent
-        name = known_as(agent, self._target) if self._writer.stores_id else default_id(agent.name)
-        for path, found in self._files(loaded, name) if name != agent.id or not is_exact else ():
-            if folded(path) in self._by_path or (is_exact and qualified_id(found) != agent.id):
-                continue
-            if is_original(agent, self._target, found.agent, self._vocabularies):
-                return path
+        writer, scope = self._writer, self._scope(entry.path)
+        if entry.name in (name, legal_name(loaded.agent.id, writer)) or not writer.stores_id:
+            return entry.name, entry.path
+        if scope and (scope, name) not in self._owners and not writer.is_named_by_file:
+            return name, entry.path
         return None
 
+    def _is_original(self, own: LoadedAgent, found: LoadedAgent) -> bool:
+        is_free = folded(self._path(found)) not in self._owners
+        return is_free and is_original(own.agent, self._target, found.agent, self._vocabularies)
+
     def _place_anew(self, loaded: LoadedAgent) -> None:
-        agent, entry = loaded.agent, self._away.get(loaded.agent.id)
-        name, plugin = self._name(agent), self._plugin(agent)
-        folder = posixpath.dirname(entry.path) if entry else self._plugin_folders.get(plugin)
-
-        def new_path(stem: str) -> str:
-            path = file_path(stem, self._writer)
-            return path if folder is None else posixpath.join(folder, posixpath.basename(path))
-
-        if (self._scope(new_path(name)), name) in self._by_name:
-            name = legal_name(agent.id, self._writer)
-        # Away from home, a name alone does not show that a file is this agent's.
-        paths = [
-            path
-            for path, _ in (self._files(loaded, name) if self._writer.stores_id else ())
-            if entry or plugin or is_at_home(path, self._target)
-        ]
-        paths.append(new_path(name))
-        if not self._writer.is_named_by_file:
-            paths += (new_path(f"{name}-{number}") for number in range(2, 10))
-        path = next((path for path in paths if folded(path) not in self._by_path), paths[0])
-        if rival := self._by_name.get((self._scope(path), name)) or self._by_path.get(folded(path)):
+        name, plugin, writer = self._name(loaded), self._plugin(loaded), self._writer
+        away = self._away(loaded)
+        folder = self._scope(away.path) if away else self._plugin_folders.get(plugin, "")
+        if (folder, name) in self._owners:
+            name = legal_name(loaded.agent.id, writer)
+        paths = []
+        if writer.stores_id:
+            # Away from home, a name alone does not show that a file is this agent's.
+            found = map(self._path, self._files(loaded, name))
+            paths = [path for path in found if away or plugin or not self._scope(path)]
+        stems = [name]
+        if not writer.is_named_by_file:
+            stems += (f"{name}-{number}" for number in range(2, 10))
+        for stem in stems:
+            path = file_path(stem, writer)
+            paths.append(posixpath.normpath(folder + posixpath.basename(path)) if folder else path)
+        path = next((path for path in paths if folded(path) not in self._owners), paths[0])
+        if rival := self._owners.get((self._scope(path), name)) or self._owners.get(folded(path)):
             collision = (
-                f"As {quoted(name)}, the agent {quoted(agent.id)} collides with the agent "
+                f"As {quoted(name)}, the agent {quoted(loaded.agent.id)} collides with the agent "
                 f"{quoted(rival)}. Change one id, or set hosts.{self._target}.known_as."
             )
-            self._places[agent.id] = Destination(name, path, collision)
+            self._places[loaded.agent.id] = Destination(name, path, collision)
         else:
-            self._claim(agent, Destination(name, path))
+            self._claim(loaded, name, path)
 
-    def _claim(self, agent: AgentDescriptor, place: Destination) -> None:
-        self._places[agent.id], scope = place, self._scope(place.path)
-        self._by_path[folded(place.path)] = self._by_name[scope, place.name] = agent.id
-        if scope and (plugin := self._plugin(agent)):
-            self._plugin_folders.setdefault(plugin, posixpath.dirname(place.path))
+    def _claim(self, loaded: LoadedAgent, name: str, path: str) -> None:
+        key, scope = loaded.agent.id, self._scope(path)
+        self._places[key] = Destination(name, path)
+        self._owners[folded(path)] = self._owners[scope, name] = key
+        if scope and (plugin := self._plugin(loaded)):
+            self._plugin_folders.setdefault(plugin, scope)
 
     def _scope(self, path: str) -> str:
-        """The same for the files among which a name must be unique. Empty for the project's own."""
-        return "" if is_at_home(path, self._target) else f"{posixpath.dirname(path)}/"
+        """Give the folder in which a file's name must be unique. It is empty for a host's own."""
+        if path.startswith(self._homes) or not self._writer.needs_folder:
+            return ""
+        return f"{posixpath.dirname(path) or '.'}/"
 
-    def _name(self, agent: AgentDescriptor) -> str:
-        return legal_name(known_as(agent, self._target), self._writer)
+    def _away(self, loaded: LoadedAgent) -> Entry | None:
+        """Give an agent's entry, if its file lies away from the host's own folders."""
+        entry = self._entries.get(loaded.agent.id)
+        return entry if entry and self._scope(entry.path) else None
 
-    def _plugin(self, agent: AgentDescriptor) -> object:
-        return agent.hosts.get(self._target, {}).get(PLUGIN)
+    def _id(self, loaded: LoadedAgent) -> str:
+        """Give the id that the agent's file would be read with."""
+        if self._writer.stores_id:
+            return known_as(loaded.agent, self._target)
+        return default_id(loaded.agent.name)
 
-    def _files(self, loaded: LoadedAgent, name: str) -> Iterator[tuple[str, LoadedAgent]]:
-        """The files that give an agent of this name, and may be this one's."""
-        plugin, is_away = self._plugin(loaded.agent), loaded.agent.id in self._away
-        if not (plugin or is_away):
-            yield from self._at_home.get(name, ())
+    def _name(self, loaded: LoadedAgent) -> str:
+        return legal_name(known_as(loaded.agent, self._target), self._writer)
+
+    def _path(self, loaded: LoadedAgent) -> str:
+        return relative(loaded.path, self._root)
+
+    def _plugin(self, loaded: LoadedAgent) -> object:
+        return loaded.agent.hosts.get(self._target, {}).get(PLUGIN)
+
+    def _files(self, loaded: LoadedAgent, name: str) -> list[LoadedAgent]:
+        """List the host's agents of this name that may be this one, the likeliest first."""
+        plugin, away, elsewhere = self._plugin(loaded), self._away(loaded), []
         may_be_lost = (plugin or not self._has_manifest) and loaded.host == native.HOST.name
-        if is_away or (may_be_lost and self._is_project):
-            files = self._elsewhere.get(name, ())
-            yield from (file for file in files if not plugin or file[1].namespace == plugin)
-        if plugin and not is_away:
-            yield from self._at_home.get(name, ())
+        if away or (may_be_lost and self._is_project):
+            elsewhere = [a for a in self._elsewhere[name] if not plugin or a.namespace == plugin]
+        if away:
+            return elsewhere
+        return elsewhere + self._at_home[name] if plugin else self._at_home[name] + elsewhere
 
-    @functools.cached_property
-    def _is_project(self) -> bool:
-        return settings_file_in(self._root) is not None
-
-    @functools.cached_property
-    def _at_home(self) -> _ByName:
+    @cached_property
+    def _at_home(self) -> dict[str, list[LoadedAgent]]:
         """The agents in the host's folders."""
-        return self._read(filter(os.path.isdir, (self._root / home for home in self._host.folders)))
+        return self._read(filter(os.path.isdir, (self._root / home for home in self._homes)))
 
-    @functools.cached_property
-    def _elsewhere(self) -> _ByName:
+    @cached_property
+    def _elsewhere(self) -> dict[str, list[LoadedAgent]]:
         """The host's agents in the rest of the project that the manifest does not know."""
         files = (p for p in scan(self._root, lambda error: None) if p.suffix in self._host.suffixes)
         names = {relative(path, self._root) for path in files} - self._recorded
-        return self._read(self._root / n for n in sorted(names) if not is_at_home(n, self._target))
+        return self._read(self._root / name for name in sorted(names) if self._scope(name))
 
-    def _read(self, paths: Iterable[Path]) -> _ByName:
-        found: _ByName = {}
+    def _read(self, paths: Iterable[Path]) -> dict[str, list[LoadedAgent]]:
+        found = defaultdict(list)
         for file in read_files(paths, copies=True):
             for loaded in file.agents:
                 if loaded.host == self._target:
-                    place = relative(file.path, self._root)
-                    found.setdefault(loaded.agent.id, []).append((place, loaded))
+                    found[loaded.agent.id].append(loaded)
         return found

@@ -8,60 +8,91 @@ from eidos.hosts.registry import TARGETS
 from eidos.problems import Code, Problem
 from eidos.project.loading import read_files
 from eidos.project.manifest import relative
+from eidos.project.repository import SETTINGS_FILE, from_here
+from eidos.syntax.files import read_text
 from eidos.workspace.settings import Settings, settings_in
-from eidos.workspace.settings_writing import add_to_only, write_settings
 from eidos.workspace.sync.host_files import is_within
-from eidos.workspace.sync.results import some_of
+from eidos.workspace.sync.results import ImportResult, some_of
+from eidos.workspace.sync.writing.editing import is_guessed, rewrite
 
-Hosts = Mapping[str, Collection[str]]
+_ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
 
 def keep_to_hosts(
-    folder: Path, out: Path, hosts: Hosts, adopted: Collection[str]
-) -> Path | Problem | None:
-    """Write or extend a folder's settings, and give their path, or else a warning.
+    folder: Path, out: Path, hosts: dict[str, set[str]], adopted: set[str], result: ImportResult
+) -> None:
+    """Write or extend a folder's `eidos.toml`, or else warn of what its settings lack.
 
     `hosts` has, by id, those whose files this import takes in. `adopted` has the earlier ids.
     """
-    settings, used = settings_in(folder), {host for some in hosts.values() for host in some}
-    old = list(settings.targets) if settings else []
-    is_authors = bool(old) and not adopted
-    targets = old if is_authors else [*old, *(t for t in TARGETS if t in used and t not in old)]
-    reach = _reach(settings or Settings(), hosts, adopted, is_growing=targets != old)
-    listed = settings.only if settings else {}
-    only = {
-        key: [host for host in TARGETS if host in some]
-        for key, some in sorted(reach.items())
-        if (set(some) != set(listed[key]) if key in listed else not set(targets) <= set(some))
-    }
-    if not targets or (targets == old and not only):
-        return None
-    if settings is None:
-        return write_settings(folder, relative(out, folder), targets, only)
-    keys = {} if targets == old else {"targets": targets}
-    if not old and not any(is_within(out, Path(source)) for source in settings.sources):
-        sources = (*filter(os.path.exists, settings.sources), str(out))
-        keys["sources"] = [relative(Path(source), folder) for source in sources]
-    if not is_authors and (path := add_to_only(folder, only, **keys)):
-        return path
-    advice = [f"Set `targets` in the settings to {', '.join(targets)}."] if keys else []
+    found, path = settings_in(folder), from_here(folder / SETTINGS_FILE)
+    settings = found or Settings()
+    sources = list(filter(os.path.exists, settings.sources))
+    used = {host for some in hosts.values() for host in some}
+    is_authors = bool(settings.targets) and not adopted
+    added = [t for t in TARGETS if t in used and t not in settings.targets and not is_authors]
+    targets = [*settings.targets, *added]
+    reach = {key: set(some) for key, some in hosts.items()}
+    if added and settings.targets:  # A new target bears on every agent.
+        ids = {loaded.agent.id for file in read_files(sources) for loaded in file.agents}
+        adopted = adopted | (ids - set(hosts))
+        reach = {key: set() for key in adopted} | reach
+    only = _only(settings, targets, reach, adopted)
+    if not targets or not (added or only):
+        return
+    keys: dict[str, object] = {} if found else {"schema_version": 1}
+    if not settings.targets and not any(is_within(out, Path(s)) for s in settings.sources):
+        keys["sources"] = [relative(Path(source), folder) for source in (*sources, str(out))]
+    if added:
+        keys["targets"] = targets
+    text, problems = read_text(path) if path.is_file() and path.read_bytes().strip() else ("", [])
+    is_in_pyproject = found and not path.is_file()
+    if not (is_authors or is_in_pyproject or is_guessed(problems)):
+        rewrite(Path(os.path.realpath(path)), _with_keys(text, keys, only))
+        result.settings.append(path)
+        return
+    advice = [f"Set `targets` in the settings to {', '.join(targets)}."] if added else []
     if only:
         advice.append(
             f"The next build also takes {some_of(list(only))} to other hosts. To prevent that, "
             "list them under `only` in the settings."
         )
-    return Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning")
+    result.problems.append(Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning"))
 
 
-def _reach(
-    settings: Settings, hosts: Hosts, adopted: Collection[str], *, is_growing: bool
-) -> dict[str, set[str]]:
-    """The hosts that each agent is to have, of those that an import or a new target bears on."""
-    reach: dict[str, set[str]] = {}
-    if is_growing and settings.targets:
-        files = read_files(filter(os.path.exists, settings.sources))
-        ids = {loaded.agent.id for file in files for loaded in file.agents} | set(adopted)
-        reach = {key: set(settings.only.get(key, settings.targets)) for key in ids}
-    for key, some in hosts.items():
-        reach[key] = {*settings.only.get(key, settings.targets if key in adopted else ()), *some}
-    return reach
+def _only(
+    settings: Settings, targets: list[str], reach: dict[str, set[str]], adopted: Collection[str]
+) -> dict[str, list[str]]:
+    """Give the lines of `only` that let each agent have its hosts so far, and those in `reach`."""
+    only = {}
+    for key, new in sorted(reach.items()):
+        hosts = new.union(settings.only.get(key, settings.targets if key in adopted else ()))
+        if key in settings.only:
+            is_right = hosts == set(settings.only[key])
+        else:
+            is_right = hosts >= set(targets)
+        if not is_right:
+            only[key] = [host for host in TARGETS if host in hosts]
+    return only
+
+
+def _with_keys(text: str, keys: Mapping[str, object], only: Mapping[str, list[str]]) -> str:
+    """Set keys, and agents under `only`, in a settings file. Its comments and layout stay."""
+    import tomlkit
+
+    settings = tomlkit.parse(text and text.rstrip() + "\n")
+    settings.update(keys)
+    table = settings.get("only", {})
+    new = {key: hosts for key, hosts in only.items() if key not in table}
+    table.update({key: hosts for key, hosts in only.items() if key in table})
+    # One by one, since a table of tomlkit's takes longer for each key that it has.
+    lines = "".join(tomlkit.dumps({key: hosts}) for key, hosts in new.items())
+    if new and "only" not in settings:
+        return f"{settings.as_string()}\n# {_ABOUT_ONLY}\n[only]\n{lines}"
+    if new:  # tomlkit places a mark. Where that gets a line of its own, all can go there at once.
+        table[mark := f"mark{os.urandom(8).hex()}"] = 0
+        if (line := f"\n{mark} = 0\n") in (text := settings.as_string()):
+            return text.replace(line, f"\n{lines}")
+        del table[mark]
+        table.update(new)
+    return settings.as_string()

@@ -1,7 +1,7 @@
-"""What a build answers with."""
+"""What a build and an import answer with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +9,7 @@ from eidos.phrasing import series
 from eidos.problems import Problem, errors_in
 
 Status = Literal["written", "unchanged", "stale", "refused", "skipped", "leftover", "removed"]
+ImportStatus = Literal["written", "updated", "unchanged", "conflict"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Built:
     older: Path | None = None
     """For a file that is refused, the one that the host still runs."""
     emptied: str | None = None
-    """The one of the losses that says that the agent gets none of its tools."""
+    """The reason for a refusal, if it is that the agent would get none of its tools."""
 
     def to_dict(self) -> dict[str, object]:
         """The outcome as `eidos build --json` prints it."""
@@ -59,7 +60,41 @@ class BuildResult:
         return not self.failed
 
 
+@dataclass(frozen=True)
+class Imported:
+    """What became of one host's agent."""
+
+    agent_id: str
+    host: str
+    source: Path
+    path: Path
+    """Its descriptor."""
+    status: ImportStatus
+    diff: str | None = None
+
+    def to_dict(self) -> dict[str, object]:
+        """The agent as `eidos import --json` prints it."""
+        return vars(self) | {"source": str(self.source), "path": str(self.path)}
+
+
+@dataclass
+class ImportResult:
+    """Each agent's outcome, every problem, and the settings files that were written."""
+
+    agents: list[Imported] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    settings: list[Path] = field(default_factory=list)
+
+    @property
+    def failed(self) -> bool:
+        """Whether any agent was invalid or in conflict."""
+        return bool(errors_in(self.problems))
+
+    def __bool__(self) -> bool:
+        return not self.failed
+
+
 def some_of(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
+    """Name the first few, and say how many more there are."""
     rest = [f"{len(names) - most:,} more"] if len(names) > most + 1 else names[most:]
     return series([*names[:most], *rest])

@@ -2,30 +2,25 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Set
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.registry import TARGETS
 from eidos.phrasing import closest, counted, quoted, series
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, Severity
 from eidos.project.manifest import Entry
-from eidos.project.repository import repository_of
-from eidos.workspace.sync.host_files import may_build, read_host_file
+from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.results import some_of
-from eidos.workspace.sync.writing.equivalence import is_original
-from eidos.workspace.sync.writing.names import known_as
+from eidos.workspace.sync.writing.names import name_on
 
 
-def misnamed(
-    only: Collection[str], ids: Set[str], gone: Set[str], built: Set[str]
-) -> Iterator[Problem]:
-    """Each key of `only` that is misspelt, or whose agent is `gone` since it was last `built`.
+def misnamed(only: Collection[str], ids: set[str], ledger: Ledger) -> Iterator[Problem]:
+    """Report each key of `only` that is misspelt, or whose agent is gone since it was last built.
 
     It is an error if a new agent may be that one renamed, which would then reach every host.
     """
-    unlisted = sorted(ids - set(only))
+    unlisted, built = sorted(ids - set(only)), {entry.agent_id for entry in ledger.before}
+    gone = {entry.agent_id for entry in ledger.before if ledger.is_lost(entry)}
     for key in (key for key in only if key not in ids):
         start = f"`only` names {quoted(key)}, which is no agent here."
         if key in gone and (new := [quoted(name) for name in unlisted if name not in built]):
@@ -39,48 +34,44 @@ def misnamed(
             yield Problem(Code.UNKNOWN_AGENT, f"{start} {fix}", (), "warning")
 
 
-def untended(targets: list[str], root: Path, entries: Iterable[Entry]) -> Iterator[Problem]:
-    """A warning for each host whose built files nothing keeps up."""
-    stray = (e for e in entries if e.built and e.target not in targets)
-    counts = Counter(e.target for e in stray if os.path.lexists(root / e.path))
+def untended(targets: list[str], ledger: Ledger) -> dict[str, Problem]:
+    """Give a warning for each host whose built files nothing keeps up."""
+    others = set(TARGETS) - set(targets)
+    stray = (entry for entry in ledger.before if entry.built and entry.target in others)
+    counts = Counter(e.target for e in stray if os.path.lexists(ledger.root / e.path))
+    warnings = {}
     for target, count in sorted(counts.items()):
         detail = (
             f"{target} has {counted(count, 'built file')} and is not in `targets`, so "
             "what a descriptor takes away stays allowed there. Add it, or delete its files."
         )
-        yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
+        warnings[target] = Problem(Code.UNTENDED_HOST, detail, (), "warning")
+    return warnings
 
 
-def unadopted(targets: list[str], root: Path, entries: Iterable[Entry]) -> Iterator[Problem]:
-    """A warning if files that could be built in place were only noted, as by release 0.1.0."""
-    noted = (e for e in entries if not e.built and e.target in targets)
-    kept = (e for e in noted if os.path.isfile(root / e.path) and os.path.isfile(root / e.source))
-    if paths := [e.path for e in kept if may_build(root, e.path, e.target)]:
-        detail = f"No build reaches {some_of(paths, 1)} yet. Run `eidos import` again."
-        yield Problem(Code.UNTENDED_HOST, detail, (), "warning")
-
-
-def outdated(
-    root: Path, name: str, target: str, agents: list[AgentDescriptor], vocabularies: Vocabularies
+def unwritten(
+    entries: list[Entry],
+    ledger: Ledger,
+    is_current: Callable[[Entry, AgentDescriptor], bool],
+    severity: Severity,
 ) -> Iterator[Problem]:
-    """A warning if a file that is only read, as `opencode.json` is, differs from these agents."""
-    path, host = root / name, HOSTS[target]
-    if not os.path.isfile(path) or repository_of(root).outside(path, host.suffixes):
-        return
-    if host.writer and may_build(root, name, target):  # `unadopted` tells of these.
-        return
-    file = read_host_file(path, target)
-    live = {agent.id: agent for agent in file.agents} if file else {}
-    ids = [
-        agent.id
-        for agent in agents
-        if (found := live.get(known_as(agent, target)))
-        and not is_original(agent, target, found, vocabularies)
-    ]
-    if ids:
-        other = f"add {target} under `only` and " if host.writer else ""
-        detail = (
-            f"No build writes this file, and it differs from the descriptor of {some_of(ids)}. "
-            f"Make the same change here, or {other}delete the agent here."
-        )
-        yield Problem(Code.UNTENDED_HOST, detail, (), "warning", str(path), 1, 1)
+    """Report the imported files that no build writes, such as `opencode.json`, once they differ."""
+    files: dict[tuple[str, str], list[Entry]] = {}
+    for entry in entries:
+        files.setdefault((entry.path, entry.target), []).append(entry)
+    unadopted = []  # Release 0.1.0 only noted some files that can be built in place.
+    for (name, target), some in files.items():
+        live = {name_on(agent, target): agent for agent in ledger.read(name, target).agents}
+        ids = [e.agent_id for e in some if e.name in live and not is_current(e, live[e.name])]
+        if live and ledger.may_build(name, target):
+            unadopted.append(name)
+        if ids:
+            other = f"add {target} under `only` and " if target in TARGETS else ""
+            detail = (
+                f"No build writes this file, and it differs from the descriptor of {some_of(ids)}. "
+                f"Make the same change here, or {other}delete the agent here."
+            )
+            yield Problem(Code.UNTENDED_HOST, detail, (), severity, str(ledger.root / name), 1, 1)
+    if unadopted:
+        detail = f"No build reaches {some_of(unadopted, 1)} yet. Run `eidos import` again."
+        yield Problem(Code.UNTENDED_HOST, detail, (), "warning")

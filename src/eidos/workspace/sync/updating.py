@@ -4,8 +4,7 @@ The manifest knows what each field of the file was. So a field that changed only
 taken, and one that changed on both sides is a conflict.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,171 +18,127 @@ from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted, series
 from eidos.project.loading import LoadedAgent, read_source
-from eidos.project.manifest import Entry, checksum, fields_of
-from eidos.project.repository import Repository
+from eidos.project.manifest import checksum, fields_of
+from eidos.syntax.yaml_editing import differences
 from eidos.syntax.yaml_writing import write_yaml
 from eidos.workspace.settings import Settings
 from eidos.workspace.sync.host_files import text_diff
+from eidos.workspace.sync.results import ImportStatus
+from eidos.workspace.sync.tracing import Trace
 from eidos.workspace.sync.writing.host_file import write
 
 Fields = dict[str, Any]
 
 
-class EditConflictError(Exception):
-    """The edit cannot be taken without a guess."""
+class Verdict(NamedTuple):
+    """What an import makes of one host's agent. A conflict has a reason."""
 
-    def __init__(self, reason: str, diff: str = "") -> None:
-        super().__init__(reason)
-        self.diff = diff
-
-
-class HostEdit(NamedTuple):
-    """An agent as its host's file now has it, and what the manifest recorded of it."""
-
-    edited: LoadedAgent
-    entry: Entry
+    status: ImportStatus
+    reason: str = ""
+    diff: str | None = None
 
 
-class _Change(NamedTuple):
-    """What one edit asks of a descriptor, and the conflict if its file cannot hold that."""
+def take_edits(
+    path: Path, text: str, traces: Sequence[Trace], settings: Settings, vocabularies: Vocabularies
+) -> tuple[str, list[Verdict]]:
+    """Give a descriptor file's text with the edits of its built files, and a verdict on each."""
+    source = SourceFile(path, text, [])
+    before = _agents_in(source)
+    wanted = {key: loaded.agent for key, loaded in before.items()}
+    verdicts = []
+    for trace in traces:
+        key = trace.entry.agent_id
+        if not trace.is_edited:
+            verdict = Verdict("unchanged")
+        elif key in wanted:
+            wanted[key], verdict = _merge(wanted[key], trace, settings, vocabularies)
+        else:
+            verdict = Verdict("conflict", f"{path} is no valid descriptor of {quoted(key)}.")
+        verdicts.append(verdict)
+    changed = [loaded for key, loaded in before.items() if wanted[key] is not loaded.agent]
+    if not changed:
+        return text, verdicts
+    changes = [(each.draft.node, _in_file(each, wanted[each.agent.id])) for each in changed]
+    text = with_changes(source, changes)
+    # Shared text, or YAML written on one line, is beyond a change of single keys.
+    after = _agents_in(SourceFile(path, text, []))
+    for index, trace in enumerate(traces):
+        key, target = trace.entry.agent_id, trace.entry.target
+        if verdicts[index].status != "updated":
+            continue
+        is_whole = after.keys() == before.keys()
+        if not is_whole or after[key].agent.model_dump() != wanted[key].model_dump():
+            old, new = fields_of(before[key].agent, target), fields_of(wanted[key], target)
+            keys = list(differences(old, new))
+            verdicts[index] = _conflict(keys, f"is not to text that {path} alone holds", old, new)
+    return text, verdicts
 
-    loaded: LoadedAgent
-    wanted: AgentDescriptor
-    otherwise: Callable[[], EditConflictError]
+
+def _agents_in(source: SourceFile) -> dict[str, LoadedAgent]:
+    agents = read_source(source, native.HOST).agents
+    return {loaded.agent.id: loaded for loaded in reversed(agents)}
 
 
-class Updating:
-    """A descriptor file's text, as edits are taken into it."""
+def _merge(
+    agent: AgentDescriptor, trace: Trace, settings: Settings, vocabularies: Vocabularies
+) -> tuple[AgentDescriptor, Verdict]:
+    """Take into a descriptor each field that has changed in the host's file alone."""
+    edited, _, entry = trace
+    target, base, built = entry.target, entry.checksums, None
+    if HOSTS[target].writer:
+        fitted, former = settings.applied(agent, target), edited.agent.briefing or ""
+        built = write(fitted, target, entry.name, edited.path, vocabularies, former=former).reading
+    declared = fields_of(agent, target)
+    ours, theirs = fields_of(built or agent, target), fields_of(edited.agent, target)
 
-    def __init__(
-        self,
-        path: Path,
-        text: str,
-        repository: Repository,
-        settings: Settings,
-        vocabularies: Vocabularies,
-    ) -> None:
-        self._path, self._repository = path, repository
-        self._settings, self._vocabularies = settings, vocabularies
-        self._source, self._agents = self._read(text)
+    def is_unchanged(fields: Fields, key: str) -> bool:
+        return checksum(fields.get(key)) == base.get(key, checksum(None))
 
-    @property
-    def text(self) -> str:
-        """The text with the edits that were taken so far."""
-        return self._source.text
-
-    def take(self, edits: Sequence[HostEdit]) -> list[bool | EditConflictError]:
-        """For each edit, whether it changed the text, or why it was not taken."""
-        # The file is parsed once for each host, however many agents it holds.
-        rounds: dict[int, list[int]] = {}
-        seen: Counter[str] = Counter()
-        for index, edit in enumerate(edits):
-            rounds.setdefault(seen[edit.entry.agent_id], []).append(index)
-            seen[edit.entry.agent_id] += 1
-        outcomes: list[bool | EditConflictError] = [False] * len(edits)
-        for indices in rounds.values():
-            changes: dict[int, _Change] = {}
-            for index in indices:
-                try:
-                    if change := self._change(edits[index]):
-                        changes[index], outcomes[index] = change, True
-                except EditConflictError as conflict:
-                    outcomes[index] = conflict
-            for index in self._misfits(changes) if changes else ():
-                outcomes[index] = changes[index].otherwise()
-        return outcomes
-
-    def _misfits(self, changes: dict[int, _Change]) -> list[int]:
-        """Make these changes, unless some do not read back as they should. Gives those."""
-        keys = [(loaded.draft.node, _in_file(loaded, new)) for loaded, new, _ in changes.values()]
-        source, agents = self._read(with_changes(self._source, keys))
-        # Shared text, or YAML written on one line, is beyond a change of single keys.
-        misfits = [
-            index
-            for index, (_, wanted, _) in changes.items()
-            if wanted.id not in agents
-            or agents[wanted.id].agent.model_dump() != wanted.model_dump()
-        ]
-        if not misfits and agents.keys() != self._agents.keys():
-            return list(changes)
-        if not misfits:
-            self._source, self._agents = source, agents
-        return misfits
-
-    def _read(self, text: str) -> tuple[SourceFile, dict[str, LoadedAgent]]:
-        source = SourceFile(self._path, text, [])
-        agents = read_source(source, native.HOST, self._repository).agents
-        return source, {loaded.agent.id: loaded for loaded in reversed(agents)}
-
-    def _change(self, edit: HostEdit) -> _Change | None:
-        path, target, loaded = self._path, edit.entry.target, self._agents.get(edit.entry.agent_id)
-        if loaded is None:
-            raise EditConflictError(
-                f"{path} is no valid descriptor of {quoted(edit.entry.agent_id)}."
-            )
-        declared, theirs = fields_of(loaded.agent, target), fields_of(edit.edited.agent, target)
-        ours, base = self._as_built(loaded.agent, edit), edit.entry.checksums
-
-        def is_unchanged(fields: Fields, key: str) -> bool:
-            return checksum(fields.get(key)) == base.get(key, checksum(None))
-
-        changes: Fields = {}
-        unclear: list[str] = []
-        for key in dict.fromkeys((*theirs, *base)):
-            if is_unchanged(theirs, key) or theirs.get(key) == ours.get(key):
-                continue
-            if key != "id" and is_unchanged(declared, key):
-                changes[key] = theirs.get(key)
-            elif is_unchanged(ours, key) and (taken := _derived(key, declared, ours, theirs)):
-                changes |= taken
-            elif theirs.get(key) != declared.get(key) or key == "id":
-                unclear.append(key)
-        if unclear:
-            verdict = "cannot be traced to the descriptor alone, or changed there too"
-            reason = f"The edit of {series(unclear)} {verdict}."
-            raise EditConflictError(reason, _diff(unclear, ours, theirs))
-        if not changes:
-            return None
-        try:
-            wanted = _with(loaded.agent, changes, target)
-        except AgentValidationError as error:
-            raise EditConflictError(f"The descriptor would not be valid: {error}") from None
-        misfit = f"The edit of {series(list(changes))} is not to text that {path} alone holds."
-        return _Change(
-            loaded, wanted, lambda: EditConflictError(misfit, _diff([*changes], ours, theirs))
-        )
-
-    def _as_built(self, agent: AgentDescriptor, edit: HostEdit) -> Fields:
-        """The fields of the file that a build would write now."""
-        (edited, entry), reading = edit, None
-        if HOSTS[entry.target].writer:
-            built, former = self._settings.applied(agent, entry.target), edited.agent.briefing or ""
-            place = entry.target, entry.name, edited.path
-            reading = write(built, *place, self._vocabularies, former=former).reading
-        return fields_of(reading or agent, entry.target)
+    changes: Fields = {}
+    unclear = []
+    for key, value in differences(ours, theirs).items():
+        if is_unchanged(theirs, key):
+            continue
+        if key != "id" and is_unchanged(declared, key):
+            changes[key] = value
+        elif is_unchanged(ours, key) and (taken := _derived(key, declared, ours, theirs)):
+            changes |= taken
+        elif value != declared.get(key) or key == "id":
+            unclear.append(key)
+    if unclear:
+        reason = "cannot be traced to the descriptor alone, or changed there too"
+        return agent, _conflict(unclear, reason, ours, theirs)
+    if not changes:
+        return agent, Verdict("unchanged")
+    try:
+        return _with(agent, changes, target), Verdict("updated")
+    except AgentValidationError as error:
+        return agent, Verdict("conflict", f"The descriptor would not be valid: {error}")
 
 
 def _derived(key: str, declared: Fields, ours: Fields, theirs: Fields) -> Fields | None:
-    """The change to a field that a build does not copy as it is, where that is unambiguous."""
+    """Find the change to a field that a build does not copy as it is, if that is unambiguous."""
     if key in ("name", "description") or key.startswith("hosts."):
         return {key: theirs.get(key)}
     if key == "briefing":
-        old, new, own = ours.get(key, ""), theirs.get(key, ""), declared.get(key, "")
+        own, old, new = (fields.get(key, "") for fields in (declared, ours, theirs))
         rendered = old.removesuffix(own) if own else f"{old}\n\n".lstrip()
         if old.endswith(own) and new.startswith(rendered):
             return {key: new.removeprefix(rendered).removeprefix("## Briefing\n\n") or None}
     if key == "tools":
-        policies = [fields.get(key, {}) for fields in (declared, ours, theirs)]
-        allow, old, new = (policy.get("allow") for policy in policies)
-        if None in (old, new) or policies[1].get("deny") != policies[2].get("deny"):
-            return None
-        added, removed = [n for n in new if n not in old], [n for n in old if n not in new]
-        deny = [name for name in policies[0].get("deny", ()) if name not in added]
-        if allow is None:
-            return {key: {"deny": [*deny, *removed]}}
-        allow = [*(name for name in allow if name not in removed and name not in added), *added]
-        return {key: {"allow": allow, "deny": deny}}
+        own, old, new = (fields.get(key, {}) for fields in (declared, ours, theirs))
+        if "allow" in old and "allow" in new and old.get("deny") == new.get("deny"):
+            added = _without(new["allow"], old["allow"])
+            removed = _without(old["allow"], new["allow"])
+            deny = _without(own.get("deny", ()), added)
+            if "allow" not in own:
+                return {key: {"deny": deny + removed}}
+            return {key: {"allow": _without(own["allow"], removed + added) + added, "deny": deny}}
     return None
+
+
+def _without(names: Iterable[str], others: list[str]) -> list[str]:
+    return [name for name in names if name not in others]
 
 
 def _with(agent: AgentDescriptor, changes: Fields, target: str) -> AgentDescriptor:
@@ -204,11 +159,8 @@ def _with(agent: AgentDescriptor, changes: Fields, target: str) -> AgentDescript
 
 
 def _in_file(loaded: LoadedAgent, wanted: AgentDescriptor) -> Fields:
-    """The file's keys that must change. Included text stays in its own file."""
-    before, after = tidy_fields(loaded.agent), tidy_fields(wanted)
-    changes = {
-        key: after.get(key) for key in {**before, **after} if before.get(key) != after.get(key)
-    }
+    """Find the file's keys that must change. Included text stays in its own file."""
+    changes = differences(tidy_fields(loaded.agent), tidy_fields(wanted))
     if "briefing" in changes and ("briefing",) in loaded.draft.texts:  # It has included text.
         own = loaded.draft.node.text.get("briefing") or ""
         shared = (loaded.agent.briefing or "").removesuffix(own).rstrip("\n")
@@ -216,6 +168,7 @@ def _in_file(loaded: LoadedAgent, wanted: AgentDescriptor) -> Fields:
     return changes
 
 
-def _diff(keys: list[str], ours: Fields, theirs: Fields) -> str:
+def _conflict(keys: list[str], reason: str, ours: Fields, theirs: Fields) -> Verdict:
     old, new = (write_yaml({key: side.get(key) for key in keys}) for side in (ours, theirs))
-    return text_diff(old, new, "by the descriptor", "in the host's file")
+    diff = text_diff(old, new, "by the descriptor", "in the host's file")
+    return Verdict("conflict", f"The edit of {series(keys)} {reason}.", diff)

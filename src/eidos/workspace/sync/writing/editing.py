@@ -20,9 +20,11 @@ from eidos.hosts.host import MARKDOWN, REJECTED, TOML
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
+from eidos.problems import Code, Problem
 from eidos.project.loading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
+from eidos.syntax.writing import write_text
 from eidos.syntax.yaml_editing import differences, key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml
 from eidos.workspace.sync.writing.borrowing import borrowings
@@ -40,7 +42,7 @@ def as_edit(
 ) -> Written:
     """The agent's new file in the layout of the old one, or as it is if that cannot be kept."""
     suffix, fresh = old.path.suffix.lower(), SourceFile(old.path, new.text, [])
-    if suffix not in (*MARKDOWN, *TOML) or new.reading is None:
+    if suffix not in (*MARKDOWN, *TOML) or new.reading is None or is_guessed(old.problems):
         return new
     wanted = new.reading
     try:
@@ -62,8 +64,11 @@ def as_edit(
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
         borrowed = tuple(borrowings(agent, target, text, old.path))
         losses = Losses(new.differences)
-        if losses and (before := read(old.text)):  # Its author knows what the file always had.
+        # Its author knows what the file always had.
+        if (losses or new.rejections) and (before := read(old.text)):
             again = write(before, target, before.id, old.path, former=before.briefing or "")
+            if set(new.rejections) - set(again.rejections):
+                return new
             losses = Losses(loss for loss in losses if loss not in again.differences)
         if found.hosts.get(target, {}).get(REJECTED):
             losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
@@ -79,18 +84,25 @@ def as_edit(
     return new
 
 
-def as_saved(text: str, path: Path) -> str:
-    """A text with the line ends and the UTF-8 byte-order mark of the file that it replaces."""
+def is_guessed(problems: list[Problem]) -> bool:
+    """Tell whether a file was read in a guessed encoding, so that a rewrite could garble it."""
+    return any(problem.code is Code.ENCODING for problem in problems)
+
+
+def rewrite(path: Path, text: str) -> None:
+    """Write a text with the line ends and the UTF-8 byte-order mark of the file that is there."""
     raw = ""
     with suppress(OSError):
         if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_FILE_BYTES:
             raw = path.read_bytes().decode(errors="replace")
-    mark = "\ufeff" * raw.startswith("\ufeff")
-    if "\r" not in raw:
-        return mark + text
-    newline = "\r\n" if raw.count("\r\n") * 2 > raw.count("\n") else "\n"
-    old, new = _LINE.findall(raw.removeprefix(mark)), _LINE.findall(text.replace("\n", newline))
-    return mark + "".join(_kept(old, new, lambda line: re.sub(r"[\r\n]+", "\n", line)))
+    if raw.count("\r\n") * 2 > raw.count("\n"):
+        text = text.replace("\n", "\r\n")
+    if "\r" in raw:
+        old, new = _LINE.findall(raw.removeprefix("\ufeff")), _LINE.findall(text)
+        text = "".join(_kept(old, new, lambda line: re.sub(r"[\r\n]+", "\n", line)))
+    if raw.startswith("\ufeff"):
+        text = "\ufeff" + text
+    write_text(path, text)
 
 
 class _Page:

@@ -12,7 +12,7 @@ from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
 from eidos.rendering.facts import facts
-from eidos.workspace.sync.writing.host_file import own_keys
+from eidos.workspace.sync.writing.host_file import own_keys, uncommented
 from eidos.workspace.sync.writing.names import known_as
 
 
@@ -20,6 +20,9 @@ def is_original(
     agent: AgentDescriptor, target: str, found: AgentDescriptor, vocabularies: Vocabularies = None
 ) -> bool:
     """Whether a host's file says just what the descriptor says, however the host takes it."""
+    bare = uncommented(agent, "")
+    if bare is not agent and is_original(bare, target, found, vocabularies):
+        return True
     host = HOSTS[target]
     writer, fitting = host.writer, fitting_for(agent, host)
     if _ordered(own_keys(agent, target)) != _ordered(own_keys(found, target)):

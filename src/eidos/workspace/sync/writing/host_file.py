@@ -25,6 +25,8 @@ from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
 from eidos.project.loading import read_source
 from eidos.rendering.facts import facts
+from eidos.rendering.prompt import NO_CONTEXT
+from eidos.rendering.variables import filled
 from eidos.workspace.sync.writing.borrowing import Borrowing, borrowings
 from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
 
@@ -86,6 +88,7 @@ def write(
     `former` is the prompt in the file that lies there now.
     """
     host, writer = target_named(target)
+    agent = uncommented(agent, former or "")
     stated = facts(agent, vocabularies=vocabularies)
 
     def attempt(fitting: Fitting | None) -> _Attempt:
@@ -122,6 +125,15 @@ def write(
     borrowed = tuple(borrowings(agent, target, text, path))
     refusal = _widening(refused, fitting, host)
     return Written(text, reading, tuple(losses), widenings, refusal, borrowed, tuple(refused))
+
+
+def uncommented(agent: AgentDescriptor, former: str) -> AgentDescriptor:
+    """Take out the `eidos:` comments, unless the `former` prompt has all those of the briefing."""
+    bare = filled(agent, NO_CONTEXT)
+    if bare.briefing == agent.briefing:
+        return bare
+    comments = set((agent.briefing or "").split("\n")) - set((bare.briefing or "").split("\n"))
+    return bare.replace(briefing=agent.briefing) if comments <= set(former.split("\n")) else bare
 
 
 def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:

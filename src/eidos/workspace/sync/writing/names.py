@@ -8,6 +8,7 @@ from collections import Counter
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.host import HostWriter
+from eidos.hosts.registry import HOSTS
 from eidos.project.scanning import is_passed_over
 
 KNOWN_AS = "known_as"
@@ -21,6 +22,12 @@ _LONGEST_NAME = 200
 def known_as(agent: AgentDescriptor, host: str) -> str:
     """What the agent should be called on a host."""
     return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
+
+
+def name_on(reading: AgentDescriptor, host: str) -> str:
+    """Give the name under which a manifest records the agent that a host's file holds."""
+    writer = HOSTS[host].writer
+    return legal_name(reading.id, writer) if writer else reading.id
 
 
 def told_apart(
