@@ -198,3 +198,41 @@ def test_no_diff_shows_a_secret(cli, write, header, body, old, new):
     for result in results:
         assert (result.status, "*******" in result.out) == (1, True)
         assert not any(secret in result.out + result.err for secret in (old, new))
+
+
+@pytest.mark.parametrize("denied", [["shell"], ["edit", "write"], ["delegate"], ["mcp:*"]])
+def test_copilot_gives_no_denied_tool_by_a_new_claude_file(cli, write, denied):
+    write("agents/a.yaml", f"{HEAD}tools: {{deny: {denied}}}")
+    assert cli("build", "--target", "claude").status == 0
+    (as_copilot,) = cli("show", CLAUDE, "--from", "copilot").json
+    assert "read" in as_copilot["tools"]["allow"]
+    assert set(denied).isdisjoint(as_copilot["tools"]["allow"])
+
+
+@pytest.mark.parametrize("denied", ["edit", "write", "web-fetch", "web-search"])
+def test_a_denied_tool_that_copilot_would_give_with_another_must_be_accepted(cli, write, denied):
+    keys = f"{HEAD}tools: {{deny: [{denied}]}}\n"
+    write("agents/a.yaml", keys)
+    assert (cli("build", "--target", "claude").status, CLAUDE.exists()) == (1, False)
+    write("agents/a.yaml", f"{keys}accept_widening: {{copilot: [{denied}]}}")
+    assert cli("build", "--target", "claude").status == 0
+
+
+def test_a_mark_that_fails_every_run_on_gemini_is_refused_in_new_and_adopted_files(cli, write):
+    text = PAGE.format("", "Go home.")
+    page = write(".gemini/agents/a.md", text)
+    cli("import")
+    edit("agents/a.yaml", "home", "to ${HOME}")
+    assert (cli("build").status, cli("build", "--force").status, page.read_text()) == (1, 1, text)
+    assert (cli("build", "--out", "new").status, Path("new").exists()) == (1, False)
+
+
+@pytest.mark.parametrize("target", ["copilot", "gemini", "opencode", "codex"])
+def test_a_shell_does_not_lose_the_hook_that_guarded_it(cli, write, target):
+    hook = "hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./ok.sh}]}]}\n"
+    write(CLAUDE, PAGE.format(f"tools: Read, Bash\n{hook}", "Query."))
+    cli("import")
+    assert cli("build").status == 0
+    (row,) = cli("build", "--target", target, "--json").json
+    assert (row["status"], Path(row["path"]).exists()) == ("refused", False)
+    assert "shell" in row["error"].partition("accept_widening")[2]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 SAFE = "name: safe\ndescription: Looks only.\ntools: {deny: [shell, edit, write]}\nbriefing: Look."
+BARE = SAFE + "\nhosts: {claude: {disallowedTools: 'Bash, Edit, Write'}}"
 EDITOR = "name: editor\ndescription: Edits.\ntools: [read, edit]\nbriefing: Edit."
 PAGE = "---\nname: {}\ndescription: D\n---\nBody.\n"
 
@@ -21,22 +22,22 @@ def build(cli, write):
 
 def test_a_host_that_would_run_the_file_with_more_is_named_on_every_build(build):
     for status in ("written", "unchanged"):
-        row = build(SAFE, "claude")["claude"]
+        row = build(BARE, "claude")["claude"]
         assert row["status"] == status
         assert "Copilot runs this file too, and gives it edit, write and shell" in row["said"]
 
 
 @pytest.mark.parametrize("targets", [("claude", "copilot"), ("copilot", "claude")])
 def test_a_file_of_its_own_keeps_a_host_from_another_hosts(build, targets):
-    rows = build(SAFE, *targets)
+    rows = build(BARE, *targets)
     assert tuple(rows) == targets
     assert (rows["claude"]["status"], rows["claude"]["losses"]) == ("written", [])
-    assert build(SAFE, "claude")["claude"]["losses"] == []
+    assert build(BARE, "claude")["claude"]["losses"] == []
 
 
 def test_a_file_of_its_own_without_a_description_does_not(build, write):
     write(".github/agents/safe.agent.md", "---\ntools: [read]\n---\nLook.")
-    assert "Copilot runs this file too" in build(SAFE, "claude")["claude"]["said"]
+    assert "Copilot runs this file too" in build(BARE, "claude")["claude"]["said"]
 
 
 def test_a_refused_target_is_not_handed_the_agent_through_another_folder(build):
@@ -115,10 +116,10 @@ NO_SHELL = "name: safe\ndescription: D\nbriefing: Go.\ntools: {deny: [shell]}\n"
 @pytest.mark.parametrize(
     "hosts",
     [
-        "{claude: {known_as: other}}",
-        "{copilot: {target: vscode, model: [a, b]}}",
-        "{copilot: {mcp-servers: {db: {command: x}}}}",
-        "{copilot: {user-invocable: 'false'}}",
+        "{claude: {disallowedTools: Bash, known_as: other}}",
+        "{claude: {disallowedTools: Bash}, copilot: {target: vscode, model: [a, b]}}",
+        "{claude: {disallowedTools: Bash}, copilot: {mcp-servers: {db: {command: x}}}}",
+        "{claude: {disallowedTools: Bash}, copilot: {user-invocable: 'false'}}",
     ],
 )
 def test_an_own_file_that_does_not_hide_the_borrowed_one_is_no_excuse(cli, write, hosts):
@@ -129,7 +130,7 @@ def test_an_own_file_that_does_not_hide_the_borrowed_one_is_no_excuse(cli, write
 
 
 def test_a_chat_mode_hides_no_borrowed_file(cli, write):
-    write("safe.yaml", NO_SHELL)
+    write("safe.yaml", NO_SHELL + "hosts: {claude: {disallowedTools: Bash}}")
     write(".github/chatmodes/safe.chatmode.md", "---\ndescription: D\ntools: [read]\n---\nGo.\n")
     assert "gives it shell" in cli("build", "safe.yaml", "--target", "claude").err
 

@@ -10,11 +10,11 @@ from inline_snapshot import snapshot
 from samples import FULL, assert_valid_card, descriptors
 
 from eidos import AgentDescriptor, render
+from eidos.hosts.access import Access
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import descriptor_text
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
-from eidos.hosts.rights import Rights
 from eidos.hosts.source import SourceFile
 from eidos.project.loading import read_source
 from eidos.workspace.sync.writing.host_file import write
@@ -133,7 +133,9 @@ def test_a_widening_is_refused_until_that_very_one_is_accepted():
 def test_a_tool_that_only_the_file_names_is_a_widening(tool):
     host = HOSTS["claude"]
     fitting = fitting_for(PLAIN.replace(tools={"allow": ["read"]}), host)
-    assert fitting.widenings(Rights(("read", tool))) == {tool: "the descriptor allows less"}
+    assert fitting.widenings(Access.of_lists(("read", tool))) == {
+        tool: "the descriptor allows less"
+    }
 
 
 def test_codex_gets_a_sandbox_that_is_reported_as_unenforced():
@@ -193,7 +195,9 @@ def test_each_placeholder_and_an_oversized_body_are_reported_and_nothing_is_cut(
     }.items():
         result = written(agent, target)
         assert result.reading.briefing == agent.briefing
-        assert [sum(mark in loss for loss in result.losses) for mark in marks] == [1, 1]
+        said = (*result.losses, *result.rejections)
+        assert [sum(mark in text for text in said) for mark in marks] == [1, 1]
+        assert bool(result.refusal) == (target == "gemini")
 
 
 @settings(max_examples=40)

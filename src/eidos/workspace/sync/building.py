@@ -228,12 +228,19 @@ class _Build:
         exposed: list[Borrowing],
     ) -> str | None:
         """Say why a new file would not run as its descriptor says, on its host or on another."""
+        denied = set(agent.tools.deny if agent.tools else ())
+        is_our_spelling = not old.exists and "disallowedTools" not in agent.hosts.get(target, {})
         for host, product, gains, _ in exposed:
             outcome = self.outcomes.get(host, {}).get(agent.id)
             if outcome and outcome.status == "refused":
                 return (
                     f"{product} has no file for this agent, so it would run this one, with "
                     f"{series(gains)}. Mend the refusal for {host} first."
+                )
+            if is_our_spelling and denied.intersection(gains):
+                return (
+                    f"{product} runs this file too, and would give it {series(gains)}. Change "
+                    f"`tools`, or list that under accept_widening.{host}."
                 )
         if any(reserved_name(found, target) for found in old.agents):
             return None  # It was adopted so, and gets a warning.
