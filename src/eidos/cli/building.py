@@ -111,5 +111,6 @@ def build(
 def _earlier_folder() -> Path:
     """Where an earlier import that left no settings put its descriptors, or else `agents`."""
     folders = {Path(entry.source).parent for entry in read_manifest(Path())}
-    is_clear = len(folders) == 1 and not repository_of(Path()).outside(*folders)
-    return folders.pop() if is_clear else Path("agents")
+    if len(folders) == 1 and not repository_of(Path()).outside(folder := folders.pop()):
+        return folder
+    return Path("agents")

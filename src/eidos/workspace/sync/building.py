@@ -103,7 +103,7 @@ def _read(
 ) -> tuple[dict[str, LoadedAgent], list[Problem]]:
     """Read the agents that can be built, by id."""
     agents: dict[str, LoadedAgent] = {}
-    problems = []
+    problems: list[Problem] = []
     for file in read_files(paths, host=host, confine=ledger.confine):
         if ledger.is_orphan(file.path):
             continue

@@ -21,8 +21,8 @@ def is_original(
 ) -> bool:
     """Whether a host's file says just what the descriptor says, however the host takes it."""
     bare = uncommented(agent, "")
-    if bare is not agent and is_original(bare, target, found, vocabularies):
-        return True
+    if bare is not agent and uncommented(found, "") == found:  # It was built without them.
+        agent = bare
     host = HOSTS[target]
     writer, fitting = host.writer, fitting_for(agent, host)
     if _ordered(own_keys(agent, target)) != _ordered(own_keys(found, target)):
