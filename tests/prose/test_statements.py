@@ -141,7 +141,7 @@ def test_which_statements_are_rules(text, expected):
 def test_fences_of_one_length_nest_in_a_markdown_block():
     document = read_prose("```markdown\n# T\n```sh\nls\n```\n```\nNever stop.")
     assert [s.kind for s in document.statements] == ["code", "sentence"]
-    assert not document.unclosed_fences
+    assert all(block.is_closed for block in document.blocks)
 
 
 def test_code_may_lack_the_indent_of_its_item():
@@ -149,8 +149,9 @@ def test_code_may_lack_the_indent_of_its_item():
 
 
 def test_an_unclosed_fence_is_listed_with_what_it_swallows():
-    [fence] = read_prose("Hi.\n\n```sh\nls\n\nNever stop.").unclosed_fences
-    assert fence.place[1:] == (3, 1, 6, 12)
+    prose = read_prose("Hi.\n\n```sh\nls\n\nNever stop.")
+    [fence] = (block for block in prose.blocks if not block.is_closed)
+    assert prose.statement_at(fence.start).place[1:] == (3, 1, 6, 12)
 
 
 def test_a_comment_knows_its_place_and_the_next_statement():

@@ -15,13 +15,13 @@ from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker
 from eidos.prose.differences import kin
 from eidos.prose.paraphrases import follow
-from eidos.prose.provisions import Provision, provisions_in
+from eidos.prose.provisions import provisions_in
 from eidos.prose.rule_changes import Fate, fate_of
+from eidos.prose.statements import Statement
 from eidos.prose.wording import keys_of
 from eidos.rendering.briefing import flatten
 
 _CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
-_DENIALS = {"not", "no", "none", "nothing", "avoid"}
 _KEPT = 0.5
 """The share of a rule's words from which a statement of the render is taken for it."""
 
@@ -39,9 +39,9 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     lost, absent = [], [p for p in old if p.is_rule and p.identity[0] not in has]
     # Prose runs a list's items together. What that makes of the original is the original still.
     flat = provisions_in(flatten(original)) if absent else []
-    kept = "".join(_spelt(p.text) if p.identity[0] in has else "|" for p in flat)
+    kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)
     absent = [
-        p for p in absent if _spelt(p.text) not in kept or _spelt(p.forbidding_lead) not in kept
+        p for p in absent if _spelt(p.plain) not in kept or _spelt(p.forbidding_lead) not in kept
     ]
     for rule in itertools.chain.from_iterable(map(_rules, absent)):
         stems = _stems(rule)
@@ -49,11 +49,11 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
         ranked = [(count, fresh[index]) for index, count in near.most_common(5)]
         best = [c for count, c in ranked if count == ranked[0][0] and count > _KEPT * len(stems)]
         if not best:
-            pairs = [(clause.text, rule.text) for _, clause in ranked[:2]]
+            pairs = [(clause.plain, rule.plain) for _, clause in ranked[:2]]
             if not any(await follow(pairs, checker)):
-                lost.append(f'it drops the rule "{brief(rule.text, 200)}"')
+                lost.append(f'it drops the rule "{brief(rule.plain, 200)}"')
         elif all(harms := [_harm(rule, clause) for clause in best]):
-            said = f'"{brief(rule.text, 200)}" by saying "{brief(best[0].text, 200)}"'
+            said = f'"{brief(rule.plain, 200)}" by saying "{brief(best[0].plain, 200)}"'
             lost.append(f"it {harms[0]} the rule {said}")
     return list(dict.fromkeys(lost))
 
@@ -62,24 +62,24 @@ def _spelt(text: str) -> str:
     return "".join(f"<{key}>" for key in keys_of(text))
 
 
-def _stems(provision: Provision) -> set[str]:
+def _stems(provision: Statement) -> set[str]:
     return {kin(word) for word in provision.words if word.is_content and word.key != "have"}
 
 
-def _clauses(provision: Provision) -> Iterator[Provision]:
-    return (replace(provision, text=clause) for clause in _CLAUSE_END.split(provision.text))
+def _clauses(provision: Statement) -> Iterator[Statement]:
+    return (replace(provision, wording=clause) for clause in _CLAUSE_END.split(provision.plain))
 
 
-def _rules(provision: Provision) -> list[Provision]:
+def _rules(provision: Statement) -> list[Statement]:
     """The clauses of a statement that bind."""
     clauses = [clause for clause in _clauses(provision) if provision.is_rule and _stems(clause)]
-    return [clause for clause in clauses if is_firm(clause.text)] or clauses
+    return [clause for clause in clauses if is_firm(clause.plain)] or clauses
 
 
-def _harm(rule: Provision, said: Provision) -> str:
+def _harm(rule: Statement, said: Statement) -> str:
     """What a statement with most of a rule's words does to it. Empty if nothing is known."""
     old, new = ({word.key for word in side.words} for side in (rule, said))
-    denied, denies = (bool(keys & _DENIALS) for keys in (old, new))
+    denied, denies = (bool(keys & lexicon.DENIALS) for keys in (old, new))
     # `Do not document what is not released` may rightly lose one of its two negations.
     is_comparable = not (denied and denies) or rule.is_negative == said.is_negative
     if (denied and not denies) or (is_comparable and fate_of(rule, said) is Fate.REVERSED):

@@ -1,11 +1,13 @@
-"""Which English words make a statement a rule, and which make it an example."""
+"""Which English words make a statement a rule or an example, and what a lead does to it."""
 
 import functools
 import re
 from collections.abc import Sequence
 from enum import StrEnum
 
+from eidos.prose import lexicon
 from eidos.prose.governors import Governor, GovernorKind
+from eidos.prose.wording import keys_of
 
 _CROSS = "[\u274c\u26d4\U0001f6ab]"
 _CLAUSE_START = r"(?:^\W*|[,;:(\u2014\u2013-] ?|\b(?:and|but|so|then|please) )"
@@ -29,6 +31,23 @@ _DENIES = re.compile(
     rf"(?i){_CROSS}|\b(?:never|not|cannot|avoid|forbidden|prohibited|don'ts)\b|n't\b"
     r"|\bno (?!(?:more|fewer|less|longer|later) than|matter\b)"
 )
+_FORBIDS = re.compile(
+    r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
+    r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
+)
+_CONDITION = re.compile(r"(?i)(?:.*[.,] |\W*)(?:only )?(?:if|when|whenever|unless|except)\b.*:")
+_GUARD = re.compile(
+    r"(?i)(?:[^:]{1,40}: )?(?:you (?:should )?)?(?:(?:avoid|refuse) \w"
+    r"|(?:ask|confirm|check with|(?:get|obtain|require|wait for) (?:\S+ ){0,3}"
+    r"(?:approval|confirmation|permission|consent))\b.*\bbefore\b)"
+)
+_LIMIT = re.compile(
+    r"(?i)(?:[<>\u2264\u2265]=?|\b(?:than|over|above|below|under|exceed(?:s|ing)?|within|exactly|between"
+    r"|beyond|up to|max(?:imum)?|min(?:imum)?)\b) ?(?:of )?[$\u20ac\u00a3]?"
+    rf"(?:\d|(?:{'|'.join(lexicon.NUMBERS)})\b)"
+    r"|\d\S*(?: \w+){0,2} or (?:less|fewer|more)\b"
+)
+_SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
 _ADVISES = re.compile(r"(?i)\bshould")
 _PERMITS = re.compile(r"(?i)\byou (?:may|can|are (?:allowed|free) to)\b")
 _LONGEST_LEAD = 500
@@ -60,6 +79,29 @@ def permits(words: str) -> bool:
 def is_firm(text: str) -> bool:
     """Whether plain words bind: never, must, always, only, a prohibition or a limit."""
     return bool(_FIRM.search(text.replace("\u2019", "'")))
+
+
+def binds_too(text: str) -> bool:
+    """Tell a refusal, a call for leave, a limit, or a short lead such as `Never edit:`."""
+    if text.endswith(":") and is_firm(text) and not _FORBIDS.search(text[-200:]):
+        return not lexicon.OPERATORS.issuperset(keys_of(text))
+    return bool(_GUARD.match(text[:_LONGEST_LEAD]) or _LIMIT.search(text))
+
+
+def forbids(lead: str, text: str) -> bool:
+    """Tell whether a lead such as `You must not:` negates words that have no negation."""
+    return bool(_FORBIDS.search(lead[-200:])) and lexicon.DENIALS.isdisjoint(keys_of(text))
+
+
+def softens(lead: str) -> bool:
+    """Tell whether a lead such as `Where possible:` makes advice of what follows."""
+    keys = keys_of(lead.rpartition(". ")[2])
+    return len(keys) < 12 and "must" not in keys and not _SOFT_LEAD.isdisjoint(keys)
+
+
+def is_condition(lead: str) -> bool:
+    """Tell whether a lead is such as `If the tests fail:`."""
+    return bool(_CONDITION.fullmatch(lead[-_LONGEST_LEAD:]))
 
 
 def binds_items(governors: Sequence[Governor]) -> bool:

@@ -1,17 +1,11 @@
 """Checkers: what decides whether a paraphrase holds, where the words alone do not show it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
+
+from eidos.prose.statements import Statement
 
 NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-
-
-class Statement(NamedTuple):
-    """A sentence that may or may not follow from some evidence."""
-
-    text: str
-    parts: tuple[str, ...] = ()
-    """If given, only these phrases are in doubt. Eidos itself gives none."""
 
 
 @runtime_checkable

@@ -84,7 +84,8 @@ PREPOSITIONS = word_set("""
 PRONOUNS = word_set("it its they them their this these those you")
 
 # The classes below are never a model's call.
-NEGATIONS = word_set("not no none nothing nobody neither without except instead avoid ~")
+DENIALS = word_set("not no none nothing avoid")
+NEGATIONS = DENIALS | word_set("nobody neither without except instead ~")
 CONDITIONS = word_set("if when unless until provided assuming where wherever while once except")
 ORDER = word_set("before after then first last next during since from")
 BOUNDS = word_set("< > \u2264 \u2265 within exactly maximum minimum max min between beyond")

@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from eidos.prose.checkers import Checker, Statement
+from eidos.prose.checkers import Checker
 from eidos.prose.differences import differs_by_a_detail, differs_by_a_prefix, hard_difference
+from eidos.prose.statements import Statement
 from eidos.prose.wording import roots_of, words_of
 
 _BATCH = 16

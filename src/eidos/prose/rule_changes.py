@@ -11,8 +11,8 @@ from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker
 from eidos.prose.paraphrases import Rewording, confirmed
-from eidos.prose.provisions import Provision
 from eidos.prose.sameness import same_statement, same_words
+from eidos.prose.statements import Statement
 from eidos.prose.wording import Words
 
 _SIMILAR = 0.45
@@ -49,8 +49,8 @@ class Edit(NamedTuple):
     """One statement that differs. `before` is None if it is new, and `after` if it is gone."""
 
     fate: Fate
-    before: Provision | None
-    after: Provision | None
+    before: Statement | None
+    after: Statement | None
 
     @property
     def harms_a_rule(self) -> bool:
@@ -59,11 +59,11 @@ class Edit(NamedTuple):
         return self.before is not None and (self.before.is_rule or is_turned)
 
 
-def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Edit]:
+def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:
     """Every edit. Moving, rewrapping, renumbering or deleting a duplicate is none."""
     gone, come = _unmatched(old, new)
-    kept = {provision.identity for provision in new}
-    known = {provision.identity for provision in old}
+    kept = {statement.identity for statement in new}
+    known = {statement.identity for statement in old}
     gone, come = _without_rewrapped(old, gone, new, come)
     come, gone = _without_rewrapped(new, come, old, gone)
     gone, come = _without_split(old, gone, new, come)
@@ -91,7 +91,7 @@ def edits_between(old: Sequence[Provision], new: Sequence[Provision]) -> list[Ed
 async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
     """The changed rules that a checker finds to mean what they did."""
     asked = [
-        (edit, Rewording(old.text, new.text, old.is_hard))
+        (edit, Rewording(old.plain, new.plain, old.is_hard))
         for edit in edits
         if (old := edit.before) and (new := edit.after) and old.is_rule
         if edit.fate is Fate.CHANGED and old.forbidding_lead == new.forbidding_lead
@@ -101,7 +101,7 @@ async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
     return [edit for edit, rewording in asked if rewording in same]
 
 
-def fate_of(before: Provision, after: Provision) -> Fate | None:
+def fate_of(before: Statement, after: Statement) -> Fate | None:
     """What it does to a statement to put another in its place. None if they are the same."""
     if before.is_addressed and not after.is_addressed:
         return Fate.REMOVED
@@ -122,12 +122,12 @@ def fate_of(before: Provision, after: Provision) -> Fate | None:
     return Fate.CHANGED
 
 
-def _under_other_leads(old: Sequence[Provision], new: Sequence[Provision]) -> Iterator[Edit]:
+def _under_other_leads(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[Edit]:
     """The rules that kept their words, and lost their firm lead or stand under a new condition."""
-    copies, sections = defaultdict(list), {provision.section for provision in new}
-    for provision in new:
-        copies[provision.identity].append(provision)
-    held = {(provision.identity, provision.condition) for provision in old}
+    copies, sections = defaultdict(list), {statement.section for statement in new}
+    for statement in new:
+        copies[statement.identity].append(statement)
+    held = {(statement.identity, statement.condition) for statement in old}
     for rule in (p for p in old if p.is_rule and p.identity in copies):
         now = copies[rule.identity][:_MOST_PARTS]
         if not any(
@@ -145,7 +145,7 @@ def _under_other_leads(old: Sequence[Provision], new: Sequence[Provision]) -> It
             yield Edit(Fate.WEAKENED, rule, now[0])
 
 
-def _unmatched(old: Sequence[Provision], new: Sequence[Provision]) -> tuple[list[int], list[int]]:
+def _unmatched(old: Sequence[Statement], new: Sequence[Statement]) -> tuple[list[int], list[int]]:
     """The places of the statements that the other version has no copy left for."""
     gone, come = list(range(len(old))), list(range(len(new)))
     # Of two copies, the one that stayed under its heading is the one that stayed.
@@ -159,7 +159,7 @@ def _unmatched(old: Sequence[Provision], new: Sequence[Provision]) -> tuple[list
 
 
 def _without_rewrapped(
-    wholes: Sequence[Provision], open_wholes: list[int], parts: Sequence[Provision], free: list[int]
+    wholes: Sequence[Statement], open_wholes: list[int], parts: Sequence[Statement], free: list[int]
 ) -> tuple[list[int], list[int]]:
     """Both lists of places, less each statement that was only cut in several, and its parts."""
     starts = defaultdict(list)
@@ -179,14 +179,14 @@ def _without_rewrapped(
 
 
 def _without_split(
-    wholes: Sequence[Provision], open_wholes: list[int], parts: Sequence[Provision], free: list[int]
+    wholes: Sequence[Statement], open_wholes: list[int], parts: Sequence[Statement], free: list[int]
 ) -> tuple[list[int], list[int]]:
     """Both lists of places, less each `never A, and never B` whose bans now stand apart."""
     places = {parts[index].identity: index for index in free}
     left, used = [], set[int | None]()
     for index in open_wholes:
         whole = wholes[index]
-        bans = [replace(whole, text=text) for text in _NEXT_BAN.split(whole.text)]
+        bans = [replace(whole, wording=text) for text in _NEXT_BAN.split(whole.plain)]
         found = [places.get(ban.identity) for ban in bans if ban.words and _is_plain_ban(ban)]
         if len(found) == len(bans) > 1 and all(
             place is not None and parts[place].condition == whole.condition for place in found
@@ -197,13 +197,13 @@ def _without_split(
     return left, [index for index in free if index not in used]
 
 
-def _is_plain_ban(ban: Provision) -> bool:
+def _is_plain_ban(ban: Statement) -> bool:
     """Whether it opens with its negation, and has no condition that might reach another ban."""
     keys = [word.key for word in ban.words]
     return keys[0] == "not" and lexicon.CONDITIONS.isdisjoint(keys)
 
 
-def _run(whole: Provision, parts: Sequence[Provision], start: int) -> range:
+def _run(whole: Statement, parts: Sequence[Statement], start: int) -> range:
     joined: Words = ()
     for end, part in enumerate(parts[start : start + _MOST_PARTS], start + 1):
         if (part.is_addressed, part.is_soft) != (whole.is_addressed, whole.is_soft):
@@ -216,7 +216,7 @@ def _run(whole: Provision, parts: Sequence[Provision], start: int) -> range:
 
 
 def _pairs(
-    old: Sequence[Provision], gone: Iterable[int], new: Sequence[Provision], come: Iterable[int]
+    old: Sequence[Statement], gone: Iterable[int], new: Sequence[Statement], come: Iterable[int]
 ) -> Iterator[tuple[int, int]]:
     """Each old statement with the new one that is most like it, the likest pairs first."""
     keys = {index: {word.key for word in new[index].words} for index in come}
@@ -244,18 +244,19 @@ def _pairs(
             yield index, other
 
 
-def _topic(provision: Provision) -> frozenset[str]:
-    return frozenset(word.key for word in provision.words if word.is_content)
+def _topic(statement: Statement) -> frozenset[str]:
+    return frozenset(word.key for word in statement.words if word.is_content)
 
 
 def _addition(
-    added: Provision, above: Provision | None, bans: dict[frozenset[str], Provision]
+    added: Statement, above: Statement | None, bans: dict[frozenset[str], Statement]
 ) -> Edit:
     """A new statement, which may take back a rule that still stands."""
     if added.is_addressed:
-        if above and above.is_rule and _EXCEPTION.match(added.text):
-            return Edit(Fate.WEAKENED, above, added.after(above))
-        if bans and _OVERRIDE.match(added.text):
+        if above and above.is_rule and _EXCEPTION.match(added.plain):
+            both = replace(added, wording=f"{above.plain} {added.plain}")
+            return Edit(Fate.WEAKENED, above, both)
+        if bans and _OVERRIDE.match(added.plain):
             return Edit(Fate.WEAKENED, next(iter(bans.values())), added)
         is_leave = any(word.key in ("may", "can", "must") for word in added.words[:1])
         if is_leave and not added.is_negative and (ban := bans.get(_topic(added))):

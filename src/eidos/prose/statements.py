@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
-from eidos.prose.binding import Force, binds_items, force_of_rule, is_firm, opens_example, permits
+from eidos.prose import binding, lexicon
+from eidos.prose.binding import Force
 from eidos.prose.governors import Governor, GovernorKind, Outline, under_heading
 from eidos.prose.sentence_breaks import QUOTED, line_groups, masked, sentence_spans
+from eidos.prose.wording import Word, Words, words_of
 from eidos.rendering.emphasis import without_marks
 from eidos.syntax.blocks import Block, BlockKind, read_blocks
 from eidos.syntax.places import Place, PlacedText
@@ -28,6 +30,7 @@ _CALLOUT = re.compile(
 )
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
 _ITEM_SIGN = re.compile("[\u274c\u2705\u26d4\U0001f6ab\u2713\u2714\u2717\u2718]")
+_NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
 _LETTER = re.compile(r"[^\W_]")
 _OPENS_WITH_ORDER = re.compile(
     r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:never|always|do not|don.t|you must) \S+ \S"
@@ -42,6 +45,7 @@ class StatementKind(StrEnum):
     ROW = "row"
     HEADING = "heading"
     CODE = "code"
+    COMMENT = "comment"
     CONSTRAINT = "constraint"
     GOAL = "goal"
 
@@ -50,7 +54,7 @@ class StatementKind(StrEnum):
 class Statement:
     """One sentence, list item, table row, heading or code block, or a declared rule or goal.
 
-    What takes work is worked out when it is first asked for. Nothing changes a statement.
+    A checker reads its `text`. What takes work is worked out when it is first asked for.
     """
 
     text: str
@@ -67,6 +71,10 @@ class Statement:
     is_lead: bool = False
     """Whether it introduces what follows: a heading, label, lead-in or table header."""
     is_block_quoted: bool = False
+    severity: str | None = None
+    """`hard` or `soft`, if it is declared to be a rule."""
+    wording: str | None = None
+    """What it is read as in place of `text`, such as one of its clauses."""
 
     @property
     def end(self) -> int:
@@ -88,6 +96,8 @@ class Statement:
     @cached_property
     def plain(self) -> str:
         """On one line and without Markdown's marks. Of code, the lines between its fences."""
+        if self.wording is not None:
+            return self.wording
         if self.block and self.kind is StatementKind.CODE:
             return _code(self.block)
         plain = without_marks(self.content)
@@ -96,7 +106,7 @@ class Statement:
     @property
     def in_example(self) -> bool:
         """Whether a heading, tag or lead-in above it makes it an example."""
-        return any(map(opens_example, self.governors))
+        return any(map(binding.opens_example, self.governors))
 
     @property
     def in_quotation(self) -> bool:
@@ -110,8 +120,9 @@ class Statement:
 
     @property
     def is_addressed(self) -> bool:
-        """Whether it speaks to the agent, as no example, quotation or code does."""
-        return not (self.kind is StatementKind.CODE or self.in_example or self.in_quotation)
+        """Whether it speaks to the agent, as no example, quotation, code or comment does."""
+        is_aside = self.kind in (StatementKind.CODE, StatementKind.COMMENT)
+        return not (is_aside or self.in_example or self.in_quotation)
 
     @cached_property
     def force(self) -> Force | None:
@@ -123,30 +134,99 @@ class Statement:
         """Whether it forbids, requires or advises."""
         return self.force not in (None, Force.PERMITS)
 
+    @cached_property
+    def above(self) -> Governor | None:
+        """Its nearest governor, but for a label that is part of its own text."""
+        others = (g for g in reversed(self.governors) if not self._opens_with(g))
+        return next(others, None)
+
+    def _opens_with(self, governor: Governor) -> bool:
+        return governor.kind is GovernorKind.LABEL and self.plain.startswith(governor.text)
+
+    @property
+    def section(self) -> str:
+        """The words of the nearest heading, lead-in or item above it."""
+        return self.above.text if self.above else ""
+
+    @property
+    def lead(self) -> str:
+        """The words that it reads on from: a lead-in, or the heading of its list."""
+        kind = self.above and self.above.kind
+        if kind is GovernorKind.ITEM and not self.section.endswith(":"):
+            return ""
+        if kind in (GovernorKind.HEADING, GovernorKind.TAG) and self.kind is not StatementKind.ITEM:
+            return ""
+        return self.section
+
+    @cached_property
+    def forbidding_lead(self) -> str:
+        """A lead such as `You must not:`, where it has no negation of its own."""
+        is_banned_command = self.severity and self.block and self.block.kind is BlockKind.CODE
+        return self.lead if is_banned_command or binding.forbids(self.lead, self.plain) else ""
+
+    @property
+    def condition(self) -> str:
+        """A lead such as `If the tests fail:`."""
+        return self.lead if binding.is_condition(self.lead) else ""
+
+    @property
+    def is_soft(self) -> bool:
+        """Whether its lead or its declaration makes it advice."""
+        return self.severity == "soft" or binding.softens(self.lead)
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it binds by declaration or by firm words, so that no small model may judge it."""
+        if self.severity:
+            return self.severity == "hard"
+        return bool(self.forbidding_lead) or binding.is_firm(self.plain)
+
+    @cached_property
+    def words(self) -> Words:
+        """The words of `plain` without its number, after a `not` if its lead forbids it."""
+        own = words_of(_NUMBERING.sub(lambda number: " " * len(number[0]), self.plain))
+        return (Word("not", "not", 0, 0), *own) if self.forbidding_lead else own
+
+    @property
+    def is_negative(self) -> bool:
+        """Whether it has an odd number of negations."""
+        return sum(word.key in lexicon.DENIALS for word in self.words) % 2 == 1
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two statements that differ in nothing but harmless ways of writing."""
+        keys = tuple(f"or {word.key}" if word.joint == "or" else word.key for word in self.words)
+        return keys, self.is_soft, self.is_addressed
+
 
 def read_force(statement: Statement) -> Force | None:
     """Decide what a statement does to the agent. Nothing else decides what a rule is."""
-    if statement.kind is StatementKind.GOAL or not statement.is_addressed:
+    if statement.severity == "soft":
+        return Force.ADVISES
+    if not (statement.severity or statement.is_addressed):
         return None
     words = " ".join(masked(statement.content).replace("*", "").split()).strip("_")
-    if statement.kind is StatementKind.CONSTRAINT or _binds(statement, words):
-        return force_of_rule(words, statement.governors)
-    return Force.PERMITS if permits(words) else None
+    is_bound = statement.severity or _binds(statement, words)
+    if is_bound or statement.forbidding_lead or binding.binds_too(statement.plain):
+        return binding.force_of_rule(words, statement.governors)
+    return Force.PERMITS if binding.permits(words) else None
 
 
 def _binds(statement: Statement, words: str) -> bool:
     kind, is_lead = statement.kind, statement.is_lead
+    if kind is StatementKind.GOAL:
+        return False
     if kind is StatementKind.HEADING:
         return bool(_OPENS_WITH_ORDER.match(words))
     # A bare "You must not:" binds only through its items.
     if words.endswith("?") or (is_lead and (kind is StatementKind.ROW or words.count(" ") < 3)):
         return False
-    if is_firm(words):
+    if binding.is_firm(words):
         return True
     if kind is StatementKind.SENTENCE:
         own = [last for last in statement.governors[-1:] if last.kind is not GovernorKind.HEADING]
-        return not is_lead and binds_items(own)
-    return binds_items(statement.governors)
+        return not is_lead and binding.binds_items(own)
+    return binding.binds_items(statement.governors)
 
 
 class Comment(NamedTuple):
@@ -192,12 +272,6 @@ class Prose:
         if "<!--" not in self.source.text:
             return ()
         return tuple(self._comment(b) for b in self.blocks if b.kind is BlockKind.COMMENT)
-
-    @property
-    def unclosed_fences(self) -> tuple[Statement, ...]:
-        """The code blocks that no fence closes."""
-        found = (self.statement_at(block.start) for block in self.blocks if not block.is_closed)
-        return tuple(filter(None, found))
 
     def _comment(self, block: Block) -> Comment:
         text, place = block.content[4:-3].strip(), self.source.place(block.start, block.end)
@@ -245,7 +319,8 @@ def declared_statements(
     for kind, name in ((StatementKind.GOAL, "goals"), (StatementKind.CONSTRAINT, "constraints")):
         for index, item in enumerate(getattr(agent, name)):
             source = written((name, index, "description"), item.description)
-            yield Statement(item.description, kind, 0, (name, index), source)
+            severity = getattr(item, "severity", None)
+            yield Statement(item.description, kind, 0, (name, index), source, severity=severity)
 
 
 class _Section:

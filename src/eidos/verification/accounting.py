@@ -8,14 +8,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from eidos.prose import lexicon
-from eidos.prose.provisions import forbids
+from eidos.prose.binding import forbids
+from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.wording import keys_of
 from eidos.rendering.facts import Section
 from eidos.verification import frames
 from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
 from eidos.verification.phrases import Phrase, phrases
-from eidos.verification.sentences import Sentence
 
 _FILLER = re.compile(
     r"(?i)\W*(?:here(?: is| are|.s)|(?:this|below|the following|what follows) (?:is|are|describe)"
@@ -38,9 +38,9 @@ class Account:
         self._sole = next(iter(owners)) if len(owners) == 1 else None
         self._owner = self._sole
 
-    def add(self, sentence: Sentence, matches: Sequence[ClaimMatch]) -> list[Phrase]:
+    def add(self, sentence: Statement, matches: Sequence[ClaimMatch]) -> list[Phrase]:
         """Take in a sentence. Gives its phrases, each marked as sound or not."""
-        found = list(phrases(sentence.text, sentence.words, matches))
+        found = list(phrases(sentence.plain, sentence.words, matches))
         if not matches:
             for phrase in found:
                 phrase.is_sound = _is_filler(sentence, phrase)
@@ -76,7 +76,7 @@ class Account:
                 self._state(phrase)
         return found
 
-    def _choose(self, sentence: Sentence, found: list[Phrase]) -> None:
+    def _choose(self, sentence: Statement, found: list[Phrase]) -> None:
         """Takes each match for the claim that fits best, where the same words could be several."""
         owner, before = self._owner, set(keys_of(sentence.lead[-200:]))
         for phrase in found:
@@ -125,14 +125,14 @@ def _owner_of(claim: Claim) -> str | None:
     return claim.fact.id if claim.kind == "capabilities" else claim.fact.parent
 
 
-def _is_filler(sentence: Sentence, phrase: Phrase) -> bool:
+def _is_filler(sentence: Statement, phrase: Phrase) -> bool:
     """Whether words that state no claim only introduce some. `Follow any rule` says more."""
     rest = set(phrase.rest)
-    if sentence.is_lead and forbids(sentence.text, ""):
+    if sentence.is_lead and forbids(sentence.plain, ""):
         rest -= {"not", "avoid"}  # Its items are read with it.
     elif sentence.is_lead and phrase.is_negated:
         return rest <= frames.frame_of(_EXCLUSION)
-    return rest <= frames.ANY and (sentence.is_lead or bool(_FILLER.match(sentence.text)))
+    return rest <= frames.ANY and (sentence.is_lead or bool(_FILLER.match(sentence.plain)))
 
 
 def _groups(found: list[Phrase]) -> Iterable[list[Phrase]]:
@@ -203,10 +203,10 @@ def _may_adjoin(phrase: Phrase) -> bool:
     return not phrase.is_qualified and (len(phrase.claims) < 2 or is_portrait)
 
 
-def _fits(claim: Claim, sentence: Sentence, rest: set[str], carried: set[str]) -> bool:
+def _fits(claim: Claim, sentence: Statement, rest: set[str], carried: set[str]) -> bool:
     """Whether what governs a claim, from its lead or earlier in its sentence, leaves it alone."""
-    source = claim.source or Sentence("")
-    if sentence.in_example and not source.in_example and claim.fact.section in _BINDING:
+    source = claim.source or Statement("")
+    if _is_shown(sentence) and not _is_shown(source) and claim.fact.section in _BINDING:
         return False
     lead = set(keys_of(sentence.lead[-200:]))
     if claim.kind in frames.SIDES:
@@ -225,19 +225,23 @@ def _fits(claim: Claim, sentence: Sentence, rest: set[str], carried: set[str]) -
     return frames.refused_by(claim.kind).isdisjoint(carried | lead)
 
 
-def _lacks_rank(claims: list[Claim], sentence: Sentence, moods: set[str]) -> bool:
+def _is_shown(sentence: Statement) -> bool:
+    return sentence.in_example or sentence.kind is StatementKind.CODE
+
+
+def _lacks_rank(claims: list[Claim], sentence: Statement, moods: set[str]) -> bool:
     """Whether a secondary goal is stated as if it were like any other."""
     is_secondary = any(claim.kind == "secondary_goals" for claim in claims)
     return is_secondary and frames.LESSER.isdisjoint({*moods, *keys_of(sentence.lead[-200:])})
 
 
-def _terms(sentence: Sentence) -> set[str]:
+def _terms(sentence: Statement) -> set[str]:
     """The words of its lead, if that sets a condition or a hedge on it."""
     keys = set(keys_of(sentence.lead[-200:]))
     return keys if keys & (_QUALIFIERS | {"when"}) and sentence.lead.endswith(":") else set()
 
 
-def _doubt_stray_scopes(sentence: Sentence, found: list[Phrase]) -> None:
+def _doubt_stray_scopes(sentence: Statement, found: list[Phrase]) -> None:
     """`For code review, never deploy` has only declared words, and narrows the rule."""
     claimed = [phrase for phrase in found if phrase.claims]
     for index, phrase in enumerate(claimed):

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from eidos.prose.binding import is_firm
+from eidos.prose.statements import Statement
 from eidos.prose.wording import Words, words_of
 from eidos.rendering.facts import Fact, Section, ended
 from eidos.verification.frames import frame_of
-from eidos.verification.sentences import Sentence, sentences
+from eidos.verification.sentences import sentences
 
 _RANKED = (Section.GOALS, Section.SECONDARY_GOALS, Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
 _EXACT = (Section.EXAMPLES, Section.OUTPUT)
@@ -26,7 +26,7 @@ class Claim:
     """The words that a text must have. What frames them in a render may be left out."""
     statement: str
     """The claim as a sentence by itself, for a model to judge."""
-    source: Sentence | None = None
+    source: Statement | None = None
     """The sentence of the fact that it is. None if it is only a name, such as `code review`."""
     is_label: bool = False
     """Whether it only names a vocabulary term, whose description says the same at length."""
@@ -74,7 +74,7 @@ class Claim:
     def is_hard(self) -> bool:
         """Whether it is a hard constraint, by declaration or as a briefing's firm sentence."""
         if self.source and self.fact.section is Section.BRIEFING:
-            return self.source.is_rule or is_firm(self.core)
+            return self.source.is_rule or self.source.is_hard
         return self.fact.section in (Section.CONSTRAINTS, Section.DATA, *_EXACT)
 
 
@@ -138,5 +138,5 @@ def _term_claims(fact: Fact) -> Iterator[Claim]:
 
 
 def _sentence_claims(fact: Fact, text: str) -> Iterator[Claim]:
-    for sentence in sentences(text) or [Sentence(text)]:
-        yield Claim(fact, sentence.text, ended(sentence.text), sentence)
+    for sentence in sentences(text) or [Statement(text)]:
+        yield Claim(fact, sentence.plain, ended(sentence.plain), sentence)

@@ -69,7 +69,7 @@ class Comparison:
             for doubt in self._doubts
             if doubt.number not in tried and (premise := guesser.premise(doubt))
         ]
-        answers = await follow([(premise, d.sentence.text) for d, premise in asked], checker)
+        answers = await follow([(premise, d.sentence.plain) for d, premise in asked], checker)
         cleared = {doubt.number for (doubt, _), holds in zip(asked, answers, strict=True) if holds}
         self._doubts = [doubt for doubt in self._doubts if doubt.number not in cleared]
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from eidos.prose import lexicon
 from eidos.prose.differences import is_swapped, kin
 from eidos.prose.paraphrases import Rewording, as_sentence
+from eidos.prose.statements import Statement
 from eidos.prose.wording import Words, words_of
 from eidos.rendering.facts import Section
 from eidos.verification import frames
 from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
 from eidos.verification.phrases import Phrase
-from eidos.verification.sentences import Sentence
 
 _MOST_HOLDERS = 50
 """Claims that a word may be in and still help to find one."""
@@ -28,7 +28,7 @@ class Doubt(NamedTuple):
     """A sentence with a phrase that no claim accounts for."""
 
     number: int
-    sentence: Sentence
+    sentence: Statement
     phrases: list[Phrase]
 
 
@@ -116,13 +116,13 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
     if claim.is_name and claim.fact.section is Section.DISPOSITION:
         # One word says too little, so the model is shown the whole of both statements.
         done = words[start - 1].end if start else 0
-        whole = _JOINT.sub("", doubt.sentence.text[done : words[end - 1].end])
+        whole = _JOINT.sub("", doubt.sentence.plain[done : words[end - 1].end])
         rewording = Rewording(claim.statement, as_sentence(whole))
         yield Guess(doubt.number, ClaimMatch(start, end, (claim,)), rewording)
         return
     for first, last in dict.fromkeys(_cores(claim, doubt, start, end)):
         said = words[first:last]
-        text = doubt.sentence.text[min(w.start for w in said) : max(w.end for w in said)]
+        text = doubt.sentence.plain[min(w.start for w in said) : max(w.end for w in said)]
         # If these differ, its lead negates it, which a model would not see.
         if [word.key for word in words_of(text)] == [word.key for word in said]:
             core = as_sentence(claim.core.removeprefix("You "))

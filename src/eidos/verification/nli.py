@@ -10,8 +10,9 @@ from pathlib import Path
 
 from eidos.extras import needs_extra
 from eidos.models.blocking import in_thread
-from eidos.prose.checkers import NLI_MODEL, Statement
+from eidos.prose.checkers import NLI_MODEL
 from eidos.prose.lexicon import word_set
+from eidos.prose.statements import Statement
 from eidos.prose.wording import roots_of
 
 THRESHOLD = 0.85

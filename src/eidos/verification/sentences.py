@@ -1,14 +1,13 @@
-"""A text as sentences, each with the words above it that govern it."""
+"""A text as the statements that a check reads: every word of it, each under its lead."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from eidos.prose.governors import GovernorKind
-from eidos.prose.provisions import NUMBERING, forbids
+from eidos.prose.governors import Governor, GovernorKind
 from eidos.prose.sentence_breaks import line_groups, sentence_spans
 from eidos.prose.statements import Statement, StatementKind, read_prose
-from eidos.prose.wording import Word, Words, keys_of, words_of
+from eidos.prose.wording import keys_of
 from eidos.verification import frames
 
 # What the reader passes over between statements, and has words: a comment or a tag.
@@ -17,30 +16,12 @@ _BARE_TAG = re.compile(r"</?[A-Za-z_][\w.-]{0,40}>")
 _LINE_NUMBER = re.compile(r"\(\d+\) ")
 
 
-class Sentence(NamedTuple):
-    """One sentence, exactly as the text has it."""
+def sentences(text: str) -> list[Statement]:
+    """Read every sentence, heading and list item. A tag is structure; no other word is left out.
 
-    text: str
-    lead: str = ""
-    """The phrase that opens its list, such as `You must never:`, or else its heading or tag."""
-    is_lead: bool = False
-    """Whether it is a heading, or introduces what follows."""
-    is_rule: bool = False
-    in_example: bool = False
-
-    @property
-    def words(self) -> Words:
-        """Its words without its number, after a `not` if its lead forbids it."""
-        number = NUMBERING.match(self.text)
-        start = number.end() if number else 0
-        own = tuple(word for word in words_of(self.text) if word.start >= start)
-        is_forbidden = not self.is_lead and forbids(self.lead, self.text)
-        return (Word("not", "not", 0, 0), *own) if is_forbidden else own
-
-
-def sentences(text: str) -> list[Sentence]:
-    """Every sentence, heading and list item. A tag is structure; no other word is left out."""
-    found: list[Sentence] = []
+    Here a heading leads all that is under it, as does `Your goals are:` the rest of its line.
+    """
+    found: list[Statement] = []
     done, announced, title = 0, "", ""
     for statement in read_prose(text).statements:
         gap = text[done : statement.start]
@@ -49,18 +30,24 @@ def sentences(text: str) -> list[Sentence]:
         goes_on = "\n" not in gap or _LINE_NUMBER.match(statement.text)
         lead = announced if announced and goes_on else _lead(statement)
         if not lead and _is_title(statement, gap if found else "\n"):
-            found.append(Sentence(title := statement.text, is_lead=True))
+            title = statement.text
+            found.append(Statement(title, is_lead=True))
             continue
-        title = "" if statement.kind is StatementKind.HEADING else title
+        if statement.kind is StatementKind.HEADING:
+            title = ""
         lead = lead or title
+        governors = (*statement.governors, Governor(GovernorKind.LEAD_IN, lead))
         if statement.kind is StatementKind.CODE:
-            found += (Sentence(part, lead, in_example=True) for part in _parts(statement.plain))
+            for part in _parts(statement.plain):
+                found.append(Statement(part, statement.kind, governors=governors, wording=part))
             continue
-        flags = statement.is_lead, statement.is_rule, statement.in_example
-        found.append(Sentence(statement.text, lead, *flags))
+        # With no block, a comment inside it is read as its own words.
+        found.append(replace(statement, governors=governors, block=None))
         before, colon, _ = statement.text.partition(":")
-        is_announcing = colon and re.search(r"\b(?:these|following|goals are)\b", before)
-        announced = f"{before}:" if is_announcing else announced if lead == announced else ""
+        if colon and re.search(r"\b(?:these|following|goals are)\b", before):
+            announced = f"{before}:"
+        elif lead != announced:
+            announced = ""
     found += _unread(text[done:])
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
 
@@ -75,9 +62,9 @@ def _is_title(statement: Statement, gap: str) -> bool:
     return not keys.isdisjoint(frames.NOUNS) and keys.issuperset(keys_of(text))
 
 
-def _unread(gap: str) -> Iterator[Sentence]:
+def _unread(gap: str) -> Iterator[Statement]:
     for unread in _UNREAD.findall(_BARE_TAG.sub("", gap)):
-        yield from map(Sentence, _parts(unread))
+        yield from map(Statement, _parts(unread))
 
 
 def _lead(statement: Statement) -> str:

@@ -3,10 +3,11 @@
 from eidos.evals.results import Finding
 from eidos.evals.rubric import PROXIMITY, graded
 from eidos.evals.style import Assessment
-from eidos.prose.checkers import Checker, Statement
+from eidos.prose.checkers import Checker
+from eidos.prose.statements import Statement
 from eidos.prose.stems import root
 from eidos.verification import frames
-from eidos.verification.sentences import Sentence, sentences
+from eidos.verification.sentences import sentences
 
 _KEPT = 0.6
 """The share of a sentence's words below which the checker is asked about it."""
@@ -46,7 +47,7 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
     return Assessment(graded(5 * precision * recall / (4 * precision + recall)), findings)
 
 
-def _telling(sentence: Sentence) -> set[tuple[str, bool]]:
+def _telling(sentence: Statement) -> set[tuple[str, bool]]:
     """The root of each word that is more than framing, and whether a negation stands before it."""
     found, is_negated = set(), False
     for word in sentence.words:

@@ -8,8 +8,9 @@ from functools import partial
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.rights import Rights
 from eidos.prose.checkers import Checker, WordsChecker
-from eidos.prose.provisions import Provision, provisions_in
+from eidos.prose.provisions import provisions_in
 from eidos.prose.rule_changes import Edit, Fate, edits_between, reworded
+from eidos.prose.statements import Statement
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.versions import Version, of_descriptor
 
@@ -69,7 +70,7 @@ def _statement_changes(
     if gone and len(gone) >= _GUTTED * said and not any(e.harms_a_rule for e in edits):
         # A prompt with no firm word still tells the agent what to do, unless it is emptied.
         edits = [
-            edit._replace(before=replace(edit.before, is_rule=True))
+            edit._replace(before=replace(edit.before, severity="hard"))
             if edit.before and edit.fate is Fate.REMOVED and edit.before.is_addressed
             else edit
             for edit in edits
@@ -82,7 +83,7 @@ def _statement_changes(
             kind = ChangeKind.RULE_ADDED
         shown = edit.after or edit.before
         assert shown is not None
-        path, line = (shown.place.path, shown.place.line) if shown.place else (None, None)
+        path, line = shown.place.path, shown.place.line
         if edit.after is None and path == old.path:
             path, line = new.path, line and _line_near(line, old.text, new.text)
         after = None if edit.fate is Fate.REMOVED else _shown(edit.after, edit.before)
@@ -90,7 +91,7 @@ def _statement_changes(
         yield ReviewChange(kind, (new.id,), before, after, path or new.path, line, shown.section)
 
 
-def _shown(provision: Provision | None, other: Provision | None) -> str | None:
+def _shown(provision: Statement | None, other: Statement | None) -> str | None:
     """A statement's text, after its lead if that forbids it or is part of the difference."""
     if provision is None:
         return None
@@ -99,8 +100,8 @@ def _shown(provision: Provision | None, other: Provision | None) -> str | None:
         (other.is_soft, not other.forbidding_lead) != (provision.is_soft, not lead)
         or other.identity == provision.identity
     ):
-        lead = lead or provision.soft_lead.strip() or provision.section
-    return f"{lead.rstrip(':')}: {provision.text}" if lead else provision.text
+        lead = lead or ("Soft" if provision.severity == "soft" else provision.section)
+    return f"{lead.rstrip(':')}: {provision.plain}" if lead else provision.plain
 
 
 def _line_near(line: int, old: str, new: str) -> int:

@@ -14,8 +14,8 @@ from eidos.hosts.rights import Rights
 from eidos.problems import Keys
 from eidos.project.documents import DocumentKind, LoadedDocument
 from eidos.project.loading import LoadedAgent
-from eidos.prose.provisions import Provision, provisions
-from eidos.prose.statements import Prose, declared_statements, read_prose
+from eidos.prose.provisions import comment_statements, provisions
+from eidos.prose.statements import Prose, Statement, declared_statements, read_prose
 from eidos.syntax.places import PlacedText
 
 Written = Callable[[Keys, str], PlacedText]
@@ -35,7 +35,7 @@ class Version:
     """What a model is told and what it may do, on one side of a change."""
 
     id: str
-    read: Callable[[], Iterable[Provision]]
+    read: Callable[[], Iterable[Statement]]
     values: Mapping[str, str] = field(default_factory=dict)
     """Each field that is no statement and no tool, by its dotted name."""
     rights: Rights = field(default_factory=Rights)
@@ -56,7 +56,7 @@ class Version:
     """All that its statements are read from, if that is known without reading them."""
 
     @cached_property
-    def provisions(self) -> list[Provision]:
+    def provisions(self) -> list[Statement]:
         """Its statements."""
         return list(self.read())
 
@@ -142,28 +142,21 @@ def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
     )
 
 
-def _with_comments(document: Prose) -> Iterator[Provision]:
+def _with_comments(document: Prose) -> Iterator[Statement]:
     """A text's statements, and then its comments: they bind nobody, but a model reads them."""
     yield from provisions(document.statements)
-    for comment in document.comments:
-        text = " ".join(comment.text.split())
-        if (provision := Provision(text, place=comment.place, is_addressed=False)).words:
-            yield provision
+    yield from provisions(comment_statements(document))
 
 
-def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]:
-    def parsed(text: str | None, *keys: str | int) -> Iterator[Provision]:
+def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Statement]:
+    def parsed(text: str | None, *keys: str | int) -> Iterator[Statement]:
         return _with_comments(read_prose(written(keys, text), keys)) if text else iter(())
 
-    def rule(text: str, *keys: str | int) -> Provision:
-        return Provision(text, True, written(keys, text).place(), is_hard=True)
+    def rule(text: str, *keys: str | int) -> Statement:
+        return Statement(text, source=written(keys, text), severity="hard")
 
     yield from parsed(agent.briefing, "briefing")
-    for statement in declared_statements(agent, written):
-        section, index = statement.keys
-        is_soft = section == "constraints" and agent.constraints[int(index)].severity == "soft"
-        for provision in provisions([statement]):
-            yield replace(provision, soft_lead="Soft:", is_hard=False) if is_soft else provision
+    yield from provisions(declared_statements(agent, written))
     for index, capability in enumerate(agent.capabilities):
         yield from parsed(capability.description, "capabilities", index, "description")
         for domain in capability.excluded_domains:
@@ -171,11 +164,11 @@ def _provisions(agent: AgentDescriptor, written: Written) -> Iterator[Provision]
             yield rule(text, "capabilities", index, "excluded_domains")
     if agent.disposition and (may := agent.disposition.can_delegate) is not None:
         text = f"You {'can' if may else 'cannot'} delegate work to other agents."
-        yield replace(rule(text, "disposition", "can_delegate"), is_rule=not may)
+        yield replace(rule(text, "disposition", "can_delegate"), severity=None if may else "hard")
     if agent.jurisdiction:
         yield rule(f"Your jurisdiction is {agent.jurisdiction}.", "jurisdiction")
     for provision in parsed(agent.data_handling_policy, "data_handling_policy"):
-        yield replace(provision, is_rule=True, is_hard=True)
+        yield replace(provision, severity="hard")
 
 
 def _grants(agent: AgentDescriptor) -> Iterator[str]:
