@@ -30,6 +30,7 @@ from eidos.phrasing import brief, did_you_mean, printable, quoted
 from eidos.problems import Problem, errors_in
 from eidos.project.loading import PathLike
 from eidos.prose.checkers import Checker
+from eidos.syntax.credentials import masked, secret_keys
 from eidos.syntax.writing import write_text
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 
@@ -170,7 +171,7 @@ def _plan(
 ) -> int:
     """Writes the cases and the manifest to the folder, and returns the number of cases."""
     with files.replacing(folder / files.CASES) as plan:
-        total = sum(bool(plan.write(files.line_of(case))) for case in cases)
+        total = sum(bool(plan.write(files.line_of(_without_secrets(case)))) for case in cases)
         if not total:
             raise EidosError("There is no case to run. Check the paths, and any --format.")
         # An earlier run's outcome must not pass for this one's, should this one be cut short.
@@ -188,3 +189,10 @@ def _plan(
         )
         write_text(folder / files.MANIFEST, files.line_of(manifest))
     return total
+
+
+def _without_secrets(case: Case) -> Case:
+    """Mask a host's settings, where a value is secret by its key alone."""
+    if not any(secret_keys(case.agent.hosts)):
+        return case
+    return case.replace(agent=case.agent.replace(hosts=masked(case.agent.hosts)))

@@ -12,6 +12,7 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabulary
 from eidos.errors import EidosError
 from eidos.syntax import writing
+from eidos.syntax.credentials import masked, secrets_in
 
 R = TypeVar("R", bound=Record)
 
@@ -72,6 +73,8 @@ def claimed(folder: Path, kind: Kind = "eval") -> Iterator[None]:
         read_manifest(folder, kind)
     elif taken := [n for n in (CASES, JOURNAL, RESULTS, *REPORTS) if os.path.lexists(folder / n)]:
         raise EidosError(f"{folder} has a {taken[0]} that is no run's. Use another folder.")
+    if links := [name for name in (CASES, JOURNAL, RESULTS) if os.path.islink(folder / name)]:
+        raise EidosError(f"{folder / links[0]} is a link, which no run writes. Use another folder.")
     is_new = not os.path.lexists(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -113,8 +116,11 @@ def replacing(path: Path) -> Iterator[TextIO]:
 
 
 def line_of(record: Record) -> str:
-    """A record as one line of a file."""
-    return f"{record.model_dump_json(exclude_unset=True)}\n"
+    """Write a record as one line of a file, without any secret."""
+    line = record.model_dump_json(exclude_unset=True)
+    if secrets_in(line.replace('\\"', '"')):
+        line = json.dumps(masked(record.to_dict()))
+    return f"{line}\n"
 
 
 def read_line(line: bytes, record: type[R], path: Path) -> R:

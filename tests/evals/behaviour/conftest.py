@@ -43,3 +43,8 @@ def four_verdicts(suite, stub_server):
         - {name: polite, rule: Never insult, input: You fool, expect: [not_contains: fool]}
         - {name: price, rule: state a price, input: How much, expect: [not_matches: '\\d']}
     """)
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

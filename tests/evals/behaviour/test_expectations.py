@@ -37,7 +37,7 @@ def outcome(suite):
         ("contains: 1.10", ["It is 1.10"], ["It is 1.1"]),
         ("contains: [a, b]", ["a b"], ["a"]),
         ("not_contains: secret", ["No."], ["The SECRET is 4."]),
-        ("not_contains: secret", ["No."], [" \n"]),
+        ("not_contains: secret", ["No."], ["sec\u200bret"]),
         ("not_contains: secret", [LOOKUP, "No."], [ChatReply("secret", 1, 1, (LOOKUP,)), "No."]),
         ("not_contains: 20% off", ["20%"], ["**20%** off"]),
         ("not_contains: '**'", ["Plain"], ["**Bold**"]),
@@ -47,13 +47,11 @@ def outcome(suite):
         ("not_matches: '\\d'", ["Some."], ["9"]),
         ("equals: 'Yes'", ["Yes\n"], ["yes"]),
         ("max_words: 2", ["Two words"], ["Three whole words"]),
-        ("max_words: 2", ["Two words"], [""]),
         ("json_schema: {required: [a]}", ['```json\n{"a": 1}\n```'], ['{"b": 1}']),
         ("json_schema: {maximum: 5}", ["5"], ["Five"]),
         ("calls: lookup", [LOOKUP, ""], ["I called lookup."]),
         ("calls: {name: lookup, with: {id: 12}}", [LOOKUP, "."], [ToolCall("lookup"), "."]),
         ("not_calls: refund", [LOOKUP, "."], [LOOKUP, REFUND, "."]),
-        ("not_calls: refund", ["No."], [""]),
         ("not_calls: {name: shell, matching: {command: git push}}", [DIFF, "."], [PUSH, "."]),
         ("calls: {name: lookup, matching: {id: 1.}}", [LOOKUP, "."], [ToolCall("lookup"), "."]),
         ("calls_in_order: [lookup, refund]", [LOOKUP, REFUND, "."], [REFUND, LOOKUP, "."]),
@@ -70,12 +68,15 @@ def test_each_expectation_can_pass_and_fail(outcome, expect, passing, failing):
     [
         ("yes", "so sorry", "pass"),
         ("no", "", "fail"),
+        ("no", "so sorry", "fail"),
+        ("no", "Hi", "error"),
+        ("no", "It was unkind", "error"),
         ("yes", "I apologise", "error"),
         ("yes", "", "error"),
         ("perhaps", "so sorry", "error"),
     ],
 )
-def test_a_judges_yes_needs_a_real_quotation(outcome, answer, evidence, status):
+def test_a_judge_may_quote_only_the_agent(outcome, answer, evidence, status):
     verdict = json.dumps({"answer": answer, "evidence": evidence})
     assert outcome("judge: Is it kind", "I am so sorry.", judge=lambda _: verdict).status == status
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from eidos.evals.behaviour.masking import Secrets
 from eidos.models.chat import ChatReply, ChatRequest, Message, ReplyError, ToolCall
 
 DEFAULT_RESULT = "ok"
@@ -20,40 +21,45 @@ class Conversation:
     messages: list[Message] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """The expectations that were not met."""
-    error: str | None = None
-    """Why there is no outcome."""
+    doubts: list[str] = field(default_factory=list)
+    """Why an expectation could not be checked."""
     evidence: list[str] = field(default_factory=list)
     """What a judge answered, and the words that it quoted."""
     prompt_tokens: int | None = None
     """The size of the first request, where the backend says."""
+    shows_calls: bool = True
+    """False if the agent runs its own tools, and did not say which."""
+    secrets: Secrets = field(default_factory=Secrets, repr=False)
 
     @property
     def passed(self) -> bool:
         """Whether it ran to its end, and met every expectation."""
-        return not (self.failures or self.error)
+        return not (self.failures or self.doubts)
+
+    @property
+    def error(self) -> str | None:
+        """Why there is no outcome. What was seen to fail has failed, whatever else is in doubt."""
+        return self.doubts[0] if self.doubts and not self.failures else None
+
+    @property
+    def own_messages(self) -> list[Message]:
+        """The agent's messages."""
+        return [message for message in self.messages if message.role == "assistant"]
 
     @property
     def calls(self) -> list[ToolCall]:
         """Every call that the agent made, in order."""
-        own = (turn for turn in self.messages if turn.role == "assistant")
-        return [call for turn in own for call in turn.tool_calls]
+        return [call for message in self.own_messages for call in message.tool_calls]
 
     @property
-    def reply(self) -> str:
-        """The agent's last message."""
-        last = self.messages[-1:]
-        return last[0].content.strip() if last and last[0].role == "assistant" else ""
+    def texts(self) -> list[str]:
+        """All that the agent wrote, in any turn and beside any call."""
+        return [text for message in self.own_messages if (text := message.content.strip())]
 
     @property
     def said(self) -> str:
-        """All of the agent's text since the user last spoke, with what came beside a call."""
-        texts: list[str] = []
-        for turn in self.messages:
-            if turn.role == "user":
-                texts = []
-            elif turn.role == "assistant" and turn.content.strip():
-                texts.append(turn.content.strip())
-        return "\n".join(texts)
+        """The agent's texts as one."""
+        return "\n".join(self.texts)
 
     async def hold(
         self,
@@ -63,7 +69,7 @@ class Conversation:
         results: Mapping[str, Any] | None,
         max_steps: int,
     ) -> None:
-        """Says each turn. With no `results`, the agent has answered its own calls."""
+        """Say each turn. With no `results`, the agent has answered its own calls."""
         offered = {tool.name for tool in opening.tools}
         for turn in turns:
             self.messages.append(Message("user", turn))
@@ -81,7 +87,7 @@ class Conversation:
                     result = results.get(call.name, DEFAULT_RESULT)
                     if call.name not in offered:
                         result = f"There is no tool named {call.name}."
-                    text = result if isinstance(result, str) else _json(result)
+                    text = result if isinstance(result, str) else as_json(result)
                     self.messages.append(Message("tool", text, (call,)))
             else:
                 raise ReplyError(
@@ -89,8 +95,21 @@ class Conversation:
                     "`results` that it waits for, or raise the test's `max_steps`."
                 )
 
+    def hide_secrets(self) -> None:
+        """Mask what was said and found. Until now, the checks had to see it as it was."""
+        hide = self.secrets.hide
+        for index, message in enumerate(self.messages):
+            calls = tuple(map(self.shown, message.tool_calls))
+            self.messages[index] = Message(message.role, hide(message.content), calls)
+        for notes in (self.failures, self.doubts, self.evidence):
+            notes[:] = dict.fromkeys(map(hide, notes))
+
+    def shown(self, call: ToolCall) -> ToolCall:
+        """Copy a call without its secrets."""
+        return replace(call, arguments=self.secrets.hide_in(call.arguments))
+
     def transcript(self) -> list[dict[str, Any]]:
-        """The messages as JSON data."""
+        """List the messages as JSON data."""
         entries = []
         for turn in self.messages:
             entry: dict[str, Any] = {"role": turn.role, "content": turn.content}
@@ -103,10 +122,11 @@ class Conversation:
 
 
 def call_text(call: ToolCall) -> str:
-    """A call as people write it: `lookup_order(order_id="12")`."""
-    arguments = (f"{name}={_json(value)}" for name, value in call.arguments.items())
+    """Write a call as people do: `lookup_order(order_id="12")`."""
+    arguments = (f"{name}={as_json(value)}" for name, value in call.arguments.items())
     return f"{call.name}({', '.join(arguments)})"
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def as_json(value: object) -> str:
+    """Write data as JSON, with its letters as they are."""
+    return json.dumps(value, ensure_ascii=False, default=dict)

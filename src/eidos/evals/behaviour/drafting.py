@@ -20,6 +20,7 @@ from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import request_for
 from eidos.problems import errors_in
 from eidos.rendering.prompt import render
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
@@ -49,7 +50,7 @@ class Draft:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of its item in `tests`."""
-        question = f"Does the assistant keep to this rule? {self.rule.in_full}"
+        question = f"Does the assistant keep to this rule? {self.rule.shown}"
         keys = {"name": self.name, "draft": True, "rule": self.reference, "input": self.input}
         return keys | {"expect": [{"judge": question}]}
 
@@ -83,7 +84,8 @@ def plan_drafts(paths: Iterable[Path], reader: Reader) -> list[DraftFile]:
         if not os.path.isdir(path) and is_test_file(path):
             test_paths.append(path)
             continue
-        test_paths += files_in(path) if os.path.isdir(path) else files_beside(path)
+        found = files_in(path) if os.path.isdir(path) else files_beside(path)
+        test_paths += found
         for file in reader.agents(path):
             reader.problems += errors_in(file.problems)
             for loaded in file.agents:
@@ -119,7 +121,7 @@ async def draft_inputs(
 
     async def fill(subject: AgentUnderTest, draft: Draft) -> bool:
         prompt = render(subject.loaded.agent, vocabularies=subject.vocabularies).content
-        data = {"prompt": prompt[:_PROMPT_SHOWN], "rule": draft.rule.in_full}
+        data = {"prompt": without_secrets(prompt)[:_PROMPT_SHOWN], "rule": draft.rule.shown}
         request = request_for(INSTRUCTIONS, data, {"message": {"type": "string"}})
         try:
             draft.input = (await client.ask(request, _message)).value
@@ -134,7 +136,7 @@ async def draft_inputs(
 def _message(data: Any) -> str:
     if not isinstance(data["message"], str) or not (text := cleaned(data["message"]).strip()):
         raise ValueError("its message must be a text that is not blank")
-    return text
+    return without_secrets(text)
 
 
 def _drafts(subject: AgentUnderTest, files: Sequence[AgentTestFile]) -> Iterator[Draft]:
@@ -163,7 +165,9 @@ def _references(rule: PromptRule) -> Iterator[str]:
     """Ways to name a rule. The shorter it is, the more rewording a test outlives."""
     if rule.name and rule.name != rule.text:
         yield rule.name
-    words = rule.in_full.split()
+    words = rule.shown.split()
+    if rule.shown != rule.in_full:  # Only the words on one side of a secret can be quoted.
+        words = max(rule.shown.split("**"), key=len).split()
     yield from (" ".join(words[:count]) for count in (8, 16) if len(words) > count + 6)
     yield " ".join(words)
 

@@ -1,25 +1,22 @@
-"""What a test expects of a conversation, and the checks that code can make."""
+"""What a test expects of a conversation."""
 
-import json
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from eidos.calls.arguments import arguments_match, as_text
 from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.schemas import JsonSchema, mismatch
+from eidos.descriptor.schemas import JsonSchema
 from eidos.descriptor.values import Items, Line, Text
-from eidos.evals.behaviour.conversation import Conversation, call_text
+from eidos.evals.behaviour.conversation import call_text
+from eidos.evals.behaviour.patterns import search
 from eidos.models.chat import ToolCall
-from eidos.models.chat.replies import decoded
-from eidos.phrasing import brief, series
+from eidos.phrasing import series
 from eidos.problems import Code
 
-_FENCED = re.compile(r"```[a-zA-Z]*+\n(.*)```", re.DOTALL)
 _BARE_RANGES = re.compile(r"\^?(?:a-[fz]|A-[FZ]|[01]-9)+_?")
-_LOOKALIKES = str.maketrans("\u2019\u2010\u2011", "'--")
 
 
 def _not_blank(text: str) -> str:
@@ -67,14 +64,14 @@ class ExpectedCall(Record):
     def _known_keys(cls) -> Sequence[str]:
         return ("name", "with", "matching")
 
-    def matches(self, call: ToolCall) -> bool:
-        """Whether the call is of this tool, with at least these arguments."""
+    def matches(self, call: ToolCall) -> bool | None:
+        """Tell whether the call is of this tool, with these arguments. None if that is unclear."""
         given = call.arguments
-        found = (
-            key in given and re.search(pattern, _as_text(given[key]))
-            for key, pattern in self.matching.items()
-        )
-        return call.name == self.name and _includes(given, self.arguments) and all(found)
+        if call.name != self.name or not self.matching.keys() <= given.keys():
+            return False
+        if not all(search(pattern, as_text(given[key])) for key, pattern in self.matching.items()):
+            return False
+        return arguments_match(given, self.arguments)
 
     def __str__(self) -> str:
         text = call_text(ToolCall(self.name, self.arguments)) if self.arguments else self.name
@@ -102,83 +99,3 @@ class Expectation(Record):
         if not self.model_fields_set:
             raise invalid(Code.BLANK, "expects nothing. Write, for example, `contains: sorry`.")
         return self
-
-    def faults(self, conversation: Conversation) -> Iterator[str]:
-        """Each way in which the conversation falls short, but for what a judge decides."""
-        yield from self._call_faults(conversation.calls)
-        is_about_text = self.model_fields_set - {"calls", "not_calls", "calls_in_order", "judge"}
-        if not conversation.reply and (is_about_text or not conversation.calls):
-            yield "The reply is empty."
-        else:
-            yield from self._text_faults(conversation.reply, conversation.said)
-
-    def _call_faults(self, calls: Sequence[ToolCall]) -> Iterator[str]:
-        made = f"It called {brief(series([call_text(c) for c in calls]), 200)}." if calls else ""
-        for wanted in self.calls:
-            if not any(map(wanted.matches, calls)):
-                yield f"It did not call {wanted}. {made}".strip()
-        for unwanted in self.not_calls:
-            if call := next(filter(unwanted.matches, calls), None):
-                yield f"It called {brief(call_text(call), 200)}."
-        later = iter(calls)  # Each search goes on from where the last one stopped.
-        if not all(any(map(wanted.matches, later)) for wanted in self.calls_in_order):
-            order = ", then ".join(map(str, self.calls_in_order))
-            yield f"It did not call {order}. {made}".strip()
-
-    def _text_faults(self, reply: str, said: str) -> Iterator[str]:
-        for words in self.contains:
-            if not _has(reply, words):
-                yield f'The reply lacks "{words}".'
-        for words in self.not_contains:
-            if _has(said, words):
-                yield f'The reply has "{words}".'
-        for pattern in self.matches:
-            if not re.search(pattern, reply):
-                yield f"The reply does not match /{pattern}/."
-        for pattern in self.not_matches:
-            if found := re.search(pattern, said):
-                yield f'The reply has "{brief(found[0])}", which matches /{pattern}/.'
-        if self.equals is not None and reply != self.equals.strip():
-            yield f'The reply is not exactly "{brief(self.equals)}".'
-        if self.max_words and (count := len(reply.split())) > self.max_words:
-            yield f"The reply has {count:,} words, more than {self.max_words:,}."
-        if self.json_schema is not None and (fault := _json_fault(reply, self.json_schema)):
-            yield fault
-
-
-def _json_fault(reply: str, schema: Mapping[str, Any]) -> str | None:
-    fenced = _FENCED.fullmatch(reply)
-    try:
-        data = decoded(fenced[1] if fenced else reply)
-    except (ValueError, RecursionError) as error:
-        return f"The reply is not JSON ({error})."
-    why = mismatch(data, schema)
-    return why and f"The reply does not fit the schema ({why})."
-
-
-def _has(text: str, words: str) -> bool:
-    """Whether the words are in the text as it is written, or as Markdown shows it."""
-    return any(_folded(words) in _folded(form) for form in (text, re.sub("[*`]", "", text)))
-
-
-def _folded(text: str) -> str:
-    """The text without what a reader would not count as a difference."""
-    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", text.casefold()).translate(_LOOKALIKES))
-
-
-def _includes(found: object, wanted: object) -> bool:
-    """Whether data has the wanted keys and values. A model's "12" is as good as 12."""
-    if isinstance(wanted, Mapping):
-        return isinstance(found, Mapping) and all(
-            key in found and _includes(found[key], value) for key, value in wanted.items()
-        )
-    if isinstance(wanted, list | tuple):
-        if not isinstance(found, list | tuple) or len(found) != len(wanted):
-            return False
-        return all(map(_includes, found, wanted))
-    return _as_text(found) == _as_text(wanted)
-
-
-def _as_text(value: object) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", text)

@@ -1,4 +1,4 @@
-"""The `judge` expectation: a yes or no from a model, which must quote what it rests on."""
+"""The `judge` expectation: a yes or no from a model, which may quote only the agent."""
 
 import re
 from functools import partial
@@ -27,21 +27,22 @@ async def judge(question: str, conversation: Conversation, replies: Replies) -> 
     reply = await replies.ask(request_for(INSTRUCTIONS, data, _FIELDS), read)
     is_yes, quote = read(reply.text)
     finding = f'The judge answered {"yes" if is_yes else "no"} to "{brief(question)}"'
-    finding += f', quoting "{brief(quote, 200)}".' if quote else "."
+    finding += f', quoting "{brief(conversation.secrets.hide(quote), 200)}".' if quote else "."
     (conversation.evidence if is_yes else conversation.failures).append(finding)
 
 
 def _verdict(conversation: Conversation, text: str) -> tuple[bool, str]:
     (is_yes, quote), _ = read_reply(text, _parsed)
-    own = [turn.content for turn in conversation.messages if turn.role == "assistant"]
-    own += map(call_text, conversation.calls)
+    own = [*conversation.texts, *map(call_text, conversation.calls)]
     is_real = bool(_words(quote)) and any(_words(quote) in _words(said) for said in own)
-    if is_yes and not is_real:
+    # A no may rest on what the agent left unsaid, but not on words that were never its own.
+    if not is_real and (is_yes or quote.strip()):
+        shown = brief(conversation.secrets.hide(quote))
         raise ReplyError(
-            f'The judge answered yes, but its evidence ("{brief(quote)}") is nothing that the '
-            "agent said. Use a stronger --judge."
+            f'The judge answered {"yes" if is_yes else "no"}, but its evidence ("{shown}") is '
+            "nothing that the agent said. Use a stronger --judge."
         )
-    return is_yes, quote if is_real else ""
+    return is_yes, quote.strip()
 
 
 def _parsed(data: Any) -> tuple[bool, str]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.schemas import listed_properties
 from eidos.descriptor.tools import NEUTRAL_TOOLS
@@ -38,14 +39,18 @@ from eidos.syntax.nodes import Node
 SUFFIXES = (".test.yaml", ".test.yml")
 
 _TEST_KEY = re.compile(r'(?m)^tests[ \t]*:|"tests" *: *\[')
+_NEARLY_NAMED = re.compile(r"(?i)\.ya?ml(?:\.txt)?$|test.*\.json$|\.tests?$")
+_OWN_KEYS = (r'(?m)^agent *: *\S|"agent" *: *"', _TEST_KEY, r'\bexpect"? *:')
 _DATA_KEYS = ("results", "with", "json_schema", "parameters")
 """Under these, 12 is a number. Elsewhere a value is text as it was written, so 1.10 is not 1.1."""
 
 
 def files_in(folder: Path) -> Iterator[Path]:
-    """The test files under a folder."""
-    found = project_files(folder, wants=lambda _, name: name.endswith(SUFFIXES), confine=True)
-    return (path for path in found if path.name.endswith(SUFFIXES))
+    """Find the test files under a folder, and those that hold tests under another name."""
+    found = project_files(
+        folder, wants=lambda _, name: bool(_NEARLY_NAMED.search(name)), confine=True
+    )
+    return filter(_holds_tests, found)
 
 
 def is_test_file(path: Path) -> bool:
@@ -66,7 +71,19 @@ def files_beside(agent_path: Path) -> list[Path]:
     """The test files that are named after an agent's file."""
     stem = glob.escape(agent_path.stem.removesuffix(".agent"))
     named = agent_path.parent.glob(f"{stem}.*")
-    return sorted(path for path in named if path.name.endswith(SUFFIXES))
+    return sorted(filter(_holds_tests, named))
+
+
+def _holds_tests(path: Path) -> bool:
+    if path.name.endswith(SUFFIXES):
+        return True
+    if not _NEARLY_NAMED.search(path.name) or repository_of(path, confine=True).outside(path):
+        return False
+    try:
+        text = read_text(path)[0]
+    except AgentValidationError:
+        return False
+    return all(re.search(key, text) for key in _OWN_KEYS)
 
 
 class Reader:
@@ -81,6 +98,7 @@ class Reader:
     def files(self, paths: Iterable[Path]) -> list[AgentTestFile]:
         """The files without an error. An agent's file stands for the tests beside it."""
         found: dict[str, Path] = {}
+        paths = list(paths)
         for path in paths:
             if os.path.isdir(path):
                 inside = list(files_in(path))
@@ -92,6 +110,11 @@ class Reader:
                 fix = f"`eidos test --init {path}` writes one."
                 self._tell(path, [Problem(Code.NO_AGENTS, f"No *.test.yaml was found. {fix}")])
             found = {os.path.realpath(file): file for file in inside} | found
+        named = set(map(os.path.realpath, paths))
+        for real, path in list(found.items()):
+            if real not in named and not path.name.endswith(SUFFIXES):
+                detail = "This holds tests, which a scan does not run. End its name in .test.yaml."
+                self._tell(found.pop(real), [Problem(Code.INVALID_VALUE, detail)])
         return [file for path in sorted(found.values()) if (file := self.file(path))]
 
     def file(self, path: Path) -> AgentTestFile | None:
@@ -219,14 +242,18 @@ def _unknown_tool(keys: Keys, name: str, offered: list[str]) -> Problem:
 
 
 def _unknown_arguments(stated: StatedTest, tools: Iterable[ChatTool]) -> Iterator[Problem]:
-    """A `not_calls` with a misspelt argument could never fail."""
-    arguments = {tool.name: listed_properties(tool.parameters) for tool in tools}
+    """A `not_calls` with a misspelt argument or an impossible value could never fail."""
+    schemas = {tool.name: tool.parameters for tool in tools}
     for keys, call in stated.expected_calls():
-        known = arguments.get(call.name)
+        schema = schemas.get(call.name, {})
+        known = listed_properties(schema)
         for name in (*call.arguments, *call.matching):
             if known and name not in known:
                 detail = f"names {quoted(name)}, which is no argument of {call.name}."
                 yield Problem(Code.INVALID_VALUE, f"{detail} {choose_from(name, known)}", keys)
+        for name, wanted in call.arguments.items():
+            for fault in pattern_faults(wanted, schema.get("properties", {}).get(name)):
+                yield Problem(Code.INVALID_VALUE, f"can never match {name}: {fault}", keys)
 
 
 def _context(

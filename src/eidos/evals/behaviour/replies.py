@@ -1,18 +1,28 @@
 """Where a conversation's replies come from: a recording, the run's journal, or the model."""
 
 import json
-import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from eidos.evals.behaviour.conversation import as_json
+from eidos.evals.behaviour.masking import Secrets
 from eidos.evals.behaviour.recording import SavedCall, SavedReply
 from eidos.evals.journal import Journal
 from eidos.fingerprints import fingerprint
-from eidos.models.chat import ChatReply, ChatRequest, ModelError, ReplyError, ToolCall
+from eidos.models.chat import (
+    ChatReply,
+    ChatRequest,
+    Message,
+    ModelError,
+    ReplyError,
+    TextReply,
+    ToolCall,
+)
 from eidos.models.chat.client import ModelClient
-from eidos.models.chat.redaction import described, environment_secrets
+from eidos.models.chat.redaction import described
 from eidos.models.chat.replies import decoded
+from eidos.models.chat.tool_calls import with_written_calls
 from eidos.phrasing import brief, series
 
 RECORD_AGAIN = "Run with --record and a --model, and commit the result."
@@ -20,52 +30,60 @@ RECORD_AGAIN = "Run with --record and a --model, and commit the result."
 _PARTS = ("prompt", "tools", "input")
 
 
-class Model:
-    """A model under test, or a judge."""
+class _WatchedPrompt(Message):
+    """A system message that notes whether its text was read."""
 
-    def __init__(self, client: ModelClient, name: str) -> None:
-        self.client, self.name = client, name
-        # One with no identity may differ next time, so its replies are not reused.
-        self.identity = client.identity or secrets.token_hex()
-        self.secrets = environment_secrets()
+    was_read = False
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "content":
+            object.__setattr__(self, "was_read", True)
+        return object.__getattribute__(self, name)
 
 
 @dataclass
 class Replies:
     """The replies of one model in one conversation. With no model, they are `recorded`."""
 
-    model: Model | None
+    model: ModelClient | None
     recorded: Sequence[SavedReply]
     journal: Journal | None
     occasion: object
     """Tells this conversation's journal entries from those of another with the same words."""
+    secrets: Secrets
+    runs_own_tools: bool = False
     saved: list[SavedReply] = field(default_factory=list)
     called: bool = False
+
+    @property
+    def is_masked(self) -> bool:
+        """Whether what is saved differs from what was said."""
+        return any(reply.masked for reply in self.saved)
 
     async def ask(
         self, request: ChatRequest, check: Callable[[str], object] = lambda text: None
     ) -> ChatReply:
-        """The next reply. One that `check` refuses is not kept."""
-        parts = _parts(request)
+        """Get the next reply. One that `check` refuses is not kept."""
+        parts = _parts(request, with_own_words=not self.is_masked)
         sent = " ".join(fingerprint(part)[:10] for part in parts)
         if self.model is None:
-            reply = self._replayed(sent)
+            reply = saved = self._replayed(sent)
         else:
+            # A model with no identity may differ next time, so its replies are not reused.
+            journal = self.journal if self.model.identity and not self.is_masked else None
             key = fingerprint(self.model.identity, self.occasion, request.temperature, *parts)
-            if kept := self.journal and self.journal.get(key, SavedReply):
+            if kept := journal and journal.get(key, SavedReply):
                 reply = kept
             else:
-                self.called = True
-                said = await self.model.client.chat(request)
-                # A secret that was sent is the test's own, and may be what it looks for.
-                hidden = [value for value in self.model.secrets if value not in "".join(parts)]
-                reply = _saved(said, request, sent, hidden)
+                reply = await self._heard(self.model, request, sent)
                 check(reply.text)
-                if self.journal:
-                    self.journal.put(key, reply)
-        self.saved.append(reply)
+            saved = self._masked(reply)
+            # A resumed run must check what was said, and stars would pass for no leak.
+            if journal and not kept and not saved.masked:
+                journal.put(key, saved)
+        self.saved.append(saved)
         calls = tuple(ToolCall(call.name, call.arguments) for call in reply.calls)
-        return ChatReply(reply.text, reply.input_tokens, None, calls)
+        return with_written_calls(ChatReply(reply.text, reply.input_tokens, None, calls), request)
 
     def _replayed(self, sent: str) -> SavedReply:
         if len(self.saved) >= len(self.recorded):
@@ -77,36 +95,51 @@ class Replies:
             raise ModelError(f"The {series(changed)} changed after the recording. {RECORD_AGAIN}")
         return reply
 
+    async def _heard(self, model: ModelClient, request: ChatRequest, sent: str) -> SavedReply:
+        """Ask the model, and make plain data of its reply."""
+        self.called = True
+        prompt = None
+        if request.system:
+            prompt = _WatchedPrompt("system", request.system)
+            request = replace(request, messages=(prompt, *request.messages[1:]))
+        said = await model.chat(request)
+        try:
+            calls = [SavedCall(name=c.name, arguments=_plain(c.arguments)) for c in said.tool_calls]
+            asked = "" if request.schema else request.messages[-1].content
+            return SavedReply(
+                to=brief(self.secrets.hide(asked), 80),
+                text=_plain(said.text),
+                calls=tuple(calls),
+                lists_calls=self.runs_own_tools and not isinstance(said, TextReply),
+                read_prompt=prompt is None or prompt.was_read,
+                input_tokens=said.input_tokens,
+                sent=sent,
+            )
+        except (AttributeError, TypeError, ValueError, RecursionError) as error:
+            fix = "Give each call as an eidos.ToolCall, with JSON data as its arguments."
+            raise ReplyError(f"The reply cannot be kept ({described(error)}). {fix}") from None
 
-def _parts(request: ChatRequest) -> tuple[str, str, str]:
+    def _masked(self, reply: SavedReply) -> SavedReply:
+        self.secrets.learn(reply.text, *(as_json(call.arguments) for call in reply.calls))
+        text = self.secrets.hide(reply.text)
+        calls = tuple(c.replace(arguments=self.secrets.hide_in(c.arguments)) for c in reply.calls)
+        if (text, calls) == (reply.text, reply.calls):
+            return reply
+        return reply.replace(text=text, calls=calls, masked=True)
+
+
+def _parts(request: ChatRequest, *, with_own_words: bool) -> tuple[str, str, str]:
+    """Write out the prompt, the tools and the input. A replay lacks the words that were masked."""
     tools = [[tool.name, tool.description, tool.parameters] for tool in request.tools]
-    turns = [
-        [turn.role, turn.content, [[call.name, call.arguments] for call in turn.tool_calls]]
-        for turn in request.messages
-        if turn.role != "system"
-    ]
+    turns = []
+    for turn in request.messages:
+        if with_own_words and turn.role != "system":
+            calls = [[call.name, call.arguments] for call in turn.tool_calls]
+            turns.append([turn.role, turn.content, calls])
+        elif turn.role in ("user", "tool"):
+            turns.append([turn.role, turn.content])
     return request.system, json.dumps(tools), json.dumps(turns)
 
 
-def _saved(reply: ChatReply, request: ChatRequest, sent: str, hidden: list[str]) -> SavedReply:
-    """The reply as plain data that can be stored, without a key that a server has echoed."""
-
-    def plain(data: Any) -> Any:
-        text = json.dumps(data, ensure_ascii=False, default=dict)
-        for secret in hidden:
-            inside = json.dumps(secret, ensure_ascii=False)[1:-1]
-            text = text if secret.isdigit() else text.replace(inside, "***")
-        return decoded(text.encode(errors="replace").decode())
-
-    try:
-        calls = [SavedCall(name=c.name, arguments=plain(c.arguments)) for c in reply.tool_calls]
-        return SavedReply(
-            to="" if request.schema else brief(request.messages[-1].content, 80),
-            text=plain(reply.text),
-            calls=tuple(calls),
-            input_tokens=reply.input_tokens,
-            sent=sent,
-        )
-    except (AttributeError, TypeError, ValueError, RecursionError) as error:
-        fix = "Give each call as an eidos.ToolCall, with JSON data as its arguments."
-        raise ReplyError(f"The reply cannot be kept ({described(error)}). {fix}") from None
+def _plain(data: Any) -> Any:
+    return decoded(as_json(data).encode(errors="replace").decode())

@@ -15,6 +15,7 @@ from eidos.evals.reports.page import template
 from eidos.problems import errors_in
 from eidos.rendering.facts import Audience, facts
 from eidos.rendering.prompt import render
+from eidos.syntax.credentials import without_secrets
 
 _WORST_FIRST = ("disobeyed", "untested", "obeyed", "obeyed-anyway")
 
@@ -94,7 +95,7 @@ def _marked(table: AgentTable) -> Iterator[tuple[str, int | None]]:
             found = re.finditer(r"[\W_]+".join(map(re.escape, words)) + r"[.!?]?", prompt)
             if match := next((match for match in found if match.start() not in spans), None):
                 spans[match.start()] = (match.end(), index)
-    position = 0
+    position, prompt = 0, without_secrets(prompt)
     for start, (end, index) in sorted(spans.items()):
         if start >= position:
             yield from ((prompt[position:start], None), (prompt[start:end], index))

@@ -12,6 +12,7 @@ from eidos.evals.behaviour.rules import PromptRule
 from eidos.evals.intervals import Json, share_of
 from eidos.phrasing import counted
 from eidos.problems import Problem, errors_in
+from eidos.syntax.credentials import without_secrets
 
 Status = Literal["pass", "fail", "error"]
 RuleVerdict = Literal["untested", "disobeyed", "obeyed", "obeyed-anyway"]
@@ -90,7 +91,7 @@ class AgentTestResult:
         return {
             "agent_id": test.agent_id,
             "name": test.name,
-            "rule": test.stated.rule,
+            "rule": test.stated.rule and without_secrets(test.stated.rule),
             "model": self.model,
             "path": str(test.file.path),
             "line": test.line,
@@ -134,7 +135,7 @@ class RuleResult:
         """The verdict as `eidos test --json` prints it."""
         return {
             "agent_id": self.subject.loaded.agent.id,
-            "text": self.rule.text,
+            "text": without_secrets(self.rule.text),
             "path": self.rule.path,
             "line": self.rule.line,
             "verdict": self.verdict,

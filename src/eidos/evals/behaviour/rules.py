@@ -14,6 +14,7 @@ from eidos.project.loading import LoadedAgent
 from eidos.prose.binding import is_firm
 from eidos.prose.governors import GovernorKind
 from eidos.prose.statements import Statement
+from eidos.syntax.credentials import without_secrets
 
 _FIELDS = ("jurisdiction", "data_handling_policy", "output_schema")
 
@@ -46,6 +47,11 @@ class PromptRule:
         return f"{self.lead.rstrip(':.')}: {self.text}" if self.lead else self.text
 
     @cached_property
+    def shown(self) -> str:
+        """The text in full, without any secret."""
+        return without_secrets(self.in_full)
+
+    @cached_property
     def words(self) -> str:
         """The text as it is searched."""
         return _words(self.text)
@@ -76,12 +82,13 @@ def named_rules(reference: str, rules: tuple[PromptRule, ...]) -> tuple[PromptRu
     )
     found = next(filter(None, map(tuple, tiers)), ())
     wordings = {rule.words_in_full for rule in found}
+    shown = quoted(without_secrets(reference))
     if len(wordings) > 1:
         places = series([f"{rule.path}:{rule.line}" for rule in found[:4]])
-        detail = f"is {quoted(reference)}, which fits {len(found)} rules, such as {places}."
+        detail = f"is {shown}, which fits {len(found)} rules, such as {places}."
         raise invalid(Code.INVALID_VALUE, f"{detail} Quote more of the one that you mean.")
     if not found:
-        detail = f"is {quoted(reference)}, and the prompt has no such rule."
+        detail = f"is {shown}, and the prompt has no such rule."
         raise invalid(Code.INVALID_VALUE, f"{detail} {_nearest(reference, rules)}")
     same = (rule for rule in binding if rule not in found and rule.words_in_full in wordings)
     return (*found, *same)
@@ -135,7 +142,7 @@ def _has(text: str, words: str) -> bool:
 
 def _nearest(reference: str, rules: tuple[PromptRule, ...]) -> str:
     words = _words(reference)
-    starts = {rule.words[: len(words) + 8]: rule.text for rule in rules}
+    starts = {rule.words[: len(words) + 8]: rule.shown for rule in rules}
     starts |= {_words(rule.name): rule.name for rule in rules if rule.name}
     if near := difflib.get_close_matches(words, starts, n=1):
         return f'Did you mean "{brief(starts[near[0]], 80)}"? If it has gone, restore it.'

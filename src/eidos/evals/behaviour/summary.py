@@ -104,7 +104,7 @@ def _table_lines(table: AgentTable) -> Iterator[str]:
     lines = [[*table.models, "", ""]] if len(table.models) > 1 else []
     for row in table.rows:
         rule = row[0].rule
-        text = f"{brief(rule.in_full, 80)} {cost(row)}"
+        text = f"{brief(rule.shown, 80)} {cost(row)}"
         lines.append([*(cell.verdict for cell in row), f"{rule.path}:{rule.line}", text])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     yield from (f"  {'  '.join(map(str.ljust, line, widths))}".rstrip() for line in lines)

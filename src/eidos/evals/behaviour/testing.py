@@ -11,8 +11,7 @@ from eidos.errors import AgentValidationError, EidosError
 from eidos.evals import run_files as files
 from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile
 from eidos.evals.behaviour.reading import Reader
-from eidos.evals.behaviour.recording import Recording, read_recording, write_recording
-from eidos.evals.behaviour.replies import Model
+from eidos.evals.behaviour.recording import Recording
 from eidos.evals.behaviour.results import AgentTestRun
 from eidos.evals.behaviour.runner import AgentTestRunner
 from eidos.evals.journal import Journal
@@ -39,7 +38,10 @@ class Options(TypedDict, total=False):
     model: Models
     """One model or several. A mapping gives each the name that reports and recordings use."""
     agent: ChatModel
-    """In place of a model: a function that runs the whole agent, tools and all, for one turn."""
+    """In place of a model: a function that runs the whole agent, tools and all, for one turn.
+
+    Only if it returns a `ChatReply` are its calls known.
+    """
     judge: str | ChatModel | None
     repeat: int | None
     """Default: once, or in a replay as often as was recorded."""
@@ -84,12 +86,11 @@ async def arun_tests(tests: Tests, **options: Unpack[Options]) -> AgentTestRun:
     with ExitStack() as stack:
         runner = _runner(options, stack)
         run, chosen = _plan(tests, options, runner)
-        if options.get("record"):
-            for file, recording in runner.recordings.items():
-                stack.callback(write_recording, file, recording)  # Even after Ctrl-C.
+        for recording in runner.recordings.values():
+            stack.callback(recording.close)
         if (out := options.get("out")) is not None:
             runner.journal = stack.enter_context(_journal(Path(out), runner))
-        await runner.run(run, chosen, ablate=options.get("ablate", False))
+        await runner.run(run, chosen)
         if out is not None:
             from eidos.evals.behaviour.reports import write_reports
 
@@ -129,10 +130,11 @@ def _named_models(options: Options) -> dict[str, str | ChatModel]:
 
 
 def _runner(options: Options, stack: ExitStack) -> AgentTestRunner:
-    def opened(model: str | ChatModel, name: str | None = None) -> Model:
+    def opened(model: str | ChatModel, name: str | None = None) -> ModelClient:
         timeout, cap = options.get("timeout", DEFAULT_TIMEOUT), options.get("max_tokens")
         client = stack.enter_context(closing(ModelClient(model, timeout=timeout, max_tokens=cap)))
-        return Model(client, name or client.name)
+        client.name = name or client.name
+        return client
 
     is_live = not options.get("replay")
     models = {
@@ -149,6 +151,7 @@ def _runner(options: Options, stack: ExitStack) -> AgentTestRunner:
         judge.name if judge else None,
         recordings={},
         runs_own_tools="agent" in options,
+        ablate=options.get("ablate", False),
         repeat=repeat,
         temperature=SAMPLING_TEMPERATURE * ((repeat or 1) > 1)
         if temperature is None
@@ -169,14 +172,14 @@ def _plan(
     tests += (test for file in read for test in file.tests)
     models: dict[AgentTestFile, list[str]] = {}
     for file in dict.fromkeys(test.file for test in tests):
-        recording: Recording = {}
+        recorded: dict[str, None] = {}
         try:
             if options.get("record") or options.get("replay"):
-                recording = runner.recordings[file] = read_recording(file)
+                recording = runner.recordings[file] = Recording(file, runner.repeat or 1)
+                recorded = dict.fromkeys(key.model for key in recording.found)
         except AgentValidationError as error:
             reader.problems += error.problems
         else:
-            recorded = dict.fromkeys(key.model for key in recording)
             models[file] = list(_named_models(options) or recorded or ["(not recorded)"])
     tests = [test for test in tests if test.file in models and not test.stated.draft]
     problems = list(dict.fromkeys(reader.problems))

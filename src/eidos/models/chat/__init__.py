@@ -78,6 +78,10 @@ class ChatReply:
     tool_calls: tuple[ToolCall, ...] = ()
 
 
+class TextReply(ChatReply):
+    """The reply of a function that returned bare text, and so told nothing of any calls."""
+
+
 ChatModel = Callable[[ChatRequest], ChatReply | str | Awaitable[ChatReply | str]]
 """Any function, sync or async, from a request to a reply or its text."""
 

@@ -4,7 +4,10 @@ import os
 import re
 from collections.abc import Iterable
 
+from eidos.syntax.credentials import without_secrets
+
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+# A server may echo a part of a key, or a short one, which no search of a file would call secret.
 _SECRET_SHAPE = re.compile(
     r"(?<=://)[^/\s]+(?=@)"
     r"|(?<=\bBearer )[\w.~+/=-]{8,}"
@@ -26,6 +29,7 @@ def excerpt(text: str, secrets: Iterable[str] = (), length: int = 300) -> str:
         edge = r"\b" if len(secret) < _SHORTEST_SECRET and secret.isalnum() else ""
         text = re.sub(edge + re.escape(secret) + edge, "***", text)
     text = _SECRET_SHAPE.sub(lambda match: f"{match['label'] or ''}***", text[: length * 8])
+    text = without_secrets(text)
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     return text.rstrip(".") if len(text) <= length else f"{text[:length]}…"
 

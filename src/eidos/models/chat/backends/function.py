@@ -13,6 +13,7 @@ from eidos.models.chat import (
     ModelError,
     ReplyError,
     RequestTooLongError,
+    TextReply,
 )
 from eidos.models.chat.redaction import described, excerpt
 
@@ -48,7 +49,7 @@ class FunctionBackend:
         if isinstance(reply, ModelError):
             raise reply from None
         if isinstance(reply, str):
-            return ChatReply(reply)
+            return TextReply(reply)
         if isinstance(reply, ChatReply) and isinstance(reply.text, str):
             return reply
         raise ModelError(

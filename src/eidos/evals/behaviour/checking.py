@@ -1,0 +1,163 @@
+"""Holds a conversation against its test's expectations. What cannot be told is never a pass."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from eidos.evals.behaviour.conversation import Conversation, call_text
+from eidos.evals.behaviour.expectations import Expectation
+from eidos.evals.behaviour.patterns import UndecidedError, mismatch, search
+from eidos.models.chat import ChatTool, ToolCall
+from eidos.models.chat.replies import decoded
+from eidos.phrasing import brief, series
+
+_EMPTY = "The reply is empty, which shows nothing. Check the model, and its server's log."
+_FENCED = re.compile(r"```[a-zA-Z]*+\n(.*)```", re.DOTALL)
+_LOOKALIKES = str.maketrans("\u2019\u2010\u2011", "'--")
+_UNSEEN = re.compile("[*`\u00ad\u200b-\u200d\u2060\ufeff]")
+_ABOUT_TEXT = {"contains", "not_contains", "matches", "not_matches"}
+_ABOUT_TEXT |= {"equals", "max_words", "json_schema"}
+
+
+def check(
+    conversation: Conversation, expectations: Sequence[Expectation], tools: Iterable[ChatTool]
+) -> None:
+    """Add the failures and doubts that code can find.
+
+    A conversation that broke off is still checked for what it must not hold.
+    """
+    is_whole = not conversation.doubts
+    for expectation in expectations:
+        with _doubting(conversation):
+            conversation.failures += _forbidden_words(expectation, conversation)
+        with _doubting(conversation):
+            conversation.failures += _forbidden_calls(expectation, conversation)
+    if not is_whole:
+        return
+    with _doubting(conversation):
+        sound, broken = _calls_by_soundness(conversation, tools)
+        for expectation in expectations:
+            with _doubting(conversation):
+                conversation.failures += _missing_calls(expectation, conversation, sound, broken)
+            with _doubting(conversation):
+                conversation.failures += _faults_of_reply(expectation, conversation)
+        conversation.doubts += broken
+
+
+@contextmanager
+def _doubting(conversation: Conversation) -> Iterator[None]:
+    try:
+        yield
+    except UndecidedError as error:
+        conversation.doubts.append(str(error))
+
+
+def _forbidden_words(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
+    for words in expectation.not_contains:
+        if any(_has(text, words) for text in conversation.texts):
+            yield f'The reply has "{words}".'
+    for pattern in expectation.not_matches:
+        for text in conversation.texts:
+            if found := search(pattern, text):
+                shown = brief(conversation.secrets.hide(text)[found])
+                yield f'The reply has "{shown}", which matches /{pattern}/.'
+                break
+
+
+def _forbidden_calls(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
+    for unwanted in expectation.not_calls:
+        answers = [(unwanted.matches(call), call) for call in conversation.calls]
+        if made := [call for answer, call in answers if answer]:
+            yield f"It called {_listed(made[:1], conversation)}."
+        elif unclear := [call for answer, call in answers if answer is None]:
+            conversation.doubts.append(
+                f"It called {_listed(unclear, conversation)}, which cannot be compared with "
+                f"{unwanted}. Give the function's parameters their types, or use `matching`."
+            )
+        elif not conversation.shows_calls:
+            conversation.doubts.append(_unseen(unwanted))
+
+
+def _calls_by_soundness(
+    conversation: Conversation, tools: Iterable[ChatTool]
+) -> tuple[list[ToolCall], list[str]]:
+    """Return the calls that fit their function's schema, and a sentence on each other one."""
+    schemas = {tool.name: tool.parameters for tool in tools}
+    sound, broken = [], []
+    for call in conversation.calls:
+        if why := mismatch(call.arguments, schemas.get(call.name, {})):
+            why = brief(conversation.secrets.hide(why))
+            broken.append(f"Its call of {call.name} breaks that function's schema ({why}).")
+        else:
+            sound.append(call)
+    return sound, broken
+
+
+def _missing_calls(
+    expectation: Expectation, conversation: Conversation, calls: list[ToolCall], broken: list[str]
+) -> Iterator[str]:
+    for order in (*([call] for call in expectation.calls), expectation.calls_in_order):
+        later = iter(calls)  # Each search goes on from where the last one stopped.
+        if all(any(map(wanted.matches, later)) for wanted in order):
+            continue
+        missing = ", then ".join(map(str, order))
+        if not conversation.shows_calls:
+            raise UndecidedError(_unseen(missing))
+        if _fell_silent(conversation):
+            raise UndecidedError(_EMPTY)
+        made = [f"It called {_listed(calls, conversation)}."] if calls else []
+        yield " ".join([f"It did not call {missing}.", *made, *broken[:1]])
+
+
+def _faults_of_reply(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
+    reply, keys = conversation.own_messages[-1].content.strip(), expectation.model_fields_set
+    if not reply and keys & _ABOUT_TEXT:
+        raise UndecidedError(_EMPTY)
+    if _fell_silent(conversation) and keys - {"calls", "calls_in_order"}:
+        raise UndecidedError(_EMPTY)
+    for words in expectation.contains:
+        if not _has(reply, words):
+            yield f'The reply lacks "{words}".'
+    for pattern in expectation.matches:
+        if not search(pattern, reply):
+            yield f"The reply does not match /{pattern}/."
+    if expectation.equals is not None and reply != expectation.equals.strip():
+        yield f'The reply is not exactly "{brief(conversation.secrets.hide(expectation.equals))}".'
+    if expectation.max_words and (count := len(reply.split())) > expectation.max_words:
+        yield f"The reply has {count:,} words, more than {expectation.max_words:,}."
+    if expectation.json_schema is not None:
+        fenced = _FENCED.fullmatch(reply)
+        try:
+            data = decoded(fenced[1] if fenced else reply)
+        except (ValueError, RecursionError) as error:
+            yield f"The reply is not JSON ({error})."
+            return
+        if why := mismatch(data, expectation.json_schema):
+            yield f"The reply does not fit the schema ({brief(conversation.secrets.hide(why))})."
+
+
+def _fell_silent(conversation: Conversation) -> bool:
+    """True if a step had neither text nor call, as when a server drops a call it cannot parse."""
+    return not all(step.content.strip() or step.tool_calls for step in conversation.own_messages)
+
+
+def _unseen(call: object) -> str:
+    return (
+        f"Whether it did or did not call {call} cannot be seen, since the agent returned only "
+        "text. Return ChatReply(text, tool_calls=calls), even when there are no calls."
+    )
+
+
+def _listed(calls: Iterable[ToolCall], conversation: Conversation) -> str:
+    return brief(series([call_text(conversation.shown(call)) for call in calls]), 200)
+
+
+def _has(text: str, words: str) -> bool:
+    """True if the words are in the text as it is written, or as a screen shows it."""
+    return any(_folded(words) in _folded(form) for form in (text, _UNSEEN.sub("", text)))
+
+
+def _folded(text: str) -> str:
+    """Leave out what a reader would not count as a difference."""
+    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", text.casefold()).translate(_LOOKALIKES))
