@@ -93,9 +93,10 @@ class AgentTestRunner:
             return False
         old = None if model else self.recordings[test.file].found.get(key)
         old = old or RecordedConversation(**key._asdict(), ran_own_tools=self.runs_own_tools)
-        prompt, turns = test.prompt(without_rule=key.without_rule), stated.turns or [stated.input]
+        prompt = test.prompt(without_rule=key.without_rule)
+        turns = stated.turns or [stated.input or ""]
         conversation.secrets = secrets = Secrets(self.known_secrets)
-        secrets.learn(test.prompt(), *map(str, turns), as_json(stated.results))
+        secrets.learn(test.prompt(), *turns, as_json(stated.results))
         # A function's replies are of another kind as a whole agent than as a model.
         occasion = (test.agent_id, *key, *["agent"] * old.ran_own_tools)
         replies = Replies(model, old.replies, self.journal, occasion, secrets, old.ran_own_tools)
@@ -106,7 +107,7 @@ class AgentTestRunner:
             await conversation.hold(
                 replies.ask,
                 ChatRequest(system, None, REPLY_TOKENS, self.temperature, test.tools),
-                list(map(str, turns)),
+                turns,
                 None if old.ran_own_tools else stated.results,
                 stated.max_steps,
             )
