@@ -69,7 +69,7 @@ def test_a_tool_that_goes_missing_is_listed_and_a_refusal_has_a_cause(policy):
         rights = allowed(target, result.text)
         lost = declared(policy) - rights - ({"delegate"} if target == "gemini" else set())
         assert result.losses or not lost
-        assert gained(declared(policy), rights) or not result.refusal
+        assert gained(declared(policy), rights) or not rights or not result.refusal
 
 
 @settings(max_examples=150)

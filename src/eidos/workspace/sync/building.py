@@ -10,7 +10,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.hosts import cursor
 from eidos.hosts.host import REJECTED
-from eidos.hosts.losses import LossKind
+from eidos.hosts.losses import Losses
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.registry import HOSTS, target_named
@@ -33,6 +33,7 @@ from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
 from eidos.workspace.sync.writing.host_file import (
     Written,
     confinement,
+    is_rejected,
     pitfalls,
     reserved_name,
     write,
@@ -175,16 +176,15 @@ class _Build:
         outcome = _noted(outcome, *new.losses, *map(str, exposed))
         if project and cursor.is_used_in(root):
             outcome = _noted(outcome, cursor.warning(declared_rights(agent, target), target))
-        emptied = dict(new.differences).get(LossKind.EMPTIED)
-        refusal = new.refusal or emptied
+        refusal = new.refusal
         if new.reading and not same:
             refusal = refusal or self._hazard(agent, target, old, new.reading, exposed)
         if refusal or new.reading is None:
             older = outcome.path if old.exists else self._older_file(agent, target)
             live = f"The older file {older} is still live." if older else "No older file is live."
-            outcome = replace(outcome, unaccepted=new.unaccepted, older=older, emptied=emptied)
+            outcome = replace(outcome, unaccepted=new.unaccepted, older=older, emptied=new.emptied)
             return replace(outcome, error=f"{refusal} {live}")
-        if not old.exists and not self.force and _is_rejected(agent, target):
+        if not old.exists and not self.force and is_rejected(agent, target):
             reason = (
                 "Its host rejected the file that it came from, and a new one would make it run. "
                 f"To ask for that, remove hosts.{target}.{REJECTED}."
@@ -204,7 +204,7 @@ class _Build:
         for found in old.agents:
             if is_original(agent, target, found, self.vocabularies):
                 borrowed = tuple(borrowings(agent, target, text, path))
-                losses = tuple(pitfalls(found, target))
+                losses = Losses(pitfalls(found, target))
                 return Written(text, found, losses, borrowed=borrowed), found
         former = (old.agents[0].briefing or "") if old.agents else None
         new = write(agent, target, entry.name, path, self.vocabularies, former=former)
@@ -217,7 +217,7 @@ class _Build:
         is_card = target_named(target)[1].tools is None and not old.source.rejections
         if is_card and write(found, target, entry.name, path).text == new.text:
             return new, found
-        return as_edit(new, old.source, agent, target, self.vocabularies), None
+        return as_edit(new, old, agent, target, self.vocabularies), None
 
     def _hazard(
         self,
@@ -296,7 +296,7 @@ class _Build:
             )
         if is_guessed(old.source.problems):
             return "The file is not UTF-8, and could be garbled. Save it as UTF-8."
-        if old.source.rejections and not _is_rejected(reading, entry.target):
+        if old.source.rejections and not is_rejected(reading, entry.target):
             return (
                 "Its host rejects this file, so the agent does not run now. With the new file it "
                 "would come to life; to ask for that, pass --force."
@@ -306,7 +306,3 @@ class _Build:
 
 def _noted(outcome: Built, *notes: str | None) -> Built:
     return replace(outcome, losses=(*outcome.losses, *filter(None, notes)))
-
-
-def _is_rejected(agent: AgentDescriptor, target: str) -> bool:
-    return bool(agent.hosts.get(target, {}).get(REJECTED))

@@ -16,7 +16,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.header import header_of, names_in
-from eidos.hosts.host import MARKDOWN, REJECTED, TOML
+from eidos.hosts.host import MARKDOWN, TOML
 from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
@@ -27,9 +27,10 @@ from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.writing import write_text
 from eidos.syntax.yaml_editing import differences, key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml
+from eidos.workspace.sync.host_files import HostFile
 from eidos.workspace.sync.writing.borrowing import borrowings
 from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
-from eidos.workspace.sync.writing.host_file import Written, write
+from eidos.workspace.sync.writing.host_file import Written, is_rejected, write
 
 Changes = Mapping[str, Any]
 
@@ -38,47 +39,48 @@ _MOST_KEYS_TRIED = 20
 
 
 def as_edit(
-    new: Written, old: SourceFile, agent: AgentDescriptor, target: str, vocabularies: Vocabularies
+    new: Written, old: HostFile, agent: AgentDescriptor, target: str, vocabularies: Vocabularies
 ) -> Written:
-    """The agent's new file in the layout of the old one, or as it is if that cannot be kept."""
-    suffix, fresh = old.path.suffix.lower(), SourceFile(old.path, new.text, [])
-    if suffix not in (*MARKDOWN, *TOML) or new.reading is None or is_guessed(old.problems):
+    """Put an agent's new file in the layout of the old one, unless that cannot be kept."""
+    source, (before,), wanted = old.source, old.agents, new.reading
+    suffix, fresh = source.path.suffix.lower(), SourceFile(source.path, new.text, [])
+    if suffix not in (*MARKDOWN, *TOML) or wanted is None or is_guessed(source.problems):
         return new
-    wanted = new.reading
     try:
-        edit = _Page(old, fresh) if suffix in MARKDOWN else _Table(old, fresh, wanted.briefing)
+        edit = _Page(source, fresh) if suffix in MARKDOWN else _Table(source, fresh, wanted)
     except (AgentValidationError, ValueError):
         return new
 
     def read(text: str) -> AgentDescriptor | None:
-        agents = read_source(SourceFile(old.path, text, []), HOSTS[target]).agents
+        agents = read_source(SourceFile(source.path, text, []), HOSTS[target]).agents
         return agents[0].agent if len(agents) == 1 else None
 
     def is_right(changes: Changes, in_style: bool) -> bool:
         found = read(edit.text(changes, in_style))
-        is_live = found is not None and not found.hosts.get(target, {}).get(REJECTED)
-        return found is not None and is_live and mean_the_same(found, wanted, target)
+        if found is None or is_rejected(found, target):
+            return False
+        return mean_the_same(found, wanted, target)
 
     # The header that is there may say just what the descriptor does. Then nothing is widened.
     text = edit.text({}, True)
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
-        borrowed = tuple(borrowings(agent, target, text, old.path))
-        losses = Losses(new.differences)
-        # Its author knows what the file always had.
-        if (losses or new.rejections) and (before := read(old.text)):
-            again = write(before, target, before.id, old.path, former=before.briefing or "")
+        losses = Losses()
+        if new.differences or new.rejections:  # Its author knows what the file always had.
+            again = write(before, target, before.id, source.path, former=before.briefing or "")
             if set(new.rejections) - set(again.rejections):
                 return new
-            losses = Losses(loss for loss in losses if loss not in again.differences)
-        if found.hosts.get(target, {}).get(REJECTED):
+            losses += (loss for loss in new.differences if loss not in again.differences)
+        if is_rejected(found, target):
             losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
-        return Written(text, found, tuple(losses), new.widenings, None, borrowed)
+        borrowed = tuple(borrowings(agent, target, text, source.path))
+        return Written(text, found, losses, borrowed=borrowed)
     changes = edit.changes
-    for in_style in () if new.refusal else (True, False):
-        if is_right(changes, in_style):
+    for in_style in (True, False):
+        if not new.refusal and is_right(changes, in_style):
             for key in list(changes)[:_MOST_KEYS_TRIED]:  # Some differ only in their spelling.
                 fewer = {other: value for other, value in changes.items() if other != key}
-                changes = fewer if is_right(fewer, in_style) else changes
+                if is_right(fewer, in_style):
+                    changes = fewer
             text = edit.text(changes, in_style)
             return replace(new, text=text, reading=read(text))
     return new
@@ -128,8 +130,8 @@ class _Page:
 class _Table:
     """TOML, which always gets the new prompt."""
 
-    def __init__(self, old: SourceFile, new: SourceFile, prompt: str | None) -> None:
-        self._old = old.text
+    def __init__(self, old: SourceFile, new: SourceFile, wanted: AgentDescriptor) -> None:
+        self._old, prompt = old.text, wanted.briefing
         changes = differences(tomllib.loads(old.text), tomllib.loads(new.text))
         self._prompt = {key: value for key, value in changes.items() if prompt and value == prompt}
         self.changes = {key: value for key, value in changes.items() if key not in self._prompt}

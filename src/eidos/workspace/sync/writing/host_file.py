@@ -6,15 +6,15 @@ cannot widen a permission unnoticed.
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.access import Access, covers
-from eidos.hosts.host import PLUGIN, REJECTED, Host, HostWriter
+from eidos.hosts.host import PLUGIN, REJECTED
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
@@ -40,7 +40,7 @@ class Written:
     text: str
     reading: AgentDescriptor | None
     """The file as it reads back."""
-    differences: tuple[Loss, ...]
+    differences: Losses
     widenings: Mapping[str, str] = field(default_factory=dict)
     """What it allows beyond the descriptor, accepted or not, each with the reason."""
     refusal: str | None = None
@@ -56,22 +56,18 @@ class Written:
         """The differences, as sentences."""
         return tuple(loss.text for loss in self.differences)
 
+    @property
+    def emptied(self) -> str | None:
+        """The one of them that says that the agent gets none of its tools."""
+        return dict(self.differences).get(LossKind.EMPTIED)
+
 
 def confinement(agent: AgentDescriptor, target: str) -> str | None:
-    """Why another host's agent must not come to life on this one."""
+    """Say why another host's agent must not come to life on this one."""
     for name, own in agent.hosts.items():
         if name != target and name in HOSTS and (reason := HOSTS[name].confined(own)):
             return f"It is not built for {target}, since in hosts.{name} {reason}."
     return None
-
-
-class _Attempt(NamedTuple):
-    """A text that a writer gave, and what the host's reader makes of it."""
-
-    job: WriteJob
-    text: str
-    reading: AgentDescriptor | None
-    faults: list[str]
 
 
 def write(
@@ -83,7 +79,7 @@ def write(
     *,
     former: str | None = None,
 ) -> Written:
-    """The file for an agent that is to be called `name`, and to lie at `path`.
+    """Make the file for an agent that is to be called `name`, and to lie at `path`.
 
     `former` is the prompt in the file that lies there now.
     """
@@ -91,8 +87,8 @@ def write(
     agent = uncommented(agent, former or "")
     stated = facts(agent, vocabularies=vocabularies)
 
-    def attempt(fitting: Fitting | None) -> _Attempt:
-        """Write the file. Without a fitting, the host's own keys stay as they are."""
+    def attempt(fitting: Fitting | None) -> Written:
+        """Write the file and read it back. Without a fitting, its own keys stay as they are."""
         losses, own = Losses(), thaw(own_keys(agent, target))
         grant = fitting.grant(losses) if fitting else None
         job = WriteJob(
@@ -100,19 +96,19 @@ def write(
         )
         source = SourceFile(path, writer.write(job), [])
         file = read_source(source, host)
+        losses += _left_behind(job, target)
         faults = [problem.message for problem in (*errors_in(file.problems), *source.rejections)]
-        faults += job.rejections
-        return _Attempt(job, source.text, file.agents[0].agent if file.agents else None, faults)
+        reading = file.agents[0].agent if file.agents else None
+        return Written(source.text, reading, losses, rejections=(*faults, *job.rejections))
 
     fitting = fitting_for(agent, host)
-    job, text, reading, faults = _with_tools(agent, fitting, attempt) if fitting else attempt(None)
-    losses = job.losses
-    losses += _left_behind(job, host, writer)
-    if faults or reading is None:
-        fault = f"{writer.product} would reject the file: {' '.join(faults[:3])}"
-        return Written(text, reading, tuple(losses), refusal=fault, rejections=tuple(faults))
+    written = _with_tools(agent, fitting, attempt) if fitting else attempt(None)
+    reading, losses = written.reading, written.differences
+    if written.rejections or reading is None:
+        faults = " ".join(written.rejections[:3])
+        return replace(written, refusal=f"{writer.product} would reject the file: {faults}")
     if fitting is None:
-        return Written(text, reading, tuple(losses))
+        return written
     if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.
         reading = reading.replace(hosts={target: {PLUGIN: plugin, **reading.hosts.get(target, {})}})
     widenings = fitting.widenings(granted_rights(reading, target))
@@ -121,10 +117,10 @@ def write(
     for reason in dict.fromkeys(widenings.values()):
         tools = [tool for tool in widenings if widenings[tool] == reason]
         losses.add(LossKind.WIDENED, f"It gains {series(tools)}, though {reason}.")
-    refused = [tool for tool in widenings if not covers(fitting.accepted, tool)]
-    borrowed = tuple(borrowings(agent, target, text, path))
-    refusal = _widening(refused, fitting, host)
-    return Written(text, reading, tuple(losses), widenings, refusal, borrowed, tuple(refused))
+    refused = tuple(tool for tool in widenings if not covers(fitting.accepted, tool))
+    refusal = _widening(refused, fitting) if refused else written.emptied
+    borrowed = tuple(borrowings(agent, target, written.text, path))
+    return Written(written.text, reading, losses, widenings, refusal, borrowed, refused)
 
 
 def uncommented(agent: AgentDescriptor, former: str) -> AgentDescriptor:
@@ -137,7 +133,7 @@ def uncommented(agent: AgentDescriptor, former: str) -> AgentDescriptor:
 
 
 def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
-    """What a host does with one of its files that the file does not lead one to expect."""
+    """List what a host does with one of its files that the file does not lead one to expect."""
     for keys, detail in HOSTS[target].dead(reading.hosts.get(target, {})):
         yield Loss(LossKind.UNENFORCED, f"{'.'.join(map(str, keys))} {detail}")
     if shadowing := reserved_name(reading, target):
@@ -145,7 +141,7 @@ def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
 
 
 def reserved_name(reading: AgentDescriptor, target: str) -> str | None:
-    """What happens to an agent that has the name of one of the host's own, if it has."""
+    """Say what happens to an agent that has the name of one of the host's own, if it has."""
     writer = target_named(target)[1]
     if (name := writer.called(reading)) not in writer.reserved:
         return None
@@ -156,9 +152,9 @@ def reserved_name(reading: AgentDescriptor, target: str) -> str | None:
 
 
 def _with_tools(
-    agent: AgentDescriptor, fitting: Fitting, attempt: Callable[[Fitting | None], _Attempt]
-) -> _Attempt:
-    """The file with the host's own tool keys if they say the right thing, or else with new ones."""
+    agent: AgentDescriptor, fitting: Fitting, attempt: Callable[[Fitting | None], Written]
+) -> Written:
+    """Keep the host's own tool keys if they say the right thing, or else write new ones."""
     if own_keys(agent, fitting.host).keys().isdisjoint(fitting.syntax.keys):
         return attempt(fitting)
     kept = attempt(None)
@@ -168,29 +164,33 @@ def _with_tools(
         if all(covers(fitting.accepted, tool) for tool in leaks):
             return kept
     fresh = attempt(fitting)
-    if gained := (declared_rights(fresh.reading) if fresh.reading else old).beyond(old):
+    if fresh.reading and (gained := declared_rights(fresh.reading).beyond(old)):
         detail = f"`tools` overrides hosts.{fitting.host}, which withheld {series(gained)}."
-        fresh.job.losses.add(LossKind.WIDENED, detail)
+        fresh.differences.add(LossKind.WIDENED, detail)
     return fresh
 
 
+def is_rejected(agent: AgentDescriptor, target: str) -> bool:
+    """Tell whether a host does not load the file that an agent was read from."""
+    return bool(agent.hosts.get(target, {}).get(REJECTED))
+
+
 def own_keys(agent: AgentDescriptor, target: str) -> dict[str, Any]:
-    """The keys that belong in the host's file."""
+    """Give the keys that belong in the host's file."""
     return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in _OURS}
 
 
-def _widening(tools: list[str], fitting: Fitting, host: Host) -> str | None:
-    if not tools:
-        return None
+def _widening(tools: tuple[str, ...], fitting: Fitting) -> str:
     names = (json.dumps(name) if ":" in name else name for name in (*fitting.accepted, *tools))
     return (
         f"The file would allow more than the descriptor: {series(tools)}. Change `tools`, or add "
-        f"`accept_widening: {{{host.name}: [{', '.join(names)}]}}`."
+        f"`accept_widening: {{{fitting.host}: [{', '.join(names)}]}}`."
     )
 
 
-def _left_behind(job: WriteJob, host: Host, writer: HostWriter) -> Iterator[Loss]:
-    """What the file does not carry of the descriptor, tools aside."""
+def _left_behind(job: WriteJob, target: str) -> Iterator[Loss]:
+    """List what the file does not carry of the descriptor, tools aside."""
+    writer = target_named(target)[1]
     agent, name, product = job.agent, job.name, writer.product
     changed, left_out = LossKind.CHANGED, LossKind.LEFT_OUT
     if name != job.known_as and writer.stores_id:
@@ -201,7 +201,7 @@ def _left_behind(job: WriteJob, host: Host, writer: HostWriter) -> Iterator[Loss
     if lost := [f for f in dict.fromkeys(writer.omitted(job)) if not (f == "name" and has_name)]:
         yield Loss(left_out, f"{product} has no place for {series(lost)}.")
     for other, own in agent.hosts.items():
-        if other == host.name:
+        if other == target:
             continue
         spelling = HOSTS[other].writer if other in HOSTS else None
         # These are said anew, unless they hold rules that even their own host does not apply.
