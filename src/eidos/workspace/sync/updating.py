@@ -127,6 +127,8 @@ def _derived(key: str, declared: Fields, ours: Fields, theirs: Fields) -> Fields
             return {key: new.removeprefix(rendered).removeprefix("## Briefing\n\n") or None}
     if key == "tools":
         own, old, new = (fields.get(key, {}) for fields in (declared, ours, theirs))
+        if "allow" in old and "allow" not in own | new:  # The list that a build derived has gone.
+            return {key: theirs.get(key)}
         if "allow" in old and "allow" in new and old.get("deny") == new.get("deny"):
             added = _without(new["allow"], old["allow"])
             removed = _without(old["allow"], new["allow"])
