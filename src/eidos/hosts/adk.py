@@ -6,8 +6,7 @@ Nothing that a file names is imported or run.
 import re
 from collections.abc import Iterator
 
-from eidos.hosts import host_rules
-from eidos.hosts.header import stem, text_of
+from eidos.hosts.header import other_keys, stem, text_of
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
@@ -44,7 +43,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         return
     name = text_of(root, "name") or stem(source)
     texts = [text for key in _PROMPTS if (text := text_of(root, key))]
-    own = {k: v for k, v in root.data.items() if k not in ("name", "description", *_PROMPTS)}
+    own = other_keys(root, *_PROMPTS)
     variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
     odd = next((text for text in texts if not isinstance(text, str)), None)
     parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
@@ -72,12 +71,12 @@ def _tools(source: SourceFile, root: Node) -> Iterator[str]:
     tools = root.entries.get("tools", Node(None))
     if tools.value and not tools.items:
         source.reject(
-            host_rules.BAD_VALUE, "must be a list. Write each tool as `- name: ...`.", root, "tools"
+            Code.BAD_HOST_VALUE, "must be a list. Write each tool as `- name: ...`.", root, "tools"
         )
     for index, tool in enumerate(tools.items):
         if not text_of(tool, "name"):
             source.reject(
-                host_rules.MISSING_KEY,
+                Code.MISSING_HOST_KEY,
                 "has no `name`, which ADK needs. Add it.",
                 root,
                 "tools",
@@ -92,14 +91,14 @@ def _check(source: SourceFile, root: Node) -> None:
     name = str(text_of(root, "name") or "")
     if not name.isidentifier() or name == "user":
         source.reject(
-            host_rules.BAD_NAME,
+            Code.BAD_HOST_NAME,
             "must be a Python identifier, and not 'user'. Rename it.",
             root,
             "name",
         )
     if text_of(root, "agent_class") in (None, "LlmAgent") and "instruction" not in root.entries:
         source.reject(
-            host_rules.MISSING_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
+            Code.MISSING_HOST_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
         )
     instruction = source.file.placed(root.entries.get("instruction"))
     for match in re.finditer(_DOUBLED, instruction.text):
@@ -107,7 +106,7 @@ def _check(source: SourceFile, root: Node) -> None:
             f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
             "doubled braces are no escape. Move literal text to `static_instruction`."
         )
-        problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
+        problem = Problem(Code.TEMPLATE_VARIABLE, detail, severity="warning")
         source.problems.append(instruction.place(*match.span()).locate(problem))
     for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
         path = text_of(agent, "config_path")

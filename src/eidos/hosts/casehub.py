@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from eidos.hosts import host_rules
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted
@@ -77,7 +76,7 @@ class _DescriptorReader:
         for key in ("agentId", "slot"):
             if key not in node.entries:
                 self._source.reject(
-                    host_rules.MISSING_KEY, "is missing, and CaseHub needs it. Add it.", node, key
+                    Code.MISSING_HOST_KEY, "is missing, and CaseHub needs it. Add it.", node, key
                 )
         for key, names in _ITEMS.items():
             # CaseHub's default is the opposite of ours.

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from eidos.hosts import host_rules
 from eidos.hosts.header import text_of, tool_names
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
@@ -33,7 +32,7 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
             source.problems.append(root.place(Problem(Code.MISSING_FIELD, detail, (key,))))
         else:
             detail = "has no role, goal or backstory, and was not read as an agent."
-            source.warn(host_rules.UNREAD_KEYS, detail, root, key)
+            source.warn(Code.UNREAD_KEYS, detail, root, key)
     if not root.entries:
         detail = "CrewAI's file maps each agent's key to its role, goal and backstory."
         source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail)))
@@ -73,7 +72,7 @@ def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
 def _text(source: SourceFile, node: Node, key: str) -> str:
     value = text_of(node, key)
     if key not in node.entries or node.entries[key].value is None:
-        source.reject(host_rules.MISSING_KEY, "is missing, and CrewAI needs it. Add it.", node, key)
+        source.reject(Code.MISSING_HOST_KEY, "is missing, and CrewAI needs it. Add it.", node, key)
     elif value is not None and not isinstance(value, str):
         detail = f"must be text. Indent it under `{key}: >`."
         source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail, (key,))))

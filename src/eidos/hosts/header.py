@@ -1,17 +1,14 @@
 """What the Markdown formats share: a header of keys, a list of tools, and a body."""
 
-import functools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts import host_rules
 from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
 from eidos.hosts.host import Host, Own, table
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.files import refusal
 from eidos.syntax.nodes import Node
@@ -128,44 +125,18 @@ def check_tools(source: SourceFile, key: str) -> None:
         source.problems.append(header.place(Problem(Code.WRONG_TYPE, detail, (key,))))
     elif key == "tools" and not names and value != []:
         detail = "has no value, and was read as no tools. Write [] for none, or remove it for all."
-        source.warn(host_rules.BLANK_TOOLS, detail, header, key)
+        source.warn(Code.BLANK_TOOLS, detail, header, key)
 
 
-# The files of one repository tend to make the same slips.
-_closest = functools.lru_cache(maxsize=256)(closest)
-
-
-def check_keys(
-    source: SourceFile, product: str, known: Collection[str], mistaken: Mapping[str, str]
-) -> None:
-    """Warn of each key that the host does not know. `mistaken` maps common slips to their key."""
-    header = header_of(source)
-    for key in list(header.entries)[:MAX_ITEMS]:
-        if key in known:
-            continue
-        near = _closest(key[:80], (*known, *mistaken))
-        meant = mistaken.get(near or "", near)
-        detail = f"is not a key that {product} reads"
-        if meant == "tools" and "tools" not in header.entries:
-            detail += ", so this agent gets every tool"
-        fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it if nothing else needs it."
-        source.warn(Code.UNKNOWN_KEY, f"{detail}. {fix}", header, key)
-
-
-def require(source: SourceFile, product: str, *keys: str) -> None:
-    """Note each key that the header lacks, and without which the host skips the agent."""
-    header = header_of(source)
-    for key in keys:
-        if text_of(header, key) is None:
-            source.reject(
-                host_rules.MISSING_KEY, f"is missing, and {product} needs it. Add it.", header, key
-            )
+def other_keys(node: Node, *taken: str) -> dict[str, Any]:
+    """Gather what a descriptor keeps under `hosts`: all but the name, description and these."""
+    return {k: v.data for k, v in node.entries.items() if k not in ("name", "description", *taken)}
 
 
 def page_draft(source: SourceFile, host: str, **fields: Any) -> DescriptorDraft:
     """A draft with the page's description and body, and the header's other keys under `hosts`."""
     header, page = header_of(source), source.page
-    own = {key: value for key, value in header.data.items() if key not in ("name", "description")}
+    own = other_keys(header)
     fields |= {
         "description": text_of(header, "description"),
         "briefing": page.body or None,

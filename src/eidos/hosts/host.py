@@ -135,6 +135,11 @@ class Host:
     names: KnownNames = field(default_factory=KnownNames, hash=False)
     writer: HostWriter | None = None
 
+    @property
+    def product(self) -> str:
+        """The host's name for people."""
+        return self.writer.product if self.writer else self.name
+
     def spell(self, tool: str) -> tuple[str, ...]:
         """Give a tool in the host's names, `HOST:NAME` too. Nothing, if a file cannot grant it."""
         syntax = self.writer and self.writer.tools

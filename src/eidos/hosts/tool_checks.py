@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from eidos.hosts.header import header_of, tool_names
 from eidos.hosts.host import Own
@@ -9,7 +10,7 @@ from eidos.hosts.known_names import KnownNames
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
-from eidos.syntax.nodes import Node
+from eidos.syntax.nodes import Node, Position
 from eidos.syntax.places import FileText, Place
 
 
@@ -25,6 +26,8 @@ def check_tool_names(source: SourceFile, known: KnownNames, key: str) -> None:
     for name, detail in tool_faults(names, known, header.text if names else {}):
         problem = Problem(Code.UNKNOWN_TOOL, detail, (key,), "warning")
         place = place_of_name(source.file, header.entries[key], name)
+        if place and known.retired.get(name) in names and (span := _with_separator(source, place)):
+            problem = replace(problem, replacement="", replaced=span)
         source.problems.append(place.locate(problem) if place else header.place(problem))
 
 
@@ -46,3 +49,20 @@ def place_of_name(file: FileText, node: Node, name: str) -> Place | None:
         if found := whole_name.search(text.text):
             return text.place(*found.span())
     return None
+
+
+def _with_separator(source: SourceFile, place: Place) -> tuple[Position, Position] | None:
+    """Find what must go to take a name out of its list: its quotes, and its comma or its line."""
+    line = source.text.split("\n")[place.line - 1]
+    before, after = line[: place.column - 1], line[place.end_column - 1 :]
+    if before.endswith(("'", '"')) and after.startswith(before[-1]):
+        before, after = before[:-1], after[1:]
+    if before.strip() == "-" and not after:
+        return (place.line, 1), (place.line + 1, 1)
+    if before.rstrip().endswith(","):
+        before = before.rstrip()[:-1]
+    elif after.startswith(",") and after[1:].strip():
+        after = after[1:].lstrip()
+    else:
+        return None
+    return (place.line, len(before) + 1), (place.line, len(line) - len(after) + 1)

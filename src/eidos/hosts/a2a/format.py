@@ -8,9 +8,8 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts import host_rules
 from eidos.hosts.a2a.other_keys import OTHER_KEYS_URI, restore, stow
-from eidos.hosts.a2a.upgrade import upgrade, with_requirements
+from eidos.hosts.a2a.upgrade import TABLE, upgrade, with_requirements
 from eidos.hosts.host import JSON, Fit, Host, HostWriter
 from eidos.hosts.job import WriteJob
 from eidos.hosts.losses import LossKind
@@ -23,30 +22,10 @@ from eidos.rendering.facts import Audience
 from eidos.syntax.files import refusal
 from eidos.syntax.nodes import Node
 
-_MODES = ("defaultInputModes", "defaultOutputModes")
-_REQUIRED = ("name", "description", "version", "supportedInterfaces", "capabilities", *_MODES)
-_KEYS = (
-    *_REQUIRED,
-    *("skills", "provider", "documentationUrl", "iconUrl", "securitySchemes", "signatures"),
-    *("securityRequirements", "url", "protocolVersion", "preferredTransport", "security"),
-    *("additionalInterfaces", "supportsAuthenticatedExtendedCard", "authentication"),
-)
-_INNER_KEYS = (
-    *("inputModes", "outputModes", "pushNotifications", "stateTransitionHistory"),
-    *("extendedAgentCard", "protocolBinding"),
-)
-_SNAKE_CASE = {re.sub("([A-Z])", r"_\1", key).lower(): key for key in (*_KEYS, *_INNER_KEYS)}
-_SKILL_FIELDS = {
-    "name": "id",
-    "title": "name",
-    "description": "description",
-    "tags": "tags",
-    "examples": "examples",
-    "input_types": "inputModes",
-    "output_types": "outputModes",
-}
+_KEYS = (*TABLE["required"], *TABLE["optional"])
+_SNAKE_CASE = {re.sub("([A-Z])", r"_\1", key).lower(): key for key in (*_KEYS, *TABLE["inner"])}
+_SKILL_FIELDS: dict[str, str] = TABLE["skill"]
 _SKILL_KEYS = (*_SKILL_FIELDS.values(), "security", "securityRequirements")
-_CARD_ONLY = ("supportedInterfaces", "protocolVersion", "preferredTransport", *_MODES)
 
 
 def _fit(source: SourceFile) -> Fit:
@@ -55,7 +34,7 @@ def _fit(source: SourceFile) -> Fit:
     streams = root.entries.get("capabilities", root).entries.keys() - root.entries.keys()
     if ("skills" in keys and ("url" in keys or streams)) or ("url" in keys and streams):
         return Fit.SURE
-    if not keys.isdisjoint(_CARD_ONLY) and not keys.isdisjoint(("name", "skills")):
+    if not keys.isdisjoint(TABLE["own_keys"]) and not keys.isdisjoint(("name", "skills")):
         return Fit.SURE
     return Fit.POSSIBLE if "name" in keys and not keys.isdisjoint(("skills", "url")) else Fit.NO
 
@@ -103,7 +82,10 @@ def _in_camel_case(source: SourceFile, node: Node, keys: Keys) -> Node:
         if proper != key:
             detail = f"is in snake_case, which A2A clients may not read. Write {quoted(proper)}."
             line, column = positions[proper] = positions[key]
-            problem = Problem(host_rules.SNAKE_CASE, detail, (*keys, key), "warning")
+            problem = Problem(Code.SNAKE_CASE_KEY, detail, (*keys, key), "warning")
+            if proper not in node.entries:  # Renaming it would then give one key twice.
+                span = (line, column + 1), (line, column + 1 + len(key))
+                problem = replace(problem, replacement=proper, replaced=span)
             source.problems.append(replace(problem, line=line, column=column))
         descend = not keys and proper in ("skills", "capabilities", "supportedInterfaces")
         entries[proper] = _in_camel_case(source, value, (key,)) if descend else value
@@ -115,15 +97,15 @@ def _has_required_fields(source: SourceFile, root: Node) -> bool:
     present = {key for key, node in root.entries.items() if node.value not in (None, "", [])}
     if "url" in present:
         present.add("supportedInterfaces")
-    if missing := [key for key in (*_REQUIRED, "skills") if key not in present]:
+    if missing := [key for key in TABLE["required"] if key not in present]:
         detail = f"The card lacks required fields: {', '.join(missing)}. Add them."
         if "name" in missing:
             source.problems.append(root.place(Problem(Code.MISSING_FIELD, detail)))
             return False
-        source.warn(host_rules.MISSING_KEY, detail, root)
+        source.warn(Code.MISSING_HOST_KEY, detail, root)
     if root.entries.get("capabilities", root).items:
         detail = "is a list, where A2A has an object of flags. Describe abilities under `skills`."
-        source.warn(host_rules.BAD_VALUE, detail, root, "capabilities")
+        source.warn(Code.BAD_HOST_VALUE, detail, root, "capabilities")
     return True
 
 
@@ -177,7 +159,7 @@ def _capabilities(source: SourceFile, root: Node, own: Json, params: Json) -> li
             continue
         if missing := [k for k in ("id", "name", "description", "tags") if not node.text.get(k)]:
             detail = f"lacks required fields: {', '.join(missing)}. Add them."
-            source.warn(host_rules.MISSING_KEY, detail, root, "skills", index)
+            source.warn(Code.MISSING_HOST_KEY, detail, root, "skills", index)
         for key in list(node.entries)[:20]:
             if key not in _SKILL_KEYS and (fix := did_you_mean(key, _SKILL_KEYS)):
                 detail = f"is not a key of a skill. {fix}"

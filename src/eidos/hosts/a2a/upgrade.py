@@ -1,14 +1,9 @@
 """A2A cards of versions 0.1 to 0.3, rewritten in the terms of 1.0."""
 
+from eidos.hosts.tables import read_table
 from eidos.rendering.card_shape import Json
 
-_SCHEME_KEYS = {
-    "apikey": "apiKeySecurityScheme",
-    "http": "httpAuthSecurityScheme",
-    "oauth2": "oauth2SecurityScheme",
-    "openidconnect": "openIdConnectSecurityScheme",
-    "mutualtls": "mtlsSecurityScheme",
-}
+TABLE = read_table(__file__)
 
 
 def upgrade(card: Json) -> Json:
@@ -68,7 +63,7 @@ def _interfaces(card: Json) -> list[Json]:
 
 
 def _scheme(scheme: object) -> object:
-    key = isinstance(scheme, dict) and _SCHEME_KEYS.get(str(scheme.get("type")).lower())
+    key = isinstance(scheme, dict) and TABLE["schemes"].get(str(scheme.get("type")).lower())
     if not isinstance(scheme, dict) or not key:
         return scheme
     return {key: {"location" if k == "in" else k: v for k, v in scheme.items() if k != "type"}}

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts import host_rules
 from eidos.hosts.access import Access, AccessRule, Decision, covers
-from eidos.hosts.claude.names import NAMES
+from eidos.hosts.claude.names import NAMES, TABLE, to_neutral
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.header import (
-    check_keys,
     check_tools,
     header_of,
     hooked_tools,
@@ -19,7 +17,6 @@ from eidos.hosts.header import (
     neutral_tools,
     page_draft,
     partial_abilities,
-    require,
     spelt_anew,
     stem,
     text_of,
@@ -28,60 +25,20 @@ from eidos.hosts.header import (
 )
 from eidos.hosts.host import MARKDOWN, PLUGIN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
+from eidos.hosts.key_checks import check_keys
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tool_checks import check_tool_names
+from eidos.hosts.tables import KeyTable, Words
+from eidos.hosts.tool_checks import check_tool_names, tool_faults
 from eidos.phrasing import quoted, series
-from eidos.problems import Keys, Problem
+from eidos.problems import THE_MARK, Code, Keys, Problem
 
 PRODUCT = "Claude Code"
 
-TOOLS = {
-    "read": ("Read",),
-    "search": ("Grep", "Glob"),
-    "edit": ("Edit", "NotebookEdit", "MultiEdit"),
-    "write": ("Write",),
-    "shell": ("Bash", "PowerShell", "Monitor"),
-    "web-fetch": ("WebFetch",),
-    "web-search": ("WebSearch",),
-    "delegate": ("Agent", "Task"),
-    "todo": ("TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"),
-}
-_NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
+TOOLS: dict[str, Words] = TABLE["abilities"]
+_KEYS = KeyTable(**TABLE["keys"])
 _MEMORY_TOOLS = ("read", "write", "edit")
-
-_OWN_KEYS = (
-    *("disallowedTools", "permissionMode", "maxTurns", "effort", "mcpServers", "memory"),
-    *("background", "isolation", "initialPrompt", "omitClaudeMd", "autoCompactWindow"),
-)
-_KEYS = (
-    *_OWN_KEYS,
-    *("name", "description", "tools", "model", "skills", "hooks", "color", "experimental"),
-)
-_MISTAKEN = {"allowedTools": "tools", "deniedTools": "disallowedTools"}
-_CHOICES = {
-    "permissionMode": "default manual acceptEdits auto dontAsk bypassPermissions plan",
-    "effort": "low medium high xhigh max",
-    "memory": "user project local",
-    "color": "red blue green yellow purple orange pink cyan magenta",
-    "isolation": "worktree",
-}
-_NOT_IN_PLUGINS = {
-    "permissionMode": "Limit it with `tools`",
-    "hooks": "Put them in the plugin's hooks/hooks.json",
-    "mcpServers": "Put them in the plugin's .mcp.json",
-}
 _MODEL = re.compile(r"sonnet|opus|haiku|fable|inherit|claude-.*")
-
-
-def to_neutral(name: str) -> tuple[str, ...]:
-    """One of Claude's tool names in ours. A pattern such as `Bash(git *)` narrows nothing."""
-    if neutral := _NEUTRAL.get(name.partition("(")[0].strip()):
-        return (neutral,)
-    server, _, tool = name.removeprefix("mcp__").partition("__")
-    if name.startswith("mcp__") and server:
-        return (f"mcp:{server}" if tool in ("", "*") else f"mcp:{server}/{tool}",)
-    return (f"claude:{name}",)
 
 
 def _fit(source: SourceFile) -> Fit:
@@ -94,7 +51,7 @@ def _fit(source: SourceFile) -> Fit:
         return Fit.SURE if is_in_a_plugin and not is_document(header) else Fit.POSSIBLE
     tools = tool_names(header, "tools") or ()
     is_claudes = (
-        not keys.isdisjoint(_OWN_KEYS)
+        not keys.isdisjoint(TABLE["own_keys"])
         or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
         or _MODEL.fullmatch(str(text_of(header, "model")))
         or plugin_of(source.path, source.tree)
@@ -119,35 +76,46 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     name = text_of(header, "name") or stem(source)
     check_tools(source, "tools")
     check_tools(source, "disallowedTools")
-    _check(source, str(name))
-    draft = page_draft(source, "claude", id=name, name=name, tools=_policy(header.text).as_field())
-    if plugin := plugin_of(source.path, source.tree):
+    plugin = plugin_of(source.path, source.tree)
+    _check(source, str(name), is_in_a_plugin=bool(plugin))
+    tools = _policy(header.text).as_field()
+    draft = page_draft(source, "claude", id=name, name=name, tools=tools)
+    if plugin:
         own = (draft.fields["hosts"] or {}).get("claude", {})
         draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
     yield without_usual_tools(draft, HOST)
 
 
-def _check(source: SourceFile, name: str) -> None:
+def _check(source: SourceFile, name: str, *, is_in_a_plugin: bool) -> None:
     header = header_of(source)
-    require(source, PRODUCT, "name", "description")
-    check_keys(source, PRODUCT, _KEYS, _MISTAKEN)
+    # A plugin's agent loads all the same, under its file's name. A page was never meant to.
+    note = source.warn if is_in_a_plugin or is_document(header) else source.reject
+    for key in ("name", "description"):
+        if text_of(header, key) is None:
+            note(Code.MISSING_HOST_KEY, f"is missing, and {PRODUCT} needs it. Add it.", header, key)
+    check_keys(source, header, HOST, _KEYS)
     if source.page.header and source.has_bom:
-        detail = f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}."
-        problem = Problem(
-            host_rules.BYTE_ORDER_MARK,
-            f"{detail} Save it as UTF-8 without one.",
-            severity="warning",
+        detail = (
+            f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}. "
+            "Save it as UTF-8 without one."
         )
-        source.problems.append(replace(problem, line=1, column=1))
+        problem = Problem(Code.BYTE_ORDER_MARK, detail, severity="warning", line=1, column=1)
+        source.problems.append(replace(problem, replacement="", replaced=THE_MARK))
     if ":" in name or name.startswith("-"):
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
-        source.reject(host_rules.BAD_NAME, detail, header, "name")
-    for key, choices in _CHOICES.items():
-        if (value := text_of(header, key)) and value not in choices.split():
-            detail = f"is {quoted(value)}; {PRODUCT} knows {choices.replace(' ', ', ')}. Use one."
-            source.warn(host_rules.BAD_VALUE, detail, header, key)
+        source.reject(Code.BAD_HOST_NAME, detail, header, "name")
     check_tool_names(source, NAMES, "tools")
+    if _has_no_real_tool(header.text):  # The last name's problem then stops the agent.
+        source.failures.append(source.problems[-1])
     check_tool_names(source, NAMES, "disallowedTools")
+
+
+def _has_no_real_tool(own: Own) -> bool:
+    """Test for a list of which no tool is left. Claude Code refuses to launch such an agent."""
+    names = set(names_in(own, "tools"))
+    if not names or own.get("memory") or own.get("mcpServers"):
+        return False
+    return len(list(tool_faults(names, NAMES, own))) == len(names)
 
 
 def _limits(own: Own) -> Iterator[AccessRule]:
@@ -158,8 +126,7 @@ def _limits(own: Own) -> Iterator[AccessRule]:
         for tool in ("edit", "write", "shell"):
             settings.append(AccessRule(tool, Decision.ASK, ("permissionMode",), limit=limit))
     yield from _pattern_rules(_with_patterns(names))
-    lesser = {"search": TOOLS["search"], "edit": TOOLS["edit"][:2], "shell": ("Bash", "Monitor")}
-    yield from partial_abilities([name.partition("(")[0] for name in names], lesser)
+    yield from partial_abilities([name.partition("(")[0] for name in names], TABLE["lesser"])
     yield from (rule._replace(is_enforced=PLUGIN not in own) for rule in settings)
 
 
@@ -196,10 +163,10 @@ def _dead(own: Own) -> Faults:
                 "`permissions.deny` in the settings or a PreToolUse hook."
             )
             yield ("tools",), detail
-    for key in _NOT_IN_PLUGINS if PLUGIN in own else ():
-        if own.get(key):
-            detail = f"is ignored in a plugin's agent. {_NOT_IN_PLUGINS[key]}, or move the agent"
-            yield (key,), f"{detail} to .claude/agents/."
+    for key, fix in TABLE["not_in_plugins"].items():
+        if PLUGIN in own and own.get(key):
+            detail = f"is ignored in a plugin's agent. {fix}, or move the agent to .claude/agents/."
+            yield (key,), detail
 
 
 def _side_effects(own: Own) -> Iterator[str]:
@@ -269,7 +236,7 @@ HOST = Host(
     dead=_dead,
     side_effects=_side_effects,
     callees=_callees,
-    names=NAMES._replace(to_neutral=to_neutral),
+    names=NAMES,
     writer=HostWriter(
         PRODUCT,
         ".claude/agents/{}.md",

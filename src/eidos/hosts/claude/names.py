@@ -7,59 +7,28 @@ from typing import Any
 from eidos.hosts.copilot import tools as copilot
 from eidos.hosts.header import names_in
 from eidos.hosts.known_names import ALIASES, KnownNames
+from eidos.hosts.tables import by_word, read_table
 from eidos.phrasing import closest
 
-_TOOLS = """
-    Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation
-    EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool
-    LSP Monitor NotebookEdit PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger
-    ReportFindings ScheduleWakeup SendFeedback SendMessage SendUserFile ShareOnboardingGuide Skill
-    StructuredOutput SubagentHandback Task TaskCreate TaskGet TaskList TaskOutput TaskStop
-    TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch
-    Workflow Write
-"""
-TOOLS = tuple(_TOOLS.split())
-RETIRED = {
-    "LS": "Glob",
-    "MultiEdit": "Edit",
-    "NotebookRead": "Read",
-    "TodoRead": "TaskList",
-    "SlashCommand": "Skill",
-    "BashOutput": "Read",
-    "KillBash": "TaskStop",
-    "KillShell": "TaskStop",
-}
-"""Each with the tool that does its job now."""
+TABLE = read_table(__file__)
+TOOLS, RETIRED = TABLE["tools"], by_word(TABLE["retired"])
 
-_MAIN_ONLY = (
-    *("AskUserQuestion", "EndConversation", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup"),
-    *("WaitForMcpServers", "Workflow"),
-)
-# By a word of another host's name for it.
-_ALIKE = {
-    "Bash": r"shell|terminal|exec(ute)?|commands?",
-    "WebSearch": r"(web|google|internet) search",
-    "WebFetch": r"fetch|web|browse",
-    "Edit": r"edit|replace|patch",
-    "Write": r"write|create file",
-    "Read": r"read|view",
-    "Glob": r"glob|list (dir|directory|files)|ls",
-    "Grep": r"search|grep|codebase",
-}
-_COMMANDS = """
-    add-dir agents batch branch btw bug claude-api clear code-review color compact config context
-    copy cost debug desktop diff doctor effort exit export extra-usage fast feedback fork goal help
-    hooks ide init insights install-github-app install-slack-app keybindings login logout loop mcp
-    memory mobile model output-style permissions plan plugin plugins pr-comments privacy-settings
-    release-notes reload-plugins reload-skills remote-control remote-env rename resume review rewind
-    run sandbox schedule security-review simplify skills stats status statusline tasks
-    terminal-setup theme todos update-config upgrade usage verify vim voice
-"""
+_NEUTRAL = by_word(TABLE["abilities"])
 _MODEL = re.compile(
     rf"(?:{'|'.join(ALIASES)}|default|best|opusplan|claude-[a-z\d@-]+)(?:\[1m\])?"
     r"|arn:\S+|\S*anthropic\.claude-\S+|\$\S+",
     re.IGNORECASE,
 )
+
+
+def to_neutral(name: str) -> tuple[str, ...]:
+    """One of Claude's tool names in ours. A pattern such as `Bash(git *)` narrows nothing."""
+    if neutral := _NEUTRAL.get(name.partition("(")[0].strip()):
+        return (neutral,)
+    server, _, tool = name.removeprefix("mcp__").partition("__")
+    if name.startswith("mcp__") and server:
+        return (f"mcp:{server}" if tool in ("", "*") else f"mcp:{server}/{tool}",)
+    return (f"claude:{name}",)
 
 
 def withheld(own: Mapping[str, Any]) -> tuple[str, ...]:
@@ -68,7 +37,9 @@ def withheld(own: Mapping[str, Any]) -> tuple[str, ...]:
     if own.get("initialPrompt") or any(calls):
         return ()
     is_planning = own.get("permissionMode") == "plan"
-    return tuple(name for name in _MAIN_ONLY if not (is_planning and name == "ExitPlanMode"))
+    return tuple(
+        name for name in TABLE["main_agent_only"] if not (is_planning and name == "ExitPlanMode")
+    )
 
 
 def _tool_fault(written: str) -> str | None:
@@ -78,7 +49,7 @@ def _tool_fault(written: str) -> str | None:
     if name in RETIRED:
         return f"which Claude Code has retired. {RETIRED[name]} does its job."
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower()
-    alike = (tool for tool, word in _ALIKE.items() if re.search(rf"\b(?:{word})\b", words))
+    alike = (tool for tool, word in TABLE["alike"].items() if re.search(rf"\b(?:{word})\b", words))
     neutral = copilot.to_neutral(name)[0]
     near = closest(name, TOOLS)
     if neutral.startswith("mcp:"):
@@ -101,16 +72,14 @@ def _model_fault(name: str) -> str | None:
 
 NAMES = KnownNames(
     tools=(*TOOLS, *RETIRED),
+    to_neutral=to_neutral,
     same_tools=(("Agent", "Task"), ("Bash", "PowerShell"), *RETIRED.items()),
     retired=RETIRED,
     withheld=withheld,
     tool_fault=_tool_fault,
     model_fault=_model_fault,
-    agents=(
-        *("Explore", "Plan", "Bash", "general-purpose", "statusline-setup", "claude-code-guide"),
-        "fork",
-    ),
-    commands=tuple(_COMMANDS.split()),
+    agents=TABLE["agents"],
+    commands=TABLE["commands"],
     agent_budget=60_000,  # It warns at 15,000 tokens.
     skill_budget=40_000,  # 1% of the largest context.
 )

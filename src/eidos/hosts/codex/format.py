@@ -1,30 +1,31 @@
 """Codex's agents: `.codex/agents/NAME.toml`."""
 
 import os
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
-from eidos.hosts import host_rules
 from eidos.hosts.access import Access, AccessRule, Decision
-from eidos.hosts.codex.keys import CHOICES, TYPES, faults
-from eidos.hosts.codex.names import NAMES
-from eidos.hosts.header import stem, text_of
+from eidos.hosts.header import other_keys, stem, text_of
 from eidos.hosts.host import TOML, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
+from eidos.hosts.key_checks import check_keys, reject_values, require
+from eidos.hosts.known_names import ALIASES, KnownNames
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.phrasing import closest, quoted
+from eidos.hosts.tables import KeyTable, read_table
+from eidos.phrasing import quoted
 from eidos.problems import Code, Keys
 from eidos.syntax.nodes import Node
 
 PRODUCT = "Codex"
+TABLE = read_table(__file__)
 
 _PROMPT = "developer_instructions"
 _FIELDS = ("name", "description", _PROMPT)
-_MISTAKEN = {"prompt": _PROMPT, "system_prompt": _PROMPT}
-_SANDBOXES = CHOICES["sandbox_mode"].split()
-_DEAD = {"sandbox_mode": "read-only", "web_search": "disabled", "default_permissions": ":read-only"}
+_KEYS = KeyTable(**TABLE["keys"])
 _FILES, _SHELL = ("edit", "write"), ("read", "search", "shell")
 
 
@@ -40,22 +41,19 @@ def _fit(source: SourceFile) -> Fit:
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     root = source.documents[0]
-    given = {key: text_of(root, key) for key in _FIELDS}
-    if not (given["name"] and given["description"]):
-        given |= {key: given[key] or value for key, value in _declared(source).items()}
-    for key in _FIELDS:
-        if not given[key]:
-            source.reject(
-                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", root, key
-            )
+    role, about = _declared(source)
+    if role is None:
+        require(source, root, PRODUCT, *_FIELDS)
+    elif not about:  # Such a file is only a layer of settings, and needs no name or prompt.
+        require(source, root, PRODUCT, "description")
     _check(source, root)
-    own = {key: node.data for key, node in root.entries.items() if key not in _FIELDS}
-    name = given["name"] or stem(source)
+    own = other_keys(root, _PROMPT)
+    name = text_of(root, "name") or role or stem(source)
     fields = {
         "id": name,
         "name": name,
-        "description": given["description"],
-        "briefing": given[_PROMPT],
+        "description": text_of(root, "description") or about,
+        "briefing": text_of(root, _PROMPT),
         "tools": _policy(own).as_field(),
         "hosts": {"codex": own} if own else None,
     }
@@ -63,43 +61,64 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     yield DescriptorDraft(fields, root, origins | {("id",): ("name",)})
 
 
-def _declared(source: SourceFile) -> dict[str, object]:
-    """The name and description that `[agents.NAME]` in `config.toml` gives this file."""
+def _declared(source: SourceFile) -> tuple[str | None, object]:
+    """Find the name and description that `[agents.NAME]` in `config.toml` gives this file."""
     from eidos.syntax.toml_text import parse_toml
 
-    path = source.path.absolute()
-    home = next((folder for folder in path.parents if folder.name == ".codex"), None)
+    path = Path(source.tree.whole(source.path))
+    home = next((folder for folder in path.parents if folder.name == ".codex"), path.parent)
     try:
-        config = parse_toml(source.tree.text(home / "config.toml")[0], []) if home else Node({})
+        config = parse_toml(source.tree.text_or_nothing(home / "config.toml"), [])
     except AgentValidationError:
-        return {}
+        return None, None
     for name, role in config.entries.get("agents", Node({})).entries.items():
-        file = os.path.join(home or "", str(text_of(role, "config_file")))
-        if os.path.normpath(file) == os.path.normpath(path):
-            return {"name": name, "description": text_of(role, "description")}
-    return {}
+        if os.path.normpath(home / str(text_of(role, "config_file"))) == str(path):
+            return name, text_of(role, "description")
+    return None, None
 
 
 def _check(source: SourceFile, root: Node) -> None:
-    for key, node in root.entries.items():
-        if key not in TYPES:
-            meant = _MISTAKEN.get(key) or closest(key, TYPES)
-            fix = f"Did you mean {quoted(meant)}?" if meant else "Remove it."
-            detail = f"is not a key that {PRODUCT} reads, so it skips this agent. {fix}"
-            source.reject(Code.UNKNOWN_KEY, detail, root, key)
-        elif key == "tools" and not isinstance(node.value, dict):
-            detail = f"is a list, which {PRODUCT} does not read, so it skips this agent. Remove it."
-            source.reject(Code.UNKNOWN_KEY, detail, root, key)
-        else:
-            for keys, fault in faults(key, node.data):
-                detail = f"{fault}, or {PRODUCT} skips this agent."
-                source.reject(host_rules.BAD_VALUE, detail, root, *keys)
+    check_keys(source, root, HOST, _KEYS)
+    own = root.data
+    if isinstance(own.get("tools"), list):
+        detail = f"is a list, which {PRODUCT} does not read, so it skips this agent. Remove it."
+        source.reject(Code.UNKNOWN_KEY, detail, root, "tools")
+        own.pop("tools")
+    if isinstance(own.get("approval_policy"), dict):  # One answer for each kind of request.
+        own.pop("approval_policy")
+    reject_values(source, root, _KEYS, _faults(own))
+
+
+def _faults(own: Own) -> Faults:
+    yield from _KEYS.faults(own)
+    if isinstance(names := own.get("nickname_candidates"), list) and not _are_nicknames(names):
+        fault = "must list different names of ASCII letters, digits, spaces, '-' and '_'"
+        yield ("nickname_candidates",), fault
+    for name, switch in table(own, "features").items():
+        if not isinstance(switch, bool | dict):
+            yield ("features", name), "must be true or false"
+    for name in (servers := table(own, "mcp_servers")):
+        if len(table(servers, name).keys() & {"command", "url"}) != 1:
+            yield ("mcp_servers", name), "must have either `command` or `url`"
+
+
+def _are_nicknames(names: list[object]) -> bool:
+    trimmed = {name.strip() for name in names if isinstance(name, str)}
+    are_plain = all(re.fullmatch(r"[A-Za-z0-9 _-]+", name) for name in trimmed)
+    return are_plain and 0 < len(trimmed) == len(names)
+
+
+def _model_fault(name: str) -> str | None:
+    """Judge only the form of a name, since any provider may serve Codex's models."""
+    if name.lower() in ALIASES or " " in name:
+        return "which is no model's id. Write one, or remove the key for the parent's model."
+    return None
 
 
 def _policy(own: Own) -> Access:
     denied = []
     # A sandbox that cannot be understood is taken for the strictest.
-    if own.get("sandbox_mode") not in (None, *_SANDBOXES[1:]):
+    if own.get("sandbox_mode") not in (None, *_KEYS.choices["sandbox_mode"][1:]):
         denied += [AccessRule(tool, Decision.DENY, ("sandbox_mode",)) for tool in _FILES]
     if own.get("web_search") == "disabled":
         denied.append(AccessRule("web-search", Decision.DENY, ("web_search",)))
@@ -135,7 +154,7 @@ def _limited_servers(own: Own) -> list[str]:
 
 def _dead(own: Own) -> Faults:
     places: list[Keys] = [("mcp_servers", name) for name in _limited_servers(own)]
-    places += [(key,) for key, value in _DEAD.items() if own.get(key) == value]
+    places += [(key,) for key, value in TABLE["unenforced"].items() if own.get(key) == value]
     places += [("tools", key) for key, switch in table(own, "tools").items() if switch is False]
     detail = (
         f"is unenforced: {PRODUCT} runs an agent with its parent's rights. Set it for the whole "
@@ -195,7 +214,7 @@ HOST = Host(
     granted=_granted,
     dead=_dead,
     limits=_limits,
-    names=NAMES,
+    names=KnownNames(model_fault=_model_fault, agents=TABLE["agents"]),
     writer=HostWriter(
         PRODUCT,
         ".codex/agents/{}.toml",
@@ -206,7 +225,7 @@ HOST = Host(
             bundles=(_FILES, _SHELL),
             has_allow_list=False,
         ),
-        built_in=("default", "explorer", "worker"),
+        built_in=TABLE["agents"],
         observed="Codex 0.177.3",
     ),
 )

@@ -5,13 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts import host_rules
 from eidos.hosts.access import Access, AccessRule, Decision
-from eidos.hosts.copilot.keys import faults
 from eidos.hosts.copilot.names import NAMES
 from eidos.hosts.copilot.tools import (
-    NAMES_ONLY,
-    NO_PLAIN_FILES,
+    TABLE,
     TOOL_SETS,
     TOOLS,
     as_patch,
@@ -21,7 +18,6 @@ from eidos.hosts.copilot.tools import (
     uses,
 )
 from eidos.hosts.header import (
-    check_keys,
     check_tools,
     header_of,
     hooked_tools,
@@ -35,10 +31,12 @@ from eidos.hosts.header import (
     tool_names,
     without_usual_tools,
 )
-from eidos.hosts.host import MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
+from eidos.hosts.host import MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
+from eidos.hosts.key_checks import check_keys, fail_broken_yaml
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import KeyTable, are_texts
 from eidos.hosts.tool_checks import check_tool_names
 from eidos.phrasing import quoted, series
 from eidos.problems import Code, Keys, Problem
@@ -50,20 +48,8 @@ _PLACEHOLDER = (
     r"\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}"
     r"|#(?:tool|file):[\w./-]*\w"
 )
-_RESERVED = (
-    *("explore", "task", "general-purpose", "rubber-duck"),
-    *("code-review", "research", "security-review"),
-)
-_BUILT_IN = ("*", "agent", "ask", "edit", "plan", *_RESERVED)
 _MODEL_LIST = "is a list, for which some versions of Copilot CLI refuse the agent."
-
-_OWN_KEYS = (
-    *("target", "user-invocable", "disable-model-invocation", "infer", "mcp-servers", "agents"),
-    *("argument-hint", "advancedOptions", "handoffs", "model-policy", "reasoning-effort"),
-    *("github", "deferred-tool-loading", "strict-tools-list", "include-custom-instructions"),
-)
-_KEYS = (*_OWN_KEYS, "name", "description", "tools", "model", "metadata", "hooks", "skills")
-_MISTAKEN = {"allowedTools": "tools", "disallowedTools": "tools"}
+_KEYS = KeyTable(**TABLE["keys"])
 
 
 def _fit(source: SourceFile) -> Fit:
@@ -72,7 +58,7 @@ def _fit(source: SourceFile) -> Fit:
     tools = tool_names(header, "tools") or ()
     has_own_tools = any(name in TOOLS or name.partition("/")[0] in TOOL_SETS for name in tools)
     if "description" in keys and not is_document(header):
-        if has_own_tools or not (keys - {"argument-hint"}).isdisjoint(_OWN_KEYS):
+        if has_own_tools or not keys.isdisjoint(TABLE["own_keys"]):
             return Fit.SURE
         if "name" not in keys and tools:
             return Fit.LIKELY
@@ -135,27 +121,18 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
 
 def _check(source: SourceFile) -> None:
     header, page = header_of(source), source.page
-    if text_of(header, "description") is None:  # The editor loads it all the same.
-        detail = f"is missing, and {PRODUCT} needs it. Add it."
-        source.warn(host_rules.MISSING_KEY, detail, header, "description")
     # Beside Copilot's key for the same job, OpenCode's are there for OpenCode.
     excused: tuple[str, ...] = ("mode", "hidden") if "user-invocable" in header.entries else ()
-    if text_of(header, "agent") in ("agent", "ask", "edit", "plan"):
+    if text_of(header, "agent") in TABLE["editor_agents"]:
         excused += ("agent",)
         detail = f"is a key of prompt files, and {PRODUCT} does not read it here. Remove it."
         source.warn(Code.UNKNOWN_KEY, detail, header, "agent")
-    check_keys(source, PRODUCT, (*_KEYS, *excused), _MISTAKEN)
+    check_keys(source, header, HOST, _KEYS, excused)
     check_tool_names(source, NAMES, "tools")
     if not re.fullmatch(r"[A-Za-z0-9._-]+", source.path.name):
         detail = f"{PRODUCT} takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
-        source.warn(host_rules.BAD_NAME, detail, header)
-    if (target := text_of(header, "target")) not in (None, "vscode", "github-copilot"):
-        detail = f"is {quoted(target)}; it must be 'vscode' or 'github-copilot'."
-        source.warn(host_rules.BAD_VALUE, detail, header, "target")
-    if _has_model_list(header.text):
-        detail = f"{_MODEL_LIST} Name one, or add `target: vscode`."
-        source.warn(host_rules.BAD_VALUE, detail, header, "model")
-    _check_values(source)
+        source.warn(Code.BAD_HOST_NAME, detail, header)
+    _check_loading(source)
     if len(page.body) > MAX_BODY:
         detail = (
             f"The body has {len(page.body):,} characters, and {PRODUCT} takes at most "
@@ -163,23 +140,59 @@ def _check(source: SourceFile) -> None:
         )
         first_excess = source.body.place(MAX_BODY, MAX_BODY + 1)
         source.problems.append(
-            first_excess.locate(Problem(host_rules.LONG_BODY, detail, severity="warning"))
+            first_excess.locate(Problem(Code.BODY_OVER_LIMIT, detail, severity="warning"))
         )
 
 
-def _check_values(source: SourceFile) -> None:
+def _check_loading(source: SourceFile) -> None:
+    """Note what Copilot CLI skips a file for. The editor loads it, so it is not rejected."""
     header = header_of(source)
-    own = header.data or {}
-    for keys, fault in faults(own) if own.get("target") != "vscode" else ():
-        if keys != ("model",) or not _has_model_list(own):
-            detail = f"{fault}, or Copilot CLI skips this agent."
-            source.warn(host_rules.BAD_VALUE, detail, header, *keys)
+    own = header.data
+    is_for_the_editor = _is_chat_mode(source.path) or own.get("target") == "vscode"
+    note = source.warn
+    if own and not is_for_the_editor and not is_document(header):
+        note = source.fail
+        fail_broken_yaml(source, _KEYS.if_wrong)
+    if text_of(header, "description") is None:
+        detail = f"is missing, and {PRODUCT} needs it. Add it."
+        note(Code.MISSING_HOST_KEY, detail, header, "description")
+    if _has_model_list(own):
+        detail = f"{_MODEL_LIST} Name one, or add `target: vscode`."
+        source.warn(Code.BAD_HOST_VALUE, detail, header, "model")
+        del own["model"]
+    if own.get("target") != "vscode":
+        for keys, fault in _faults(own):
+            note(Code.BAD_HOST_VALUE, f"{fault}, or {_KEYS.if_wrong}.", header, *keys)
+
+
+def _faults(own: Own) -> Faults:
+    yield from _KEYS.faults(own)
+    if not isinstance(own.get("tools", ""), str | list | tuple):
+        yield ("tools",), "must be a list of names"
+    if not isinstance(own.get("mcp-servers") or {}, Mapping):
+        yield ("mcp-servers",), "must be a mapping"
+    for name in (servers := table(own, "mcp-servers")):
+        server = table(servers, name)
+        is_local = isinstance(server.get("command"), str) and are_texts(server.get("args"))
+        is_remote = server.get("type") in ("http", "sse") and isinstance(server.get("url"), str)
+        if not ((is_local or is_remote) and are_texts(server.get("tools"))):
+            detail = "must have `tools`, and either `command` and `args` or `type: http` and `url`"
+            yield ("mcp-servers", name), detail
+        for key in ("env", "headers"):
+            if not are_texts(list(table(server, key).values())):
+                yield ("mcp-servers", name, key), "must hold only texts"
+
+
+def _is_chat_mode(path: Path) -> bool:
+    return path.name.endswith(".chatmode.md") or path.parent.name == "chatmodes"
 
 
 def _prevails(path: Path, reading: AgentDescriptor) -> bool:
     """Whether Copilot CLI loads the file. It reads no chat modes."""
-    is_sound = reading.description is not None and not any(faults(reading.hosts.get("copilot", {})))
-    return is_sound and not path.name.endswith(".chatmode.md") and path.parent.name != "chatmodes"
+    is_sound = reading.description is not None and not any(
+        _faults(reading.hosts.get("copilot", {}))
+    )
+    return is_sound and not _is_chat_mode(path)
 
 
 def _has_model_list(own: Own) -> bool:
@@ -191,8 +204,7 @@ def _limits(own: Own) -> Iterator[AccessRule]:
         shut = AccessRule("delegate", Decision.DENY, ("agents",), is_enforced=False)
         yield shut._replace(limit=f"agents lists only {', '.join(agents)}")
         yield from (shut._replace(decision=Decision.ALLOW, pattern=name) for name in agents)
-    narrow = {"search": NAMES_ONLY, "edit": NO_PLAIN_FILES, "write": NO_PLAIN_FILES}
-    for ability, parts in narrow.items():
+    for ability, parts in TABLE["lesser"].items():
         listed = [name for name in names_in(own, "tools") if ability in to_neutral(name)]
         if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
             limit, is_binding = f"only {', '.join(listed)} is listed", ability != "search"
@@ -207,7 +219,7 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
         if isinstance(handoff, Mapping):
             named.append((("handoffs", index, "agent"), handoff.get("agent")))
     for keys, name in named:
-        if isinstance(name, str) and name.lower() not in _BUILT_IN:
+        if isinstance(name, str) and name.lower() not in NAMES.agents:
             yield keys, name
 
 
@@ -237,8 +249,8 @@ def _write(job: WriteJob) -> str:
         job.losses.add(LossKind.CHANGED, f"model {_MODEL_LIST} Only the first is written.")
     if job.is_new and own.get("target") != "vscode":
         job.rejections += (
-            f"{'.'.join(map(str, keys))} {fault}, or Copilot CLI skips this agent."
-            for keys, fault in faults(own)
+            f"{'.'.join(map(str, keys))} {fault}, or {_KEYS.if_wrong}."
+            for keys, fault in _faults(own)
         )
     # Without a description, Copilot CLI runs Claude Code's file of that name, or none.
     description = job.description() if job.is_new else agent.description
@@ -277,7 +289,7 @@ HOST = Host(
     prevails=_prevails,
     limits=_limits,
     callees=_callees,
-    names=NAMES._replace(agents=_BUILT_IN),
+    names=NAMES,
     writer=HostWriter(
         PRODUCT,
         ".github/agents/{}.agent.md",
@@ -288,7 +300,7 @@ HOST = Host(
         illegal=r"[^A-Za-z0-9._-]+",
         is_named_by_file=True,
         shows_name=True,
-        reserved=_RESERVED,
+        reserved=TABLE["reserved"],
         called=lambda reading: reading.name,
         observed="Copilot CLI 1.0.102",
     ),

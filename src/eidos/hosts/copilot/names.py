@@ -2,32 +2,17 @@
 
 import re
 
-from eidos.hosts.copilot.tools import OTHER_NAMES, TOOL_SETS, TOOLS, to_neutral
+from eidos.hosts.copilot.tools import OTHER_NAMES, TABLE, TOOL_SETS, TOOLS, to_neutral
 from eidos.hosts.known_names import ALIASES, KnownNames
+from eidos.hosts.tables import by_word
 from eidos.phrasing import is_slip
 
-_EDITOR = {
-    "search": "changes findTestFiles searchResults usages readFile read_file",
-    "read": "problems terminalLastCommand terminalSelection",
-    "execute": "getTerminalOutput runNotebooks runTask runTests testFailure",
-    "runCommands": "getTerminalOutput terminalLastCommand terminalSelection",
-    "web": "githubRepo",
-    "vscode": "askQuestions extensions openSimpleBrowser runCommand vscodeAPI",
-}
 _SETS = {
-    tool: tuple(name for name, tools in _EDITOR.items() if tool in tools.split())
-    for tool in " ".join(_EDITOR.values()).split()
+    tool: tuple(name for name, tools in TABLE["editor_sets"].items() if tool in tools)
+    for tool in by_word(TABLE["editor_sets"])
 }
-_TOOLS = (*TOOLS, *" ".join(OTHER_NAMES.values()).split(), *_SETS)
+_TOOLS = (*TOOLS, *OTHER_NAMES, *_SETS)
 _LOWER = {name.lower() for name in (*_TOOLS, *TOOL_SETS)}
-_OF_OTHER_HOSTS = {
-    "execute": ("run_shell_command", "exec_command"),
-    "read": ("read_many_files",),
-    "search": ("LS", "search_file_content"),
-    "web": ("google_web_search",),
-    "todo": ("write_todos", "TodoRead"),
-    "vscode/askQuestions": ("AskUserQuestion",),
-}
 
 
 def _tool_fault(name: str) -> str | None:
@@ -38,8 +23,7 @@ def _tool_fault(name: str) -> str | None:
         meant: str | None = f"{found[1]}/{found[2] or '*'}"
     else:
         slips = (name.replace(tool, known) for known in _TOOLS if is_slip(tool, known))
-        foreign = (own for own, names in _OF_OTHER_HOSTS.items() if name in names)
-        meant = next(foreign, None) or next(slips, None)
+        meant = by_word(TABLE["of_other_hosts"]).get(name) or next(slips, None)
     return meant and f"which Copilot does not know, and passes over. Did you mean {meant!r}?"
 
 
@@ -61,4 +45,5 @@ NAMES = KnownNames(
     to_neutral=to_neutral,
     tool_fault=_tool_fault,
     model_fault=_model_fault,
+    agents=("*", *TABLE["editor_agents"], *TABLE["reserved"]),
 )

@@ -2,66 +2,15 @@
 
 import re
 
-TOOLS = {
-    "read": ("read",),
-    "search": ("search",),
-    "edit": ("edit", "write"),
-    "execute": ("shell",),
-    "web": ("web-fetch", "web-search"),
-    "agent": ("delegate",),
-    "todo": ("todo",),
-}
-"""The names that all of Copilot's programs know, and so the ones to write."""
+from eidos.hosts.tables import Words, by_word, read_table
 
-OTHER_NAMES = {
-    ("read",): "view readFile read_file NotebookRead",
-    ("search",): "grep rg glob codebase textSearch fileSearch listDirectory grep_search "
-    "file_search semantic_search",
-    ("edit", "write"): "Write MultiEdit NotebookEdit editFiles apply_patch",
-    ("edit",): "editNotebook",
-    ("write",): "create createFile createDirectory createJupyterNotebook",
-    ("shell",): "shell bash powershell runCommands runInTerminal sendToTerminal runTasks "
-    "createAndRunTask",
-    ("web-fetch", "web-search"): "WebSearch WebFetch",
-    ("web-fetch",): "fetch web_fetch",
-    ("web-search",): "web_search",
-    ("delegate",): "task custom-agent runSubagent",
-    ("todo",): "todos TodoWrite update_todo",
-}
-"""Aliases, older names and single tools. The editor puts a set before one: `edit/editFiles`."""
+TABLE = read_table(__file__)
+TOOLS: dict[str, Words] = TABLE["abilities"]
+OTHER_NAMES = by_word(TABLE["other_names"])
+TOOL_SETS = {*TOOLS, *TABLE["other_sets"]}
 
-NAMES_ONLY = ("glob", "filesearch", "listdirectory", "file_search")
-"""The searches that show no file's content."""
-
-NO_PLAIN_FILES = ("createdirectory", "createjupyternotebook", "editnotebook")
-"""The tools that edit or write, and can do so only to folders or notebooks."""
-
-# `execute/testFailure` is one of the editor's own tools, not a tool of a server named `execute`.
-TOOL_SETS = {*TOOLS, "vscode", "browser", "runcommands", "runtasks", "runnotebooks", "new"}
-
-_ABILITIES = TOOLS | {
-    name.lower(): abilities for abilities, names in OTHER_NAMES.items() for name in names.split()
-}
-# The editor's tools that are less than an ability, and must go when that is denied.
-_USES = {
-    "shell": r"execute/.*|run(Commands|Tasks|Tests|Notebooks)(/.*)?|terminalCommand",
-    "edit": r"edit/.*",
-    "write": r"edit/.*|new",
-    "read": r"read/.*",
-    "search": r"search/.*",
-    "web-fetch": r"web/.*",
-    "delegate": r"agent/.*",
-}
-# Copilot CLI's further tools. Listing one grants no ability on another host.
-_PARTS = {
-    **dict.fromkeys(("read_bash", "write_bash", "stop_bash", "list_bash"), ("shell",)),
-    **dict.fromkeys(("read_agent", "write_agent", "list_agents"), ("delegate",)),
-    **{
-        name: (f"copilot:{name}",)
-        for name in ("sql", "session_store_sql", "skill", "fetch_copilot_cli_documentation")
-    },
-}
-_EDITOR_ONLY = ("fetch", "runtasks", "createandruntask", "listdirectory", "editnotebook")
+_ABILITIES = TOOLS | {name.lower(): tuple(given.split()) for name, given in OTHER_NAMES.items()}
+_BUILT_IN = {name: (given,) for name, given in by_word(TABLE["parts"]).items()} | _ABILITIES
 
 
 def to_neutral(name: str) -> tuple[str, ...]:
@@ -77,8 +26,8 @@ def to_neutral(name: str) -> tuple[str, ...]:
 def fallback(name: str) -> tuple[str, ...]:
     """What Copilot CLI gives for `SERVER/TOOL` when the server is absent or lacks that tool."""
     server, _, tool = name.lower().rpartition("/")
-    is_servers = server and server not in TOOL_SETS and tool not in _EDITOR_ONLY
-    return (_ABILITIES.get(tool) or _PARTS.get(tool, ())) if is_servers else ()
+    is_servers = server and server not in TOOL_SETS and tool not in TABLE["editor_only"]
+    return _BUILT_IN.get(tool, ()) if is_servers else ()
 
 
 def as_patch(name: str) -> tuple[str, ...]:
@@ -105,4 +54,4 @@ def uses(name: str, ability: str) -> bool:
     """Whether one of Copilot's single tools needs an ability."""
     if name in TOOLS:
         return False
-    return ability in to_neutral(name) or bool(re.fullmatch(_USES.get(ability, ""), name))
+    return ability in to_neutral(name) or bool(re.fullmatch(TABLE["uses"].get(ability, ""), name))

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
-from eidos.hosts import host_rules
-from eidos.hosts.access import Access, AccessRule, covers
-from eidos.hosts.claude import format as claude
+from eidos.hosts.access import Access, AccessRule, covers, matches
+from eidos.hosts.claude import names as claude
 from eidos.hosts.header import (
     check_tools,
     header_of,
     is_document,
     names_in,
     neutral_tools,
+    other_keys,
     page_draft,
     partial_abilities,
     spelt_anew,
@@ -23,9 +23,11 @@ from eidos.hosts.header import (
 )
 from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
+from eidos.hosts.key_checks import check_keys, fail_broken_yaml, reject_values, require
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import KeyTable, Words, by_word, read_table
 from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node
@@ -33,34 +35,13 @@ from eidos.syntax.yaml_text import parse_yaml
 
 PRODUCT = "Gemini CLI"
 
-TOOLS = {
-    "read": ("read_file", "read_many_files"),
-    "search": ("grep_search", "glob", "list_directory"),
-    "edit": ("replace",),
-    "write": ("write_file",),
-    "shell": ("run_shell_command",),
-    "web-fetch": ("web_fetch",),
-    "web-search": ("google_web_search",),
-    "todo": ("write_todos",),
-}
-_NEUTRAL = {name: neutral for neutral, names in TOOLS.items() for name in names}
-_NEUTRAL["search_file_content"] = "search"
-_OTHER_TOOLS = (
-    r"\*|discovered_tool_.+|tracker_\w+|invoke_agent|activate_skill|ask_user"
-    r"|e(nter|xit)_plan_mode|get_internal_docs|update_topic|complete_task"
-    r"|read_mcp_resource|list_mcp_resources"
-)
+TABLE = read_table(__file__)
+TOOLS: dict[str, Words] = TABLE["abilities"]
 
-_OWN_KEYS = {"display_name": str, "max_turns": int, "timeout_mins": int, "mcp_servers": dict}
-_SHARED_KEYS = {"name": str, "description": str, "kind": str, "display_name": str}
-_LOCAL_KEYS = {**_SHARED_KEYS, **_OWN_KEYS, "tools": list, "model": str, "temperature": float}
-_REMOTE_KEYS = {**_SHARED_KEYS, "agent_card_url": str, "agent_card_json": str, "auth": dict}
-_SERVER_KEYS = {
-    **dict.fromkeys(("command", "cwd", "url", "http_url"), str),
-    **dict.fromkeys(("args", "include_tools", "exclude_tools"), list),
-    **dict.fromkeys(("env", "headers"), dict),
-}
-_KINDS = {str: "text", int: "a whole number above 0", float: "a number", dict: "a mapping"}
+_NEUTRAL = by_word(TOOLS) | {"search_file_content": "search"}
+_LOCAL_KEYS = KeyTable(**TABLE["keys"])
+_REMOTE_KEYS = replace(_LOCAL_KEYS, kinds=TABLE["remote_kinds"])
+_SERVER_KEYS = KeyTable(TABLE["server_kinds"])
 
 
 def to_neutral(name: str) -> tuple[str, ...]:
@@ -93,7 +74,7 @@ def _fit(source: SourceFile) -> Fit:
     if keys.isdisjoint(("name", "description", "tools")):
         return Fit.NO
     is_geminis = (
-        not keys.isdisjoint(("max_turns", "timeout_mins", "mcp_servers", "agent_card_url"))
+        not keys.isdisjoint(TABLE["own_keys"])
         or any(name in _NEUTRAL and name != "glob" for name in tool_names(header, "tools") or ())
         or str(text_of(header, "model")).startswith("gemini-")
     )
@@ -119,15 +100,18 @@ def _side_effects(own: Own) -> Iterator[str]:
         yield f"`mcp_servers` adds the tools of {series(servers)}, whatever `tools` lists."
 
 
-def _failing_marks(body: str) -> Iterator[tuple[tuple[int, int], str]]:
-    """Each template variable but the one that an agent is given: its span, and the fault."""
-    for match in re.finditer(r"\$\{(\w+)\}", body, re.ASCII):
+def _check_body(source: SourceFile) -> None:
+    """Note each template variable but the one that an agent is given."""
+    body = source.body
+    for match in re.finditer(r"\$\{(\w+)\}", body.text, re.ASCII):
         if (word := match[1]) != "query":
             detail = (
                 f"The body holds ${{{word}}}, which has no escape: {PRODUCT} fails when the agent "
                 f"runs. Write ${word} or {{{word}}}, which it leaves alone."
             )
-            yield match.span(), detail
+            problem = Problem(Code.TEMPLATE_VARIABLE, detail, severity="warning")
+            source.problems.append(body.place(*match.span()).locate(problem))
+            source.failures.append(source.problems[-1])
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -135,67 +119,44 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         for node in remote:
             _check(source, node)
             name, about = text_of(node, "name"), text_of(node, "description")
-            own = {k: v.data for k, v in node.entries.items() if k not in ("name", "description")}
+            own = other_keys(node)
             fields = {"id": name, "name": name, "description": about, "hosts": {"gemini": own}}
             yield DescriptorDraft(fields, node, {("hosts", "gemini"): ()})
         return
     header = header_of(source)
     name = text_of(header, "name") or stem(source)
+    fail_broken_yaml(source, _LOCAL_KEYS.if_wrong)
     check_tools(source, "tools")
     _check(source, header)
-    body = source.body
-    for span, detail in _failing_marks(body.text):
-        problem = Problem(host_rules.TEMPLATE_VARIABLE, detail, severity="warning")
-        source.problems.append(body.place(*span).locate(problem))
-        source.rejections.append(source.problems[-1])
-        source.failures.append(source.problems[-1])
+    _check_body(source)
     if source.path.name.startswith("_"):
         source.reject(
-            host_rules.BAD_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
+            Code.BAD_HOST_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
         )
+    source.rejections[:] = source.failures  # Gemini CLI has no fault that it runs with.
     shown = text_of(header, "display_name") or name
     draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text).as_field())
     yield draft if source.rejections else without_usual_tools(draft, HOST)
 
 
 def _check(source: SourceFile, header: Node) -> None:
-    own = {key: node.data for key, node in header.entries.items()}
-    known = _REMOTE_KEYS if _is_remote(own) else _LOCAL_KEYS
-    for key in ("name",) if _is_remote(own) else ("name", "description"):
-        if text_of(header, key) is None:
-            source.reject(
-                host_rules.MISSING_KEY, f"is missing, and {PRODUCT} needs it. Add it.", header, key
-            )
-    for key, value in own.items():
-        if key not in known:
-            fix = did_you_mean(key, known, "Remove it.")
-            detail = f"is not a key that {PRODUCT} reads, so it rejects this agent. {fix}"
-            source.reject(Code.UNKNOWN_KEY, detail, header, key)
-        elif not _is_a(value, known[key]):
-            kind = _KINDS.get(known[key], "a list")
-            source.reject(
-                host_rules.BAD_VALUE,
-                f"must be {kind}, or {PRODUCT} rejects this agent.",
-                header,
-                key,
-            )
+    own = header.data
+    require(source, header, PRODUCT, "name")
+    known = _REMOTE_KEYS
+    if not _is_remote(own):
+        known = _LOCAL_KEYS
+        require(source, header, PRODUCT, "description")
+    check_keys(source, header, HOST, known)
+    reject_values(source, header, known, known.faults(own))
     if isinstance(name := own.get("name"), str) and not re.fullmatch(r"[a-z0-9_-]*", name):
-        source.reject(
-            host_rules.BAD_NAME,
-            "may hold only a-z, 0-9, '_' and '-'. Rename the agent.",
-            header,
-            "name",
-        )
+        detail = "may hold only a-z, 0-9, '_' and '-'. Rename the agent."
+        source.reject(Code.BAD_HOST_NAME, detail, header, "name")
     for server in (servers := table(own, "mcp_servers")):
-        for key, value in table(servers, server).items():
-            if key in _SERVER_KEYS and not _is_a(value, _SERVER_KEYS[key]):
-                kind = _KINDS.get(_SERVER_KEYS[key], "a list")
-                detail = f"must be {kind}, or {PRODUCT} rejects this agent."
-                source.reject(host_rules.BAD_VALUE, detail, header, "mcp_servers", server, key)
-    if own.get("kind", "local") not in ("local", "remote"):
-        source.reject(host_rules.BAD_VALUE, "must be 'local' or 'remote'.", header, "kind")
+        faults = _SERVER_KEYS.faults(table(servers, server), "mcp_servers", server)
+        reject_values(source, header, known, faults)
     for tool in tool_names(header, "tools") or ():
-        if to_neutral(tool)[0].startswith("gemini:") and not re.fullmatch(_OTHER_TOOLS, tool):
+        is_known = tool == "*" or any(matches(other, tool) for other in TABLE["other_tools"])
+        if to_neutral(tool)[0].startswith("gemini:") and not is_known:
             # Most are Claude Code's names, in a file that was copied from there.
             alike = TOOLS.get(claude.to_neutral(tool)[0], TOOLS["read"])[0]
             fix = did_you_mean(tool, _NEUTRAL, f"Use its own names, such as {alike}.")
@@ -207,12 +168,6 @@ def _model_fault(name: str) -> str | None:
     if re.fullmatch(r"(?:auto-)?gem(?:ini|ma)-\S+|inherit|auto|pro|flash(?:-lite)?", name):
         return None
     return f"which {PRODUCT} does not serve. Write inherit or a gemini- id."
-
-
-def _is_a(value: Any, kind: type) -> bool:
-    if kind is int:
-        return type(value) is int and value > 0
-    return type(value) is kind or (kind is float and type(value) is int)
 
 
 def _limits(own: Own) -> Iterator[AccessRule]:
@@ -278,7 +233,7 @@ HOST = Host(
         tools=ToolSyntax(keys=("tools",), spell=_spell),
         illegal=r"[^a-z0-9_-]+|^_+",
         shows_name=True,
-        reserved=("generalist", "codebase_investigator", "cli_help"),
+        reserved=TABLE["reserved"],
         observed="Gemini CLI 0.72.0",
     ),
 )

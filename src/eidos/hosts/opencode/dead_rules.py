@@ -13,7 +13,7 @@ from eidos.problems import Keys
 _MEANT = {
     **dict.fromkeys(("write", "patch", "multiedit", "applypatch"), "edit"),
     **rules.NEW_KEYS,
-    **{key: key for keys in rules.TOOLS.values() for key in keys},
+    **{key: key for key in rules.BUILT_IN},
 }
 _PATH_KEYS = ("read", "edit")
 

@@ -3,35 +3,34 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts import host_rules
 from eidos.hosts.access import Decision
-from eidos.hosts.header import header_of, is_document, text_of
-from eidos.hosts.host import JSON, MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax
+from eidos.hosts.header import header_of, is_document, other_keys, text_of
+from eidos.hosts.host import JSON, MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
+from eidos.hosts.key_checks import (
+    BROKEN_YAML,
+    check_keys,
+    fail_broken_yaml,
+    loses_a_limit,
+    reject_values,
+)
 from eidos.hosts.losses import LossKind
-from eidos.hosts.opencode import rules as permission_rules
+from eidos.hosts.opencode import rules
 from eidos.hosts.opencode.dead_rules import dead_restrictions
-from eidos.hosts.opencode.names import NAMES
+from eidos.hosts.opencode.names import NAMES, TABLE
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.phrasing import did_you_mean, quoted
+from eidos.hosts.tables import KeyTable
+from eidos.phrasing import quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
 PRODUCT = "OpenCode"
 
-_MODES = ("primary", "subagent", "all")
-# With any of these, version 2 ignores `permission` and `tools`.
-_SECOND_VERSION = ("permissions", "request", "system", "disabled")
-_KEYS = (
-    *("name", "description", "mode", "model", "variant", "permission", "tools", "temperature"),
-    *("top_p", "options", "steps", "maxSteps", "disable", "hidden", "prompt", "color"),
-    *_SECOND_VERSION,
-)
-_BUILT_IN = ("build", "plan", "general", "explore", "compaction", "title", "summary")
+_KEYS = KeyTable(**TABLE["keys"])
+_BUILT_IN = (*TABLE["agents"], *TABLE["hidden_agents"])
 _MODE_FOLDERS = (".opencode/modes", ".opencode/mode")  # The older home of primary agents.
 _COLOR = r"#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info"
 
@@ -55,7 +54,7 @@ def _fit(source: SourceFile) -> Fit:
         return Fit.SURE if source.path.stem == "opencode" and _configured(source) else Fit.NO
     header = header_of(source)
     maps = [header.entries[key].entries for key in ("permission", "tools") if key in header.entries]
-    if (text_of(header, "mode") in _MODES or any(maps)) and not is_document(header):
+    if (text_of(header, "mode") in _KEYS.choices["mode"] or any(maps)) and not is_document(header):
         return Fit.SURE
     is_at_home = ".opencode" in source.path.absolute().parts and not source.path.stem.isupper()
     has_keys = not header.entries.keys().isdisjoint(("description", "tools", "permissions"))
@@ -67,15 +66,24 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
         for key, node in _configured(source).items():
             yield _draft(source, node, key, PlacedText())
     else:
-        yield _draft(source, header_of(source), path_id(source.path), source.body)
+        header = header_of(source)
+        if _is_broken(source) and _is_broken(_second_try(source)):
+            fail_broken_yaml(source, f"{PRODUCT} skips this agent, or runs it with every tool")
+        yield _draft(source, header, path_id(source.path), source.body)
+
+
+def _is_broken(source: SourceFile) -> bool:
+    return bool(source.page.header) and any(p.code in BROKEN_YAML for p in source.problems)
+
+
+def _second_try(source: SourceFile) -> SourceFile:
+    """Mend a header as OpenCode does: an unquoted value that holds a colon is taken as text."""
+    mended = re.sub(r"""(?m)^(\w+): *+(?=.*:)([^'"])""", r"\1: |-\n  \2", source.text)
+    return SourceFile(source.path, mended, [])
 
 
 def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> DescriptorDraft:
-    own: dict[str, Any] = {
-        name: node.data
-        for name, node in header.entries.items()
-        if name not in ("name", "description")
-    }
+    own = other_keys(header)
     is_second = isinstance(own.get("permissions"), list) or "system" in own
     # The default differs between versions, so a built file must always say it.
     is_mode = any(map(source.path.absolute().parent.match, _MODE_FOLDERS))
@@ -88,11 +96,11 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
                     f"names a file, which {PRODUCT} reads only for opencode.json. Paste it here."
                 )
                 source.warn(Code.NOT_CARRIED, detail, header, prompt)
-    rules = permission_rules.rules_of(own)
-    if len(rules) > MAX_ITEMS:
-        detail = f"The agent has {len(rules):,} permission rules. Keep at most {MAX_ITEMS}."
+    written = rules.rules_of(own)
+    if len(written) > MAX_ITEMS:
+        detail = f"The agent has {len(written):,} permission rules. Keep at most {MAX_ITEMS}."
         source.problems.append(header.place(Problem(Code.TOO_LONG, detail)))
-        rules = []
+        written = []
     _check(source, header)
     name = text_of(header, "name") or key
     fields = {
@@ -100,7 +108,7 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
         "name": name,
         "description": text_of(header, "description"),
         "briefing": body.text or None,
-        "tools": permission_rules.policy(rules).as_field(),
+        "tools": rules.policy(written).as_field(),
         "hosts": {"opencode": own},
     }
     origins: dict[Keys, Keys] = {("hosts", "opencode"): (), ("id",): ("name",)}
@@ -108,46 +116,39 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
 
 
 def _check(source: SourceFile, header: Node) -> None:
-    for key, node in header.entries.items():
-        if key not in _KEYS:
-            fix = did_you_mean(key, _KEYS, "Remove it unless the model takes it.")
-            detail = f"is not a key that {PRODUCT} reads, and is sent to the model. {fix}"
-            source.warn(Code.UNKNOWN_KEY, detail, header, key)
-        elif key == "permissions" and not isinstance(node.value, list):
-            detail = f"is not a list, so {PRODUCT} applies none of it. Did you mean 'permission'?"
-            source.warn(host_rules.BAD_VALUE, detail, header, key)
-        elif fault := _fault(key, node.data):
-            source.reject(
-                host_rules.BAD_VALUE,
-                f"{fault}, or {PRODUCT} reports a configuration error.",
-                header,
-                key,
-            )
+    check_keys(source, header, HOST, _KEYS)
+    own = other_keys(header)
+    if not isinstance(own.get("permissions", []), list):
+        detail = f"is not a list, so {PRODUCT} applies none of it. Did you mean 'permission'?"
+        is_a_limit = loses_a_limit(header, "permissions", "permission", HOST)
+        note = source.fail if is_a_limit else source.warn
+        note(Code.BAD_HOST_VALUE, detail, header, "permissions")
+    reject_values(source, header, _KEYS, _faults(own))
 
 
-def _fault(key: str, value: Any) -> str | None:
-    if key == "tools" and not (
-        isinstance(value, dict) and all(isinstance(switch, bool) for switch in value.values())
-    ):
-        return "must map each tool to true or false"
-    if key == "permission":
-        rules = value.values() if isinstance(value, dict) else [value]
-        found = [e for rule in rules for e in (rule.values() if isinstance(rule, dict) else [rule])]
-        if odd := [effect for effect in found if effect not in permission_rules.EFFECTS]:
-            return f"holds {quoted(odd[0])}; each effect must be allow, ask or deny"
-    if key == "mode" and value not in _MODES:
-        return f"must be one of {', '.join(_MODES)}"
-    if key == "color" and not re.fullmatch(_COLOR, str(value)):
-        return "must be #RRGGBB or a theme's colour such as accent"
-    return None
+def _faults(own: Own) -> Faults:
+    yield from _KEYS.faults(own)
+    switches = own.get("tools", {})
+    if not isinstance(switches, dict) or any(type(on) is not bool for on in switches.values()):
+        yield ("tools",), "must map each tool to true or false"
+    effects = [effect for rule in _values(own.get("permission", {})) for effect in _values(rule)]
+    if odd := [effect for effect in effects if effect not in rules.EFFECTS]:
+        yield ("permission",), f"holds {quoted(odd[0])}; each effect must be allow, ask or deny"
+    if "color" in own and not re.fullmatch(_COLOR, str(own["color"])):
+        yield ("color",), "must be #RRGGBB or a theme's colour such as accent"
+
+
+def _values(given: object) -> list[object]:
+    """List a mapping's values. Anything else is short for a mapping of one."""
+    return list(given.values()) if isinstance(given, dict) else [given]
 
 
 def _side_effects(own: Own) -> Iterator[str]:
-    rights = permission_rules.policy(permission_rules.live_rules(own))
+    rights = rules.policy(rules.live_rules(own))
     shuts_a_server = rights.allow is not None or any(
         n.startswith("mcp:") and "/" not in n for n in rights.deny
     )
-    if shuts_a_server and rights.allows("read") and not permission_rules.resource_rules(own):
+    if shuts_a_server and rights.allows("read") and not rules.resource_rules(own):
         yield '`read` also reads the resources of every MCP server, unless it has "mcp:*": deny.'
 
 
@@ -156,7 +157,7 @@ def _confined(own: Own) -> str | None:
 
 
 def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
-    for rule in permission_rules.rules_of(own):
+    for rule in rules.rules_of(own):
         is_named = "*" not in rule.pattern and rule.pattern not in _BUILT_IN
         if rule.tool == "task" and rule.decision > Decision.DENY and is_named:
             yield rule.keys, rule.pattern
@@ -165,13 +166,13 @@ def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
 def _write(job: WriteJob) -> str:
     own = job.own
     if job.grant:
-        permission = permission_rules.permission(job.grant, own, HOST.spell)
+        permission = rules.permission(job.grant, own, HOST.spell)
         own.pop("tools", None)
         if isinstance(own.get("permissions"), list):
             del own["permissions"]
         if permission and "disabled" in own:
             own["disable"] = own.pop("disabled")
-        for key in _SECOND_VERSION if permission else ():
+        for key in TABLE["second_version"] if permission else ():
             if own.pop(key, None) is not None:
                 job.losses.add(
                     LossKind.LEFT_OUT,
@@ -201,11 +202,11 @@ HOST = Host(
     _fit,
     _read,
     folders=(".opencode/agents", ".opencode/agent", *_MODE_FOLDERS),
-    policy=lambda own: permission_rules.policy(permission_rules.rules_of(own)),
-    granted=lambda own: permission_rules.policy(permission_rules.live_rules(own)),
+    policy=lambda own: rules.policy(rules.rules_of(own)),
+    granted=lambda own: rules.policy(rules.live_rules(own)),
     dead=dead_restrictions,
     side_effects=_side_effects,
-    limits=permission_rules.limits,
+    limits=rules.limits,
     confined=_confined,
     callees=_callees,
     names=NAMES,
@@ -215,8 +216,8 @@ HOST = Host(
         _write,
         tools=ToolSyntax(
             keys=("permission", "permissions", "tools"),
-            spell=permission_rules.spell,
-            spell_denied=permission_rules.spell,
+            spell=rules.spell,
+            spell_denied=rules.spell,
             bundles=(("edit", "write"),),
             lists_callees=True,
         ),

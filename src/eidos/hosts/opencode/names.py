@@ -1,17 +1,10 @@
 """The names that OpenCode knows."""
 
 from eidos.hosts.known_names import KnownNames
+from eidos.hosts.tables import by_word, read_table
 
-_TOOLS = {
-    **{name: name for name in ("read", "edit", "write")},
-    "grep": "search",
-    "glob": "search",
-    "bash": "shell",
-    "task": "delegate",
-    "webfetch": "web-fetch",
-    "websearch": "web-search",
-    "todowrite": "todo",
-}
+TABLE = read_table(__file__)
+_TOOLS = by_word(TABLE["tools"])
 
 
 def _model_fault(name: str) -> str | None:
@@ -24,5 +17,5 @@ NAMES = KnownNames(
     tools=tuple(_TOOLS),
     to_neutral=lambda name: (_TOOLS[name],) if name in _TOOLS else (),
     model_fault=_model_fault,
-    agents=("build", "plan", "general", "explore"),
+    agents=TABLE["agents"],
 )

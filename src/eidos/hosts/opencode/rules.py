@@ -6,24 +6,16 @@ from fnmatch import fnmatchcase
 
 from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
 from eidos.hosts.host import Own, table
+from eidos.hosts.opencode.names import TABLE
+from eidos.hosts.tables import Words, by_word
 from eidos.phrasing import quoted
 from eidos.problems import Keys
 
-TOOLS = {
-    "read": ("read",),
-    "search": ("grep", "glob", "list"),
-    "edit": ("edit",),
-    "write": ("edit",),
-    "shell": ("bash",),
-    "web-fetch": ("webfetch",),
-    "web-search": ("websearch",),
-    "delegate": ("task",),
-    "todo": ("todowrite",),
-}
+TOOLS: dict[str, Words] = TABLE["abilities"]
 EFFECTS = ("allow", "ask", "deny")
 
-_BUILT_IN = {key for keys in TOOLS.values() for key in keys}
-_NOT_MCP = {"external_directory", "doom_loop", "plan_enter", "plan_exit", "apply_patch"}
+BUILT_IN = by_word(TOOLS).keys()
+_NOT_MCP = set(TABLE["not_mcp"])
 _OLD_KEYS = dict.fromkeys(("write", "patch", "multiedit"), "edit")
 _LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
 NEW_KEYS = {"shell": "bash", "subagent": "task"}
@@ -271,7 +263,7 @@ def _named(rules: Rules) -> dict[str, tuple[str, ...]]:
         # A server's name may hold `_` too, which shows only if a rule names that server.
         server = next((s for s in servers if key.startswith(f"{s}_")), key.partition("_")[0])
         tool = key[len(server) + 1 :]
-        if key in _BUILT_IN or key == "*" or not key.strip():
+        if key in BUILT_IN or key == "*" or not key.strip():
             continue
         if key in _NOT_MCP or not (server and tool) or "*" in server:
             named[f"opencode:{key}"] = (key,)
