@@ -5,12 +5,13 @@ Nothing that a file names is imported or run.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from eidos.hosts.header import other_keys, stem, text_of
+from eidos.hosts.header import draft_of, other_keys, stem, text_of
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
-from eidos.problems import Code, Keys, Problem
+from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
@@ -48,23 +49,18 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     odd = next((text for text in texts if not isinstance(text, str)), None)
     parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
     briefing = PlacedText.join(parts, "\n\n")
-    fields = {
-        "id": name,
-        "name": name,
-        "description": text_of(root, "description"),
-        "briefing": odd or briefing.text or None,
-        "variables": list(dict.fromkeys(variables)) or None,
-        "tools": {"allow": list(dict.fromkeys(_tools(source, root)))},
-        "hosts": {"adk": own} if own else None,
-    }
+    draft = draft_of(
+        root,
+        "adk",
+        name,
+        own,
+        briefing,
+        briefing=odd or briefing.text or None,
+        variables=list(dict.fromkeys(variables)) or None,
+        tools={"allow": list(dict.fromkeys(_tools(source, root)))},
+    )
     _check(source, root)
-    origins: dict[Keys, Keys] = {
-        ("hosts", "adk"): (),
-        ("id",): ("name",),
-        ("briefing",): ("instruction",),
-        ("tools", "allow"): ("tools",),
-    }
-    yield DescriptorDraft(fields, root, origins, {("briefing",): briefing})
+    yield replace(draft, origins={**draft.origins, ("briefing",): ("instruction",)})
 
 
 def _tools(source: SourceFile, root: Node) -> Iterator[str]:

@@ -12,6 +12,7 @@ from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.files import refusal
 from eidos.syntax.nodes import Node
+from eidos.syntax.places import PlacedText
 
 _TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
 _SUFFIX = re.compile(r"(?:\.agent|\.chatmode)?\.[A-Za-z]+$", re.IGNORECASE)
@@ -29,6 +30,11 @@ def header_of(source: SourceFile) -> Node:
 def stem(source: SourceFile) -> str:
     """The file's name without `.md`, `.agent.md` and the like."""
     return _SUFFIX.sub("", source.path.name) or source.path.name
+
+
+def name_of(source: SourceFile) -> Any:
+    """Give the name in the file's header, or else the file's own."""
+    return text_of(header_of(source), "name") or stem(source)
 
 
 def text_of(header: Node, key: str) -> Any:
@@ -133,32 +139,42 @@ def other_keys(node: Node, *taken: str) -> dict[str, Any]:
     return {k: v.data for k, v in node.entries.items() if k not in ("name", "description", *taken)}
 
 
-def page_draft(source: SourceFile, host: str, **fields: Any) -> DescriptorDraft:
-    """A draft with the page's description and body, and the header's other keys under `hosts`."""
-    header, page = header_of(source), source.page
-    own = other_keys(header)
-    fields |= {
-        "description": text_of(header, "description"),
-        "briefing": page.body or None,
+def draft_of(
+    node: Node, host: str, name: object, own: Own, body: PlacedText, /, **fields: object
+) -> DescriptorDraft:
+    """Draft the agent of a header and a prompt, with the host's own keys under `hosts`."""
+    usual = {
+        "id": name,
+        "name": name,
+        "description": text_of(node, "description"),
+        "briefing": body.text or None,
         "hosts": {host: own} if own else None,
     }
-    origins: dict[Keys, Keys] = {("hosts", host): (), ("tools", "allow"): ("tools",)}
-    return DescriptorDraft(fields, header, origins, {("briefing",): source.body})
+    origins: dict[Keys, Keys] = {
+        ("hosts", host): (),
+        ("id",): ("name",),
+        ("tools", "allow"): ("tools",),
+    }
+    return DescriptorDraft(usual | fields, node, origins, {("briefing",): body})
 
 
-def without_usual_tools(draft: DescriptorDraft, host: Host) -> DescriptorDraft:
-    """The draft without the host's spelling of its tools, if a build would spell them so anyway."""
-    own, writer = (draft.fields["hosts"] or {}).get(host.name, {}), host.writer
-    allow = (draft.fields["tools"] or {}).get("allow")
-    is_alone = writer and own.keys() & writer.tool_keys == {"tools"}
-    if writer and allow is not None and is_alone and not any(host.side_effects(own)):
-        spelt = [writer.spell(tool) for tool in allow]
-        if all(spelt) and set(names_in(own, "tools")) == {
-            name for names in spelt for name in names
-        }:
+def page_draft(
+    source: SourceFile, host: Host, own: dict[str, Any], **fields: object
+) -> DescriptorDraft:
+    """Draft the agent of a page whose header lists its tools.
+
+    The host's spelling of them is not kept if a build would spell them so anyway.
+    """
+    header = header_of(source)
+    access = host.policy(header.text)
+    if host.writer and own.keys() & host.writer.tool_keys == {"tools"} and access.allow is not None:
+        spelt = [host.writer.spell(tool) for tool in access.allow]
+        is_usual = all(spelt) and set(names_in(own, "tools")) == set().union(*spelt)
+        if is_usual and not any(host.side_effects(own)):
             del own["tools"]
-            draft.fields["hosts"] = {host.name: own} if own else None
-    return draft
+    return draft_of(
+        header, host.name, name_of(source), own, source.body, tools=access.as_field(), **fields
+    )
 
 
 def _listed(item: str) -> list[str]:

@@ -17,7 +17,6 @@ from eidos.syntax.nodes import Node
 
 # The files of one repository tend to make the same slips.
 _closest = functools.lru_cache(maxsize=256)(closest)
-BROKEN_YAML = (Code.LOOSE_FRONT_MATTER, Code.DUPLICATE_KEY)
 _LIMITING_KEYS = ("tools", "disallowedTools", "permission", "permissions", "permissionMode")
 _LIMITING_WORDS = {"deny", "ask", "false", "plan"}
 
@@ -30,13 +29,19 @@ def require(source: SourceFile, header: Node, product: str, *keys: str) -> None:
             source.reject(Code.MISSING_HOST_KEY, detail, header, key)
 
 
-def fail_broken_yaml(source: SourceFile, consequence: str) -> None:
-    """Fail a header that Eidos could make sense of, and that the host's stricter parser cannot."""
-    for index, problem in enumerate(source.problems):
-        if problem.code in BROKEN_YAML:
-            detail = f"{problem.detail} As it is, {consequence}."
-            source.problems[index] = replace(problem, detail=detail, severity="warning")
-            source.failures.append(source.problems[index])
+def fail_for(source: SourceFile, problem: Problem, consequence: str) -> None:
+    """Make a failure of a problem that was noted already, and say what comes of it."""
+    failure = replace(
+        problem, detail=f"{problem.detail} As it is, {consequence}.", severity="warning"
+    )
+    source.problems[source.problems.index(problem)] = failure
+    source.failures.append(failure)
+
+
+def broken_yaml(source: SourceFile) -> list[Problem]:
+    """Find the faults of a header that Eidos reads past, and a strict parser of YAML does not."""
+    codes = (Code.LOOSE_FRONT_MATTER, Code.DUPLICATE_KEY)
+    return [p for p in source.problems if p.code in codes]
 
 
 def reject_values(source: SourceFile, header: Node, table: KeyTable, faults: Faults) -> None:
@@ -57,7 +62,7 @@ def check_keys(
         meant = mistaken.get(near, near)
         detail = f"is not a key that {host.product} reads{table.if_unknown}"
         note = source.warn
-        if Code.UNKNOWN_KEY in table.refuses:
+        if table.is_closed:
             note = source.reject
         elif abs(len(key) - len(near)) < 3 and loses_a_limit(header, key, meant, host):
             note = source.fail

@@ -71,8 +71,8 @@ class KeyTable:
     if_unknown: str = ""
     """What it does about another key, as words to follow "is not a key that it reads"."""
     removal: str = "Remove it if nothing else needs it."
-    refuses: Words = ()
-    """The codes of the further faults for which it does not load the agent."""
+    is_closed: bool = False
+    """Whether it refuses the agent for another key."""
 
     @cached_property
     def known(self) -> dict[str, str]:

@@ -13,19 +13,19 @@ from eidos.hosts.header import (
     header_of,
     hooked_tools,
     is_document,
+    name_of,
     names_in,
     neutral_tools,
+    other_keys,
     page_draft,
     partial_abilities,
     spelt_anew,
-    stem,
     text_of,
     tool_names,
-    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, PLUGIN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
-from eidos.hosts.key_checks import check_keys
+from eidos.hosts.key_checks import check_keys, fail_for
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import KeyTable, Words
@@ -72,18 +72,13 @@ def _policy(own: Own) -> Access:
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    header = header_of(source)
-    name = text_of(header, "name") or stem(source)
+    own = other_keys(header_of(source))
+    if plugin := plugin_of(source.path, source.tree):
+        own = {PLUGIN: plugin[0], **own}
     check_tools(source, "tools")
     check_tools(source, "disallowedTools")
-    plugin = plugin_of(source.path, source.tree)
-    _check(source, str(name), is_in_a_plugin=bool(plugin))
-    tools = _policy(header.text).as_field()
-    draft = page_draft(source, "claude", id=name, name=name, tools=tools)
-    if plugin:
-        own = (draft.fields["hosts"] or {}).get("claude", {})
-        draft.fields["hosts"] = {"claude": {PLUGIN: plugin[0], **own}}
-    yield without_usual_tools(draft, HOST)
+    _check(source, str(name_of(source)), is_in_a_plugin=bool(plugin))
+    yield page_draft(source, HOST, own)
 
 
 def _check(source: SourceFile, name: str, *, is_in_a_plugin: bool) -> None:
@@ -105,8 +100,8 @@ def _check(source: SourceFile, name: str, *, is_in_a_plugin: bool) -> None:
         detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
         source.reject(Code.BAD_HOST_NAME, detail, header, "name")
     check_tool_names(source, NAMES, "tools")
-    if _has_no_real_tool(header.text):  # The last name's problem then stops the agent.
-        source.failures.append(source.problems[-1])
+    if _has_no_real_tool(header.text):
+        fail_for(source, source.problems[-1], f"no tool is left, and {PRODUCT} will not launch it")
     check_tool_names(source, NAMES, "disallowedTools")
 
 

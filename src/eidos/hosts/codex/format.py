@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access, AccessRule, Decision
-from eidos.hosts.header import other_keys, stem, text_of
+from eidos.hosts.header import draft_of, other_keys, stem, text_of
 from eidos.hosts.host import TOML, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import check_keys, reject_values, require
@@ -25,7 +26,7 @@ TABLE = read_table(__file__)
 
 _PROMPT = "developer_instructions"
 _FIELDS = ("name", "description", _PROMPT)
-_KEYS = KeyTable(**TABLE["keys"])
+_KEYS = KeyTable(**TABLE["keys"], is_closed=True)
 _FILES, _SHELL = ("edit", "write"), ("read", "search", "shell")
 
 
@@ -49,16 +50,17 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     _check(source, root)
     own = other_keys(root, _PROMPT)
     name = text_of(root, "name") or role or stem(source)
-    fields = {
-        "id": name,
-        "name": name,
-        "description": text_of(root, "description") or about,
-        "briefing": text_of(root, _PROMPT),
-        "tools": _policy(own).as_field(),
-        "hosts": {"codex": own} if own else None,
-    }
-    origins: dict[Keys, Keys] = {("hosts", "codex"): (), ("briefing",): (_PROMPT,)}
-    yield DescriptorDraft(fields, root, origins | {("id",): ("name",)})
+    draft = draft_of(
+        root,
+        "codex",
+        name,
+        own,
+        source.file.placed(root.entries.get(_PROMPT)),
+        description=text_of(root, "description") or about,
+        briefing=text_of(root, _PROMPT),
+        tools=_policy(own).as_field(),
+    )
+    yield replace(draft, origins={**draft.origins, ("briefing",): (_PROMPT,)})
 
 
 def _declared(source: SourceFile) -> tuple[str | None, object]:

@@ -3,7 +3,6 @@ keys:
   if_wrong: "Codex skips this agent"
   if_unknown: ", so it skips this agent"
   removal: "Remove it."
-  refuses: unknown-key
   kinds:
     text: >-
       name description developer_instructions instructions model review_model model_provider

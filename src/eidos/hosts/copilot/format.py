@@ -24,16 +24,16 @@ from eidos.hosts.header import (
     is_document,
     names_in,
     neutral_tools,
+    other_keys,
     page_draft,
     spelt_anew,
     stem,
     text_of,
     tool_names,
-    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
-from eidos.hosts.key_checks import check_keys, fail_broken_yaml
+from eidos.hosts.key_checks import broken_yaml, check_keys, fail_for
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import KeyTable, are_texts
@@ -109,14 +109,9 @@ def _dead(own: Own) -> Faults:
 
 
 def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    header = header_of(source)
-    name = text_of(header, "name") or stem(source)
     check_tools(source, "tools")
     _check(source)
-    draft = page_draft(
-        source, "copilot", id=stem(source), name=name, tools=_policy(header.text).as_field()
-    )
-    yield without_usual_tools(draft, HOST)
+    yield page_draft(source, HOST, other_keys(header_of(source)), id=stem(source))
 
 
 def _check(source: SourceFile) -> None:
@@ -152,7 +147,8 @@ def _check_loading(source: SourceFile) -> None:
     note = source.warn
     if own and not is_for_the_editor and not is_document(header):
         note = source.fail
-        fail_broken_yaml(source, _KEYS.if_wrong)
+        for problem in broken_yaml(source):
+            fail_for(source, problem, _KEYS.if_wrong)
     if text_of(header, "description") is None:
         detail = f"is missing, and {PRODUCT} needs it. Add it."
         note(Code.MISSING_HOST_KEY, detail, header, "description")

@@ -8,22 +8,22 @@ from eidos.hosts.access import Access, AccessRule, covers, matches
 from eidos.hosts.claude import names as claude
 from eidos.hosts.header import (
     check_tools,
+    draft_of,
     header_of,
     is_document,
+    name_of,
     names_in,
     neutral_tools,
     other_keys,
     page_draft,
     partial_abilities,
     spelt_anew,
-    stem,
     text_of,
     tool_names,
-    without_usual_tools,
 )
 from eidos.hosts.host import MARKDOWN, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
-from eidos.hosts.key_checks import check_keys, fail_broken_yaml, reject_values, require
+from eidos.hosts.key_checks import broken_yaml, check_keys, fail_for, reject_values, require
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
@@ -31,6 +31,7 @@ from eidos.hosts.tables import KeyTable, Words, by_word, read_table
 from eidos.phrasing import did_you_mean, quoted, series
 from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node
+from eidos.syntax.places import PlacedText
 from eidos.syntax.yaml_text import parse_yaml
 
 PRODUCT = "Gemini CLI"
@@ -39,7 +40,7 @@ TABLE = read_table(__file__)
 TOOLS: dict[str, Words] = TABLE["abilities"]
 
 _NEUTRAL = by_word(TOOLS) | {"search_file_content": "search"}
-_LOCAL_KEYS = KeyTable(**TABLE["keys"])
+_LOCAL_KEYS = KeyTable(**TABLE["keys"], is_closed=True)
 _REMOTE_KEYS = replace(_LOCAL_KEYS, kinds=TABLE["remote_kinds"])
 _SERVER_KEYS = KeyTable(TABLE["server_kinds"])
 
@@ -118,14 +119,11 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     if remote := _remote_list(source):
         for node in remote:
             _check(source, node)
-            name, about = text_of(node, "name"), text_of(node, "description")
-            own = other_keys(node)
-            fields = {"id": name, "name": name, "description": about, "hosts": {"gemini": own}}
-            yield DescriptorDraft(fields, node, {("hosts", "gemini"): ()})
+            yield draft_of(node, "gemini", text_of(node, "name"), other_keys(node), PlacedText())
         return
     header = header_of(source)
-    name = text_of(header, "name") or stem(source)
-    fail_broken_yaml(source, _LOCAL_KEYS.if_wrong)
+    for problem in broken_yaml(source):
+        fail_for(source, problem, _LOCAL_KEYS.if_wrong)
     check_tools(source, "tools")
     _check(source, header)
     _check_body(source)
@@ -134,9 +132,11 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
             Code.BAD_HOST_NAME, f"{PRODUCT} passes over a file whose name starts with '_'.", header
         )
     source.rejections[:] = source.failures  # Gemini CLI has no fault that it runs with.
-    shown = text_of(header, "display_name") or name
-    draft = page_draft(source, "gemini", id=name, name=shown, tools=_policy(header.text).as_field())
-    yield draft if source.rejections else without_usual_tools(draft, HOST)
+    own, shown = other_keys(header), text_of(header, "display_name") or name_of(source)
+    draft = page_draft(source, HOST, own, name=shown)
+    if source.rejections and "tools" in header.entries:  # Its form may be the very fault.
+        draft.fields["hosts"] = {"gemini": other_keys(header)}
+    yield draft
 
 
 def _check(source: SourceFile, header: Node) -> None:

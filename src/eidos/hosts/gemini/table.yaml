@@ -3,7 +3,6 @@ keys:
   if_wrong: "Gemini CLI rejects this agent"
   if_unknown: ", so it rejects this agent"
   removal: "Remove it."
-  refuses: unknown-key
   kinds:
     text: name description display_name model
     a whole number above 0: max_turns timeout_mins

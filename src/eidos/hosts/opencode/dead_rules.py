@@ -1,14 +1,13 @@
 """The keys and rules of an OpenCode agent that limit nothing."""
 
 import re
-from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
+from itertools import dropwhile
 
-from eidos.hosts.access import Decision, matches
-from eidos.hosts.host import Faults, Own, table
+from eidos.hosts.access import AccessRule, Decision, matches
+from eidos.hosts.host import Faults, Own
 from eidos.hosts.opencode import rules
 from eidos.phrasing import quoted
-from eidos.problems import Keys
 
 _MEANT = {
     **dict.fromkeys(("write", "patch", "multiedit", "applypatch"), "edit"),
@@ -31,40 +30,27 @@ def dead_restrictions(own: Own) -> Faults:
         )
         yield ("permissions",), detail
     live = rules.live_rules(own)
-    for keys, key, pattern, effect in _restrictions(own):
-        if detail := _fault(keys[0] == "tools", key, pattern, effect, live):
-            yield keys, detail
+    for rule in rules.as_written(own):
+        if rule.decision < Decision.ALLOW and (detail := _fault(rule, live)):
+            yield rule.keys, detail
 
 
-def _restrictions(own: Own) -> Iterator[tuple[Keys, str, str, str]]:
-    """Each `deny` and `ask` as it is written, with its keys."""
-    for key, switch in table(own, "tools").items():
-        if switch is False:
-            yield ("tools", key), key, "*", "deny"
-    for key, value in table(own, "permission").items():
-        for pattern, effect in value.items() if isinstance(value, Mapping) else [("*", value)]:
-            place = (key, pattern) if isinstance(value, Mapping) else (key,)
-            if effect in ("deny", "ask") and not pattern.startswith("mcp:"):
-                yield ("permission", *place), key, pattern, effect
-
-
-def _fault(is_switch: bool, key: str, pattern: str, effect: str, live: rules.Rules) -> str:
-    key = rules.tool_of(key)
+def _fault(rule: AccessRule, live: rules.Rules) -> str | None:
+    """Say why a `deny` or an `ask` limits nothing, unless another rule does its job."""
+    key, pattern = rule.tool, rule.pattern
     meant = _MEANT.get(re.sub("[_-]", "", key.lower()), rules.own_spelling(key))
-    if is_switch and key in ("write", "patch"):
-        key = meant
-    if meant != key:
-        is_moot = "allow" not in rules.effects(live, meant).values()
-        return "" if is_moot else f"matches no tool. Write `{meant}: {effect}` under `permission`."
+    is_old_switch = rule.keys[0] == "tools" and key in rules.LIVE_OLD_KEYS
+    if meant != key and not is_old_switch:
+        if "allow" not in rules.effects(live, meant).values():
+            return None
+        return f"matches no tool. Write `{meant}: {rule.decision}` under `permission`."
     if pattern == rules.ALL_BUT_TOP and key in _PATH_KEYS:
-        is_moot = rules.effects(live, key)["*"] != "allow"
-        return "" if is_moot else 'misses the files at the top of the project. Write "*".'
-    written = [(rule.tool, rule.pattern, str(rule.decision)) for rule in live]
-    if (key, pattern, effect) not in written:
-        return ""
-    later = live[written.index((key, pattern, effect)) + 1 :]
-    covering = [r for r in later if fnmatchcase(key, r.tool) and matches(r.pattern, pattern)]
-    if not covering or str(covering[-1].decision) in (effect, "deny"):
-        return ""
-    winner = covering[-1].tool if covering[-1].tool != key else covering[-1].pattern
+        if rules.effects(live, key)["*"] != "allow":
+            return None
+        return 'misses the files at the top of the project. Write "*".'
+    later = dropwhile(lambda other: other.keys != rule.keys, live)
+    covering = [r for r in later if fnmatchcase(meant, r.tool) and matches(r.pattern, pattern)]
+    if not covering or covering[-1].decision <= rule.decision:
+        return None
+    winner = covering[-1].tool if covering[-1].tool != meant else covering[-1].pattern
     return f"never applies, since the last rule that matches wins. Put {quoted(winner)} first."

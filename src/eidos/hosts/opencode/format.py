@@ -6,13 +6,13 @@ from pathlib import Path
 
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.access import Decision
-from eidos.hosts.header import header_of, is_document, other_keys, text_of
+from eidos.hosts.header import draft_of, header_of, is_document, other_keys, text_of
 from eidos.hosts.host import JSON, MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import (
-    BROKEN_YAML,
+    broken_yaml,
     check_keys,
-    fail_broken_yaml,
+    fail_for,
     loses_a_limit,
     reject_values,
 )
@@ -67,19 +67,16 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
             yield _draft(source, node, key, PlacedText())
     else:
         header = header_of(source)
-        if _is_broken(source) and _is_broken(_second_try(source)):
-            fail_broken_yaml(source, f"{PRODUCT} skips this agent, or runs it with every tool")
+        if (problems := broken_yaml(source)) and _is_beyond_repair(source):
+            fail_for(source, problems[0], f"{PRODUCT} skips this agent or runs it with every tool")
         yield _draft(source, header, path_id(source.path), source.body)
 
 
-def _is_broken(source: SourceFile) -> bool:
-    return bool(source.page.header) and any(p.code in BROKEN_YAML for p in source.problems)
-
-
-def _second_try(source: SourceFile) -> SourceFile:
+def _is_beyond_repair(source: SourceFile) -> bool:
     """Mend a header as OpenCode does: an unquoted value that holds a colon is taken as text."""
     mended = re.sub(r"""(?m)^(\w+): *+(?=.*:)([^'"])""", r"\1: |-\n  \2", source.text)
-    return SourceFile(source.path, mended, [])
+    again = SourceFile(source.path, mended, [])
+    return bool(again.page.header and broken_yaml(again))
 
 
 def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> DescriptorDraft:
@@ -102,17 +99,8 @@ def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> Desc
         source.problems.append(header.place(Problem(Code.TOO_LONG, detail)))
         written = []
     _check(source, header)
-    name = text_of(header, "name") or key
-    fields = {
-        "id": name,
-        "name": name,
-        "description": text_of(header, "description"),
-        "briefing": body.text or None,
-        "tools": rules.policy(written).as_field(),
-        "hosts": {"opencode": own},
-    }
-    origins: dict[Keys, Keys] = {("hosts", "opencode"): (), ("id",): ("name",)}
-    return DescriptorDraft(fields, header, origins, {("briefing",): body})
+    name, tools = text_of(header, "name") or key, rules.policy(written).as_field()
+    return draft_of(header, "opencode", name, own, body, tools=tools)
 
 
 def _check(source: SourceFile, header: Node) -> None:

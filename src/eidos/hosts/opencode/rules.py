@@ -17,7 +17,7 @@ EFFECTS = ("allow", "ask", "deny")
 BUILT_IN = by_word(TOOLS).keys()
 _NOT_MCP = set(TABLE["not_mcp"])
 _OLD_KEYS = dict.fromkeys(("write", "patch", "multiedit"), "edit")
-_LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
+LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
 NEW_KEYS = {"shell": "bash", "subagent": "task"}
 ALL_BUT_TOP = "**/*"
 _ALLOWED, _DENIED = {"*": "allow"}, {"*": "deny"}
@@ -38,8 +38,13 @@ def rules_of(own: Own) -> Rules:
 
 def live_rules(own: Own) -> Rules:
     """Read the rules that OpenCode 1 applies."""
-    rules = _first_version(own, _LIVE_OLD_KEYS)
+    rules = _first_version(own, LIVE_OLD_KEYS)
     return [r for r in rules if r.tool == own_spelling(r.tool) and not _is_for_resources(r)]
+
+
+def as_written(own: Own) -> Rules:
+    """Read the rules under their keys as they are spelt, but for those about MCP resources."""
+    return [rule for rule in _first_version(own, {}) if not _is_for_resources(rule)]
 
 
 def resource_rules(own: Own) -> dict[str, str]:
