@@ -47,8 +47,9 @@ class WriteJob:
 
     @cached_property
     def body(self) -> str:
-        """The prompt."""
-        return body_of(self.facts, self.former)
+        """The prompt. It is the same for every host, so it is written once."""
+        key = ("body", self.former, tuple(fact.text for fact in self.facts))
+        return self.agent.derived(key, lambda: body_of(self.facts, self.former))
 
     def card_only_fields(self) -> list[str]:
         """The fields that neither a prompt nor a header states."""

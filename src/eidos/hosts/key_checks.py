@@ -12,7 +12,7 @@ from eidos.hosts.host import Faults, Host
 from eidos.hosts.source import SourceFile
 from eidos.hosts.tables import KeyTable, by_word
 from eidos.phrasing import closest, quoted
-from eidos.problems import Code
+from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node
 
 # The files of one repository tend to make the same slips.

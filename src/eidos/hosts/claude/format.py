@@ -102,6 +102,7 @@ def _check(source: SourceFile, name: str, *, is_in_a_plugin: bool) -> None:
     check_tool_names(source, NAMES, "tools")
     if _has_no_real_tool(header.text):
         fail_for(source, source.problems[-1], f"no tool is left, and {PRODUCT} will not launch it")
+        source.rejections.append(source.failures[-1])
     check_tool_names(source, NAMES, "disallowedTools")
 
 
