@@ -27,7 +27,7 @@ def test_a_label_is_moved_read_and_taken_back(team):
     assert team("history", DOCS).out.splitlines()[0].endswith("  production")
     assert team("history", f"{DOCS}@production").json["name"] == "Docs writer"
     assert team("render", f"{DOCS}@production").out.startswith("You are Docs writer.")
-    assert team("render", f"{DOCS}@production", "--json").json["revision"] == 1
+    assert team("render", f"{DOCS}@production", "--json").json[0]["revision"] == 1
     assert team("diff", f"{DOCS}@production", f"{DOCS}@1", "--exit-code").status == 0
     assert team("probe", DOCS, "release-notes", "--label", "production").status == 0
     routed = team("route", "Release notes", "--label", "production", "--words-only", "--json")

@@ -11,7 +11,7 @@ import eidos
 from eidos.fleet import Fleet
 from eidos.serve.refusals import RefusalError
 from eidos.serve.service import Service
-from eidos.serve.worker_pools import StorePool, WorkerPool
+from eidos.serve.worker_pools import ImpatientPool
 from eidos.verification.checker_specs import checker_for
 
 RENDER = "/v1/agents/docs-writer/render"
@@ -96,29 +96,33 @@ def test_a_checker_that_fails_gives_no_verdict(fleet):
     assert answer.status_code == 502
 
 
-def test_a_job_past_its_deadline_is_cancelled_and_frees_its_place():
-    lane, cancelled = WorkerPool("tests", 1, patience=30, deadline=0.5), threading.Event()
+def test_work_past_its_deadline_is_given_up():
+    pool, released = ImpatientPool("tests", 1, patience=30, deadline=1), threading.Event()
 
-    async def endless():
+    async def run():
+        with pytest.raises(RefusalError, match="not done within") as refused:
+            await pool.call(released.wait, 60)
+        released.set()
+        return refused.value.status, await pool.call(lambda: "next")
+
+    assert asyncio.run(run()) == (503, "next")
+
+
+def test_closing_cancels_the_model_work_in_progress(fleet):
+    entered, cancelled = threading.Event(), threading.Event()
+
+    async def model(request):
+        entered.set()
         try:
             await asyncio.Event().wait()
         finally:
             cancelled.set()
 
-    async def run():
-        with pytest.raises(RefusalError, match="not done within"):
-            await lane.run(endless)
-        return await lane.call(lambda: "next")
+    async def render(served):
+        return await served.render(await served.get("docs-writer"), eidos.AgentPromptContext())
 
-    assert asyncio.run(run()) == "next"
+    service = Service(fleet, renderer=eidos.Renderer(model, cache=False))
+    with ThreadPoolExecutor() as threads, service:
+        threads.submit(asyncio.run, render(service.of("default")))
+        assert entered.wait(30)
     eventually(cancelled.is_set)
-    lane.close()
-
-
-def test_a_store_that_hangs_is_given_up():
-    pool, released = StorePool(1, deadline=0.01), threading.Event()
-    with pytest.raises(RefusalError) as refused:
-        asyncio.run(pool.call(released.wait))
-    released.set()
-    pool.close()
-    assert refused.value.status == 503

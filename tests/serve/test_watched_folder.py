@@ -13,9 +13,8 @@ from eidos.serve.service import Service
 
 
 @pytest.fixture
-def served(tmp_path, write, monkeypatch):
+def served(tmp_path, write):
     """Starts to serve the folder `agents`, which holds `a.yaml`."""
-    monkeypatch.setattr(watched_folder, "POLL_SECONDS", 0.01)
     write("agents/a.yaml", "{id: a, name: One}")
 
     def start(access=None):
@@ -79,6 +78,22 @@ def test_a_folder_that_vanishes_takes_no_agent_with_it(served, tmp_path):
         (tmp_path / "agents").rename(tmp_path / "elsewhere")
         assert eventually(lambda: problems(client))[0]["code"] == "unreadable"
         assert name_of(client, "a") == "One"
+
+
+@pytest.mark.parametrize("way", ["link", "remade"])
+def test_a_folder_that_is_replaced_is_followed(served, write, tmp_path, way):
+    agents = tmp_path / "agents"
+    with served() as client:
+        for name in ("Two", "Three"):
+            write(f"{name}/a.yaml", f"{{id: a, name: {name}}}")
+            shutil.move(agents, tmp_path / f"before-{name}")
+            if way == "link":
+                agents.symlink_to(tmp_path / name)
+            else:
+                shutil.copytree(tmp_path / name, agents)
+            eventually(lambda name=name: name_of(client, "a") == name, 15)
+        write("agents/a.yaml", "{id: a, name: Edited}")
+        eventually(lambda: name_of(client, "a") == "Edited", 15)
 
 
 def test_a_start_needs_one_good_file_or_no_bad_one(served, write, tmp_path):

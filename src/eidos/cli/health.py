@@ -11,7 +11,7 @@ from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored, id_a
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, print_json, print_problems
 from eidos.fleet.health import HealthStatus
-from eidos.fleet.state import joined
+from eidos.fleet.state import joined, state_data
 from eidos.phrasing import quoted
 from eidos.problems import Code
 from eidos.workspace.lint.agent_warnings import agent_warnings
@@ -39,7 +39,7 @@ def degrade(
         entry = fleet.degrade(agent_id, reason, lasts, keep=keep, tenant=stored.tenant)
         whole = fleet.degraded([agent_id], tenant=stored.tenant).get(agent_id, entry)
     if as_json:
-        print_json({"agent_id": agent_id, "degraded": True, **entry.to_dict()})
+        print_json({"agent_id": agent_id, **state_data(entry)})
     else:
         print(f"{agent_id} is degraded: {whole}")
 
@@ -60,8 +60,7 @@ def recover(
         fleet.recover(agent_id, reason=reason, tenant=stored.tenant)
         entry = joined(fleet.degradations(agent_id, tenant=stored.tenant))
     if as_json:
-        told = entry.to_dict() if entry else {"reason": None, "expires_at": None}
-        print_json({"agent_id": agent_id, "degraded": entry is not None, **told})
+        print_json({"agent_id": agent_id, **state_data(entry)})
     else:
         print(f"{agent_id} is still degraded: {entry}" if entry else f"{agent_id} is in service.")
 

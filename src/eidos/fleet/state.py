@@ -45,6 +45,13 @@ def joined(entries: Iterable[Degradation | None]) -> Degradation | None:
     return Degradation("; ".join(entry.reason for entry in ordered), ordered[0].expires_at)
 
 
+def state_data(entry: Degradation | None) -> dict[str, object]:
+    """Say as JSON data whether an agent is out of service, why, and until when."""
+    if entry is None:
+        return {"degraded": False, "reason": None, "expires_at": None}
+    return {"degraded": True, **entry.to_dict()}
+
+
 @runtime_checkable
 class AgentStateStore(Protocol):
     """Holds whether each agent of each tenant is degraded."""

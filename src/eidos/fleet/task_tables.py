@@ -49,8 +49,10 @@ def task_rows(
     rows = max(readings, key=lambda rows: sum(len(cells) for _, cells in rows))
     if not rows:
         raise _unclear(path, 1, "This table is empty, or a quote in it is not closed.")
-    has_heading = "task" in _named_columns(rows[0][1][:1])
-    return list(_items(rows[has_heading:], {"task": 0}, 1, path))
+    heading = _named_columns(rows[0][1])
+    if "expected" in heading:
+        raise _unclear(path, 1, "No column is headed `task`.")
+    return list(_items(rows[len(heading) :], {"task": 0}, 1, path))
 
 
 def _rows(text: str, separator: str, **dialect: Any) -> Rows:

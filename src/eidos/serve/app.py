@@ -14,7 +14,7 @@ from starlette.routing import Route
 from starlette.types import Scope
 
 from eidos.errors import AgentValidationError, EidosError
-from eidos.serve.http import api, health, labels, openapi, renders
+from eidos.serve.http import api, labels, openapi, public
 from eidos.serve.http.access import Access
 from eidos.serve.http.dependencies import PRIVATE, problems_in
 from eidos.serve.http.request_guard import CALLER, RequestGuard, is_page
@@ -25,7 +25,7 @@ from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
 
-_ROUTERS = health.router, api.router, labels.router, pages.router, agent.router
+_ROUTERS = public.router, api.router, labels.router, pages.router, agent.router
 _ROUTER_SAYS = {
     400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
     404: "Nothing is at this path. /openapi.json lists the routes.",
@@ -51,7 +51,6 @@ def create_app(service: Service, access: Access) -> FastAPI:
         telemetry=http_telemetry(),
     )
     app.state.service = service
-    app.router.routes += renders.ROUTES  # First, so that they are matched soonest.
     for router in _ROUTERS:
         app.include_router(router)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
@@ -68,8 +67,8 @@ def answer(scope: Scope, refusal: RefusalError) -> Response:
     if is_page(scope):
         # The agent that was not found may be in a file that is broken.
         may_read = CALLER in scope and scope[CALLER].scope != "cards" and refusal.status == 404
-        site = html.site(scope["app"].state.service, scope[CALLER].tenant) if may_read else {}
-        response = html.page("refusal.html", refusal.status, refusal=refusal, **site)
+        fleet = scope["app"].state.service.of(scope[CALLER].tenant) if may_read else None
+        response = html.page("refusal.html", fleet, refusal.status, refusal=refusal)
     else:
         body = json.dumps(refusal.to_dict())
         response = Response(body, refusal.status, PRIVATE, "application/problem+json")
@@ -89,12 +88,10 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 def _methods(scope: Scope) -> str:
     """The methods allowed at a path. FastAPI would name only those of its first route."""
-    included = (route for router in _ROUTERS for route in router.routes if isinstance(route, Route))
-    routes = *renders.ROUTES, *included
+    routes = (route for router in _ROUTERS for route in router.routes if isinstance(route, Route))
     fitting = (route for route in routes if route.path_regex.match(scope["path"]))
-    return (
-        ", ".join(sorted({method for route in fitting for method in route.methods or ()})) or "GET"
-    )
+    methods = {method for route in fitting for method in route.methods or ()}
+    return ", ".join(sorted(methods)) or "GET"
 
 
 async def _failed(request: Request, error: Exception) -> Response:

@@ -22,7 +22,7 @@ PAGE, MAX_PAGE = 50, 200
 Limit = Annotated[int, Field(ge=1, le=MAX_PAGE, strict=True)]
 
 
-def _model_of(result: type, description: str, **published: object) -> type[BaseModel]:
+def _model_of(result: type, **published: object) -> type[BaseModel]:
     """The schema of a library result's `to_dict`. `published` overrides the type of a key."""
     hints = get_type_hints(result)
     fields: dict[str, Any] = {
@@ -30,7 +30,7 @@ def _model_of(result: type, description: str, **published: object) -> type[BaseM
         for key, attribute in JSON_KEYS[result].items()
     }
     fields |= {key: published[key] for key in fields.keys() & published.keys()}
-    return create_model(result.__name__, __doc__=description, __module__=__name__, **fields)
+    return create_model(result.__name__, __doc__=result.__doc__, __module__=__name__, **fields)
 
 
 class RegisterRequest(Record):
@@ -152,10 +152,7 @@ class AgentPage(BaseModel):
     next: str | None
 
 
-Registration: Any = _model_of(
-    revisions.Registration,
-    "What a write did to an agent, and the revision that the agent is now at.",
-)
+Registration: Any = _model_of(revisions.Registration)
 
 
 class Registrations(BaseModel):
@@ -164,7 +161,7 @@ class Registrations(BaseModel):
     registrations: list[Registration]
 
 
-Revision: Any = _model_of(revisions.Revision, "One entry of an agent's history.")
+Revision: Any = _model_of(revisions.Revision)
 
 
 class RevisionPage(BaseModel):
@@ -180,7 +177,7 @@ class Labels(BaseModel):
     labels: dict[str, int]
 
 
-LabelMove: Any = _model_of(labels.LabelMove, "Where a label went, and where it had been.")
+LabelMove: Any = _model_of(labels.LabelMove)
 
 
 class LabelMovePage(BaseModel):
@@ -196,11 +193,7 @@ class Vocabularies(BaseModel):
     vocabularies: list[Vocabulary]
 
 
-Change: Any = _model_of(
-    diff.Change,
-    "A fact or a value that differs. `audience` says where it shows.",
-    audience=list[Literal["prompt", "card"]],
-)
+Change: Any = _model_of(diff.Change, audience=list[Literal["prompt", "card"]])
 
 
 class Changes(BaseModel):
@@ -209,9 +202,7 @@ class Changes(BaseModel):
     changes: list[Change]
 
 
-Fallback: Any = _model_of(
-    prompt.Fallback, "A section that a model was asked to word and did not, and why."
-)
+Fallback: Any = _model_of(prompt.Fallback)
 
 
 class Render(BaseModel):
@@ -227,15 +218,10 @@ class Render(BaseModel):
     fallbacks: list[Fallback] = []
 
 
-Verification: Any = _model_of(
-    verifying.Verification,
-    "The ids of the facts that a text lacks, and the sentences that it adds.",
-)
+Verification: Any = _model_of(verifying.Verification)
 
 
-Health: Any = _model_of(
-    health.Health, "Whether an agent can take a task now, and why.", match=str | None
-)
+Health: Any = _model_of(health.Health, match=str | None)
 
 
 class State(BaseModel):
@@ -252,10 +238,7 @@ class Outcomes(BaseModel):
     outcomes: list[Outcome]
 
 
-RevisionOutcomes: Any = _model_of(
-    comparison.RevisionOutcomes,
-    "How the tasks of one revision ended, with 95% intervals, and against the one before.",
-)
+RevisionOutcomes: Any = _model_of(comparison.RevisionOutcomes)
 
 
 class OutcomesByRevision(BaseModel):
@@ -264,10 +247,7 @@ class OutcomesByRevision(BaseModel):
     revisions: list[RevisionOutcomes]
 
 
-RoutingAccuracy: Any = _model_of(
-    accuracy.RoutingAccuracy,
-    "How often routing was right, the pairs that it confused, and a line for confidence.",
-)
+RoutingAccuracy: Any = _model_of(accuracy.RoutingAccuracy)
 
 
 class Recorded(BaseModel):
@@ -276,16 +256,10 @@ class Recorded(BaseModel):
     recorded: int
 
 
-Match: Any = _model_of(results.Match, "An agent that could take the task, and why it has its rank.")
+Match: Any = _model_of(results.Match)
 
 
-LeftOut: Any = _model_of(results.LeftOut, "An agent that fits, but is degraded or excluded.")
+LeftOut: Any = _model_of(results.LeftOut)
 
 
-Routing: Any = _model_of(
-    results.Routing,
-    "The agents for a task, best first. `confident`: the first may be given it unasked.",
-    matches=list[Match],
-    left_out=list[LeftOut],
-    method=str,
-)
+Routing: Any = _model_of(results.Routing, matches=list[Match], left_out=list[LeftOut], method=str)

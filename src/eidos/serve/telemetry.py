@@ -3,8 +3,9 @@
 import importlib.util
 import os
 import time
-from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from opentelemetry import metrics, trace
 
@@ -15,6 +16,8 @@ from eidos.serve.refusals import log
 if TYPE_CHECKING:
     from fastapi.telemetry import TelemetryConfig
 
+Labels = dict[str, str | bool]
+
 _TRACER = trace.get_tracer("eidos", eidos.__version__)
 _DURATION = metrics.get_meter("eidos", eidos.__version__).create_histogram(
     "eidos.operation.duration",
@@ -24,39 +27,27 @@ _DURATION = metrics.get_meter("eidos", eidos.__version__).create_histogram(
 )
 
 
-class Measured:
-    """Times a block, in a span of its own if the request's is being recorded."""
+@contextmanager
+def measured(operation: str, agent: AgentDescriptor | None = None) -> Iterator[Labels]:
+    """Time a block, in a span of its own if the request's is being recorded.
 
-    __slots__ = ("_current", "_labels", "_span", "_started")
-
-    def __init__(self, operation: str, agent: AgentDescriptor | None = None) -> None:
-        self._labels: dict[str, str | bool] = {"eidos.operation": operation}
-        self._span = None
-        if trace.get_current_span().is_recording():
-            self._span = _TRACER.start_span(f"eidos.{operation}", attributes=_about(agent))
-            self._current = trace.use_span(self._span, end_on_exit=True)
-
-    def note(self, **labels: str | bool) -> None:
-        """Say how the work ended. A label has few values, since the metric is split by each."""
-        for name, value in labels.items():
-            self._labels[f"eidos.{name}"] = value
-
-    def __enter__(self) -> Self:
-        if self._span:
-            self._current.__enter__()
-        self._started = time.perf_counter()
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
-    ) -> None:
-        if kind:
-            self._labels["error.type"] = kind.__name__
-        _DURATION.record(time.perf_counter() - self._started, self._labels)
-        if self._span:
-            self._span.set_attributes(self._labels)
-            self._span.set_status(trace.StatusCode.ERROR if kind else trace.StatusCode.UNSET)
-            self._current.__exit__(None, None, None)  # An error's text may quote the request.
+    The block adds labels that say how it ended. Each has few values, as the metric is split by it.
+    """
+    span: trace.Span = trace.INVALID_SPAN
+    if trace.get_current_span().is_recording():
+        span = _TRACER.start_span(f"eidos.{operation}", attributes=_about(agent))
+    labels: Labels = {"eidos.operation": operation}
+    started = time.perf_counter()
+    try:
+        yield labels
+    except BaseException as error:
+        labels["error.type"] = type(error).__name__  # Its text may quote the request.
+        span.set_status(trace.StatusCode.ERROR)
+        raise
+    finally:
+        _DURATION.record(time.perf_counter() - started, labels)
+        span.set_attributes(labels)
+        span.end()
 
 
 def http_telemetry() -> "TelemetryConfig":

@@ -1,29 +1,30 @@
 """Keeps a fleet in step with files. A file that breaks keeps its last good agents."""
 
+import functools
 import hashlib
 import os
 import re
 import threading
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
+from eidos.fleet.batch import without_clashes
 from eidos.fleet.credentials import literal_secrets, masked_agent
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
 from eidos.fleet.sql.address import data_folder
-from eidos.problems import Code, Problem, errors_in
-from eidos.project.derived_files import built_files, included_files
+from eidos.problems import Code, Problem
+from eidos.project.derived_files import built_files, includes_of
 from eidos.project.loading import LoadedAgent, read_files
-from eidos.serve.file_snapshot import FileSnapshot
+from eidos.project.repository import SETTINGS_FILE, repository_of
+from eidos.project.scanning import MANIFEST
+from eidos.serve.file_watcher import follow
 from eidos.serve.refusals import log
 from eidos.syntax.files import read_text
-
-POLL_SECONDS = 0.25
 
 Key = tuple[str, str]
 """A tenant and an agent's id."""
@@ -63,142 +64,147 @@ class Folder:
     ) -> None:
         self._fleet, self._tenant = fleet, tenant
         self.paths, self.host, self.confine = paths, host, confine
-        self._kept: set[Path] = set()
-        self._good: dict[Path, tuple[LoadedAgent, ...]] = {}
         self.served: dict[Key, LoadedAgent] = {}
-        self._errors: dict[str, dict[Problem, bool]] = {}
-        self._logged: set[Problem] = set()
-        self._stopping = threading.Event()
-        self._was_whole = False
+        self.errors: dict[str, dict[Problem, bool]] = {}
+        """What is wrong in each tenant's files, each with whether an earlier version is served."""
         self.version = 0
         """Grows after each reload, so that what was read before it can be told from the new."""
-        self._snapshot = FileSnapshot(paths)
-        agents, found = self._read()
-        if (faults := _faults(found)) and not agents:
-            raise AgentValidationError(dict.fromkeys(faults))
-        self._apply(agents, found)
-        threading.Thread(target=self._watch, name="eidos-files", daemon=True).start()
-
-    def errors(self, tenant: str) -> dict[Problem, bool]:
-        """What is wrong in a tenant's files, each with whether an earlier version is served."""
-        return self._errors.get(tenant, {})
+        self._logged: set[Problem] = set()
+        self._needed: set[Path] = set()
+        self._was_whole = False
+        self._load()
+        self._stopping = threading.Event()
+        watching = paths, self._reload, self._needed, self._stopping
+        self._watcher = threading.Thread(target=follow, args=watching, daemon=True)
+        self._watcher.start()
 
     def close(self) -> None:
         """Stop watching."""
         self._stopping.set()
+        self._watcher.join(30)
 
-    def _watch(self) -> None:
-        # Polling also sees network mounts and swapped links, which send no events.
-        pause = POLL_SECONDS
-        while not self._stopping.wait(pause):
-            started = time.thread_time()
-            is_stale = self._snapshot.is_stale()
-            pause = max(POLL_SECONDS, 50 * (time.thread_time() - started))
-            if not is_stale:
-                continue
-            # An editor may empty a file, or move it away, a moment before it writes the new one.
-            if self._stopping.wait(0.05):
-                return
-            try:
-                self._snapshot = FileSnapshot(self.paths)
-                self._apply(*self._read())
-            except Exception:
-                if not self._stopping.is_set():  # Else the fleet was closed under it.
-                    log.exception("The files could not be read again. The last good agents stay.")
+    def _reload(self) -> set[Path]:
+        try:
+            self._load()
+        except Exception:
+            log.exception("The files could not be read again. The last good agents stay.")
+        return self._needed
 
-    def _read(self) -> tuple[dict[Key, LoadedAgent], FileProblems]:
-        good: dict[Path, tuple[LoadedAgent, ...]] = {}
-        found: FileProblems = []
-        broken: set[Path] = set()
-        for file in read_files(self.paths, host=self.host, confine=self.confine):
-            found += ((file.path, problem) for problem in file.problems)
-            errors = errors_in(file.problems)
-            if any(problem.code is not Code.NO_AGENTS for problem in errors):
-                broken.add(file.path)
-            if file.agents and not (errors and file.path in self._good):
-                good[file.path] = tuple(_without_secrets(loaded, found) for loaded in file.agents)
-        fresh = {_key(loaded) for agents in good.values() for loaded in agents}
-        lost = [path for path in self._good if path not in good]
-        derived = self._derived() if lost else set()
-        for path in lost:
-            is_broken = not broken.isdisjoint((path, *path.parents))
-            if is_broken or (os.path.exists(path) and os.path.realpath(path) not in derived):
-                good[path] = tuple(
-                    loaded for loaded in self._good[path] if _key(loaded) not in fresh
-                )
-                if good[path] and not is_broken:
-                    detail = "This is no longer read as an agent. Mend it, or delete it."
-                    found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
-        self._good, self._kept = good, {path for path in lost if good.get(path)}
-        return self._unique(found), found
-
-    def _derived(self) -> set[str]:
-        """The files that are passed over on purpose: those included, and those built."""
-        files = self._snapshot.scanned
-        return included_files(files) | built_files(set(map(os.path.realpath, files)))
-
-    def _unique(self, found: FileProblems) -> dict[Key, LoadedAgent]:
-        def is_new(loaded: LoadedAgent) -> bool:
-            return _key(loaded) not in self.served or self.served[_key(loaded)].path != loaded.path
-
-        chosen: dict[Key, LoadedAgent] = {}
-        # A copy of a file must not take the place of the agent that is being served.
-        for loaded in sorted(
-            (loaded for agents in self._good.values() for loaded in agents), key=is_new
-        ):
-            if (first := chosen.setdefault(_key(loaded), loaded)) is not loaded:
-                found.append((loaded.path, loaded.clash(first.id_place)))
-        return chosen
-
-    def _apply(self, agents: dict[Key, LoadedAgent], found: FileProblems) -> None:
-        tenants: dict[str, list[LoadedAgent]] = {name: [] for name in self._fleet.tenants()}
-        for (tenant, _), loaded in agents.items():
-            tenants.setdefault(tenant, []).append(loaded)
-        # The store alone knows the agents of a file that has been broken since the start.
-        self._was_whole |= not _faults(found)
-        if not self._was_whole:
-            for tenant, agent_id in self.served.keys() - agents.keys():
-                with suppress(NotFoundError):  # Another server of these files came first.
-                    self._fleet.remove(agent_id, tenant=tenant)
-        changes = [
-            change
-            for tenant, own in tenants.items()
-            for change in self._fleet.register(own, sync=self._was_whole, tenant=tenant)
-            if self.version and change.status != "unchanged"
+    def _load(self) -> None:
+        files = list(read_files(self.paths, host=self.host, confine=self.confine))
+        read = {*self.paths, *(file.path for file in files)}
+        included = _included_by(read)
+        self._needed = read | included | _settings_above(read)
+        found = [(file.path, problem) for file in files for problem in file.problems]
+        faults = [(path, problem) for path, problem in found if _is_fault(problem)]
+        broken = {path for path, _ in faults}
+        held_back = broken & {loaded.path for loaded in self.served.values()}
+        fresh = [
+            _without_secrets(loaded, found)
+            for file in files
+            if file.path not in held_back
+            for loaded in file.agents
         ]
-        self.served, self.version = agents, self.version + 1
-        self._errors = self._by_reader(found)
-        for change in changes:
-            log.info("%s %s (revision %d)", change.status, change.agent_id, change.revision)
+        if faults and not (fresh or self.version):
+            raise AgentValidationError(dict.fromkeys(problem for _, problem in faults))
+        kept = list(self._kept(fresh, broken, included, found))
+        # A copy of a file must not take the place of the agent that is being served.
+        agents, clashes = without_clashes(sorted([*fresh, *kept], key=self._is_new))
+        found += ((Path(clash.path or ""), clash) for clash in clashes)
+        self._was_whole |= not faults
+        self._store({_key(loaded): loaded for loaded in agents})
+        self.errors = self._by_reader(found, {loaded.path for loaded in kept})
         problems = dict.fromkeys(problem for _, problem in found)
         for problem in problems:
             if problem not in self._logged:
                 log.warning("%s", problem)
         self._logged = set(problems)
 
-    def _by_reader(self, found: FileProblems) -> dict[str, dict[Problem, bool]]:
+    def _kept(
+        self, fresh: list[LoadedAgent], broken: set[Path], included: set[Path], found: FileProblems
+    ) -> Iterator[LoadedAgent]:
+        """Yield the agents being served whose files are still there, but now give none."""
+        files, keys = {loaded.path for loaded in fresh}, set(map(_key, fresh))
+        for key, loaded in self.served.items():
+            path = loaded.path
+            if path in files or key in keys:
+                continue
+            if not broken.isdisjoint((path, *path.parents)):
+                yield loaded
+            elif os.path.exists(path) and not _is_derived(path, files, included):
+                detail = "This is no longer read as an agent. Mend it, or delete it."
+                found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
+                yield loaded
+
+    def _is_new(self, loaded: LoadedAgent) -> bool:
+        before = self.served.get(_key(loaded))
+        return before is None or before.path != loaded.path
+
+    def _store(self, agents: dict[Key, LoadedAgent]) -> None:
+        # Only the store knows the agents of a file that has been broken since the start.
+        if not self._was_whole:
+            for tenant, agent_id in self.served.keys() - agents.keys():
+                with suppress(NotFoundError):  # Another server of these files came first.
+                    self._fleet.remove(agent_id, tenant=tenant)
+        tenants: dict[str, list[LoadedAgent]] = {name: [] for name in self._fleet.tenants()}
+        for (tenant, _), loaded in agents.items():
+            tenants.setdefault(tenant, []).append(loaded)
+        for tenant, own in tenants.items():
+            for done in self._fleet.register(own, sync=self._was_whole, tenant=tenant):
+                if self.version and done.status != "unchanged":
+                    log.info("%s %s (revision %d)", done.status, done.agent_id, done.revision)
+        self.served, self.version = agents, self.version + 1
+
+    def _by_reader(self, found: FileProblems, kept: set[Path]) -> dict[str, dict[Problem, bool]]:
         """Each error, for the tenants whose agents it holds back, or else the server's own."""
-        errors: dict[Path, list[Problem]] = {}
+        owners: dict[Path, set[str]] = {}
+        for (tenant, _), loaded in self.served.items():
+            for path in (loaded.path, *loaded.path.parents):
+                owners.setdefault(path, set()).add(tenant)
+        shown: dict[str, dict[Problem, bool]] = {}
+        tenants_in = functools.cache(_tenants_in)
         for path, problem in found:
             if problem.severity == "error":
-                errors.setdefault(path, []).append(problem)
-        shown: dict[str, dict[Problem, bool]] = {}
-        for path, problems in errors.items():
-            beneath = (known for known in self._good if known.is_relative_to(path))
-            files = [path] if os.path.isfile(path) else list(beneath)
-            agents = (agent for file in files for agent in self._good.get(file, ()))
-            readers = {_key(agent)[0] for agent in agents} or {self._tenant}
-            # A message quotes its file, so no tenant is given one that may quote another's agent.
-            is_shared = len(readers | _tenants_in(path)) > 1
-            told = map(_unquoted, problems) if is_shared else problems
-            marked = dict.fromkeys(told, not self._kept.isdisjoint(files))
-            for reader in readers:
-                shown[reader] = shown.get(reader, {}) | marked
+                readers = owners.get(path, {self._tenant})
+                # A message quotes its file, so no tenant gets one that may quote another's agent.
+                if len(readers | tenants_in(path)) > 1:
+                    problem = _unquoted(problem)
+                is_kept = any(file.is_relative_to(path) for file in kept)
+                for reader in readers:
+                    shown.setdefault(reader, {})[problem] = is_kept
         return shown
 
 
-def _faults(found: FileProblems) -> list[Problem]:
-    return [p for p in errors_in([p for _, p in found]) if p.code is not Code.NO_AGENTS]
+def _is_fault(problem: Problem) -> bool:
+    return problem.severity == "error" and problem.code is not Code.NO_AGENTS
+
+
+def _included_by(files: set[Path]) -> set[Path]:
+    """List what these files and their settings include, however indirectly."""
+    homes = {path if path.is_dir() else path.parent for path in files}
+    waiting = [path for home in homes for path in repository_of(home).paths("include")]
+    waiting += (path for file in files for path in includes_of(file))
+    included: dict[str, Path] = {}
+    while waiting:
+        path = waiting.pop()
+        if (real := os.path.realpath(path)) not in included:
+            included[real] = path
+            waiting += includes_of(path)
+    return set(included.values())
+
+
+def _settings_above(files: set[Path]) -> set[Path]:
+    """List the files that could say how these are read, whether or not they are there."""
+    folders = {folder for file in files for folder in file.absolute().parents}
+    names = MANIFEST, SETTINGS_FILE, "pyproject.toml", ".gitignore"
+    return {folder / name for folder in folders for name in names}
+
+
+def _is_derived(path: Path, others: set[Path], included: set[Path]) -> bool:
+    """Tell whether a file is passed over on purpose, as one that is included or was built."""
+    real = os.path.realpath(path)
+    built = built_files({real, *map(os.path.realpath, others)})
+    return real in built or real in map(os.path.realpath, included)
 
 
 def _tenants_in(path: Path) -> set[str]:

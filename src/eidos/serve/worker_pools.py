@@ -1,12 +1,11 @@
-"""Thread pools, one for each kind of slow work, so that none blocks the loop or another."""
+"""Threads for each kind of slow work, so that none blocks the loop or another kind."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
-from typing import TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
-from eidos.models.chat.background import Background
+import anyio
+
 from eidos.serve.refusals import RETRY_SOON, RefusalError
 
 T = TypeVar("T")
@@ -15,76 +14,35 @@ MOST_WAITING = 128
 
 
 class WorkerPool:
-    """Runs `width` jobs at once, each on a thread with a loop of its own.
-
-    Another waits `patience` seconds for its turn, and is then refused.
-    """
-
-    def __init__(self, work: str, width: int, *, patience: float, deadline: float) -> None:
-        self._work, self._patience, self._deadline = work, patience, deadline
-        self._threads: list[Background[None]] = [Background(nullcontext) for _ in range(width)]
-        self._idle: asyncio.Queue[Background[None]] = asyncio.Queue()
-        self._waiting = 0
-        for thread in self._threads:
-            self._idle.put_nowait(thread)
-
-    async def run(self, job: Callable[[], Awaitable[T]]) -> T:
-        """The job's result. It may block its thread, and is cancelled if this call is."""
-        thread = await self._turn()
-        try:
-            async with asyncio.timeout(self._deadline):
-                return await thread.use(lambda _: job())
-        except TimeoutError:
-            raise _late(self._deadline) from None
-        finally:
-            self._idle.put_nowait(thread)
-
-    async def call(self, function: Callable[[], T]) -> T:
-        """`run`, for a plain function."""
-
-        async def job() -> T:
-            return function()
-
-        return await self.run(job)
-
-    def close(self) -> None:
-        """Cancel the jobs in progress, and with them any child process."""
-        for thread in self._threads:
-            thread.close()
-
-    async def _turn(self) -> Background[None]:
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(self._patience if self._waiting <= MOST_WAITING else 0):
-                return await self._idle.get()
-        except TimeoutError:
-            limit = f"its limit of {len(self._threads)} at a time"
-            detail = f"For {self._work}, the server is at {limit}. Try again shortly."
-            raise RefusalError(429, detail, headers=RETRY_SOON) from None
-        finally:
-            self._waiting -= 1
-
-
-class StorePool:
-    """Threads for short calls to the store."""
+    """Runs `width` calls at once, and gives up on one after `deadline` seconds."""
 
     def __init__(self, width: int, *, deadline: float) -> None:
-        self._executor = ThreadPoolExecutor(width, thread_name_prefix="eidos-store")
-        self._deadline = deadline
+        self._threads, self._deadline = anyio.CapacityLimiter(width), deadline
 
-    async def call(self, function: Callable[[], T]) -> T:
-        """The function's result."""
-        try:
-            async with asyncio.timeout(self._deadline):
-                return await asyncio.get_running_loop().run_in_executor(self._executor, function)
-        except TimeoutError:
-            raise _late(self._deadline) from None
-
-    def close(self) -> None:
-        """Wait for the calls in progress, each of which has the store's own deadline."""
-        self._executor.shutdown(cancel_futures=True)
+    async def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+        """Call a function on a thread."""
+        work = partial(function, *args, **kwargs)
+        with anyio.move_on_after(self._deadline):
+            return await anyio.to_thread.run_sync(
+                work, abandon_on_cancel=True, limiter=self._threads
+            )
+        detail = f"The work was not done within {self._deadline:g} seconds. Try again."
+        raise RefusalError(503, detail, headers=RETRY_SOON)
 
 
-def _late(seconds: float) -> RefusalError:
-    detail = f"The work was not done within {seconds:g} seconds. Try again."
-    return RefusalError(503, detail, headers=RETRY_SOON)
+class ImpatientPool(WorkerPool):
+    """A pool that refuses a call whose turn has not come in `patience` seconds."""
+
+    def __init__(self, work: str, width: int, *, patience: float, deadline: float) -> None:
+        super().__init__(width, deadline=deadline)
+        self._turns, self._patience = anyio.CapacityLimiter(width), patience
+        self._busy = f"For {work}, the server is at its limit of {width} at a time. Try again."
+
+    async def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
+        """Call a function on a thread, once it has a turn."""
+        if self._turns.statistics().tasks_waiting < MOST_WAITING:
+            with anyio.move_on_after(self._patience) as waiting:
+                async with self._turns:
+                    waiting.deadline = float("inf")
+                    return await super().call(function, *args, **kwargs)
+        raise RefusalError(429, self._busy, headers=RETRY_SOON)

@@ -213,6 +213,7 @@ def test_no_password_reaches_a_message_or_a_file_name(form, postgres, tmp_path, 
 
 
 def test_the_default_store_is_in_the_data_folder_unless_the_variable_says(tmp_path, monkeypatch):
+    monkeypatch.delenv("EIDOS_DATA_DIR", raising=False)
     monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.setenv("EIDOS_STORE", f"sqlite:///{tmp_path}/named.db")
     Fleet().close()

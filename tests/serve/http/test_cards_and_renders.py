@@ -6,7 +6,6 @@ from servers import TEAM, serving
 
 import eidos
 from eidos.fleet import Fleet
-from eidos.serve.http import renders
 from eidos.serve.http.access import Access, Token
 from eidos.serve.service import Service
 
@@ -51,8 +50,9 @@ def answers(public_cards):
 
 
 @pytest.mark.parametrize("public_cards", [True, False])
-def test_the_shortcut_answers_and_refuses_exactly_as_the_routes_do(monkeypatch, public_cards):
-    with_shortcut = answers(public_cards)
-    monkeypatch.setattr(renders, "ROUTES", tuple(renders.DESCRIBED.routes))
-    assert with_shortcut == answers(public_cards)
-    assert {one[3] for one in with_shortcut} == {200, 304, 400, 401, 403, 404, 415, 422}
+def test_odd_callers_ids_and_bodies_are_answered_or_clearly_refused(public_cards):
+    told = answers(public_cards)
+    assert {one[3] for one in told} == {200, 304, 400, 401, 403, 404, 415, 422}
+    for _, caller, _, status, headers, content in told:
+        assert (status >= 400) == (headers.get("content-type") == "application/problem+json")
+        assert b"Acme's" not in content or caller == CALLERS[1]

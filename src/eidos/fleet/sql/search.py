@@ -35,12 +35,12 @@ _RATED, _UNRATED, _WEAK = range(3)
 class Search(Record):
     """What `find` was asked."""
 
-    slot: Line | None = None
-    capability: Line | None = None
-    tag: Line | None = None
-    domain: Line | None = None
+    slot: Line | None = Field(default=None, description="The agent's role, such as `reviewer`.")
+    capability: Line | None = Field(default=None, description="Such as `code-review`.")
+    tag: Line | None = Field(default=None, description="A capability's keyword.")
+    domain: Line | None = Field(default=None, description="Leaves out the agents that exclude it.")
     limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    after: str | None = None
+    after: str | None = Field(default=None, description="The `next` of the page before.")
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """What the routes share: their parameters, the JSON response, and the wording of bad input."""
 
-from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
+import json
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from operator import methodcaller
 from typing import Annotated, Any
 from urllib.parse import unquote
 
-import pydantic_core
 from fastapi import Depends, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
@@ -13,48 +14,46 @@ from pydantic import AfterValidator
 from eidos.errors import AgentValidationError
 from eidos.phrasing import did_you_mean
 from eidos.problems import Code, Problem
-from eidos.serve.http.access import Caller
 from eidos.serve.http.request_guard import CALLER
 from eidos.serve.refusals import RefusalError
 from eidos.serve.schemas import MAX_PAGE
-from eidos.serve.service import Service
+from eidos.serve.service import ServedFleet, Service
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 # No answer is for a shared cache, or for a browser to guess the type of, unless it says so.
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-_PRIVATE = [(name.lower().encode(), value.encode()) for name, value in PRIVATE.items()]
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=methodcaller("to_dict")
+)
+
+
+def json_text(data: object) -> str:
+    """Write data as JSON, with each of the library's results as its own `to_dict` gives it."""
+    return _ENCODER.encode(data)
 
 
 def as_json(data: object, status: int = 200) -> Response:
-    """An answer in JSON. The library's own `to_dict` is sent as it is."""
-    response = Response(pydantic_core.to_json(data), status, media_type="application/json")
-    response.raw_headers += _PRIVATE
-    return response
+    """Answer in JSON."""
+    return Response(json_text(data), status, PRIVATE, "application/json")
 
 
-async def _service(request: Request) -> Service:
+async def reader(request: Request) -> ServedFleet:
+    """Give the fleet of the caller's tenant."""
     service: Service = request.app.state.service
-    return service
+    return service.of(request.scope[CALLER].tenant)
 
 
-async def _reader(request: Request) -> str:
-    caller: Caller = request.scope[CALLER]
-    return caller.tenant
-
-
-async def _writer(request: Request) -> str:
-    caller: Caller = request.scope[CALLER]
-    if caller.scope != "write":
+async def _writer(request: Request) -> ServedFleet:
+    if request.scope[CALLER].scope != "write":
         raise RefusalError(403, "This token may only read. Use one with the scope `write`.")
     if request.app.state.service.read_only:
         raise RefusalError(403, "This server has nowhere to keep a write. Its log says why.")
-    return caller.tenant
+    return await reader(request)
 
 
-Served = Annotated[Service, Depends(_service)]
-Tenant = Annotated[str, Depends(_reader)]
-WritableTenant = Annotated[str, Depends(_writer)]
+Readable = Annotated[ServedFleet, Depends(reader)]
+Writable = Annotated[ServedFleet, Depends(_writer)]
 AgentId = Annotated[
     str,
     Path(alias="id", description="The agent's id, percent-encoded.", min_length=1),
@@ -67,17 +66,15 @@ Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The size of the pag
 AfterNumber = Annotated[int, Query(ge=0, description="The `next` of the page before.")]
 
 
-def check_query(names: Iterable[str], known: Collection[str]) -> None:
-    """Refuses a query parameter that is not known: a misspelt filter would match everything."""
-    for name in names:
-        if name not in known:
-            usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
-            detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
-            raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
+def numbered_page(key: str, entries: Sequence[Any], after: int, limit: int) -> Response:
+    """Answer with the entries that follow a number, and the `next` to ask for."""
+    rest = [entry for entry in entries if entry.number > after]
+    following = rest[limit - 1].number if len(rest) > limit else None
+    return as_json({key: rest[:limit], "next": following})
 
 
 class StrictRoute(APIRoute):
-    """A route that refuses unknown query parameters."""
+    """A route that refuses unknown query parameters: a misspelt filter would match everything."""
 
     def get_route_handler(self) -> Handler:
         """FastAPI's handler, after that check."""
@@ -85,7 +82,11 @@ class StrictRoute(APIRoute):
         known = [field.alias for field in self.dependant.query_params]
 
         async def checked(request: Request) -> Response:
-            check_query(request.query_params, known)
+            for name in request.query_params:
+                if name not in known:
+                    usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
+                    detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
+                    raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
             return await handle(request)
 
         return checked

@@ -7,7 +7,6 @@ from fastapi.openapi.utils import get_openapi
 
 import eidos
 from eidos.serve.http.access import Access
-from eidos.serve.http.renders import DESCRIBED
 from eidos.serve.http.request_guard import BODY_SECONDS, MAX_BODY
 from eidos.serve.schemas import Refusal
 
@@ -48,7 +47,7 @@ def document(app: FastAPI, access: Access) -> dict[str, Any]:
         title="Eidos",
         version=eidos.__version__,
         description=about,
-        routes=[*DESCRIBED.routes, *app.routes],
+        routes=app.routes,
     )
     components = whole["components"]
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

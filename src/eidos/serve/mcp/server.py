@@ -1,11 +1,10 @@
 """The fleet for MCP clients: each agent is a prompt and a resource, beside some tools."""
 
 import asyncio
-import functools
 import json
 import re
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from concurrent.futures import wait
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -18,9 +17,10 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 import eidos
-from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import EidosError
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.fleet import Fleet
+from eidos.fleet.revisions import Page
 from eidos.models.blocking import in_thread
 from eidos.phrasing import quoted
 from eidos.rendering.prompt import NO_CONTEXT
@@ -28,7 +28,7 @@ from eidos.serve.http.request_guard import CALLER
 from eidos.serve.mcp.tools import TOOLS, call_tool
 from eidos.serve.refusals import refusal_for
 from eidos.serve.schemas import MAX_PAGE
-from eidos.serve.service import Service
+from eidos.serve.service import ServedFleet, Service
 from eidos.serve.task_form import boxes_of, context_in
 
 T = TypeVar("T")
@@ -48,11 +48,11 @@ _VIEWS = {
 def mcp_server(service: Service, tenant: str) -> Server[Any]:
     """The server. Over HTTP the tenant is the caller's; over stdio it is `tenant`."""
 
-    def handler(answer: Callable[[Service, str, Any], Awaitable[T]]) -> Callable[..., Awaitable[T]]:
+    def handler(answer: Callable[[ServedFleet, Any], Awaitable[T]]) -> Callable[..., Awaitable[T]]:
         async def handle(context: ServerRequestContext[Any], params: Any) -> T:
             whose = context.request.scope[CALLER].tenant if context.request else tenant
             try:
-                return await answer(service, whose, params)
+                return await answer(service.of(whose), params)
             except EidosError as error:
                 refusal = refusal_for(error)
                 is_callers = refusal.status in (404, 422)
@@ -95,23 +95,18 @@ def run_stdio(service: Service, tenant: str) -> None:
         signal.signal(signal.SIGTERM, before)
 
 
-async def _page(
-    service: Service, tenant: str, params: types.PaginatedRequestParams | None
-) -> tuple[Sequence[AgentDescriptor], str | None]:
-    after = params.cursor if params else None
-    find = functools.partial(service.fleet.find, limit=MAX_PAGE, after=after, tenant=tenant)
-    page = await service.reads.call(find)
-    return page.agents, page.next
+async def _page(fleet: ServedFleet, params: types.PaginatedRequestParams | None) -> Page:
+    return await fleet.read(Fleet.find, limit=MAX_PAGE, after=params and params.cursor)
 
 
-async def _list_tools(service: Service, tenant: str, params: object) -> types.ListToolsResult:
+async def _list_tools(fleet: ServedFleet, params: object) -> types.ListToolsResult:
     return types.ListToolsResult(tools=[tool.listed(name) for name, tool in TOOLS.items()])
 
 
 async def _list_prompts(
-    service: Service, tenant: str, params: types.PaginatedRequestParams | None
+    fleet: ServedFleet, params: types.PaginatedRequestParams | None
 ) -> types.ListPromptsResult:
-    agents, cursor = await _page(service, tenant, params)
+    page = await _page(fleet, params)
     prompts = [
         types.Prompt(
             name=agent.id,
@@ -122,18 +117,17 @@ async def _list_prompts(
                 for name, meaning in boxes_of(agent).items()
             ],
         )
-        for agent in agents
+        for agent in page.agents
     ]
-    return types.ListPromptsResult(prompts=prompts, next_cursor=cursor)
+    return types.ListPromptsResult(prompts=prompts, next_cursor=page.next)
 
 
 async def _get_prompt(
-    service: Service, tenant: str, params: types.GetPromptRequestParams
+    fleet: ServedFleet, params: types.GetPromptRequestParams
 ) -> types.GetPromptResult:
-    held = await service.current(tenant, params.name)
-    reading = functools.partial(context_in, params.arguments or {}, held.agent)
-    context = await service.reads.call(reading)
-    prompt = await service.render(tenant, held.agent.id, context, revision=held.revision.number)
+    held = await fleet.get(params.name)
+    context = await fleet.service.reads.call(context_in, params.arguments or {}, held.agent)
+    prompt = await fleet.render(held, context)
     # MCP has no system role.
     message = types.PromptMessage(role="user", content=types.TextContent(text=prompt.content))
     meta = {"revision": prompt.revision}
@@ -141,9 +135,9 @@ async def _get_prompt(
 
 
 async def _list_resources(
-    service: Service, tenant: str, params: types.PaginatedRequestParams | None
+    fleet: ServedFleet, params: types.PaginatedRequestParams | None
 ) -> types.ListResourcesResult:
-    agents, cursor = await _page(service, tenant, params)
+    page = await _page(fleet, params)
     resources = [
         types.Resource(
             uri=f"eidos://agents/{quote(agent.id, safe='')}",
@@ -152,14 +146,12 @@ async def _list_resources(
             description=agent.description,
             mime_type="application/json",
         )
-        for agent in agents
+        for agent in page.agents
     ]
-    return types.ListResourcesResult(resources=resources, next_cursor=cursor)
+    return types.ListResourcesResult(resources=resources, next_cursor=page.next)
 
 
-async def _list_templates(
-    service: Service, tenant: str, params: object
-) -> types.ListResourceTemplatesResult:
+async def _list_templates(fleet: ServedFleet, params: object) -> types.ListResourceTemplatesResult:
     templates = [
         types.ResourceTemplate(
             uri_template=f"eidos://agents/{{id}}{view}", name=name, mime_type=kind, description=text
@@ -170,19 +162,18 @@ async def _list_templates(
 
 
 async def _read_resource(
-    service: Service, tenant: str, params: types.ReadResourceRequestParams
+    fleet: ServedFleet, params: types.ReadResourceRequestParams
 ) -> types.ReadResourceResult:
     match = _URI.fullmatch(params.uri)
     if match is None:
         fix = "Use eidos://agents/ID, alone or with /card or /prompt."
         raise NotFoundError(f"{quoted(params.uri)} is not a resource. {fix}")
-    agent_id, view = unquote(match[1]), match[2]
+    held, view = await fleet.get(unquote(match[1])), match[2]
     if view == "/card":
-        text = (await service.card(tenant, agent_id))[0].decode()
+        text = (await fleet.card(held))[0].decode()
     elif view == "/prompt":
-        text = (await service.render(tenant, agent_id, NO_CONTEXT, enrich=False)).content
+        text = (await fleet.render(held, NO_CONTEXT, enrich=False)).content
     else:
-        agent = await service.agent(tenant, agent_id)
-        text = json.dumps(agent.to_dict(), indent=2, ensure_ascii=False)
+        text = json.dumps(held.agent.to_dict(), indent=2, ensure_ascii=False)
     contents = types.TextResourceContents(uri=params.uri, mime_type=_VIEWS[view][1], text=text)
     return types.ReadResourceResult(contents=[contents])

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 from mcp import types
@@ -13,35 +12,33 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, LongText, Text
 from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.fleet import Fleet
 from eidos.fleet.labels import Label
-from eidos.fleet.names import reference
+from eidos.fleet.sql.search import Search
 from eidos.phrasing import choose_from, quoted
 from eidos.serve import schemas
+from eidos.serve.http.dependencies import json_text
 from eidos.serve.refusals import refusal_for
-from eidos.serve.service import Service
-
-Json = dict[str, Any]
+from eidos.serve.service import ServedFleet
 
 
-class Find(Record):
+class Find(Search):
     """List the agents that pass every filter given. To choose one for a task, use `route`."""
 
-    slot: Line | None = Field(default=None, description="The agent's role, such as `reviewer`.")
-    capability: Line | None = Field(default=None, description="Such as `code-review`.")
-    tag: Line | None = Field(default=None, description="A capability's keyword.")
-    domain: Line | None = Field(default=None, description="Leaves out the agents that exclude it.")
     limit: schemas.Limit = Field(default=schemas.PAGE, description="The size of the page.")
-    after: str | None = Field(default=None, description="The `next` of the page before.")
+
+
+class _OfAgent(Record):
+    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
 
 
 class Route(schemas.RouteRequest):
     """Rank the healthy agents for a task, with reasons. If not `confident`, none fits well."""
 
 
-class Probe(Record):
+class Probe(_OfAgent):
     """Say whether an agent can take a task now, and why."""
 
-    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
     capability: Line | None = Field(default=None, description="The kind of task.")
     domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
     label: Label | None = Field(default=None, description="Such as `production`.")
@@ -51,10 +48,9 @@ class RouteAccuracy(schemas.AccuracyRequest):
     """Route tasks whose agents are known, and report how often it was right."""
 
 
-class Releases(Record):
+class Releases(_OfAgent):
     """Say which revision each of an agent's labels is on, and how the labels last moved."""
 
-    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
     limit: schemas.Limit = Field(default=10, description="How many moves to list.")
 
 
@@ -64,10 +60,9 @@ class Released(schemas.Labels):
     moves: list[schemas.LabelMove]
 
 
-class TrackRecord(Record):
+class TrackRecord(_OfAgent):
     """Say how an agent's latest tasks ended, and whether each revision did better than the last."""
 
-    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
     limit: schemas.Limit = Field(default=10, description="How many outcomes to list.")
 
 
@@ -75,12 +70,11 @@ class Ended(schemas.OutcomesByRevision, schemas.Outcomes):
     """An agent's latest outcomes, newest first, and all of them summed up by revision."""
 
 
-class RenderArguments(Record):
+class RenderArguments(_OfAgent):
     """Write an agent's system prompt for a task, or its A2A card."""
 
     model_config = ConfigDict(title="Render")
 
-    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
     format: RenderFormat = RenderFormat.MARKDOWN
     goal: Text | None = Field(default=None, description="The task at hand.")
     sub_goals: Items[Text] = Field(default=(), description="The steps of the goal.")
@@ -113,61 +107,41 @@ class Found(BaseModel):
     next: str | None
 
 
-async def _find(service: Service, tenant: str, asked: Find) -> Json:
-    page = await service.reads.call(partial(service.fleet.find, **dict(asked), tenant=tenant))
+async def _find(fleet: ServedFleet, asked: Find) -> object:
+    page = await fleet.read(Fleet.find, **dict(asked))
     agents = [
-        Summary.model_validate(
-            {**dict(agent), "capabilities": [c.name for c in agent.capabilities]}
-        )
-        for agent in page.agents
+        dict(agent, capabilities=[c.name for c in agent.capabilities]) for agent in page.agents
     ]
-    return Found(agents=agents, next=page.next).model_dump()
+    return Found.model_validate({"agents": agents, "next": page.next}).model_dump()
 
 
-async def _route(service: Service, tenant: str, asked: Route) -> Json:
-    return (await service.route(tenant, asked)).to_dict()
+async def _probe(fleet: ServedFleet, asked: Probe) -> object:
+    return await fleet.probe(**dict(asked))
 
 
-async def _probe(service: Service, tenant: str, asked: Probe) -> Json:
-    return (await service.probe(tenant, **dict(asked))).to_dict()
-
-
-async def _render(service: Service, tenant: str, asked: RenderArguments) -> Json:
+async def _render(fleet: ServedFleet, asked: RenderArguments) -> object:
     context = typed_context(**asked.model_dump(exclude={"agent_id", "revision", "label"}))
-    revision = reference(asked.revision, asked.label)
-    return (await service.render(tenant, asked.agent_id, context, revision=revision)).to_dict()
+    return await fleet.render(await fleet.get(asked.agent_id, asked.revision, asked.label), context)
 
 
-async def _route_accuracy(service: Service, tenant: str, asked: RouteAccuracy) -> Json:
-    return (await service.accuracy(tenant, asked)).to_dict()
+async def _labels(fleet: ServedFleet, asked: Releases) -> object:
+    labels = await fleet.read(Fleet.labels, asked.agent_id)
+    moves = await fleet.read(Fleet.label_history, asked.agent_id)
+    return {"labels": labels, "moves": moves[-asked.limit :]}
 
 
-async def _labels(service: Service, tenant: str, asked: Releases) -> Json:
-    def read() -> Json:
-        labels = service.fleet.labels(asked.agent_id, tenant=tenant)
-        moves = service.fleet.label_history(asked.agent_id, tenant=tenant)[-asked.limit :]
-        return {"labels": labels, "moves": [move.to_dict() for move in moves]}
-
-    return await service.reads.call(read)
-
-
-async def _outcomes(service: Service, tenant: str, asked: TrackRecord) -> Json:
-    def read() -> Json:
-        latest = service.fleet.outcomes(asked.agent_id, limit=asked.limit, tenant=tenant)
-        revisions = service.fleet.outcomes_by_revision(asked.agent_id, tenant=tenant)
-        return {
-            "outcomes": [outcome.to_dict() for outcome in latest],
-            "revisions": [summary.to_dict() for summary in revisions],
-        }
-
-    return await service.reads.call(read)
+async def _outcomes(fleet: ServedFleet, asked: TrackRecord) -> object:
+    return {
+        "outcomes": await fleet.read(Fleet.outcomes, **dict(asked)),
+        "revisions": await fleet.read(Fleet.outcomes_by_revision, asked.agent_id),
+    }
 
 
 class Tool(NamedTuple):
     """What a tool takes, does and gives. The docstring of what it takes describes it."""
 
     takes: type[Record]
-    does: Callable[[Service, str, Any], Awaitable[Json]]
+    does: Callable[[ServedFleet, Any], Awaitable[object]]
     gives: type[BaseModel]
 
     def listed(self, name: str) -> types.Tool:
@@ -184,17 +158,17 @@ class Tool(NamedTuple):
 
 TOOLS = {
     "find": Tool(Find, _find, Found),
-    "route": Tool(Route, _route, schemas.Routing),
+    "route": Tool(Route, ServedFleet.route, schemas.Routing),
     "probe": Tool(Probe, _probe, schemas.Health),
     "render": Tool(RenderArguments, _render, schemas.Render),
     "labels": Tool(Releases, _labels, Released),
     "outcomes": Tool(TrackRecord, _outcomes, Ended),
-    "route_accuracy": Tool(RouteAccuracy, _route_accuracy, schemas.RoutingAccuracy),
+    "route_accuracy": Tool(RouteAccuracy, ServedFleet.accuracy, schemas.RoutingAccuracy),
 }
 
 
 async def call_tool(
-    service: Service, tenant: str, params: types.CallToolRequestParams
+    fleet: ServedFleet, params: types.CallToolRequestParams
 ) -> types.CallToolResult:
     """A tool's result. A failure is a result too, so that the model reads it and tries again."""
     tool = TOOLS.get(params.name)
@@ -202,9 +176,10 @@ async def call_tool(
         fix = choose_from(params.name, TOOLS)
         raise NotFoundError(f"There is no tool {quoted(params.name)}. {fix}")
     try:
-        data = await tool.does(service, tenant, tool.takes.model_validate(params.arguments or {}))
+        data = await tool.does(fleet, tool.takes.model_validate(params.arguments or {}))
     except EidosError as error:
         text = str(error if isinstance(error, AgentValidationError) else refusal_for(error))
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
-    text = json.dumps(data, ensure_ascii=False)
-    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=data)
+    text = json_text(data)
+    content = types.TextContent(text=text)
+    return types.CallToolResult(content=[content], structured_content=json.loads(text))

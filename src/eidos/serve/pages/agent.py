@@ -11,13 +11,14 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.fleet.credentials import masked_agent
+from eidos.fleet.fleet import Fleet
+from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.rights import ANY_SERVER
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
-from eidos.serve.http.dependencies import AgentId, Served, Tenant
+from eidos.serve.http.dependencies import AgentId, Readable
 from eidos.serve.pages.forms import Form, faults, kept_for_back
-from eidos.serve.pages.html import page, site
-from eidos.serve.service import CachedAgent, Service, label_in
+from eidos.serve.pages.html import page
+from eidos.serve.service import CachedAgent, ServedFleet, label_in
 from eidos.serve.task_form import boxes_of, context_in
 
 SHOWN_REVISIONS = 20
@@ -26,15 +27,13 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.api_route("/agents/{id}", methods=["GET", "HEAD", "POST"])
-async def agent_page(
-    request: Request, service: Served, tenant: Tenant, agent_id: AgentId, form: Form
-) -> Response:
+async def agent_page(request: Request, fleet: Readable, agent_id: AgentId, form: Form) -> Response:
     """An agent, now or as `ID@LABEL`, and its three renders for the task in the form."""
-    held = await service.current(tenant, agent_id)
+    held = await fleet.get(agent_id)
     label = label_in(agent_id, held.agent)
     typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
-    render = partial(service.render, tenant, held.agent.id, revision=held.revision.number)
+    service, render = fleet.service, partial(fleet.render, held)
 
     async def told(context: AgentPromptContext, enrich: bool) -> tuple[RenderedPrompt, int]:
         """The render, and where in it the task begins."""
@@ -48,21 +47,21 @@ async def agent_page(
         return [await told(context.with_format(f), enrich and f is shown) for f in RenderFormat]
 
     try:
-        context = await service.reads.call(partial(context_in, typed, held.agent))
+        context = await service.reads.call(context_in, typed, held.agent)
         renders, problems = await in_each_format(context, "enrich" in form), []
     except AgentValidationError as error:  # Also of a value that does not fit where it goes.
         renders, problems = await in_each_format(NO_CONTEXT, False), faults(error.problems)
     response = page(
         "agent.html",
+        fleet,
         422 if problems else 200,
-        **site(service, tenant),
-        **await service.reads.call(partial(_releases, service, tenant, held.agent.id)),
-        **await service.computing.call(partial(_audit, service, tenant, held)),
+        **await _releases(fleet, held.agent.id),
+        **await service.computing.call(_audit, fleet, held),
         agent=held.agent,
         address=agent_id,
         label=label,
         revision=held.revision,
-        health=await service.probe(tenant, held.agent.id, label=label),
+        health=await fleet.probe(held.agent.id, label),
         form=typed,
         problems=problems,
         has_model=service.renderer is not None,
@@ -73,10 +72,10 @@ async def agent_page(
     return kept_for_back(request, response)
 
 
-def _releases(service: Service, tenant: str, agent_id: str) -> dict[str, object]:
-    fleet = service.fleet
-    history, labels = fleet.history(agent_id, tenant=tenant), fleet.labels(agent_id, tenant=tenant)
-    summaries = fleet.outcomes_by_revision(agent_id, tenant=tenant)
+async def _releases(fleet: ServedFleet, agent_id: str) -> dict[str, object]:
+    history = await fleet.read(Fleet.history, agent_id)
+    labels = await fleet.read(Fleet.labels, agent_id)
+    summaries = await fleet.read(Fleet.outcomes_by_revision, agent_id)
     return {
         "labels": labels,
         "records": {summary.revision: summary for summary in summaries},
@@ -88,38 +87,37 @@ def _releases(service: Service, tenant: str, agent_id: str) -> dict[str, object]
     }
 
 
-def _audit(service: Service, tenant: str, held: CachedAgent) -> dict[str, object]:
+def _audit(fleet: ServedFleet, held: CachedAgent) -> dict[str, object]:
     from eidos.workspace.permissions import permissions
 
     return {
         "abilities": (*NEUTRAL_TOOLS, ANY_SERVER),
         "permissions": list(permissions(masked_agent(held.agent), CODING_HOSTS, held.vocabularies)),
-        "findings": service.findings.of(tenant, held.agent, held.vocabularies),
+        "findings": fleet.service.findings.of(fleet.tenant, held.agent, held.vocabularies),
     }
 
 
 @router.get("/agents/{id}/revisions/{revision}")
 async def revision_page(
-    service: Served, tenant: Tenant, agent_id: AgentId, revision: str, against: str = ""
+    fleet: Readable, agent_id: AgentId, revision: str, against: str = ""
 ) -> Response:
     """What a revision changed: against another, or else the last before it that is no removal."""
-    held = await service.current(tenant, agent_id, revision)
+    held = await fleet.get(agent_id, revision)
     agent, number = held.agent, held.revision.number
-    history = await service.reads.call(partial(service.fleet.history, agent_id, tenant=tenant))
-    labels = await service.reads.call(partial(service.fleet.labels, agent_id, tenant=tenant))
+    history = await fleet.read(Fleet.history, agent_id)
+    labels = await fleet.read(Fleet.labels, agent_id)
     kept = [entry.number for entry in history if entry.fingerprint]
     earlier = max((kept_number for kept_number in kept if kept_number < number), default=None)
     other = against.strip() or earlier
-    old = await service.current(tenant, agent_id, other) if other else None
+    old = await fleet.get(agent_id, other) if other else None
     before = old.agent if old else AgentDescriptor(id=agent.id, name=agent.name)
-    changes = await service.diff(before, held)
 
     def write() -> Response:
         from eidos.workspace.review.comparing import review_descriptors
 
         return page(
             "revision.html",
-            **site(service, tenant),
+            fleet,
             agent=agent,
             revision=held.revision,
             labels=labels,
@@ -128,7 +126,7 @@ async def revision_page(
             later=min((kept_number for kept_number in kept if kept_number > number), default=None),
             last=history[-1].number,
             review=review_descriptors(masked_agent(before), masked_agent(agent)) if old else [],
-            changes=changes,
+            changes=held.changes_since(before),
         )
 
-    return await service.computing.call(write)
+    return await fleet.service.computing.call(write)

@@ -16,7 +16,7 @@ from fastapi import Response
 
 from eidos.fleet.credentials import masked_text
 from eidos.serve.http.dependencies import PRIVATE
-from eidos.serve.service import Service
+from eidos.serve.service import ServedFleet
 
 _HEADERS = {
     **PRIVATE,
@@ -33,15 +33,14 @@ _MOST_PARTS = 4000
 """Past this, lines or words are not compared: the time grows with the square."""
 
 
-def page(template: str, status: int = 200, /, **values: object) -> Response:
-    """A whole page."""
+def page(
+    template: str, fleet: ServedFleet | None, status: int = 200, /, **values: object
+) -> Response:
+    """Write a whole page, with the fleet's tenant and errors above its content."""
+    if fleet:
+        values |= {"tenant": fleet.tenant, "errors": fleet.errors}
     text = _environment().get_template(template).render(values)
     return Response(text.encode(errors="replace"), status, _HEADERS, "text/html")
-
-
-def site(service: Service, tenant: str) -> dict[str, object]:
-    """What every page shows above its content."""
-    return {"tenant": tenant, "errors": service.errors(tenant)}
 
 
 @functools.cache
@@ -61,8 +60,9 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(agent_url=_agent_url, asset_url=_asset_url, edits=_edits)
-    environment.globals.update(task_url=_task_url)
+    environment.globals.update(
+        agent_url=_agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
+    )
     return environment
 
 

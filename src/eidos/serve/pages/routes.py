@@ -1,6 +1,5 @@
 """The catalogue, the page that routes a task, and the static files. No page writes."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
@@ -10,9 +9,9 @@ from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.routing.results import LeftOut, Match
-from eidos.serve.http.dependencies import Served, Tenant
+from eidos.serve.http.dependencies import Readable
 from eidos.serve.pages.forms import Form, faults, kept_for_back
-from eidos.serve.pages.html import ASSETS, asset, page, site
+from eidos.serve.pages.html import ASSETS, asset, page
 from eidos.serve.schemas import RouteRequest
 
 CATALOGUE_PAGE = 48
@@ -24,22 +23,23 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def catalogue(
-    service: Served,
-    tenant: Tenant,
+    fleet: Readable,
     q: str = "",
     after: str | None = None,
     skip: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
     """The agents, or the best for a search, each with its health."""
-    search = partial(_search, service.fleet, tenant, q.strip(), after, skip)
-    agents, following = await (service.computing if q else service.reads).call(search)
-    ids = [agent.id for agent in agents]
+    service = fleet.service
+    pool = service.computing if q else service.reads
+    agents, following = await pool.call(
+        _search, service.fleet, fleet.tenant, q.strip(), after, skip
+    )
     return page(
         "catalogue.html",
-        **site(service, tenant),
+        fleet,
         query=q,
         agents=agents,
-        degraded=await service.reads.call(partial(service.fleet.degraded, ids, tenant=tenant)),
+        degraded=await fleet.read(Fleet.degraded, [agent.id for agent in agents]),
         is_first=after is None and not skip,
         following=following,
     )
@@ -61,14 +61,14 @@ def _search(
 
 
 @router.api_route("/route", methods=["GET", "HEAD", "POST"])
-async def route_page(request: Request, service: Served, tenant: Tenant, form: Form) -> Response:
+async def route_page(request: Request, fleet: Readable, form: Form) -> Response:
     """The agents for a task, and why. The task is posted, so that no server's log keeps it."""
     typed = {name: form.get(name, "") for name in ("task", "domain", "capability", "label")}
     routing, problems = None, []
     try:
         if typed["task"]:
             given = {name: text.strip() for name, text in typed.items() if text.strip()}
-            routing = await service.route(tenant, RouteRequest.model_validate(given))
+            routing = await fleet.route(RouteRequest.model_validate(given))
     except AgentValidationError as error:
         problems = faults(error.problems)
     except NotFoundError as error:
@@ -76,8 +76,8 @@ async def route_page(request: Request, service: Served, tenant: Tenant, form: Fo
     rows: list[Match | LeftOut] = [*routing.matches, *routing.left_out] if routing else []
     response = page(
         "route.html",
+        fleet,
         422 if problems else 200,
-        **site(service, tenant),
         form=typed,
         problems=problems,
         routing=routing,
