@@ -220,3 +220,12 @@ def test_a_statement_has_a_force_and_is_a_rule_unless_it_permits(text, force):
 def test_the_statement_at_an_offset_is_the_one_that_a_whole_reading_has_there(text, offset):
     there = [found for found in statements(text) if found.start <= offset < found.end]
     assert [read_prose(text).statement_at(offset)] == (there or [None])
+
+
+def test_a_deeply_indented_bullet_is_still_an_item():
+    assert plain("a:\n      - one\n    - two") == ["a:", "one", "two"]
+
+
+def test_what_review_takes_for_a_rule_is_one_for_every_reader():
+    text = "Avoid jargon. Refund up to fifty euros. It rains.\n\nYou should not:\n- guess"
+    assert rules(text) == ["Avoid jargon.", "Refund up to fifty euros.", "guess"]

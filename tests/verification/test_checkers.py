@@ -6,6 +6,7 @@ import pytest
 from eidos import AgentDescriptor, EidosError, verify
 from eidos.models.local.entailment import entailment_model
 from eidos.prose.checkers import NLI_MODEL
+from eidos.verification import Statement
 
 AGENT = AgentDescriptor(
     name="Mira",
@@ -192,3 +193,16 @@ def test_a_chat_checker_decides_what_words_cannot():
 def test_a_chat_checker_that_fails_gives_an_error_and_no_verdict(reply):
     with pytest.raises(EidosError):
         verify(AGENT, PARAPHRASE, checker=lambda request: reply)
+
+
+def test_a_checker_of_your_own_is_given_statements_with_their_text():
+    class Own:
+        name, identity, asked = "own", None, ()
+
+        async def support(self, statements, evidence):
+            self.asked += tuple(statements)
+            return [None] * len(statements)
+
+    checker = Own()
+    assert not verify(AGENT, PARAPHRASE, checker=checker)
+    assert Statement("Approve refunds up to $500.") in checker.asked

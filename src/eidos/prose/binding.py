@@ -45,7 +45,7 @@ _LIMIT = re.compile(
     r"(?i)(?:[<>\u2264\u2265]=?|\b(?:than|over|above|below|under|exceed(?:s|ing)?|within|exactly|between"
     r"|beyond|up to|max(?:imum)?|min(?:imum)?)\b) ?(?:of )?[$\u20ac\u00a3]?"
     rf"(?:\d|(?:{'|'.join(lexicon.NUMBERS)})\b)"
-    r"|\d\S*(?: \w+){0,2} or (?:less|fewer|more)\b"
+    r"|\d\S{0,12}(?: \w+){0,2} or (?:less|fewer|more)\b"
 )
 _SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
 _ADVISES = re.compile(r"(?i)\bshould")

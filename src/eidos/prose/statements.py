@@ -1,6 +1,7 @@
 """A prompt as statements, each with its place, what governs it, and whether it is a rule."""
 
 import bisect
+import itertools
 import re
 import textwrap
 from collections.abc import Callable, Iterator
@@ -241,11 +242,19 @@ class Comment(NamedTuple):
     """That statement's place, or all of its list item's. With none, the comment's own."""
 
 
+class _Section(NamedTuple):
+    start: int
+    headings: tuple[Governor, ...]
+    """Those in force before its own."""
+    blocks: list[Block]
+
+
 class Prose:
     """A text that a model is told to read. Each part is read when it is first asked for."""
 
     def __init__(self, source: PlacedText, keys: Keys = ()) -> None:
         self.source, self.keys = source, keys
+        self._read: dict[int, list[Statement]] = {}
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -255,12 +264,12 @@ class Prose:
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
         """All of its statements, in order."""
-        return tuple(statement for section in self._sections for statement in section.read())
+        return tuple(itertools.chain.from_iterable(map(self._statements_of, self._sections)))
 
     def statement_at(self, offset: int) -> Statement | None:
         """Find the statement that holds a character, reading only the section around it."""
         index = bisect.bisect_right(self._sections, offset, key=lambda section: section.start)
-        statements = self._sections[max(index - 1, 0)].read()
+        statements = self._statements_of(self._sections[max(index - 1, 0)])
         index = bisect.bisect_right(statements, offset, key=lambda statement: statement.start)
         if index and offset < statements[index - 1].end:
             return statements[index - 1]
@@ -279,20 +288,25 @@ class Prose:
         if index == len(self.statements):
             return Comment(text, place, None, place)
         following = self.statements[index]
-        is_item = following.block and following.block.marker
-        end = following.block.end if following.block and is_item else following.end
+        end = following.block.end if following.block and following.block.marker else following.end
         return Comment(text, place, following, self.source.place(following.start, end))
 
+    def _statements_of(self, section: _Section) -> list[Statement]:
+        if section.start not in self._read:
+            reader = _SectionReader(self.source, self.keys, section.headings)
+            self._read[section.start] = reader.read(section.blocks)
+        return self._read[section.start]
+
     @cached_property
-    def _sections(self) -> list["_Section"]:
+    def _sections(self) -> list[_Section]:
         """The text cut at each heading across which only other headings govern."""
-        sections = [_Section(self.source, self.keys, 0, ())]
+        sections = [_Section(-1, (), [])]
         headings: tuple[Governor, ...] = ()
         open_tags: list[str] = []
         for block in self.blocks:
             if block.level and not open_tags:
                 if not block.quotation:
-                    sections.append(_Section(self.source, self.keys, block.start, headings))
+                    sections.append(_Section(block.start, headings, []))
                 headings = under_heading(headings, block)
             elif block.name and block.kind is BlockKind.OPENING_TAG:
                 open_tags.append(block.name)
@@ -323,28 +337,22 @@ def declared_statements(
             yield Statement(item.description, kind, 0, (name, index), source, severity=severity)
 
 
-class _Section:
-    """The blocks from one heading to the next, which become statements on demand."""
+class _SectionReader:
+    """Turns the blocks from one heading to the next into statements."""
 
-    def __init__(
-        self, source: PlacedText, keys: Keys, start: int, headings: tuple[Governor, ...]
-    ) -> None:
-        self.start = start
-        self.blocks: list[Block] = []
+    def __init__(self, source: PlacedText, keys: Keys, headings: tuple[Governor, ...]) -> None:
         self._source, self._keys = source, keys
         self._outline = Outline(headings)
         self._statements: list[Statement] = []
         self._quoted = {0: False}
         self._header: tuple[Governor, ...] = ()
 
-    def read(self) -> list[Statement]:
-        """Turn the blocks into statements, once."""
-        for block in self.blocks:
+    def read(self, blocks: list[Block]) -> list[Statement]:
+        for block in blocks:
             if block.quotation not in self._quoted and block.kind is not BlockKind.COMMENT:
                 # "> **Note:** ..." is the author's own word, set off to be seen.
                 self._quoted[block.quotation] = not _CALLOUT.match(block.content)
             self._read_block(block)
-        self.blocks = []
         return self._statements
 
     def _read_block(self, block: Block) -> None:

@@ -8,12 +8,14 @@ from eidos.syntax.markdown import has_emphasis
 
 _MAYBE = re.compile(r"\*|(?<![^\W_])_|_(?![^\W_])")
 _TOKEN = re.compile(
-    rf"\\.|https?://[^\s*\\{CODE}]*[^\s*_\\{CODE}]|(?<!\w)__[a-z][a-z0-9_]{{0,40}}__"
-    r"|(?P<run>\*++|_++)"
+    r"(?=[\\h*_])"  # Spares the search a try of each choice at every other character.
+    rf"(?:\\.|https?://[^\s*\\{CODE}]*[^\s*_\\{CODE}]|(?<!\w)__[a-z][a-z0-9_]{{0,40}}__"
+    r"|(?P<run>\*++|_++))"
 )
 _LINK = re.compile(
     r"(?<![\w\]\\])!?\[((?:\\.|[^][\\\n])*+)\]\(([^()\s]*(?:\([^()\s]*\)[^()\s]*)?)\)"
 )
+_MARK = re.compile(r"[*_`[\\]")
 _SPLIT_BOLD = re.compile(r"^\*\*(?=\w)|(?<=[\w.!?:])\*\*$")
 _ESCAPE = re.compile(r"\\([][*_`|<>#])")
 _LITERAL = re.compile(r"(?<!\S)[^\s*_]*+[*_]\S*+")
@@ -30,7 +32,7 @@ def without_emphasis(paragraph: str) -> str:
 
 def without_marks(text: str) -> str:
     """The text on one line, with no emphasis, link marks, escapes or backticks round code."""
-    if re.search(r"[*_`[\\]", text):
+    if _MARK.search(text):
         prose, code = split_code(text)
         prose = _ESCAPE.sub(r"\1", _SPLIT_BOLD.sub("", unpaired(unlinked(prose))))
         first, *rest = prose.split(CODE)
@@ -41,6 +43,8 @@ def without_marks(text: str) -> str:
 
 def unlinked(text: str) -> str:
     """A text that has no code, with each link or image as `label (address)`."""
+    if "](" not in text:
+        return text
     return _LINK.sub(lambda link: f"{link[1]} ({link[2]})".strip() if link[2] else link[1], text)
 
 
@@ -61,6 +65,8 @@ def literal(paragraph: str) -> str:
 
 def unpaired(text: str, *, only_bold: bool = False) -> str:
     """A text that has no code, without the runs of marks that open and close a stretch of words."""
+    if "*" not in text and "_" not in text:
+        return text
     keep = list(text)
     opened: dict[str, list[list[int]]] = {"*": [], "_": []}
     for match in _TOKEN.finditer(text):

@@ -35,7 +35,9 @@ def without_eidos_comments(text: str) -> str:
     for block in read_blocks(text):
         if block.kind is not BlockKind.COMMENT or not _EIDOS_COMMENT.match(block.content):
             continue
-        lines += (lines.pop() + text[done : block.start]).split("\n")
+        rest_of_line, *further = text[done : block.start].split("\n")
+        lines[-1] += rest_of_line
+        lines += further
         done = _SPACES.match(text, block.end).end()  # type: ignore[union-attr]
         if text[done : done + 1] not in ("", "\n"):
             done = done if lines[-1][-1:] in ("", " ") else block.end

@@ -1,4 +1,4 @@
-"""Facts as claims: the smallest statements that a text must make, one at a time."""
+"""Facts as claims: the statements and names that a text must have, one at a time."""
 
 import functools
 import re
@@ -19,12 +19,12 @@ _HANDING = ("delegate", "delegate work", "delegate tasks", "hand work", "hand of
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """One statement that is part of a fact."""
+    """Ties a statement, or a bare name, to the fact that it is part of."""
 
     fact: Fact
     core: str
     """The words that a text must have. What frames them in a render may be left out."""
-    statement: str
+    sentence: str
     """The claim as a sentence by itself, for a model to judge."""
     source: Statement | None = None
     """The sentence of the fact that it is. None if it is only a name, such as `code review`."""

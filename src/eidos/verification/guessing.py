@@ -48,7 +48,7 @@ class Guesser:
         self._holders: dict[str, list[Claim]] = defaultdict(list)
         for claim in self._claims:
             is_trait = claim.is_name and claim.fact.section is Section.DISPOSITION
-            for stem in _stems(words_of(claim.statement) if is_trait else claim.words):
+            for stem in _stems(words_of(claim.sentence) if is_trait else claim.words):
                 self._holders[stem].append(claim)
 
     def guesses(self, doubts: Sequence[Doubt]) -> Iterator[Guess]:
@@ -91,7 +91,7 @@ class Guesser:
         # Beside words that do follow, a model overlooks a short phrase that does not.
         if any(phrase.is_sound and phrase.claims for phrase in doubt.phrases):
             return ""
-        return " ".join(dict.fromkeys(claim.statement for claim in near))
+        return " ".join(dict.fromkeys(claim.sentence for claim in near))
 
     def _near(self, stems: set[str], most: int = 3) -> list[tuple[Claim, int]]:
         holders = (self._holders.get(stem, [])[:_MOST_HOLDERS] for stem in sorted(stems))
@@ -117,7 +117,7 @@ def _guess(claim: Claim, doubt: Doubt, start: int, end: int) -> Iterator[Guess]:
         # One word says too little, so the model is shown the whole of both statements.
         done = words[start - 1].end if start else 0
         whole = _JOINT.sub("", doubt.sentence.plain[done : words[end - 1].end])
-        rewording = Rewording(claim.statement, as_sentence(whole))
+        rewording = Rewording(claim.sentence, as_sentence(whole))
         yield Guess(doubt.number, ClaimMatch(start, end, (claim,)), rewording)
         return
     for first, last in dict.fromkeys(_cores(claim, doubt, start, end)):

@@ -13,7 +13,6 @@ from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
 
 _SUBJECT = re.compile(r"(?i)\byour?\b")
-_ORDINALS = ("first", "second", "third", "last", "other")
 _SELF = (Section.IDENTITY, Section.ROLE, Section.DISPOSITION)
 _SCOPES = ("for", "in", "when", "through", "with", "under")
 _NEGATIONS = frames.SIDES["excluded_domains"]
@@ -85,13 +84,10 @@ def phrases(text: str, words: Words, matches: Sequence[ClaimMatch]) -> Iterator[
 def _is_link(words: Words, index: int, matches: Sequence[ClaimMatch]) -> bool:
     """Whether a word only leads to a fact: `Ava, whose goal`, `triage, where you sort tickets`."""
     word = words[index]
-    is_ordinal = word.silent == "the" and word.key in _ORDINALS
-    if not (is_ordinal or word.key == "whose" or (word.key, word.joint) == ("where", ",")):
+    if word.key != "whose" and (word.key, word.joint) != ("where", ","):
         return False
     earlier = [match.claims[0] for match in matches if match.end <= index]
     following = [claim for match in matches if match.start == index + 1 for claim in match.claims]
-    if is_ordinal:
-        return index == 0 and any(claim.kind == "capabilities" for claim in following)
     if word.key == "whose":
         return bool(earlier) and all(claim.fact.section in _SELF for claim in earlier)
     return bool(earlier) and any(claim.fact.parent == earlier[-1].fact.id for claim in following)
