@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.rights import Rights
+from eidos.hosts.access import Access
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.provisions import provisions_in
 from eidos.prose.rule_changes import Edit, Fate, edits_between, reworded
@@ -148,10 +148,10 @@ def _beyond(version: Version, other: Version) -> list[str]:
     return list(dict.fromkeys([*tools, *(g for g in version.grants if g not in other.grants)]))
 
 
-def _limits(rights: Rights) -> dict[str, list[str]]:
+def _limits(rights: Access) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for _, limit in rights.limits_beyond(None):
-        found.setdefault(limit.ability, []).append(limit.detail)
+    for rule in rights.limiting:
+        found.setdefault(rule.tool, []).append(rule.limit)
     return found
 
 

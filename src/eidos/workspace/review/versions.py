@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.registry import HOSTS
-from eidos.hosts.rights import Rights
 from eidos.problems import Keys
 from eidos.project.documents import DocumentKind, LoadedDocument
 from eidos.project.loading import LoadedAgent
@@ -38,8 +38,8 @@ class Version:
     read: Callable[[], Iterable[Statement]]
     values: Mapping[str, str] = field(default_factory=dict)
     """Each field that is no statement and no tool, by its dotted name."""
-    rights: Rights = field(default_factory=Rights)
-    declared: Rights = field(default_factory=Rights)
+    rights: Access = field(default_factory=Access)
+    declared: Access = field(default_factory=Access)
     """The rights as they are written, with any restriction that its host ignores."""
     grants: tuple[str, ...] = ()
     """What it is given besides: functions, servers, hooks, accepted widenings, approved tools."""
