@@ -1,6 +1,5 @@
 """The table of commands, and how every one of them ends."""
 
-import contextlib
 import errno
 import io
 import itertools
@@ -8,7 +7,7 @@ import os
 import pkgutil
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from cyclopts import App, CycloptsError, Group, Parameter, UnusedCliTokensError
@@ -94,7 +93,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         app = build_app(listed=words[:1] in ([], ["--help"], ["-h"]))
         _refuse_flags_as_texts(app, words)
-        with warnings_noted(), _confined("--confine" in words):
+        with warnings_noted():
             status: int = app(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except (CycloptsError, UsageError) as error:
@@ -115,17 +114,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         note(f"error: {error}")
         return 1
     return status
-
-
-@contextlib.contextmanager
-def _confined(is_asked: bool) -> Iterator[None]:
-    """`--confine` is EIDOS_CONFINE for one command, so that it reaches every file that is read."""
-    before = os.environ.get("EIDOS_CONFINE", "")
-    os.environ["EIDOS_CONFINE"] = "1" if is_asked else before
-    try:
-        yield
-    finally:
-        os.environ["EIDOS_CONFINE"] = before
 
 
 def _refuse_flags_as_texts(app: App, words: list[str]) -> None:

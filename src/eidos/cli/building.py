@@ -15,7 +15,6 @@ from eidos.cli.targets import Targets, targets_in
 from eidos.phrasing import printable
 from eidos.project.manifest import read_manifest
 from eidos.project.repository import repository_of
-from eidos.workspace.settings import Settings, find_settings
 from eidos.workspace.sync import building
 
 
@@ -40,11 +39,11 @@ def import_agents(
     """
     from eidos.workspace.sync import importing
 
-    settings = find_settings() or Settings()
+    used = ["sources"] * (out is None) + ["out"] * (not paths)
+    settings = vet_settings(*used, confine=reading.confine)
     folder = out or next(
         (Path(item) for item in settings.sources if not os.path.isfile(item)), None
     )
-    vet_settings(*["sources"] * (out is None), *["out"] * (not paths))
     with working("Importing"):
         result = importing.import_agents(
             paths or [settings.out],
@@ -52,6 +51,7 @@ def import_agents(
             update=update,
             host=reading.host,
             vocabularies=reading.vocabularies,
+            confine=reading.confine,
         )
     print_problems(result.problems, sys.stderr)
     if as_json:
@@ -84,9 +84,9 @@ def build(
 
     Example: `eidos build agents --target claude copilot --out .`
     """
-    settings = find_settings() or Settings()
     targets, trailing = targets_in(target)
-    vet_settings(*["sources"] * (not paths and not trailing), *["out"] * (out is None))
+    used = ["sources"] * (not paths and not trailing) + ["out"] * (out is None)
+    settings = vet_settings(*used, confine=reading.confine)
     sources = or_sources((*paths, *trailing), settings)
     if not (targets or settings.targets):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
@@ -101,6 +101,7 @@ def build(
             force=force,
             host=reading.host,
             vocabularies=reading.vocabularies,
+            confine=reading.confine,
         )
     report(result, settings, verbose=verbose, as_json=as_json)
     if as_json:

@@ -4,7 +4,8 @@ from cyclopts import App
 
 from eidos.cli.inputs import AsJson
 from eidos.cli.output import print_json
-from eidos.enrichment.cache import DiskCache, default_folder
+from eidos.enrichment.cache import DiskCache
+from eidos.folders import cache_folder
 
 cache = App(name="cache", help="Look at or empty the cache of models' rewrites.")
 
@@ -15,7 +16,7 @@ def info(*, as_json: AsJson = False) -> None:
 
     Example: `eidos cache info --json`
     """
-    held = DiskCache(default_folder()).info()
+    held = DiskCache(cache_folder()).info()
     if as_json:
         print_json(held)
     else:
@@ -24,11 +25,14 @@ def info(*, as_json: AsJson = False) -> None:
 
 @cache.command
 def clear(*, as_json: AsJson = False) -> None:
-    """Delete every cached rewrite and verdict.
+    """Delete every cached rewrite and verdict, and what `check` keeps.
 
     Example: `eidos cache clear`
     """
-    removed = DiskCache(default_folder()).clear()
+    removed = DiskCache(cache_folder()).clear()
+    for kept in cache_folder().glob("checks/*.bin"):
+        kept.unlink(missing_ok=True)
+        removed += 1
     if as_json:
         print_json({"removed": removed})
     else:

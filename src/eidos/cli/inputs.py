@@ -5,22 +5,23 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext, typed_context
-from eidos.descriptor.vocabulary import VocabularyRegistry, load_vocabularies
 from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.registry import HOSTS, host_named
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
-from eidos.project.loading import read_files
-from eidos.workspace.lint.agent_warnings import agent_warnings
-from eidos.workspace.settings import Settings, find_settings, outside_paths
+
+if TYPE_CHECKING:  # A `check` that is cached needs none of these, and they are slow to load.
+    from eidos.descriptor.agent import AgentDescriptor
+    from eidos.descriptor.context import AgentPromptContext
+    from eidos.descriptor.vocabulary import VocabularyRegistry
+    from eidos.project.settings import Settings
+
+FORMATS = "a2a, crewai, casehub, eidos, claude, copilot, opencode, gemini, codex, adk, text"
 
 Paths = Annotated[
     Path, Parameter(help="Agent files, or folders to scan. Default: `sources`, or agents.")
@@ -35,24 +36,27 @@ FormatName = Literal["markdown", "prose", "a2a-card"]
 Words = Parameter(allow_leading_hyphen=True)
 
 
-def vet_settings(*keys: str, confine: bool = False) -> None:
-    """Warn of the paths under these keys of the settings that leave the project, or refuse them."""
-    problems = outside_paths(keys=keys, confine=confine)
+def vet_settings(*keys: str, confine: bool = True) -> "Settings":
+    """Read the settings, and refuse or warn of a path under these keys that leaves the project."""
+    from eidos.project.settings import Settings
+    from eidos.project.settings_file import nearest_settings
+
+    file = nearest_settings(confine=confine)
+    problems = file.outside(keys) if file else []
     if errors_in(problems):
         raise AgentValidationError(problems)
     print_problems(problems, sys.stderr)
+    return file.settings if file else Settings()
 
 
 def or_sources(
-    paths: Sequence[Path], settings: Settings | None = None, *, confine: bool = False
+    paths: Sequence[Path], settings: "Settings | None" = None, *, confine: bool = True
 ) -> list[Path]:
     """The paths that were named, or else the repository's descriptors.
 
     A caller that brings the settings has vetted them.
     """
-    if not paths and settings is None:
-        vet_settings("sources", confine=confine)
-    sources = paths or (settings or find_settings() or Settings()).sources
+    sources = paths or (settings or vet_settings("sources", confine=confine)).sources
     if not (sources or os.path.isdir("agents")):
         raise UsageError("No path is named. Pass a file or folder, or set `sources` in eidos.toml.")
     return list(map(Path, sources or ["agents"]))
@@ -62,7 +66,7 @@ def or_sources(
 class Selection:
     """The agents that loaded, each with its warnings, and the exit status so far."""
 
-    agents: list[tuple[AgentDescriptor, list[str]]]
+    agents: "list[tuple[AgentDescriptor, list[str]]]"
     status: int
 
 
@@ -73,7 +77,7 @@ class ReadingFlags:
 
     host: Annotated[
         str | None,
-        Parameter(name="--from", help=f"The files' format: {', '.join(HOSTS)}. Default: detected."),
+        Parameter(name="--from", help=f"The files' format: {FORMATS}. Default: detected."),
     ] = None
     vocabulary: Annotated[
         list[Path],
@@ -81,26 +85,35 @@ class ReadingFlags:
     ] = field(default_factory=list)
     confine: Annotated[
         bool,
-        Parameter(help="Refuse any path that leads out of the project. Also EIDOS_CONFINE=1."),
-    ] = False
+        Parameter(
+            negative="--no-confine",
+            show_default=False,
+            help="Refuse a path that leads out of the project, as is the default, or follow it.",
+        ),
+    ] = True
 
     def __post_init__(self) -> None:
         try:
             if self.host is not None:
+                from eidos.hosts.registry import host_named
+
                 host_named(self.host)
         except EidosError as error:
             raise UsageError(f"--from: {error}") from None
 
     @property
-    def vocabularies(self) -> VocabularyRegistry | None:
+    def vocabularies(self) -> "VocabularyRegistry | None":
         """The registry, or None for the built-in one, which is then loaded only if needed."""
-        files = self.vocabulary or (find_settings() or Settings()).vocabularies
-        if files and not self.vocabulary:
-            vet_settings("vocabularies", confine=self.confine)
+        from eidos.descriptor.vocabulary import load_vocabularies
+
+        files = self.vocabulary or vet_settings("vocabularies", confine=self.confine).vocabularies
         return load_vocabularies(*files) if files else None
 
     def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:
         """Load agents and print their problems. A bad file does not stop the others."""
+        from eidos.project.loading import read_files
+        from eidos.workspace.lint.agent_warnings import agent_warnings
+
         agents, status = [], 0
         ids: list[str] = []
         registry = self.vocabularies
@@ -157,8 +170,10 @@ class Context:
                 fix = did_you_mean(name, declared, "List it under the agent's `variables`.")
                 note(f"warning: No agent declares the variable {quoted(name)}. {fix}")
 
-    def build(self, format: FormatName = "markdown") -> AgentPromptContext:
+    def build(self, format: FormatName = "markdown") -> "AgentPromptContext":
         """The context that these flags describe."""
+        from eidos.descriptor.context import typed_context
+
         if self.goal is None and (self.sub_goal or self.case_ref):
             raise UsageError("--sub-goal and --case-ref belong to a goal. Add --goal.")
         return typed_context(

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import os
 import re
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -20,15 +19,6 @@ from eidos.syntax.writing import write_text
 _FORMAT = "v1"
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(?:json|lock)|\.[0-9a-f]+\.tmp")
 _MAX_ENTRY_BYTES = 4 * 1024 * 1024
-
-
-def default_folder() -> Path:
-    """`EIDOS_CACHE_DIR`, or the user's cache folder."""
-    if folder := os.environ.get("EIDOS_CACHE_DIR"):
-        return Path(folder).expanduser()
-    import platformdirs
-
-    return platformdirs.user_cache_path("eidos", appauthor=False)
 
 
 @dataclass(frozen=True)

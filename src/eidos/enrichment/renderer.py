@@ -12,10 +12,11 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.enrichment import requests
-from eidos.enrichment.cache import Cache, DiskCache, default_folder
+from eidos.enrichment.cache import Cache, DiskCache
 from eidos.enrichment.lru_cache import LruCache
 from eidos.enrichment.requests import RewriteJob
 from eidos.enrichment.rewriter import Rewrite, Rewriter
+from eidos.folders import cache_folder
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.models.chat.client import ModelClient
@@ -54,7 +55,7 @@ class Renderer:
         spec, checker = checker, checker_for(checker, timeout)
         self._own_checker = None if checker is spec else checker
         if model is not None:
-            folder = Path(cache) if not isinstance(cache, bool) else cache and default_folder()
+            folder = Path(cache) if not isinstance(cache, bool) else cache and cache_folder()
             store = Cache(DiskCache(folder), MEMORY_ENTRIES) if folder else None
             self._rewriter = Rewriter(ModelClient(model, timeout=timeout), checker, store, timeout)
 

@@ -80,7 +80,7 @@ def calibrate(
     timeout: float = DEFAULT_TIMEOUT,
     concurrency: int = CONCURRENCY,
     host: str | None = None,
-    confine: bool = False,
+    confine: bool = True,
     vocabularies: Vocabularies = None,
     on_problem: Callable[[Problem], None] | None = None,
     on_progress: Callable[[Progress], None] | None = None,

@@ -61,7 +61,7 @@ def evaluate(
     concurrency: int = CONCURRENCY,
     cache: bool = True,
     host: str | None = None,
-    confine: bool = False,
+    confine: bool = True,
     vocabularies: Vocabularies = None,
     on_problem: Callable[[Problem], None] | None = None,
     on_progress: Callable[[Progress], None] | None = None,

@@ -29,7 +29,7 @@ class Reading(NamedTuple):
     """How agents' files are read."""
 
     host: str | None = None
-    confine: bool = False
+    confine: bool = True
 
 
 class SuiteFile:

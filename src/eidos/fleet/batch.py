@@ -54,7 +54,7 @@ def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], l
 
 
 def agents_in(
-    paths: Sequence[PathLike], host: str | None, *, confine: bool = False
+    paths: Sequence[PathLike], host: str | None, *, confine: bool = True
 ) -> tuple[list[LoadedAgent], list[Problem]]:
     """The agents at these paths, and the warnings about them. Any error is raised."""
     files = list(read_files(paths, host=host, confine=confine))

@@ -2,16 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Collection
 from pathlib import Path
 
 from eidos.hosts.host import MARKDOWN
-from eidos.problems import Problem
 
 TEXT = (*MARKDOWN, ".txt")
-
-Guard = Callable[[Path, Collection[str]], Problem | None]
-"""What is wrong with reading a path that should have one of these suffixes. An error forbids it."""
 
 
 def beside(path: Path, name: object) -> Path:

@@ -1,21 +1,23 @@
 """A file that a host's reader is given, and the descriptor's fields that it gives back."""
 
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.data_file import parse_data
-from eidos.syntax.files import decode
+from eidos.syntax.files import BYTE_ORDER_MARKS, decode
 from eidos.syntax.front_matter import MarkdownFile, parse_page
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, PlacedText
 from eidos.tree.tree import Tree
 
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+KNOWN_AS = "known_as"
+"""The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
+
 # In a header that is not valid YAML, a line that starts with one of these is never taken for
 # part of the value above it: losing one would change what the agent may do.
 _HEADER_KEYS = (
@@ -43,7 +45,7 @@ class SourceFile:
     def read(cls, path: Path, tree: Tree) -> Self:
         """Open a file, or raise `AgentValidationError`."""
         raw = tree.read(path)
-        return cls(path, *decode(raw), tree, raw.startswith(_MARKS))
+        return cls(path, *decode(raw), tree, raw.startswith(BYTE_ORDER_MARKS))
 
     @cached_property
     def page(self) -> MarkdownFile:
@@ -99,9 +101,20 @@ class DescriptorDraft:
             return body.place(0, first_line).locate(problem)
         return self.node.place(replace(problem, keys=keys))
 
+    def written(self, file: FileText, keys: Keys, text: str) -> PlacedText:
+        """Give the text of one of the fields, with the place where it was written."""
+        if keys in self.texts:
+            return self.texts[keys]
+        return file.placed(self.node.nearest(self.file_keys(keys)), text)
+
     def file_keys(self, keys: Keys) -> Keys:
         """What the file calls one of the descriptor's fields."""
         for length in range(len(keys), 0, -1):
             if keys[:length] in self.origins:
                 return self.origins[keys[:length]] + keys[length:]
         return keys
+
+
+def known_as(agent: AgentDescriptor, host: str) -> str:
+    """Give what the agent should be called on a host."""
+    return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)

@@ -1,1 +1,1 @@
-"""Finding the agent files under a folder, and loading them."""
+"""One model of a repository: its documents, its settings, and what refers to what."""

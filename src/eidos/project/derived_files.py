@@ -6,13 +6,10 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from eidos.errors import AgentValidationError, EidosError
-from eidos.hosts.host import JSON, YAML
-from eidos.hosts.native.includes import included_by
-from eidos.hosts.opencode.prompt_files import prompt_files
-from eidos.hosts.source import SourceFile
+from eidos.errors import EidosError
+from eidos.hosts.native import includes
 from eidos.project.manifest import read_manifest
-from eidos.syntax.files import read_text
+from eidos.tree.tree import Tree
 
 _INCLUDE = re.compile(r"""include["']?[ \t]*:""")
 
@@ -60,10 +57,5 @@ def built_files(real_paths: Collection[str]) -> set[str]:
 
 
 def includes_of(path: Path) -> list[Path]:
-    """The files that a file itself includes. One that cannot be read includes none."""
-    try:
-        text = read_text(path)[0] if path.suffix.lower() in (*YAML, *JSON) else ""
-        included = included_by(SourceFile(path, text, [])) if _INCLUDE.search(text) else ()
-        return [*included, *prompt_files(path, text)]
-    except AgentValidationError:
-        return []
+    """The files that a file itself includes."""
+    return includes.includes_of(path, Tree(confine=False))

@@ -5,7 +5,7 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
-from eidos.hosts import host_rules, plain
+from eidos.hosts import plain
 from eidos.hosts.codex import format as codex
 from eidos.hosts.header import header_of, text_of
 from eidos.hosts.host import JSON, MARKDOWN, TOML, YAML, Fit, Host
@@ -81,7 +81,7 @@ def _unread_keys(source: SourceFile) -> list[Problem]:
         "The keys in this file are not read. Front matter needs --- on line 1 and after its keys, "
         "which are in lower case; a descriptor's file name ends in .yaml or .json."
     )
-    return [Problem(host_rules.UNREAD_KEYS, detail, severity="warning")]
+    return [Problem(Code.UNREAD_KEYS, detail, severity="warning")]
 
 
 def seems_an_agent(path: Path, text: str | None) -> bool | None:

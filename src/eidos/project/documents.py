@@ -1,155 +1,191 @@
-"""Reading a skill, a command, a rule file or `AGENTS.md`. None of them is imported or built."""
+"""`Document`: what a model is told to read, with its host, kind, header and body."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from eidos.errors import AgentValidationError
-from eidos.hosts.documents.format import DocumentFormat, DocumentKind, check_header
-from eidos.hosts.documents.registry import HOMES, SUFFIXES, document_format
-from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import TOML
-from eidos.hosts.source import SourceFile
-from eidos.problems import Code, Problem
-from eidos.project.scanning import project_files
-from eidos.syntax.files import read_text
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.documents.format import DocumentFormat, DocumentKind
+from eidos.hosts.header import text_of
+from eidos.hosts.host import PLUGIN
+from eidos.hosts.source import DescriptorDraft
+from eidos.phrasing import quoted
+from eidos.problems import Code, Keys, Problem, Severity
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, PlacedText
 
 if TYPE_CHECKING:
     from eidos.prose.statements import Prose, Statement
 
-__all__ = [
-    "DocumentHeader",
-    "DocumentKind",
-    "LoadedDocument",
-    "document_format",
-    "find_documents",
-    "read_document",
-]
 
-_OF_THE_HEADER = (Code.LOOSE_FRONT_MATTER, Code.CUT_BY_COMMENT, Code.DUPLICATE_KEY, Code.SYNTAX)
-
-
-@dataclass(frozen=True)
-class DocumentHeader:
-    """What a document says of itself. It is small enough to keep for a whole repository."""
+@dataclass(eq=False)
+class Document:
+    """A skill, a command, a rule file or `AGENTS.md`; or an agent, as `LoadedAgent`."""
 
     path: Path
     format: DocumentFormat
+    file: FileText
     header: Node
+    """Its keys, as its file has them."""
+    body: PlacedText
+    """All that the model reads of it. An agent's goals and constraints come first."""
+    results: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    """Plain data that was worked out from the document alone, and that a cache may keep."""
 
     @property
     def kind(self) -> DocumentKind:
-        """Whether it is a skill, a command, a rule file or a memory."""
+        """What it is to its host."""
         return self.format.kind
 
     @property
-    def host(self) -> str | None:
-        """The one host that it is written for, if there is one."""
-        return self.format.host
+    def coding_host(self) -> str | None:
+        """The coding host that it is written for, if there is just one."""
+        return self.format.host if self.format.host in CODING_HOSTS else None
 
     @property
     def name(self) -> str:
-        """What it is called by: a skill's folder, or else its file's name without the ending."""
-        if self.kind is DocumentKind.SKILL:
-            return self.path.absolute().parent.name
-        return self.path.stem.removesuffix(".prompt").removesuffix(".instructions")
-
-    def text_of(self, key: str) -> str:
-        """The text under one of the header's keys. It is empty if there is none."""
-        value = text_of(self.header, key)
-        return value if isinstance(value, str) else ""
-
-    def place(self, problem: Problem) -> Problem:
-        """A problem with one of the header's keys, at its place in the file."""
-        return replace(self.header.place(problem), path=str(self.path))
-
-
-@dataclass(frozen=True)
-class LoadedDocument(DocumentHeader):
-    """A document with its text, and the breaches of its own format's rules."""
-
-    file: FileText
-    body: PlacedText
-    problems: tuple[Problem, ...]
+        """What its path calls it."""
+        return name_of(self.path, self.kind)
 
     @cached_property
-    def document(self) -> "Prose":
-        """The body, as statements."""
+    def text(self) -> str:
+        """The body, with a plain space for each no-break one."""
+        return self.body.text.replace("\u00a0", " ")
+
+    @cached_property
+    def prose(self) -> "Prose":
+        """The body, as blocks and statements."""
         from eidos.prose.statements import read_prose
 
         return read_prose(self.body)
 
     @property
     def statements(self) -> "tuple[Statement, ...]":
-        """The body's statements."""
-        return self.document.statements
+        """Its statements, in order."""
+        return self.prose.statements
 
-    def without_text(self) -> DocumentHeader:
-        """The part that is worth keeping once the text has been checked."""
-        return DocumentHeader(self.path, self.format, self.header)
+    def search(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
+        """Find each match of a pattern in the text."""
+        if pattern.pattern not in self.results:
+            self.results[pattern.pattern] = [found.start() for found in pattern.finditer(self.text)]
+        matches = (pattern.match(self.text, start) for start in self.results[pattern.pattern])
+        return filter(None, matches)
 
+    def text_of(self, key: str) -> str:
+        """Give the text under one of the header's keys, which is empty if there is none."""
+        value = text_of(self.header, key)
+        return value if isinstance(value, str) else ""
 
-def find_documents(folder: Path, *, confine: bool = False) -> Iterator[Path]:
-    """The documents under a folder. What lies beside a skill is read on demand, and is left out."""
-    paths = project_files(
-        folder,
-        enters=lambda parent, child: (
-            (child in HOMES or not child.startswith(".")) and child != "worktrees"
-        ),
-        wants=lambda _, name: name.lower().endswith(SUFFIXES),
-        confine=confine,
-    )
-    return (path for path in paths if document_format(path))
+    def place(self, problem: Problem) -> Problem:
+        """Place a problem with one of the header's keys."""
+        return replace(self.header.place(problem), path=str(self.path))
 
+    def locate(self, problem: Problem, start: int, end: int) -> Problem:
+        """Place a problem at a stretch of the body."""
+        place = self.body.place(start, end)
+        return place._replace(path=place.path or str(self.path)).locate(problem)
 
-def read_document(path: Path, text: str | None = None) -> LoadedDocument:
-    """The document at a path, or the one that `text` would be there. Faults are its `problems`."""
-    format = document_format(path) or DocumentFormat(DocumentKind.RULES)
-    source = SourceFile(path, text or "", [])
-    header, body = Node({}), PlacedText()
-    try:
-        if text is None:
-            source = SourceFile(path, *read_text(path))
-        if path.suffix.lower() in TOML:
-            header = source.documents[0]
-            body = source.file.placed(header.entries.get("prompt"))
-        else:
-            header, body = header_of(source), source.body
-        check_header(source, format)
-    except AgentValidationError as error:
-        source.problems.extend(error.problems)
-        body = PlacedText.of(source.text, str(path))  # A host hands the model all of such a file.
-    problems = (
-        _as_warning(p, path) for p in source.problems if _matters(p, source, format, header)
-    )
-    return LoadedDocument(path, format, header, source.file, body, tuple(dict.fromkeys(problems)))
+    def forget_prose(self) -> None:
+        """Let go of the statements, which take many times the memory of their text."""
+        vars(self).pop("prose", None)
 
 
-def _matters(problem: Problem, source: SourceFile, format: DocumentFormat, header: Node) -> bool:
-    if problem.code is Code.EMPTY_FILE:
-        return format.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
-    if problem.code not in _OF_THE_HEADER or source.path.suffix.lower() in TOML:
-        return True
-    loose = {
-        header.locate((key,), key=True)[0] for key in format.loose_keys & header.entries.keys()
-    }
-    return bool(format.keys) and not (
-        problem.code is Code.LOOSE_FRONT_MATTER and problem.line in loose
-    )
+@dataclass(eq=False)
+class LoadedAgent(Document):
+    """An agent's document, and the valid descriptor that is derived from it."""
+
+    agent: AgentDescriptor
+    draft: DescriptorDraft
+
+    @property
+    def host(self) -> str:
+        """The format of its file."""
+        return str(self.format.host)
+
+    @property
+    def namespace(self) -> str | None:
+        """The plugin that it belongs to. Its host calls it `NAMESPACE:NAME`."""
+        return next((str(own[PLUGIN]) for own in self.agent.hosts.values() if PLUGIN in own), None)
+
+    @cached_property
+    def briefing(self) -> "Prose":
+        """The briefing alone, with any included text."""
+        from eidos.prose.statements import read_prose
+
+        keys = ("briefing",)
+        return read_prose(self.written(keys, self.agent.briefing or ""), keys)
+
+    @cached_property
+    def statements(self) -> "tuple[Statement, ...]":
+        """The briefing's statements, then the declared goals and constraints."""
+        from eidos.prose.statements import declared_statements
+
+        return (*self.briefing.statements, *declared_statements(self.agent, self.written))
+
+    @property
+    def id_place(self) -> str:
+        """Where the agent gets its id, as `PATH:LINE`."""
+        return f"{self.path}:{self.header.locate(self._id_keys)[0]}"
+
+    def place(self, problem: Problem) -> Problem:
+        """Place a problem with one of the descriptor's fields."""
+        placed = self.draft.place(problem)
+        return replace(placed, path=placed.path or str(self.path))
+
+    def written(self, keys: Keys, text: str) -> PlacedText:
+        """Give the text of one of the descriptor's fields, with the place where it was written."""
+        return self.draft.written(self.file, keys, text)
+
+    def clash(self, first: str, severity: Severity = "error") -> Problem:
+        """Make the problem of an id that the agent at the place `first` has too."""
+        detail = f"gives the id {quoted(self.agent.id)}, as does {first}. Rename one of them."
+        return self.place(Problem(Code.DUPLICATE_ID, detail, self._id_keys, severity))
+
+    @property
+    def _id_keys(self) -> Keys:
+        return ("id",) if "id" in self.header.entries else ("name",)
 
 
-def _as_warning(problem: Problem, path: Path) -> Problem:
-    """Nothing is built from a document, so only hidden text and a missing file are errors."""
-    is_grave = problem.code is Code.HIDDEN_CHARACTER or not (path.is_symlink() or path.exists())
-    is_grave = is_grave and problem.code in (Code.HIDDEN_CHARACTER, Code.UNREADABLE)
-    return replace(
-        problem,
-        path=str(path),
-        line=problem.line or 1,
-        column=problem.column or 1,
-        severity=problem.severity if is_grave else "warning",
-    )
+@dataclass(frozen=True)
+class LoadedFile:
+    """What one file gave: its valid documents, and every problem in the order of its lines."""
+
+    path: Path
+    documents: tuple[Document, ...]
+    problems: tuple[Problem, ...]
+    failures: tuple[Problem, ...] = ()
+    """The warnings that keep an agent from running as it was meant to."""
+    is_ours: bool = True
+    """Whether it is surely meant for an agent. If not, none of its problems is an error."""
+    is_copy: bool = False
+    """Whether it was built or imported, and its descriptor was read too."""
+
+    @property
+    def agents(self) -> tuple[LoadedAgent, ...]:
+        """Those of its documents that are agents."""
+        return tuple(found for found in self.documents if isinstance(found, LoadedAgent))
+
+    def graded(self, problem: Problem) -> Problem:
+        """Give one of its problems as `check` reports it."""
+        return replace(problem, severity="error") if problem in self.failures else problem
+
+
+def name_of(path: Path, kind: DocumentKind) -> str:
+    """Give a skill's folder, or else a file's name without its ending."""
+    if kind is DocumentKind.SKILL:
+        return path.absolute().parent.name
+    return re.sub(r"\.(?:prompt|instructions|agent)$", "", path.stem)
+
+
+def prompt_of(
+    agent: AgentDescriptor, draft: DescriptorDraft, file: FileText
+) -> Iterator[PlacedText]:
+    """Give an agent's goals, constraints and briefing, each with its place."""
+    for key in ("goals", "constraints"):
+        for index, item in enumerate(getattr(agent, key)):
+            yield draft.written(file, (key, index, "description"), item.description)
+    yield draft.written(file, ("briefing",), agent.briefing or "")

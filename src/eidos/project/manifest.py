@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
-from eidos.project.scanning import MANIFEST
-from eidos.syntax.files import decode, read_text
+from eidos.syntax.files import decode
 from eidos.syntax.writing import unwritable, write_text
+from eidos.tree.tree import Tree
 
+MANIFEST = ".eidos-manifest.json"
 VERSION = 1
 MAX_BYTES = 1024**3
 
@@ -107,10 +108,11 @@ def relative(path: Path, root: Path) -> str:
         return real.as_posix()
 
 
-def read_manifest(root: Path) -> list[Entry]:
+def read_manifest(root: Path, tree: Tree | None = None) -> list[Entry]:
     """The entries of the manifest in a folder, with those of a build that did not finish."""
-    entries = _stored(root / MANIFEST)
-    done = {entry.path: entry for entry in _pending(root)}
+    tree = tree or Tree(root)
+    entries = _stored(root / MANIFEST, tree)
+    done = {entry.path: entry for entry in _pending(root, tree)}
     return [*(entry for entry in entries if entry.path not in done), *done.values()]
 
 
@@ -131,7 +133,7 @@ def announce(root: Path, entry: Entry) -> None:
 def write_manifest(root: Path, entries: Iterable[Entry]) -> None:
     """Replace the manifest, unless it already holds these entries."""
     ordered = sorted(set(entries))
-    if ordered != _stored(root / MANIFEST):
+    if ordered != _stored(root / MANIFEST, Tree(root)):
         data = {"schema_version": VERSION, "files": [entry._asdict() for entry in ordered]}
         text = json.dumps(data, indent=2, ensure_ascii=False) + "\n"
         # A byte of a file's name that is not UTF-8 becomes an escape, which JSON reads back.
@@ -140,33 +142,33 @@ def write_manifest(root: Path, entries: Iterable[Entry]) -> None:
         (root / PENDING).unlink()
 
 
-def _stored(path: Path) -> list[Entry]:
-    if not os.path.lexists(path):
+def _stored(path: Path, tree: Tree) -> list[Entry]:
+    if not tree.kind(path):
         return []
     try:
-        return _entries(_text(path), path)
+        return _entries(_text(path, tree), path)
     except ValueError:
         fix = "Restore it from version control, or delete it and run `eidos import`."
         raise EidosError(f"{path} is damaged, or has a merge conflict. {fix}") from None
 
 
-def _pending(root: Path) -> Iterator[Entry]:
+def _pending(root: Path, tree: Tree) -> Iterator[Entry]:
     """The announced entries whose files were written."""
     lines: list[str] = []
     with suppress(ValueError):
-        lines = _text(root / PENDING).split("\n")
+        lines = _text(root / PENDING, tree).split("\n")
     for line in lines:
         with suppress(ValueError, AgentValidationError):
             (entry,) = _entries(line, root / PENDING)
-            if digest(read_text(root / entry.path)[0]) == entry.sha256:
+            if digest(tree.text(root / entry.path)[0]) == entry.sha256:
                 yield entry
 
 
-def _text(path: Path) -> str:
+def _text(path: Path, tree: Tree) -> str:
     """A file's text, which may be far longer than any that a person writes."""
-    with suppress(OSError, AgentValidationError):
-        if os.path.isfile(path) and path.stat().st_size <= MAX_BYTES:
-            return decode(path.read_bytes())[0]
+    with suppress(AgentValidationError):
+        if tree.is_file(path):
+            return decode(tree.read(path, MAX_BYTES))[0]
     raise ValueError(path)
 
 

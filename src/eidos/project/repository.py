@@ -19,6 +19,7 @@ from eidos.problems import Code, Problem, Severity, errors_in
 from eidos.syntax.data_file import listed
 from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Node
+from eidos.tree.tree import Tree
 
 SETTINGS_FILE = "eidos.toml"
 OUTSIDE_PROJECT = Code.OUTSIDE_PROJECT
@@ -31,7 +32,7 @@ class Repository:
     root: Path
     """The Git repository; without one, the folder of the settings, or the working folder."""
     settings_path: Path | None = None
-    confine: bool = False
+    confine: bool = True
 
     def outside(self, path: Path, suffixes: Collection[str] | None = None) -> Problem | None:
         """The problem, not yet placed, if a path that a file names leads out of the project.
@@ -77,7 +78,7 @@ class Repository:
     @cached_property
     def shared(self) -> Shared:
         """What the settings' `include` brings to every descriptor."""
-        shared = Shared([], self.outside)
+        shared = Shared([], Tree(self.root, confine=self.confine))
         if path := self.settings_path:
             shared.gather(self.settings, (path,))
             if not self.settings.entries:  # If they are damaged, a rule may be missing.
@@ -103,9 +104,8 @@ class Repository:
         )
 
 
-def repository_of(path: Path, *, confine: bool = False) -> Repository:
+def repository_of(path: Path, *, confine: bool = True) -> Repository:
     """The project of a file or folder. `EIDOS_CONFINE=1` confines it too."""
-    confine = confine or _is_confined()
     start = Path(os.path.abspath(path if os.path.isdir(path) else path.parent))
     root = settings = None
     for folder in (start, *start.parents):
@@ -151,21 +151,17 @@ def settings_table(path: Path) -> Node | None:
     return _table(text, is_ours)
 
 
-def linked_outside(settings: Path, *, confine: bool = False) -> list[Problem]:
+def linked_outside(settings: Path, *, confine: bool = True) -> list[Problem]:
     """The problem of a settings file that is a link out of its project, if it is one."""
     if not os.path.islink(settings):
         return []
     folders = Path(os.path.abspath(settings)).parents
     root = next((folder for folder in folders if os.path.lexists(folder / ".git")), folders[0])
-    problem = Repository(root, None, confine or _is_confined()).outside(settings, (".toml",))
+    problem = Repository(root, None, confine).outside(settings, (".toml",))
     if problem is None:
         return []
     detail = f"This path {problem.detail}"
     return [replace(problem, detail=detail, path=str(from_here(settings)), line=1, column=1)]
-
-
-def _is_confined() -> bool:
-    return os.environ.get("EIDOS_CONFINE", "").lower() not in ("", "0", "false", "no")
 
 
 @functools.lru_cache(maxsize=8)  # They are asked for once a folder, and may list every agent.

@@ -11,9 +11,8 @@ from eidos.hosts import plain
 from eidos.hosts.host import MARKDOWN
 from eidos.hosts.registry import HOSTS
 from eidos.project.ignoring import Ignores
+from eidos.project.manifest import MANIFEST as MANIFEST
 from eidos.project.repository import SETTINGS_FILE, repository_of
-
-MANIFEST = ".eidos-manifest.json"
 
 SUFFIXES = {suffix for host in HOSTS.values() if host is not plain.HOST for suffix in host.suffixes}
 _HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
@@ -41,7 +40,7 @@ def project_files(
     *,
     enters: Callable[[str, str], bool] = lambda parent, child: True,
     wants: Callable[[Path, str], bool] = lambda folder, name: True,
-    confine: bool = False,
+    confine: bool = True,
 ) -> Iterator[Path]:
     """Each file under a folder that `.gitignore` and `exclude` leave, in one order everywhere.
 
@@ -81,7 +80,7 @@ def project_files(
 
 
 def scan(
-    root: Path, unreadable: Callable[[OSError], None], *, confine: bool = False
+    root: Path, unreadable: Callable[[OSError], None], *, confine: bool = True
 ) -> Iterator[Path]:
     """The files under a folder that may be agents."""
 

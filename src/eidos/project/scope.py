@@ -5,16 +5,16 @@ from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.registry import HOSTS
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
 from eidos.tree.tree import Tree
 
 
-def scope_of(loaded: LoadedAgent) -> Path:
+def scope_of(loaded: LoadedAgent, tree: Tree) -> Path:
     """The folder whose agents are loaded with a host's file: its plugin, project or own folder."""
     path = Path(os.path.abspath(loaded.path))
     if home := home_root(path, loaded.host):
         return home
-    if loaded.namespace and (plugin := plugin_of(path, Tree(confine=False))):
+    if loaded.namespace and (plugin := plugin_of(path, tree)):
         # A plugin's own agents are one namespace. What else it holds, it does not load.
         return plugin[1] / "agents" if path.is_relative_to(plugin[1] / "agents") else path.parent
     return path.parent

@@ -60,7 +60,7 @@ class Folder:
         *,
         host: str | None,
         tenant: str,
-        confine: bool = False,
+        confine: bool = True,
     ) -> None:
         self._fleet, self._tenant = fleet, tenant
         self.paths, self.host, self.confine = paths, host, confine

@@ -22,7 +22,7 @@ _LINE = re.compile(
 _CODE_LINE = re.compile(rf"\n(?P<margin>[ \t>]*+)(?P<fence>{_FENCE}|)(?P<rest>.*)")
 _FENCE_LINE = re.compile(rf"\n(?P<margin>[ \t]*+)(?P<fence>{_FENCE})(?P<rest>.*)")
 _INDENTED_LINES = re.compile(r"(?m)(?:\n(?: {4}.*| {,3}\t.*| *$))*+")
-_MAY_HOLD_FENCES = {"", "markdown", "md", "mdx", "text", "txt", "plaintext", "prompt", "xml"}
+MAY_HOLD_FENCES = {"", "markdown", "md", "mdx", "text", "txt", "plaintext", "prompt", "xml"}
 _TABLE_RULE = re.compile(
     r"(?m)\n[ \t>]*+(?!- |-$)(?P<cells>\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++)[ \t]*+$"
 )
@@ -160,7 +160,7 @@ class _Scanner:
         start, fence = line.start("rest"), line["sign"]
         language = line["rest"].removeprefix(fence).strip()
         end, is_closed = start, False
-        if start >= self._nests_fences_from and language.lower() in _MAY_HOLD_FENCES:
+        if start >= self._nests_fences_from and language.lower() in MAY_HOLD_FENCES:
             end, is_closed = self._fence_end(line, nests=True)
             # Searching the same stretch in vain for each fence would take quadratic time.
             self._nests_fences_from = end

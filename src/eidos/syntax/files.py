@@ -23,20 +23,20 @@ def read_text(path: Path) -> tuple[str, list[Problem]]:
     return decode(read_bytes(path))
 
 
-def read_bytes(path: Path) -> bytes:
-    """Read a regular file of at most `MAX_FILE_BYTES`, or raise `AgentValidationError`."""
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """Read a regular file of at most `limit` bytes, or raise `AgentValidationError`."""
     try:
         # Opening a pipe or a device could wait for ever.
         status, raw = path.stat(), None
         if stat.S_ISREG(status.st_mode):
             with path.open("rb") as file:
-                raw = file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+                raw = file.read(min(status.st_size, limit) + 1)
     except OSError as error:
         raise refusal(Code.UNREADABLE, _why_unreadable(path, error)) from None
     if raw is None:
         raise refusal(Code.UNREADABLE, "This is not a regular file. Name a file.")
-    if len(raw) > MAX_FILE_BYTES:
-        raise refusal(Code.TOO_LARGE, "The file is larger than 16 MiB. Split it.")
+    if len(raw) > limit:
+        raise refusal(Code.TOO_LARGE, f"The file is larger than {limit >> 20} MiB. Split it.")
     return raw
 
 

@@ -1,5 +1,6 @@
 """A project's files as they are on disk."""
 
+import functools
 import os
 import stat
 from pathlib import Path
@@ -26,8 +27,8 @@ class Storage(Protocol):
     def names(self, folder: str) -> tuple[str, ...] | None:
         """List a folder in order, or give None if it cannot be read."""
 
-    def content(self, path: str) -> bytes:
-        """Read a file, or raise `AgentValidationError`."""
+    def content(self, path: str, limit: int) -> bytes:
+        """Read a file of at most `limit` bytes, or raise `AgentValidationError`."""
 
     def index(self, folder: str) -> tuple[str, ...] | None:
         """List all that git keeps below a folder, or give None if it must be walked.
@@ -42,6 +43,7 @@ class Disk:
 
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._real_folder = functools.cache(os.path.realpath)
 
     def kind(self, path: str) -> Kind:
         """Tell what a path leads to."""
@@ -55,7 +57,10 @@ class Disk:
 
     def real(self, path: str) -> str:
         """Follow every link in a path."""
-        return os.path.realpath(path)
+        folder, name = os.path.split(path)
+        if os.path.islink(path):
+            return os.path.realpath(path)
+        return os.path.join(self._real_folder(folder), name) if name else folder
 
     def names(self, folder: str) -> tuple[str, ...] | None:
         """List a folder in order."""
@@ -64,9 +69,9 @@ class Disk:
         except (OSError, ValueError):
             return None
 
-    def content(self, path: str) -> bytes:
+    def content(self, path: str, limit: int) -> bytes:
         """Read a file."""
-        return read_bytes(Path(path))
+        return read_bytes(Path(path), limit)
 
     def index(self, folder: str) -> tuple[str, ...] | None:
         """Ask git for the files that are tracked, or new and not ignored."""
@@ -81,7 +86,7 @@ class Disk:
         if done.returncode or done.stderr:  # It only warns of a folder that it cannot read.
             return None
         start = len(os.path.join(within, "").removeprefix(os.path.join(".", "")))
-        paths = {}
+        paths: dict[str, None] = {}
         for row in os.fsdecode(done.stdout).split("\0")[:-1]:
             if row.startswith("?"):
                 path = row[2:]

@@ -11,7 +11,7 @@ from typing import Any
 
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
-from eidos.syntax.files import decode, refusal
+from eidos.syntax.files import MAX_FILE_BYTES, decode, refusal
 from eidos.tree.disk import Disk, Kind, Storage
 from eidos.tree.ignoring import verdict
 
@@ -76,7 +76,7 @@ class Tree:
         """List what a folder holds, ignored or not."""
         return self._ask("names", self.whole(folder)) or ()
 
-    def read(self, path: AnyPath) -> bytes:
+    def read(self, path: AnyPath, limit: int = MAX_FILE_BYTES) -> bytes:
         """Give a file's bytes. One that is missing or must not be opened raises its problem."""
         whole = self.whole(path)
         if whole in self._texts:
@@ -86,7 +86,7 @@ class Tree:
         if (problem := self.outside(whole)) and problem.severity == "error":
             raise refusal(problem.code, f"This path {problem.detail}")
         self.answers["digest", whole] = None
-        content = self._storage.content(whole)
+        content = self._storage.content(whole, limit)
         self.answers["digest", whole] = hashlib.sha256(content).digest()
         return content
 

@@ -28,7 +28,7 @@ def prompt_without(
     kept = [fact for fact in told if fact.id not in gone]
     statements = [rule.statement for rule in rules if rule.statement and rule.keys == ("briefing",)]
     if statements:
-        rest = _without(statements, loaded.document).rstrip()
+        rest = _without(statements, loaded.briefing).rstrip()
         text = rest and filled(agent.replace(briefing=rest), context).briefing
         kept = [
             fact._replace(text=text or "") if fact.field == "briefing" else fact for fact in kept

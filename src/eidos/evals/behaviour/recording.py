@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from eidos.descriptor.record import Record
-from eidos.enrichment.cache import default_folder
 from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.agent_test import AgentTestFile
 from eidos.fingerprints import fingerprint
+from eidos.folders import cache_folder
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.repository import repository_of
 from eidos.syntax.data_file import SCHEMA_VERSION, listed, parse_data
@@ -135,7 +135,7 @@ class Recording:
 
         path = self._file.recording_path
         # In the cache, so that no lock is left in the user's repository.
-        lock = default_folder() / "locks" / fingerprint(os.path.realpath(path))
+        lock = cache_folder() / "locks" / fingerprint(os.path.realpath(path))
         try:
             with FileLock(lock, timeout=_PATIENCE):
                 yield

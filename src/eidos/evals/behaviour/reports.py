@@ -82,7 +82,7 @@ def _marked(table: AgentTable) -> Iterator[tuple[str, int | None]]:
     context = table.file.context.replace(variables={}, format="markdown")
     prompt = render(loaded.agent, context, vocabularies=vocabularies).content
     told = facts(loaded.agent, context, audience=Audience.PROMPT, vocabularies=vocabularies)
-    briefing = loaded.document.source.text
+    briefing = loaded.briefing.source.text
     offset = prompt.rfind(briefing.strip()) - (len(briefing) - len(briefing.lstrip()))
     spans: dict[int, tuple[int, int]] = {}
     for index, row in enumerate(table.rows):

@@ -104,7 +104,7 @@ def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
     for axis in (*AXES, "can_delegate") if agent.disposition else ():
         if (value := getattr(agent.disposition, axis)) is not None:
             yield rule(f"{axis}: {value}", ("disposition", axis), axis)
-    for statement in loaded.statements[len(loaded.document.statements) :]:
+    for statement in loaded.statements[len(loaded.briefing.statements) :]:
         item = getattr(agent, str(statement.keys[0]))[statement.keys[1]]
         yield _of_statement(loaded, statement, item.description, item.name)
     for name in _FIELDS:
@@ -115,7 +115,7 @@ def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
 def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
     rules = [
         _of_statement(loaded, statement, statement.plain, None)
-        for statement in loaded.document.statements
+        for statement in loaded.briefing.statements
         if statement.is_rule or (statement.is_addressed and not statement.is_lead)
     ]
     # "Never do the following:" is a part of each of its items, and not one more rule to test.

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from eidos.hosts import host_rules
 from eidos.hosts.header import header_of, text_of
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted
@@ -16,6 +15,7 @@ BOOLEAN = ("true", "false", "yes", "no", "on", "off", "1", "0")
 class DocumentKind(StrEnum):
     """What a document is to its host."""
 
+    AGENT = "agent"
     SKILL = "skill"
     COMMAND = "command"
     RULES = "rules"
@@ -64,7 +64,7 @@ def check_header(source: SourceFile, format: DocumentFormat) -> None:
         if (value := text_of(header, key)) and str(value).lower() not in choices:
             known = ", ".join(choices[:2] if choices is BOOLEAN else choices)
             detail = f"is {quoted(value)}; {format.product} knows {known}. Use one."
-            source.warn(host_rules.BAD_VALUE, detail, header, key)
+            source.warn(Code.BAD_HOST_VALUE, detail, header, key)
     format.check(source, format)
 
 

@@ -2,19 +2,17 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.errors import AgentValidationError
-from eidos.hosts import host_rules
 from eidos.hosts.copilot import names as copilot
 from eidos.hosts.documents import skills
 from eidos.hosts.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 from eidos.hosts.header import header_of
 from eidos.hosts.source import SourceFile
 from eidos.hosts.tool_checks import check_tool_names
-from eidos.syntax.files import read_text
+from eidos.problems import Code
+from eidos.tree.tree import Tree
 
 _CODEX_MEMORY_BYTES = 32 * 1024
 
@@ -22,35 +20,34 @@ _CODEX_MEMORY_BYTES = 32 * 1024
 def _check_gemini_command(source: SourceFile, format: DocumentFormat) -> None:
     if "prompt" not in source.documents[0].entries:
         detail = "is missing, and Gemini CLI skips a command without it. Add it."
-        source.warn(host_rules.MISSING_KEY, detail, source.documents[0], "prompt")
+        source.warn(Code.MISSING_HOST_KEY, detail, source.documents[0], "prompt")
 
 
 def _check_codex_memory(source: SourceFile, format: DocumentFormat) -> None:
     """Only a repository's own file is judged, and only if it leaves Codex's limit alone."""
     size, home = len(source.text.encode(errors="replace")), source.path.parent / ".codex"
-    if size > _CODEX_MEMORY_BYTES and any(map(os.path.exists, (home, home.with_name(".git")))):
-        with suppress(AgentValidationError):
-            if "project_doc_max_bytes" in read_text(home / "config.toml")[0]:
-                return
+    if size > _CODEX_MEMORY_BYTES and any(map(source.tree.kind, (home, home.with_name(".git")))):
+        if "project_doc_max_bytes" in source.tree.text_or_nothing(home / "config.toml"):
+            return
         detail = (
             f"This has {size:,} bytes, and Codex drops all past {_CODEX_MEMORY_BYTES:,}. Move some "
             "of it to other files, or raise project_doc_max_bytes in .codex/config.toml."
         )
-        source.warn(host_rules.LONG_BODY, detail, header_of(source))
+        source.warn(Code.BODY_OVER_LIMIT, detail, header_of(source))
 
 
 def _check_stray_skill(source: SourceFile, format: DocumentFormat) -> None:
     if "description" in (header := header_of(source)).entries:
         home = f"{source.path.stem}/{skills.FILE_NAME}"
         detail = f"A skill is a folder, so no host loads this file. Move it to {home}."
-        source.warn(host_rules.BAD_NAME, detail, header)
+        source.warn(Code.BAD_HOST_NAME, detail, header)
 
 
 def _check_stray_rules(source: SourceFile, format: DocumentFormat) -> None:
     if "applyTo" in (header := header_of(source)).entries:
         name = f"{source.path.stem}.instructions.md"
         detail = f"Copilot on GitHub knows a rule file by its ending. Rename this one {name}."
-        source.warn(host_rules.BAD_NAME, detail, header)
+        source.warn(Code.BAD_HOST_NAME, detail, header)
 
 
 _COMMAND = DocumentFormat(DocumentKind.COMMAND)
@@ -144,7 +141,7 @@ _AGENTS_FOLDER = re.compile(r"/\.[a-z]+/agents?/[^/]+$")
 _PACKAGE_FOLDER = re.compile(r"/(commands|rules)(?=/)")
 
 
-def document_format(path: Path) -> DocumentFormat | None:
+def document_format(path: Path, tree: Tree) -> DocumentFormat | None:
     """The format of the skill, command, rule file or `AGENTS.md` at a path. None for any other.
 
     The file need not exist. Only the folders above it are looked at, for the signs of a plugin.
@@ -152,41 +149,41 @@ def document_format(path: Path) -> DocumentFormat | None:
     name, suffix = path.name, path.suffix.lower()
     if suffix not in (".md", ".mdc", ".toml") and name not in _BY_NAME:
         return None
-    whole = os.path.abspath(path).replace(os.sep, "/")
+    whole = tree.whole(path).replace(os.sep, "/")
     if _AGENTS_FOLDER.search(whole) or name.lower().startswith("readme."):
         return None
     if name in _BY_NAME:
         return _BY_NAME[name]
     *_, above, folder, _ = f"//{whole}".split("/")
     if name.lower() == "skill.md" and above == "skills":
-        return _skill_format(whole)
+        return _skill_format(whole, tree)
     if folder == "agents" or name.endswith(".agent.md"):
         return None
     if name == skills.FILE_NAME:
-        return _skill_format(whole)
+        return _skill_format(whole, tree)
     if found := _FOLDER.search(whole):
         is_toml = found[1] == ".gemini/commands"
         return _BY_FOLDER[found[1]] if is_toml == (suffix == ".toml") else None
     if suffix == ".md":
         ending = next((known for end, known in _BY_ENDING.items() if name.endswith(end)), None)
-        return ending or _STRAYS.get((above, folder)) or _in_a_package(whole)
+        return ending or _STRAYS.get((above, folder)) or _in_a_package(whole, tree)
     return _CURSOR_RULES if suffix == ".mdc" and "/rules/" in whole else None
 
 
-def _skill_format(whole: str) -> DocumentFormat:
+def _skill_format(whole: str, tree: Tree) -> DocumentFormat:
     home = whole.rpartition("/skills/")[0] or os.path.dirname(whole)
-    if home.endswith("/.claude") or os.path.isdir(f"{home}/.claude-plugin"):
+    if home.endswith("/.claude") or tree.is_folder(f"{home}/.claude-plugin"):
         return skills.CLAUDE
     return skills.COPILOT if home.endswith("/.github") else skills.PORTABLE
 
 
-def _in_a_package(whole: str) -> DocumentFormat | None:
+def _in_a_package(whole: str, tree: Tree) -> DocumentFormat | None:
     """`commands/` and `rules/` are common names. They count in a plugin, or beside agents."""
     for found in _PACKAGE_FOLDER.finditer(whole):
         home = whole[: found.start()]
         *_, above, folder = f"/{home}".split("/")
         if folder in ("docs", "doc") or "/agents/" in whole[found.end() :]:
             continue
-        if above == "plugins" or any(os.path.isdir(f"{home}/{sign}") for sign in _PACKAGE_SIGNS):
+        if above == "plugins" or any(tree.is_folder(f"{home}/{sign}") for sign in _PACKAGE_SIGNS):
             return _IN_A_PACKAGE[found[1]]
     return None

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from eidos.hosts import host_rules
 from eidos.hosts.claude import names as claude
 from eidos.hosts.documents.format import BOOLEAN, DocumentFormat, DocumentKind
 from eidos.hosts.header import header_of, text_of
@@ -31,7 +30,7 @@ def _check_specified(source: SourceFile, format: DocumentFormat) -> None:
     _check_name(source, must_match=True)
     if source.page.header and text_of(source.page.header, "name") is None:
         detail = f"is missing, and a skill needs it. Add `name: {_folder(source)}`."
-        source.warn(host_rules.MISSING_KEY, detail, source.page.header, "name")
+        source.warn(Code.MISSING_HOST_KEY, detail, source.page.header, "name")
 
 
 def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
@@ -42,18 +41,18 @@ def _check_claudes(source: SourceFile, format: DocumentFormat) -> None:
     header = header_of(source)
     if text_of(header, "agent") and "context" not in header.entries:
         detail = "does nothing without `context: fork`. Add that, or remove this key."
-        source.warn(host_rules.BAD_VALUE, detail, header, "agent")
+        source.warn(Code.BAD_HOST_VALUE, detail, header, "agent")
     flags = (text_of(header, key) for key in ("disable-model-invocation", "user-invocable"))
     if [str(flag).lower() for flag in flags] == ["true", "false"]:
         detail = "and disable-model-invocation leave nobody who can call this skill. Remove one."
-        source.warn(host_rules.BAD_VALUE, detail, header, "user-invocable")
+        source.warn(Code.BAD_HOST_VALUE, detail, header, "user-invocable")
     size = sum(len(str(text_of(header, key) or "")) for key in ("description", "when_to_use"))
     if size > _CLAUDE_LISTING and text_of(header, "when_to_use"):
         detail = (
             f"and description have {size:,} characters, and {format.product} shows the model only "
             f"the first {_CLAUDE_LISTING:,}. Shorten them."
         )
-        source.warn(host_rules.BAD_VALUE, detail, header, "when_to_use")
+        source.warn(Code.BAD_HOST_VALUE, detail, header, "when_to_use")
 
 
 def check_tool_lists(source: SourceFile, format: DocumentFormat) -> None:
@@ -66,18 +65,18 @@ def _check_shape(source: SourceFile) -> None:
     header = header_of(source)
     if source.path.name != FILE_NAME:
         detail = f"Hosts look for {FILE_NAME}, in that case, and miss this file. Rename it."
-        source.warn(host_rules.BAD_NAME, detail, header)
+        source.warn(Code.BAD_HOST_NAME, detail, header)
     if text_of(header, "description") is None:
         where = "Add it." if source.page.header else "Add it and name, between two lines of ---."
         detail = f"is missing, and a model picks a skill by it; some hosts skip this one. {where}"
-        source.warn(host_rules.MISSING_KEY, detail, header, "description")
+        source.warn(Code.MISSING_HOST_KEY, detail, header, "description")
     for key, longest in _LONGEST.items():
         value = text_of(header, key)
         if isinstance(value, list | dict):
             source.warn(Code.WRONG_TYPE, "must be text. Write it in quotes.", header, key)
         elif value and len(value) > longest:
             detail = f"has {len(value):,} characters; a skill's may have {longest:,}. Shorten it."
-            source.warn(host_rules.BAD_VALUE, detail, header, key)
+            source.warn(Code.BAD_HOST_VALUE, detail, header, key)
     if not isinstance(text_of(header, "metadata"), dict | None):
         source.warn(Code.WRONG_TYPE, "must be a mapping. Write `key: value`.", header, "metadata")
 
@@ -89,7 +88,7 @@ def _check_name(source: SourceFile, *, must_match: bool) -> None:
         return
     name = unicodedata.normalize("NFKC", name)
     # The name of a repository's own folder is up to whoever clones it.
-    must_match = must_match and not (source.path.parent / ".git").exists()
+    must_match = must_match and not source.tree.kind(source.path.parent / ".git")
     if not _is_legal(name):
         legal = folder if _is_legal(folder) else "-".join(re.findall(r"[^\W_]+", name.lower()))
         also = ", and give the folder that name" if must_match and legal != folder else ""
@@ -104,7 +103,7 @@ def _check_name(source: SourceFile, *, must_match: bool) -> None:
         )
     else:
         return
-    source.warn(host_rules.BAD_NAME, detail, header, "name")
+    source.warn(Code.BAD_HOST_NAME, detail, header, "name")
 
 
 def _is_legal(name: str) -> bool:

@@ -1,7 +1,7 @@
 """`include:`: constraints and briefing text that several descriptors share."""
 
-import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,15 +9,17 @@ from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
 from eidos.errors import AgentValidationError
 from eidos.hosts.host import JSON, YAML
 from eidos.hosts.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
-from eidos.hosts.references import TEXT, Guard, beside
+from eidos.hosts.opencode.prompt_files import prompt_files
+from eidos.hosts.references import TEXT, beside
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.syntax.data_file import listed
-from eidos.syntax.files import read_text
 from eidos.syntax.nodes import MAX_DEPTH, Node
 from eidos.syntax.places import PlacedText
+from eidos.tree.tree import Tree
 
+_INCLUDE = re.compile(r"""include["']?[ \t]*:""")
 _SUFFIXES = (*YAML, *JSON, *TEXT)
 
 
@@ -26,7 +28,7 @@ class Shared:
     """What a descriptor's included files bring, each file once and in the order of inclusion."""
 
     problems: list[Problem]
-    guard: Guard
+    tree: Tree
     constraints: list[tuple[AgentConstraint, PlacedText]] = field(default_factory=list)
     texts: list[PlacedText] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
@@ -35,24 +37,24 @@ class Shared:
         """Take in the files that a node of the last file in `chain` includes."""
         for keys, name in _named(node):
             path = beside(chain[-1], name)
-            found = [replace(p, keys=keys) for p in [self.guard(path, _SUFFIXES)] if p]
+            found = [replace(p, keys=keys) for p in [self.tree.outside(path, _SUFFIXES)] if p]
             is_sealed = any(p.code is not Code.UNREADABLE for p in errors_in(found))
-            if not is_sealed and (fault := _fault(name, path, chain)):
+            if not is_sealed and (fault := _fault(name, path, chain, self.tree)):
                 found = [*(p for p in found if p.severity == "warning"), Problem(*fault, keys)]
             self.problems += (replace(node.place(p), path=str(chain[-1])) for p in found)
-            if not errors_in(found) and (real := os.path.realpath(path)) not in self._seen:
+            if not errors_in(found) and (real := self.tree.real(path)) not in self._seen:
                 self._seen.add(real)
                 self._take((*chain, path))
 
     def copy(self) -> "Shared":
         """The same files, for one descriptor to add its own to."""
         lists = [*self.constraints], [*self.texts], {*self._seen}
-        return Shared([*self.problems], self.guard, *lists)
+        return Shared([*self.problems], self.tree, *lists)
 
     def _take(self, chain: tuple[Path, ...]) -> None:
         path, found = chain[-1], list[Problem]()
         try:
-            source = SourceFile(path, *read_text(path))
+            source = SourceFile.read(path, self.tree)
             found = source.problems
             if path.suffix.lower() in TEXT:
                 self.texts.append(source.body)
@@ -124,11 +126,35 @@ def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) ->
     return draft
 
 
-def included_by(source: SourceFile) -> Iterator[Path]:
-    """The files that a descriptor file, or an included one, itself names."""
-    if descriptor_fit(source) or is_shared_text(source):
-        for node in (node for root in source.documents for node in listed(root, "agents", [])):
-            yield from (beside(source.path, name) for _, name in _named(node))
+def included_files(paths: Iterable[Path], common: Iterable[Path], tree: Tree) -> set[str]:
+    """Find the real paths of the files that these include, and of the `common` ones.
+
+    A cycle stays visible, to be reported.
+    """
+    edges = {tree.real(path): set(map(tree.real, includes_of(path, tree))) for path in paths}
+    edges[""] = set(map(tree.real, common))
+    waiting = list(edges.keys() - {target for targets in edges.values() for target in targets})
+    included: set[str] = set()
+    while waiting:
+        fresh = edges.get(waiting.pop(), set()) - included
+        included |= fresh
+        waiting += fresh
+    return included
+
+
+def includes_of(path: Path, tree: Tree) -> list[Path]:
+    """List the files that a file itself includes. One that cannot be read includes none."""
+    if path.suffix.lower() not in (*YAML, *JSON):
+        return []
+    try:
+        source = SourceFile.read(path, tree)
+        found = prompt_files(path, source.text)
+        if _INCLUDE.search(source.text) and (descriptor_fit(source) or is_shared_text(source)):
+            for node in (node for root in source.documents for node in listed(root, "agents", [])):
+                found += (beside(path, name) for _, name in _named(node))
+    except AgentValidationError:
+        return []
+    return found
 
 
 def _named(node: Node) -> list[tuple[Keys, object]]:
@@ -138,16 +164,18 @@ def _named(node: Node) -> list[tuple[Keys, object]]:
     return [] if given.value is None else [(("include",), given.text)]
 
 
-def _fault(name: object, path: Path, chain: tuple[Path, ...]) -> tuple[Code, str] | None:
+def _fault(
+    name: object, path: Path, chain: tuple[Path, ...], tree: Tree
+) -> tuple[Code, str] | None:
     if not isinstance(name, str) or not name:
         return Code.WRONG_TYPE, "must be a file's path, or a list of paths."
-    if not os.path.isfile(path):
+    if not tree.is_file(path):
         fix = "A path is relative to the file that names it."
         return Code.BAD_INCLUDE, f"is {quoted(name)}, and there is no file {path}. {fix}"
     # Through a link, a harmless name could put a file of secrets into a prompt.
-    if Path(os.path.realpath(path)).suffix.lower() not in _SUFFIXES:
+    if Path(tree.real(path)).suffix.lower() not in _SUFFIXES:
         return Code.BAD_INCLUDE, f"is {quoted(name)}. Name a YAML, JSON, Markdown or .txt file."
-    if os.path.realpath(path) in map(os.path.realpath, chain):
+    if tree.real(path) in map(tree.real, chain):
         cycle = " -> ".join(step.name for step in (*chain, path))
         return Code.BAD_INCLUDE, f"makes a cycle: {cycle}. Remove one of these includes."
     if len(chain) > MAX_DEPTH:

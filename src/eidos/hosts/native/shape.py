@@ -1,18 +1,21 @@
 """Telling a descriptor file, or one that descriptors include, from other YAML and JSON."""
 
-from collections.abc import Collection
+import functools
+from collections.abc import Collection, Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.host import Fit
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import closest
+from eidos.syntax.nodes import Node
 
 SHARED_KEYS = ("include", "constraints", "briefing")
 
-_KEYS = frozenset({*AgentDescriptor.model_fields, "include", "schema_version", "$schema"})
+_FILE_KEYS = {"include", "schema_version", "$schema"}
+_KEYS = frozenset({*AgentDescriptor.model_fields, *_FILE_KEYS})
 # Package manifests, charts, workflows and playbooks have these too.
 _COMMON = {"id", "name", "description", "version", "provider", "tools", "hosts", "endpoint"}
-_TELLING = _KEYS - _COMMON - {"tenant", "variables", "include", "schema_version", "$schema"}
+_TELLING = _KEYS - _COMMON - _FILE_KEYS - {"tenant", "variables", "metadata", "examples"}
 _FOREIGN = {
     "services",
     "on",
@@ -31,7 +34,7 @@ def fit_of_keys(keys: Collection[str]) -> Fit:
     if not _FOREIGN.isdisjoint(keys) and _TELLING.isdisjoint(keys):
         return Fit.NO
     weighed = [key for key in list(keys)[:100] if key not in ("include", "variables")]  # As in CI.
-    meant = [key if key in _KEYS else closest(key, _KEYS) for key in weighed]
+    meant = list(map(_meant, weighed))
     known = [key for key in meant if key]
     telling = _TELLING.intersection(known)
     if telling and ("name" in known or len(known) > len(meant) / 2):
@@ -50,8 +53,20 @@ def is_shared_text(source: SourceFile) -> bool:
 
 def descriptor_fit(source: SourceFile) -> Fit:
     """How much a file looks like one of descriptors."""
-    return max(
-        fit_of_keys(node.entries)
-        for root in source.documents
-        for node in (root, *root.items, *root.entries.get("agents", root).items)
-    )
+    return max(fit_of_keys(node.entries) for node in _records(source))
+
+
+def own_keys(source: SourceFile) -> tuple[set[str], bool]:
+    """Give the keys that only a descriptor would have, and whether the file has none but ours."""
+    keys = {key for node in _records(source) for key in list(node.entries)[:100]} - {"agents"}
+    return keys & _TELLING, all(map(_meant, keys))
+
+
+def _records(source: SourceFile) -> Iterator[Node]:
+    for root in source.documents:
+        yield from (root, *root.items, *root.entries.get("agents", root).items)
+
+
+@functools.lru_cache(maxsize=4096)
+def _meant(key: str) -> str | None:
+    return key if key in _KEYS else closest(key, _KEYS)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from eidos.errors import AgentValidationError
 from eidos.hosts.host import JSON
-from eidos.hosts.references import TEXT, Guard, beside
+from eidos.hosts.references import TEXT, beside
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.characters import scrub, trim
-from eidos.syntax.files import MAX_FILE_BYTES, read_text
+from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
@@ -25,7 +25,7 @@ def prompt_files(path: Path, text: str) -> list[Path]:
     return [_path(path, name) for name in names]
 
 
-def with_prompt_files(draft: DescriptorDraft, source: SourceFile, guard: Guard) -> DescriptorDraft:
+def with_prompt_files(draft: DescriptorDraft, source: SourceFile) -> DescriptorDraft:
     """The draft with each file's text in place of its mark. Any other format's is as it was."""
     is_ours = "opencode" in (draft.fields.get("hosts") or {}) and source.path.suffix.lower() in JSON
     key = "prompt" if "prompt" in draft.node.entries else "system"
@@ -37,7 +37,7 @@ def with_prompt_files(draft: DescriptorDraft, source: SourceFile, guard: Guard) 
         if index % 2 == 0:
             parts.append(source.file.placed(draft.node.entries[key], piece))
         elif size <= MAX_FILE_BYTES:  # Past that, the briefing is refused as too long.
-            parts.append(_text(piece, source, draft.node, key, guard))
+            parts.append(_text(piece, source, draft.node, key))
             size += len(parts[-1].text)
     briefing = PlacedText.join(parts, "")
     fields = draft.fields | {"briefing": briefing.text or None}
@@ -48,17 +48,19 @@ def _path(config: Path, name: str) -> Path:
     return beside(config, os.path.expanduser(name) if name.startswith("~/") else name)
 
 
-def _text(name: str, source: SourceFile, node: Node, key: str, guard: Guard) -> PlacedText:
+def _text(name: str, source: SourceFile, node: Node, key: str) -> PlacedText:
     path = _path(source.path, name)
-    found = [replace(problem, keys=(key,)) for problem in [guard(path, TEXT)] if problem]
-    if not errors_in(found) and not os.path.isfile(path):
+    found = [
+        replace(problem, keys=(key,)) for problem in [source.tree.outside(path, TEXT)] if problem
+    ]
+    if not errors_in(found) and not source.tree.is_file(path):
         detail = f"names {quoted(name)}, and there is no file {path}. OpenCode will not start."
         found.append(Problem(Code.BAD_INCLUDE, f"{detail} Correct the path.", (key,)))
     source.problems += map(node.place, found)
     if errors_in(found):
         return PlacedText()
     try:
-        file = SourceFile(path, *read_text(path))
+        file = SourceFile.read(path, source.tree)
     except AgentValidationError as error:
         faults = (p for p in error.problems if p.code is not Code.EMPTY_FILE)
         source.problems += (replace(problem, path=str(path)) for problem in faults)

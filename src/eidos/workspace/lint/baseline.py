@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from eidos.errors import AgentValidationError, EidosError
 from eidos.problems import Problem
+from eidos.project.roots import lies_in
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-from eidos.workspace.lint.live_files import lies_in
 
 BASELINE_FILE = ".eidos-baseline.json"
 VERSION = 1
@@ -43,12 +43,12 @@ def new_findings(problems: Iterable[Problem], baseline: Path) -> list[Problem]:
     return fresh
 
 
-def record(problems: Iterable[Problem], baseline: Path, checked: Sequence[Path]) -> None:
+def record(problems: Iterable[Problem], baseline: Path, checked: Sequence[str]) -> None:
     """Write the problems as the baseline. Its entries for files outside `checked` are kept."""
     found = Counter(_finding(problem, baseline) for problem in problems)
     for finding, count in _read(baseline).items() if os.path.lexists(baseline) else ():
         path = baseline.parent / finding.path
-        if finding not in found and os.path.exists(path) and not lies_in(path, checked):
+        if finding not in found and os.path.exists(path) and not lies_in(path, *checked):
             found[finding] = count
     # One entry to a line, so that two branches' changes merge.
     entries = (

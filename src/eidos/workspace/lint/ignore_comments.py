@@ -6,16 +6,15 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from eidos.errors import AgentValidationError
 from eidos.hosts.host import MARKDOWN
 from eidos.problems import Problem, codes_named
-from eidos.prose.statements import Prose
+from eidos.project.documents import Document
 from eidos.syntax.comments import comment_lines, front_matter_in
-from eidos.syntax.files import read_text
 from eidos.syntax.nodes import Position
 
 # Any words after the rules are the author's reason.
 _DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w-]*)*)?"
+_BARE = re.compile(r"(?:#|//|<!--)\s*eidos:\s*ignore +[\w-]+\s*(?:-->\s*)?")
 _BESIDE_KEYS = re.compile(rf"(?:#|//){_DIRECTIVE}")
 
 
@@ -26,6 +25,8 @@ class Ignore(NamedTuple):
     path: str
     comment: tuple[Position, Position]
     silenced: tuple[Position, Position]
+    removal: tuple[Position, Position] | None
+    """What to delete if it is unused. None if it names more, or gives a reason."""
 
     def covers(self, problem: Problem) -> bool:
         """Whether the problem is of this rule or code, and starts in the silenced part."""
@@ -34,12 +35,8 @@ class Ignore(NamedTuple):
         return is_within and problem.code in codes_named(self.rule)
 
 
-def ignores_among_keys(path: str) -> Iterator[Ignore]:
+def ignores_among_keys(path: str, text: str) -> Iterator[Ignore]:
     """The ignores in a data file, or in the front matter of a Markdown file."""
-    try:
-        text = read_text(Path(path))[0]
-    except AgentValidationError:  # That is reported where the file is loaded.
-        return
     if "eidos:" not in text:
         return
     suffix = Path(path).suffix.lower()
@@ -52,17 +49,37 @@ def ignores_among_keys(path: str) -> Iterator[Ignore]:
         if match := _BESIDE_KEYS.search(lines[number - 1]):
             comment = (number, match.start() + 1), (number, match.end() + 1)
             silenced = _entry_at(lines, number)
-            yield from (Ignore(rule, path, comment, silenced) for rule in _rules_in(match))
+            yield from (
+                Ignore(rule, path, comment, silenced, _removal(lines, comment))
+                for rule in _rules_in(match)
+            )
 
 
-def ignores_in_prompt(document: Prose) -> Iterator[Ignore]:
+def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
     """The ignores among a prompt's HTML comments. Each silences the statement after it."""
-    for text, place, _, reach in document.comments:
+    lines = document.file.text.split("\n")
+    for text, place, _, reach in document.prose.comments:
         if place.path and (match := re.match(_DIRECTIVE, text)):
             covered = reach if reach.path == place.path else place
             spans = (((p.line, p.column), (p.end_line, p.end_column)) for p in (place, covered))
             comment, silenced = spans
-            yield from (Ignore(rule, place.path, comment, silenced) for rule in _rules_in(match))
+            removal = _removal(lines, comment) if place.path == document.file.path else None
+            yield from (
+                Ignore(rule, place.path, comment, silenced, removal) for rule in _rules_in(match)
+            )
+
+
+def _removal(
+    lines: list[str], comment: tuple[Position, Position]
+) -> tuple[Position, Position] | None:
+    """Find a bare comment with the space before it, or its whole line if it stands alone."""
+    (number, column), _ = comment
+    line = lines[number - 1]
+    if not _BARE.fullmatch(line, column - 1):
+        return None
+    if before := line[: column - 1].rstrip():
+        return (number, len(before) + 1), (number, len(line) + 1)
+    return (number, 1), (number + 1, 1)
 
 
 def _rules_in(match: re.Match[str]) -> list[str]:

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.problems import Code, Problem, Severity
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.project import Project
 
-if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
-    from eidos.workspace.lint.project import Project
-    from eidos.workspace.lint.prompt import Prompt
-
-MAX_PROMPT = 30_000
+if TYPE_CHECKING:  # Every command loads this file, and only `check` needs this.
+    from eidos.project.inventory import Inventory
 
 
 def _no_findings(*_: object) -> Iterable[Problem]:
@@ -37,14 +35,14 @@ class Rule:
     """The files that mend that project, in place of those of the same path."""
     check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
     """Looks at a descriptor's values. Its findings are placed by their keys."""
-    check_agent: Callable[[LoadedAgent, "Project"], Iterable[Problem]] = _no_findings
+    check_agent: Callable[[LoadedAgent, Project], Iterable[Problem]] = _no_findings
     """Looks at an agent in its file, and places its own findings."""
-    check_prompt: Callable[["Prompt", "Project"], Iterable[Problem]] = _no_findings
-    """Looks at the text of an agent, a skill, a command or a rule file, and places its findings."""
-    check_project: Callable[["Project"], Iterable[Problem]] = _no_findings
+    check_document: Callable[[Document], Iterable[Problem]] = _no_findings
+    """Looks at one document and nothing else, so that its findings can be cached."""
+    check_references: Callable[[Document, "Inventory"], Iterable[Problem]] = _no_findings
+    """Sets what a document names against its repository, on every run."""
+    check_project: Callable[[Project], Iterable[Problem]] = _no_findings
     """Compares agents with each other, and places its own findings."""
-    needs_folder: bool = False
-    """Whether it is silent about a file whose repository is not known."""
 
     @property
     def summary(self) -> str:
@@ -70,7 +68,7 @@ class Rule:
     @property
     def spans_files(self) -> bool:
         """Whether its findings in one file depend on which others were read."""
-        return self.needs_folder or self.check_project is not _no_findings
+        return {self.check_references, self.check_project} != {_no_findings}
 
 
 def claude_agent(body: str, *keys: str) -> dict[str, str]:

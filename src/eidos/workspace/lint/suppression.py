@@ -49,13 +49,6 @@ def _unused(ignore: Ignore) -> Problem:
         detail = f"This comment names {quoted(ignore.rule)}, which is not a rule. {fix}"
     else:
         detail = f"There is no {ignore.rule} warning here to ignore. Delete or move this comment."
-    (line, column), (end_line, end_column) = ignore.comment
-    problem = Problem(Code.UNUSED_IGNORE, detail, severity="warning")
-    return replace(
-        problem,
-        path=ignore.path,
-        line=line,
-        column=column,
-        end_line=end_line,
-        end_column=end_column,
-    )
+    start, end = ignore.comment
+    problem = Problem(Code.UNUSED_IGNORE, detail, (), "warning", ignore.path, *start, *end)
+    return replace(problem, replacement="", replaced=ignore.removal) if ignore.removal else problem

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
+from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.header import tool_names
 from eidos.hosts.host import Own
 from eidos.hosts.known_names import KnownNames
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights, granted_rights, host_rights
-from eidos.hosts.rights import Rights
 from eidos.phrasing import series
-from eidos.project.documents import DocumentKind
+from eidos.project.documents import Document, LoadedAgent
 from eidos.syntax.nodes import Node
-from eidos.workspace.lint.prompt import Prompt
 
 # What else gets a job done: other abilities, and words in the name of a tool that is no ability.
 _MEANS = {
@@ -40,18 +40,18 @@ class Toolset:
     """An agent's tools. Without a host they are a descriptor's, and hold on every host."""
 
     host: str | None
-    rights: Rights
+    rights: Access
     header: Node
     own: Own
     functions: tuple[str, ...] = ()
     """The names of the tools that a descriptor defines itself."""
 
     @classmethod
-    def of(cls, prompt: Prompt) -> "Toolset | None":
+    def of(cls, document: Document) -> "Toolset | None":
         """A prompt's tools. None where its file does not decide them, as a skill's does not."""
-        host, header = prompt.host, prompt.header
-        if (loaded := prompt.agent) is None:
-            is_listed = prompt.kind is DocumentKind.COMMAND and host == "copilot"
+        host, header = document.coding_host, document.header
+        if not isinstance(loaded := document, LoadedAgent):
+            is_listed = document.kind is DocumentKind.COMMAND and host == "copilot"
             rights = host_rights(host, header.text) if host and is_listed else None
             return cls(host, rights, header, {}) if rights else None
         if host:

@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from eidos.hosts.documents.format import DocumentKind
+from eidos.hosts.documents.format import DocumentFormat, DocumentKind
+from eidos.hosts.documents.registry import document_format
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.documents import LoadedDocument, document_format, read_document
-from eidos.project.loading import read_files
-from eidos.project.repository import repository_of
-from eidos.project.scanning import project_files
+from eidos.project.documents import Document
+from eidos.project.project import Project
+from eidos.project.reading import read_document
+from eidos.project.roots import tree_of
 from eidos.prose.checkers import Checker
+from eidos.tree.tree import Tree
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.comparing import changes_between
 from eidos.workspace.review.versions import Version, of_document, of_loaded
@@ -49,19 +51,19 @@ def read_folder(
     def is_wanted(path: Path) -> bool:
         return wanted is None or folder.relative(str(path)) in wanted
 
-    paths = project_files(root, wants=lambda home, name: bool(document_format(home / name)))
-    guard = repository_of(root, confine=True)
-    documents = {path for path in paths if is_wanted(path) and not guard.outside(path)}
-    for file in read_files([root], host=host, copies=True, confine=True):
+    project = Project(tree_of(root), [root], host=host)
+    documents = set(filter(is_wanted, project.document_paths))
+    for file in project.agent_files:
         if is_wanted(file.path) and file.path not in documents:
             folder.versions += (of_loaded(agent, is_copy=file.is_copy) for agent in file.agents)
             folder.problems += (p for p in errors_in(file.problems) if p.code is not Code.NO_AGENTS)
     folder.documents = len(documents)
     for path in sorted(documents):
-        document = read_document(path)
-        pages = _pages(document, guard.outside)
-        folder.versions.append(of_document(pages, folder.relative(str(path))))
-        folder.problems += errors_in(document.problems)
+        file = project.read_document(path)
+        for document in file.documents:
+            pages = _pages(document, project.tree)
+            folder.versions.append(of_document(pages, folder.relative(str(path))))
+        folder.problems += errors_in(file.problems)
     return folder
 
 
@@ -88,18 +90,19 @@ def changes_in(
     return sorted(changes, key=lambda change: (change.path, change.line or 0))
 
 
-def _pages(document: LoadedDocument, outside: Callable[[Path], object]) -> list[LoadedDocument]:
+def _pages(document: Document, tree: Tree) -> list[Document]:
     """A document, and each file that it or one of those sends the reader to."""
     pages, seen = [document], {Path(os.path.abspath(document.path))}
     for page in pages:
-        for path in _named(page, document):
-            if path not in seen and os.path.isfile(path) and not outside(path):
+        for path in _named(page, document, tree):
+            if path not in seen and os.path.isfile(path) and not tree.outside(path):
                 seen.add(path)
-                pages.append(read_document(path))
+                format = document_format(path, tree) or DocumentFormat(DocumentKind.RULES)
+                pages += read_document(path, format, tree).documents
     return pages
 
 
-def _named(page: LoadedDocument, document: LoadedDocument) -> Iterator[Path]:
+def _named(page: Document, document: Document, tree: Tree) -> Iterator[Path]:
     """The files that a page imports with `@path`, and a skill's own pages that it mentions."""
     if document.format.has_imports and "@" in page.body.text:
         addressed = "\n".join(s.text for s in page.statements if s.is_addressed)
@@ -110,7 +113,7 @@ def _named(page: LoadedDocument, document: LoadedDocument) -> Iterator[Path]:
         for name in dict.fromkeys(_PAGE.findall(page.body.text)):
             for start in (page.path.parent, home):
                 path = Path(os.path.abspath(start / name))
-                if path.is_relative_to(home) and not document_format(path):
+                if path.is_relative_to(home) and not document_format(path, tree):
                     yield path
 
 

@@ -9,10 +9,11 @@ from functools import cached_property
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.registry import HOSTS
 from eidos.problems import Keys
-from eidos.project.documents import DocumentKind, LoadedDocument
+from eidos.project.documents import Document
 from eidos.project.loading import LoadedAgent
 from eidos.prose.provisions import comment_statements, provisions
 from eidos.prose.statements import Prose, Statement, declared_statements, read_prose
@@ -112,7 +113,7 @@ def of_loaded(loaded: LoadedAgent, *, is_copy: bool = False) -> Version:
     )
 
 
-def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
+def of_document(pages: Sequence[Document], name: str) -> Version:
     """The version of a skill, a command or an instruction file, whose path is `name`.
 
     The first page is its own file, and the others are those that it sends the reader to.
@@ -131,7 +132,7 @@ def of_document(pages: Sequence[LoadedDocument], name: str) -> Version:
     is_callable = document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
     return Version(
         document.name if is_callable else name,
-        lambda: (provision for page in pages for provision in _with_comments(page.document)),
+        lambda: (provision for page in pages for provision in _with_comments(page.prose)),
         dict(_leaves(header)),
         grants=tuple(names),
         scope="; ".join(scope),

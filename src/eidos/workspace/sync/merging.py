@@ -11,6 +11,7 @@ from eidos.hosts.registry import HOSTS
 from eidos.project.loading import LoadedAgent
 from eidos.project.repository import repository_of
 from eidos.project.scope import home_root, scope_of
+from eidos.tree.tree import Tree
 from eidos.workspace.sync.writing.equivalence import is_original
 from eidos.workspace.sync.writing.host_file import confinement
 from eidos.workspace.sync.writing.names import KNOWN_AS
@@ -41,12 +42,12 @@ def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group
             if not any(_join(group, loaded) for group in groups):
                 groups.append(Group(loaded.agent, [loaded]))
         result += groups
-        scopes = Counter(scope_of(group.members[0]) for group in groups if len(groups) > 1)
+        scopes = Counter(scope_of(group.members[0], Tree()) for group in groups if len(groups) > 1)
         if agent_id not in taken and len({group.members[0].host for group in groups}) == 1:
             groups = groups[1:]  # The first keeps its id.
         for group in groups:
             first = group.members[0]
-            group.is_surprise = scopes[scope_of(first)] > 1 or _label(first) == first.host
+            group.is_surprise = scopes[scope_of(first, Tree())] > 1 or _label(first) == first.host
             _qualify(group, used)
     return result
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from eidos.workspace.lint.prose.orders import Order
 
@@ -152,14 +152,6 @@ def actions_in(order: Order) -> Iterator[tuple[str, str]]:
                 continue
             whole_word = re.match(r"[^\s,;]*(?<![.:])", order.rest[found.end() :])
             yield ability, order.verb + found[0] + (whole_word[0] if whole_word else "")
-
-
-@cache
-def verbs_for(abilities: frozenset[str]) -> re.Pattern[str]:
-    """Finds, in lower-case text, the verbs that may call for one of these abilities."""
-    words = {verb for ability, verbs, _ in _SIGNS if ability in abilities for verb in verbs.split()}
-    words.update(form for form, verb in (("saved", "save"), ("running", "run")) if verb in words)
-    return re.compile(rf"\b(?:{'|'.join(sorted(words)) or '(?!)'})\b")
 
 
 @lru_cache(maxsize=512)

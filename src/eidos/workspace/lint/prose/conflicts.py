@@ -4,12 +4,11 @@ Two rules conflict if one orders the very words that the other forbids, if each 
 format or language for the same act, or if a minimum lies above a maximum.
 """
 
-import bisect
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document
 from eidos.workspace.lint.prose.orders import words_of
 
 if TYPE_CHECKING:
@@ -55,16 +54,6 @@ _GENERAL = re.compile(
 _BAN_AS_LEAD = re.compile(rf"(?i)\W*(?:what )?(?:{_BAN}|don'ts|not to)(?: do(?: this)?)?\W*")
 _CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|until|else|then)\b")
 
-_OPENING = re.compile(
-    r"(?m)(?:^[ \t>]*+(?:[-*+] |\d+[.)] )?|[;:.!] |\u2014 ?| - )[*_]*+([a-z][^\n;:.!\u2014]{4,160})"
-)
-_BAN_LIST = re.compile(r"n(?:ever|ot|'ts?)(?: do(?: this)?)?[*: ]*+\n(?:\s*+(?:[-*+]|\d+[.)]) .*)+")
-_BANNED_VERB = re.compile(r"n(?:ever|ot|'t)\** (?:ever )?\**([a-z]+)")
-_ITEM_VERB = re.compile(r"\n[^a-z\n]*([a-z]+)")
-_FIRM_WORDS = ("always", "never", "you", "must", "mustn't", "do", "don't", "should", "shall")
-_OTHER_OPENINGS = ("respond", "reply", "format", "all", "responses", "answers", "indent")
-_NUMBER = re.compile(r" \d+ ")
-
 
 class _Rule(NamedTuple):
     act: str
@@ -73,13 +62,13 @@ class _Rule(NamedTuple):
     statement: "Statement"
 
 
-def conflicts(prompt: Prompt) -> Iterator[tuple["Statement", "Statement"]]:
+def conflicts(document: Document) -> Iterator[tuple["Statement", "Statement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
     last: Statement | None = None
-    for statement in prompt.statements_near(_suspects(prompt)):
+    for statement in document.prose.statements:
         # A sentence may take its condition from the one before it in its paragraph.
-        above = last if last and prompt.text.find("\n", last.end, statement.start) < 0 else None
+        above = last if last and document.text.find("\n", last.end, statement.start) < 0 else None
         is_confined = above is not None and (_is_conditional(above) or is_under_a_ban(above))
         last = statement
         for rule in () if is_confined else _rules_in(statement):
@@ -96,27 +85,6 @@ def is_under_a_ban(statement: "Statement") -> bool:
     """Whether it stands right under a lead such as "You must not:"."""
     leads = () if statement.kind == "heading" else statement.governors[-1:]
     return any(_BAN_AS_LEAD.fullmatch(lead.text[:100]) for lead in leads)
-
-
-def _suspects(prompt: Prompt) -> Iterator[int]:
-    """The offsets of clauses that are about the same act, and may differ."""
-    text = prompt.folded.replace("n?t ", "n't ").replace("?", "\u2014")
-    ban_lists = [found.span() for found in _BAN_LIST.finditer(text)]
-    starts = [start for start, _ in ban_lists]
-    verbs = {*_BANNED_VERB.findall(text), "answer", *_OTHER_OPENINGS, *_FIRM_WORDS}
-    verbs.update(verb for span in ban_lists for verb in _ITEM_VERB.findall(text, *span))
-    senses: dict[str, dict[tuple[bool, str], list[int]]] = {}
-    for clause in _OPENING.finditer(text):
-        words, offset = clause[1], clause.start(1)
-        if words.partition(" ")[0].rstrip("*") not in verbs and not _NUMBER.search(words):
-            continue
-        rule = _RULE.match(words.replace("*", ""))
-        if rule and (act := _act_of(rule)):
-            index = bisect.bisect(starts, offset)
-            is_ban = bool(rule["ban"] or (index and offset < ban_lists[index - 1][1]))
-            senses.setdefault(_topic(act), {}).setdefault((is_ban, act), []).append(offset)
-    for found in senses.values():
-        yield from (offset for offsets in found.values() if len(found) > 1 for offset in offsets)
 
 
 def _rules_in(statement: "Statement") -> Iterator[_Rule]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from eidos.hosts.known_names import ALIASES
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
@@ -25,10 +25,10 @@ _TABLE = re.compile(r".*+(?:\n[ |:-]++(?P<rows>(?:\n *\|.*)++))?")
 _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
 
 
-def columns(prompt: Prompt, title: re.Pattern[str]) -> Iterator[list[re.Match[str]]]:
+def columns(document: Document, title: re.Pattern[str]) -> Iterator[list[re.Match[str]]]:
     """For each table with a column of this title, the cells there that hold only a `name`."""
-    text, end = prompt.text, 0
-    for head in title.finditer(text):
+    text, end = document.text, 0
+    for head in document.search(title):
         if head.start() < end or not (table := _TABLE.match(text, head.end())):
             continue
         end = table.end()
@@ -50,9 +50,11 @@ def is_a_word(match: re.Match[str]) -> bool:
     return not re.search("[-:]", name) or bool(re.search(r"(?:\ban?|\d) \**$", before))
 
 
-def is_reference(prompt: Prompt, match: re.Match[str], *, in_code: bool = False) -> bool:
+def is_reference(document: Document, match: re.Match[str], *, in_code: bool = False) -> bool:
     """Whether a match's `name` is no stand-in, example or thing said to come from elsewhere."""
-    statement = None if STAND_IN.search(match["name"]) else prompt.statement_at(match.start("name"))
+    statement = (
+        None if STAND_IN.search(match["name"]) else document.prose.statement_at(match.start("name"))
+    )
     if statement is None:
         return False
     if statement.kind == "code":

@@ -17,13 +17,6 @@ _USE = re.compile(
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
-VERBS = re.compile(
-    r"\b(?:use|call|invoke|run|query|leverage|prefer|using|via|with|through|calling|from"
-    r"|access to|have(?= the ))\b"
-    r"(?=(?:[\s*]+(?:only|the|your))*[\s*]+"
-    r"(?:[`#]|tool|mcp|[\w.-]*+(?:[_/]|[\s*]+(?:tool|mcp))|(?P<word>\w)))"
-)
-"""Finds, in lower-case text, the words that a tool's name may follow."""
 _SERVER = re.compile(
     r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through|with))(?: the| your|(?= [`A-Z]))"
     r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"

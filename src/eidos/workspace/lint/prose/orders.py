@@ -5,7 +5,7 @@ leaves a doubt, there is no order.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -102,8 +102,6 @@ _REWORDED = (
         r"\1,",
     ),
 )
-_STEMS = {"access to": "use", "have": "use", "saved": "save", "running": "run"}
-_NEXT_BLOCK = re.compile(r"\n\s*(?:\n|[-*+#|] |\d+[.)] )")
 _LONGEST = 1500
 
 
@@ -136,14 +134,6 @@ def is_meant(statement: "Statement") -> bool:
     if not statement.is_addressed or statement.plain.startswith("\u274c"):
         return False
     return not any(map(_voids, statement.governors))
-
-
-def possible_orders(text: str, verbs: Iterable[re.Match[str]]) -> Iterator[tuple[int, Order]]:
-    """What each of these words would order, if it were an imperative. No grammar is read."""
-    for verb in verbs:
-        rest = _NEXT_BLOCK.split(text[verb.end() : verb.end() + 400], maxsplit=1)[0]
-        for words in dict.fromkeys((rest.partition("\n")[0], rest)):  # It may be wrapped, or not.
-            yield verb.start(), Order(_STEMS.get(verb[0], verb[0]), _flat(f"_{words}")[1:])
 
 
 def orders_in(statement: "Statement") -> Iterator[Order]:

@@ -9,7 +9,6 @@ contradiction is an error.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
@@ -18,11 +17,8 @@ from eidos.descriptor.vocabulary import (
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
+from eidos.project.documents import Document
 from eidos.workspace.lint.rule import Rule
-
-if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
-    from eidos.workspace.lint.project import Project
-    from eidos.workspace.lint.prompt import Prompt
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -37,18 +33,18 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, "hosts", host)
 
 
-def check_rules(prompt: "Prompt", project: "Project") -> Iterator[Problem]:
+def check_rules(document: Document) -> Iterator[Problem]:
     """Report the later of two rules that conflict, or the prompt's own if the other is included."""
     from eidos.workspace.lint.prose.conflicts import conflicts
 
-    for other, statement in conflicts(prompt):
-        if statement.place.path != str(prompt.path) == other.place.path:
+    for other, statement in conflicts(document):
+        if statement.place.path != str(document.path) == other.place.path:
             other, statement = statement, other
         path, line = other.place[:2]
         where = f"line {line}" if path == statement.place.path else f"{path}:{line}"
         words = brief(other.plain, 60)
         detail = f'This goes against "{words}" ({where}). Drop one, or say when each holds.'
-        yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
+        yield document.locate(RULE.problem(detail), statement.start, statement.end)
 
 
 RULE: Rule = Rule(
@@ -59,5 +55,5 @@ RULE: Rule = Rule(
     },
     good={"scout.yaml": "name: scout\nconstraints: [Never cite code.]\n"},
     check_descriptor=check,
-    check_prompt=check_rules,
+    check_document=check_rules,
 )

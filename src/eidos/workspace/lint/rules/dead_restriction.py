@@ -12,9 +12,9 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.registry import HOSTS
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.project.scope import home_root
-from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.borrowing import borrowings
 
@@ -31,7 +31,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
 
 def check_borrowed(project: Project) -> Iterator[Problem]:
     """Report a deny list that another host ignores, where that host has agents too."""
-    built = [loaded for file in project.live.files for loaded in file.agents]
+    built = [loaded for file in project.live_files for loaded in file.agents]
     homes: dict[tuple[str, Path | None], list[LoadedAgent]] = {}
     for loaded in (*project.agents, *built):
         if loaded.host in CODING_HOSTS:

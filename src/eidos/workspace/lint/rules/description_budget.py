@@ -10,22 +10,21 @@ from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.documents import DocumentHeader, DocumentKind
-from eidos.project.loading import LoadedAgent
-from eidos.tree.tree import Tree
-from eidos.workspace.lint.project import Project
+from eidos.project.documents import Document
+from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 
-_Entry = tuple[int, str, LoadedAgent | DocumentHeader]
+_Entry = tuple[int, str, Document]
 
 
 def check(project: Project) -> Iterator[Problem]:
     """Report the longest description of each set that is over its host's budget."""
     sets: dict[tuple[str, str, object], list[_Entry]] = {}
     built = {
-        (loaded.host, loaded.agent.id) for file in project.live.files for loaded in file.agents
+        (loaded.host, loaded.agent.id) for file in project.live_files for loaded in file.agents
     }
     for loaded in project.agents:
         agent = loaded.agent
@@ -36,12 +35,13 @@ def check(project: Project) -> Iterator[Problem]:
                 sets.setdefault((host, "agents", home), []).append(entry)
     for skill in project.documents:
         is_listed = skill.text_of("disable-model-invocation").lower() != "true"
-        if skill.host and is_listed and skill.kind in (DocumentKind.SKILL, DocumentKind.COMMAND):
+        is_a_skill = skill.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
+        if skill.coding_host and is_listed and is_a_skill:
             size = len(skill.text_of("description") + skill.text_of("when_to_use"))
             key = (
-                skill.host,
+                skill.coding_host,
                 "skills",
-                plugin_of(skill.path, Tree(confine=False)) or _home(skill.path, project),
+                plugin_of(skill.path, project.tree) or _home(skill.path, project),
             )
             sets.setdefault(key, []).append((size, skill.name, skill))
     for (host, kind, _), entries in sets.items():
@@ -60,7 +60,7 @@ def check(project: Project) -> Iterator[Problem]:
 def _home(path: Path, project: Project) -> object:
     """The folder whose sessions load a file: the one with the host's own, or the repository."""
     home, found, _ = os.path.abspath(path).rpartition(f"{os.sep}.claude{os.sep}")
-    return home if found else str(project.around(path).root)
+    return home if found else str(project.tree.root)
 
 
 def _agents(repeats: int) -> dict[str, str]:

@@ -5,18 +5,15 @@ together, and so are one host's files of one project, plugin or folder. A transl
 copy, another plugin's agent and a file for another host may all have the same name.
 """
 
-import functools
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.hosts.native import format as native
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
-from eidos.project.repository import repository_of
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.project.scope import scope_of
-from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import Rule
 
 
@@ -27,13 +24,12 @@ def check(project: Project) -> Iterator[Problem]:
         by_id.setdefault((loaded.agent.tenant or DEFAULT_TENANT, loaded.agent.id), []).append(
             loaded
         )
-    home_of = functools.cache(_project_folder)
     for namesakes in (some for some in by_id.values() if len(some) > 1):
         seen: dict[Path, dict[str, LoadedAgent]] = {}
         for loaded in namesakes:
             is_descriptor = loaded.host == native.HOST.name
             there = seen.setdefault(
-                home_of(loaded.path.parent) if is_descriptor else scope_of(loaded), {}
+                _home(loaded, project) if is_descriptor else scope_of(loaded, project.tree), {}
             )
             # A descriptor stands for the project's own file of every host.
             rivals = (
@@ -44,10 +40,9 @@ def check(project: Project) -> Iterator[Problem]:
             there.setdefault(loaded.host, loaded)
 
 
-def _project_folder(folder: Path) -> Path:
-    repository = repository_of(folder)
-    settings = repository.settings_path
-    return Path(os.path.abspath(settings.parent)) if settings else repository.root
+def _home(loaded: LoadedAgent, project: Project) -> Path:
+    settings = project.settings_at(loaded.path.parent)
+    return Path(project.tree.whole(settings.path.parent)) if settings else project.tree.root
 
 
 RULE: Rule = Rule(

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import series
 from eidos.problems import Problem
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document, LoadedAgent
 from eidos.workspace.lint.prose.actions import actions_in
 from eidos.workspace.lint.prose.conflicts import is_under_a_ban
 from eidos.workspace.lint.prose.orders import orders_in, words_of
@@ -68,15 +67,6 @@ _NO_COMMANDS = re.compile(
     rf"(?i){_BAN}(?:(?:(?:runs?|executes?) (?:any )?(?:code or )?(?:shell |terminal |bash )?"
     rf"commands|uses? the `?Bash`? tool)(?:{_END}|(?=, or \w+ ))|uses? (?-i:Bash)\.?$)"
 )
-_SIGNS = re.compile(
-    r"read[- ]only|n(?:ever|ot|.t)\W[^.\n]{0,60}?"
-    r"(?:modif|edit|chang|alter|touch|writ|run|execut|mak)"
-    r"[^.\n]{0,40}?\b(?:files?|anything|code|codebase|commands|changes|repo\w*|project|workspace)\b"
-    r"|n(?:ever|ot|.t) (?:edit|modify|use (?:the )?`?(?:edit|write|bash))\b"
-    r"|without (?:making|modifying|editing|changing) "
-    r"|no (?:file|changes|edits|circumstances) |(?:forbidden|prohibited) (?:to|from) "
-    r"|\n\W{2,6}(?:modify|edit|run|execute) (?:any )?(?:files|code|commands)"
-)
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when(?! to | invoked)|while|unless|until|except|before|during|without"
     r"|otherwise|by default|yet|phase|step|stage|(?<!only )modes?|other than|first"
@@ -103,15 +93,12 @@ _USES_AN_EDITOR = re.compile(
 )
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document) -> Iterator[Problem]:
     """Report the first claim of each kind that the agent's tools belie."""
-    loaded, tools = prompt.agent, Toolset.of(prompt)
-    if not (loaded and tools):
+    tools = Toolset.of(document)
+    if not (isinstance(loaded := document, LoadedAgent) and tools):
         return
     description = loaded.agent.description or ""
-    signs = list(_SIGNS.finditer(prompt.folded))
-    if not (signs or _SIGNS.search(description.lower())):
-        return
     editors = [] if tools.own.get("memory") else _unlimited(tools, "edit", "write")
     claims = (
         (editors, (_READ_ONLY, _NO_FILES, _NO_CODE, _ONLY_LOOKS), "never edits"),
@@ -120,8 +107,8 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
     belied: dict[Statement | None, dict[str, list[str]]] = {}
     for abilities, patterns, claim in claims:
         for pattern in patterns if abilities else ():
-            statement = _claiming(prompt, pattern, signs)
-            if (statement or _describes(description, pattern)) and not _has_work(prompt, pattern):
+            statement = _claiming(document, pattern)
+            if (statement or _describes(description, pattern)) and not _has_work(loaded, pattern):
                 belied.setdefault(statement, {})[claim] = abilities
                 break
     for statement, found in belied.items():
@@ -130,7 +117,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
         fix = tools.how_to_remove(abilities)
         detail = f"says that the agent {series(list(found))}, but it has {held}. {fix}."
         if statement:
-            yield prompt.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
+            yield document.locate(RULE.problem(f"This {detail}"), statement.start, statement.end)
         else:
             yield loaded.place(RULE.problem(detail, "description"))
 
@@ -140,8 +127,7 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
     writer = CODING_HOSTS[tools.host].writer if tools.host else None
     if writer and not (writer.tools and writer.tools.has_allow_list):
         return []
-    limits = (limit for listed in tools.rights.limits.values() for limit in listed)
-    limited = {limit.ability for limit in limits if limit.binding}
+    limited = {rule.tool for rule in tools.rights.limiting if rule.is_binding}
     return (
         []
         if tools.own.get("hooks")
@@ -149,11 +135,8 @@ def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
     )
 
 
-def _claiming(
-    prompt: Prompt, pattern: re.Pattern[str], signs: list[re.Match[str]]
-) -> "Statement | None":
-    likely = (sign.end() - 1 for sign in signs if _may_claim(prompt.text, sign, pattern))
-    for statement in prompt.statements_near(likely):
+def _claiming(document: Document, pattern: re.Pattern[str]) -> "Statement | None":
+    for statement in document.prose.statements:
         words = _plain(words_of(statement))
         words = f"Never {words}" if is_under_a_ban(statement) else words
         if statement.is_addressed and statement.kind != "row" and pattern.search(words):
@@ -163,7 +146,7 @@ def _claiming(
                 is_bare, words = statement.kind == "item", words.replace(" without ", " ")
             if is_bare or any(map(_CONDITION.search, (words, *leads))):
                 continue
-            if pattern is _READ_ONLY or not _follows_a_case(prompt.text, statement.start):
+            if pattern is _READ_ONLY or not _follows_a_case(document.text, statement.start):
                 return statement
     return None
 
@@ -172,14 +155,6 @@ def _follows_a_case(text: str, offset: int) -> bool:
     """Whether a sentence before it in its paragraph or item sets a case, which may still hold."""
     before = re.split(r"\n\s*(?:\n|[-*+] |\d+[.)] )", text[max(offset - 300, 0) : offset])[-1]
     return bool(re.search(r"(?:^\W*|[.!]\s)(?:If|When(?! invoked)|Once|Unless|Stop)\b", before))
-
-
-def _may_claim(text: str, sign: re.Match[str], pattern: re.Pattern[str]) -> bool:
-    """Whether the words around a sign fit a claim. That spares most sections a reading."""
-    around = _plain(text[max(sign.start() - 60, 0) : sign.end() + 80])
-    parts = (" ".join(around.split()), *re.split(r"\n|(?<=\.) ", around))
-    is_an_item = "\n" in sign[0]  # Its lead may be the ban.
-    return is_an_item or any(map(pattern.search, parts))
 
 
 def _plain(words: str) -> str:
@@ -191,13 +166,13 @@ def _describes(description: str, pattern: re.Pattern[str]) -> bool:
     return any(pattern.search(words) and not _CONDITION.search(words) for words in sentences)
 
 
-def _has_work(prompt: Prompt, claim: re.Pattern[str]) -> bool:
+def _has_work(document: LoadedAgent, claim: re.Pattern[str]) -> bool:
     """Whether the prompt also gives the tool a job. A ban on code leaves room for other files."""
-    description = prompt.agent.agent.description if prompt.agent else None
+    description = document.agent.description
     is_narrow = claim in (_NO_CODE, _ONLY_LOOKS)
-    if is_narrow and _AN_AUTHOR.search(f"{(description or '')[:200]} {prompt.text[:200]}"):
+    if is_narrow and _AN_AUTHOR.search(f"{(description or '')[:200]} {document.text[:200]}"):
         return True
-    for statement in prompt.document.statements:
+    for statement in document.prose.statements:
         for order in orders_in(statement):
             jobs = {job for job, _ in actions_in(order)}
             if claim is _NO_COMMANDS:
@@ -218,5 +193,5 @@ RULE: Rule = Rule(
     explanation=__doc__,
     bad=claude_agent("Find the definition. Never modify any file."),
     good=claude_agent("Find the definition. Never modify any file.", "tools: Read, Grep"),
-    check_prompt=check,
+    check_document=check,
 )

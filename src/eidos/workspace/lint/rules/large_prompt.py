@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
-from eidos.workspace.lint.project import Project
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 
 
 def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     """Report a prompt that is over the limit."""
-    agent, limit = loaded.agent, project.max_prompt
+    agent, limit = loaded.agent, project.settings.max_prompt_characters
     if _rough_size(agent) < limit:
         return
     from eidos.rendering.prompt import render

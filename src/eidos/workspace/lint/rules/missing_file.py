@@ -5,6 +5,7 @@ project's own prompt says to read or run are looked up. One that the agent is to
 ignores or that belongs to the user's project is not missing. Case counts, as it does on Linux.
 """
 
+import functools
 import os
 import re
 from collections.abc import Iterator
@@ -14,15 +15,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.documents import DocumentKind, LoadedDocument
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.inventory import Inventory
 from eidos.syntax.code_spans import backticked
+from eidos.syntax.credentials import secrets_in
 from eidos.syntax.nodes import Node
-from eidos.tree.tree import Tree
-from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
 from eidos.workspace.lint.prose.made_files import ANY_PATH, made_files
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant
 from eidos.workspace.lint.rule import Rule, claude_agent
@@ -32,7 +32,9 @@ _LINK = re.compile(
     r"\]\(<?(?:mdc:)?(?P<path>(?!\w+:|www\.|/)[\w./%-]{1,200}(?:\.[A-Za-z]{1,5}|/))"
     r"(?:#[^)]{0,200})?>?(?: \"[^\"]{0,200}\")?\)"
 )
-_IMPORT = re.compile(r"(?:(?<!\S)@|#file:)(?P<path>[\w./-]{1,200}\.(?:md|txt|json|ya?ml|toml))\b")
+_IMPORTED = r"(?P<path>[\w./-]{1,200}\.(?:md|txt|json|ya?ml|toml))\b"
+_IMPORT = re.compile(rf"@(?<!\S@){_IMPORTED}")
+_FILE_IMPORT = re.compile(rf"#file:{_IMPORTED}")
 _ROOTED = re.compile(rf"\$\{{?CLAUDE_(?P<home>PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}}?\"?/{_PATH}")
 _BUNDLED = re.compile(
     rf"(?<![\w/.}}>\]$~-])(?=(?:\./)?(?:references?|scripts|assets|templates)/){_PATH}"
@@ -66,21 +68,37 @@ _POINTS = re.compile(
 _LISTS_FILES = re.compile(r"(?i)\b(?:references?|resources|scripts|templates|assets|files)\b")
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Iterator[Problem]:
     """Report each path that leads nowhere, once."""
-    around = project.around(prompt.path)
-    if around.is_home_of(prompt.path):
-        path = project.live.read_at(prompt.agent) if prompt.agent else prompt.path
-        paths = _Paths(prompt, around, Path(os.path.abspath(path)).parent)
+    if around.is_home_of(document.path):
+        path = (
+            around.project.builds.read_at(document)
+            if isinstance(document, LoadedAgent)
+            else document.path
+        )
+        paths = _Paths(document, around, Path(os.path.abspath(path)).parent)
         yield from paths.missing_in_hooks()
         yield from paths.missing_in_text()
+
+
+@functools.lru_cache(maxsize=1)
+def _made_anywhere(around: Inventory) -> set[str]:
+    """Name the files that one of the repository's prompts has made, for another to read."""
+    return {name for document in around.whole.documents for name in _made_by(document)}
+
+
+def _made_by(document: Document) -> set[str]:
+    if "made" not in document.results:
+        document.results["made"] = {n for n in made_files(document.text) if not secrets_in(n)}
+    made: set[str] = document.results["made"]
+    return made
 
 
 @dataclass(frozen=True)
 class _Paths:
     """The paths that one prompt names."""
 
-    prompt: Prompt
+    document: Document
     around: Inventory
     here: Path
     """The folder in which a host finds the prompt."""
@@ -96,16 +114,16 @@ class _Paths:
             elif self._is_ours(match) and self._is_sent_to(match, places[0]):
                 seen.add(name)
                 is_local = any(map(self.around.is_ignored, {places[0], places[-1]}))
-                if not (is_local or Path(name).name in self._made):
-                    yield self.prompt.locate(self._problem(name, places), *match.span("path"))
+                if not (is_local or Path(name).name in _made_by(self.document)):
+                    yield self.document.locate(self._problem(name, places), *match.span("path"))
 
     def missing_in_hooks(self) -> Iterator[Problem]:
-        hooks = self.prompt.header.entries.get("hooks")
+        hooks = self.document.header.entries.get("hooks")
         waiting: list[Node] = [hooks] if hooks else []
         while waiting:
             node = waiting.pop()
             waiting += (*node.items, *node.entries.values())
-            command = self.prompt.file.placed(node.entries.get("command"))
+            command = self.document.file.placed(node.entries.get("command"))
             patterns = (_ROOTED, _SCRIPT) if self._is_resident else (_ROOTED,)
             for match in (found for each in patterns for found in each.finditer(command.text)):
                 places = self._places(match)
@@ -114,19 +132,19 @@ class _Paths:
                     yield command.place(*match.span("path")).locate(problem)
 
     def _mentions(self) -> Iterator[re.Match[str]]:
-        prompt, searches = self.prompt, {_LINK: ["]("], _ROOTED: ["claude_"]}
-        if isinstance(prompt.origin, LoadedDocument) and prompt.origin.format.has_imports:
-            searches[_IMPORT] = ["@"]
-        elif prompt.host == "copilot":
-            searches[_IMPORT] = ["#file:"]
-        if prompt.kind is DocumentKind.SKILL:
-            searches[_BUNDLED] = ["reference/", "references/", "scripts/", "assets/", "templates/"]
-        if self._is_resident or prompt.kind is DocumentKind.MEMORY:
-            searches[_TO_READ] = ["/"]
-        if prompt.kind is DocumentKind.MEMORY:
-            searches[_MAPPED] = ["/"]
-        for pattern, signs in searches.items():
-            yield from prompt.search(pattern, *signs)
+        document, patterns = self.document, [_LINK, _ROOTED]
+        if document.format.has_imports:
+            patterns.append(_IMPORT)
+        elif document.coding_host == "copilot":
+            patterns.append(_FILE_IMPORT)
+        if document.kind is DocumentKind.SKILL:
+            patterns.append(_BUNDLED)
+        if self._is_resident or document.kind is DocumentKind.MEMORY:
+            patterns.append(_TO_READ)
+        if document.kind is DocumentKind.MEMORY:
+            patterns.append(_MAPPED)
+        for pattern in patterns:
+            yield from document.search(pattern)
 
     @cached_property
     def _homes(self) -> list[Path]:
@@ -138,17 +156,17 @@ class _Paths:
     @cached_property
     def _is_resident(self) -> bool:
         """Whether it is written for this repository, and not to be copied into others."""
-        prompt, homes = self.prompt, self._homes
-        if len(homes) == 1 and prompt.kind is DocumentKind.MEMORY:
+        document, homes = self.document, self._homes
+        if len(homes) == 1 and document.kind is DocumentKind.MEMORY:
             return True
-        is_unbuilt = self.here == Path(os.path.abspath(prompt.path)).parent
-        if prompt.agent and not prompt.host and is_unbuilt:
-            return bool(self.around.repository.settings_path)
+        is_unbuilt = self.here == Path(os.path.abspath(document.path)).parent
+        if isinstance(document, LoadedAgent) and not document.coding_host and is_unbuilt:
+            return bool(self.around.project.settings_at(self.here))
         return len(homes) > 1 and homes[-2].name.startswith(".")
 
     @cached_property
     def _plugin_homes(self) -> list[Path]:
-        return [plugin[1]] if (plugin := plugin_of(self.here / "_", Tree(confine=False))) else []
+        return [plugin[1]] if (plugin := plugin_of(self.here / "_", self.around.tree)) else []
 
     def _places(self, match: re.Match[str]) -> list[Path]:
         """Where a path may lie: from its file's folder, or from any above it."""
@@ -171,15 +189,19 @@ class _Paths:
 
     def _is_ours(self, match: re.Match[str]) -> bool:
         """Whether the path is this repository's to provide, and not the user's project's."""
-        around, kind, name = self.around, self.prompt.kind, match["path"]
+        around, kind, name = self.around, self.document.kind, match["path"]
         first = name.removeprefix("./").partition("/")[0]
         is_beside = first == "references" or first in around.files_in(self.here).names
         if match.re is _ROOTED or (match[0].startswith("#file:../") and self._is_resident):
             return True
         if match.re is _BUNDLED:
             others = (skill.parent / name for skill in self._named_skills)
-            return is_beside and not any(map(os.path.lexists, others))
-        is_an_import = match.re is _IMPORT and kind is not DocumentKind.MEMORY and self._is_resident
+            return is_beside and not any(map(around.tree.kind, others))
+        is_an_import = (
+            match.re in (_IMPORT, _FILE_IMPORT)
+            and kind is not DocumentKind.MEMORY
+            and self._is_resident
+        )
         if match.re in (_TO_READ, _MAPPED) or is_an_import:
             is_doubtful = _MAY_START_IT.match(match[0]) or _MADE_BY.match(match.string, match.end())
             return self._is_of_this_project(name, only_slips=bool(is_doubtful))
@@ -198,17 +220,17 @@ class _Paths:
             is_ours = True
         elif only_slips:
             is_ours = False
-        elif self.prompt.kind is DocumentKind.MEMORY:
+        elif self.document.kind is DocumentKind.MEMORY:
             is_ours = first in around.files_in(home).names
         else:
             is_ours = has_folder and (first.startswith(".") or path.suffix in (".md", ".sh"))
-        if not is_ours or path.name in around.made:
+        if not is_ours or path.name in _made_anywhere(around):
             return False
         # In a repository of several packages, a path may start at one of them.
         return not any(other.endswith(f"/{name}") for other in around.files.get(path.name, ()))
 
     def _is_sent_to(self, match: re.Match[str], place: Path) -> bool:
-        statement = self.prompt.statement_at(offset := match.start("path"))
+        statement = self.document.prose.statement_at(offset := match.start("path"))
         if statement is None or statement.in_example:
             return False
         if statement.kind == "code":  # Without its folder, it is some other plugin's file.
@@ -221,7 +243,7 @@ class _Paths:
             leads = (ANY_PATH.sub("", lead.text[:300]) for lead in statement.governors[-2:])
             if not (_POINTS.search(ANY_PATH.sub("", near)) or any(map(_LISTS_FILES.search, leads))):
                 return False
-        spans = backticked(near) if match.re in (_LINK, _IMPORT) else ()
+        spans = backticked(near) if match.re in (_LINK, _IMPORT, _FILE_IMPORT) else ()
         if any(first <= min(start, 300) < last for first, last in spans):
             return False
         return (match.re is _LINK or is_meant(statement)) and not is_hedged(statement)
@@ -232,12 +254,8 @@ class _Paths:
     @cached_property
     def _named_skills(self) -> list[Path]:
         skills = self.around.skills
-        words = set(re.findall(r"[\w-]+", self.prompt.folded))
-        return [path for word in words if word in skills for path in skills[word]]
-
-    @cached_property
-    def _made(self) -> set[str]:
-        return made_files(self.prompt.text)
+        words = set(re.findall(r"[\w-]+", self.document.text.lower()))
+        return [skill.path for word in words for skill in skills.get(word, ())]
 
     def _problem(self, name: str, places: list[Path]) -> Problem:
         detail, base = f"{quoted(name)} does not exist.", places[0].name
@@ -259,6 +277,5 @@ RULE: Rule = Rule(
     explanation=__doc__,
     bad=claude_agent("Follow [the map](../../docs/map.md)."),
     good={"docs/map.md": "The sources are in src.\n"},
-    check_prompt=check,
-    needs_folder=True,
+    check_references=check,
 )

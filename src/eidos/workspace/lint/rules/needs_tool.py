@@ -11,16 +11,14 @@ from typing import TYPE_CHECKING
 
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
-from eidos.workspace.lint.prose.actions import COMMAND, actions_in, verbs_for
-from eidos.workspace.lint.prose.named_tools import VERBS, Missing, listed_tool, missing_tools
+from eidos.project.documents import Document
+from eidos.workspace.lint.prose.actions import COMMAND, actions_in
+from eidos.workspace.lint.prose.named_tools import Missing, listed_tool, missing_tools
 from eidos.workspace.lint.prose.orders import (
     Order,
     is_hedged,
     is_meant,
     orders_in,
-    possible_orders,
     words_of,
 )
 from eidos.workspace.lint.rule import Rule, claude_agent
@@ -69,20 +67,20 @@ _STAND_INS = {
 }
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document) -> Iterator[Problem]:
     """Report the first order that needs each tool that the agent lacks."""
-    tools = Toolset.of(prompt)
-    if not tools or not (tools.is_limited or any(map(prompt.text.count, _signs(tools)))):
+    tools = Toolset.of(document)
+    if not tools or not (tools.is_limited or tools.withheld):
         return
     told: set[str] = set()
-    if any(prompt.search(_KNOWS_ITS_LIMIT, "you ", "no ")):  # Its commands are the user's to run.
+    if _KNOWS_ITS_LIMIT.search(document.text):  # Its commands are the user's to run.
         told.add("shell")
-    for statement in prompt.statements_near(_suspects(prompt, tools)):
+    for statement in document.prose.statements:
         orders = list(orders_in(statement))
         fresh = [
             t for t in _named(statement, orders, tools) if told.isdisjoint((t.name, *t.neutral))
         ]
-        jobs = [job for job in _jobs(statement, orders, prompt) if not _can(*job, tools)]
+        jobs = [job for job in _jobs(statement, orders, document) if not _can(*job, tools)]
         jobs = [] if jobs and _is_handed_on(statement, tools) else jobs
         if not (fresh or jobs) or is_hedged(statement) or _is_for_another_host(statement, tools):
             continue
@@ -96,29 +94,7 @@ def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
                     f'This says to "{brief(words, 60)}", but the agent cannot {_LACKS[job]}. {fix}'
                 )
         for detail in details:
-            yield prompt.locate(RULE.problem(detail), statement.start, statement.end)
-
-
-def _signs(tools: Toolset) -> list[str]:
-    return ["agent" if name == "delegate" else name for name in tools.withheld]
-
-
-def _suspects(prompt: Prompt, tools: Toolset) -> Iterator[int]:
-    """The offsets of words that would need a missing tool, if they turned out to be an order."""
-    text, lacked = prompt.text, frozenset(job for job in _LACKS if not tools.can(job))
-    for offset, order in possible_orders(text, verbs_for(lacked).finditer(prompt.folded)):
-        yield from (offset for job, _ in actions_in(order) if job in lacked)
-    verbs = (
-        verb
-        for verb in VERBS.finditer(prompt.folded)
-        if not (verb["word"] and re.match(r"[a-z]+\b(?![.,/]\w)", text[verb.start("word") :][:40]))
-    )
-    for offset, order in possible_orders(text, verbs):
-        yield from (offset for _ in missing_tools(order, tools))
-    yield from (found.end() for found in prompt.search(_OWN_TOOLS, "tools"))
-    if "shell" in lacked:
-        yield from (found.start() for found in _SHELL_FENCE.finditer(text))
-        yield from (found.start() for found in _COMMANDS_BELOW.finditer(text))
+            yield document.locate(RULE.problem(detail), statement.start, statement.end)
 
 
 def _named(statement: "Statement", orders: list[Order], tools: Toolset) -> list[Missing]:
@@ -129,13 +105,15 @@ def _named(statement: "Statement", orders: list[Order], tools: Toolset) -> list[
     return list(dict.fromkeys(found))
 
 
-def _jobs(statement: "Statement", orders: list[Order], prompt: Prompt) -> Iterator[tuple[str, str]]:
+def _jobs(
+    statement: "Statement", orders: list[Order], document: Document
+) -> Iterator[tuple[str, str]]:
     if statement.kind == "heading" and _RUN_HEADING.match(statement.plain) and is_meant(statement):
         orders = [Order("run", ":")]
     for order in orders:
         yield from actions_in(order)
         if order.verb in _BY_COMMANDS and order.rest.endswith(":"):
-            below = prompt.text[statement.end : statement.end + 1000].lstrip()
+            below = document.text[statement.end : statement.end + 1000].lstrip()
             command = _command_opening(below, order.verb)
             if command and (order.verb in _RUNS or not _SHOWS_A_TEXT.search(order.rest)):
                 yield "shell", f"run {command}"
@@ -195,5 +173,5 @@ RULE: Rule = Rule(
     explanation=__doc__,
     bad=claude_agent("Review the output of `git diff`.", "tools: Read, Grep"),
     good=claude_agent("Review the output of `git diff`.", "tools: Read, Grep, Bash"),
-    check_prompt=check,
+    check_document=check,
 )

@@ -5,24 +5,30 @@ The host runs it, but no shared rule or later edit of the descriptors reaches it
 
 from collections.abc import Iterator
 
-from eidos.problems import Problem
-from eidos.workspace.lint.project import Project
+from eidos.problems import Problem, errors_in
+from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 
 
 def check(project: Project) -> Iterator[Problem]:
     """Report each agent in the hosts' folders that was never imported, or has been deleted."""
-    live, ids = project.live, {loaded.agent.id for loaded in project.agents}
-    for file in live.files:
-        entry = live.entry_of(file)
+    ids = {loaded.agent.id for loaded in project.agents}
+    for file in project.live_files:
+        entry = project.builds.built_as(file.path)
         for loaded in file.agents:
-            if entry and entry.agent_id not in ids and live.is_source_lost(entry):
+            if entry and entry.agent_id not in ids and _is_lost(entry.source, project):
                 fix = "Remove the file with `eidos build --prune`."
             elif not (entry or file.is_copy or loaded.agent.id in ids):
                 fix = "Take it in with `eidos import`, or delete it."
             else:
                 continue
             yield loaded.place(RULE.problem(f"No descriptor gives this agent. {fix}"))
+
+
+def _is_lost(source: str, project: Project) -> bool:
+    """Tell whether a descriptor's file is gone, or was read without a fault."""
+    read = (file for file in project.agent_files if project.tree.real(file.path) == source)
+    return not project.tree.kind(source) or any(not errors_in(file.problems) for file in read)
 
 
 RULE: Rule = Rule(

@@ -10,8 +10,8 @@ from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import REJECTED
 from eidos.hosts.native import format as native
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
-from eidos.workspace.lint.project import Project
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import own_keys, write
 from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
@@ -23,7 +23,7 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     """Write the agent for each host that it has keys for, and report what the host rejects."""
     agent = loaded.agent
     # Once it is built, its files are checked as they are.
-    if loaded.host != native.HOST.name or project.live.read_at(loaded) != loaded.path:
+    if loaded.host != native.HOST.name or project.builds.read_at(loaded) != loaded.path:
         return
     for target, own in agent.hosts.items():
         writer = CODING_HOSTS[target].writer if target in CODING_HOSTS else None

@@ -8,32 +8,34 @@ from collections.abc import Iterator
 
 from eidos.hosts.host import Own
 from eidos.problems import Keys, Problem
-from eidos.syntax.credentials import secret_keys, secrets_in
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document, LoadedAgent
+from eidos.syntax.credentials import descriptor_secrets, secret_keys, secrets_in
 from eidos.workspace.lint.rule import Rule, claude_agent
 
 _DETAIL = "holds what looks like a literal secret. Revoke it, and name an environment variable."
 _PROSE_KEYS = ("description", "argument-hint", "when_to_use", "handoffs")
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document) -> Iterator[Problem]:
     """Report each secret in the text, and in the keys that a host reads."""
-    for span in secrets_in(prompt.text):
-        yield prompt.locate(RULE.problem(f"This {_DETAIL}"), *span)
-    if prompt.agent:
+    for span in secrets_in(document.text):
+        yield document.locate(RULE.problem(f"This {_DETAIL}"), *span)
+    if isinstance(document, LoadedAgent):
         own: dict[Keys, Own] = {
-            ("hosts", host): keys for host, keys in prompt.agent.agent.hosts.items()
+            ("hosts", host): keys for host, keys in document.agent.hosts.items()
         }
-        description = prompt.agent.agent.description or ""
+        written = document.agent.to_dict()
+        for field in ("hosts", "briefing", "goals", "constraints"):  # These are searched already.
+            written.pop(field, None)
+        places = list(descriptor_secrets(written))
     else:
-        own, description = {(): prompt.header.text}, str(prompt.header.text.get("description"))
+        own = {(): document.header.text}
+        places = [("description",)] if secrets_in(document.text_of("description")) else []
     for home, keys in own.items():
         settings = {key: value for key, value in keys.items() if key not in _PROSE_KEYS}
-        for found in secret_keys(settings, home):
-            yield prompt.origin.place(RULE.problem(_DETAIL, *found))
-    if secrets_in(description):
-        yield prompt.origin.place(RULE.problem(_DETAIL, "description"))
+        places += secret_keys(settings, home)
+    for place in places:
+        yield document.place(RULE.problem(_DETAIL, *place))
 
 
 _SERVER = "mcpServers: [{{maps: {{command: maps, env: {{MAPS_TOKEN: '{}'}}}}}}]"
@@ -42,5 +44,5 @@ RULE: Rule = Rule(
     explanation=__doc__,
     bad=claude_agent("Find the definition.", _SERVER.format("open-sesame")),
     good=claude_agent("Find the definition.", _SERVER.format("${MAPS_TOKEN}")),
-    check_prompt=check,
+    check_document=check,
 )

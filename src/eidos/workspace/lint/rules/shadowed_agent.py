@@ -12,10 +12,10 @@ from pathlib import Path
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.native import format as native
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
 from eidos.project.namesakes import namesakes
+from eidos.project.project import Project
 from eidos.project.scope import home_root
-from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import reserved_name
 
@@ -24,7 +24,7 @@ _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
 
 def check(project: Project) -> Iterator[Problem]:
     """Report each agent that has a built-in's name, or another file's."""
-    built = [loaded for file in project.live.files for loaded in file.agents]
+    built = [loaded for file in project.live_files for loaded in file.agents]
     files = [loaded for loaded in (*project.agents, *built) if loaded.host in CODING_HOSTS]
     for loaded in files:
         if detail := reserved_name(loaded.agent, loaded.host):

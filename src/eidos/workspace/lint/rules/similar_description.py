@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.hosts.native import format as native
+from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.project.scope import scope_of
-from eidos.workspace.lint.project import Project
 from eidos.workspace.lint.rule import Rule
-from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
 
 SIMILARITY = 0.8
 
@@ -63,7 +63,7 @@ def check(project: Project) -> Iterator[Problem]:
         rare = sorted(words, key=lambda word: (counts[word], word))[:needed]
         rivals = [
             holders.setdefault((dispatcher, word), deque(maxlen=_RIVALS_A_WORD))
-            for dispatcher in _dispatchers(loaded)
+            for dispatcher in _dispatchers(loaded, project)
             for word in rare
             if counts[word] > 1
         ]
@@ -76,11 +76,11 @@ def check(project: Project) -> Iterator[Problem]:
                 some.append(current)
 
 
-def _dispatchers(loaded: LoadedAgent) -> list[object]:
+def _dispatchers(loaded: LoadedAgent, project: Project) -> list[object]:
     """The tenant, host and scope of each dispatcher that sees the agent."""
     agent = loaded.agent
     if loaded.host != native.HOST.name:
-        return [(agent.tenant, loaded.host, scope_of(loaded))]
+        return [(agent.tenant, loaded.host, scope_of(loaded, project.tree))]
     is_copy = any(KNOWN_AS in own for own in agent.hosts.values())
     hosts = agent.hosts if is_copy and not loaded.namespace else [loaded.host]
     return [(agent.tenant, host, loaded.namespace) for host in hosts]

@@ -9,15 +9,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from eidos.hosts.header import text_of
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
-from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.inventory import Inventory
 from eidos.workspace.lint.prose.actions import ROLE_NAME
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, columns, is_a_word, is_reference
 from eidos.workspace.lint.rule import Rule
@@ -43,48 +41,41 @@ _CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 # A table's column lists this repository's agents if most of its names are theirs.
 _COLUMN = re.compile(r"\|[ *]*+(?i:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
-_AFTER_A_MARK = ("` agent", "` sub", "* agent", "* sub")
-_SIGNS = {
-    _IN_PROSE: _AFTER_A_MARK,
-    _AFTER_THE_WORD: ("agent `", "agent *"),
-    _ARGUMENT: ("subagent_type", "@agent-"),
-    _HANDED: ("delegate", "hand ", "hands "),
-    _BARE: (" agent", " subagent", " sub-agent"),
-    _ANYWHERE: _AFTER_A_MARK,
-    _CALLED: (" @", "invoke `", "spawn `", "launch `", "ask `", "consult `"),
-}
+_PATTERNS = (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _HANDED, _BARE, _ANYWHERE, _CALLED)
 _FIX = "Add that agent, or remove the reference."
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Iterator[Problem]:
     """Report each reference that names none of the repository's agents."""
-    around = project.around(prompt.path)
-    if not around.is_home_of(prompt.path):
+    if not around.is_home_of(document.path):
         return
-    if prompt.agent:
-        yield from _in_keys(prompt.agent, around)
-    name = text_of(prompt.header, "agent") if prompt.kind and prompt.host else None
-    if isinstance(name, str) and _is_unknown(name, prompt, around):
-        yield prompt.origin.place(RULE.problem(_detail(name, around), "agent"))
+    if isinstance(document, LoadedAgent):
+        yield from _in_keys(document, around)
+    elif (
+        (name := document.text_of("agent"))
+        and document.coding_host
+        and _is_unknown(name, document, around)
+    ):
+        yield document.place(RULE.problem(_detail(name, around), "agent"))
     seen = set()
-    for match in _mentions(prompt, around):
-        if (name := match["name"]) in seen or not _is_unknown(name, prompt, around):
+    for match in _mentions(document, around):
+        if (name := match["name"]) in seen or not _is_unknown(name, document, around):
             continue
         if _is_doubtful(match) and not around.agent_names.slip_for(name):
             continue
         # A repository with none of its own relies on those that its users have installed.
         is_absent = around.agents and not around.skills_called(name)
-        if is_absent and is_reference(prompt, match, in_code=match.re is _ARGUMENT):
+        if is_absent and is_reference(document, match, in_code=match.re is _ARGUMENT):
             seen.add(name)
             problem = RULE.problem(f"This {_detail(name, around)}")
-            yield prompt.locate(problem, *match.span("name"))
+            yield document.locate(problem, *match.span("name"))
 
 
-def _mentions(prompt: Prompt, around: Inventory) -> Iterator[re.Match[str]]:
-    for pattern, signs in _SIGNS.items():
-        yield from prompt.search(pattern, *signs)
-    for column in columns(prompt, _COLUMN):
-        known = [cell for cell in column if not _is_unknown(cell["name"], prompt, around)]
+def _mentions(document: Document, around: Inventory) -> Iterator[re.Match[str]]:
+    for pattern in _PATTERNS:
+        yield from document.search(pattern)
+    for column in columns(document, _COLUMN):
+        known = [cell for cell in column if not _is_unknown(cell["name"], document, around)]
         yield from column if len(known) * 2 > len(column) else ()
 
 
@@ -141,8 +132,9 @@ def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
     return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
 
 
-def _is_unknown(name: str, prompt: Prompt, around: Inventory) -> bool:
-    built_in = (known.casefold() for names in prompt.known for known in names.agents)
+def _is_unknown(name: str, document: Document, around: Inventory) -> bool:
+    hosts = (host for host in CODING_HOSTS.values() if document.coding_host in (None, host.name))
+    built_in = (known.casefold() for host in hosts for known in host.names.agents)
     if name.casefold() in built_in or around.agents_called(name):
         return False
     return not _is_of_another_plugin(name, around)
@@ -164,6 +156,5 @@ RULE: Rule = Rule(
         "lead.yaml": "name: lead\nbriefing: Hand each search to the `scuot` agent.\n",
     },
     good={"lead.yaml": "name: lead\nbriefing: Hand each search to the `scout` agent.\n"},
-    check_prompt=check,
-    needs_folder=True,
+    check_references=check,
 )

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.header import text_of
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document
 from eidos.workspace.lint.rule import Rule, claude_agent
 
 
@@ -24,11 +24,11 @@ def check_agent(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[
             yield RULE.problem(detail, "hosts", host, "model")
 
 
-def check_document(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check_document(document: Document) -> Iterator[Problem]:
     """Report the model of a skill or a command."""
-    if prompt.kind and prompt.host:
-        for detail in _faults(text_of(prompt.header, "model"), prompt.host):
-            yield prompt.origin.place(RULE.problem(detail, "model"))
+    if document.kind is not DocumentKind.AGENT and document.coding_host:
+        for detail in _faults(text_of(document.header, "model"), document.coding_host):
+            yield document.place(RULE.problem(detail, "model"))
 
 
 def _faults(model: object, host: str) -> Iterator[str]:
@@ -44,5 +44,5 @@ RULE: Rule = Rule(
     bad=claude_agent("Find the definition.", "model: Claude Sonnet 4.5"),
     good=claude_agent("Find the definition.", "model: sonnet"),
     check_descriptor=check_agent,
-    check_prompt=check_document,
+    check_document=check_document,
 )

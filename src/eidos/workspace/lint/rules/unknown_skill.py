@@ -12,11 +12,8 @@ from eidos.hosts.header import names_in
 from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.documents import read_document
-from eidos.project.loading import LoadedAgent
-from eidos.workspace.lint.inventory import Inventory
-from eidos.workspace.lint.project import Project
-from eidos.workspace.lint.prompt import Prompt
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.inventory import Inventory
 from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
 from eidos.workspace.lint.rule import Rule, claude_agent
 
@@ -36,48 +33,41 @@ _COMMAND = re.compile(
 _ANY_COMMAND = re.compile(
     r"(?i:\b(?:run|running|invoke|use|type) (?:the )?)\**`?/(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)"
 )
-_PATTERNS = {
-    _SKILL: ("` skill", "* skill"),
-    _BARE: (" skill",),
-    _AFTER_THE_WORD: ("skill `",),
-    _COMMAND: ("`/",),
-    _ANY_COMMAND: ("`/", " /"),
-}
+_PATTERNS = (_SKILL, _BARE, _AFTER_THE_WORD, _COMMAND, _ANY_COMMAND)
 _FIX = "Add it, or remove the reference."
 
 
-def check(prompt: Prompt, project: Project) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Iterator[Problem]:
     """Report each name that leads to no skill or command."""
-    around = project.around(prompt.path)
-    if not around.is_home_of(prompt.path):
+    if not around.is_home_of(document.path):
         return
-    if prompt.agent:
-        yield from _preloaded(prompt.agent, around)
+    if isinstance(document, LoadedAgent):
+        yield from _preloaded(document, around)
     seen = set()
-    for pattern, signs in _PATTERNS.items():
-        for match in prompt.search(pattern, *signs):
+    for pattern in _PATTERNS:
+        for match in document.search(pattern):
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
             is_doubtful = pattern in (_BARE, _ANY_COMMAND) or is_a_word(match)
             if is_doubtful and not around.skill_names.slip_for(name):
                 continue
-            is_meant = is_reference(prompt, match) and not around.agents_called(name)
+            is_meant = is_reference(document, match) and not around.agents_called(name)
             if is_meant and _is_unknown(name, around):
                 seen.add(name)
                 kind = "command" if pattern in (_COMMAND, _ANY_COMMAND) else "skill"
                 detail = _detail(name, kind, around)
-                yield prompt.locate(RULE.problem(f"This {detail}"), *match.span("name"))
+                yield document.locate(RULE.problem(f"This {detail}"), *match.span("name"))
 
 
 def _preloaded(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
     for host, own in loaded.agent.hosts.items():
         for name in names_in(own, "skills") if host in CODING_HOSTS else ():
-            paths = around.skills_called(name)
-            flags = (read_document(path).text_of("disable-model-invocation") for path in paths)
+            skills = around.skills_called(name)
+            flags = (skill.text_of("disable-model-invocation") for skill in skills)
             if _is_unknown(name, around):
                 detail = _detail(name, "skill", around)
-            elif paths and all(flag.lower() == "true" for flag in flags):
+            elif skills and all(flag.lower() == "true" for flag in flags):
                 detail = (
                     f"names {quoted(name)}, whose `disable-model-invocation` keeps it from being "
                     "preloaded. Remove that key from the skill, or the skill from this list."
@@ -110,6 +100,5 @@ RULE: Rule = Rule(
         ".claude/skills/code-map/SKILL.md": "---\nname: code-map\n"
         "description: Where things lie.\n---\nThe sources are in src.\n"
     },
-    check_prompt=check,
-    needs_folder=True,
+    check_references=check,
 )

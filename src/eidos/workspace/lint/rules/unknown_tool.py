@@ -6,7 +6,6 @@ one host gets it.
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
@@ -17,12 +16,10 @@ from eidos.hosts.permissions.declared import host_rights
 from eidos.hosts.tool_checks import tool_faults
 from eidos.phrasing import quoted, series
 from eidos.problems import Problem
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.lint.tool_names import named_tools
-
-if TYPE_CHECKING:  # Every command loads this file, and only `check` needs these.
-    from eidos.workspace.lint.project import Project
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -35,7 +32,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, *keys)
 
 
-def check_names(loaded: LoadedAgent, project: "Project") -> Iterator[Problem]:
+def check_names(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     """Report each `HOST:NAME` that a descriptor allows and its host does not give."""
     for keys, tool in named_tools(loaded.agent) if loaded.host not in CODING_HOSTS else ():
         host, _, name = tool.partition(":")

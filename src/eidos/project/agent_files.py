@@ -1,0 +1,129 @@
+"""Opening a file that may hold agents. Only one that is surely ours can fail a run."""
+
+import re
+from dataclasses import replace
+from enum import IntEnum
+from pathlib import Path
+
+from eidos.errors import AgentValidationError
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.host import JSON, YAML, Host
+from eidos.hosts.native import format as native
+from eidos.hosts.native.includes import Shared
+from eidos.hosts.native.shape import is_shared_text, own_keys
+from eidos.hosts.source import SourceFile
+from eidos.problems import Code, Problem, errors_in
+from eidos.project.candidates import HOST_FOLDERS
+from eidos.project.detection import detect, seems_an_agent
+from eidos.project.documents import LoadedFile
+from eidos.project.reading import as_doubtful, file_of, read_source
+from eidos.tree.tree import Tree
+
+TEMPLATE = re.compile(r"(?<!/skills)/(?:templates?|examples?|samples?|assets)/")
+"""Finds, in a path, a folder whose files are meant for some other project."""
+
+_HOME = re.compile(
+    r"/(?:{})/|^/opencode\.jsonc?$|/\.opencode/opencode\.jsonc?$".format(
+        "|".join(map(re.escape, HOST_FOLDERS))
+    )
+)
+
+
+class Claim(IntEnum):
+    """How surely a file's place makes it an agent's."""
+
+    STRAY = 0
+    """It is one of a repository's many files."""
+    USUAL = 1
+    """It lies at the top of a repository, or in its `agents` folder."""
+    DEEP = 2
+    """It lies deep in a folder that was named."""
+    OURS = 3
+    """It lies in `sources`, right in a folder that was named, or where a host loads it."""
+    NAMED = 4
+
+
+def claim_of(path: Path, scanned: Path, tree: Tree) -> Claim:
+    """Judge a file that the scan of a folder found, by its place."""
+    folders = path.relative_to(scanned).parts[:-1]
+    if is_loaded_by_a_host(path, tree) and not TEMPLATE.search("/".join(("", *folders, ""))):
+        return Claim.OURS
+    if tree.kind(scanned / ".git"):
+        return Claim.USUAL if folders in ((), ("agents",)) else Claim.STRAY
+    is_near = not folders or Path(tree.whole(scanned)).name == "agents"
+    return Claim.OURS if is_near else Claim.DEEP
+
+
+def is_loaded_by_a_host(path: Path, tree: Tree) -> bool:
+    """Tell whether a file stands where a coding host looks for agents."""
+    if _HOME.search(f"/{tree.within(path)}") or _HOME.search(path.as_posix()):
+        return True
+    is_listed = path.parent.name == "agents" and path.suffix == ".md"
+    plugin = plugin_of(path, tree) if is_listed else None
+    return plugin is not None and tree.whole(path.parent.parent) == str(plugin[1])
+
+
+def read_agent_file(
+    path: Path, claim: Claim, forced: Host | None, common: Shared | None, tree: Tree
+) -> LoadedFile | None:
+    """Read a file's agents, or give None for a scanned file that is no agent."""
+    is_named, source = claim is Claim.NAMED, None
+    try:
+        source = SourceFile.read(path, tree)
+        is_data = path.suffix.lower() in (*YAML, *JSON)
+        if claim is Claim.STRAY and is_data and seems_an_agent(path, source.text) is False:
+            return None  # Parsing all of a product's data would take most of a run.
+        host = forced or detect(source, named=is_named)
+        if host is None:
+            unread = [problem for problem in source.problems if problem.code is Code.UNREAD_KEYS]
+            return file_of(path, unread) if unread else None
+        if (
+            forced
+            and not is_named
+            and not (path.suffix.lower() in host.suffixes and host.fit(source))
+        ):
+            return None
+    except AgentValidationError as error:
+        return _unparsed(path, claim, source, error)
+    if host is native.HOST:
+        return _descriptors(source, claim, common)
+    file = read_source(source, host)
+    is_ours = claim >= Claim.OURS or (claim is Claim.DEEP and path.parent.name == "agents")
+    if claim < Claim.NAMED and not is_loaded_by_a_host(path, tree):
+        file = replace(file, failures=())  # What a host would make of it is moot.
+    return file if is_ours else as_doubtful(file)
+
+
+def _descriptors(source: SourceFile, claim: Claim, common: Shared | None) -> LoadedFile | None:
+    """Read YAML or JSON as descriptors. Other programs' data has names and descriptions too."""
+    if claim < Claim.NAMED and is_shared_text(source):
+        detail = "This has no name, and no agent here includes it. Name it, or include it."
+        unused = file_of(source.path, [Problem(Code.NO_AGENTS, detail, (), "warning")])
+        return unused if claim > Claim.STRAY else None
+    file = read_source(source, native.HOST, common)
+    if claim >= Claim.OURS:
+        return file
+    telling, is_plain = own_keys(source)
+    is_typed = source.path.suffix.lower() in YAML or source.path.parent.name == "agents"
+    if "briefing" in telling or (is_plain and claim > Claim.STRAY and (telling or is_typed)):
+        return file
+    is_likely = is_plain and telling and not errors_in(file.problems)
+    return as_doubtful(file) if claim is Claim.DEEP or is_likely else None
+
+
+def _unparsed(
+    path: Path, claim: Claim, source: SourceFile | None, error: AgentValidationError
+) -> LoadedFile | None:
+    """Report a file that cannot be parsed, as far as it was meant as an agent."""
+    text = source.text if source else None
+    file = file_of(path, [*(source.problems if source else ()), *error.problems])
+    is_meant = claim is Claim.NAMED or seems_an_agent(path, text)
+    if claim >= Claim.OURS and is_meant is not False:
+        return file
+    if claim is Claim.DEEP and is_meant is not False:
+        return file if is_meant else as_doubtful(file)
+    if is_meant and claim is Claim.USUAL:
+        return (
+            file if re.search(r"(?m)^(?:briefing|constraints):", text or "") else as_doubtful(file)
+        )
+    return None

@@ -1,0 +1,157 @@
+"""What a document may refer to: its repository's agents, skills and files.
+
+One file may be checked alone, so the rest is read here, and only once a name is in doubt.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+
+from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.documents.format import DocumentKind
+from eidos.hosts.source import known_as
+from eidos.project.agent_files import TEMPLATE
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.name_index import NameIndex
+from eidos.project.project import Project
+
+
+class Inventory:
+    """Resolves the names and paths in a project's documents against its whole repository."""
+
+    def __init__(self, project: Project) -> None:
+        self.tree, self.project = project.tree, project
+        is_marked = self.tree.kind(self.tree.root / ".git") or project.settings_at(self.tree.root)
+        self.root = self.tree.root if is_marked else self._likely_root(project.paths[0])
+        self.is_known = bool(is_marked) or any(map(self.tree.is_folder, project.paths))
+        """Whether its extent is known. If not, what a file refers to may lie anywhere."""
+        self.files_in = cache(lambda folder: NameIndex(frozenset(self.tree.names(folder))))
+        """What a folder holds."""
+
+    @cached_property
+    def whole(self) -> Project:
+        """The project of the whole repository."""
+        is_whole = str(self.root) in map(self.tree.whole, self.project.paths)
+        return self.project if is_whole else Project(self.tree, [self.root])
+
+    def is_home_of(self, path: Path) -> bool:
+        """Tell whether what a file names must be here. A template's is where it is copied to."""
+        within = Path(self.tree.whole(path)).as_posix().removeprefix(self.root.as_posix())
+        return self.is_known and not TEMPLATE.search(within)
+
+    def agents_called(self, name: str) -> list[LoadedAgent]:
+        """List the agents that a name may mean: by id, name or file, with or without a plugin."""
+        return self._own_agents.get(name.casefold()) or self.agents.get(name.casefold(), [])
+
+    @cached_property
+    def agents(self) -> dict[str, list[LoadedAgent]]:
+        """Every agent, under each of its names in lower case."""
+        return _by_name(self.whole) | self._own_agents
+
+    def skills_called(self, name: str) -> list[Document]:
+        """List the skills and commands that a name may mean, with or without their plugin."""
+        last = name.casefold().rpartition(":")[2]
+        return self.skills.get(last) or self._renamed_skills.get(last, [])
+
+    @cached_property
+    def skills(self) -> dict[str, list[Document]]:
+        """Every skill and command, under the name that its path gives it."""
+        found: dict[str, list[Document]] = {}
+        for skill in self._skills:
+            found.setdefault(skill.name.casefold(), []).append(skill)
+        return found
+
+    @cached_property
+    def plugins(self) -> set[str]:
+        """The names of its plugins. A name with any other prefix is defined elsewhere."""
+        of_skills = (plugin_of(skill.path, self.tree) for skill in self._skills)
+        of_agents = (loaded.namespace for agents in self.agents.values() for loaded in agents)
+        return {found[0] for found in of_skills if found} | set(filter(None, of_agents))
+
+    @cached_property
+    def agent_names(self) -> NameIndex:
+        """The agents' names, for finding the one that was meant."""
+        return NameIndex(self.agents)
+
+    @cached_property
+    def skill_names(self) -> NameIndex:
+        """The same for skills and commands."""
+        return NameIndex(self.skills)
+
+    def exists(self, path: Path) -> bool:
+        """Tell whether a path is in the repository, in this very case, as Linux needs."""
+        if not path.is_relative_to(self.root):
+            return False
+        folder = self.root
+        for step in path.parts[len(folder.parts) :]:
+            if step not in self.files_in(folder).names:
+                return False
+            folder /= step
+        return True
+
+    def may_exist(self, path: Path) -> bool:
+        """Tell whether a path exists, or lies in a submodule that is not checked out."""
+        return self.exists(path) or any(map(path.is_relative_to, self._submodules))
+
+    def is_ignored(self, path: Path) -> bool:
+        """Tell whether Git ignores a path, which is then made on each machine."""
+        return path.is_relative_to(self.root) and self.tree.is_ignored(path)
+
+    @cached_property
+    def files(self) -> dict[str, list[str]]:
+        """The path from the root of every file, under its name."""
+        found: dict[str, list[str]] = {}
+        for path in self.whole.listing(self.root):
+            found.setdefault(path.rpartition("/")[2], []).append(path)
+        return found
+
+    @cached_property
+    def _submodules(self) -> list[Path]:
+        listing = self.tree.text_or_nothing(self.root / ".gitmodules")
+        paths = (
+            self.root / path.strip() for path in re.findall(r"(?m)^[ \t]*path ?=(.+)", listing)
+        )
+        return [path for path in paths if not self.tree.names(path)]
+
+    @cached_property
+    def _own_agents(self) -> dict[str, list[LoadedAgent]]:
+        return _by_name(self.project)
+
+    @cached_property
+    def _skills(self) -> list[Document]:
+        documents = (found for file in self.whole.document_files for found in file.documents)
+        return [d for d in documents if d.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)]
+
+    @cached_property
+    def _renamed_skills(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for skill in self._skills:
+            found.setdefault(skill.text_of("name").casefold().rpartition(":")[2], []).append(skill)
+        return found
+
+    def _likely_root(self, given: Path) -> Path:
+        """With no repository to go by, take the plugin, or the folder above a host's own."""
+        path = Path(self.tree.whole(given))
+        if plugin := plugin_of(path, self.tree):
+            return plugin[1]
+        start = path if self.tree.is_folder(path) else path.parent
+        near = (start, *list(start.parents)[:2])
+        return next((folder.parent for folder in near if folder.name.startswith(".")), start)
+
+
+def _by_name(project: Project) -> dict[str, list[LoadedAgent]]:
+    found: dict[str, list[LoadedAgent]] = {}
+    for loaded in (loaded for file in project.agent_files for loaded in file.agents):
+        for name in {name.casefold() for name in _names(loaded)}:
+            found.setdefault(name, []).append(loaded)
+    return found
+
+
+def _names(loaded: LoadedAgent) -> Iterator[str]:
+    agent = loaded.agent
+    names: Iterable[str] = (agent.id, agent.name, loaded.name)
+    for name in (*names, *(known_as(agent, host) for host in agent.hosts)):
+        yield name
+        if loaded.namespace:
+            yield f"{loaded.namespace}:{name}"

@@ -1,0 +1,69 @@
+"""Where the project around a path begins, and which file holds its settings."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from eidos.errors import EidosError
+from eidos.phrasing import quoted
+from eidos.tree.tree import AnyPath, Tree
+
+SETTINGS_FILE = "eidos.toml"
+
+
+def tree_of(path: AnyPath = ".", *, confine: bool = True) -> Tree:
+    """Open the project that holds a file or folder.
+
+    Its root is the Git repository; without one, the folder of the settings, or the working folder.
+    """
+    whole = Path(os.path.abspath(path))
+    start = whole if os.path.isdir(whole) else whole.parent
+    folders, here = (start, *start.parents), Path.cwd()
+    root = next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
+    root = root or next((folder for folder in folders if settings_in(folder, Tree(folder))), None)
+    if root is None and start.is_relative_to(here) and here != here.parent:
+        root = here
+    return Tree(root or start, confine=confine)
+
+
+def trees_at(paths: Iterable[Path], *, confine: bool = True) -> list[tuple[Tree, list[Path]]]:
+    """Sort paths by the project that each lies in."""
+    by_root: dict[Path, tuple[Tree, list[Path]]] = {}
+    by_folder: dict[Path, Tree] = {}
+    for path in paths:
+        if "\0" in str(path):
+            raise EidosError(f"{quoted(str(path))} is not a path. Delete its NUL character.")
+        folder = path if os.path.isdir(path) else path.parent
+        if folder not in by_folder:
+            by_folder[folder] = tree_of(folder, confine=confine)
+        tree = by_folder[folder]
+        by_root.setdefault(tree.root, (tree, []))[1].append(path)
+    return list(by_root.values())
+
+
+def settings_in(folder: Path, tree: Tree) -> Path | None:
+    """Find the file that holds this very folder's settings, as seen from the working folder."""
+    if tree.is_file(folder / SETTINGS_FILE):
+        return from_here(folder / SETTINGS_FILE)
+    if "tool.eidos" in tree.text_or_nothing(folder / "pyproject.toml"):
+        return from_here(folder / "pyproject.toml")
+    return None
+
+
+def paths_in(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """Make a list of one path or several."""
+    return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
+
+
+def from_here(path: Path) -> Path:
+    """Give a path as seen from the working folder."""
+    try:
+        return Path(os.path.relpath(path))
+    except ValueError:  # On Windows, another drive.
+        return path
+
+
+def lies_in(path: AnyPath, *places: AnyPath) -> bool:
+    """Tell whether a path is one of the places or below one. Links are not followed."""
+    folder = os.path.join(os.path.abspath(path), "")
+    return any(folder.startswith(os.path.join(os.path.abspath(place), "")) for place in places)

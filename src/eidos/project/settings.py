@@ -1,0 +1,98 @@
+"""What a repository's settings can say."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.frozen import FrozenDict
+from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.tools import ToolName
+from eidos.descriptor.values import Identifier, Items, Line, Link, Names
+from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.registry import TARGETS
+from eidos.phrasing import choose_from, quoted
+from eidos.problems import Code, codes_named, suggest_rule
+
+MAX_PROMPT = 30_000
+
+
+def _known_target(name: str) -> str:
+    if name not in TARGETS:
+        detail = f"is {quoted(name)}, which is not a host that Eidos writes."
+        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, TARGETS)}")
+    return name
+
+
+def _coding_host(name: str) -> str:
+    if name not in CODING_HOSTS:
+        detail = f"is {quoted(name)}, which is not a host with tools and models."
+        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, CODING_HOSTS)}")
+    return name
+
+
+def _known_rule(name: str) -> str:
+    if not codes_named(name):
+        raise invalid(
+            Code.INVALID_VALUE, f"is {quoted(name)}, which is not a rule. {suggest_rule(name)}"
+        )
+    return name
+
+
+_Target = Annotated[str, AfterValidator(_known_target)]
+_CodingHost = Annotated[str, AfterValidator(_coding_host)]
+_Frozen = AfterValidator(FrozenDict)
+_RuleId = Annotated[str, AfterValidator(_known_rule)]
+
+
+class Settings(Record):
+    """What the commands do when their flags do not say."""
+
+    sources: Items[Link] = Field(
+        default=(), description="The descriptors: files or folders. Default: agents."
+    )
+    targets: Names[_Target] = Field(default=(), description="The hosts to build for.")
+    only: Annotated[Mapping[Identifier, Names[_Target]], _Frozen] = Field(
+        default_factory=FrozenDict,
+        description="By id, the agents that a build without `--target` takes to fewer hosts.",
+    )
+    out: Link = Field(default=".", description="The folder that holds the hosts' folders.")
+    exclude: Items[Link] = Field(
+        default=(), description="Patterns, as in `.gitignore`, that no scan enters."
+    )
+    include: Items[Link] = Field(
+        default=(), description="Files of shared text or constraints for every agent."
+    )
+    accept_widening: Annotated[Mapping[_CodingHost, Names[ToolName]], _Frozen] = Field(
+        default_factory=FrozenDict, description="As in a descriptor, for every agent."
+    )
+    models: Annotated[Mapping[_CodingHost, Annotated[Mapping[Line, Line], _Frozen]], _Frozen] = (
+        Field(default_factory=FrozenDict, description="By host, its model for another host's.")
+    )
+    vocabularies: Items[Link] = Field(
+        default=(), description="Vocabulary files to add, for every command."
+    )
+    ignore: Names[_RuleId] = Field(
+        default=(), description="The warnings to leave out, by rule or code."
+    )
+    baseline: Link | None = Field(
+        default=None, description="A file of known findings, which `check` leaves out."
+    )
+    max_prompt_characters: int = Field(
+        default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
+    )
+
+    def applied(self, agent: AgentDescriptor, target: str) -> AgentDescriptor:
+        """The agent as it is built for a host, with what is decided here for every agent."""
+        changes: dict[str, object] = {}
+        if accepted := self.accept_widening.get(target):
+            tools = dict.fromkeys((*agent.accept_widening.get(target, ()), *accepted))
+            changes["accept_widening"] = {**agent.accept_widening, target: list(tools)}
+        models, own = self.models.get(target, {}), agent.hosts.get(target, {})
+        named = (keys.get("model") for keys in agent.hosts.values())
+        names = (name for some in named for name in (some if isinstance(some, tuple) else [some]))
+        model = next((models[str(name)] for name in names if str(name) in models), None)
+        if model and "model" not in own:
+            changes["hosts"] = {**agent.hosts, target: {**own, "model": model}}
+        return agent.replace(**changes) if changes else agent
