@@ -41,6 +41,10 @@ class Said:
     def reports(self, *rules):
         return any(finding["rule"] in rules for finding in self.findings)
 
+    @property
+    def fails(self):
+        return any(finding["severity"] == "error" for finding in self.findings)
+
 
 def said_of(cli, host, names):
     findings = cli("check", ".", "--json").json

@@ -18,9 +18,10 @@ PER_PROJECT = 45  # Copilot CLI takes longer for each agent, the more of them a 
 
 # Where each host's names for the neutral tools stand in the source.
 TABLES = {
-    "opencode": ("opencode/rules.py", r'(?m)^    "[\w-]+": (\(.*\)),$'),
-    "gemini": ("gemini.py", r'(?m)^    "[\w-]+": (\(.*\)),$'),
-    "copilot": ("copilot/tools.py", r'(?m)^    "\w+": (\(.*\)),$'),
+    **{
+        host: (f"{host}/table.yaml", r"(?m)^  [\w-]+: (.*)$")
+        for host in ("opencode", "gemini", "copilot")
+    },
     "codex": ("codex/format.py", r"_FILES, _SHELL = \(.*?\), (\(.*\))"),
 }
 
@@ -48,9 +49,10 @@ def test_a_broken_mapping_is_found(host, tmp_path):
     """Each entry of the host's table in turn gets the value of the next."""
     file, pattern = TABLES[host]
     source = shutil.copytree(Path(eidos.__file__).parent, tmp_path / "source" / "eidos")
-    table = source / "hosts" / "formats" / file
+    table = source / "hosts" / file
     text = table.read_text()
-    entries = list(re.finditer(pattern, text))
+    block = re.search(r"(?m)^abilities:\n(?:  .*\n)+|^_FILES.*", text)
+    entries = list(re.compile(pattern).finditer(text, *block.span()))
     values = [entry[1] for entry in entries] + ['("read", "search", "shell", "edit", "write")']
     caught, unbuilt = set(), set()
     numbers = range(len(entries) if IS_FULL else 1)

@@ -5,9 +5,10 @@ from conformance.abilities import NOT_ALWAYS_OFFERED, abilities, own_tools
 from conformance.by_hand import has_run, said_of, write_agents
 from conformance.observing import observe, observe_with_any_model
 from conformance.policies import IS_FULL
+from conformance.programs import MOCK
 from host_rights import NEUTRAL
 
-from eidos.hosts.codex.keys import CHOICES
+from eidos.hosts.codex.format import TABLE as CODEX
 from eidos.hosts.copilot.tools import OTHER_NAMES
 from eidos.hosts.registry import HOSTS
 
@@ -62,7 +63,7 @@ RESTRICTIONS = {
     ],
 }
 
-_COPILOT_NAMES = sorted({*" ".join(OTHER_NAMES.values()).split(), *own_tools("copilot")})
+_COPILOT_NAMES = sorted({*OTHER_NAMES, *own_tools("copilot")})
 OTHER_HEADERS = {
     "opencode": ["", 'permission: {"*": deny, task: allow, todowrite: allow, "bash *": allow}'],
     "copilot": [f"tools: [{home}{name}]" for name in _COPILOT_NAMES for home in ("", "gone/")],
@@ -84,10 +85,11 @@ DOUBTFUL = {
         'features.shell_tool = "no"',
         'model_context_window = "large"',
         "project_doc_max_bytes = 100",
+        'forced_login_method = "api"',
         *(
             f'{key} = "{value}"'
-            for key, known in CHOICES.items()
-            for value in (known.split()[0], 1)
+            for key, known in CODEX["keys"]["choices"].items()
+            for value in (known[0], 1)
         ),
     ],
     "gemini": [
@@ -96,6 +98,9 @@ DOUBTFUL = {
         "tools: read_file",
         "max_turns: 0",
         "max_turns: 3",
+        "max_turns: 3.0",
+        "description: twice",
+        "display_name: Not: YAML",
         "temperature: 1",
         "kind: other",
         "display_name: Shown",
@@ -109,6 +114,13 @@ DOUBTFUL = {
         "skills: [a]",
         "reasoning-effort: 3",
         "hooks: x",
+        "tools:",
+        "model: [a, b]",
+        "target: other",
+        "description: twice",
+        "argument-hint: Not: YAML",
+        f"mcp-servers: {{db: {{type: http, url: '{MOCK}/mcp/db'}}}}",
+        f"mcp-servers: {{db: {{type: http, url: '{MOCK}/mcp/db', tools: []}}}}",
         "mcp-servers: {db: {command: 'false'}}",
         "mcp-servers: {db: {command: 'false', args: [], tools: []}}",
         "mcp-servers: {db: {command: 'false', args: [], tools: [], env: {A: 1}}}",
@@ -147,18 +159,29 @@ def test_a_restriction_is_called_dead_exactly_if_the_host_ignores_it(host, cli, 
 
 
 @pytest.mark.parametrize("host", DOUBTFUL)
-def test_a_file_is_called_rejected_exactly_if_the_host_rejects_it(host, cli, tmp_path):
+def test_check_fails_exactly_if_the_host_rejects_the_file(host, cli, tmp_path):
     headers = named(DOUBTFUL[host])
     write_agents(host, tmp_path, headers)
     said, seen = said_of(cli, host, headers), observe(host, tmp_path, list(headers))
-    faulty = {
-        header
-        for name, header in headers.items()
-        if any(" this agent" in finding["message"] for finding in said[name].findings)
-        or said[name].reports("bad-host-value")
-    }
+    faulty = {header for name, header in headers.items() if said[name].fails}
     assert faulty == {header for name, header in headers.items() if not has_run(name, seen[name])}
     assert 0 < len(faulty) < len(headers)
+
+
+def test_check_fails_exactly_if_opencode_drops_a_header_that_is_no_yaml(cli, tmp_path):
+    slips = (
+        "variant: high",
+        "variant: a: b",
+        "description: twice",
+        'variant: "a" b',
+        "variant: *a b",
+    )
+    headers = named(f"{slip}\npermission:\n  bash: deny" for slip in slips)
+    write_agents("opencode", tmp_path, headers)
+    said, seen = said_of(cli, "opencode", headers), observe("opencode", tmp_path, list(headers))
+    is_kept = {n: has_run(n, seen[n]) and "bash" not in seen[n].tools for n in headers}
+    assert is_kept == {name: not said[name].fails for name in headers}
+    assert set(is_kept.values()) == {True, False}
 
 
 @pytest.mark.parametrize("host", RESTRICTIONS)
@@ -180,15 +203,11 @@ def test_copilot_runs_claude_codes_files_as_the_build_says(cli, write, tmp_path)
     for name, tools in policies.items():
         write(f"agents/{name}.yaml", f"name: {name}\ndescription: D\ntools: {tools}\nbriefing: Go.")
     files = cli("build", "agents", "--target", "claude", "--json").json
-    warned = {f["agent_id"]: [loss for loss in f["losses"] if "Copilot" in loss] for f in files}
-    seen = observe("copilot", tmp_path, list(policies))
-    has = {name: abilities("copilot", seen[name].tools) for name in policies}
+    warned = {f["agent_id"]: [loss for loss in f["losses"] if "gives it" in loss] for f in files}
+    write_agents("claude", tmp_path, {"by-hand": "disallowedTools: Bash"})
+    seen = observe("copilot", tmp_path, [*policies, "by-hand"])
+    has = {name: abilities("copilot", found.tools) for name, found in seen.items()}
     assert (has["listed"], warned["listed"]) == ({"read"}, [])
-    assert "shell" in has["denying"]
-    assert "gives it shell" in warned["denying"][0]
+    assert ("read" in has["denying"], "shell" in has["denying"]) == (True, False)
+    assert "shell" in has["by-hand"]
     assert (has["editing"] == {"read", "edit"}) == (warned["editing"] == [])
-
-    cli("build", "agents/denying.yaml", "--target", "claude", "copilot")
-    assert "shell" not in abilities(
-        "copilot", observe("copilot", tmp_path, ["denying"])["denying"].tools
-    )
