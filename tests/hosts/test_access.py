@@ -68,6 +68,27 @@ def test_claudes_pattern_is_meant_and_not_enforced(read):
     assert list(given.calls_beyond(meant)) == ["shell"]
 
 
+def test_claudes_domain_is_a_pattern_of_urls(read):
+    header = "name: a\ndescription: D\ntools: WebFetch(domain:a.example)"
+    meant = declared_rights(read(".claude/agents/a.md", f"---\n{header}\n---\nGo.").agent)
+    urls = ("https://a.example/x", "https://a.example.org/x")
+    assert [meant.decide("web-fetch", url).decision for url in urls] == [ALLOW, DENY]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "copilot: {hooks: {preToolUse: [{type: command, matcher: bash, bash: ./guard}]}}",
+        "codex: {hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./g}]}]}}",
+    ],
+)
+def test_any_hosts_hook_keeps_an_unguarded_shell_from_another(cli, write, keys):
+    path = write("a.yaml", f"name: a\ndescription: D\ntools: [read, shell]\nhosts: {{{keys}}}")
+    assert cli("permissions", path, "--target", "gemini", "--json").json[1]["widenings"] == [
+        "shell"
+    ]
+
+
 def test_no_layer_lifts_what_another_denies():
     access = Access.of_lists(None, ["shell"]).with_rules(shell(("git *", ALLOW)).rules)
     assert (access.decide("shell", "git log").decision, access.allows("shell")) == (DENY, False)

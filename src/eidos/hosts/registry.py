@@ -1,8 +1,9 @@
 """Every file format, by name."""
 
 from eidos.errors import EidosError
-from eidos.hosts import adk, casehub, crewai, plain
+from eidos.hosts import adk, crewai, plain
 from eidos.hosts.a2a import format as a2a
+from eidos.hosts.casehub import format as casehub
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import Host, HostWriter
 from eidos.hosts.native import format as native

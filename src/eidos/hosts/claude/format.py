@@ -137,10 +137,12 @@ def _pattern_rules(names: list[str]) -> Iterator[AccessRule]:
 
 
 def _patterns(name: str) -> list[str]:
-    """Read the commands, paths or agents in the brackets after a tool's name."""
+    """Read the commands, paths, URLs or agents in the brackets after a tool's name."""
     inner = name.partition("(")[2].removesuffix(")")
     if to_neutral(name) == ("delegate",):
         return [callee.strip() for callee in inner.split(",")]
+    if name.startswith("WebFetch(domain:"):
+        return [f"*://{inner.removeprefix('domain:')}{path}" for path in ("", "/*")]
     return [re.sub(r":\*$", " *", inner)]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access, AccessRule, Decision
-from eidos.hosts.header import draft_of, other_keys, stem, text_of
+from eidos.hosts.header import draft_of, hooked_tools, other_keys, stem, text_of
 from eidos.hosts.host import TOML, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import check_keys, reject_values, require
@@ -142,6 +142,8 @@ def _limits(own: Own) -> Iterator[AccessRule]:
     for name in _limited_servers(own):
         limit = f"mcp_servers.{name} limits it"
         yield sandbox._replace(tool=f"mcp:{name}", keys=("mcp_servers", name), limit=limit)
+    for rule in hooked_tools(own, lambda name: TABLE["hooked"].get(name, ())):
+        yield rule._replace(is_enforced=False)
 
 
 def _limited_servers(own: Own) -> list[str]:

@@ -51,5 +51,9 @@ unenforced:
   sandbox_mode: "read-only"
   web_search: "disabled"
   default_permissions: ":read-only"
+# The tools that a hook's matcher can name, with their abilities.
+hooked:
+  Bash: shell
+  apply_patch: edit write
 
 agents: default explorer worker

@@ -31,8 +31,8 @@ def dead_restrictions(own: Own) -> Faults:
         yield ("permissions",), detail
     live = rules.live_rules(own)
     for rule in rules.as_written(own):
-        if rule.decision < Decision.ALLOW and (detail := _fault(rule, live)):
-            yield rule.keys, detail
+        if rule.decision < Decision.ALLOW and (fault := _fault(rule, live)):
+            yield rule.keys, fault
 
 
 def _fault(rule: AccessRule, live: rules.Rules) -> str | None:

@@ -1,6 +1,6 @@
 """The access that a descriptor declares, in `tools` and in its hosts' own keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
@@ -70,7 +70,7 @@ def _within(host: str, access: Access) -> Access:
     return Access(tuple(rule._replace(keys=("hosts", host, *rule.keys)) for rule in access.rules))
 
 
-def _meaning(name: str, target: str | None, deny: tuple[str, ...]) -> tuple[str, ...]:
+def _meaning(name: str, target: str | None, deny: Sequence[str]) -> tuple[str, ...]:
     """On its own host, a `HOST:NAME` tool that has neutral names stands for those."""
     host, _, own = name.partition(":")
     if own and host == target:

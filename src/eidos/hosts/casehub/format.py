@@ -4,40 +4,24 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.key_checks import require
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import Words, read_table
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem
+from eidos.rendering.card import camel_case
 from eidos.syntax.nodes import Node
 
-
-def _named(*same: str, **other: str) -> dict[str, str]:
-    """CaseHub's keys with our fields: those that differ only in their case, and the others."""
-    return {f[0] + f.title().replace("_", "")[1:]: f for f in same} | other
+TABLE = read_table(__file__)
 
 
-_AGENT = _named(
-    *("name", "description", "slot", "version", "provider", "model_family", "model_version"),
-    *("weights_fingerprint", "jurisdiction", "data_handling_policy", "briefing"),
-    *("domain_vocabulary", "slot_vocabulary", "disposition_vocabulary", "axis_vocabularies"),
-    *("capabilities", "disposition", "goals", "constraints"),
-    agentId="id",
-    tenancyId="tenant",
-)
-_AXES = _named(
-    *("rule_following", "risk_appetite", "autonomy", "conflict_mode"),
-    socialOrient="social_orientation",
-    delegation="can_delegate",
-)
-_ITEMS = {
-    "capabilities": _named(
-        *("name", "description", "quality_hint", "cost_hint", "input_types", "output_types"),
-        *("tags", "epistemic_domains", "excluded_domains"),
-        capabilityVocabulary="vocabulary",
-        latencyHintP50Ms="latency_hint_ms",
-    ),
-    "goals": _named("name", "description", "priority", "visibility"),
-    "constraints": _named("name", "description", "severity", "visibility"),
-}
+def _by_key(fields: Words) -> dict[str, str]:
+    """Give some of a descriptor's fields by CaseHub's keys for them."""
+    return {TABLE["renamed"].get(field, camel_case(field)): field for field in fields}
+
+
+_AGENT, _AXES = _by_key(TABLE["agent"]), _by_key(TABLE["disposition"])
+_ITEMS = {key: _by_key(fields) for key, fields in TABLE["lists"].items()}
 
 
 def _fit(source: SourceFile) -> Fit:
@@ -73,11 +57,7 @@ class _DescriptorReader:
     def draft(self) -> DescriptorDraft:
         node = self._node
         fields = self._fields(node, _AGENT, ())
-        for key in ("agentId", "slot"):
-            if key not in node.entries:
-                self._source.reject(
-                    Code.MISSING_HOST_KEY, "is missing, and CaseHub needs it. Add it.", node, key
-                )
+        require(self._source, node, "CaseHub", "agentId", "slot")
         for key, names in _ITEMS.items():
             # CaseHub's default is the opposite of ours.
             usual = {"visibility": "public"} if "visibility" in names else {}

@@ -1,0 +1,1 @@
+"""CaseHub: its descriptors, and their keys."""
