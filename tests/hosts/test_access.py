@@ -117,8 +117,10 @@ def test_an_example_is_found_whenever_a_short_command_would_be_one():
         patterns = ("".join(chance.choices("ab*", k=chance.randint(1, 3))) for _ in range(3))
         return shell(*((pattern, chance.choice([DENY, ASK, ALLOW])) for pattern in patterns))
 
-    for _ in range(300):
-        old, new = any_access(), any_access()
+    for _ in range(600):
+        old = any_access()
+        pool = old.rules + any_access().rules[: chance.randint(0, 3)]
+        new = Access(tuple(chance.sample(pool, 3)))
         looser = (
             new.decide("shell", c).decision > old.decide("shell", c).decision for c in commands
         )

@@ -182,12 +182,24 @@ def _arguments(looser: list[AccessRule], stricter: list[AccessRule]) -> Iterator
     filler = next((sign for sign in "xyzq0123456789" if sign not in written), "\u2026")
     passing = ["*", *(rule.pattern for rule in looser if rule.decision > Decision.DENY)]
     holding = [rule.pattern for rule in stricter if rule.decision < Decision.ALLOW]
+    changed = _changed_patterns(looser, stricter)
     for one, other in product(dict.fromkeys(passing), dict.fromkeys(holding)):
+        if one not in changed and other not in changed:
+            continue
         patterns = (_joined(one, other), _joined(other, one), one, other)
         for pattern in dict.fromkeys((*patterns, one.removesuffix(" *"), other.removesuffix(" *"))):
             argument = pattern.replace("*", filler * 3).replace("?", filler)
             if matches(one, argument) and matches(other, argument):
                 yield argument
+
+
+def _changed_patterns(new: list[AccessRule], old: list[AccessRule]) -> set[str]:
+    """Find the patterns of rules that came, went or moved. Only these can change a decision."""
+    first, second = ([(r.pattern, r.decision, r.layer) for r in rules] for rules in (new, old))
+    changed = set(first) ^ set(second)
+    if [r for r in first if r not in changed] != [r for r in second if r not in changed]:
+        changed = {*first, *second}
+    return {pattern for pattern, _, _ in changed}
 
 
 def _joined(one: str, other: str) -> str:
