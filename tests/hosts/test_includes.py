@@ -67,4 +67,4 @@ def test_shared_text_that_nothing_includes_is_only_a_warning(cli, write):
 
 def test_an_include_never_names_another_machine(cli, write):
     write("team/b.yaml", r"{name: B, include: '\\server\share\x.md'}")
-    assert "there is no file /server/share/x.md" in cli("check", "team/b.yaml").out
+    assert "there is no file /server/share/x.md" in cli("check", "team/b.yaml", "--no-confine").out

@@ -7,8 +7,8 @@ from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import printable
+from eidos.project.settings_file import find_settings
 from eidos.workspace import permissions as rights
-from eidos.workspace.settings import find_settings
 
 
 def permissions(
@@ -24,7 +24,7 @@ def permissions(
     """
     targets, trailing = targets_in(target)
     found, vocabularies = reading.agents((*paths, *trailing), agent), reading.vocabularies
-    hosts, settings = targets or CODING_HOSTS, find_settings()
+    hosts, settings = targets or CODING_HOSTS, find_settings(confine=reading.confine)
     tables = [
         list(rights.permissions(each, hosts, vocabularies, settings)) for each, _ in found.agents
     ]

@@ -158,20 +158,6 @@ class Access:
     def _names(self) -> set[tuple[str, Decision]]:
         return {(rule.tool, rule.decision) for rule in self.rules if rule.layer == _LISTS}
 
-    def limits_beyond(self, host: str | None):  # type: ignore[no-untyped-def]
-        """Give `limiting` in its former shape. To be removed once nothing calls it."""
-        from types import SimpleNamespace as Old
-
-        return [
-            (r.layer, Old(ability=r.tool, detail=r.limit, binding=r.is_binding))
-            for r in self.limiting
-        ]
-
-    @property
-    def limits(self):  # type: ignore[no-untyped-def]
-        """Give `limiting` in its former shape. To be removed once nothing calls it."""
-        return {"": [limit for _, limit in self.limits_beyond(None)]}
-
 
 def _arguments(looser: list[AccessRule], stricter: list[AccessRule]) -> Iterator[str]:
     """Make arguments that match a pattern that lets calls pass and one that holds them back.

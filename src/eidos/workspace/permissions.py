@@ -15,7 +15,7 @@ from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.phrasing import series
-from eidos.workspace.settings import Settings
+from eidos.project.settings import Settings
 from eidos.workspace.sync.writing.host_file import confinement, write
 from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
 
