@@ -8,13 +8,12 @@ from collections.abc import Iterable, Sequence
 from eidos.cli.output import note, print_problems
 from eidos.phrasing import counted, printable, series
 from eidos.problems import Code
-from eidos.project.repository import OUTSIDE_PROJECT
-from eidos.workspace.settings import Settings
+from eidos.project.settings import Settings
 from eidos.workspace.sync.results import BuildResult, Built, some_of
 
 _MANY = 3
 # These are about the run itself, and no earlier build has told of them.
-_ALWAYS = (OUTSIDE_PROJECT, Code.UNTENDED_HOST, Code.UNKNOWN_AGENT, Code.NO_AGENTS)
+_ALWAYS = (Code.OUTSIDE_PROJECT, Code.UNTENDED_HOST, Code.UNKNOWN_AGENT, Code.NO_AGENTS)
 
 
 def report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: bool) -> None:

@@ -1,6 +1,5 @@
 """`import` and `build`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,12 +8,14 @@ from cyclopts import Parameter
 
 from eidos.cli.build_report import report, summarise
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources, vet_settings
-from eidos.cli.output import UsageError, print_json, print_problems
+from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
+from eidos.errors import EidosError
 from eidos.phrasing import printable
 from eidos.project.manifest import read_manifest
-from eidos.project.repository import repository_of
+from eidos.project.roots import tree_of
+from eidos.project.settings import Settings
 from eidos.workspace.sync import building
 
 
@@ -41,13 +42,10 @@ def import_agents(
 
     used = ["sources"] * (out is None) + ["out"] * (not paths)
     settings = vet_settings(*used, confine=reading.confine)
-    folder = out or next(
-        (Path(item) for item in settings.sources if not os.path.isfile(item)), None
-    )
     with working("Importing"):
         result = importing.import_agents(
             paths or [settings.out],
-            folder or _earlier_folder(),
+            out or _default_folder(settings, reading.confine),
             update=update,
             host=reading.host,
             vocabularies=reading.vocabularies,
@@ -87,8 +85,15 @@ def build(
     targets, trailing = targets_in(target)
     used = ["sources"] * (not paths and not trailing) + ["out"] * (out is None)
     settings = vet_settings(*used, confine=reading.confine)
+    # A hook or a CI recipe asks this of every repository, whether or not it has descriptors.
+    is_bare_check = check and not (paths or targets or settings.targets)
+    if is_bare_check and not read_manifest(Path(out or settings.out)):
+        note("There is nothing to build: no host is in `targets`, and no file was built.")
+        if as_json:
+            print_json([])
+        return 0
     sources = or_sources((*paths, *trailing), settings)
-    if not (targets or settings.targets):
+    if not (targets or settings.targets or is_bare_check):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
     with working("Building"):
         result = building.build(
@@ -109,9 +114,14 @@ def build(
     return int(result.failed)
 
 
-def _earlier_folder() -> Path:
-    """Where an earlier import that left no settings put its descriptors, or else `agents`."""
-    folders = {Path(entry.source).parent for entry in read_manifest(Path())}
-    if len(folders) == 1 and not repository_of(Path()).outside(folder := folders.pop()):
-        return folder
-    return Path("agents")
+def _default_folder(settings: Settings, confine: bool) -> Path:
+    """Give the first folder of `sources`, or else that of an earlier import, or else `agents`."""
+    tree = tree_of(confine=confine)
+    folders = [Path(source) for source in settings.sources if not tree.is_file(source)]
+    earlier = {Path(entry.source).parent for entry in read_manifest(Path(), tree)}
+    if len(earlier) == 1:
+        folders += (folder for folder in earlier if not tree.outside(folder))
+    folder = next(iter(folders), Path("agents"))
+    if (outside := tree.outside(folder)) and outside.severity == "error":
+        raise EidosError(f"{folder} {outside.detail}")
+    return folder

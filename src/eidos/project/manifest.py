@@ -54,9 +54,9 @@ class Entry(NamedTuple):
 class Manifest:
     """The entries of one folder's manifest, as a build or an import changes them."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, tree: Tree | None = None) -> None:
         self.root = root
-        self.before = read_manifest(root)
+        self.before = read_manifest(root, tree)
         self.by_path: dict[str, list[Entry]] = defaultdict(list)
         self.by_agent: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         """The entries at the start, by id and host."""

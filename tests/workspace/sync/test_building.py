@@ -232,7 +232,8 @@ def test_adopting_changes_nothing_and_counts_nothing_twice(adopted, cli):
     assert files() == after_import
     assert adopted.items() <= after_import.items()
     assert len(cli("show", ".").json) == len(HOSTS_FILES)
-    assert cli("check", ".").status == 0
+    errors = [row for row in cli("check", ".", "--json").json if row["severity"] == "error"]
+    assert [Path(row["path"]).stem for row in errors] == ["dead"]  # Gemini cannot load that one.
 
 
 def test_a_file_that_means_the_same_is_found_without_a_manifest(adopted, cli):

@@ -86,3 +86,19 @@ def test_init_follows_no_link_out_of_its_folder(cli):
     Path("new").mkdir()
     Path("new/agents").symlink_to("../../outside")
     assert (cli("init", "new").status, strays()) == (1, [])
+
+
+@pytest.mark.parametrize("place", ["../outside", ".git/hooks"])
+def test_an_import_writes_nothing_through_a_link_in_place_of_agents(cli, write, place):
+    write("clone/.claude/agents/a.md", PAGE)
+    Path("agents").rename("old")
+    Path("agents").symlink_to(place)
+    assert (cli("import", ".claude").status, strays()) == (1, [])
+
+
+@pytest.mark.parametrize("place", ["../outside", ".git/hooks", "link"])
+def test_the_settings_cannot_send_a_build_away(cli, write, place):
+    Path("link").symlink_to("../outside")
+    write("clone/eidos.toml", f'targets = ["claude"]\nout = "{place}"')
+    assert (cli("build").status, strays()) == (1, [])
+    assert cli("build", "--no-confine").status == (1 if ".git" in place else 0)

@@ -236,3 +236,28 @@ def test_a_shell_does_not_lose_the_hook_that_guarded_it(cli, write, target):
     (row,) = cli("build", "--target", target, "--json").json
     assert (row["status"], Path(row["path"]).exists()) == ("refused", False)
     assert "shell" in row["error"].partition("accept_widening")[2]
+
+
+@pytest.mark.parametrize("settings", [None, 'exclude = ["docs/"]'])
+def test_a_bare_check_passes_where_there_is_nothing_to_build(cli, write, settings):
+    write(CLAUDE, PAGE.format("", "Help."))
+    write("agents/pricing.yaml", "name: pricing\nreplicas: 3")
+    if settings:
+        write("eidos.toml", settings)
+    result = cli("build", "--check", "--json")
+    assert (result.status, result.json, "nothing to build" in result.err) == (0, [], True)
+
+
+def test_a_bare_check_without_targets_checks_what_was_built(cli, write):
+    write("agents/a.yaml", f"{HEAD}briefing: Help.")
+    cli("build", "--target", "claude")
+    assert cli("build", "--check").status == 0
+    edit("agents/a.yaml", "Help.", "Never push.")
+    assert cli("build", "--check").status == 1
+
+
+def test_other_programs_data_does_not_fail_an_import(cli, write):
+    write(CLAUDE, PAGE.format("", "Help."))
+    write("src/tools.json", json.dumps([{"name": "a", "description": "D", "inputSchema": {}}]))
+    write("deploy/templates/job.yaml", "name: {{ .Name }}\ndescription: {{- .About }}")
+    assert (cli("import", ".").status, Path("agents/a.yaml").exists()) == (0, True)

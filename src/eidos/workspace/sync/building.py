@@ -14,14 +14,18 @@ from eidos.hosts.losses import Losses
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.source import known_as
 from eidos.phrasing import series
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.loading import LoadedAgent, PathLike, paths_in, read_files
+from eidos.project.documents import LoadedAgent
+from eidos.project.loading import read_files
 from eidos.project.manifest import Entry, announce, digest, relative, write_manifest
+from eidos.project.roots import paths_in
 from eidos.project.scope import home_root
+from eidos.project.settings import Settings
+from eidos.tree.tree import AnyPath
 from eidos.workspace.lint.agent_warnings import agent_warnings
-from eidos.workspace.settings import Settings, settings_for
-from eidos.workspace.sync.host_files import HostFile, locked, text_diff
+from eidos.workspace.sync.host_files import HostFile, locked, settings_for, text_diff
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.placing import Destination, Placing
 from eidos.workspace.sync.results import BuildResult, Built
@@ -38,13 +42,13 @@ from eidos.workspace.sync.writing.host_file import (
     reserved_name,
     write,
 )
-from eidos.workspace.sync.writing.names import known_as, told_apart
+from eidos.workspace.sync.writing.names import told_apart
 
 
 def build(
-    paths: PathLike | Iterable[PathLike],
+    paths: AnyPath | Iterable[AnyPath],
     targets: Iterable[str],
-    root: PathLike,
+    root: AnyPath,
     *,
     only: Mapping[str, Collection[str]] | None = None,
     check: bool = False,
@@ -63,7 +67,7 @@ def build(
     paths, root, chosen = paths_in(paths), Path(root), _hosts(targets)
     limits = {key: _hosts(some) for key, some in (only or {}).items()}
     with nullcontext() if check else locked(root):
-        ledger = Ledger(root, paths, confine)
+        ledger = Ledger(Surroundings(root, confine), paths)
         agents, problems = _read(paths, ledger, host, vocabularies)
         problems += (slips := list(misnamed(limits, set(agents), ledger)))
         if errors_in(slips):
@@ -74,8 +78,8 @@ def build(
                 problems.append(warning)
                 if check:
                     due[target] = [key for key in agents if ledger.built_files(key, target)]
-        settings, around = settings_for(paths), Surroundings(root)
-        run = _Build(agents, ledger, around, settings, vocabularies, check, force)
+        settings = settings_for(paths, confine)
+        run = _Build(agents, ledger, settings, vocabularies, check, force)
         try:
             # A file is safe only if each host that borrows it has its own, so those come first.
             for target in sorted(due, key=lambda target: not HOSTS[target].borrows):
@@ -131,7 +135,6 @@ class _Build:
 
     agents: dict[str, LoadedAgent]
     ledger: Ledger
-    around: Surroundings
     settings: Settings
     vocabularies: Vocabularies
     check: bool
@@ -152,7 +155,7 @@ class _Build:
         places = Placing(self.ledger, target, self.vocabularies).places(live, self.agents)
         for loaded in live:
             outcomes[loaded.agent.id] = self._build(loaded, target, places[loaded.agent.id])
-        shadowed = self.around.shadowings(target)
+        shadowed = self.ledger.around.shadowings(target)
         self.outcomes[target] = {
             key: _noted(outcomes[key], shadowed.get(outcomes[key].path)) for key in ids
         }
@@ -171,10 +174,10 @@ class _Build:
         is_renamed = not self.check and self.ledger.respell(entry)
         old = self.ledger.read(place.path, target)
         new, same = self._draft(agent, entry, old)
-        project = home_root(outcome.path, target)
-        exposed = [found for found in new.borrowed if self.around.is_exposed(found, project)]
+        home, around = home_root(outcome.path, target), self.ledger.around
+        exposed = [b for b in new.borrowed if home and b.is_run(around.agents(b.host, home))]
         outcome = _noted(outcome, *new.losses, *map(str, exposed))
-        if project and cursor.is_used_in(root):
+        if home and cursor.is_used_in(root):
             outcome = _noted(outcome, cursor.warning(declared_rights(agent, target), target))
         refusal = new.refusal
         if new.reading and not same:
@@ -190,7 +193,7 @@ class _Build:
                 f"To ask for that, remove hosts.{target}.{REJECTED}."
             )
             return Built(agent.id, target, outcome.path, "skipped", (reason,))
-        self.around.keep(target, outcome.path, same or new.reading)
+        around.keep(target, outcome.path, same or new.reading)
         if same:
             self.ledger.confirm(entry.as_of(old.source.text, same))
             return replace(outcome, status="written" if is_renamed else "unchanged")
@@ -248,7 +251,7 @@ class _Build:
 
     def _older_file(self, agent: AgentDescriptor, target: str) -> Path | None:
         built = self.ledger.built_files(agent.id, target)
-        return built[-1] if built else self.around.file_of(known_as(agent, target), target)
+        return built[-1] if built else self.ledger.around.file_of(known_as(agent, target), target)
 
     def _replace(
         self, outcome: Built, entry: Entry, old: HostFile, text: str, reading: AgentDescriptor

@@ -1,6 +1,5 @@
 """The descriptors that an import finds in its folder, and the names that are free there."""
 
-import os
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -9,33 +8,34 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.native import format as native
-from eidos.project.loading import LoadedAgent, read_files
-from eidos.workspace.settings import Settings
+from eidos.hosts.source import known_as
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
+from eidos.project.settings import Settings
 from eidos.workspace.sync.merging import free_name, paired
 from eidos.workspace.sync.tracing import Traces
 from eidos.workspace.sync.writing.equivalence import is_original
-from eidos.workspace.sync.writing.names import file_stem, folded, known_as
+from eidos.workspace.sync.writing.names import file_stem, folded
 
 
 class DescriptorFolder:
     """Pairs the hosts' agents that no manifest knows with the descriptors that are there."""
 
     def __init__(
-        self, folder: Path, traces: Traces, settings: Settings, vocabularies: Vocabularies
+        self, project: Project, traces: Traces, settings: Settings, vocabularies: Vocabularies
     ) -> None:
-        self._folder, self._traces = folder, traces
+        self._folder, self._traces = project.paths[0], traces
         self._settings, self._vocabularies = settings, vocabularies
         self._recorded = traces.ids()
-        self._file_names = {folded(path.name) for path in folder.glob("*")}
+        self._file_names = {folded(path.name) for path in self._folder.glob("*")}
         self._matched: dict[str, set[str]] = defaultdict(set)
         self.by_name: dict[str, list[LoadedAgent]] = defaultdict(list)
         """The descriptors, by their ids and by the names that their hosts know."""
-        for file in read_files(filter(os.path.isdir, [folder])):
-            for loaded in file.agents:
-                if loaded.host == native.HOST.name:
-                    names = (known_as(loaded.agent, host) for host in loaded.agent.hosts)
-                    for name in {loaded.agent.id, *names}:
-                        self.by_name[name].append(loaded)
+        for loaded in project.agents:
+            if loaded.host == native.HOST.name:
+                names = (known_as(loaded.agent, host) for host in loaded.agent.hosts)
+                for name in {loaded.agent.id, *names}:
+                    self.by_name[name].append(loaded)
 
     def matches(self, agents: list[LoadedAgent]) -> list[LoadedAgent | None]:
         """Find for each the descriptor that says just what its file does, and has no other file."""

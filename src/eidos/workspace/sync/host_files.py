@@ -3,8 +3,9 @@
 import difflib
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +15,17 @@ from eidos.hosts.host import JSON
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import printable
-from eidos.project.loading import read_source
-from eidos.project.manifest import digest, relative
-from eidos.project.scanning import is_passed_over
+from eidos.problems import Problem
+from eidos.project.candidates import is_passed_over
+from eidos.project.documents import LoadedAgent
+from eidos.project.manifest import digest
+from eidos.project.reading import file_of, read_source
+from eidos.project.roots import tree_of
 from eidos.project.scope import home_root
+from eidos.project.settings import Settings
+from eidos.project.settings_file import find_settings
 from eidos.syntax.credentials import without_secrets
-from eidos.syntax.files import read_text
+from eidos.tree.tree import Tree
 
 _PATIENCE = 600
 
@@ -28,18 +34,32 @@ class HostFile(NamedTuple):
     """A file as its host's reader finds it. One that cannot be read has no agents."""
 
     source: SourceFile
-    agents: tuple[AgentDescriptor, ...] = ()
+    loaded: Sequence[LoadedAgent] = ()
     exists: bool = True
+    outside: Problem | None = None
+    """The problem, if it is a link that leaves the project."""
+
+    @property
+    def agents(self) -> list[AgentDescriptor]:
+        """The agents that it holds."""
+        return [loaded.agent for loaded in self.loaded]
 
 
-def read_host_file(path: Path, target: str) -> HostFile:
+def read_host_file(path: Path, target: str, tree: Tree | None = None) -> HostFile:
     """Read the file at a path, which need not exist."""
-    try:
-        source = SourceFile(path, *read_text(path))
-    except AgentValidationError:
-        return HostFile(SourceFile(path, "", []), (), os.path.lexists(path))
-    agents = read_source(source, HOSTS[target]).agents
-    return HostFile(source, tuple(loaded.agent for loaded in agents))
+    tree = tree or tree_of(path)
+    unread = SourceFile(path, "", [], tree)
+    if not os.path.lexists(path):
+        return HostFile(unread, exists=False)
+    if outside := tree.outside(path, HOSTS[target].suffixes):
+        (outside,) = file_of(
+            path, [replace(outside, detail=f"This path {outside.detail}")]
+        ).problems
+    if not outside or outside.severity != "error":
+        with suppress(AgentValidationError):
+            source = SourceFile.read(path, tree)
+            return HostFile(source, read_source(source, HOSTS[target]).agents, outside=outside)
+    return HostFile(unread, outside=outside)
 
 
 def may_build(root: Path, name: str, target: str, *, confine: bool = True) -> bool:
@@ -50,9 +70,9 @@ def may_build(root: Path, name: str, target: str, *, confine: bool = True) -> bo
     host, path = HOSTS[target], root / name
     if host.writer is None or path.suffix.lower() not in host.suffixes:
         return False
-    steps = relative(Path(os.path.realpath(path.parent)), Path(os.path.realpath(root))).split("/")
-    is_outside = ".." in Path(name).parts or not is_within(path.parent, root)
-    if ".git" in map(str.lower, steps) or (confine and is_outside):
+    tree = Tree(root, confine=confine)
+    outside = tree.outside(path.parent)
+    if (outside and outside.severity == "error") or (confine and ".." in Path(name).parts):
         return False
     if not host.writer.needs_folder or home_root(path, target):
         return True
@@ -62,9 +82,15 @@ def may_build(root: Path, name: str, target: str, *, confine: bool = True) -> bo
     if not os.path.lexists(path) or any(map(path.match, host.file_names)):
         return True
     try:
-        return bool(host.fit(SourceFile(path, *read_text(path))))
+        return bool(host.fit(SourceFile.read(path, tree)))
     except AgentValidationError:
         return is_among_agents
+
+
+def settings_for(paths: list[Path], confine: bool) -> Settings:
+    """Find the settings of the agents at these paths, or else those of the working folder."""
+    found = (find_settings(path, confine=confine) for path in (*paths[:1], Path()))
+    return next(filter(None, found), Settings())
 
 
 @contextmanager

@@ -10,17 +10,20 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.host import JSON, YAML
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import descriptor_text
+from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
-from eidos.project.loading import LoadedAgent, PathLike, paths_in, read_files
+from eidos.project.documents import LoadedAgent
+from eidos.project.loading import read_files
 from eidos.project.manifest import relative
-from eidos.project.repository import OUTSIDE_PROJECT, repository_of
+from eidos.project.project import Project
+from eidos.project.roots import paths_in, tree_of
+from eidos.project.settings import Settings
 from eidos.syntax.comments import lost_comments
-from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
-from eidos.workspace.settings import Settings, settings_for
+from eidos.tree.tree import AnyPath
 from eidos.workspace.sync.descriptor_folder import DescriptorFolder
-from eidos.workspace.sync.host_files import is_within, locked, text_diff
+from eidos.workspace.sync.host_files import is_within, locked, settings_for, text_diff
 from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
 from eidos.workspace.sync.results import Imported, ImportResult
@@ -30,8 +33,8 @@ from eidos.workspace.sync.writing.editing import is_guessed, rewrite
 
 
 def import_agents(
-    paths: PathLike | Iterable[PathLike],
-    out: PathLike,
+    paths: AnyPath | Iterable[AnyPath],
+    out: AnyPath,
     *,
     update: bool = False,
     host: str | None = None,
@@ -43,9 +46,9 @@ def import_agents(
     With `update`, an edit of a file that was built or imported is taken into its descriptor.
     """
     given, folder = paths_in(paths), Path(out)
-    root, home = project_of(given, folder)
+    root, home = project_of(given, folder, confine)
     with locked(root or folder):
-        settings = settings_for([folder / "_"])
+        settings = settings_for([folder], confine)
         run = _Import(folder, Traces(root), settings, update, vocabularies, confine)
         known, fresh = run.read(given, host)
         for source, traces in known.items():
@@ -54,7 +57,11 @@ def import_agents(
         # The settings go first and the manifest last, so that a killed run can be redone.
         if home and run.traces.own and run.hosts:
             adopted = {entry.agent_id for entry in run.traces.own.before}
-            keep_to_hosts(home, folder, run.hosts, adopted, run.result)
+            done = keep_to_hosts(home, folder, run.hosts, adopted, confine)
+            if isinstance(done, Problem):
+                run.result.problems.append(done)
+            elif done:
+                run.result.settings.append(done)
         run.write(plans)
     if not run.result.agents and not run.result.failed:
         detail = "No host's agent was found here. Descriptors need no import."
@@ -94,7 +101,7 @@ class _Import:
                     fresh.append(loaded)
                     is_news = True
             for problem in file.problems:
-                if is_news or problem.severity == "error" or problem.code is OUTSIDE_PROJECT:
+                if is_news or problem.severity == "error" or problem.code is Code.OUTSIDE_PROJECT:
                     self.result.problems.append(problem)
         return known, fresh
 
@@ -117,7 +124,8 @@ class _Import:
 
     def plan(self, agents: list[LoadedAgent]) -> dict[Path, Group]:
         """Find the descriptors of agents that no manifest knows, and give the missing ones."""
-        folder = DescriptorFolder(self.out, self.traces, self.settings, self.vocabularies)
+        project = Project(tree_of(self.out, confine=self.confine), [self.out])
+        folder = DescriptorFolder(project, self.traces, self.settings, self.vocabularies)
         new = []
         for loaded, own in zip(agents, folder.matches(agents), strict=True):
             if own:
@@ -169,22 +177,22 @@ class _Import:
         """Vet a descriptor that a manifest names, unless the user has named its folder."""
         if is_within(source.parent, self.out) and not os.path.islink(source):
             return True
-        problem = repository_of(root, confine=self.confine).outside(source, (*YAML, *JSON))
+        problem = tree_of(root, confine=self.confine).outside(source, (*YAML, *JSON))
         if problem:
             detail = f"This descriptor {problem.detail}"
             self.result.problems.append(replace(problem, detail=detail, path=str(source)))
         return problem is None or problem.severity != "error"
 
     def _take(self, source: Path, traces: list[Trace]) -> list[Verdict]:
-        old, problems = read_text(source)
-        new, verdicts = take_edits(source, old, traces, self.settings, self.vocabularies)
-        diff = None
+        file = SourceFile.read(source, tree_of(source, confine=self.confine))
+        new, verdicts = take_edits(file, traces, self.settings, self.vocabularies)
+        old, diff = file.text, None
         if not self.update:
             obstacle = "The file was edited. Pass --update to take that."
             diff = text_diff(old, new, str(source), f"{source} (updated)")
         elif any(verdict.reason for verdict in verdicts):
             obstacle = "Another edit of it is in conflict."
-        elif is_guessed(problems):
+        elif is_guessed(file.problems):
             obstacle = f"{source} is not UTF-8, and could be garbled. Save it as UTF-8."
         else:
             if new != old:

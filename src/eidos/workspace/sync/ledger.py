@@ -6,29 +6,26 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.hosts.registry import HOSTS
-from eidos.hosts.source import SourceFile
 from eidos.problems import Problem
 from eidos.project.manifest import Entry, Manifest, digest, relative
-from eidos.project.repository import repository_of
 from eidos.workspace.sync.host_files import (
     HostFile,
     is_within,
     may_build,
-    read_host_file,
     text_diff,
 )
 from eidos.workspace.sync.results import Built
+from eidos.workspace.sync.surroundings import Surroundings
 from eidos.workspace.sync.writing.names import folded
 
 
 class Ledger(Manifest):
     """What is known of the files below a root, for a build of the descriptors at some paths."""
 
-    def __init__(self, root: Path, paths: list[Path], confine: bool) -> None:
-        super().__init__(root)
-        self._paths, self._project = paths, repository_of(root, confine=confine)
-        self.confine = confine
+    def __init__(self, around: Surroundings, paths: list[Path]) -> None:
+        super().__init__(around.root, around.project.tree)
+        self.around, self._paths = around, paths
+        self.confine = around.project.tree.confine
         self.problems: list[Problem] = []
         self.sound: set[str] = set()
         """The descriptors' files that were read without a fault."""
@@ -40,13 +37,10 @@ class Ledger(Manifest):
 
     def read(self, name: str, target: str) -> HostFile:
         """Read the file at a path below the root. A link that leaves the project is reported."""
-        path = self.root / name
-        if os.path.lexists(path) and (fault := self._project.outside(path, HOSTS[target].suffixes)):
-            detail = f"This path {fault.detail}"
-            self.problems.append(replace(fault, detail=detail, path=str(path), line=1, column=1))
-            if fault.severity == "error":
-                return HostFile(SourceFile(path, "", []))
-        return read_host_file(path, target)
+        file = self.around.read(self.root / name, target)
+        if file.outside:
+            self.problems.append(file.outside)
+        return file
 
     def built_files(self, agent_id: str, target: str) -> list[Path]:
         """List the files that were built earlier for an agent and a host, and still exist."""

@@ -8,13 +8,12 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor, default_id
 from eidos.hosts.registry import HOSTS
-from eidos.project.loading import LoadedAgent
-from eidos.project.repository import repository_of
+from eidos.hosts.source import KNOWN_AS
+from eidos.project.documents import LoadedAgent
+from eidos.project.roots import tree_of
 from eidos.project.scope import home_root, scope_of
-from eidos.tree.tree import Tree
 from eidos.workspace.sync.writing.equivalence import is_original
 from eidos.workspace.sync.writing.host_file import confinement
-from eidos.workspace.sync.writing.names import KNOWN_AS
 
 Pair = tuple[LoadedAgent, LoadedAgent]
 """A descriptor, and an agent in a host's file."""
@@ -42,12 +41,12 @@ def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group
             if not any(_join(group, loaded) for group in groups):
                 groups.append(Group(loaded.agent, [loaded]))
         result += groups
-        scopes = Counter(scope_of(group.members[0], Tree()) for group in groups if len(groups) > 1)
+        scopes = Counter(_scope(group) for group in groups if len(groups) > 1)
         if agent_id not in taken and len({group.members[0].host for group in groups}) == 1:
             groups = groups[1:]  # The first keeps its id.
         for group in groups:
             first = group.members[0]
-            group.is_surprise = scopes[scope_of(first, Tree())] > 1 or _label(first) == first.host
+            group.is_surprise = scopes[_scope(group)] > 1 or _label(first) == first.host
             _qualify(group, used)
     return result
 
@@ -72,6 +71,10 @@ def free_name(stem: str, is_taken: Callable[[str], bool]) -> str:
     """Give a name, with the lowest number that makes it free if it is taken."""
     numbered = (f"{stem}-{number}" for number in itertools.count(2))
     return next(itertools.filterfalse(is_taken, itertools.chain([stem], numbered)))
+
+
+def _scope(group: Group) -> Path:
+    return scope_of(group.members[0], tree_of(group.members[0].path))
 
 
 def _join(group: Group, loaded: LoadedAgent) -> bool:
@@ -102,7 +105,7 @@ def _qualified_id(loaded: LoadedAgent) -> str:
 def _label(loaded: LoadedAgent) -> str:
     """Name what sets an agent apart from its namesakes: its plugin, folder, or else host."""
     home = home_root(loaded.path, loaded.host)
-    if home and not loaded.namespace and home in (Path.cwd(), repository_of(home).root):
+    if home and not loaded.namespace and home in (Path.cwd(), tree_of(home).root):
         return loaded.host
     folders = (folder.name for folder in (home / "_" if home else loaded.path.absolute()).parents)
     name = loaded.namespace or next((n for n in folders if n not in ("agents", "config")), "")

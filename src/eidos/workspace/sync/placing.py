@@ -5,7 +5,6 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from eidos.descriptor.agent import default_id
@@ -13,14 +12,16 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.native import format as native
 from eidos.hosts.registry import target_named
+from eidos.hosts.source import known_as
 from eidos.phrasing import quoted
-from eidos.project.loading import LoadedAgent, read_files
-from eidos.project.manifest import Entry, Manifest, relative
-from eidos.project.repository import settings_file_in
-from eidos.project.scanning import scan
+from eidos.project.documents import LoadedAgent
+from eidos.project.manifest import Entry, relative
+from eidos.project.project import Project
+from eidos.project.roots import settings_in
+from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.merging import paired
 from eidos.workspace.sync.writing.equivalence import is_original
-from eidos.workspace.sync.writing.names import file_path, folded, known_as, legal_name
+from eidos.workspace.sync.writing.names import file_path, folded, legal_name
 
 
 class Destination(NamedTuple):
@@ -34,18 +35,19 @@ class Destination(NamedTuple):
 class Placing:
     """Gives each agent the file that it has already, wherever that lies, or else a new one."""
 
-    def __init__(self, manifest: Manifest, target: str, vocabularies: Vocabularies) -> None:
-        self._root, self._target, self._vocabularies = manifest.root, target, vocabularies
+    def __init__(self, ledger: Ledger, target: str, vocabularies: Vocabularies) -> None:
+        self._root, self._target, self._vocabularies = ledger.root, target, vocabularies
+        self._around = ledger.around
         self._host, self._writer = target_named(target)
         self._homes = tuple(f"{folder}/" for folder in self._host.folders)
-        own = [entry for entry in manifest.before if entry.target == target and entry.built]
+        own = [entry for entry in ledger.before if entry.target == target and entry.built]
         away = [entry for entry in own if self._scope(entry.path)]
         # Where an agent came from goes before a copy that was built while that was unknown.
         self._entries = {entry.agent_id: entry for entry in (*own, *away)}
         self._folders = {self._scope(entry.path) for entry in away}
         self._recorded = {entry.path for entry in own}
-        self._is_project = settings_file_in(self._root) is not None
-        self._has_manifest = bool(manifest.before)
+        self._is_project = settings_in(self._root, ledger.around.project.tree) is not None
+        self._has_manifest = bool(ledger.before)
         self._places: dict[str, Destination] = {}
         self._owners: dict[object, str] = {}
         """The id that has each path, and each name within a scope."""
@@ -168,19 +170,23 @@ class Placing:
     @cached_property
     def _at_home(self) -> dict[str, list[LoadedAgent]]:
         """The agents in the host's folders."""
-        return self._read(filter(os.path.isdir, (self._root / home for home in self._homes)))
+        paths = self._around.paths(self._target, self._root)
+        return self._by_id(
+            a for path in paths for a in self._around.read(path, self._target).loaded
+        )
 
     @cached_property
     def _elsewhere(self) -> dict[str, list[LoadedAgent]]:
         """The host's agents in the rest of the project that the manifest does not know."""
-        files = (p for p in scan(self._root, lambda error: None) if p.suffix in self._host.suffixes)
-        names = {relative(path, self._root) for path in files} - self._recorded
-        return self._read(self._root / name for name in sorted(names) if self._scope(name))
+        project = self._around.project
+        found = (p for p in project.agent_paths(self._root) if p.suffix in self._host.suffixes)
+        names = {relative(path, self._root) for path in found} - self._recorded
+        paths = [self._root / name for name in sorted(names) if self._scope(name)]
+        return self._by_id(Project(project.tree, paths).agents if paths else ())
 
-    def _read(self, paths: Iterable[Path]) -> dict[str, list[LoadedAgent]]:
+    def _by_id(self, agents: Iterable[LoadedAgent]) -> dict[str, list[LoadedAgent]]:
         found = defaultdict(list)
-        for file in read_files(paths, copies=True):
-            for loaded in file.agents:
-                if loaded.host == self._target:
-                    found[loaded.agent.id].append(loaded)
+        for loaded in agents:
+            if loaded.host == self._target:
+                found[loaded.agent.id].append(loaded)
         return found

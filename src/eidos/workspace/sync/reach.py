@@ -8,25 +8,26 @@ from eidos.hosts.registry import TARGETS
 from eidos.problems import Code, Problem
 from eidos.project.loading import read_files
 from eidos.project.manifest import relative
-from eidos.project.repository import SETTINGS_FILE, from_here
-from eidos.syntax.files import read_text
-from eidos.workspace.settings import Settings, settings_in
+from eidos.project.roots import SETTINGS_FILE, from_here, settings_in, tree_of
+from eidos.project.settings import Settings
+from eidos.project.settings_file import SettingsFile
 from eidos.workspace.sync.host_files import is_within
-from eidos.workspace.sync.results import ImportResult, some_of
+from eidos.workspace.sync.results import some_of
 from eidos.workspace.sync.writing.editing import is_guessed, rewrite
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
 
 def keep_to_hosts(
-    folder: Path, out: Path, hosts: dict[str, set[str]], adopted: set[str], result: ImportResult
-) -> None:
-    """Write or extend a folder's `eidos.toml`, or else warn of what its settings lack.
+    folder: Path, out: Path, hosts: dict[str, set[str]], adopted: set[str], confine: bool
+) -> Path | Problem | None:
+    """Write or extend a folder's `eidos.toml`, and give its path, or else a warning.
 
     `hosts` has, by id, those whose files this import takes in. `adopted` has the earlier ids.
     """
-    found, path = settings_in(folder), from_here(folder / SETTINGS_FILE)
-    settings = found or Settings()
+    tree = tree_of(folder, confine=confine)
+    found, path = settings_in(folder, tree), from_here(folder / SETTINGS_FILE)
+    settings = SettingsFile(found, tree).settings if found else Settings()
     sources = list(filter(os.path.exists, settings.sources))
     used = {host for some in hosts.values() for host in some}
     is_authors = bool(settings.targets) and not adopted
@@ -34,30 +35,30 @@ def keep_to_hosts(
     targets = [*settings.targets, *added]
     reach = {key: set(some) for key, some in hosts.items()}
     if added and settings.targets:  # A new target bears on every agent.
-        ids = {loaded.agent.id for file in read_files(sources) for loaded in file.agents}
+        files = read_files(sources, confine=confine)
+        ids = {loaded.agent.id for file in files for loaded in file.agents}
         adopted = adopted | (ids - set(hosts))
         reach = {key: set() for key in adopted} | reach
     only = _only(settings, targets, reach, adopted)
     if not targets or not (added or only):
-        return
+        return None
     keys: dict[str, object] = {} if found else {"schema_version": 1}
     if not settings.targets and not any(is_within(out, Path(s)) for s in settings.sources):
         keys["sources"] = [relative(Path(source), folder) for source in (*sources, str(out))]
     if added:
         keys["targets"] = targets
-    text, problems = read_text(path) if path.is_file() and path.read_bytes().strip() else ("", [])
-    is_in_pyproject = found and not path.is_file()
+    text, problems = tree.text(path) if tree.text_or_nothing(path) else ("", [])
+    is_in_pyproject = found and found != path
     if not (is_authors or is_in_pyproject or is_guessed(problems)):
         rewrite(Path(os.path.realpath(path)), _with_keys(text, keys, only))
-        result.settings.append(path)
-        return
+        return path
     advice = [f"Set `targets` in the settings to {', '.join(targets)}."] if added else []
     if only:
         advice.append(
             f"The next build also takes {some_of(list(only))} to other hosts. To prevent that, "
             "list them under `only` in the settings."
         )
-    result.problems.append(Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning"))
+    return Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning")
 
 
 def _only(

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from eidos.errors import EidosError
 from eidos.problems import Code, Problem
-from eidos.project.loading import LoadedAgent
-from eidos.project.manifest import Entry, Manifest, digest, relative, write_manifest
-from eidos.project.repository import repository_of
-from eidos.project.scanning import HIDDEN_HOMES, MANIFEST
+from eidos.project.candidates import HIDDEN_HOMES
+from eidos.project.documents import LoadedAgent
+from eidos.project.manifest import MANIFEST, Entry, Manifest, digest, relative, write_manifest
+from eidos.project.project import Project
+from eidos.project.roots import tree_of
 from eidos.project.scope import home_root
-from eidos.workspace.settings import find_settings
 from eidos.workspace.sync.host_files import is_within, may_build
 from eidos.workspace.sync.writing.names import name_on
 
@@ -40,20 +40,20 @@ class Trace(NamedTuple):
         return is_within(self.source, self.manifest.root)
 
 
-def project_of(paths: list[Path], out: Path) -> tuple[Path | None, Path | None]:
+def project_of(paths: list[Path], out: Path, confine: bool) -> tuple[Path | None, Path | None]:
     """Find the folders for the manifest and the settings of the descriptors in `out`."""
-    repository, settings = repository_of(out / "_"), find_settings(out / "_")
-    is_source = settings and any(is_within(out, Path(source)) for source in settings.sources)
-    if settings and repository.settings_path and is_source:
-        return _absolute(Path(settings.out)), _absolute(repository.settings_path.parent)
+    tree = tree_of(out, confine=confine)
+    file = Project(tree, [out]).settings_at(out)
+    if file and any(is_within(out, Path(source)) for source in file.settings.sources):
+        return _absolute(Path(file.settings.out)), _absolute(file.path.parent)
     given, here, out = list(map(_absolute, paths)), Path.cwd(), _absolute(out)
     folders = [path for path in given if path != out and os.path.isdir(path)]
     for path in given:
         folders += (step.parent for step in (path, *path.parents) if step.name in HIDDEN_HOMES)
     if here in (out, out.parent) or os.path.exists(".git"):
         folders.append(here)
-    if os.path.exists(repository.root / ".git"):
-        folders.append(repository.root)
+    if os.path.exists(tree.root / ".git"):
+        folders.append(tree.root)
     around = [folder for folder in (*folders, *given) if is_within(out, folder)]
     whole = [folder for folder in around if all(is_within(path, folder) for path in given)]
     root = next(iter(whole or around), None)

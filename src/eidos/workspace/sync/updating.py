@@ -17,11 +17,13 @@ from eidos.hosts.permissions.declared import host_rights
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import quoted, series
-from eidos.project.loading import LoadedAgent, read_source
+from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import checksum, fields_of
+from eidos.project.project import Project
+from eidos.project.settings import Settings
 from eidos.syntax.yaml_editing import differences
 from eidos.syntax.yaml_writing import write_yaml
-from eidos.workspace.settings import Settings
+from eidos.tree.tree import Tree
 from eidos.workspace.sync.host_files import text_diff
 from eidos.workspace.sync.results import ImportStatus
 from eidos.workspace.sync.tracing import Trace
@@ -39,11 +41,11 @@ class Verdict(NamedTuple):
 
 
 def take_edits(
-    path: Path, text: str, traces: Sequence[Trace], settings: Settings, vocabularies: Vocabularies
+    source: SourceFile, traces: Sequence[Trace], settings: Settings, vocabularies: Vocabularies
 ) -> tuple[str, list[Verdict]]:
     """Give a descriptor file's text with the edits of its built files, and a verdict on each."""
-    source = SourceFile(path, text, [])
-    before = _agents_in(source)
+    path, text = source.path, source.text
+    before = _agents_in(path, source.tree)
     wanted = {key: loaded.agent for key, loaded in before.items()}
     verdicts = []
     for trace in traces:
@@ -61,7 +63,7 @@ def take_edits(
     changes = [(each.draft.node, _in_file(each, wanted[each.agent.id])) for each in changed]
     text = with_changes(source, changes)
     # Shared text, or YAML written on one line, is beyond a change of single keys.
-    after = _agents_in(SourceFile(path, text, []))
+    after = _agents_in(path, source.tree.with_text({path: text}))
     for index, trace in enumerate(traces):
         key, target = trace.entry.agent_id, trace.entry.target
         if verdicts[index].status != "updated":
@@ -74,8 +76,8 @@ def take_edits(
     return text, verdicts
 
 
-def _agents_in(source: SourceFile) -> dict[str, LoadedAgent]:
-    agents = read_source(source, native.HOST).agents
+def _agents_in(path: Path, tree: Tree) -> dict[str, LoadedAgent]:
+    agents = Project(tree, [path], host=native.HOST.name).agents
     return {loaded.agent.id: loaded for loaded in reversed(agents)}
 
 

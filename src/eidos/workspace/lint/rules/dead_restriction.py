@@ -44,8 +44,8 @@ def check_borrowed(project: Project) -> Iterator[Problem]:
                 continue
             for found in borrowings(loaded.agent, host, loaded.file.text, loaded.path):
                 own = homes.get((found.host, root), ())
-                is_hidden = any(found.is_hidden_by(other.path, other.agent) for other in own)
-                if own and not is_hidden and not set(found.gains).isdisjoint(denied):
+                is_run = found.is_run((other.path, other.agent) for other in own)
+                if own and is_run and not set(found.gains).isdisjoint(denied):
                     yield loaded.place(RULE.problem(str(found)))
 
 

@@ -1,6 +1,6 @@
 """Hosts read each other's folders. What does one make of a file that was written for another?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import series
-from eidos.project.loading import read_source
+from eidos.project.reading import read_source
 
 
 class Borrowing(NamedTuple):
@@ -24,10 +24,13 @@ class Borrowing(NamedTuple):
     reading: AgentDescriptor
     """The file as that host reads it."""
 
-    def is_hidden_by(self, path: Path, own: AgentDescriptor) -> bool:
-        """Whether the host runs this file of its own instead, for its file name or its name."""
-        is_namesake = own.id == self.reading.id or own.name == self.reading.name
-        return is_namesake and HOSTS[self.host].prevails(path, own)
+    def is_run(self, own_files: Iterable[tuple[Path, AgentDescriptor]]) -> bool:
+        """Tell whether the host runs the file: none of its own has that file name or name."""
+        for path, own in own_files:
+            is_namesake = own.id == self.reading.id or own.name == self.reading.name
+            if is_namesake and HOSTS[self.host].prevails(path, own):
+                return False
+        return True
 
     def __str__(self) -> str:
         return (
@@ -37,7 +40,7 @@ class Borrowing(NamedTuple):
 
 
 def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
-    """The hosts that would run the agent's file for `target` with more than it declares."""
+    """List the hosts that would run the agent's file for `target` with more than it declares."""
     is_at_home = any(
         folder.match(home) for folder in path.parents for home in HOSTS[target].folders
     )

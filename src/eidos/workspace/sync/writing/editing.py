@@ -21,7 +21,7 @@ from eidos.hosts.losses import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem
-from eidos.project.loading import read_source
+from eidos.project.reading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.writing import write_text

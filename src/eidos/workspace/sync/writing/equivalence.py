@@ -11,9 +11,9 @@ from eidos.hosts.job import body_of
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import known_as
 from eidos.rendering.facts import facts
 from eidos.workspace.sync.writing.host_file import own_keys, uncommented
-from eidos.workspace.sync.writing.names import known_as
 
 
 def is_original(

@@ -20,15 +20,14 @@ from eidos.hosts.losses import Loss, Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting, fitting_for
 from eidos.hosts.registry import HOSTS, target_named
-from eidos.hosts.source import SourceFile
+from eidos.hosts.source import KNOWN_AS, SourceFile, known_as
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
-from eidos.project.loading import read_source
+from eidos.project.reading import read_source
 from eidos.rendering.facts import facts
 from eidos.rendering.prompt import NO_CONTEXT
 from eidos.rendering.variables import filled
 from eidos.workspace.sync.writing.borrowing import Borrowing, borrowings
-from eidos.workspace.sync.writing.names import KNOWN_AS, known_as
 
 _OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its files.
 

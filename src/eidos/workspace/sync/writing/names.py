@@ -9,19 +9,12 @@ from collections import Counter
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.host import HostWriter
 from eidos.hosts.registry import HOSTS
-from eidos.project.scanning import is_passed_over
-
-KNOWN_AS = "known_as"
-"""The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
+from eidos.hosts.source import KNOWN_AS, known_as
+from eidos.project.candidates import is_passed_over
 
 _DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?=\.|$)")
 _MOST_BYTES = 120
 _LONGEST_NAME = 200
-
-
-def known_as(agent: AgentDescriptor, host: str) -> str:
-    """What the agent should be called on a host."""
-    return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
 
 
 def name_on(reading: AgentDescriptor, host: str) -> str:
