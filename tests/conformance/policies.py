@@ -53,7 +53,8 @@ def generated(count):
 def build(host, project, policies, *, source=None):
     """Build an agent for each policy, by name, accepting just the widenings that are reported.
 
-    Gives each agent's row of `eidos permissions`, with its file's text and losses.
+    Gives each agent's row of `eidos permissions`, with its file's text and losses. An agent
+    that the host can give none of its tools is refused, and has no row.
     """
 
     def eidos(command, accepted):
@@ -73,6 +74,14 @@ def build(host, project, policies, *, source=None):
 
     rows = eidos("permissions", {})
     for name, file in eidos("build", {n: row["widenings"] for n, row in rows.items()}).items():
+        if "no tools at all" in (file["error"] or ""):
+            offered = abilities(host, own_tools(host)) - NOT_ALWAYS_OFFERED[host]
+            assert offered.isdisjoint(
+                set(policies[name]["allow"]) - set(policies[name].get("deny", ()))
+            )
+            assert not (project / file["path"]).exists()
+            del rows[name]
+            continue
         assert not file["error"], (policies[name], file["error"])
         rows[name] |= {"text": (project / file["path"]).read_text(), "losses": file["losses"]}
     return rows
