@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import MAX_ITEMS
-from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
-from eidos.hosts.host import Host, Own, table
+from eidos.hosts.access import Access, AccessRule, Decision
+from eidos.hosts.host import Host, Own
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.files import refusal
@@ -71,30 +70,6 @@ def partial_abilities(
         if main not in names and (listed := [name for name in lesser if name in names]):
             limit = f"only {', '.join(listed)} is listed"
             yield AccessRule(ability, Decision.LIMITED, ("tools",), limit=limit, is_binding=False)
-
-
-def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
-    """Find the tools whose calls one of the agent's own hooks can refuse."""
-    for event, entries in table(own, "hooks").items():
-        if event.lower() != "pretooluse" or not isinstance(entries, list | tuple):
-            continue
-        matchers = (str(e.get("matcher") or "*") for e in entries if isinstance(e, Mapping))
-        hooked = [tool for matcher in matchers for tool in _matched(matcher, to_neutral)]
-        for tool in dict.fromkeys(hooked):
-            limit = f"a {event} hook guards it"
-            yield AccessRule(tool, Decision.LIMITED, ("hooks", event), limit=limit)
-
-
-def _matched(matcher: str, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[str]:
-    """Find the tools that a hook's matcher names. A pattern is never run, so it may take any."""
-    for part in re.split("[|,]", matcher.replace(".*", "*")):
-        name = part.strip(" ^$()")
-        if re.fullmatch(r"[\w-]+|mcp__(?:[\w-]+__)?\*", name):
-            yield from to_neutral(name)
-        elif name.startswith("mcp__"):
-            yield ANY_SERVER
-        else:
-            yield from (*NEUTRAL_TOOLS, ANY_SERVER)
 
 
 def spelt_anew(grant: Access, old: Iterable[str], host: Host) -> list[str] | None:

@@ -11,7 +11,6 @@ from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.header import (
     check_tools,
     header_of,
-    hooked_tools,
     is_document,
     name_of,
     names_in,
@@ -23,6 +22,7 @@ from eidos.hosts.header import (
     text_of,
     tool_names,
 )
+from eidos.hosts.hooks import hooked_tools
 from eidos.hosts.host import MARKDOWN, PLUGIN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import check_keys, fail_for

@@ -9,7 +9,8 @@ from pathlib import Path
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access, AccessRule, Decision
-from eidos.hosts.header import draft_of, hooked_tools, other_keys, stem, text_of
+from eidos.hosts.header import draft_of, other_keys, stem, text_of
+from eidos.hosts.hooks import hooked_tools
 from eidos.hosts.host import TOML, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import check_keys, reject_values, require

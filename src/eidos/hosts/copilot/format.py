@@ -20,7 +20,6 @@ from eidos.hosts.copilot.tools import (
 from eidos.hosts.header import (
     check_tools,
     header_of,
-    hooked_tools,
     is_document,
     names_in,
     neutral_tools,
@@ -31,6 +30,7 @@ from eidos.hosts.header import (
     text_of,
     tool_names,
 )
+from eidos.hosts.hooks import hooked_tools
 from eidos.hosts.host import MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax, table
 from eidos.hosts.job import WriteJob
 from eidos.hosts.key_checks import broken_yaml, check_keys, fail_for

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.descriptor.values import MAX_ITEMS
+from eidos.errors import AgentValidationError
 from eidos.hosts.access import Decision
 from eidos.hosts.header import draft_of, header_of, is_document, other_keys, text_of
 from eidos.hosts.host import JSON, MARKDOWN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
@@ -68,7 +69,11 @@ def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
     else:
         header = header_of(source)
         if (problems := broken_yaml(source)) and _is_beyond_repair(source):
-            fail_for(source, problems[0], f"{PRODUCT} skips this agent or runs it with every tool")
+            fail_for(
+                source,
+                problems[0],
+                f"{PRODUCT} fails to load this agent, or runs it with every tool",
+            )
         yield _draft(source, header, path_id(source.path), source.body)
 
 
@@ -76,7 +81,14 @@ def _is_beyond_repair(source: SourceFile) -> bool:
     """Mend a header as OpenCode does: an unquoted value that holds a colon is taken as text."""
     mended = re.sub(r"""(?m)^(\w+): *+(?=.*:)([^'"])""", r"\1: |-\n  \2", source.text)
     again = SourceFile(source.path, mended, [])
-    return bool(again.page.header and broken_yaml(again))
+    try:
+        repaired = header_of(again).entries
+    except AgentValidationError:
+        return True
+    # That also spoils a mapping on one line, such as `permission: {bash: deny}`.
+    mappings = (key for key, node in header_of(source).entries.items() if node.entries)
+    is_spoilt = any(not repaired.get(key, Node(None)).entries for key in mappings)
+    return is_spoilt or bool(broken_yaml(again))
 
 
 def _draft(source: SourceFile, header: Node, key: str, body: PlacedText) -> DescriptorDraft:
