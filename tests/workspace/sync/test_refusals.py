@@ -258,6 +258,16 @@ def test_a_bare_check_without_targets_checks_what_was_built(cli, write):
 
 def test_other_programs_data_does_not_fail_an_import(cli, write):
     write(CLAUDE, PAGE.format("", "Help."))
+    Path(".git").mkdir()
     write("src/tools.json", json.dumps([{"name": "a", "description": "D", "inputSchema": {}}]))
     write("deploy/templates/job.yaml", "name: {{ .Name }}\ndescription: {{- .About }}")
     assert (cli("import", ".").status, Path("agents/a.yaml").exists()) == (0, True)
+
+
+def test_a_file_that_can_never_run_fails_the_build_unless_it_was_adopted_so(cli, write):
+    write(".gemini/agents/a.md", PAGE.format("", "Go to ${HOME}."))
+    write("mine.yaml", "name: a\ndescription: D\nbriefing: Go to ${HOME}.")
+    result = cli("build", "mine.yaml", "--target", "gemini")
+    assert (result.status, "Its host rejects the file" in result.err) == (1, True)
+    cli("import", ".gemini")
+    assert cli("build").status == 0

@@ -23,11 +23,12 @@ from eidos.project.manifest import Entry, announce, digest, relative, write_mani
 from eidos.project.roots import paths_in
 from eidos.project.scope import home_root
 from eidos.project.settings import Settings
+from eidos.project.settings_file import find_settings
 from eidos.tree.tree import AnyPath
 from eidos.workspace.lint.agent_warnings import agent_warnings
-from eidos.workspace.sync.host_files import HostFile, locked, settings_for, text_diff
+from eidos.workspace.sync.host_files import HostFile, locked, text_diff
 from eidos.workspace.sync.ledger import Ledger
-from eidos.workspace.sync.placing import Destination, Placing
+from eidos.workspace.sync.placing import Placing
 from eidos.workspace.sync.results import BuildResult, Built
 from eidos.workspace.sync.settings_checks import misnamed, untended, unwritten
 from eidos.workspace.sync.surroundings import Surroundings
@@ -78,7 +79,8 @@ def build(
                 problems.append(warning)
                 if check:
                     due[target] = [key for key in agents if ledger.built_files(key, target)]
-        settings = settings_for(paths, confine)
+        nearest = (find_settings(path, confine=confine) for path in (*paths[:1], Path()))
+        settings = next(filter(None, nearest), Settings())
         run = _Build(agents, ledger, settings, vocabularies, check, force)
         try:
             # A file is safe only if each host that borrows it has its own, so those come first.
@@ -152,9 +154,15 @@ class _Build:
                 outcomes[agent.id] = Built(agent.id, target, loaded.path, "skipped", (reason,))
             else:
                 live.append(loaded)
-        places = Placing(self.ledger, target, self.vocabularies).places(live, self.agents)
+        placing = Placing(self.ledger, target, self.vocabularies)
+        entries = placing.places(live, self.agents)
         for loaded in live:
-            outcomes[loaded.agent.id] = self._build(loaded, target, places[loaded.agent.id])
+            key = loaded.agent.id
+            outcome = Built(key, target, self.ledger.root / entries[key].path, "refused")
+            if collision := placing.collisions.get(key):
+                outcomes[key] = replace(outcome, losses=(collision,), error=collision)
+            else:
+                outcomes[key] = self._build(loaded.agent, entries[key], outcome)
         shadowed = self.ledger.around.shadowings(target)
         self.outcomes[target] = {
             key: _noted(outcomes[key], shadowed.get(outcomes[key].path)) for key in ids
@@ -165,22 +173,20 @@ class _Build:
         agent = self.settings.applied(self.agents[entry.agent_id].agent, entry.target)
         return is_original(agent, entry.target, found, self.vocabularies)
 
-    def _build(self, loaded: LoadedAgent, target: str, place: Destination) -> Built:
-        agent, root = loaded.agent, self.ledger.root
-        outcome = Built(agent.id, target, root / place.path, "refused")
-        if place.collision:
-            return replace(outcome, losses=(place.collision,), error=place.collision)
-        entry = Entry(place.path, target, agent.id, place.name, relative(loaded.path, root), True)
+    def _build(self, agent: AgentDescriptor, entry: Entry, outcome: Built) -> Built:
+        target = entry.target
         is_renamed = not self.check and self.ledger.respell(entry)
-        old = self.ledger.read(place.path, target)
+        old = self.ledger.read(entry.path, target)
         new, same = self._draft(agent, entry, old)
         home, around = home_root(outcome.path, target), self.ledger.around
         exposed = [b for b in new.borrowed if home and b.is_run(around.agents(b.host, home))]
         outcome = _noted(outcome, *new.losses, *map(str, exposed))
-        if home and cursor.is_used_in(root):
+        if home and cursor.is_used_in(around.root):
             outcome = _noted(outcome, cursor.warning(declared_rights(agent, target), target))
         refusal = new.refusal
-        if new.reading and not same:
+        if same and is_rejected(same, target) and not is_rejected(agent, target):
+            refusal = refusal or f"Its host rejects the file: {old.source.rejections[0].message}"
+        elif new.reading and not same:
             refusal = refusal or self._hazard(agent, target, old, new.reading, exposed)
         if refusal or new.reading is None:
             older = outcome.path if old.exists else self._older_file(agent, target)
@@ -232,7 +238,8 @@ class _Build:
     ) -> str | None:
         """Say why a new file would not run as its descriptor says, on its host or on another."""
         denied = set(agent.tools.deny if agent.tools else ())
-        is_our_spelling = not old.exists and "disallowedTools" not in agent.hosts.get(target, {})
+        tool_keys = agent.hosts.get(target, {}).keys() & target_named(target)[1].tool_keys
+        is_our_spelling = not old.exists and not tool_keys
         for host, product, gains, _ in exposed:
             outcome = self.outcomes.get(host, {}).get(agent.id)
             if outcome and outcome.status == "refused":

@@ -5,13 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.native import format as native
 from eidos.hosts.source import known_as
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
-from eidos.project.settings import Settings
 from eidos.workspace.sync.merging import free_name, paired
 from eidos.workspace.sync.tracing import Traces
 from eidos.workspace.sync.writing.equivalence import is_original
@@ -21,11 +19,8 @@ from eidos.workspace.sync.writing.names import file_stem, folded
 class DescriptorFolder:
     """Pairs the hosts' agents that no manifest knows with the descriptors that are there."""
 
-    def __init__(
-        self, project: Project, traces: Traces, settings: Settings, vocabularies: Vocabularies
-    ) -> None:
-        self._folder, self._traces = project.paths[0], traces
-        self._settings, self._vocabularies = settings, vocabularies
+    def __init__(self, project: Project, traces: Traces) -> None:
+        self._project, self._folder, self._traces = project, project.paths[0], traces
         self._recorded = traces.ids()
         self._file_names = {folded(path.name) for path in self._folder.glob("*")}
         self._matched: dict[str, set[str]] = defaultdict(set)
@@ -67,11 +62,12 @@ class DescriptorFolder:
         if self._traces.has_other_file(found, own.agent.id):
             return False
         # The descriptor as it is read, as it is built, and as an import wrote it.
-        forms = [own.agent, self._settings.applied(own.agent, found.host)]
-        if self._settings.include:
+        settings, vocabularies = self._project.settings, self._project.vocabularies
+        forms = [own.agent, settings.applied(own.agent, found.host)]
+        if settings.include:
             with suppress(AgentValidationError):
                 forms.append(AgentDescriptor.model_validate(native.fields_in(own.draft.node, [])))
-        return any(is_original(form, found.host, found.agent, self._vocabularies) for form in forms)
+        return any(is_original(form, found.host, found.agent, vocabularies) for form in forms)
 
     def _namesakes(self, found: LoadedAgent) -> list[LoadedAgent]:
         descriptors = self.by_name.get(found.agent.id, [])

@@ -22,8 +22,6 @@ from eidos.project.manifest import digest
 from eidos.project.reading import file_of, read_source
 from eidos.project.roots import tree_of
 from eidos.project.scope import home_root
-from eidos.project.settings import Settings
-from eidos.project.settings_file import find_settings
 from eidos.syntax.credentials import without_secrets
 from eidos.tree.tree import Tree
 
@@ -87,12 +85,6 @@ def may_build(root: Path, name: str, target: str, *, confine: bool = True) -> bo
         return is_among_agents
 
 
-def settings_for(paths: list[Path], confine: bool) -> Settings:
-    """Find the settings of the agents at these paths, or else those of the working folder."""
-    found = (find_settings(path, confine=confine) for path in (*paths[:1], Path()))
-    return next(filter(None, found), Settings())
-
-
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
     """Wait until no other build or import is at work in a folder."""
@@ -100,16 +92,12 @@ def locked(root: Path) -> Iterator[None]:
 
     # The lock is kept out of the repository, and is each user's own.
     key = digest(f"{os.path.expanduser('~')}\0{os.path.realpath(root)}")[:24]
-    lock = FileLock(Path(tempfile.gettempdir(), f"eidos-{key}.lock"))
     try:
-        lock.acquire(timeout=_PATIENCE)
+        with FileLock(Path(tempfile.gettempdir(), f"eidos-{key}.lock"), timeout=_PATIENCE):
+            yield
     except Timeout:
         busy = f"Another build or import has been at work in {root} for {_PATIENCE // 60} minutes."
         raise EidosError(f"{busy} Wait for it, or stop it.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def is_within(path: Path, folder: Path) -> bool:
@@ -122,9 +110,13 @@ def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
     # The real lines are compared, so that a change to a secret still shows as a change.
     shown = {}
     for text in (old, new):
-        for line, masked in zip(text.splitlines(), without_secrets(text).splitlines(), strict=True):
+        for line, masked in zip(_lines(text), _lines(without_secrets(text)), strict=True):
             if masked != line:
                 shown[line] = masked
-    diff = difflib.unified_diff(old.splitlines(), new.splitlines(), old_name, new_name, lineterm="")
+    diff = difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, lineterm="")
     lines = (line[0] + shown.get(line[1:], line[1:]) for line in diff)
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

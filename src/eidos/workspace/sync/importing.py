@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies
@@ -18,12 +18,11 @@ from eidos.project.loading import read_files
 from eidos.project.manifest import relative
 from eidos.project.project import Project
 from eidos.project.roots import paths_in, tree_of
-from eidos.project.settings import Settings
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.writing import write_text
 from eidos.tree.tree import AnyPath
 from eidos.workspace.sync.descriptor_folder import DescriptorFolder
-from eidos.workspace.sync.host_files import is_within, locked, settings_for, text_diff
+from eidos.workspace.sync.host_files import is_within, locked, text_diff
 from eidos.workspace.sync.merging import Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
 from eidos.workspace.sync.results import Imported, ImportResult
@@ -46,10 +45,10 @@ def import_agents(
     With `update`, an edit of a file that was built or imported is taken into its descriptor.
     """
     given, folder = paths_in(paths), Path(out)
-    root, home = project_of(given, folder, confine)
+    project = Project(tree_of(folder, confine=confine), [folder], vocabularies=vocabularies)
+    root, home = project_of(given, project)
     with locked(root or folder):
-        settings = settings_for([folder], confine)
-        run = _Import(folder, Traces(root), settings, update, vocabularies, confine)
+        run = _Import(project, Traces(root), update)
         known, fresh = run.read(given, host)
         for source, traces in known.items():
             run.revisit(Path(relative(source, Path())), traces)
@@ -57,7 +56,7 @@ def import_agents(
         # The settings go first and the manifest last, so that a killed run can be redone.
         if home and run.traces.own and run.hosts:
             adopted = {entry.agent_id for entry in run.traces.own.before}
-            done = keep_to_hosts(home, folder, run.hosts, adopted, confine)
+            done = keep_to_hosts(home, project, run.hosts, adopted)
             if isinstance(done, Problem):
                 run.result.problems.append(done)
             elif done:
@@ -69,19 +68,15 @@ def import_agents(
     return run.result
 
 
-@dataclass
 class _Import:
-    """One run."""
+    """One run, into the project of one folder of descriptors."""
 
-    out: Path
-    traces: Traces
-    settings: Settings
-    update: bool
-    vocabularies: Vocabularies
-    confine: bool
-    result: ImportResult = field(default_factory=ImportResult)
-    hosts: dict[str, set[str]] = field(default_factory=dict)
-    """By id, the hosts whose files the project is to build from now on."""
+    def __init__(self, project: Project, traces: Traces, update: bool) -> None:
+        self.project, self.traces, self.update = project, traces, update
+        self.out, self.confine = project.paths[0], project.tree.confine
+        self.result = ImportResult()
+        self.hosts: dict[str, set[str]] = {}
+        """By id, the hosts whose files the project is to build from now on."""
 
     def read(
         self, paths: list[Path], host: str | None
@@ -112,20 +107,19 @@ class _Import:
             if not self._may_open(source, traces[0].manifest.root):
                 return
             verdicts = self._take(source, traces)
-        for (loaded, manifest, entry), verdict in zip(traces, verdicts, strict=True):
+        for trace, verdict in zip(traces, verdicts, strict=True):
+            loaded, manifest, entry = trace
             self._tell(loaded, entry.agent_id, source, verdict)
-            trace = Trace(loaded, manifest, entry)
             if self.update and trace.is_edited and not verdict.reason:
                 self.result.problems += lost_comments(loaded.path, loaded.file.text)
-                trace = Trace(loaded, manifest, entry.as_of(loaded.file.text, loaded.agent))
-                manifest.add(trace.entry)
+                entry = entry.as_of(loaded.file.text, loaded.agent)
+                manifest.add(entry)
             if is_within(source, self.out):
-                self._upgrade(trace)
+                self._upgrade(Trace(loaded, manifest, entry))
 
     def plan(self, agents: list[LoadedAgent]) -> dict[Path, Group]:
         """Find the descriptors of agents that no manifest knows, and give the missing ones."""
-        project = Project(tree_of(self.out, confine=self.confine), [self.out])
-        folder = DescriptorFolder(project, self.traces, self.settings, self.vocabularies)
+        folder = DescriptorFolder(self.project, self.traces)
         new = []
         for loaded, own in zip(agents, folder.matches(agents), strict=True):
             if own:
@@ -185,7 +179,7 @@ class _Import:
 
     def _take(self, source: Path, traces: list[Trace]) -> list[Verdict]:
         file = SourceFile.read(source, tree_of(source, confine=self.confine))
-        new, verdicts = take_edits(file, traces, self.settings, self.vocabularies)
+        new, verdicts = take_edits(file, traces, self.project)
         old, diff = file.text, None
         if not self.update:
             obstacle = "The file was edited. Pass --update to take that."

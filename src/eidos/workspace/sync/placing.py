@@ -5,7 +5,6 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from eidos.descriptor.agent import default_id
 from eidos.descriptor.vocabulary import Vocabularies
@@ -24,14 +23,6 @@ from eidos.workspace.sync.writing.equivalence import is_original
 from eidos.workspace.sync.writing.names import file_path, folded, legal_name
 
 
-class Destination(NamedTuple):
-    """A name and a path below the root, or why the agent can have none."""
-
-    name: str
-    path: str
-    collision: str | None = None
-
-
 class Placing:
     """Gives each agent the file that it has already, wherever that lies, or else a new one."""
 
@@ -48,13 +39,15 @@ class Placing:
         self._recorded = {entry.path for entry in own}
         self._is_project = settings_in(self._root, ledger.around.project.tree) is not None
         self._has_manifest = bool(ledger.before)
-        self._places: dict[str, Destination] = {}
+        self._places: dict[str, Entry] = {}
+        self.collisions: dict[str, str] = {}
+        """By id, why an agent cannot have its place."""
         self._owners: dict[object, str] = {}
         """The id that has each path, and each name within a scope."""
         self._plugin_folders: dict[object, str] = {}
 
-    def places(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> dict[str, Destination]:
-        """Give the place of each agent, by its id. `ids` has those that are not due here too."""
+    def places(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> dict[str, Entry]:
+        """Give each agent's new entry, by its id. `ids` has those that are not due here too."""
         self._follow_new_ids(agents, ids)
         for loaded in agents:
             if place := self._known_place(loaded):
@@ -116,20 +109,23 @@ class Placing:
             paths.append(posixpath.normpath(folder + posixpath.basename(path)) if folder else path)
         path = next((path for path in paths if folded(path) not in self._owners), paths[0])
         if rival := self._owners.get((self._scope(path), name)) or self._owners.get(folded(path)):
-            collision = (
+            self._places[loaded.agent.id] = self._entry(loaded, name, path)
+            self.collisions[loaded.agent.id] = (
                 f"As {quoted(name)}, the agent {quoted(loaded.agent.id)} collides with the agent "
                 f"{quoted(rival)}. Change one id, or set hosts.{self._target}.known_as."
             )
-            self._places[loaded.agent.id] = Destination(name, path, collision)
         else:
             self._claim(loaded, name, path)
 
     def _claim(self, loaded: LoadedAgent, name: str, path: str) -> None:
         key, scope = loaded.agent.id, self._scope(path)
-        self._places[key] = Destination(name, path)
+        self._places[key] = self._entry(loaded, name, path)
         self._owners[folded(path)] = self._owners[scope, name] = key
         if scope and (plugin := self._plugin(loaded)):
             self._plugin_folders.setdefault(plugin, scope)
+
+    def _entry(self, loaded: LoadedAgent, name: str, path: str) -> Entry:
+        return Entry(path, self._target, loaded.agent.id, name, self._path(loaded), True)
 
     def _scope(self, path: str) -> str:
         """Give the folder in which a file's name must be unique. It is empty for a host's own."""

@@ -8,7 +8,8 @@ from eidos.hosts.registry import TARGETS
 from eidos.problems import Code, Problem
 from eidos.project.loading import read_files
 from eidos.project.manifest import relative
-from eidos.project.roots import SETTINGS_FILE, from_here, settings_in, tree_of
+from eidos.project.project import Project
+from eidos.project.roots import SETTINGS_FILE, from_here, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile
 from eidos.workspace.sync.host_files import is_within
@@ -19,13 +20,13 @@ _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one
 
 
 def keep_to_hosts(
-    folder: Path, out: Path, hosts: dict[str, set[str]], adopted: set[str], confine: bool
+    folder: Path, project: Project, hosts: dict[str, set[str]], adopted: set[str]
 ) -> Path | Problem | None:
     """Write or extend a folder's `eidos.toml`, and give its path, or else a warning.
 
     `hosts` has, by id, those whose files this import takes in. `adopted` has the earlier ids.
     """
-    tree = tree_of(folder, confine=confine)
+    tree, (out,) = project.tree, project.paths
     found, path = settings_in(folder, tree), from_here(folder / SETTINGS_FILE)
     settings = SettingsFile(found, tree).settings if found else Settings()
     sources = list(filter(os.path.exists, settings.sources))
@@ -35,7 +36,7 @@ def keep_to_hosts(
     targets = [*settings.targets, *added]
     reach = {key: set(some) for key, some in hosts.items()}
     if added and settings.targets:  # A new target bears on every agent.
-        files = read_files(sources, confine=confine)
+        files = read_files(sources, confine=tree.confine)
         ids = {loaded.agent.id for file in files for loaded in file.agents}
         adopted = adopted | (ids - set(hosts))
         reach = {key: set() for key in adopted} | reach

@@ -11,7 +11,6 @@ from eidos.project.candidates import HIDDEN_HOMES
 from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import MANIFEST, Entry, Manifest, digest, relative, write_manifest
 from eidos.project.project import Project
-from eidos.project.roots import tree_of
 from eidos.project.scope import home_root
 from eidos.workspace.sync.host_files import is_within, may_build
 from eidos.workspace.sync.writing.names import name_on
@@ -40,10 +39,10 @@ class Trace(NamedTuple):
         return is_within(self.source, self.manifest.root)
 
 
-def project_of(paths: list[Path], out: Path, confine: bool) -> tuple[Path | None, Path | None]:
-    """Find the folders for the manifest and the settings of the descriptors in `out`."""
-    tree = tree_of(out, confine=confine)
-    file = Project(tree, [out]).settings_at(out)
+def project_of(paths: list[Path], project: Project) -> tuple[Path | None, Path | None]:
+    """Find the folders for the manifest and the settings of a folder of descriptors."""
+    tree, (out,) = project.tree, project.paths
+    file = project.settings_at(out)
     if file and any(is_within(out, Path(source)) for source in file.settings.sources):
         return _absolute(Path(file.settings.out)), _absolute(file.path.parent)
     given, here, out = list(map(_absolute, paths)), Path.cwd(), _absolute(out)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import tidy_fields, with_changes
@@ -20,7 +19,6 @@ from eidos.phrasing import quoted, series
 from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import checksum, fields_of
 from eidos.project.project import Project
-from eidos.project.settings import Settings
 from eidos.syntax.yaml_editing import differences
 from eidos.syntax.yaml_writing import write_yaml
 from eidos.tree.tree import Tree
@@ -41,7 +39,7 @@ class Verdict(NamedTuple):
 
 
 def take_edits(
-    source: SourceFile, traces: Sequence[Trace], settings: Settings, vocabularies: Vocabularies
+    source: SourceFile, traces: Sequence[Trace], project: Project
 ) -> tuple[str, list[Verdict]]:
     """Give a descriptor file's text with the edits of its built files, and a verdict on each."""
     path, text = source.path, source.text
@@ -53,7 +51,7 @@ def take_edits(
         if not trace.is_edited:
             verdict = Verdict("unchanged")
         elif key in wanted:
-            wanted[key], verdict = _merge(wanted[key], trace, settings, vocabularies)
+            wanted[key], verdict = _merge(wanted[key], trace, project)
         else:
             verdict = Verdict("conflict", f"{path} is no valid descriptor of {quoted(key)}.")
         verdicts.append(verdict)
@@ -82,14 +80,15 @@ def _agents_in(path: Path, tree: Tree) -> dict[str, LoadedAgent]:
 
 
 def _merge(
-    agent: AgentDescriptor, trace: Trace, settings: Settings, vocabularies: Vocabularies
+    agent: AgentDescriptor, trace: Trace, project: Project
 ) -> tuple[AgentDescriptor, Verdict]:
     """Take into a descriptor each field that has changed in the host's file alone."""
     edited, _, entry = trace
     target, base, built = entry.target, entry.checksums, None
     if HOSTS[target].writer:
-        fitted, former = settings.applied(agent, target), edited.agent.briefing or ""
-        built = write(fitted, target, entry.name, edited.path, vocabularies, former=former).reading
+        fitted, former = project.settings.applied(agent, target), edited.agent.briefing or ""
+        place = target, entry.name, edited.path
+        built = write(fitted, *place, project.vocabularies, former=former).reading
     declared = fields_of(agent, target)
     ours, theirs = fields_of(built or agent, target), fields_of(edited.agent, target)
 
