@@ -11,7 +11,7 @@ import eidos
 from eidos.fleet import Fleet
 from eidos.serve.refusals import RefusalError
 from eidos.serve.service import Service
-from eidos.serve.worker_pools import ImpatientPool
+from eidos.serve.worker_pools import StorePool, WorkerPool
 from eidos.verification.checker_specs import checker_for
 
 RENDER = "/v1/agents/docs-writer/render"
@@ -96,8 +96,11 @@ def test_a_checker_that_fails_gives_no_verdict(fleet):
     assert answer.status_code == 502
 
 
-def test_work_past_its_deadline_is_given_up():
-    pool, released = ImpatientPool("tests", 1, patience=30, deadline=1), threading.Event()
+@pytest.mark.parametrize(
+    "pool", [WorkerPool("tests", 1, patience=30, deadline=1), StorePool(1, deadline=1)]
+)
+def test_work_past_its_deadline_is_given_up(pool):
+    released = threading.Event()
 
     async def run():
         with pytest.raises(RefusalError, match="not done within") as refused:

@@ -1,26 +1,27 @@
 """`AsyncFleet`: every call of `Fleet` as a coroutine."""
 
-import asyncio
-import contextvars
 import functools
 import threading
-from collections.abc import Callable, Coroutine, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Coroutine, Generator
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
+import anyio
+from anyio.lowlevel import RunVar
+
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.fleet.batch import Given
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.health import Thresholds
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.state import SqlAgentStateStore
-from eidos.project.loading import PathLike
 
 if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# Routes that wait for an index to be built must not take every thread of their loop.
+_routing_threads: RunVar[anyio.CapacityLimiter | None] = RunVar("routing_threads", None)
 
 
 def _awaited(
@@ -34,6 +35,17 @@ def _awaited(
         return result
 
     return call
+
+
+def _opened_later(make: Callable[P, Fleet]) -> "classmethod[AsyncFleet, P, AsyncFleet]":
+    """Turn a constructor of `Fleet` into one that does its work at the first call."""
+
+    def construct(cls: "type[AsyncFleet]", /, *args: P.args, **kwargs: P.kwargs) -> "AsyncFleet":
+        fleet = cls()
+        fleet._open = functools.partial(make, *args, **kwargs)
+        return fleet
+
+    return classmethod(functools.wraps(getattr(make, "__func__", make))(construct))
 
 
 class AsyncFleet:
@@ -64,42 +76,9 @@ class AsyncFleet:
             create=create,
         )
         self._opening = threading.Lock()
-        # Routes that wait for an index to be built must not hold up the other calls.
-        self._quick = ThreadPoolExecutor(12, "eidos-fleet")
-        self._slow = ThreadPoolExecutor(4, "eidos-route")
 
-    @classmethod
-    def from_agents(
-        cls,
-        agents: Iterable[Given],
-        *,
-        vocabularies: Vocabularies = None,
-        thresholds: Thresholds | None = None,
-        embedder: "Embedder | str | None" = "auto",
-    ) -> Self:
-        """These agents, each under its own tenant. Revisions, state and outcomes stay in memory."""
-        fleet, listed = cls(), list(agents)
-        fleet._open = lambda: Fleet.from_agents(
-            listed, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder
-        )
-        return fleet
-
-    @classmethod
-    def from_files(
-        cls,
-        *paths: PathLike,
-        host: str | None = None,
-        vocabularies: Vocabularies = None,
-        thresholds: Thresholds | None = None,
-        embedder: "Embedder | str | None" = "auto",
-    ) -> Self:
-        """Like `from_agents`, for the agents in these files and folders."""
-        fleet = cls()
-        fleet._open = lambda: Fleet.from_files(
-            *paths, host=host, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder
-        )
-        return fleet
-
+    from_agents = _opened_later(Fleet.from_agents)
+    from_files = _opened_later(Fleet.from_files)
     reload = _awaited(Fleet.reload)
     register = _awaited(Fleet.register)
     remove = _awaited(Fleet.remove)
@@ -145,8 +124,10 @@ class AsyncFleet:
                 self._fleet = self._fleet or self._open()
             return use(self._fleet)
 
-        threads = self._slow if is_slow else self._quick
-        return await asyncio.wrap_future(threads.submit(contextvars.copy_context().run, run))
+        if _routing_threads.get() is None:
+            _routing_threads.set(anyio.CapacityLimiter(4))
+        threads = _routing_threads.get() if is_slow else None
+        return await anyio.to_thread.run_sync(run, abandon_on_cancel=True, limiter=threads)
 
     async def __aenter__(self) -> Self:
         return await self._call(lambda _: self)

@@ -13,11 +13,9 @@ from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, not_bu
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import Given, by_tenant
 from eidos.fleet.credentials import literal_secrets
-from eidos.fleet.health import Thresholds
 from eidos.fleet.labels import LabelMove
-from eidos.fleet.names import agent_key, checked, reference, tenant_named
+from eidos.fleet.names import agent_key, checked, optional, reference, tenant_named
 from eidos.fleet.revisions import Page, Registration, Revision
-from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.exporting import export, export_file
 from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.search import Search, find
@@ -30,14 +28,8 @@ from eidos.rendering.prompt import RenderedPrompt, render
 class Catalogue:
     """The agents of a store."""
 
-    def __init__(
-        self, database: Database, vocabularies: Vocabularies, thresholds: Thresholds
-    ) -> None:
-        self._given = None if vocabularies is None else registry_of(vocabularies)
-        self._thresholds = thresholds
-        self._database = database
-        self._store = Store(self._database, self._given)
-        self._registry = self._store.registry
+    def __init__(self, store: Store) -> None:
+        self._store, self._database, self._registry = store, store.database, store.registry
 
     def register(
         self,
@@ -54,7 +46,9 @@ class Catalogue:
         agent of the tenants concerned. `vocabularies`, or else the fleet's, are stored with them.
         """
         wanted = by_tenant([agents] if isinstance(agents, Given) else agents, tenant)
-        own = not_built_in(self._given if vocabularies is None else registry_of(vocabularies))
+        own = not_built_in(
+            self._store.vocabularies.given if vocabularies is None else registry_of(vocabularies)
+        )
         if secrets := literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}):
             raise AgentValidationError(secrets)
         return self._registry.register(
@@ -79,7 +73,8 @@ class Catalogue:
         tenant: str | None = None,
     ) -> AgentDescriptor:
         """An agent now, or at a number, 8 or more digits of a fingerprint, or a label."""
-        return self._registry.get(*agent_key(tenant, agent_id), reference(revision, label))
+        entry = self.revision(agent_id, revision, label=label, tenant=tenant)
+        return self._registry.descriptor(tenant_named(tenant), entry)
 
     def revision(
         self,
@@ -102,10 +97,10 @@ class Catalogue:
         tenant: str | None = None,
     ) -> RenderedPrompt:
         """Render a stored agent, with its tenant's vocabularies. The result has its `revision`."""
-        number = self.revision(agent_id, revision, label=label, tenant=tenant).number
-        agent = self.get(agent_id, number, tenant=tenant)
+        entry = self.revision(agent_id, revision, label=label, tenant=tenant)
+        agent = self._registry.descriptor(tenant_named(tenant), entry)
         prompt = render(agent, context, vocabularies=self.vocabularies(tenant=tenant))
-        return replace(prompt, revision=number)
+        return replace(prompt, revision=entry.number)
 
     def tenants(self) -> list[str]:
         """List the tenants that have ever had an agent."""
@@ -177,8 +172,7 @@ class Catalogue:
     ) -> list[LabelMove]:
         """Every move of an agent's labels, or of one, oldest first."""
         key = agent_key(tenant, agent_id)
-        only = None if label is None else checked("label", label)
-        if not (moves := self._store.labels.history(*key, only)):
+        if not (moves := self._store.labels.history(*key, optional("label", label))):
             self._registry.history(*key)
         return moves
 
@@ -208,11 +202,11 @@ class Catalogue:
         )
         tenant = tenant_named(tenant)
         known = self._store.vocabularies.of(tenant) if capability else None
-        return find(self._database, tenant, search, known, self._thresholds)
+        return find(self._database, tenant, search, known, self._store.thresholds)
 
     def export(self, target: PathLike | TextIO, *, tenant: str | None = None) -> dict[str, int]:
         """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
-        only = None if tenant is None else tenant_named(tenant)
+        only = optional("tenant", tenant)
         if isinstance(target, str | os.PathLike):
             return export_file(self._database, Path(target), only)
         return export(self._database, target, only)
@@ -224,5 +218,5 @@ class Catalogue:
 
         A literal secret is refused, as by `register`, unless `allow_secrets`.
         """
-        only = None if tenant is None else tenant_named(tenant)
+        only = optional("tenant", tenant)
         return load(self._database, self._registry, Path(path), only, allow_secrets)

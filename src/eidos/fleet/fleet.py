@@ -6,21 +6,21 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
-from eidos.descriptor.vocabulary import Vocabularies
+from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.batch import Given, agents_in, by_tenant
 from eidos.fleet.catalogue import Catalogue
 from eidos.fleet.comparison import RevisionOutcomes, compared
 from eidos.fleet.health import Health, Thresholds
-from eidos.fleet.names import agent_key, checked, tenant_named
+from eidos.fleet.names import agent_key, checked, optional, tenant_named
 from eidos.fleet.outcomes import Outcome
-from eidos.fleet.probing import health_of
 from eidos.fleet.revisions import Registration
-from eidos.fleet.routing.results import CONFIDENT_AT, Routing
+from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingRequest
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.schema import open_database
 from eidos.fleet.sql.search import Search
 from eidos.fleet.sql.state import SqlAgentStateStore
+from eidos.fleet.sql.store import Store
 from eidos.fleet.state import Degradation, instant, joined
 from eidos.problems import Code, Problem
 from eidos.project.loading import PathLike
@@ -52,8 +52,9 @@ class Fleet(Catalogue):
         timeout: float = 30,
         create: bool = True,
     ) -> None:
-        database = Database(store, timeout, create=create)
-        super().__init__(database, vocabularies, thresholds or Thresholds())
+        given = None if vocabularies is None else registry_of(vocabularies)
+        database = open_database(store, timeout, create=create)
+        super().__init__(Store(database, given, thresholds or Thresholds()))
         self._embedder, self._log, self._state = embedder, self._store.log, self._store.state
         self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
@@ -144,7 +145,7 @@ class Fleet(Catalogue):
         """All that keeps an agent's current revision out of service: entries, then failures."""
         key, now = agent_key(tenant, agent_id), instant(now)
         run = self._log.failures(*key, self._registry.revision(*key).number)
-        failing = run.degradation(self._thresholds, now) if run else None
+        failing = run.degradation(self._store.thresholds, now) if run else None
         return [*self._state.entries(agent_id, tenant=tenant, now=now), *filter(None, [failing])]
 
     def degraded(
@@ -155,7 +156,7 @@ class Fleet(Catalogue):
         ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
         entries = self._state.degraded(tenant=tenant, now=now)
         runs = self._log.current_failures(tenant, ids)
-        failing = {key: run.degradation(self._thresholds, now) for key, run in runs.items()}
+        failing = {key: run.degradation(self._store.thresholds, now) for key, run in runs.items()}
         both = ((key, joined([entries.get(key), failing.get(key)])) for key in ids)
         return {key: entry for key, entry in both if entry}
 
@@ -170,13 +171,11 @@ class Fleet(Catalogue):
         now: datetime | None = None,
     ) -> Health:
         """Whether an agent can take a task now, given its state and its recent outcomes."""
-        return health_of(
-            self._store,
+        return self._store.probe(
             *agent_key(tenant, agent_id),
-            None if capability is None else checked("capability", capability),
-            None if domain is None else checked("domain", domain),
-            None if label is None else checked("label", label),
-            self._thresholds,
+            optional("capability", capability),
+            optional("domain", domain),
+            optional("label", label),
             instant(now),
         )
 
@@ -228,9 +227,7 @@ class Fleet(Catalogue):
 
         The first call loads the model and the index.
         """
-        from eidos.fleet.routing.router import Request
-
-        request = Request(
+        request = RoutingRequest(
             task=task,
             capability=capability,
             domain=domain,
@@ -253,14 +250,13 @@ class Fleet(Catalogue):
 
         `progress` is told how many are done, of how many. A call that is stopped loses no vector.
         """
-        label = None if label is None else checked("label", label)
-        return self._routing().build_index(tenant_named(tenant), label, progress)
+        return self._routing().build_index(tenant_named(tenant), optional("label", label), progress)
 
     def _routing(self) -> "Router":
         from eidos.fleet.routing.router import Router
 
         with self._starting:
-            self._router = self._router or Router(self._store, self._thresholds, self._embedder)
+            self._router = self._router or Router(self._store, self._embedder)
         return self._router
 
     def ping(self) -> None:

@@ -16,7 +16,6 @@ from eidos.fleet.matching import CapabilityMatch, Degree, best_matches
 from eidos.fleet.state import (
     AgentStateStore,
     Degradation,
-    NoOpAgentStateStore,
     in_utc,
     instant,
     joined,
@@ -127,8 +126,9 @@ def probe(
     """
     now, limits = instant(now), Thresholds.model_validate(thresholds) if thresholds else _USUAL
     domain = domain and domain.strip()
-    store = NoOpAgentStateStore() if state is None else state
-    recorded = store.query(agent.id, tenant=tenant or agent.tenant, now=now)
+    recorded = None
+    if state is not None:
+        recorded = state.query(agent.id, tenant=tenant or agent.tenant, now=now)
     if entry := joined([recorded, failures.degradation(limits, now) if failures else None]):
         return Health(HealthStatus.DEGRADED, str(entry), expires_at=entry.expires_at)
 

@@ -64,16 +64,26 @@ def _match(
 
 
 @functools.lru_cache(maxsize=256)
-def matching_terms(
+def capability_tiers(
     requested: str, registry: VocabularyRegistry
-) -> tuple[tuple[tuple[int, int], str, str], ...]:
-    """Each way to declare a term that answers the request: its rank, a URI and a word."""
-    found = []
+) -> dict[tuple[int, ...], set[str]]:
+    """List the keys of all capabilities that answer a request, by rank, best first."""
+    tiers: dict[tuple[int, ...], set[str]] = {(0, 0): set(capability_keys(requested, None))}
     for vocabulary in registry:
         for term in vocabulary.terms:
             for word in (term.value, *term.aliases):
                 declared = AgentCapability(name=word, vocabulary=vocabulary.uri)
                 if match := _match(declared, requested, registry):
                     uris = (vocabulary.uri, *vocabulary.aliases)
-                    found += [(match.rank, uri, word) for uri in uris]
-    return tuple(found)
+                    tiers.setdefault(match.rank, set()).update(_term_key(uri, word) for uri in uris)
+    return dict(sorted(tiers.items()))
+
+
+def capability_keys(name: str, uri: str | None) -> list[str]:
+    """List what a declared capability is looked up by. Stores hold these, so keep their form."""
+    keys = [f"capability\n{name}"]
+    return [*keys, _term_key(uri, name)] if uri else keys
+
+
+def _term_key(uri: str, word: str) -> str:
+    return f"term\n{uri}\n{word.casefold()}"

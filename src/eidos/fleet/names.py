@@ -24,6 +24,11 @@ def checked(field: str, name: str) -> str:
     return str(getattr(_Names.model_validate({field: name or ""}), field))
 
 
+def optional(field: str, name: str | None) -> str | None:
+    """Check a name, if one is given."""
+    return None if name is None else checked(field, name)
+
+
 def tenant_named(tenant: str | None) -> str:
     """What a `tenant=` argument stands for."""
     return DEFAULT_TENANT if tenant is None else checked("tenant", tenant)

@@ -1,6 +1,5 @@
 """Which agents are out of service for a while, and why."""
 
-import heapq
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,8 +39,8 @@ def joined(entries: Iterable[Degradation | None]) -> Degradation | None:
     ordered = sorted(
         filter(None, entries), key=lambda entry: (entry.expires_at, entry.reason), reverse=True
     )
-    if len(ordered) < 2:
-        return next(iter(ordered), None)
+    if not ordered:
+        return None
     return Degradation("; ".join(entry.reason for entry in ordered), ordered[0].expires_at)
 
 
@@ -104,12 +103,10 @@ class NoOpAgentStateStore:
 class InMemoryAgentStateStore:
     """Keeps entries in this process. Safe for threads; expired entries are swept as it is used."""
 
-    _FEW = 32
-
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._entries: dict[tuple[str, str], Degradation] = {}
-        self._expiries: list[tuple[datetime, tuple[str, str]]] = []
+        self._sweep_at = 0
 
     def record(
         self,
@@ -123,36 +120,23 @@ class InMemoryAgentStateStore:
         """Mark an agent degraded until `expires_at`, in place of any earlier entry."""
         entry, key = Degradation(reason, expires_at), (tenant or DEFAULT_TENANT, agent_id)
         with self._lock:
-            self._sweep(instant(now))
+            if len(self._entries) >= self._sweep_at:
+                moment, held = instant(now), self._entries.items()
+                self._entries = {known: old for known, old in held if old.expires_at > moment}
+                self._sweep_at = 2 * len(self._entries) + 16  # So sweeps cost little on average.
             self._entries[key] = entry
-            heapq.heappush(self._expiries, (entry.expires_at, key))
 
     def query(
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
     ) -> Degradation | None:
         """The agent's entry, unless it has none or the entry has expired."""
-        moment = instant(now)
-        with self._lock:
-            entry = self._entries.get((tenant or DEFAULT_TENANT, agent_id))
-            # A question about the future must not expire what still holds.
-            self._sweep(min(moment, instant(None)))
+        moment, entry = instant(now), self._entries.get((tenant or DEFAULT_TENANT, agent_id))
         return entry if entry and entry.expires_at > moment else None
 
     def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
         """Forget the agent's entry, if it has one."""
         with self._lock:
             self._entries.pop((tenant or DEFAULT_TENANT, agent_id), None)
-
-    def _sweep(self, now: datetime) -> None:
-        if len(self._expiries) < self._FEW:
-            return
-        while self._expiries and self._expiries[0][0] <= now:
-            expiry, key = heapq.heappop(self._expiries)
-            if key in self._entries and self._entries[key].expires_at == expiry:
-                del self._entries[key]
-        # Replaced and cleared entries leave their old expiries behind.
-        if len(self._expiries) > 2 * len(self._entries):
-            self._expiries = sorted((entry.expires_at, key) for key, entry in self._entries.items())
 
 
 def instant(now: datetime | None) -> datetime:

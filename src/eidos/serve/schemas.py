@@ -79,21 +79,9 @@ class OutcomesRequest(Record):
     outcomes: Items[Outcome]
 
 
-class _RoutingOptions(Record):
-    capability: Line | None = Field(default=None, description="Only agents that have this one.")
-    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
-    label: labels.Label | None = Field(
-        default=None, description="Only agents with this label, such as `production`, and at it."
-    )
-    confident_at: results.ConfidenceLine = Field(
-        default=results.CONFIDENT_AT, description="The `evidence` from which it is confident."
-    )
-
-
-class RouteRequest(_RoutingOptions):
+class RouteRequest(results.RoutingRequest):
     """A task that needs an agent."""
 
-    task: TaskText = Field(description="The task, in words.")
     limit: Limit = Field(default=5, description="How many agents to list.")
 
 
@@ -104,7 +92,7 @@ class KnownTask(Record):
     expected: Identifier | None = Field(description="An agent's id, or null if none should.")
 
 
-class AccuracyRequest(_RoutingOptions):
+class AccuracyRequest(results.RoutingOptions):
     """Tasks whose agents are known."""
 
     tasks: Items[KnownTask]

@@ -33,7 +33,7 @@ from eidos.serve.findings import Findings
 from eidos.serve.schemas import AccuracyRequest, RouteRequest, VerifyRequest
 from eidos.serve.telemetry import measured
 from eidos.serve.watched_folder import Folder
-from eidos.serve.worker_pools import ImpatientPool, WorkerPool
+from eidos.serve.worker_pools import StorePool, WorkerPool
 from eidos.verification.verifying import Verification, averify, verify
 
 T = TypeVar("T")
@@ -92,18 +92,16 @@ class Service:
         self.findings = Findings(folder)
         self.agents: LruCache[CachedAgent] = LruCache(CACHED_AGENTS)
         self.of = cache(partial(ServedFleet, self))
-        # Together they need no more connections than a store has, so no kind starves another.
-        self.reads = WorkerPool(8, deadline=3 * STORE_SECONDS)
-        self.writes = WorkerPool(4, deadline=3 * STORE_SECONDS)
-        self.routing = ImpatientPool("routing", 2, patience=30, deadline=300)
-        self.computing = ImpatientPool("searching and comparing", 2, patience=30, deadline=60)
-        # A render is a rewrite and then its check, each with the whole timeout.
-        self.models = ImpatientPool(
-            "model work", model_calls, patience=1, deadline=2 * timeout + 10
-        )
         self._parts = ExitStack()
         for part in filter(None, (fleet, renderer, folder)):
             self._parts.callback(part.close)
+        # Together they need no more connections than a store has, so no kind starves another.
+        self.reads = self._parts.enter_context(StorePool(8, deadline=3 * STORE_SECONDS))
+        self.writes = self._parts.enter_context(StorePool(4, deadline=3 * STORE_SECONDS))
+        self.routing = WorkerPool("routing", 2, patience=30, deadline=300)
+        self.computing = WorkerPool("searching and comparing", 2, patience=30, deadline=60)
+        # A render is a rewrite and then its check, each with the whole timeout.
+        self.models = WorkerPool("model work", model_calls, patience=1, deadline=2 * timeout + 10)
         # Model work has a loop of its own, since a checker may compute for seconds.
         self.model_loop = self._parts.enter_context(start_blocking_portal())
 

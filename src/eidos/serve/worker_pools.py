@@ -1,10 +1,13 @@
 """Threads for each kind of slow work, so that none blocks the loop or another kind."""
 
+import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
 import anyio
+from anyio.to_thread import run_sync
 
 from eidos.serve.refusals import RETRY_SOON, RefusalError
 
@@ -13,36 +16,41 @@ T = TypeVar("T")
 MOST_WAITING = 128
 
 
-class WorkerPool:
-    """Runs `width` calls at once, and gives up on one after `deadline` seconds."""
+class StorePool(ThreadPoolExecutor):
+    """Threads for short calls to the store. anyio's would add a third to the time of one."""
 
     def __init__(self, width: int, *, deadline: float) -> None:
-        self._threads, self._deadline = anyio.CapacityLimiter(width), deadline
+        super().__init__(width, "eidos-store")
+        self._deadline = deadline
 
     async def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         """Call a function on a thread."""
-        work = partial(function, *args, **kwargs)
         with anyio.move_on_after(self._deadline):
-            return await anyio.to_thread.run_sync(
-                work, abandon_on_cancel=True, limiter=self._threads
-            )
-        detail = f"The work was not done within {self._deadline:g} seconds. Try again."
-        raise RefusalError(503, detail, headers=RETRY_SOON)
+            return await asyncio.wrap_future(self.submit(function, *args, **kwargs))
+        raise _late(self._deadline)
 
 
-class ImpatientPool(WorkerPool):
-    """A pool that refuses a call whose turn has not come in `patience` seconds."""
+class WorkerPool:
+    """Runs `width` calls at once. Another waits `patience` seconds, and is then refused."""
 
     def __init__(self, work: str, width: int, *, patience: float, deadline: float) -> None:
-        super().__init__(width, deadline=deadline)
-        self._turns, self._patience = anyio.CapacityLimiter(width), patience
+        self._turns, self._threads = anyio.CapacityLimiter(width), anyio.CapacityLimiter(width)
+        self._patience, self._deadline = patience, deadline
         self._busy = f"For {work}, the server is at its limit of {width} at a time. Try again."
 
     async def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
-        """Call a function on a thread, once it has a turn."""
+        """Call a function on a thread, and give up on it at the deadline."""
+        refusal = RefusalError(429, self._busy, headers=RETRY_SOON)
         if self._turns.statistics().tasks_waiting < MOST_WAITING:
             with anyio.move_on_after(self._patience) as waiting:
                 async with self._turns:
-                    waiting.deadline = float("inf")
-                    return await super().call(function, *args, **kwargs)
-        raise RefusalError(429, self._busy, headers=RETRY_SOON)
+                    refusal = _late(self._deadline)
+                    waiting.relative_deadline = self._deadline
+                    work = partial(function, *args, **kwargs)
+                    return await run_sync(work, abandon_on_cancel=True, limiter=self._threads)
+        raise refusal
+
+
+def _late(seconds: float) -> RefusalError:
+    detail = f"The work was not done within {seconds:g} seconds. Try again."
+    return RefusalError(503, detail, headers=RETRY_SOON)

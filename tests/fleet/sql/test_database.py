@@ -15,7 +15,7 @@ from databases import run_sql
 from eidos import AgentDescriptor, EidosError
 from eidos.fleet import Fleet, StoreError
 from eidos.fleet.sql.address import address_of
-from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.schema import open_database
 
 A = AgentDescriptor(name="A")
 
@@ -102,7 +102,7 @@ if pid:
 def test_a_writer_gives_up_on_a_held_lock_while_readers_go_on(store_url):
     with Fleet(store_url) as fleet:
         fleet.register(A)
-    with Fleet(store_url, timeout=0.5) as fleet, Database(store_url).writing() as holder:
+    with Fleet(store_url, timeout=0.5) as fleet, open_database(store_url).writing() as holder:
         holder.exec_driver_sql("UPDATE eidos_tenants SET clock = clock + 1")
         with pytest.raises(StoreError, match="is busy"):
             fleet.remove("a")

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from eidos.fleet.matching import capability_keys
 from eidos.fleet.outcomes import QUALITY
 from eidos.fleet.sql.changes import Changed
 
@@ -54,7 +55,7 @@ def mark(*words: str) -> str:
     - `"failures"`: the length of the run that the record ends with, and its last second.
     - `"record", domain`: the tally there.
     - `"domain", domain`: the best confidence among the capabilities that mention it.
-    - `"capability", name` and `"term", uri, word`: 1. With a domain last, the confidence in it.
+    - Each of `capability_keys`: 1. With a domain last, the confidence in it.
     """
     return "\n".join(words)
 
@@ -83,9 +84,7 @@ def profile_of(agent: Mapping[str, Any], change: Changed) -> Profile:
 def _confidences(capabilities: Sequence[Mapping[str, Any]]) -> dict[str, float]:
     best: dict[str, float] = {}
     for capability in capabilities:
-        names = [mark("capability", capability["name"])]
-        if uri := capability.get("vocabulary"):
-            names.append(mark("term", uri, capability["name"].casefold()))
+        names = capability_keys(capability["name"], capability.get("vocabulary"))
         best |= dict.fromkeys(names, 1.0)
         excluded = dict.fromkeys(capability.get("excluded_domains", ()), EXCLUDED)
         for domain, confidence in {**capability.get("epistemic_domains", {}), **excluded}.items():

@@ -1,18 +1,41 @@
-"""What `route` answers with."""
+"""What `route` takes, and what it answers with."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import Line
 from eidos.fleet.health import HealthStatus
+from eidos.fleet.labels import Label
+from eidos.fleet.outcomes import TaskText
 from eidos.json_data import json_data, json_keys
 
 Method = Literal["words", "words+embeddings"]
-ConfidenceLine = Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)]
 
 CONFIDENT_AT = 0.51
 """The evidence that makes routing confident. Chosen on the tuning half of its benchmark."""
+
+
+class RoutingOptions(Record):
+    """Which agents to route among, and when to be confident."""
+
+    capability: Line | None = Field(default=None, description="Only agents that have this one.")
+    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
+    label: Label | None = Field(
+        default=None, description="Only agents with this label, such as `production`, and at it."
+    )
+    confident_at: Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)] = Field(
+        default=CONFIDENT_AT, description="The `evidence` from which it is confident."
+    )
+
+
+class RoutingRequest(RoutingOptions):
+    """What `route` was asked."""
+
+    task: TaskText = Field(description="The task, in words.")
+    limit: Annotated[int, Field(ge=1, le=10**9)]
 
 
 @json_keys()

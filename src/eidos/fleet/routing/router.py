@@ -5,52 +5,31 @@ import warnings
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Annotated
 
-from pydantic import Field
-
-from eidos.descriptor.record import Record
-from eidos.descriptor.values import Line
 from eidos.descriptor.vocabulary import registry_of
 from eidos.errors import EidosError, EidosWarning
 from eidos.extras import MissingExtraError
 from eidos.fleet.errors import NotFoundError
-from eidos.fleet.health import HealthStatus, Thresholds, declined
-from eidos.fleet.labels import Label
-from eidos.fleet.matching import matching_terms
-from eidos.fleet.outcomes import TaskText
-from eidos.fleet.probing import health_of
+from eidos.fleet.health import HealthStatus, declined
+from eidos.fleet.matching import capability_tiers
 from eidos.fleet.routing.follower import Follower, Progress
 from eidos.fleet.routing.index import Index
-from eidos.fleet.routing.profile import READ, mark
+from eidos.fleet.routing.profile import READ
 from eidos.fleet.routing.ranking import RoutingQuery, rank
-from eidos.fleet.routing.results import ConfidenceLine, Routing
+from eidos.fleet.routing.results import Routing, RoutingRequest
 from eidos.fleet.sql.store import Store
 from eidos.models.local.embedding import Embedder, load_embedder
-
-
-class Request(Record):
-    """What `route` was asked."""
-
-    task: TaskText
-    capability: Line | None = None
-    domain: Line | None = None
-    label: Label | None = None
-    limit: Annotated[int, Field(ge=1, le=10**9)]
-    confident_at: ConfidenceLine
 
 
 class Router:
     """Routes over a store. Each call first takes in what any process has written since the last."""
 
-    def __init__(
-        self, store: Store, thresholds: Thresholds, embedder: Embedder | str | None
-    ) -> None:
-        self._store, self._thresholds = store, thresholds
+    def __init__(self, store: Store, embedder: Embedder | str | None) -> None:
+        self._store = store
         self._embedder = _chosen(embedder)
         self._followers: dict[tuple[str, str | None], Follower] = {}
 
-    def route(self, tenant: str, request: Request, now: datetime) -> Routing:
+    def route(self, tenant: str, request: RoutingRequest, now: datetime) -> Routing:
         """The tenant's best agents for a task."""
         vector = self._embedder.embed([request.task[:READ]])[0] if self._embedder else None
         follower = self._follower(tenant, request.label, 0 if vector is None else len(vector))
@@ -61,7 +40,7 @@ class Router:
             domain=request.domain,
             limit=request.limit,
             confident_at=request.confident_at,
-            thresholds=self._thresholds,
+            thresholds=self._store.thresholds,
             now=now,
             degraded=self._store.state.degraded(tenant=tenant, now=now),
             decliners=self._decliners(tenant, request, now),
@@ -84,22 +63,20 @@ class Router:
         return self._followers.get((tenant, label))
 
     def _tiers(self, tenant: str, capability: str) -> list[set[str]]:
-        tiers = {(0, 0): {mark("capability", capability)}}
         known = registry_of(self._store.vocabularies.of(tenant))
-        for degree, uri, word in matching_terms(capability, known):
-            tiers.setdefault(degree, set()).add(mark("term", uri, word.casefold()))
-        return [tiers[degree] for degree in sorted(tiers)]
+        return list(capability_tiers(capability, known).values())
 
-    def _decliners(self, tenant: str, request: Request, now: datetime) -> dict[str, str]:
-        store, limits, domain = self._store, self._thresholds, request.domain
+    def _decliners(self, tenant: str, request: RoutingRequest, now: datetime) -> dict[str, str]:
+        store, limits, domain = self._store, self._store.thresholds, request.domain
         counts = store.log.decliners(tenant, domain, limits, now) if domain else {}
         if request.capability is None:
             return {key: declined(count, domain, limits) for key, count in counts.items()}
         reasons = {}
         for agent_id in counts:  # They may have declined only for another capability.
             with suppress(NotFoundError):
-                asked = request.capability, domain, request.label
-                health = health_of(store, tenant, agent_id, *asked, limits, now)
+                health = store.probe(
+                    tenant, agent_id, request.capability, domain, request.label, now
+                )
                 if health.status is HealthStatus.EXCLUDED:
                     reasons[agent_id] = health.reason
         return reasons

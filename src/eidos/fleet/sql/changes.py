@@ -11,11 +11,11 @@ from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.descriptors import plain
 from eidos.fleet.sql.outcomes import OUTCOME_COUNT, OutcomeLog, failure_run
 from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR, LABELLED_DESCRIPTOR, LABELLED_REVISION
-from eidos.fleet.sql.tables import agents
+from eidos.fleet.sql.tables import agents, given
 
 _a = agents.c
 _AFTER = tuple_(bindparam("clock", type_=_a.changed.type), bindparam("id", type_=_a.agent_id.type))
-_IS_CHANGED = _a.tenant == bindparam("tenant"), tuple_(_a.changed, _a.agent_id) > _AFTER
+_IS_CHANGED = given(agents), tuple_(_a.changed, _a.agent_id) > _AFTER
 _CHANGED = (
     select(_a.agent_id, _a.changed, OUTCOME_COUNT)
     .where(*_IS_CHANGED)

@@ -1,12 +1,9 @@
 """A store's connections and transactions, with every failure turned into a `StoreError`."""
 
 import os
-import shutil
-import sqlite3
-import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,10 +12,8 @@ from sqlalchemy import Connection, CursorResult, Executable, Insert, Table, exc,
 from sqlalchemy.dialects import postgresql, sqlite
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.address import Location, address_of
+from eidos.fleet.sql.address import StoreAddress
 from eidos.fleet.sql.engines import engine_for
-from eidos.fleet.sql.read_only import connect_read_only, is_read_only
-from eidos.fleet.sql.schema import is_current, make_current, no_store
 
 T = TypeVar("T")
 
@@ -49,48 +44,16 @@ _DOWN = "cannot be reached", "Check that the server is running, and the URL."
 
 
 class Database:
-    """An open store at the current schema. Safe for threads, and after a fork."""
+    """The connections to a store. Safe for threads, and after a fork.
 
-    def __init__(self, store: Location, timeout: float = 30, *, create: bool = True) -> None:
-        self.address = address_of(store)
-        self.timeout = timeout
-        if self.address.is_missing and not create:
-            raise no_store(self.address)
-        file = self.address.file
-        self.is_read_only = bool(file and is_read_only(file))
+    `read_only` is a SQLite file to read in place of the address.
+    """
+
+    def __init__(self, address: StoreAddress, timeout: float, read_only: Path | None) -> None:
+        self.address, self.timeout, self.is_read_only = address, timeout, read_only is not None
         self._process = os.getpid()
-        self._connect(file if self.is_read_only else None)
-        try:
-            if not (file and self.is_read_only):
-                make_current(self, create=create)
-            elif not is_current(self):
-                self.close()
-                self._connect(self._migrated_copy(file))
-        except BaseException:
-            self.close()
-            raise
-
-    def _connect(self, read_only: Path | None) -> None:
-        self._engine = engine_for(self.address, self.timeout, read_only)
+        self._engine = engine_for(address, timeout, read_only)
         weakref.finalize(self, self._engine.dispose).atexit = False
-
-    def _migrated_copy(self, file: Path) -> Path:
-        """An earlier release's store that may not be written is read from a temporary copy."""
-        try:
-            copy = Path(tempfile.mkdtemp(prefix="eidos-store-"), "copy.db")
-            weakref.finalize(self, shutil.rmtree, copy.parent, ignore_errors=True)
-            with (
-                closing(connect_read_only(file, self.timeout)) as source,
-                closing(sqlite3.connect(copy)) as target,
-            ):
-                source.backup(target)
-        except (OSError, sqlite3.Error) as error:
-            raise StoreError(
-                f"The store {self.address} is read-only and from an earlier release, and no copy "
-                f"of it can be made ({error}). Open it once where it may be written."
-            ) from None
-        Database(copy, self.timeout).close()
-        return copy
 
     def close(self) -> None:
         """Close the connections that are not in use."""

@@ -9,25 +9,22 @@ from eidos.fleet.errors import ConflictError, NotFoundError
 from eidos.fleet.labels import LabelMove, move_to_undo
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.registry import Registry
-from eidos.fleet.sql.tables import label_moves, labels
+from eidos.fleet.sql.tables import given, label_moves, labels
 from eidos.phrasing import did_you_mean, quoted
 
 _l, _m = labels.c, label_moves.c
-_TENANT, _ID, _LABEL = (
-    bindparam(key, type_=_l.label.type) for key in ("tenant", "agent_id", "label")
-)
-_OF_AGENT = _m.tenant == _TENANT, _m.agent_id == _ID
+_OF_AGENT = given(label_moves, "agent_id")
 _MOVES = (
     select(_m.agent_id, _m.number, _m.label, _m.revision, _m.previous, _m.undo, _m.at)
-    .where(*_OF_AGENT)
+    .where(_OF_AGENT)
     .order_by(_m.number)
 )
-_MOVES_OF_LABEL = _MOVES.where(_m.label == _LABEL)
+_MOVES_OF_LABEL = _MOVES.where(_m.label == bindparam("label"))
 _LAST_OF_LABEL = _MOVES_OF_LABEL.order_by(None).order_by(_m.number.desc()).limit(1)
-_COUNT = select(func.coalesce(func.max(_m.number), 0)).where(*_OF_AGENT)
-_TAKE_OFF = delete(labels).where(_l.tenant == _TENANT, _l.agent_id == _ID, _l.label == _LABEL)
-_IN_USE = select(_l.label).where(_l.tenant == _TENANT, _l.label == _LABEL).limit(1)
-_ALL_NAMES = select(_l.label).where(_l.tenant == _TENANT).distinct().limit(100)
+_COUNT = select(func.coalesce(func.max(_m.number), 0)).where(_OF_AGENT)
+_TAKE_OFF = delete(labels).where(given(labels, "agent_id", "label"))
+_IN_USE = select(_l.label).where(given(labels, "label")).limit(1)
+_ALL_NAMES = select(_l.label).where(given(labels)).distinct().limit(100)
 
 
 class LabelStore:

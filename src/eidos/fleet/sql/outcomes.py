@@ -17,18 +17,18 @@ from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.labels import LabelStore
 from eidos.fleet.sql.registry import Registry
 from eidos.fleet.sql.search_keys import word_key
-from eidos.fleet.sql.tables import agents, outcomes, revisions
+from eidos.fleet.sql.tables import agents, given, outcomes, revisions, same_agent
 
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing and probes go by, declines aside."""
 
 _o, _r = outcomes.c, revisions.c
 _RESULTS = get_args(Result)
-_OF_TENANT, _OF_AGENT = _o.tenant == bindparam("tenant"), _o.agent_id == bindparam("agent_id")
+_OF_AGENT = given(outcomes, "agent_id")
 
 OUTCOME_COUNT = (
     select(func.coalesce(func.max(_o.number), 0))
-    .where(_o.tenant == agents.c.tenant, _o.agent_id == agents.c.agent_id)
+    .where(same_agent(outcomes, agents))
     .scalar_subquery()
     .label("outcomes")
 )
@@ -36,25 +36,24 @@ OUTCOME_COUNT = (
 
 _ADD = insert(outcomes)
 _COUNTS = select(agents.c.agent_id, agents.c.revision, OUTCOME_COUNT).where(
-    agents.c.tenant == bindparam("tenant"),
+    given(agents),
     agents.c.agent_id.in_(bindparam("ids", expanding=True)),
     agents.c.fingerprint.is_not(None),
 )
 _RECOVER = (
     update(outcomes)
-    .where(_o.tenant == bindparam("of_tenant"), _o.agent_id == bindparam("of_agent"))
-    .where(_o.number == bindparam("of_number"))
+    .where(given(outcomes, "agent_id", "number", prefix="of_"))
     .values(recovered=True)
 )
 _LATEST = (
     select(*(_o[field] for field in Outcome.model_fields if field != "label"))
-    .where(_OF_TENANT, _OF_AGENT)
+    .where(_OF_AGENT)
     .order_by(_o.number.desc())
     .limit(bindparam("limit", type_=Integer))
 )
 _NEWEST_THEN = (
     select(func.max(_r.revision))
-    .where(_r.tenant == _o.tenant, _r.agent_id == _o.agent_id, _r.at <= _o.at)
+    .where(same_agent(revisions, outcomes), _r.at <= _o.at)
     .scalar_subquery()
 )
 _ENDINGS = _LATEST.where(_o.result != "decline").with_only_columns(
@@ -76,12 +75,11 @@ _TOTALS = (
             for total in (func.count(amount), func.sum(amount), func.sum(amount * amount))
         ),
     )
-    .where(_OF_TENANT, _OF_AGENT)
+    .where(_OF_AGENT)
     .group_by(_o.revision)
 )
 _RECENT_DECLINES = (
-    _OF_TENANT,
-    _o.declined == bindparam("label"),
+    given(outcomes, "declined"),
     _o.at > bindparam("since"),
     _o.at <= bindparam("now"),
 )
@@ -179,7 +177,7 @@ class OutcomeLog:
         """Let the failures so far start no run. They still count toward the agent's record."""
         rows = self._endings(tenant, agent_id)
         if any(row.result == "failure" for row in rows):
-            last = {"of_tenant": tenant, "of_agent": agent_id, "of_number": rows[0].number}
+            last = {"of_tenant": tenant, "of_agent_id": agent_id, "of_number": rows[0].number}
             with self._database.writing() as connection:
                 clock = self._registry.tick(connection, tenant)
                 connection.execute(_RECOVER, last)
@@ -238,4 +236,4 @@ def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> di
 
 def _recent(tenant: str, domain: str, limits: Thresholds, now: datetime) -> dict[str, object]:
     since = now - min(limits.decline_window, now - datetime.min.replace(tzinfo=now.tzinfo))
-    return {"tenant": tenant, "label": word_key("domain", domain), "since": since, "now": now}
+    return {"tenant": tenant, "declined": word_key("domain", domain), "since": since, "now": now}

@@ -1,11 +1,12 @@
 """Agents and their revisions."""
 
+import functools
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.fleet.errors import NotFoundError
@@ -14,27 +15,34 @@ from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.descriptors import parsed, stored
 from eidos.fleet.sql.search_keys import keys_of
-from eidos.fleet.sql.tables import agents, labels, revisions, search_keys, tenants
+from eidos.fleet.sql.tables import (
+    agents,
+    given,
+    labels,
+    revisions,
+    same_agent,
+    search_keys,
+    tenants,
+)
 from eidos.phrasing import did_you_mean, quoted
 
 _a, _l, _r = agents.c, labels.c, revisions.c
-_TENANT, _ID = (
-    bindparam("tenant", type_=_a.tenant.type),
-    bindparam("agent_id", type_=_a.tenant.type),
-)
 _IS_LIVE = _a.fingerprint.is_not(None)
 
 
 def _descriptor_at(revision: Any) -> Any:
     """A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
-    of_agent = _r.tenant == _a.tenant, _r.agent_id == _a.agent_id
-    query = select(_r.descriptor).where(*of_agent, _r.revision == revision).correlate(agents)
+    query = (
+        select(_r.descriptor)
+        .where(same_agent(revisions, agents), _r.revision == revision)
+        .correlate(agents)
+    )
     return query.scalar_subquery().label("descriptor")
 
 
 LABELLED_REVISION = (
     select(_l.revision)
-    .where(_l.tenant == _a.tenant, _l.agent_id == _a.agent_id, _l.label == bindparam("label"))
+    .where(same_agent(labels, agents), _l.label == bindparam("label"))
     .where(_IS_LIVE)
     .correlate(agents)
     .scalar_subquery()
@@ -43,36 +51,25 @@ LABELLED_REVISION = (
 CURRENT_DESCRIPTOR = _descriptor_at(_a.revision)
 LABELLED_DESCRIPTOR = _descriptor_at(LABELLED_REVISION)
 
-_CLOCK = select(tenants.c.clock).where(tenants.c.tenant == _TENANT)
-_HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(_a.tenant == _TENANT)
-_HEAD = _HEADS.where(_a.agent_id == _ID)
+_CLOCK = select(tenants.c.clock).where(given(tenants))
+_HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(given(agents))
+_HEAD = _HEADS.where(_a.agent_id == bindparam("agent_id"))
 _SOME_HEADS = _HEADS.where(_a.agent_id.in_(bindparam("ids", expanding=True)))
-_CURRENT = select(CURRENT_DESCRIPTOR).where(_a.tenant == _TENANT, _a.agent_id == _ID)
-_OF_AGENT = _r.tenant == _TENANT, _r.agent_id == _ID
-_HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).where(*_OF_AGENT)
-_NUMBERED = select(_r.descriptor).where(*_OF_AGENT, _r.revision == bindparam("revision"))
-_LABELLED = select(LABELLED_DESCRIPTOR).where(_a.tenant == _TENANT, _a.agent_id == _ID)
-_LABELLED_NUMBER = _LABELLED.with_only_columns(LABELLED_REVISION)
-_LABELLED_ENTRY = _HISTORY.where(_r.revision == _LABELLED_NUMBER.scalar_subquery())
-_NUMBERED_ENTRY = _HISTORY.where(_r.revision == bindparam("revision"))
-_LABELS = (
-    select(_l.label, _l.revision).where(_l.tenant == _TENANT, _l.agent_id == _ID).order_by(_l.label)
-)
-_TOUCH = update(agents).where(
-    _a.tenant == bindparam("of_tenant"), _a.agent_id == bindparam("of_agent")
-)
 _NEIGHBOURS = (
-    select(_a.agent_id)
-    .where(_a.tenant == _TENANT, _a.agent_id >= _ID, _IS_LIVE)
-    .order_by(_a.agent_id)
-    .limit(100)
+    _HEADS.where(_a.agent_id >= bindparam("start"), _IS_LIVE).order_by(_a.agent_id).limit(100)
 )
+_HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).where(
+    given(revisions, "agent_id")
+)
+_NUMBERED = _HISTORY.where(_r.revision == bindparam("revision"))
+_LABELLED = _HISTORY.where(
+    _r.revision == select(LABELLED_REVISION).where(given(agents, "agent_id")).scalar_subquery()
+)
+_DESCRIPTOR = _NUMBERED.with_only_columns(_r.descriptor)
+_LABELS = select(_l.label, _l.revision).where(given(labels, "agent_id")).order_by(_l.label)
+_TOUCH = update(agents).where(given(agents, "agent_id", prefix="of_"))
 _ADD_REVISION, _ADD_KEY = insert(revisions), insert(search_keys)
-_DROP_KEY = delete(search_keys).where(
-    search_keys.c.tenant == _TENANT,
-    search_keys.c.label == bindparam("label"),
-    search_keys.c.agent_id == _ID,
-)
+_DROP_KEY = delete(search_keys).where(given(search_keys, "label", "agent_id"))
 
 
 class Registry:
@@ -82,6 +79,7 @@ class Registry:
         self._database = database
         self._put_head = database.upsert(agents)
         self._tick = database.upsert(tenants, clock=tenants.c.clock + 1)
+        self.descriptor = functools.lru_cache(maxsize=256)(self._descriptor)
 
     def tick(self, connection: Connection, tenant: str) -> int:
         """Advance a tenant's clock, which keeps its other writers out until the commit."""
@@ -96,7 +94,9 @@ class Registry:
 
     def touch(self, connection: Connection, tenant: str, ids: Iterable[str], clock: int) -> None:
         """Mark agents as changed at this tick, so that routing reads them again."""
-        rows = [{"of_tenant": tenant, "of_agent": agent_id, "changed": clock} for agent_id in ids]
+        rows = [
+            {"of_tenant": tenant, "of_agent_id": agent_id, "changed": clock} for agent_id in ids
+        ]
         connection.execute(_TOUCH, rows)
 
     def register(
@@ -141,8 +141,27 @@ class Registry:
 
     def revision(self, tenant: str, agent_id: str, reference: int | str | None = None) -> Revision:
         """The current revision, or the one that a number, a fingerprint or a label names."""
-        return Revision(
-            *self._row(tenant, agent_id, reference, _HEAD, _LABELLED_ENTRY, _NUMBERED_ENTRY)
+        key = {"tenant": tenant, "agent_id": agent_id}
+        if reference is None:
+            rows = self._database.read(_HEAD, **key)
+        elif is_label(reference):
+            rows = self._database.read(_LABELLED, **key, label=reference)
+        else:
+            number = self._number(tenant, agent_id, str(reference))
+            rows = self._database.read(_NUMBERED, **key, revision=number)
+        if rows and rows[0].fingerprint:
+            return Revision(*rows[0])
+        if reference is None:
+            raise self.not_found(tenant, agent_id)
+        newest = self.history(tenant, agent_id)[-1]
+        fault = "is its removal" if rows else "does not exist"
+        if is_label(reference):
+            if not newest.removed:
+                raise self.no_label(tenant, agent_id, str(reference))
+            fault = "cannot be had, since the agent was removed"
+        raise NotFoundError(
+            f"Revision {quoted(reference)} of {quoted(agent_id)} {fault}. "
+            f"Its history runs from 1 to {newest.number}; `eidos history` lists it."
         )
 
     def labels(self, tenant: str, agent_id: str) -> dict[str, int]:
@@ -156,9 +175,9 @@ class Registry:
             raise self.not_found(tenant, agent_id)
         return [Revision(*row) for row in rows]
 
-    def get(self, tenant: str, agent_id: str, reference: int | str | None) -> AgentDescriptor:
-        """An agent now, or at the revision that a number, a fingerprint or a label names."""
-        return parsed(self._row(tenant, agent_id, reference, _CURRENT, _LABELLED, _NUMBERED)[0])
+    def _descriptor(self, tenant: str, revision: Revision) -> AgentDescriptor:
+        key = {"tenant": tenant, "agent_id": revision.agent_id, "revision": revision.number}
+        return parsed(self._database.read(_DESCRIPTOR, **key)[0].descriptor)
 
     def tenants(self) -> list[str]:
         """The tenants that have ever had an agent."""
@@ -166,15 +185,12 @@ class Registry:
 
     def not_found(self, tenant: str, agent_id: str) -> NotFoundError:
         """The error for an id that is not registered."""
-        bare = agent_id.rpartition("@")[0]
-        if bare and self._database.read(_HEAD, tenant=tenant, agent_id=bare):
-            fix = f"Give the id alone: {quoted(bare)}."
-            return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
         starts = {agent_id[:3].lower(), agent_id[:3].capitalize()}
-        rows = (
-            r for s in starts for r in self._database.read(_NEIGHBOURS, tenant=tenant, agent_id=s)
-        )
+        rows = (r for s in starts for r in self._database.read(_NEIGHBOURS, tenant=tenant, start=s))
         fix = did_you_mean(agent_id, (row.agent_id for row in rows), "`eidos find` lists the ids.")
+        bare = agent_id.rpartition("@")[0]
+        if self._database.read(_HEAD, tenant=tenant, agent_id=bare):
+            fix = f"Give the id alone: {quoted(bare)}."
         return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
 
     def no_label(self, tenant: str, agent_id: str, label: str) -> NotFoundError:
@@ -183,39 +199,6 @@ class Registry:
         usual = f"It has {', '.join(known)}." if known else "Set it with `eidos label`."
         fix = did_you_mean(label, known, usual)
         return NotFoundError(f"{quoted(agent_id)} has no revision or label {quoted(label)}. {fix}")
-
-    def _row(
-        self,
-        tenant: str,
-        agent_id: str,
-        reference: int | str | None,
-        current: Executable,
-        labelled: Executable,
-        numbered: Executable,
-    ) -> Any:
-        """The row of whichever query fits the reference. A removal's row holds a null."""
-        key = {"tenant": tenant, "agent_id": agent_id}
-        if reference is None:
-            rows = self._database.read(current, **key)
-        elif is_label(reference):
-            rows = self._database.read(labelled, **key, label=reference)
-        else:
-            number = self._number(tenant, agent_id, str(reference))
-            rows = self._database.read(numbered, **key, revision=number)
-        if rows and None not in rows[0]:
-            return rows[0]
-        if reference is None:
-            raise self.not_found(tenant, agent_id)
-        newest = self.history(tenant, agent_id)[-1]
-        last, fault = newest.number, "is its removal" if rows else "does not exist"
-        if is_label(reference):
-            if not newest.removed:
-                raise self.no_label(tenant, agent_id, str(reference))
-            fault = "cannot be had, since the agent was removed"
-        raise NotFoundError(
-            f"Revision {quoted(reference)} of {quoted(agent_id)} {fault}. "
-            f"Its history runs from 1 to {last}; `eidos history` lists it."
-        )
 
     def _number(self, tenant: str, agent_id: str, revision: str) -> int:
         if re.fullmatch("[0-9]{1,7}", revision):
@@ -252,7 +235,9 @@ class Registry:
             row = {**key, "revision": number + 1, "fingerprint": after, "at": now}
             new_heads.append({**row, "changed": clock})
             new_revisions.append({**row, "descriptor": stored(agent) if agent else None})
-            old = keys_of(parsed(connection.scalar(_CURRENT, key))) if before else set()
+            old = set()
+            if before:
+                old = keys_of(parsed(connection.scalar(_DESCRIPTOR, {**key, "revision": number})))
             new = keys_of(agent) if agent else set()
             added += ({**key, "label": found} for found in new - old)
             dropped += ({**key, "label": found} for found in old - new)
@@ -272,8 +257,6 @@ def heads_of(connection: Connection, tenant: str, ids: Collection[str] | None) -
     rows: Iterable[Any]
     if ids is None:
         rows = connection.execute(_HEADS, {"tenant": tenant})
-    elif len(ids) == 1:
-        rows = connection.execute(_HEAD, {"tenant": tenant, "agent_id": next(iter(ids))})
     else:
         queries = ({"tenant": tenant, "ids": batch} for batch in batches(ids))
         rows = (row for query in queries for row in connection.execute(_SOME_HEADS, query))

@@ -1,75 +1,104 @@
 """Bringing a store to the current schema as it is opened."""
 
+import shutil
+import sqlite3
+import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+import weakref
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Protocol
 
-from sqlalchemy import Connection, Executable, inspect, text
+from sqlalchemy import Connection, insert, inspect, select, text
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.address import StoreAddress
-from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata
+from eidos.fleet.sql.address import Location, StoreAddress, address_of
+from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.read_only import connect_read_only, is_read_only
+from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata, schema
 from eidos.phrasing import quoted
 
 _ADVISORY_LOCK = int.from_bytes(b"eidos")
 _alembic = threading.Lock()  # Alembic keeps the running migration in module globals.
 
 
-class _Store(Protocol):
-    """What migrating needs of a `Database`."""
+def open_database(store: Location, timeout: float = 30, *, create: bool = True) -> Database:
+    """Open a store at the current schema. Unless `create` is set, it must be there."""
+    address = address_of(store)
+    if address.is_missing and not create:
+        raise _no_store(address)
+    read_only = address.file if address.file and is_read_only(address.file) else None
+    database = Database(address, timeout, read_only)
+    try:
+        if read_only is None:
+            _make_current(database, create=create)
+        elif version_of(database) != SCHEMA_VERSIONS[-1]:
+            database.close()
+            return _migrated_copy(address, read_only, timeout)
+    except BaseException:
+        database.close()
+        raise
+    return database
 
-    address: StoreAddress
-    timeout: float
 
-    def read(self, statement: Executable, /) -> Sequence[Any]: ...
-    def writing(self) -> AbstractContextManager[Connection]: ...
-    def snapshot(self) -> AbstractContextManager[Connection]: ...
+def _migrated_copy(address: StoreAddress, file: Path, timeout: float) -> Database:
+    """Read an earlier release's store, which may not be written, from a temporary copy."""
+    try:
+        copy = Path(tempfile.mkdtemp(prefix="eidos-store-"), "copy.db")
+        database = Database(address, timeout, copy)
+        weakref.finalize(database, shutil.rmtree, copy.parent, ignore_errors=True)
+        with (
+            closing(connect_read_only(file, timeout)) as source,
+            closing(sqlite3.connect(copy)) as target,
+        ):
+            source.backup(target)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(
+            f"The store {address} is read-only and from an earlier release, and no copy "
+            f"of it can be made ({error}). Open it once where it may be written."
+        ) from None
+    open_database(copy, timeout, create=False).close()
+    return database
 
 
-def make_current(database: _Store, *, create: bool) -> None:
-    """Apply the migrations that a store lacks, all or none. A later release's is left untouched."""
-    address = database.address
-    if address.is_sqlite and not address.file:
-        with database.writing() as connection:
-            metadata.create_all(connection, checkfirst=False)
+def _make_current(database: Database, *, create: bool) -> None:
+    """Make a new store, or apply the migrations that one lacks, all or none."""
+    address, version = database.address, version_of(database)
+    if version == SCHEMA_VERSIONS[-1]:
         return
-    if is_current(database):
-        return
-    if not create:
-        with database.snapshot() as connection:
-            if not inspect(connection).has_table(VERSION_TABLE):
-                raise no_store(address)
-    if address.is_sqlite:
+    if version is None and not create:
+        raise _no_store(address)
+    if address.file:
         _use_write_ahead_log(database)
-    with _alembic, database.writing() as connection:
+    with database.writing() as connection:
         if not address.is_sqlite:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
-        if not _is_current(connection, address):  # Another process may have come first.
+        if _version(connection, address):  # Another process may have made it meanwhile.
             _migrate(connection)
+        else:
+            metadata.create_all(connection, checkfirst=False)
+            connection.execute(insert(schema), {"version_num": SCHEMA_VERSIONS[-1]})
 
 
-def no_store(address: StoreAddress) -> StoreError:
+def _no_store(address: StoreAddress) -> StoreError:
     """Make the error for a file or a database that holds no store."""
     fix = "Check --store and EIDOS_STORE, or make one with `eidos register`."
     return StoreError(f"There is no store at {address}. {fix}")
 
 
-def is_current(database: _Store) -> bool:
-    """Whether a store lacks no migration."""
+def version_of(database: Database) -> str | None:
+    """Give the version of a store's schema, or None for an empty database. Refuse a later one."""
     with database.snapshot() as connection:
-        return _is_current(connection, database.address)
+        return _version(connection, database.address)
 
 
-def _is_current(connection: Connection, address: StoreAddress) -> bool:
+def _version(connection: Connection, address: StoreAddress) -> str | None:
     names = inspect(connection).get_table_names()
     if VERSION_TABLE not in names:
         if names and address.is_sqlite:
             raise StoreError(f"{address} is another program's database. Name another file.")
-        return False
-    version = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+        return None
+    version = connection.scalar(select(schema))
     if version is None:
         raise StoreError(
             f"The store {address} is damaged (it names no schema). "
@@ -80,10 +109,10 @@ def _is_current(connection: Connection, address: StoreAddress) -> bool:
             f"The store {address} was written by a newer release of Eidos (its schema is "
             f"{quoted(version)}; this one reads up to {SCHEMA_VERSIONS[-1]}). Upgrade Eidos."
         )
-    return bool(version == SCHEMA_VERSIONS[-1])
+    return str(version)
 
 
-def _use_write_ahead_log(database: _Store) -> None:
+def _use_write_ahead_log(database: Database) -> None:
     """Lets readers and a writer work at once. SQLite does not wait for the lock that this needs."""
     deadline = time.monotonic() + database.timeout
     while True:
@@ -103,4 +132,5 @@ def _migrate(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     scripts = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", scripts.replace("%", "%%"))
-    command.upgrade(config, "head")
+    with _alembic:
+        command.upgrade(config, "head")

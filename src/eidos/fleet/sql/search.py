@@ -17,14 +17,14 @@ from eidos.descriptor.values import Line
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import AgentValidationError
 from eidos.fleet.health import HealthStatus, Thresholds, probe
-from eidos.fleet.matching import match_capability, matching_terms
+from eidos.fleet.matching import capability_tiers, match_capability
 from eidos.fleet.names import checked
 from eidos.fleet.revisions import Page
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.descriptors import parsed
 from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
 from eidos.fleet.sql.search_keys import search_key, word_key
-from eidos.fleet.sql.tables import agents, search_keys
+from eidos.fleet.sql.tables import agents, given, same_agent, search_keys
 from eidos.problems import Code, Problem
 
 Rank = tuple[int, ...]
@@ -73,13 +73,12 @@ def find(
 def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
     words = {"tag": search.tag, "slot": search.slot}
     required = [word_key(kind, word) for kind, word in words.items() if word]
-    by_rank: dict[Rank, list[int]] = {(0, 0): []}
+    by_rank: dict[Rank, set[str]] = {(0, 0): set()}
     if search.capability:
-        by_rank[0, 0].append(search_key("capability", search.capability))
-        for rank, uri, word in matching_terms(search.capability, registry_of(vocabularies)):
-            by_rank.setdefault(rank, []).append(search_key("term", uri, word.casefold()))
+        by_rank = capability_tiers(search.capability, registry_of(vocabularies))
     rated = [word_key("domain", search.domain)] if search.domain else []
-    for degree, named in sorted(by_rank.items()):
+    for degree, names in by_rank.items():
+        named = list(map(search_key, names))
         for standing in (_RATED, _UNRATED, _WEAK) if rated else (_UNRATED,):
             all_of, none_of = (required, rated) if standing == _UNRATED else (rated + required, [])
             # One key's index gives the order, and the others are looked up for each entry.
@@ -130,21 +129,20 @@ def _agents(
 @functools.cache
 def _query(by_key: bool, required: int, refused: int) -> Executable:
     source = search_keys if by_key else agents
-    tenant, agent_id = source.c.tenant, source.c.agent_id
+    agent_id = source.c.agent_id
     if by_key:
-        of_agent = agents.c.tenant == tenant, agents.c.agent_id == agent_id
-        descriptor = select(CURRENT_DESCRIPTOR).where(*of_agent).scalar_subquery()
+        descriptor = select(CURRENT_DESCRIPTOR).where(same_agent(agents, source)).scalar_subquery()
         query = select(agent_id, descriptor.label("descriptor"))
         query = query.where(search_keys.c.label == bindparam("label"))
     else:
         query = select(agent_id, CURRENT_DESCRIPTOR).where(agents.c.fingerprint.is_not(None))
     for number in range(required + refused):
-        other = search_keys.alias().c
-        same = other.tenant == tenant, other.agent_id == agent_id
-        has = select(other.label).where(*same, other.label == bindparam(f"other{number}"))
+        other = search_keys.alias()
+        is_key = other.c.label == bindparam(f"other{number}")
+        has = select(other.c.label).where(same_agent(other, source), is_key)
         found = has.scalar_subquery()
         query = query.where(found.is_not(None) if number < required else found.is_(None))
-    query = query.where(tenant == bindparam("tenant"), agent_id > bindparam("after"))
+    query = query.where(given(source), agent_id > bindparam("after"))
     return query.order_by(agent_id).limit(bindparam("n", type_=Integer))
 
 

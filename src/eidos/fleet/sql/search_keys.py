@@ -3,6 +3,7 @@
 import hashlib
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.fleet.matching import capability_keys
 
 
 def search_key(kind: str, *words: str) -> int:
@@ -20,9 +21,7 @@ def keys_of(agent: AgentDescriptor) -> set[int]:
     """Every key that an agent is found by."""
     found = {word_key("slot", agent.slot)} if agent.slot else set()
     for capability in agent.capabilities:
-        found.add(search_key("capability", capability.name))
-        if capability.vocabulary:
-            found.add(search_key("term", capability.vocabulary, capability.name.casefold()))
+        found.update(map(search_key, capability_keys(capability.name, capability.vocabulary)))
         found.update(word_key("tag", tag) for tag in capability.tags)
         found.update(word_key("domain", domain) for domain in capability.epistemic_domains)
     return found

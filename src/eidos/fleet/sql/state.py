@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Self
 
 from pydantic import AfterValidator
-from sqlalchemy import bindparam, delete, select, tuple_, update
+from sqlalchemy import bindparam, delete, select, tuple_
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Text
@@ -12,25 +12,20 @@ from eidos.fleet.credentials import masked_text
 from eidos.fleet.names import checked, tenant_named
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.schema import open_database
 from eidos.fleet.sql.search_keys import search_key
-from eidos.fleet.sql.tables import degradations
+from eidos.fleet.sql.tables import degradations, given
 from eidos.fleet.state import Degradation, instant, joined
 
 _c = degradations.c
-_OF_TENANT = _c.tenant == bindparam("tenant")
-_OF_AGENT = _c.agent_id == bindparam("agent_id")
+_OF_TENANT = given(degradations)
 _ALL = select(_c.agent_id, _c.reason, _c.expires_at).where(
     _OF_TENANT, _c.expires_at > bindparam("now")
 )
-_OF_ONE = select(_c.reason, _c.expires_at).where(_OF_TENANT, _OF_AGENT)
-_CLEAR = delete(degradations).where(_OF_TENANT, _OF_AGENT)
+_OF_ONE = select(_c.reason, _c.expires_at).where(given(degradations, "agent_id"))
+_CLEAR = delete(degradations).where(given(degradations, "agent_id"))
 _CLEAR_REASON = _CLEAR.where(_c.reason == bindparam("reason"))
 _CLEAR_OTHERS = _CLEAR.where(_c.slot != 0)
-_RENEW = update(degradations).where(
-    _c.tenant == bindparam("of_tenant"),
-    _c.agent_id == bindparam("of_agent"),
-    _c.reason == bindparam("of_reason"),
-)
 _EXPIRED = _OF_TENANT, _c.expires_at <= bindparam("now")
 # Rows that another writer holds are left for later: two sweeps must not wait for each other.
 _SWEEP = delete(degradations).where(
@@ -52,7 +47,7 @@ class SqlAgentStateStore:
     """Keeps entries in SQLite or PostgreSQL, where every process sees them at once."""
 
     def __init__(self, store: Location | Database = None) -> None:
-        self._database = store if isinstance(store, Database) else Database(store)
+        self._database = store if isinstance(store, Database) else open_database(store)
         self._put = self._database.upsert(degradations)
 
     def record(
@@ -72,14 +67,14 @@ class SqlAgentStateStore:
         key, until = _key(agent_id, tenant), Degradation(reason, expires_at).expires_at
         reason = _Entry(reason=reason).reason
         row = {**key, "reason": reason, "expires_at": until}
-        same = {"of_tenant": key["tenant"], "of_agent": key["agent_id"], "of_reason": reason}
         # One caller's `now` must not expire what still holds for the others.
         past = min(instant(now), instant(None))
         with self._database.writing() as connection:
             if not keep:
                 connection.execute(self._put, {**row, "slot": 0})
                 connection.execute(_CLEAR_OTHERS, key)
-            elif not connection.execute(_RENEW, {**same, "expires_at": until}).rowcount:
+            else:
+                connection.execute(_CLEAR_REASON, {**key, "reason": reason})
                 connection.execute(self._put, {**row, "slot": slot_of(reason)})
             connection.execute(_SWEEP, {"tenant": key["tenant"], "now": past})
 
@@ -111,7 +106,7 @@ class SqlAgentStateStore:
         entries: dict[str, list[Degradation]] = {}
         for agent_id, reason, until in rows:
             entries.setdefault(agent_id, []).append(Degradation(reason, until))
-        return {key: (own[1:] and joined(own)) or own[0] for key, own in entries.items()}
+        return {key: entry for key, own in entries.items() if (entry := joined(own))}
 
     def close(self) -> None:
         """Close the store's connections."""

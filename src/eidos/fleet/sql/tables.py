@@ -1,20 +1,28 @@
-"""The tables as the newest migration leaves them. A test holds the two together."""
+"""The tables of a new store. A test holds the migrations of older ones to them."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from sqlalchemy import (
+    DDL,
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Dialect,
     Double,
+    FromClause,
     Index,
     Integer,
     LargeBinary,
     MetaData,
+    String,
     Table,
     Text,
     TypeDecorator,
+    and_,
+    bindparam,
+    event,
 )
 
 SCHEMA_VERSIONS = ("0001", "0002")
@@ -46,20 +54,37 @@ Name = Text().with_variant(Text(collation="C"), "postgresql")
 
 metadata = MetaData()
 
+
+def _tenant_table(name: str, *parts: Any, **options: Any) -> Table:
+    return Table(name, metadata, Column("tenant", Name, primary_key=True), *parts, **options)
+
+
+def _agent_table(name: str, *parts: Any, **options: Any) -> Table:
+    return _tenant_table(name, Column("agent_id", Name, primary_key=True), *parts, **options)
+
+
+def given(table: Table, *names: str, prefix: str = "") -> ColumnElement[bool]:
+    """Match the rows whose tenant, and each of these columns, equals the parameter of its name.
+
+    An update needs a `prefix`, since it sets the column that a parameter is named after.
+    """
+    return and_(*(table.c[name] == bindparam(prefix + name) for name in ("tenant", *names)))
+
+
+def same_agent(table: FromClause, other: FromClause) -> ColumnElement[bool]:
+    """Match the rows of two tables that are about one agent."""
+    return and_(table.c.tenant == other.c.tenant, table.c.agent_id == other.c.agent_id)
+
+
 # A write to a tenant's agents or outcomes first advances its clock. That locks the row, so
 # writes commit in the clock's order, and a reader that has seen one tick has missed no earlier.
-tenants = Table(
+tenants = _tenant_table(
     "eidos_tenants",
-    metadata,
-    Column("tenant", Name, primary_key=True),
     Column("clock", BigInteger, nullable=False),
 )
 
-agents = Table(
+agents = _agent_table(
     "eidos_agents",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     Column("revision", Integer, nullable=False),
     Column("fingerprint", Text),  # Null once the agent is removed.
     Column("at", Moment, nullable=False),
@@ -68,11 +93,8 @@ agents = Table(
     sqlite_with_rowid=False,
 )
 
-revisions = Table(
+revisions = _agent_table(
     "eidos_revisions",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     Column("revision", Integer, primary_key=True),
     Column("fingerprint", Text),
     Column("at", Moment, nullable=False),
@@ -80,32 +102,24 @@ revisions = Table(
 )
 
 # What each current agent can be found by. These are not the labels of revisions.
-search_keys = Table(
+search_keys = _tenant_table(
     "eidos_labels",
-    metadata,
-    Column("tenant", Name, primary_key=True),
     Column("label", BigInteger, primary_key=True),
     Column("agent_id", Name, primary_key=True),
     sqlite_with_rowid=False,
 )
 
 # Where each label is. It follows from the moves.
-labels = Table(
+labels = _agent_table(
     "eidos_revision_labels",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     Column("label", Name, primary_key=True),
     Column("revision", Integer, nullable=False),
     Index("eidos_revision_labels_name", "tenant", "label"),
     sqlite_with_rowid=False,
 )
 
-label_moves = Table(
+label_moves = _agent_table(
     "eidos_label_moves",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     Column("number", Integer, primary_key=True),  # Counts from 1 for each agent.
     Column("label", Name, nullable=False),
     Column("revision", Integer),
@@ -114,20 +128,15 @@ label_moves = Table(
     Column("at", Moment, nullable=False),
 )
 
-vocabularies = Table(
+vocabularies = _tenant_table(
     "eidos_vocabularies",
-    metadata,
-    Column("tenant", Name, primary_key=True),
     Column("uri", Name, primary_key=True),
     Column("fingerprint", Text, nullable=False),
     Column("vocabulary", Text, nullable=False),
 )
 
-degradations = Table(
+degradations = _agent_table(
     "eidos_degradations",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     # 0, or for an entry that stands beside others, the key of its reason.
     Column("slot", BigInteger, primary_key=True),
     Column("reason", Text, nullable=False),
@@ -135,11 +144,8 @@ degradations = Table(
     Index("eidos_degradations_expiry", "tenant", "expires_at"),
 )
 
-outcomes = Table(
+outcomes = _agent_table(
     "eidos_outcomes",
-    metadata,
-    Column("tenant", Name, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
     Column("number", BigInteger, primary_key=True),  # Counts from 1 for each agent.
     Column("task", Text, nullable=False),
     Column("result", Text, nullable=False),
@@ -155,19 +161,15 @@ outcomes = Table(
     Index("eidos_outcomes_declined_by", "tenant", "agent_id", "declined", "at"),
 )
 
-vectors = Table(
+vectors = _tenant_table(
     "eidos_vectors",
-    metadata,
-    Column("tenant", Name, primary_key=True),
     Column("digest", LargeBinary, primary_key=True),  # Of the model's name and the text.
     Column("vector", LargeBinary, nullable=False),  # Little-endian 16-bit floats.
 )
 
 # Routing's indexes follow from the tables above, and one that is lost is built again.
-indexes = Table(
+indexes = _tenant_table(
     "eidos_indexes",
-    metadata,
-    Column("tenant", Name, primary_key=True),
     Column("index_key", BigInteger, primary_key=True),  # Of the format, the model and the label.
     Column("version", BigInteger, nullable=False),  # Drawn at random at each write.
     Column("clock", BigInteger, nullable=False),  # It holds every write up to this one.
@@ -181,3 +183,9 @@ index_pages = Table(
     Column("page", Integer, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
+
+# Compressing vectors only takes time.
+_UNCOMPRESSED = DDL("ALTER TABLE eidos_index_pages ALTER COLUMN data SET STORAGE EXTERNAL")  # type: ignore[no-untyped-call]
+event.listen(index_pages, "after_create", _UNCOMPRESSED.execute_if(dialect="postgresql"))
+
+schema = Table(VERSION_TABLE, metadata, Column("version_num", String(32), primary_key=True))

@@ -9,11 +9,11 @@ from sqlalchemy import bindparam, select
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.tables import vectors
+from eidos.fleet.sql.tables import given, vectors
 from eidos.models.local.embedding import Embedder, Vectors
 
 _KNOWN = select(vectors.c.digest, vectors.c.vector).where(
-    vectors.c.tenant == bindparam("tenant"),
+    given(vectors),
     vectors.c.digest.in_(bindparam("digests", expanding=True)),
 )
 

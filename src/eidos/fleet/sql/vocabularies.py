@@ -5,16 +5,16 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, select
 
 from eidos.descriptor.vocabulary import Vocabulary, VocabularyRegistry, not_built_in, registry_of
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.tables import vocabularies
+from eidos.fleet.sql.tables import given, vocabularies
 
 _v = vocabularies.c
-_STAMPS = select(_v.fingerprint).where(_v.tenant == bindparam("tenant")).order_by(_v.uri)
+_STAMPS = select(_v.fingerprint).where(given(vocabularies)).order_by(_v.uri)
 _TEXTS = _STAMPS.with_only_columns(_v.vocabulary)
 
 
@@ -22,13 +22,13 @@ class StoredVocabularies:
     """A store's vocabularies. Those that the caller has `given` win over them."""
 
     def __init__(self, database: Database, given: VocabularyRegistry | None) -> None:
-        self._database, self._given = database, given
+        self._database, self.given = database, given
         self._merged = functools.lru_cache(maxsize=256)(self._merge)
 
     def of(self, tenant: str) -> VocabularyRegistry | None:
         """What a tenant's terms are looked up in. None if that is only the built-in ones."""
         stamps = tuple(row.fingerprint for row in self._database.read(_STAMPS, tenant=tenant))
-        return self._merged(tenant, stamps) if stamps else self._given
+        return self._merged(tenant, stamps) if stamps else self.given
 
     def save(self, connection: Connection, tenant: str, new: Sequence[Vocabulary]) -> bool:
         """Store these in place of any with their URIs. True if that changed something."""
@@ -43,8 +43,8 @@ class StoredVocabularies:
         stored = _parsed(row.vocabulary for row in self._database.read(_TEXTS, tenant=tenant))
         # A caller's own may lack a term that a stored one needs, and then stand alone.
         with suppress(AgentValidationError):
-            return registry_of(self._given).with_vocabularies(*stored, *not_built_in(self._given))
-        return self._given
+            return registry_of(self.given).with_vocabularies(*stored, *not_built_in(self.given))
+        return self.given
 
 
 def vocabulary_row(tenant: str, vocabulary: Vocabulary) -> dict[str, str]:
