@@ -13,8 +13,9 @@ from eidos.serve.service import Service
 
 
 @pytest.fixture
-def served(tmp_path, write):
+def served(tmp_path, write, monkeypatch):
     """Starts to serve the folder `agents`, which holds `a.yaml`."""
+    monkeypatch.chdir(tmp_path)
     write("agents/a.yaml", "{id: a, name: One}")
 
     def start(access=None):

@@ -19,7 +19,8 @@ from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
 from eidos.problems import errors_in
-from eidos.project.loading import LoadedAgent, read_files
+from eidos.project.documents import LoadedAgent
+from eidos.project.loading import read_files
 
 if TYPE_CHECKING:
     from eidos.fleet.fleet import Fleet

@@ -8,7 +8,9 @@ from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.loading import LoadedAgent, PathLike, read_files
+from eidos.project.documents import LoadedAgent
+from eidos.project.loading import read_files
+from eidos.tree.tree import AnyPath
 
 Given = AgentDescriptor | LoadedAgent
 
@@ -54,7 +56,7 @@ def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], l
 
 
 def agents_in(
-    paths: Sequence[PathLike], host: str | None, *, confine: bool = True
+    paths: Sequence[AnyPath], host: str | None, *, confine: bool = True
 ) -> tuple[list[LoadedAgent], list[Problem]]:
     """The agents at these paths, and the warnings about them. Any error is raised."""
     files = list(read_files(paths, host=host, confine=confine))

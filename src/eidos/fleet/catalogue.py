@@ -21,8 +21,8 @@ from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.search import Search, find
 from eidos.fleet.sql.store import Store
 from eidos.fleet.state import instant
-from eidos.project.loading import PathLike
 from eidos.rendering.prompt import RenderedPrompt, render
+from eidos.tree.tree import AnyPath
 
 
 class Catalogue:
@@ -204,7 +204,7 @@ class Catalogue:
         known = self._store.vocabularies.of(tenant) if capability else None
         return find(self._database, tenant, search, known, self._store.thresholds)
 
-    def export(self, target: PathLike | TextIO, *, tenant: str | None = None) -> dict[str, int]:
+    def export(self, target: AnyPath | TextIO, *, tenant: str | None = None) -> dict[str, int]:
         """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
         only = optional("tenant", tenant)
         if isinstance(target, str | os.PathLike):
@@ -212,7 +212,7 @@ class Catalogue:
         return export(self._database, target, only)
 
     def load(
-        self, path: PathLike, *, tenant: str | None = None, allow_secrets: bool = False
+        self, path: AnyPath, *, tenant: str | None = None, allow_secrets: bool = False
     ) -> dict[str, int]:
         """Add the tenants of an export, or one, all or not at all. None may have agents here.
 

@@ -1,9 +1,10 @@
 """`Fleet`: the one object through which agents are registered, found, probed and routed to."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
@@ -23,7 +24,8 @@ from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.sql.store import Store
 from eidos.fleet.state import Degradation, instant, joined
 from eidos.problems import Code, Problem
-from eidos.project.loading import PathLike
+from eidos.project.documents import LoadedAgent
+from eidos.tree.tree import AnyPath
 
 if TYPE_CHECKING:
     from eidos.fleet.routing.router import Router
@@ -58,7 +60,7 @@ class Fleet(Catalogue):
         self._embedder, self._log, self._state = embedder, self._store.log, self._store.state
         self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
-        self._files: tuple[Sequence[PathLike], str | None] | None = None
+        self._read: Callable[[], tuple[list[LoadedAgent], object]] | None = None
 
     @classmethod
     def from_agents(
@@ -77,24 +79,25 @@ class Fleet(Catalogue):
     @classmethod
     def from_files(
         cls,
-        *paths: PathLike,
+        *paths: AnyPath,
         host: str | None = None,
         vocabularies: Vocabularies = None,
         thresholds: Thresholds | None = None,
         embedder: "Embedder | str | None" = "auto",
+        confine: bool = True,
     ) -> Self:
         """Like `from_agents`, for the agents in these files and folders."""
         fleet = cls(MEMORY, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder)
-        fleet._files = paths, host
+        fleet._read = partial(agents_in, paths, host, confine=confine)
         fleet.reload()
         return fleet
 
     def reload(self) -> list[Registration]:
         """Read the files of `from_files` again. If one is broken, raise and change nothing."""
-        if self._files is None:
+        if self._read is None:
             raise EidosError("This fleet has no files to reload. Use register(agents, sync=True).")
         with self._reloading:
-            return self._hold(agents_in(*self._files)[0])
+            return self._hold(self._read()[0])
 
     def _hold(self, agents: Iterable[Given]) -> list[Registration]:
         wanted = by_tenant(agents, None, allow_secrets=True)  # Memory keeps nothing for long.

@@ -4,7 +4,6 @@ import functools
 import json
 import math
 import os
-import tempfile
 import threading
 import time
 from concurrent.futures import Future, wait
@@ -14,11 +13,15 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
+from eidos.hosts.native.includes import includes_of
 from eidos.models.blocking import in_thread
 from eidos.problems import Problem
-from eidos.project.derived_files import includes_of
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
+from eidos.project.roots import tree_of, trees_at
+from eidos.project.settings import Settings
 from eidos.serve.watched_folder import Folder
+from eidos.tree.tree import Tree
 
 PATIENCE = 5
 """For this many seconds from its start, pages wait for the check of a whole folder."""
@@ -29,8 +32,7 @@ class Findings:
 
     def __init__(self, folder: Folder | None) -> None:
         self._folder, self._checking = folder, threading.Lock()
-        self._latest: tuple[int, float, Future[list[Problem]]] | None = None
-        self._alone = functools.lru_cache(maxsize=256)(_check_alone)
+        self._begun = functools.lru_cache(maxsize=1)(self._begin)
 
     def of(
         self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry
@@ -44,32 +46,31 @@ class Findings:
         # A finding may quote any file of the folder, and so another tenant's agent.
         is_private = all(owner == tenant for owner, _ in served)
         if not (folder and loaded and is_private and loaded.agent == agent):
-            return self._alone(agent, known)
-        if (problems := self._in_folder(folder, known)) is None:
+            return _check_alone(agent, known)
+        deadline, checking = self._begun(folder, folder.version, known)
+        if not wait([checking], max(0, deadline - time.monotonic())).done:
             return None
         starts = [_line(other) for other in served.values() if other.path == loaded.path]
         first = _line(loaded) if _line(loaded) > min(starts) else 0
         end = min((line for line in starts if line > _line(loaded)), default=math.inf)
-        included = set(map(os.path.realpath, includes_of(loaded.path)))
+        included = set(map(os.path.realpath, includes_of(loaded.path, tree_of(loaded.path))))
         return [
             problem
-            for problem in problems
+            for problem in checking.result()
             if (problem.path == str(loaded.path) and first <= (problem.line or 0) < end)
             or (included and os.path.realpath(problem.path or "") in included)
         ]
 
-    def _in_folder(self, folder: Folder, known: VocabularyRegistry) -> list[Problem] | None:
-        wanted = folder.version
-        while True:
+    def _begin(
+        self, folder: Folder, version: int, known: VocabularyRegistry
+    ) -> tuple[float, Future[list[Problem]]]:
+        """Start to check this version of the folder, and say until when pages wait for that."""
+
+        def check_in_turn() -> list[Problem]:
             with self._checking:  # One at a time, however fast the files change.
-                if self._latest is None or (self._latest[0] < wanted and self._latest[2].done()):
-                    checking = in_thread(lambda: _check_folder(folder, known))
-                    self._latest = wanted, time.monotonic() + PATIENCE, checking
-                version, deadline, outcome = self._latest
-            if not wait([outcome], max(0, deadline - time.monotonic())).done:
-                return None
-            if version >= wanted:
-                return outcome.result()
+                return _check_folder(folder, known)
+
+        return time.monotonic() + PATIENCE, in_thread(check_in_turn)
 
 
 def _line(loaded: LoadedAgent) -> int:
@@ -77,36 +78,26 @@ def _line(loaded: LoadedAgent) -> int:
 
 
 def _check_folder(folder: Folder, known: VocabularyRegistry) -> list[Problem]:
-    from eidos.workspace.lint.checking import check
-    from eidos.workspace.settings import Settings, find_settings
+    from eidos.workspace.lint.engine import findings
 
-    try:
-        settings = find_settings() or find_settings(folder.paths[0]) or Settings()
-    except AgentValidationError:  # The files that it concerns report it.
-        settings = Settings()
-    return check(
-        folder.paths,
-        host=folder.host,
-        vocabularies=known,
-        ignore=settings.ignore,
-        max_prompt=settings.max_prompt_characters,
-        confine=folder.confine,
-    )
+    problems = []
+    for tree, own in trees_at(folder.paths, confine=folder.confine):
+        project = Project(tree, own, host=folder.host, vocabularies=known)
+        try:
+            ignored = project.settings.ignore
+        except AgentValidationError:  # The files that it concerns report it.
+            project.settings, ignored = Settings(), ()
+        problems += findings(project, ignored)
+    return problems
 
 
+@functools.lru_cache(maxsize=256)
 def _check_alone(agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem]:
-    from eidos.workspace.lint.agent_warnings import agent_warnings
-    from eidos.workspace.lint.checking import check
+    from eidos.workspace.lint.engine import findings
     from eidos.workspace.lint.registry import lint_rules
 
+    file = Path(os.devnull, "agent.json").absolute()  # In a folder that holds nothing else.
+    tree = Tree(file.parent).with_text({file: json.dumps(agent.to_dict())})
     unknowable = [rule.id for rule in lint_rules() if rule.spans_files]
-    try:
-        with tempfile.TemporaryDirectory(prefix="eidos-check-") as scratch:
-            file = Path(scratch, "agent.json")
-            file.write_text(json.dumps(agent.to_dict()), "utf-8")
-            problems = check(
-                file, host="eidos", vocabularies=known, ignore=unknowable, confine=True
-            )
-    except OSError:  # As in a container that may write nowhere.
-        return list(agent_warnings(agent, known))
+    problems = findings(Project(tree, [file], host="eidos", vocabularies=known), unknowable)
     return [replace(problem, path=None, line=None, column=None) for problem in problems]

@@ -1,14 +1,16 @@
 """Keeps a fleet in step with files. A file that breaks keeps its last good agents."""
 
-import functools
 import hashlib
 import os
 import re
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+
+import watchfiles
 
 from eidos.errors import AgentValidationError
 from eidos.fleet.batch import without_clashes
@@ -17,14 +19,16 @@ from eidos.fleet.errors import NotFoundError
 from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
 from eidos.fleet.sql.address import data_folder
+from eidos.hosts.native.includes import included_files
 from eidos.problems import Code, Problem
-from eidos.project.derived_files import built_files, includes_of
-from eidos.project.loading import LoadedAgent, read_files
-from eidos.project.repository import SETTINGS_FILE, repository_of
-from eidos.project.scanning import MANIFEST
-from eidos.serve.file_watcher import follow
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
+from eidos.project.roots import trees_at
 from eidos.serve.refusals import log
-from eidos.syntax.files import read_text
+from eidos.tree.tree import Tree
+
+POLL_SECONDS = 1
+"""How often to look without being told, as for an included file or a network drive."""
 
 Key = tuple[str, str]
 """A tenant and an agent's id."""
@@ -70,12 +74,10 @@ class Folder:
         self.version = 0
         """Grows after each reload, so that what was read before it can be told from the new."""
         self._logged: set[Problem] = set()
-        self._needed: set[Path] = set()
         self._was_whole = False
         self._load()
         self._stopping = threading.Event()
-        watching = paths, self._reload, self._needed, self._stopping
-        self._watcher = threading.Thread(target=follow, args=watching, daemon=True)
+        self._watcher = threading.Thread(target=self._watch, name="eidos-files", daemon=True)
         self._watcher.start()
 
     def close(self) -> None:
@@ -83,18 +85,44 @@ class Folder:
         self._stopping.set()
         self._watcher.join(30)
 
-    def _reload(self) -> set[Path]:
-        try:
-            self._load()
-        except Exception:
-            log.exception("The files could not be read again. The last good agents stay.")
-        return self._needed
+    def _watch(self) -> None:
+        due = 0.0
+        for changes in self._changes():
+            if not changes and time.monotonic() < due:
+                continue
+            try:
+                started = time.monotonic()
+                is_current = all(
+                    Tree(old.root, confine=self.confine).still_gives(old.answers)
+                    for old in self._trees
+                )
+                due = started + max(POLL_SECONDS, 50 * (time.monotonic() - started))
+                if not is_current:
+                    self._load()
+            except Exception:
+                log.exception("The files could not be read again. The last good agents stay.")
+
+    def _changes(self) -> Iterator[object]:
+        """Yield what the system says has changed, and between times nothing, until it is closed."""
+        with suppress(OSError, RuntimeError):  # A path is missing, or no more can be watched.
+            yield from watchfiles.watch(
+                *self.paths,
+                stop_event=self._stopping,
+                debounce=300,
+                rust_timeout=200,
+                yield_on_timeout=True,
+            )
+        while not self._stopping.wait(POLL_SECONDS):
+            yield None
 
     def _load(self) -> None:
-        files = list(read_files(self.paths, host=self.host, confine=self.confine))
-        read = {*self.paths, *(file.path for file in files)}
-        included = _included_by(read)
-        self._needed = read | included | _settings_above(read)
+        projects = [
+            Project(tree, own, host=self.host)
+            for tree, own in trees_at(self.paths, confine=self.confine)
+        ]
+        self._trees = [project.tree for project in projects]
+        read = [file for project in projects for file in project.read_agent_files(copies=True)]
+        files = [file for file in read if not file.is_copy or file.path in self.paths]
         found = [(file.path, problem) for file in files for problem in file.problems]
         faults = [(path, problem) for path, problem in found if _is_fault(problem)]
         broken = {path for path, _ in faults}
@@ -107,7 +135,7 @@ class Folder:
         ]
         if faults and not (fresh or self.version):
             raise AgentValidationError(dict.fromkeys(problem for _, problem in faults))
-        kept = list(self._kept(fresh, broken, included, found))
+        kept = list(self._kept(fresh, broken, {file.path for file in read if file.is_copy}, found))
         # A copy of a file must not take the place of the agent that is being served.
         agents, clashes = without_clashes(sorted([*fresh, *kept], key=self._is_new))
         found += ((Path(clash.path or ""), clash) for clash in clashes)
@@ -121,7 +149,7 @@ class Folder:
         self._logged = set(problems)
 
     def _kept(
-        self, fresh: list[LoadedAgent], broken: set[Path], included: set[Path], found: FileProblems
+        self, fresh: list[LoadedAgent], broken: set[Path], copies: set[Path], found: FileProblems
     ) -> Iterator[LoadedAgent]:
         """Yield the agents being served whose files are still there, but now give none."""
         files, keys = {loaded.path for loaded in fresh}, set(map(_key, fresh))
@@ -131,10 +159,13 @@ class Folder:
                 continue
             if not broken.isdisjoint((path, *path.parents)):
                 yield loaded
-            elif os.path.exists(path) and not _is_derived(path, files, included):
+            elif os.path.exists(path) and path not in copies and not self._is_included(path, files):
                 detail = "This is no longer read as an agent. Mend it, or delete it."
                 found.append((path, Problem(Code.NO_AGENTS, detail, path=str(path))))
                 yield loaded
+
+    def _is_included(self, path: Path, files: set[Path]) -> bool:
+        return any(tree.real(path) in included_files(files, (), tree) for tree in self._trees)
 
     def _is_new(self, loaded: LoadedAgent) -> bool:
         before = self.served.get(_key(loaded))
@@ -162,12 +193,11 @@ class Folder:
             for path in (loaded.path, *loaded.path.parents):
                 owners.setdefault(path, set()).add(tenant)
         shown: dict[str, dict[Problem, bool]] = {}
-        tenants_in = functools.cache(_tenants_in)
         for path, problem in found:
             if problem.severity == "error":
                 readers = owners.get(path, {self._tenant})
                 # A message quotes its file, so no tenant gets one that may quote another's agent.
-                if len(readers | tenants_in(path)) > 1:
+                if len(readers.union(*(_tenants_in(path, tree) for tree in self._trees))) > 1:
                     problem = _unquoted(problem)
                 is_kept = any(file.is_relative_to(path) for file in kept)
                 for reader in readers:
@@ -179,40 +209,9 @@ def _is_fault(problem: Problem) -> bool:
     return problem.severity == "error" and problem.code is not Code.NO_AGENTS
 
 
-def _included_by(files: set[Path]) -> set[Path]:
-    """List what these files and their settings include, however indirectly."""
-    homes = {path if path.is_dir() else path.parent for path in files}
-    waiting = [path for home in homes for path in repository_of(home).paths("include")]
-    waiting += (path for file in files for path in includes_of(file))
-    included: dict[str, Path] = {}
-    while waiting:
-        path = waiting.pop()
-        if (real := os.path.realpath(path)) not in included:
-            included[real] = path
-            waiting += includes_of(path)
-    return set(included.values())
-
-
-def _settings_above(files: set[Path]) -> set[Path]:
-    """List the files that could say how these are read, whether or not they are there."""
-    folders = {folder for file in files for folder in file.absolute().parents}
-    names = MANIFEST, SETTINGS_FILE, "pyproject.toml", ".gitignore"
-    return {folder / name for folder in folders for name in names}
-
-
-def _is_derived(path: Path, others: set[Path], included: set[Path]) -> bool:
-    """Tell whether a file is passed over on purpose, as one that is included or was built."""
-    real = os.path.realpath(path)
-    built = built_files({real, *map(os.path.realpath, others)})
-    return real in built or real in map(os.path.realpath, included)
-
-
-def _tenants_in(path: Path) -> set[str]:
+def _tenants_in(path: Path, tree: Tree) -> set[str]:
     """The tenants that a file seems to name, even if it cannot be parsed."""
-    try:
-        return {name.strip() for name in _TENANT.findall(read_text(path)[0])}
-    except AgentValidationError:
-        return set()
+    return {name.strip() for name in _TENANT.findall(tree.text_or_nothing(path))}
 
 
 def _unquoted(problem: Problem) -> Problem:

@@ -45,7 +45,7 @@ class WorkerPool:
             with anyio.move_on_after(self._patience) as waiting:
                 async with self._turns:
                     refusal = _late(self._deadline)
-                    waiting.relative_deadline = self._deadline
+                    waiting.deadline = anyio.current_time() + self._deadline
                     work = partial(function, *args, **kwargs)
                     return await run_sync(work, abandon_on_cancel=True, limiter=self._threads)
         raise refusal
