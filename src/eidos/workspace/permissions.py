@@ -14,10 +14,11 @@ from eidos.hosts.losses import LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import fitting_for
 from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.source import known_as
 from eidos.phrasing import series
 from eidos.project.settings import Settings
 from eidos.workspace.sync.writing.host_file import confinement, write
-from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
+from eidos.workspace.sync.writing.names import file_path, legal_name
 
 DECLARED = "declared"
 _ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)
