@@ -130,8 +130,8 @@ def test_a_folder_with_no_agents(tmp_path):
 )
 def test_keys_that_no_host_would_read_are_never_passed_over_in_silence(write, text):
     path = write(".claude/agents/a.md", text)
-    assert found(path.parent) == [("a.md", [], ["host-rule"])]
-    assert found(path) == [("a.md", ["text"], ["host-rule"])]
+    assert found(path.parent) == [("a.md", [], ["unread-keys"])]
+    assert found(path) == [("a.md", ["text"], ["unread-keys"])]
 
 
 @pytest.mark.parametrize(

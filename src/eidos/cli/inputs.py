@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,6 +14,7 @@ from eidos.cli.progress import working
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
+from eidos.project.roots import tree_of
 
 if TYPE_CHECKING:  # A `check` that is cached needs none of these, and they are slow to load.
     from eidos.descriptor.agent import AgentDescriptor
@@ -43,6 +44,10 @@ def vet_settings(*keys: str, confine: bool = True) -> "Settings":
 
     file = nearest_settings(confine=confine)
     problems = file.outside(keys) if file else []
+    if "sources" in keys and not (file and file.paths("sources")):
+        default = (file.path.parent if file else Path()) / "agents"
+        if problem := tree_of(confine=confine).outside(default):
+            problems.append(replace(problem, detail=f"This {problem.detail}", path=str(default)))
     if errors_in(problems):
         raise AgentValidationError(problems)
     print_problems(problems, sys.stderr)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eidos.errors import AgentValidationError
 from eidos.hosts.claude.plugins import plugin_of
+from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import JSON, YAML, Host
 from eidos.hosts.native import format as native
 from eidos.hosts.native.includes import Shared
@@ -75,8 +76,7 @@ def read_agent_file(
             return None  # Parsing all of a product's data would take most of a run.
         host = forced or detect(source, named=is_named)
         if host is None:
-            unread = [problem for problem in source.problems if problem.code is Code.UNREAD_KEYS]
-            return file_of(path, unread) if unread else None
+            return _unread(source)
         if (
             forced
             and not is_named
@@ -89,9 +89,18 @@ def read_agent_file(
         return _descriptors(source, claim, common)
     file = read_source(source, host)
     is_ours = claim >= Claim.OURS or (claim is Claim.DEEP and path.parent.name == "agents")
-    if claim < Claim.NAMED and not is_loaded_by_a_host(path, tree):
-        file = replace(file, failures=())  # What a host would make of it is moot.
+    if host.name not in CODING_HOSTS or not (is_named or is_loaded_by_a_host(path, tree)):
+        unread = _unread(source)  # Of a file that no host is given, only this can matter.
+        file = replace(file, failures=unread.failures if unread else ())
     return file if is_ours else as_doubtful(file)
+
+
+def _unread(source: SourceFile) -> LoadedFile | None:
+    """Report the keys of a file that was meant as an agent, and that no host reads as one."""
+    file = file_of(source.path, (p for p in source.problems if p.code is Code.UNREAD_KEYS))
+    if is_loaded_by_a_host(source.path, source.tree):
+        file = replace(file, failures=file.problems)
+    return file if file.problems else None
 
 
 def _descriptors(source: SourceFile, claim: Claim, common: Shared | None) -> LoadedFile | None:

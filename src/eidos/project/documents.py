@@ -169,10 +169,6 @@ class LoadedFile:
         """Those of its documents that are agents."""
         return tuple(found for found in self.documents if isinstance(found, LoadedAgent))
 
-    def graded(self, problem: Problem) -> Problem:
-        """Give one of its problems as `check` reports it."""
-        return replace(problem, severity="error") if problem in self.failures else problem
-
 
 def name_of(path: Path, kind: DocumentKind) -> str:
     """Give a skill's folder, or else a file's name without its ending."""

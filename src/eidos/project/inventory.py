@@ -15,6 +15,7 @@ from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.name_index import NameIndex
 from eidos.project.project import Project
+from eidos.project.roots import likely_root
 
 
 class Inventory:
@@ -23,7 +24,9 @@ class Inventory:
     def __init__(self, project: Project) -> None:
         self.tree, self.project = project.tree, project
         is_marked = self.tree.kind(self.tree.root / ".git") or project.settings_at(self.tree.root)
-        self.root = self.tree.root if is_marked else self._likely_root(project.paths[0])
+        first = Path(self.tree.whole(project.paths[0]))
+        folder = first if self.tree.is_folder(first) else first.parent
+        self.root = self.tree.root if is_marked else likely_root(folder)
         self.is_known = bool(is_marked) or any(map(self.tree.is_folder, project.paths))
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
         self.files_in = cache(lambda folder: NameIndex(frozenset(self.tree.names(folder))))
@@ -129,15 +132,6 @@ class Inventory:
         for skill in self._skills:
             found.setdefault(skill.text_of("name").casefold().rpartition(":")[2], []).append(skill)
         return found
-
-    def _likely_root(self, given: Path) -> Path:
-        """With no repository to go by, take the plugin, or the folder above a host's own."""
-        path = Path(self.tree.whole(given))
-        if plugin := plugin_of(path, self.tree):
-            return plugin[1]
-        start = path if self.tree.is_folder(path) else path.parent
-        near = (start, *list(start.parents)[:2])
-        return next((folder.parent for folder in near if folder.name.startswith(".")), start)
 
 
 def _by_name(project: Project) -> dict[str, list[LoadedAgent]]:

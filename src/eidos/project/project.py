@@ -130,7 +130,8 @@ class Project:
                 real, is_named = self.tree.real(path), path == given
                 entries = self.builds.entries_of(path) if len(everything) > 1 else []
                 is_copy = any(real != entry.source in everything for entry in entries)
-                if real in included or (is_copy and not (is_named or copies)):
+                is_derived = real in included or (is_copy and not (is_named or copies))
+                if is_derived and not self._outside(path, None):
                     is_found = True
                     continue
                 if real not in seen or (is_named and not seen[real]):

@@ -10,6 +10,8 @@ from eidos.tree.tree import AnyPath, Tree
 
 SETTINGS_FILE = "eidos.toml"
 
+_HOSTS_OWN = (".claude", ".codex", ".cursor", ".gemini", ".github", ".opencode", ".agents")
+
 
 def tree_of(path: AnyPath = ".", *, confine: bool = True) -> Tree:
     """Open the project that holds a file or folder.
@@ -21,24 +23,41 @@ def tree_of(path: AnyPath = ".", *, confine: bool = True) -> Tree:
     folders, here = (start, *start.parents), Path.cwd()
     root = next((folder for folder in folders if os.path.lexists(folder / ".git")), None)
     root = root or next((folder for folder in folders if settings_in(folder, Tree(folder))), None)
-    if root is None and start.is_relative_to(here) and here != here.parent:
-        root = here
-    return Tree(root or start, confine=confine)
+    if root is None:
+        root = likely_root(start)
+        if root.is_relative_to(here) and here != here.parent:
+            root = here
+    return Tree(root, confine=confine)
+
+
+def likely_root(folder: Path) -> Path:
+    """Guess a root with no repository to go by: a plugin, or the folder above a host's own."""
+    for near in (folder, *folder.parents[:2]):
+        if os.path.isdir(near / ".claude-plugin"):
+            return near
+        if near.name in _HOSTS_OWN:
+            return near if near.parent == Path("~").expanduser() else near.parent
+    return folder
 
 
 def trees_at(paths: Iterable[Path], *, confine: bool = True) -> list[tuple[Tree, list[Path]]]:
     """Sort paths by the project that each lies in."""
-    by_root: dict[Path, tuple[Tree, list[Path]]] = {}
-    by_folder: dict[Path, Tree] = {}
+    trees: dict[Path, Tree] = {}
+    homes = {}
     for path in paths:
         if "\0" in str(path):
             raise EidosError(f"{quoted(str(path))} is not a path. Delete its NUL character.")
-        folder = path if os.path.isdir(path) else path.parent
-        if folder not in by_folder:
-            by_folder[folder] = tree_of(folder, confine=confine)
-        tree = by_folder[folder]
-        by_root.setdefault(tree.root, (tree, []))[1].append(path)
-    return list(by_root.values())
+        homes[path] = folder = path if os.path.isdir(path) else path.parent
+        if folder not in trees:
+            trees[folder] = tree_of(folder, confine=confine)
+    by_root = {tree.root: tree for tree in trees.values()}
+    found: dict[Path, list[Path]] = {}
+    for path, folder in homes.items():
+        root = trees[folder].root
+        if not trees[folder].kind(root / ".git"):  # It may be part of another that was named.
+            root = next((above for above in reversed(root.parents) if above in by_root), root)
+        found.setdefault(root, []).append(path)
+    return [(by_root[root], own) for root, own in found.items()]
 
 
 def settings_in(folder: Path, tree: Tree) -> Path | None:

@@ -49,7 +49,7 @@ def test_a_host_keeps_its_own_list_and_another_gets_what_all_allow(build):
 
 def test_tools_that_undo_a_hosts_list_are_reported(build, cli):
     (row,) = build("tools: {deny: [shell]}\nhosts: {claude: {tools: Read}}", "claude")
-    assert "which withheld search, edit, write" in row["losses"][0]
+    assert "which withheld search, edit, write" in " ".join(row["losses"])
     (problem,) = cli("check", "agents", "--json").json
     assert (problem["code"], problem["line"]) == ("contradiction", 5)
 

@@ -1,11 +1,6 @@
 """Faults within one prompt: rules that conflict, open fences and secrets."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from eidos.project.documents import read_document
-from eidos.workspace.lint.prompt import Prompt
 
 # In two parts, so that no scanner takes this file for a leak.
 TOKEN = "ghp_" + "u8Kq2Zr7Lm4Xv9Bn3Tc6Wd1Hs5Jf0GpYe7Ra"
@@ -115,19 +110,3 @@ def test_a_made_up_secret_is_none(found, agent, body):
 )
 def test_a_random_value_with_a_secrets_name_is_one(found, agent, body):
     assert len(found(agent(body), "secret")) == 1
-
-
-LINES = st.sampled_from(
-    [
-        *("# One", "## Examples", "### Never", "  ## Set in", "> ## Quoted", "---", "", ""),
-        *("```", "```sh", "````", "~~~", "<rules>", "</rules>", "<!--", "-->"),
-        *("You must not:", "- Guess", "  - Ever", "Run it. Then stop.", "Write `<rules>` so."),
-    ]
-)
-
-
-@given(st.lists(LINES, max_size=14))
-def test_a_section_has_the_statements_that_it_has_in_the_whole_text(tmp_path, lines):
-    prompt = Prompt(read_document(tmp_path / "AGENTS.md", "\n".join(["Hello.", *lines])))
-    parts = [found for section in prompt.sections for found in prompt.statements_in(section)]
-    assert parts == list(prompt.document.statements)

@@ -6,7 +6,7 @@ from inline_snapshot import snapshot
 from eidos.workspace import Code, check
 from eidos.workspace.lint.registry import all_rules, lint_rules
 
-EXPLAINED = [rule for rule in all_rules().values() if rule.shared_code or rule in lint_rules()]
+EXPLAINED = [rule for rule in all_rules().values() if rule.bad]
 each_rule = pytest.mark.parametrize("rule", EXPLAINED, ids=lambda rule: rule.id)
 
 NAMELESS = "---\nname: scout\neffort: extreme\n---\nFind it.\n"
@@ -22,7 +22,7 @@ def findings(cli, write, files):
 @each_rule
 def test_a_rule_finds_its_bad_example(cli, write, rule):
     found = {(p["rule"], p["code"], p["severity"]) for p in findings(cli, write, rule.bad)}
-    assert (rule.id, rule.code, rule.severity) in found
+    assert (rule.id, rule.id, rule.severity) in found
 
 
 @each_rule
@@ -37,7 +37,7 @@ def test_the_command_and_sarif_list_the_same_rules_and_every_code(cli, write):
     (run,) = cli("check", "a.yaml", "--sarif").json["runs"]
     assert listed == [rule["id"] for rule in run["tool"]["driver"]["rules"]]
     assert listed == [line.split()[0] for line in cli("rule").out.splitlines()]
-    assert set(listed) > set(Code)
+    assert set(listed) == set(Code)
 
 
 def test_a_rule_is_explained_with_its_examples(cli):
@@ -68,8 +68,8 @@ Good, in `.claude/agents/scout.md`:
 """)
 
 
-def test_a_shared_code_names_its_rules(cli):
-    assert "blank-tools" in cli("rule", "host-rule").out
+def test_every_rule_with_a_check_has_examples():
+    assert all(rule.bad for rule in lint_rules())
 
 
 def test_a_misspelt_rule_gets_a_suggestion(cli):
@@ -83,19 +83,19 @@ def test_a_misspelt_rule_gets_a_suggestion(cli):
     [
         ("blank-tools", ["missing-host-key", "bad-host-value"]),
         ("bad-host-value", ["missing-host-key"]),
-        ("host-rule", []),
+        ("host-rule", ["missing-host-key"]),
     ],
 )
-def test_ignore_takes_a_rule_or_a_code(cli, write, ignored, left):
+def test_the_settings_ignore_warnings_and_no_error(cli, write, ignored, left):
     files = {".claude/agents/scout.md": NAMELESS, "eidos.toml": f'ignore = ["{ignored}"]'}
     assert [problem["rule"] for problem in findings(cli, write, files)] == left
 
 
-def test_the_terminal_names_a_rule_that_differs_from_its_code(cli, write):
+def test_each_finding_has_its_own_id(cli, write):
     write(".claude/agents/scout.md", NAMELESS)
     assert cli("check", ".").out == snapshot("""\
-.claude/agents/scout.md:2:1: warning[host-rule] description is missing, and Claude Code needs it. Add it. [missing-host-key]
-.claude/agents/scout.md:3:9: warning[host-rule] effort is 'extreme'; Claude Code knows low, medium, high, xhigh, max. Use one. [bad-host-value]
+.claude/agents/scout.md:2:1: error[missing-host-key] description is missing, and Claude Code needs it. Add it.
+.claude/agents/scout.md:3:9: warning[bad-host-value] effort is 'extreme'; Claude Code knows low, medium, high, xhigh, max. Use one.
 """)
 
 

@@ -44,7 +44,7 @@ def traced(project: Project) -> dict[Problem, Problem]:
         entry = project.builds.built_as(file.path)
         source = entry and sources.get((entry.source, entry.agent_id))
         if source and project.builds.is_as_built(file):
-            inherited = (file.graded(p) for p in file.problems if p.code not in _OF_THE_FILE)
+            inherited = (p for p in file.problems if p.code not in _OF_THE_FILE)
             found |= {p: _in_descriptor(p, file.agents[0], source) for p in inherited}
     return found
 

@@ -47,7 +47,10 @@ def findings(
     has_folders = any(map(project.tree.is_folder, project.paths))
     not_run = [rule.id for rule in rules if rule.spans_files and not has_folders]
     built = {str(file.path) for file in project.live_files}
-    kept = suppress(problems, dict.fromkeys(ignores), not_run, built, built_files.traced(project))
+    traced = built_files.traced(project)
+    kept = suppress(problems, dict.fromkeys(ignores), not_run, built, traced)
+    failures = {traced.get(problem, problem) for file in files for problem in file.failures}
+    kept = [replace(p, severity="error") if p in failures else p for p in kept]
     return _in_order(_graded(kept, files, ignore), files)
 
 
@@ -73,10 +76,9 @@ def _is_reported(file: LoadedFile, project: Project) -> bool:
     return True
 
 
-def _faults(file: LoadedFile, project: Project) -> Iterator[Problem]:
+def _faults(file: LoadedFile, project: Project) -> Iterable[Problem]:
     is_live = file.agents and project.is_live(file)
-    for problem in built_files.faults(file, project) if is_live else file.problems:
-        yield file.graded(problem)
+    return built_files.faults(file, project) if is_live else file.problems
 
 
 def _ignores_among_keys(

@@ -1,6 +1,7 @@
 # What `eidos rule` says of the faults that are found as files are read. Each is a warning unless
 # it says otherwise.
 bad-host-name:
+  severity: error
   explanation: |
     The host does not accept the agent's name, or the name of its file.
 
@@ -116,6 +117,7 @@ missing-field:
   explanation: A required field is absent.
   severity: error
 missing-host-key:
+  severity: error
   explanation: |
     The file lacks a key that its host requires.
 
@@ -189,6 +191,7 @@ syntax:
   explanation: The file does not parse.
   severity: error
 template-variable:
+  severity: error
   explanation: |
     The host takes part of the prompt for a variable, and has no value for it.
 
@@ -220,6 +223,7 @@ unknown-key:
   explanation: The format has no such key; it may be misspelt.
   severity: error
 unread-keys:
+  severity: error
   explanation: |
     Keys that look like an agent's stand where nothing reads them.
 
