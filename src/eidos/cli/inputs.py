@@ -110,8 +110,12 @@ class ReadingFlags:
     def vocabularies(self) -> "VocabularyRegistry | None":
         """The registry, or None for the built-in one, which is then loaded only if needed."""
         from eidos.descriptor.vocabulary import load_vocabularies
+        from eidos.project.settings_file import find_settings
 
-        files = self.vocabulary or vet_settings("vocabularies", confine=self.confine).vocabularies
+        settings = None if self.vocabulary else find_settings(confine=self.confine)
+        files = self.vocabulary or (settings and settings.vocabularies)
+        if files and settings:
+            vet_settings("vocabularies", confine=self.confine)
         return load_vocabularies(*files) if files else None
 
     def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:

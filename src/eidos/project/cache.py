@@ -52,8 +52,12 @@ class ProjectCache:
         return result
 
     def _save(self) -> None:
+        from eidos.syntax.credentials import secrets_in
         from eidos.syntax.writing import replacing
 
+        asked = "\n".join(path for _, path in self._tree.answers)
+        if secrets_in(asked):  # A prompt may have one in a path that it names.
+            self._run = ()
         content = marshal.dumps((self._run, self._documents))
         with suppress(OSError, EidosError):
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

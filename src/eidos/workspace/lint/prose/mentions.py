@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from eidos.hosts.known_names import ALIASES
 from eidos.project.documents import Document
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
-MARKED = rf"(?:\*\*)?(?:`|\*\*)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
+MARKED = rf"[`*](?:(?<=`)|\*`?)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
 """A name in backticks or in bold."""
+
+HYPHENATED = r"(?=(?P<name>[a-z]+(?:-[a-z]+)+))[a-z-]+"
+"""A lead for the last part of a name that has no marks."""
 
 STAND_IN = re.compile(
     r"(?i)(?:^|[-_:])(?:my|your|foo|bar|baz|example|sample|some|other|xxx|name|type|[a-c]|[x-z]|n)"
@@ -23,6 +28,28 @@ _ELSEWHERE = re.compile(
 )
 _TABLE = re.compile(r".*+(?:\n[ |:-]++(?P<rows>(?:\n *\|.*)++))?")
 _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that name something: a `core`, and the `lead` that must stand right before it.
+
+    A core starts with a fixed character, which is found many times faster than a choice of verbs.
+    """
+
+    lead: str
+    core: str
+
+    @cached_property
+    def whole(self) -> re.Pattern[str]:
+        """The pattern of its matches."""
+        return re.compile(self.lead + self.core)
+
+    def find(self, document: Document) -> Iterator[re.Match[str]]:
+        """Find each match in a document."""
+        for core in document.search(re.compile(self.core)):
+            near = self.whole.finditer(core.string, max(core.start() - 80, 0), core.end() + 20)
+            yield from (found for found in near if found.end() == core.end())
 
 
 def columns(document: Document, title: re.Pattern[str]) -> Iterator[list[re.Match[str]]]:

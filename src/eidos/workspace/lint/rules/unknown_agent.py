@@ -17,7 +17,15 @@ from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.inventory import Inventory
 from eidos.workspace.lint.prose.actions import ROLE_NAME
-from eidos.workspace.lint.prose.mentions import MARKED, NAME, columns, is_a_word, is_reference
+from eidos.workspace.lint.prose.mentions import (
+    HYPHENATED,
+    MARKED,
+    NAME,
+    Phrase,
+    columns,
+    is_a_word,
+    is_reference,
+)
 from eidos.workspace.lint.rule import Rule
 
 _CALL = (
@@ -25,23 +33,24 @@ _CALL = (
     r"|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
-_IN_PROSE = re.compile(rf"{_CALL}{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
-_AFTER_THE_WORD = re.compile(rf"{_CALL}(?:sub-?)?agent {MARKED}")
-_BARE = re.compile(rf"{_CALL}(?P<name>[a-z]+(?:-[a-z]+)+) (?:sub-?)?agent\b")
-_HANDED = re.compile(
-    r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?:(?P<at>@)|`@?)"
-    r"(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)(?!`? (?:skill|command|tool|module|package))"
+_TAGGED = r"[`@]@?(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)"
+_IN_PROSE = Phrase(_CALL, rf"{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
+_AFTER_THE_WORD = Phrase(rf"{_CALL}(?:sub-?)?", f"agent {MARKED}")
+_BARE = Phrase(_CALL + HYPHENATED, r"-[a-z]++ (?:sub-?)?agent\b")
+_HANDED = Phrase(
+    r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?=(?P<at>@)?)",
+    rf"{_TAGGED}(?!`? (?:skill|command|tool|module|package))",
 )
-_ARGUMENT = re.compile(
-    rf"""(?:subagent_type["']?\s?[:=]\s?["'`]?|@agent-)(?P<name>{NAME})(?![\w<{{\[$:-])"""
-)
+_VALUE = rf"(?P<name>{NAME})(?![\w<{{\[$:-])"
+_ARGUMENT = Phrase("", rf"""subagent_type["']?\s?[:=]\s?["'`]?{_VALUE}""")
+_MENTION = Phrase("", f"@agent-{_VALUE}")
 # With no verb before it, or no word for what it is, only a slip for a name is taken for one.
-_ANYWHERE = re.compile(rf"{MARKED} (?:sub-?)?agent\b")
-_CALLED = re.compile(rf"{_CALL}(?:`@?|@)(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)")
+_ANYWHERE = Phrase("", rf"{MARKED} (?:sub-?)?agent\b")
+_CALLED = Phrase(_CALL, _TAGGED)
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 # A table's column lists this repository's agents if most of its names are theirs.
 _COLUMN = re.compile(r"\|[ *]*+(?i:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
-_PATTERNS = (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _HANDED, _BARE, _ANYWHERE, _CALLED)
+_PATTERNS = (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _MENTION, _HANDED, _BARE, _ANYWHERE, _CALLED)
 _FIX = "Add that agent, or remove the reference."
 
 
@@ -65,7 +74,9 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
             continue
         # A repository with none of its own relies on those that its users have installed.
         is_absent = around.agents and not around.skills_called(name)
-        if is_absent and is_reference(document, match, in_code=match.re is _ARGUMENT):
+        if is_absent and is_reference(
+            document, match, in_code=match.re in (_ARGUMENT.whole, _MENTION.whole)
+        ):
             seen.add(name)
             problem = RULE.problem(f"This {_detail(name, around)}")
             yield document.locate(problem, *match.span("name"))
@@ -73,7 +84,7 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
 
 def _mentions(document: Document, around: Inventory) -> Iterator[re.Match[str]]:
     for pattern in _PATTERNS:
-        yield from document.search(pattern)
+        yield from pattern.find(document)
     for column in columns(document, _COLUMN):
         known = [cell for cell in column if not _is_unknown(cell["name"], document, around)]
         yield from column if len(known) * 2 > len(column) else ()
@@ -82,12 +93,14 @@ def _mentions(document: Document, around: Inventory) -> Iterator[re.Match[str]]:
 def _is_doubtful(match: re.Match[str]) -> bool:
     """Whether the words may name no agent. "The code-review agent" may only describe one."""
     is_a_role = re.fullmatch(ROLE_NAME, match["name"])
-    if match.re is _BARE:
+    if match.re is _BARE.whole:
         is_the_one = f" the {match['name']}" in match[0] and not match[0].lower().startswith("run")
         return not (is_a_role and is_the_one and _TASK.match(match.string, match.end()))
     if match.groupdict().get("at"):
         return not is_a_role
-    return match.re in (_ANYWHERE, _CALLED) or is_a_word(match) or _may_be_a_program(match)
+    return (
+        match.re in (_ANYWHERE.whole, _CALLED.whole) or is_a_word(match) or _may_be_a_program(match)
+    )
 
 
 def _may_be_a_program(match: re.Match[str]) -> bool:

@@ -4,7 +4,6 @@ An agent's `skills`, and a prompt's orders to use a skill or run a `/command`, a
 repository's and the host's own. A skill with `disable-model-invocation` cannot be preloaded.
 """
 
-import re
 from collections.abc import Iterator
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
@@ -14,24 +13,31 @@ from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.inventory import Inventory
-from eidos.workspace.lint.prose.mentions import MARKED, NAME, is_a_word, is_reference
+from eidos.workspace.lint.prose.mentions import (
+    HYPHENATED,
+    MARKED,
+    NAME,
+    Phrase,
+    is_a_word,
+    is_reference,
+)
 from eidos.workspace.lint.rule import Rule, claude_agent
 
 _USE = (
     r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via)"
     r" (?:the )?)"
 )
-_SKILL = re.compile(
-    rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the ){MARKED} skill\b(?![ -]sets?\b)"
+_RUN = r"(?i:\b(?:run|running|invoke) (?:the )?)\**"
+_SKILL = Phrase(
+    rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the )", rf"{MARKED} skill\b(?![ -]sets?\b)"
 )
-_BARE = re.compile(rf"{_USE}(?P<name>[a-z]+(?:-[a-z]+)+) skill\b")
-_AFTER_THE_WORD = re.compile(rf"{_USE}skill {MARKED}")
+_BARE = Phrase(_USE + HYPHENATED, r"-[a-z]++ skill\b")
+_AFTER_THE_WORD = Phrase(_USE, f"skill {MARKED}")
 # One plain word after a slash is as often a path, or a command of some other program.
-_COMMAND = re.compile(
-    rf"(?i:\b(?:run|running|invoke) (?:the )?)\**`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`]*)?`"
-)
-_ANY_COMMAND = re.compile(
-    r"(?i:\b(?:run|running|invoke|use|type) (?:the )?)\**`?/(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)"
+_COMMAND = Phrase(_RUN, rf"`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`\n]*)?`")
+_ANY_COMMAND = Phrase(
+    rf"(?:{_RUN}|(?i:\b(?:use|type) (?:the )?)\**)`?",
+    r"/(?<=[ `*]/)(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)",
 )
 _PATTERNS = (_SKILL, _BARE, _AFTER_THE_WORD, _COMMAND, _ANY_COMMAND)
 _FIX = "Add it, or remove the reference."
@@ -45,7 +51,7 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
         yield from _preloaded(document, around)
     seen = set()
     for pattern in _PATTERNS:
-        for match in document.search(pattern):
+        for match in pattern.find(document):
             # A repository with none of its own relies on those that its users have installed.
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
