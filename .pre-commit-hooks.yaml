@@ -2,14 +2,14 @@
 - id: eidos-check
   name: eidos check
   description: Report the problems of every agent, skill and rule file.
-  entry: eidos check --confine
+  entry: eidos check
   language: python
   pass_filenames: false
   always_run: true
 - id: eidos-build
   name: eidos build --check
   description: Fail if a host's agent file differs from its descriptor.
-  entry: eidos build --check --confine
+  entry: eidos build --check
   language: python
   pass_filenames: false
   always_run: true

@@ -18,8 +18,8 @@ import eidos
 from eidos.cli.app import build_app
 from eidos.fleet import AgentStateStore, Fleet
 from eidos.problems import Code
+from eidos.project.settings import Settings
 from eidos.workspace.lint.registry import all_rules
-from eidos.workspace.settings import Settings
 
 DOCS = Path(__file__).parent.parent / "docs"
 # A class's methods are not listed again where they are those of another.

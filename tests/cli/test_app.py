@@ -111,3 +111,10 @@ def test_a_missing_extra_is_added_from_where_this_copy_came(monkeypatch, tmp_pat
     with pytest.raises(MissingExtraError) as caught, needs_extra("serve", "Serving"):
         import absent_module  # noqa: F401
     assert str(caught.value).endswith(f"pip install {command}")
+
+
+def test_help_names_every_format():
+    from eidos.cli.inputs import FORMATS
+    from eidos.hosts.registry import HOSTS
+
+    assert sorted(FORMATS.split(", ")) == sorted(HOSTS)
