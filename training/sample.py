@@ -19,9 +19,9 @@ SEED = 1
 STATEMENTS = {"test": 2520, "tune": 1800, "train": 13680}
 RARE_SHARE = 1 / 3
 RUN, FILE_CAP, REPOSITORY_CAP, FILES_READ = 8, 64, 300, 16
-AGENT_FILES = {"test": 260, "train": 160}
-AGENT_CAPS = {"test": 10, "train": 20}
-AGENT_CHARACTERS, AGENT_TEST_REPOSITORIES = 9000, 32
+AGENT_FILES = {"test": 520, "train": 200}
+AGENT_CAPS = {"test": 24, "train": 36}
+AGENT_CHARACTERS, AGENT_TEST_REPOSITORIES = 9000, 44
 BATCH_CHARACTERS = 88_000
 TAU_COMMIT = "59a200c6d575d595120f1cb70fea53cef0632f6b"
 MARKS = {"heading": "[h] ", "row": "[r] ", "item": "- "}
@@ -251,7 +251,9 @@ def sample_agents(out, agents, parts):
     for part, name in (("test", "test"), ("train", "tune")):
         groups = [agents[repository] for repository in parts if parts[repository] == part]
         groups = [list(filter(copies.admit_document, group)) for group in groups]
-        picked = in_turn(group[: AGENT_CAPS[part]] for group in groups)[: AGENT_FILES[part]]
+        found = in_turn(group[: AGENT_CAPS[part]] for group in groups)
+        # Those that lack a shell or a writing tool come first.
+        picked = sorted(found, key=lambda agent: count_powers(agent) == 2)[: AGENT_FILES[part]]
         for document in picked:
             path = out / "tools" / name / document.repository.replace("/", "+") / document.path
             path.parent.mkdir(parents=True, exist_ok=True)
