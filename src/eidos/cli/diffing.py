@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,12 +14,16 @@ from eidos.cli.inputs import AsJson, ReadingFlags
 from eidos.cli.output import note, print_json, print_problems
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import EidosError
-from eidos.fleet.batch import agents_in
 from eidos.fleet.errors import NotFoundError
+from eidos.phrasing import printable
+from eidos.problems import Problem
+from eidos.project.project import Project
+from eidos.project.roots import tree_of
 from eidos.rendering import diff as differences
-from eidos.workspace.review.comparing import review_descriptors
-from eidos.workspace.review.folders import changes_in, read_folder
-from eidos.workspace.review.reports import verdict
+from eidos.workspace.review.comparing import changes_between
+from eidos.workspace.review.pairing import pairs
+from eidos.workspace.review.reviewing import errors_of
+from eidos.workspace.review.versions import Version, of_descriptor, versions_in
 
 Side = Annotated[str, Parameter(help="A file, a folder, an id, ID@REVISION or ID@LABEL.")]
 
@@ -37,50 +42,59 @@ def diff(
 
     Example: `eidos diff release-reviewer@1 agents/release-reviewer.yaml`
     """
-    old, new = (_side(text, source, reading) for text in (before, after))
-    if isinstance(old, Path) and isinstance(new, Path):
-        status = _diff_folders(old, new, reading, exit_code, as_json)
-        if status is not None:
-            return status
-    agents = [_only_agent(s, reading) if isinstance(s, Path) else s for s in (old, new)]
-    changes = differences.diff(*agents, vocabularies=reading.vocabularies)
-    if as_json:
-        print_json([change.to_dict() for change in changes])
-    elif changes:
-        print_changes(changes)
-        if risky := [change for change in review_descriptors(*agents) if change.risky]:
-            print()
-            print_review(risky, keys=False)
-    else:
-        note("No differences.")
-    return 1 if exit_code and changes else 0
-
-
-def _diff_folders(
-    before: Path, after: Path, reading: ReadingFlags, exit_code: bool, as_json: bool
-) -> int | None:
-    """Prints a review of two folders. None if each holds one agent, to be compared as such."""
-    old, new = (read_folder(Path(os.path.abspath(p)), host=reading.host) for p in (before, after))
-    if all(len(folder.versions) == 1 and not folder.documents for folder in (old, new)):
-        return None
-    problems = [*old.problems, *new.problems]
-    if not (old.versions or new.versions or problems):
-        raise EidosError(f"Neither {before} nor {after} holds an agent. Check the paths.")
-    changes = changes_in(old, new)
+    problems: list[Problem] = []
+    sides = [_side(text, source, reading) for text in (before, after)]
+    old, new = (_versions(side, reading, problems) for side in sides)
     print_problems(problems, sys.stderr)
+    if not (old or new or problems):
+        raise EidosError(f"Neither {before} nor {after} holds an agent. Check the paths.")
+    for text, own in ((before, old), (after, new)):
+        if len(own) != 1 and not all(isinstance(s, Path) and s.is_dir() for s in sides):
+            raise EidosError(f"{text} holds {len(own)} agents. Name a file that holds one.")
+    found: list[dict[str, object]] = []
+    for first, second in [(old[0], new[0])] if len(old) == len(new) == 1 else pairs(old, new):
+        version = second or first
+        assert version
+        if first and second and first.agent and second.agent:
+            changes = differences.diff(first.agent, second.agent, vocabularies=reading.vocabularies)
+        else:
+            changes = tuple(differences.data_changes(_whole(first), _whole(second)))
+        risky = [c for c in changes_between(first, second) if c.risky] if changes else []
+        about = {"agent_id": version.id, "path": version.path or None, "risky": bool(risky)}
+        found += (change.to_dict() | about for change in changes)
+        if changes and not as_json:
+            if len(old + new) > 2:
+                print(printable(f"{version.path}:"))
+            print_changes(changes)
+            print_review([replace(change, agents=(version.id,)) for change in risky], keys=False)
     if as_json:
-        print_json([change.to_dict() for change in changes])
-    else:
-        print_review(changes, keys=False)
-        sys.stdout.flush()
-        note(verdict(changes))
-    return 1 if problems or (exit_code and changes) else 0
+        print_json(found)
+    elif not (found or problems):
+        note("No differences.")
+    return 1 if problems or (exit_code and found) else 0
+
+
+def _whole(version: Version | None) -> dict[str, object]:
+    if version is None:
+        return {}
+    return {"file": version.text} if version.agent else {**version.data, "body": version.wording}
+
+
+def _versions(
+    side: AgentDescriptor | Path, reading: ReadingFlags, problems: list[Problem]
+) -> list[Version]:
+    """Read one side, and add its errors to `problems`."""
+    if isinstance(side, AgentDescriptor):
+        return [of_descriptor(side)]
+    project = Project(tree_of(side, confine=reading.confine), [side], host=reading.host)
+    problems += errors_of(project)
+    return versions_in(project, side if side.is_dir() else Path())
 
 
 def _side(text: str, source: FleetSource, reading: ReadingFlags) -> AgentDescriptor | Path:
-    """The agent that an argument names, or the folder."""
+    """Find the agent that an argument names, or else its path."""
     if os.path.isfile(text) or text.endswith((".yaml", ".yml", ".json", ".md", ".toml")):
-        return _only_agent(Path(text), reading)
+        return Path(text)
     if os.path.isdir(text) and not source.agents and source.absence():
         return Path(text)
     try:
@@ -96,11 +110,3 @@ def _side(text: str, source: FleetSource, reading: ReadingFlags) -> AgentDescrip
         if os.path.isdir(text):  # Tried last, since a folder may be named after its agent.
             return Path(text)
         raise
-
-
-def _only_agent(path: Path, reading: ReadingFlags) -> AgentDescriptor:
-    agents, warnings = agents_in([path], reading.host)
-    print_problems(warnings, sys.stderr)
-    if len(agents) != 1:
-        raise EidosError(f"{path} holds {len(agents)} agents. Name a file that holds one.")
-    return agents[0].agent

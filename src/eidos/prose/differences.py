@@ -1,16 +1,12 @@
 """How two statements that are not the same differ."""
 
-import difflib
 import itertools
 from collections import Counter
-from collections.abc import Iterator
 
 from eidos.prose import lexicon
 from eidos.prose.arrangement import arrangements
 from eidos.prose.stems import root
-from eidos.prose.wording import Word, Words, words_of
-
-Span = tuple[int, int]
+from eidos.prose.wording import Word, Words
 
 _CLASSES = {
     "negation": lexicon.NEGATIONS,
@@ -69,41 +65,6 @@ def _details(words: Words) -> set[str]:
     return {
         kin(word) for word in _with_plain_bounds(words) if word.is_content and word not in bounds
     }
-
-
-def differing_spans(before: str, after: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
-    """Where in each of two statements the words are that the other does not have there."""
-    old, new = (list(_marked_units(text)) for text in (before, after))
-    keys = [key for key, _ in old], [key for key, _ in new]
-    matcher = difflib.SequenceMatcher(None, *keys, autojunk=len(new) > 500)
-    gone, come = [], []
-    for tag, i, j, k, m in matcher.get_opcodes():
-        if tag != "equal":
-            gone += [_extent([span for _, span in old[i:j]])] if j > i else []
-            come += [_extent([span for _, span in new[k:m]])] if m > k else []
-    return _apart(gone), _apart(come)
-
-
-def _marked_units(text: str) -> Iterator[tuple[str, Span]]:
-    done = 0
-    for word in words_of(text):
-        if word.joint in ("and", "or") and (at := text.lower().find(word.joint, done)) >= 0:
-            yield word.joint, (at, at + len(word.joint)) if at < word.start else (done, done)
-        yield word.key, (word.start, word.end)
-        done = word.end
-
-
-def _extent(spans: list[Span]) -> Span:
-    return min(start for start, _ in spans), max(end for _, end in spans)
-
-
-def _apart(spans: list[Span]) -> tuple[Span, ...]:
-    merged: list[Span] = []
-    for start, end in sorted(span for span in spans if span[0] < span[1]):
-        if merged and start <= merged[-1][1]:
-            start, end = _extent([merged.pop(), (start, end)])
-        merged.append((start, end))
-    return tuple(merged)
 
 
 def _with_plain_bounds(words: Words) -> Words:

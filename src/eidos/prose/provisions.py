@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from eidos.prose.statements import Prose, Statement, StatementKind, read_prose
+from eidos.prose.statements import Statement, StatementKind, read_prose
 from eidos.prose.wording import words_of
 from eidos.syntax.blocks import BlockKind
+from eidos.syntax.places import PlacedText
 
 _OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules):(?: |$)")
 _OWN_NUMBER = re.compile(r"\(\d+\) ")
@@ -17,9 +18,21 @@ _BANS_CODE = re.compile(
 _STRAY_TAG = re.compile(r"</?[\w-]+>")
 
 
-def provisions_in(text: str) -> list[Statement]:
-    """Read a Markdown or plain text for comparison."""
-    return list(provisions(read_prose(text).statements))
+def provisions_in(text: PlacedText | str) -> list[Statement]:
+    """Read a text's statements, and then its comments: they bind nobody, but a model reads them."""
+    prose = read_prose(text)
+    comments = (
+        Statement(
+            block.content,
+            StatementKind.COMMENT,
+            block.start,
+            source=prose.source,
+            wording=" ".join(block.content[4:-3].split()),
+        )
+        for block in prose.blocks
+        if block.kind is BlockKind.COMMENT
+    )
+    return list(provisions((*prose.statements, *comments)))
 
 
 def provisions(statements: Iterable[Statement]) -> Iterator[Statement]:
@@ -38,15 +51,6 @@ def provisions(statements: Iterable[Statement]) -> Iterator[Statement]:
             yield from banned
         elif statement.words and not _STRAY_TAG.fullmatch(statement.plain):
             yield statement
-
-
-def comment_statements(prose: Prose) -> Iterator[Statement]:
-    """Give each of a text's comments as a statement, which binds nobody."""
-    for block in prose.blocks:
-        if block.kind is BlockKind.COMMENT:
-            words = " ".join(block.content[4:-3].split())
-            kind = StatementKind.COMMENT
-            yield Statement(block.content, kind, block.start, source=prose.source, wording=words)
 
 
 def _banned_lines(code: Statement) -> Iterator[Statement]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
-from eidos.prose.checkers import Checker
+from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.paraphrases import Rewording, confirmed
 from eidos.prose.sameness import same_statement, same_words
 from eidos.prose.statements import Statement
@@ -88,8 +88,12 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
     return edits
 
 
-async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
-    """The changed rules that a checker finds to mean what they did."""
+def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
+    """Find the changed rules that a checker finds to mean what they did."""
+    if isinstance(checker, WordsChecker):
+        return []
+    from eidos.models.blocking import run_sync
+
     asked = [
         (edit, Rewording(old.plain, new.plain, old.is_hard))
         for edit in edits
@@ -97,7 +101,7 @@ async def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
         if edit.fate is Fate.CHANGED and old.forbidding_lead == new.forbidding_lead
         if old.condition == new.condition
     ]
-    same = await confirmed([rewording for _, rewording in asked], checker)
+    same = run_sync(confirmed([rewording for _, rewording in asked], checker))
     return [edit for edit, rewording in asked if rewording in same]
 
 

@@ -10,6 +10,7 @@ from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.json_data import json_data, json_keys
 from eidos.rendering.facts import Audience, Fact, facts
+from eidos.syntax.credentials import masked
 
 # The fields that a fact of another name carries whole. Any other that yields no fact is compared
 # as data, so a new field is covered without a word here.
@@ -38,7 +39,7 @@ class Change:
 def diff(
     before: AgentDescriptor, after: AgentDescriptor, *, vocabularies: Vocabularies = None
 ) -> tuple[Change, ...]:
-    """The changed facts in the order of a prompt, then the changes that yield no fact."""
+    """The changed facts in the order of a prompt, then the other changes. Secrets are masked."""
     old, new = (
         {f.id: f for f in facts(agent, vocabularies=vocabularies)} for agent in (before, after)
     )
@@ -46,7 +47,7 @@ def diff(
         change for key in new | old if (change := _fact_change(key, old.get(key), new.get(key)))
     ]
     rest = _rest(before, old), _rest(after, new)
-    return (*changes, *_order_changes(old, new), *_data_changes("", *rest))
+    return (*changes, *_order_changes(old, new), *data_changes(*rest))
 
 
 def _fact_change(key: str, old: Fact | None, new: Fact | None) -> Change | None:
@@ -56,7 +57,7 @@ def _fact_change(key: str, old: Fact | None, new: Fact | None) -> Change | None:
             return None
         before, after = old.sentence, new.sentence  # The same word, from another vocabulary.
     kind: Any = "added" if old is None else "removed" if new is None else "changed"
-    return Change(key, kind, before, after, _audience(old, new))
+    return Change(key, kind, masked(before), masked(after), _audience(old, new))
 
 
 def _value(fact: Fact | None) -> Any:
@@ -97,17 +98,20 @@ def _rest(agent: AgentDescriptor, found: Mapping[str, Fact]) -> dict[str, Any]:
     return rest
 
 
-def _data_changes(prefix: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+def data_changes(
+    old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = ""
+) -> Iterator[Change]:
+    """Compare nested data, and name each value that differs by its keys. Secrets are masked."""
+    if repr(old) == repr(new):  # Python holds 1 and true to be equal, and ignores the keys' order.
+        return
+    hidden_old, hidden_new = masked(old), masked(new)
     for key in {**new, **old}:
         before, after = old.get(key, {}), new.get(key, {})
         if isinstance(before, dict) and isinstance(after, dict) and (before or after):
-            yield from _data_changes(f"{prefix}{key}.", before, after)
-        elif key not in old:
-            yield Change(prefix + key, "added", None, after)
-        elif key not in new:
-            yield Change(prefix + key, "removed", before, None)
-        elif json.dumps(before) != json.dumps(after):  # Python holds 1 and true to be equal.
-            yield Change(prefix + key, "changed", before, after)
+            yield from data_changes(before, after, f"{prefix}{key}.")
+        elif (key in old) != (key in new) or repr(before) != repr(after):
+            kind: Any = "added" if key not in old else "changed" if key in new else "removed"
+            yield Change(f"{prefix}{key}", kind, hidden_old.get(key), hidden_new.get(key))
     # In a host's rules, the order of keys can decide which rule wins.
     before, after = [key for key in old if key in new], [key for key in new if key in old]
     if prefix and before != after:

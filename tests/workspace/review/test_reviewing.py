@@ -262,12 +262,75 @@ def test_no_file_outside_the_repository_is_read(cli, commit, write, tmp_path, tm
     assert (done.status, "turnips" in done.out + done.err) == (1, False)
 
 
+def test_a_submodule_and_a_linked_folder_are_read_at_the_base(cli, commit, git, write, tmp_path):
+    write("shared/agents/scout.md", TEXT)
+    for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-qm", "Start")):
+        git(*arguments, folder=tmp_path / "shared")
+    os.symlink("shared", tmp_path / ".claude")
+    commit()
+    assert told(cli) == []
+    write("shared/agents/scout.md", REVERSED)
+    assert told(cli) == [("rule-reversed", "shared/agents/scout.md", 9)]
+
+
+def test_a_sparse_checkout_has_lost_nothing(cli, commit, git):
+    commit({"a/AGENTS.md": "Never guess.\n", "b/AGENTS.md": "Never push.\n"})
+    git("sparse-checkout", "set", "a")
+    assert told(cli) == []
+
+
+def test_a_file_that_may_not_be_an_agent_fails_only_when_named(cli, commit, write):
+    commit({"docs/scout.md": TEXT, "deploy/app.yaml": "name: app\n"})
+    write("docs/scout.md", REVERSED)
+    write("deploy/app.yaml", "name: {{ app }\n")
+    assert cli("review", "--base", "main").status == 0
+    assert cli("review", "docs/scout.md", "--base", "main").status == 1
+
+
+def test_an_agent_that_is_moved_where_no_host_looks_is_gone(cli, commit, write, tmp_path):
+    commit({SCOUT: TEXT})
+    (tmp_path / SCOUT).unlink()
+    write("docs/old/scout.md", TEXT)
+    assert ("agent-removed", SCOUT, 1) in told(cli)
+
+
+SECRET = "q7Zk2" + "Xw9Rb4Tn8Vc3Lm6Yp1Hd5Gs0JfAe7Uu"
+KEY_LINES = "\n".join([SECRET * 2] * 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("model:", f"mcpServers: {{gh: {{command: x, env: {{A_TOKEN: {SECRET}}}}}}}\nmodel:"),
+        ("model:", f"mcpServers: [{{gh: {{args: [--api-key, {SECRET}]}}}}]\nmodel:"),
+        ("Read, Grep", f"Read, Bash(curl -u ghp_{SECRET})"),
+        ("Finds definitions.", f"Uses ghp_{SECRET}."),
+        ("a file.", f"a file without the password: `{SECRET}`."),
+        ("- Never edit", f"Never show ghp_{SECRET} or do this:\n- Edit"),
+        ("You find", f"-----BEGIN PRIVATE KEY-----\n{KEY_LINES}\n\nYou find"),
+    ],
+)
+def test_no_form_shows_a_secret(cli, commit, write, old, new):
+    commit({SCOUT: TEXT})
+    before = write("before.txt", TEXT).rename("before.agent.md")
+    write(SCOUT, TEXT.replace(old, new))
+    commands = [("review", "--base", "main", form) for form in ("--json", "--sarif", "--markdown")]
+    commands += [("diff", before, SCOUT), ("diff", SCOUT, before, "--json")]
+    runs = [cli(*command) for command in (*commands, ("review", "--base", "main"))]
+    printed = "".join(done.out + done.err for done in runs)
+    assert all(done.out for done in runs)
+    assert ("***" in printed, SECRET in printed) == (True, False)
+
+
 def test_diff_takes_folders(cli, write):
     for side, text in (("old", TEXT), ("new", REVERSED)):
         write(f"{side}/{SCOUT}", text)
         write(f"{side}/AGENTS.md", "Never guess.\n")
     (change,) = cli("diff", "old", "new", "--json").json
-    assert (change["kind"], change["path"]) == ("rule-reversed", SCOUT)
+    assert (change["id"], change["path"], change["risky"]) == ("briefing", SCOUT, True)
+    (alone,) = cli("diff", f"old/{SCOUT}", f"new/{SCOUT}", "--json").json
+    assert alone == change | {"path": f"new/{SCOUT}"}
+    assert "rule-reversed in scout" in cli("diff", "old", "new").out
     assert cli("diff", "old", "new", "--exit-code").status == 1
     assert cli("diff", "old", "old", "--exit-code").status == 0
     assert "store" not in cli("diff", "old", "new").err
