@@ -77,7 +77,8 @@ class Postgres:
 @pytest.fixture(scope="session")
 def postgres(program):
     """The run's PostgreSQL server. A test that stops it starts it again."""
-    server = Postgres(Path(program("initdb")).resolve().parent)
+    # Only a loss of power undoes a write that was not synced, and no test cuts the power.
+    server = Postgres(Path(program("initdb")).resolve().parent, "fsync = off")
     yield server
     server.close()
 

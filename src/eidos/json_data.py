@@ -1,10 +1,10 @@
 """The JSON form of a result, declared once for both its `to_dict` and the API's schemas."""
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, TypeVar, dataclass_transform
 
 T = TypeVar("T", bound=type)
 
@@ -30,6 +30,18 @@ def json_data(result: object) -> dict[str, object]:
     """An instance of a declared class as JSON data."""
     keys = next(JSON_KEYS[cls] for cls in type(result).__mro__ if cls in JSON_KEYS)
     return {key: _plain(getattr(result, attribute)) for key, attribute in keys.items()}
+
+
+@dataclass_transform(frozen_default=True)
+class JsonResult:
+    """The base of a frozen dataclass whose fields are its JSON keys."""
+
+    def __init_subclass__(cls) -> None:
+        json_keys()(dataclass(frozen=True)(cls))
+
+    def to_dict(self) -> dict[str, object]:
+        """Give the result as JSON data."""
+        return json_data(self)
 
 
 def _plain(value: Any) -> object:

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+import eidos.fleet
 from eidos.cli.inputs import ReadingFlags, Selection
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
@@ -21,9 +22,6 @@ from eidos.phrasing import quoted
 from eidos.problems import errors_in
 from eidos.project.documents import LoadedAgent
 from eidos.project.loading import read_files
-
-if TYPE_CHECKING:
-    from eidos.fleet.fleet import Fleet
 
 Id = Annotated[str, Parameter(name="id", help="The agent's id.")]
 Domain = Annotated[str | None, Parameter(help="The task's domain, such as `rust`.")]
@@ -50,15 +48,16 @@ class Stored:
     ] = None
     tenant: Annotated[str | None, Parameter(help="Whose agents. Default: `default`.")] = None
 
-    def open(self, *, create: bool = False, **options: Any) -> "Fleet":
+    def open(self, *, create: bool = False, **options: Any) -> "eidos.fleet.Fleet":
         """The fleet in the store. Only a command that adds agents should `create` one."""
-        from eidos.fleet.fleet import Fleet
-
         is_named = self.store is not None or os.environ.get("EIDOS_STORE")
+        store = self.store
         if not (create or is_named) and self.absence():  # No name was given, so none is mistyped.
             note("warning: There is no store yet. Make one with `eidos register`.")
-            return Fleet(":memory:", **options)
-        return Fleet(self.store, create=create, **options)
+            store, create = ":memory:", True
+        fleet = eidos.fleet.Fleet(store, create=create, **options)
+        fleet.default_tenant = self.tenant
+        return fleet
 
     def absence(self) -> bool:
         """Tell whether the store is a file that is not there."""
@@ -82,13 +81,13 @@ class FleetSource(Stored):
             raise UsageError("--agents stands in place of --store. Pass one of them.")
 
     @contextmanager
-    def read(self, reading: ReadingFlags, embedder: str | None = "auto") -> Iterator["Fleet"]:
+    def read(
+        self, reading: ReadingFlags, embedder: str | None = "auto"
+    ) -> Iterator["eidos.fleet.Fleet"]:
         """The fleet. A bad file does not hide the others: its errors are raised at the end."""
-        from eidos.fleet.fleet import Fleet
-
-        vocabularies = reading.vocabularies
         from eidos.fleet.batch import without_clashes
 
+        options: dict[str, Any] = {"vocabularies": reading.vocabularies, "embedder": embedder}
         with working("Reading the agents"):
             files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
         problems = [problem for file in files for problem in file.problems]
@@ -102,10 +101,11 @@ class FleetSource(Stored):
         self._note_other_tenants(agents)
         try:
             with (
-                Fleet.from_agents(agents, vocabularies=vocabularies, embedder=embedder)
+                eidos.fleet.Fleet.from_agents(agents, **options)
                 if self.agents
-                else self.open(vocabularies=vocabularies, embedder=embedder)
+                else self.open(**options)
             ) as fleet:
+                fleet.default_tenant = self.tenant
                 yield fleet
         except BaseException:
             print_problems(errors, sys.stderr)  # They may be why an agent was not found.
@@ -120,12 +120,12 @@ class FleetSource(Stored):
             note(f"warning: These files' agents of {others} are left out. Choose with --tenant.")
 
 
-def id_and_revision(fleet: "Fleet", text: str, tenant: str | None) -> tuple[str, str | None]:
+def id_and_revision(fleet: "eidos.fleet.Fleet", text: str) -> tuple[str, str | None]:
     """What `ID`, `ID@REVISION` or `ID@LABEL` names. An id may have an @ of its own."""
     agent_id, _, revision = text.rpartition("@")
     if agent_id:
         try:
-            fleet.history(text, tenant=tenant)
+            fleet.history(text)
         except NotFoundError:
             return agent_id, revision
     return text, None
@@ -144,10 +144,10 @@ def stored_agents(
     if not names:
         raise UsageError("Name a stored agent, as ID, ID@REVISION or ID@LABEL.")
     with FleetSource(stored.store, stored.tenant).read(reading) as fleet:
-        agents, numbers, tenant = [], [], stored.tenant
+        agents, numbers = [], []
         for name in names:
-            agent_id, revision = id_and_revision(fleet, name.as_posix(), tenant)
-            numbers.append(fleet.revision(agent_id, revision, label=label, tenant=tenant).number)
-            agents.append(fleet.get(agent_id, numbers[-1], tenant=tenant))
+            agent_id, revision = id_and_revision(fleet, name.as_posix())
+            numbers.append(fleet.revision(agent_id, revision, label=label).number)
+            agents.append(fleet.get(agent_id, numbers[-1]))
         found = Selection([(agent, []) for agent in agents], 0)
-        return found, fleet.vocabularies(tenant=tenant), numbers
+        return found, fleet.vocabularies(), numbers

@@ -1,16 +1,13 @@
-"""Rankings, outcomes and the progress of indexing, for a person to read."""
+"""Rankings and outcomes, for a person to read."""
 
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import methodcaller
 
 from eidos.cli.output import note
-from eidos.fleet.comparison import Estimate, RevisionOutcomes
-from eidos.fleet.outcomes import Outcome
+from eidos.fleet import Estimate, Outcome, RevisionOutcomes, Routing
 from eidos.fleet.routing.accuracy import WANTED, RoutingAccuracy
-from eidos.fleet.routing.results import Routing
-from eidos.phrasing import counted, printable
+from eidos.phrasing import printable
 
 _MOST_PAIRS = 20
 
@@ -65,10 +62,8 @@ def outcomes(latest: Sequence[Outcome]) -> Iterator[str]:
             f"{outcome.at:%Y-%m-%d %H:%M:%S}",
             str(outcome.revision or "-"),
             outcome.result,
-            *(
-                "-" if value is None else _amount(value)
-                for value in (outcome.cost, outcome.latency_ms)
-            ),
+            _amount(outcome.cost),
+            _amount(outcome.latency_ms),
             _short(outcome.task),
         ]
         for outcome in latest
@@ -97,30 +92,14 @@ def revisions(summaries: Sequence[RevisionOutcomes]) -> Iterator[str]:
             yield f"Revision {row.revision} is {verdict} than {row.against}: {points} points."
 
 
-@contextmanager
-def indexing_shown(*, resumable: bool) -> Iterator[Callable[[int, int], None]]:
-    """A listener that tells how far indexing has come, if it is not soon over."""
-    is_terminal, began = sys.stderr.isatty(), time.monotonic()
-    due, line = began + (1 if is_terminal else 3), ""
-
-    def listen(done: int, total: int) -> None:
-        nonlocal due, line
-        if 0 < done < total and (now := time.monotonic()) >= due:
-            due, left = now + (0.2 if is_terminal else 15), (now - began) * (total - done) / done
-            wait = f"{left / 60:.0f} min" if left > 100 else f"{left:.0f} s"
-            line = f"Indexed {done:,} of {counted(total, 'agent')}; about {wait} to go.   "
-            print(line, end="\r", file=sys.stderr, flush=True) if is_terminal else note(
-                line.strip()
-            )
-
-    try:
-        yield listen
-    except KeyboardInterrupt:
-        if line and resumable:
-            note("\nWhat was embedded is in the store. Repeat the command to resume.")
-        raise
-    if line and is_terminal:
-        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+def show(data: object, lines: Iterable[str], as_json: bool, nothing: str = "") -> None:
+    """Print a result as JSON or as these lines, or else note that there is nothing."""
+    if as_json:
+        print(json.dumps(data, indent=2, ensure_ascii=False, default=methodcaller("to_dict")))
+    elif data:
+        print("\n".join(lines))
+    else:
+        note(nothing)
 
 
 def _hits(share: Estimate | None) -> str:
@@ -137,7 +116,9 @@ def _estimate(estimate: Estimate | None, written: Callable[[float], str]) -> str
     return written(estimate.value) + ends
 
 
-def _amount(value: float) -> str:
+def _amount(value: float | None) -> str:
+    if value is None:
+        return "-"
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 

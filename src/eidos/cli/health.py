@@ -8,8 +8,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored, id_and_revision
+from eidos.cli.fleet_text import show
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
-from eidos.cli.output import UsageError, print_json, print_problems
+from eidos.cli.output import UsageError, print_problems
 from eidos.fleet.health import HealthStatus
 from eidos.fleet.state import joined, state_data
 from eidos.phrasing import quoted
@@ -36,12 +37,9 @@ def degrade(
     """
     lasts = _duration(duration)
     with stored.open() as fleet:
-        entry = fleet.degrade(agent_id, reason, lasts, keep=keep, tenant=stored.tenant)
-        whole = fleet.degraded([agent_id], tenant=stored.tenant).get(agent_id, entry)
-    if as_json:
-        print_json({"agent_id": agent_id, **state_data(entry)})
-    else:
-        print(f"{agent_id} is degraded: {whole}")
+        entry = fleet.degrade(agent_id, reason, lasts, keep=keep)
+        whole = fleet.degraded([agent_id]).get(agent_id, entry)
+    show({"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is degraded: {whole}"], as_json)
 
 
 def recover(
@@ -57,12 +55,10 @@ def recover(
     Example: `eidos recover docs-writer`
     """
     with stored.open() as fleet:
-        fleet.recover(agent_id, reason=reason, tenant=stored.tenant)
-        entry = joined(fleet.degradations(agent_id, tenant=stored.tenant))
-    if as_json:
-        print_json({"agent_id": agent_id, **state_data(entry)})
-    else:
-        print(f"{agent_id} is still degraded: {entry}" if entry else f"{agent_id} is in service.")
+        fleet.recover(agent_id, reason=reason)
+        entry = joined(fleet.degradations(agent_id))
+    state = f"still degraded: {entry}" if entry else "in service."
+    show({"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is {state}"], as_json)
 
 
 def probe(
@@ -81,18 +77,18 @@ def probe(
     Example: `eidos probe release-reviewer code-review --domain rust`
     """
     with source.read(reading) as fleet:
-        tenant = source.tenant
         if label is None:
-            agent_id, label = id_and_revision(fleet, agent_id, tenant)
-        health = fleet.probe(agent_id, capability, domain=domain, label=label, tenant=tenant)
+            agent_id, label = id_and_revision(fleet, agent_id)
+        health = fleet.probe(agent_id, capability, domain=domain, label=label)
         if health.status is HealthStatus.UNAVAILABLE:  # Perhaps for want of a vocabulary.
-            agent = fleet.get(agent_id, label=label, tenant=tenant)
-            found = agent_warnings(agent, fleet.vocabularies(tenant=tenant))
+            agent = fleet.get(agent_id, label=label)
+            found = agent_warnings(agent, fleet.vocabularies())
             print_problems((p for p in found if p.code is Code.UNKNOWN_VOCABULARY), sys.stderr)
-        if as_json:
-            print_json({"agent_id": agent_id, **health.to_dict()})
-        else:
-            print(f"{health.status}: {health.reason}")
+        show(
+            {"agent_id": agent_id, **health.to_dict()},
+            [f"{health.status}: {health.reason}"],
+            as_json,
+        )
     return 0 if health.ready else 1
 
 

@@ -2,17 +2,19 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated
 
 from cyclopts import Parameter
 
+import eidos.fleet
 from eidos.cli.fleet_flags import Capability, FleetSource, Id, Stored, id_and_revision
+from eidos.cli.fleet_text import show
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
+from eidos.fleet import LabelMove, Page, Registration
 from eidos.fleet.batch import agents_in
-from eidos.fleet.labels import LabelMove
-from eidos.fleet.revisions import Registration
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import counted
 from eidos.workspace.lint.agent_warnings import agent_warnings
@@ -32,26 +34,19 @@ def register(
     Example: `eidos register agents --sync`
     """
     with working("Reading the agents"):
-        (agents, warnings), known = (
-            agents_in(
-                or_sources(paths, confine=reading.confine), reading.host, confine=reading.confine
-            ),
-            reading.vocabularies,
+        confine, known = reading.confine, reading.vocabularies
+        agents, warnings = agents_in(
+            or_sources(paths, confine=confine), reading.host, confine=confine
         )
         warnings += (
             loaded.place(p) for loaded in agents for p in agent_warnings(loaded.agent, known)
         )
     print_problems(warnings, sys.stderr)
     with stored.open(create=True) as fleet, working(f"Registering {counted(len(agents), 'agent')}"):
-        done = fleet.register(agents, sync=sync, vocabularies=known, tenant=stored.tenant)
-    if as_json:
-        print_json([registration.to_dict() for registration in done])
-        return
-    sys.stdout.writelines(
-        f"{_said(registration)}\n" for registration in done if registration.status != "unchanged"
-    )
-    statuses = Counter(registration.status for registration in done)
-    print(", ".join(f"{count:,} {status}" for status, count in sorted(statuses.items())) + ".")
+        done = fleet.register(agents, sync=sync, vocabularies=known)
+    statuses = sorted(Counter(entry.status for entry in done).items())
+    changes = (_said(entry) for entry in done if entry.status != "unchanged")
+    show(done, [*changes, ", ".join(f"{n:,} {status}" for status, n in statuses) + "."], as_json)
 
 
 def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = False) -> None:
@@ -60,8 +55,8 @@ def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = Fals
     Example: `eidos remove docs-writer`
     """
     with stored.open() as fleet:
-        done = fleet.remove(agent_id, tenant=stored.tenant)
-    print_json(done.to_dict()) if as_json else print(_said(done))
+        done = fleet.remove(agent_id)
+    show(done, [_said(done)], as_json)
 
 
 def label(
@@ -91,28 +86,24 @@ def label(
         raise UsageError("Give only one of --revision, --undo, --remove and --history.")
     if (name is None or history) and (undo or remove or (revision, expect) != (None, None)):
         raise UsageError("Name the label to move, as in: eidos label ID production")
-    tenant = stored.tenant
     with stored.open() as fleet:
         if not (undo or remove or history) and name and revision is None:
-            agent_id, revision = id_and_revision(fleet, agent_id, tenant)
+            agent_id, revision = id_and_revision(fleet, agent_id)
         if history:
-            moves = fleet.label_history(agent_id, name, tenant=tenant)
-            data: object = [move.to_dict() for move in moves]
+            data: object
+            data = moves = fleet.label_history(agent_id, name)
             lines = [f"{move.at:%Y-%m-%d %H:%M:%S} UTC  {_moved(move)}" for move in moves]
         elif name is None:
-            data = labels = fleet.labels(agent_id, tenant=tenant)
+            data = labels = fleet.labels(agent_id)
             lines = [f"{key} is on revision {number}." for key, number in labels.items()]
         else:
             if undo or remove:
                 moving = fleet.undo_label if undo else fleet.remove_label
-                move = moving(agent_id, name, expect=expect, tenant=tenant)
+                move = moving(agent_id, name, expect=expect)
             else:
-                move = fleet.label(agent_id, name, revision, expect=expect, tenant=tenant)
-            data, lines = move.to_dict(), [f"{agent_id}@{_moved(move)}"]
-    if as_json:
-        print_json(data)
-    else:
-        print("\n".join(lines)) if lines else note(f"{agent_id} has no label.")
+                move = fleet.label(agent_id, name, revision, expect=expect)
+            data, lines = move, [f"{agent_id}@{_moved(move)}"]
+    show(data, lines, as_json, f"{agent_id} has no label.")
 
 
 def _moved(move: LabelMove) -> str:
@@ -141,28 +132,21 @@ def find(
     """
     with source.read(reading) as fleet:
         page = fleet.find(
-            slot=slot,
-            capability=capability,
-            tag=tag,
-            domain=domain,
-            limit=limit,
-            after=after,
-            tenant=source.tenant,
+            slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
         )
-        if as_json:
-            print_json([agent.to_dict() for agent in page.agents])
-        elif not page.agents:
-            note("No agent was found.")
-        else:
-            width = min(40, max(len(agent.id) for agent in page.agents))
-            degraded = fleet.degraded((agent.id for agent in page.agents), tenant=source.tenant)
-            for agent in page.agents:
-                names = ", ".join(capability.name for capability in agent.capabilities)
-                state = f"; degraded: {degraded[agent.id]}" if agent.id in degraded else ""
-                print(f"{agent.id:<{width}}  {agent.name}{names and f' ({names})'}{state}")
+        show(page.agents, _listed(fleet, page), as_json, "No agent was found.")
         if page.next:
             sys.stdout.flush()
             note(f"There are more. Add: --after {page.next}")
+
+
+def _listed(fleet: "eidos.fleet.Fleet", page: Page) -> Iterator[str]:
+    ids = [agent.id for agent in page.agents]
+    width, degraded = min(40, max(map(len, ids))), fleet.degraded(ids)
+    for agent in page.agents:
+        names = ", ".join(capability.name for capability in agent.capabilities)
+        state = f"; degraded: {degraded[agent.id]}" if agent.id in degraded else ""
+        yield f"{agent.id:<{width}}  {agent.name}{names and f' ({names})'}{state}"
 
 
 def history(
@@ -182,21 +166,17 @@ def history(
     """
     with source.read(reading) as fleet:
         if revision is None:
-            agent_id, revision = id_and_revision(fleet, agent_id, source.tenant)
+            agent_id, revision = id_and_revision(fleet, agent_id)
         if revision is not None:
-            print_json(fleet.get(agent_id, revision, tenant=source.tenant).to_dict())
+            print_json(fleet.get(agent_id, revision).to_dict())
             return
-        revisions = fleet.history(agent_id, tenant=source.tenant)
-        labels: dict[int, list[str]] = {entry.number: [] for entry in revisions}
-        for name, number in fleet.labels(agent_id, tenant=source.tenant).items():
-            labels.setdefault(number, []).append(name)
-        if as_json:
-            print_json([entry.to_dict() for entry in revisions])
-            return
+        revisions, labels, lines = fleet.history(agent_id), fleet.labels(agent_id), []
         for entry in revisions:
             state = (entry.fingerprint or "removed")[:12]
-            line = f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}"
-            print(f"{line}  {', '.join(labels[entry.number])}".rstrip())
+            names = ", ".join(name for name in labels if labels[name] == entry.number)
+            line = f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}  {names}"
+            lines.append(line.rstrip())
+        show(revisions, lines, as_json)
 
 
 def _said(done: Registration) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,8 +19,9 @@ from eidos.cli.fleet_flags import (
     id_and_revision,
 )
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
-from eidos.cli.output import UsageError, note, print_json, print_problems
-from eidos.cli.progress import working
+from eidos.cli.output import UsageError, note, print_problems
+from eidos.cli.progress import progress_shown, working
+from eidos.evals.workers import Progress
 from eidos.fleet.line_files import read_outcomes, read_tasks
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.routing.accuracy import routing_accuracy
@@ -71,21 +71,19 @@ def outcome(
     with stored.open() as fleet:
         if file is None:
             if agent_id and revision is None:
-                given["agent_id"], given["revision"] = id_and_revision(
-                    fleet, agent_id, stored.tenant
-                )
+                given["agent_id"], given["revision"] = id_and_revision(fleet, agent_id)
             ended = [Outcome.model_validate(given)]
         else:
-            ended, problems = read_outcomes(file, partial(fleet.revision, tenant=stored.tenant))
+            ended, problems = read_outcomes(file, fleet.revision)
             print_problems(problems, sys.stderr)
         with working(f"Recording {counted(len(ended), 'outcome')}"):
-            count = fleet.record(ended, tenant=stored.tenant)
+            count = fleet.record(ended)
         unnamed = {outcome.agent_id for outcome in ended if not (outcome.revision or outcome.label)}
-        if any(fleet.revision(key, tenant=stored.tenant).number > 1 for key in unnamed):
+        if any(fleet.revision(key).number > 1 for key in unnamed):
             note("warning: It is unknown which revision did the work. Give its number or label.")
     if any(outcome.result == "decline" and outcome.domain is None for outcome in ended):
         note("warning: A decline with no domain is kept, but excludes nothing. Give its domain.")
-    print_json({"recorded": count}) if as_json else print(f"Recorded {counted(count, 'outcome')}.")
+    fleet_text.show({"recorded": count}, [f"Recorded {counted(count, 'outcome')}."], as_json)
 
 
 def outcomes(
@@ -104,16 +102,13 @@ def outcomes(
     Example: `eidos outcomes docs-writer --by-revision`
     """
     with stored.open() as fleet:
-        if by_revision:
-            summaries = fleet.outcomes_by_revision(agent_id, tenant=stored.tenant)
-            data, lines = [row.to_dict() for row in summaries], fleet_text.revisions(summaries)
-        else:
-            latest = fleet.outcomes(agent_id, limit=limit, tenant=stored.tenant)
-            data, lines = [row.to_dict() for row in latest], fleet_text.outcomes(latest)
-    if as_json:
-        print_json(data)
-    else:
-        print("\n".join(lines)) if data else note(f"{agent_id} has no outcomes yet.")
+        rows: Any = (
+            fleet.outcomes_by_revision(agent_id)
+            if by_revision
+            else fleet.outcomes(agent_id, limit=limit)
+        )
+    table = fleet_text.revisions if by_revision else fleet_text.outcomes
+    fleet_text.show(rows, table(rows), as_json, f"{agent_id} has no outcomes yet.")
 
 
 def route(
@@ -147,16 +142,24 @@ def route(
     if (task is None) == (tasks is None):
         raise UsageError("Give one task in quotes, or else --tasks FILE.")
     with source.read(reading, None if words_only else "auto") as fleet:
-        tenant, answers = source.tenant, []
+        answers = []
         lines: list[dict[str, Any]] = [{"task": task}]
         if tasks is not None:
-            lines, problems = read_tasks(tasks, partial(fleet.revision, tenant=tenant))
+            lines, problems = read_tasks(tasks, fleet.revision)
             print_problems(problems, sys.stderr)
-        with fleet_text.indexing_shown(resumable=not source.agents) as progress:
-            size = fleet.build_index(label=label, progress=progress, tenant=tenant)
-        ask = partial(fleet.route, capability=capability, domain=domain, label=label)
+        with progress_shown(resumable=not source.agents, unit="agents") as listen:
+            size = fleet.build_index(
+                label=label, progress=lambda done, total: listen(Progress(done, total, 0))
+            )
         for number, line in enumerate(lines):
-            routing = ask(line["task"], limit=limit, confident_at=confident_at, tenant=tenant)
+            routing = fleet.route(
+                line["task"],
+                capability=capability,
+                domain=domain,
+                label=label,
+                limit=limit,
+                confident_at=confident_at,
+            )
             if "expected" in line:
                 answers.append((routing, line["expected"]))
             if as_json:
@@ -171,5 +174,5 @@ def route(
             print(json.dumps(report.to_dict()) if as_json else text)
         if not size:
             note("warning: There are no agents. Run `eidos register`, or pass --agents PATH.")
-        elif capability and not fleet.find(capability=capability, limit=1, tenant=tenant).agents:
+        elif capability and not fleet.find(capability=capability, limit=1).agents:
             note(f"warning: No current agent has the capability {quoted(capability)}.")

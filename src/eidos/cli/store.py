@@ -7,8 +7,9 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from eidos.cli.fleet_flags import Stored
+from eidos.cli.fleet_text import show
 from eidos.cli.inputs import AsJson
-from eidos.cli.output import UsageError, print_json
+from eidos.cli.output import UsageError
 from eidos.cli.progress import working
 from eidos.phrasing import counted
 
@@ -63,7 +64,7 @@ def load(
     """
     file = _named(file)
     with stored.open(create=True) as fleet, working("Loading"):
-        counts = fleet.load(file, tenant=stored.tenant, allow_secrets=allow_secrets)
+        counts = fleet.load(file, allow_secrets=allow_secrets)
     _print_counts("Loaded", counts, as_json)
 
 
@@ -76,4 +77,4 @@ def _named(file: Path) -> Path:
 
 def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
     listing = ", ".join(counted(count, _NOUNS.get(kind, kind)) for kind, count in counts.items())
-    print_json(counts) if as_json else print(f"{verb} {listing}.")
+    show(counts, [f"{verb} {listing}."], as_json)

@@ -19,9 +19,8 @@ def by_tenant(
     given: Iterable[Given], tenant: str | None, *, allow_secrets: bool = False
 ) -> dict[str, list[AgentDescriptor]]:
     """Each agent under `tenant`, or else under its own. Every fault is raised in one error."""
-    named = None if tenant is None else tenant_named(tenant)
     firsts: dict[tuple[str, str], Given] = {}
-    tenants: dict[str, list[AgentDescriptor]] = {named: []} if named else {}
+    tenants: dict[str, list[AgentDescriptor]] = {}
     problems: list[Problem] = []
     for item in given:
         agent = item.agent if isinstance(item, LoadedAgent) else item
@@ -29,7 +28,7 @@ def by_tenant(
             raise TypeError(
                 "An agent must be an AgentDescriptor. Read files with eidos.load_all()."
             )
-        own = named or tenant_named(agent.tenant)
+        own = tenant_named(tenant or agent.tenant)
         faults = [] if allow_secrets else literal_secrets(agent.to_dict())
         if agent.tenant not in (None, own):
             detail = f"is {quoted(agent.tenant)}, not {quoted(own)} as was asked. Drop one of them."

@@ -2,19 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, get_args
 
 from eidos.fleet.intervals import Interval, newcombe, student, wilson
-from eidos.fleet.outcomes import QUALITY
-from eidos.json_data import json_data, json_keys
+from eidos.fleet.outcomes import QUALITY, Result
+from eidos.json_data import JsonResult
 
 Verdict = Literal["better", "worse", "unclear"]
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Estimate:
+class Estimate(JsonResult):
     """A share or a mean, and how many outcomes it rests on."""
 
     value: float
@@ -23,9 +20,7 @@ class Estimate:
     """At 95%. The mean of one value has none."""
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class RevisionOutcomes:
+class RevisionOutcomes(JsonResult):
     """How the tasks of one revision ended."""
 
     revision: int | None
@@ -46,33 +41,17 @@ class RevisionOutcomes:
     verdict: Verdict | None
     """`unclear` while the interval of `change` holds zero."""
 
-    def to_dict(self) -> dict[str, object]:
-        """The summary as JSON data."""
-        return json_data(self)
 
+def compared(totals: Iterable[Any], labels: Mapping[str, int]) -> list[RevisionOutcomes]:
+    """A summary for each revision, oldest first, each set against the one before.
 
-class Sums(NamedTuple):
-    """What a mean and its interval need to know of some values."""
-
-    size: int
-    total: float
-    squares: float
-
-
-class Totals(NamedTuple):
-    """One revision's outcomes, added up."""
-
-    revision: int | None
-    results: Mapping[str, int]
-    cost: Sums
-    latency_ms: Sums
-
-
-def compared(totals: Iterable[Totals], labels: Mapping[str, int]) -> list[RevisionOutcomes]:
-    """A summary for each revision, oldest first, each set against the one before."""
+    Each row of `totals` has a revision and the count of each result. It ends with the number, the
+    sum and the sum of squares of the costs, and then of the latencies.
+    """
     summaries = []
     earlier: tuple[int, tuple[float, int]] | None = None
-    for revision, results, cost, latency in sorted(totals, key=lambda row: row.revision or 0):
+    for row in sorted(totals, key=lambda row: row.revision or 0):
+        revision, results = row.revision, {name: getattr(row, name) for name in get_args(Result)}
         count = sum(results[result] for result in QUALITY)
         tally = sum(results[result] * worth for result, worth in QUALITY.items()), count
         against, change = None, None
@@ -88,8 +67,8 @@ def compared(totals: Iterable[Totals], labels: Mapping[str, int]) -> list[Revisi
                 labels=tuple(label for label, at in labels.items() if at == revision),
                 **results,
                 success_rate=share(*tally),
-                cost=_mean(cost),
-                latency_ms=_mean(latency),
+                cost=_mean(*row[-6:-3]),
+                latency_ms=_mean(*row[-3:]),
                 against=against,
                 change=change,
                 verdict=verdict,
@@ -113,10 +92,10 @@ def estimate(value: float, count: int, interval: Interval | None) -> Estimate:
     return Estimate(short(value), count, interval and (short(interval[0]), short(interval[1])))
 
 
-def _mean(sums: Sums) -> Estimate | None:
-    if sums.size < 2:
-        return estimate(sums.total, 1, None) if sums.size else None
-    mean = sums.total / sums.size
-    variance = max(0.0, sums.squares - sums.total * mean) / (sums.size - 1)
-    low, high = student(mean, math.sqrt(variance), sums.size)
-    return estimate(mean, sums.size, (max(0.0, low), high))
+def _mean(size: int, total: float, squares: float) -> Estimate | None:
+    if size < 2:
+        return estimate(total, 1, None) if size else None
+    mean = total / size
+    variance = max(0.0, squares - total * mean) / (size - 1)
+    low, high = student(mean, math.sqrt(variance), size)
+    return estimate(mean, size, (max(0.0, low), high))

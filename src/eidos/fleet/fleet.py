@@ -3,28 +3,28 @@
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TextIO
 
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.errors import AgentValidationError, EidosError
+from eidos.errors import EidosError
 from eidos.fleet.batch import Given, agents_in, by_tenant
-from eidos.fleet.catalogue import Catalogue
-from eidos.fleet.comparison import RevisionOutcomes, compared
-from eidos.fleet.health import Health, Thresholds
-from eidos.fleet.names import agent_key, checked, optional, tenant_named
-from eidos.fleet.outcomes import Outcome
-from eidos.fleet.revisions import Registration
-from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingRequest
+from eidos.fleet.health import Thresholds
+from eidos.fleet.matching import capability_tiers
+from eidos.fleet.names import optional
+from eidos.fleet.revisions import Page, Registration, Search
+from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingQuery, RoutingRequest
 from eidos.fleet.sql.address import MEMORY, Location
+from eidos.fleet.sql.clock import clock_of
+from eidos.fleet.sql.exporting import export
+from eidos.fleet.sql.loading import load
+from eidos.fleet.sql.monitor import Monitor
 from eidos.fleet.sql.schema import open_database
-from eidos.fleet.sql.search import Search
-from eidos.fleet.sql.state import SqlAgentStateStore
-from eidos.fleet.sql.store import Store
-from eidos.fleet.state import Degradation, instant, joined
-from eidos.problems import Code, Problem
-from eidos.project.documents import LoadedAgent
+from eidos.fleet.sql.search import find
+from eidos.fleet.sql.state import Connected
+from eidos.fleet.state import instant
 from eidos.tree.tree import AnyPath
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder
 
 
-class Fleet(Catalogue):
+class Fleet(Monitor, Connected):
     """Agents with their revisions, state and outcomes, each tenant's apart. Safe for threads.
 
     `store` is a SQLite file, a PostgreSQL URL or `":memory:"`; by default it is `EIDOS_STORE`, or
@@ -56,11 +56,11 @@ class Fleet(Catalogue):
     ) -> None:
         given = None if vocabularies is None else registry_of(vocabularies)
         database = open_database(store, timeout, create=create)
-        super().__init__(Store(database, given, thresholds or Thresholds()))
-        self._embedder, self._log, self._state = embedder, self._store.log, self._store.state
+        super().__init__(database, given, thresholds or Thresholds())
+        self._embedder = embedder
         self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
-        self._read: Callable[[], tuple[list[LoadedAgent], object]] | None = None
+        self._read: Callable[[], tuple[Iterable[Given], object]] | None = None
 
     @classmethod
     def from_agents(
@@ -101,118 +101,44 @@ class Fleet(Catalogue):
 
     def _hold(self, agents: Iterable[Given]) -> list[Registration]:
         wanted = by_tenant(agents, None, allow_secrets=True)  # Memory keeps nothing for long.
-        wanted = {tenant: [] for tenant in self._registry.tenants()} | wanted
-        return self._registry.register(wanted, sync=True, now=instant(None))
+        wanted = {tenant: [] for tenant in self.tenants()} | wanted
+        return self._register(wanted, True, instant(None))
 
-    @property
-    def state(self) -> SqlAgentStateStore:
-        """The state store. Unlike `degrade`, it also takes ids that are not registered."""
-        return self._state
-
-    def degrade(
+    def find(
         self,
-        agent_id: str,
-        reason: str,
-        duration: timedelta,
         *,
-        keep: bool = False,
-        tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> Degradation:
-        """Take an agent out of service for a while, in place of every earlier entry.
-
-        With `keep`, the entries for other reasons stay, and it is back when the last one ends.
-        """
-        if not isinstance(duration, timedelta):
-            raise TypeError("duration must be a timedelta, such as timedelta(minutes=10).")
-        if not timedelta(0) < duration <= timedelta(days=3660):
-            detail = "must be more than nothing, and at most 10 years."
-            raise AgentValidationError([Problem(Code.OUT_OF_RANGE, detail, ("duration",))])
-        entry = Degradation(reason, instant(now) + duration)
-        self.revision(agent_id, tenant=tenant)
-        self._state.record(agent_id, reason, entry.expires_at, keep=keep, tenant=tenant, now=now)
-        return entry
-
-    def recover(
-        self, agent_id: str, *, reason: str | None = None, tenant: str | None = None
-    ) -> None:
-        """Put an agent back in service, which also ends a run of failures. Or end one `reason`."""
-        self.revision(agent_id, tenant=tenant)
-        self._state.clear(agent_id, reason=reason, tenant=tenant)
-        if reason is None:
-            self._log.end_failures(*agent_key(tenant, agent_id))
-
-    def degradations(
-        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
-    ) -> list[Degradation]:
-        """All that keeps an agent's current revision out of service: entries, then failures."""
-        key, now = agent_key(tenant, agent_id), instant(now)
-        run = self._log.failures(*key, self._registry.revision(*key).number)
-        failing = run.degradation(self._store.thresholds, now) if run else None
-        return [*self._state.entries(agent_id, tenant=tenant, now=now), *filter(None, [failing])]
-
-    def degraded(
-        self, agent_ids: Iterable[str], *, tenant: str | None = None, now: datetime | None = None
-    ) -> dict[str, Degradation]:
-        """Those of these agents that are out of service, each with all its reasons as one."""
-        tenant, now = tenant_named(tenant), instant(now)
-        ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
-        entries = self._state.degraded(tenant=tenant, now=now)
-        runs = self._log.current_failures(tenant, ids)
-        failing = {key: run.degradation(self._store.thresholds, now) for key, run in runs.items()}
-        both = ((key, joined([entries.get(key), failing.get(key)])) for key in ids)
-        return {key: entry for key, entry in both if entry}
-
-    def probe(
-        self,
-        agent_id: str,
+        slot: str | None = None,
         capability: str | None = None,
-        *,
+        tag: str | None = None,
         domain: str | None = None,
-        label: str | None = None,
+        limit: int | None = None,
+        after: str | None = None,
         tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> Health:
-        """Whether an agent can take a task now, given its state and its recent outcomes."""
-        return self._store.probe(
-            *agent_key(tenant, agent_id),
-            optional("capability", capability),
-            optional("domain", domain),
-            optional("label", label),
-            instant(now),
-        )
+    ) -> Page:
+        """The agents that pass every filter: all, or `limit` of them after a page's `next`.
 
-    def record(
-        self,
-        outcomes: Outcome | Iterable[Outcome],
-        *,
-        tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> int:
-        """Store how tasks ended, all or none, for routing to learn from. Gives their number.
-
-        A secret in a task is stored as stars.
+        Exact capabilities come first, then broader, then narrower. A domain leaves out the agents
+        that exclude it, and puts those that rate it first, or last if they are weak in it.
+        Otherwise the order is by id.
         """
-        ended = [outcomes] if isinstance(outcomes, Outcome) else list(outcomes)
-        if ended:
-            self._log.record(tenant_named(tenant), ended, instant(now))
-        return len(ended)
+        search = Search(
+            slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
+        )
+        known = self.vocabularies(tenant=tenant) if capability else None
+        return find(self._database, self._tenant(tenant), search, known, self._thresholds)
 
-    def outcomes(
-        self, agent_id: str, *, limit: int = 100, tenant: str | None = None
-    ) -> list[Outcome]:
-        """An agent's latest outcomes, newest first."""
-        rows = self._log.latest(*agent_key(tenant, agent_id), Search(limit=limit).limit or 1)
-        if not rows:
-            self.history(agent_id, tenant=tenant)
-        return [Outcome.model_validate(row._asdict()) for row in rows]
+    def export(self, target: AnyPath | TextIO, *, tenant: str | None = None) -> dict[str, int]:
+        """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
+        return export(self._database, target, self._named(tenant))
 
-    def outcomes_by_revision(
-        self, agent_id: str, *, tenant: str | None = None
-    ) -> list[RevisionOutcomes]:
-        """All of an agent's outcomes, summed up for each revision that has some, oldest first."""
-        labels = self.labels(agent_id, tenant=tenant)
-        return compared(self._log.totals(*agent_key(tenant, agent_id)), labels)
+    def load(
+        self, path: AnyPath, *, tenant: str | None = None, allow_secrets: bool = False
+    ) -> dict[str, int]:
+        """Add the tenants of an export, or one, all or not at all. None may have agents here.
+
+        A literal secret is refused, as by `register`, unless `allow_secrets`.
+        """
+        return load(self._database, Path(path), self._named(tenant), allow_secrets)
 
     def route(
         self,
@@ -238,9 +164,13 @@ class Fleet(Catalogue):
             limit=limit,
             confident_at=confident_at,
         )
-        return replace(
-            self._routing().route(tenant_named(tenant), request, instant(now)), task=task
-        )
+        tenant, now, tiers = self._tenant(tenant), instant(now), {}
+        if request.capability:
+            tiers = capability_tiers(request.capability, self.vocabularies(tenant=tenant))
+        degraded = self.state.degraded(tenant=tenant, now=now)
+        decliners = self._decliners(tenant, request, now)
+        query = RoutingQuery(request, tiers.values(), self._thresholds, now, degraded, decliners)
+        return replace(self._routing().route(tenant, query), task=task)
 
     def build_index(
         self,
@@ -253,28 +183,18 @@ class Fleet(Catalogue):
 
         `progress` is told how many are done, of how many. A call that is stopped loses no vector.
         """
-        return self._routing().build_index(tenant_named(tenant), optional("label", label), progress)
+        return self._routing().build_index(self._tenant(tenant), optional("label", label), progress)
 
     def _routing(self) -> "Router":
         from eidos.fleet.routing.router import Router
 
         with self._starting:
-            self._router = self._router or Router(self._store, self._embedder)
+            self._router = self._router or Router(self._database, self._embedder)
         return self._router
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
-        self._registry.clock(tenant_named(None))
-
-    def close(self) -> None:
-        """Close the store's connections."""
-        self._database.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
+        clock_of(self._database, self._tenant(None))
 
     def __repr__(self) -> str:
         return f"Fleet({str(self._database.address)!r})"

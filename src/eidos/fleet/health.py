@@ -20,7 +20,7 @@ from eidos.fleet.state import (
     instant,
     joined,
 )
-from eidos.json_data import json_data, json_keys
+from eidos.json_data import JsonResult
 from eidos.phrasing import counted, did_you_mean, quoted
 
 
@@ -78,9 +78,7 @@ class FailureRun:
         return Degradation(f"{counted(self.count, 'failure')} in a row", last_at + cooldown)
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Health:
+class Health(JsonResult):
     """A probe's answer, and why."""
 
     status: HealthStatus
@@ -100,10 +98,6 @@ class Health:
 
     def __bool__(self) -> bool:
         return self.ready
-
-    def to_dict(self) -> dict[str, object]:
-        """The answer as JSON data."""
-        return json_data(self)
 
 
 def probe(

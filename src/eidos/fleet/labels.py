@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from eidos.descriptor.record import invalid
-from eidos.json_data import json_data, json_keys
+from eidos.json_data import JsonResult
 from eidos.phrasing import quoted
 from eidos.problems import Code
 
@@ -35,9 +34,7 @@ def _label(text: str) -> str:
 Label = Annotated[str, AfterValidator(_label)]
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class LabelMove:
+class LabelMove(JsonResult):
     """One entry of the history of an agent's labels."""
 
     agent_id: str
@@ -51,10 +48,6 @@ class LabelMove:
     undo: bool
     """Whether this move took back an earlier one."""
     at: datetime
-
-    def to_dict(self) -> dict[str, object]:
-        """The move as JSON data."""
-        return json_data(self)
 
 
 def move_to_undo(moves: Iterable[LabelMove]) -> LabelMove | None:

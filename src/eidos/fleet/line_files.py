@@ -58,7 +58,8 @@ def read_tasks(
         return data
 
     rows = task_rows(text, path, is_known)
-    return _parsed(_lines(text) if rows is None else rows, path, parse), warnings
+    lines: Iterable[tuple[int, Any]] = _lines(text) if rows is None else rows
+    return _parsed(lines, path, parse), warnings
 
 
 def read_outcomes(

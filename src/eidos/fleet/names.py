@@ -4,10 +4,10 @@ import functools
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Line
-from eidos.errors import AgentValidationError
+from eidos.fleet.errors import bad_argument
 from eidos.fleet.labels import Label
 from eidos.fleet.state import DEFAULT_TENANT
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 
 
 class _Names(Record):
@@ -34,16 +34,11 @@ def tenant_named(tenant: str | None) -> str:
     return DEFAULT_TENANT if tenant is None else checked("tenant", tenant)
 
 
-def agent_key(tenant: str | None, agent_id: str) -> tuple[str, str]:
-    """The tenant and the id that two arguments stand for."""
-    return tenant_named(tenant), checked("agent_id", agent_id)
-
-
 def reference(revision: int | str | None, label: str | None) -> int | str | None:
     """The one of the two that names a revision, if any does."""
     if label is None:
         return revision
     if revision is not None:
         detail = "names a revision, and so does `revision`. Give one of them."
-        raise AgentValidationError([Problem(Code.CONTRADICTION, detail, ("label",))])
+        raise bad_argument("label", Code.CONTRADICTION, detail)
     return checked("label", label)

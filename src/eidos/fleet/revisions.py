@@ -1,18 +1,21 @@
-"""The results of registry calls: revisions, registrations and pages of agents."""
+"""Revisions, registrations, and the searches and pages of agents."""
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.json_data import json_data, json_keys
+from eidos.descriptor.record import Record
+from eidos.descriptor.values import Line
+from eidos.json_data import JsonResult, json_keys
 
 RegistrationStatus = Literal["added", "updated", "unchanged", "removed"]
 
 
 @json_keys("agent_id", "revision", "fingerprint", "removed", "at", revision="number")
-@dataclass(frozen=True, slots=True)
-class Revision:
+class Revision(JsonResult):
     """One entry of an agent's history. A removal is an entry with no fingerprint."""
 
     agent_id: str
@@ -26,14 +29,8 @@ class Revision:
         """Whether this entry is the agent's removal."""
         return self.fingerprint is None
 
-    def to_dict(self) -> dict[str, object]:
-        """The entry as JSON data."""
-        return json_data(self)
 
-
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Registration:
+class Registration(JsonResult):
     """What a write did to one agent, and the revision that the agent is now at."""
 
     tenant: str
@@ -41,9 +38,16 @@ class Registration:
     status: RegistrationStatus
     revision: int
 
-    def to_dict(self) -> dict[str, object]:
-        """The result as JSON data."""
-        return json_data(self)
+
+class Search(Record):
+    """What `find` was asked."""
+
+    slot: Line | None = Field(default=None, description="The agent's role, such as `reviewer`.")
+    capability: Line | None = Field(default=None, description="Such as `code-review`.")
+    tag: Line | None = Field(default=None, description="A capability's keyword.")
+    domain: Line | None = Field(default=None, description="Leaves out the agents that exclude it.")
+    limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    after: str | None = Field(default=None, description="The `next` of the page before.")
 
 
 @dataclass(frozen=True, slots=True)

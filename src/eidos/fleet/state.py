@@ -2,19 +2,18 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol, runtime_checkable
 
-from eidos.errors import AgentValidationError
+from eidos.fleet.errors import bad_argument
+from eidos.json_data import JsonResult
 from eidos.phrasing import quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 
 DEFAULT_TENANT = "default"
 
 
-@dataclass(frozen=True, slots=True)
-class Degradation:
+class Degradation(JsonResult):
     """Why an agent is out of service, and until when."""
 
     reason: str
@@ -23,22 +22,21 @@ class Degradation:
     def __post_init__(self) -> None:
         if not isinstance(self.reason, str) or not self.reason.strip():
             detail = "is blank. Say why the agent is degraded, such as 'rate-limited'."
-            raise AgentValidationError([Problem(Code.BLANK, detail, ("reason",))])
+            raise bad_argument("reason", Code.BLANK, detail)
         object.__setattr__(self, "expires_at", in_utc(self.expires_at, "expires_at"))
 
     def __str__(self) -> str:
         return f"{self.reason}, until {self.expires_at:%Y-%m-%d %H:%M:%S} UTC."
 
-    def to_dict(self) -> dict[str, object]:
-        """The entry as JSON data."""
-        return {"reason": self.reason, "expires_at": self.expires_at.isoformat()}
+
+def longest_first(entries: Iterable[Degradation]) -> list[Degradation]:
+    """Sort entries by when they expire, the last first."""
+    return sorted(entries, key=lambda entry: (entry.expires_at, entry.reason), reverse=True)
 
 
 def joined(entries: Iterable[Degradation | None]) -> Degradation | None:
     """Entries that stand side by side, as one: every reason, until the last of them expires."""
-    ordered = sorted(
-        filter(None, entries), key=lambda entry: (entry.expires_at, entry.reason), reverse=True
-    )
+    ordered = longest_first(filter(None, entries))
     if not ordered:
         return None
     return Degradation("; ".join(entry.reason for entry in ordered), ordered[0].expires_at)
@@ -73,31 +71,6 @@ class AgentStateStore(Protocol):
 
     def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
         """Forget the agent's entry, if it has one."""
-
-
-class NoOpAgentStateStore:
-    """Keeps nothing, so no agent is ever degraded."""
-
-    def record(
-        self,
-        agent_id: str,
-        reason: str,
-        expires_at: datetime,
-        *,
-        tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> None:
-        """Check the entry, and drop it."""
-        Degradation(reason, expires_at)
-
-    def query(
-        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
-    ) -> Degradation | None:
-        """Always None."""
-        return None
-
-    def clear(self, agent_id: str, *, tenant: str | None = None) -> None:
-        """Do nothing."""
 
 
 class InMemoryAgentStateStore:
@@ -139,6 +112,22 @@ class InMemoryAgentStateStore:
             self._entries.pop((tenant or DEFAULT_TENANT, agent_id), None)
 
 
+class NoOpAgentStateStore(InMemoryAgentStateStore):
+    """Keeps nothing, so no agent is ever degraded."""
+
+    def record(
+        self,
+        agent_id: str,
+        reason: str,
+        expires_at: datetime,
+        *,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        """Check the entry, and drop it."""
+        Degradation(reason, expires_at)
+
+
 def instant(now: datetime | None) -> datetime:
     """What a `now=` argument stands for: itself in UTC, or the present."""
     return datetime.now(UTC) if now is None else in_utc(now, "now")
@@ -151,5 +140,5 @@ def in_utc(moment: datetime, field: str) -> datetime:
             f"is {quoted(moment)}; it must be a datetime with a time zone, "
             "such as datetime.now(UTC) + timedelta(minutes=10)."
         )
-        raise AgentValidationError([Problem(Code.WRONG_TYPE, detail, (field,))])
+        raise bad_argument(field, Code.WRONG_TYPE, detail)
     return moment.astimezone(UTC)

@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 from starlette.types import Scope
 
-from eidos.errors import AgentValidationError, EidosError
-from eidos.serve.http import api, labels, openapi, public
+from eidos import AgentValidationError, EidosError
+from eidos.serve.http import api, openapi, public
 from eidos.serve.http.access import Access
 from eidos.serve.http.dependencies import PRIVATE, problems_in
 from eidos.serve.http.request_guard import CALLER, RequestGuard, is_page
@@ -25,7 +25,7 @@ from eidos.serve.refusals import RefusalError, refusal_for
 from eidos.serve.service import Service
 from eidos.serve.telemetry import http_telemetry
 
-_ROUTERS = public.router, api.router, labels.router, pages.router, agent.router
+_ROUTERS = public.router, api.router, pages.router, agent.router
 _ROUTER_SAYS = {
     400: "The body cannot be read. Send JSON in UTF-8, nested at most 50 levels deep.",
     404: "Nothing is at this path. /openapi.json lists the routes.",
@@ -56,9 +56,8 @@ def create_app(service: Service, access: Access) -> FastAPI:
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
     app.openapi = functools.cache(lambda: openapi.document(app, access))  # type: ignore[method-assign]
     app.add_middleware(RequestGuard, access, answer)
-    for kind in (EidosError, RequestValidationError, HTTPException):
+    for kind in (EidosError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refused)
-    app.add_exception_handler(Exception, _failed)
     return app
 
 
@@ -83,6 +82,8 @@ async def _refused(request: Request, error: Exception) -> Response:
         detail = _ROUTER_SAYS.get(error.status_code, error.detail)
         allowed = {"Allow": _methods(request.scope)} if error.status_code == 405 else {}
         error = RefusalError(error.status_code, detail, headers=allowed)
+    elif not isinstance(error, EidosError):  # The HTTP server logs the error itself.
+        error = RefusalError(500, "The server failed; its log says why.")
     return answer(request.scope, refusal_for(error))
 
 
@@ -92,8 +93,3 @@ def _methods(scope: Scope) -> str:
     fitting = (route for route in routes if route.path_regex.match(scope["path"]))
     methods = {method for route in fitting for method in route.methods or ()}
     return ", ".join(sorted(methods)) or "GET"
-
-
-async def _failed(request: Request, error: Exception) -> Response:
-    """The HTTP server logs the error itself."""
-    return answer(request.scope, RefusalError(500, "The server failed; its log says why."))

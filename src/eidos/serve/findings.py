@@ -5,16 +5,11 @@ import json
 import math
 import os
 import threading
-import time
-from concurrent.futures import Future, wait
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import VocabularyRegistry
-from eidos.errors import AgentValidationError
+from eidos import AgentDescriptor, AgentValidationError, VocabularyRegistry
 from eidos.hosts.native.includes import includes_of
-from eidos.models.blocking import in_thread
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
@@ -22,64 +17,42 @@ from eidos.project.roots import tree_of, trees_at
 from eidos.project.settings import Settings
 from eidos.serve.watched_folder import Folder
 from eidos.tree.tree import Tree
+from eidos.workspace.lint.engine import findings
+from eidos.workspace.lint.registry import lint_rules
 
-PATIENCE = 5
-"""For this many seconds from its start, pages wait for the check of a whole folder."""
+_checking = threading.Lock()
 
 
-class Findings:
-    """Checks when first asked, and again only after a change. Safe for threads."""
-
-    def __init__(self, folder: Folder | None) -> None:
-        self._folder, self._checking = folder, threading.Lock()
-        self._begun = functools.lru_cache(maxsize=1)(self._begin)
-
-    def of(
-        self, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry
-    ) -> list[Problem] | None:
-        """The findings in an agent's file, or for a stored one those that need no repository.
-
-        None while the folder is still being checked.
-        """
-        folder, served = self._folder, self._folder.served if self._folder else {}
-        loaded = served.get((tenant, agent.id))
-        # A finding may quote any file of the folder, and so another tenant's agent.
-        is_private = all(owner == tenant for owner, _ in served)
-        if not (folder and loaded and is_private and loaded.agent == agent):
-            return _check_alone(agent, known)
-        deadline, checking = self._begun(folder, folder.version, known)
-        if not wait([checking], max(0, deadline - time.monotonic())).done:
-            return None
-        starts = [_line(other) for other in served.values() if other.path == loaded.path]
-        first = _line(loaded) if _line(loaded) > min(starts) else 0
-        end = min((line for line in starts if line > _line(loaded)), default=math.inf)
-        included = set(map(os.path.realpath, includes_of(loaded.path, tree_of(loaded.path))))
-        return [
-            problem
-            for problem in checking.result()
-            if (problem.path == str(loaded.path) and first <= (problem.line or 0) < end)
-            or (included and os.path.realpath(problem.path or "") in included)
-        ]
-
-    def _begin(
-        self, folder: Folder, version: int, known: VocabularyRegistry
-    ) -> tuple[float, Future[list[Problem]]]:
-        """Start to check this version of the folder, and say until when pages wait for that."""
-
-        def check_in_turn() -> list[Problem]:
-            with self._checking:  # One at a time, however fast the files change.
-                return _check_folder(folder, known)
-
-        return time.monotonic() + PATIENCE, in_thread(check_in_turn)
+def findings_of(
+    folder: Folder | None, tenant: str, agent: AgentDescriptor, known: VocabularyRegistry
+) -> tuple[list[Problem], bool]:
+    """Give the findings in an agent's file, and True; or those that need no repository."""
+    served = folder.served if folder else {}
+    loaded = served.get((tenant, agent.id))
+    # A finding may quote any file of the folder, and so another tenant's agent.
+    is_private = all(owner == tenant for owner, _ in served)
+    if not (folder and loaded and is_private and loaded.agent == agent):
+        return _check_alone(agent, known), False
+    with _checking:  # One at a time, however fast the files change.
+        problems = _check_folder(folder, folder.version, known)
+    starts = [_line(other) for other in served.values() if other.path == loaded.path]
+    first = _line(loaded) if _line(loaded) > min(starts) else 0
+    end = min((line for line in starts if line > _line(loaded)), default=math.inf)
+    included = set(map(os.path.realpath, includes_of(loaded.path, tree_of(loaded.path))))
+    return [
+        problem
+        for problem in problems
+        if (problem.path == str(loaded.path) and first <= (problem.line or 0) < end)
+        or (included and os.path.realpath(problem.path or "") in included)
+    ], True
 
 
 def _line(loaded: LoadedAgent) -> int:
     return loaded.draft.node.locate(())[0] or 0
 
 
-def _check_folder(folder: Folder, known: VocabularyRegistry) -> list[Problem]:
-    from eidos.workspace.lint.engine import findings
-
+@functools.lru_cache(maxsize=1)
+def _check_folder(folder: Folder, version: int, known: VocabularyRegistry) -> list[Problem]:
     problems = []
     for tree, own in trees_at(folder.paths, confine=folder.confine):
         project = Project(tree, own, host=folder.host, vocabularies=known)
@@ -93,9 +66,6 @@ def _check_folder(folder: Folder, known: VocabularyRegistry) -> list[Problem]:
 
 @functools.lru_cache(maxsize=256)
 def _check_alone(agent: AgentDescriptor, known: VocabularyRegistry) -> list[Problem]:
-    from eidos.workspace.lint.engine import findings
-    from eidos.workspace.lint.registry import lint_rules
-
     file = Path(os.devnull, "agent.json").absolute()  # In a folder that holds nothing else.
     tree = Tree(file.parent).with_text({file: json.dumps(agent.to_dict())})
     unknowable = [rule.id for rule in lint_rules() if rule.spans_files]

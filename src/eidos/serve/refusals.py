@@ -4,9 +4,8 @@ import logging
 from collections.abc import Iterable, Mapping
 from http import HTTPStatus
 
-from eidos.errors import AgentValidationError, EidosError
-from eidos.fleet.errors import ConflictError, NotFoundError, StoreError
-from eidos.models.chat import ModelError
+from eidos import AgentValidationError, EidosError, ModelError
+from eidos.fleet import ConflictError, NotFoundError, StoreError
 from eidos.problems import Problem
 
 log = logging.getLogger("eidos.serve")
@@ -44,7 +43,7 @@ class RefusalError(EidosError):
         return {**about, "problems": problems}
 
 
-def refusal_for(error: Exception) -> RefusalError:
+def refusal_for(error: EidosError) -> RefusalError:
     """What a caller is told of an error. What only the operator should read goes to the log."""
     if isinstance(error, RefusalError):
         return error
@@ -52,16 +51,12 @@ def refusal_for(error: Exception) -> RefusalError:
         first, *others = error.problems
         more = f" ({len(others):,} more in `problems`.)" if others else ""
         return RefusalError(422, first.message + more, problems=error.problems[:100])
-    if isinstance(error, NotFoundError):
-        return RefusalError(404, str(error))
-    if isinstance(error, ConflictError):
-        return RefusalError(409, str(error))
+    if isinstance(error, NotFoundError | ConflictError):
+        return RefusalError(404 if isinstance(error, NotFoundError) else 409, str(error))
+    log.error("%s", error)
     if isinstance(error, StoreError):
-        log.error("%s", error)
         detail = "The store cannot be used just now; the server's log says why. Try again."
         return RefusalError(503, detail, headers=RETRY_SOON)
     if isinstance(error, ModelError):
-        log.error("%s", error)
         return RefusalError(502, "The model gave no usable reply; the server's log says why.")
-    log.error("%s", error, exc_info=None if isinstance(error, EidosError) else error)
     return RefusalError(500, "The server failed; its log says why.")

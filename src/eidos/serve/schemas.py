@@ -1,18 +1,18 @@
 """The schemas of what the API and the MCP tools take and give."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
 from pydantic import BaseModel, Field, create_model
+from typing_extensions import TypedDict
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos import AgentDescriptor, AgentPromptContext, RenderFormat, Vocabulary
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, Text
-from eidos.descriptor.vocabulary import Vocabulary
-from eidos.fleet import comparison, health, labels, revisions
+from eidos.fleet import LabelMove, Registration, RevisionOutcomes, revisions
 from eidos.fleet.outcomes import Outcome, TaskText
-from eidos.fleet.routing import accuracy, results
+from eidos.fleet.routing import results
 from eidos.json_data import JSON_KEYS
 from eidos.rendering import diff, prompt
 from eidos.verification import verifying
@@ -22,15 +22,20 @@ PAGE, MAX_PAGE = 50, 200
 Limit = Annotated[int, Field(ge=1, le=MAX_PAGE, strict=True)]
 
 
-def _model_of(result: type, **published: object) -> type[BaseModel]:
-    """The schema of a library result's `to_dict`. `published` overrides the type of a key."""
-    hints = get_type_hints(result)
+def _model_of(result: type, **published: Any) -> Any:
+    """Make the schema of a result whose JSON is not its fields. `published` overrides types."""
+    hints = get_type_hints(result) | published
     fields: dict[str, Any] = {
         key: hints.get(attribute) or get_type_hints(getattr(result, attribute).fget)["return"]
         for key, attribute in JSON_KEYS[result].items()
     }
-    fields |= {key: published[key] for key in fields.keys() & published.keys()}
-    return create_model(result.__name__, __doc__=result.__doc__, __module__=__name__, **fields)
+    return create_model(result.__name__, __doc__=result.__doc__, **fields)
+
+
+Revision: Any = _model_of(revisions.Revision)
+Change: Any = _model_of(diff.Change, audience=list[Literal["prompt", "card"]])
+Fallback: Any = _model_of(prompt.Fallback)
+Verification: Any = _model_of(verifying.Verification)
 
 
 class RegisterRequest(Record):
@@ -80,7 +85,7 @@ class OutcomesRequest(Record):
 
 
 class RouteRequest(results.RoutingRequest):
-    """A task that needs an agent."""
+    """Rank the healthy agents for a task, with reasons. If not `confident`, none fits well."""
 
     limit: Limit = Field(default=5, description="How many agents to list.")
 
@@ -93,12 +98,12 @@ class KnownTask(Record):
 
 
 class AccuracyRequest(results.RoutingOptions):
-    """Tasks whose agents are known."""
+    """Route tasks whose agents are known, and report how often it was right."""
 
     tasks: Items[KnownTask]
 
 
-class FieldProblem(BaseModel):
+class FieldProblem(TypedDict):
     """One thing that is wrong with a request."""
 
     code: str
@@ -115,7 +120,7 @@ class Refusal(BaseModel):
     problems: list[FieldProblem]
 
 
-class FileProblem(BaseModel):
+class FileProblem(TypedDict):
     """One thing that is wrong with a served file."""
 
     path: str | None
@@ -133,64 +138,42 @@ class ServerHealth(BaseModel):
     problems: list[FileProblem]
 
 
-class AgentPage(BaseModel):
-    """Some agents. Pass `next` as `after` for more; it is null on the last page."""
-
-    agents: list[AgentDescriptor]
-    next: str | None
-
-
-Registration: Any = _model_of(revisions.Registration)
-
-
-class Registrations(BaseModel):
+class Registrations(TypedDict):
     """What a write did to each agent."""
 
     registrations: list[Registration]
 
 
-Revision: Any = _model_of(revisions.Revision)
-
-
-class RevisionPage(BaseModel):
+class RevisionPage(TypedDict):
     """Revisions, oldest first. Pass `next` as `after` for more; it is null on the last page."""
 
     revisions: list[Revision]
     next: int | None
 
 
-class Labels(BaseModel):
+class Labels(TypedDict):
     """The revision that each of an agent's labels is on."""
 
     labels: dict[str, int]
 
 
-LabelMove: Any = _model_of(labels.LabelMove)
-
-
-class LabelMovePage(BaseModel):
+class LabelMovePage(TypedDict):
     """Moves, oldest first. Pass `next` as `after` for more; it is null on the last page."""
 
     moves: list[LabelMove]
     next: int | None
 
 
-class Vocabularies(BaseModel):
+class Vocabularies(TypedDict):
     """A tenant's vocabularies, but for the built-in ones."""
 
     vocabularies: list[Vocabulary]
 
 
-Change: Any = _model_of(diff.Change, audience=list[Literal["prompt", "card"]])
-
-
-class Changes(BaseModel):
+class Changes(TypedDict):
     """What differs between two revisions."""
 
-    changes: list[Change]
-
-
-Fallback: Any = _model_of(prompt.Fallback)
+    changes: Sequence[Change]
 
 
 class Render(BaseModel):
@@ -206,12 +189,6 @@ class Render(BaseModel):
     fallbacks: list[Fallback] = []
 
 
-Verification: Any = _model_of(verifying.Verification)
-
-
-Health: Any = _model_of(health.Health, match=str | None)
-
-
 class State(BaseModel):
     """Whether an agent is out of service, why, and until when."""
 
@@ -220,34 +197,19 @@ class State(BaseModel):
     expires_at: datetime | None
 
 
-class Outcomes(BaseModel):
+class Outcomes(TypedDict):
     """An agent's latest outcomes, newest first."""
 
     outcomes: list[Outcome]
 
 
-RevisionOutcomes: Any = _model_of(comparison.RevisionOutcomes)
-
-
-class OutcomesByRevision(BaseModel):
+class OutcomesByRevision(TypedDict):
     """Each revision that has outcomes, oldest first."""
 
     revisions: list[RevisionOutcomes]
 
 
-RoutingAccuracy: Any = _model_of(accuracy.RoutingAccuracy)
-
-
-class Recorded(BaseModel):
+class Recorded(TypedDict):
     """How many outcomes were stored."""
 
     recorded: int
-
-
-Match: Any = _model_of(results.Match)
-
-
-LeftOut: Any = _model_of(results.LeftOut)
-
-
-Routing: Any = _model_of(results.Routing, matches=list[Match], left_out=list[LeftOut], method=str)

@@ -5,31 +5,38 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, Self, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext, RenderFormat
-from eidos.descriptor.vocabulary import VocabularyRegistry
+from eidos import (
+    AgentDescriptor,
+    AgentPromptContext,
+    RenderedPrompt,
+    Renderer,
+    RenderFormat,
+    VocabularyRegistry,
+    render,
+)
 from eidos.enrichment.lru_cache import LruCache
-from eidos.enrichment.renderer import Renderer
+from eidos.fleet import (
+    Change,
+    Fleet,
+    Health,
+    NotFoundError,
+    Revision,
+    Routing,
+    RoutingAccuracy,
+    diff,
+    routing_accuracy,
+)
 from eidos.fleet.credentials import masked_agent, masked_text
-from eidos.fleet.errors import NotFoundError
-from eidos.fleet.fleet import Fleet
-from eidos.fleet.health import Health
 from eidos.fleet.labels import is_label
 from eidos.fleet.names import reference
-from eidos.fleet.revisions import Revision
-from eidos.fleet.routing.accuracy import RoutingAccuracy, routing_accuracy
-from eidos.fleet.routing.results import Routing
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 from eidos.prose.checkers import Checker, WordsChecker
-from eidos.rendering.diff import Change, diff
-from eidos.rendering.prompt import RenderedPrompt, render
-from eidos.serve.findings import Findings
 from eidos.serve.schemas import AccuracyRequest, RouteRequest, VerifyRequest
 from eidos.serve.telemetry import measured
 from eidos.serve.watched_folder import Folder
@@ -38,23 +45,19 @@ from eidos.verification.verifying import Verification, averify, verify
 
 T = TypeVar("T")
 
-CACHED_AGENTS = 4096
 STORE_SECONDS = 10
 """The most that a store is given for a lock or a statement."""
-VOCABULARY_SECONDS = 1
-"""How long a change to a stored vocabulary alone may go unseen."""
 
 _CARD = AgentPromptContext(format=RenderFormat.A2A_CARD)
 
 
 @dataclass(eq=False)
 class CachedAgent:
-    """A cached revision of an agent, with its card once that has been rendered."""
+    """A revision of an agent, with what has been rendered of it."""
 
     revision: Revision
     agent: AgentDescriptor
     vocabularies: VocabularyRegistry
-    renderer: Renderer | None
     formats: set[RenderFormat] = field(default_factory=set)
     """The formats already rendered once. The descriptor caches their fixed part."""
     card: tuple[bytes, str] | None = None
@@ -88,13 +91,13 @@ class Service:
         read_only: bool = False,
     ) -> None:
         self.fleet, self.folder, self.read_only = fleet, folder, read_only
-        self.renderer, self.checker = renderer, checker or WordsChecker()
-        self.findings = Findings(folder)
-        self.agents: LruCache[CachedAgent] = LruCache(CACHED_AGENTS)
+        self.checker = checker or WordsChecker()
+        self.renderer_for = renderer and lru_cache(256)(renderer.with_vocabularies)
         self.of = cache(partial(ServedFleet, self))
         self._parts = ExitStack()
-        for part in filter(None, (fleet, renderer, folder)):
-            self._parts.callback(part.close)
+        for part in (fleet, renderer, folder):
+            if part:
+                self._parts.callback(part.close)
         # Together they need no more connections than a store has, so no kind starves another.
         self.reads = self._parts.enter_context(StorePool(8, deadline=3 * STORE_SECONDS))
         self.writes = self._parts.enter_context(StorePool(4, deadline=3 * STORE_SECONDS))
@@ -118,7 +121,9 @@ class ServedFleet:
 
     def __init__(self, service: Service, tenant: str) -> None:
         self.service, self.tenant, self._fleet = service, tenant, service.fleet
-        self._vocabularies: tuple[float, VocabularyRegistry, Renderer | None] | None = None
+        self._of_files: LruCache[CachedAgent] = LruCache(4096)
+        self._vocabularies = lru_cache(4096)(self._read_vocabularies)
+        self._cached = lru_cache(4096)(self._read_agent)
 
     async def read(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         """Call a method of `Fleet` that reads, for this tenant."""
@@ -147,40 +152,29 @@ class ServedFleet:
         service, named = self.service, reference(revision, label)
         if service.folder is None or named is not None or "@" in agent_id:
             return await service.reads.call(self._get, agent_id, named)
-        key = self.tenant, agent_id, service.folder.version
-        cached = service.agents.get(key)
-        if cached is None:
+        key = agent_id, service.folder.version
+        if (cached := self._of_files.get(key)) is None:
             cached = await service.reads.call(self._get, agent_id, None)
-            service.agents.put(key, cached)
+            self._of_files.put(key, cached)
         return cached
 
     def _get(self, agent_id: str, named: int | str | None) -> CachedAgent:
-        fleet, tenant = self._fleet, self.tenant
         try:
-            revision = fleet.revision(agent_id, named, tenant=tenant)
+            revision = self._fleet.revision(agent_id, named, tenant=self.tenant)
         except NotFoundError:  # Tried second, since an id may have an @ of its own.
             agent_id, _, label = agent_id.rpartition("@")
             if named is not None or not (agent_id and is_label(label)):
                 raise
-            revision = fleet.revision(agent_id, label, tenant=tenant)
-        cached = self.service.agents.get((tenant, revision))
-        vocabularies, renderer = self._known(is_urgent=cached is None)
-        if cached is None or cached.vocabularies is not vocabularies:
-            agent = fleet.get(agent_id, revision.number, tenant=tenant)
-            cached = CachedAgent(revision, agent, vocabularies, renderer)
-            self.service.agents.put((tenant, revision), cached)
-        return cached
+            return self._get(agent_id, label)
+        return self._cached(revision, self._vocabularies(revision, int(time.monotonic())))
 
-    def _known(self, *, is_urgent: bool) -> tuple[VocabularyRegistry, Renderer | None]:
-        """Give the tenant's vocabularies, and the renderer that has them."""
-        due, known, renderer = self._vocabularies or (0, None, None)
-        if known is None or is_urgent or time.monotonic() > due:
-            stored = self._fleet.vocabularies(tenant=self.tenant)
-            if self.service.renderer and stored is not known:
-                renderer = self.service.renderer.with_vocabularies(stored)
-            known = stored
-            self._vocabularies = time.monotonic() + VOCABULARY_SECONDS, known, renderer
-        return known, renderer
+    def _read_vocabularies(self, revision: Revision, second: int) -> VocabularyRegistry:
+        """A new revision may bring new terms. A change to terms alone is seen within a second."""
+        return self._fleet.vocabularies(tenant=self.tenant)
+
+    def _read_agent(self, revision: Revision, known: VocabularyRegistry) -> CachedAgent:
+        agent = self._fleet.get(revision.agent_id, revision.number, tenant=self.tenant)
+        return CachedAgent(revision, agent, known)
 
     async def card(self, cached: CachedAgent) -> tuple[bytes, str]:
         """Give a card and its ETag. No model words it, so every replica has the same bytes."""
@@ -203,10 +197,11 @@ class ServedFleet:
         `is_small` says that the context is short enough to render on the event loop.
         """
         service, agent = self.service, cached.agent
+        prompt: RenderedPrompt
         with measured("render", agent) as labels:
-            if enrich and cached.renderer:
-                rewording = partial(cached.renderer.arender, agent, context)
-                prompt = await service.models.call(service.model_loop.call, rewording)
+            if enrich and service.renderer_for:
+                reword = service.renderer_for(cached.vocabularies).arender
+                prompt = await service.models.call(service.model_loop.call, reword, agent, context)
             # Filling variables makes a new descriptor, which has no fixed part at hand.
             elif is_small and context.format in cached.formats and not agent.variables:
                 prompt = cached.render(context)
@@ -219,7 +214,9 @@ class ServedFleet:
     async def verify(self, cached: CachedAgent, asked: VerifyRequest) -> Verification:
         """Tell whether a text states the agent's facts, and no others."""
         service = self.service
-        options = dict(asked, checker=service.checker, vocabularies=cached.vocabularies)
+        options: dict[str, Any] = dict(
+            asked, checker=service.checker, vocabularies=cached.vocabularies
+        )
         with measured("verify", cached.agent) as labels:
             if isinstance(service.checker, WordsChecker):
                 result = await service.computing.call(verify, cached.agent, **options)
@@ -242,8 +239,9 @@ class ServedFleet:
     async def route(self, asked: RouteRequest) -> Routing:
         """Rank the agents for a task."""
         with measured("route") as labels:
-            route = partial(self._fleet.route, tenant=self.tenant)
-            ranked = await self.service.routing.call(route, **dict(asked))
+            ranked = await self.service.routing.call(
+                self._fleet.route, **dict(asked), tenant=self.tenant
+            )
             labels |= {"eidos.confident": ranked.confident, "eidos.method": ranked.method}
         return ranked
 
@@ -252,6 +250,6 @@ class ServedFleet:
         for agent_id in filter(None, {task.expected for task in asked.tasks}):
             await self.read(Fleet.revision, agent_id)
         options = asked.model_dump(exclude={"tasks"})
-        route = partial(self._fleet.route, limit=1, **options, tenant=self.tenant)
-        answers = ((route(task.task), task.expected) for task in asked.tasks)
+        options.update(limit=1, tenant=self.tenant)
+        answers = ((self._fleet.route(task.task, **options), task.expected) for task in asked.tasks)
         return await self.service.routing.call(routing_accuracy, answers)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from eidos.descriptor.agent import AgentDescriptor
+from eidos import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, typed_context
-from eidos.errors import AgentValidationError
+from eidos.fleet.errors import bad_argument
 from eidos.phrasing import choose_from
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 
 _BOXES = {
     "goal": "The task at hand.",
@@ -27,9 +27,8 @@ def context_in(typed: Mapping[str, str], agent: AgentDescriptor) -> AgentPromptC
     boxes = boxes_of(agent)
     for name in typed:
         if name not in boxes:
-            fix = choose_from(name, boxes)
-            problem = Problem(Code.UNKNOWN_KEY, f"is not a known key. {fix}", (name,))
-            raise AgentValidationError([problem])
+            detail = f"is not a known key. {choose_from(name, boxes)}"
+            raise bad_argument(name, Code.UNKNOWN_KEY, detail)
     # A browser sends CRLF.
     told = {name: text.replace("\r\n", "\n") for name, text in typed.items() if text.strip()}
     values = {name: told[f"var_{name}"] for name in agent.variables if f"var_{name}" in told}

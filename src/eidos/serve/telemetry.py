@@ -1,6 +1,6 @@
 """OpenTelemetry spans and metrics for the work behind a request. They hold no one's text."""
 
-import importlib.util
+import importlib.metadata
 import os
 import time
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from opentelemetry import metrics, trace
 
 import eidos
-from eidos.descriptor.agent import AgentDescriptor
+from eidos import AgentDescriptor
 from eidos.serve.refusals import log
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Labels = dict[str, str | bool]
 
+_EXPORTER = "opentelemetry-exporter-otlp-proto-http"
 _TRACER = trace.get_tracer("eidos", eidos.__version__)
 _DURATION = metrics.get_meter("eidos", eidos.__version__).create_histogram(
     "eidos.operation.duration",
@@ -58,7 +59,7 @@ def http_telemetry() -> "TelemetryConfig":
     )
     # Under `opentelemetry-instrument` there is an exporter already.
     wanted = wanted and isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
-    exports = wanted and _has_exporter()
+    exports = wanted and any(importlib.metadata.distributions(name=_EXPORTER))
     if wanted and not exports:
         log.warning('warning: No telemetry is exported. Run: pip install "fastapi[opentelemetry]"')
     return {
@@ -68,13 +69,6 @@ def http_telemetry() -> "TelemetryConfig":
         # A span holds the query. No token belongs there, but a client may put one there.
         "exclude": lambda scope: b"token=" in scope.get("query_string", b"").lower(),
     }
-
-
-def _has_exporter() -> bool:
-    try:
-        return importlib.util.find_spec("opentelemetry.exporter.otlp.proto.http") is not None
-    except ModuleNotFoundError:
-        return False
 
 
 def _about(agent: AgentDescriptor | None) -> dict[str, str]:

@@ -12,11 +12,10 @@ from pathlib import Path
 
 import watchfiles
 
-from eidos.errors import AgentValidationError
+from eidos import AgentValidationError
+from eidos.fleet import Fleet, NotFoundError
 from eidos.fleet.batch import without_clashes
 from eidos.fleet.credentials import literal_secrets, masked_agent
-from eidos.fleet.errors import NotFoundError
-from eidos.fleet.fleet import Fleet
 from eidos.fleet.names import tenant_named
 from eidos.fleet.sql.address import data_folder
 from eidos.hosts.native.includes import included_files

@@ -19,7 +19,16 @@ TOKENS = [
     Token(token=ACME, scope="write", tenant="acme"),
 ]
 CARD = "/agents/incident-responder/.well-known/agent-card.json"
-WRITES = {"put_agent", "register_agents", "remove_agent", "degrade_agent", "recover_agent"}
+WRITES = {
+    "put_label",
+    "undo_label",
+    "remove_label",
+    "put_agent",
+    "register_agents",
+    "remove_agent",
+    "degrade_agent",
+    "recover_agent",
+}
 WRITES |= {"record_outcomes"}
 
 

@@ -3,19 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from eidos.fleet.comparison import Estimate, share
 from eidos.fleet.routing.results import Routing
-from eidos.json_data import json_data, json_keys
+from eidos.json_data import JsonResult
 
 WANTED = 0.9
 """The share of confident answers that a suggested line makes right."""
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Confusion:
+class Confusion(JsonResult):
     """Tasks that went to another agent than was expected. None is no agent."""
 
     expected: str | None
@@ -26,18 +23,14 @@ class Confusion:
     example: str
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class SuggestedLine:
+class SuggestedLine(JsonResult):
     """The lowest `confident_at` at which nine in ten confident answers were right."""
 
     confident_at: float
     right_when_confident: Estimate | None
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class RoutingAccuracy:
+class RoutingAccuracy(JsonResult):
     """How routing did on tasks whose agents are known."""
 
     tasks: int
@@ -48,10 +41,6 @@ class RoutingAccuracy:
     """The commonest first."""
     suggested: SuggestedLine | None
     """None if no line does that well."""
-
-    def to_dict(self) -> dict[str, object]:
-        """The report as JSON data."""
-        return json_data(self)
 
 
 def routing_accuracy(answers: Iterable[tuple[Routing, str | None]]) -> RoutingAccuracy:

@@ -1,28 +1,26 @@
 """BM25 over what agents declare, and over the tasks that they have succeeded at."""
 
-import itertools
 import math
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from eidos.fleet.routing.postings import Mask, Occurrences, Postings
+from eidos.fleet.routing.postings import Mask, Occurrences
 from eidos.fleet.routing.profile import Profile
 from eidos.fleet.routing.stems import stem, words_of
+from eidos.models.local.embedding import Vectors
 
 _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.75
 _LESSON_WEIGHT = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class WordScores:
+class WordScores(NamedTuple):
     """How far each agent's words overlap a task's."""
 
-    overlap: NDArray[np.float32]
+    overlap: Vectors
     """BM25, scaled so that neither the fleet's size nor the task's length moves it much."""
     found: dict[str, Occurrences]
     """The agents that have each of the task's words, rarest word first."""
@@ -33,26 +31,16 @@ class WordScores:
         return list(counts), any(learned > 0 for _, learned in counts.values())
 
 
-def word_postings(profiles: Sequence[Profile]) -> tuple[Postings, list[int]]:
-    """Each stem's declared and learned count for each agent, and each agent's number of words."""
-    declared = [words_of("\n".join(profile.declared)) for profile in profiles]
-    learned = [_learned(profile) for profile in profiles]
-    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    stems = itertools.chain(map(stem, itertools.chain(*declared)), *learned)
-    terms = np.fromiter(map(numbers.__getitem__, stems), np.int64)
-    lengths, size = [len(words) for words in declared], len(profiles)
-    owners = np.repeat(np.tile(np.arange(size), 2), np.array([*lengths, *map(len, learned)], int))
-    # One pair for each stem that an agent has, in the order of the stems and then the places.
-    pairs, pair_of = np.unique(terms * size + owners, return_inverse=True)
-    rows = np.zeros((len(pairs), 3), np.float32)
-    rows[:, 0] = pairs % size
-    rows[:, 1] = np.bincount(pair_of[: sum(lengths)], minlength=len(pairs))
-    rows[pair_of[sum(lengths) :], 2] = [pull for lesson in learned for pull in lesson.values()]
-    return Postings.of(list(numbers), pairs // size, rows), lengths
+def stem_counts(profile: Profile) -> tuple[dict[str, tuple[float, float]], int]:
+    """Give each stem's declared and learned count for an agent, and its number of words."""
+    words, learned = words_of("\n".join(profile.declared)), _learned(profile)
+    declared = Counter(map(stem, words))
+    stems = (*declared, *learned)
+    return {term: (declared[term], learned.get(term, 0)) for term in stems}, len(words)
 
 
 def word_scores(
-    task: str, look_up: Callable[[str], Occurrences], lengths: NDArray[np.float32], live: Mask
+    task: str, look_up: Callable[[str], Occurrences], lengths: Vectors, live: Mask
 ) -> WordScores:
     """Score every place. Only those that are `live` count toward a word's rarity."""
     agents = int(np.count_nonzero(live))

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import TypeVar
 
 from eidos.fleet.errors import StoreError
@@ -11,10 +10,10 @@ from eidos.fleet.routing.index import Index
 from eidos.fleet.routing.profile import profile_of
 from eidos.fleet.routing.segment import FORMAT, Segment
 from eidos.fleet.sql.changes import Changed, changed_since, count_changed
-from eidos.fleet.sql.database import BATCH
+from eidos.fleet.sql.clock import clock_of
+from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.indexes import IndexLostError, IndexStore, SavedIndex
 from eidos.fleet.sql.search_keys import search_key
-from eidos.fleet.sql.store import Store
 from eidos.fleet.sql.vectors import vectors_of
 from eidos.models.local.embedding import Embedder
 
@@ -31,13 +30,18 @@ class Follower:
     """The index of a tenant's current agents, or of those at a label. Safe for threads."""
 
     def __init__(
-        self, store: Store, tenant: str, label: str | None, embedder: Embedder | None, width: int
+        self,
+        database: Database,
+        tenant: str,
+        label: str | None,
+        embedder: Embedder | None,
+        width: int,
     ) -> None:
-        self._store, self._tenant, self._label = store, tenant, label
+        self._database, self._tenant, self._label = database, tenant, label
         self._embedder, self._width = embedder, width
         model = embedder.name if embedder else ""
         key = search_key("index", FORMAT, label or "", str(width), model)
-        self._shelf = IndexStore(store.database, tenant, key)
+        self._shelf = IndexStore(database, tenant, key)
         self._lock = threading.Lock()
         self._forget()
 
@@ -58,7 +62,7 @@ class Follower:
         self._saved = SavedIndex(0, 0, {})
 
     def _caught_up(self, progress: Progress | None) -> Index:
-        clock = self._store.registry.clock(self._tenant)
+        clock = clock_of(self._database, self._tenant)
         if clock < self._clock:  # The store was restored from a backup.
             self._forget()
         if clock > self._clock:
@@ -71,7 +75,7 @@ class Follower:
         return self._index
 
     def _behind(self) -> int:
-        return count_changed(self._store.database, self._tenant, self._clock)
+        return count_changed(self._database, self._tenant, self._clock)
 
     def _adopt(self) -> None:
         """Go on from the saved index, if it is another process's."""
@@ -86,38 +90,35 @@ class Follower:
 
     def _save(self) -> bool:
         """False if another process has saved first."""
-        self._unsaved, database = 0, self._store.database
-        if database.address.is_sqlite and not database.address.file:
-            return True
-        segments = {segment.key: segment.arrays() for segment in self._index.segments}
-        # A caller that may only read, or whose disk is full, can still route.
-        with suppress(StoreError):
-            version = self._shelf.replace(self._saved, self._clock, segments)
-            if version is None:
-                return False
-            self._saved = replace(self._saved, version=version, segments=segments)
+        self._unsaved, address = 0, self._database.address
+        if address.file or not address.is_sqlite:
+            segments = {segment.key: segment.arrays() for segment in self._index.segments}
+            # A caller that may only read, or whose disk is full, can still route.
+            with suppress(StoreError):
+                if not (saved := self._shelf.replace(self._saved, self._clock, segments)):
+                    return False
+                self._saved = saved
         return True
 
     def _take_in(self, clock: int, progress: Progress | None) -> None:
-        store, done, total = self._store, 0, self._behind() if progress else 0
+        done, total = 0, self._behind() if progress else 0
 
         def tell(count: float) -> None:
             if progress:
                 progress(min(total, done + int(count)), total)
 
-        changes = changed_since(store.database, store.log, self._tenant, self._label, self._clock)
-        for batch in changes:
+        for batch in changed_since(self._database, self._tenant, self._label, self._clock):
             self._index = self._index.plus(self._segment(batch, tell))
             done += len(batch)
             tell(0)
         self._clock = max(clock, self._clock)
 
     def _segment(self, batch: list[Changed], tell: Callable[[float], None]) -> Segment:
-        profiles = [profile_of(change.descriptor, change) for change in batch if change.descriptor]
+        profiles = [profile_of(change) for change in batch if change.descriptor]
         texts = [text for profile in profiles for text in (*profile.declared, *profile.lessons)]
         vectors = {}
         if self._embedder:
-            model = self._store.database, self._tenant, self._embedder, self._width
+            model = self._database, self._tenant, self._embedder, self._width
             vectors = vectors_of(*model, texts, lambda share: tell(share * len(batch)))
         self._unsaved += max(len(texts), len(batch))
         absent = [change.agent_id for change in batch if not change.descriptor]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eidos.fleet.routing.postings import Mask, Occurrences, Places, found_in
+from eidos.fleet.routing.postings import Mask, Occurrences, Places
 from eidos.fleet.routing.segment import LENGTH, Segment
 from eidos.models.local.embedding import Vectors
 
@@ -70,11 +70,11 @@ class Index:
 
     def words(self, stem: str) -> Occurrences:
         """The places that have a stem, dead ones too."""
-        return found_in([segment.words for segment in self.segments], self._offsets, stem)
+        return self._found([segment.words.get(stem) for segment in self.segments])
 
     def marks(self, key: str) -> Occurrences:
         """The places that have a mark, dead ones too."""
-        return found_in([segment.marks for segment in self.segments], self._offsets, key)
+        return self._found([segment.marks.get(key) for segment in self.segments])
 
     def places_of(self, ids: Sequence[str]) -> list[int]:
         """Every place that these agents have had."""
@@ -104,6 +104,11 @@ class Index:
         """The name of an agent's nearest vector."""
         number, own = self._within(place)
         return self.meanings[number].nearest(task, own)
+
+    def _found(self, parts: list[Vectors]) -> Occurrences:
+        rows = np.concatenate(parts)
+        offsets = np.repeat(self._offsets[:-1], list(map(len, parts)))
+        return Occurrences(offsets + rows[:, 0].astype(np.intp), rows[:, 1], rows[:, 2])
 
     def _within(self, place: int) -> tuple[int, int]:
         number = int(self._offsets.searchsorted(place, "right")) - 1

@@ -1,8 +1,10 @@
 """An inverted index: for each key, the agents that have it, with two numbers for each."""
 
 import bisect
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,8 +14,6 @@ from eidos.fleet.sql.indexes import Rows
 
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-
-_NO_ROWS = np.empty((0, 3), np.float32)
 
 
 class Occurrences(NamedTuple):
@@ -40,7 +40,17 @@ class Postings:
     rows: Rows
 
     @classmethod
-    def of(cls, keys: Sequence[str], key_of_row: NDArray[Any], rows: NDArray[Any]) -> Self:
+    def of(cls, agents: Sequence[Mapping[str, tuple[float, float]]], dtype: type) -> Self:
+        """Index each agent's keys, with their two numbers."""
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        key_of_row = np.fromiter(map(numbers.__getitem__, chain(*agents)), np.intp)
+        places = np.repeat(np.arange(len(agents)), np.fromiter(map(len, agents), np.intp))
+        values = chain.from_iterable(chain(*(agent.values() for agent in agents)))
+        rows = np.column_stack([places, np.fromiter(values, float).reshape(-1, 2)])
+        return cls._sorted(list(numbers), key_of_row, rows.astype(dtype))
+
+    @classmethod
+    def _sorted(cls, keys: Sequence[str], key_of_row: NDArray[Any], rows: NDArray[Any]) -> Self:
         """From rows whose places rise within each key. `keys` may repeat, or be unused."""
         used = np.flatnonzero(np.bincount(key_of_row, minlength=len(keys))).tolist()
         ordered = sorted({keys[number] for number in used})
@@ -64,20 +74,9 @@ class Postings:
             kept.append(rows)
             keys += part.keys
             offset += int(live.sum())
-        return cls.of(keys, np.concatenate(numbers), np.concatenate(kept))
+        return cls._sorted(keys, np.concatenate(numbers), np.concatenate(kept))
 
     def get(self, key: str) -> NDArray[Any]:
         """The rows of a key."""
-        at = bisect.bisect_left(self.keys, key)
-        if at < len(self.keys) and self.keys[at] == key:
-            return self.rows[self.starts[at] : self.starts[at + 1]]
-        return _NO_ROWS
-
-
-def found_in(parts: Sequence[Postings], offsets: Places, key: str) -> Occurrences:
-    """A key's rows in all segments, whose places start at these offsets."""
-    found = [part.get(key) for part in parts]
-    rows = np.concatenate([_NO_ROWS, *found])
-    places = np.repeat(offsets[: len(found)], np.fromiter(map(len, found), np.intp))
-    places += rows[:, 0].astype(np.intp)
-    return Occurrences(places, rows[:, 1], rows[:, 2])
+        first, end = bisect.bisect_left(self.keys, key), bisect.bisect_right(self.keys, key)
+        return self.rows[self.starts[first] : self.starts[end]]

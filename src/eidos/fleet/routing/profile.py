@@ -11,6 +11,8 @@ from typing import Any
 from eidos.fleet.matching import capability_keys
 from eidos.fleet.outcomes import QUALITY
 from eidos.fleet.sql.changes import Changed
+from eidos.fleet.sql.outcomes import failure_run
+from eidos.fleet.sql.records import plain
 
 READ = 2_000
 """How many characters of a task, or of any one text, are read."""
@@ -60,8 +62,9 @@ def mark(*words: str) -> str:
     return "\n".join(words)
 
 
-def profile_of(agent: Mapping[str, Any], change: Changed) -> Profile:
-    """The profile of a descriptor, given as plain data, with its latest outcomes."""
+def profile_of(change: Changed) -> Profile:
+    """The profile of an agent that is there, with its latest outcomes."""
+    agent = plain(change.descriptor or "")
     capabilities = agent.get("capabilities", ())
     texts = {capability["name"]: _capability_texts(capability) for capability in capabilities}
     name, description = _spaced(agent["name"]), agent.get("description")
@@ -75,7 +78,7 @@ def profile_of(agent: Mapping[str, Any], change: Changed) -> Profile:
     tally = tallies.pop(None, (0.0, 0))
     marks = {key: (confidence, 0.0) for key, confidence in _confidences(capabilities).items()}
     marks |= {mark("record", domain or ""): own for domain, own in tallies.items()}
-    if run := change.failures:
+    if run := failure_run(change.outcomes, change.revision):
         marks[mark("failures")] = run.count, run.last_at.timestamp()
     known_as = change.agent_id, agent["name"], change.revision
     return Profile(*known_as, about or [name], texts, lessons, tally, marks)

@@ -1,22 +1,20 @@
 """The best agents of an index for a task, and why."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eidos.fleet.health import FailureRun, HealthStatus, Thresholds
+from eidos.fleet.health import FailureRun, HealthStatus
 from eidos.fleet.outcomes import wilson_lower_bound
 from eidos.fleet.routing import similarity
 from eidos.fleet.routing.bm25 import word_scores
 from eidos.fleet.routing.index import Index
 from eidos.fleet.routing.postings import Mask, Occurrences, Places
 from eidos.fleet.routing.profile import EXCLUDED, READ, mark
-from eidos.fleet.routing.results import LeftOut, Match, Method, Routing
+from eidos.fleet.routing.results import LeftOut, Match, Method, Routing, RoutingQuery
 from eidos.fleet.routing.segment import COUNT, QUALITY, RELIABILITY, REVISION
-from eidos.fleet.state import Degradation, joined
+from eidos.fleet.state import joined
 from eidos.models.local.embedding import Vectors
 
 # Chosen on the tuning half of benchmarks/routing.py.
@@ -30,38 +28,20 @@ _WEAK = 0.7
 _SHORTLIST = 600
 
 
-@dataclass(frozen=True, slots=True)
-class RoutingQuery:
-    """A task, with all that is known about it before any agent is looked at."""
-
-    task: str
-    vector: Vectors | None
-    capabilities: Sequence[Collection[str]]
-    """The marks that answer for the capability, if one was asked for, in tiers, best first."""
-    domain: str | None
-    limit: int
-    confident_at: float
-    thresholds: Thresholds
-    now: datetime
-    degraded: Mapping[str, Degradation]
-    decliners: Mapping[str, str]
-    """The agents whose declines exclude the domain, each with the reason."""
-
-
-def rank(index: Index, query: RoutingQuery) -> Routing:
+def rank(index: Index, query: RoutingQuery, vector: Vectors | None) -> Routing:
     """The best agents for a task."""
-    method: Method = "words" if query.vector is None else "words+embeddings"
+    method: Method = "words" if vector is None else "words+embeddings"
     if not index.live.any():
-        return Routing(query.task, False, (), (), method)
-    return _Ranking(index, query).routing(method)
+        return Routing(query.request.task, False, (), (), method)
+    return _Ranking(index, query, vector).routing(method)
 
 
 class _Ranking:
     """One task's scores. `at` is a position among the candidates, whose places are `_places`."""
 
-    def __init__(self, index: Index, query: RoutingQuery) -> None:
-        self._index, self._query = index, query
-        self._domain = query.domain and query.domain.casefold()
+    def __init__(self, index: Index, query: RoutingQuery, vector: Vectors | None) -> None:
+        self._index, self._query, self._vector, asked = index, query, vector, query.request
+        self._domain = asked.domain and asked.domain.casefold()
         able, confidences = self._abilities()
         self._failures = index.marks(mark("failures"))
         self._tallies = index.marks(mark("record", self._domain or ""))
@@ -70,12 +50,12 @@ class _Ranking:
         self._failing = _failing(self._failures, query)
         allowed[self._failing] = False
 
-        self._words = word_scores(query.task[:READ], index.words, index.lengths, index.live)
+        self._words = word_scores(asked.task[:READ], index.words, index.lengths, index.live)
         self._places = places = self._candidates(able, allowed)
         self._allowed, self._confidences = allowed[places], confidences[places]
         self._similarities, self._fits = None, self._words.overlap[places]
-        if query.vector is not None and len(places):
-            self._similarities = index.similarities(query.vector, places)
+        if vector is not None and len(places):
+            self._similarities = index.similarities(vector, places)
             self._fits = self._similarities + _WORDS_WEIGHT * self._fits
         self._is_weak = self._confidences < query.thresholds.min_confidence
         self._records = self._reliabilities()
@@ -84,18 +64,18 @@ class _Ranking:
         self._scores = scores.astype(float).round(4)
 
     def routing(self, method: Method) -> Routing:
-        query = self._query
-        ranked = self._best(self._allowed, max(2, query.limit))
-        matches = tuple(map(self._match, ranked[: query.limit]))
-        floor = matches[-1].score if len(matches) == query.limit else 0
-        missed = self._best(~self._allowed & (self._scores >= floor), query.limit)
+        asked = self._query.request
+        ranked = self._best(self._allowed, max(2, asked.limit))
+        matches = tuple(map(self._match, ranked[: asked.limit]))
+        floor = matches[-1].score if len(matches) == asked.limit else 0
+        missed = self._best(~self._allowed & (self._scores >= floor), asked.limit)
         evidence = None
         if ranked and not self._is_weak[ranked[0]]:
             first, second = (*self._fits[ranked[:2]].tolist(), 0.0)[:2]
             evidence = round(first + _LEAD_WEIGHT * max(0.0, first - max(0.0, second)), 4)
-        confident = evidence is not None and evidence >= query.confident_at
+        confident = evidence is not None and evidence >= asked.confident_at
         left_out = tuple(map(self._left_out, missed))
-        return Routing(query.task, confident, matches, left_out, method, evidence)
+        return Routing(asked.task, confident, matches, left_out, method, evidence)
 
     def _abilities(self) -> tuple[Mask, NDArray[np.float64]]:
         """Who has the capability, and each one's confidence in the domain, as `probe` has it."""
@@ -122,10 +102,10 @@ class _Ranking:
 
     def _candidates(self, able: Mask, allowed: Mask) -> Places:
         index, query, overlap = self._index, self._query, self._words.overlap
-        count = _SHORTLIST + 2 * query.limit
-        if query.vector is None:
+        count = _SHORTLIST + 2 * query.request.limit
+        if self._vector is None:
             return np.flatnonzero(able if query.capabilities else able & (overlap > 0))
-        differing = similarity.distances(index.meanings, query.vector)
+        differing = similarity.distances(index.meanings, self._vector)
         by_meaning = similarity.shortlist(differing, index.owners, allowed, count)
         by_words = _highest(overlap, np.flatnonzero(allowed & (overlap > 0)), count // 4)
         barred = _highest(overlap, np.flatnonzero(able & ~allowed), count // 4)
@@ -160,8 +140,8 @@ class _Ranking:
         query, place = self._query, int(self._places[at])
         shared, has_learned = self._words.shared(place)
         reasons, capability, cosine = [], None, None
-        if query.vector is not None and self._similarities is not None:
-            nearest, cosine = self._index.nearest(query.vector, place), self._similarities[at]
+        if self._vector is not None and self._similarities is not None:
+            nearest, cosine = self._index.nearest(self._vector, place), self._similarities[at]
             capability, has_learned = nearest or None, nearest == similarity.LEARNED
             part = "its past successes" if has_learned else capability or "what it declares"
             reasons.append(f"Similarity {cosine:.2f} to {part}.")
@@ -172,11 +152,13 @@ class _Ranking:
             reasons.append("It has the capability, and shares no word.")
         quality, count, is_in_domain = self._tally(place)
         reliability = round(wilson_lower_bound(quality, count), 4) if count else None
-        where = f" in {query.domain}" if is_in_domain else ""
+        where = f" in {query.request.domain}" if is_in_domain else ""
         record = f"Succeeded at {quality:g} of {count}{where}: reliability {reliability or 0:.2f}."
         reasons.append(record if count else "No outcomes yet.")
         if self._is_weak[at]:
-            reasons.append(f"Its confidence in {query.domain} is only {self._confidences[at]:g}.")
+            reasons.append(
+                f"Its confidence in {query.request.domain} is only {self._confidences[at]:g}."
+            )
         agent_id, name = self._index.agent(place)
         return Match(
             agent_id=agent_id,
@@ -200,7 +182,7 @@ class _Ranking:
         if place in self._failing and (run := self._failures.at(place)):
             failures = FailureRun(int(run[0]), datetime.fromtimestamp(run[1], UTC))
             entries.append(failures.degradation(query.thresholds, query.now))
-        status, reason = HealthStatus.EXCLUDED, f"It excludes {query.domain}."
+        status, reason = HealthStatus.EXCLUDED, f"It excludes {query.request.domain}."
         if entry := joined(entries):
             status, reason = HealthStatus.DEGRADED, str(entry)
         elif agent_id in query.decliners:

@@ -1,16 +1,18 @@
 """What `route` takes, and what it answers with."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Line
-from eidos.fleet.health import HealthStatus
+from eidos.fleet.health import HealthStatus, Thresholds
 from eidos.fleet.labels import Label
 from eidos.fleet.outcomes import TaskText
-from eidos.json_data import json_data, json_keys
+from eidos.fleet.state import Degradation
+from eidos.json_data import JsonResult
 
 Method = Literal["words", "words+embeddings"]
 
@@ -38,9 +40,20 @@ class RoutingRequest(RoutingOptions):
     limit: Annotated[int, Field(ge=1, le=10**9)]
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Match:
+class RoutingQuery(NamedTuple):
+    """A task, with all that is known about it before any agent is looked at."""
+
+    request: RoutingRequest
+    capabilities: Collection[Collection[str]]
+    """The marks that answer for the capability, if one was asked for, in tiers, best first."""
+    thresholds: Thresholds
+    now: datetime
+    degraded: Mapping[str, Degradation]
+    decliners: Mapping[str, str]
+    """The agents whose declines exclude the domain, each with the reason."""
+
+
+class Match(JsonResult):
     """An agent that could take the task, and why it has its rank."""
 
     agent_id: str
@@ -64,14 +77,8 @@ class Match:
     revision: int | None = None
     """The revision that was ranked. Render it, and record the outcome against it."""
 
-    def to_dict(self) -> dict[str, object]:
-        """The match as JSON data."""
-        return json_data(self)
 
-
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class LeftOut:
+class LeftOut(JsonResult):
     """An agent that fits well enough to be listed, but is degraded or excluded."""
 
     agent_id: str
@@ -81,14 +88,8 @@ class LeftOut:
     score: float = 0.0
     """What it would have scored."""
 
-    def to_dict(self) -> dict[str, object]:
-        """The agent and the cause as JSON data."""
-        return json_data(self)
 
-
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Routing:
+class Routing(JsonResult):
     """The agents for a task, best first."""
 
     task: str
@@ -99,7 +100,3 @@ class Routing:
     method: Method
     evidence: float | None = None
     """The first match's fit plus half its lead. None if there is none, or it is weak."""
-
-    def to_dict(self) -> dict[str, object]:
-        """The ranking as JSON data."""
-        return json_data(self)

@@ -4,14 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eidos.fleet.outcomes import wilson_lower_bound
-from eidos.fleet.routing.bm25 import word_postings
+from eidos.fleet.routing.bm25 import stem_counts
 from eidos.fleet.routing.postings import Mask, Postings
 from eidos.fleet.routing.profile import Profile
 from eidos.fleet.routing.similarity import Meanings
@@ -34,7 +33,7 @@ class Segment:
     names: list[str]
     gone: list[str]
     """The agents of earlier segments that are no more."""
-    numbers: NDArray[np.float32]
+    numbers: Vectors
     words: Postings
     marks: Postings
     meanings: Meanings | None
@@ -53,14 +52,10 @@ class Segment:
         width: int,
     ) -> Self:
         """These agents, with their vectors unless `width` is 0."""
-        words, lengths = word_postings(profiles)
+        counted = list(map(stem_counts, profiles))
         numbers = [
             (profile.revision, length, *profile.tally, wilson_lower_bound(*profile.tally))
-            for profile, length in zip(profiles, lengths, strict=True)
-        ]
-        keys = [key for profile in profiles for key in profile.marks]
-        marks = [
-            (n, *pair) for n, profile in enumerate(profiles) for pair in profile.marks.values()
+            for profile, (_, length) in zip(profiles, counted, strict=True)
         ]
         return cls(
             random_key(),
@@ -68,20 +63,20 @@ class Segment:
             [profile.name for profile in profiles],
             gone,
             np.array(numbers, np.float32).reshape(-1, 5),
-            words,
-            Postings.of(keys, np.arange(len(keys)), np.array(marks, float).reshape(-1, 3)),
+            Postings.of([stems for stems, _ in counted], np.float32),
+            Postings.of([profile.marks for profile in profiles], float),
             Meanings.of(profiles, vectors, width) if width else None,
         )
 
     @classmethod
     def merged(cls, parts: Sequence["Segment"], lives: Sequence[Mask], gone: list[str]) -> Self:
         """The live agents of these segments."""
-        live = np.concatenate(lives)
+        live = np.concatenate(lives).tolist()
         meanings = [part.meanings for part in parts if part.meanings]
         return cls(
             random_key(),
-            list(compress((agent_id for part in parts for agent_id in part.ids), live.tolist())),
-            list(compress((name for part in parts for name in part.names), live.tolist())),
+            list(compress(chain(*(part.ids for part in parts)), live)),
+            list(compress(chain(*(part.names for part in parts)), live)),
             gone,
             np.concatenate([part.numbers for part in parts])[live],
             Postings.merged([part.words for part in parts], lives),

@@ -1,6 +1,8 @@
 """A store's connections and transactions, with every failure turned into a `StoreError`."""
 
+import functools
 import os
+import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -8,12 +10,25 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, CursorResult, Executable, Insert, Table, exc, text
+from sqlalchemy import (
+    Connection,
+    CursorResult,
+    Delete,
+    Executable,
+    Select,
+    Table,
+    bindparam,
+    exc,
+    insert,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
 from eidos.fleet.sql.engines import engine_for
+from eidos.fleet.sql.tables import ONLY_GROW
 
 T = TypeVar("T")
 
@@ -46,12 +61,13 @@ _DOWN = "cannot be reached", "Check that the server is running, and the URL."
 class Database:
     """The connections to a store. Safe for threads, and after a fork.
 
+    What a thread reads and writes while it has a transaction open is part of that transaction.
     `read_only` is a SQLite file to read in place of the address.
     """
 
     def __init__(self, address: StoreAddress, timeout: float, read_only: Path | None) -> None:
         self.address, self.timeout, self.is_read_only = address, timeout, read_only is not None
-        self._process = os.getpid()
+        self._process, self._thread = os.getpid(), threading.local()
         self._engine = engine_for(address, timeout, read_only)
         weakref.finalize(self, self._engine.dispose).atexit = False
 
@@ -59,10 +75,23 @@ class Database:
         """Close the connections that are not in use."""
         self._engine.dispose()
 
-    def read(self, statement: Executable, /, **values: object) -> Sequence[Any]:
-        """The rows of one statement, which needs no transaction."""
-        with self._connected(statement, values) as (_, result):
-            return result.all()
+    def run(self, statement: Executable | Table, /, **values: object) -> Sequence[Any]:
+        """Run a statement, or list a table in the order of its key, and give any rows.
+
+        In a query or a deletion, a value that is named after a column picks the rows that have
+        it there, or for a list, any of its items. The others are the statement's own parameters.
+        """
+        lists = [name for name, value in values.items() if isinstance(value, list)]
+        with self._connected(_narrowed(statement, tuple(values), *lists), values) as (_, result):
+            return result.all() if result.returns_rows else ()
+
+    def put(self, table: Table, rows: Iterable[Mapping[str, object]]) -> None:
+        """Add rows to a table, in place of any with their keys. It needs `writing`.
+
+        Of each row, only the table's columns are taken.
+        """
+        for batch in batches(rows):
+            self._thread.connection.execute(_adding(table, self.address.is_sqlite), batch)
 
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that has reached the disk when it ends, or has changed nothing."""
@@ -70,32 +99,30 @@ class Database:
             state, fix = _READ_ONLY
             raise StoreError(f"The store {self.address} {state} (it is read-only). {fix}")
         # SQLite does not wait for the lock when a transaction that has read goes on to write.
-        sql = self.address.is_sqlite
-        return self._transaction(_BEGIN_IMMEDIATE if sql else _BEGIN_READ_COMMITTED)
+        return self._transaction("IMMEDIATE", "ISOLATION LEVEL READ COMMITTED")
 
     def snapshot(self) -> AbstractContextManager[Connection]:
         """A transaction that reads the store as it was at one moment."""
-        return self._transaction(_BEGIN if self.address.is_sqlite else _BEGIN_SNAPSHOT)
-
-    def upsert(self, table: Table, **updates: Any) -> Insert:
-        """An insert that, where the key is taken, sets `updates`, or else every other column."""
-        insert = (sqlite.insert if self.address.is_sqlite else postgresql.insert)(table)
-        others = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
-        statement: Insert = insert.on_conflict_do_update(
-            index_elements=list(table.primary_key), set_=updates or others
-        )
-        return statement
+        return self._transaction("DEFERRED", "ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     @contextmanager
-    def _transaction(self, begin: Executable) -> Iterator[Connection]:
+    def _transaction(self, on_sqlite: str, on_postgresql: str) -> Iterator[Connection]:
+        begin = text(f"BEGIN {on_sqlite if self.address.is_sqlite else on_postgresql}")
         with self._connected(begin, {}) as (connection, _):
-            yield connection
+            self._thread.connection = connection
+            try:
+                yield connection
+            finally:
+                self._thread.connection = None
             connection.commit()
 
     @contextmanager
     def _connected(
         self, first: Executable, values: Mapping[str, object]
     ) -> Iterator[tuple[Connection, CursorResult[Any]]]:
+        if connection := getattr(self._thread, "connection", None):
+            yield connection, connection.execute(first, values)
+            return
         if self._process != os.getpid():
             self._process = os.getpid()
             if self.address.file or not self.address.is_sqlite:
@@ -127,10 +154,30 @@ class Database:
         return StoreError(f"The store {self.address} {state} ({cause}). {fix}")
 
 
-_BEGIN = text("BEGIN")
-_BEGIN_IMMEDIATE = text("BEGIN IMMEDIATE")
-_BEGIN_READ_COMMITTED = text("BEGIN ISOLATION LEVEL READ COMMITTED")
-_BEGIN_SNAPSHOT = text("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+@functools.lru_cache(maxsize=256)
+def _narrowed(statement: Any, names: tuple[str, ...], *lists: str) -> Any:
+    if isinstance(statement, Table):
+        statement = select(statement).order_by(*statement.primary_key)
+    if not isinstance(statement, Select | Delete):
+        return statement
+    table: Any = (
+        statement.table if isinstance(statement, Delete) else statement.get_final_froms()[0]
+    )
+    for name in names:
+        if name in table.c:
+            column, value = table.c[name], bindparam(name, type_=table.c[name].type)
+            statement = statement.where(column.in_(value) if name in lists else column == value)
+    return statement
+
+
+@functools.cache
+def _adding(table: Table, is_sqlite: bool) -> Executable:
+    if table in ONLY_GROW:
+        return insert(table)
+    new = (sqlite.insert if is_sqlite else postgresql.insert)(table)
+    others = {c.name: new.excluded[c.name] for c in table.c if not c.primary_key}
+    upsert: Executable = new.on_conflict_do_update(index_elements=table.primary_key, set_=others)
+    return upsert
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from sqlalchemy import Connection, Table, select, tuple_
+from sqlalchemy import Table, select, tuple_
 
 from eidos.errors import EidosError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import BATCH, Database
-from eidos.fleet.sql.descriptors import plain
+from eidos.fleet.sql.records import plain
 from eidos.phrasing import quoted
 from eidos.syntax.writing import replacing
+from eidos.tree.tree import AnyPath
 
 FORMAT_KEY, FORMAT_VERSION = "eidos_store", 2
 
@@ -38,32 +39,34 @@ _DERIVED = ("fingerprint", "declined", "number", "slot", "uri")
 _START = f'{{"{FORMAT_KEY}":'.encode()
 
 
-def export(database: Database, stream: TextIO, tenant: str | None) -> dict[str, int]:
+def _write(database: Database, stream: TextIO, tenant: str | None) -> dict[str, int]:
     """Write the store, or one tenant, as it is at one moment. Gives the lines of each kind."""
     counts = Counter(dict.fromkeys(FIRST_KINDS, 0))
-    with database.snapshot() as connection:
+    with database.snapshot():
         # Or a slip in its name would put an empty export in the place of a backup.
-        if tenant is not None and not _has_tenant(connection, tenant):
+        if tenant is not None and not any(any(_rows(database, t, tenant)) for t in KINDS.values()):
             raise NotFoundError(f"The store has no tenant {quoted(tenant)}. Check its name.")
         stream.write(_line({FORMAT_KEY: FORMAT_VERSION}))
         for kind, table in KINDS.items():
-            for row in _rows(connection, table, tenant):
+            for row in _rows(database, table, tenant):
                 stream.write(_line({"kind": kind, **_data(kind, row)}))
                 counts[kind] += 1
     stream.write(_line({"kind": "end", "lines": counts.total()}))  # Shows that none was cut off.
     return dict(counts)
 
 
-def export_file(database: Database, path: Path, tenant: str | None) -> dict[str, int]:
-    """Export to a file, which is replaced only by a whole export that has reached the disk."""
-    path = Path(os.path.realpath(path))
+def export(database: Database, target: AnyPath | TextIO, tenant: str | None) -> dict[str, int]:
+    """Export to a stream or a file. Only a whole export that has reached the disk replaces one."""
+    if not isinstance(target, str | os.PathLike):
+        return _write(database, target, tenant)
+    path = Path(os.path.realpath(target))
     with replacing(path) as draft:
         if not _may_be_replaced(path):
             raise EidosError(f"{path} is not an export, and is kept. Name another file.")
         with draft.open("w", encoding="ascii", newline="\n") as stream:
             if path.exists():
                 shutil.copymode(path, draft)
-            counts = export(database, stream, tenant)
+            counts = _write(database, stream, tenant)
             stream.flush()
             os.fsync(stream.fileno())
     return counts
@@ -80,13 +83,6 @@ def _data(kind: str, row: Any) -> dict[str, Any]:
     return data
 
 
-def _has_tenant(connection: Connection, tenant: str) -> bool:
-    columns = (table.c.tenant for table in KINDS.values())
-    return any(
-        connection.scalar(select(column).where(column == tenant).limit(1)) for column in columns
-    )
-
-
 def _may_be_replaced(path: Path) -> bool:
     """Only an earlier export gives way, or an empty file, as `mktemp` makes."""
     if not path.is_file():
@@ -95,15 +91,12 @@ def _may_be_replaced(path: Path) -> bool:
         return file.read(len(_START)) in (_START, b"")
 
 
-def _rows(connection: Connection, table: Table, tenant: str | None) -> Iterator[Any]:
-    key = list(table.primary_key)
-    first = select(table).order_by(*key).limit(BATCH)
-    if tenant is not None:
-        first = first.where(table.c.tenant == tenant)
-    query = first
-    while rows := connection.execute(query).mappings().all():
-        yield from rows
-        query = first.where(tuple_(*key) > tuple(rows[-1][column.name] for column in key))
+def _rows(database: Database, table: Table, tenant: str | None) -> Iterator[Any]:
+    key, only = list(table.primary_key), {"tenant": tenant} if tenant else {}
+    query = first = select(table).order_by(*key).limit(BATCH)
+    while rows := database.run(query, **only):
+        yield from (row._asdict() for row in rows)
+        query = first.where(tuple_(*key) > rows[-1][: len(key)])
 
 
 def _line(data: dict[str, Any]) -> str:

@@ -6,22 +6,23 @@ import mmap
 import secrets
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import delete, text
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.database import BATCH, Database, batches
+from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.tables import index_pages, indexes
 
 _PAGE_BYTES = 16_384
-_i, _p = indexes.c, index_pages.c
-_PAGES = select(_p.page, _p.data).where(
-    _p.segment == bindparam("segment"), _p.page.in_(bindparam("pages", expanding=True))
+# It locks the row, which it first makes if there is none.
+_CLAIM = text(
+    "INSERT INTO eidos_indexes VALUES (:tenant, :index_key, 0, 0, '{}')"
+    " ON CONFLICT (tenant, index_key) DO UPDATE SET clock = eidos_indexes.clock"
 )
+_DROP_PAGES = delete(index_pages)
 
 
 class IndexLostError(StoreError):
@@ -54,19 +55,22 @@ class PagedArray:
         else:
             pages = rows // self._step
             missing = sorted(set(pages[np.frombuffer(self._is_missing, np.bool_)[pages]].tolist()))
-        for at in range(0, len(missing), BATCH):
-            self._fetch(missing[at : at + BATCH])
+        for batch in batches(missing):
+            self._fetch(batch)
         return self._array[rows]
 
     def _fetch(self, pages: list[int]) -> None:
         numbers = [self._first_page + page for page in pages]
-        found = dict(self._database.read(_PAGES, segment=self._segment, pages=numbers))
+        stored = self._database.run(index_pages, segment=self._segment, page=numbers)
+        found = {row.page: row.data for row in stored}
         for page, number in zip(pages, numbers, strict=True):
             rows = self._array[page * self._step : (page + 1) * self._step]
             data = found.get(number)
-            if not isinstance(data, bytes) or len(data) != rows.nbytes + 4:
-                raise IndexLostError
-            if _checksum(memoryview(data)[4:]) != data[:4]:
+            if (
+                not isinstance(data, bytes)
+                or len(data) != rows.nbytes + 4
+                or _checksum(memoryview(data)[4:]) != data[:4]
+            ):
                 raise IndexLostError
             rows[:] = np.frombuffer(data, rows.dtype, offset=4).reshape(rows.shape)
             self._is_missing[page] = 0
@@ -76,8 +80,7 @@ Rows = NDArray[Any] | PagedArray
 Arrays = Mapping[str, Rows]
 
 
-@dataclass(frozen=True, slots=True)
-class SavedIndex:
+class SavedIndex(NamedTuple):
     """An index as the store holds it."""
 
     version: int
@@ -91,12 +94,11 @@ class IndexStore:
 
     def __init__(self, database: Database, tenant: str, key: int) -> None:
         self._database, self._key = database, {"tenant": tenant, "index_key": key}
-        self._is_own = _i.tenant == tenant, _i.index_key == key
 
     def read(self) -> SavedIndex:
         """The index, with none of its pages read yet. A missing one has the version 0."""
-        rows = self._database.read(select(_i.version, _i.clock, _i.layout).where(*self._is_own))
-        version, clock, layout = rows[0] if rows else (0, 0, "{}")
+        rows = self._database.run(indexes, **self._key)
+        version, clock, layout = rows[0][2:] if rows else (0, 0, "{}")
         try:
             segments: dict[int, Arrays] = {
                 int(key): {
@@ -108,28 +110,27 @@ class IndexStore:
             return SavedIndex(version, 0, {})
         return SavedIndex(version, clock, segments)
 
-    def replace(self, old: SavedIndex, clock: int, segments: Mapping[int, Arrays]) -> int | None:
+    def replace(
+        self, old: SavedIndex, clock: int, segments: dict[int, Arrays]
+    ) -> SavedIndex | None:
         """Store these segments in place of `old`, and write only those that it lacks.
 
-        Gives the new version, or None if another process has replaced `old` first.
+        Give None if another process has replaced `old` first.
         """
-        version = random_key()
-        layout = {key: _layout(arrays) for key, arrays in segments.items()}
-        row = {"version": version, "clock": clock, "layout": json.dumps(layout)}
-        claim = self._database.upsert(indexes, version=_i.version)
-        with self._database.writing() as connection:
-            connection.execute(claim, {**self._key, "version": 0, "clock": 0, "layout": "{}"})
-            is_old = _i.version == old.version
-            if not connection.execute(update(indexes).where(*self._is_own, is_old), row).rowcount:
-                connection.rollback()
+        database, new = self._database, SavedIndex(random_key(), clock, segments)
+        layout = json.dumps({key: _layout(arrays) for key, arrays in segments.items()})
+        with database.writing():
+            database.run(_CLAIM, **self._key)
+            if self.read().version != old.version:
                 return None
-            for key in old.segments.keys() - segments.keys():
-                connection.execute(delete(index_pages).where(_p.segment == key))
+            database.put(indexes, [{**self._key, **new._asdict(), "layout": layout}])
+            database.run(_DROP_PAGES, segment=list(old.segments.keys() - segments.keys()))
             for key in segments.keys() - old.segments.keys():
-                for batch in batches(enumerate(_pages(segments[key]))):
-                    pages = [{"segment": key, "page": page, "data": data} for page, data in batch]
-                    connection.execute(insert(index_pages), pages)
-        return version
+                pages = enumerate(_pages(segments[key]))
+                database.put(
+                    index_pages, ({"segment": key, "page": n, "data": d} for n, d in pages)
+                )
+        return new
 
 
 def random_key() -> int:
@@ -137,15 +138,10 @@ def random_key() -> int:
     return secrets.randbits(62) + 1
 
 
-def _whole(rows: Rows) -> NDArray[Any]:
-    """An array's type and shape, without reading a page."""
-    return rows._array if isinstance(rows, PagedArray) else rows
-
-
-def _layout(arrays: Arrays) -> dict[str, tuple[str, Sequence[int], int]]:
-    layout, page = dict[str, tuple[str, Sequence[int], int]](), 0
+def _layout(arrays: Arrays) -> dict[str, object]:
+    layout, page = dict[str, object](), 0
     for name, rows in arrays.items():
-        array = _whole(rows)
+        array = rows._array if isinstance(rows, PagedArray) else rows  # No page is read for this.
         layout[name] = array.dtype.str, array.shape, page
         page += math.ceil(len(array) / _rows_a_page(array))
     return layout

@@ -1,109 +1,125 @@
-"""Where each label is, and every move that it has made."""
+"""The part of `Fleet` that moves labels, and keeps every move."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import delete, select
 
-from eidos.fleet.errors import ConflictError, NotFoundError
+from eidos.fleet.errors import ConflictError
 from eidos.fleet.labels import LabelMove, move_to_undo
-from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.registry import Registry
-from eidos.fleet.sql.tables import given, label_moves, labels
-from eidos.phrasing import did_you_mean, quoted
+from eidos.fleet.names import checked
+from eidos.fleet.sql.clock import tick
+from eidos.fleet.sql.registry import Key, Registry
+from eidos.fleet.sql.tables import label_moves, labels
+from eidos.fleet.state import instant
+from eidos.phrasing import quoted
 
-_l, _m = labels.c, label_moves.c
-_OF_AGENT = given(label_moves, "agent_id")
-_MOVES = (
-    select(_m.agent_id, _m.number, _m.label, _m.revision, _m.previous, _m.undo, _m.at)
-    .where(_OF_AGENT)
-    .order_by(_m.number)
-)
-_MOVES_OF_LABEL = _MOVES.where(_m.label == bindparam("label"))
-_LAST_OF_LABEL = _MOVES_OF_LABEL.order_by(None).order_by(_m.number.desc()).limit(1)
-_COUNT = select(func.coalesce(func.max(_m.number), 0)).where(_OF_AGENT)
-_TAKE_OFF = delete(labels).where(given(labels, "agent_id", "label"))
-_IN_USE = select(_l.label).where(given(labels, "label")).limit(1)
-_ALL_NAMES = select(_l.label).where(given(labels)).distinct().limit(100)
+_MOVES = select(*(label_moves.c[field.name] for field in fields(LabelMove))).order_by("number")
+_LAST_MOVE = _MOVES.order_by(None).order_by(label_moves.c.number.desc()).limit(1)
+_TAKE_OFF = delete(labels)
 
 
-class LabelStore:
-    """Reads and moves the labels of a store. Tenants, ids and labels have been checked."""
+class LabelledRegistry(Registry):
+    """The agents of a store, with their labels."""
 
-    def __init__(self, database: Database, registry: Registry) -> None:
-        self._database, self._registry = database, registry
-        self._put = database.upsert(labels)
-
-    def move(
+    def label(
         self,
-        tenant: str,
         agent_id: str,
         label: str,
-        revision: int | None,
+        revision: int | str | None = None,
         *,
-        undo: bool = False,
+        expect: int | None = None,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> LabelMove:
+        """Put a label on the current revision, or on the one named, as by another label.
+
+        With `expect`, raise `ConflictError` unless it is on that revision now, or for 0 on none.
+        """
+        key = self._key(agent_id, tenant)
+        self.revision(**key)  # A removed agent takes no label.
+        return self._move(key, label, self.revision(**key, revision=revision).number, expect, now)
+
+    def undo_label(
+        self,
+        agent_id: str,
+        label: str,
+        *,
+        expect: int | None = None,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> LabelMove:
+        """Take back a label's last move that still stands. Each call goes one further back."""
+        key = self._key(agent_id, tenant)
+        self.revision(**key)
+        return self._move(key, label, None, expect, now, undo=True)
+
+    def remove_label(
+        self,
+        agent_id: str,
+        label: str,
+        *,
+        expect: int | None = None,
+        tenant: str | None = None,
+        now: datetime | None = None,
+    ) -> LabelMove:
+        """Take a label off an agent. That is a move, and can be undone."""
+        return self._move(self._key(agent_id, tenant), label, None, expect, now)
+
+    def label_history(
+        self, agent_id: str, label: str | None = None, *, tenant: str | None = None
+    ) -> list[LabelMove]:
+        """Every move of an agent's labels, or of one, oldest first."""
+        only = {} if label is None else {"label": checked("label", label)}
+        return [LabelMove(*row) for row in self._rows(_MOVES, agent_id, tenant, **only)]
+
+    def _move(
+        self,
+        key: Key,
+        label: str,
+        revision: int | None,
         expect: int | None,
-        now: datetime,
+        now: datetime | None,
+        undo: bool = False,
     ) -> LabelMove:
         """Put a label on a revision that exists, take it off (None), or `undo` its last move.
 
         A label that is already there stays, and the answer is the move that brought it. So a
         move can be repeated with its `expect`.
         """
-        key = {"tenant": tenant, "agent_id": agent_id, "label": label}
-        with self._database.writing() as connection:
-            clock = self._registry.tick(connection, tenant)
-            row = connection.execute(_LAST_OF_LABEL, key).first()
-            last = LabelMove(*row) if row else None
-            previous = last.revision if last else None
+        database, agent_id, label = self._database, key["agent_id"], checked("label", label)
+        subject = f"The label {quoted(label)} of {quoted(agent_id)}"
+        with database.writing() as connection:
+            tick(database, key["tenant"], [agent_id])
+            last = next(iter(database.run(_LAST_MOVE, **key, label=label)), None)
+            if not (last or revision):
+                raise self._no_label(key, label)
+            previous = last and last.revision
             if undo:
-                revision = _revision_before(connection, key) if last else None
-            elif last and revision == previous and expect in _places(last):
-                connection.rollback()
-                return last
-            if last or revision:
-                if expect is not None and expect != (previous or 0):
-                    place = f"on revision {previous}" if previous else "on no revision"
+                undone = move_to_undo(self.label_history(**key, label=label))
+                # One undo too many must not leave callers nothing.
+                if not (revision := undone.previous if undone else None):
                     raise ConflictError(
-                        f"The label {quoted(label)} of {quoted(agent_id)} is {place}, not where "
-                        "it was expected. `eidos label --history` lists its moves."
+                        f"{subject} has no earlier revision to go back to. "
+                        "Name a revision, or remove the label."
                     )
-                number = connection.execute(_COUNT, key).scalar_one() + 1
-                move = LabelMove(agent_id, number, label, revision, previous, undo, now)
-                connection.execute(insert(label_moves), {"tenant": tenant, **asdict(move)})
-                if revision:
-                    connection.execute(self._put, key | {"revision": revision})
-                else:
-                    connection.execute(_TAKE_OFF, key)
-                self._registry.touch(connection, tenant, [agent_id], clock)
-                return move
-            connection.rollback()
-        raise self._registry.no_label(tenant, agent_id, label)
-
-    def history(self, tenant: str, agent_id: str, label: str | None) -> list[LabelMove]:
-        """The moves of one of an agent's labels, or of all, oldest first."""
-        query = _MOVES if label is None else _MOVES_OF_LABEL
-        rows = self._database.read(query, tenant=tenant, agent_id=agent_id, label=label)
-        return [LabelMove(*row) for row in rows]
-
-    def require(self, tenant: str, label: str) -> None:
-        """Raise unless some agent has the label, so that a slip is not taken for an empty fleet."""
-        if not self._database.read(_IN_USE, tenant=tenant, label=label):
-            known = (row.label for row in self._database.read(_ALL_NAMES, tenant=tenant))
-            fix = did_you_mean(label, known, "Put it on one with `eidos label`.")
-            raise NotFoundError(f"No agent has the label {quoted(label)}. {fix}")
-
-
-def _places(move: LabelMove) -> tuple[int | None, ...]:
-    """What a caller who asks for this move again may expect: nothing, its start or its end."""
-    return None, move.previous or 0, move.revision or 0
-
-
-def _revision_before(connection: Connection, key: dict[str, str]) -> int:
-    move = move_to_undo(LabelMove(*row) for row in connection.execute(_MOVES_OF_LABEL, key))
-    if move is None or move.previous is None:  # One undo too many must not leave callers nothing.
-        raise ConflictError(
-            f"The label {quoted(key['label'])} of {quoted(key['agent_id'])} has no earlier "
-            "revision to go back to. Name a revision, or remove the label."
-        )
-    return move.previous
+            elif (
+                last
+                and revision == previous
+                and expect in (None, last.previous or 0, revision or 0)
+            ):
+                connection.rollback()
+                return LabelMove(*last)
+            if expect not in (None, previous or 0):
+                place = f"revision {previous}" if previous else "no revision"
+                raise ConflictError(
+                    f"{subject} is on {place}, not where it was expected. "
+                    "`eidos label --history` lists its moves."
+                )
+            number = sum(row.number for row in database.run(_LAST_MOVE, **key)) + 1
+            move = LabelMove(agent_id, number, label, revision, previous, undo, instant(now))
+            database.put(label_moves, [key | asdict(move)])
+            database.run(_TAKE_OFF, **key, label=label)
+            if revision:
+                database.put(labels, [key | asdict(move)])
+            return move

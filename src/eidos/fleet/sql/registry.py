@@ -1,263 +1,305 @@
-"""Agents and their revisions."""
+"""The part of `Fleet` that keeps agents, their revisions and their vocabularies."""
 
 import functools
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, select
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.vocabulary import (
+    Vocabularies,
+    Vocabulary,
+    VocabularyRegistry,
+    not_built_in,
+    registry_of,
+)
+from eidos.errors import AgentValidationError
+from eidos.fleet.batch import Given, by_tenant
+from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.labels import is_label
+from eidos.fleet.names import checked, reference, tenant_named
 from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
+from eidos.fleet.sql import tables
+from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.descriptors import parsed, stored
+from eidos.fleet.sql.records import parsed, parsed_vocabulary, stored, vocabulary_row
 from eidos.fleet.sql.search_keys import keys_of
-from eidos.fleet.sql.tables import (
-    agents,
-    given,
-    labels,
-    revisions,
-    same_agent,
-    search_keys,
-    tenants,
-)
+from eidos.fleet.sql.tables import agents, labels, revisions, same_agent, search_keys
+from eidos.fleet.state import instant
 from eidos.phrasing import did_you_mean, quoted
+from eidos.rendering.prompt import RenderedPrompt, render
+
+Key = dict[str, Any]
+"""A `tenant` and an `agent_id`, both checked."""
 
 _a, _l, _r = agents.c, labels.c, revisions.c
-_IS_LIVE = _a.fingerprint.is_not(None)
+IS_LIVE = _a.fingerprint.is_not(None)
 
 
-def _descriptor_at(revision: Any) -> Any:
-    """A column for queries of `agents`. As a join, a planner without statistics may scan for it."""
-    query = (
-        select(_r.descriptor)
-        .where(same_agent(revisions, agents), _r.revision == revision)
-        .correlate(agents)
-    )
-    return query.scalar_subquery().label("descriptor")
+def descriptor_at(revision: Any) -> Any:
+    """Make a column for queries of `agents`. A planner without statistics may scan for a join."""
+    query = select(_r.descriptor).where(same_agent(revisions, agents), _r.revision == revision)
+    return query.correlate(agents).scalar_subquery().label("descriptor")
 
 
 LABELLED_REVISION = (
     select(_l.revision)
-    .where(same_agent(labels, agents), _l.label == bindparam("label"))
-    .where(_IS_LIVE)
+    .where(same_agent(labels, agents), _l.label == bindparam("label"), IS_LIVE)
     .correlate(agents)
     .scalar_subquery()
 )
 """A column for queries of `agents`: null if the agent lacks the label, or has been removed."""
-CURRENT_DESCRIPTOR = _descriptor_at(_a.revision)
-LABELLED_DESCRIPTOR = _descriptor_at(LABELLED_REVISION)
 
-_CLOCK = select(tenants.c.clock).where(given(tenants))
-_HEADS = select(_a.agent_id, _a.revision, _a.fingerprint, _a.at).where(given(agents))
-_HEAD = _HEADS.where(_a.agent_id == bindparam("agent_id"))
-_SOME_HEADS = _HEADS.where(_a.agent_id.in_(bindparam("ids", expanding=True)))
 _NEIGHBOURS = (
-    _HEADS.where(_a.agent_id >= bindparam("start"), _IS_LIVE).order_by(_a.agent_id).limit(100)
-)
-_HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).where(
-    given(revisions, "agent_id")
-)
-_NUMBERED = _HISTORY.where(_r.revision == bindparam("revision"))
+    select(_a.agent_id).where(_a.agent_id >= bindparam("start"), IS_LIVE).order_by(_a.agent_id)
+).limit(100)
+_HISTORY = select(_r.agent_id, _r.revision, _r.fingerprint, _r.at).order_by(_r.revision)
+_IS_ASKED = _a.tenant == bindparam("tenant"), _a.agent_id == bindparam("agent_id")
 _LABELLED = _HISTORY.where(
-    _r.revision == select(LABELLED_REVISION).where(given(agents, "agent_id")).scalar_subquery()
+    _r.revision == select(LABELLED_REVISION).where(*_IS_ASKED).scalar_subquery()
 )
-_DESCRIPTOR = _NUMBERED.with_only_columns(_r.descriptor)
-_LABELS = select(_l.label, _l.revision).where(given(labels, "agent_id")).order_by(_l.label)
-_TOUCH = update(agents).where(given(agents, "agent_id", prefix="of_"))
-_ADD_REVISION, _ADD_KEY = insert(revisions), insert(search_keys)
-_DROP_KEY = delete(search_keys).where(given(search_keys, "label", "agent_id"))
+_STAMPS = select(tables.vocabularies.c.fingerprint)
+_DROP_KEYS = delete(search_keys)
 
 
 class Registry:
-    """Reads and writes the agents of a store. Tenants and ids have been checked."""
+    """The agents of a store. `given` are the caller's vocabularies, which win over stored ones."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._put_head = database.upsert(agents)
-        self._tick = database.upsert(tenants, clock=tenants.c.clock + 1)
-        self.descriptor = functools.lru_cache(maxsize=256)(self._descriptor)
-
-    def tick(self, connection: Connection, tenant: str) -> int:
-        """Advance a tenant's clock, which keeps its other writers out until the commit."""
-        connection.execute(self._tick, {"tenant": tenant, "clock": 1})
-        # RETURNING needs SQLite 3.35, which some current Linux releases lack.
-        return int(connection.execute(_CLOCK, {"tenant": tenant}).scalar_one())
-
-    def clock(self, tenant: str) -> int:
-        """A number that grows with each write to a tenant's agents or outcomes, from 0."""
-        rows = self._database.read(_CLOCK, tenant=tenant)
-        return int(rows[0].clock) if rows else 0
-
-    def touch(self, connection: Connection, tenant: str, ids: Iterable[str], clock: int) -> None:
-        """Mark agents as changed at this tick, so that routing reads them again."""
-        rows = [
-            {"of_tenant": tenant, "of_agent_id": agent_id, "changed": clock} for agent_id in ids
-        ]
-        connection.execute(_TOUCH, rows)
+    def __init__(self, database: Database, given: VocabularyRegistry | None) -> None:
+        self._database, self._given = database, given
+        self.default_tenant: str | None = None
+        """What stands for `tenant=` in a call that leaves it out."""
+        self._descriptor = functools.lru_cache(maxsize=4096)(self._read_descriptor)
+        self._vocabularies = functools.lru_cache(maxsize=256)(self._read_vocabularies)
 
     def register(
         self,
-        wanted: Mapping[str, Sequence[AgentDescriptor]],
+        agents: Given | Iterable[Given],
         *,
-        sync: bool,
-        now: datetime,
-        also: Callable[[Connection, str], bool] = lambda connection, tenant: False,
+        sync: bool = False,
+        vocabularies: Vocabularies = None,
+        tenant: str | None = None,
+        now: datetime | None = None,
     ) -> list[Registration]:
-        """Store each tenant's agents in one transaction. `sync` removes its other agents.
+        """Store all of these agents or none, each under `tenant`, or else under its own.
 
-        `also` writes more for a tenant in that transaction, and says whether it changed anything.
+        An agent that is already there as given is left alone. `sync` also removes every other
+        agent of the tenants concerned. `vocabularies`, or else the fleet's, are stored with them.
         """
-        done, has_more = [], False
-        with self._database.writing() as connection:
-            for tenant in sorted(wanted):  # One order of locks, so no deadlock.
-                clock = self.tick(connection, tenant)
-                has_more |= also(connection, tenant)
-                new: dict[str, AgentDescriptor | None] = {
-                    agent.id: agent for agent in wanted[tenant]
-                }
-                heads = heads_of(connection, tenant, None if sync else new)
-                gone = (key for key, head in heads.items() if head.fingerprint and key not in new)
-                new |= dict.fromkeys(sorted(gone))
-                for ids in batches(new):
-                    changes = {agent_id: new[agent_id] for agent_id in ids}
-                    done += self._write(connection, tenant, changes, heads, clock, now)
-            if not has_more and all(registration.status == "unchanged" for registration in done):
-                connection.rollback()
-        return done
+        given = [agents] if isinstance(agents, Given) else agents
+        wanted = by_tenant(given, self._named(tenant)) or {self._tenant(tenant): []}
+        own = not_built_in(self._given if vocabularies is None else registry_of(vocabularies))
+        if secrets := literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}):
+            raise AgentValidationError(secrets)
+        return self._register(wanted, sync, instant(now), own)
 
-    def remove(self, tenant: str, agent_id: str, now: datetime) -> Registration:
-        """End an agent's history with a removal."""
-        with self._database.writing() as connection:
-            clock = self.tick(connection, tenant)
-            heads = heads_of(connection, tenant, [agent_id])
-            if heads and heads[agent_id].fingerprint:
-                return self._write(connection, tenant, {agent_id: None}, heads, clock, now)[0]
-            connection.rollback()
-        raise self.not_found(tenant, agent_id)
+    def remove(
+        self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
+    ) -> Registration:
+        """Take an agent out of the fleet. Its history and outcomes are kept."""
+        key = self._key(agent_id, tenant)
+        with self._database.writing():
+            clock = tick(self._database, key["tenant"])
+            removal = {self.revision(**key).agent_id: None}
+            return self._write(key["tenant"], removal, clock, instant(now))[0]
 
-    def revision(self, tenant: str, agent_id: str, reference: int | str | None = None) -> Revision:
-        """The current revision, or the one that a number, a fingerprint or a label names."""
-        key = {"tenant": tenant, "agent_id": agent_id}
-        if reference is None:
-            rows = self._database.read(_HEAD, **key)
-        elif is_label(reference):
-            rows = self._database.read(_LABELLED, **key, label=reference)
+    def get(
+        self,
+        agent_id: str,
+        revision: int | str | None = None,
+        *,
+        label: str | None = None,
+        tenant: str | None = None,
+    ) -> AgentDescriptor:
+        """An agent now, or at a number, 8 or more digits of a fingerprint, or a label."""
+        entry = self.revision(agent_id, revision, label=label, tenant=tenant)
+        return self._descriptor(self._tenant(tenant), entry.agent_id, entry.number)
+
+    def revision(
+        self,
+        agent_id: str,
+        revision: int | str | None = None,
+        *,
+        label: str | None = None,
+        tenant: str | None = None,
+    ) -> Revision:
+        """The revision that `get` would give, by one query. Key a cache by its fingerprint."""
+        key, named = self._key(agent_id, tenant), reference(revision, label)
+        if named is None:
+            rows = self._database.run(agents, **key)
+        elif is_label(named):
+            rows = self._database.run(_LABELLED, **key, label=named)
         else:
-            number = self._number(tenant, agent_id, str(reference))
-            rows = self._database.read(_NUMBERED, **key, revision=number)
-        if rows and rows[0].fingerprint:
-            return Revision(*rows[0])
-        if reference is None:
-            raise self.not_found(tenant, agent_id)
-        newest = self.history(tenant, agent_id)[-1]
+            rows = self._database.run(_HISTORY, **key, revision=self._number(key, str(named)))
+        for row in rows:
+            if row.fingerprint:
+                return Revision(row.agent_id, row.revision, row.fingerprint, row.at)
+        newest = self.history(**key)[-1]
         fault = "is its removal" if rows else "does not exist"
-        if is_label(reference):
+        if named is None:
+            raise self._not_found(key)
+        if is_label(named):
             if not newest.removed:
-                raise self.no_label(tenant, agent_id, str(reference))
+                raise self._no_label(key, str(named))
             fault = "cannot be had, since the agent was removed"
         raise NotFoundError(
-            f"Revision {quoted(reference)} of {quoted(agent_id)} {fault}. "
+            f"Revision {quoted(named)} of {quoted(agent_id)} {fault}. "
             f"Its history runs from 1 to {newest.number}; `eidos history` lists it."
         )
 
-    def labels(self, tenant: str, agent_id: str) -> dict[str, int]:
-        """The revision that each of an agent's labels is on."""
-        return dict(self._database.read(_LABELS, tenant=tenant, agent_id=agent_id))
-
-    def history(self, tenant: str, agent_id: str) -> list[Revision]:
-        """Every revision of an agent, oldest first."""
-        rows = self._database.read(_HISTORY.order_by(_r.revision), tenant=tenant, agent_id=agent_id)
-        if not rows:
-            raise self.not_found(tenant, agent_id)
-        return [Revision(*row) for row in rows]
-
-    def _descriptor(self, tenant: str, revision: Revision) -> AgentDescriptor:
-        key = {"tenant": tenant, "agent_id": revision.agent_id, "revision": revision.number}
-        return parsed(self._database.read(_DESCRIPTOR, **key)[0].descriptor)
+    def render(
+        self,
+        agent_id: str,
+        context: AgentPromptContext | None = None,
+        *,
+        revision: int | str | None = None,
+        label: str | None = None,
+        tenant: str | None = None,
+    ) -> RenderedPrompt:
+        """Render a stored agent, with its tenant's vocabularies. The result has its `revision`."""
+        entry = self.revision(agent_id, revision, label=label, tenant=tenant)
+        agent = self._descriptor(self._tenant(tenant), entry.agent_id, entry.number)
+        prompt = render(agent, context, vocabularies=self.vocabularies(tenant=tenant))
+        return replace(prompt, revision=entry.number)
 
     def tenants(self) -> list[str]:
-        """The tenants that have ever had an agent."""
-        return sorted(row.tenant for row in self._database.read(select(tenants.c.tenant)))
+        """List the tenants that have ever had an agent."""
+        return [row.tenant for row in self._database.run(tables.tenants)]
 
-    def not_found(self, tenant: str, agent_id: str) -> NotFoundError:
-        """The error for an id that is not registered."""
+    def history(self, agent_id: str, *, tenant: str | None = None) -> list[Revision]:
+        """Every revision of an agent, oldest first, even after its removal."""
+        key = self._key(agent_id, tenant)
+        if rows := self._database.run(_HISTORY, **key):
+            return [Revision(*row) for row in rows]
+        raise self._not_found(key)
+
+    def labels(self, agent_id: str, *, tenant: str | None = None) -> dict[str, int]:
+        """The revision that each of an agent's labels is on."""
+        return {row.label: row.revision for row in self._rows(labels, agent_id, tenant)}
+
+    def vocabularies(self, *, tenant: str | None = None) -> VocabularyRegistry:
+        """The built-in vocabularies, the tenant's stored ones, and the fleet's own, which win."""
+        tenant = self._tenant(tenant)
+        return self._vocabularies(tenant, frozenset(self._database.run(_STAMPS, tenant=tenant)))
+
+    def _named(self, tenant: str | None) -> str | None:
+        """Give the tenant that the call or the fleet names, if one does."""
+        named = self.default_tenant if tenant is None else tenant
+        return None if named is None else checked("tenant", named)
+
+    def _tenant(self, tenant: str | None) -> str:
+        return tenant_named(self._named(tenant))
+
+    def _key(self, agent_id: str, tenant: str | None) -> Key:
+        return {"tenant": self._tenant(tenant), "agent_id": checked("agent_id", agent_id)}
+
+    def _rows(self, source: Any, agent_id: str, tenant: str | None, **more: Any) -> Sequence[Any]:
+        """Read an agent's rows. An unknown agent is an error, and not one that has none."""
+        if not (rows := self._database.run(source, **self._key(agent_id, tenant), **more)):
+            self.history(agent_id, tenant=tenant)
+        return rows
+
+    def _number(self, key: Key, named: str) -> int:
+        if re.fullmatch("[0-9]{1,7}", named):
+            return int(named)
+        history = self.history(**key) if len(named) >= 8 else []
+        fitting = (entry.number for entry in history if (entry.fingerprint or "").startswith(named))
+        return max(fitting, default=0)
+
+    def _not_found(self, key: Key) -> NotFoundError:
+        tenant, agent_id, run = key["tenant"], key["agent_id"], self._database.run
         starts = {agent_id[:3].lower(), agent_id[:3].capitalize()}
-        rows = (r for s in starts for r in self._database.read(_NEIGHBOURS, tenant=tenant, start=s))
-        fix = did_you_mean(agent_id, (row.agent_id for row in rows), "`eidos find` lists the ids.")
+        near = (row[0] for start in starts for row in run(_NEIGHBOURS, tenant=tenant, start=start))
+        fix = did_you_mean(agent_id, near, "`eidos find` lists the ids.")
         bare = agent_id.rpartition("@")[0]
-        if self._database.read(_HEAD, tenant=tenant, agent_id=bare):
+        if run(agents, tenant=tenant, agent_id=bare):
             fix = f"Give the id alone: {quoted(bare)}."
+        elif run(agents, **key):
+            fix = "It was removed; `eidos history` lists its revisions."
         return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
 
-    def no_label(self, tenant: str, agent_id: str, label: str) -> NotFoundError:
-        """The error for a label that an agent lacks."""
-        known = self.labels(tenant, agent_id)
+    def _no_label(self, key: Key, label: str) -> NotFoundError:
+        known = self.labels(**key)
         usual = f"It has {', '.join(known)}." if known else "Set it with `eidos label`."
-        fix = did_you_mean(label, known, usual)
-        return NotFoundError(f"{quoted(agent_id)} has no revision or label {quoted(label)}. {fix}")
+        fault = f"{quoted(key['agent_id'])} has no revision or label {quoted(label)}."
+        return NotFoundError(f"{fault} {did_you_mean(label, known, usual)}")
 
-    def _number(self, tenant: str, agent_id: str, revision: str) -> int:
-        if re.fullmatch("[0-9]{1,7}", revision):
-            return int(revision)
-        history = self.history(tenant, agent_id) if len(revision) >= 8 else []
-        fitting = (
-            entry.number for entry in history if (entry.fingerprint or "").startswith(revision)
-        )
-        return max(fitting, default=0)
+    def _read_descriptor(self, tenant: str, agent_id: str, number: int) -> AgentDescriptor:
+        (row,) = self._database.run(revisions, tenant=tenant, agent_id=agent_id, revision=number)
+        return parsed(row.descriptor)
+
+    def _stored_vocabularies(self, tenant: str) -> list[Vocabulary]:
+        rows = self._database.run(tables.vocabularies, tenant=tenant)
+        return [parsed_vocabulary(row.vocabulary) for row in rows]
+
+    def _read_vocabularies(self, tenant: str, stamps: frozenset[Any]) -> VocabularyRegistry:
+        given, kept = registry_of(self._given), self._stored_vocabularies(tenant)
+        try:
+            return given.with_vocabularies(*kept, *not_built_in(given)) if kept else given
+        except AgentValidationError:  # The caller's own lack a term that a stored one needs.
+            return given
+
+    def _register(
+        self,
+        wanted: Mapping[str, Sequence[AgentDescriptor]],
+        sync: bool,
+        now: datetime,
+        vocabularies: Sequence[Vocabulary] = (),
+    ) -> list[Registration]:
+        database, done, has_new_terms = self._database, [], False
+        with database.writing() as connection:
+            for tenant in sorted(wanted):  # One order of locks, so no deadlock.
+                clock = tick(database, tenant)
+                old = self._stored_vocabularies(tenant) if vocabularies else []
+                if new := [entry for entry in vocabularies if entry not in old]:
+                    registry_of([*old, *new])  # Refuses one that lacks a term which another needs.
+                    database.put(tables.vocabularies, (vocabulary_row(tenant, v) for v in new))
+                    has_new_terms = True
+                changes: dict[str, Any] = {agent.id: agent for agent in wanted[tenant]}
+                for row in database.run(agents, tenant=tenant) if sync else ():
+                    if row.fingerprint:
+                        changes.setdefault(row.agent_id, None)
+                for batch in batches(changes.items()):
+                    done += self._write(tenant, dict(batch), clock, now)
+            if not has_new_terms and all(entry.status == "unchanged" for entry in done):
+                connection.rollback()
+        return done
 
     def _write(
         self,
-        connection: Connection,
         tenant: str,
         changes: Mapping[str, AgentDescriptor | None],
-        heads: Mapping[str, Any],
         clock: int,
-        now: datetime,
+        at: datetime,
     ) -> list[Registration]:
-        done, new_heads, new_revisions = [], [], []
-        added: list[dict[str, object]] = []
-        dropped: list[dict[str, object]] = []
+        """Give each agent that differs its next revision. None stands for a removal."""
+        database, done, rows = self._database, [], []
+        found = database.run(agents, tenant=tenant, agent_id=list(changes))
+        heads = {row.agent_id: (row.revision, row.fingerprint) for row in found}
+        added: list[Key] = []
         for agent_id, agent in changes.items():
-            key, head = {"tenant": tenant, "agent_id": agent_id}, heads.get(agent_id)
-            number, before = (head.revision, head.fingerprint) if head else (0, None)
-            after = agent.fingerprint if agent else None
+            key: Key = {"tenant": tenant, "agent_id": agent_id}
+            number, before = heads.get(agent_id, (0, None))
+            after = agent and agent.fingerprint
             if after == before:
                 done.append(Registration(tenant, agent_id, "unchanged", number))
                 continue
-            status: RegistrationStatus = (
-                "removed" if agent is None else "updated" if before else "added"
-            )
-            done.append(Registration(tenant, agent_id, status, number + 1))
-            row = {**key, "revision": number + 1, "fingerprint": after, "at": now}
-            new_heads.append({**row, "changed": clock})
-            new_revisions.append({**row, "descriptor": stored(agent) if agent else None})
-            old = set()
-            if before:
-                old = keys_of(parsed(connection.scalar(_DESCRIPTOR, {**key, "revision": number})))
-            new = keys_of(agent) if agent else set()
-            added += ({**key, "label": found} for found in new - old)
-            dropped += ({**key, "label": found} for found in old - new)
-        for statement, rows in (
-            (_ADD_REVISION, new_revisions),
-            (self._put_head, new_heads),
-            (_DROP_KEY, dropped),
-            (_ADD_KEY, added),
-        ):
-            if rows:
-                connection.execute(statement, rows)
+            status: RegistrationStatus = "updated" if before else "added"
+            done.append(Registration(tenant, agent_id, status if agent else "removed", number + 1))
+            row = key | {"revision": number + 1, "fingerprint": after, "at": at}
+            rows.append(row | {"changed": clock, "descriptor": stored(agent)})
+            old = keys_of(self._read_descriptor(tenant, agent_id, number) if before else None)
+            new = keys_of(agent)
+            added += (key | {"label": label} for label in new - old)
+            for dropped in batches(old - new):
+                database.run(_DROP_KEYS, **key, label=dropped)
+        database.put(revisions, rows)
+        database.put(agents, rows)
+        database.put(search_keys, added)
         return done
-
-
-def heads_of(connection: Connection, tenant: str, ids: Collection[str] | None) -> dict[str, Any]:
-    """The last revision of these agents, or of all, removed ones included."""
-    rows: Iterable[Any]
-    if ids is None:
-        rows = connection.execute(_HEADS, {"tenant": tenant})
-    else:
-        queries = ({"tenant": tenant, "ids": batch} for batch in batches(ids))
-        rows = (row for query in queries for row in connection.execute(_SOME_HEADS, query))
-    return {row.agent_id: row for row in rows}

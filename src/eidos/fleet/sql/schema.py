@@ -77,7 +77,7 @@ def _make_current(database: Database, *, create: bool) -> None:
             _migrate(connection)
         else:
             metadata.create_all(connection, checkfirst=False)
-            connection.execute(insert(schema), {"version_num": SCHEMA_VERSIONS[-1]})
+            connection.execute(insert(schema).values(SCHEMA_VERSIONS[-1:]))
 
 
 def _no_store(address: StoreAddress) -> StoreError:
@@ -117,7 +117,7 @@ def _use_write_ahead_log(database: Database) -> None:
     deadline = time.monotonic() + database.timeout
     while True:
         try:
-            database.read(text("PRAGMA journal_mode = WAL"))
+            database.run(text("PRAGMA journal_mode = WAL"))
             return
         except StoreError as error:
             if "database is locked" not in str(error) or time.monotonic() > deadline:

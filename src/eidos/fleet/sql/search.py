@@ -4,47 +4,31 @@ import base64
 import functools
 import heapq
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice
-from typing import Annotated, Any
+from typing import Any, NamedTuple
 
-from pydantic import Field
 from sqlalchemy import Executable, Integer, bindparam, select
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.record import Record
-from eidos.descriptor.values import Line
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.errors import AgentValidationError
+from eidos.fleet.errors import bad_argument
 from eidos.fleet.health import HealthStatus, Thresholds, probe
 from eidos.fleet.matching import capability_tiers, match_capability
 from eidos.fleet.names import checked
-from eidos.fleet.revisions import Page
+from eidos.fleet.revisions import Page, Search
 from eidos.fleet.sql.database import BATCH, Database
-from eidos.fleet.sql.descriptors import parsed
-from eidos.fleet.sql.registry import CURRENT_DESCRIPTOR
+from eidos.fleet.sql.records import parsed
+from eidos.fleet.sql.registry import IS_LIVE, descriptor_at
 from eidos.fleet.sql.search_keys import search_key, word_key
-from eidos.fleet.sql.tables import agents, given, same_agent, search_keys
-from eidos.problems import Code, Problem
+from eidos.fleet.sql.tables import agents, same_agent, search_keys
+from eidos.problems import Code
 
 Rank = tuple[int, ...]
 
 _RATED, _UNRATED, _WEAK = range(3)
 
 
-class Search(Record):
-    """What `find` was asked."""
-
-    slot: Line | None = Field(default=None, description="The agent's role, such as `reviewer`.")
-    capability: Line | None = Field(default=None, description="Such as `code-review`.")
-    tag: Line | None = Field(default=None, description="A capability's keyword.")
-    domain: Line | None = Field(default=None, description="Leaves out the agents that exclude it.")
-    limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    after: str | None = Field(default=None, description="The `next` of the page before.")
-
-
-@dataclass(frozen=True)
-class _Tier:
+class _Tier(NamedTuple):
     rank: Rank
     """The capability's degree and distance, then how the agent stands to the domain."""
     any_of: Sequence[int | None]
@@ -115,7 +99,7 @@ def _agents(
     def rows(first: int | None, after: str) -> Iterator[Any]:
         query = _query(first is not None, len(tier.all_of), len(tier.none_of))
         while True:
-            batch = database.read(query, tenant=tenant, label=first, after=after, n=size, **others)
+            batch = database.run(query, tenant=tenant, label=first, after=after, n=size, **others)
             yield from batch
             if len(batch) < size:
                 return
@@ -123,26 +107,26 @@ def _agents(
 
     merged = heapq.merge(*(rows(first, after) for first in tier.any_of), key=lambda row: row[0])
     for _, same in groupby(merged, key=lambda row: row[0]):
-        yield parsed(next(same).descriptor)
+        yield parsed(next(same)[1])
 
 
 @functools.cache
 def _query(by_key: bool, required: int, refused: int) -> Executable:
-    source = search_keys if by_key else agents
+    source, descriptor = search_keys if by_key else agents, descriptor_at(agents.c.revision)
     agent_id = source.c.agent_id
     if by_key:
-        descriptor = select(CURRENT_DESCRIPTOR).where(same_agent(agents, source)).scalar_subquery()
-        query = select(agent_id, descriptor.label("descriptor"))
-        query = query.where(search_keys.c.label == bindparam("label"))
+        query = select(
+            agent_id, select(descriptor).where(same_agent(agents, source)).scalar_subquery()
+        )
     else:
-        query = select(agent_id, CURRENT_DESCRIPTOR).where(agents.c.fingerprint.is_not(None))
+        query = select(agent_id, descriptor).where(IS_LIVE)
     for number in range(required + refused):
         other = search_keys.alias()
         is_key = other.c.label == bindparam(f"other{number}")
         has = select(other.c.label).where(same_agent(other, source), is_key)
         found = has.scalar_subquery()
         query = query.where(found.is_not(None) if number < required else found.is_(None))
-    query = query.where(given(source), agent_id > bindparam("after"))
+    query = query.where(agent_id > bindparam("after"))
     return query.order_by(agent_id).limit(bindparam("n", type_=Integer))
 
 
@@ -157,4 +141,4 @@ def _place(cursor: str) -> tuple[Rank, str]:
         return tuple(map(int, rank.split("."))), checked("agent_id", agent_id)
     except ValueError:
         detail = "is not the `next` of a page. Pass that, or leave it out for the first page."
-        raise AgentValidationError([Problem(Code.INVALID_VALUE, detail, ("after",))]) from None
+        raise bad_argument("after", Code.INVALID_VALUE, detail) from None

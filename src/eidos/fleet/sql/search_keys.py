@@ -17,8 +17,10 @@ def word_key(kind: str, word: str) -> int:
     return search_key(kind, word.strip().casefold())
 
 
-def keys_of(agent: AgentDescriptor) -> set[int]:
-    """Every key that an agent is found by."""
+def keys_of(agent: AgentDescriptor | None) -> set[int]:
+    """Every key that an agent is found by. A removed one has none."""
+    if agent is None:
+        return set()
     found = {word_key("slot", agent.slot)} if agent.slot else set()
     for capability in agent.capabilities:
         found.update(map(search_key, capability_keys(capability.name, capability.vocabulary)))

@@ -14,41 +14,48 @@ from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.schema import open_database
 from eidos.fleet.sql.search_keys import search_key
-from eidos.fleet.sql.tables import degradations, given
-from eidos.fleet.state import Degradation, instant, joined
+from eidos.fleet.sql.tables import degradations
+from eidos.fleet.state import Degradation, instant, joined, longest_first
 
 _c = degradations.c
-_OF_TENANT = given(degradations)
-_ALL = select(_c.agent_id, _c.reason, _c.expires_at).where(
-    _OF_TENANT, _c.expires_at > bindparam("now")
-)
-_OF_ONE = select(_c.reason, _c.expires_at).where(given(degradations, "agent_id"))
-_CLEAR = delete(degradations).where(given(degradations, "agent_id"))
-_CLEAR_REASON = _CLEAR.where(_c.reason == bindparam("reason"))
-_CLEAR_OTHERS = _CLEAR.where(_c.slot != 0)
-_EXPIRED = _OF_TENANT, _c.expires_at <= bindparam("now")
+_CURRENT = select(_c.agent_id, _c.reason, _c.expires_at).where(_c.expires_at > bindparam("now"))
+_CLEAR = delete(degradations)
+_CLEAR_KEPT = _CLEAR.where(_c.slot != 0)
 # Rows that another writer holds are left for later: two sweeps must not wait for each other.
-_SWEEP = delete(degradations).where(
-    _OF_TENANT,
-    tuple_(_c.agent_id, _c.slot).in_(
-        select(_c.agent_id, _c.slot)
-        .where(*_EXPIRED)
-        .correlate(None)
-        .with_for_update(skip_locked=True)
-    ),
+_EXPIRED = (
+    select(_c.agent_id, _c.slot)
+    .where(_c.tenant == bindparam("tenant"), _c.expires_at <= bindparam("now"))
+    .correlate(None)
+    .with_for_update(skip_locked=True)
 )
+_SWEEP = _CLEAR.where(tuple_(_c.agent_id, _c.slot).in_(_EXPIRED))
 
 
 class _Entry(Record):
     reason: Annotated[Text, AfterValidator(masked_text)]
 
 
-class SqlAgentStateStore:
+class Connected:
+    """Has a store open, until it is closed."""
+
+    _database: Database
+
+    def close(self) -> None:
+        """Close the store's connections."""
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class SqlAgentStateStore(Connected):
     """Keeps entries in SQLite or PostgreSQL, where every process sees them at once."""
 
     def __init__(self, store: Location | Database = None) -> None:
         self._database = store if isinstance(store, Database) else open_database(store)
-        self._put = self._database.upsert(degradations)
 
     def record(
         self,
@@ -64,19 +71,17 @@ class SqlAgentStateStore:
 
         With `keep`, those for other reasons stay.
         """
-        key, until = _key(agent_id, tenant), Degradation(reason, expires_at).expires_at
-        reason = _Entry(reason=reason).reason
-        row = {**key, "reason": reason, "expires_at": until}
-        # One caller's `now` must not expire what still holds for the others.
-        past = min(instant(now), instant(None))
-        with self._database.writing() as connection:
+        database, key = self._database, _key(agent_id, tenant)
+        until, reason = Degradation(reason, expires_at).expires_at, _Entry(reason=reason).reason
+        row = {**key, "reason": reason, "expires_at": until, "slot": slot_of(reason, keep)}
+        with database.writing():
+            if keep:
+                database.run(_CLEAR, **key, reason=reason)
+            database.put(degradations, [row])
             if not keep:
-                connection.execute(self._put, {**row, "slot": 0})
-                connection.execute(_CLEAR_OTHERS, key)
-            else:
-                connection.execute(_CLEAR_REASON, {**key, "reason": reason})
-                connection.execute(self._put, {**row, "slot": slot_of(reason)})
-            connection.execute(_SWEEP, {"tenant": key["tenant"], "now": past})
+                database.run(_CLEAR_KEPT, **key)
+            # One caller's `now` must not expire what still holds for the others.
+            database.run(_SWEEP, tenant=key["tenant"], now=min(instant(now), instant(None)))
 
     def query(
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
@@ -88,40 +93,29 @@ class SqlAgentStateStore:
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
     ) -> list[Degradation]:
         """The agent's unexpired entries, one for each reason, the longest first."""
-        moment, rows = instant(now), self._database.read(_OF_ONE, **_key(agent_id, tenant))
-        found = (Degradation(*row) for row in rows if row.expires_at > moment)
-        return sorted(found, key=lambda entry: (entry.expires_at, entry.reason), reverse=True)
+        rows = self._database.run(_CURRENT, **_key(agent_id, tenant), now=instant(now))
+        return longest_first(Degradation(*row[1:]) for row in rows)
 
     def clear(self, agent_id: str, *, reason: str | None = None, tenant: str | None = None) -> None:
         """Forget the agent's entries, or only the one for this reason."""
         only = {} if reason is None else {"reason": _Entry(reason=reason).reason}
-        with self._database.writing() as connection:
-            connection.execute(_CLEAR_REASON if only else _CLEAR, _key(agent_id, tenant) | only)
+        with self._database.writing():
+            self._database.run(_CLEAR, **_key(agent_id, tenant), **only)
 
     def degraded(
         self, *, tenant: str | None = None, now: datetime | None = None
     ) -> dict[str, Degradation]:
         """What `query` gives for each agent of a tenant that has an unexpired entry."""
-        rows = self._database.read(_ALL, tenant=tenant_named(tenant), now=instant(now))
+        rows = self._database.run(_CURRENT, tenant=tenant_named(tenant), now=instant(now))
         entries: dict[str, list[Degradation]] = {}
         for agent_id, reason, until in rows:
             entries.setdefault(agent_id, []).append(Degradation(reason, until))
         return {key: entry for key, own in entries.items() if (entry := joined(own))}
 
-    def close(self) -> None:
-        """Close the store's connections."""
-        self._database.close()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
-
-def slot_of(reason: str) -> int:
-    """The slot of an entry that stands beside others."""
-    return search_key("reason", reason)
+def slot_of(reason: str, keep: bool) -> int:
+    """Give an entry's slot. One that is kept beside others has its own."""
+    return search_key("reason", reason) if keep else 0
 
 
 def _key(agent_id: str, tenant: str | None) -> dict[str, str]:

@@ -21,7 +21,6 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     and_,
-    bindparam,
     event,
 )
 
@@ -55,20 +54,22 @@ Name = Text().with_variant(Text(collation="C"), "postgresql")
 metadata = MetaData()
 
 
+def key(name: str, kind: Any = Name) -> Column[Any]:
+    """Make a column of a primary key."""
+    return Column(name, kind, primary_key=True)
+
+
+def required(name: str, kind: Any) -> Column[Any]:
+    """Make a column that is never null."""
+    return Column(name, kind, nullable=False)
+
+
 def _tenant_table(name: str, *parts: Any, **options: Any) -> Table:
-    return Table(name, metadata, Column("tenant", Name, primary_key=True), *parts, **options)
+    return Table(name, metadata, key("tenant"), *parts, **options)
 
 
 def _agent_table(name: str, *parts: Any, **options: Any) -> Table:
-    return _tenant_table(name, Column("agent_id", Name, primary_key=True), *parts, **options)
-
-
-def given(table: Table, *names: str, prefix: str = "") -> ColumnElement[bool]:
-    """Match the rows whose tenant, and each of these columns, equals the parameter of its name.
-
-    An update needs a `prefix`, since it sets the column that a parameter is named after.
-    """
-    return and_(*(table.c[name] == bindparam(prefix + name) for name in ("tenant", *names)))
+    return _tenant_table(name, key("agent_id"), *parts, **options)
 
 
 def same_agent(table: FromClause, other: FromClause) -> ColumnElement[bool]:
@@ -80,78 +81,78 @@ def same_agent(table: FromClause, other: FromClause) -> ColumnElement[bool]:
 # writes commit in the clock's order, and a reader that has seen one tick has missed no earlier.
 tenants = _tenant_table(
     "eidos_tenants",
-    Column("clock", BigInteger, nullable=False),
+    required("clock", BigInteger),
 )
 
 agents = _agent_table(
     "eidos_agents",
-    Column("revision", Integer, nullable=False),
+    required("revision", Integer),
     Column("fingerprint", Text),  # Null once the agent is removed.
-    Column("at", Moment, nullable=False),
-    Column("changed", BigInteger, nullable=False),  # The clock at its last write.
+    required("at", Moment),
+    required("changed", BigInteger),  # The clock at its last write.
     Index("eidos_agents_changed", "tenant", "changed", "agent_id"),
     sqlite_with_rowid=False,
 )
 
 revisions = _agent_table(
     "eidos_revisions",
-    Column("revision", Integer, primary_key=True),
+    key("revision", Integer),
     Column("fingerprint", Text),
-    Column("at", Moment, nullable=False),
+    required("at", Moment),
     Column("descriptor", Text),  # Not jsonb, which would reorder a host's rules.
 )
 
 # What each current agent can be found by. These are not the labels of revisions.
 search_keys = _tenant_table(
     "eidos_labels",
-    Column("label", BigInteger, primary_key=True),
-    Column("agent_id", Name, primary_key=True),
+    key("label", BigInteger),
+    key("agent_id"),
     sqlite_with_rowid=False,
 )
 
 # Where each label is. It follows from the moves.
 labels = _agent_table(
     "eidos_revision_labels",
-    Column("label", Name, primary_key=True),
-    Column("revision", Integer, nullable=False),
+    key("label"),
+    required("revision", Integer),
     Index("eidos_revision_labels_name", "tenant", "label"),
     sqlite_with_rowid=False,
 )
 
 label_moves = _agent_table(
     "eidos_label_moves",
-    Column("number", Integer, primary_key=True),  # Counts from 1 for each agent.
-    Column("label", Name, nullable=False),
+    key("number", Integer),  # Counts from 1 for each agent.
+    required("label", Name),
     Column("revision", Integer),
     Column("previous", Integer),
-    Column("undo", Boolean, nullable=False),
-    Column("at", Moment, nullable=False),
+    required("undo", Boolean),
+    required("at", Moment),
 )
 
 vocabularies = _tenant_table(
     "eidos_vocabularies",
-    Column("uri", Name, primary_key=True),
-    Column("fingerprint", Text, nullable=False),
-    Column("vocabulary", Text, nullable=False),
+    key("uri"),
+    required("fingerprint", Text),
+    required("vocabulary", Text),
 )
 
 degradations = _agent_table(
     "eidos_degradations",
     # 0, or for an entry that stands beside others, the key of its reason.
-    Column("slot", BigInteger, primary_key=True),
-    Column("reason", Text, nullable=False),
-    Column("expires_at", Moment, nullable=False),
+    key("slot", BigInteger),
+    required("reason", Text),
+    required("expires_at", Moment),
     Index("eidos_degradations_expiry", "tenant", "expires_at"),
 )
 
 outcomes = _agent_table(
     "eidos_outcomes",
-    Column("number", BigInteger, primary_key=True),  # Counts from 1 for each agent.
-    Column("task", Text, nullable=False),
-    Column("result", Text, nullable=False),
+    key("number", BigInteger),  # Counts from 1 for each agent.
+    required("task", Text),
+    required("result", Text),
     Column("capability", Text),
     Column("domain", Text),
-    Column("at", Moment, nullable=False),
+    required("at", Moment),
     Column("declined", BigInteger),  # For a decline in a domain, that domain's key.
     Column("revision", Integer),
     Column("cost", Double),
@@ -163,29 +164,32 @@ outcomes = _agent_table(
 
 vectors = _tenant_table(
     "eidos_vectors",
-    Column("digest", LargeBinary, primary_key=True),  # Of the model's name and the text.
-    Column("vector", LargeBinary, nullable=False),  # Little-endian 16-bit floats.
+    key("digest", LargeBinary),  # Of the model's name and the text.
+    required("vector", LargeBinary),  # Little-endian 16-bit floats.
 )
 
 # Routing's indexes follow from the tables above, and one that is lost is built again.
 indexes = _tenant_table(
     "eidos_indexes",
-    Column("index_key", BigInteger, primary_key=True),  # Of the format, the model and the label.
-    Column("version", BigInteger, nullable=False),  # Drawn at random at each write.
-    Column("clock", BigInteger, nullable=False),  # It holds every write up to this one.
-    Column("layout", Text, nullable=False),  # Each segment's arrays and their pages, as JSON.
+    key("index_key", BigInteger),  # Of the format, the model and the label.
+    required("version", BigInteger),  # Drawn at random at each write.
+    required("clock", BigInteger),  # It holds every write up to this one.
+    required("layout", Text),  # Each segment's arrays and their pages, as JSON.
 )
 
 index_pages = Table(
     "eidos_index_pages",
     metadata,
-    Column("segment", BigInteger, primary_key=True),
-    Column("page", Integer, primary_key=True),
-    Column("data", LargeBinary, nullable=False),
+    key("segment", BigInteger),
+    key("page", Integer),
+    required("data", LargeBinary),
 )
 
 # Compressing vectors only takes time.
 _UNCOMPRESSED = DDL("ALTER TABLE eidos_index_pages ALTER COLUMN data SET STORAGE EXTERNAL")  # type: ignore[no-untyped-call]
 event.listen(index_pages, "after_create", _UNCOMPRESSED.execute_if(dialect="postgresql"))
 
-schema = Table(VERSION_TABLE, metadata, Column("version_num", String(32), primary_key=True))
+schema = Table(VERSION_TABLE, metadata, key("version_num", String(32)))
+
+ONLY_GROW = revisions, search_keys, label_moves, outcomes, index_pages
+"""The tables in which no row may take the place of another."""

@@ -5,17 +5,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 import numpy as np
-from sqlalchemy import bindparam, select
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.tables import given, vectors
+from eidos.fleet.sql.tables import vectors
 from eidos.models.local.embedding import Embedder, Vectors
-
-_KNOWN = select(vectors.c.digest, vectors.c.vector).where(
-    given(vectors),
-    vectors.c.digest.in_(bindparam("digests", expanding=True)),
-)
 
 
 def vectors_of(
@@ -36,15 +30,15 @@ def vectors_of(
     }
     found: dict[bytes, bytes] = {}
     for digests in batches(sorted(by_digest)):  # One order of locks, so no deadlock.
-        known = database.read(_KNOWN, tenant=tenant, digests=digests)
-        found.update((digest, vector) for digest, vector in known if len(vector) == 2 * width)
+        known = database.run(vectors, tenant=tenant, digest=digests)
+        found.update((digest, vector) for _, digest, vector in known if len(vector) == 2 * width)
         if missing := [digest for digest in digests if digest not in found]:
             made = embedder.embed([by_digest[digest] for digest in missing]).astype("<f2")
             found.update(zip(missing, (vector.tobytes() for vector in made), strict=True))
             rows = [{"tenant": tenant, "digest": key, "vector": found[key]} for key in missing]
             # A caller that may only read, or whose disk is full, can still route.
-            with suppress(StoreError), database.writing() as connection:
-                connection.execute(database.upsert(vectors), rows)
+            with suppress(StoreError), database.writing():
+                database.put(vectors, rows)
             on_embedded(len(found) / len(by_digest))
     matrix = np.frombuffer(b"".join(found.values()), "<f2").astype(np.float32)
     return dict(zip(map(by_digest.__getitem__, found), matrix.reshape(-1, width), strict=True))

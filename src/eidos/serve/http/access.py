@@ -12,9 +12,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from eidos import AgentValidationError, EidosError
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import AnyCase, Identifier
-from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in

@@ -1,36 +1,31 @@
 """What the routes share: their parameters, the JSON response, and the wording of bad input."""
 
+import functools
 import json
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from operator import methodcaller
 from typing import Annotated, Any
 from urllib.parse import unquote
 
-from fastapi import Depends, Path, Query, Request, Response
+from fastapi import Depends, Path, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import AfterValidator
 
-from eidos.errors import AgentValidationError
+from eidos import AgentValidationError
+from eidos.fleet.errors import bad_argument
 from eidos.phrasing import did_you_mean
 from eidos.problems import Code, Problem
 from eidos.serve.http.request_guard import CALLER
-from eidos.serve.refusals import RefusalError
-from eidos.serve.schemas import MAX_PAGE
 from eidos.serve.service import ServedFleet, Service
-
-Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 # No answer is for a shared cache, or for a browser to guess the type of, unless it says so.
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-_ENCODER = json.JSONEncoder(
+
+json_text = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=methodcaller("to_dict")
-)
-
-
-def json_text(data: object) -> str:
-    """Write data as JSON, with each of the library's results as its own `to_dict` gives it."""
-    return _ENCODER.encode(data)
+).encode
+"""Write data as JSON, with each of the library's results as its own `to_dict` gives it."""
 
 
 def as_json(data: object, status: int = 200) -> Response:
@@ -44,40 +39,27 @@ async def reader(request: Request) -> ServedFleet:
     return service.of(request.scope[CALLER].tenant)
 
 
-async def _writer(request: Request) -> ServedFleet:
-    if request.scope[CALLER].scope != "write":
-        raise RefusalError(403, "This token may only read. Use one with the scope `write`.")
-    if request.app.state.service.read_only:
-        raise RefusalError(403, "This server has nowhere to keep a write. Its log says why.")
-    return await reader(request)
-
-
 Readable = Annotated[ServedFleet, Depends(reader)]
-Writable = Annotated[ServedFleet, Depends(_writer)]
 AgentId = Annotated[
     str,
     Path(alias="id", description="The agent's id, percent-encoded.", min_length=1),
     AfterValidator(unquote),
 ]
-REVISION_HELP = "A revision's number, 8 or more digits of its fingerprint, or a label."
-AtRevision = Annotated[str | None, Query(description=f"{REVISION_HELP} Default: the current one.")]
-AtLabel = Annotated[str | None, Query(description="A label, such as `production`.")]
-Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The size of the page.")]
-AfterNumber = Annotated[int, Query(ge=0, description="The `next` of the page before.")]
 
 
-def numbered_page(key: str, entries: Sequence[Any], after: int, limit: int) -> Response:
-    """Answer with the entries that follow a number, and the `next` to ask for."""
-    rest = [entry for entry in entries if entry.number > after]
-    following = rest[limit - 1].number if len(rest) > limit else None
-    return as_json({key: rest[:limit], "next": following})
+class JsonRoute(APIRoute):
+    """Answers with what its function returns, as that result's own `to_dict` gives it."""
 
+    def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
+        @functools.wraps(endpoint)
+        async def answer(**values: Any) -> Response:
+            result = await endpoint(**values)
+            return result if isinstance(result, Response) else as_json(result)
 
-class StrictRoute(APIRoute):
-    """A route that refuses unknown query parameters: a misspelt filter would match everything."""
+        super().__init__(path, answer, **options)
 
-    def get_route_handler(self) -> Handler:
-        """FastAPI's handler, after that check."""
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        """Refuse an unknown query parameter first: a misspelt filter would match everything."""
         handle = super().get_route_handler()
         known = [field.alias for field in self.dependant.query_params]
 
@@ -86,7 +68,7 @@ class StrictRoute(APIRoute):
                 if name not in known:
                     usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
                     detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
-                    raise AgentValidationError([Problem(Code.UNKNOWN_KEY, detail, (name,))])
+                    raise bad_argument(name, Code.UNKNOWN_KEY, detail)
             return await handle(request)
 
         return checked

@@ -4,10 +4,10 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from eidos.fleet.errors import NotFoundError
+from eidos.fleet import NotFoundError
 from eidos.phrasing import quoted
 from eidos.serve import schemas
-from eidos.serve.http.dependencies import PRIVATE, AgentId, AtLabel, Readable, as_json, reader
+from eidos.serve.http.dependencies import PRIVATE, AgentId, Readable, as_json, reader
 from eidos.serve.http.request_guard import CALLER
 
 CARD_SECONDS = 60
@@ -26,7 +26,7 @@ _CARD_ANSWERS: dict[int | str, dict[str, Any]] = {
 
 @router.head(CARD_PATH, include_in_schema=False)
 @router.get(CARD_PATH, response_model=dict[str, Any], responses=_CARD_ANSWERS)
-async def get_card(request: Request, agent_id: AgentId, label: AtLabel = None) -> Response:
+async def get_card(request: Request, agent_id: AgentId, label: str | None = None) -> Response:
     """The agent's A2A card, which holds no briefing and no private item. `ID@LABEL` works too."""
     fleet = await reader(request)  # As a dependency, it would cost more than the card does.
     try:

@@ -107,10 +107,8 @@ def _token_in(authorization: bytes, scope: Scope) -> bytes:
         return value.strip()
     # A browser sends a password again unasked, so one opens nothing that can write.
     if scheme.lower() == b"basic" and not scope["path"].startswith(("/v1/", "/mcp")):
-        try:
+        with suppress(ValueError):
             return base64.b64decode(value).rpartition(b":")[2].strip()
-        except ValueError:
-            pass
     return b""
 
 

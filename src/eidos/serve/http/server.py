@@ -8,7 +8,7 @@ from collections.abc import Callable
 import uvicorn
 from starlette.types import ASGIApp
 
-from eidos.errors import EidosError
+from eidos import EidosError
 from eidos.serve.http.access import address_in
 
 GRACE_SECONDS = 10
@@ -55,15 +55,8 @@ def run(app: ASGIApp, listener: socket.socket, ready: Callable[[str], None]) -> 
     )
     server = Server(config)
     # Uvicorn raises the signal again when it is done, which would skip the caller's cleaning up.
-    endings = [signal.SIGINT, signal.SIGTERM, *filter(None, [getattr(signal, "SIGBREAK", None)])]
-    before = {
-        ending: signal.signal(ending, lambda *_: setattr(server, "should_exit", True))
-        for ending in endings
-    }
-    try:
-        server.run([listener])
-    finally:
-        for ending, handler in before.items():
-            signal.signal(ending, handler)
+    for ending in uvicorn.server.HANDLED_SIGNALS:
+        signal.signal(ending, server.handle_exit)
+    server.run([listener])
     if not server.started:
         raise EidosError("The server did not start. The lines above say why.")

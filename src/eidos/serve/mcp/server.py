@@ -4,10 +4,10 @@ import asyncio
 import json
 import re
 import signal
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, unquote
 
 from mcp import types
@@ -17,10 +17,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 import eidos
-from eidos.errors import EidosError
-from eidos.fleet.errors import NotFoundError
-from eidos.fleet.fleet import Fleet
-from eidos.fleet.revisions import Page
+from eidos import EidosError
+from eidos.fleet import Fleet, NotFoundError, Page
 from eidos.models.blocking import in_thread
 from eidos.phrasing import quoted
 from eidos.rendering.prompt import NO_CONTEXT
@@ -31,7 +29,7 @@ from eidos.serve.schemas import MAX_PAGE
 from eidos.serve.service import ServedFleet, Service
 from eidos.serve.task_form import boxes_of, context_in
 
-T = TypeVar("T")
+Paging = types.PaginatedRequestParams | None
 
 _INSTRUCTIONS = (
     "A fleet of agents. Call `route` to choose one for a task, `probe` to see whether it can take "
@@ -48,8 +46,8 @@ _VIEWS = {
 def mcp_server(service: Service, tenant: str) -> Server[Any]:
     """The server. Over HTTP the tenant is the caller's; over stdio it is `tenant`."""
 
-    def handler(answer: Callable[[ServedFleet, Any], Awaitable[T]]) -> Callable[..., Awaitable[T]]:
-        async def handle(context: ServerRequestContext[Any], params: Any) -> T:
+    def handler(answer: Callable[[ServedFleet, Any], Any]) -> Callable[..., Any]:
+        async def handle(context: ServerRequestContext[Any], params: Any) -> Any:
             whose = context.request.scope[CALLER].tenant if context.request else tenant
             try:
                 return await answer(service.of(whose), params)
@@ -85,17 +83,14 @@ def run_stdio(service: Service, tenant: str) -> None:
 
     # A read of standard input cannot be cancelled, so Ctrl-C must not have to wait for it.
     outcome = in_thread(lambda: asyncio.run(run()))
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt):
-            while not wait([outcome], timeout=0.5).done:  # Windows heeds no signal in a long wait.
-                pass
-            outcome.result()
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        while not wait([outcome], timeout=0.5).done:  # Windows heeds no signal in a long wait.
+            pass
+        outcome.result()
 
 
-async def _page(fleet: ServedFleet, params: types.PaginatedRequestParams | None) -> Page:
+async def _page(fleet: ServedFleet, params: Paging) -> Page:
     return await fleet.read(Fleet.find, limit=MAX_PAGE, after=params and params.cursor)
 
 
@@ -103,9 +98,7 @@ async def _list_tools(fleet: ServedFleet, params: object) -> types.ListToolsResu
     return types.ListToolsResult(tools=[tool.listed(name) for name, tool in TOOLS.items()])
 
 
-async def _list_prompts(
-    fleet: ServedFleet, params: types.PaginatedRequestParams | None
-) -> types.ListPromptsResult:
+async def _list_prompts(fleet: ServedFleet, params: Paging) -> types.ListPromptsResult:
     page = await _page(fleet, params)
     prompts = [
         types.Prompt(
@@ -134,9 +127,7 @@ async def _get_prompt(
     return types.GetPromptResult(description=held.agent.description, messages=[message], _meta=meta)
 
 
-async def _list_resources(
-    fleet: ServedFleet, params: types.PaginatedRequestParams | None
-) -> types.ListResourcesResult:
+async def _list_resources(fleet: ServedFleet, params: Paging) -> types.ListResourcesResult:
     page = await _page(fleet, params)
     resources = [
         types.Resource(

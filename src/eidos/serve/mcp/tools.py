@@ -5,16 +5,15 @@ from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, NamedTuple
 
 from mcp import types
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
+from eidos import AgentValidationError, EidosError
 from eidos.descriptor.context import RenderFormat, typed_context
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Identifier, Items, Line, LongText, Text
-from eidos.errors import AgentValidationError, EidosError
-from eidos.fleet.errors import NotFoundError
-from eidos.fleet.fleet import Fleet
+from eidos.fleet import Fleet, Health, LabelMove, NotFoundError, Routing, RoutingAccuracy
 from eidos.fleet.labels import Label
-from eidos.fleet.sql.search import Search
+from eidos.fleet.revisions import Search
 from eidos.phrasing import choose_from, quoted
 from eidos.serve import schemas
 from eidos.serve.http.dependencies import json_text
@@ -32,10 +31,6 @@ class _OfAgent(Record):
     agent_id: Identifier = Field(description="As `find` or `route` gives it.")
 
 
-class Route(schemas.RouteRequest):
-    """Rank the healthy agents for a task, with reasons. If not `confident`, none fits well."""
-
-
 class Probe(_OfAgent):
     """Say whether an agent can take a task now, and why."""
 
@@ -44,26 +39,20 @@ class Probe(_OfAgent):
     label: Label | None = Field(default=None, description="Such as `production`.")
 
 
-class RouteAccuracy(schemas.AccuracyRequest):
-    """Route tasks whose agents are known, and report how often it was right."""
-
-
 class Releases(_OfAgent):
     """Say which revision each of an agent's labels is on, and how the labels last moved."""
 
-    limit: schemas.Limit = Field(default=10, description="How many moves to list.")
+    limit: schemas.Limit = Field(default=10, description="How many of the latest to list.")
+
+
+class TrackRecord(Releases):
+    """Say how an agent's latest tasks ended, and whether each revision did better than the last."""
 
 
 class Released(schemas.Labels):
     """An agent's labels, and their latest moves, oldest first."""
 
-    moves: list[schemas.LabelMove]
-
-
-class TrackRecord(_OfAgent):
-    """Say how an agent's latest tasks ended, and whether each revision did better than the last."""
-
-    limit: schemas.Limit = Field(default=10, description="How many outcomes to list.")
+    moves: list[LabelMove]
 
 
 class Ended(schemas.OutcomesByRevision, schemas.Outcomes):
@@ -72,8 +61,6 @@ class Ended(schemas.OutcomesByRevision, schemas.Outcomes):
 
 class RenderArguments(_OfAgent):
     """Write an agent's system prompt for a task, or its A2A card."""
-
-    model_config = ConfigDict(title="Render")
 
     format: RenderFormat = RenderFormat.MARKDOWN
     goal: Text | None = Field(default=None, description="The task at hand.")
@@ -115,10 +102,6 @@ async def _find(fleet: ServedFleet, asked: Find) -> object:
     return Found.model_validate({"agents": agents, "next": page.next}).model_dump()
 
 
-async def _probe(fleet: ServedFleet, asked: Probe) -> object:
-    return await fleet.probe(**dict(asked))
-
-
 async def _render(fleet: ServedFleet, asked: RenderArguments) -> object:
     context = typed_context(**asked.model_dump(exclude={"agent_id", "revision", "label"}))
     return await fleet.render(await fleet.get(asked.agent_id, asked.revision, asked.label), context)
@@ -142,7 +125,7 @@ class Tool(NamedTuple):
 
     takes: type[Record]
     does: Callable[[ServedFleet, Any], Awaitable[object]]
-    gives: type[BaseModel]
+    gives: type
 
     def listed(self, name: str) -> types.Tool:
         """The tool as a client is told of it."""
@@ -151,19 +134,19 @@ class Tool(NamedTuple):
             name=name,
             description=schema.pop("description"),
             input_schema=schema,
-            output_schema=self.gives.model_json_schema(),
+            output_schema=TypeAdapter(self.gives).json_schema(),
             annotations=types.ToolAnnotations(read_only_hint=True, open_world_hint=False),
         )
 
 
 TOOLS = {
     "find": Tool(Find, _find, Found),
-    "route": Tool(Route, ServedFleet.route, schemas.Routing),
-    "probe": Tool(Probe, _probe, schemas.Health),
+    "route": Tool(schemas.RouteRequest, ServedFleet.route, Routing),
+    "probe": Tool(Probe, lambda fleet, asked: fleet.probe(**dict(asked)), Health),
     "render": Tool(RenderArguments, _render, schemas.Render),
     "labels": Tool(Releases, _labels, Released),
     "outcomes": Tool(TrackRecord, _outcomes, Ended),
-    "route_accuracy": Tool(RouteAccuracy, ServedFleet.accuracy, schemas.RoutingAccuracy),
+    "route_accuracy": Tool(schemas.AccuracyRequest, ServedFleet.accuracy, RoutingAccuracy),
 }
 
 

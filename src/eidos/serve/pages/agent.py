@@ -4,30 +4,31 @@ import os
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+import anyio
+from fastapi import APIRouter, Response
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos import AgentDescriptor, AgentPromptContext, AgentValidationError, RenderFormat
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.errors import AgentValidationError
+from eidos.fleet import Fleet
 from eidos.fleet.credentials import masked_agent
-from eidos.fleet.fleet import Fleet
 from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
 from eidos.serve.http.dependencies import AgentId, Readable
-from eidos.serve.pages.forms import Form, faults, kept_for_back
+from eidos.serve.pages.forms import Form, faults
 from eidos.serve.pages.html import page
 from eidos.serve.service import CachedAgent, ServedFleet, label_in
 from eidos.serve.task_form import boxes_of, context_in
 
 SHOWN_REVISIONS = 20
+PATIENCE = 5
+"""The seconds that a page waits for the check of a whole folder, which then goes on."""
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.api_route("/agents/{id}", methods=["GET", "HEAD", "POST"])
-async def agent_page(request: Request, fleet: Readable, agent_id: AgentId, form: Form) -> Response:
+async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response:
     """An agent, now or as `ID@LABEL`, and its three renders for the task in the form."""
     held = await fleet.get(agent_id)
     label = label_in(agent_id, held.agent)
@@ -51,12 +52,14 @@ async def agent_page(request: Request, fleet: Readable, agent_id: AgentId, form:
         renders, problems = await in_each_format(context, "enrich" in form), []
     except AgentValidationError as error:  # Also of a value that does not fit where it goes.
         renders, problems = await in_each_format(NO_CONTEXT, False), faults(error.problems)
-    response = page(
+    return page(
         "agent.html",
         fleet,
         422 if problems else 200,
+        is_answer=bool(form),
         **await _releases(fleet, held.agent.id),
-        **await service.computing.call(_audit, fleet, held),
+        **await service.computing.call(_permissions, held),
+        **await _findings(fleet, held),
         agent=held.agent,
         address=agent_id,
         label=label,
@@ -64,12 +67,11 @@ async def agent_page(request: Request, fleet: Readable, agent_id: AgentId, form:
         health=await fleet.probe(held.agent.id, label),
         form=typed,
         problems=problems,
-        has_model=service.renderer is not None,
+        has_model=service.renderer_for is not None,
         enrich="enrich" in form,
         shown=shown,
         renders=renders,
     )
-    return kept_for_back(request, response)
 
 
 async def _releases(fleet: ServedFleet, agent_id: str) -> dict[str, object]:
@@ -87,13 +89,26 @@ async def _releases(fleet: ServedFleet, agent_id: str) -> dict[str, object]:
     }
 
 
-def _audit(fleet: ServedFleet, held: CachedAgent) -> dict[str, object]:
+async def _findings(fleet: ServedFleet, held: CachedAgent) -> dict[str, object]:
+    def check() -> dict[str, object]:
+        from eidos.serve.findings import findings_of
+
+        found, is_whole = findings_of(
+            fleet.service.folder, fleet.tenant, held.agent, held.vocabularies
+        )
+        return {"findings": found, "all_rules_ran": is_whole}
+
+    with anyio.move_on_after(PATIENCE):
+        return await anyio.to_thread.run_sync(check, abandon_on_cancel=True)
+    return {"findings": None}
+
+
+def _permissions(held: CachedAgent) -> dict[str, object]:
     from eidos.workspace.permissions import permissions
 
     return {
         "abilities": (*NEUTRAL_TOOLS, ANY_SERVER),
         "permissions": list(permissions(masked_agent(held.agent), CODING_HOSTS, held.vocabularies)),
-        "findings": fleet.service.findings.of(fleet.tenant, held.agent, held.vocabularies),
     }
 
 

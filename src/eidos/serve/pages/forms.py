@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 from urllib.parse import parse_qsl
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Request
 
 from eidos.problems import Problem
 from eidos.serve.http.request_guard import BODY
@@ -45,10 +45,3 @@ def _box(problem: Problem) -> str:
     if name not in _BOXES or not within:
         return f"The list of {box.lower()}s" if name in ("sub_goals", "resources") else box
     return f"{box} {within[0] + 1 if isinstance(within[0], int) else within[0]}"
-
-
-def kept_for_back(request: Request, response: Response) -> Response:
-    """With no script, Back would ask to send a form again, unless the browser keeps the answer."""
-    if request.method == "POST":
-        response.headers["Cache-Control"] = "private, no-cache"
-    return response

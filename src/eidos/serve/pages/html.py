@@ -12,7 +12,7 @@ from operator import itemgetter
 from urllib.parse import quote, urlencode
 
 import jinja2
-from fastapi import Response
+from fastapi import HTTPException, Response
 
 from eidos.fleet.credentials import masked_text
 from eidos.serve.http.dependencies import PRIVATE
@@ -27,6 +27,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 ASSETS = {"eidos.css": "text/css", "eidos.js": "text/javascript", "eidos.svg": "image/svg+xml"}
+_STATIC = resources.files(__package__) / "static"
 
 _WORDS_SHOWN = 20
 _MOST_PARTS = 4000
@@ -34,36 +35,28 @@ _MOST_PARTS = 4000
 
 
 def page(
-    template: str, fleet: ServedFleet | None, status: int = 200, /, **values: object
+    template: str,
+    fleet: ServedFleet | None,
+    status: int = 200,
+    /,
+    is_answer: bool = False,
+    **values: object,
 ) -> Response:
     """Write a whole page, with the fleet's tenant and errors above its content."""
     if fleet:
         values |= {"tenant": fleet.tenant, "errors": fleet.errors}
-    text = _environment().get_template(template).render(values)
-    return Response(text.encode(errors="replace"), status, _HEADERS, "text/html")
+    text = _TEMPLATES.get_template(template).render(values)
+    # With no script, Back would ask to send a form again, unless the browser keeps the answer.
+    headers = _HEADERS | {"Cache-Control": "private, no-cache"} if is_answer else _HEADERS
+    return Response(text.encode(errors="replace"), status, headers, "text/html")
 
 
-@functools.cache
-def asset(name: str) -> bytes:
-    """One of the `ASSETS`."""
-    return resources.files(__package__).joinpath("static", name).read_bytes()
-
-
-@functools.cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        finalize=_shown,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.globals.update(
-        agent_url=_agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
-    )
-    return environment
+def static_file(name: str) -> Response:
+    """Answer with the style sheet, the script or the icon. Their URLs change whenever they do."""
+    if name not in ASSETS:
+        raise HTTPException(404)
+    headers = PRIVATE | {"Cache-Control": "public, max-age=86400"}
+    return Response(_STATIC.joinpath(name).read_bytes(), 200, headers, ASSETS[name])
 
 
 def _shown(value: object) -> object:
@@ -82,7 +75,7 @@ def _task_url(agent_id: str, task: str) -> str:
 
 @functools.cache
 def _asset_url(name: str) -> str:
-    return f"/static/{name}?{hashlib.sha256(asset(name)).hexdigest()[:8]}"
+    return f"/static/{name}?{hashlib.sha256(static_file(name).body).hexdigest()[:8]}"
 
 
 def _edits(before: object, after: object) -> Iterator[tuple[str, str]]:
@@ -128,3 +121,17 @@ def _as_text(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    finalize=_shown,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(
+    agent_url=_agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
+)

@@ -2,16 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 
-from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import AgentValidationError
-from eidos.fleet.errors import NotFoundError
-from eidos.fleet.fleet import Fleet
-from eidos.fleet.routing.results import LeftOut, Match
+from eidos import AgentDescriptor, AgentValidationError
+from eidos.fleet import Fleet, LeftOut, Match, NotFoundError
 from eidos.serve.http.dependencies import Readable
-from eidos.serve.pages.forms import Form, faults, kept_for_back
-from eidos.serve.pages.html import ASSETS, asset, page
+from eidos.serve.pages.forms import Form, faults
+from eidos.serve.pages.html import page, static_file
 from eidos.serve.schemas import RouteRequest
 
 CATALOGUE_PAGE = 48
@@ -19,6 +16,7 @@ MOST_SEARCHED = 5000
 """How many agents one search ranks. A link goes on from there."""
 
 router = APIRouter(include_in_schema=False)
+router.add_api_route("/static/{name}", static_file)
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
@@ -61,7 +59,7 @@ def _search(
 
 
 @router.api_route("/route", methods=["GET", "HEAD", "POST"])
-async def route_page(request: Request, fleet: Readable, form: Form) -> Response:
+async def route_page(fleet: Readable, form: Form) -> Response:
     """The agents for a task, and why. The task is posted, so that no server's log keeps it."""
     typed = {name: form.get(name, "") for name in ("task", "domain", "capability", "label")}
     routing, problems = None, []
@@ -74,23 +72,14 @@ async def route_page(request: Request, fleet: Readable, form: Form) -> Response:
     except NotFoundError as error:
         problems = [str(error)]
     rows: list[Match | LeftOut] = [*routing.matches, *routing.left_out] if routing else []
-    response = page(
+    return page(
         "route.html",
         fleet,
         422 if problems else 200,
+        is_answer=bool(form),
         form=typed,
         problems=problems,
         routing=routing,
         rows=sorted(rows, key=lambda row: -row.score),
         longest=max([1.0, *(max(row.score, getattr(row, "fit", 0)) for row in rows)]),
     )
-    return kept_for_back(request, response)
-
-
-@router.get("/static/{name}")
-async def static_file(name: str) -> Response:
-    """The style sheet, the script and the icon. Their URLs change whenever they do."""
-    if name not in ASSETS:
-        raise HTTPException(404)
-    headers = {"Cache-Control": "public, max-age=86400", "X-Content-Type-Options": "nosniff"}
-    return Response(asset(name), headers=headers, media_type=ASSETS[name])

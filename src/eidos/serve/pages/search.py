@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from eidos.descriptor.agent import AgentDescriptor
+from eidos import AgentDescriptor
 from eidos.fleet.routing.stems import stem, words_of
 
 _NAME_WEIGHT = 3

@@ -3,58 +3,54 @@
 from alembic import op
 from sqlalchemy import BigInteger, Boolean, Column, Double, Integer, LargeBinary, Text
 
+from eidos.fleet.sql.tables import Name, key, required
+
 revision = "0002"
 down_revision = "0001"
-
-_NAME = Text().with_variant(Text(collation="C"), "postgresql")
-
-
-def _key(name: str) -> Column[str]:
-    return Column(name, _NAME, primary_key=True)
 
 
 def upgrade() -> None:
     """Add the tables and columns, and widen the key of degradations."""
     op.create_table(
         "eidos_revision_labels",
-        _key("tenant"),
-        _key("agent_id"),
-        _key("label"),
-        Column("revision", Integer, nullable=False),
+        key("tenant"),
+        key("agent_id"),
+        key("label"),
+        required("revision", Integer),
         sqlite_with_rowid=False,
     )
     op.create_index("eidos_revision_labels_name", "eidos_revision_labels", ["tenant", "label"])
     op.create_table(
         "eidos_label_moves",
-        _key("tenant"),
-        _key("agent_id"),
-        Column("number", Integer, primary_key=True),
-        Column("label", _NAME, nullable=False),
+        key("tenant"),
+        key("agent_id"),
+        key("number", Integer),
+        required("label", Name),
         Column("revision", Integer),
         Column("previous", Integer),
-        Column("undo", Boolean, nullable=False),
-        Column("at", BigInteger, nullable=False),
+        required("undo", Boolean),
+        required("at", BigInteger),
     )
     op.create_table(
         "eidos_vocabularies",
-        _key("tenant"),
-        _key("uri"),
-        Column("fingerprint", Text, nullable=False),
-        Column("vocabulary", Text, nullable=False),
+        key("tenant"),
+        key("uri"),
+        required("fingerprint", Text),
+        required("vocabulary", Text),
     )
     op.create_table(
         "eidos_indexes",
-        _key("tenant"),
-        Column("index_key", BigInteger, primary_key=True),
-        Column("version", BigInteger, nullable=False),
-        Column("clock", BigInteger, nullable=False),
-        Column("layout", Text, nullable=False),
+        key("tenant"),
+        key("index_key", BigInteger),
+        required("version", BigInteger),
+        required("clock", BigInteger),
+        required("layout", Text),
     )
     op.create_table(
         "eidos_index_pages",
-        Column("segment", BigInteger, primary_key=True),
-        Column("page", Integer, primary_key=True),
-        Column("data", LargeBinary, nullable=False),
+        key("segment", BigInteger),
+        key("page", Integer),
+        required("data", LargeBinary),
     )
     if op.get_bind().dialect.name == "postgresql":  # Compressing vectors only takes time.
         op.execute("ALTER TABLE eidos_index_pages ALTER COLUMN data SET STORAGE EXTERNAL")
@@ -71,11 +67,11 @@ def _widen_degradations() -> None:
     op.drop_table("eidos_degradations")
     op.create_table(
         "eidos_degradations",
-        _key("tenant"),
-        _key("agent_id"),
-        Column("slot", BigInteger, primary_key=True),
-        Column("reason", Text, nullable=False),
-        Column("expires_at", BigInteger, nullable=False),
+        key("tenant"),
+        key("agent_id"),
+        key("slot", BigInteger),
+        required("reason", Text),
+        required("expires_at", BigInteger),
     )
     op.create_index("eidos_degradations_expiry", "eidos_degradations", ["tenant", "expires_at"])
     op.execute(

@@ -1,4 +1,4 @@
-"""A descriptor as a store holds it, and the way back."""
+"""Descriptors and vocabularies as a store holds them, and the way back."""
 
 import functools
 import json
@@ -6,13 +6,22 @@ from contextlib import suppress
 from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabulary
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import StoreError
 
 
-def stored(agent: AgentDescriptor) -> str:
-    """A descriptor as a store holds it."""
-    return json.dumps(agent.to_dict(), ensure_ascii=False, separators=(",", ":"))
+def stored(record: AgentDescriptor | Vocabulary | None) -> str | None:
+    """Write a record as a store holds it. A removal has none."""
+    if record is None:
+        return None
+    return json.dumps(record.to_dict(), ensure_ascii=False, separators=(",", ":"))
+
+
+def vocabulary_row(tenant: str, vocabulary: Vocabulary) -> dict[str, object]:
+    """Make a vocabulary's row."""
+    text, stamp = stored(vocabulary), vocabulary.fingerprint
+    return {"tenant": tenant, "uri": vocabulary.uri, "fingerprint": stamp, "vocabulary": text}
 
 
 def plain(text: str) -> dict[str, Any]:
@@ -37,4 +46,15 @@ def parsed(text: str) -> AgentDescriptor:
         raise StoreError(
             f"The store holds an agent that this release cannot read: {error.problems[0].message} "
             "If a newer release wrote it, upgrade Eidos."
+        ) from None
+
+
+def parsed_vocabulary(text: str) -> Vocabulary:
+    """Read a stored vocabulary."""
+    try:
+        return Vocabulary.model_validate_json(text)
+    except AgentValidationError as error:
+        raise StoreError(
+            f"The store holds a vocabulary that cannot be read: {error.problems[0].message} "
+            "Upgrade Eidos, or restore the store from a backup or an export."
         ) from None
