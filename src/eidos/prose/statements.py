@@ -194,7 +194,7 @@ class Statement:
         return sum(word.key in lexicon.DENIALS for word in self.words) % 2 == 1
 
     @cached_property
-    def identity(self) -> tuple[object, ...]:
+    def identity(self) -> tuple[tuple[str, ...], bool, bool]:
         """Equal for two statements that differ in nothing but harmless ways of writing."""
         keys = tuple(f"or {word.key}" if word.joint == "or" else word.key for word in self.words)
         return keys, self.is_soft, self.is_addressed
