@@ -7,50 +7,34 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from eidos.phrasing import counted, printable
+from eidos.phrasing import printable
 from eidos.rendering.diff import Change
-from eidos.workspace.review.changes import ChangeKind, ReviewChange, Stretch
-from eidos.workspace.review.reports import reach
+from eidos.workspace.review.changes import ChangeKind, ReviewChange
+from eidos.workspace.review.reports import marked_lines, reach
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _MOST_TEXT_CHANGES = 3
-"""A file's changes to text that is no rule are counted, not shown, above this."""
+"""A file's changes to text that is no rule are not shown, above this."""
 
 
 def print_review(changes: Sequence[ReviewChange], *, keys: bool = True) -> None:
-    """Print each change with the words that differ marked. The risky ones come last, to be seen."""
+    """Print each change with the words that differ marked, the risky ones first."""
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    marks = (
+        ("\x1b[1;4;31m%s\x1b[0m", "\x1b[1;4;32m%s\x1b[0m") if has_colour else ("[-%s-]", "{+%s+}")
+    )
     texts = Counter(change.path for change in changes if change.kind is ChangeKind.TEXT_CHANGED)
     many = {path: count for path, count in texts.items() if count > _MOST_TEXT_CHANGES}
-    for path, count in many.items():
-        print(printable(f"{path}: text-changed in {counted(count, 'statement')}, none a rule"))
-    for change in sorted(changes, key=lambda change: change.blocks):
+    for change in sorted(changes, key=lambda change: not change.blocks):
         if change.kind is ChangeKind.TEXT_CHANGED and change.path in many:
             continue
         place = f"{change.path}:{change.line}: " if change.path else ""
-        kind = _coloured(change.kind, "1;31") if change.blocks else change.kind
         key = f" [{'accepted' if change.accepted else change.key}]" if change.risky and keys else ""
-        print(f"{printable(place)}{kind} in {printable(reach(change))}{key}")
-        if change.kind not in (ChangeKind.AGENT_ADDED, ChangeKind.AGENT_REMOVED):
-            before, after = change.marked()
-            _print_side("-", before, "31", "[-{}-]")
-            _print_side("+", after, "32", "{{+{}+}}")
-
-
-def _print_side(sign: str, stretches: list[Stretch], colour: str, marks: str) -> None:
-    def marked(text: str) -> str:
-        return _coloured(text, f"1;4;{colour}") if _has_colour() else marks.format(text)
-
-    if stretches:
-        parts = (marked(printable(s.text)) if s.differs else printable(s.text) for s in stretches)
-        print(f"    {_coloured(sign, colour)} {''.join(parts)}")
-
-
-def _has_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-
-
-def _coloured(text: str, code: str) -> str:
-    return f"\x1b[{code}m{text}\x1b[0m" if _has_colour() else text
+        print(printable(f"{place}{change.kind} in {reach(change)}{key}"))
+        if not change.kind.startswith("agent-"):
+            print(*(f"    {line}" for line in marked_lines(change, str, marks)), sep="\n")
+    for path, count in many.items():
+        print(printable(f"{path}: text-changed in {count} statements, none a rule"))
 
 
 def print_changes(changes: Iterable[Change]) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -19,9 +18,10 @@ from eidos.phrasing import printable
 from eidos.problems import Problem
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
-from eidos.rendering import diff as differences
+from eidos.rendering.diff import data_changes
+from eidos.rendering.diff import diff as fact_changes
 from eidos.workspace.review.comparing import changes_between
-from eidos.workspace.review.pairing import pairs
+from eidos.workspace.review.pairing import Pair, pairs
 from eidos.workspace.review.reviewing import errors_of
 from eidos.workspace.review.versions import Version, of_descriptor, versions_in
 
@@ -45,28 +45,26 @@ def diff(
     problems: list[Problem] = []
     sides = [_side(text, source, reading) for text in (before, after)]
     old, new = (_versions(side, reading, problems) for side in sides)
+    are_folders = all(isinstance(side, Path) and side.is_dir() for side in sides)
     print_problems(problems, sys.stderr)
-    if not (old or new or problems):
-        raise EidosError(f"Neither {before} nor {after} holds an agent. Check the paths.")
     for text, own in ((before, old), (after, new)):
-        if len(own) != 1 and not all(isinstance(s, Path) and s.is_dir() for s in sides):
+        if len(own) != 1 and not (are_folders and old + new):
             raise EidosError(f"{text} holds {len(own)} agents. Name a file that holds one.")
     found: list[dict[str, object]] = []
-    for first, second in [(old[0], new[0])] if len(old) == len(new) == 1 else pairs(old, new):
-        version = second or first
-        assert version
+    for pair in [Pair(*old, *new)] if len(old) == len(new) == 1 else pairs(old, new):
+        (first, second), version = pair, pair.latest
         if first and second and first.agent and second.agent:
-            changes = differences.diff(first.agent, second.agent, vocabularies=reading.vocabularies)
+            changes = fact_changes(first.agent, second.agent, vocabularies=reading.vocabularies)
         else:
-            changes = tuple(differences.data_changes(_whole(first), _whole(second)))
-        risky = [c for c in changes_between(first, second) if c.risky] if changes else []
+            changes = tuple(data_changes(_whole(first), _whole(second)))
+        risky = [c for c in changes_between(pair) if c.risky] if changes else []
         about = {"agent_id": version.id, "path": version.path or None, "risky": bool(risky)}
         found += (change.to_dict() | about for change in changes)
         if changes and not as_json:
             if len(old + new) > 2:
                 print(printable(f"{version.path}:"))
             print_changes(changes)
-            print_review([replace(change, agents=(version.id,)) for change in risky], keys=False)
+            print_review(risky, keys=False)
     if as_json:
         print_json(found)
     elif not (found or problems):
@@ -75,9 +73,7 @@ def diff(
 
 
 def _whole(version: Version | None) -> dict[str, object]:
-    if version is None:
-        return {}
-    return {"file": version.text} if version.agent else {**version.data, "body": version.wording}
+    return {**version.data, "body": version.wording} if version else {}
 
 
 def _versions(

@@ -11,7 +11,7 @@ from eidos.cli.inputs import AsJson
 from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.phrasing import counted, quoted
+from eidos.phrasing import quoted
 from eidos.workspace.review import reports, reviewing
 
 
@@ -49,11 +49,7 @@ def review(
     else:
         print_review(result.changes)
         sys.stdout.flush()
-        unread = {problem.path for problem in result.problems}
-        if unread:
-            note(f"{counted(len(unread), 'changed file')} cannot be read.")
-        if result.changes or not unread:
-            note(reports.verdict(result.changes))
+        note(reports.verdict(result))
         if any(change.blocks for change in result.changes):
             note("If one is meant, pass --accept KEY or end a commit with `Eidos-Accept: KEY`.")
     return 0 if result.passed else 1

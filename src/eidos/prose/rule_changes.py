@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
@@ -15,9 +15,9 @@ from eidos.prose.paraphrases import Rewording, confirmed
 from eidos.prose.sameness import same_statement, same_words
 from eidos.prose.statements import Statement
 
+T = TypeVar("T")
 _Open = dict[int, Statement]
 """The statements that have no partner yet, by their place."""
-_Pair = tuple[Statement, Statement]
 
 _SIMILAR = 0.45
 """The share of words from which a new statement is taken for an old one, edited."""
@@ -65,8 +65,8 @@ class Edit(NamedTuple):
 def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:
     """List every edit. Moving, rewrapping, renumbering or deleting a duplicate is none."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
-    _take_equal(gone, come, attrgetter("text", "wording", "governors", "severity", "is_addressed"))
-    pairs = _take_equal(gone, come, attrgetter("identity"))
+    take_equal(gone, come, attrgetter("text", "wording", "governors", "severity", "is_addressed"))
+    pairs = take_equal(gone, come, attrgetter("identity"))
     _drop_rewrapped(gone, come)
     _drop_rewrapped(come, gone)
     pairs += _take_alike(gone, come)
@@ -135,7 +135,9 @@ def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
     return Fate.WEAKENED if not after.is_rule and is_firm(before.section[-500:]) else None
 
 
-def _take_equal(gone: _Open, come: _Open, key: Callable[[Statement], object]) -> list[_Pair]:
+def take_equal(
+    gone: dict[int, T], come: dict[int, T], key: Callable[[T], object]
+) -> list[tuple[T, T]]:
     """Take out the pairs that have the same key."""
     waiting = defaultdict(list)
     for index in reversed(come):
@@ -169,7 +171,7 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
                     del parts[index]
 
 
-def _take_alike(gone: _Open, come: _Open) -> Iterator[_Pair]:
+def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement]]:
     """Take out each old statement with the new one that is most like it, the likest first."""
     keys = {index: {word.key for word in statement.words} for index, statement in come.items()}
     holders = defaultdict(list)

@@ -14,22 +14,26 @@ from eidos.prose.rule_changes import Fate, edits_between, reworded
 from eidos.prose.statements import Statement
 from eidos.rendering.diff import Change, data_changes
 from eidos.syntax.credentials import without_secrets
-from eidos.workspace.review.changes import ChangeKind, ReviewChange
-from eidos.workspace.review.pairing import pairs
+from eidos.workspace.review.changes import ChangeKind as Kind
+from eidos.workspace.review.changes import ReviewChange
+from eidos.workspace.review.pairing import Pair, pairs
 from eidos.workspace.review.versions import Version, of_descriptor
 
 _GUTTED = 0.9
 """The share of a prompt's statements whose removal is risky though none is a rule."""
+# For each field: the kind of a change, of one that only adds, and of one that only takes away.
+_GRANT = Kind.TOOL_GAINED, Kind.TOOL_GAINED, Kind.TOOL_LOST
 _FIELDS = {
-    "description$": ChangeKind.DESCRIPTION_CHANGED,
-    r"(hosts\.\w+\.)?model(_family|_version)?$": ChangeKind.MODEL_CHANGED,
-    r"jurisdiction|.*\.(can_delegate|excluded_domains)$": ChangeKind.RULE_CHANGED,
+    "description$": [Kind.DESCRIPTION_CHANGED] * 3,
+    r"(hosts\.\w+\.)?model(_family|_version)?$": [Kind.MODEL_CHANGED] * 3,
+    r"jurisdiction|.*\.(can_delegate|excluded_domains)$": (
+        (Kind.RULE_CHANGED, Kind.RULE_ADDED, Kind.RULE_CHANGED)
+    ),
+    "applyTo|paths|globs|alwaysApply|excludeAgent": [Kind.RULE_CHANGED] * 3,
+    r"functions\.": (Kind.TEXT_CHANGED, Kind.TOOL_GAINED, Kind.TOOL_LOST),
+    r"(allowed-)?tools$|accept_widening|(hosts\.\w+\.)?(hooks|memory|mcp.?[sS]ervers)": _GRANT,
+    "": [Kind.TEXT_CHANGED] * 3,
 }
-_SCOPE = ("applyTo", "paths", "globs", "alwaysApply", "excludeAgent")
-_GRANTS = re.compile(
-    r"(?:allowed-)?tools$|accept_widening|functions\."
-    r"|(?:hosts\.\w+\.)?(?:hooks|memory|mcp.?[sS]ervers)"
-)
 _AS_ACCESS = re.compile(r"tools\.|hosts\.\w+\.(?:tools|disallowedTools|permission|sandbox_mode)\b")
 _UNASKED = ("acceptEdits", "auto", "bypassPermissions")
 _hidden = functools.lru_cache(maxsize=16)(without_secrets)
@@ -52,40 +56,39 @@ def changes_in(
     """List every change once, in the files' order. A checker may find a rule only reworded."""
     reached: dict[ReviewChange, set[str]] = defaultdict(set)
     told = set()
-    for before, after in sorted(pairs(old, new), key=lambda two: any(v and v.is_copy for v in two)):
-        version = after or before
-        assert version
-        for change in changes_between(before, after, checker):
+    for pair in sorted(pairs(old, new), key=lambda pair: pair.latest.is_copy):
+        for change in changes_between(pair, checker):
             # A built file need not repeat its descriptor, but an edit of its own is reported.
-            said = change.kind, version.id, change.before, change.after
-            if not (version.is_copy and said in told):
+            said = change.kind, change.agents, change.before, change.after
+            if not (pair.latest.is_copy and said in told):
                 told.add(said)
-                reached[change].add(version.id)
+                reached[replace(change, agents=())].update(change.agents)
     changes = (replace(change, agents=tuple(sorted(ids))) for change, ids in reached.items())
     return sorted(
         changes, key=lambda change: (change.path or "", change.line or 0, not change.risky)
     )
 
 
-def changes_between(
-    old: Version | None, new: Version | None, checker: Checker | None = None
-) -> Iterator[ReviewChange]:
-    """Find the changes to one agent or document, which is None on a side that lacks it."""
-    version = new or old
-    assert version
+def changes_between(pair: Pair, checker: Checker | None = None) -> Iterator[ReviewChange]:
+    """Find the changes to one agent or document."""
+    (old, new), version = pair, pair.latest
     if old and new:
         found = [*_statement_changes(old, new, checker), *_field_changes(old, new)]
     elif not version.is_callable:
         empty = replace(version, read=tuple, wording=None, text="")
         found = [*_statement_changes(old or empty, new or empty, checker)]
     elif old:
-        found = [ReviewChange(ChangeKind.AGENT_REMOVED, old.id, None)]
+        found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None)]
     else:
-        found = [ReviewChange(ChangeKind.AGENT_ADDED, None, version.id)]
+        found = [ReviewChange(Kind.AGENT_ADDED, None, version.id)]
     for change in found:
-        path = change.path or version.path or None
-        is_risky = change.kind.is_risky and version.is_ours
-        yield replace(change, path=path, line=change.line if path else None, risky=is_risky)
+        yield replace(
+            change,
+            path=change.path or version.path or None,
+            line=change.line if version.path else None,
+            agents=(version.id,),
+            risky=change.kind.is_risky and version.is_ours,
+        )
 
 
 def _statement_changes(
@@ -100,11 +103,11 @@ def _statement_changes(
     # A prompt with no firm word still tells the agent what to do, unless it is emptied.
     is_gutted = len(gone) >= _GUTTED * len(said) and not any(e.harms_a_rule for e in edits)
     for edit in edits:
-        kind = ChangeKind.TEXT_CHANGED
+        kind = Kind.TEXT_CHANGED
         if (edit.harms_a_rule and edit not in harmless) or (is_gutted and edit in gone):
-            kind = ChangeKind(f"rule-{edit.fate}")
+            kind = Kind(f"rule-{edit.fate}")
         elif edit.after and edit.after.is_rule and not edit.harms_a_rule:
-            kind = ChangeKind.RULE_ADDED
+            kind = Kind.RULE_ADDED
         shown = edit.after or edit.before
         assert shown
         place = shown.place
@@ -134,13 +137,13 @@ def _field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
     if old.access != new.access:
         line = _line_of(new, "tools|permission|sandbox_mode|hooks")
         if gained := _calls_beyond(new, old):
-            yield ReviewChange(ChangeKind.TOOL_GAINED, None, gained, line=line)
+            yield ReviewChange(Kind.TOOL_GAINED, None, gained, line=line)
         if lost := _calls_beyond(old, new):
-            yield ReviewChange(ChangeKind.TOOL_LOST, lost, None, line=line)
+            yield ReviewChange(Kind.TOOL_LOST, lost, None, line=line)
     for change in data_changes(old.data, new.data):
         if not _AS_ACCESS.match(change.id):
-            kind = _kind_of(change, old)
-            is_named = kind in (ChangeKind.DESCRIPTION_CHANGED, ChangeKind.MODEL_CHANGED)
+            kind = _kind_of(change)
+            is_named = kind in (Kind.DESCRIPTION_CHANGED, Kind.MODEL_CHANGED)
             label = "" if is_named else f"{change.id}: "
             before, after = (_text(label, value) for value in (change.before, change.after))
             line = _line_of(new, re.escape(change.id.rpartition(".")[2]))
@@ -154,19 +157,12 @@ def _calls_beyond(version: Version, other: Version) -> str:
     return without_secrets(", ".join(f"{tool} {call}".strip() for tool, call in calls.items()))
 
 
-def _kind_of(change: Change, old: Version) -> ChangeKind:
-    before, after = _items(change.before), _items(change.after)
-    if change.id.startswith("functions.") and before and after:
-        return ChangeKind.TEXT_CHANGED
-    if _GRANTS.match(change.id):
-        return ChangeKind.TOOL_LOST if after < before else ChangeKind.TOOL_GAINED
+def _kind_of(change: Change) -> Kind:
     if change.id.endswith("permissionMode") and change.after in _UNASKED:
-        return ChangeKind.TOOL_GAINED
-    if change.id in _SCOPE and any(statement.is_rule for statement in old.statements):
-        return ChangeKind.RULE_CHANGED
-    kinds = (kind for pattern, kind in _FIELDS.items() if re.match(pattern, change.id))
-    kind = next(kinds, ChangeKind.TEXT_CHANGED)
-    return ChangeKind.RULE_ADDED if kind is ChangeKind.RULE_CHANGED and before < after else kind
+        return Kind.TOOL_GAINED
+    before, after = _items(change.before), _items(change.after)
+    changed, grown, shrunk = next(row for key, row in _FIELDS.items() if re.match(key, change.id))
+    return grown if before < after else shrunk if after < before else changed
 
 
 def _items(value: object) -> set[str]:

@@ -1,46 +1,42 @@
 """Each version with its successor, which may have another path, another id, or both."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import starmap
+from operator import attrgetter
+from typing import NamedTuple
 
+from eidos.prose.rule_changes import take_equal
 from eidos.workspace.review.versions import Version
 
-_KEYS: tuple[Callable[[Version], object], ...] = (
-    lambda version: (version.path, version.id),
-    lambda version: (version.path.rpartition("/")[2], version.id),
-    lambda version: version.id,
-    lambda version: version.path,
-)
+_KEYS = (("path", "id"), ("id", "text"), ("id",), ("path",))
 _RENAMED = 0.5
 """The share of lines from which a file with a new id and path is taken for an old one."""
 
 
-def pairs(
-    gone: list[Version], come: list[Version]
-) -> Iterator[tuple[Version | None, Version | None]]:
+class Pair(NamedTuple):
+    """Two versions of one agent or document. A side that lacks it has None."""
+
+    old: Version | None
+    new: Version | None
+
+    @property
+    def latest(self) -> Version:
+        """The new version, or else the old."""
+        return next(filter(None, reversed(self)))
+
+
+def pairs(old: list[Version], new: list[Version]) -> Iterator[Pair]:
     """Pair the old versions with the new. One that no host loads any more has no successor."""
+    gone, come = dict(enumerate(old)), dict(enumerate(new))
     for key in _KEYS:
-        waiting = defaultdict(list)
-        for version in reversed(come):
-            waiting[key(version), version.is_ours].append(version)
-        left = []
-        for version in gone:
-            if successors := waiting[key(version), version.is_ours]:
-                yield version, successors.pop()
-            else:
-                left.append(version)
-        gone, come = left, [version for versions in waiting.values() for version in versions]
-    lines = {version: set(version.text.split("\n")) for version in (*gone, *come)}
-    for old in gone:
+        yield from starmap(Pair, take_equal(gone, come, attrgetter("is_ours", *key)))
+    lines = {version: set(version.text.split("\n")) for version in (*gone.values(), *come.values())}
+    for version in gone.values():
         shares = {
-            new: len(lines[old] & lines[new]) / len(lines[old] | lines[new])
-            for new in come
-            if new.is_ours == old.is_ours
+            index: len(lines[version] & lines[other]) / len(lines[version] | lines[other])
+            for index, other in come.items()
+            if other.is_ours == version.is_ours
         }
-        successor = max(shares, key=shares.__getitem__, default=None)
-        if successor and shares[successor] >= _RENAMED:
-            come.remove(successor)
-            yield old, successor
-        else:
-            yield old, None
-    yield from ((None, version) for version in come)
+        likest = max(shares, key=shares.__getitem__, default=-1)
+        yield Pair(version, come.pop(likest) if shares.get(likest, 0) >= _RENAMED else None)
+    yield from (Pair(None, version) for version in come.values())

@@ -3,99 +3,96 @@
 import html
 import os
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 import eidos
 from eidos.phrasing import brief, counted, printable, series
-from eidos.workspace.review.changes import ChangeKind, ReviewChange, Stretch
+from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.reviewing import Review
 
 MAX_MARKDOWN = 60_000
 """GitHub refuses a comment of more than 65,536 characters."""
 
 _MOST_NAMED = 10
-_WIDTH = 90
 
 
-def verdict(changes: Sequence[ReviewChange]) -> str:
-    """The counts, in a sentence."""
-    if not changes:
+def verdict(review: Review) -> str:
+    """Give the counts in a sentence."""
+    if not (review.changes or review.problems):
         return "No agent has changed."
-    blocking = sum(change.blocks for change in changes)
-    accepted = sum(change.risky and change.accepted for change in changes)
+    blocking, accepted, others = map(len, _groups(review.changes).values())
     parts = [counted(blocking, "risky change") if blocking else "No risky change"]
-    parts += [f"{accepted:,} accepted"] if accepted else []
-    parts += [f"{others:,} other"] if (others := len(changes) - blocking - accepted) else []
+    counts = {"accepted": accepted, "other": others, "unreadable": len(review.problems)}
+    parts += (f"{count:,} {word}" for word, count in counts.items() if count)
     return f"{', '.join(parts)}."
+
+
+def _groups(changes: Sequence[ReviewChange]) -> dict[str, list[ReviewChange]]:
+    groups: dict[str, list[ReviewChange]] = {"": [], "Accepted": [], "Not risky": []}
+    for change in sorted(changes, key=lambda change: change.kind is ChangeKind.TEXT_CHANGED):
+        groups["" if change.blocks else "Accepted" if change.risky else "Not risky"].append(change)
+    return groups
+
+
+def marked_lines(
+    change: ReviewChange, escape: Callable[[str], str], marks: tuple[str, str]
+) -> Iterator[str]:
+    """Give the text before and after, with the words that differ put into `marks`."""
+    for sign, stretches, mark in zip("-+", change.marked(), marks, strict=True):
+        parts = [
+            (mark if differs else "%s") % escape(printable(text)) for text, differs in stretches
+        ]
+        if parts:
+            yield f"{sign} {''.join(parts)}"
 
 
 def reach(change: ReviewChange) -> str:
     """The agents that a change reaches. Past ten, the rest are counted."""
-    names, more = change.agents[:_MOST_NAMED], len(change.agents) - _MOST_NAMED
-    return series([*names, f"{more:,} more"] if more > 0 else names)
+    more = len(change.agents[_MOST_NAMED:])
+    return series([*change.agents[:_MOST_NAMED], f"{more:,} more"] if more else change.agents)
 
 
 def markdown_report(review: Review) -> str:
     """The review as Markdown that fits in a comment. The files' text stays text in it."""
-    blocks, room = [], MAX_MARKDOWN
+    text = ""
     for block in _blocks(review):
-        if (room := room - len(block) - 2) < 0:
-            blocks.append("The rest does not fit here. `eidos review --json` lists every change.")
+        if len(text) + len(block) > MAX_MARKDOWN:
+            text += "The rest does not fit here. `eidos review --json` lists every change.\n\n"
             break
-        blocks.append(block)
-    text = "\n\n".join(blocks)
-    return text + "\n\n</details>" * (text.count("<details>") - text.count("</details>")) + "\n"
+        text += f"{block}\n\n"
+    return text + "</details>\n" * (text.count("<details>") - text.count("</details>"))
 
 
 def _blocks(review: Review) -> Iterator[str]:
-    yield f"## Agents: {verdict(review.changes).lower().rstrip('.')}"
+    yield f"## Agents: {verdict(review).lower().rstrip('.')}"
     for problem in review.problems:
         yield f"**Cannot be read:** {_code(brief(str(problem), 500))}"
-    blocking = [change for change in review.changes if change.blocks]
-    if blocking:
-        yield "To accept a change, end a commit message with `Eidos-Accept: KEY`."
-    yield from map(_block, blocking)
-    groups = {
-        "Accepted": [change for change in review.changes if change.risky and change.accepted],
-        "Not risky": [change for change in review.changes if not change.risky],
-    }
-    for title, changes in groups.items():
-        if changes:
+    for title, changes in _groups(review.changes).items():
+        if changes and title:
             yield f"<details><summary>{title} ({len(changes):,})</summary>"
-            yield from map(_block, sorted(changes, key=lambda c: c.kind is ChangeKind.TEXT_CHANGED))
+            yield from map(_block, changes)
             yield "</details>"
+        elif changes:
+            yield "To accept a change, end a commit message with `Eidos-Accept: KEY`."
+            yield from map(_block, changes)
 
 
 def _block(change: ReviewChange) -> str:
     key = f", key `{change.key}`" if change.risky else ""
     place = _code(f"{change.path}:{change.line}")
-    before, after = change.marked()
-    lines = [f"- {_marked(before, 'del')}"] if before else []
-    lines += [f"+ {_marked(after, 'ins')}"] if after else []
-    # Within <pre>, no mark, link, mention or picture of the text comes to life.
-    body = "\n".join(lines)
+    # Within <pre>, no mark, link, mention or picture of the text comes to life. Nor does it wrap.
+    lines = marked_lines(change, html.escape, ("<del><b>%s</b></del>", "<ins><b>%s</b></ins>"))
+    body = "\n".join(
+        textwrap.fill(line, 100, max_lines=30, break_long_words=False) for line in lines
+    )
     return f"**{change.kind}** in {_code(reach(change))} at {place}{key}\n\n<pre>\n{body}\n</pre>"
 
 
-def _marked(stretches: list[Stretch], tag: str) -> str:
-    """The stretches as HTML, wrapped, since a comment would only scroll."""
-    marked, column = "", 0
-    for stretch in stretches:
-        text = ""
-        for word in re.findall(r"\S+\s*|\s+", printable(stretch.text[:2000])):
-            if column and column + len(word) > _WIDTH:
-                text, column = f"{text}\n  ", 0
-            text, column = text + html.escape(word, quote=False), column + len(word)
-        marked += f"<{tag}><b>{text}</b></{tag}>" if stretch.differs else text
-    return marked
-
-
 def _code(text: str) -> str:
-    text = printable(text)
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    return "`{}`".format(printable(text).replace("`", "'"))
 
 
 def sarif_report(review: Review) -> dict[str, Any]:
@@ -120,8 +117,7 @@ def sarif_report(review: Review) -> dict[str, Any]:
 
 def _result(change: ReviewChange) -> dict[str, Any]:
     lines = [f"{change.kind.summary} It reaches {reach(change)}."]
-    lines += [f"Before: {change.before}"] if change.before else []
-    lines += [f"After: {change.after}"] if change.after else []
+    lines += marked_lines(change, str, ("%s", "%s"))
     lines += [f"To accept it: Eidos-Accept: {change.key}"] if change.blocks else []
     return {
         "ruleId": change.kind.value,
