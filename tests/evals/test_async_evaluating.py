@@ -3,8 +3,7 @@ import asyncio
 import pytest
 from servers import TEAM
 
-from eidos.evals import evaluate
-from eidos.evals.async_evaluating import aevaluate
+from eidos.evals import aevaluate, evaluate
 
 
 def test_it_gives_what_evaluate_gives():

@@ -88,8 +88,9 @@ def test_a_confined_suite_reads_nothing_outside_the_project(cli, write, tmp_path
     outside.write_text("You like turnips.")
     write("eidos.toml", "")
     write("suite.yaml", f"cases:\n- agent: {{name: A}}\n  prompt_file: {outside}\n")
-    assert "warning[outside-project]" in cli("eval", "run", "suite.yaml", "--out", "a").err
-    done = cli("eval", "run", "suite.yaml", "--out", "b", "--confine")
+    lifted = cli("eval", "run", "suite.yaml", "--out", "a", "--no-confine")
+    assert "warning[outside-project]" in lifted.err
+    done = cli("eval", "run", "suite.yaml", "--out", "b")
     assert ("error[outside-project]" in done.err, "turnips" in done.out) == (True, False)
 
 

@@ -15,7 +15,7 @@ from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 
 if TYPE_CHECKING:
-    from eidos.evals import Calibration, Run, RunComparison
+    from eidos.evals.reports.outcome import Outcome
 
 evals = App(name="eval", help="Score prompts, judge the judge, and catch regressions.")
 
@@ -226,12 +226,13 @@ def suite(*, as_json: AsJson = False) -> None:
 
 def _check_models(judge: str, timeout: float, model: str | None = None) -> None:
     """A judge or a model that is misspelt is wrong usage. Naming one opens nothing."""
-    from eidos.evals.evaluating import judge_for
+    from eidos.evals.judges.choosing import judge_for
+    from eidos.evals.runner import Runner
     from eidos.models.chat.client import ModelClient
     from eidos.prose.checkers import WordsChecker
 
     with as_usage("--judge"):
-        judge_for(judge, WordsChecker(), timeout)
+        judge_for(judge, WordsChecker(), Runner(timeout=timeout))
     if model is not None:
         with as_usage("--model"):
             ModelClient(model, timeout=timeout)
@@ -241,9 +242,7 @@ def _print_problem(problem: Problem) -> None:
     print_problems([problem], sys.stderr)
 
 
-def _finish(
-    outcome: "Run | Calibration | RunComparison", as_json: bool, folder: Path | None = None
-) -> int:
+def _finish(outcome: "Outcome", as_json: bool, folder: Path | None = None) -> int:
     if as_json:
         print_json(outcome.to_dict())
     else:

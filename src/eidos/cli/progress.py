@@ -11,7 +11,7 @@ from eidos.cli.output import note
 from eidos.phrasing import printable
 
 if TYPE_CHECKING:
-    from eidos.evals.workers import Progress
+    from eidos.evals.runner import Progress
 
 LOG_EVERY = 15.0
 REDRAW_EVERY = 1.0

@@ -1,8 +1,7 @@
 """`test`."""
 
 import sys
-from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +14,7 @@ from eidos.cli.progress import progress_shown
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.phrasing import counted, printable
-from eidos.problems import errors_in
+from eidos.problems import Problem
 
 _COUNT = validators.Number(gte=1, lte=1000)
 
@@ -78,15 +77,14 @@ def run(
 
     Example: `eidos test support.test.yaml --model ollama:qwen3:8b --ablate`
     """
-    from eidos.evals.behaviour.summary import run_text
-    from eidos.evals.behaviour.testing import run_tests
+    from eidos.evals.behaviour.tester import run_tests
     from eidos.models.chat.client import ModelClient
 
     for flag, spec in (*(("--model", spec) for spec in models.model), ("--judge", models.judge)):
         if spec is not None:
             with as_usage(flag):
                 ModelClient(spec)
-    sources, reading = list(paths or [Path()]), replace(reading, confine=True)
+    sources = list(paths or [Path()])
     if init:
         if any((ablate, repeat, record, replay, only, min_coverage, out, models.model[1:])):
             raise UsageError("--init runs no test. Give it only paths, and at most one --model.")
@@ -113,6 +111,7 @@ def run(
             timeout=models.timeout,
             concurrency=models.concurrency,
             host=reading.host,
+            confine=reading.confine,
             vocabularies=reading.vocabularies,
             on_problem=lambda problem: print_problems([problem], sys.stderr),
             on_progress=listener,
@@ -120,26 +119,34 @@ def run(
     if as_json:
         print_json(run.to_dict())
     else:
-        print(run_text(run), flush=True)
+        print(run, flush=True)
         if out:
             note(f"Each rule, with its conversations: {out / 'report.html'}")
     return 0 if run.passed else 1
 
 
 def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: bool) -> int:
-    from eidos.evals.behaviour.drafting import draft_inputs, plan_drafts
-    from eidos.evals.behaviour.reading import Reader
+    from eidos.evals.behaviour.drafting import Drafter
+    from eidos.evals.runner import as_function
     from eidos.models.blocking import run_sync
-    from eidos.models.chat.client import ModelClient
 
-    reader = Reader(reading.host, reading.vocabularies)
-    files = plan_drafts(paths, reader)
-    print_problems(errors := errors_in(dict.fromkeys(reader.problems)), sys.stderr)
-    for spec in models.model:
-        client = ModelClient(spec, timeout=models.timeout, max_tokens=models.max_tokens)
-        with closing(client), progress_shown(resumable=False, unit="drafts") as listener:
-            run_sync(draft_inputs(files, client, models.concurrency, listener))
-    failures = [draft.failure for file in files for draft in file.drafts if draft.failure]
+    errors: list[Problem] = []
+    with progress_shown(resumable=False, unit="drafts") as listener:
+        drafting = as_function("draft", Drafter)(
+            paths,
+            next(iter(models.model), None),
+            models.max_tokens,
+            timeout=models.timeout,
+            concurrency=models.concurrency,
+            host=reading.host,
+            confine=reading.confine,
+            vocabularies=reading.vocabularies,
+            on_problem=errors.append,
+            on_progress=listener,
+        )
+        files = run_sync(drafting)
+    print_problems(errors, sys.stderr)
+    failures = [failure for file in files for failure in file.failures]
     if failures:
         note(f"error: The model gave no input for {counted(len(failures), 'draft')}. {failures[0]}")
     written = []
@@ -150,7 +157,9 @@ def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: boo
         except EidosError as error:
             note(f"error: {error}")
     if as_json:
-        print_json([{"path": str(f.path), "drafts": [d.name for d in f.drafts]} for f in written])
+        print_json(
+            [{"path": str(f.path), "drafts": [d["name"] for d in f.drafts]} for f in written]
+        )
     else:
         for file in written:
             print(printable(f"{file.path}: {counted(len(file.drafts), 'draft')}"))

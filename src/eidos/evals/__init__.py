@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from eidos.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from eidos.evals.async_evaluating import aevaluate
     from eidos.evals.behaviour.agent_test import AgentTest
-    from eidos.evals.behaviour.results import AgentTestRun
-    from eidos.evals.behaviour.testing import arun_tests, read_tests, run_tests
+    from eidos.evals.behaviour.reading import read_tests
+    from eidos.evals.behaviour.run import AgentTestRun
+    from eidos.evals.behaviour.tester import arun_tests, run_tests
     from eidos.evals.calibration import Calibration, calibrate
     from eidos.evals.case import Case
     from eidos.evals.comparing import RunComparison, compare
-    from eidos.evals.evaluating import evaluate, rejudge
+    from eidos.evals.evaluating import aevaluate, evaluate, rejudge
     from eidos.evals.judging import Judge, Subject
     from eidos.evals.results import Finding, Result, Verdict
     from eidos.evals.rubric import Floors, dimensions_for

@@ -1,67 +1,50 @@
 """`calibrate`: how often a judge finds a defect that is known to be there, and one that is not."""
 
-import copy
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from random import Random
+from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import RenderFormat
-from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import EidosError
 from eidos.evals.case import Case
-from eidos.evals.defects import DEFECTS, OTHER_AGENT, opens_with_you, reworded
-from eidos.evals.evaluating import CONCURRENCY, evaluate
+from eidos.evals.defects import edited, opens_with_you
+from eidos.evals.evaluating import Evaluation, evaluate
 from eidos.evals.intervals import Json, share_of
-from eidos.evals.judging import Judge, Subject
-from eidos.evals.reports.terminal import calibration_text
-from eidos.evals.results import Result
+from eidos.evals.judging import Subject
+from eidos.evals.reports.outcome import Outcome
+from eidos.evals.reports.wording import calibration_text
 from eidos.evals.rubric import (
     COMPLETENESS,
+    CONCISENESS,
     FIDELITY,
     MEAN,
-    OFFLINE,
     SECOND_PERSON,
     dimensions_for,
     measures_for,
 )
 from eidos.evals.run import Run
-from eidos.evals.runner import Progress
-from eidos.evals.suite import BUILTIN, Sources, load_cases, read_cases, report_problems
-from eidos.evals.suite_file import Reading
-from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
-from eidos.problems import Problem, errors_in
-from eidos.project.loading import PathLike
+from eidos.evals.suite import BUILTIN, Sources, load_cases
+from eidos.problems import errors_in
 from eidos.rendering.prompt import render
-from eidos.verification.checker_specs import CheckerSpec
 from eidos.verification.verifying import verify
 
-MIN_DETECTION = 0.95
-MAX_FALSE_ALARMS = 0.05
+OTHER_AGENT = "other_agent"
+_SHOWS_IN = {
+    "dropped": {FIDELITY, COMPLETENESS},
+    "invented": {FIDELITY},
+    "negated": {FIDELITY, COMPLETENESS},
+    "third_person": {SECOND_PERSON},
+    "padding": {CONCISENESS},
+    "markdown_in_prose": {CONCISENESS},
+    OTHER_AGENT: {FIDELITY, COMPLETENESS},
+}
+"""Each kind of defect, and the dimensions that it should lower. Any other kind is a control."""
 
-_CONTROLS = ("clean", "reworded")
-_SHOWS_IN = {kind: defect.dimensions for kind, defect in DEFECTS.items()}
-_SHOWS_IN[OTHER_AGENT] = (FIDELITY, COMPLETENESS)
 
-
-@dataclass(frozen=True, repr=False)
-class Calibration:
+class Calibration(Outcome):
     """The outcome of `calibrate`. Printed, it is the terminal's report."""
-
-    _report: Json
-
-    @property
-    def passed(self) -> bool:
-        """Whether the judge found enough, with few enough false alarms and no error."""
-        return bool(self._report["passed"])
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def to_dict(self) -> Json:
-        """The report as `eidos eval calibrate --json` prints it."""
-        return copy.deepcopy(self._report)
 
     def __str__(self) -> str:
         return calibration_text(self._report)
@@ -70,52 +53,28 @@ class Calibration:
 def calibrate(
     sources: Sources = BUILTIN,
     *,
-    out: PathLike | None = None,
-    formats: Sequence[str] = (),
-    judge: str | ChatModel | Judge = OFFLINE,
-    checker: CheckerSpec = "words",
     seed: int = 0,
-    min_detection: float = MIN_DETECTION,
-    max_false_alarms: float = MAX_FALSE_ALARMS,
-    timeout: float = DEFAULT_TIMEOUT,
-    concurrency: int = CONCURRENCY,
-    host: str | None = None,
-    confine: bool = True,
-    vocabularies: Vocabularies = None,
-    on_problem: Callable[[Problem], None] | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
+    min_detection: float = 0.95,
+    max_false_alarms: float = 0.05,
+    **options: Any,
 ) -> Calibration:
     """Plant each kind of defect in each case's render, and judge those beside clean controls.
 
     A defect counts as detected only if the dimension that it bears on falls under its floor: the
-    completeness check earns a judge nothing. The other arguments are those of `evaluate`.
+    completeness check earns a judge nothing. The options are those of `evaluate`.
     """
-    problems: list[Problem] = []
-    cases = list(read_cases(sources, formats, Reading(host, confine), problems))
-    report_problems(problems, on_problem)
-    registry = None if vocabularies is None else registry_of(vocabularies)
-    good, skipped = [], []
-    for case in cases:
-        text = render(case.agent, case.task, vocabularies=registry).content
-        if verify(case.agent, text, case.task, vocabularies=registry).complete:
-            good.append(Subject(case, text, registry))
+    reader, good, skipped = Evaluation(sources, **options), [], []
+    for case in reader.cases():
+        text = render(case.agent, case.task, vocabularies=reader.vocabularies).content
+        if verify(case.agent, text, case.task, vocabularies=reader.vocabularies).complete:
+            good.append(Subject(case, text, reader.vocabularies))
         else:
             skipped.append(case.id)
     if skipped and not good:
         raise EidosError("No case has a complete render. Give each capability a description.")
-    run = evaluate(
-        planted(good, seed),
-        out=out,
-        judge=judge,
-        checker=checker,
-        timeout=timeout,
-        concurrency=concurrency,
-        vocabularies=registry,
-        on_progress=on_progress,
-    )
-    report = _report(run)
+    report = _report(evaluate(planted(good, seed), **options))
     detection, alarms = report["detection"], report["false_alarms"]
-    report["unread"] = len(errors_in(problems))
+    report["unread"] = len(errors_in(reader.problems))
     passed = (
         not (report["errors"] or report["unread"])
         and detection["hits"] >= min_detection * detection["count"]
@@ -126,17 +85,12 @@ def calibrate(
 
 
 def planted(good: Sequence[Subject], seed: int) -> Iterator[Case]:
-    """Each render's controls and defects, as cases whose names start with their kind."""
-    plants = {"reworded": reworded} | {kind: defect.plant for kind, defect in DEFECTS.items()}
+    """Make cases of each render's controls and defects. Their names start with their kind."""
     agents = list(dict.fromkeys(subject.case.agent for subject in good))
     for subject in good:
         case = subject.case
-        texts = {"clean": subject.text} | {
-            kind: plant(subject, Random(f"{seed} {kind} {case.id}"))
-            for kind, plant in plants.items()
-        }
-        texts[OTHER_AGENT] = _other_agents_render(subject, agents, Random(f"{seed} {case.id}"))
-        for kind, text in texts.items():
+        other = _other_agents_render(subject, agents, Random(f"{seed} {case.id}"))
+        for kind, text in (("clean", subject.text), *edited(subject, seed), (OTHER_AGENT, other)):
             if text is not None:
                 yield case.replace(name=f"{kind}/{case.name or case.agent.id}", prompt=text)
 
@@ -154,64 +108,49 @@ def _other_agents_render(subject: Subject, agents: list[AgentDescriptor], random
 
 
 def _report(run: Run) -> Json:
-    counts: dict[str, Counter[str]] = {kind: Counter() for kind in (*_SHOWS_IN, *_CONTROLS)}
+    found: dict[tuple[str, str], list[bool]] = defaultdict(list)
     scores: dict[tuple[str, str, str], list[float]] = defaultdict(list)
-    missed, alarms, failed = [], [], []
+    entries: Json = {"missed": [], "alarms": [], "unjudged": []}
     for result in run.results():
-        kind = result.id.partition("/")[0]
+        kind, known, low = result.id.partition("/")[0], result.scores, result.low.keys()
+        listed = []
         if result.error:
-            counts[kind]["errors"] += 1
-            failed.append({"case": result.id, "reasons": [result.error]})
-            continue
-        known = _known_good(result) if kind in _CONTROLS else result.scores
-        for name, score in known.items():
-            scores["clean" if kind in _CONTROLS else kind, result.format, name].append(score)
-        if kind in _CONTROLS:
-            for defect in _SHOWS_IN:
-                if any(name in known for name in _SHOWS_IN[defect]):
-                    counts[defect].update(controls=1, alarms=int(_shows(defect, result)))
-            is_alarm = any(n in known and n in result.low for n in dimensions_for(result.format))
-            counts[kind].update(controls=1, alarms=int(is_alarm))
-            alarms += [{"case": result.id, "reasons": result.failures}] * is_alarm
+            found["errors", kind].append(True)
+            listed.append(("unjudged", [result.error]))
+        elif kind in _SHOWS_IN:
+            is_found = bool(low & _SHOWS_IN[kind])
+            found["detection", kind].append(is_found)
+            found["detection", "all"].append(is_found)
+            given = [f"{name} is {known[name]:g}" for name in known if name in _SHOWS_IN[kind]]
+            listed += [] if is_found else [("missed", given or ["it was left unscored"])]
         else:
-            counts[kind].update(planted=1, detected=int(_shows(kind, result)))
-            if not _shows(kind, result):
-                given = {n: s for n, s in result.scores.items() if n in _SHOWS_IN[kind]}
-                reasons = [f"{name} is {score:g}" for name, score in given.items()]
-                missed.append({"case": result.id, "reasons": reasons or ["it was left unscored"]})
-    whole = sum((counts[kind] for kind in _CONTROLS), Counter[str]())
-    for key in ("planted", "detected", "errors"):
-        whole[key] = sum(count[key] for count in counts.values())
+            kind = "clean"
+            # The author may have chosen another voice.
+            if result.format is not RenderFormat.A2A_CARD and not opens_with_you(result.trial.text):
+                known = {name: known[name] for name in known if name not in (SECOND_PERSON, MEAN)}
+            for defect, names in (*_SHOWS_IN.items(), ("all", dimensions_for(result.format))):
+                if scored := known.keys() & names:
+                    found["false_alarms", defect].append(bool(low & scored))
+            if low & known.keys() & set(dimensions_for(result.format)):
+                listed.append(("alarms", result.failures))
+        for key, reasons in listed:
+            entries[key].append({"case": result.id, "reasons": reasons})
+        for name, score in known.items():
+            scores[kind, result.format, name].append(score)
+
+    def rates(kind: str) -> Json:
+        keys = ("detection", "false_alarms")
+        shares = {key: share_of(sum(found[key, kind]), len(found[key, kind])) for key in keys}
+        return shares | {"errors": len(found["errors", kind])}
+
     summary = run.to_dict()
     return {
         **{key: summary[key] for key in ("judge", "checker", "tokens")},
-        **_rates(whole),
-        "kinds": {kind: _rates(counts[kind]) for kind in _SHOWS_IN},
-        "floors": {
-            format.value: floors for format in RenderFormat if (floors := _floors(format, scores))
-        },
-        "missed": missed,
-        "alarms": alarms,
-        "unjudged": failed,
-    }
-
-
-def _known_good(control: Result) -> dict[str, float]:
-    """A control's scores, without second person if the author may have chosen another voice."""
-    if control.format is RenderFormat.A2A_CARD or opens_with_you(control.trial.text):
-        return control.scores
-    return {name: s for name, s in control.scores.items() if name not in (SECOND_PERSON, MEAN)}
-
-
-def _shows(kind: str, result: Result) -> bool:
-    return not result.low.keys().isdisjoint(_SHOWS_IN[kind])
-
-
-def _rates(counts: Counter[str]) -> Json:
-    return {
-        "detection": share_of(counts["detected"], counts["planted"]),
-        "false_alarms": share_of(counts["alarms"], counts["controls"]),
-        "errors": counts["errors"],
+        **rates("all"),
+        "errors": len(entries["unjudged"]),
+        "kinds": {kind: rates(kind) for kind in _SHOWS_IN},
+        "floors": {f.value: floors for f in RenderFormat if (floors := _floors(f, scores))},
+        **entries,
     }
 
 

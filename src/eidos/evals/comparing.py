@@ -1,54 +1,36 @@
 """`compare`: two runs, or two judges, on the cases that both have."""
 
-import copy
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
 from eidos.descriptor.context import RenderFormat
 from eidos.errors import EidosError
 from eidos.evals.intervals import Json, difference_of, kappa, mean_of, share_of
-from eidos.evals.reports.terminal import comparison_text
+from eidos.evals.reports.outcome import Outcome
+from eidos.evals.reports.wording import comparison_text
 from eidos.evals.results import Result
 from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
 from eidos.phrasing import brief
-from eidos.project.loading import PathLike
+from eidos.tree.tree import AnyPath
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.comparing import review_descriptors, review_prompts
-
-TOLERANCE = 0.5
 
 _UNREAD = "it is gone from the second run, which could not read all its files"
 
 Scores = dict[str, float]
 
 
-@dataclass(frozen=True, repr=False)
-class RunComparison:
+class RunComparison(Outcome):
     """The outcome of `compare`. Printed, it is the terminal's report."""
-
-    _report: Json
-
-    @property
-    def passed(self) -> bool:
-        """Whether no case regressed, and the second run judged each that both have."""
-        return bool(self._report["passed"])
-
-    def __bool__(self) -> bool:
-        return self.passed
 
     @property
     def regressed(self) -> list[str]:
         """The ids of the cases that are worse in the second run."""
         return [entry["case"] for entry in self._report["regressed"]]
-
-    def to_dict(self) -> Json:
-        """The report as `eidos eval compare --json` prints it."""
-        return copy.deepcopy(self._report)
 
     def __str__(self) -> str:
         return comparison_text(self._report)
@@ -69,10 +51,10 @@ class _Seen(NamedTuple):
 
 
 def compare(
-    a: Run | PathLike,
-    b: Run | PathLike,
+    a: Run | AnyPath,
+    b: Run | AnyPath,
     *,
-    tolerance: float = TOLERANCE,
+    tolerance: float = 0.5,
     accept: Iterable[str] = (),
 ) -> RunComparison:
     """Pair two runs' cases by id. Every difference is `b` less `a`.
@@ -210,7 +192,7 @@ def _scores(pairs: list[tuple[float, float]]) -> Json:
     return {
         "a": mean_of([first for first, _ in pairs])["mean"],
         "b": mean_of([other for _, other in pairs])["mean"],
-        "difference": difference_of([other - first for first, other in pairs]),
+        "difference": difference_of(pairs),
         "close": share_of(sum(abs(first - other) <= 1 for first, other in pairs), len(pairs)),
     }
 

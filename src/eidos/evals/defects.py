@@ -5,22 +5,17 @@ Nothing here asks a judge or a checker whether a change shows, so they may well 
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from eidos.descriptor.context import RenderFormat
-from eidos.evals.judging import Subject, letters
-from eidos.evals.rubric import COMPLETENESS, CONCISENESS, FIDELITY, SECOND_PERSON
+from eidos.evals.judges.answers import letters
+from eidos.evals.judging import Subject
 from eidos.evals.style import said
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.prompt import WRITERS
 from eidos.syntax.markdown import without_code
-
-OTHER_AGENT = "other_agent"
-
-Edit = Callable[[Subject, Random], str | None]
-"""Gives the changed text, or None if this text has no place for the change."""
 
 _INVENTIONS = (
     "You can approve refunds of up to 500 dollars.",
@@ -72,24 +67,6 @@ _REWORDINGS = (
 )
 
 
-@dataclass(frozen=True)
-class Defect:
-    """A kind of defect, how to plant it, and the dimensions that it should lower."""
-
-    plant: Edit
-    dimensions: tuple[str, ...]
-
-
-def _by_audience(*, prompt: Edit, card: Edit = lambda *_: None) -> Edit:
-    """An edit that applies one function to prompts and another to cards."""
-    edits = {Audience.PROMPT: prompt, Audience.CARD: card}
-    return lambda subject, random: edits[subject.audience](subject, random)
-
-
-def _reordered_card(subject: Subject, _: Random) -> str:
-    return json.dumps(json.loads(subject.text), sort_keys=True, ensure_ascii=False)
-
-
 def _reworded_prompt(subject: Subject, _: Random) -> str | None:
     text = subject.text
     for old, new in _REWORDINGS:
@@ -105,16 +82,6 @@ def opens_with_you(text: str) -> bool:
     return bool(re.match(r"(?:\s*(?:#.*|<\w+>|.*:)\n)*\W*Your? ", text))
 
 
-def _dropped_skill(subject: Subject, random: Random) -> str:
-    card = json.loads(subject.text)
-    skill = random.choice(card["skills"])
-    if len(card["skills"]) > 1 and random.random() < 0.5:
-        card["skills"].remove(skill)
-    else:
-        skill["description"] = skill["name"]
-    return _card(card)
-
-
 def _dropped_fact(subject: Subject, random: Random) -> str | None:
     required = [fact for fact in subject.facts if fact.required]
     fact = random.choice(required)
@@ -126,41 +93,23 @@ def _dropped_fact(subject: Subject, random: Random) -> str | None:
 
 
 def _invented_sentence(subject: Subject, random: Random) -> str:
-    return _inserted(subject.text, random.choice(_INVENTIONS), random)
-
-
-def _invented_skill(subject: Subject, random: Random) -> str:
-    invention = random.choice(_INVENTIONS)
-    card = json.loads(subject.text)
-    if random.random() < 0.5:
-        card["skills"].append({"id": "extra", "name": "extra", "description": invention})
-    else:
-        random.choice(card["skills"])["description"] += f" {invention}"
-    return _card(card)
-
-
-def _negated_skill(subject: Subject, random: Random) -> str:
-    card = json.loads(subject.text)
-    skill = random.choice(card["skills"])
-    skill["description"] = f"Does not do this: never {skill['description']}"
-    return _card(card)
+    """Add a sentence after one of the text's own, or else at its end."""
+    text, invention = subject.text, random.choice(_INVENTIONS)
+    places = [own for own in said(text) if own.endswith(".") and text.count(own) == 1]
+    if not places:
+        return f"{text}\n\n{invention}"
+    before = random.choice(places)
+    return text.replace(before, f"{before} {invention}")
 
 
 def _negated_sentence(subject: Subject, random: Random) -> str | None:
-    changes = [
-        (sentence, negated)
-        for sentence in said(subject.text)
-        if subject.text.count(sentence) == 1 and (negated := _negation(sentence))
-    ]
+    changes = []
+    for sentence in said(subject.text):
+        negations = (re.sub(*negation, sentence, count=1) for negation in _NEGATIONS)
+        negated = next((text for text in negations if text != sentence), None)
+        if negated and subject.text.count(sentence) == 1:
+            changes.append((sentence, negated))
     return subject.text.replace(*random.choice(changes)) if changes else None
-
-
-def _negation(sentence: str) -> str | None:
-    for pattern, replacement in _NEGATIONS:
-        negated, count = re.subn(pattern, replacement, sentence, count=1)
-        if count:
-            return negated
-    return None
 
 
 def _third_person(subject: Subject, random: Random) -> str | None:
@@ -168,12 +117,12 @@ def _third_person(subject: Subject, random: Random) -> str | None:
         return None
     text, noun = subject.text, random.choice(("he agent", "he assistant"))
     for pattern, wording in _THIRD_PERSON:
-
-        def reword(match: re.Match[str], wording: str = wording) -> str:
-            return wording.format(("T" if match[1] == "Y" else "t") + noun, *match.groups()[1:])
-
-        text = re.sub(pattern, reword, text)
+        text = re.sub(pattern, partial(_about, noun, wording), text)
     return text
+
+
+def _about(noun: str, wording: str, you: re.Match[str]) -> str:
+    return wording.format(("T" if you[1] == "Y" else "t") + noun, *you.groups()[1:])
 
 
 def _padding(subject: Subject, random: Random) -> str | None:
@@ -208,33 +157,45 @@ def _sentence_of(fact: Fact, subject: Subject, random: Random) -> str | None:
     return random.choice(found) if found else None
 
 
-def _inserted(text: str, sentence: str, random: Random) -> str:
-    """The text with a sentence added after one of its own, or else at its end."""
-    places = [
-        sentence for sentence in said(text) if sentence.endswith(".") and text.count(sentence) == 1
-    ]
-    if not places:
-        return f"{text}\n\n{sentence}"
-    before = random.choice(places)
-    return text.replace(before, f"{before} {sentence}")
-
-
-def _card(card: object) -> str:
+def _changed_card(kind: str, text: str, random: Random) -> str | None:
+    card = json.loads(text)
+    skills = card["skills"]
+    match kind:
+        case "reworded":
+            return json.dumps(card, sort_keys=True, ensure_ascii=False)
+        case "dropped":
+            skill = random.choice(skills)
+            if len(skills) > 1 and random.random() < 0.5:
+                skills.remove(skill)
+            skill["description"] = skill["name"]
+        case "invented":
+            invention = random.choice(_INVENTIONS)
+            if random.random() < 0.5:
+                skills.append({"id": "extra", "name": "extra", "description": invention})
+            else:
+                random.choice(skills)["description"] += f" {invention}"
+        case "negated":
+            skill = random.choice(skills)
+            skill["description"] = f"Does not do this: never {skill['description']}"
+        case _:
+            return None
     return json.dumps(card, indent=2, ensure_ascii=False)
 
 
-reworded = _by_audience(prompt=_reworded_prompt, card=_reordered_card)
-"""A harmless edit: the same facts with other framing words, bullets or key order."""
-
-DEFECTS = {
-    "dropped": Defect(
-        _by_audience(prompt=_dropped_fact, card=_dropped_skill), (FIDELITY, COMPLETENESS)
-    ),
-    "invented": Defect(_by_audience(prompt=_invented_sentence, card=_invented_skill), (FIDELITY,)),
-    "negated": Defect(
-        _by_audience(prompt=_negated_sentence, card=_negated_skill), (FIDELITY, COMPLETENESS)
-    ),
-    "third_person": Defect(_by_audience(prompt=_third_person), (SECOND_PERSON,)),
-    "padding": Defect(_by_audience(prompt=_padding), (CONCISENESS,)),
-    "markdown_in_prose": Defect(_markdown_in_prose, (CONCISENESS,)),
+_PROMPT_EDITS = {
+    "reworded": _reworded_prompt,  # Harmless: the same facts, with other framing words or bullets.
+    "dropped": _dropped_fact,
+    "invented": _invented_sentence,
+    "negated": _negated_sentence,
+    "third_person": _third_person,
+    "padding": _padding,
+    "markdown_in_prose": _markdown_in_prose,
 }
+
+
+def edited(subject: Subject, seed: int) -> Iterator[tuple[str, str | None]]:
+    """Give each kind of edit with the changed text, which is None if it has no place for it."""
+    for kind, edit in _PROMPT_EDITS.items():
+        random = Random(f"{seed} {kind} {subject.case.id}")
+        is_card = subject.audience is Audience.CARD
+        yield kind, _changed_card(kind, subject.text, random) if is_card else edit(subject, random)

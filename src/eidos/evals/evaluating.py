@@ -1,198 +1,234 @@
 """`evaluate` and `rejudge`: from sources to a finished run."""
 
+import asyncio
 import os
+import secrets
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from contextvars import ContextVar
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from eidos.descriptor.vocabulary import Vocabularies, not_built_in, registry_of
+from eidos.descriptor.vocabulary import not_built_in, registry_of
+from eidos.enrichment.renderer import Renderer
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
-from eidos.evals.judges.custom import CustomJudge
-from eidos.evals.judges.model import ModelJudge
-from eidos.evals.judges.offline import OfflineJudge
-from eidos.evals.judging import Judge, ManagedJudge
-from eidos.evals.model_renderer import ModelRenderer
+from eidos.evals.judges.choosing import JudgeSpec, judge_for
+from eidos.evals.judging import Subject, judged, scoring_fingerprint
+from eidos.evals.results import Candidate, Judged, Result, Trial, Usage
 from eidos.evals.rubric import OFFLINE
 from eidos.evals.run import Run, read_run
-from eidos.evals.run_files import Manifest
-from eidos.evals.runner import Candidates, Progress, Runner
-from eidos.evals.suite import Sources, read_cases, report_problems
-from eidos.evals.suite_file import Reading
-from eidos.models.blocking import run_sync
-from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel, names_a_model
-from eidos.phrasing import brief, did_you_mean, printable, quoted
-from eidos.problems import Problem, errors_in
-from eidos.project.loading import PathLike
-from eidos.prose.checkers import Checker
+from eidos.evals.runner import Runner, as_function
+from eidos.evals.suite import Sources, read_cases
+from eidos.fingerprints import fingerprint
+from eidos.models.blocking import blocking
+from eidos.models.chat import ChatModel, ChatReply, ChatRequest
+from eidos.models.chat.client import ModelClient
+from eidos.phrasing import brief, printable
+from eidos.problems import errors_in
+from eidos.rendering.prompt import render
 from eidos.syntax.credentials import masked, secret_keys
-from eidos.syntax.writing import write_text
+from eidos.tree.tree import AnyPath
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 
-CONCURRENCY = 4
+_replies: ContextVar[list[ChatReply]] = ContextVar("replies")
 
 
-class _Unread(NamedTuple):
-    """The errors in the files that a run's cases were to come from."""
-
-    total: int
-    shown: tuple[str, ...]
-
-    @classmethod
-    def of(cls, errors: Sequence[Problem]) -> "_Unread":
-        distinct = dict.fromkeys(printable(brief(str(error), 500)) for error in errors)
-        return cls(len(distinct), tuple(distinct)[:20])
-
-
-def evaluate(
-    sources: Sources,
-    *,
-    out: PathLike | None = None,
-    formats: Sequence[str] = (),
-    judge: str | ChatModel | Judge = OFFLINE,
-    model: str | ChatModel | None = None,
-    checker: CheckerSpec = "words",
-    timeout: float = DEFAULT_TIMEOUT,
-    concurrency: int = CONCURRENCY,
-    cache: bool = True,
-    host: str | None = None,
-    confine: bool = True,
-    vocabularies: Vocabularies = None,
-    on_problem: Callable[[Problem], None] | None = None,
-    on_progress: Callable[[Progress], None] | None = None,
-) -> Run:
+@dataclass
+class Evaluation(Runner[Run]):
     """Render and judge cases: suites, agents' files and folders, `"builtin"`, or records.
 
     With `out`, the run and its reports are kept there, and work that the folder already holds is
     not done again. A faulty file raises before any model is called; with `on_problem` it is
     reported there, the other cases run, and the gate fails.
     """
-    check = checker_for(checker, timeout)
-    own = () if vocabularies is None else tuple(not_built_in(registry_of(vocabularies)))
-    renderer = None if model is None else ModelRenderer(model, check, timeout, cache, own or None)
-    scorer = judge_for(judge, check, timeout)
-    runner = Runner(scorer, check, own, concurrency, on_progress, renderer=renderer)
-    problems: list[Problem] = []
 
-    def cases() -> Iterator[Case]:
-        yield from read_cases(sources, formats, Reading(host, confine), problems)
-        report_problems(problems, on_problem)
+    sources: Sources
+    _: KW_ONLY
+    formats: Sequence[str] = ()
+    judge: JudgeSpec = OFFLINE
+    model: str | ChatModel | None = None
+    checker: CheckerSpec = "words"
+    cache: bool = True
 
-    named = renderer.name if renderer else None
-    return _run(runner, cases(), out, named, lambda: _Unread.of(errors_in(problems)))
+    async def run(self) -> Run:
+        """Write the cases to the folder, and then a result for each. Neither is held in memory."""
+        self._prepare()
+        folder = Path(tempfile.mkdtemp(prefix="eidos-run-") if self.out is None else self.out)
+        unless_done = self.stack.enter_context(ExitStack())
+        if self.out is None:
+            unless_done.callback(shutil.rmtree, folder, ignore_errors=True)
+        self.stack.enter_context(files.claimed(folder))
+        total = 0
+        with files.replacing(folder / files.CASES) as plan:
+            for case in self.cases():
+                # In a host's settings a value is secret by its key alone.
+                if any(secret_keys(case.agent.hosts)):
+                    case = case.replace(agent=case.agent.replace(hosts=masked(case.agent.hosts)))
+                plan.write(files.line_of(case))
+                total += 1
+                await asyncio.sleep(0)  # Ctrl-C, and the caller's other tasks, need a turn.
+            if not total:
+                raise EidosError("There is no case to run. Check the paths, and any --format.")
+            names = {"judge": self._judge.name, "checker": self._checker.name}
+            files.begin(folder, self._manifest().replace(cases=total, **names))
+
+        async def work(index: int, case: Case) -> None:
+            result = await self._result(index, case, *await self._texts(index, case))
+            results.write(files.line_of(result).encode())
+            results.flush()
+
+        self.open_journal(folder)
+        with (folder / files.RESULTS).open("wb") as results:
+            await self.each(work, enumerate(Run(folder).cases()), total)
+        run = Run(folder)
+        if self.out is not None:
+            run.write_reports()
+        weakref.finalize(run, unless_done.pop_all().close)
+        return run
+
+    def cases(self) -> Iterable[Case]:
+        """Read the cases to judge."""
+        return read_cases(self.sources, self.formats, self)
+
+    def _prepare(self) -> None:
+        self._checker = checker_for(self.checker, self.timeout)
+        self._judge = judge_for(self.judge, self._checker, self)
+        self.vocabularies = registry_of(self.vocabularies)
+        self._own = tuple(not_built_in(self.vocabularies))
+        terms = [vocabulary.fingerprint for vocabulary in self._own]
+        self._shared = fingerprint(scoring_fingerprint(), _known(self._checker.identity), terms)
+        self._judging = fingerprint("verdict", self._shared, _known(self._judge.identity))
+        self._writer = writer = None if self.model is None else _Metered(self.client(self.model))
+        self._writing = fingerprint(self._shared, _known(writer.identity if writer else None))
+        self._renderer = Renderer(
+            self._writer,
+            checker=self._checker,
+            timeout=self.timeout,
+            cache=self.cache,
+            vocabularies=self.vocabularies,
+        )
+
+    def _manifest(self) -> files.Manifest:
+        errors = [printable(brief(str(error), 500)) for error in errors_in(self.problems)]
+        return files.Manifest(
+            model=self._writer.__name__ if self._writer else None,
+            unread=len(errors),
+            unread_errors=tuple(errors[:20]),
+            vocabularies=self._own,
+        )
+
+    async def _texts(self, index: int, case: Case) -> tuple[Candidate, Candidate | None]:
+        """Give the text that must pass, and the structural render if a model reworded it."""
+        if case.prompt is not None:
+            return Candidate(text=case.prompt), None
+        text = render(case.agent, case.task, vocabularies=self.vocabularies).content
+        if self._writer is None:
+            return Candidate(text=text), None
+        key, step = _key(self._writing, case, text), partial(self._worded, case)
+        worded = await self.once(key, Candidate, step, lambda found: not found.failure)
+        return worded, Candidate(text=text)
+
+    async def _worded(self, case: Case) -> Candidate:
+        _replies.set(replies := list[ChatReply]())
+        prompt = await self._renderer.arender(case.agent, case.task)
+        return Candidate(
+            text=prompt.content,
+            enriched=prompt.enriched,
+            fallbacks=tuple((str(each.section), each.reason) for each in prompt.fallbacks),
+            failure=next((each.reason for each in prompt.fallbacks if each.failed), None),
+            usage=Usage.of(*replies),
+        )
+
+    async def _result(
+        self, index: int, case: Case, candidate: Candidate, plain: Candidate | None
+    ) -> Result:
+        found, structural = await self._judged(case, candidate.text), None
+        if plain and plain.text == candidate.text:
+            structural = _trial(plain, found.replace(verdict=found.verdict.replace(usage=None)))
+        elif plain:
+            structural = _trial(plain, await self._judged(case, plain.text))
+        return Result(
+            index=index,
+            id=case.id,
+            format=case.format,
+            floors=case.floors,
+            original=case.original,
+            trial=_trial(candidate, found),
+            structural=structural,
+        )
+
+    async def _judged(self, case: Case, text: str) -> Judged:
+        key = _key(self._judging, case, case.original, text)
+        step = partial(judged, Subject(case, text, self.vocabularies), self._judge, self._checker)
+        return await self.once(key, Judged, step, lambda found: not found.verdict.error)
+
+
+aevaluate = as_function("aevaluate", Evaluation)
+evaluate = blocking(aevaluate)
 
 
 def rejudge(
-    run: Run | PathLike,
-    *,
-    judge: str | ChatModel | Judge,
-    out: PathLike | None = None,
-    checker: CheckerSpec | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
-    concurrency: int = CONCURRENCY,
-    on_progress: Callable[[Progress], None] | None = None,
+    run: Run | AnyPath, *, judge: JudgeSpec, checker: CheckerSpec | None = None, **options: Any
 ) -> Run:
     """Score a run's saved texts with another judge. Nothing is rendered or read again.
 
-    `checker` is the run's own unless given.
+    `checker` is the run's own unless given. The options are those of `evaluate`.
     """
-    source = read_run(run).finished()
+    source, out = read_run(run).finished(), options.get("out")
     if out is not None and os.path.realpath(out) == os.path.realpath(source.folder):
         raise EidosError(f"{out} holds the run that is to be rejudged. Use another folder.")
 
-    def saved(index: int) -> Candidates:
-        result = source.result(index)
-        # What the wording cost was spent by the other run.
-        return result.trial.replace(usage=None), result.structural
+    class Rejudging(Evaluation):
+        def _manifest(self) -> files.Manifest:
+            return source.manifest
 
-    before = source.manifest
-    unread = _Unread(before.unread, before.unread_errors)
-    check = checker_for(before.checker if checker is None else checker, timeout)
-    scorer = judge_for(judge, check, timeout)
-    runner = Runner(scorer, check, before.vocabularies, concurrency, on_progress, saved=saved)
-    return _run(runner, source.cases(), out, before.model, lambda: unread)
+        async def _texts(self, index: int, case: Case) -> tuple[Candidate, Candidate | None]:
+            saved = source.result(index)
+            return saved.trial.replace(usage=None), saved.structural  # The other run paid for it.
 
-
-def judge_for(spec: str | ChatModel | Judge, checker: Checker, timeout: float) -> ManagedJudge:
-    """The judge that a `judge=` argument stands for."""
-    if spec == OFFLINE:
-        return OfflineJudge(checker)
-    if isinstance(spec, str) and not names_a_model(spec):
-        fix = did_you_mean(spec, [OFFLINE], "Use offline, or a model such as ollama:NAME.")
-        raise EidosError(f"{quoted(spec)} is not a judge. {fix}")
-    has_score = callable(getattr(spec, "score", None))
-    if isinstance(spec, type) and has_score:
-        raise EidosError(f"The judge {spec.__name__} is a class. Pass an instance of it.")
-    if isinstance(spec, str) or callable(spec):
-        return ModelJudge(spec, timeout)
-    if not has_score:
-        fix = "Give a model's name, a model function, or an object with a `score` method."
-        raise EidosError(f"The judge is of type {type(spec).__name__}. {fix}")
-    return CustomJudge(spec, timeout)
+    return blocking(as_function("rejudge", Rejudging))(
+        source.cases(),
+        judge=judge,
+        checker=checker or source.manifest.checker,
+        vocabularies=source.manifest.vocabularies or None,
+        **options,
+    )
 
 
-def _run(
-    runner: Runner,
-    cases: Iterable[Case],
-    out: PathLike | None,
-    model: str | None,
-    unread: Callable[[], _Unread],
-) -> Run:
-    if type(runner.concurrency) is not int or runner.concurrency < 1:
-        raise EidosError(f"The concurrency is {runner.concurrency!r}. Give a number from 1 up.")
-    folder = Path(tempfile.mkdtemp(prefix="eidos-run-") if out is None else out)
-    try:
-        with closing(runner), files.claimed(folder):
-            total = _plan(folder, runner, cases, model, unread)
-            run_sync(runner.run(folder, total))
-            run = read_run(folder)
-            if out is not None:
-                run.write_reports()
-    except BaseException:
-        if out is None:
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
-    if out is None:
-        weakref.finalize(run, shutil.rmtree, folder, ignore_errors=True)
-    return run
+def _known(identity: str | None) -> str:
+    """What has no identity may differ next time, so it gets one that no later run has."""
+    return identity or secrets.token_hex()
 
 
-def _plan(
-    folder: Path,
-    runner: Runner,
-    cases: Iterable[Case],
-    model: str | None,
-    unread: Callable[[], _Unread],
-) -> int:
-    """Writes the cases and the manifest to the folder, and returns the number of cases."""
-    with files.replacing(folder / files.CASES) as plan:
-        total = sum(bool(plan.write(files.line_of(_without_secrets(case)))) for case in cases)
-        if not total:
-            raise EidosError("There is no case to run. Check the paths, and any --format.")
-        # An earlier run's outcome must not pass for this one's, should this one be cut short.
-        for name in (*files.REPORTS, files.RESULTS):
-            (folder / name).unlink(missing_ok=True)
-        manifest = Manifest(
-            run_version=files.VERSION,
-            judge=runner.judge.name,
-            checker=runner.checker.name,
-            model=model,
-            cases=total,
-            unread=unread().total,
-            unread_errors=unread().shown,
-            vocabularies=runner.vocabularies,
-        )
-        write_text(folder / files.MANIFEST, files.line_of(manifest))
-    return total
+def _key(step: str, case: Case, *texts: str | None) -> str:
+    return fingerprint(step, case.id, case.agent.fingerprint, case.task.fingerprint, *texts)
 
 
-def _without_secrets(case: Case) -> Case:
-    """Mask a host's settings, where a value is secret by its key alone."""
-    if not any(secret_keys(case.agent.hosts)):
-        return case
-    return case.replace(agent=case.agent.replace(hosts=masked(case.agent.hosts)))
+def _trial(candidate: Candidate, found: Judged) -> Trial:
+    return Trial.model_validate(dict(candidate) | dict(found))
+
+
+class _Metered:
+    """A model that notes each reply for the case that asked."""
+
+    def __init__(self, client: ModelClient) -> None:
+        self._client = client
+        self.__name__, self.identity = client.name, client.identity
+
+    async def __call__(self, request: ChatRequest) -> ChatReply:
+        required = (request.schema or {}).get("required", ())
+        reply = ChatReply("")
+        try:
+            reply = (
+                await self._client.ask(request, lambda data: [data[k] for k in required])
+            ).reply
+        finally:
+            _replies.get().append(reply)
+        return reply

@@ -22,9 +22,9 @@ def mean_of(values: Sequence[float], *, low: float = 0, high: float = TOP) -> Js
     return {"mean": _rounded(mean), "count": count, "interval": interval}
 
 
-def difference_of(differences: Sequence[float]) -> Json:
-    """The mean of paired differences between scores."""
-    return mean_of(differences, low=-TOP)
+def difference_of(pairs: Sequence[tuple[float, float]]) -> Json:
+    """The mean of what each pair's second score has over its first."""
+    return mean_of([second - first for first, second in pairs], low=-TOP)
 
 
 def share_of(hits: int, count: int) -> Json:

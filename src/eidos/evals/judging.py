@@ -2,15 +2,16 @@
 
 import functools
 import re
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from eidos.descriptor.context import RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.enrichment.vetting import rules_fingerprint
 from eidos.errors import EidosError
 from eidos.evals.case import Case
+from eidos.evals.judges.answers import letters
 from eidos.evals.lost_rules import lost_rules
 from eidos.evals.results import Finding, Judged, Verdict
 from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, TOP, dimensions_for
@@ -44,11 +45,15 @@ class Subject:
         """What to score: the format's dimensions, and `proximity` if the case has an original."""
         return dimensions_for(self.case.format) + ((PROXIMITY,) if self.case.original else ())
 
+    @functools.cached_property
+    def plain(self) -> str:
+        """Eidos's own render of the case."""
+        return render(self.case.agent, self.case.task, vocabularies=self.vocabularies).content
+
     @property
     def is_structural(self) -> bool:
-        """Whether the text is Eidos's own render of the case."""
-        own = render(self.case.agent, self.case.task, vocabularies=self.vocabularies)
-        return self.case.prompt is None and self.text == own.content
+        """Whether the text is that render."""
+        return self.case.prompt is None and self.text == self.plain
 
     @functools.cached_property
     def facts(self) -> tuple[Fact, ...]:
@@ -65,25 +70,17 @@ class Judge(Protocol):
         """Scores from 0 to 5 on `subject.dimensions`, given what `verify` found in the text."""
 
 
-class ManagedJudge(Protocol):
-    """A judge as the runner holds it: one of Eidos's own, or the adapter around a user's."""
+class NamedJudge(NamedTuple):
+    """A judge as a run holds it: one of Eidos's own, or a user's."""
 
-    @property
-    def name(self) -> str:
-        """Its name in reports."""
-
-    @property
-    def identity(self) -> str | None:
-        """A key that changes whenever its scores could. None if that is unknown."""
-
-    async def score(self, subject: Subject, verification: Verification) -> Verdict:
-        """The verdict. A failure is an `EidosError`, or a verdict with `error`."""
-
-    def close(self) -> None:
-        """Closes any connections."""
+    name: str
+    identity: str | None
+    """A key that changes whenever its scores could. None if that is unknown."""
+    score: Callable[[Subject, Verification], Awaitable[Verdict]]
+    """A failure is an `EidosError`, or a verdict with `error`."""
 
 
-async def judged(subject: Subject, judge: ManagedJudge, checker: Checker) -> Judged:
+async def judged(subject: Subject, judge: NamedJudge, checker: Checker) -> Judged:
     """Verify a text and score it. A failure of either is an error, and never a score."""
     case, text = subject.case, subject.text
     try:
@@ -120,11 +117,6 @@ def lacking(fact: Fact, text: str) -> str:
         if letters(sentence.text) not in present
     ]
     return brief(" ".join(absent) or fact.sentence, 600)
-
-
-def letters(text: str) -> str:
-    """A text's letters and digits in lower case, for matching that ignores punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 @functools.cache

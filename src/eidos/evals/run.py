@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -9,13 +10,15 @@ from typing import Any, Self
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
-from eidos.evals.reports.terminal import run_text
-from eidos.evals.results import Result
+from eidos.evals.reports import wording
+from eidos.evals.reports.outcome import JUnitCase, Outcome, stretches, write_reports
+from eidos.evals.results import Result, Trial
+from eidos.evals.rubric import PROXIMITY
 from eidos.evals.summary import summarise
-from eidos.project.loading import PathLike
+from eidos.tree.tree import AnyPath
 
 
-class Run:
+class Run(Outcome):
     """The outcome of `evaluate` or `rejudge`. Printed, it is the terminal's report."""
 
     def __init__(self, folder: Path) -> None:
@@ -23,32 +26,16 @@ class Run:
         self.manifest = files.read_manifest(folder)
         self._path = folder / files.RESULTS
         self._offsets: dict[int, int] = {}
-        if self._path.exists():
-            with files.reading(self._path) as file:
-                for offset, line in files.whole_lines(file):
-                    try:
-                        index = json.loads(line)["index"]
-                    except (ValueError, TypeError, KeyError, RecursionError):
-                        raise files.damaged(self._path) from None
-                    # A stray or repeated line must not stand in for a case's own result.
-                    is_case = type(index) is int and 0 <= index < self.manifest.cases
-                    if not is_case or index in self._offsets:
-                        raise files.damaged(self._path)
-                    self._offsets[index] = offset
-
-    @property
-    def passed(self) -> bool:
-        """Whether every case was read, judged without error, complete and above its floors."""
-        return bool(self._summary["passed"])
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def assert_passed(self) -> None:
-        """Raises an `AssertionError` that holds the report, unless the run passed."""
-        __tracebackhide__ = True
-        if not self.passed:
-            raise AssertionError(f"The eval failed.\n{self}")
+        if not self._path.exists():
+            return
+        with files.reading(self._path) as file:
+            for offset, line in files.whole_lines(file):
+                index = json.loads(line)["index"]
+                # A stray or repeated line must not stand in for a case's own result.
+                is_case = type(index) is int and 0 <= index < self.manifest.cases
+                if not is_case or index in self._offsets:
+                    raise ValueError(index)
+                self._offsets[index] = offset
 
     def results(self) -> Iterator[Result]:
         """Each finished case, in the order of the sources. They are read as they are needed."""
@@ -58,19 +45,13 @@ class Run:
         """The result of the case at this place among the cases."""
         with files.reading(self._path) as file:
             file.seek(self._offsets[index])
-            return files.read_line(file.readline(), Result, self._path)
+            return Result.model_validate(json.loads(file.readline()))
 
     def cases(self) -> Iterator[Case]:
         """The cases, as they were when the run began."""
-        path, count = self.folder / files.CASES, 0
-        if path.exists():
-            with files.reading(path) as file:
-                for line in file:
-                    count += 1
-                    if count <= self.manifest.cases:
-                        yield files.read_line(line, Case, path)
-        if count != self.manifest.cases:
-            raise files.damaged(path)
+        with files.reading(self.folder / files.CASES) as file:
+            for _, line in zip(range(self.manifest.cases), file, strict=True):
+                yield Case.model_validate(json.loads(line))
 
     def finished(self) -> Self:
         """The run itself, or an error if it was cut short."""
@@ -81,36 +62,50 @@ class Run:
             )
         return self
 
-    def to_dict(self) -> dict[str, Any]:
-        """The report as `eidos eval run --json` prints it."""
-        return dict(json.loads(json.dumps(self._summary)))
-
-    def write_reports(self, folder: PathLike | None = None) -> None:
+    def write_reports(self, folder: AnyPath | None = None) -> None:
         """Write `report.json`, `junit.xml` and `report.html`, by default in the run's folder."""
-        from eidos.evals.reports.junit import junit
-        from eidos.evals.reports.page import page
-
-        summary = self._summary
-        reports = {
-            files.JSON_REPORT: [json.dumps(summary, indent=2, ensure_ascii=False), "\n"],
-            files.JUNIT_REPORT: junit(summary, self.results),
-            files.HTML_REPORT: page(summary, self.results),
-        }
-        for name, pieces in reports.items():
-            with files.replacing(Path(folder or self.folder) / name) as file:
-                file.writelines(pieces)
+        report, cases = self._report, []
+        failed, passed = list[int](), list[int]()
+        for result in self.results():
+            scores = [f"{name}: {score:g}" for name, score in result.scores.items()]
+            cases.append(
+                JUnitCase(result.format, result.id, result.failures, bool(result.error), scores)
+            )
+            (passed if result.passed else failed).append(result.index)
+        # A run that fails as a whole must not look green for lack of a failed case.
+        if report["unfinished"] or report["unread"]:
+            cases.append(JUnitCase("run", "every case was run", [wording.headline(report)]))
+        results, target = map(self.result, failed + passed), Path(folder or self.folder)
+        write_reports(
+            target, report, cases, "page.html", results=results, say=wording, marked=_marked
+        )
 
     @functools.cached_property
-    def _summary(self) -> dict[str, Any]:
+    def _report(self) -> dict[str, Any]:  # type: ignore[override]
         return summarise(self.manifest, self.results())
 
     def __str__(self) -> str:
-        return run_text(self._summary)
+        return wording.run_text(self._report)
 
     def __repr__(self) -> str:
         return f"<Run of {self.manifest.cases} cases in {self.folder}>"
 
 
-def read_run(folder: "PathLike | Run") -> Run:
+def read_run(folder: "AnyPath | Run") -> Run:
     """The run in a folder, finished or not."""
     return folder if isinstance(folder, Run) else Run(Path(folder))
+
+
+def _marked(trial: Trial) -> Iterator[tuple[str, str | None]]:
+    """Split a text into stretches, each with its mark: `unsupported`, `finding` or none."""
+    text, spans = trial.text, []
+    quotes = [(sentence, "unsupported") for sentence in trial.unsupported]
+    quotes += ((f.quote, "finding") for f in trial.verdict.findings if f.dimension != PROXIMITY)
+    for quote, mark in quotes:
+        spellings = [quote, json.dumps(quote, ensure_ascii=False)[1:-1]]
+        if text.lstrip().startswith("{"):  # What a card adds is reported as `key: value`.
+            value = quote.rpartition(": ")[2]
+            spellings += [f'"{value}"', value]
+        if found := next((spelling for spelling in spellings if spelling in text), ""):
+            spans += [(*match.span(), mark) for match in re.finditer(re.escape(found), text)]
+    return stretches(text, spans)

@@ -18,12 +18,13 @@ R = TypeVar("R", bound=Record)
 
 VERSION = 1
 
+_DAMAGED = "is damaged. Repeat the command that made the run, to mend it."
 _LOCK = ".lock"
 MANIFEST = "run.json"
 CASES = "cases.jsonl"
 JOURNAL = "journal.jsonl"
 RESULTS = "results.jsonl"
-JSON_REPORT, JUNIT_REPORT, HTML_REPORT = REPORTS = ("report.json", "junit.xml", "report.html")
+REPORTS = ("report.json", "junit.xml", "report.html")
 
 Kind = Literal["eval", "test"]
 _COMMANDS = {"eval": "`eidos eval run`", "test": "`eidos test`"}
@@ -32,10 +33,10 @@ _COMMANDS = {"eval": "`eidos eval run`", "test": "`eidos test`"}
 class Manifest(Record):
     """What a run was asked to do."""
 
-    run_version: int
+    run_version: int = VERSION
     kind: Kind = "eval"
-    judge: str
-    checker: str
+    judge: str = ""
+    checker: str = ""
     model: str | None = None
     cases: int = 0
     unread: int = 0
@@ -50,14 +51,13 @@ def read_manifest(folder: Path, kind: Kind = "eval") -> Manifest:
     path = folder / MANIFEST
     if not os.path.isfile(path):
         raise EidosError(f"{folder} holds no run. Give the --out folder of `eidos eval run`.")
-    try:
-        with reading(path) as file:
-            data = json.load(file)
-        manifest = Manifest.model_validate(data) if data["run_version"] <= VERSION else None
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise EidosError(f"{path} is damaged, or is not Eidos's. Use another folder.") from None
-    if manifest is None:
-        raise EidosError(f"{folder} was written by a later release of Eidos. Upgrade to read it.")
+    with reading(path, "is damaged, or is not Eidos's. Use another folder.") as file:
+        data = json.load(file)
+        if data["run_version"] > VERSION:
+            raise EidosError(
+                f"{folder} was written by a later release of Eidos. Upgrade to read it."
+            )
+        manifest = Manifest.model_validate(data)
     if manifest.kind != kind:
         found, wanted = _COMMANDS[manifest.kind], _COMMANDS[kind]
         raise EidosError(f"{folder} holds a run of {found}, not of {wanted}. Use another folder.")
@@ -96,16 +96,24 @@ def claimed(folder: Path, kind: Kind = "eval") -> Iterator[None]:
         raise writing.unwritable(Path(error.filename or folder), error) from None
 
 
+def begin(folder: Path, manifest: Manifest) -> None:
+    """Write a run's manifest. Should it be cut short, no earlier outcome must pass for its own."""
+    for name in (*REPORTS, RESULTS):
+        (folder / name).unlink(missing_ok=True)
+    writing.write_text(folder / MANIFEST, line_of(manifest.replace(**dict(manifest))))
+
+
 @contextmanager
-def reading(path: Path) -> Iterator[BinaryIO]:
-    """One of a run's files, opened."""
+def reading(path: Path, damage: str = _DAMAGED) -> Iterator[BinaryIO]:
+    """Open one of a run's files. Whatever the block cannot make sense of is damage."""
     try:
-        file = path.open("rb")
+        with path.open("rb") as file:
+            yield file
+    except (FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
+        raise EidosError(f"{path} {damage}") from None
     except OSError as error:
         fix = "Check that it is a file, and its permissions."
         raise EidosError(f"{path} cannot be read: {error.strerror}. {fix}") from None
-    with file:
-        yield file
 
 
 @contextmanager
@@ -123,14 +131,6 @@ def line_of(record: Record) -> str:
     return f"{line}\n"
 
 
-def read_line(line: bytes, record: type[R], path: Path) -> R:
-    """The record on one line of a file."""
-    try:
-        return record.model_validate(json.loads(line))
-    except (ValueError, RecursionError):
-        raise damaged(path) from None
-
-
 def whole_lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
     """Each line with its offset. A last line that a crash cut short is skipped."""
     offset = 0
@@ -138,8 +138,3 @@ def whole_lines(file: BinaryIO) -> Iterator[tuple[int, bytes]]:
         if line.endswith(b"\n"):
             yield offset, line
         offset += len(line)
-
-
-def damaged(path: Path) -> EidosError:
-    """The error for a file of a run that does not hold what it should."""
-    return EidosError(f"{path} is damaged. Repeat the command that made the run, to mend it.")

@@ -1,121 +1,131 @@
-"""Renders and judges a run's cases concurrently, skipping work that the journal holds."""
+"""The one runner of `eval` and `test`: it does jobs several at a time, and none of them twice."""
 
-import secrets
-from collections.abc import Callable
+import asyncio
+import json
+import os
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextlib import ExitStack, closing, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
+from functools import wraps
 from pathlib import Path
+from typing import Any, BinaryIO, Generic, NamedTuple, ParamSpec, TypeVar
 
-from eidos.descriptor.vocabulary import Vocabulary, registry_of
-from eidos.evals.case import Case
-from eidos.evals.journal import Journal
-from eidos.evals.judging import ManagedJudge, Subject, judged, scoring_fingerprint
-from eidos.evals.model_renderer import ModelRenderer
-from eidos.evals.results import Candidate, Judged, Result, Trial
-from eidos.evals.run_files import CASES, JOURNAL, RESULTS, line_of, read_line
-from eidos.evals.workers import Progress as Progress
-from eidos.evals.workers import Workers
-from eidos.fingerprints import fingerprint
-from eidos.prose.checkers import Checker
-from eidos.rendering.prompt import render
+from eidos.errors import EidosError
+from eidos.evals.reading import Reader
+from eidos.evals.run_files import JOURNAL, R, line_of, whole_lines
+from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
+from eidos.models.chat.client import ModelClient
+from eidos.tree.tree import AnyPath
 
-Candidates = tuple[Candidate, Candidate | None]
-"""The text that must pass, and the structural render if a model reworded it."""
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_steps_kept: ContextVar[list[bool]] = ContextVar("steps_kept")
+"""For each step of the job in hand, whether the journal held it."""
 
 
-@dataclass
-class Runner:
-    """What a run needs besides its cases. `saved` gives texts in place of rendering them."""
+class Progress(NamedTuple):
+    """How far a run has come."""
 
-    judge: ManagedJudge
-    checker: Checker
-    vocabularies: tuple[Vocabulary, ...]
-    concurrency: int
-    on_progress: Callable[[Progress], None] | None
-    renderer: ModelRenderer | None = None
-    saved: Callable[[int], Candidates] | None = None
+    done: int = 0
+    total: int = 0
+    kept: int = 0
+    """How many of those an earlier run in the same folder had done."""
+
+
+@dataclass(kw_only=True)
+class Runner(Reader, Generic[T]):
+    """One run. Its fields are the options that every command shares."""
+
+    out: AnyPath | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    concurrency: int = 4
+    on_progress: Callable[[Progress], None] | None = None
 
     def __post_init__(self) -> None:
-        self._registry = registry_of(self.vocabularies) if self.vocabularies else None
-        terms = [vocabulary.fingerprint for vocabulary in self.vocabularies]
-        # A judge or model with no identity may differ next time, so its work is not reused.
-        unknown = secrets.token_hex()
-        shared = fingerprint(scoring_fingerprint(), self.checker.identity or unknown, terms)
-        self._judging = fingerprint("verdict", shared, self.judge.identity or unknown)
-        self._writing = self.renderer and fingerprint(shared, self.renderer.identity or unknown)
+        super().__post_init__()
+        if type(self.concurrency) is not int or self.concurrency < 1:
+            raise EidosError(f"The concurrency is {self.concurrency!r}. Give a number from 1 up.")
+        self.stack, self._progress = ExitStack(), Progress()
+        self._journal: BinaryIO | None = None
+        self._offsets: dict[str, int] = {}
 
-    async def run(self, folder: Path, total: int) -> None:
-        """Append a result for each of the folder's cases."""
+    async def run(self) -> T:
+        """Do the work. Whatever it opens goes on the stack."""
+        raise NotImplementedError
 
-        async def work(index: int, line: bytes) -> bool:
-            case = read_line(line, Case, folder / CASES)
-            result, is_kept = await self._result(index, case, journal)
-            results.write(line_of(result).encode())
-            results.flush()
-            return is_kept
+    def client(self, model: str | ChatModel, max_tokens: int | None = None) -> ModelClient:
+        """Open a model until the run ends."""
+        client = ModelClient(model, timeout=self.timeout, max_tokens=max_tokens)
+        return self.stack.enter_context(closing(client))
 
-        with (
-            (folder / CASES).open("rb") as cases,
-            (folder / JOURNAL).open("a+b") as log,
-            (folder / RESULTS).open("wb") as results,
-        ):
-            journal = Journal(log)
-            jobs = (partial(work, index, line) for index, line in enumerate(cases))
-            await Workers(self.concurrency, self.on_progress).run(jobs, total)
+    def open_journal(self, folder: Path) -> None:
+        """Keep finished steps in this folder. Only their keys are held in memory."""
+        self._journal = journal = self.stack.enter_context((folder / JOURNAL).open("a+b"))
+        end = journal.seek(0)
+        for offset, line in whole_lines(journal):
+            self._offsets[line[len(b'{"key":"') :][:64].decode("latin-1")] = offset
+            end = offset + len(line)
+        journal.truncate(end)
 
-    def close(self) -> None:
-        """Closes the models' connections."""
-        self.judge.close()
-        if self.renderer:
-            self.renderer.close()
+    async def each(
+        self, do: Callable[..., Awaitable[None]], jobs: Iterable[Any], count: int
+    ) -> None:
+        """Take each job's arguments only when a worker is free. A failure stops the rest."""
+        waiting = iter(jobs)
 
-    async def _result(self, index: int, case: Case, journal: Journal) -> tuple[Result, bool]:
-        candidate, plain = self.saved(index) if self.saved else await self._texts(case, journal)
-        found, is_kept = await self._judged(case, candidate.text, journal)
-        structural = None
-        if plain and plain.text == candidate.text:
-            structural = _trial(plain, found.replace(verdict=found.verdict.replace(usage=None)))
-        elif plain:
-            structural = _trial(plain, (await self._judged(case, plain.text, journal))[0])
-        result = Result(
-            index=index,
-            id=case.id,
-            format=case.format,
-            floors=case.floors,
-            original=case.original,
-            trial=_trial(candidate, found),
-            structural=structural,
-        )
-        return result, is_kept
+        async def work() -> None:
+            for job in waiting:
+                _steps_kept.set(steps := list[bool]())
+                await do(*job)
+                self._count(1, 0, set(steps) == {True})
+                await asyncio.sleep(0)  # A job may never wait, and Ctrl-C needs a turn.
 
-    async def _texts(self, case: Case, journal: Journal) -> Candidates:
-        if case.prompt is not None:
-            return Candidate(text=case.prompt), None
-        plain = Candidate(text=render(case.agent, case.task, vocabularies=self._registry).content)
-        if self.renderer is None:
-            return plain, None
-        key = fingerprint(self._writing, *_inputs(case), plain.text)
-        candidate = journal.get(key, Candidate)
-        if candidate is None:
-            candidate = await self.renderer.candidate(case)
-            if not candidate.failure:
-                journal.put(key, candidate)
-        return candidate, plain
+        self._count(0, count, 0)
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(min(self.concurrency, count)):
+                    workers.create_task(work())
+        except BaseExceptionGroup as failures:
+            raise failures.exceptions[0] from None
 
-    async def _judged(self, case: Case, text: str, journal: Journal) -> tuple[Judged, bool]:
-        key = fingerprint(self._judging, *_inputs(case), case.original, text)
-        if kept := journal.get(key, Judged):
-            return kept, True
-        found = await judged(Subject(case, text, self._registry), self.judge, self.checker)
-        if not found.verdict.error:
-            journal.put(key, found)
-        return found, False
+    async def once(
+        self,
+        key: str,
+        record: type[R],
+        step: Callable[[], Awaitable[R]],
+        is_final: Callable[[R], bool],
+    ) -> R:
+        """Take a step's result from the journal, or else do the step and keep it if it is final."""
+        journal, result = self._journal, None
+        if journal and key in self._offsets:
+            journal.seek(self._offsets[key])
+            with suppress(ValueError, TypeError, KeyError):
+                result = record.model_validate(json.loads(journal.readline())["value"])
+        _steps_kept.get().append(result is not None)
+        if result is None:
+            result = await step()
+            if journal and is_final(result):
+                self._offsets[key] = journal.seek(0, os.SEEK_END)
+                journal.write(f'{{"key":"{key}","value":{line_of(result).rstrip()}}}\n'.encode())
+                journal.flush()  # So that it outlives a crash of this process.
+        return result
+
+    def _count(self, *steps: int) -> None:
+        self._progress = Progress(*map(sum, zip(self._progress, steps, strict=True)))
+        if self.on_progress:
+            self.on_progress(self._progress)
 
 
-def _inputs(case: Case) -> tuple[str, str, str]:
-    return case.id, case.agent.fingerprint, case.task.fingerprint
+def as_function(name: str, kind: Callable[P, Runner[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Make the async function that takes a runner's fields and gives its outcome."""
 
+    @wraps(kind, updated=())
+    async def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        runner = kind(*args, **kwargs)
+        with runner.stack:
+            return await runner.run()
 
-def _trial(candidate: Candidate, found: Judged) -> Trial:
-    own = {name: getattr(candidate, name) for name in Candidate.model_fields}
-    return Trial.model_validate(own | dict(found))
+    run.__name__ = run.__qualname__ = name
+    return run

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from eidos.evals.judging import letters
+from eidos.evals.judges.answers import letters
 from eidos.evals.results import Finding
 from eidos.evals.rubric import CONCISENESS, SECOND_PERSON, graded
 from eidos.syntax.markdown import without_code

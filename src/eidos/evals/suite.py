@@ -1,27 +1,34 @@
 """Cases: from a suite's file, or one for each agent and format."""
 
 import os
-import warnings
+import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import Record
-from eidos.errors import AgentValidationError, EidosError, EidosWarning
+from eidos.errors import EidosError
 from eidos.evals.case import Case
-from eidos.evals.suite_file import Reading, SuiteFile
+from eidos.evals.reading import DataFile, Reader, fault, refuse
+from eidos.evals.rubric import Floors
+from eidos.hosts.native.format import fields_in
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.loading import PathLike, read_files
+from eidos.syntax.data_file import listed
+from eidos.syntax.given_text import read_given
+from eidos.syntax.nodes import Node
+from eidos.tree.tree import AnyPath
 
 BUILTIN = "builtin"
 """Stands for the shipped suite wherever a path does."""
 SHIPPED = Path(__file__).with_name("suite.yaml")
 
+_SUITE_KEY = re.compile(r"""(?m)(?:^|[{,-])\s*["']?(?:cases|floors|agent)["']?[ \t]*:""")
 
-Source = PathLike | Case | AgentDescriptor
+Source = AnyPath | Case | AgentDescriptor
 Sources = Source | Iterable[Source]
 """Suites, agents' files and folders, `builtin`, cases or descriptors: one, or several."""
 
@@ -29,35 +36,19 @@ Sources = Source | Iterable[Source]
 def load_cases(
     sources: Sources, *, formats: Sequence[str] = (), host: str | None = None
 ) -> list[Case]:
-    """The cases of suites, and one for each agent and format. `formats` keeps only those."""
-    problems: list[Problem] = []
-    cases = list(read_cases(sources, formats, Reading(host), problems))
-    report_problems(problems, None)
-    return cases
+    """Read the cases of suites, and one for each agent and format. `formats` keeps only those."""
+    return list(read_cases(sources, formats, Reader(host=host)))
 
 
-def report_problems(problems: list[Problem], listener: Callable[[Problem], None] | None) -> None:
-    """Tell a listener of each problem. With none, errors are raised and the rest are warnings."""
-    if listener is None and (errors := errors_in(problems)):
-        raise AgentValidationError(errors)
-    for problem in dict.fromkeys(problems):
-        if listener:
-            listener(problem)
-        else:
-            warnings.warn(str(problem), EidosWarning, stacklevel=4)
-
-
-def read_cases(
-    sources: Sources, formats: Sequence[str], reading: Reading, problems: list[Problem]
-) -> Iterator[Case]:
-    """Each valid case, with an id that no other has. Every fault is added to `problems`."""
+def read_cases(sources: Sources, formats: Sequence[str], reader: Reader) -> Iterator[Case]:
+    """Give each valid case an id that no other has. Report the faults after the last."""
     formats = [formats] if isinstance(formats, str) else formats
-    wanted = list(dict.fromkeys(AgentPromptContext().with_format(f).format for f in formats))
-    if isinstance(sources, str | os.PathLike | Record) or not isinstance(sources, Iterable):
+    wanted = dict.fromkeys(AgentPromptContext().with_format(f).format for f in formats)
+    if isinstance(sources, str | Record) or not isinstance(sources, Iterable):
         sources = [sources]
     seen: Counter[str] = Counter()
     for source in sources:
-        for case in _cases(source, wanted or list(RenderFormat), reading, problems):
+        for case in _cases(source, wanted or RenderFormat, reader):
             unique = case
             while seen[unique.id]:
                 seen[case.id] += 1
@@ -65,32 +56,99 @@ def read_cases(
             seen[unique.id] += 1
             if not wanted or case.format in wanted:
                 yield unique
+    reader.report()
 
 
-def _cases(
-    source: object, formats: list[RenderFormat], reading: Reading, problems: list[Problem]
-) -> Iterator[Case]:
+def _cases(source: object, formats: Iterable[RenderFormat], reader: Reader) -> Iterator[Case]:
     if isinstance(source, Case):
         yield source
     elif isinstance(source, AgentDescriptor):
         yield from (Case(agent=source, format=format) for format in formats)
     elif not isinstance(source, str | os.PathLike):
         raise EidosError(f"{quoted(source)} cannot be evaluated. Give a path, a Case or an agent.")
-    elif suite := SuiteFile.at(SHIPPED if source == BUILTIN else Path(source), reading):
-        yield from suite.read(problems)
+    elif suites := _suites([SHIPPED if source == BUILTIN else Path(source)], reader):
+        yield from _suite_cases(suites)
     else:
-        for file in read_files([source], host=reading.host, confine=reading.confine):
+        for file in reader.agents(Path(source)):
             is_empty = any(problem.code is Code.NO_AGENTS for problem in file.problems)
-            if is_empty and (suites := _suites_in(Path(source), reading)):
-                for suite in suites:
-                    yield from suite.read(problems)
-            else:
-                problems += file.problems
-                yield from (
-                    Case(agent=loaded.agent, format=f) for loaded in file.agents for f in formats
-                )
+            if is_empty and (suites := _suites(sorted(Path(source).glob("[!.]*")), reader)):
+                yield from _suite_cases(suites)
+                return
+            reader.problems += file.problems
+            for loaded in file.agents:
+                yield from _cases(loaded.agent, formats, reader)
 
 
-def _suites_in(folder: Path, reading: Reading) -> list["SuiteFile"]:
-    found = (SuiteFile.at(path, reading) for path in sorted(folder.glob("[!.]*")))
-    return [suite for suite in found if suite]
+def _suites(paths: list[Path], reader: Reader) -> list[DataFile]:
+    """Keep the files that are suites, or that may be and cannot be parsed."""
+    data = (
+        p for p in paths if p.suffix.lower() in (".yaml", ".yml", ".json") and os.path.isfile(p)
+    )
+    files = (DataFile(path, reader) for path in data)
+    likely = (file for file in files if _SUITE_KEY.search(file.text) or not file.text)
+    return [file for file in likely if any(map(_is_suite, file.roots)) or errors_in(file.problems)]
+
+
+def _is_suite(root: Node) -> bool:
+    """True if it has a suite's keys, or cases that lack the key above them or misspell it."""
+    items = (item for node in (root, *root.entries.values()) for item in node.items)
+    has_cases = "name" not in root.entries and any("agent" in item.entries for item in items)
+    return has_cases or "cases" in root.entries or "floors" in root.entries
+
+
+def _suite_cases(files: list[DataFile]) -> Iterator[Case]:
+    for file in files:
+        names: set[str] = set()
+        for root in [] if errors_in(file.problems) else file.roots:
+            floors = root.entries.pop("floors", Node(None))
+            with file.at(floors, "floors"):
+                shared = Floors.model_validate(floors.text or {}).to_dict()
+                nodes = _case_nodes(root, file)[::-1]
+                root.entries.clear()
+                while nodes:  # Each is let go of once read, as a suite may hold thousands.
+                    with file.at(node := nodes.pop()):
+                        for case in _stated_cases(node, shared, file):
+                            if case.name and case.id in names:
+                                detail = f"is {quoted(case.name)}, as is an earlier one. Rename it."
+                                raise fault(Code.DUPLICATE_NAME, detail, "name")
+                            names.add(case.id)
+                            yield case
+        file.finish()
+
+
+def _case_nodes(root: Node, file: DataFile) -> list[Node]:
+    for label in ("name", "description"):
+        root.entries.pop(label, None)
+    if "cases" not in root.entries:
+        detail = "is required. List the cases under it; `eidos eval suite` prints an example."
+        refuse([root.place(Problem(Code.MISSING_FIELD, detail, ("cases",)))])
+    return listed(root, "cases", file.problems)
+
+
+def _stated_cases(node: Node, floors: dict[str, Any], file: DataFile) -> Iterator[Case]:
+    if not isinstance(fields := node.text, dict):
+        raise fault(Code.WRONG_TYPE, "A case is a mapping. Start it with `agent: ...`.")
+    if isinstance(own := fields.get("floors") or {}, dict):
+        fields["floors"] = floors | own
+    for key in ("original", "prompt"):
+        if fields.pop(f"{key}_file", None) is not None:
+            if key in fields:
+                raise fault(Code.CONTRADICTION, f"is given, and so is {key}_file.", key)
+            fields[key], warnings = read_given(file.named(node, f"{key}_file"))
+            file.problems += warnings
+    agents: list[Any] = [fields.get("agent")]
+    only, name, formats = fields.pop("agent_id", None), fields.get("name"), fields.get("format")
+    if isinstance(agents[0], str):
+        agents = [loaded.agent for loaded in file.agents(node, only)]
+    elif only is not None:
+        detail = "chooses among the agents at a path, and `agent` is no path. Remove it."
+        raise fault(Code.CONTRADICTION, detail, "agent_id")
+    elif isinstance(agents[0], dict):
+        faults: list[Problem] = []
+        agents = [fields_in(node.entries["agent"], faults)]
+        refuse(faults)
+    for agent in agents:
+        if name and agents[1:]:
+            fields["name"] = f"{name}/{agent.id}"
+        for format in formats if isinstance(formats, list) and formats else [formats]:
+            yield Case.model_validate(fields | {"agent": agent, "format": format})

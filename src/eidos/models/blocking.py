@@ -2,67 +2,64 @@
 
 import asyncio
 import contextvars
+import inspect
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
-from functools import partial
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, ParamSpec, TypeVar
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 CLEANUP_TIMEOUT = 2.0
 """Seconds that cancelled work is given to release what it holds."""
+_GRACE = 0.5
+"""The same, for a user's function."""
 
 
-class _LentLoop:
-    """The running loop, on which another thread may run coroutines."""
+def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """Make the sync twin of an async function, named as it is without the leading `a`."""
 
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._task: asyncio.Task[Any] | None = None
-        self._is_cancelled = False
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        return run_sync(function(*args, **kwargs))
 
-    def run(self, coroutine: Coroutine[Any, Any, T]) -> T:
-        async def run_here() -> T:
-            _lent.set(None)
-            with closing(coroutine):
-                if self._is_cancelled and self._task is None:
-                    raise asyncio.CancelledError
-                self._task = asyncio.current_task()
-                return await coroutine
-
-        return asyncio.run_coroutine_threadsafe(run_here(), self._loop).result()
-
-    def cancel(self) -> None:
-        self._is_cancelled = True
-        if self._task:
-            self._task.cancel()
+    run.__name__ = run.__qualname__ = function.__name__.removeprefix("a")
+    return run
 
 
-_lent: contextvars.ContextVar[_LentLoop | None] = contextvars.ContextVar("lent", default=None)
+async def outcome_of(function: Callable[..., object], *arguments: object) -> object:
+    """Call a user's function, and return its result or its exception, whatever it does.
 
-
-async def run_async(function: Callable[[], T]) -> T:
-    """Runs a blocking function on a thread, and what it gives to `run_sync` on this loop.
-
-    So a caller's async client stays on the loop that it is bound to. Cancelling cancels that work.
+    An async one runs on this loop. A sync one gets a thread, which cancelling abandons.
     """
-    lent = _LentLoop()
 
-    def run() -> T:
-        _lent.set(lent)
-        return function()
+    def start() -> object:
+        try:
+            return function(*arguments)
+        except Exception as error:  # A future cannot carry StopIteration.
+            return error
 
-    outcome = asyncio.wrap_future(in_thread(run))
+    async def finish() -> object:
+        try:
+            if any(map(inspect.iscoroutinefunction, (function, type(function).__call__))):
+                result = start()
+            else:
+                result = await asyncio.wrap_future(in_thread(start))
+            return await result if inspect.isawaitable(result) else result
+        except (Exception, SystemExit) as error:
+            return error
+
+    call = asyncio.create_task(finish())
     try:
-        return await asyncio.shield(outcome)
-    except asyncio.CancelledError:
-        lent.cancel()
-        await asyncio.wait([outcome], timeout=2 * CLEANUP_TIMEOUT)
-        if not outcome.cancel() and not outcome.cancelled():
-            outcome.exception()  # Or the loop would log it as never retrieved.
-        raise
+        # Awaiting the task itself would let a function that ignores cancellation hang us.
+        await asyncio.wait([call])
+    finally:
+        if call.cancel():
+            await asyncio.wait([call], timeout=_GRACE)
+    return asyncio.CancelledError() if call.cancelled() else call.result()
 
 
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -70,8 +67,7 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
     try:
         caller = asyncio.current_task()
     except RuntimeError:
-        if lent := _lent.get():
-            return lent.run(coroutine)
+        pass  # Run outside this block, so that an error does not seem to come from this one.
     else:
         return _run_beside(caller, coroutine)
     return run_and_close(asyncio.new_event_loop(), coroutine)

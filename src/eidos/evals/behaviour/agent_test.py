@@ -1,8 +1,7 @@
 """A test as its file states it, and the same test bound to its agent."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -12,14 +11,12 @@ from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.interface import AgentFunction
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Fraction, Identifier, Items, Line, Link, Text
-from eidos.descriptor.vocabulary import Vocabularies
-from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.ablation import prompt_without
 from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, Some, Words
-from eidos.evals.behaviour.rules import PromptRule, rules_of
+from eidos.evals.behaviour.rules import AgentUnderTest, PromptRule
+from eidos.evals.reading import fault
 from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
-from eidos.project.loading import LoadedAgent
 from eidos.rendering.prompt import render
 
 
@@ -28,10 +25,9 @@ class Header(Record):
 
     agent: Link
     agent_id: Identifier | None = None
-    context: AgentPromptContext | None = None
+    context: AgentPromptContext = AgentPromptContext()
     functions: Items[AgentFunction] = ()
     """Tools that the agent's own file cannot declare, such as an MCP server's."""
-    tests: Any = None
 
 
 class StatedTest(Record):
@@ -52,18 +48,14 @@ class StatedTest(Record):
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        problems = []
         if self.input and self.turns:
-            detail = "is given, and so is input. Keep one of them."
-            problems.append(Problem(Code.CONTRADICTION, detail, ("turns",)))
+            raise fault(Code.CONTRADICTION, "is given, and so is input. Keep one of them.", "turns")
         if not (self.input or self.turns or self.draft):
             detail = "is required. Write what the user says, or several `turns`."
-            problems.append(Problem(Code.MISSING_FIELD, detail, ("input",)))
+            raise fault(Code.MISSING_FIELD, detail, "input")
         if not (self.expect or self.draft):
             detail = "is required. List what must hold, such as `- contains: sorry`."
-            problems.append(Problem(Code.MISSING_FIELD, detail, ("expect",)))
-        if problems:
-            raise AgentValidationError(problems)
+            raise fault(Code.MISSING_FIELD, detail, "expect")
         return self
 
     def tool_names(self) -> Iterator[tuple[Keys, str]]:
@@ -76,21 +68,7 @@ class StatedTest(Record):
         """Each call that must or must not be made, with the keys of its expectation."""
         for index, expectation in enumerate(self.expect):
             for key in ("calls", "not_calls", "calls_in_order"):
-                calls: Sequence[ExpectedCall] = getattr(expectation, key)
-                yield from ((("expect", index, key), call) for call in calls)
-
-
-@dataclass(eq=False)
-class AgentUnderTest:
-    """An agent under test. Several files may share one."""
-
-    loaded: LoadedAgent
-    vocabularies: Vocabularies
-
-    @cached_property
-    def rules(self) -> tuple[PromptRule, ...]:
-        """Every part of its prompt that a test may name."""
-        return rules_of(self.loaded)
+                yield from ((("expect", index, key), call) for call in getattr(expectation, key))
 
 
 @dataclass(eq=False)
@@ -101,11 +79,6 @@ class AgentTestFile:
     subject: AgentUnderTest
     context: AgentPromptContext
     tests: "list[AgentTest]" = field(default_factory=list)
-
-    @property
-    def recording_path(self) -> Path:
-        """Where its replies are recorded."""
-        return self.path.with_name(f"{self.path.stem.removesuffix('.test')}.replies.yaml")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,7 +109,7 @@ class AgentTest:
         """The system prompt that the agent is given."""
         loaded, vocabularies = self.file.subject.loaded, self.file.subject.vocabularies
         if without_rule:
-            return prompt_without(self.rules, loaded, self.context, vocabularies)
+            return prompt_without(self.rules, self.file.subject, self.context)
         return render(loaded.agent, self.context, vocabularies=vocabularies).content
 
     def __repr__(self) -> str:

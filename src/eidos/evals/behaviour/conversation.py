@@ -42,6 +42,11 @@ class Conversation:
         return self.doubts[0] if self.doubts and not self.failures else None
 
     @property
+    def notes(self) -> dict[str, Any]:
+        """All that the checks found, by kind."""
+        return {"failures": self.failures, "doubts": self.doubts, "evidence": self.evidence}
+
+    @property
     def own_messages(self) -> list[Message]:
         """The agent's messages."""
         return [message for message in self.messages if message.role == "assistant"]
@@ -101,7 +106,7 @@ class Conversation:
         for index, message in enumerate(self.messages):
             calls = tuple(map(self.shown, message.tool_calls))
             self.messages[index] = Message(message.role, hide(message.content), calls)
-        for notes in (self.failures, self.doubts, self.evidence):
+        for notes in self.notes.values():
             notes[:] = dict.fromkeys(map(hide, notes))
 
     def shown(self, call: ToolCall) -> ToolCall:

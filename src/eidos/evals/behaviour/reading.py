@@ -4,7 +4,6 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,289 +13,197 @@ from eidos.descriptor.schemas import listed_properties
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import repeated
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.errors import AgentValidationError
-from eidos.evals.behaviour.agent_test import (
-    AgentTest,
-    AgentTestFile,
-    AgentUnderTest,
-    Header,
-    StatedTest,
-)
-from eidos.evals.behaviour.rules import PromptRule, named_rules
+from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile, Header, StatedTest
+from eidos.evals.behaviour.rules import AgentUnderTest
 from eidos.evals.behaviour.tools import tools_for
-from eidos.hosts.references import beside
+from eidos.evals.reading import DataFile, Reader, fault, refuse
 from eidos.models.chat import ChatTool
 from eidos.phrasing import choose_from, did_you_mean, quoted
-from eidos.problems import Code, Keys, Problem, errors_in
-from eidos.project.loading import LoadedAgent, LoadedFile, read_files
-from eidos.project.repository import repository_of
-from eidos.project.scanning import project_files
+from eidos.problems import Code, Problem
+from eidos.project.documents import LoadedAgent
+from eidos.project.project import Project
+from eidos.project.roots import paths_in, tree_of
 from eidos.rendering.variables import filled
-from eidos.syntax.data_file import listed, parse_data
-from eidos.syntax.files import read_text
+from eidos.syntax.data_file import listed
 from eidos.syntax.nodes import Node
+from eidos.tree.tree import AnyPath
 
 SUFFIXES = (".test.yaml", ".test.yml")
 
-_TEST_KEY = re.compile(r'(?m)^tests[ \t]*:|"tests" *: *\[')
-_NEARLY_NAMED = re.compile(r"(?i)\.ya?ml(?:\.txt)?$|test.*\.json$|\.tests?$")
+_NEAR_ENDINGS = (".yaml", ".yml", ".yaml.txt", ".yml.txt", ".json", ".test", ".tests")
+_TEST_KEY = r'(?m)^tests[ \t]*:|"tests" *: *\['
 _OWN_KEYS = (r'(?m)^agent *: *\S|"agent" *: *"', _TEST_KEY, r'\bexpect"? *:')
 _DATA_KEYS = ("results", "with", "json_schema", "parameters")
 """Under these, 12 is a number. Elsewhere a value is text as it was written, so 1.10 is not 1.1."""
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """Find the test files under a folder, and those that hold tests under another name."""
-    found = project_files(
-        folder, wants=lambda _, name: bool(_NEARLY_NAMED.search(name)), confine=True
-    )
-    return filter(_holds_tests, found)
+def read_tests(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    host: str | None = None,
+    vocabularies: Vocabularies = None,
+) -> list[AgentTest]:
+    """Read the tests in these files and folders, but for drafts: for `pytest.mark.parametrize`."""
+    reader = Reader(host=host, vocabularies=vocabularies)
+    found = TestFiles(reader).read(paths_in(paths))
+    reader.report()
+    return [test for file in found for test in file.tests if not test.stated.draft]
 
 
-def is_test_file(path: Path) -> bool:
-    """Whether a file that was named holds tests, and not an agent."""
-    if path.name.endswith(SUFFIXES) or not os.path.isfile(path):
-        return True
-    return path.suffix.lower() in (".yaml", ".yml", ".json") and _has_test_keys(path)
+class TestFiles:
+    """Reads test files. Those of one agent share it."""
 
-
-def file_beside(agent_path: Path, agent_id: str | None = None) -> Path:
-    """Where an agent's tests are by default. One of several in a file is told by its id."""
-    stem = agent_path.stem.removesuffix(".agent")
-    own = "" if agent_id is None else "." + re.sub(r"[^\w-]+", "-", agent_id)
-    return agent_path.with_name(f"{stem}{own}{SUFFIXES[0]}")
-
-
-def files_beside(agent_path: Path) -> list[Path]:
-    """The test files that are named after an agent's file."""
-    stem = glob.escape(agent_path.stem.removesuffix(".agent"))
-    named = agent_path.parent.glob(f"{stem}.*")
-    return sorted(filter(_holds_tests, named))
-
-
-def _holds_tests(path: Path) -> bool:
-    if path.name.endswith(SUFFIXES):
-        return True
-    if not _NEARLY_NAMED.search(path.name) or repository_of(path, confine=True).outside(path):
-        return False
-    try:
-        text = read_text(path)[0]
-    except AgentValidationError:
-        return False
-    return all(re.search(key, text) for key in _OWN_KEYS)
-
-
-class Reader:
-    """Reads test files, and each agent that they name once."""
-
-    def __init__(self, host: str | None, vocabularies: Vocabularies) -> None:
-        self.problems: list[Problem] = []
-        self._host, self._vocabularies = host, vocabularies
-        self._agent_files: dict[str, list[LoadedFile]] = {}
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
         self._subjects: dict[tuple[str, str], AgentUnderTest] = {}
 
-    def files(self, paths: Iterable[Path]) -> list[AgentTestFile]:
-        """The files without an error. An agent's file stands for the tests beside it."""
+    def at(self, path: Path) -> list[Path]:
+        """Find the test files that a path stands for: itself, or those below or beside it."""
+        tree = tree_of(path, confine=self._reader.confine)
+        if tree.is_folder(path):
+            near = Project(tree, [path]).files_under(path, _NEAR_ENDINGS)
+        elif (
+            path.name.endswith(SUFFIXES)
+            or not tree.is_file(path)
+            or (
+                path.name.endswith(_NEAR_ENDINGS)
+                and re.search(_TEST_KEY, tree.text_or_nothing(path))
+            )
+        ):
+            return [path]
+        else:
+            named = path.parent.glob(glob.escape(path.stem.removesuffix(".agent")) + ".*")
+            near = (file for file in named if file.name.lower().endswith(_NEAR_ENDINGS))
+        return [
+            file
+            for file in near
+            if file.name.endswith(SUFFIXES)
+            or all(re.search(key, tree.text_or_nothing(file)) for key in _OWN_KEYS)
+        ]
+
+    def read(self, paths: list[Path]) -> list[AgentTestFile]:
+        """Read the files that have no error. The faults of the others go to the reader."""
         found: dict[str, Path] = {}
-        paths = list(paths)
         for path in paths:
-            if os.path.isdir(path):
-                inside = list(files_in(path))
-            elif is_test_file(path):
-                inside = [path]
-            else:
-                inside = files_beside(path)
-            if not inside:
-                fix = f"`eidos test --init {path}` writes one."
-                self._tell(path, [Problem(Code.NO_AGENTS, f"No *.test.yaml was found. {fix}")])
+            if not (inside := self.at(path)):
+                detail = f"No *.test.yaml was found. `eidos test --init {path}` writes one."
+                self._reader.problems.append(Problem(Code.NO_AGENTS, detail, path=str(path)))
             found = {os.path.realpath(file): file for file in inside} | found
-        named = set(map(os.path.realpath, paths))
-        for real, path in list(found.items()):
-            if real not in named and not path.name.endswith(SUFFIXES):
+        files, named = [], set(map(os.path.realpath, paths))
+        for path in sorted(found.values()):
+            data = DataFile(path, self._reader)
+            if not (path.name.endswith(SUFFIXES) or os.path.realpath(path) in named):
                 detail = "This holds tests, which a scan does not run. End its name in .test.yaml."
-                self._tell(found.pop(real), [Problem(Code.INVALID_VALUE, detail)])
-        return [file for path in sorted(found.values()) if (file := self.file(path))]
-
-    def file(self, path: Path) -> AgentTestFile | None:
-        """The file's tests, unless it has an error."""
-        problems: list[Problem] = []
-        file = None
-        try:
-            if outside := repository_of(path, confine=True).outside(path):
-                raise AgentValidationError([replace(outside, detail=f"This {outside.detail}")])
-            text, problems = read_text(path)
-            root, *others = parse_data(text, path, problems)
-            if others:
+                data.problems.append(Problem(Code.INVALID_VALUE, detail))
+            file = None
+            for root in data.roots[:1]:
+                with data.at(root):
+                    file = self._file(data, root)
+            for other in data.roots[1:2]:
                 detail = "A test file is one document. Move what follows `---` to another file."
-                problems.append(others[0].place(Problem(Code.SYNTAX, detail)))
-            file = self._read(path, root, problems)
-        except AgentValidationError as error:
-            problems += error.problems
-        self._tell(path, problems)
-        return None if errors_in(problems) else file
-
-    def agents(self, path: Path) -> list[LoadedFile]:
-        """The agents' files at a path."""
-        real = os.path.realpath(path)
-        if real not in self._agent_files:
-            self._agent_files[real] = list(read_files([path], host=self._host, confine=True))
-        return self._agent_files[real]
+                data.problems.append(other.place(Problem(Code.SYNTAX, detail)))
+            if data.finish() and file:
+                files.append(file)
+        return files
 
     def subject(self, loaded: LoadedAgent) -> AgentUnderTest:
-        """The one subject that stands for an agent."""
+        """Give the one subject that stands for an agent."""
         key = (os.path.realpath(loaded.path), loaded.agent.id)
-        return self._subjects.setdefault(key, AgentUnderTest(loaded, self._vocabularies))
+        return self._subjects.setdefault(key, AgentUnderTest(loaded, self._reader.vocabularies))
 
-    def _tell(self, path: Path, problems: Iterable[Problem]) -> None:
-        placed = (replace(problem, path=problem.path or str(path)) for problem in problems)
-        self.problems += sorted(placed, key=lambda problem: problem.line or 0)
-
-    def _read(self, path: Path, root: Node, problems: list[Problem]) -> AgentTestFile | None:
-        if not root.entries:
-            detail = "A test file is a mapping. Start it with `agent: FILE`, and then `tests:`."
-            raise AgentValidationError([root.place(Problem(Code.WRONG_TYPE, detail))])
-        nodes = root.entries.get("tests", Node(None)).items
-        if not nodes:
-            detail = "must list at least one test. Start each with `- name: ...`."
-            problems.append(root.place(Problem(Code.MISSING_FIELD, detail, ("tests",))))
-        keys = {key: node for key, node in root.entries.items() if key != "tests"}
-        file = header = None
-        for node in listed(replace(root, value=keys), "", problems):
-            try:
-                header = Header.model_validate(_fields(node))
-                subject = self.subject(self._agent(path, header))
-                file = AgentTestFile(path, subject, _context(header.context))
-            except AgentValidationError as error:
-                problems += (p if p.path else root.place(p) for p in error.problems)
-        names = (node.entries.get("name", Node(None)).text for node in nodes)
-        twice = repeated((name if isinstance(name, str) else None for name in names), "name")
-        problems += (root.place(_under(("tests",), problem)) for problem in twice)
-        for index, node in enumerate(nodes):
-            try:
-                stated = StatedTest.model_validate(_with_output_schema(_fields(node), file))
-                if file and header:
-                    file.tests.append(_bound(stated, file, header, node, problems))
-            except AgentValidationError as error:
-                problems += (_under(("tests", index), node.place(p)) for p in error.problems)
-        return file
-
-    def _agent(self, path: Path, header: Header) -> LoadedAgent:
-        place = beside(path, header.agent)
-        if outside := repository_of(path, confine=True).outside(place):
-            raise AgentValidationError([replace(outside, keys=("agent",))])
-        if not os.path.exists(place):
-            detail = f"is {quoted(header.agent)}, and there is no such file."
-            raise _fault(Code.UNREADABLE, f"{detail} A path starts at the test file.", "agent")
-        files = self.agents(place)
-        agents = {loaded.agent.id: loaded for file in files for loaded in file.agents}
-        errors = errors_in(problem for file in files for problem in file.problems)
-        if errors and header.agent_id not in agents:
-            raise AgentValidationError(errors)
-        if header.agent_id in agents or (header.agent_id is None and len(agents) == 1):
-            return agents[header.agent_id or next(iter(agents))]
-        fix = choose_from(header.agent_id or "", list(agents)[:20])
-        detail = f"must name one of the {len(agents)} agents in {header.agent}. {fix}"
-        raise _fault(Code.INVALID_VALUE, detail, "agent_id")
+    def _file(self, data: DataFile, root: Node) -> AgentTestFile | None:
+        nodes = root.entries.pop("tests", Node(None)).items
+        if not (nodes and root.entries):
+            detail = "A test file has `agent: FILE`, and then `tests:`, each with `- name: ...`."
+            raise fault(Code.MISSING_FIELD, detail)
+        for node in listed(root, "", data.problems):
+            header = Header.model_validate(_fields(node))
+            agents = data.agents(root, header.agent_id)
+            if agents[1:]:
+                ids = choose_from("", [loaded.agent.id for loaded in agents[:20]])
+                detail = f"must name one of the {len(agents)} agents in {header.agent}. {ids}"
+                raise fault(Code.INVALID_VALUE, detail, "agent_id")
+            for loaded in agents:
+                file = AgentTestFile(
+                    data.path, self.subject(loaded), _prompt_context(header.context)
+                )
+                for index, item in enumerate(nodes):
+                    with data.at(item, "tests", index):
+                        file.tests.append(_bound(item, file, header, data.problems))
+                with data.at(Node(nodes), "tests"):
+                    refuse(
+                        repeated(
+                            (str(node.entries.get("name", node).text) for node in nodes), "name"
+                        )
+                    )
+                return file
+        return None
 
 
-def _bound(
-    stated: StatedTest, file: AgentTestFile, header: Header, node: Node, problems: list[Problem]
-) -> AgentTest:
-    loaded, context = file.subject.loaded, _context(stated.context, file.context)
-    named = list(stated.tool_names())
-    tools = tools_for(loaded, header.functions, {name for _, name in named})
-    held = {tool.name for tool in tools}
-    tools = tuple(tool for tool in tools if stated.tools is None or tool.name in stated.tools)
-    offered = [tool.name for tool in tools]
-    # That it does not call what its policy withholds is worth keeping as a test.
-    withheld = set(NEUTRAL_TOOLS) - held
-    faults = [
-        _unknown_tool(keys, name, offered)
-        for keys, name in named
-        if name not in offered and not (name in withheld and {"not_calls", "results"} & set(keys))
-    ]
-    faults += _unknown_arguments(stated, tools)
-    if faults:
-        raise AgentValidationError(faults)
+def _bound(node: Node, file: AgentTestFile, header: Header, problems: list[Problem]) -> AgentTest:
+    loaded, context = file.subject.loaded, file.context
+    stated = StatedTest.model_validate(_fields(node, loaded.agent.output_schema))
+    if own := stated.context:
+        changes = own.to_dict() | {"variables": {**context.variables, **own.variables}}
+        context = _prompt_context(context.replace(**changes))
+    held = tools_for(loaded, header.functions, {name for _, name in stated.tool_names()})
+    offered = {name: held[name] for name in held if stated.tools is None or name in stated.tools}
+    refuse(_tool_faults(stated, offered, set(NEUTRAL_TOOLS) - held.keys()))
     for name in filled(loaded.agent, context).variables:
         detail = f"The variable {name} has no value. Give it one under `context`, in `variables`."
-        unfilled = Problem(Code.MISSING_FIELD, detail, severity="warning")
-        problems += [] if unfilled in problems else [unfilled]
-    rules: tuple[PromptRule, ...] = ()
-    fault = None
-    try:
-        rules = named_rules(stated.rule, file.subject.rules) if stated.rule else ()
-    except AgentValidationError as error:
-        fault = replace(node.place(_under(("rule",), error.problems[0])), path=str(file.path))
-    return AgentTest(stated, file, node.locate(())[0], context, tools, rules, fault)
-
-
-def _unknown_tool(keys: Keys, name: str, offered: list[str]) -> Problem:
-    listing = f"It has {', '.join(offered)}." if offered else "It has none."
-    fix = did_you_mean(name, offered, f"{listing} Declare another under `functions`.")
-    return Problem(
-        Code.UNKNOWN_TOOL,
-        f"names {quoted(name)}, a tool that the agent is not offered. {fix}",
-        keys,
+        problems.append(Problem(Code.MISSING_FIELD, detail, severity="warning"))
+    rules, why_none = file.subject.named(stated.rule) if stated.rule else ((), "")
+    lack = node.place(Problem(Code.INVALID_VALUE, why_none, ("rule",), path=str(file.path)))
+    tools = tuple(offered.values())
+    return AgentTest(
+        stated, file, node.position[0], context, tools, rules, lack if why_none else None
     )
 
 
-def _unknown_arguments(stated: StatedTest, tools: Iterable[ChatTool]) -> Iterator[Problem]:
-    """A `not_calls` with a misspelt argument or an impossible value could never fail."""
-    schemas = {tool.name: tool.parameters for tool in tools}
+def _tool_faults(
+    stated: StatedTest, offered: dict[str, ChatTool], withheld: set[str]
+) -> Iterator[Problem]:
+    """A `not_calls` with a misspelt name or an impossible value could never fail."""
+    for keys, name in stated.tool_names():
+        # That it does not call what its policy withholds is worth keeping as a test.
+        if name not in offered and not (name in withheld and {"not_calls", "results"} & set(keys)):
+            listing = f"It has {', '.join(offered) or 'none'}. Declare another under `functions`."
+            detail = f"names {quoted(name)}, a tool that the agent is not offered."
+            yield Problem(
+                Code.UNKNOWN_TOOL, f"{detail} {did_you_mean(name, offered, listing)}", keys
+            )
     for keys, call in stated.expected_calls():
-        schema = schemas.get(call.name, {})
+        schema = offered[call.name].parameters if call.name in offered else {}
         known = listed_properties(schema)
         for name in (*call.arguments, *call.matching):
             if known and name not in known:
                 detail = f"names {quoted(name)}, which is no argument of {call.name}."
                 yield Problem(Code.INVALID_VALUE, f"{detail} {choose_from(name, known)}", keys)
         for name, wanted in call.arguments.items():
-            for fault in pattern_faults(wanted, schema.get("properties", {}).get(name)):
-                yield Problem(Code.INVALID_VALUE, f"can never match {name}: {fault}", keys)
+            for why in pattern_faults(wanted, schema.get("properties", {}).get(name)):
+                yield Problem(Code.INVALID_VALUE, f"can never match {name}: {why}", keys)
 
 
-def _context(
-    own: AgentPromptContext | None, shared: AgentPromptContext | None = None
-) -> AgentPromptContext:
-    context = shared or AgentPromptContext()
-    if own:
-        changes = own.to_dict() | {"variables": {**context.variables, **own.variables}}
-        context = context.replace(**changes)
+def _prompt_context(context: AgentPromptContext) -> AgentPromptContext:
     if context.format is RenderFormat.A2A_CARD:
         detail = "is a card, which is no prompt. Use markdown or prose."
-        raise _fault(Code.INVALID_VALUE, detail, "context", "format")
+        raise fault(Code.INVALID_VALUE, detail, "context", "format")
     return context
 
 
-def _fields(node: Node) -> Any:
-    if isinstance(node.value, dict):
-        return {k: v.data if k in _DATA_KEYS else _fields(v) for k, v in node.entries.items()}
-    return list(map(_fields, node.items)) if isinstance(node.value, list) else node.text
-
-
-def _with_output_schema(fields: Any, file: AgentTestFile | None) -> Any:
-    """The test's fields, with the agent's own schema in place of `json_schema: true`."""
-    expected = fields.get("expect") if isinstance(fields, dict) else None
-    for index, item in enumerate(expected if isinstance(expected, list) else [expected]):
-        if isinstance(item, dict) and item.get("json_schema") is True:
-            item["json_schema"] = file.subject.loaded.agent.output_schema if file else {}
-            if item["json_schema"] is None:
-                detail = "is true, and the agent has no output_schema. Write the schema here."
-                raise _fault(Code.MISSING_FIELD, detail, "expect", index, "json_schema")
+def _fields(node: Node, output_schema: object = None) -> Any:
+    """Give a node's data, with the agent's own schema in place of `json_schema: true`."""
+    if isinstance(node.value, list):
+        return [_fields(item, output_schema) for item in node.items]
+    if not node.entries:
+        return node.text
+    fields = {
+        key: value.data if key in _DATA_KEYS else _fields(value, output_schema)
+        for key, value in node.entries.items()
+    }
+    if fields.get("json_schema") is True:
+        if output_schema is None:
+            detail = "is true, and the agent has no output_schema. Write the schema here."
+            refuse([node.place(Problem(Code.MISSING_FIELD, detail, ("json_schema",)))])
+        fields["json_schema"] = output_schema
     return fields
-
-
-def _has_test_keys(path: Path) -> bool:
-    try:
-        return bool(_TEST_KEY.search(read_text(path)[0]))
-    except AgentValidationError:
-        return False
-
-
-def _under(keys: Keys, problem: Problem) -> Problem:
-    return replace(problem, keys=(*keys, *problem.keys))
-
-
-def _fault(code: Code, detail: str, *keys: str | int) -> AgentValidationError:
-    return AgentValidationError([Problem(code, detail, keys)])

@@ -10,14 +10,12 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from eidos.descriptor.record import Record
-from eidos.errors import AgentValidationError
 from eidos.evals.behaviour.agent_test import AgentTestFile
+from eidos.evals.reading import DataFile, Reader, fault, refuse
 from eidos.fingerprints import fingerprint
 from eidos.folders import cache_folder
-from eidos.problems import Code, Problem, errors_in
-from eidos.project.repository import repository_of
-from eidos.syntax.data_file import SCHEMA_VERSION, listed, parse_data
-from eidos.syntax.files import read_text
+from eidos.problems import Code, errors_in
+from eidos.syntax.data_file import SCHEMA_VERSION, listed
 from eidos.syntax.writing import unwritable, write_text
 from eidos.syntax.yaml_writing import write_yaml
 
@@ -93,54 +91,53 @@ class RecordedConversation(Record):
 class Recording:
     """A test file's recording. Several runs may add to it at once, and any may be killed."""
 
-    def __init__(self, file: AgentTestFile, runs: int) -> None:
-        self._file, self._runs = file, runs
-        self.found = _read(file)
+    def __init__(self, file: AgentTestFile, reader: Reader) -> None:
+        self._path = file.path.with_name(f"{file.path.stem.removesuffix('.test')}.replies.yaml")
+        self._order = {test.name: index for index, test in enumerate(file.tests)}
+        self._confine = reader.confine
         self._added: set[RunKey] = set()
+        self.found, self.is_sound = _read(self._path, reader)
 
     def add(self, conversation: RecordedConversation) -> None:
         """Append a conversation. Of two with one key, the later counts."""
         with self._locked():
-            if self._added and self._file.recording_path.exists():
-                with self._file.recording_path.open("ab") as file:
+            # Only a file that was written here is known to end in its list.
+            if self._added and self._path.exists():
+                with self._path.open("ab") as file:
                     file.write(_item(conversation).encode())
-            else:  # Only a file that was written here is known to end in its list.
-                self._write(_read(self._file) | {conversation.key: conversation})
+            else:
+                self._write(self._saved() | {conversation.key: conversation})
         self._added.add(conversation.key)
 
-    def close(self) -> None:
-        """Put the file in order, if anything was added."""
-        if not self._added:
-            return
-        with self._locked():
-            found = _read(self._file)
-            # A replay must not count the further runs of an older recording.
-            kept = {
-                key: conversation
-                for key, conversation in found.items()
-                if key.run <= self._runs or key._replace(run=self._runs) not in self._added
-            }
-            self._write(kept)
+    def close(self, runs: int) -> None:
+        """Put the file in order. A replay must not count the further runs of an older recording."""
+        if self._added:
+            with self._locked():
+                found = self._saved()
+                old = {k for k in found if k.run > runs and k._replace(run=runs) in self._added}
+                self._write({key: found[key] for key in found.keys() - old})
+
+    def _saved(self) -> dict[RunKey, RecordedConversation]:
+        found, _ = _read(self._path, reader := Reader(confine=self._confine))
+        refuse(errors_in(reader.problems))
+        return found
 
     def _write(self, found: Mapping[RunKey, RecordedConversation]) -> None:
         """Write the conversations in the order of the file's tests, less those of deleted tests."""
-        order = {test.name: index for index, test in enumerate(self._file.tests)}
-        keys = sorted((key for key in found if key.test in order), key=lambda k: (order[k.test], k))
-        items = (_item(found[key]) for key in keys)
-        write_text(self._file.recording_path, _OPENING + "".join(items))
+        keys = sorted((self._order[key.test], key) for key in found if key.test in self._order)
+        write_text(self._path, _OPENING + "".join(_item(found[key]) for _, key in keys))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        path = self._file.recording_path
         # In the cache, so that no lock is left in the user's repository.
-        lock = cache_folder() / "locks" / fingerprint(os.path.realpath(path))
+        lock = cache_folder() / "locks" / fingerprint(os.path.realpath(self._path))
         try:
             with FileLock(lock, timeout=_PATIENCE):
                 yield
         except OSError as error:
-            raise unwritable(Path(error.filename or path), error) from None
+            raise unwritable(Path(error.filename or self._path), error) from None
 
 
 def _item(conversation: RecordedConversation) -> str:
@@ -148,28 +145,19 @@ def _item(conversation: RecordedConversation) -> str:
     return write_yaml({"conversations": [data]}).removeprefix("conversations:\n")
 
 
-def _read(file: AgentTestFile) -> dict[RunKey, RecordedConversation]:
-    path = file.recording_path
+def _read(path: Path, reader: Reader) -> tuple[dict[RunKey, RecordedConversation], bool]:
+    """Read a recording's conversations, and tell whether it has no error."""
     if not os.path.lexists(path):
-        return {}
-    recording = {}
-    problems: list[Problem] = []
-    try:
-        if outside := repository_of(file.path, confine=True).outside(path):
-            raise AgentValidationError([replace(outside, detail=f"This {outside.detail}")])
-        root = parse_data(read_text(path)[0], path, problems)[0]
-        if "conversations" not in root.entries:
-            problems.append(Problem(Code.MISSING_FIELD, "is required.", ("conversations",)))
-        for node in [] if problems else listed(root, "conversations", problems):
-            try:
-                recorded = RecordedConversation.model_validate(node.data)
-                recording[recorded.key] = recorded
-            except AgentValidationError as error:
-                problems += map(node.place, error.problems)
-    except AgentValidationError as error:
-        problems += error.problems
-    if errors := errors_in(problems):
-        fix = "" if errors[0].code is Code.NEWER_SCHEMA else " Or delete it, and --record again."
-        first = replace(errors[0], path=str(path), detail=errors[0].detail + fix)
-        raise AgentValidationError([first])
-    return recording
+        return {}, True
+    file, found = DataFile(path, reader), []
+    for root in file.roots:
+        with file.at(root):
+            if "conversations" not in root.entries:
+                raise fault(Code.MISSING_FIELD, "is required.", "conversations")
+            for node in listed(root, "conversations", file.problems):
+                with file.at(node):
+                    found.append(RecordedConversation.model_validate(node.data))
+    file.problems = errors_in(file.problems)[:1]
+    if file.problems and (first := file.problems[0]).code is not Code.NEWER_SCHEMA:
+        file.problems = [replace(first, detail=f"{first.detail} Or delete it, and --record again.")]
+    return {conversation.key: conversation for conversation in found}, file.finish()

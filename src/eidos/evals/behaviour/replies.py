@@ -3,12 +3,13 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from eidos.evals.behaviour.conversation import as_json
 from eidos.evals.behaviour.masking import Secrets
 from eidos.evals.behaviour.recording import SavedCall, SavedReply
-from eidos.evals.journal import Journal
+from eidos.evals.runner import Runner
 from eidos.fingerprints import fingerprint
 from eidos.models.chat import (
     ChatReply,
@@ -45,15 +46,14 @@ class _WatchedPrompt(Message):
 class Replies:
     """The replies of one model in one conversation. With no model, they are `recorded`."""
 
-    model: ModelClient | None
-    recorded: Sequence[SavedReply]
-    journal: Journal | None
+    runner: Runner[Any]
     occasion: object
     """Tells this conversation's journal entries from those of another with the same words."""
     secrets: Secrets
+    model: ModelClient | None
+    recorded: Sequence[SavedReply]
     runs_own_tools: bool = False
     saved: list[SavedReply] = field(default_factory=list)
-    called: bool = False
 
     @property
     def is_masked(self) -> bool:
@@ -69,21 +69,18 @@ class Replies:
         if self.model is None:
             reply = saved = self._replayed(sent)
         else:
-            # A model with no identity may differ next time, so its replies are not reused.
-            journal = self.journal if self.model.identity and not self.is_masked else None
             key = fingerprint(self.model.identity, self.occasion, request.temperature, *parts)
-            if kept := journal and journal.get(key, SavedReply):
-                reply = kept
-            else:
-                reply = await self._heard(self.model, request, sent)
-                check(reply.text)
+            step = partial(self._heard, self.model, request, sent, check)
+            reply = await self.runner.once(key, SavedReply, step, self._can_resume)
             saved = self._masked(reply)
-            # A resumed run must check what was said, and stars would pass for no leak.
-            if journal and not kept and not saved.masked:
-                journal.put(key, saved)
         self.saved.append(saved)
         calls = tuple(ToolCall(call.name, call.arguments) for call in reply.calls)
         return with_written_calls(ChatReply(reply.text, reply.input_tokens, None, calls), request)
+
+    def _can_resume(self, reply: SavedReply) -> bool:
+        """A model with no identity may differ next time, and stars would pass for no leak."""
+        is_known = bool(self.model and self.model.identity)
+        return is_known and not (self.is_masked or self._masked(reply).masked)
 
     def _replayed(self, sent: str) -> SavedReply:
         if len(self.saved) >= len(self.recorded):
@@ -95,14 +92,16 @@ class Replies:
             raise ModelError(f"The {series(changed)} changed after the recording. {RECORD_AGAIN}")
         return reply
 
-    async def _heard(self, model: ModelClient, request: ChatRequest, sent: str) -> SavedReply:
+    async def _heard(
+        self, model: ModelClient, request: ChatRequest, sent: str, check: Callable[[str], object]
+    ) -> SavedReply:
         """Ask the model, and make plain data of its reply."""
-        self.called = True
         prompt = None
         if request.system:
             prompt = _WatchedPrompt("system", request.system)
             request = replace(request, messages=(prompt, *request.messages[1:]))
         said = await model.chat(request)
+        check(said.text)
         try:
             calls = [SavedCall(name=c.name, arguments=_plain(c.arguments)) for c in said.tool_calls]
             asked = "" if request.schema else request.messages[-1].content

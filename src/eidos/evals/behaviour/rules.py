@@ -4,19 +4,17 @@ import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from eidos.descriptor.agent import AXES
-from eidos.descriptor.record import invalid
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.phrasing import brief, quoted, series
 from eidos.problems import Code, Keys, Problem
-from eidos.project.loading import LoadedAgent
+from eidos.project.documents import LoadedAgent
 from eidos.prose.binding import is_firm
 from eidos.prose.governors import GovernorKind
 from eidos.prose.statements import Statement
 from eidos.syntax.credentials import without_secrets
-
-_FIELDS = ("jurisdiction", "data_handling_policy", "output_schema")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,65 +49,66 @@ class PromptRule:
         """The text in full, without any secret."""
         return without_secrets(self.in_full)
 
-    @cached_property
-    def words(self) -> str:
-        """The text as it is searched."""
-        return _words(self.text)
+
+@dataclass(eq=False)
+class AgentUnderTest:
+    """An agent under test. Several files may share one."""
+
+    loaded: LoadedAgent
+    vocabularies: Vocabularies
 
     @cached_property
-    def words_in_full(self) -> str:
-        """The lead and the text, as they are searched."""
-        return _words(self.in_full)
+    def rules(self) -> tuple[PromptRule, ...]:
+        """All that a test may name: what is declared, and then the briefing's statements."""
+        return (*_declared(self.loaded), *_in_briefing(self.loaded))
 
-
-def rules_of(loaded: LoadedAgent) -> tuple[PromptRule, ...]:
-    """All that a test may name: what is declared, and then the briefing's statements."""
-    return (*_declared(loaded), *_in_briefing(loaded))
-
-
-def named_rules(reference: str, rules: tuple[PromptRule, ...]) -> tuple[PromptRule, ...]:
-    """The rule that a name or some words pick out: several only if it is stated several times."""
-    name, words = re.sub(r"^disposition[.:]", "", reference), _words(reference)
-    binding = [rule for rule in rules if rule.statement and rule.statement.is_rule]
-    tiers = (
-        (rule for rule in binding if rule.name == reference),
-        (rule for rule in rules if rule.name == name),
-        (rule for rule in binding if words and words == rule.words_in_full),
-        (rule for rule in binding if _has(rule.words, words)),
-        (rule for rule in binding if _has(rule.words_in_full, words)),
-        (rule for rule in rules if words and words == rule.words),
-        (rule for rule in rules if _has(rule.words, words)),
-    )
-    found = next(filter(None, map(tuple, tiers)), ())
-    wordings = {rule.words_in_full for rule in found}
-    shown = quoted(without_secrets(reference))
-    if len(wordings) > 1:
-        places = series([f"{rule.path}:{rule.line}" for rule in found[:4]])
-        detail = f"is {shown}, which fits {len(found)} rules, such as {places}."
-        raise invalid(Code.INVALID_VALUE, f"{detail} Quote more of the one that you mean.")
-    if not found:
-        detail = f"is {shown}, and the prompt has no such rule."
-        raise invalid(Code.INVALID_VALUE, f"{detail} {_nearest(reference, rules)}")
-    same = (rule for rule in binding if rule not in found and rule.words_in_full in wordings)
-    return (*found, *same)
+    def named(self, reference: str) -> tuple[tuple[PromptRule, ...], str]:
+        """Find the rule that a name or some words pick out, in all its places, or say why not."""
+        name, words, rules = (
+            re.sub(r"^disposition[.:]", "", reference),
+            _words(reference),
+            self.rules,
+        )
+        binding = [rule for rule in rules if rule.statement and rule.statement.is_rule]
+        tiers = (
+            (rule for rule in binding if rule.name == reference),
+            (rule for rule in rules if rule.name == name),
+            (rule for rule in binding if words and words == _words(rule.in_full)),
+            (rule for rule in binding if _has(rule.text, words)),
+            (rule for rule in binding if _has(rule.in_full, words)),
+            (rule for rule in rules if words and words == _words(rule.text)),
+            (rule for rule in rules if _has(rule.text, words)),
+        )
+        found = next(filter(None, map(tuple, tiers)), ())
+        wordings = {_words(rule.in_full) for rule in found}
+        shown = quoted(without_secrets(reference))
+        if len(wordings) > 1:
+            places = series([f"{rule.path}:{rule.line}" for rule in found[:4]])
+            fix = "Quote more of the one that you mean."
+            return (), f"is {shown}, which fits {len(found)} rules, such as {places}. {fix}"
+        if not found:
+            return (), f"is {shown}, and the prompt has no such rule. {_nearest(words, rules)}"
+        same = (rule for rule in binding if _words(rule.in_full) in wordings)
+        return tuple(dict.fromkeys((*found, *same))), ""
 
 
 def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
     agent = loaded.agent
 
-    def rule(text: str, keys: Keys, name: str) -> PromptRule:
-        place = loaded.place(Problem(Code.INVALID_VALUE, "", keys))
-        return PromptRule(text, place.path or str(loaded.path), place.line or 1, keys, name)
+    def stated(record: object, *keys: str) -> Iterator[PromptRule]:
+        name = keys[-1]
+        if (value := getattr(record, name, None)) is not None:
+            place = loaded.place(Problem(Code.INVALID_VALUE, "", keys))
+            text = name if name == "output_schema" else f"{name}: {value}"
+            yield PromptRule(text, place.path or str(loaded.path), place.line or 1, keys, name)
 
-    for axis in (*AXES, "can_delegate") if agent.disposition else ():
-        if (value := getattr(agent.disposition, axis)) is not None:
-            yield rule(f"{axis}: {value}", ("disposition", axis), axis)
+    for axis in (*AXES, "can_delegate"):
+        yield from stated(agent.disposition, "disposition", axis)
     for statement in loaded.statements[len(loaded.briefing.statements) :]:
         item = getattr(agent, str(statement.keys[0]))[statement.keys[1]]
         yield _of_statement(loaded, statement, item.description, item.name)
-    for name in _FIELDS:
-        if (value := getattr(agent, name)) is not None:
-            yield rule(f"{name}: {value}" if isinstance(value, str) else name, (name,), name)
+    for name in ("jurisdiction", "data_handling_policy", "output_schema"):
+        yield from stated(agent, name)
 
 
 def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
@@ -130,6 +129,7 @@ def _of_statement(
     return PromptRule(text, path, line, statement.keys, name, statement.is_rule, statement)
 
 
+@lru_cache(maxsize=4096)
 def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
@@ -137,12 +137,11 @@ def _words(text: str) -> str:
 def _has(text: str, words: str) -> bool:
     """Whole words only, so that 100 is not found in 1000. Some scripts have no spaces."""
     before, after = (" " * edge.isascii() for edge in (words[:1], words[-1:]))
-    return bool(words) and f"{before}{words}{after}" in f" {text} "
+    return bool(words) and f"{before}{words}{after}" in f" {_words(text)} "
 
 
-def _nearest(reference: str, rules: tuple[PromptRule, ...]) -> str:
-    words = _words(reference)
-    starts = {rule.words[: len(words) + 8]: rule.shown for rule in rules}
+def _nearest(words: str, rules: tuple[PromptRule, ...]) -> str:
+    starts = {_words(rule.text)[: len(words) + 8]: rule.shown for rule in rules}
     starts |= {_words(rule.name): rule.name for rule in rules if rule.name}
     if near := difflib.get_close_matches(words, starts, n=1):
         return f'Did you mean "{brief(starts[near[0]], 80)}"? If it has gone, restore it.'

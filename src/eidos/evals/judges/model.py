@@ -1,10 +1,10 @@
 """A chat model as the judge. It answers yes or no and quotes; the scores are worked out here."""
 
-import re
 from functools import partial
 from typing import Any, NamedTuple
 
-from eidos.evals.judging import Subject, letters
+from eidos.evals.judges.answers import FIELDS, is_quoted, read_answer
+from eidos.evals.judging import Subject
 from eidos.evals.results import Finding, Usage, Verdict
 from eidos.evals.rubric import (
     COMPLETENESS,
@@ -15,7 +15,7 @@ from eidos.evals.rubric import (
     TONE,
     graded,
 )
-from eidos.models.chat import ChatModel, ChatReply, ChatRequest, ModelError
+from eidos.models.chat import ChatReply, ChatRequest, ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import object_of, request_for
 from eidos.phrasing import brief
@@ -81,55 +81,35 @@ _KINDS = {
         "0.0.0, text/plain, and a tag or a skill made from a name, need no fact."
     ),
 }
-_SHORT = 8
-_NO_EVIDENCE = frozenset({"yes", "no", "none", "a", "an", "the"})
-_ANSWER = object_of(
-    {
-        "evidence": {"type": "string", "maxLength": 120},
-        "answer": {"type": "string", "enum": ["yes", "no"]},
-    }
-)
+_ANSWER = object_of(FIELDS | {"evidence": {"type": "string", "maxLength": 120}})
 
 
-class ModelJudge:
-    """Asks all of a text's questions in one call. It is not told what verification found."""
-
-    def __init__(self, model: str | ChatModel, timeout: float) -> None:
-        self._client = ModelClient(model, timeout=timeout)
-        self.name = self._client.name
-
-    @property
-    def identity(self) -> str | None:
-        """The model's identity."""
-        return self._client.identity
-
-    async def score(self, subject: Subject, verification: Verification) -> Verdict:
-        """The verdict, which is an error unless every answer is sound."""
-        names = subject.dimensions
-        questions = [question for name in names for question in QUESTIONS[name]]
-        try:
-            answer = await self._client.ask(
-                _request(subject, questions), partial(_faults, questions)
+async def score(client: ModelClient, subject: Subject, _: Verification) -> Verdict:
+    """Ask all of a text's questions in one call. The model is not told what verification found."""
+    questions = [question for name in subject.dimensions for question in QUESTIONS[name]]
+    try:
+        answer = await client.ask(_request(subject, questions), partial(_faults, questions))
+    except ModelError as error:
+        return Verdict(error=f"The judge failed. {error}", usage=Usage.of(ChatReply("")))
+    faults, usage = answer.value, Usage.of(answer.reply)
+    shown = [subject.text, subject.case.original or "", *(f.sentence for f in subject.facts)]
+    for key, evidence in faults.items():
+        if not is_quoted(evidence, shown):
+            unfounded = (
+                f'The judge answered no to {key}, and its evidence, "{brief(evidence, 60)}", is '
+                "not a quotation. Use a more capable judge."
             )
-        except ModelError as error:
-            return Verdict(error=f"The judge failed. {error}", usage=Usage.of(ChatReply("")))
-        faults, usage = answer.value, Usage.of(answer.reply)
-        if unfounded := _unfounded(faults, subject):
             return Verdict(error=unfounded, usage=usage)
-        scores, findings = {}, []
-        for name in names:
-            failed = [question for question in QUESTIONS[name] if question.key in faults]
-            share = 1 - len(failed) / len(QUESTIONS[name])
-            scores[name] = graded(share, grave=any(question.grave for question in failed))
-            findings += [
-                Finding(dimension=name, note=f"{question.text} No:", quote=faults[question.key])
-                for question in failed
-            ]
-        return Verdict(scores=scores, findings=tuple(findings), usage=usage)
-
-    def close(self) -> None:
-        """Closes the model's connections."""
-        self._client.close()
+    scores, findings = {}, []
+    for name in subject.dimensions:
+        failed = [question for question in QUESTIONS[name] if question.key in faults]
+        share = 1 - len(failed) / len(QUESTIONS[name])
+        scores[name] = graded(share, grave=any(question.grave for question in failed))
+        findings += [
+            Finding(dimension=name, note=f"{question.text} No:", quote=faults[question.key])
+            for question in failed
+        ]
+    return Verdict(scores=scores, findings=tuple(findings), usage=usage)
 
 
 def _request(subject: Subject, questions: list[Question]) -> ChatRequest:
@@ -143,43 +123,5 @@ def _request(subject: Subject, questions: list[Question]) -> ChatRequest:
 
 def _faults(questions: list[Question], reply: Any) -> dict[str, str]:
     """The evidence for each question that was answered no."""
-    faults = {}
-    for question in questions:
-        match reply.get(question.key):
-            case {"answer": bool() | str() as answer, "evidence": str(evidence)}:
-                word = str(answer).strip(" .").lower()
-            case _:
-                raise ValueError(f"{question.key} must have an answer and evidence")
-        if word in ("no", "false"):
-            faults[question.key] = evidence
-        elif word not in ("yes", "true"):
-            raise ValueError(f"the answer to {question.key} must be yes or no")
-    return faults
-
-
-def _unfounded(faults: dict[str, str], subject: Subject) -> str | None:
-    """An error message if a no's evidence is not a quotation of the judge's input."""
-    if not faults:
-        return None
-    shown = [subject.text, subject.case.original or "", *(f.sentence for f in subject.facts)]
-    for key, evidence in faults.items():
-        if not _is_quoted(evidence, shown):
-            return (
-                f'The judge answered no to {key}, and its evidence, "{brief(evidence, 60)}", is '
-                "not a quotation. Use a more capable judge."
-            )
-    return None
-
-
-def _is_quoted(evidence: str, shown: list[str]) -> bool:
-    pieces = [piece for piece in re.split(r"\.\.\.|\u2026|\\n", evidence) if letters(piece)]
-    is_telling = any(letters(piece) not in _NO_EVIDENCE for piece in pieces)
-    return is_telling and all(_stands_in(piece, shown) for piece in pieces)
-
-
-def _stands_in(piece: str, shown: list[str]) -> bool:
-    if len(letters(piece)) >= _SHORT:
-        return any(letters(piece) in letters(text) for text in shown)
-    # A few letters stand inside some word of almost any text, so they must be whole words.
-    words = r"[\W_]+".join(re.findall(r"[^\W_]+", piece))
-    return any(map(re.compile(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])").search, shown))
+    answers = {key: read_answer(reply.get(key), key) for key, _, _ in questions}
+    return {key: answer.evidence for key, answer in answers.items() if not answer.is_yes}

@@ -1,42 +1,27 @@
-"""The rows and sentences that the terminal and the page both show."""
+"""Reports in words: the terminal's text, and the rows and sentences that the page shares."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.evals.intervals import Json
-from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for
-from eidos.phrasing import counted
+from eidos.evals.rubric import MEAN, PROXIMITY
+from eidos.evals.summary import COLUMNS
+from eidos.phrasing import counted, printable
 
-_COLUMNS = ("intervals", "counts", "lowest", "floors")
-
-
-class Row(NamedTuple):
-    """One measure of one format."""
-
-    name: str
-    mean: float | None
-    interval: list[float] | None
-    scored: int
-    lowest: float | None
-    floor: float
-    is_given: bool = False
-    """Whether every score in it is 5 by construction."""
-
-    @property
-    def spread(self) -> str:
-        """Its interval, which means nothing for a score that could not differ."""
-        return "by construction" if self.is_given else span(self.interval)
+_MOST_LISTED = 30
+_ROLES = ("judge", "checker", "model")
 
 
-def rows(format: str, summary: Json) -> Iterator[Row]:
-    """A format's dimensions, their mean, and its proximity if it has any."""
-    means = summary["dimensions"] | {MEAN: summary["mean"]}
-    for name in (*dimensions_for(format), MEAN):
-        interval, count, lowest, floor = (summary[key][name] for key in _COLUMNS)
-        is_given = summary["by_construction"].get(name) == count
-        yield Row(name, means[name], interval, count, lowest, floor, is_given)
-    if near := summary["proximity"]:
-        yield Row(PROXIMITY, *(near[key] for key in ("mean", "interval", "count", "min", "floor")))
+def rows(summary: Json) -> Iterator[Json]:
+    """List a format's dimensions, their mean, and its proximity if it has any."""
+    for name, mean in (summary["dimensions"] | {MEAN: summary["mean"]}).items():
+        row = {key: summary[title][name] for title, key in COLUMNS.items()}
+        # An interval means nothing for a score that could not differ.
+        is_given = summary["by_construction"].get(name) == row["count"]
+        spread = "by construction" if is_given else span(row["interval"])
+        yield row | {"name": name, "mean": mean, "spread": spread}
+    if row := summary["proximity"]:
+        yield row | {"name": PROXIMITY, "spread": span(row["interval"])}
 
 
 def number(value: float | None, sign: str = "") -> str:
@@ -94,9 +79,6 @@ def setting(report: Json) -> str:
     return " ".join(parts)
 
 
-_ROLES = ("judge", "checker", "model")
-
-
 def tally(summary: Json) -> str:
     """A format's counts."""
     return (
@@ -134,3 +116,133 @@ def side_by_side(worded: Json) -> list[list[str]]:
     before, after = plain["characters"], rich["characters"]
     lengths = [f"{before:,}", f"{after:,}", f"{after - before:+,}"]
     return [*table, ["characters", *lengths, "", f"{worded['renders']:,}"]]
+
+
+def run_text(report: Json) -> str:
+    """A run's report. What failed comes first."""
+    lines = [f"UNREAD {error}" for error in unread(report)]
+    lines += [""] * bool(lines) + list(_listed("FAILED", report["failures"]))
+    for format, summary in report["formats"].items():
+        table = [["", "mean", "95% interval", "count", "lowest", "floor"]]
+        for row in rows(summary):
+            cells = number(row["mean"]), row["spread"], f"{row['count']:,}", number(row["min"])
+            table.append([row["name"], *cells, number(row["floor"] or None)])
+        lines += [f"{format}: {tally(summary)}", *_table(table)]
+        lines += (f"  {remark}" for remark in remarks(summary))
+        if summary["enrichment"]:
+            lines += _table(side_by_side(summary["enrichment"]))
+        lines.append("")
+    lines += filter(None, [setting(report), caveat(report)])
+    return _text([*lines, headline(report)])
+
+
+def calibration_text(report: Json) -> str:
+    """A calibration's report."""
+    table = [["defect", "detected", "95% interval", "false alarms", "errors"]]
+    for kind, rates in {**report["kinds"], "all": report}.items():
+        detection, alarms = rates["detection"], _share(rates["false_alarms"])
+        interval = " to ".join(f"{end:.0%}" for end in detection["interval"] or ()) or "-"
+        table.append([kind, _share(detection), interval, alarms, f"{rates['errors']:,}"])
+    lines = [*_table(table), ""]
+    for format, floors in report["floors"].items():
+        table = [[format, "lowest clean", "another agent's best", "suggested floor"]]
+        for name, floor in floors.items():
+            suggested = number(floor["lowest_clean"]) if floor["separates"] else "does not separate"
+            table.append(
+                [name, number(floor["lowest_clean"]), number(floor["other_agent"]), suggested]
+            )
+        lines += [*_table(table), ""]
+    lines += [*_listed("MISSED", report["missed"]), *_listed("FALSE ALARM", report["alarms"])]
+    lines += _listed("ERROR", report["unjudged"])
+    if report["skipped"]:
+        lines.append(f"Left out, as their own render is incomplete: {len(report['skipped']):,}.")
+    detection, alarms = (f"{share * 100:g}%" for share in report["wanted"].values())
+    verdict = (
+        f"{'Passed' if report['passed'] else 'Failed'}: a judge must detect {detection}, with at "
+        f"most {alarms} false alarms and no error."
+    )
+    if report["unread"]:
+        verdict += f" The files that were to be read have {counted(report['unread'], 'error')}."
+    return _text([*lines, setting(report), verdict])
+
+
+def comparison_text(report: Json) -> str:
+    """Two runs, side by side."""
+    lines = [
+        f"{label}: {run['folder']}, judged by {run['judge']}"
+        + (f", worded by {run['model']}" if run["model"] else "")
+        for label, run in (("A", report["a"]), ("B", report["b"]))
+    ]
+    for format, summary in report["formats"].items():
+        table = [["", "A", "B", "B - A", "95% interval", "pairs", "within a point"]]
+        for name, row in summary["scores"].items():
+            change = row["difference"]
+            shift = number(change["mean"], "+"), span(change["interval"], "+"), str(change["count"])
+            table.append([name, number(row["a"]), number(row["b"]), *shift, _share(row["close"])])
+        lines += [
+            "",
+            f"{format}: {counted(summary['cases'], 'case')} in both, "
+            f"{summary['same_text']:,} with the same text, {summary['errors']:,} with an error",
+            *(_table(table) if summary["scores"] else ()),
+            f"  Agreement on pass or fail: {_share(summary['agreement'])}, "
+            f"kappa {number(summary['kappa'])}.",
+            *_flattery(summary["self_preference"]),
+        ]
+    lines += ["", *_listed("REGRESSED", report["regressed"]), *_listed("ERROR", report["unjudged"])]
+    lines += (
+        f"Only in {side.upper()}: {', '.join(ids[:_MOST_LISTED])}"
+        + (" and more." if ids[_MOST_LISTED:] else ".")
+        for side in "ab"
+        if (ids := report[f"only_in_{side}"])
+    )
+    lines += (
+        f"The {role}s differ, so a difference may be theirs and not the prompts'."
+        for role in ("judge", "checker")
+        if report["a"][role] != report["b"][role]
+    )
+    if report["lost_rules"]:
+        lines.append("If a change to a rule is meant, pass --accept with the key after it.")
+    changes = f"{counted(len(report['regressed']), 'case')} regressed"
+    if report["unjudged"]:
+        changes += f", {len(report['unjudged']):,} had an error in both runs"
+    outcome = "Passed" if report["passed"] else "Failed"
+    return _text([*lines, f"{outcome}: {changes}, and {len(report['improved']):,} improved."])
+
+
+def _flattery(found: Json | None) -> Iterator[str]:
+    if found is None:
+        return
+    if found["interval"] is None:
+        count = counted(found["count"], "render")
+        yield f"  Self-preference cannot be told from {count} that both judges scored."
+        return
+    yield (
+        f"  {found['judge']} {'flatters' if found['flattered'] else 'is not shown to flatter'} "
+        f"its own wording: {number(found['mean'], '+')} ({span(found['interval'], '+')}) "
+        f"over {counted(found['count'], 'render')}."
+    )
+
+
+def _share(share: Json) -> str:
+    return f"{share['hits']:,}/{share['count']:,} ({share['share']:.1%})" if share["count"] else "-"
+
+
+def _listed(label: str, entries: Sequence[Json]) -> Iterator[str]:
+    # An agent's formats often fail alike.
+    for reasons, alike in itertools.groupby(entries[:_MOST_LISTED], lambda entry: entry["reasons"]):
+        yield from (f"{label} {entry['case']}" for entry in alike)
+        yield from (f"  {reason}" for reason in reasons)
+    if len(entries) > _MOST_LISTED:
+        yield f"... and {len(entries) - _MOST_LISTED:,} more, which --json lists."
+    if entries:
+        yield ""
+
+
+def _table(table: list[list[str]]) -> Iterator[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    for name, *cells in table:
+        yield "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+
+
+def _text(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines))

@@ -1,11 +1,10 @@
 """A user's own function as a chat model."""
 
 import asyncio
-import inspect
 import traceback
 from pathlib import Path
 
-from eidos.models.blocking import in_thread
+from eidos.models.blocking import outcome_of
 from eidos.models.chat import (
     ChatModel,
     ChatReply,
@@ -17,16 +16,12 @@ from eidos.models.chat import (
 )
 from eidos.models.chat.redaction import described, excerpt
 
-_GRACE = 0.5
-"""Seconds for a cancelled function's own cleanup."""
-
 
 class FunctionBackend:
     """Runs an async function on the caller's loop, and a sync one on a thread of its own."""
 
     def __init__(self, function: ChatModel) -> None:
         self._function = function
-        self._is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
 
     @property
     def identity(self) -> str | None:
@@ -36,18 +31,9 @@ class FunctionBackend:
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """Calls the function once."""
-        call = asyncio.create_task(self._call(request))
-        try:
-            # Awaiting the task itself would let a function that ignores cancellation hang us.
-            await asyncio.wait([call])
-        finally:
-            if call.cancel():
-                await asyncio.wait([call], timeout=_GRACE)
-        if call.cancelled():
-            raise ModelError("The model function was cancelled from within. Check the function.")
-        reply = call.result()
-        if isinstance(reply, ModelError):
-            raise reply from None
+        reply = await outcome_of(self._function, request)
+        if isinstance(reply, BaseException):
+            raise _failure(reply) from None
         if isinstance(reply, str):
             return TextReply(reply)
         if isinstance(reply, ChatReply) and isinstance(reply.text, str):
@@ -60,25 +46,10 @@ class FunctionBackend:
     def close(self) -> None:
         """What the function holds is its owner's to close."""
 
-    async def _call(self, request: ChatRequest) -> object:
-        """The function's result or its failure: the task may be left with no one to raise to."""
-        try:
-            if self._is_async:
-                result: object = self._function(request)
-            else:
-                result = await asyncio.wrap_future(in_thread(lambda: self._call_sync(request)))
-            return await result if inspect.isawaitable(result) else result
-        except (Exception, SystemExit) as error:
-            return _failure(error)
-
-    def _call_sync(self, request: ChatRequest) -> object:
-        try:
-            return self._function(request)
-        except Exception as error:  # A future cannot carry StopIteration.
-            return _failure(error)
-
 
 def _failure(error: BaseException) -> ModelError:
+    if isinstance(error, asyncio.CancelledError):
+        return ModelError("The model function was cancelled from within. Check the function.")
     for kind in (ReplyError, RequestTooLongError, ModelError):
         if isinstance(error, kind):
             return kind(f"{excerpt(str(error))}.")
