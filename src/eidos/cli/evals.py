@@ -111,7 +111,7 @@ def rejudge(
             folder,
             judge=judge,
             out=out,
-            checker=None if named is None else Checking(named, checking.timeout).build(),
+            checker=Checking(named, checking.timeout).build() if named else "",
             timeout=checking.timeout,
             concurrency=concurrency,
             on_progress=listener,

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from random import Random
-from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import RenderFormat
 from eidos.errors import EidosError
 from eidos.evals.case import Case
 from eidos.evals.defects import edited, opens_with_you
-from eidos.evals.evaluating import Evaluation, evaluate
+from eidos.evals.evaluating import Evaluation
 from eidos.evals.intervals import Json, share_of
 from eidos.evals.judging import Subject
 from eidos.evals.reports.outcome import Outcome
@@ -25,8 +25,9 @@ from eidos.evals.rubric import (
     measures_for,
 )
 from eidos.evals.run import Run
+from eidos.evals.runner import as_function
 from eidos.evals.suite import BUILTIN, Sources, load_cases
-from eidos.problems import errors_in
+from eidos.models.blocking import blocking
 from eidos.rendering.prompt import render
 from eidos.verification.verifying import verify
 
@@ -50,38 +51,46 @@ class Calibration(Outcome):
         return calibration_text(self._report)
 
 
-def calibrate(
-    sources: Sources = BUILTIN,
-    *,
-    seed: int = 0,
-    min_detection: float = 0.95,
-    max_false_alarms: float = 0.05,
-    **options: Any,
-) -> Calibration:
+@dataclass
+class Calibrating(Evaluation):
     """Plant each kind of defect in each case's render, and judge those beside clean controls.
 
     A defect counts as detected only if the dimension that it bears on falls under its floor: the
-    completeness check earns a judge nothing. The options are those of `evaluate`.
+    completeness check earns a judge nothing.
     """
-    reader, good, skipped = Evaluation(sources, **options), [], []
-    for case in reader.cases():
-        text = render(case.agent, case.task, vocabularies=reader.vocabularies).content
-        if verify(case.agent, text, case.task, vocabularies=reader.vocabularies).complete:
-            good.append(Subject(case, text, reader.vocabularies))
-        else:
-            skipped.append(case.id)
-    if skipped and not good:
-        raise EidosError("No case has a complete render. Give each capability a description.")
-    report = _report(evaluate(planted(good, seed), **options))
-    detection, alarms = report["detection"], report["false_alarms"]
-    report["unread"] = len(errors_in(reader.problems))
-    passed = (
-        not (report["errors"] or report["unread"])
-        and detection["hits"] >= min_detection * detection["count"]
-        and alarms["hits"] <= max_false_alarms * alarms["count"]
-    )
-    wanted = {"detection": min_detection, "false_alarms": max_false_alarms}
-    return Calibration({"passed": passed, **report, "wanted": wanted, "skipped": skipped})
+
+    sources: Sources = BUILTIN
+    _: KW_ONLY
+    seed: int = 0
+    min_detection: float = 0.95
+    max_false_alarms: float = 0.05
+
+    def _cases(self) -> Iterator[Case]:
+        good, self._skipped = [], []
+        for case in super()._cases():
+            text = render(case.agent, case.task, vocabularies=self.vocabularies).content
+            if verify(case.agent, text, case.task, vocabularies=self.vocabularies).complete:
+                good.append(Subject(case, text, self.vocabularies))
+            else:
+                self._skipped.append(case.id)
+        if self._skipped and not good:
+            raise EidosError("No case has a complete render. Give each capability a description.")
+        return planted(good, self.seed)
+
+    async def outcome(self) -> Calibration:  # type: ignore[override]
+        """Judge the planted cases, and count what was found."""
+        report = _report(await super().outcome())
+        detection, alarms = report["detection"], report["false_alarms"]
+        passed = (
+            not (report["errors"] or report["unread"])
+            and detection["hits"] >= self.min_detection * detection["count"]
+            and alarms["hits"] <= self.max_false_alarms * alarms["count"]
+        )
+        wanted = {"detection": self.min_detection, "false_alarms": self.max_false_alarms}
+        return Calibration({"passed": passed, **report, "wanted": wanted, "skipped": self._skipped})
+
+
+calibrate = blocking(as_function("calibrate", Calibrating))
 
 
 def planted(good: Sequence[Subject], seed: int) -> Iterator[Case]:
@@ -145,7 +154,7 @@ def _report(run: Run) -> Json:
 
     summary = run.to_dict()
     return {
-        **{key: summary[key] for key in ("judge", "checker", "tokens")},
+        **{key: summary[key] for key in ("judge", "checker", "tokens", "unread")},
         **rates("all"),
         "errors": len(entries["unjudged"]),
         "kinds": {kind: rates(kind) for kind in _SHOWS_IN},

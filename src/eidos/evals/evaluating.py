@@ -9,10 +9,9 @@ import weakref
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from contextvars import ContextVar
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from eidos.descriptor.vocabulary import not_built_in, registry_of
 from eidos.enrichment.renderer import Renderer
@@ -41,7 +40,7 @@ _replies: ContextVar[list[ChatReply]] = ContextVar("replies")
 
 
 @dataclass
-class Evaluation(Runner[Run]):
+class Evaluation(Runner):
     """Render and judge cases: suites, agents' files and folders, `"builtin"`, or records.
 
     With `out`, the run and its reports are kept there, and work that the folder already holds is
@@ -57,7 +56,7 @@ class Evaluation(Runner[Run]):
     checker: CheckerSpec = "words"
     cache: bool = True
 
-    async def run(self) -> Run:
+    async def outcome(self) -> Run:
         """Write the cases to the folder, and then a result for each. Neither is held in memory."""
         self._prepare()
         folder = Path(tempfile.mkdtemp(prefix="eidos-run-") if self.out is None else self.out)
@@ -67,7 +66,7 @@ class Evaluation(Runner[Run]):
         self.stack.enter_context(files.claimed(folder))
         total = 0
         with files.replacing(folder / files.CASES) as plan:
-            for case in self.cases():
+            for case in self._cases():
                 # In a host's settings a value is secret by its key alone.
                 if any(secret_keys(case.agent.hosts)):
                     case = case.replace(agent=case.agent.replace(hosts=masked(case.agent.hosts)))
@@ -93,8 +92,7 @@ class Evaluation(Runner[Run]):
         weakref.finalize(run, unless_done.pop_all().close)
         return run
 
-    def cases(self) -> Iterable[Case]:
-        """Read the cases to judge."""
+    def _cases(self) -> Iterable[Case]:
         return read_cases(self.sources, self.formats, self)
 
     def _prepare(self) -> None:
@@ -170,36 +168,38 @@ class Evaluation(Runner[Run]):
         return await self.once(key, Judged, step, lambda found: not found.verdict.error)
 
 
-aevaluate = as_function("aevaluate", Evaluation)
-evaluate = blocking(aevaluate)
-
-
-def rejudge(
-    run: Run | AnyPath, *, judge: JudgeSpec, checker: CheckerSpec | None = None, **options: Any
-) -> Run:
+@dataclass
+class Rejudging(Evaluation):
     """Score a run's saved texts with another judge. Nothing is rendered or read again.
 
-    `checker` is the run's own unless given. The options are those of `evaluate`.
+    `checker` is the run's own unless given.
     """
-    source, out = read_run(run).finished(), options.get("out")
-    if out is not None and os.path.realpath(out) == os.path.realpath(source.folder):
-        raise EidosError(f"{out} holds the run that is to be rejudged. Use another folder.")
 
-    class Rejudging(Evaluation):
-        def _manifest(self) -> files.Manifest:
-            return source.manifest
+    run: Run | AnyPath
+    sources: Sources = field(init=False)
+    checker: CheckerSpec = field(default="", kw_only=True)
 
-        async def _texts(self, index: int, case: Case) -> tuple[Candidate, Candidate | None]:
-            saved = source.result(index)
-            return saved.trial.replace(usage=None), saved.structural  # The other run paid for it.
+    def _prepare(self) -> None:
+        self._source = source = read_run(self.run).finished()
+        if self.out is not None and os.path.realpath(self.out) == os.path.realpath(source.folder):
+            raise EidosError(
+                f"{self.out} holds the run that is to be rejudged. Use another folder."
+            )
+        self.sources, self.checker = source.cases(), self.checker or source.manifest.checker
+        self.vocabularies = source.manifest.vocabularies or None
+        super()._prepare()
 
-    return blocking(as_function("rejudge", Rejudging))(
-        source.cases(),
-        judge=judge,
-        checker=checker or source.manifest.checker,
-        vocabularies=source.manifest.vocabularies or None,
-        **options,
-    )
+    def _manifest(self) -> files.Manifest:
+        return self._source.manifest
+
+    async def _texts(self, index: int, case: Case) -> tuple[Candidate, Candidate | None]:
+        saved = self._source.result(index)
+        return saved.trial.replace(usage=None), saved.structural  # The other run paid for it.
+
+
+aevaluate = as_function("aevaluate", Evaluation)
+evaluate = blocking(aevaluate)
+rejudge = blocking(as_function("rejudge", Rejudging))
 
 
 def _known(identity: str | None) -> str:

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, BinaryIO, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, BinaryIO, NamedTuple, ParamSpec, Protocol, TypeVar
 
 from eidos.errors import EidosError
 from eidos.evals.reading import Reader
@@ -19,7 +19,7 @@ from eidos.models.chat.client import ModelClient
 from eidos.tree.tree import AnyPath
 
 P = ParamSpec("P")
-T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 _steps_kept: ContextVar[list[bool]] = ContextVar("steps_kept")
 """For each step of the job in hand, whether the journal held it."""
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 
 
 @dataclass(kw_only=True)
-class Runner(Reader, Generic[T]):
+class Runner(Reader):
     """One run. Its fields are the options that every command shares."""
 
     out: AnyPath | None = None
@@ -50,10 +50,6 @@ class Runner(Reader, Generic[T]):
         self.stack, self._progress = ExitStack(), Progress()
         self._journal: BinaryIO | None = None
         self._offsets: dict[str, int] = {}
-
-    async def run(self) -> T:
-        """Do the work. Whatever it opens goes on the stack."""
-        raise NotImplementedError
 
     def client(self, model: str | ChatModel, max_tokens: int | None = None) -> ModelClient:
         """Open a model until the run ends."""
@@ -118,14 +114,23 @@ class Runner(Reader, Generic[T]):
             self.on_progress(self._progress)
 
 
-def as_function(name: str, kind: Callable[P, Runner[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+class _Command(Protocol[T_co]):
+    stack: ExitStack
+
+    async def outcome(self) -> T_co:
+        """Do the work. Whatever it opens goes on the stack."""
+
+
+def as_function(
+    name: str, kind: Callable[P, _Command[T_co]]
+) -> Callable[P, Coroutine[Any, Any, T_co]]:
     """Make the async function that takes a runner's fields and gives its outcome."""
 
     @wraps(kind, updated=())
-    async def run(*args: P.args, **kwargs: P.kwargs) -> T:
+    async def run(*args: P.args, **kwargs: P.kwargs) -> T_co:
         runner = kind(*args, **kwargs)
         with runner.stack:
-            return await runner.run()
+            return await runner.outcome()
 
     run.__name__ = run.__qualname__ = name
     return run

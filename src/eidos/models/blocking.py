@@ -3,10 +3,11 @@
 import asyncio
 import contextvars
 import inspect
+import os
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -63,33 +64,71 @@ async def outcome_of(function: Callable[..., object], *arguments: object) -> obj
 
 
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Runs a coroutine to its end, even from inside a running loop. Ctrl-C cancels it."""
-    try:
-        caller = asyncio.current_task()
-    except RuntimeError:
-        pass  # Run outside this block, so that an error does not seem to come from this one.
-    else:
-        return _run_beside(caller, coroutine)
-    return run_and_close(asyncio.new_event_loop(), coroutine)
+    """Run a coroutine to its end, even from inside a running loop. Ctrl-C cancels it."""
+    caller: object = None
+    with suppress(RuntimeError):
+        caller = asyncio.current_task() or asyncio.get_running_loop()
+    if not caller:
+        return _run_and_close(asyncio.new_event_loop(), coroutine)
+    # Under asyncio.run, Ctrl-C raises nothing here: it cancels the calling task.
+    cancellations = caller.cancelling if isinstance(caller, asyncio.Task) else int
+    with closing(LoopThread()) as beside:
+        before, outcome = cancellations(), beside.submit(coroutine)
+        while not wait([outcome], timeout=0.1).done:
+            if cancellations() > before:
+                raise asyncio.CancelledError
+        return outcome.result()
 
 
-def run_and_close(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, T]) -> T:
+class LoopThread:
+    """An event loop on a thread of its own.
+
+    Unlike anyio's portal, it never blocks a caller while it is busy, nor for ever while it closes.
+    """
+
+    def __init__(self) -> None:
+        self.pid, self.exits = os.getpid(), AsyncExitStack()
+        # On Windows, a loop that is made on the main thread takes Ctrl-C from the caller's.
+        self._loop = in_thread(asyncio.new_event_loop).result()
+        self._stopping = asyncio.Event()
+        self._ended = in_thread(lambda: _run_and_close(self._loop, self._until_stopped()))
+
+    def submit(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+        """Start a coroutine on the loop."""
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop)
+
+    def stop(self) -> None:
+        """Have the loop cancel its work, and then leave `exits`."""
+        if self.pid == os.getpid():
+            with suppress(RuntimeError):
+                self._loop.call_soon_threadsafe(self._stopping.set)
+
+    def close(self) -> None:
+        """Stop the loop, and wait for it."""
+        self.stop()
+        wait([self._ended], timeout=CLEANUP_TIMEOUT if self.pid == os.getpid() else 0)
+
+    async def _until_stopped(self) -> None:
+        async with self.exits:
+            await self._stopping.wait()
+            await _cancel_others()
+
+
+def _run_and_close(loop: asyncio.AbstractEventLoop, coroutine: Coroutine[Any, Any, T]) -> T:
     """`asyncio.run` on a given loop, which does not wait for ever for stray tasks and threads."""
     loop.set_default_executor(_DaemonExecutor())
     try:
         return asyncio.Runner(loop_factory=lambda: loop).run(coroutine)
     finally:
         with closing(loop):
-            if strays := asyncio.all_tasks(loop):
-                for task in strays:
-                    task.cancel()
-                loop.run_until_complete(asyncio.wait(strays, timeout=CLEANUP_TIMEOUT))
+            loop.run_until_complete(_cancel_others())
             loop.run_until_complete(loop.shutdown_asyncgens())
 
 
-def loop_for_a_thread() -> asyncio.AbstractEventLoop:
-    """A new loop. On Windows, one made on the main thread takes Ctrl-C from the caller's."""
-    return in_thread(asyncio.new_event_loop).result()
+async def _cancel_others() -> None:
+    others = asyncio.all_tasks() - {asyncio.current_task()}
+    if cancelled := [task for task in others if task.cancel()]:
+        await asyncio.wait(cancelled, timeout=CLEANUP_TIMEOUT)
 
 
 def in_thread(function: Callable[[], T]) -> Future[T]:
@@ -113,25 +152,3 @@ class _DaemonExecutor(ThreadPoolExecutor):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         return in_thread(partial(fn, *args, **kwargs))
-
-
-def _run_beside(caller: asyncio.Task[Any] | None, coroutine: Coroutine[Any, Any, T]) -> T:
-    loop = loop_for_a_thread()
-    task = loop.create_task(coroutine)
-
-    async def result() -> T:
-        return await task
-
-    cancellations = caller.cancelling() if caller else 0
-    outcome = in_thread(lambda: run_and_close(loop, result()))
-    try:
-        while not wait([outcome], timeout=0.1).done:
-            # Under asyncio.run, Ctrl-C raises nothing here: it cancels the calling task.
-            if caller and caller.cancelling() > cancellations:
-                raise asyncio.CancelledError
-    except BaseException:
-        with suppress(RuntimeError):  # The loop has just closed by itself.
-            loop.call_soon_threadsafe(task.cancel)
-        wait([outcome], timeout=CLEANUP_TIMEOUT)
-        raise
-    return outcome.result()

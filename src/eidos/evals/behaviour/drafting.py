@@ -71,14 +71,14 @@ class DraftFile:
 
 
 @dataclass
-class Drafter(Runner[list[DraftFile]]):
+class Drafter(Runner):
     """Plans the drafts for agents, folders and test files. A model writes their inputs."""
 
     paths: list[Path]
     model: str | None = None
     max_tokens: int | None = None
 
-    async def run(self) -> list[DraftFile]:
+    async def outcome(self) -> list[DraftFile]:
         """Give each file that gains a draft. None is written yet."""
         plans, jobs = self._plans(), []
         self.problems = errors_in(self.problems)

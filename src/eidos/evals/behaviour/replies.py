@@ -46,7 +46,7 @@ class _WatchedPrompt(Message):
 class Replies:
     """The replies of one model in one conversation. With no model, they are `recorded`."""
 
-    runner: Runner[Any]
+    runner: Runner
     occasion: object
     """Tells this conversation's journal entries from those of another with the same words."""
     secrets: Secrets

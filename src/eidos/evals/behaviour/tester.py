@@ -41,7 +41,7 @@ Model = str | ChatModel
 
 
 @dataclass
-class Tester(Runner[AgentTestRun]):
+class Tester(Runner):
     """Run the tests in files and folders, or those from `read_tests`.
 
     Most options are the flags of `eidos test`.
@@ -64,7 +64,7 @@ class Tester(Runner[AgentTestRun]):
     temperature: float | None = None
     max_tokens: int | None = None
 
-    async def run(self) -> AgentTestRun:
+    async def outcome(self) -> AgentTestRun:
         """Tell all that is wrong with the options and the files, and only then call a model."""
         self._check_options()
         self._open_models()

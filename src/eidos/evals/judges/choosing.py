@@ -2,7 +2,6 @@
 
 import asyncio
 from functools import partial
-from typing import Any
 
 from eidos.errors import EidosError
 from eidos.evals.judges import model, offline
@@ -20,7 +19,7 @@ from eidos.prose.checkers import Checker
 JudgeSpec = str | ChatModel | Judge
 
 
-def judge_for(spec: JudgeSpec, checker: Checker, runner: Runner[Any]) -> NamedJudge:
+def judge_for(spec: JudgeSpec, checker: Checker, runner: Runner) -> NamedJudge:
     """Make the judge of a run."""
     if spec == OFFLINE:
         return NamedJudge(OFFLINE, OFFLINE, partial(offline.score, checker))

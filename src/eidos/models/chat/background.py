@@ -1,15 +1,14 @@
-"""An event loop on a thread of its own, so that connections outlive their callers' loops."""
+"""A resource on a loop of its own, so that connections outlive their callers' loops."""
 
 import asyncio
 import os
 import threading
 import weakref
 from collections.abc import Awaitable, Callable
-from concurrent.futures import wait
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from contextlib import AbstractAsyncContextManager
 from typing import Generic, TypeVar
 
-from eidos.models.blocking import CLEANUP_TIMEOUT, in_thread, loop_for_a_thread, run_and_close
+from eidos.models.blocking import LoopThread
 from eidos.models.chat import ModelError
 
 R = TypeVar("R")
@@ -23,19 +22,17 @@ class Background(Generic[R]):
     """
 
     def __init__(self, resource: Callable[[], AbstractAsyncContextManager[R]]) -> None:
-        self._resource = resource
-        self._lock = threading.Lock()
-        self._home: _Home[R] | None = None
+        self._resource, self._lock = resource, threading.Lock()
+        self._home: LoopThread | None = None
 
     async def use(self, work: Callable[[R], Awaitable[T]]) -> T:
-        """Runs `work` with the resource. Cancelling this cancels that."""
+        """Run `work` with the resource. Cancelling this cancels that."""
         with self._lock:
             # A forked process has its parent's loop, but not the thread that runs it.
             if self._home is None or self._home.pid != os.getpid():
-                self._home = _Home(self._resource)
-                self._stop = weakref.finalize(self, self._home.stop)
-                self._stop.atexit = False
-            outcome = asyncio.run_coroutine_threadsafe(self._home.run(work), self._home.loop)
+                self._home, self._opened, self._opening = LoopThread(), list[R](), asyncio.Lock()
+                weakref.finalize(self, self._home.stop).atexit = False
+            outcome = self._home.submit(self._run(self._home, work))
         try:
             return await asyncio.wrap_future(outcome)
         except asyncio.CancelledError:
@@ -44,43 +41,15 @@ class Background(Generic[R]):
             raise ModelError("The client was closed during the call. Close it last.") from None
 
     def close(self) -> None:
-        """Cancels the work in progress, and waits for the resource to close."""
+        """Cancel the work in progress, and wait for the resource to close."""
         with self._lock:
             home, self._home = self._home, None
-            if home is None or home.pid != os.getpid():
-                return
-            self._stop()
-        wait([home.ended], timeout=CLEANUP_TIMEOUT)
+        if home:
+            home.close()
 
-
-class _Home(Generic[R]):
-    """One opening of the resource, and the loop that it lives on."""
-
-    def __init__(self, resource: Callable[[], AbstractAsyncContextManager[R]]) -> None:
-        self.pid = os.getpid()
-        self.loop = loop_for_a_thread()
-        self._resource = resource
-        self._opened: R | None = None
-        self._opening = asyncio.Lock()
-        self._stopping = asyncio.Event()
-        self._exits = AsyncExitStack()
-        self.ended = in_thread(lambda: run_and_close(self.loop, self._until_stopped()))
-
-    async def run(self, work: Callable[[R], Awaitable[T]]) -> T:
+    async def _run(self, home: LoopThread, work: Callable[[R], Awaitable[T]]) -> T:
+        opened = self._opened
         async with self._opening:
-            if self._opened is None:
-                self._opened = await self._exits.enter_async_context(self._resource())
-        return await work(self._opened)
-
-    def stop(self) -> None:
-        if self.pid == os.getpid():
-            with suppress(RuntimeError):
-                self.loop.call_soon_threadsafe(self._stopping.set)
-
-    async def _until_stopped(self) -> None:
-        async with self._exits:
-            await self._stopping.wait()
-            calls = asyncio.all_tasks() - {asyncio.current_task()}
-            for call in calls:
-                call.cancel()
-            await asyncio.gather(*calls, return_exceptions=True)
+            if not opened:
+                opened.append(await home.exits.enter_async_context(self._resource()))
+        return await work(opened[0])

@@ -8,8 +8,8 @@ import random
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from eidos.errors import EidosError
 from eidos.models.chat import (
@@ -49,8 +49,7 @@ THINKING_ROOMS = (25_000, 12_000, 6_000)
 _SPEC = re.compile(r"claude-cli|(?P<provider>[a-z][a-z0-9_/-]*):(?P<name>(?!//)\w[!-~]*)")
 
 
-@dataclass(frozen=True, slots=True)
-class Answer(Generic[T]):
+class Answer(NamedTuple, Generic[T]):
     """A reply that had the right shape."""
 
     value: T
@@ -82,7 +81,9 @@ class ModelClient:
         self._cap = _cap(max_tokens)
         self._thinking_room = 0
         self._breaker = Breaker()
-        self.name: str = model if isinstance(model, str) else _function_name(model)
+        self.name: str = (
+            model if isinstance(model, str) else getattr(model, "__name__", type(model).__name__)
+        )
         """What reports call the model."""
 
     @property
@@ -130,10 +131,8 @@ class ModelClient:
                 f"The call to {self.name} timed out after {self._timeout:g} s. Check that the "
                 "model is running, or allow it more time with --timeout (timeout= in Python)."
             ) from None
-        except ModelError:
-            raise
         except EidosError as error:
-            raise ModelError(str(error)) from None
+            raise (error if isinstance(error, ModelError) else ModelError(str(error))) from None
         except Exception as error:
             raise ModelError(
                 f"The call to {self.name} failed ({described(error)}). Check the model's settings."
@@ -209,7 +208,3 @@ def _backend(model: str | ChatModel) -> Backend:
             return ClaudeCliBackend(spec["name"])
         case provider:
             return ProviderBackend(provider, spec["name"])
-
-
-def _function_name(function: ChatModel) -> str:
-    return str(getattr(function, "__name__", type(function).__name__))

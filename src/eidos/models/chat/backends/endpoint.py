@@ -3,6 +3,7 @@
 import base64
 import ipaddress
 import json
+import re
 from collections.abc import Mapping
 from contextlib import aclosing
 from functools import partial
@@ -53,7 +54,7 @@ class ServerAddress:
 
 
 class Endpoint:
-    """One route of a server. The HTTP client is imported at the first call."""
+    """A backend at one route of a server. The HTTP client is imported at the first call."""
 
     def __init__(self, address: ServerAddress, route: str, key: str, fixes: Fixes) -> None:
         self._url = f"{address.base}{route}{address.query}"
@@ -78,19 +79,18 @@ class Endpoint:
             raise ModelError(f"The API key holds a character that no key has. {self._fixes.key}")
         content = json.dumps(body, default=dict).encode()
         status, headers, text = await self._pool.use(partial(self._exchange, url, content))
-        if status != 200:
-            raise status_error(self._server, status, headers, text, self._fixes, self._secrets)
         try:
-            answer = json.loads(text)
+            answer = json.loads(text) if status == 200 else None
         except (ValueError, RecursionError):
             raise self.unexpected(text) from None
         match answer:
             # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
             case {"error": dict(error)} | {"choices": [{"error": dict(error)}, *_]} if error:
                 code = str(error.get("code"))
-                status = int(code) if len(code) == 3 and code.isdecimal() else 502
-                said = json.dumps(error)
-                raise status_error(self._server, status, headers, said, self._fixes, self._secrets)
+                status = int(code) if re.fullmatch(r"[345]\d\d", code) else 502
+                text = json.dumps(error)
+        if status != 200:
+            raise status_error(self._server, status, headers, text, self._fixes, self._secrets)
         return answer
 
     def unexpected(self, answer: object) -> ModelError:

@@ -17,7 +17,7 @@ LARGEST_WINDOW = 131072
 _COUNTS = ("prompt_eval_count", "eval_count")
 
 
-class OllamaBackend:
+class OllamaBackend(Endpoint):
     """`ollama:NAME`, at `OLLAMA_HOST`."""
 
     def __init__(self, name: str) -> None:
@@ -39,7 +39,7 @@ class OllamaBackend:
             key="Run `ollama signin`, or set OLLAMA_API_KEY.",
         )
         key = os.environ.get("OLLAMA_API_KEY", "").strip()
-        self._endpoint = Endpoint(address, "/api/chat", key, fixes)
+        super().__init__(address, "/api/chat", key, fixes)
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One call to `/api/chat`."""
@@ -55,7 +55,7 @@ class OllamaBackend:
         }
         if request.schema is not None:
             body["format"] = request.schema
-        match answer := await self._endpoint.post(body):
+        match answer := await self.post(body):
             case {"done_reason": "length", "message": {"content": str(text)} as message}:
                 thinking = bool(message.get("thinking")) or shows_thinking(text)
                 raise cut_off(request, thinking=thinking)
@@ -64,11 +64,7 @@ class OllamaBackend:
             case {"message": {"content": str(text)} as message}:
                 read, written = (token_count(answer, key) for key in _COUNTS)
                 return ChatReply(text, read, written, read_calls(message.get("tool_calls")))
-        raise self._endpoint.unexpected(answer)
-
-    def close(self) -> None:
-        """Closes the connections."""
-        self._endpoint.close()
+        raise self.unexpected(answer)
 
 
 def _message(message: Message) -> dict[str, Any]:

@@ -31,7 +31,7 @@ _DISPUTED = {
 """Parameters that some servers refuse, and the words by which their complaint shows it."""
 
 
-class OpenAIBackend:
+class OpenAIBackend(Endpoint):
     """`openai:NAME`, at `OPENAI_BASE_URL` with `OPENAI_API_KEY`."""
 
     def __init__(self, name: str) -> None:
@@ -50,7 +50,7 @@ class OpenAIBackend:
             model=f"Check that {name!r} is a chat model listed at {address.base}/models.",
             key="Set OPENAI_API_KEY to a key that this server accepts.",
         )
-        self._endpoint = Endpoint(address, "/chat/completions", key, fixes)
+        super().__init__(address, "/chat/completions", key, fixes)
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One completion. A parameter that the server refuses is left out from then on."""
@@ -61,7 +61,7 @@ class OpenAIBackend:
         avoided = self._avoided
         while True:
             try:
-                answer = await self._endpoint.post(self._body(request, avoided))
+                answer = await self.post(self._body(request, avoided))
             except BadRequestError as error:
                 named = {
                     parameter
@@ -77,17 +77,13 @@ class OpenAIBackend:
                     await self._check_template(request)
                 return self._reply(answer, request)
 
-    def close(self) -> None:
-        """Closes the connections."""
-        self._endpoint.close()
-
     async def _check_template(self, request: ChatRequest) -> None:
         """llama-server, known by its `timings`, drops tools that the model's template lacks."""
         if self._shows_tools is None:
             messages = [_message(Message("user", "?"))]
             body = {"model": self._name, "messages": messages, "tools": tools_json(request.tools)}
             try:
-                shown = await self._endpoint.post(body, beside="/apply-template")
+                shown = await self.post(body, beside="/apply-template")
             except TransientError:
                 raise
             except ModelError:
@@ -116,7 +112,7 @@ class OpenAIBackend:
     def _reply(self, answer: Any, request: ChatRequest) -> ChatReply:
         match answer:
             case {"choices": [{"message": {"refusal": str(reason)}}, *_]} if reason:
-                raise refused(self._endpoint.excerpt(reason))
+                raise refused(self.excerpt(reason))
             case {"choices": [{"finish_reason": "content_filter"}, *_]}:
                 raise refused("a content filter stopped it")
             case {"choices": [{"finish_reason": "error"}, *_]}:
@@ -136,7 +132,7 @@ class OpenAIBackend:
                         )
                     text = reasoning
                 return ChatReply(text, read, written, calls)
-        raise self._endpoint.unexpected(answer)
+        raise self.unexpected(answer)
 
 
 def _message(message: Message) -> dict[str, Any]:

@@ -58,9 +58,9 @@ class ProviderBackend:
     async def send(self, request: ChatRequest) -> ChatReply:
         """One request, with the SDK's own retries off where that can be done."""
         response = await self._model.use(partial(self._exchange, request))
-        if response.finish_reason == "content_filter":
-            raise refused(excerpt(response.text or "a content filter stopped it"))
         text, usage = response.text or "", response.usage
+        if response.finish_reason == "content_filter":
+            raise refused(excerpt(text or "a content filter stopped it"))
         if response.finish_reason == "length":
             counted = any(n for key, n in usage.details.items() if re.match("reason|thought", key))
             thinking = counted or bool(response.thinking) or shows_thinking(text)
