@@ -15,7 +15,7 @@ from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 
 if TYPE_CHECKING:
-    from eidos.evals.reports.outcome import Outcome
+    from eidos.evals.reports.outcome import Report
 
 evals = App(name="eval", help="Score prompts, judge the judge, and catch regressions.")
 
@@ -242,7 +242,7 @@ def _print_problem(problem: Problem) -> None:
     print_problems([problem], sys.stderr)
 
 
-def _finish(outcome: "Outcome", as_json: bool, folder: Path | None = None) -> int:
+def _finish(outcome: "Report", as_json: bool, folder: Path | None = None) -> int:
     if as_json:
         print_json(outcome.to_dict())
     else:

@@ -21,7 +21,7 @@ from eidos.cli.fleet_flags import (
 from eidos.cli.inputs import AsJson, ReadingFlags, Words
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import progress_shown, working
-from eidos.evals.workers import Progress
+from eidos.evals.runner import Progress
 from eidos.fleet.line_files import read_outcomes, read_tasks
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.routing.accuracy import routing_accuracy

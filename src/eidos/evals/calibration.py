@@ -13,7 +13,7 @@ from eidos.evals.defects import edited, opens_with_you
 from eidos.evals.evaluating import Evaluation
 from eidos.evals.intervals import Json, share_of
 from eidos.evals.judging import Subject
-from eidos.evals.reports.outcome import Outcome
+from eidos.evals.reports.outcome import Report
 from eidos.evals.reports.wording import calibration_text
 from eidos.evals.rubric import (
     COMPLETENESS,
@@ -44,7 +44,7 @@ _SHOWS_IN = {
 """Each kind of defect, and the dimensions that it should lower. Any other kind is a control."""
 
 
-class Calibration(Outcome):
+class Calibration(Report):
     """The outcome of `calibrate`. Printed, it is the terminal's report."""
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eidos.descriptor.context import RenderFormat
 from eidos.errors import EidosError
 from eidos.evals.intervals import Json, difference_of, kappa, mean_of, share_of
-from eidos.evals.reports.outcome import Outcome
+from eidos.evals.reports.outcome import Report
 from eidos.evals.reports.wording import comparison_text
 from eidos.evals.results import Result
 from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
@@ -24,7 +24,7 @@ _UNREAD = "it is gone from the second run, which could not read all its files"
 Scores = dict[str, float]
 
 
-class RunComparison(Outcome):
+class RunComparison(Report):
     """The outcome of `compare`. Printed, it is the terminal's report."""
 
     @property

@@ -11,14 +11,14 @@ from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
 from eidos.evals.reports import wording
-from eidos.evals.reports.outcome import JUnitCase, Outcome, stretches, write_reports
+from eidos.evals.reports.outcome import JUnitCase, Report, stretches, write_reports
 from eidos.evals.results import Result, Trial
 from eidos.evals.rubric import PROXIMITY
 from eidos.evals.summary import summarise
 from eidos.tree.tree import AnyPath
 
 
-class Run(Outcome):
+class Run(Report):
     """The outcome of `evaluate` or `rejudge`. Printed, it is the terminal's report."""
 
     def __init__(self, folder: Path) -> None:

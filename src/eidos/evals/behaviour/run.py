@@ -12,7 +12,7 @@ from eidos.evals.behaviour.agent_test import AgentTestFile
 from eidos.evals.behaviour.results import AgentTestResult, RuleResult
 from eidos.evals.behaviour.rules import AgentUnderTest
 from eidos.evals.intervals import Json
-from eidos.evals.reports.outcome import JUnitCase, Outcome, write_reports
+from eidos.evals.reports.outcome import JUnitCase, Report, write_reports
 from eidos.phrasing import brief, counted, printable
 from eidos.problems import Problem, errors_in
 
@@ -26,7 +26,7 @@ MEANINGS = {
 
 
 @dataclass(repr=False)
-class AgentTestRun(Outcome):
+class AgentTestRun(Report):
     """What `run_tests` found. Printed, it is the terminal's report."""
 
     models: dict[AgentTestFile, list[str]]

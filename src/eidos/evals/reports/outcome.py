@@ -10,7 +10,7 @@ from eidos.evals import run_files as files
 from eidos.phrasing import printable
 
 
-class Outcome:
+class Report:
     """A result that is true if it passed. Printed, it is the terminal's report."""
 
     def __init__(self, report: dict[str, Any]) -> None:
