@@ -156,7 +156,7 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
         if start not in parts:
             continue
         first = parts[start]
-        keys, *standing = first.identity
+        keys, standing = first.identity[0], first.identity[1:]
         for end in range(start + 1, start + _MOST_PARTS):
             part = parts.get(end)
             # A negation does not reach into the next sentence.
