@@ -9,7 +9,7 @@ from conformance.programs import MOCK
 from host_rights import NEUTRAL
 
 from eidos.hosts.codex.format import TABLE as CODEX
-from eidos.hosts.copilot.tools import OTHER_NAMES
+from eidos.hosts.copilot.format import OTHER_NAMES
 from eidos.hosts.registry import HOSTS
 
 pytestmark = pytest.mark.timeout(900)
@@ -187,9 +187,7 @@ def test_check_fails_exactly_if_opencode_drops_a_header_that_is_no_yaml(cli, tmp
 @pytest.mark.parametrize("host", RESTRICTIONS)
 def test_an_agent_is_called_shadowed_exactly_if_a_built_in_runs_for_it(host, cli, tmp_path):
     taken = {
-        name
-        for other in RESTRICTIONS
-        for name in (*HOSTS[other].writer.reserved, *HOSTS[other].writer.built_in)
+        name for other in RESTRICTIONS for name in (*HOSTS[other].reserved, *HOSTS[other].built_in)
     }
     headers = dict.fromkeys(sorted(taken - {"title"}), "")  # `programs.py` turns that one off.
     write_agents(host, tmp_path, headers)

@@ -25,7 +25,7 @@ def targets_in(words: list[str] | None) -> tuple[list[str], list[Path]]:
             paths.append(Path(word))
             continue
         try:
-            targets += (target_named(name.strip())[0].name for name in word.split(","))
+            targets += (target_named(name.strip()).name for name in word.split(","))
         except EidosError as error:
             raise UsageError(f"--target: {error}") from None
     return targets, paths

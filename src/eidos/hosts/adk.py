@@ -5,13 +5,12 @@ Nothing that a file names is imported or run.
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from eidos.hosts.header import draft_of, other_keys, stem, text_of
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
@@ -25,46 +24,8 @@ _PLACEHOLDER = r"(?<![$\\{])\{([A-Za-z_][A-Za-z0-9_]*)\}"
 _DOUBLED = r"(?<![$\\{])\{\{ *([A-Za-z_][A-Za-z0-9_]*) *\}\}"
 
 
-def _fit(source: SourceFile) -> Fit:
-    root = source.documents[0]
-    keys = root.entries.keys()
-    if keys.isdisjoint((*_PROMPTS, *_OWN_KEYS)) or not keys.isdisjoint(_DESCRIPTOR_KEYS):
-        return Fit.NO
-    if "name" not in keys:
-        return Fit.POSSIBLE if "agent_class" in keys else Fit.NO
-    is_adks = not keys.isdisjoint(_OWN_KEYS) or "gemini" in str(text_of(root, "model"))
-    return Fit.SURE if is_adks or stem(source) == "root_agent" else Fit.LIKELY
-
-
-def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    root = source.documents[0]
-    if not root.entries:
-        detail = "An ADK agent is a mapping of keys to values. Start with `name: ...`."
-        source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail)))
-        return
-    name = text_of(root, "name") or stem(source)
-    texts = [text for key in _PROMPTS if (text := text_of(root, key))]
-    own = other_keys(root, *_PROMPTS)
-    variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
-    odd = next((text for text in texts if not isinstance(text, str)), None)
-    parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
-    briefing = PlacedText.join(parts, "\n\n")
-    draft = draft_of(
-        root,
-        "adk",
-        name,
-        own,
-        briefing,
-        briefing=odd or briefing.text or None,
-        variables=list(dict.fromkeys(variables)) or None,
-        tools={"allow": list(dict.fromkeys(_tools(source, root)))},
-    )
-    _check(source, root)
-    yield replace(draft, origins={**draft.origins, ("briefing",): ("instruction",)})
-
-
 def _tools(source: SourceFile, root: Node) -> Iterator[str]:
-    tools = root.entries.get("tools", Node(None))
+    tools = root.at("tools")
     if tools.value and not tools.items:
         source.reject(
             Code.BAD_HOST_VALUE, "must be a list. Write each tool as `- name: ...`.", root, "tools"
@@ -102,13 +63,53 @@ def _check(source: SourceFile, root: Node) -> None:
             f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
             "doubled braces are no escape. Move literal text to `static_instruction`."
         )
-        problem = Problem(Code.TEMPLATE_VARIABLE, detail, severity="warning")
-        source.problems.append(instruction.place(*match.span()).locate(problem))
-    for index, agent in enumerate(root.entries.get("sub_agents", Node(None)).items):
+        source.warn_at(Code.TEMPLATE_VARIABLE, detail, instruction.place(*match.span()))
+    for index, agent in enumerate(root.at("sub_agents").items):
         path = text_of(agent, "config_path")
         if isinstance(path, str) and not source.tree.kind(source.path.parent / path):
             detail = f"is {quoted(path)}, and there is no such file. Check the path."
             source.warn(Code.UNKNOWN_AGENT, detail, root, "sub_agents", index, "config_path")
 
 
-HOST = Host("adk", YAML, _fit, _read)
+class Adk(Host):
+    """What its documentation says."""
+
+    def fit(self, source: SourceFile) -> Fit:
+        root = source.documents[0]
+        keys = root.entries.keys()
+        if keys.isdisjoint((*_PROMPTS, *_OWN_KEYS)) or not keys.isdisjoint(_DESCRIPTOR_KEYS):
+            return Fit.NO
+        if "name" not in keys:
+            return Fit.POSSIBLE if "agent_class" in keys else Fit.NO
+        is_adks = not keys.isdisjoint(_OWN_KEYS) or "gemini" in str(text_of(root, "model"))
+        return Fit.SURE if is_adks or stem(source) == "root_agent" else Fit.LIKELY
+
+    def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
+        root = source.documents[0]
+        if not root.entries:
+            detail = "An ADK agent is a mapping of keys to values. Start with `name: ...`."
+            source.error(Code.WRONG_TYPE, detail, root)
+            return
+        name = text_of(root, "name") or stem(source)
+        texts = [text for key in _PROMPTS if (text := text_of(root, key))]
+        own = other_keys(root, *_PROMPTS)
+        variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
+        odd = next((text for text in texts if not isinstance(text, str)), None)
+        parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
+        briefing = PlacedText.join(parts, "\n\n")
+        draft = draft_of(
+            root,
+            "adk",
+            name,
+            own,
+            briefing,
+            briefing=odd or briefing.text or None,
+            variables=list(dict.fromkeys(variables)) or None,
+            tools={"allow": list(dict.fromkeys(_tools(source, root)))},
+        )
+        _check(source, root)
+        draft.origins["briefing",] = ("instruction",)
+        yield draft
+
+
+HOST = Adk(name="adk", suffixes=YAML)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER, AccessRule, Decision
-from eidos.hosts.host import Own, table
+from eidos.hosts.tables import Own, table
 
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:

@@ -1,28 +1,23 @@
-"""What a file format is to Eidos: where its files live, how to know one, and how to read it."""
+"""What a file format is to Eidos: where its files live, and how to know, read and write one."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access, AccessRule
 from eidos.hosts.job import WriteJob
-from eidos.hosts.known_names import KnownNames
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import KeyTable, Own, Words, by_word
 from eidos.problems import Keys
 
 MARKDOWN = (".md", ".markdown")
 YAML = (".yaml", ".yml")
 JSON = (".json", ".jsonc")
 TOML = (".toml",)
-
-Own = Mapping[str, Any]
-"""A host's own keys, as a descriptor keeps them under `hosts`."""
-
-Faults = Iterator[tuple[Keys, str]]
-"""What is wrong with some of those keys: for each, its place and the words that follow its name."""
 
 REJECTED = "rejected"
 """The key under `hosts.HOST` that marks an agent whose file that host does not load."""
@@ -42,113 +37,177 @@ class Fit(IntEnum):
     SURE = 3
 
 
-class ToolSyntax(NamedTuple):
-    """How a host's files say which tools an agent has."""
-
-    keys: tuple[str, ...]
-    """The keys that allow or deny tools."""
-    spell: Callable[[str], tuple[str, ...]]
-    """A neutral tool in the host's names. Nothing, if the host cannot be given it."""
-    spell_denied: Callable[[str], tuple[str, ...]] = lambda name: ()
-    """The same for a deny list, where the host has one."""
-    ignores_denial: Callable[[AgentDescriptor, list[str]], str | None] = lambda agent, deny: None
-    """The other product that would run the file with these tools, were they only in that list."""
-    bundles: tuple[tuple[str, ...], ...] = ()
-    """Tools that the host gives only together."""
-    has_allow_list: bool = True
-    lists_callees: bool = False
-    """Whether a file can name the only agents that this one may call."""
-
-
-class HostWriter(NamedTuple):
-    """How a host's files are written, and what they can hold."""
-
-    product: str
-    path: str
-    """Where a new file goes, with `{}` for its name."""
-    write: Callable[[WriteJob], str]
-    tools: ToolSyntax | None = None
-    """None if a file grants no tools."""
-    omitted: Callable[[WriteJob], list[str]] = WriteJob.card_only_fields
-    """The descriptor's fields that a file has no place for."""
-    illegal: str | None = None
-    """A pattern for what the host refuses in a name."""
-    stores_id: bool = True
-    """Whether a file gives the id that the host knows its agent by."""
-    needs_folder: bool = True
-    """Whether a file works only within one of the host's folders."""
-    is_named_by_file: bool = False
-    has_subfolders: bool = False
-    shows_name: bool = False
-    """Whether a file has a name for people, beside the one that identifies it."""
-    built_in: tuple[str, ...] = ()
-    """The host's own agents that a file of the same name replaces."""
-    reserved: tuple[str, ...] = ()
-    """The host's own agents that run in place of a file of the same name."""
-    settings_files: tuple[str, ...] = ()
-    """The host's settings that can hold agents too, which it merges with files of their names."""
-    called: Callable[[AgentDescriptor], str] = lambda reading: reading.id
-    """The name by which the host calls the agent that a file gives."""
-    observed: str | None = None
-    """The program and version in which the tables were seen to hold. None if only read about."""
-
-    def spell(self, tool: str) -> tuple[str, ...]:
-        """A neutral tool in the host's names. Nothing, if a file cannot grant it."""
-        return self.tools.spell(tool) if self.tools else ()
-
-    @property
-    def tool_keys(self) -> tuple[str, ...]:
-        """The keys that allow or deny tools."""
-        return self.tools.keys if self.tools else ()
-
-
-@dataclass(frozen=True)
 class Host:
-    """One file format."""
+    """One file format. Its facts come from its table, and a subclass adds what needs code."""
 
-    name: str
-    suffixes: tuple[str, ...]
-    fit: Callable[[SourceFile], Fit]
-    read: Callable[[SourceFile], Iterable[DescriptorDraft]]
-    folders: tuple[str, ...] = ()
+    name = ""
+    product = ""
+    """Its name for people."""
+    observed: str | None = None
+    """The program and version in which the table was seen to hold. None if only read about."""
+    suffixes: Words = MARKDOWN
+    folders: Words = ()
     """Where the host keeps its agents, such as `.claude/agents`."""
-    file_names: tuple[str, ...] = ()
+    file_names: Words = ()
     """Patterns of names that only this format's files have."""
-    policy: Callable[[Own], Access] = lambda own: Access()
-    """The tools that these keys are meant to leave an agent."""
-    granted: Callable[[Own], Access] | None = None
-    """The tools that the host really gives, where that can be more than `policy`."""
-    dead: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
-    """The keys that look like a limit and that the host does not apply, each with what to do."""
-    side_effects: Callable[[Own], Iterable[str]] = lambda own: ()
-    """What these keys give that their names do not suggest."""
-    borrows: tuple[str, ...] = ()
+    settings_files: Words = ()
+    """The host's settings that can hold agents too, which it merges with files of their names."""
+    borrows: Words = ()
     """The other hosts whose agents this one runs too, reading their files as its own."""
-    prevails: Callable[[Path, AgentDescriptor], bool] = lambda path, reading: True
-    """Whether one of its own files keeps it from borrowing another of that name."""
-    limits: Callable[[Own], Iterable[AccessRule]] = lambda own: ()
-    """The rules that are finer than allowing or denying a tool."""
-    confined: Callable[[Own], str | None] = lambda own: None
-    """Why the agent must not be built for any other host, if it must not."""
-    callees: Callable[[Own], Iterable[tuple[Keys, str]]] = lambda own: ()
-    """The other agents that these keys name, each with its place among them."""
-    names: KnownNames = field(default_factory=KnownNames, hash=False)
-    writer: HostWriter | None = None
 
-    @property
-    def product(self) -> str:
-        """The host's name for people."""
-        return self.writer.product if self.writer else self.name
+    path = ""
+    """Where a new file goes, with `{}` for its name. Empty if the format is only read."""
+    illegal = ""
+    """A pattern for what the host refuses in a name."""
+    stores_id = True
+    """Whether a file gives the id that the host knows its agent by."""
+    needs_folder = True
+    """Whether a file works only within one of the host's folders."""
+    is_named_by_file = False
+    has_subfolders = False
+    shows_name = False
+    """Whether a file has a name for people, beside the one that identifies it."""
 
-    def spell(self, tool: str) -> tuple[str, ...]:
+    tool_keys: Words = ()
+    """The keys that allow or deny tools."""
+    abilities: Mapping[str, Words] = {}
+    """Each neutral tool, with the host's names for it."""
+    bundles: Collection[Words] = ()
+    """Tools that the host gives only together."""
+    has_allow_list = True
+    lists_callees = False
+    """Whether a file can name the only agents that this one may call."""
+    server_tool = "(?!)"
+    """A pattern for the name of an MCP server's tool, with a group for each of the two."""
+    server_spellings: Words = ()
+    """That name, and the one for all of a server's tools."""
+
+    tools: Words = ()
+    """Its tools, as a prompt would call them."""
+    same_tools: Collection[Words] | None = None
+    """Where a list grants each tool singly, the names that stand for one another."""
+    sets: Mapping[str, Words] = {}
+    """The sets that a list can name, each with the tools that it has held."""
+    retired: Mapping[str, str] = {}
+    """Its former tools, each with the one that does its job."""
+    bad_models: Mapping[str, str] = {}
+    """Patterns for names that are no model of its own, each with the words to follow the name."""
+    agents: Words = ()
+    """The agents that it knows without any file."""
+    built_in: Words = ()
+    """Those that a file of the same name replaces."""
+    reserved: Words = ()
+    """Those that run in place of a file of the same name."""
+    commands: Words = ()
+    """Its own slash commands and skills."""
+    agent_budget: int | None = None
+    """The characters that all agents' descriptions may have together."""
+    skill_budget: int | None = None
+
+    def __init__(self, **facts: Any) -> None:
+        self.facts = facts
+        """Its table, which may hold more for its own code."""
+        vars(self).update(facts)
+        self.keys = KeyTable(**facts.get("keys", {}))
+
+    def fit(self, source: SourceFile) -> Fit:
+        """Tell how well a file fits."""
+        return Fit.NO
+
+    def read(self, source: SourceFile) -> Iterable[DescriptorDraft]:
+        """Draft the agents of a file, and note its problems."""
+        return ()
+
+    def write(self, job: WriteJob) -> str:
+        """Make the text of an agent's file."""
+        raise NotImplementedError
+
+    def omitted(self, job: WriteJob) -> list[str]:
+        """List the descriptor's fields that a file has no place for."""
+        return job.card_only_fields()
+
+    def called(self, reading: AgentDescriptor) -> str:
+        """Give the name by which the host calls the agent of a file."""
+        return reading.id
+
+    def prevails(self, path: Path, reading: AgentDescriptor) -> bool:
+        """Tell whether one of its own files keeps it from borrowing another of that name."""
+        return True
+
+    def policy(self, own: Own) -> Access:
+        """Read the tools that these keys are meant to leave an agent."""
+        return Access()
+
+    def granted(self, own: Own) -> Access | None:
+        """Read the tools that the host really gives, where that can be more than `policy`."""
+        return None
+
+    def limits(self, own: Own) -> Iterable[AccessRule]:
+        """Read the rules that are finer than allowing or denying a tool."""
+        return ()
+
+    def dead(self, own: Own) -> Iterable[tuple[Keys, str]]:
+        """Find the keys that look like a limit and are not applied, each with what to do."""
+        return ()
+
+    def side_effects(self, own: Own) -> Iterable[str]:
+        """Say what these keys give that their names do not suggest."""
+        return ()
+
+    def confined(self, own: Own) -> str | None:
+        """Say why the agent must not be built for any other host, if it must not."""
+        return None
+
+    def callees(self, own: Own) -> Iterable[tuple[Keys, str]]:
+        """Find the other agents that these keys name, each with its place among them."""
+        return ()
+
+    def withheld(self, own: Own) -> Collection[str]:
+        """List the tools that an agent with these keys never gets, whatever it lists."""
+        return self.facts.get("never_given", ())  # type: ignore[no-any-return]
+
+    def to_neutral(self, name: str) -> Words:
+        """Give one of the host's tool names in ours."""
+        if name in self._neutral:
+            return (self._neutral[name],)
+        if found := re.fullmatch(self.server_tool, name):
+            server, tool = found.groups()
+            return (f"mcp:{server}" if tool in (None, "", "*") else f"mcp:{server}/{tool}",)
+        return (f"{self.name}:{name}",)
+
+    def spell(self, tool: str) -> Words:
         """Give a tool in the host's names, `HOST:NAME` too. Nothing, if a file cannot grant it."""
-        syntax = self.writer and self.writer.tools
-        if syntax and syntax.has_allow_list and tool.startswith(f"{self.name}:"):
+        if self.has_allow_list and tool.startswith(f"{self.name}:"):
             return (tool.partition(":")[2],)
-        return syntax.spell(tool) if syntax else ()
+        return self.spell_neutral(tool)
 
+    def spell_neutral(self, tool: str) -> Words:
+        """Give an ability, a server or a server's tool in the host's names."""
+        if not (tool.startswith("mcp:") and self.server_spellings):
+            return self.abilities.get(tool, ())
+        server, _, part = tool.removeprefix("mcp:").partition("/")
+        spelt = self.server_spellings[0 if part else 1].format(server, part).replace("*_*", "*")
+        return (spelt,) if self.to_neutral(spelt) == (tool,) else ()
 
-def table(own: Own, key: str) -> Own:
-    """The mapping under one of a host's keys. Any other value counts as an empty one."""
-    value = own.get(key)
-    return value if isinstance(value, Mapping) else {}
+    def spell_denied(self, tool: str) -> Words:
+        """Give the same for a deny list, where the host has one."""
+        return ()
+
+    def ignores_denial(self, agent: AgentDescriptor, deny: list[str]) -> str | None:
+        """Name another product that would run the file with these tools, were they only denied."""
+        return None
+
+    def tool_fault(self, name: str) -> str | None:
+        """Say why a name is no tool, in words to follow it."""
+        return None
+
+    def model_fault(self, name: str) -> str | None:
+        """Say why a name is no model, in words to follow it."""
+        for pattern, fault in self.bad_models.items():
+            if found := re.fullmatch(pattern, name, re.DOTALL):
+                return fault.format(*map(str.lower, found.groups("")))
+        return None
+
+    @cached_property
+    def _neutral(self) -> dict[str, str]:
+        return by_word(self.abilities) | by_word(self.facts.get("other_names", {}))

@@ -1,15 +1,15 @@
 """What a host's writer works from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access
-from eidos.hosts.losses import Losses, LossKind
 from eidos.rendering.escaping import escaped
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.markdown import write_markdown
@@ -18,6 +18,23 @@ from eidos.syntax.yaml_writing import write_yaml
 _RULES = (Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
 _INTRODUCTION = re.compile(r"(?m)(?:^|[.!] )[#>*_ ]{0,8}(?:You(?: a|.)re|Act as|Your role)\b")
 _BRIEFING_HEADING = re.compile(r"(?m)^## Briefing$")
+
+
+class LossKind(Enum):
+    """What a difference between a descriptor and its file means for the agent."""
+
+    FORM = auto()
+    """A part is left out, or the host gets it in another form."""
+    RIGHTS = auto()
+    """The agent may do more or less than it declares, or another runs in its place."""
+    EMPTIED = auto()
+    """The agent declares tools, and gets none of them."""
+    UNENFORCED = auto()
+    """The file states a restriction that the host does not apply."""
+
+
+Losses = dict[str, LossKind]
+"""The sentences that report such differences."""
 
 
 @dataclass
@@ -51,6 +68,15 @@ class WriteJob:
         key = ("body", self.former, tuple(fact.text for fact in self.facts))
         return self.agent.derived(key, lambda: body_of(self.facts, self.former))
 
+    @property
+    def denied(self) -> Sequence[str]:
+        """The tools that the descriptor denies by name."""
+        return self.agent.tools.deny if self.agent.tools else ()
+
+    def note(self, text: str, kind: LossKind = LossKind.FORM) -> None:
+        """Report a difference."""
+        self.losses[text] = kind
+
     def card_only_fields(self) -> list[str]:
         """The fields that neither a prompt nor a header states."""
         fields = (fact.field for fact in self.facts if Audience.PROMPT not in fact.audience)
@@ -66,12 +92,10 @@ class WriteJob:
     def description(self) -> str:
         """The description, for a host that needs one."""
         if self.agent.description is None:
-            self.losses.add(
-                LossKind.CHANGED, "A description is required, so the name stands in for it."
-            )
+            self.note("A description is required, so the name stands in for it.")
         return self.agent.description or self.agent.name
 
-    def page(self, fields: Mapping[str, object]) -> str:
+    def page(self, **fields: object) -> str:
         """Markdown whose header has these fields, and then the host's own keys."""
         header = {key: value for key, value in fields.items() if value is not None}
         header |= {key: value for key, value in self.own.items() if key not in fields}

@@ -5,7 +5,7 @@ from eidos.hosts import adk, crewai, plain
 from eidos.hosts.a2a import format as a2a
 from eidos.hosts.casehub import format as casehub
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import Host, HostWriter
+from eidos.hosts.host import Host
 from eidos.hosts.native import format as native
 from eidos.phrasing import choose_from, quoted
 
@@ -26,6 +26,11 @@ TARGETS = (*CODING_HOSTS, a2a.HOST.name)
 """The formats that a build can write."""
 
 
+def host_of(name: str | None) -> Host:
+    """Give the host of a key under `hosts`. One that is unknown has no facts."""
+    return HOSTS.get(name or "", plain.HOST)
+
+
 def host_named(name: str) -> Host:
     """The format that `--from` names."""
     if name not in HOSTS:
@@ -34,10 +39,9 @@ def host_named(name: str) -> Host:
     return HOSTS[name]
 
 
-def target_named(name: str) -> tuple[Host, HostWriter]:
-    """The host that `--target` names, and its writer."""
-    host = HOSTS.get(name)
-    if host is None or host.writer is None:
+def target_named(name: str) -> Host:
+    """The host that `--target` names."""
+    if name not in TARGETS:
         fix = choose_from(name, TARGETS)
         raise EidosError(f"{quoted(name)} is not a host that Eidos writes. {fix}")
-    return host, host.writer
+    return HOSTS[name]

@@ -12,7 +12,7 @@ from eidos.syntax.data_file import parse_data
 from eidos.syntax.files import BYTE_ORDER_MARKS, decode
 from eidos.syntax.front_matter import MarkdownFile, parse_page
 from eidos.syntax.nodes import Node
-from eidos.syntax.places import FileText, PlacedText
+from eidos.syntax.places import FileText, Place, PlacedText
 from eidos.tree.tree import Tree
 
 KNOWN_AS = "known_as"
@@ -67,6 +67,14 @@ class SourceFile:
         """The text below the front matter."""
         return self.file.placed(self.page.body_node)
 
+    def error(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
+        """Note a fault of the value at `keys` within a node, for which the file gives no agent."""
+        self.problems.append(node.place(Problem(code, detail, keys)))
+
+    def warn_at(self, code: Code, detail: str, place: Place) -> None:
+        """Note a warning about a stretch of text."""
+        self.problems.append(place.locate(Problem(code, detail, severity="warning")))
+
     def warn(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
         """Note a warning about the value at `keys` within a node."""
         self.problems.append(node.place(Problem(code, detail, keys, "warning")))
@@ -88,7 +96,7 @@ class DescriptorDraft:
 
     fields: dict[str, Any]
     node: Node
-    origins: Mapping[Keys, Keys] = field(default_factory=dict)
+    origins: dict[Keys, Keys] = field(default_factory=dict)
     """The file's keys for the fields that it calls something else."""
     texts: Mapping[Keys, PlacedText] = field(default_factory=dict)
     """The fields that are no single value of `node`: a body, joined text, an included rule."""

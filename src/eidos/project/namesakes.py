@@ -12,11 +12,11 @@ def namesakes(
     files: Iterable[tuple[Path, AgentDescriptor]], target: str
 ) -> Iterator[tuple[Path, str]]:
     """List each of a project's files that answers to another's name, with a sentence on that."""
-    writer = target_named(target)[1]
+    host = target_named(target)
     groups: dict[tuple[str, str], dict[Path, None]] = {}
     for path, agent in files:
         groups.setdefault(("id", agent.id), {})[path] = None
-        groups.setdefault(("name", writer.called(agent)), {})[path] = None
+        groups.setdefault(("name", host.called(agent)), {})[path] = None
     told: set[Path] = set()
     for (_, name), paths in groups.items():
         for path in paths:
@@ -24,7 +24,7 @@ def namesakes(
             if other is None or path in told:
                 continue
             told.add(path)
-            is_merged = {path.name, other.name} & {Path(n).name for n in writer.settings_files}
+            is_merged = {path.name, other.name} & {Path(n).name for n in host.settings_files}
             outcome = "mixes the two" if is_merged else "runs only one of the two"
             detail = f"{other} gives an agent called {quoted(name)} too"
-            yield path, f"{detail}, and {writer.product} {outcome}. Rename or remove one."
+            yield path, f"{detail}, and {host.product} {outcome}. Rename or remove one."

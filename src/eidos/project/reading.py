@@ -53,7 +53,7 @@ def read_document(path: Path, format: DocumentFormat, tree: Tree) -> LoadedFile:
             body = source.file.placed(header.entries.get("prompt"))
         else:
             header, body = header_of(source), source.body
-        check_header(source, format)
+        check_header(source, header, format)
     except AgentValidationError as error:
         source.problems.extend(error.problems)
         body = PlacedText.of(source.text, str(path))  # A host hands the model all of such a file.
@@ -92,7 +92,7 @@ def _drafts(source: SourceFile, host: Host, common: Shared) -> Iterator[Descript
 
 
 def _agent(draft: DescriptorDraft, source: SourceFile, host: Host) -> LoadedAgent:
-    if source.rejections and host.writer:
+    if source.rejections and host.path:
         own = (draft.fields.get("hosts") or {}).get(host.name, {})
         draft.fields["hosts"] = {host.name: {REJECTED: True, **own}}
     agent = _as_it_runs(AgentDescriptor.model_validate(draft.fields), host)
@@ -103,7 +103,7 @@ def _agent(draft: DescriptorDraft, source: SourceFile, host: Host) -> LoadedAgen
 
 def _as_it_runs(agent: AgentDescriptor, host: Host) -> AgentDescriptor:
     """Let the agent of a host's file accept what that host gives it in spite of the file."""
-    if host.granted is None or not any(host.dead(agent.hosts.get(host.name, {}))):
+    if not any(host.dead(agent.hosts.get(host.name, {}))):
         return agent
     extra = granted_rights(agent, host.name).beyond(declared_rights(agent))
     return agent.replace(accept_widening={host.name: extra}) if extra else agent

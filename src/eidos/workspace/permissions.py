@@ -10,9 +10,9 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts import cursor
 from eidos.hosts.access import ANY_SERVER, Access
 from eidos.hosts.host import PLUGIN
-from eidos.hosts.losses import LossKind
+from eidos.hosts.job import LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
-from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.hosts.source import known_as
 from eidos.phrasing import series
@@ -21,7 +21,7 @@ from eidos.workspace.sync.writing.host_file import confinement, write
 from eidos.workspace.sync.writing.names import file_path, legal_name
 
 DECLARED = "declared"
-_ABOUT_RIGHTS = (LossKind.NARROWED, LossKind.EMPTIED, LossKind.WIDENED, LossKind.SHADOWED)
+_ABOUT_RIGHTS = (LossKind.RIGHTS, LossKind.EMPTIED)
 
 
 @dataclass(frozen=True)
@@ -67,29 +67,29 @@ def permissions(
 
 
 def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) -> Permissions:
-    host, writer = target_named(target)
-    name = legal_name(known_as(agent, target), writer)
-    written = write(agent, target, name, Path(file_path(name, writer)), vocabularies)
+    host = target_named(target)
+    name = legal_name(known_as(agent, target), host)
+    written = write(agent, target, name, Path(file_path(name, host)), vocabularies)
     withheld = confinement(agent, target)
-    reading = written.reading if writer.tools and not withheld else None
-    fitting, rights = fitting_for(agent, host), Access.of_lists(())
-    if reading and fitting:
-        rights = fitting.as_declared(granted_rights(reading, target))
-    tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if writer.spell(tool)])
-    limits += (loss.text for loss in written.differences if loss.kind is LossKind.UNENFORCED)
+    reading = written.reading if host.tool_keys and not withheld else None
+    rights = Access.of_lists(())
+    if reading:
+        rights = Fitting(agent, host).as_declared(granted_rights(reading, target))
+    tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if host.spell(tool)])
+    limits += (text for text, kind in written.losses.items() if kind is LossKind.UNENFORCED)
     causes = list(host.side_effects(reading.hosts.get(target, {}))) if reading else []
-    absent = [tool for tool in NEUTRAL_TOOLS if rights.allows(tool) and not writer.spell(tool)]
-    causes += [f"{writer.product} has no {series(absent, 'or')}."] if absent else []
-    for bundle in writer.tools.bundles if writer.tools else ():
+    absent = [tool for tool in NEUTRAL_TOOLS if rights.allows(tool) and not host.spell(tool)]
+    causes += [f"{host.product} has no {series(absent, 'or')}."] if absent else []
+    for bundle in host.bundles:
         if set(bundle) & set(written.widenings) and not set(bundle) <= set(written.widenings):
-            causes.append(f"{writer.product} gives {series(bundle)} only together.")
-    causes += (loss.text for loss in written.differences if loss.kind in _ABOUT_RIGHTS)
+            causes.append(f"{host.product} gives {series(bundle)} only together.")
+    causes += (text for text, kind in written.losses.items() if kind in _ABOUT_RIGHTS)
     refusal = withheld or written.refusal
     if not refusal and PLUGIN not in agent.hosts.get(target, {}):  # No host borrows from a plugin.
         causes += map(str, written.borrowed)
         causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
     widenings = list(written.widenings)
-    return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, writer.observed)
+    return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, host.observed)
 
 
 def _access(rights: Access, offered: Iterable[str]) -> tuple[dict[str, str], list[str]]:

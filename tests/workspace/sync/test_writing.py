@@ -13,7 +13,7 @@ from eidos import AgentDescriptor, render
 from eidos.hosts.access import Access
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import descriptor_text
-from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.project.loading import read_source
@@ -36,7 +36,7 @@ rules = st.dictionaries(
 
 
 def written(agent, target):
-    return write(agent, target, agent.id, Path(file_path(agent.id, HOSTS[target].writer)))
+    return write(agent, target, agent.id, Path(file_path(agent.id, HOSTS[target])))
 
 
 def header(result):
@@ -105,7 +105,7 @@ def test_a_deny_list_becomes_an_allow_list():
         ["read", "search", "web", "agent", "todo"],
         None,
     )
-    assert result.losses == snapshot(
+    assert tuple(result.losses) == snapshot(
         (
             "Copilot cannot give edit without write.",
             "The deny list became an allow list for Copilot, without its other tools and MCP servers.",
@@ -132,7 +132,7 @@ def test_a_widening_is_refused_until_that_very_one_is_accepted():
 @pytest.mark.parametrize("tool", ["mcp:git", "mcp:git/push", "claude:Skill"])
 def test_a_tool_that_only_the_file_names_is_a_widening(tool):
     host = HOSTS["claude"]
-    fitting = fitting_for(PLAIN.replace(tools={"allow": ["read"]}), host)
+    fitting = Fitting(PLAIN.replace(tools={"allow": ["read"]}), host)
     assert fitting.widenings(Access.of_lists(("read", tool))) == {
         tool: "the descriptor allows less"
     }
@@ -160,7 +160,7 @@ def test_a_spelling_is_kept_only_for_what_is_still_allowed():
     }
     elsewhere = written(agent, "gemini")
     assert "model" not in header(elsewhere)
-    assert elsewhere.losses == snapshot(
+    assert tuple(elsewhere.losses) == snapshot(
         (
             "Gemini CLI cannot be given claude:Skill.",
             "Only claude gets hosts.claude.memory and hosts.claude.model.",
@@ -218,7 +218,7 @@ def test_a_descriptor_file_reads_back_the_same(agent):
 def test_a_built_card_is_valid_and_says_what_it_cannot_hold():
     result = written(FULL, "a2a")
     assert_valid_card(json.loads(result.text))
-    assert result.losses == snapshot(
+    assert tuple(result.losses) == snapshot(
         (
             "Required card fields were not declared, so modes are text/plain, the description of 'sprint-planning' is its name and tags are the skill's id.",
             "A card has no place for private goals, private constraints, briefing and tools.",
@@ -241,7 +241,7 @@ def test_any_id_gives_a_file_that_loads_inside_the_hosts_folder(target, name, cl
     assert Path(row["path"]).resolve().is_relative_to(home)
     (agent,) = cli("show", "out").json
     if target != "a2a":
-        assert agent["id"] == legal_name(name, HOSTS[target].writer)
+        assert agent["id"] == legal_name(name, HOSTS[target])
         assert (agent["id"] != name) == any("renamed" in loss for loss in row["losses"])
 
 

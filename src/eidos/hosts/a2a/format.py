@@ -10,10 +10,10 @@ from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.a2a.other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.a2a.upgrade import TABLE, upgrade, with_requirements
-from eidos.hosts.host import JSON, Fit, Host, HostWriter
+from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
-from eidos.hosts.losses import LossKind
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import Own, table
 from eidos.phrasing import did_you_mean, printable, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case, write_card
@@ -26,49 +26,6 @@ _KEYS = (*TABLE["required"], *TABLE["optional"])
 _SNAKE_CASE = {re.sub("([A-Z])", r"_\1", key).lower(): key for key in (*_KEYS, *TABLE["inner"])}
 _SKILL_FIELDS: dict[str, str] = TABLE["skill"]
 _SKILL_KEYS = (*_SKILL_FIELDS.values(), "security", "securityRequirements")
-
-
-def _fit(source: SourceFile) -> Fit:
-    root = source.documents[0]
-    keys = {_SNAKE_CASE.get(key, key) for key in root.entries}
-    streams = root.entries.get("capabilities", root).entries.keys() - root.entries.keys()
-    if ("skills" in keys and ("url" in keys or streams)) or ("url" in keys and streams):
-        return Fit.SURE
-    if not keys.isdisjoint(TABLE["own_keys"]) and not keys.isdisjoint(("name", "skills")):
-        return Fit.SURE
-    return Fit.POSSIBLE if "name" in keys and not keys.isdisjoint(("skills", "url")) else Fit.NO
-
-
-def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    root = source.documents[0]
-    if (count := len(root.entries.get("skills", root).items)) > MAX_ITEMS:
-        detail = f"skills has {count:,} items. Keep at most {MAX_ITEMS}."
-        raise refusal(Code.TOO_LONG, detail, *root.locate(("skills",)))
-    root = _in_camel_case(source, root, ())
-    if not _has_required_fields(source, root):
-        return
-    for key in list(root.entries)[:MAX_ITEMS]:
-        if key not in _KEYS and (fix := did_you_mean(key, _KEYS)):
-            source.warn(Code.UNKNOWN_KEY, f"is not a key of a card. {fix}", root, key)
-
-    card, text = upgrade(root.data), root.text
-    fields = {key: text.get(key) or None for key in ("name", "description", "version")}
-    # These two are what Eidos writes where nothing was declared.
-    if fields["description"] == fields["name"]:
-        del fields["description"]
-    if fields["version"] == NO_VERSION:
-        del fields["version"]
-    own = {k: v for k, v in card.items() if k not in ("name", "description", "version", "skills")}
-    fields["provider"] = _take_provider(own)
-    fields["endpoint"] = _endpoint(own)
-    params = _take_params(own, EXTENSION_URI)
-    if schemes := params.get("authenticationSchemes"):
-        own["authentication"] = {"schemes": schemes}
-    fields["capabilities"] = _capabilities(source, root, own, params) or None
-    fields |= _declared(params)
-    restore(own, _take_params(own, OTHER_KEYS_URI))
-    fields["hosts"] = {"a2a": {key: value for key, value in own.items() if value not in (None, {})}}
-    yield DescriptorDraft(fields, root, _origins(root))
 
 
 def _in_camel_case(source: SourceFile, node: Node, keys: Keys) -> Node:
@@ -100,10 +57,10 @@ def _has_required_fields(source: SourceFile, root: Node) -> bool:
     if missing := [key for key in TABLE["required"] if key not in present]:
         detail = f"The card lacks required fields: {', '.join(missing)}. Add them."
         if "name" in missing:
-            source.problems.append(root.place(Problem(Code.MISSING_FIELD, detail)))
+            source.error(Code.MISSING_FIELD, detail, root)
             return False
         source.warn(Code.MISSING_HOST_KEY, detail, root)
-    if root.entries.get("capabilities", root).items:
+    if root.at("capabilities").items:
         detail = "is a list, where A2A has an object of flags. Describe abilities under `skills`."
         source.warn(Code.BAD_HOST_VALUE, detail, root, "capabilities")
     return True
@@ -131,13 +88,13 @@ def _take_params(own: Json, uri: str) -> Json:
     others = [extension for extension in extensions if extension not in ours]
     rest = {key: value for key, value in own["capabilities"].items() if key != "extensions"}
     own["capabilities"] = rest | ({"extensions": others} if others else {})
-    return _object(ours[0].get("params"))
+    return dict(table(ours[0], "params"))
 
 
 def _declared(params: Json) -> Json:
     fields = _by_field(params, ("provider", "slot", "jurisdiction", "data_handling_policy"))
-    fields |= {f"model_{half}": value for half, value in _object(params.get("model")).items()}
-    if disposition := _object(params.get("disposition")):
+    fields |= {f"model_{half}": value for half, value in table(params, "model").items()}
+    if disposition := table(params, "disposition"):
         fields["disposition"] = _by_field(disposition, AgentDisposition.model_fields)
     for key in ("goals", "constraints"):
         if items := objects_in(params.get(key)):
@@ -146,10 +103,10 @@ def _declared(params: Json) -> Json:
 
 
 def _capabilities(source: SourceFile, root: Node, own: Json, params: Json) -> list[object]:
-    skills = root.entries.get("skills", Node(None))
+    skills = root.at("skills")
     if skills.value and not skills.items:
         detail = "must be a list. Put the skills in square brackets."
-        source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail, ("skills",))))
+        source.error(Code.WRONG_TYPE, detail, root, "skills")
     details = {str(entry.get("name")): entry for entry in objects_in(params.get("capabilities"))}
     capabilities: list[object] = []
     taken: set[str] = set()
@@ -201,13 +158,13 @@ def _origins(root: Node) -> dict[Keys, Keys]:
         ("provider",): ("provider", "organization"),
         ("endpoint",): ("url",) if "url" in root.entries else ("supportedInterfaces", 0, "url"),
     }
-    for index in range(len(root.entries.get("skills", root).items)):
+    for index in range(len(root.at("skills").items)):
         for field, key in _SKILL_FIELDS.items():
             origins["capabilities", index, field] = "skills", index, key
     return origins
 
 
-def _by_field(data: Json, fields: Any) -> Json:
+def _by_field(data: Own, fields: Any) -> Json:
     return {field: data[camel_case(field)] for field in fields if camel_case(field) in data}
 
 
@@ -215,45 +172,70 @@ def _as_text(item: object) -> str:
     return item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
 
 
-def _object(value: object) -> Json:
-    return value if isinstance(value, dict) else {}
+class Card(Host):
+    """Cards of any version, read in the terms of 1.0."""
+
+    def fit(self, source: SourceFile) -> Fit:
+        root = source.documents[0]
+        keys = {_SNAKE_CASE.get(key, key) for key in root.entries}
+        streams = root.entries.get("capabilities", root).entries.keys() - root.entries.keys()
+        if ("skills" in keys and ("url" in keys or streams)) or ("url" in keys and streams):
+            return Fit.SURE
+        if not keys.isdisjoint(TABLE["own_keys"]) and not keys.isdisjoint(("name", "skills")):
+            return Fit.SURE
+        return Fit.POSSIBLE if "name" in keys and not keys.isdisjoint(("skills", "url")) else Fit.NO
+
+    def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
+        root = source.documents[0]
+        if (count := len(root.at("skills").items)) > MAX_ITEMS:
+            detail = f"skills has {count:,} items. Keep at most {MAX_ITEMS}."
+            raise refusal(Code.TOO_LONG, detail, *root.locate(("skills",)))
+        root = _in_camel_case(source, root, ())
+        if not _has_required_fields(source, root):
+            return
+        for key in list(root.entries)[:MAX_ITEMS]:
+            if key not in _KEYS and (fix := did_you_mean(key, _KEYS)):
+                source.warn(Code.UNKNOWN_KEY, f"is not a key of a card. {fix}", root, key)
+
+        card, text = upgrade(root.data), root.text
+        fields = {key: text.get(key) or None for key in ("name", "description", "version")}
+        # These two are what Eidos writes where nothing was declared.
+        if fields["description"] == fields["name"]:
+            del fields["description"]
+        if fields["version"] == NO_VERSION:
+            del fields["version"]
+        own = {
+            k: v for k, v in card.items() if k not in ("name", "description", "version", "skills")
+        }
+        fields["provider"] = _take_provider(own)
+        fields["endpoint"] = _endpoint(own)
+        params = _take_params(own, EXTENSION_URI)
+        if schemes := params.get("authenticationSchemes"):
+            own["authentication"] = {"schemes": schemes}
+        fields["capabilities"] = _capabilities(source, root, own, params) or None
+        fields |= _declared(params)
+        restore(own, _take_params(own, OTHER_KEYS_URI))
+        fields["hosts"] = {
+            "a2a": {key: value for key, value in own.items() if value not in (None, {})}
+        }
+        yield DescriptorDraft(fields, root, _origins(root))
+
+    def write(self, job: WriteJob) -> str:
+        public = (fact for fact in job.facts if Audience.CARD in fact.audience)
+        if moved := stow(job.own, _KEYS):
+            job.note(
+                f"Moved into the extension {OTHER_KEYS_URI}, as A2A 1.0 has no place for them: "
+                f"{printable(', '.join(moved))}.",
+            )
+        card, warnings = write_card(public, job.agent.id, job.own)
+        for warning in warnings:
+            job.note(warning.replace(", or pass --endpoint", ""))
+        return f"{card}\n"
+
+    def omitted(self, job: WriteJob) -> list[str]:
+        fields = [fact.field for fact in job.facts if fact.audience is Audience.PROMPT]
+        private = [field if field == "briefing" else f"private {field}" for field in fields]
+        return [*private, "tools"] if job.agent.tools else private
 
 
-def _write(job: WriteJob) -> str:
-    public = (fact for fact in job.facts if Audience.CARD in fact.audience)
-    if moved := stow(job.own, _KEYS):
-        job.losses.add(
-            LossKind.CHANGED,
-            f"Moved into the extension {OTHER_KEYS_URI}, as A2A 1.0 has no place for them: "
-            f"{printable(', '.join(moved))}.",
-        )
-    card, warnings = write_card(public, job.agent.id, job.own)
-    job.losses.add(
-        LossKind.CHANGED, *(warning.replace(", or pass --endpoint", "") for warning in warnings)
-    )
-    return f"{card}\n"
-
-
-def _omitted(job: WriteJob) -> list[str]:
-    fields = [fact.field for fact in job.facts if fact.audience is Audience.PROMPT]
-    private = [field if field == "briefing" else f"private {field}" for field in fields]
-    return [*private, "tools"] if job.agent.tools else private
-
-
-HOST = Host(
-    "a2a",
-    JSON,
-    _fit,
-    _read,
-    folders=(".well-known/agents", ".well-known"),
-    file_names=("*agent-card.json", "*agent_card.json"),
-    writer=HostWriter(
-        "A card",
-        ".well-known/agents/{}.json",
-        _write,
-        omitted=_omitted,
-        stores_id=False,
-        needs_folder=False,
-        shows_name=True,
-    ),
-)
+HOST = Card(**TABLE)

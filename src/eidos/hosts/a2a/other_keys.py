@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from eidos.hosts.host import table
+from eidos.hosts.tables import table
 from eidos.rendering.card_shape import CARD_SHAPE, SKILL_SHAPE, Json, pruned
 
 OTHER_KEYS_URI = "urn:eidos:a2a:other-keys:v1"

@@ -1,3 +1,14 @@
+name: "a2a"
+product: "A card"
+suffixes: .json .jsonc
+folders: .well-known/agents .well-known
+file_names: ["*agent-card.json", "*agent_card.json"]
+path: ".well-known/agents/{}.json"
+stores_id: false
+needs_folder: false
+shows_name: true
+has_allow_list: false
+
 # The keys of a card, in any version of the protocol.
 required: >-
   name description version supportedInterfaces capabilities defaultInputModes defaultOutputModes

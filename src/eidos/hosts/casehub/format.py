@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from eidos.hosts.checks import require
 from eidos.hosts.host import YAML, Fit, Host
-from eidos.hosts.key_checks import require
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import Words, read_table
 from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import Code, Keys, Problem
+from eidos.problems import Code, Keys
 from eidos.rendering.card import camel_case
 from eidos.syntax.nodes import Node
 
@@ -24,28 +24,6 @@ _AGENT, _AXES = _by_key(TABLE["agent"]), _by_key(TABLE["disposition"])
 _ITEMS = {key: _by_key(fields) for key, fields in TABLE["lists"].items()}
 
 
-def _fit(source: SourceFile) -> Fit:
-    root = source.documents[0]
-    items = root.entries.get("descriptors", Node(None)).items
-    if any("agentId" in item.entries for item in items):
-        return Fit.SURE
-    return Fit.POSSIBLE if any("slot" in item.entries for item in items) else Fit.NO
-
-
-def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    for root in source.documents:
-        items = root.entries.get("descriptors", Node(None)).items
-        if not items or not all(item.entries for item in items):
-            detail = "must be a list of descriptors. Start each with `- agentId: ...`."
-            source.problems.append(root.place(Problem(Code.WRONG_TYPE, detail, ("descriptors",))))
-            continue
-        for key in ("variables", "iterations", "dataSources"):
-            if key in root.entries:
-                detail = "is not expanded, so what refers to it stays as written. Write it out."
-                source.warn(Code.NOT_CARRIED, detail, root, key)
-        yield from (_DescriptorReader(source, item).draft() for item in items)
-
-
 class _DescriptorReader:
     """One descriptor, with the keys that have no field gathered under `hosts.casehub`."""
 
@@ -57,11 +35,11 @@ class _DescriptorReader:
     def draft(self) -> DescriptorDraft:
         node = self._node
         fields = self._fields(node, _AGENT, ())
-        require(self._source, node, "CaseHub", "agentId", "slot")
+        require(self._source.reject, node, "CaseHub", "agentId", "slot")
         for key, names in _ITEMS.items():
             # CaseHub's default is the opposite of ours.
             usual = {"visibility": "public"} if "visibility" in names else {}
-            for index, item in enumerate(node.entries.get(key, Node(None)).items):
+            for index, item in enumerate(node.at(key).items):
                 if item.entries:
                     fields[key][index] = usual | self._fields(item, names, (key, index))
         if (disposition := node.entries.get("disposition")) and disposition.entries:
@@ -106,4 +84,28 @@ class _DescriptorReader:
         self._source.warn(Code.NOT_CARRIED, detail, self._node, *keys)
 
 
-HOST = Host("casehub", YAML, _fit, _read)
+class CaseHub(Host):
+    """What its documentation says."""
+
+    def fit(self, source: SourceFile) -> Fit:
+        root = source.documents[0]
+        items = root.at("descriptors").items
+        if any("agentId" in item.entries for item in items):
+            return Fit.SURE
+        return Fit.POSSIBLE if any("slot" in item.entries for item in items) else Fit.NO
+
+    def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
+        for root in source.documents:
+            items = root.at("descriptors").items
+            if not items or not all(item.entries for item in items):
+                detail = "must be a list of descriptors. Start each with `- agentId: ...`."
+                source.error(Code.WRONG_TYPE, detail, root, "descriptors")
+                continue
+            for key in ("variables", "iterations", "dataSources"):
+                if key in root.entries:
+                    detail = "is not expanded, so what refers to it stays as written. Write it out."
+                    source.warn(Code.NOT_CARRIED, detail, root, key)
+            yield from (_DescriptorReader(source, item).draft() for item in items)
+
+
+HOST = CaseHub(name="casehub", suffixes=YAML)

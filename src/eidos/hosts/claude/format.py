@@ -6,140 +6,210 @@ from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access, AccessRule, Decision, covers
-from eidos.hosts.claude.names import NAMES, TABLE, to_neutral
+from eidos.hosts.checks import check_keys, check_tool_names, fail_for, tool_faults
 from eidos.hosts.claude.plugins import plugin_of
-from eidos.hosts.header import (
-    check_tools,
-    header_of,
-    is_document,
-    name_of,
-    names_in,
-    neutral_tools,
-    other_keys,
-    page_draft,
-    partial_abilities,
-    spelt_anew,
-    text_of,
-    tool_names,
-)
+from eidos.hosts.copilot import format as copilot
+from eidos.hosts.header import header_of, is_document, name_of, names_in
 from eidos.hosts.hooks import hooked_tools
-from eidos.hosts.host import MARKDOWN, PLUGIN, Faults, Fit, Host, HostWriter, Own, ToolSyntax
+from eidos.hosts.host import PLUGIN, Fit
 from eidos.hosts.job import WriteJob
-from eidos.hosts.key_checks import check_keys, fail_for
-from eidos.hosts.losses import LossKind
-from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import KeyTable, Words
-from eidos.hosts.tool_checks import check_tool_names, tool_faults
-from eidos.phrasing import quoted, series
-from eidos.problems import THE_MARK, Code, Keys, Problem
+from eidos.hosts.pages import PageHost
+from eidos.hosts.source import SourceFile
+from eidos.hosts.tables import Faults, Own, Words, read_table
+from eidos.phrasing import closest, quoted, series
+from eidos.problems import THE_MARK, Code, Problem
 
-PRODUCT = "Claude Code"
+TABLE = read_table(__file__)
+ALIASES = TABLE["aliases"]
+"""Its short names for models, which are often copied to other hosts."""
 
-TOOLS: dict[str, Words] = TABLE["abilities"]
-_KEYS = KeyTable(**TABLE["keys"])
 _MEMORY_TOOLS = ("read", "write", "edit")
-_MODEL = re.compile(r"sonnet|opus|haiku|fable|inherit|claude-.*")
 
 
-def _fit(source: SourceFile) -> Fit:
-    header = header_of(source)
-    keys = header.entries.keys()
-    if keys.isdisjoint(("name", "description", "tools")):
-        return Fit.NO
-    if "name" not in keys or "description" not in keys or is_document(header):
-        is_in_a_plugin = source.path.parent.name == "agents" and plugin_of(source.path, source.tree)
-        return Fit.SURE if is_in_a_plugin and not is_document(header) else Fit.POSSIBLE
-    tools = tool_names(header, "tools") or ()
-    is_claudes = (
-        not keys.isdisjoint(TABLE["own_keys"])
-        or any(not to_neutral(name)[0].startswith("claude:") for name in tools)
-        or _MODEL.fullmatch(str(text_of(header, "model")))
-        or plugin_of(source.path, source.tree)
-    )
-    return Fit.SURE if is_claudes else Fit.LIKELY
+class ClaudeCode(PageHost):
+    """What its documentation says."""
 
+    def fit(self, source: SourceFile) -> Fit:
+        header = header_of(source)
+        if header.entries.keys().isdisjoint(("name", "description", "tools")):
+            return Fit.NO
+        if is_document(header):
+            return Fit.POSSIBLE
+        plugin = plugin_of(source.path, source.tree)
+        if header.entries.keys() >= {"name", "description"}:
+            return Fit.SURE if plugin or self.has_own_signs(header) else Fit.LIKELY
+        return Fit.SURE if plugin and source.path.parent.name == "agents" else Fit.POSSIBLE
 
-def _policy(own: Own) -> Access:
-    allow = neutral_tools(own, "tools", to_neutral)
-    deny = neutral_tools(own, "disallowedTools", to_neutral) or []
-    if "claude:*" in deny:
-        return Access.of_lists((), allow_keys=("disallowedTools",))
-    if allow and "claude:*" in allow:
-        allow = None
-    if allow is not None and own.get("memory"):
-        allow += _MEMORY_TOOLS
-    return Access.of_lists(allow, deny, deny_keys=("disallowedTools",))
+    def is_own_tool(self, name: str) -> bool:
+        return not self.to_neutral(name)[0].startswith("claude:")
 
-
-def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    own = other_keys(header_of(source))
-    if plugin := plugin_of(source.path, source.tree):
-        own = {PLUGIN: plugin[0], **own}
-    check_tools(source, "tools")
-    check_tools(source, "disallowedTools")
-    _check(source, str(name_of(source)), is_in_a_plugin=bool(plugin))
-    yield page_draft(source, HOST, own)
-
-
-def _check(source: SourceFile, name: str, *, is_in_a_plugin: bool) -> None:
-    header = header_of(source)
-    # A plugin's agent loads all the same, under its file's name. A page was never meant to.
-    note = source.warn if is_in_a_plugin or is_document(header) else source.reject
-    for key in ("name", "description"):
-        if text_of(header, key) is None:
-            note(Code.MISSING_HOST_KEY, f"is missing, and {PRODUCT} needs it. Add it.", header, key)
-    check_keys(source, header, HOST, _KEYS)
-    if source.page.header and source.has_bom:
-        detail = (
-            f"The file starts with a byte-order mark, which can hide the agent from {PRODUCT}. "
-            "Save it as UTF-8 without one."
+    def check(self, source: SourceFile) -> Own:
+        header, plugin = header_of(source), plugin_of(source.path, source.tree)
+        # A plugin's agent loads all the same, under its file's name. A page was never meant to.
+        check_keys(
+            source, header, self, source.warn if plugin or is_document(header) else source.reject
         )
-        problem = Problem(Code.BYTE_ORDER_MARK, detail, severity="warning", line=1, column=1)
-        source.problems.append(replace(problem, replacement="", replaced=THE_MARK))
-    if ":" in name or name.startswith("-"):
-        detail = f"holds ':' or starts with '-', so {PRODUCT} skips this agent. Rename it."
-        source.reject(Code.BAD_HOST_NAME, detail, header, "name")
-    check_tool_names(source, NAMES, "tools")
-    if _has_no_real_tool(header.text):
-        fail_for(source, source.problems[-1], f"no tool is left, and {PRODUCT} will not launch it")
-        source.rejections.append(source.failures[-1])
-    check_tool_names(source, NAMES, "disallowedTools")
+        if source.page.header and source.has_bom:
+            detail = (
+                "The file starts with a byte-order mark, which can hide the agent from Claude "
+                "Code. Save it as UTF-8 without one."
+            )
+            problem = Problem(Code.BYTE_ORDER_MARK, detail, severity="warning", line=1, column=1)
+            source.problems.append(replace(problem, replacement="", replaced=THE_MARK))
+        if re.search(self.illegal, str(name_of(source))):
+            source.reject(Code.BAD_HOST_NAME, TABLE["if_illegal"], header, "name")
+        check_tool_names(source, self, "tools")
+        if self._has_no_real_tool(header.text):
+            consequence = "no tool is left, and Claude Code will not launch it"
+            fail_for(source, source.problems[-1], consequence)
+            source.rejections.append(source.failures[-1])
+        check_tool_names(source, self, "disallowedTools")
+        return {PLUGIN: plugin[0]} if plugin else {}
+
+    def _has_no_real_tool(self, own: Own) -> bool:
+        names = set(names_in(own, "tools"))
+        if not names or own.get("memory") or own.get("mcpServers"):
+            return False
+        return len(list(tool_faults(names, self, own))) == len(names)
+
+    def policy(self, own: Own) -> Access:
+        allow, deny = self.listed(own), self.listed(own, "disallowedTools") or []
+        if "claude:*" in deny:
+            return Access.of_lists((), allow_keys=("disallowedTools",))
+        if allow and "claude:*" in allow:
+            allow = None
+        if allow is not None and own.get("memory"):
+            allow += _MEMORY_TOOLS
+        return Access.of_lists(allow, deny, deny_keys=("disallowedTools",))
+
+    def limits(self, own: Own) -> Iterator[AccessRule]:
+        names = names_in(own, "tools")
+        # What names such as `Bash(git log:*)` are meant to allow. Under `tools` they do not.
+        shut = AccessRule("*", Decision.DENY, ("tools",), is_binding=False, is_enforced=False)
+        patterned = {name: self.to_neutral(name)[0] for name in _with_patterns(names)}
+        yield from dict.fromkeys(shut._replace(tool=tool) for tool in patterned.values())
+        for name, tool in patterned.items():
+            allowed = shut._replace(
+                tool=tool, decision=Decision.ALLOW, limit=f"it is written {quoted(name)}"
+            )
+            yield from (allowed._replace(pattern=pattern) for pattern in patterns_of(name))
+        yield from self.partial_abilities([name.partition("(")[0] for name in names])
+        settings = list(hooked_tools(own, self.to_neutral))
+        if own.get("permissionMode") == "plan":
+            limit = "permissionMode is 'plan'"
+            for tool in ("edit", "write", "shell"):
+                settings.append(AccessRule(tool, Decision.ASK, ("permissionMode",), limit=limit))
+        yield from (rule._replace(is_enforced=PLUGIN not in own) for rule in settings)
+
+    def dead(self, own: Own) -> Faults:
+        patterned: dict[str, str] = {}
+        for name in _with_patterns(names_in(own, "tools")):
+            patterned.setdefault(name.partition("(")[0], name)
+        for tool, name in patterned.items():
+            if tool not in self.abilities["delegate"]:  # That list binds under `claude --agent`.
+                detail = (
+                    f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it "
+                    "with `permissions.deny` in the settings or a PreToolUse hook."
+                )
+                yield ("tools",), detail
+        for key, fix in TABLE["not_in_plugins"].items():
+            if PLUGIN in own and own.get(key):
+                yield (
+                    (key,),
+                    f"is ignored in a plugin's agent. {fix}, or move the agent to .claude/agents/.",
+                )
+
+    def side_effects(self, own: Own) -> Iterator[str]:
+        listed = self.listed(own)
+        added = [tool for tool in _MEMORY_TOOLS if listed is not None and tool not in listed]
+        if own.get("memory") and added:
+            yield f"`memory` adds {series(added)}."
+
+    def callees(self, own: Own) -> Faults:
+        for name in _delegations(own):
+            yield from ((("tools",), to) for to in patterns_of(name) if to not in self.agents)
+
+    def withheld(self, own: Own) -> list[str]:
+        """List the tools that no sub-agent gets. One that is to lead a session has them all."""
+        if own.get("initialPrompt") or _delegations(own):
+            return []
+        kept = "ExitPlanMode" if own.get("permissionMode") == "plan" else None
+        return [name for name in TABLE["never_given"] if name != kept]
+
+    def to_neutral(self, name: str) -> Words:
+        """Give a tool in our names. A pattern such as `Bash(git *)` narrows nothing."""
+        bare = name.partition("(")[0].strip()
+        return super().to_neutral(bare if bare in self._neutral else name)
+
+    def spell_neutral(self, tool: str) -> Words:
+        """Give a tool for an allow list, which needs only the usual one of an ability."""
+        if tool in ("edit", "shell", "delegate"):
+            return self.abilities[tool][:1]
+        return () if tool == "mcp:*" else self.spell_denied(tool)
+
+    def spell_denied(self, tool: str) -> Words:
+        is_legal = re.fullmatch(r"[\w-]+|mcp:(?:\*|[\w./-]+)", tool) and tool.count("/") < 2
+        return super().spell_neutral(tool) if is_legal else ()
+
+    def ignores_denial(self, agent: AgentDescriptor, deny: list[str]) -> str | None:
+        """Name Copilot, which reads only a file's `tools`. An author's own list stays."""
+        is_meant = agent.hosts.get("claude", {}).keys() & {"disallowedTools", PLUGIN}
+        accepted = agent.accept_widening.get("copilot", ())
+        if is_meant or all(tool.startswith("claude:") or covers(accepted, tool) for tool in deny):
+            return None
+        return "Copilot"
+
+    def tool_fault(self, name: str) -> str | None:
+        name = name.partition("(")[0].strip()
+        if name in self.retired:
+            return f"which Claude Code has retired. {self.retired[name]} does its job."
+        if name in self.tools or re.match(r"\*$|mcp__[^_]", name):
+            return None
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower()
+        alike = (
+            tool for tool, word in TABLE["alike"].items() if re.search(rf"\b(?:{word})\b", words)
+        )
+        neutral = copilot.HOST.to_neutral(name)[0]
+        near = closest(name, TABLE["tools"])
+        if neutral.startswith("mcp:"):
+            fix = f"Write mcp__{neutral.removeprefix('mcp:').replace('/', '__')}."
+        elif meant := (near if near and abs(len(near) - len(name)) < 2 else next(alike, None)):
+            fix = f"Did you mean {meant!r}?"
+        else:
+            fix = "A program is run with Bash, and an MCP server is written mcp__SERVER."
+        return f"which Claude Code does not know. {fix}"
+
+    def model_fault(self, name: str) -> str | None:
+        if re.fullmatch(TABLE["models"], name):
+            return None
+        family = next((alias for alias in ALIASES if alias in name.lower()), None)
+        meant = family or closest(name, ALIASES)
+        fix = f"Did you mean {meant!r}?" if meant else f"Use {', '.join(ALIASES)} or a claude- id."
+        return f"which Claude Code knows only if a gateway serves it. {fix}"
+
+    def write(self, job: WriteJob) -> str:
+        own, grant = job.own, job.grant
+        if grant:
+            denied = [
+                name for tool in grant.deny for name in self.spell_denied(tool) or self.spell(tool)
+            ]
+            lists = {
+                "tools": self.spelt_anew(grant, names_in(own, "tools")),
+                "disallowedTools": denied or None,
+            }
+            for key, names in lists.items():
+                is_text = names and not isinstance(own.get(key), list)
+                job.set(key, ", ".join(names or ()) if is_text else names)
+            if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
+                del own["memory"]
+                job.note("memory is left out: it would turn on Read, Write and Edit.")
+        return job.page(name=job.name, description=job.description())
 
 
-def _has_no_real_tool(own: Own) -> bool:
-    """Test for a list of which no tool is left. Claude Code refuses to launch such an agent."""
-    names = set(names_in(own, "tools"))
-    if not names or own.get("memory") or own.get("mcpServers"):
-        return False
-    return len(list(tool_faults(names, NAMES, own))) == len(names)
-
-
-def _limits(own: Own) -> Iterator[AccessRule]:
-    names = names_in(own, "tools")
-    settings = list(hooked_tools(own, to_neutral))
-    if own.get("permissionMode") == "plan":
-        limit = "permissionMode is 'plan'"
-        for tool in ("edit", "write", "shell"):
-            settings.append(AccessRule(tool, Decision.ASK, ("permissionMode",), limit=limit))
-    yield from _pattern_rules(_with_patterns(names))
-    yield from partial_abilities([name.partition("(")[0] for name in names], TABLE["lesser"])
-    yield from (rule._replace(is_enforced=PLUGIN not in own) for rule in settings)
-
-
-def _pattern_rules(names: list[str]) -> Iterator[AccessRule]:
-    """Read what names such as `Bash(git log:*)` are meant to allow. Under `tools` they do not."""
-    shut = AccessRule("*", Decision.DENY, ("tools",), is_binding=False, is_enforced=False)
-    yield from dict.fromkeys(shut._replace(tool=to_neutral(name)[0]) for name in names)
-    for name in names:
-        tool, limit = to_neutral(name)[0], f"it is written {quoted(name)}"
-        for pattern in _patterns(name):
-            yield shut._replace(tool=tool, decision=Decision.ALLOW, pattern=pattern, limit=limit)
-
-
-def _patterns(name: str) -> list[str]:
+def patterns_of(name: str) -> list[str]:
     """Read the commands, paths, URLs or agents in the brackets after a tool's name."""
-    inner = name.partition("(")[2].removesuffix(")")
-    if to_neutral(name) == ("delegate",):
+    tool, _, inner = name.removesuffix(")").partition("(")
+    if tool.strip() in TABLE["abilities"]["delegate"]:
         return [callee.strip() for callee in inner.split(",")]
     if name.startswith("WebFetch(domain:"):
         return [f"*://{inner.removeprefix('domain:')}{path}" for path in ("", "/*")]
@@ -150,101 +220,10 @@ def _with_patterns(names: list[str]) -> list[str]:
     return [name for name in names if "(" in name and name.partition("(")[0] not in names]
 
 
-def _dead(own: Own) -> Faults:
-    patterned: dict[str, str] = {}
-    for name in _with_patterns(names_in(own, "tools")):
-        patterned.setdefault(name.partition("(")[0], name)
-    for tool, name in patterned.items():
-        if tool not in TOOLS["delegate"]:  # That list binds under `claude --agent`.
-            detail = (
-                f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it with "
-                "`permissions.deny` in the settings or a PreToolUse hook."
-            )
-            yield ("tools",), detail
-    for key, fix in TABLE["not_in_plugins"].items():
-        if PLUGIN in own and own.get(key):
-            detail = f"is ignored in a plugin's agent. {fix}, or move the agent to .claude/agents/."
-            yield (key,), detail
+def _delegations(own: Own) -> list[str]:
+    return [name for name in names_in(own, "tools") if name.startswith(("Agent(", "Task("))]
 
 
-def _side_effects(own: Own) -> Iterator[str]:
-    listed = neutral_tools(own, "tools", to_neutral)
-    added = [tool for tool in _MEMORY_TOOLS if listed is not None and tool not in listed]
-    if own.get("memory") and added:
-        yield f"`memory` adds {series(added)}."
-
-
-def _callees(own: Own) -> Iterator[tuple[Keys, str]]:
-    for name in names_in(own, "tools"):
-        if name.startswith(("Agent(", "Task(")):
-            yield from ((("tools",), to) for to in _patterns(name) if to not in NAMES.agents)
-
-
-def _ignores_denial(agent: AgentDescriptor, deny: list[str]) -> str | None:
-    """Copilot runs a project's file too, and reads only its `tools`. An author's own list stays."""
-    is_meant = agent.hosts.get("claude", {}).keys() & {"disallowedTools", PLUGIN}
-    accepted = agent.accept_widening.get("copilot", ())
-    if is_meant or all(tool.startswith("claude:") or covers(accepted, tool) for tool in deny):
-        return None
-    return "Copilot"
-
-
-def _spell_denied(name: str) -> tuple[str, ...]:
-    if not name.startswith("mcp:"):
-        return TOOLS.get(name, ())
-    spelt = "mcp__" + name.removeprefix("mcp:").replace("/", "__", 1)
-    is_name = re.fullmatch(r"mcp__(?:\*|[\w.-]+)", spelt) and to_neutral(spelt) == (name,)
-    return (spelt,) if is_name else ()
-
-
-def _spell(name: str) -> tuple[str, ...]:
-    """A deny list needs every tool of an ability; an allow list, only the usual one."""
-    if name in ("edit", "shell", "delegate"):
-        return TOOLS[name][:1]
-    return () if name == "mcp:*" else _spell_denied(name)
-
-
-def _write(job: WriteJob) -> str:
-    own, grant = job.own, job.grant
-    if grant:
-        allowed = spelt_anew(grant, names_in(own, "tools"), HOST)
-        denied = [name for tool in grant.deny for name in _spell_denied(tool) or HOST.spell(tool)]
-        job.set("tools", _as_written(allowed, own.get("tools")))
-        job.set("disallowedTools", _as_written(denied or None, own.get("disallowedTools")))
-        if "memory" in own and not all(map(grant.allows, _MEMORY_TOOLS)):
-            del own["memory"]
-            job.losses.add(
-                LossKind.LEFT_OUT, "memory is left out: it would turn on Read, Write and Edit."
-            )
-    return job.page({"name": job.name, "description": job.description()})
-
-
-def _as_written(names: list[str] | None, old: object) -> object:
-    return ", ".join(names) if names and not isinstance(old, list) else names
-
-
-HOST = Host(
-    "claude",
-    MARKDOWN,
-    _fit,
-    _read,
-    folders=(".claude/agents",),
-    policy=_policy,
-    limits=_limits,
-    dead=_dead,
-    side_effects=_side_effects,
-    callees=_callees,
-    names=NAMES,
-    writer=HostWriter(
-        PRODUCT,
-        ".claude/agents/{}.md",
-        _write,
-        tools=ToolSyntax(
-            keys=("tools", "disallowedTools", "memory"),
-            spell=_spell,
-            spell_denied=_spell_denied,
-            ignores_denial=_ignores_denial,
-        ),
-        illegal=r":+|^-+",
-    ),
-)
+HOST = ClaudeCode(**TABLE)
+HOST.tools += tuple(HOST.retired)
+HOST.same_tools = (*TABLE["same_tools"], *HOST.retired.items())

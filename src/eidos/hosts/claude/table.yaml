@@ -1,9 +1,16 @@
 # What Claude Code knows, from its documentation.
+name: "claude"
+product: "Claude Code"
+folders: .claude/agents
+path: ".claude/agents/{}.md"
+illegal: ':+|^-+'
+if_illegal: "holds ':' or starts with '-', so Claude Code skips this agent. Rename it."
+
 keys:
-  kinds:
-    anything: >-
-      name description tools model skills hooks experimental disallowedTools maxTurns mcpServers
-      background initialPrompt omitClaudeMd autoCompactWindow
+  required: name description
+  unchecked: >-
+    name description tools model skills hooks experimental disallowedTools maxTurns mcpServers
+    background initialPrompt omitClaudeMd autoCompactWindow
   advised:
     permissionMode: default manual acceptEdits auto dontAsk bypassPermissions plan
     effort: low medium high xhigh max
@@ -13,7 +20,6 @@ keys:
   mistaken:
     tools: allowedTools availableTools enabledTools permittedTools
     disallowedTools: deniedTools disabledTools
-# No other host has these, so a file with one is Claude Code's.
 own_keys: >-
   disallowedTools permissionMode maxTurns effort mcpServers memory background isolation
   initialPrompt omitClaudeMd autoCompactWindow
@@ -23,6 +29,10 @@ not_in_plugins:
   hooks: "Put them in the plugin's hooks/hooks.json"
   mcpServers: "Put them in the plugin's .mcp.json"
 
+tool_keys: tools disallowedTools memory
+tool_lists: tools disallowedTools
+server_tool: 'mcp__((?:(?!__).)+)(?:__(.*))?'
+server_spellings: mcp__{}__{} mcp__{}
 abilities:
   read: Read
   search: Grep Glob
@@ -33,11 +43,11 @@ abilities:
   web-search: WebSearch
   delegate: Agent Task
   todo: TodoWrite TaskCreate TaskGet TaskList TaskUpdate
-# An ability's main tool, then those that give only part of it.
 lesser:
-  search: Grep Glob
-  edit: Edit NotebookEdit
-  shell: Bash Monitor
+  search: Glob
+  edit: NotebookEdit
+  shell: Monitor
+same_tools: [[Agent, Task], [Bash, PowerShell]]
 tools: >-
   Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation
   EnterPlanMode EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool
@@ -46,15 +56,11 @@ tools: >-
   StructuredOutput SubagentHandback Task TaskCreate TaskGet TaskList TaskOutput TaskStop
   TaskUpdate TeamCreate TeamDelete TodoWrite ToolSearch WaitForMcpServers WebFetch WebSearch
   Workflow Write
-# A tool, and the retired ones whose job it does.
-retired:
-  Glob: LS
-  Edit: MultiEdit
-  Read: NotebookRead BashOutput
-  TaskList: TodoRead
-  Skill: SlashCommand
-  TaskStop: KillBash KillShell
-main_agent_only: >-
+retired: {
+  LS: Glob, MultiEdit: Edit, NotebookRead: Read, BashOutput: Read, TodoRead: TaskList,
+  SlashCommand: Skill, KillBash: TaskStop, KillShell: TaskStop }
+# Only the main agent has these.
+never_given: >-
   AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup WaitForMcpServers
   Workflow
 # A tool, and a pattern for a word in another host's name for it.
@@ -68,6 +74,12 @@ alike:
   Glob: 'glob|list (dir|directory|files)|ls'
   Grep: 'search|grep|codebase'
 
+aliases: sonnet opus haiku fable inherit
+own_models: 'sonnet|opus|haiku|fable|inherit|claude-.*'
+models: '(?i)(?:sonnet|opus|haiku|fable|inherit|default|best|opusplan|claude-[a-z\d@-]+)(?:\[1m\])?|arn:\S+|\S*anthropic\.claude-\S+|\$\S+'
+
+agent_budget: 60000  # It warns at 15,000 tokens.
+skill_budget: 40000  # 1% of the largest context.
 agents: Explore Plan Bash general-purpose statusline-setup claude-code-guide fork
 commands: >-
   add-dir agents batch branch btw bug claude-api clear code-review color compact config context

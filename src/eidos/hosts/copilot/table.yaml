@@ -1,27 +1,58 @@
 # What Copilot knows, in the editor or in Copilot CLI.
+name: "copilot"
+product: "Copilot"
+observed: "Copilot CLI 1.0.102"
+folders: .github/agents .github/chatmodes .copilot/agents .github-private/agents
+file_names: ["*.agent.md", "*.chatmode.md"]
+borrows: claude
+path: ".github/agents/{}.agent.md"
+illegal: '[^A-Za-z0-9._-]+'
+if_illegal: "Copilot takes only A-Z, a-z, 0-9, '.', '_' and '-' in a file name. Rename it."
+is_named_by_file: true
+shows_name: true
+# What it expands in a body.
+placeholder: '\{\{(?:cwd|homedir|configDir|(?:grep|glob|shell)ToolName|shellCommandExamples)\}\}|#(?:tool|file):[\w./-]*\w'
+
 keys:
+  required: description
   if_wrong: "Copilot CLI skips this agent"  # The editor loads it all the same.
+  unchecked: name description metadata agents argument-hint advancedOptions handoffs
+  schemas:
+    be a list of tools: {type: union, choices: [&text {type: str, strict: true}, {type: list}]}
+    be a mapping of servers: {type: nullable, schema: {type: dict}}
+    "have `tools`, and either `command` and `args` or `type: http` and `url`": {type: union, choices: [
+      {type: typed-dict, fields: {
+        tools: &texts {type: typed-dict-field, schema: {type: list, items_schema: *text}},
+        command: &one {type: typed-dict-field, schema: *text}, args: *texts}},
+      {type: typed-dict, fields: {
+        tools: *texts, url: *one,
+        type: {type: typed-dict-field, schema: {type: literal, expected: [http, sse]}}}}]}
   kinds:
-    anything: >-
-      name description tools metadata mcp-servers agents argument-hint advancedOptions handoffs
-    true or false: >-
+    be a list of tools: tools
+    be a mapping of servers: mcp-servers
+    "have `tools`, and either `command` and `args` or `type: http` and `url`": mcp-servers.*
+    hold only texts: mcp-servers.*.env mcp-servers.*.headers
+    be true or false: >-
       user-invocable disable-model-invocation infer deferred-tool-loading strict-tools-list
       include-custom-instructions
-    text: reasoning-effort model-policy model
-    a mapping: github hooks
-    a list of names: skills
+    be text: reasoning-effort model-policy model
+    be a mapping: github hooks
+    be a list of names: skills
   advised:
     target: vscode github-copilot
   mistaken:
     tools: allowedTools availableTools enabledTools permittedTools disallowedTools deniedTools
-# No other host has these, so a file with one is Copilot's.
 own_keys: >-
   target user-invocable disable-model-invocation infer mcp-servers agents advancedOptions handoffs
   model-policy reasoning-effort github deferred-tool-loading strict-tools-list
   include-custom-instructions
 
+tool_keys: tools agents
+bundles: [[edit, write], [web-fetch, web-search]]
+server_tool: '([^/]+)/([^/]+)'
+server_spellings: ["{}/{}", "{}/*"]
 # The names that all of Copilot's programs know, and so the ones to write, with their abilities.
-abilities:
+common_names:
   read: read
   search: search
   edit: edit write
@@ -51,7 +82,7 @@ lesser:
   write: createdirectory createjupyternotebook editnotebook
 # The editor puts a set before a tool, so `vscode/extensions` is no tool of a server.
 other_sets: vscode browser runcommands runtasks runnotebooks new
-editor_sets:
+sets:
   search: changes findTestFiles searchResults usages readFile read_file
   read: problems terminalLastCommand terminalSelection
   execute: getTerminalOutput runNotebooks runTask runTests testFailure
@@ -88,3 +119,13 @@ of_other_hosts:
 editor_agents: agent ask edit plan
 # These run in place of a file of the same name.
 reserved: explore task general-purpose rubber-duck code-review research security-review
+agents: ["*", agent, ask, edit, plan, explore, task, general-purpose, rubber-duck, code-review,
+  research, security-review]
+
+# `inherit` passes: finding no such model, Copilot does just that.
+bad_models:
+  '(claude-[a-z]+-\d)-(\d)(?:-\d{8})?':
+    "which is Anthropic's id, not Copilot's. Did you mean '{}.{}'?"
+  '.*[|,].*': "which Copilot takes for one model's name. Name one."
+  '(?i:sonnet|opus|haiku|fable)|claude-.*-\d{8}':
+    "which is Claude Code's name for it. Write one from Copilot's model picker."

@@ -1,14 +1,20 @@
 """What a format of documents is: where its files lie, and what their header may hold."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import NamedTuple
 
+from eidos.hosts.checks import check_tool_names
+from eidos.hosts.documents.skills import check_skill
 from eidos.hosts.header import header_of, text_of
+from eidos.hosts.registry import host_of
 from eidos.hosts.source import SourceFile
+from eidos.hosts.tables import Words
 from eidos.phrasing import quoted
 from eidos.problems import Code
+from eidos.syntax.nodes import Node
 
+_CODEX_MEMORY_BYTES = 32 * 1024
 BOOLEAN = ("true", "false", "yes", "no", "on", "off", "1", "0")
 
 
@@ -24,33 +30,37 @@ class DocumentKind(StrEnum):
     """`AGENTS.md`, `CLAUDE.md` and the like, which every session reads."""
 
 
-@dataclass(frozen=True)
-class DocumentFormat:
+class DocumentFormat(NamedTuple):
     """One kind of document, as one host reads it."""
 
     kind: DocumentKind
     host: str | None = None
     """None where several hosts read it, or one for which Eidos builds no agents."""
     product: str = "its host"
-    keys: tuple[str, ...] = ()
+    keys: Words = ()
     """Those of its header. With none, nothing is known of a header, and nothing is said."""
-    mistaken: Mapping[str, str] = field(default_factory=dict, hash=False)
+    mistaken: Mapping[str, str] = {}
     """Other formats' keys, each with the one that does its job here."""
-    choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    loose_keys: tuple[str, ...] = ()
+    choices: Mapping[str, Words] = {}
+    loose_keys: Words = ()
     """Keys whose value the host takes as it stands, valid YAML or not."""
     has_imports: bool = False
     """Whether `@path` in its text stands for that file."""
-    check: Callable[[SourceFile, "DocumentFormat"], None] = lambda source, format: None
-    """Notes the breaches of any further rules."""
+    flags: Words = ()
+    """Keys that are true or false."""
+    tool_lists: Words = ()
+    required: Mapping[str, str] = {}
+    """Keys that it needs, each with the words for its absence."""
+    if_it_has: Mapping[str, str] = {}
+    """Keys that show a file to be in the wrong place, each with the words for that."""
+    is_toml: bool = False
 
 
-def check_header(source: SourceFile, format: DocumentFormat) -> None:
+def check_header(source: SourceFile, header: Node, format: DocumentFormat) -> None:
     """Note each misspelt key and each value that is none of its key's choices.
 
     Any other key is left alone: hosts pass over it, and authors keep their own data there.
     """
-    header = header_of(source)
     spellings = {_letters(key): key for key in format.keys}
     spellings |= {_letters(key): meant for key, meant in format.mistaken.items()}
     for key in header.entries:
@@ -60,12 +70,21 @@ def check_header(source: SourceFile, format: DocumentFormat) -> None:
         if (key, meant) == ("tools", "allowed-tools"):
             detail += " That approves tools in advance, and limits none."
         source.warn(Code.UNKNOWN_KEY, detail, header, key)
-    for key, choices in format.choices.items():
+    for key, choices in {**dict.fromkeys(format.flags, BOOLEAN), **format.choices}.items():
         if (value := text_of(header, key)) and str(value).lower() not in choices:
             known = ", ".join(choices[:2] if choices is BOOLEAN else choices)
             detail = f"is {quoted(value)}; {format.product} knows {known}. Use one."
             source.warn(Code.BAD_HOST_VALUE, detail, header, key)
-    format.check(source, format)
+    for key in format.tool_lists:
+        check_tool_names(source, host_of(format.host), key)
+    for key in format.required.keys() - header.entries:
+        source.warn(Code.MISSING_HOST_KEY, format.required[key], header, key)
+    for key in format.if_it_has.keys() & header.entries:
+        source.warn(Code.BAD_HOST_NAME, format.if_it_has[key].format(source.path.stem), header)
+    if format.kind is DocumentKind.SKILL:
+        check_skill(source, header, is_claudes=format.host == "claude")
+    if source.path.name.startswith("AGENTS."):
+        _check_codex_memory(source)
 
 
 def _meant(key: str, spellings: Mapping[str, str]) -> str | None:
@@ -79,3 +98,16 @@ def _meant(key: str, spellings: Mapping[str, str]) -> str | None:
 
 def _letters(key: str) -> str:
     return key.lower().replace("-", "").replace("_", "").removesuffix("s")
+
+
+def _check_codex_memory(source: SourceFile) -> None:
+    """Only a repository's own file is judged, and only if it leaves Codex's limit alone."""
+    size, home = len(source.text.encode(errors="replace")), source.path.parent / ".codex"
+    if size > _CODEX_MEMORY_BYTES and any(map(source.tree.kind, (home, home.with_name(".git")))):
+        if "project_doc_max_bytes" in source.tree.text_or_nothing(home / "config.toml"):
+            return
+        detail = (
+            f"This has {size:,} bytes, and Codex drops all past {_CODEX_MEMORY_BYTES:,}. Move some "
+            "of it to other files, or raise project_doc_max_bytes in .codex/config.toml."
+        )
+        source.warn(Code.BODY_OVER_LIMIT, detail, header_of(source))

@@ -1,26 +1,52 @@
 # What Gemini CLI knows. Any other key or tool, or a bad value, makes it reject the agent.
+name: "gemini"
+product: "Gemini CLI"
+observed: "Gemini CLI 0.72.0"
+folders: .gemini/agents
+path: ".gemini/agents/{}.md"
+illegal: '[^a-z0-9_-]+|^_+'
+if_illegal: "may hold only a-z, 0-9, '_' and '-'. Rename the agent."
+shows_name: true
+
 keys:
+  is_closed: true
   if_wrong: "Gemini CLI rejects this agent"
   if_unknown: ", so it rejects this agent"
   removal: "Remove it."
+  required: name description
   kinds:
-    text: name description display_name model
-    a whole number above 0: max_turns timeout_mins
-    a number: temperature
-    a list: tools
-    a mapping: mcp_servers
+    be text: >-
+      name description display_name model mcp_servers.*.command mcp_servers.*.cwd mcp_servers.*.url
+      mcp_servers.*.http_url
+    be a whole number above 0: max_turns timeout_mins
+    be a number: temperature
+    be a list: tools mcp_servers.*.args mcp_servers.*.include_tools mcp_servers.*.exclude_tools
+    be a mapping: mcp_servers mcp_servers.*.env mcp_servers.*.headers
   choices:
     kind: local remote
-remote_kinds:
-  text: name description display_name agent_card_url agent_card_json
-  a mapping: auth
-server_kinds:
-  text: command cwd url http_url
-  a list: args include_tools exclude_tools
-  a mapping: env headers
-# No other host has these, so a file with one is Gemini CLI's.
+# What differs for a remote agent.
+remote:
+  required: name
+  kinds:
+    be text: name description display_name agent_card_url agent_card_json
+    be a mapping: auth
 own_keys: max_turns timeout_mins mcp_servers agent_card_url
+own_models: 'gemini-.*'
+bad_models:
+  '(?!(?:(?:auto-)?gem(?:ini|ma)-\S+|inherit|auto|pro|flash(?:-lite)?)\Z).*':
+    "which Gemini CLI does not serve. Write inherit or a gemini- id."
 
+tool_keys: tools
+server_tool: '(?a)mcp_(\*\Z|[A-Za-z0-9.:-]+(?=_))(?:_(\*|[\w.:-]+))?'
+server_spellings: mcp_{}_{} mcp_{}_*
+never_given: delegate
+tools: >-
+  read_file read_many_files grep_search glob list_directory replace write_file run_shell_command
+  web_fetch google_web_search write_todos search_file_content
+other_names:
+  search: search_file_content
+lesser:
+  search: glob list_directory
 abilities:
   read: read_file read_many_files
   search: grep_search glob list_directory

@@ -15,19 +15,6 @@ from eidos.syntax.nodes import Node
 _WRAPPED = ("jurisdiction", "data_handling_policy")
 
 
-def _read(source: SourceFile) -> Iterator[DescriptorDraft]:
-    for root in source.documents:
-        for node in listed(root, "agents", source.problems):
-            if "vocabularies" in node.entries or {"uri", "terms"} <= node.entries.keys():
-                detail = "This is a vocabulary, not an agent. Pass it with --vocabulary."
-                source.problems.append(node.place(Problem(Code.NO_AGENTS, detail)))
-            elif isinstance(node.value, dict):
-                yield DescriptorDraft(fields_in(node, source.problems), node)
-            else:
-                detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."
-                source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))
-
-
 def fields_in(node: Node, problems: list[Problem]) -> dict[str, Any]:
     """A descriptor's fields, as a file means them. Faults are added to `problems`."""
     fields: dict[str, Any] = node.text
@@ -58,4 +45,22 @@ def _unknown_hosts(node: Node) -> Iterator[Problem]:
             yield node.place(Problem(Code.UNKNOWN_KEY, detail, ("accept_widening", host)))
 
 
-HOST = Host("eidos", (*YAML, *JSON), descriptor_fit, _read)
+class Native(Host):
+    """Descriptors."""
+
+    fit = staticmethod(descriptor_fit)
+
+    def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
+        for root in source.documents:
+            for node in listed(root, "agents", source.problems):
+                if "vocabularies" in node.entries or {"uri", "terms"} <= node.entries.keys():
+                    detail = "This is a vocabulary, not an agent. Pass it with --vocabulary."
+                    source.error(Code.NO_AGENTS, detail, node)
+                elif isinstance(node.value, dict):
+                    yield DescriptorDraft(fields_in(node, source.problems), node)
+                else:
+                    detail = "A descriptor is a mapping of keys to values. Start with `name: ...`."
+                    source.error(Code.WRONG_TYPE, detail, node)
+
+
+HOST = Native(name="eidos", suffixes=(*YAML, *JSON))

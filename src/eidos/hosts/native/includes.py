@@ -69,7 +69,7 @@ class Shared:
     def _take_fields(self, node: Node, source: SourceFile) -> None:
         if not node.entries:
             detail = "An included file is a mapping with `constraints`, `briefing` or both."
-            source.problems.append(node.place(Problem(Code.WRONG_TYPE, detail)))
+            source.error(Code.WRONG_TYPE, detail, node)
             return
         for key in (key for key in node.entries if key not in (*SHARED_KEYS, "description")):
             if key in ("name", "id"):
@@ -77,8 +77,7 @@ class Shared:
                 source.warn(Code.UNKNOWN_KEY, detail, node, key)
             else:
                 fix = did_you_mean(key, SHARED_KEYS, "Only constraints and a briefing are shared.")
-                problem = Problem(Code.UNKNOWN_KEY, f"cannot be included. {fix}", (key,))
-                source.problems.append(node.place(problem))
+                source.error(Code.UNKNOWN_KEY, f"cannot be included. {fix}", node, key)
         fields = {key: node.text.get(key) for key in ("constraints", "briefing")}
         try:
             shared = AgentDescriptor.model_validate({"name": "shared", **fields})
@@ -113,8 +112,7 @@ def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) ->
         for index, rule in enumerate(rules):
             if isinstance(rule, dict) and str(rule.get("name")) in names:
                 detail = f"is {quoted(rule['name'])}, as is that of an included rule. Rename one."
-                problem = Problem(Code.DUPLICATE_NAME, detail, ("constraints", index, "name"))
-                source.problems.append(node.place(problem))
+                source.error(Code.DUPLICATE_NAME, detail, node, "constraints", index, "name")
                 return draft
         fields["constraints"] = [*rules, *(rule for rule, _ in shared.constraints)]
         for index, (_, placed) in enumerate(shared.constraints, len(rules)):
@@ -158,7 +156,7 @@ def includes_of(path: Path, tree: Tree) -> list[Path]:
 
 
 def _named(node: Node) -> list[tuple[Keys, object]]:
-    given = node.entries.get("include", Node(None))
+    given = node.at("include")
     if isinstance(given.value, list):
         return [(("include", index), item.text) for index, item in enumerate(given.items)]
     return [] if given.value is None else [(("include",), given.text)]

@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from itertools import dropwhile
 
 from eidos.hosts.access import AccessRule, Decision, matches
-from eidos.hosts.host import Faults, Own
 from eidos.hosts.opencode import rules
+from eidos.hosts.tables import Faults, Own
 from eidos.phrasing import quoted
 
 _MEANT = {

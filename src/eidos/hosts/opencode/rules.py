@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 
 from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
-from eidos.hosts.host import Own, table
-from eidos.hosts.opencode.names import TABLE
-from eidos.hosts.tables import Words, by_word
+from eidos.hosts.tables import Own, Words, by_word, read_table, table
 from eidos.phrasing import quoted
 from eidos.problems import Keys
 
+TABLE = read_table(__file__)
 TOOLS: dict[str, Words] = TABLE["abilities"]
 EFFECTS = ("allow", "ask", "deny")
 
@@ -57,11 +56,6 @@ def has_second_version(own: Own) -> bool:
     return isinstance(own.get("permissions"), list | tuple)
 
 
-def tool_of(key: str) -> str:
-    """The tools that a key matches. A final " *" may match nothing, so `bash *` is `bash`."""
-    return key.removesuffix(" *")
-
-
 def legal_key(key: str) -> str:
     """A key as OpenCode names an MCP tool, which is all that a rule can match."""
     return re.sub(r"[^A-Za-z0-9_*?-]", "_", key)
@@ -91,10 +85,11 @@ def _first_version(own: Own, old_keys: Mapping[str, str]) -> Rules:
     for key, value in (given if isinstance(given, Mapping) else {"*": given}).items():
         merged[key] = ("permission", key), value
     for key, (keys, value) in merged.items():
+        tool = key.removesuffix(" *")  # That may match nothing, so `bash *` is `bash`.
         if isinstance(value, Mapping):
-            rules += (_rule(tool_of(key), value[on], (*keys, on), on) for on in value)
+            rules += (_rule(tool, value[on], (*keys, on), on) for on in value)
         else:
-            rules.append(_rule(tool_of(key), value, keys, "*"))
+            rules.append(_rule(tool, value, keys, "*"))
     return rules
 
 
@@ -177,7 +172,7 @@ def _limits(rules: Rules) -> Rules:
     return sorted(found, key=lambda rule: (rule.tool != ANY_SERVER, "/" in rule.tool))
 
 
-def _limit_of(rules: Rules, name: str, keys: tuple[str, ...]) -> Rules:
+def _limit_of(rules: Rules, name: str, keys: Words) -> Rules:
     """Give the rules of a usable ability under its neutral name. The first tells of any limit."""
     key = next((key for key in keys if effects(rules, key) != _ALLOWED), keys[0])
     first, *rest = (rule._replace(tool=name) for rule in _deciding(rules, key))
@@ -192,18 +187,16 @@ def _limit_of(rules: Rules, name: str, keys: tuple[str, ...]) -> Rules:
     return [first, *rest]
 
 
-def spell(name: str) -> tuple[str, ...]:
+def spell(tool: str) -> Words:
     """A neutral name as OpenCode's keys."""
-    if not name.startswith("mcp:"):
-        return TOOLS.get(name, ())
-    server, _, tool = name.removeprefix("mcp:").partition("/")
-    key = legal_key(f"{server}_{tool or '*'}")
+    if not tool.startswith("mcp:"):
+        return TOOLS.get(tool, ())
+    server, _, part = tool.removeprefix("mcp:").partition("/")
+    key = legal_key(f"{server}_{part or '*'}")
     return () if "*" in server or key in _NOT_MCP else (key,)
 
 
-def permission(
-    grant: Access, own: Own, spell: Callable[[str], tuple[str, ...]]
-) -> dict[str, object]:
+def permission(grant: Access, own: Own, spell: Callable[[str], Words]) -> dict[str, object]:
     """The rules for a grant. Whatever the old rules limited, and is still granted, stays so."""
     old = [rule._replace(tool=own_spelling(rule.tool)) for rule in rules_of(own)]
     was = _named(old)
@@ -238,28 +231,29 @@ def permission(
     return {key: rule["*"] if list(rule) == ["*"] else rule for key, rule in written.items()}
 
 
+def servers_in(names: Words) -> list[str]:
+    """Give the pattern for the resources of each whole server among these names."""
+    return [f"{name}:*" for name in names if name.startswith("mcp:") and "/" not in name]
+
+
 def _resources(grant: Access, own: Own) -> dict[str, str]:
     """The rules that keep `read` from the resources of the servers that are not granted."""
-
-    def servers(names: tuple[str, ...]) -> list[str]:
-        return [f"{name}:*" for name in names if name.startswith("mcp:") and "/" not in name]
-
     rules = {}
     if grant.allow is not None:
-        rules = {"mcp:*": "deny"} | dict.fromkeys(servers(grant.allow), "allow")
+        rules = {"mcp:*": "deny"} | dict.fromkeys(servers_in(grant.allow), "allow")
     rules |= {on: effect for on, effect in resource_rules(own).items() if effect != "allow"}
-    return rules | dict.fromkeys(servers(grant.deny), "deny")
+    return rules | dict.fromkeys(servers_in(grant.deny), "deny")
 
 
 def _as_rules(written: Mapping[str, Mapping[str, str]]) -> Rules:
     return [_rule(key, rule[on], (), on) for key, rule in written.items() for on in rule]
 
 
-def _is_usable(rules: Rules, keys: tuple[str, ...]) -> bool:
+def _is_usable(rules: Rules, keys: Words) -> bool:
     return any(effects(rules, key) != _DENIED for key in keys)
 
 
-def _named(rules: Rules) -> dict[str, tuple[str, ...]]:
+def _named(rules: Rules) -> dict[str, Words]:
     """Each neutral ability, and each other tool that the rules name, with its keys."""
     named = dict(TOOLS)
     keys = [rule.tool for rule in rules]

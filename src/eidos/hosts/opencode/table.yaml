@@ -1,15 +1,37 @@
 # What OpenCode knows.
+name: "opencode"
+product: "OpenCode"
+observed: "OpenCode 1.19.5"
+suffixes: .md .markdown .json .jsonc
+folders: .opencode/agents .opencode/agent .opencode/modes .opencode/mode
+mode_folders: .opencode/modes .opencode/mode  # The older home of primary agents.
+settings_files: opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc
+path: ".opencode/agents/{}.md"
+illegal: '(?:^|(?<=/))[./]+|\\'
+has_subfolders: true
+
 keys:
   if_wrong: "OpenCode reports a configuration error"
   if_unknown: ", and is sent to the model"
   removal: "Remove it unless the model takes it."
+  unchecked: name description permissions request system disabled
+  schemas:
+    map each tool to true or false: {type: dict, values_schema: {type: bool, strict: true}}
+    have allow, ask or deny as each effect: {type: union, choices: [
+      &effect {type: literal, expected: [allow, ask, deny]},
+      {type: dict, values_schema: {type: union, choices: [
+        *effect, {type: dict, values_schema: *effect}]}}]}
+    "be #RRGGBB or a theme's colour such as accent":
+      {type: str, pattern: '^(#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info)$'}
   kinds:
-    anything: name description permission tools color permissions request system disabled
-    text: model variant prompt
-    a number: temperature top_p
-    a whole number above 0: steps maxSteps
-    true or false: disable hidden
-    a mapping: options
+    map each tool to true or false: tools
+    have allow, ask or deny as each effect: permission
+    "be #RRGGBB or a theme's colour such as accent": color
+    be text: model variant prompt
+    be a number: temperature top_p
+    be a whole number above 0: steps maxSteps
+    be true or false: disable hidden
+    be a mapping: options
   choices:
     mode: primary subagent all
   mistaken:
@@ -18,6 +40,9 @@ keys:
 # With any of these, version 2 ignores `permission` and `tools`.
 second_version: permissions request system disabled
 
+tool_keys: permission permissions tools
+bundles: [[edit, write]]
+lists_callees: true
 # An ability, and the keys of `permission` that decide it.
 abilities:
   read: read
@@ -31,17 +56,13 @@ abilities:
   todo: todowrite
 # These keys look like SERVER_TOOL.
 not_mcp: external_directory doom_loop plan_enter plan_exit apply_patch
-# An ability, and its tools as a prompt would call them.
-tools:
-  read: read
+tools: read edit write grep glob bash task webfetch websearch todowrite
+other_names:
   edit: edit
   write: write
-  search: grep glob
-  shell: bash
-  delegate: task
-  web-fetch: webfetch
-  web-search: websearch
-  todo: todowrite
 
 agents: build plan general explore
-hidden_agents: compaction title summary
+built_in: build plan general explore compaction title summary
+bad_models:
+  '(?!\{)[^/]*':
+    "which OpenCode cannot find. Write PROVIDER/MODEL, or remove the key for the caller's."

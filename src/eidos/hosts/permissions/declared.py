@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import Access, AccessRule, Decision, covers
-from eidos.hosts.host import Own
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.registry import host_of
+from eidos.hosts.tables import Own
 
 
 def host_rights(host: str, own: Own) -> Access | None:
     """Read the whole tools that one host's own keys leave. None if they withhold nothing."""
-    access = HOSTS[host].policy(own) if host in HOSTS else Access()
+    access = host_of(host).policy(own)
     return _within(host, access) if access.rules else None
 
 
 def granted_rights(reading: AgentDescriptor, host: str) -> Access:
     """Work out what a host really gives the agent that one of its files reads as."""
-    own, granted = reading.hosts.get(host, {}), HOSTS[host].granted
-    if granted and any(HOSTS[host].dead(own)):
-        access = _within(host, granted(own))
+    own = reading.hosts.get(host, {})
+    if any(host_of(host).dead(own)) and (granted := host_of(host).granted(own)):
+        access = _within(host, granted)
     else:
         access = _whole_tools(reading, None)
         spelt = host_rights(host, own)
@@ -57,7 +57,7 @@ def _whole_tools(agent: AgentDescriptor, target: str | None) -> Access:
 
 def _limits(host: str, own: Own, access: Access) -> Iterator[AccessRule]:
     """Give a host's limits. One on whole servers is told of each tool of theirs that is named."""
-    for rule in HOSTS[host].limits(own) if host in HOSTS else ():
+    for rule in host_of(host).limits(own):
         tools = [rule.tool]
         if rule.decision is Decision.LIMITED:
             tools += (tool for tool in access.allow or () if covers([rule.tool], tool))
@@ -74,7 +74,7 @@ def _meaning(name: str, target: str | None, deny: Sequence[str]) -> tuple[str, .
     """On its own host, a `HOST:NAME` tool that has neutral names stands for those."""
     host, _, own = name.partition(":")
     if own and host == target:
-        neutral = HOSTS[host].policy({"tools": [own]}).allow
+        neutral = host_of(host).policy({"tools": [own]}).allow
         if neutral and set(neutral) <= set(NEUTRAL_TOOLS) - set(deny):
             return neutral
     return (name,)

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, covers
-from eidos.hosts.host import Host, ToolSyntax
-from eidos.hosts.losses import Losses, LossKind
+from eidos.hosts.host import Host
+from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.phrasing import series
 
@@ -18,14 +18,11 @@ from eidos.phrasing import series
 class Fitting:
     """One agent's rights on one host."""
 
-    def __init__(
-        self, agent: AgentDescriptor, host: Host, product: str, syntax: ToolSyntax
-    ) -> None:
+    def __init__(self, agent: AgentDescriptor, host: Host) -> None:
         self.rights = declared_rights(agent, host.name)
         self.accepted = tuple(agent.accept_widening.get(host.name, ()))
-        self.host, self.syntax, self.spell = host.name, syntax, host.spell
-        self._agent, self._product = agent, product
-        self._abilities = [name for name in NEUTRAL_TOOLS if syntax.spell(name)]
+        self.host, self.spell, self._agent = host, host.spell, agent
+        self._abilities = [name for name in NEUTRAL_TOOLS if host.spell(name)]
         self._foreign = [rule for rule in self.rights.limiting if rule.layer != host.name]
         self._callees: list[AccessRule] = []
         self.unkept: dict[str, str] = {}
@@ -33,7 +30,7 @@ class Fitting:
         for rule in self._foreign:
             if not (rule.is_binding and self._exists(rule.tool)):
                 continue
-            if syntax.lists_callees and (rule.tool, rule.decision) == ("delegate", Decision.DENY):
+            if host.lists_callees and (rule.tool, rule.decision) == ("delegate", Decision.DENY):
                 self._callees = [other for other in self.rights.rules if other.keys == rule.keys]
             else:
                 self.unkept[rule.tool] = f"in hosts.{rule.layer}, {rule.limit}"
@@ -51,29 +48,27 @@ class Fitting:
 
     def grant(self, losses: Losses) -> Access:
         """The most that can be granted. What had to be given up is added to `losses`."""
-        product, allow = self._product, self.rights.allow
+        product, allow = self.host.product, self.rights.allow
         deny = [name for name in self.rights.deny if self._exists(name)]
         if allow is not None:
             named = [name for name in allow if self.rights.allows(name)]
             allow = tuple(name for name in named if self.spell(name))
-            is_open = not self.syntax.has_allow_list
+            is_open = not self.host.has_allow_list
             lost = [n for n in named if n not in allow and not (is_open and n.startswith("mcp:"))]
             if lost and not allow and not is_open:
                 detail = f"It gets no tools at all, since {product} cannot be given {series(lost)}."
-                losses.add(LossKind.EMPTIED, f"{detail} Add neutral names to `tools`.")
+                losses[f"{detail} Add neutral names to `tools`."] = LossKind.EMPTIED
             elif lost:
-                losses.add(LossKind.NARROWED, f"{product} cannot be given {series(lost)}.")
-            shared = {
-                n for bundle in self.syntax.bundles if set(bundle) & set(allow) for n in bundle
-            }
+                losses[f"{product} cannot be given {series(lost)}."] = LossKind.RIGHTS
+            shared = {n for bundle in self.host.bundles if set(bundle) & set(allow) for n in bundle}
             deny = [name for name in deny if name not in shared]
         else:
             deny = self._implied(deny, losses)
-            spell_denied = self.syntax.spell_denied
+            spell_denied = self.host.spell_denied
             is_said = (spell_denied(n) or (self._is_own(n) and spell_denied("read")) for n in deny)
-            if self.syntax.has_allow_list and not all(is_said):
+            if self.host.has_allow_list and not all(is_said):
                 allow = self._all_but(deny, product, losses)
-            elif other := self.syntax.ignores_denial(self._agent, deny):
+            elif other := self.host.ignores_denial(self._agent, deny):
                 allow = self._all_but(deny, f"{other}, which runs this file too", losses)
         return Access.of_lists(allow, deny).with_rules(self._callees)
 
@@ -107,26 +102,24 @@ class Fitting:
 
     def _implied(self, deny: list[str], losses: Losses) -> list[str]:
         """What must be denied where everything else is allowed."""
-        product = self._product
+        product = self.host.product
         for tool, limit in self.unkept.items():
             if not covers(self.accepted, tool):
                 deny.append(tool)
-                losses.add(
-                    LossKind.NARROWED,
+                detail = (
                     f"{tool} is withheld: {limit}, which {product} cannot express. To grant it "
-                    f"whole, list it under accept_widening.{self.host}.",
+                    f"whole, list it under accept_widening.{self.host.name}."
                 )
-        for bundle in self.syntax.bundles:
+                losses[detail] = LossKind.RIGHTS
+        for bundle in self.host.bundles:
             denied = [name for name in bundle if name in deny]
             rest = [name for name in bundle if name not in deny]
             if denied and rest and set(denied) <= set(self.accepted):
                 deny = [name for name in deny if name not in bundle]
             elif denied and rest:
                 deny += rest
-                losses.add(
-                    LossKind.NARROWED,
-                    f"{product} cannot give {series(rest)} without {series(denied)}.",
-                )
+                detail = f"{product} cannot give {series(rest)} without {series(denied)}."
+                losses[detail] = LossKind.RIGHTS
         return deny
 
     def _all_but(self, deny: list[str], product: str, losses: Losses) -> tuple[str, ...]:
@@ -135,24 +128,14 @@ class Fitting:
         if self.spell(ANY_SERVER) and not any(name.startswith("mcp:") for name in deny):
             allow, others = [*allow, ANY_SERVER], "its other tools"
         if not allow and self.unkept:
-            losses.add(LossKind.EMPTIED, "It gets no tools at all, since each one is withheld.")
-        losses.add(
-            LossKind.NARROWED,
-            f"The deny list became an allow list for {product}, without {others}.",
-        )
+            losses["It gets no tools at all, since each one is withheld."] = LossKind.EMPTIED
+        detail = f"The deny list became an allow list for {product}, without {others}."
+        losses[detail] = LossKind.RIGHTS
         return tuple(allow)
 
     def _is_own(self, name: str) -> bool:
-        return name.startswith(f"{self.host}:")
+        return name.startswith(f"{self.host.name}:")
 
     def _exists(self, name: str) -> bool:
         """Whether this host could ever give the tool."""
         return name in self._abilities or name.startswith("mcp:") or self._is_own(name)
-
-
-def fitting_for(agent: AgentDescriptor, host: Host) -> Fitting | None:
-    """The agent's rights on a host, or None if that host's files grant no tools."""
-    writer = host.writer
-    if writer is None or writer.tools is None:
-        return None
-    return Fitting(agent, host, writer.product, writer.tools)

@@ -10,10 +10,11 @@ from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.header import tool_names
-from eidos.hosts.host import Own
-from eidos.hosts.known_names import KnownNames
+from eidos.hosts.host import Host
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights, granted_rights, host_rights
+from eidos.hosts.registry import host_of
+from eidos.hosts.tables import Own
 from eidos.phrasing import series
 from eidos.project.documents import Document, LoadedAgent
 from eidos.syntax.nodes import Node
@@ -85,13 +86,13 @@ class Toolset:
         """The tools and abilities that its host never gives it. A descriptor's: only tools."""
         if self.host:
             return self.known.withheld(self.own)
-        names = (name for host in CODING_HOSTS.values() for name in host.names.withheld(self.own))
+        names = (name for host in CODING_HOSTS.values() for name in host.withheld(self.own))
         return [name for name in names if name not in NEUTRAL_TOOLS]
 
     @property
-    def known(self) -> KnownNames:
+    def known(self) -> Host:
         """Its host's names."""
-        return CODING_HOSTS[self.host].names if self.host else KnownNames()
+        return host_of(self.host)
 
     @property
     def is_limited(self) -> bool:
@@ -114,7 +115,7 @@ class Toolset:
         """Whether it lacks a tool that the prompt calls by name."""
         if name in self.withheld:
             return True
-        if not set(self.listed).isdisjoint(self.known.sets.get(name.rpartition("/")[2], ())):
+        if any(name.rpartition("/")[2] in self.known.sets.get(each, ()) for each in self.listed):
             return False
         if not any(map(self.has, neutral)):
             return True
@@ -131,8 +132,7 @@ class Toolset:
 
     def spell(self, ability: str) -> str:
         """An ability in the words of its file."""
-        writer = CODING_HOSTS[self.host].writer if self.host else None
-        return next(iter(writer.spell(ability)), ability) if writer else ability
+        return next(iter(self.known.spell(ability)), ability)
 
     def how_to_add(self, names: Sequence[str], neutral: Sequence[str]) -> str:
         """The edit that grants some tools, as a sentence without its end."""
@@ -155,14 +155,12 @@ class Toolset:
             lines = dict.fromkeys(f"`{self.spell(ability)}: deny`" for ability in abilities)
             return f"Add {series(list(lines))} at the end of `permission`"
         kept = (tool for tool in ("read", "search", "shell") if tool not in abilities)
-        writer = CODING_HOSTS[self.host].writer
-        names = [name for tool in kept for name in (writer.spell(tool) if writer else ())]
+        names = [name for tool in kept for name in self.known.spell(tool)]
         return f"List the tools that it needs, such as `tools: [{', '.join(names)}]`"
 
     @property
     def _keys(self) -> tuple[str, ...]:
-        writer = CODING_HOSTS[self.host].writer if self.host else None
-        return writer.tool_keys if writer else ("tools.deny",)
+        return self.known.tool_keys or ("tools.deny",)
 
     @property
     def _key(self) -> str:

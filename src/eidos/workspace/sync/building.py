@@ -10,7 +10,6 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.hosts import cursor
 from eidos.hosts.host import REJECTED
-from eidos.hosts.losses import Losses
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.registry import HOSTS, target_named
@@ -102,7 +101,7 @@ def build(
 
 def _hosts(names: Iterable[str]) -> list[str]:
     listed = [names] if isinstance(names, str) else dict.fromkeys(names)
-    return [target_named(name)[0].name for name in listed]
+    return [target_named(name).name for name in listed]
 
 
 def _read(
@@ -148,7 +147,7 @@ class _Build:
         """Build these agents for one host."""
         fitted = [self.settings.applied(self.agents[key].agent, target) for key in ids]
         outcomes, live = {}, []
-        for agent in told_apart(fitted, target, target_named(target)[1]):
+        for agent in told_apart(fitted, HOSTS[target]):
             loaded = replace(self.agents[agent.id], agent=agent)
             if reason := confinement(agent, target):
                 outcomes[agent.id] = Built(agent.id, target, loaded.path, "skipped", (reason,))
@@ -213,7 +212,7 @@ class _Build:
         for found in old.agents:
             if is_original(agent, target, found, self.vocabularies):
                 borrowed = tuple(borrowings(agent, target, text, path))
-                losses = Losses(pitfalls(found, target))
+                losses = pitfalls(found, target)
                 return Written(text, found, losses, borrowed=borrowed), found
         former = (old.agents[0].briefing or "") if old.agents else None
         new = write(agent, target, entry.name, path, self.vocabularies, former=former)
@@ -223,7 +222,7 @@ class _Build:
         if mean_the_same(found, new.reading, target):
             return new, found
         # A card of an older version is not converted for a change that no card shows.
-        is_card = target_named(target)[1].tools is None and not old.source.rejections
+        is_card = not HOSTS[target].tool_keys and not old.source.rejections
         if is_card and write(found, target, entry.name, path).text == new.text:
             return new, found
         return as_edit(new, old, agent, target, self.vocabularies), None
@@ -238,7 +237,7 @@ class _Build:
     ) -> str | None:
         """Say why a new file would not run as its descriptor says, on its host or on another."""
         denied = set(agent.tools.deny if agent.tools else ())
-        tool_keys = agent.hosts.get(target, {}).keys() & target_named(target)[1].tool_keys
+        tool_keys = agent.hosts.get(target, {}).keys() & HOSTS[target].tool_keys
         is_our_spelling = not old.exists and not tool_keys
         for host, product, gains, _ in exposed:
             outcome = self.outcomes.get(host, {}).get(agent.id)

@@ -66,13 +66,13 @@ def may_build(root: Path, name: str, target: str, *, confine: bool = True) -> bo
     Away from the host's folders, as in a plugin, only a file that shows itself to be one counts.
     """
     host, path = HOSTS[target], root / name
-    if host.writer is None or path.suffix.lower() not in host.suffixes:
+    if not host.path or path.suffix.lower() not in host.suffixes:
         return False
     tree = Tree(root, confine=confine)
     outside = tree.outside(path.parent)
     if (outside and outside.severity == "error") or (confine and ".." in Path(name).parts):
         return False
-    if not host.writer.needs_folder or home_root(path, target):
+    if not host.needs_folder or home_root(path, target):
         return True
     is_among_agents = path.parent.name.lower() == "agents"
     if path.suffix.lower() in JSON or (is_passed_over(path.name) and not is_among_agents):

@@ -117,6 +117,6 @@ def _qualify(group: Group, used: set[str]) -> None:
     used.add(new)
     hosts = {name: dict(own) for name, own in agent.hosts.items()}
     for member in group.members:
-        if (writer := HOSTS[member.host].writer) and writer.stores_id:
+        if HOSTS[member.host].path and HOSTS[member.host].stores_id:
             hosts[member.host] = {KNOWN_AS: agent.id} | hosts.get(member.host, {})
     group.agent = agent.replace(id=new, hosts=hosts)

@@ -29,7 +29,7 @@ class Placing:
     def __init__(self, ledger: Ledger, target: str, vocabularies: Vocabularies) -> None:
         self._root, self._target, self._vocabularies = ledger.root, target, vocabularies
         self._around = ledger.around
-        self._host, self._writer = target_named(target)
+        self._host = target_named(target)
         self._homes = tuple(f"{folder}/" for folder in self._host.folders)
         own = [entry for entry in ledger.before if entry.target == target and entry.built]
         away = [entry for entry in own if self._scope(entry.path)]
@@ -79,10 +79,10 @@ class Placing:
             return None
         if not os.path.lexists(self._root / entry.path) and self._files(loaded, entry.name):
             return None  # It has moved.
-        writer, scope = self._writer, self._scope(entry.path)
-        if entry.name in (name, legal_name(loaded.agent.id, writer)) or not writer.stores_id:
+        host, scope = self._host, self._scope(entry.path)
+        if entry.name in (name, legal_name(loaded.agent.id, host)) or not host.stores_id:
             return entry.name, entry.path
-        if scope and (scope, name) not in self._owners and not writer.is_named_by_file:
+        if scope and (scope, name) not in self._owners and not host.is_named_by_file:
             return name, entry.path
         return None
 
@@ -91,21 +91,21 @@ class Placing:
         return is_free and is_original(own.agent, self._target, found.agent, self._vocabularies)
 
     def _place_anew(self, loaded: LoadedAgent) -> None:
-        name, plugin, writer = self._name(loaded), self._plugin(loaded), self._writer
+        name, plugin, host = self._name(loaded), self._plugin(loaded), self._host
         away = self._away(loaded)
         folder = self._scope(away.path) if away else self._plugin_folders.get(plugin, "")
         if (folder, name) in self._owners:
-            name = legal_name(loaded.agent.id, writer)
+            name = legal_name(loaded.agent.id, host)
         paths = []
-        if writer.stores_id:
+        if host.stores_id:
             # Away from home, a name alone does not show that a file is this agent's.
             found = map(self._path, self._files(loaded, name))
             paths = [path for path in found if away or plugin or not self._scope(path)]
         stems = [name]
-        if not writer.is_named_by_file:
+        if not host.is_named_by_file:
             stems += (f"{name}-{number}" for number in range(2, 10))
         for stem in stems:
-            path = file_path(stem, writer)
+            path = file_path(stem, host)
             paths.append(posixpath.normpath(folder + posixpath.basename(path)) if folder else path)
         path = next((path for path in paths if folded(path) not in self._owners), paths[0])
         if rival := self._owners.get((self._scope(path), name)) or self._owners.get(folded(path)):
@@ -129,7 +129,7 @@ class Placing:
 
     def _scope(self, path: str) -> str:
         """Give the folder in which a file's name must be unique. It is empty for a host's own."""
-        if path.startswith(self._homes) or not self._writer.needs_folder:
+        if path.startswith(self._homes) or not self._host.needs_folder:
             return ""
         return f"{posixpath.dirname(path) or '.'}/"
 
@@ -140,12 +140,12 @@ class Placing:
 
     def _id(self, loaded: LoadedAgent) -> str:
         """Give the id that the agent's file would be read with."""
-        if self._writer.stores_id:
+        if self._host.stores_id:
             return known_as(loaded.agent, self._target)
         return default_id(loaded.agent.name)
 
     def _name(self, loaded: LoadedAgent) -> str:
-        return legal_name(known_as(loaded.agent, self._target), self._writer)
+        return legal_name(known_as(loaded.agent, self._target), self._host)
 
     def _path(self, loaded: LoadedAgent) -> str:
         return relative(loaded.path, self._root)

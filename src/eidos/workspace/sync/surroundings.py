@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.registry import HOSTS
 from eidos.project.namesakes import namesakes
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
@@ -39,7 +39,7 @@ class Surroundings:
         kept = self._kept[host, home]
         yield from kept.items()
         folder = self.root / os.path.relpath(home, self.root)
-        settings = (folder / name for name in target_named(host)[1].settings_files)
+        settings = (folder / name for name in HOSTS[host].settings_files)
         for path in (*self.paths(host, folder), *settings):
             if path not in kept:
                 agents = self.read(path, host).agents

@@ -85,7 +85,7 @@ def _merge(
     """Take into a descriptor each field that has changed in the host's file alone."""
     edited, _, entry = trace
     target, base, built = entry.target, entry.checksums, None
-    if HOSTS[target].writer:
+    if HOSTS[target].path:
         fitted, former = project.settings.applied(agent, target), edited.agent.briefing or ""
         place = target, entry.name, edited.path
         built = write(fitted, *place, project.vocabularies, former=former).reading

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from eidos.hosts.known_names import ALIASES
+from eidos.hosts.claude.format import ALIASES
 from eidos.project.documents import Document
 from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
 

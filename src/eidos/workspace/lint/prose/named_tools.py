@@ -93,7 +93,7 @@ def _judge(written: str, tools: Toolset, *, is_a_tool: bool, is_direct: bool) ->
     is_set_off = is_marked or (name[0].isupper() and name not in ("PowerShell", "Task", "Agent"))
     if (is_a_word or name == "PowerShell") and not (is_a_tool or (is_direct and is_set_off)):
         return None
-    neutral = CODING_HOSTS[host].names.to_neutral(own_name)
+    neutral = CODING_HOSTS[host].to_neutral(own_name)
     is_an_ability = ":" not in neutral[0]
     if is_a_word and name.islower() and not is_a_tool and tools.has("shell"):
         return None  # `grep` is a program too.
@@ -107,7 +107,7 @@ def _judge(written: str, tools: Toolset, *, is_a_tool: bool, is_direct: bool) ->
 
 
 def _mcp_tool(name: str, tools: Toolset) -> Missing | None:
-    neutral = CODING_HOSTS["claude"].names.to_neutral(name)
+    neutral = CODING_HOSTS["claude"].to_neutral(name)
     server = neutral[0].partition("/")[0]
     is_whole = server == neutral[0] and any(tool.startswith(server) for tool in tools.others)
     if is_whole or tools.has(neutral[0]) or server in tools.others:
@@ -153,9 +153,9 @@ def _hosts_tool(name: str, host: str | None) -> tuple[str | None, str]:
     own = _spellings(host).get(name.rpartition("/")[2].lower()) if host else None
     if own and (name == own or host != "claude"):
         return host, name if "/" in name else own
-    return ("claude", name) if name in CODING_HOSTS["claude"].names.tools else (None, name)
+    return ("claude", name) if name in CODING_HOSTS["claude"].tools else (None, name)
 
 
 @cache
 def _spellings(host: str) -> dict[str, str]:
-    return {name.lower(): name for name in CODING_HOSTS[host].names.tools}
+    return {name.lower(): name for name in CODING_HOSTS[host].tools}

@@ -45,13 +45,13 @@ def check(project: Project) -> Iterator[Problem]:
             )
             sets.setdefault(key, []).append((size, skill.name, skill))
     for (host, kind, _), entries in sets.items():
-        names, writer = CODING_HOSTS[host].names, CODING_HOSTS[host].writer
+        names = CODING_HOSTS[host]
         budget = names.agent_budget if kind == "agents" else names.skill_budget
-        if writer and budget and (total := sum(entry[0] for entry in entries)) > budget:
+        if budget and (total := sum(entry[0] for entry in entries)) > budget:
             size, name, longest = max(entries, key=lambda entry: entry[0])
             detail = (
                 f"is the longest of {len(entries):,} {kind}' descriptions, which have {total:,} "
-                f"characters, about {total // 4:,} tokens in each request of {writer.product}. Cut "
+                f"characters, about {total // 4:,} tokens in each request of {names.product}. Cut "
                 f"them to {budget:,}, starting with the {size:,} of {quoted(name)}."
             )
             yield longest.place(RULE.problem(detail, "description"))

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import series
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
@@ -124,8 +123,7 @@ def check(document: Document) -> Iterator[Problem]:
 
 def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
     """Those that it has with no limit, and that its file could give up."""
-    writer = CODING_HOSTS[tools.host].writer if tools.host else None
-    if writer and not (writer.tools and writer.tools.has_allow_list):
+    if not tools.known.has_allow_list:
         return []
     limited = {rule.tool for rule in tools.rights.limiting if rule.is_binding}
     return (

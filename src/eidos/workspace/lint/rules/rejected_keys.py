@@ -9,12 +9,13 @@ from pathlib import Path
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import REJECTED
 from eidos.hosts.native import format as native
+from eidos.hosts.source import known_as
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import own_keys, write
-from eidos.workspace.sync.writing.names import file_path, known_as, legal_name
+from eidos.workspace.sync.writing.names import file_path, legal_name
 
 _SCOUT = "name: scout\ndescription: Finds definitions.\nbriefing: Find it.\nhosts: {{codex: {}}}\n"
 
@@ -26,12 +27,10 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     if loaded.host != native.HOST.name or project.builds.read_at(loaded) != loaded.path:
         return
     for target, own in agent.hosts.items():
-        writer = CODING_HOSTS[target].writer if target in CODING_HOSTS else None
-        if writer and writer.observed and own_keys(agent, target) and not own.get(REJECTED):
-            name = legal_name(known_as(agent, target), writer)
-            written = write(
-                agent, target, name, Path(file_path(name, writer)), project.vocabularies
-            )
+        host = CODING_HOSTS.get(target)
+        if host and host.observed and own_keys(agent, target) and not own.get(REJECTED):
+            name = legal_name(known_as(agent, target), host)
+            written = write(agent, target, name, Path(file_path(name, host)), project.vocabularies)
             for fault in written.rejections:
                 detail = f"cannot be built. {fault}"
                 yield loaded.place(RULE.problem(detail, "hosts", target))

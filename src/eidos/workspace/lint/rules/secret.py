@@ -6,7 +6,7 @@ finding never shows the value. Revoke it: Git keeps what is deleted.
 
 from collections.abc import Iterator
 
-from eidos.hosts.host import Own
+from eidos.hosts.tables import Own
 from eidos.problems import Keys, Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.syntax.credentials import descriptor_secrets, secret_keys, secrets_in

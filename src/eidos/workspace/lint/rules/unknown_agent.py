@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eidos.hosts.checks import place_of_name
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.registry import HOSTS
-from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
@@ -114,15 +114,16 @@ def _may_be_a_program(match: re.Match[str]) -> bool:
 def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
     for host, own in loaded.agent.hosts.items():
         for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
-            writer, meant, right = HOSTS[host].writer, around.agents_called(name), None
+            meant, right = around.agents_called(name), None
             if not meant:
                 if _is_of_another_plugin(name, around):
                     continue
                 detail = _detail(name, around)
-            elif writer and writer.shows_name and not _is_called(name, meant, host):
-                right = writer.called(meant[0].agent)
+            elif HOSTS[host].shows_name and not _is_called(name, meant, host):
+                right = HOSTS[host].called(meant[0].agent)
                 detail = (
-                    f"names {quoted(name)}, but {writer.product} calls an agent by its `name`. "
+                    f"names {quoted(name)}, but {HOSTS[host].product} calls an agent by its "
+                    "`name`. "
                     f"Write {quoted(right)}."
                 )
             else:
@@ -140,14 +141,13 @@ def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
 
 
 def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
-    writer = HOSTS[host].writer
-    names = (writer.called(loaded.agent) for loaded in agents if writer)
+    names = (HOSTS[host].called(loaded.agent) for loaded in agents)
     return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
 
 
 def _is_unknown(name: str, document: Document, around: Inventory) -> bool:
     hosts = (host for host in CODING_HOSTS.values() if document.coding_host in (None, host.name))
-    built_in = (known.casefold() for host in hosts for known in host.names.agents)
+    built_in = (known.casefold() for host in hosts for known in host.agents)
     if name.casefold() in built_in or around.agents_called(name):
         return False
     return not _is_of_another_plugin(name, around)

@@ -34,7 +34,7 @@ def check_document(document: Document) -> Iterator[Problem]:
 def _faults(model: object, host: str) -> Iterator[str]:
     for name in model if isinstance(model, list | tuple) else [model]:
         is_judged = isinstance(name, str) and name and host in CODING_HOSTS
-        if is_judged and (fault := CODING_HOSTS[host].names.model_fault(str(name))):
+        if is_judged and (fault := CODING_HOSTS[host].model_fault(str(name))):
             yield f"is {quoted(name)}, {fault}"
 
 

@@ -6,9 +6,9 @@ repository's and the host's own. A skill with `disable-model-invocation` cannot 
 
 from collections.abc import Iterator
 
+from eidos.hosts.checks import place_of_name
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.header import names_in
-from eidos.hosts.tool_checks import place_of_name
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
@@ -87,7 +87,7 @@ def _preloaded(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
 
 
 def _is_unknown(name: str, around: Inventory) -> bool:
-    is_built_in = any(name in host.names.commands for host in CODING_HOSTS.values())
+    is_built_in = any(name in host.commands for host in CODING_HOSTS.values())
     if is_built_in or around.skills_called(name):
         return False
     return ":" not in name or name.partition(":")[0] in around.plugins

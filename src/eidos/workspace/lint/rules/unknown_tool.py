@@ -11,9 +11,9 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
+from eidos.hosts.checks import tool_faults
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import host_rights
-from eidos.hosts.tool_checks import tool_faults
 from eidos.phrasing import quoted, series
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
@@ -38,7 +38,7 @@ def check_names(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
         host, _, name = tool.partition(":")
         if host in CODING_HOSTS and keys[:2] == ("tools", "allow"):
             own = loaded.agent.hosts.get(host, {})
-            for _, detail in tool_faults([name], CODING_HOSTS[host].names, own):
+            for _, detail in tool_faults([name], CODING_HOSTS[host], own):
                 yield loaded.place(RULE.problem(detail, *keys))
 
 

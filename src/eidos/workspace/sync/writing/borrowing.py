@@ -8,11 +8,12 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import covers
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import granted_rights
-from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import series
 from eidos.project.reading import read_source
+from eidos.project.scope import home_root
 
 
 class Borrowing(NamedTuple):
@@ -41,16 +42,15 @@ class Borrowing(NamedTuple):
 
 def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
     """List the hosts that would run the agent's file for `target` with more than it declares."""
-    is_at_home = any(
-        folder.match(home) for folder in path.parents for home in HOSTS[target].folders
-    )
     for host in CODING_HOSTS.values():
-        fitting = fitting_for(agent, host) if is_at_home and target in host.borrows else None
-        if fitting is None or host.writer is None or fitting.allows_everything:
+        if target not in host.borrows or not home_root(path, target):
+            continue
+        fitting = Fitting(agent, host)
+        if fitting.allows_everything:
             continue
         for loaded in read_source(SourceFile(path, text, []), host).agents:
             gained = fitting.widenings(granted_rights(loaded.agent, host.name))
             # Where a host's own spelling means nothing to the other, it gives nothing.
             real = [tool for tool in gained if not tool.startswith(f"{host.name}:")]
             if gains := tuple(tool for tool in real if not covers(fitting.accepted, tool)):
-                yield Borrowing(host.name, host.writer.product, gains, loaded.agent)
+                yield Borrowing(host.name, host.product, gains, loaded.agent)

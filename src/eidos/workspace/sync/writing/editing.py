@@ -17,7 +17,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.header import header_of, names_in
 from eidos.hosts.host import MARKDOWN, TOML
-from eidos.hosts.losses import Losses, LossKind
+from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem
@@ -65,13 +65,13 @@ def as_edit(
     text = edit.text({}, True)
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
         losses = Losses()
-        if new.differences or new.rejections:  # Its author knows what the file always had.
+        if new.losses or new.rejections:  # Its author knows what the file always had.
             again = write(before, target, before.id, source.path, former=before.briefing or "")
             if set(new.rejections) - set(again.rejections):
                 return new
-            losses += (loss for loss in new.differences if loss not in again.differences)
+            losses = {text: kind for text, kind in new.losses.items() if text not in again.losses}
         if is_rejected(found, target):
-            losses.add(LossKind.CHANGED, "Its host still rejects the file. `eidos check` says why.")
+            losses["Its host still rejects the file. `eidos check` says why."] = LossKind.FORM
         borrowed = tuple(borrowings(agent, target, text, source.path))
         return Written(text, found, losses, borrowed=borrowed)
     changes = edit.changes

@@ -9,7 +9,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.header import names_in
 from eidos.hosts.job import body_of
 from eidos.hosts.permissions.declared import declared_rights
-from eidos.hosts.permissions.fitting import fitting_for
+from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import known_as
 from eidos.rendering.facts import facts
@@ -24,16 +24,15 @@ def is_original(
     if bare is not agent and uncommented(found, "") == found:  # It was built without them.
         agent = bare
     host = HOSTS[target]
-    writer, fitting = host.writer, fitting_for(agent, host)
     if _ordered(own_keys(agent, target)) != _ordered(own_keys(found, target)):
         return False
-    if writer is None or fitting is None:  # The file holds fields, and no prompt or tools.
+    if not host.tool_keys:  # The file holds fields, and no prompt or tools.
         aside = {"id", "hosts", "accept_widening"}
         return agent.model_dump(exclude=aside) == found.model_dump(exclude=aside)
-    body = found.briefing or ""
+    body, fitting = found.briefing or "", Fitting(agent, host)
     return (
         (known_as(agent, target), agent.description) == (found.id, found.description)
-        and (agent.name == found.name or not writer.shows_name)
+        and (agent.name == found.name or not host.shows_name)
         and fitting.is_plain
         and fitting.rights.names_the_same(declared_rights(found))
         and body_of(facts(agent, vocabularies=vocabularies), body) == body

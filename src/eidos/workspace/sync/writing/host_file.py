@@ -14,12 +14,11 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.access import Access, covers
-from eidos.hosts.host import PLUGIN, REJECTED
-from eidos.hosts.job import WriteJob
-from eidos.hosts.losses import Loss, Losses, LossKind
+from eidos.hosts.host import PLUGIN, REJECTED, Host
+from eidos.hosts.job import Losses, LossKind, WriteJob
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
-from eidos.hosts.permissions.fitting import Fitting, fitting_for
-from eidos.hosts.registry import HOSTS, target_named
+from eidos.hosts.permissions.fitting import Fitting
+from eidos.hosts.registry import HOSTS, host_of
 from eidos.hosts.source import KNOWN_AS, SourceFile, known_as
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
@@ -39,7 +38,7 @@ class Written:
     text: str
     reading: AgentDescriptor | None
     """The file as it reads back."""
-    differences: Losses
+    losses: Losses
     widenings: Mapping[str, str] = field(default_factory=dict)
     """What it allows beyond the descriptor, accepted or not, each with the reason."""
     refusal: str | None = None
@@ -51,20 +50,15 @@ class Written:
     """Why its host would not load it."""
 
     @property
-    def losses(self) -> tuple[str, ...]:
-        """The differences, as sentences."""
-        return tuple(loss.text for loss in self.differences)
-
-    @property
     def emptied(self) -> str | None:
         """The one of them that says that the agent gets none of its tools."""
-        return dict(self.differences).get(LossKind.EMPTIED)
+        return next((text for text, kind in self.losses.items() if kind is LossKind.EMPTIED), None)
 
 
 def confinement(agent: AgentDescriptor, target: str) -> str | None:
     """Say why another host's agent must not come to life on this one."""
     for name, own in agent.hosts.items():
-        if name != target and name in HOSTS and (reason := HOSTS[name].confined(own)):
+        if name != target and (reason := host_of(name).confined(own)):
             return f"It is not built for {target}, since in hosts.{name} {reason}."
     return None
 
@@ -82,7 +76,7 @@ def write(
 
     `former` is the prompt in the file that lies there now.
     """
-    host, writer = target_named(target)
+    host = HOSTS[target]
     agent = uncommented(agent, former or "")
     stated = facts(agent, vocabularies=vocabularies)
 
@@ -93,29 +87,29 @@ def write(
         job = WriteJob(
             agent, known_as(agent, target), name, path, stated, own, grant, losses, former
         )
-        source = SourceFile(path, writer.write(job), [])
+        source = SourceFile(path, host.write(job), [])
         file = read_source(source, host)
-        losses += _left_behind(job, target)
+        losses |= dict.fromkeys(_left_behind(job, host), LossKind.FORM)
         faults = [problem.message for problem in (*errors_in(file.problems), *source.rejections)]
         reading = file.agents[0].agent if file.agents else None
         return Written(source.text, reading, losses, rejections=(*faults, *job.rejections))
 
-    fitting = fitting_for(agent, host)
+    fitting = Fitting(agent, host) if host.tool_keys else None
     written = _with_tools(agent, fitting, attempt) if fitting else attempt(None)
-    reading, losses = written.reading, written.differences
+    reading, losses = written.reading, written.losses
     if written.rejections or reading is None:
         faults = " ".join(written.rejections[:3])
-        return replace(written, refusal=f"{writer.product} would reject the file: {faults}")
+        return replace(written, refusal=f"{host.product} would reject the file: {faults}")
     if fitting is None:
         return written
     if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.
         reading = reading.replace(hosts={target: {PLUGIN: plugin, **reading.hosts.get(target, {})}})
     widenings = fitting.widenings(granted_rights(reading, target))
-    losses += pitfalls(reading, target)
-    losses.add(LossKind.WIDENED, *fitting.soft_losses())
+    losses |= pitfalls(reading, target)
+    losses |= dict.fromkeys(fitting.soft_losses(), LossKind.RIGHTS)
     for reason in dict.fromkeys(widenings.values()):
         tools = [tool for tool in widenings if widenings[tool] == reason]
-        losses.add(LossKind.WIDENED, f"It gains {series(tools)}, though {reason}.")
+        losses[f"It gains {series(tools)}, though {reason}."] = LossKind.RIGHTS
     refused = tuple(tool for tool in widenings if not covers(fitting.accepted, tool))
     refusal = _widening(refused, fitting) if refused else written.emptied
     borrowed = tuple(borrowings(agent, target, written.text, path))
@@ -131,21 +125,22 @@ def uncommented(agent: AgentDescriptor, former: str) -> AgentDescriptor:
     return bare.replace(briefing=agent.briefing) if comments <= set(former.split("\n")) else bare
 
 
-def pitfalls(reading: AgentDescriptor, target: str) -> Iterator[Loss]:
+def pitfalls(reading: AgentDescriptor, target: str) -> Losses:
     """List what a host does with one of its files that the file does not lead one to expect."""
-    for keys, detail in HOSTS[target].dead(reading.hosts.get(target, {})):
-        yield Loss(LossKind.UNENFORCED, f"{'.'.join(map(str, keys))} {detail}")
+    dead = HOSTS[target].dead(reading.hosts.get(target, {}))
+    losses = {f"{'.'.join(map(str, keys))} {detail}": LossKind.UNENFORCED for keys, detail in dead}
     if shadowing := reserved_name(reading, target):
-        yield Loss(LossKind.SHADOWED, shadowing)
+        losses[shadowing] = LossKind.RIGHTS
+    return losses
 
 
 def reserved_name(reading: AgentDescriptor, target: str) -> str | None:
     """Say what happens to an agent that has the name of one of the host's own, if it has."""
-    writer = target_named(target)[1]
-    if (name := writer.called(reading)) not in writer.reserved:
+    host = HOSTS[target]
+    if (name := host.called(reading)) not in host.reserved:
         return None
     return (
-        f"{writer.product} runs its built-in agent {quoted(name)} in place of this one, with its "
+        f"{host.product} runs its built-in agent {quoted(name)} in place of this one, with its "
         "own prompt and tools. Rename the agent."
     )
 
@@ -154,18 +149,18 @@ def _with_tools(
     agent: AgentDescriptor, fitting: Fitting, attempt: Callable[[Fitting | None], Written]
 ) -> Written:
     """Keep the host's own tool keys if they say the right thing, or else write new ones."""
-    if own_keys(agent, fitting.host).keys().isdisjoint(fitting.syntax.keys):
+    if own_keys(agent, fitting.host.name).keys().isdisjoint(fitting.host.tool_keys):
         return attempt(fitting)
     kept = attempt(None)
     old = declared_rights(kept.reading) if kept.reading else Access()
     if kept.reading and fitting.is_plain and old.names_the_same(fitting.rights):
-        leaks = fitting.widenings(granted_rights(kept.reading, fitting.host))
+        leaks = fitting.widenings(granted_rights(kept.reading, fitting.host.name))
         if all(covers(fitting.accepted, tool) for tool in leaks):
             return kept
     fresh = attempt(fitting)
     if fresh.reading and (gained := declared_rights(fresh.reading).beyond(old)):
-        detail = f"`tools` overrides hosts.{fitting.host}, which withheld {series(gained)}."
-        fresh.differences.add(LossKind.WIDENED, detail)
+        detail = f"`tools` overrides hosts.{fitting.host.name}, which withheld {series(gained)}."
+        fresh.losses[detail] = LossKind.RIGHTS
     return fresh
 
 
@@ -183,35 +178,32 @@ def _widening(tools: tuple[str, ...], fitting: Fitting) -> str:
     names = (json.dumps(name) if ":" in name else name for name in (*fitting.accepted, *tools))
     return (
         f"The file would allow more than the descriptor: {series(tools)}. Change `tools`, or add "
-        f"`accept_widening: {{{fitting.host}: [{', '.join(names)}]}}`."
+        f"`accept_widening: {{{fitting.host.name}: [{', '.join(names)}]}}`."
     )
 
 
-def _left_behind(job: WriteJob, target: str) -> Iterator[Loss]:
+def _left_behind(job: WriteJob, host: Host) -> Iterator[str]:
     """List what the file does not carry of the descriptor, tools aside."""
-    writer = target_named(target)[1]
-    agent, name, product = job.agent, job.name, writer.product
-    changed, left_out = LossKind.CHANGED, LossKind.LEFT_OUT
-    if name != job.known_as and writer.stores_id:
-        yield Loss(changed, f"It is renamed from {quoted(job.known_as)} to {quoted(name)}.")
-    if name in writer.built_in:
-        yield Loss(changed, f"It replaces {product}'s built-in agent {quoted(name)}.")
-    has_name = writer.shows_name or agent.name == name
-    if lost := [f for f in dict.fromkeys(writer.omitted(job)) if not (f == "name" and has_name)]:
-        yield Loss(left_out, f"{product} has no place for {series(lost)}.")
+    agent, name, product = job.agent, job.name, host.product
+    if name != job.known_as and host.stores_id:
+        yield f"It is renamed from {quoted(job.known_as)} to {quoted(name)}."
+    if name in host.built_in:
+        yield f"It replaces {product}'s built-in agent {quoted(name)}."
+    has_name = host.shows_name or agent.name == name
+    if lost := [f for f in dict.fromkeys(host.omitted(job)) if not (f == "name" and has_name)]:
+        yield f"{product} has no place for {series(lost)}."
     for other, own in agent.hosts.items():
-        if other == target:
+        if other == host.name:
             continue
-        spelling = HOSTS[other].writer if other in HOSTS else None
         # These are said anew, unless they hold rules that even their own host does not apply.
         carried = {*_OURS, "display_name"}
-        carried.update(spelling.tool_keys if spelling else ("tools",))
+        carried.update(host_of(other).tool_keys or ("tools",))
         carried.update({"model"} & job.own.keys())
         carried -= {"permissions", "memory", "features"}
         if keys := [f"hosts.{other}.{key}" for key in own if key not in carried]:
-            yield Loss(left_out, f"Only {other} gets {series(keys)}.")
+            yield f"Only {other} gets {series(keys)}."
         if own.get(REJECTED):
-            yield Loss(changed, f"Its file for {other} does not load, and this one does.")
+            yield f"Its file for {other} does not load, and this one does."
     if agent.variables:
         marks = series([f"{{{variable}}}" for variable in agent.variables])
-        yield Loss(left_out, f"{product} has no variables, so nothing fills {marks}.")
+        yield f"{product} has no variables, so nothing fills {marks}."

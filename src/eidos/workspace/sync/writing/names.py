@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.host import HostWriter
+from eidos.hosts.host import Host
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.project.candidates import is_passed_over
@@ -19,42 +19,41 @@ _LONGEST_NAME = 200
 
 def name_on(reading: AgentDescriptor, host: str) -> str:
     """Give the name under which a manifest records the agent that a host's file holds."""
-    writer = HOSTS[host].writer
-    return legal_name(reading.id, writer) if writer else reading.id
+    return legal_name(reading.id, HOSTS[host]) if HOSTS[host].path else reading.id
 
 
-def told_apart(
-    agents: list[AgentDescriptor], host: str, writer: HostWriter
-) -> list[AgentDescriptor]:
+def told_apart(agents: list[AgentDescriptor], host: Host) -> list[AgentDescriptor]:
     """The agents, each named by its id if its name is only another host's, and is taken on this."""
-    counts = Counter(map(writer.called, agents))
+    counts = Counter(map(host.called, agents))
 
     def is_taken(agent: AgentDescriptor) -> bool:
         is_borrowed = any(own.get(KNOWN_AS) == agent.name for own in agent.hosts.values())
         return (
-            counts[writer.called(agent)] > 1 and is_borrowed and known_as(agent, host) == agent.id
+            counts[host.called(agent)] > 1
+            and is_borrowed
+            and known_as(agent, host.name) == agent.id
         )
 
     return [agent.replace(name=agent.id) if is_taken(agent) else agent for agent in agents]
 
 
-def legal_name(name: str, writer: HostWriter) -> str:
+def legal_name(name: str, host: Host) -> str:
     """The name itself if the host takes it, or else the nearest that it does."""
     legal = name
-    if writer.illegal and re.search(writer.illegal, name):
+    if host.illegal and re.search(host.illegal, name):
         plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-        if re.search(writer.illegal, "A"):
+        if re.search(host.illegal, "A"):
             plain = plain.lower()
-        legal = re.sub(writer.illegal, "-", plain).strip("-_") or _checksum(name)
+        legal = re.sub(host.illegal, "-", plain).strip("-_") or _checksum(name)
     if len(legal) > _LONGEST_NAME:
         legal = f"{legal[: _LONGEST_NAME - 20]}-{_checksum(name)}"
-    return file_stem(legal, writer.path) if writer.is_named_by_file else legal
+    return file_stem(legal, host.path) if host.is_named_by_file else legal
 
 
-def file_path(name: str, writer: HostWriter) -> str:
+def file_path(name: str, host: Host) -> str:
     """Where a new file goes, below the output folder. No name can lead out of it."""
-    parts = [part for part in name.split("/") if part] if writer.has_subfolders else []
-    return writer.path.format("/".join(file_stem(part, writer.path) for part in parts or [name]))
+    parts = [part for part in name.split("/") if part] if host.has_subfolders else []
+    return host.path.format("/".join(file_stem(part, host.path) for part in parts or [name]))
 
 
 @functools.lru_cache(maxsize=1024)
