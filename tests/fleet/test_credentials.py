@@ -107,6 +107,7 @@ def test_no_secret_enters_a_store_by_a_vocabulary_a_task_or_a_reason():
         fleet.register(agent, vocabularies=[leaky])
     fleet.register(agent)
     fleet.record(Outcome(agent_id="a", task=f"Push with {TOKEN}", result="success"))
+    fleet.record(Outcome(agent_id="a", task="t", result="decline", domain=TOKEN, capability=TOKEN))
     fleet.degrade("a", f"{TOKEN} expired", timedelta(hours=1))
     fleet.export(export := io.StringIO())
     assert (VALUE in export.getvalue(), "Push with ***" in export.getvalue()) == (False, True)

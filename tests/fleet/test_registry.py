@@ -174,3 +174,10 @@ def test_threads_share_one_fleet(fleet, in_memory):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(8)))
     assert len(ids(fleet)) == 40
+
+
+def test_a_default_tenant_stands_for_the_argument(fleet):
+    fleet.default_tenant = "acme"
+    fleet.register(AgentDescriptor(name="A"))
+    assert fleet.get("a") == fleet.get("a", tenant="acme")
+    assert fleet.find(tenant="default").agents == ()

@@ -1,6 +1,7 @@
 """`serve` and `mcp`. The `serve` extra is imported only when one of them runs."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
+import eidos.fleet
 from eidos.cli.fleet_flags import FleetSource, WordsOnly
 from eidos.cli.inputs import ReadingFlags
 from eidos.cli.model_flags import Enriching, as_usage
@@ -123,7 +125,6 @@ def _service(
     *,
     writes: bool,
 ) -> Iterator["Service"]:
-    from eidos.fleet.fleet import Fleet
     from eidos.serve.service import STORE_SECONDS, Service
     from eidos.serve.watched_folder import Folder, store_for
 
@@ -135,12 +136,11 @@ def _service(
         "timeout": STORE_SECONDS,
     }
     with ExitStack() as stack:
-        stack.enter_context(_logging_to_stderr())
-        folder, read_only = None, False
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("eidos.serve").setLevel(logging.INFO)
+        folder, store = None, source.agents and store_for(source.agents)
         if source.agents:
-            store = store_for(source.agents)
-            read_only = store is None
-            fleet = stack.enter_context(Fleet(store or ":memory:", **options))
+            fleet = stack.enter_context(eidos.fleet.Fleet(store or ":memory:", **options))
             tenant = tenant_named(source.tenant)
             folder = Folder(
                 fleet, source.agents, host=reading.host, tenant=tenant, confine=reading.confine
@@ -156,19 +156,6 @@ def _service(
             checker=checker,
             model_calls=model_calls,
             timeout=enriching.timeout,
-            read_only=read_only,
+            read_only=store is None,
         )
         yield stack.enter_context(service)
-
-
-@contextmanager
-def _logging_to_stderr() -> Iterator[None]:
-    import logging
-
-    handler, root = logging.StreamHandler(), logging.getLogger()
-    logging.getLogger("eidos.serve").setLevel(logging.INFO)
-    root.addHandler(handler)
-    try:
-        yield
-    finally:
-        root.removeHandler(handler)

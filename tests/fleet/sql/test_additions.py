@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
+from databases import run_sql
 
 from eidos import AgentDescriptor, AgentValidationError, Vocabulary
 from eidos.fleet import Fleet, Outcome
@@ -108,3 +110,21 @@ def test_a_store_that_may_not_be_written_is_read_and_left_as_it_is(tmp_path, is_
     found, refusal = json.loads(done.stdout)
     assert (found, "read-only" in refusal) == (["baker"], True)
     assert {path: path.read_bytes() for path in mount.iterdir()} == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It gives up Linux's capabilities.")
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_an_old_store_that_may_not_be_written_opens_and_leaves_no_file(tmp_path, release):
+    store, scratch = tmp_path / "old.db", tmp_path / "scratch"
+    scratch.mkdir()
+    dump = Path(__file__).parents[2] / "release" / release / "store.sqlite.sql"
+    run_sql(str(store), dump.read_text("utf-8"))
+    store.chmod(0o444)
+    before = store.read_bytes()
+    script = READER.replace('"baking", label="production"', '"tide tables"')
+    script = script.replace("str(error)]))", "str(error)]), flush=True); os._exit(0)")  # Killed.
+    command, env = [sys.executable, "-c", script, store], os.environ | {"TMPDIR": str(scratch)}
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120, env=env)
+    found, refusal = json.loads(done.stdout)
+    assert (found, f"{store} may not be written" in refusal) == (["tide-reader"], True)
+    assert (store.read_bytes(), set(tmp_path.rglob("*"))) == (before, {store, scratch})

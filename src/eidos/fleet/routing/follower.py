@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from eidos.fleet.errors import StoreError
@@ -42,6 +43,7 @@ class Follower:
         model = embedder.name if embedder else ""
         key = search_key("index", FORMAT, label or "", str(width), model)
         self._shelf = IndexStore(database, tenant, key)
+        self._behind = partial(count_changed, database, tenant)
         self._lock = threading.Lock()
         self._forget()
 
@@ -66,16 +68,13 @@ class Follower:
         if clock < self._clock:  # The store was restored from a backup.
             self._forget()
         if clock > self._clock:
-            if not self._clock or self._behind() > BATCH:
+            if not self._clock or self._behind(self._clock) > BATCH:
                 self._adopt()
             self._take_in(clock, progress)
             if self._unsaved >= _WORTH_SAVING and not self._save():
                 self._adopt()
                 self._take_in(clock, progress)
         return self._index
-
-    def _behind(self) -> int:
-        return count_changed(self._database, self._tenant, self._clock)
 
     def _adopt(self) -> None:
         """Go on from the saved index, if it is another process's."""
@@ -90,8 +89,8 @@ class Follower:
 
     def _save(self) -> bool:
         """False if another process has saved first."""
-        self._unsaved, address = 0, self._database.address
-        if address.file or not address.is_sqlite:
+        self._unsaved = 0
+        if not self._database.is_in_memory:
             segments = {segment.key: segment.arrays() for segment in self._index.segments}
             # A caller that may only read, or whose disk is full, can still route.
             with suppress(StoreError):
@@ -101,7 +100,7 @@ class Follower:
         return True
 
     def _take_in(self, clock: int, progress: Progress | None) -> None:
-        done, total = 0, self._behind() if progress else 0
+        done, total = 0, self._behind(self._clock) if progress else 0
 
         def tell(count: float) -> None:
             if progress:

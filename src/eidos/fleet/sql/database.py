@@ -2,12 +2,12 @@
 
 import functools
 import os
+import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import (
@@ -62,11 +62,11 @@ class Database:
     """The connections to a store. Safe for threads, and after a fork.
 
     What a thread reads and writes while it has a transaction open is part of that transaction.
-    `read_only` is a SQLite file to read in place of the address.
     """
 
-    def __init__(self, address: StoreAddress, timeout: float, read_only: Path | None) -> None:
-        self.address, self.timeout, self.is_read_only = address, timeout, read_only is not None
+    def __init__(self, address: StoreAddress, timeout: float, read_only: bool = False) -> None:
+        self.address, self.timeout, self.is_read_only = address, timeout, read_only
+        self.is_in_memory = address.is_sqlite and not address.file
         self._process, self._thread = os.getpid(), threading.local()
         self._engine = engine_for(address, timeout, read_only)
         weakref.finalize(self, self._engine.dispose).atexit = False
@@ -125,7 +125,7 @@ class Database:
             return
         if self._process != os.getpid():
             self._process = os.getpid()
-            if self.address.file or not self.address.is_sqlite:
+            if not self.is_in_memory:
                 self._engine.dispose(close=False)  # The parent still uses these.
         try:
             with self._engine.connect() as connection:
@@ -138,8 +138,8 @@ class Database:
                     connection.rollback()
                     result = connection.execute(first, values)
                 yield connection, result
-        except exc.DBAPIError as error:
-            raise self._explained(error.orig) from None
+        except (exc.DBAPIError, sqlite3.Error) as error:
+            raise self._explained(getattr(error, "orig", error)) from None
         except exc.TimeoutError:
             raise StoreError(f"The store {self.address} is busy. Try again.") from None
 

@@ -17,11 +17,8 @@ _CONNECT_SECONDS = 5
 _POOL_SIZE = 16
 
 
-def engine_for(address: StoreAddress, timeout: float, read_only: Path | None = None) -> Engine:
-    """An engine whose connections commit each statement, until they are told to BEGIN.
-
-    `read_only` is a SQLite file to read in place of the address.
-    """
+def engine_for(address: StoreAddress, timeout: float, read_only: bool = False) -> Engine:
+    """Make an engine whose connections commit each statement, until they are told to BEGIN."""
     options: dict[str, Any] = {
         "isolation_level": "AUTOCOMMIT",
         "hide_parameters": True,
@@ -32,8 +29,8 @@ def engine_for(address: StoreAddress, timeout: float, read_only: Path | None = N
         "pool_size": 1 if address.is_sqlite and not address.file else _POOL_SIZE,
         "max_overflow": 0,
     }
-    if read_only:
-        return _read_only(read_only, timeout, options)
+    if read_only and address.file:
+        return _read_only(address.file, timeout, options)
     return (_sqlite if address.is_sqlite else _postgresql)(address, timeout, options)
 
 

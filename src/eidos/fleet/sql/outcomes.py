@@ -26,6 +26,7 @@ from eidos.fleet.state import instant
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing and probes go by, declines aside."""
 
+_TEXTS = "task", "capability", "domain"
 _o, _r = outcomes.c, revisions.c
 
 OUTCOME_COUNT = (
@@ -112,7 +113,7 @@ class OutcomeLog(LabelledRegistry):
 
     def _booked(
         self, ended: Sequence[Outcome], tenant: str, now: datetime
-    ) -> Iterable[dict[str, object]]:
+    ) -> Iterable[dict[str, Any]]:
         """Make each outcome's row, with the revision that it names. Refuse an unknown one."""
         ids = {outcome.agent_id for outcome in ended}
         tick(self._database, tenant, ids)
@@ -137,7 +138,8 @@ class OutcomeLog(LabelledRegistry):
                 number = 1
             counts[agent_id] += 1
             row = outcome_row(tenant, outcome, counts[agent_id], now)
-            yield row | {"revision": number, "task": masked_text(outcome.task)}
+            row["revision"] = number
+            yield row | {name: masked_text(row[name]) for name in _TEXTS if row[name]}
 
 
 def failure_run(attempts: Sequence[Any], revision: int) -> FailureRun | None:
@@ -155,7 +157,7 @@ def failure_run(attempts: Sequence[Any], revision: int) -> FailureRun | None:
     return FailureRun(len(run), run[0].at) if run else None
 
 
-def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> dict[str, object]:
+def outcome_row(tenant: str, outcome: Outcome, number: int, now: datetime) -> dict[str, Any]:
     """An outcome as its table holds it."""
     domain = outcome.domain if outcome.result == "decline" else None
     return {

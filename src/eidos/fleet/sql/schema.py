@@ -1,20 +1,16 @@
 """Bringing a store to the current schema as it is opened."""
 
-import shutil
-import sqlite3
-import tempfile
 import threading
 import time
-import weakref
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
 
 from eidos.fleet.errors import StoreError
-from eidos.fleet.sql.address import Location, StoreAddress, address_of
+from eidos.fleet.sql.address import MEMORY, Location, StoreAddress, address_of
 from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.read_only import connect_read_only, is_read_only
+from eidos.fleet.sql.read_only import is_read_only
 from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata, schema
 from eidos.phrasing import quoted
 
@@ -28,37 +24,25 @@ def open_database(store: Location, timeout: float = 30, *, create: bool = True) 
     if address.is_missing and not create:
         raise _no_store(address)
     read_only = address.file if address.file and is_read_only(address.file) else None
-    database = Database(address, timeout, read_only)
-    try:
+    with ExitStack() as on_failure:
+        database = on_failure.enter_context(closing(Database(address, timeout, bool(read_only))))
         if read_only is None:
             _make_current(database, create=create)
         elif version_of(database) != SCHEMA_VERSIONS[-1]:
-            database.close()
-            return _migrated_copy(address, read_only, timeout)
-    except BaseException:
-        database.close()
-        raise
+            return _migrated_copy(database)
+        on_failure.pop_all()
     return database
 
 
-def _migrated_copy(address: StoreAddress, file: Path, timeout: float) -> Database:
-    """Read an earlier release's store, which may not be written, from a temporary copy."""
-    try:
-        copy = Path(tempfile.mkdtemp(prefix="eidos-store-"), "copy.db")
-        database = Database(address, timeout, copy)
-        weakref.finalize(database, shutil.rmtree, copy.parent, ignore_errors=True)
-        with (
-            closing(connect_read_only(file, timeout)) as source,
-            closing(sqlite3.connect(copy)) as target,
-        ):
-            source.backup(target)
-    except (OSError, sqlite3.Error) as error:
-        raise StoreError(
-            f"The store {address} is read-only and from an earlier release, and no copy "
-            f"of it can be made ({error}). Open it once where it may be written."
-        ) from None
-    open_database(copy, timeout, create=False).close()
-    return database
+def _migrated_copy(original: Database) -> Database:
+    """Read an earlier release's store, which may not be written, from a copy in memory."""
+    copy = Database(address_of(MEMORY), original.timeout)
+    with original.snapshot() as source, copy.snapshot() as target:
+        target.rollback()
+        source.connection.backup(target.connection.dbapi_connection)
+    _make_current(copy, create=False)
+    copy.address, copy.is_read_only = original.address, True
+    return copy
 
 
 def _make_current(database: Database, *, create: bool) -> None:
