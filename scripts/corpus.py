@@ -15,6 +15,7 @@ import eidos
 from eidos.hosts.native.writing import descriptor_text
 from eidos.hosts.registry import HOSTS, TARGETS
 from eidos.project.loading import read_files
+from eidos.project.roots import tree_of
 from eidos.workspace.sync.building import build
 from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents
@@ -68,7 +69,7 @@ def is_accepted(path, host):
     # Copilot's editor loads a file with one of these, and Copilot CLI does not.
     faults = ("missing-host-key", "bad-host-value") if host == "copilot" else ()
     is_faulty = any(problem.rule in ("loose-front-matter", *faults) for problem in problems)
-    return not (read_host_file(path, host).source.rejections or is_faulty)
+    return not (read_host_file(path, host, tree_of(path)).source.rejections or is_faulty)
 
 
 def is_valid_card(path):
@@ -98,7 +99,7 @@ def round_trip(path, host, root):
         claim("accepted files read back equal from an empty folder", is_equal, path)
     else:
         notes[f"{host}: not accepted by the host, {fresh.status}"] += 1
-    if read_host_file(copy, host).source.rejections:
+    if read_host_file(copy, host, tree_of(copy)).source.rejections:
         claim("rejected files are not built into an empty folder", not is_built, path)
     if host == "a2a":
         claim("built cards pass a2a-sdk", not fresh.error and is_valid_card(fresh.path), path)
@@ -125,7 +126,10 @@ def narrows(copy, host, descriptor, root):
     policy = agent.tools or eidos.ToolPolicy()
     narrower = agent.replace(tools=policy.replace(deny=sorted({*policy.deny, *taken})))
     descriptor.write_text(descriptor_text(narrower), "utf-8")
-    was_rejected, old = read_host_file(copy, host).source.rejections, copy.read_bytes()
+    was_rejected, old = (
+        read_host_file(copy, host, tree_of(copy)).source.rejections,
+        copy.read_bytes(),
+    )
     (outcome,) = build([descriptor], [host], root).files
     if was_rejected:
         claim("rejected files stay untouched", copy.read_bytes() == old, copy.name)

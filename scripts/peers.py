@@ -20,6 +20,7 @@ from markdown_it import MarkdownIt
 
 import eidos
 from eidos.project.loading import read_files
+from eidos.project.roots import tree_of
 from eidos.workspace.sync.building import build
 from eidos.workspace.sync.host_files import read_host_file
 from eidos.workspace.sync.importing import import_agents
@@ -71,7 +72,9 @@ def gemini(scratch, sources):
     print(*loaded["errors"], sep="\n", end="")
     originals = [file.path for file in read_files(sources) if "gemini" in file.path.parts]
     accepted = sum(len(load(folder)["read"]) for folder in {path.parent for path in originals})
-    expected = sum(not read_host_file(path, "gemini").source.rejections for path in originals)
+    expected = sum(
+        not read_host_file(path, "gemini", tree_of(path)).source.rejections for path in originals
+    )
     print(f"Of {len(originals)} original files it accepts {accepted}; Eidos expects {expected}")
     return built and same == len(built) and accepted == expected
 

@@ -19,7 +19,7 @@ from eidos.phrasing import counted, printable
 from eidos.problems import Code
 from eidos.project.detection import detect
 from eidos.project.loading import read_source
-from eidos.syntax.given_text import read_given
+from eidos.syntax.files import read_given
 
 
 def verify(

@@ -18,7 +18,7 @@ from eidos.hosts.native.format import fields_in
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.syntax.data_file import listed
-from eidos.syntax.given_text import read_given
+from eidos.syntax.files import read_given
 from eidos.syntax.nodes import Node
 from eidos.tree.tree import AnyPath
 

@@ -15,8 +15,7 @@ from eidos.fleet.errors import NotFoundError
 from eidos.fleet.outcomes import Outcome, TaskText
 from eidos.fleet.task_tables import task_rows
 from eidos.problems import Code, Problem
-from eidos.syntax.files import refusal
-from eidos.syntax.given_text import read_given
+from eidos.syntax.files import read_given, refusal
 
 T = TypeVar("T")
 Line = TypeVar("Line")

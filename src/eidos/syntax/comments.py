@@ -47,8 +47,6 @@ def front_matter_in(text: str) -> str:
 
 
 def _in_yaml(text: str) -> list[int]:
-    if "#" not in text:
-        return []
     pieces: list[str] = []
     done = 0
     try:

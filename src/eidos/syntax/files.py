@@ -4,6 +4,8 @@ import codecs
 import errno
 import re
 import stat
+import sys
+from dataclasses import replace
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
@@ -15,6 +17,7 @@ MAX_FILE_BYTES = 16 * 1024 * 1024
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_BINARY = "The file is binary, not text. Save it as UTF-8 text."
 _NEWLINE = re.compile("\r\r?\n|\r")
 
 
@@ -86,7 +89,7 @@ def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
     found = chardet.detect(raw, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
     encoding, is_marked = found["encoding"], raw.startswith(BYTE_ORDER_MARKS)
     if encoding is None and not is_marked:
-        raise _binary()
+        raise refusal(Code.BINARY_FILE, _BINARY)
     valid = _BAD_BYTE.split(escaped, maxsplit=1)[0]
     shown = _NEWLINE.sub("\n", valid.lstrip("\ufeff"))
     line, column = Lines(shown).position(len(shown))
@@ -100,7 +103,7 @@ def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
     except UnicodeDecodeError:
         raise damaged from None
     if _is_binary(text):
-        raise _binary()
+        raise refusal(Code.BINARY_FILE, _BINARY)
     if is_marked:
         return text, []
     detail = f"The file is not UTF-8, and was read as {encoding}, by a guess. Save it as UTF-8."
@@ -113,5 +116,17 @@ def _is_binary(text: str) -> bool:
     return controls > 2 and controls > len(sample) / 20
 
 
-def _binary() -> AgentValidationError:
-    return refusal(Code.BINARY_FILE, "The file is binary, not text. Save it as UTF-8 text.")
+def read_given(path: Path) -> tuple[str, list[Problem]]:
+    """The text and any warning about it, as `read_text` gives them. Each problem names the path."""
+    try:
+        text, warnings = _standard_input() if str(path) == "-" else read_text(path)
+    except AgentValidationError as error:
+        raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
+    return text, [replace(warning, path=str(path)) for warning in warnings]
+
+
+def _standard_input() -> tuple[str, list[Problem]]:
+    raw = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    if len(raw) > MAX_FILE_BYTES:
+        raise refusal(Code.TOO_LARGE, "The input is larger than 16 MiB. Split it.")
+    return decode(raw)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import tomllib
 from collections.abc import Callable
 
 from eidos.problems import Code, Keys, Problem
@@ -34,9 +35,6 @@ def parse_toml(text: str, problems: list[Problem]) -> Node:
     text, hidden = scrub(text, line_break=LINE_BREAK)
     problems += hidden
     position = Lines(text).position
-
-    import tomllib
-
     places = _places(text, position)
     try:
         data = tomllib.loads(text)

@@ -1,6 +1,7 @@
 """YAML to nodes, by the 1.2 core schema: `NO`, `on` and dates are text."""
 
 import re
+from typing import Any
 
 import yaml
 
@@ -34,34 +35,32 @@ def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> li
     problems += hidden
     tree = TreeBuilder(problems, merge_keys=True)
     lines = text.split("\n") if "#" in text else []
-    line = first_line
+
+    def position(mark: Any) -> Position:
+        return mark.line + first_line, mark.column + 1
+
     try:
         # Events, since composing nodes in C recurses, and deep nesting would crash the process.
         for event in yaml.parse(text, Loader):
-            mark = event.start_mark
-            assert mark is not None
-            if line != mark.line + first_line:  # So that the nodes of a line share one number.
-                line = mark.line + first_line
-            _take(event, tree, (line, mark.column + 1))
+            _take(event, tree, position(event.start_mark), position(event.end_mark))
             if lines and isinstance(event, yaml.ScalarEvent):
                 problems += _cut_by_comment(event, lines, first_line)
     except yaml.MarkedYAMLError as error:
         fault = error.problem or "it does not parse"
         fixes = (fix for sign, fix in _FIXES.items() if sign in fault)
         fix = next(fixes, "Check the indents, quotes and brackets here and just above.")
-        stop = error.problem_mark
-        position = (stop.line + first_line, stop.column + 1) if stop else (first_line, 1)
+        stop = position(error.problem_mark)
         if "depth" in fault:  # libyaml looks ahead, and meets its own limit before we meet ours.
-            raise refusal(Code.TOO_DEEP, TOO_DEEP, *position) from None
+            raise refusal(Code.TOO_DEEP, TOO_DEEP, *stop) from None
         detail = f"This is not valid YAML: {fault}. {pasting_slip(text) or fix}"
-        raise refusal(Code.SYNTAX, detail, *position) from None
+        raise refusal(Code.SYNTAX, detail, *stop) from None
     return [root for root in tree.roots if root.value is not None]
 
 
-def _cut_by_comment(event: yaml.ScalarEvent, lines: list[str], first_line: int) -> list[Problem]:
+def _cut_by_comment(event: Any, lines: list[str], first_line: int) -> list[Problem]:
     """Warn of text such as `Never merge PR #42`, which YAML ends before the `#`."""
     start, end = event.start_mark, event.end_mark
-    if event.style or start is None or end is None or end.line >= len(lines):
+    if event.style or end.line >= len(lines):
         return []
     line, rest = end.line, lines[end.line][end.column :]
     cut = re.match(r"[ \t](#[^\s#].*|##.*)", rest)
@@ -78,7 +77,7 @@ def _cut_by_comment(event: yaml.ScalarEvent, lines: list[str], first_line: int) 
     return [Problem(Code.CUT_BY_COMMENT, detail, (), "warning", None, *place)]
 
 
-def _take(event: yaml.Event, tree: TreeBuilder, position: Position) -> None:
+def _take(event: yaml.Event, tree: TreeBuilder, position: Position, end: Position) -> None:
     tag = getattr(event, "tag", None)
     if tag and not _CORE_TAG.fullmatch(tag):
         detail = "YAML tags are not read. Put a value that starts with ! in quotes."
@@ -86,24 +85,14 @@ def _take(event: yaml.Event, tree: TreeBuilder, position: Position) -> None:
     if isinstance(event, yaml.ScalarEvent):
         is_text = tag.endswith(("str", "!")) if tag else event.style
         value = event.value if is_text else _resolve(event.value)
-        span = position, _end(event, position)
-        tree.scalar(value, event.value, span, event.style or "", event.anchor)
+        tree.scalar(value, event.value, (position, end), event.style or "", event.anchor)
     elif isinstance(event, yaml.CollectionStartEvent):
         mapping = isinstance(event, yaml.MappingStartEvent)
         tree.open(mapping=mapping, position=position, anchor=event.anchor)
     elif isinstance(event, yaml.CollectionEndEvent):
-        end = _end(event, position)
         tree.close(None if end == position else end)
     elif isinstance(event, yaml.AliasEvent):
         tree.alias(event.anchor or "", position)
-
-
-def _end(event: yaml.Event, position: Position) -> Position:
-    start, end = event.start_mark, event.end_mark
-    assert start is not None
-    assert end is not None
-    line = position[0] if end.line == start.line else position[0] + end.line - start.line
-    return line, end.column + 1
 
 
 def _resolve(plain: str) -> Scalar:

@@ -87,7 +87,7 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     refusal = withheld or written.refusal
     if not refusal and PLUGIN not in agent.hosts.get(target, {}):  # No host borrows from a plugin.
         causes += map(str, written.borrowed)
-        causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
+        causes += filter(None, [cursor.warning(agent, target)])
     widenings = list(written.widenings)
     return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, host.observed)
 

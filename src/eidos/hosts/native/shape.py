@@ -6,32 +6,20 @@ from collections.abc import Collection, Iterator
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.host import Fit
 from eidos.hosts.source import SourceFile
+from eidos.hosts.tables import read_table
 from eidos.phrasing import closest
 from eidos.syntax.nodes import Node
 
 SHARED_KEYS = ("include", "constraints", "briefing")
 
-_FILE_KEYS = {"include", "schema_version", "$schema"}
-_KEYS = frozenset({*AgentDescriptor.model_fields, *_FILE_KEYS})
-# Package manifests, charts, workflows and playbooks have these too.
-_COMMON = {"id", "name", "description", "version", "provider", "tools", "hosts", "endpoint"}
-_TELLING = _KEYS - _COMMON - _FILE_KEYS - {"tenant", "variables", "metadata", "examples"}
-_FOREIGN = {
-    "services",
-    "on",
-    "jobs",
-    "runs",
-    "apiVersion",
-    "dependencies",
-    "tasks",
-    "terms",
-    "cases",
-}
+_TABLE = read_table(__file__)
+_KEYS = frozenset({*AgentDescriptor.model_fields, *_TABLE["of_the_file"]})
+_TELLING = _KEYS.difference(_TABLE["of_the_file"], _TABLE["common"])
 
 
 def fit_of_keys(keys: Collection[str]) -> Fit:
     """How much a mapping with these keys looks like a descriptor, misspelt or not."""
-    if not _FOREIGN.isdisjoint(keys) and _TELLING.isdisjoint(keys):
+    if set(keys).intersection(_TABLE["foreign"]) and _TELLING.isdisjoint(keys):
         return Fit.NO
     weighed = [key for key in list(keys)[:100] if key not in ("include", "variables")]  # As in CI.
     meant = list(map(_meant, weighed))

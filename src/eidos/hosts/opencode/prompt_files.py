@@ -10,7 +10,7 @@ from eidos.hosts.host import JSON
 from eidos.hosts.references import TEXT, beside
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.phrasing import quoted
-from eidos.problems import Code, Problem, errors_in
+from eidos.problems import Code
 from eidos.syntax.characters import scrub, trim
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.nodes import Node
@@ -50,14 +50,13 @@ def _path(config: Path, name: str) -> Path:
 
 def _text(name: str, source: SourceFile, node: Node, key: str) -> PlacedText:
     path = _path(source.path, name)
-    found = [
-        replace(problem, keys=(key,)) for problem in [source.tree.outside(path, TEXT)] if problem
-    ]
-    if not errors_in(found) and not source.tree.is_file(path):
+    if outside := source.tree.outside(path, TEXT):
+        source.problems.append(node.place(replace(outside, keys=(key,))))
+        if outside.severity == "error":
+            return PlacedText()
+    if not source.tree.is_file(path):
         detail = f"names {quoted(name)}, and there is no file {path}. OpenCode will not start."
-        found.append(Problem(Code.BAD_INCLUDE, f"{detail} Correct the path.", (key,)))
-    source.problems += map(node.place, found)
-    if errors_in(found):
+        source.error(Code.BAD_INCLUDE, f"{detail} Correct the path.", node, key)
         return PlacedText()
     try:
         file = SourceFile.read(path, source.tree)

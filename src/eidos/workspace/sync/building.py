@@ -11,9 +11,7 @@ from eidos.errors import EidosError
 from eidos.hosts import cursor
 from eidos.hosts.host import REJECTED
 from eidos.hosts.native import format as native
-from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.registry import HOSTS, target_named
-from eidos.hosts.source import known_as
 from eidos.phrasing import series
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.documents import LoadedAgent
@@ -25,19 +23,20 @@ from eidos.project.settings import Settings
 from eidos.project.settings_file import find_settings
 from eidos.tree.tree import AnyPath
 from eidos.workspace.lint.agent_warnings import agent_warnings
-from eidos.workspace.sync.host_files import HostFile, locked, text_diff
+from eidos.workspace.sync.host_files import HostFile, is_guessed, locked, text_diff
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.placing import Placing
 from eidos.workspace.sync.results import BuildResult, Built
 from eidos.workspace.sync.settings_checks import misnamed, untended, unwritten
-from eidos.workspace.sync.surroundings import Surroundings
-from eidos.workspace.sync.writing.borrowing import Borrowing, borrowings
-from eidos.workspace.sync.writing.editing import as_edit, is_guessed, rewrite
-from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
+from eidos.workspace.sync.writing.editing import as_edit, rewrite
 from eidos.workspace.sync.writing.host_file import (
+    Borrowing,
     Written,
+    borrowings,
     confinement,
+    is_original,
     is_rejected,
+    mean_the_same,
     pitfalls,
     reserved_name,
     write,
@@ -67,7 +66,7 @@ def build(
     paths, root, chosen = paths_in(paths), Path(root), _hosts(targets)
     limits = {key: _hosts(some) for key, some in (only or {}).items()}
     with nullcontext() if check else locked(root):
-        ledger = Ledger(Surroundings(root, confine), paths)
+        ledger = Ledger(root, paths, confine)
         agents, problems = _read(paths, ledger, host, vocabularies)
         problems += (slips := list(misnamed(limits, set(agents), ledger)))
         if errors_in(slips):
@@ -162,7 +161,7 @@ class _Build:
                 outcomes[key] = replace(outcome, losses=(collision,), error=collision)
             else:
                 outcomes[key] = self._build(loaded.agent, entries[key], outcome)
-        shadowed = self.ledger.around.shadowings(target)
+        shadowed = self.ledger.shadowings(target)
         self.outcomes[target] = {
             key: _noted(outcomes[key], shadowed.get(outcomes[key].path)) for key in ids
         }
@@ -173,34 +172,36 @@ class _Build:
         return is_original(agent, entry.target, found, self.vocabularies)
 
     def _build(self, agent: AgentDescriptor, entry: Entry, outcome: Built) -> Built:
-        target = entry.target
-        is_renamed = not self.check and self.ledger.respell(entry)
-        old = self.ledger.read(entry.path, target)
+        target, ledger = entry.target, self.ledger
+        is_renamed = not self.check and ledger.respell(entry)
+        old = ledger.read(entry.path, target)
         new, same = self._draft(agent, entry, old)
-        home, around = home_root(outcome.path, target), self.ledger.around
-        exposed = [b for b in new.borrowed if home and b.is_run(around.agents(b.host, home))]
+        home = home_root(outcome.path, target)
+        exposed = [b for b in new.borrowed if home and b.is_run(ledger.agents(b.host.name, home))]
         outcome = _noted(outcome, *new.losses, *map(str, exposed))
-        if home and cursor.is_used_in(around.root):
-            outcome = _noted(outcome, cursor.warning(declared_rights(agent, target), target))
+        if home and (ledger.root / ".cursor").is_dir():
+            outcome = _noted(outcome, cursor.warning(agent, target))
         refusal = new.refusal
         if same and is_rejected(same, target) and not is_rejected(agent, target):
             refusal = refusal or f"Its host rejects the file: {old.source.rejections[0].message}"
         elif new.reading and not same:
             refusal = refusal or self._hazard(agent, target, old, new.reading, exposed)
         if refusal or new.reading is None:
-            older = outcome.path if old.exists else self._older_file(agent, target)
+            older = outcome.path if old.exists else ledger.live_file(agent, target)
             live = f"The older file {older} is still live." if older else "No older file is live."
-            outcome = replace(outcome, unaccepted=new.unaccepted, older=older, emptied=new.emptied)
-            return replace(outcome, error=f"{refusal} {live}")
+            error = f"{refusal} {live}"
+            return replace(
+                outcome, error=error, unaccepted=new.unaccepted, older=older, emptied=new.emptied
+            )
         if not old.exists and not self.force and is_rejected(agent, target):
             reason = (
                 "Its host rejected the file that it came from, and a new one would make it run. "
                 f"To ask for that, remove hosts.{target}.{REJECTED}."
             )
             return Built(agent.id, target, outcome.path, "skipped", (reason,))
-        around.keep(target, outcome.path, same or new.reading)
+        ledger.kept[target, home][outcome.path] = same or new.reading
         if same:
-            self.ledger.confirm(entry.as_of(old.source.text, same))
+            ledger.confirm(entry.as_of(old.source.text, same))
             return replace(outcome, status="written" if is_renamed else "unchanged")
         return self._replace(outcome, entry, old, new.text, new.reading)
 
@@ -239,25 +240,21 @@ class _Build:
         denied = set(agent.tools.deny if agent.tools else ())
         tool_keys = agent.hosts.get(target, {}).keys() & HOSTS[target].tool_keys
         is_our_spelling = not old.exists and not tool_keys
-        for host, product, gains, _ in exposed:
-            outcome = self.outcomes.get(host, {}).get(agent.id)
+        for host, gains, _ in exposed:
+            outcome = self.outcomes.get(host.name, {}).get(agent.id)
             if outcome and outcome.status == "refused":
                 return (
-                    f"{product} has no file for this agent, so it would run this one, with "
-                    f"{series(gains)}. Mend the refusal for {host} first."
+                    f"{host.product} has no file for this agent, so it would run this one, with "
+                    f"{series(gains)}. Mend the refusal for {host.name} first."
                 )
             if is_our_spelling and denied.intersection(gains):
                 return (
-                    f"{product} runs this file too, and would give it {series(gains)}. Change "
-                    f"`tools`, or list that under accept_widening.{host}."
+                    f"{host.product} runs this file too, and would give it {series(gains)}. Change "
+                    f"`tools`, or list that under accept_widening.{host.name}."
                 )
         if any(reserved_name(found, target) for found in old.agents):
             return None  # It was adopted so, and gets a warning.
         return reserved_name(reading, target)
-
-    def _older_file(self, agent: AgentDescriptor, target: str) -> Path | None:
-        built = self.ledger.built_files(agent.id, target)
-        return built[-1] if built else self.ledger.around.file_of(known_as(agent, target), target)
 
     def _replace(
         self, outcome: Built, entry: Entry, old: HostFile, text: str, reading: AgentDescriptor

@@ -15,12 +15,11 @@ from eidos.hosts.host import JSON
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.phrasing import printable
-from eidos.problems import Problem
+from eidos.problems import Code, Problem
 from eidos.project.candidates import is_passed_over
 from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import digest
-from eidos.project.reading import file_of, read_source
-from eidos.project.roots import tree_of
+from eidos.project.reading import read_source
 from eidos.project.scope import home_root
 from eidos.syntax.credentials import without_secrets
 from eidos.tree.tree import Tree
@@ -43,16 +42,15 @@ class HostFile(NamedTuple):
         return [loaded.agent for loaded in self.loaded]
 
 
-def read_host_file(path: Path, target: str, tree: Tree | None = None) -> HostFile:
+def read_host_file(path: Path, target: str, tree: Tree) -> HostFile:
     """Read the file at a path, which need not exist."""
-    tree = tree or tree_of(path)
     unread = SourceFile(path, "", [], tree)
     if not os.path.lexists(path):
         return HostFile(unread, exists=False)
     if outside := tree.outside(path, HOSTS[target].suffixes):
-        (outside,) = file_of(
-            path, [replace(outside, detail=f"This path {outside.detail}")]
-        ).problems
+        outside = replace(
+            outside, detail=f"This path {outside.detail}", path=str(path), line=1, column=1
+        )
     if not outside or outside.severity != "error":
         with suppress(AgentValidationError):
             source = SourceFile.read(path, tree)
@@ -91,7 +89,7 @@ def locked(root: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     # The lock is kept out of the repository, and is each user's own.
-    key = digest(f"{os.path.expanduser('~')}\0{os.path.realpath(root)}")[:24]
+    key = digest(f"{os.path.expanduser('~')}\0{real(root)}")[:24]
     try:
         with FileLock(Path(tempfile.gettempdir(), f"eidos-{key}.lock"), timeout=_PATIENCE):
             yield
@@ -100,9 +98,19 @@ def locked(root: Path) -> Iterator[None]:
         raise EidosError(f"{busy} Wait for it, or stop it.") from None
 
 
+def absolute(path: Path) -> Path:
+    """Make a path absolute, without following links."""
+    return Path(os.path.abspath(path))
+
+
+def real(path: Path) -> Path:
+    """Follow the links in a path."""
+    return Path(os.path.realpath(path))
+
+
 def is_within(path: Path, folder: Path) -> bool:
     """Tell whether a path leads into a folder, once its links are followed."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    return real(path).is_relative_to(real(folder))
 
 
 def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
@@ -120,3 +128,8 @@ def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
 
 def _lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
+
+
+def is_guessed(problems: list[Problem]) -> bool:
+    """Tell whether a file was read in a guessed encoding, so that a rewrite could garble it."""
+    return any(problem.code is Code.ENCODING for problem in problems)

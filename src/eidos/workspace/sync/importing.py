@@ -21,14 +21,13 @@ from eidos.project.roots import paths_in, tree_of
 from eidos.syntax.comments import lost_comments
 from eidos.syntax.writing import write_text
 from eidos.tree.tree import AnyPath
-from eidos.workspace.sync.descriptor_folder import DescriptorFolder
-from eidos.workspace.sync.host_files import is_within, locked, text_diff
-from eidos.workspace.sync.merging import Group, grouped
+from eidos.workspace.sync.host_files import is_guessed, is_within, locked, real, text_diff
+from eidos.workspace.sync.merging import DescriptorFolder, Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
 from eidos.workspace.sync.results import Imported, ImportResult
 from eidos.workspace.sync.tracing import Trace, Traces, project_of
 from eidos.workspace.sync.updating import Verdict, take_edits
-from eidos.workspace.sync.writing.editing import is_guessed, rewrite
+from eidos.workspace.sync.writing.editing import rewrite
 
 
 def import_agents(
@@ -190,7 +189,7 @@ class _Import:
             obstacle = f"{source} is not UTF-8, and could be garbled. Save it as UTF-8."
         else:
             if new != old:
-                rewrite(Path(os.path.realpath(source)), new)  # A link stays.
+                rewrite(real(source), new)  # A link stays.
                 self.result.problems += lost_comments(source, old, kept=new)
             return verdicts
         for index, verdict in enumerate(verdicts):

@@ -1,31 +1,47 @@
-"""The manifest as one build sees it: whose each file is, and which files no agent needs."""
+"""The hosts' files as one build sees them: whose each is, which run, and which no agent needs."""
 
+import functools
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.registry import HOSTS
+from eidos.hosts.source import known_as
 from eidos.problems import Problem
 from eidos.project.manifest import Entry, Manifest, digest, relative
+from eidos.project.namesakes import namesakes
+from eidos.project.project import Project
+from eidos.project.roots import tree_of
+from eidos.tree.tree import Tree
 from eidos.workspace.sync.host_files import (
     HostFile,
     is_within,
     may_build,
+    read_host_file,
     text_diff,
 )
 from eidos.workspace.sync.results import Built
-from eidos.workspace.sync.surroundings import Surroundings
+from eidos.workspace.sync.writing.host_file import is_rejected
 from eidos.workspace.sync.writing.names import folded
 
 
 class Ledger(Manifest):
     """What is known of the files below a root, for a build of the descriptors at some paths."""
 
-    def __init__(self, around: Surroundings, paths: list[Path]) -> None:
-        super().__init__(around.root, around.project.tree)
-        self.around, self._paths = around, paths
-        self.confine = around.project.tree.confine
+    def __init__(self, root: Path, paths: list[Path], confine: bool) -> None:
+        tree = tree_of(root, confine=confine)
+        if tree.outside(root):  # It is a link, and the user's own choice.
+            tree = Tree(root, confine=confine)
+        super().__init__(root, tree)
+        self.project, self.confine, self._sources = Project(tree, [root]), confine, paths
+        self.file = functools.cache(functools.partial(read_host_file, tree=tree))
+        self.paths = functools.cache(self._paths)
+        self.kept: dict[tuple[str, Path | None], dict[Path, AgentDescriptor]] = defaultdict(dict)
+        """By host and project, the files that the build leaves or writes."""
         self.problems: list[Problem] = []
         self.sound: set[str] = set()
         """The descriptors' files that were read without a fault."""
@@ -37,10 +53,45 @@ class Ledger(Manifest):
 
     def read(self, name: str, target: str) -> HostFile:
         """Read the file at a path below the root. A link that leaves the project is reported."""
-        file = self.around.read(self.root / name, target)
+        file = self.file(self.root / name, target)
         if file.outside:
             self.problems.append(file.outside)
         return file
+
+    def agents(self, host: str, home: Path) -> Iterator[tuple[Path, AgentDescriptor]]:
+        """List the agents that a host loads from its own folders and settings in a folder."""
+        kept = self.kept[host, home]
+        yield from kept.items()
+        folder = self.root / os.path.relpath(home, self.root)
+        settings = (folder / name for name in HOSTS[host].settings_files)
+        for path in (*self.paths(host, folder), *settings):
+            if path not in kept:
+                agents = self.file(path, host).agents
+                yield from ((path, agent) for agent in agents if not is_rejected(agent, host))
+
+    def shadowings(self, target: str) -> dict[Path, str]:
+        """Find the kept files of a host that answer to the name of another of their project."""
+        found: dict[Path, str] = {}
+        for host, home in list(self.kept):
+            if home and host == target and HOSTS[host].tool_keys:
+                found.update(namesakes(self.agents(host, home), host))
+        return found
+
+    def live_file(self, agent: AgentDescriptor, target: str) -> Path | None:
+        """Find the file that a host runs for an agent: its own, or one that it borrows."""
+        if built := self.built_files(agent.id, target):
+            return built[-1]
+        for host in (target, *HOSTS[target].borrows):
+            for path, found in self.agents(host, Path(os.path.abspath(self.root))):
+                if found.id == known_as(agent, target):
+                    return path
+        return None
+
+    def _paths(self, host: str, folder: Path) -> list[Path]:
+        """List the files in a host's own folders."""
+        homes = filter(os.path.isdir, (folder / home for home in HOSTS[host].folders))
+        paths = (path for home in homes for path in self.project.agent_paths(home))
+        return [path for path in paths if path.suffix.lower() in HOSTS[host].suffixes]
 
     def built_files(self, agent_id: str, target: str) -> list[Path]:
         """List the files that were built earlier for an agent and a host, and still exist."""
@@ -82,7 +133,7 @@ class Ledger(Manifest):
 
     def _is_gone(self, entry: Entry) -> bool:
         source = self.root / entry.source
-        return not os.path.lexists(source) and any(is_within(source, p) for p in self._paths)
+        return not os.path.lexists(source) and any(is_within(source, p) for p in self._sources)
 
     def leftovers(
         self,

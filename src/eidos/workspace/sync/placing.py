@@ -19,7 +19,7 @@ from eidos.project.project import Project
 from eidos.project.roots import settings_in
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.merging import paired
-from eidos.workspace.sync.writing.equivalence import is_original
+from eidos.workspace.sync.writing.host_file import is_original
 from eidos.workspace.sync.writing.names import file_path, folded, legal_name
 
 
@@ -27,8 +27,8 @@ class Placing:
     """Gives each agent the file that it has already, wherever that lies, or else a new one."""
 
     def __init__(self, ledger: Ledger, target: str, vocabularies: Vocabularies) -> None:
-        self._root, self._target, self._vocabularies = ledger.root, target, vocabularies
-        self._around = ledger.around
+        self._ledger, self._target, self._vocabularies = ledger, target, vocabularies
+        self._root = ledger.root
         self._host = target_named(target)
         self._homes = tuple(f"{folder}/" for folder in self._host.folders)
         own = [entry for entry in ledger.before if entry.target == target and entry.built]
@@ -37,8 +37,7 @@ class Placing:
         self._entries = {entry.agent_id: entry for entry in (*own, *away)}
         self._folders = {self._scope(entry.path) for entry in away}
         self._recorded = {entry.path for entry in own}
-        self._is_project = settings_in(self._root, ledger.around.project.tree) is not None
-        self._has_manifest = bool(ledger.before)
+        self._is_project = settings_in(self._root, ledger.project.tree) is not None
         self._places: dict[str, Entry] = {}
         self.collisions: dict[str, str] = {}
         """By id, why an agent cannot have its place."""
@@ -156,7 +155,7 @@ class Placing:
     def _files(self, loaded: LoadedAgent, name: str) -> list[LoadedAgent]:
         """List the host's agents of this name that may be this one, the likeliest first."""
         plugin, away, elsewhere = self._plugin(loaded), self._away(loaded), []
-        may_be_lost = (plugin or not self._has_manifest) and loaded.host == native.HOST.name
+        may_be_lost = (plugin or not self._ledger.before) and loaded.host == native.HOST.name
         if away or (may_be_lost and self._is_project):
             elsewhere = [a for a in self._elsewhere[name] if not plugin or a.namespace == plugin]
         if away:
@@ -166,15 +165,15 @@ class Placing:
     @cached_property
     def _at_home(self) -> dict[str, list[LoadedAgent]]:
         """The agents in the host's folders."""
-        paths = self._around.paths(self._target, self._root)
+        paths = self._ledger.paths(self._target, self._root)
         return self._by_id(
-            a for path in paths for a in self._around.read(path, self._target).loaded
+            a for path in paths for a in self._ledger.file(path, self._target).loaded
         )
 
     @cached_property
     def _elsewhere(self) -> dict[str, list[LoadedAgent]]:
         """The host's agents in the rest of the project that the manifest does not know."""
-        project = self._around.project
+        project = self._ledger.project
         found = (p for p in project.agent_paths(self._root) if p.suffix in self._host.suffixes)
         names = {relative(path, self._root) for path in found} - self._recorded
         paths = [self._root / name for name in sorted(names) if self._scope(name)]

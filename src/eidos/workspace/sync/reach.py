@@ -12,9 +12,9 @@ from eidos.project.project import Project
 from eidos.project.roots import SETTINGS_FILE, from_here, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile
-from eidos.workspace.sync.host_files import is_within
+from eidos.workspace.sync.host_files import is_guessed, is_within, real
 from eidos.workspace.sync.results import some_of
-from eidos.workspace.sync.writing.editing import is_guessed, rewrite
+from eidos.workspace.sync.writing.editing import rewrite
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
@@ -51,7 +51,7 @@ def keep_to_hosts(
     text, problems = tree.text(path) if tree.text_or_nothing(path) else ("", [])
     is_in_pyproject = found and found != path
     if not (is_authors or is_in_pyproject or is_guessed(problems)):
-        rewrite(Path(os.path.realpath(path)), _with_keys(text, keys, only))
+        rewrite(real(path), _with_keys(text, keys, only))
         return path
     advice = [f"Set `targets` in the settings to {', '.join(targets)}."] if added else []
     if only:

@@ -12,7 +12,7 @@ from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import MANIFEST, Entry, Manifest, digest, relative, write_manifest
 from eidos.project.project import Project
 from eidos.project.scope import home_root
-from eidos.workspace.sync.host_files import is_within, may_build
+from eidos.workspace.sync.host_files import absolute, is_within, may_build, real
 from eidos.workspace.sync.writing.names import name_on
 
 
@@ -26,7 +26,7 @@ class Trace(NamedTuple):
     @property
     def source(self) -> Path:
         """The descriptor's file."""
-        return _absolute(self.manifest.root / self.entry.source)
+        return absolute(self.manifest.root / self.entry.source)
 
     @property
     def is_edited(self) -> bool:
@@ -44,8 +44,8 @@ def project_of(paths: list[Path], project: Project) -> tuple[Path | None, Path |
     tree, (out,) = project.tree, project.paths
     file = project.settings_at(out)
     if file and any(is_within(out, Path(source)) for source in file.settings.sources):
-        return _absolute(Path(file.settings.out)), _absolute(file.path.parent)
-    given, here, out = list(map(_absolute, paths)), Path.cwd(), _absolute(out)
+        return absolute(Path(file.settings.out)), absolute(file.path.parent)
+    given, here, out = list(map(absolute, paths)), Path.cwd(), absolute(out)
     folders = [path for path in given if path != out and os.path.isdir(path)]
     for path in given:
         folders += (step.parent for step in (path, *path.parents) if step.name in HIDDEN_HOMES)
@@ -74,7 +74,7 @@ class Traces:
     def find(self, loaded: LoadedAgent, *, is_alone: bool = False) -> Trace | None:
         """Find the nearest manifest's entry for a host's agent, if its descriptor still exists."""
         name = name_on(loaded.agent, loaded.host)
-        for path in dict.fromkeys((_absolute(loaded.path), Path(os.path.realpath(loaded.path)))):
+        for path in dict.fromkeys((absolute(loaded.path), real(loaded.path))):
             for root in path.parents:
                 manifest = self._manifest(root)
                 entries = manifest.by_path[relative(path, root)] if manifest.before else []
@@ -94,10 +94,14 @@ class Traces:
             return None
         root, host = manifest.root, loaded.host
         place = relative(loaded.path, root)
-        if os.path.islink(loaded.path):  # An edit goes through the link, which stays.
-            real = Path(os.path.realpath(loaded.path))
-            if real.name == loaded.path.name and may_build(root, relative(real, root), host):
-                place = relative(real, root)
+        # An edit goes through a link, which stays.
+        linked = relative(real(loaded.path), root)
+        if (
+            loaded.path.is_symlink()
+            and Path(linked).name == loaded.path.name
+            and may_build(root, linked, host)
+        ):
+            place = linked
         name, is_built = name_on(loaded.agent, host), may_build(root, place, host)
         entry = Entry(place, host, agent_id, name, relative(source, root), is_built)
         return Trace(loaded, manifest, entry.as_of(loaded.file.text, loaded.agent))
@@ -126,7 +130,7 @@ class Traces:
                 yield Problem(Code.UNREADABLE, detail, (), "warning")
 
     def _manifest_for(self, loaded: LoadedAgent) -> Manifest | None:
-        path, own = _absolute(loaded.path), self.own
+        path, own = absolute(loaded.path), self.own
         if own and (path.is_relative_to(own.root) or is_within(path, own.root)):
             return own
         root = home_root(path, loaded.host)
@@ -136,7 +140,3 @@ class Traces:
         if root not in self._manifests:
             self._manifests[root] = Manifest(root)
         return self._manifests[root]
-
-
-def _absolute(path: Path) -> Path:
-    return Path(os.path.abspath(path))

@@ -16,7 +16,7 @@ from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import home_root
 from eidos.workspace.lint.rule import Rule
-from eidos.workspace.sync.writing.borrowing import borrowings
+from eidos.workspace.sync.writing.host_file import borrowings
 
 _FILE = ".opencode/agents/scout.md"
 _SCOUT = "---\ndescription: Finds definitions.\npermission:\n  {}\n  {}\n---\nFind it.\n"
@@ -43,7 +43,7 @@ def check_borrowed(project: Project) -> Iterator[Problem]:
             if not denied:
                 continue
             for found in borrowings(loaded.agent, host, loaded.file.text, loaded.path):
-                own = homes.get((found.host, root), ())
+                own = homes.get((found.host.name, root), ())
                 is_run = found.is_run((other.path, other.agent) for other in own)
                 if own and is_run and not set(found.gains).isdisjoint(denied):
                     yield loaded.place(RULE.problem(str(found)))

@@ -20,17 +20,21 @@ from eidos.hosts.host import MARKDOWN, TOML
 from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
-from eidos.problems import Code, Problem
 from eidos.project.reading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
 from eidos.syntax.writing import write_text
 from eidos.syntax.yaml_editing import differences, key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml
-from eidos.workspace.sync.host_files import HostFile
-from eidos.workspace.sync.writing.borrowing import borrowings
-from eidos.workspace.sync.writing.equivalence import is_original, mean_the_same
-from eidos.workspace.sync.writing.host_file import Written, is_rejected, write
+from eidos.workspace.sync.host_files import HostFile, is_guessed
+from eidos.workspace.sync.writing.host_file import (
+    Written,
+    borrowings,
+    is_original,
+    is_rejected,
+    mean_the_same,
+    write,
+)
 
 Changes = Mapping[str, Any]
 
@@ -84,11 +88,6 @@ def as_edit(
             text = edit.text(changes, in_style)
             return replace(new, text=text, reading=read(text))
     return new
-
-
-def is_guessed(problems: list[Problem]) -> bool:
-    """Tell whether a file was read in a guessed encoding, so that a rewrite could garble it."""
-    return any(problem.code is Code.ENCODING for problem in problems)
 
 
 def rewrite(path: Path, text: str) -> None:

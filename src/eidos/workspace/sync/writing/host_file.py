@@ -5,17 +5,18 @@ cannot widen a permission unnoticed.
 """
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.access import Access, covers
+from eidos.hosts.header import names_in
 from eidos.hosts.host import PLUGIN, REJECTED, Host
-from eidos.hosts.job import Losses, LossKind, WriteJob
+from eidos.hosts.job import Losses, LossKind, WriteJob, body_of
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS, host_of
@@ -23,10 +24,50 @@ from eidos.hosts.source import KNOWN_AS, SourceFile, known_as
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
 from eidos.project.reading import read_source
+from eidos.project.scope import home_root
 from eidos.rendering.facts import facts
 from eidos.rendering.prompt import NO_CONTEXT
 from eidos.rendering.variables import filled
-from eidos.workspace.sync.writing.borrowing import Borrowing, borrowings
+
+
+class Borrowing(NamedTuple):
+    """Another host that runs a file, and the tools that it adds without having been accepted."""
+
+    host: Host
+    gains: tuple[str, ...]
+    reading: AgentDescriptor
+    """The file as that host reads it."""
+
+    def is_run(self, own_files: Iterable[tuple[Path, AgentDescriptor]]) -> bool:
+        """Tell whether the host runs the file: none of its own has that file name or name."""
+        for path, own in own_files:
+            is_namesake = own.id == self.reading.id or own.name == self.reading.name
+            if is_namesake and self.host.prevails(path, own):
+                return False
+        return True
+
+    def __str__(self) -> str:
+        return (
+            f"{self.host.product} runs this file too, and gives it {series(self.gains)}, unless "
+            f"the agent has a file for {self.host.name} that loads and has its name."
+        )
+
+
+def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
+    """List the hosts that would run the agent's file for `target` with more than it declares."""
+    for host in HOSTS.values():
+        if target not in host.borrows or not home_root(path, target):
+            continue
+        fitting = Fitting(agent, host)
+        if fitting.allows_everything:
+            continue
+        for loaded in read_source(SourceFile(path, text, []), host).agents:
+            gained = fitting.widenings(granted_rights(loaded.agent, host.name))
+            # Where a host's own spelling means nothing to the other, it gives nothing.
+            real = [tool for tool in gained if not tool.startswith(f"{host.name}:")]
+            if gains := tuple(tool for tool in real if not covers(fitting.accepted, tool)):
+                yield Borrowing(host, gains, loaded.agent)
+
 
 _OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its files.
 
@@ -207,3 +248,46 @@ def _left_behind(job: WriteJob, host: Host) -> Iterator[str]:
     if agent.variables:
         marks = series([f"{{{variable}}}" for variable in agent.variables])
         yield f"{product} has no variables, so nothing fills {marks}."
+
+
+def is_original(
+    agent: AgentDescriptor, target: str, found: AgentDescriptor, vocabularies: Vocabularies = None
+) -> bool:
+    """Whether a host's file says just what the descriptor says, however the host takes it."""
+    bare = uncommented(agent, "")
+    if bare is not agent and uncommented(found, "") == found:  # It was built without them.
+        agent = bare
+    host = HOSTS[target]
+    if _ordered(own_keys(agent, target)) != _ordered(own_keys(found, target)):
+        return False
+    if not host.tool_keys:  # The file holds fields, and no prompt or tools.
+        aside = {"id", "hosts", "accept_widening"}
+        return agent.model_dump(exclude=aside) == found.model_dump(exclude=aside)
+    body, fitting = found.briefing or "", Fitting(agent, host)
+    return (
+        (known_as(agent, target), agent.description) == (found.id, found.description)
+        and (agent.name == found.name or not host.shows_name)
+        and fitting.is_plain
+        and fitting.rights.names_the_same(declared_rights(found))
+        and body_of(facts(agent, vocabularies=vocabularies), body) == body
+    )
+
+
+def mean_the_same(first: AgentDescriptor, other: AgentDescriptor, target: str) -> bool:
+    """Tell whether two files of one host differ in nothing but their layout."""
+
+    def meaning(agent: AgentDescriptor) -> object:
+        own = own_keys(agent, target)
+        for key in ("tools", "disallowedTools"):  # The same in any order, as text or as a list.
+            if isinstance(own.get(key), str | tuple):
+                own[key] = sorted(names_in(own, key))
+        return agent.model_dump(exclude={"hosts", "tools"}), _ordered(own)
+
+    return meaning(first) == meaning(other) and declared_rights(first).names_the_same(
+        declared_rights(other)
+    )
+
+
+def _ordered(own: Mapping[str, Any]) -> dict[str, str]:
+    """Keys to compare. Within a value the order counts, since the last rule may win."""
+    return {key: json.dumps(value) for key, value in own.items()}
