@@ -18,7 +18,7 @@ from eidos.hosts.source import SourceFile
 from eidos.phrasing import counted, printable
 from eidos.problems import Code
 from eidos.project.detection import detect
-from eidos.project.loading import read_source
+from eidos.project.reading import read_source
 from eidos.syntax.files import read_given
 
 

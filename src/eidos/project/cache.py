@@ -14,7 +14,6 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-import eidos
 from eidos.errors import EidosError
 from eidos.folders import cache_folder
 from eidos.problems import Code, Problem
@@ -81,7 +80,7 @@ def _digest(*texts: str) -> str:
 
 def _code_version() -> bytes:
     """Give what changes when Python does, or a file of Eidos, or the packages beside it."""
-    package = Path(eidos.__file__).parent
+    package = Path(__file__).parents[1]
     stamps = [sys.version, str(package), str(package.parent.stat().st_mtime_ns)]
     for folder, children, files in os.walk(package):
         children[:] = sorted(set(children) - {"__pycache__"})

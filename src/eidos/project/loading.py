@@ -7,15 +7,10 @@ from collections.abc import Iterable, Iterator
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosWarning
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.documents import LoadedAgent as LoadedAgent
-from eidos.project.documents import LoadedFile as LoadedFile
+from eidos.project.documents import LoadedFile
 from eidos.project.project import Project
-from eidos.project.reading import read_source as read_source
-from eidos.project.roots import paths_in as paths_in
-from eidos.project.roots import trees_at
+from eidos.project.roots import paths_in, trees_at
 from eidos.tree.tree import AnyPath
-
-PathLike = AnyPath
 
 
 def load(path: AnyPath, *, host: str | None = None, confine: bool = True) -> AgentDescriptor:

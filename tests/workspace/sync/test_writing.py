@@ -16,7 +16,7 @@ from eidos.hosts.native.writing import descriptor_text
 from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
-from eidos.project.loading import read_source
+from eidos.project.reading import read_source
 from eidos.workspace.sync.writing.host_file import write
 from eidos.workspace.sync.writing.names import file_path, legal_name
 
