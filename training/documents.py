@@ -67,6 +67,15 @@ def read_document(clone, commit, path, kind):
     return Document(clone.name.replace("+", "/"), commit, path, kind, text)
 
 
+def all_of(clone, commit="HEAD", most=40):
+    """List a clone's usable documents, at most `most` of each kind."""
+    commit, found = git(clone, "rev-parse", commit).strip(), []
+    for kind, paths in sorted(list_prompts(clone, commit).items()):
+        paths.sort(key=lambda path: hashlib.sha256(path.encode()).digest())
+        found += (read_document(clone, commit, path, kind) for path in paths[:most])
+    return list(filter(is_usable, found))
+
+
 def words(text):
     """List the words of a text, in lower case."""
     return re.findall(r"[^\W\d_]+", text.lower())

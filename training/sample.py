@@ -1,11 +1,13 @@
 """Draw statements and sub-agent files from a folder of clones, as batches to label.
 
-    python training/sample.py CLONES OUT [--tau CLONE]
+    python training/sample.py CLONES OUT PART [--statements N] [--agents N] [--unlike CLONES]
 
-Each clone's folder is named `owner+name`. OUT holds other people's text: commit none of it.
+Each clone's folder is named `owner+name`, and all of them belong to one PART: train, tune or test.
+OUT holds other people's text: commit none of it.
 """
 
 import argparse
+import copy
 import itertools
 import json
 import random
@@ -16,30 +18,11 @@ from pathlib import Path
 import documents
 
 SEED = 1
-STATEMENTS = {"test": 2520, "tune": 1800, "train": 13680}
-RARE_SHARE = 1 / 3
 RUN, FILE_CAP, REPOSITORY_CAP, FILES_READ = 8, 64, 300, 16
-AGENT_FILES = {"test": 520, "train": 200}
-AGENT_CAPS = {"test": 24, "train": 36}
-AGENT_CHARACTERS, AGENT_TEST_REPOSITORIES = 9000, 44
+AGENT_CAP, AGENT_CHARACTERS = 14, 8000
 BATCH_CHARACTERS = 88_000
 TAU_COMMIT = "59a200c6d575d595120f1cb70fea53cef0632f6b"
 MARKS = {"heading": "[h] ", "row": "[r] ", "item": "- "}
-
-# Crude signs of the rare labels. They only steer what is drawn for training.
-RARE = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"\b(approv|confirm|permission|secret|credential|password|api key|personal|refund|payment"
-        r"|consent|escalat|authori[sz]|irreversib|destructive|production|force.push|reveal"
-        r"|before (commit|merg|push|releas|deploy))",
-        r"\b(never|do not|don't|must not|cannot|may not|not allowed|avoid|refuse|forbidden)\b",
-        r"^\W*(run|execute|save|write|edit|update|create|read|grep|commit)\b",
-        r"\b(web ?(search|fetch)|search the web|fetch the|delegate|spawn|launch|task tool)",
-        r"read-only|\b(not|never) (modify|edit|write|run|execute) (any )?(files|code|commands)",
-        r"\b(prefer|consider|try to|ideally|you may|you can|feel free|ha(ve|s) to|can only)\b",
-    )
-]
 
 
 class Copies:
@@ -109,28 +92,6 @@ def read_repository(clone):
     return in_turn(prompts)[:FILES_READ], sorted(agents, key=count_powers)
 
 
-def split(prompts, agents):
-    """Give each repository a part, so that every part has every kind of document.
-
-    Many with restricted sub-agents go to the test part, since whole files are measured there.
-    """
-    names = shuffled(sorted(name for name in prompts if prompts[name]), "split")
-    with_agents = [name for name in names if len(agents[name]) >= 5]
-    parts = dict.fromkeys(with_agents[:AGENT_TEST_REPOSITORIES], "test")
-    groups = {}
-    for name in names:
-        kinds = {document.kind for document in prompts[name]}
-        if name not in parts:
-            rarest = next((kind for kind in ("policy", "prompt") if kind in kinds), "other")
-            groups.setdefault(rarest, []).append(name)
-    for kind, group in groups.items():
-        turns = ["train", "tune", "test", "train", "train", "train"]
-        if kind == "other":
-            turns = ["train", "tune", *["train"] * 5, "tune", *["train"] * 5, "test"]
-        parts.update(zip(group, itertools.cycle(turns)))
-    return parts
-
-
 def runs_of(document, statements):
     """Cut a document into runs of neighbouring statements, in a random order."""
     pairs = [(document, index) for index in range(len(statements))]
@@ -138,30 +99,19 @@ def runs_of(document, statements):
     return shuffled(runs, document.repository, document.path)
 
 
-def draw(part, repositories, statements, copies):
-    """Pick a part's statements, as a map from (document, index) to how each was drawn."""
+def draw(total, repositories, statements, copies):
+    """Pick statements in runs, as a map from (document, index) to how each was drawn."""
     picked, counts = {}, Counter()
-
-    def take(pairs, total, how):
-        for document, index in pairs:
-            if len(picked) >= total:
-                return
-            if counts[document] >= FILE_CAP or counts[document.repository] >= REPOSITORY_CAP:
-                continue
-            statement = statements[document][index]
-            if len(statement.text) < 700 and copies.admit_statement(statement):
-                picked[document, index] = how
-                counts.update([document, document.repository])
-
     runs = in_turn(in_turn(runs_of(d, statements[d]) for d in found) for found in repositories)
-    pairs = [pair for run in runs for pair in run]
-    total = STATEMENTS[part]
-    if part == "train":
-        take(pairs, total * (1 - RARE_SHARE), "plain")
-        rest = [pair for pair in pairs if pair not in picked]
-        rare = ([(d, i) for d, i in rest if sign.search(statements[d][i].plain)] for sign in RARE)
-        take(in_turn(rare), total, "rare")
-    take(pairs, total, "plain")
+    for document, index in itertools.chain(*runs):
+        if len(picked) >= total:
+            break
+        if counts[document] >= FILE_CAP or counts[document.repository] >= REPOSITORY_CAP:
+            continue
+        statement = statements[document][index]
+        if len(statement.text) < 700 and copies.admit_statement(statement):
+            picked[document, index] = "plain"
+            counts.update([document, document.repository])
     return picked
 
 
@@ -230,37 +180,22 @@ def write_batches(folder, name, sections, prefix=""):
     return index
 
 
-def sample_statements(folder, prompts, parts):
-    """Write the batches of the three parts, and return their index."""
-    copies, index = Copies(), []
-    for part in STATEMENTS:
-        names = [name for name in parts if parts[name] == part]
-        repositories = [list(filter(copies.admit_document, prompts[name])) for name in names]
-        statements = {d: documents.statements_of(d) for found in repositories for d in found}
-        drawn = {}
-        for (document, number), how in draw(part, repositories, statements, copies).items():
-            drawn.setdefault(document, {})[number] = how
-        sections = [show_statements(d, statements[d], drawn[d]) for d in shuffled(drawn, part)]
-        index += write_batches(folder, part, sections)
-    return index
+def sample_statements(folder, part, total, prompts, copies):
+    """Write the batches of statements, and return their index."""
+    repositories = [list(filter(copies.admit_document, found)) for found in prompts]
+    statements = {d: documents.statements_of(d) for found in repositories for d in found}
+    drawn = {}
+    for (document, number), how in draw(total, repositories, statements, copies).items():
+        drawn.setdefault(document, {})[number] = how
+    sections = [show_statements(d, statements[d], drawn[d]) for d in shuffled(drawn, part)]
+    return write_batches(folder, part, sections)
 
 
-def sample_agents(out, agents, parts):
-    """Write restricted sub-agents as files and as batches, and return their index."""
-    copies, index = Copies(), []
-    for part, name in (("test", "test"), ("train", "tune")):
-        groups = [agents[repository] for repository in parts if parts[repository] == part]
-        groups = [list(filter(copies.admit_document, group)) for group in groups]
-        found = in_turn(group[: AGENT_CAPS[part]] for group in groups)
-        # Those that lack a shell or a writing tool come first.
-        picked = sorted(found, key=lambda agent: count_powers(agent) == 2)[: AGENT_FILES[part]]
-        for document in picked:
-            path = out / "tools" / name / document.repository.replace("/", "+") / document.path
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(document.text, encoding="utf-8")
-        sections = map(show_file, picked)
-        index += write_batches(out / "batches", f"tools-{name}", sections, "=== FILE ")
-    return index
+def sample_agents(folder, part, total, agents, copies):
+    """Write the batches of restricted sub-agents, those with fewest powers first."""
+    groups = (list(filter(copies.admit_document, group))[:AGENT_CAP] for group in agents)
+    picked = sorted(in_turn(groups), key=lambda agent: count_powers(agent) == 2)[:total]
+    return write_batches(folder, f"tools-{part}", map(show_file, picked), "=== FILE ")
 
 
 def sample_tau(folder, clone):
@@ -276,28 +211,37 @@ def sample_tau(folder, clone):
 
 
 def write_index(path, index):
-    """Write one JSON object a line."""
-    path.write_text("".join(json.dumps(entry) + "\n" for entry in index), encoding="utf-8")
+    """Add one JSON object a line."""
+    with path.open("a", encoding="utf-8") as file:
+        file.writelines(json.dumps(entry) + "\n" for entry in index)
 
 
 def main():
-    """Write all batches and their indexes."""
+    """Write a part's batches, and add them to the indexes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("part")
+    parser.add_argument("--statements", type=int, default=0)
+    parser.add_argument("--agents", type=int, default=0)
+    parser.add_argument("--unlike", type=Path, help="clones whose near-copies are left out")
     parser.add_argument("--tau", type=Path, help="a clone named sierra-research+tau-bench")
     options = parser.parse_args()
-    folder = options.out / "batches"
+    folder, part = options.out / "batches", options.part
     folder.mkdir(parents=True, exist_ok=True)
-    prompts, agents = {}, {}
-    for clone in sorted(options.clones.iterdir()):
-        prompts[clone.name], agents[clone.name] = read_repository(clone)
-    parts = split(prompts, agents)
-    index = sample_statements(folder, prompts, parts)
+    copies = Copies()
+    for clone in sorted(options.unlike.iterdir()) if options.unlike else ():
+        for document in documents.all_of(clone):
+            copies.admit_document(document)
+            for statement in documents.statements_of(document):
+                copies.admit_statement(statement)
+    prompts, agents = zip(*map(read_repository, sorted(options.clones.iterdir())), strict=True)
+    index = sample_agents(folder, part, options.agents, agents, copy.deepcopy(copies))
+    write_index(folder / "tools-index.jsonl", index)
+    index = sample_statements(folder, part, options.statements, prompts, copies)
     if options.tau:
         index += sample_tau(folder, options.tau)
     write_index(folder / "index.jsonl", index)
-    write_index(folder / "tools-index.jsonl", sample_agents(options.out, agents, parts))
 
 
 if __name__ == "__main__":
