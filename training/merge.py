@@ -1,21 +1,19 @@
-"""Turn the answers to batches of statements into labels by address.
+"""Add the answers to batches to labels.tsv and tools.tsv, by address.
 
-    python training/merge.py DATA training/labels.tsv
+    python training/merge.py DATA
 
-Reads DATA/batches/index.jsonl and each DATA/answers/BATCH.LABELLER.txt. Writes one row for each
-statement and labeller, and prints how often two labellers of one batch agree.
+Reads the indexes in DATA/batches and each DATA/answers/BATCH.LABELLER.txt. Adds a row for each
+statement and labeller, or each sub-agent file.
 """
 
 import argparse
 import csv
-import itertools
 import json
 import re
 import sys
 from pathlib import Path
 
 ADDRESS = ["repository", "commit", "path", "line", "hash", "kind", "drawn"]
-LABELS = ["force", "safeguard", "orders", "disowns"]
 FORCES = {"F": "forbids", "R": "requires", "A": "advises", "P": "permits", "N": "none"}
 ABILITIES = {
     "x": "shell",
@@ -58,45 +56,49 @@ def read_answers(path, count):
     return {number: read_labels(found) for number, found in marks.items() if found != ["?"]}
 
 
-def report_agreement(pairs):
-    """Print the share of twice-labelled statements on which the labellers agree."""
-    print(f"{len(pairs)} statements have two labellers.")
-    if not pairs:
-        return
-    rules = ("forbids", "requires", "advises")
-    same = sum((one["force"] in rules) == (other["force"] in rules) for one, other in pairs)
-    print(f"rule or not: {same / len(pairs):.1%}")
-    for label in LABELS:
-        same = sum(one[label] == other[label] for one, other in pairs)
-        print(f"{label}: {same / len(pairs):.1%}")
+def read_file_answers(path):
+    """Map a batch's numbers to what each file needs and has in excess."""
+    lines = (line.partition("|")[0].split() for line in path.read_text("utf-8").splitlines())
+    return {int(line[0]): line[1:3] for line in lines if line and line[0] != "END"}
+
+
+def answered(data, index):
+    """Give each answer file with its labeller's number and its batch's entries."""
+    batches = {}
+    for line in (data / "batches" / index).read_text("utf-8").splitlines():
+        entry = json.loads(line)
+        batches.setdefault(entry["batch"], {})[entry["number"]] = entry
+    for batch, entries in batches.items():
+        paths = sorted((data / "answers").glob(f"{batch}.*.txt"))
+        if not paths:
+            print(f"{batch} has no answers.", file=sys.stderr)
+        for labeller, path in enumerate(paths, 1):
+            yield path, batch.split("-")[-2], labeller, entries
+
+
+def add_rows(name, rows):
+    """Add rows to one of the tables beside this script."""
+    with Path(__file__).with_name(name).open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(rows)
 
 
 def main():
-    """Write the labels of every batch that has answers."""
+    """Add the labels of every batch that has answers."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("labels", type=Path)
-    options = parser.parse_args()
-    batches = {}
-    for line in (options.data / "batches/index.jsonl").read_text("utf-8").splitlines():
-        entry = json.loads(line)
-        batches.setdefault(entry["batch"], {})[entry["number"]] = entry
-    rows, pairs = [], []
-    for batch, entries in batches.items():
-        paths = sorted((options.data / "answers").glob(f"{batch}.*.txt"))
-        answers = [read_answers(path, len(entries)) for path in paths]
-        if not answers:
-            print(f"{batch} has no answers.", file=sys.stderr)
-        for labeller, labels in enumerate(answers, 1):
-            for number, label in labels.items():
-                address = [entries[number][key] for key in ADDRESS]
-                rows.append([batch.split("-")[0], *address, labeller, *label.values()])
-        for one, other in itertools.combinations(answers, 2):
-            pairs += [(one[number], other[number]) for number in one.keys() & other.keys()]
-    with options.labels.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerows([["part", *ADDRESS, "labeller", *LABELS], *rows])
-    report_agreement(pairs)
+    data = parser.parse_args().data
+    statements = [
+        [part, *(entries[number][key] for key in ADDRESS), labeller, *label.values()]
+        for path, part, labeller, entries in answered(data, "index.jsonl")
+        for number, label in read_answers(path, len(entries)).items()
+    ]
+    files = [
+        [part, *(entries[number][key] for key in ADDRESS[:3]), *label]
+        for path, part, _, entries in answered(data, "tools-index.jsonl")
+        for number, label in read_file_answers(path).items()
+    ]
+    add_rows("labels.tsv", statements)
+    add_rows("tools.tsv", files)
 
 
 if __name__ == "__main__":
