@@ -32,6 +32,8 @@ _CALLOUT = re.compile(
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
 _ITEM_SIGN = re.compile("[\u274c\u2705\u26d4\U0001f6ab\u2713\u2714\u2717\u2718]")
 _NUMBERING = re.compile(r"(?i)^\W{0,4}(?:(?:step|phase|rule) )?\d+(?:\.\d+)*[a-z]?[.):]\s+")
+_FIRST_COMMAND = re.compile(r"(?m)^[ \t]*+(?:\$ )?([^#\s].*)")
+_SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell")
 _LETTER = re.compile(r"[^\W_]")
 _OPENS_WITH_ORDER = re.compile(
     r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:never|always|do not|don.t|you must) \S+ \S"
@@ -124,6 +126,23 @@ class Statement:
         """Whether it speaks to the agent, as no example, quotation, code or comment does."""
         is_aside = self.kind in (StatementKind.CODE, StatementKind.COMMENT)
         return not (is_aside or self.in_example or self.in_quotation)
+
+    @property
+    def is_commands(self) -> bool:
+        """Whether it is a block of code for a shell, or one that names no language."""
+        return bool(self.block and self.block.fence and self.block.name.lower() in _SHELLS)
+
+    @property
+    def seen(self) -> tuple[str, str, tuple[Governor, ...]]:
+        """What the reader is given: its words, its shape, and the governors outside it."""
+        outside = tuple(g for g in self.governors if not self._opens_with(g))
+        if self.kind is StatementKind.CODE:  # It is read as the end of what introduces it.
+            command = _FIRST_COMMAND.search(self.plain)
+            return f"{self.section} `{command and command[1]}`", "sentence", outside[:-1]
+        shape = "sentence" if self.keys[:1] == ("constraints",) else self.kind.value
+        is_step = bool(self.block and self.block.marker[:1].isdigit())
+        text = self.content if self.wording is None else self.wording
+        return text, shape + " step" * is_step + " lead" * self.is_lead, outside
 
     @cached_property
     def force(self) -> Force | None:
