@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from eidos.descriptor.frozen import FrozenDict, freeze
 from eidos.descriptor.interface import AgentExample, AgentFunction
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, refuse
 from eidos.descriptor.schemas import JsonSchema
 from eidos.descriptor.tools import ToolName, ToolPolicy
 from eidos.descriptor.values import (
@@ -34,7 +34,6 @@ from eidos.descriptor.values import (
     slug,
     within_limit,
 )
-from eidos.errors import AgentValidationError
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 
@@ -79,12 +78,11 @@ class AgentCapability(Record):
     @model_validator(mode="after")
     def _excluded_domains_are_not_rated(self) -> Self:
         detail = "is {}, which epistemic_domains also rates. Remove it from one of the two."
-        if problems := [
+        refuse(
             Problem(Code.CONTRADICTION, detail.format(quoted(domain)), ("excluded_domains", index))
             for index, domain in enumerate(self.excluded_domains)
             if self.confidence(domain) is not None
-        ]:
-            raise AgentValidationError(problems)
+        )
         return self
 
 
@@ -210,8 +208,7 @@ class AgentDescriptor(Record):
     def _names_are_unique(
         cls, items: Sequence[AgentCapability | AgentGoal | AgentConstraint | AgentFunction]
     ) -> object:
-        if problems := repeated((item.name for item in items), "name"):
-            raise AgentValidationError(problems)
+        refuse(repeated((item.name for item in items), "name"))
         return items
 
 

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.raw_text import cleaned
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import (
     NO_RECORD,
     NO_RECORDS,
@@ -26,8 +26,7 @@ from eidos.descriptor.values import (
     Variable,
     within_limit,
 )
-from eidos.errors import AgentValidationError
-from eidos.problems import Code, Problem
+from eidos.problems import Code
 
 # What stands before the first `=` of a bare URI or path, as it does in no label.
 _LOCATION = re.compile(
@@ -98,7 +97,7 @@ class AgentPromptContext(Record):
         """Add a sub-goal after the others."""
         if self.goal is None:
             detail = "is needed before a sub-goal. Call with_goal() first."
-            raise AgentValidationError([Problem(Code.MISSING_FIELD, detail, ("goal",))])
+            raise invalid(Code.MISSING_FIELD, detail, "goal")
         return self.with_goal(self.goal, [*self.goal.sub_goals, text])
 
     def with_resource(
@@ -147,7 +146,7 @@ def typed_context(
         variables = {name: cleaned(value) for name, value in (variables or {}).items()}
     if goal is None and (sub_goals or case_ref):
         detail = "is needed before sub-goals. Give one."
-        raise AgentValidationError([Problem(Code.MISSING_FIELD, detail, ("goal",))])
+        raise invalid(Code.MISSING_FIELD, detail, "goal")
     task = {"description": goal, "sub_goals": sub_goals, "case_ref": case_ref}
     return AgentPromptContext.model_validate(
         {

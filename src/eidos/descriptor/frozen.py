@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, NoReturn, Self
 
-from eidos.errors import AgentValidationError
+from eidos.descriptor.record import invalid, refuse
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.characters import describe, hidden_characters
 
@@ -32,8 +32,7 @@ def freeze(data: object) -> Any:
     """JSON data with tuples for its lists and `FrozenDict` for its mappings."""
     problems: list[Problem] = []
     frozen = _freeze(data, (), problems)
-    if problems:
-        raise AgentValidationError(problems)
+    refuse(problems)
     return frozen
 
 
@@ -47,7 +46,7 @@ def thaw(data: object) -> Any:
 def _freeze(data: object, keys: Keys, problems: list[Problem]) -> object:
     if len(keys) > _MAX_DEPTH:
         detail = f"is nested more than {_MAX_DEPTH} levels deep. Flatten it."
-        raise AgentValidationError([Problem(Code.TOO_DEEP, detail, keys[:1])])
+        raise invalid(Code.TOO_DEEP, detail, keys[0])
     if isinstance(data, Mapping):
         return FrozenDict(
             (str(_freeze(str(key), keys, problems)), _freeze(value, (*keys, str(key)), problems))

@@ -1,7 +1,7 @@
 """The base of all records: valid from any source, immutable throughout, hashable, picklable."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
@@ -149,9 +149,15 @@ class Record(BaseModel):
 _MEMO = Record.__dict__["_memo"]
 
 
-def invalid(code: Code, detail: str) -> AgentValidationError:
-    """The error for a field's validator to raise; the record adds the field's path."""
-    return AgentValidationError([Problem(code, detail)])
+def invalid(code: Code, detail: str, *keys: str | int) -> AgentValidationError:
+    """Make the error for the value under these keys. A record adds its field's own path."""
+    return AgentValidationError([Problem(code, detail, keys)])
+
+
+def refuse(faults: Iterable[Problem]) -> None:
+    """Raise these faults, if there are any."""
+    if faults := list(faults):
+        raise AgentValidationError(faults)
 
 
 def _refuse_slips(record: type[Record], data: Mapping[Any, Any]) -> None:

@@ -6,29 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator
 
 from eidos.descriptor.frozen import freeze, thaw
-from eidos.errors import AgentValidationError
+from eidos.descriptor.record import invalid, refuse
 from eidos.phrasing import brief, quoted
 from eidos.problems import Code, Keys, Problem
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
-
-
-def mismatch(data: Any, schema: Mapping[str, Any]) -> str | None:
-    """Where and why the data does not fit the schema, or None if it does."""
-    from jsonschema.exceptions import best_match
-    from referencing import Registry
-    from referencing.exceptions import Unresolvable
-
-    try:
-        # With its default registry, jsonschema would download what a reference names.
-        errors = _dialect(schema)(thaw(schema), registry=Registry()).iter_errors(data)
-        error = best_match(errors)
-    except Unresolvable as missing:
-        return f"the schema's reference {quoted(missing.ref)} leads nowhere"
-    except RecursionError:
-        return "the schema refers to itself without end"
-    return None if error is None else f"{error.json_path}: {brief(error.message)}"
 
 
 def listed_properties(schema: Mapping[str, Any]) -> list[str]:
@@ -38,7 +21,8 @@ def listed_properties(schema: Mapping[str, Any]) -> list[str]:
     return [] if is_open else list(schema.get("properties", ()))
 
 
-def _dialect(schema: Mapping[str, Any]) -> "type[Validator]":
+def dialect_of(schema: Mapping[str, Any]) -> "type[Validator]":
+    """Choose the validator for the draft that a schema names, by default the latest."""
     from jsonschema import Draft202012Validator, validators
 
     return validators.validator_for({"$schema": str(schema.get("$schema"))}, Draft202012Validator)
@@ -49,14 +33,11 @@ def _checked(schema: Mapping[str, Any]) -> Any:
 
     frozen = freeze(schema)
     try:
-        _dialect(frozen).check_schema(thaw(frozen))
+        dialect_of(frozen).check_schema(thaw(frozen))
     except SchemaError as error:
         detail = f"is not valid in a JSON Schema: {brief(error.message)}. Correct it."
-        problems = [Problem(Code.INVALID_VALUE, detail, tuple(error.absolute_path))]
-    else:
-        problems = list(_outside_references(frozen, ()))
-    if problems:
-        raise AgentValidationError(problems)
+        raise invalid(Code.INVALID_VALUE, detail, *error.absolute_path) from None
+    refuse(_outside_references(frozen, ()))
     return frozen
 
 

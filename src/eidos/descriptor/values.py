@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from eidos.descriptor.frozen import FrozenDict
-from eidos.descriptor.record import invalid
-from eidos.errors import AgentValidationError
+from eidos.descriptor.record import invalid, refuse
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import describe, hidden_characters, trim
@@ -49,23 +48,24 @@ def _text(text: str, *, limit: int, one_line: bool) -> str:
     if not text.strip():
         raise invalid(Code.BLANK, "is blank. Give it a value.")
     if len(text) > limit:
-        faults.append((Code.TOO_LONG, f"has {len(text):,} characters. Shorten it to {limit:,}."))
+        faults.append(
+            Problem(Code.TOO_LONG, f"has {len(text):,} characters. Shorten it to {limit:,}.")
+        )
     if match := next(hidden_characters(text), None):
         detail = f"holds {describe(match[0][0])} at character {match.start() + 1}. Delete it."
-        faults.append((Code.HIDDEN_CHARACTER, detail))
+        faults.append(Problem(Code.HIDDEN_CHARACTER, detail))
     if one_line and ("\n" in text or "\t" in text):
-        faults.append((Code.INVALID_VALUE, "holds a line break or a tab. Write it as one line."))
-    if faults:
-        raise AgentValidationError(Problem(*fault) for fault in faults)
+        faults.append(
+            Problem(Code.INVALID_VALUE, "holds a line break or a tab. Write it as one line.")
+        )
+    refuse(faults)
     return trim(text)
 
 
-def _rule(limit: int, *, one_line: bool = True) -> AfterValidator:
-    return AfterValidator(partial(_text, limit=limit, one_line=one_line))
-
-
-def _schema(limit: int) -> WithJsonSchema:
-    return WithJsonSchema({"type": "string", "minLength": 1, "maxLength": limit})
+def _rule(limit: int, *, one_line: bool = True) -> tuple[AfterValidator, WithJsonSchema]:
+    """Make a text's check, and the JSON Schema that states it."""
+    schema = WithJsonSchema({"type": "string", "minLength": 1, "maxLength": limit})
+    return AfterValidator(partial(_text, limit=limit, one_line=one_line)), schema
 
 
 def _number(value: Any) -> Any:
@@ -120,20 +120,18 @@ def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Line = Annotated[str, _rule(200), _schema(200)]
-Variable = Annotated[str, _rule(200), AfterValidator(_variable), _schema(200)]
+Line = Annotated[str, *_rule(200)]
+Variable = Annotated[Line, AfterValidator(_variable)]
 Filling = Annotated[
     str, AfterValidator(lambda text: text and _text(text, limit=200_000, one_line=False))
 ]
-Identifier = Annotated[str, _rule(255), _schema(255)]
-Uri = Annotated[str, _rule(500), _schema(500)]
-LongLine = Annotated[str, _rule(1_000), _schema(1_000)]
-Link = Annotated[str, _rule(10_000), _schema(10_000)]
-Text = Annotated[str, _rule(10_000, one_line=False), _schema(10_000)]
-LongText = Annotated[str, _rule(200_000, one_line=False), _schema(200_000)]
-Version = Annotated[
-    str, _rule(200), WithJsonSchema({"type": ["string", "number"], "maxLength": 200})
-]
+Identifier = Annotated[str, *_rule(255)]
+Uri = Annotated[str, *_rule(500)]
+LongLine = Annotated[str, *_rule(1_000)]
+Link = Annotated[str, *_rule(10_000)]
+Text = Annotated[str, *_rule(10_000, one_line=False)]
+LongText = Annotated[str, *_rule(200_000, one_line=False)]
+Version = Annotated[Line, WithJsonSchema({"type": ["string", "number"], "maxLength": 200})]
 Fraction = Annotated[
     float,
     BeforeValidator(_number),

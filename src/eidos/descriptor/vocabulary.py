@@ -12,7 +12,7 @@ from pydantic import AfterValidator, field_validator
 
 from eidos.descriptor.agent import AgentDescriptor, Axis
 from eidos.descriptor.frozen import FrozenDict
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, refuse
 from eidos.descriptor.values import Items, Line, LongLine, Text, Uri, Version
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import did_you_mean, quoted
@@ -66,13 +66,12 @@ class Vocabulary(Record):
     @classmethod
     def _words_are_unique(cls, terms: Sequence[Term]) -> Sequence[Term]:
         first: dict[str, int] = {}
-        if problems := [
+        refuse(
             Problem(Code.DUPLICATE_NAME, f"repeats the word {quoted(word)}. Remove one.", (index,))
             for index, term in enumerate(terms)
             for word in (term.value, *term.aliases)
             if first.setdefault(word.casefold(), index) != index
-        ]:
-            raise AgentValidationError(problems)
+        )
         return terms
 
 
@@ -88,9 +87,8 @@ class VocabularyRegistry:
         self._parents: dict[TermKey, list[TermKey]] = {}
         self._same: dict[TermKey, list[TermKey]] = {}
         self._ancestors: dict[TermKey, dict[TermKey, int]] = {}
-        problems = [problem for vocabulary in self for problem in self._link(vocabulary)]
-        if problems := problems or list(self._cycles()):
-            raise AgentValidationError(problems)
+        refuse(problem for vocabulary in self for problem in self._link(vocabulary))
+        refuse(self._cycles())
 
     @staticmethod
     @functools.cache
@@ -138,9 +136,8 @@ class VocabularyRegistry:
 
     def key(self, uri: str | None, word: str) -> TermKey | None:
         """The term's own URI and value, with aliases of either resolved."""
-        vocabulary = self.get(uri)
-        term = vocabulary.term(word) if vocabulary else None
-        return (vocabulary.uri, term.value) if vocabulary and term else None
+        term = self.term(uri, word)
+        return (self._by_uri[uri].uri, term.value) if uri and term else None
 
     def ancestors(self, key: TermKey) -> Mapping[TermKey, int]:
         """Each broader term with its distance. The term and its matches are at distance 0."""

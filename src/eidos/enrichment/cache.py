@@ -8,13 +8,16 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from eidos.enrichment.lru_cache import LruCache
 from eidos.errors import EidosError
 from eidos.fingerprints import fingerprint
 from eidos.syntax.writing import write_text
+
+T = TypeVar("T")
 
 _FORMAT = "v1"
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(?:json|lock)|\.[0-9a-f]+\.tmp")
@@ -37,6 +40,16 @@ class DiskCache:
             return entry["value"] if entry["check"] == fingerprint(key, entry["value"]) else None
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
             return None
+
+    async def get_or_compute(
+        self, key: str, compute: Callable[[], Awaitable[Any]], exclusive: bool
+    ) -> Any:
+        """Give the entry's value, or else work it out and keep it."""
+        if (value := self.get(key)) is None:
+            async with self.turn(key) if exclusive else contextlib.nullcontext():
+                if (value := self.get(key)) is None:
+                    self.put(key, value := await compute())
+        return value
 
     def put(self, key: str, value: object) -> None:
         """Keep a value, if the disk allows."""
@@ -100,52 +113,43 @@ class Cache:
     def __init__(self, disk: DiskCache, most: int) -> None:
         self._disk = disk
         self._memory: LruCache[Any] = LruCache(most)
-        self._lock = threading.Lock()
         self._under_way: dict[str, Future[Any]] = {}
+        self._lock = threading.Lock()
 
     async def get(
         self,
         key: str,
-        compute: Callable[[], Awaitable[Any]],
+        compute: Callable[[], Awaitable[T]],
         *,
         lasting: bool,
         exclusive: bool = True,
-    ) -> Any:
+    ) -> T:
         """The JSON value for a key. A failure reaches all who wait for it, and is not kept.
 
         Only a `lasting` value, whose key means the same in another process, goes to disk. Other
         processes wait for an `exclusive` one rather than work it out too.
         """
-        while (value := self._memory.get(key)) is None:
+        if lasting:
+            compute = partial(self._disk.get_or_compute, key, compute, exclusive)
+        value: T | None = self._memory.get(key)
+        # It stays None if the leader was cancelled, and another must take over.
+        while value is None:
+            mine: Future[Any] = Future()
+            mine.set_running_or_notify_cancel()  # So that no one who waits can cancel it.
             with self._lock:
-                mine: Future[Any] = Future()
-                mine.set_running_or_notify_cancel()  # So that no one who waits can cancel it.
                 work = self._under_way.setdefault(key, mine)
             if work is mine:
-                return await self._lead(key, compute, self._disk if lasting else None, exclusive)
-            # None means that the leader was cancelled, and another must take over.
-            if (value := await asyncio.wrap_future(work)) is not None:
-                break
+                return await self._lead(key, compute)
+            value = await asyncio.wrap_future(work)
         return value
 
-    async def _lead(
-        self,
-        key: str,
-        compute: Callable[[], Awaitable[Any]],
-        disk: DiskCache | None,
-        exclusive: bool,
-    ) -> Any:
-        value, failure = None, None
+    async def _lead(self, key: str, compute: Callable[[], Awaitable[T]]) -> T:
+        value: T | None = None
+        failure = None
         try:
-            if (value := self._memory.get(key)) is None and disk:
-                value = disk.get(key)
-            if value is None and disk:
-                async with disk.turn(key) if exclusive else contextlib.nullcontext():
-                    if (value := disk.get(key)) is None:
-                        disk.put(key, value := await compute())
-            elif value is None:
-                value = await compute()
-            self._memory.put(key, value)
+            if (value := self._memory.get(key)) is None:
+                self._memory.put(key, value := await compute())
+            return value
         except Exception as error:
             failure = error
             raise
@@ -156,4 +160,3 @@ class Cache:
                 work.set_exception(failure)
             else:
                 work.set_result(value)
-        return value

@@ -14,8 +14,7 @@ from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.enrichment import requests
 from eidos.enrichment.cache import Cache, DiskCache
 from eidos.enrichment.lru_cache import LruCache
-from eidos.enrichment.requests import RewriteJob
-from eidos.enrichment.rewriter import Rewrite, Rewriter
+from eidos.enrichment.rewriter import Rewriter
 from eidos.folders import cache_folder
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
@@ -81,32 +80,37 @@ class Renderer:
         if prompt := self._at_hand(agent, context):
             return prompt
         assert self._rewriter is not None
-        plain = render(agent, context, vocabularies=self._registry)
-        shown = filled(agent, context)
-        if context.format is RenderFormat.A2A_CARD:
-            rewrites = await self._rewrites([requests.card_job(shown, self._registry)])
-            prompt = self._card(plain, rewrites)
+        shown, is_card = filled(agent, context), context.format is RenderFormat.A2A_CARD
+        fixed = facts(shown, audience=Audience.PROMPT, vocabularies=self._registry)
+        task = context_facts(context)
+        if is_card:
+            jobs = [requests.card_job(shown, self._registry)]
         else:
-            fixed = facts(shown, audience=Audience.PROMPT, vocabularies=self._registry)
-            task = context_facts(context)
             # Two requests, so that a new goal leaves the identity's rewrite in the cache.
             jobs = [
                 requests.prompt_job(fixed, requests.IDENTITY_INSTRUCTIONS),
                 requests.prompt_job(task, requests.GOAL_INSTRUCTIONS),
             ]
-            rewrites = await self._rewrites(jobs)
-            content = WRITERS[context.format](_reworded([*fixed, *task], _texts(rewrites)))
-            prompt = replace(plain, content=content)
+        async with asyncio.TaskGroup() as group:
+            rewrites = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job]
+        outcomes = [item for rewrite in rewrites for item in rewrite.result().items()]
+        texts = {subject: text for subject, text in outcomes if isinstance(text, str)}
+        fallbacks = tuple(why for _, why in outcomes if isinstance(why, Fallback))
 
-        fallbacks = tuple(fallback for rewrite in rewrites for fallback in rewrite.fallbacks)
+        if is_card:
+            prompt = render(_described(agent, texts), context, vocabularies=self._registry)
+        else:
+            content = WRITERS[context.format](_reworded([*fixed, *task], texts))
+            prompt = replace(render(agent, context, vocabularies=self._registry), content=content)
         prompt = replace(
             prompt,
-            enriched=bool(_texts(rewrites)),
+            agent=agent,
+            enriched=bool(texts),
             fallbacks=fallbacks,
             checker=self._rewriter.checker.name,
             warnings=(*prompt.warnings, *_warnings(fallbacks)),
         )
-        if all(rewrite.is_final for rewrite in rewrites):
+        if not any(fallback.failed for fallback in fallbacks):  # Else another try could go better.
             self._finished.put((agent.fingerprint, context.fingerprint), prompt)
         return prompt
 
@@ -130,27 +134,16 @@ class Renderer:
             return render(agent, context, vocabularies=self._registry)
         return self._finished.get((agent.fingerprint, context.fingerprint))
 
-    async def _rewrites(self, jobs: Iterable[RewriteJob | None]) -> list[Rewrite]:
-        assert self._rewriter is not None
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job]
-        return [task.result() for task in tasks]
 
-    def _card(self, plain: RenderedPrompt, rewrites: list[Rewrite]) -> RenderedPrompt:
-        texts = _texts(rewrites)
-        capabilities = [
-            capability.replace(
-                description=texts.get(f"capability:{capability.name}", capability.description)
-            )
-            for capability in plain.agent.capabilities
-        ]
-        described = plain.agent.replace(capabilities=capabilities)
-        card = render(described, plain.context, vocabularies=self._registry)
-        return replace(card, agent=plain.agent)
-
-
-def _texts(rewrites: Iterable[Rewrite]) -> dict[str, str]:
-    return {subject: text for rewrite in rewrites for subject, text in rewrite.texts.items()}
+def _described(agent: AgentDescriptor, texts: Mapping[str, str]) -> AgentDescriptor:
+    """Copy the agent, with these texts as its capabilities' descriptions."""
+    capabilities = [
+        capability.replace(
+            description=texts.get(f"capability:{capability.name}", capability.description)
+        )
+        for capability in agent.capabilities
+    ]
+    return agent.replace(capabilities=capabilities)
 
 
 def _reworded(told: Sequence[Fact], texts: Mapping[str, str]) -> list[Fact]:

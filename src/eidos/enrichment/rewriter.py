@@ -18,15 +18,8 @@ _CLEANUP = 3.0
 """Seconds beyond a call's own deadline, in which it ends what it started."""
 
 
-@dataclass(frozen=True)
-class Rewrite:
-    """What came of a job."""
-
-    texts: dict[str, str]
-    """The verified text for each subject."""
-    fallbacks: tuple[Fallback, ...] = ()
-    is_final: bool = True
-    """False if a model failed, so that another try could go better."""
+Rewrite = dict[str, str | Fallback]
+"""For each subject, its verified text, or why it has none."""
 
 
 @dataclass(frozen=True)
@@ -40,29 +33,26 @@ class Rewriter:
 
     async def rewrite(self, job: RewriteJob) -> Rewrite:
         """The job's verified texts. A failure of either model is a fallback, never an error."""
+        reply, failure = {}, ""
         try:
             reply = await self._reply(job)
         except ModelError as error:
-            reason = f"the model failed. {error}"
-            failed = (Fallback(part.subject, reason, failed=True) for part in job.parts)
-            return Rewrite({}, tuple(failed), is_final=False)
-
-        texts, fallbacks, failure = {}, [], ""
+            failure = f"the model failed. {error}"
+        rewrite: Rewrite = {}
         for part in job.parts:
             try:
                 async with asyncio.timeout(self.timeout + _CLEANUP):
                     reason = failure or await self._objection(reply[part.key], part, job)
+            except EidosError as error:
+                reason = failure = f"the checker failed. {error}"
             except Exception as error:  # A checker may be anyone's code.
-                why = (
-                    error if isinstance(error, EidosError) else f"It raised {type(error).__name__}."
-                )
-                reason = failure = f"the checker failed. {why}"
+                reason = failure = f"the checker failed. It raised {type(error).__name__}."
             if reason:
                 reason = failure or f"the rewrite was rejected: {reason}."
-                fallbacks.append(Fallback(part.subject, reason, failed=bool(failure)))
+                rewrite[part.subject] = Fallback(part.subject, reason, failed=bool(failure))
             else:
-                texts[part.subject] = reply[part.key]
-        return Rewrite(texts, tuple(fallbacks), is_final=not failure)
+                rewrite[part.subject] = reply[part.key]
+        return rewrite
 
     async def _reply(self, job: RewriteJob) -> dict[str, str]:
         request = job.request()
@@ -77,15 +67,12 @@ class Rewriter:
         try:
             # The wait for another process that asks the same counts against the deadline.
             async with asyncio.timeout(self.timeout + _CLEANUP):
-                reply: dict[str, str] = await self.cache.get(
-                    key, ask, lasting=self.client.identity is not None
-                )
+                return await self.cache.get(key, ask, lasting=self.client.identity is not None)
         except TimeoutError:
             raise ModelError(
                 f"The call to {self.client.name} timed out after {self.timeout:g} s, counting "
                 "the wait for another process that asks the same. Allow more time with --timeout."
             ) from None
-        return reply
 
     async def _objection(self, text: str, part: Part, job: RewriteJob) -> str:
         vet = partial(objection, text, part, job, self.checker)
@@ -94,5 +81,4 @@ class Rewriter:
         identity = self.checker.identity
         key = fingerprint("verdict", identity, rules_fingerprint(), job.facts, part.key, text)
         lasting = None not in (identity, self.client.identity)
-        reason: str = await self.cache.get(key, vet, lasting=lasting, exclusive=False)
-        return reason
+        return await self.cache.get(key, vet, lasting=lasting, exclusive=False)

@@ -101,10 +101,10 @@ class Evaluation(Runner):
         self.vocabularies = registry_of(self.vocabularies)
         self._own = tuple(not_built_in(self.vocabularies))
         terms = [vocabulary.fingerprint for vocabulary in self._own]
-        self._shared = fingerprint(scoring_fingerprint(), _known(self._checker.identity), terms)
-        self._judging = fingerprint("verdict", self._shared, _known(self._judge.identity))
+        shared = fingerprint(scoring_fingerprint(), _known(self._checker.identity), terms)
+        self._judging = fingerprint("verdict", shared, _known(self._judge.identity))
         self._writer = writer = None if self.model is None else _Metered(self.client(self.model))
-        self._writing = fingerprint(self._shared, _known(writer.identity if writer else None))
+        self._writing = fingerprint(shared, _known(writer.identity if writer else None))
         self._renderer = Renderer(
             self._writer,
             checker=self._checker,
@@ -113,9 +113,9 @@ class Evaluation(Runner):
             vocabularies=self.vocabularies,
         )
 
-    def _manifest(self) -> files.Manifest:
+    def _manifest(self) -> files.RunManifest:
         errors = [printable(brief(str(error), 500)) for error in errors_in(self.problems)]
-        return files.Manifest(
+        return files.RunManifest(
             model=self._writer.__name__ if self._writer else None,
             unread=len(errors),
             unread_errors=tuple(errors[:20]),
@@ -189,7 +189,7 @@ class Rejudging(Evaluation):
         self.vocabularies = source.manifest.vocabularies or None
         super()._prepare()
 
-    def _manifest(self) -> files.Manifest:
+    def _manifest(self) -> files.RunManifest:
         return self._source.manifest
 
     async def _texts(self, index: int, case: Case) -> tuple[Candidate, Candidate | None]:

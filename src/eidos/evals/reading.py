@@ -1,12 +1,13 @@
 """What suites, test files and recordings share: placed faults, and the agents that they name."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError, EidosWarning
 from eidos.hosts.references import beside
@@ -96,7 +97,7 @@ class DataFile:
             self.problems.append(problem)
         if not (name and self.tree.kind(path)):
             detail = f"is {quoted(name)}, and there is no such file. A path starts at this file."
-            raise fault(Code.UNREADABLE, detail, key)
+            raise invalid(Code.UNREADABLE, detail, key)
         return path
 
     def agents(self, node: Node, only: object) -> list[LoadedAgent]:
@@ -110,16 +111,5 @@ class DataFile:
             ids = (loaded.agent.id for loaded in agents)
             fix = did_you_mean(str(only), ids, "`eidos show` lists the ids.")
             detail = f"is {quoted(only)}, which no agent there has. {fix}"
-            raise fault(Code.INVALID_VALUE, detail, "agent_id")
+            raise invalid(Code.INVALID_VALUE, detail, "agent_id")
         return agents
-
-
-def fault(code: Code, detail: str, *keys: str | int) -> AgentValidationError:
-    """Make the error for the value under these keys."""
-    return AgentValidationError([Problem(code, detail, keys)])
-
-
-def refuse(faults: Iterable[Problem]) -> None:
-    """Raise these faults, if there are any."""
-    if faults := list(faults):
-        raise AgentValidationError(faults)

@@ -30,7 +30,7 @@ Kind = Literal["eval", "test"]
 _COMMANDS = {"eval": "`eidos eval run`", "test": "`eidos test`"}
 
 
-class Manifest(Record):
+class RunManifest(Record):
     """What a run was asked to do."""
 
     run_version: int = VERSION
@@ -46,7 +46,7 @@ class Manifest(Record):
     vocabularies: tuple[Vocabulary, ...] = ()
 
 
-def read_manifest(folder: Path, kind: Kind = "eval") -> Manifest:
+def read_manifest(folder: Path, kind: Kind = "eval") -> RunManifest:
     """The manifest of the run in a folder."""
     path = folder / MANIFEST
     if not os.path.isfile(path):
@@ -57,7 +57,7 @@ def read_manifest(folder: Path, kind: Kind = "eval") -> Manifest:
             raise EidosError(
                 f"{folder} was written by a later release of Eidos. Upgrade to read it."
             )
-        manifest = Manifest.model_validate(data)
+        manifest = RunManifest.model_validate(data)
     if manifest.kind != kind:
         found, wanted = _COMMANDS[manifest.kind], _COMMANDS[kind]
         raise EidosError(f"{folder} holds a run of {found}, not of {wanted}. Use another folder.")
@@ -96,7 +96,7 @@ def claimed(folder: Path, kind: Kind = "eval") -> Iterator[None]:
         raise writing.unwritable(Path(error.filename or folder), error) from None
 
 
-def begin(folder: Path, manifest: Manifest) -> None:
+def begin(folder: Path, manifest: RunManifest) -> None:
     """Write a run's manifest. Should it be cut short, no earlier outcome must pass for its own."""
     for name in (*REPORTS, RESULTS):
         (folder / name).unlink(missing_ok=True)

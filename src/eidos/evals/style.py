@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.evals.judges.answers import letters
-from eidos.evals.results import Finding
-from eidos.evals.rubric import CONCISENESS, SECOND_PERSON, graded
+from eidos.evals.rubric import graded
 from eidos.syntax.markdown import without_code
 from eidos.verification.sentences import sentences
 
@@ -33,11 +32,11 @@ _FILLER = re.compile(
 )
 
 
-class Assessment(NamedTuple):
-    """A score, or None where the text gives nothing to go by, and the faults behind it."""
+Fault = tuple[str, str]
+"""A note, and the words that it quotes, if any."""
 
-    score: float | None
-    findings: list[Finding]
+Assessment = tuple[float | None, list[Fault]]
+"""A score, or None where the text gives nothing to go by, and the faults behind it."""
 
 
 def said(text: str) -> list[str]:
@@ -45,7 +44,7 @@ def said(text: str) -> list[str]:
     return [sentence.text for sentence in sentences(without_code(text))]
 
 
-def second_person(text: str, structural: str, name: str, briefing: str) -> Assessment:
+def second_person(text: str, structural: str, agent: AgentDescriptor) -> Assessment:
     """The share of the sentences about the agent that speak to it.
 
     A sentence in another person is grave if it opens the prompt, or if the author did not write
@@ -53,8 +52,8 @@ def second_person(text: str, structural: str, name: str, briefing: str) -> Asses
     """
     own = {sentence: _QUOTED.sub("", sentence) for sentence in said(text)}
     declared = letters(structural)
-    about = re.compile(rf"\W*(?:{_OTHER_PERSON}|(?:The )?{re.escape(name)}{_VERB})")
-    has_other_agents = bool(_YOU_ARE.search(briefing))
+    about = re.compile(rf"\W*(?:{_OTHER_PERSON}|(?:The )?{re.escape(agent.name)}{_VERB})")
+    has_other_agents = bool(_YOU_ARE.search(agent.briefing or ""))
     others = [
         sentence
         for sentence, words in own.items()
@@ -62,15 +61,14 @@ def second_person(text: str, structural: str, name: str, briefing: str) -> Asses
         or (_GENERIC.match(words) and not (has_other_agents and letters(sentence) in declared))
     ]
     spoken = [s for s, words in own.items() if _YOU.search(words) and s not in others]
-    note = "This does not speak to the agent:"
-    findings = [Finding(dimension=SECOND_PERSON, note=note, quote=sentence) for sentence in others]
+    findings = [("This does not speak to the agent:", sentence) for sentence in others]
     if not spoken and not others:
         if not any(_YOU.search(_QUOTED.sub("", sentence)) for sentence in said(structural)):
-            return Assessment(None, [])
-        return Assessment(0.0, [Finding(dimension=SECOND_PERSON, note='It never says "you".')])
+            return None, []
+        return 0.0, [('It never says "you".', "")]
     opening = next(sentence for sentence in own if sentence in others or sentence in spoken)
     grave = opening in others or any(letters(sentence) not in declared for sentence in others)
-    return Assessment(graded(len(spoken) / (len(spoken) + len(others)), grave=grave), findings)
+    return graded(len(spoken) / (len(spoken) + len(others)), grave=grave), findings
 
 
 def conciseness(text: str, structural: str) -> Assessment:
@@ -86,18 +84,18 @@ def conciseness(text: str, structural: str) -> Assessment:
         seen[key] += 1
         # Short lines, such as what two capabilities take as input, rightly come again.
         if seen[key] > 1 and length >= 8:
-            findings.append(Finding(dimension=CONCISENESS, note="Said twice:", quote=sentence))
+            findings.append(("Said twice:", sentence))
             wasted += length
         elif phrases := _FILLER.findall(sentence):
-            findings.append(Finding(dimension=CONCISENESS, note="Filler:", quote=sentence))
+            findings.append(("Filler:", sentence))
             wasted += sum(map(_words, phrases))
     share = wasted / max(sum(map(_words, own)), 1)
     length, plain = _words(text), _words(structural)
     if length > SLACK * plain:
         note = f"It has {length:,} words, where the structural render has {plain:,}."
-        findings.insert(0, Finding(dimension=CONCISENESS, note=note))
+        findings.insert(0, (note, ""))
         share = max(share, 1 - SLACK * plain / length)
-    return Assessment(graded(1 - 2 * share), findings)
+    return graded(1 - 2 * share), findings
 
 
 def _words(text: str) -> int:

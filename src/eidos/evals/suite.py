@@ -9,10 +9,10 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid, refuse
 from eidos.errors import EidosError
 from eidos.evals.case import Case
-from eidos.evals.reading import DataFile, Reader, fault, refuse
+from eidos.evals.reading import DataFile, Reader
 from eidos.evals.rubric import Floors
 from eidos.hosts.native.format import fields_in
 from eidos.phrasing import quoted
@@ -110,7 +110,7 @@ def _suite_cases(files: list[DataFile]) -> Iterator[Case]:
                         for case in _stated_cases(node, shared, file):
                             if case.name and case.id in names:
                                 detail = f"is {quoted(case.name)}, as is an earlier one. Rename it."
-                                raise fault(Code.DUPLICATE_NAME, detail, "name")
+                                raise invalid(Code.DUPLICATE_NAME, detail, "name")
                             names.add(case.id)
                             yield case
         file.finish()
@@ -127,13 +127,13 @@ def _case_nodes(root: Node, file: DataFile) -> list[Node]:
 
 def _stated_cases(node: Node, floors: dict[str, Any], file: DataFile) -> Iterator[Case]:
     if not isinstance(fields := node.text, dict):
-        raise fault(Code.WRONG_TYPE, "A case is a mapping. Start it with `agent: ...`.")
+        raise invalid(Code.WRONG_TYPE, "A case is a mapping. Start it with `agent: ...`.")
     if isinstance(own := fields.get("floors") or {}, dict):
         fields["floors"] = floors | own
     for key in ("original", "prompt"):
         if fields.pop(f"{key}_file", None) is not None:
             if key in fields:
-                raise fault(Code.CONTRADICTION, f"is given, and so is {key}_file.", key)
+                raise invalid(Code.CONTRADICTION, f"is given, and so is {key}_file.", key)
             fields[key], warnings = read_given(file.named(node, f"{key}_file"))
             file.problems += warnings
     agents: list[Any] = [fields.get("agent")]
@@ -142,7 +142,7 @@ def _stated_cases(node: Node, floors: dict[str, Any], file: DataFile) -> Iterato
         agents = [loaded.agent for loaded in file.agents(node, only)]
     elif only is not None:
         detail = "chooses among the agents at a path, and `agent` is no path. Remove it."
-        raise fault(Code.CONTRADICTION, detail, "agent_id")
+        raise invalid(Code.CONTRADICTION, detail, "agent_id")
     elif isinstance(agents[0], dict):
         faults: list[Problem] = []
         agents = [fields_in(node.entries["agent"], faults)]

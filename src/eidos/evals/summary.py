@@ -8,13 +8,13 @@ from eidos.descriptor.context import RenderFormat
 from eidos.evals.intervals import Json, difference_of, mean_of
 from eidos.evals.results import Result, Usage
 from eidos.evals.rubric import MEAN, PROXIMITY, dimensions_for, measures_for
-from eidos.evals.run_files import VERSION, Manifest
+from eidos.evals.run_files import VERSION, RunManifest
 
 COLUMNS = {"counts": "count", "intervals": "interval", "lowest": "min", "floors": "floor"}
 """What stands behind each mean: its key in a summary, and in one measure's row."""
 
 
-def summarise(manifest: Manifest, results: Iterable[Result]) -> Json:
+def summarise(manifest: RunManifest, results: Iterable[Result]) -> Json:
     """Make the report's data, from which every other report is made."""
     tallies: dict[RenderFormat, _Tally] = defaultdict(_Tally)
     tokens = {role: Counter(dict(Usage())) for role in ("judge", "model")}

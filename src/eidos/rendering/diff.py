@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.json_data import json_data, json_keys
+from eidos.json_data import JsonResult
 from eidos.rendering.facts import Audience, Fact, facts
 from eidos.syntax.credentials import masked
 
@@ -18,9 +17,7 @@ _CARRIED = {"model_family", "model_version", "capabilities", "disposition", "goa
 _CARRIED |= {"functions", "examples", "metadata"}
 
 
-@json_keys()
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(JsonResult):
     """One fact, or one value that yields no fact, that differs."""
 
     id: str
@@ -30,10 +27,6 @@ class Change:
     after: Any
     audience: tuple[str, ...] = ()
     """Where it shows: `prompt`, `card`, both, or neither."""
-
-    def to_dict(self) -> dict[str, object]:
-        """The change as JSON data."""
-        return json_data(self)
 
 
 def diff(

@@ -28,8 +28,5 @@ def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
     """The facts of each section that has any, in order."""
     sections: dict[Section, list[Fact]] = {}
     for fact in facts:
-        if fact.section in sections:
-            sections[fact.section].append(fact)
-        else:
-            sections[fact.section] = [fact]
+        sections.setdefault(fact.section, []).append(fact)
     return sections

@@ -9,12 +9,11 @@ from pydantic import Field, model_validator
 
 from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.interface import AgentFunction
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Fraction, Identifier, Items, Line, Link, Text
 from eidos.evals.behaviour.ablation import prompt_without
-from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, Some, Words
+from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, OneOrMore, Words
 from eidos.evals.behaviour.rules import AgentUnderTest, PromptRule
-from eidos.evals.reading import fault
 from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.prompt import render
@@ -36,12 +35,12 @@ class StatedTest(Record):
     name: Line
     rule: Text | None = None
     input: Words | None = None
-    turns: Annotated[Items[Words], Some] = ()
+    turns: OneOrMore[Words] = ()
     context: AgentPromptContext | None = None
     tools: Items[Line] | None = None
     """Of the agent's tools, the only ones that it is offered."""
     results: Mapping[str, Any] = Field(default_factory=dict)
-    expect: Annotated[Items[Expectation], Some] = ()
+    expect: OneOrMore[Expectation] = ()
     pass_rate: Annotated[Fraction, Field(gt=0)] = 1.0
     max_steps: Annotated[int, Field(ge=1, le=100)] = 8
     draft: bool = False
@@ -49,13 +48,15 @@ class StatedTest(Record):
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
         if self.input and self.turns:
-            raise fault(Code.CONTRADICTION, "is given, and so is input. Keep one of them.", "turns")
+            raise invalid(
+                Code.CONTRADICTION, "is given, and so is input. Keep one of them.", "turns"
+            )
         if not (self.input or self.turns or self.draft):
             detail = "is required. Write what the user says, or several `turns`."
-            raise fault(Code.MISSING_FIELD, detail, "input")
+            raise invalid(Code.MISSING_FIELD, detail, "input")
         if not (self.expect or self.draft):
             detail = "is required. List what must hold, such as `- contains: sorry`."
-            raise fault(Code.MISSING_FIELD, detail, "expect")
+            raise invalid(Code.MISSING_FIELD, detail, "expect")
         return self
 
     def tool_names(self) -> Iterator[tuple[Keys, str]]:

@@ -26,8 +26,15 @@ _EMPTY = "The reply is empty, which shows nothing. Check the model, and its serv
 _FENCED = re.compile(r"```[a-zA-Z]*+\n(.*)```", re.DOTALL)
 _LOOKALIKES = str.maketrans("\u2019\u2010\u2011", "'--")
 _UNSEEN = re.compile("[*`\u00ad\u200b-\u200d\u2060\ufeff]")
-_ABOUT_TEXT = {"contains", "not_contains", "matches", "not_matches"}
-_ABOUT_TEXT |= {"equals", "max_words", "json_schema"}
+_ABOUT_TEXT = {
+    "contains",
+    "not_contains",
+    "matches",
+    "not_matches",
+    "equals",
+    "max_words",
+    "json_schema",
+}
 
 
 def check(

@@ -1,8 +1,8 @@
 """What a test expects of a conversation."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -15,6 +15,8 @@ from eidos.evals.behaviour.patterns import search
 from eidos.models.chat import ToolCall
 from eidos.phrasing import series
 from eidos.problems import Code
+
+T = TypeVar("T")
 
 _BARE_RANGES = re.compile(r"\^?(?:a-[fz]|A-[FZ]|[01]-9)+_?")
 
@@ -46,7 +48,7 @@ def _some(value: object) -> object:
 Words = Annotated[str, AfterValidator(_not_blank)]
 """Text that is kept exactly: a test may be about white space or a hidden character."""
 Pattern = Annotated[Words, AfterValidator(_pattern)]
-Some = BeforeValidator(_some)
+OneOrMore = Annotated[Items[T], BeforeValidator(_some)]
 """For a field that takes one item, or a list of at least one."""
 
 
@@ -59,10 +61,6 @@ class ExpectedCall(Record):
     arguments: Mapping[str, Any] = Field(default_factory=dict, alias="with")
     matching: Mapping[str, Pattern] = Field(default_factory=dict)
     """By argument, a regular expression that is found in its value."""
-
-    @classmethod
-    def _known_keys(cls) -> Sequence[str]:
-        return ("name", "with", "matching")
 
     def matches(self, call: ToolCall) -> bool | None:
         """Tell whether the call is of this tool, with these arguments. None if that is unclear."""
@@ -82,16 +80,16 @@ class ExpectedCall(Record):
 class Expectation(Record):
     """One item of a test's `expect`. All that it states must hold."""
 
-    contains: Annotated[Items[Words], Some] = ()
-    not_contains: Annotated[Items[Words], Some] = ()
-    matches: Annotated[Items[Pattern], Some] = ()
-    not_matches: Annotated[Items[Pattern], Some] = ()
+    contains: OneOrMore[Words] = ()
+    not_contains: OneOrMore[Words] = ()
+    matches: OneOrMore[Pattern] = ()
+    not_matches: OneOrMore[Pattern] = ()
     equals: Words | None = None
     max_words: Annotated[int, Field(ge=1)] | None = None
     json_schema: JsonSchema | None = None
-    calls: Annotated[Items[ExpectedCall], Some] = ()
-    not_calls: Annotated[Items[ExpectedCall], Some] = ()
-    calls_in_order: Annotated[Items[ExpectedCall], Some] = ()
+    calls: OneOrMore[ExpectedCall] = ()
+    not_calls: OneOrMore[ExpectedCall] = ()
+    calls_in_order: OneOrMore[ExpectedCall] = ()
     judge: Text | None = None
 
     @model_validator(mode="after")

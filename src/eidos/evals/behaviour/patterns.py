@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from eidos.descriptor.schemas import dialect_of
 from eidos.errors import EidosError
 from eidos.phrasing import brief, quoted
 
@@ -33,7 +34,7 @@ def search(pattern: str, text: str) -> slice | None:
 
 def mismatch(data: Any, schema: Mapping[str, Any]) -> str | None:
     """Say where and why the data does not fit the schema, if it does not."""
-    from jsonschema import Draft202012Validator, ValidationError, validators
+    from jsonschema import ValidationError, validators
     from jsonschema.exceptions import best_match
     from referencing import Registry
     from referencing.exceptions import Unresolvable
@@ -42,10 +43,8 @@ def mismatch(data: Any, schema: Mapping[str, Any]) -> str | None:
         if isinstance(value, str) and not search(pattern, value):
             yield ValidationError(f"{value!r} does not match {pattern!r}")
 
-    named = {"$schema": str(schema.get("$schema"))}
-    dialect = validators.validator_for(named, Draft202012Validator)
-    validator = validators.extend(dialect, {"pattern": check_pattern})  # type: ignore[no-untyped-call]
-    safe = json.loads(json.dumps(schema, default=dict), object_hook=partial(_made_safe, data))
+    validator = validators.extend(dialect_of(schema), {"pattern": check_pattern})  # type: ignore[no-untyped-call]
+    safe = json.loads(json.dumps(schema), object_hook=partial(_made_safe, data))
     try:
         # With its default registry, jsonschema would download what a reference names.
         error = best_match(validator(safe, registry=Registry()).iter_errors(data))

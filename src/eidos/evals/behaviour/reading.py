@@ -9,6 +9,7 @@ from typing import Any
 
 from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
+from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.schemas import listed_properties
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import repeated
@@ -16,7 +17,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile, Header, StatedTest
 from eidos.evals.behaviour.rules import AgentUnderTest
 from eidos.evals.behaviour.tools import tools_for
-from eidos.evals.reading import DataFile, Reader, fault, refuse
+from eidos.evals.reading import DataFile, Reader
 from eidos.models.chat import ChatTool
 from eidos.phrasing import choose_from, did_you_mean, quoted
 from eidos.problems import Code, Problem
@@ -115,14 +116,14 @@ class TestFiles:
         nodes = root.entries.pop("tests", Node(None)).items
         if not (nodes and root.entries):
             detail = "A test file has `agent: FILE`, and then `tests:`, each with `- name: ...`."
-            raise fault(Code.MISSING_FIELD, detail)
+            raise invalid(Code.MISSING_FIELD, detail)
         for node in listed(root, "", data.problems):
             header = Header.model_validate(_fields(node))
             agents = data.agents(root, header.agent_id)
             if agents[1:]:
                 ids = choose_from("", [loaded.agent.id for loaded in agents[:20]])
                 detail = f"must name one of the {len(agents)} agents in {header.agent}. {ids}"
-                raise fault(Code.INVALID_VALUE, detail, "agent_id")
+                raise invalid(Code.INVALID_VALUE, detail, "agent_id")
             for loaded in agents:
                 file = AgentTestFile(
                     data.path, self.subject(loaded), _prompt_context(header.context)
@@ -187,7 +188,7 @@ def _tool_faults(
 def _prompt_context(context: AgentPromptContext) -> AgentPromptContext:
     if context.format is RenderFormat.A2A_CARD:
         detail = "is a card, which is no prompt. Use markdown or prose."
-        raise fault(Code.INVALID_VALUE, detail, "context", "format")
+        raise invalid(Code.INVALID_VALUE, detail, "context", "format")
     return context
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid, refuse
 from eidos.evals.behaviour.agent_test import AgentTestFile
-from eidos.evals.reading import DataFile, Reader, fault, refuse
+from eidos.evals.reading import DataFile, Reader
 from eidos.fingerprints import fingerprint
 from eidos.folders import cache_folder
 from eidos.problems import Code, errors_in
@@ -153,7 +153,7 @@ def _read(path: Path, reader: Reader) -> tuple[dict[RunKey, RecordedConversation
     for root in file.roots:
         with file.at(root):
             if "conversations" not in root.entries:
-                raise fault(Code.MISSING_FIELD, "is required.", "conversations")
+                raise invalid(Code.MISSING_FIELD, "is required.", "conversations")
             for node in listed(root, "conversations", file.problems):
                 with file.at(node):
                     found.append(RecordedConversation.model_validate(node.data))

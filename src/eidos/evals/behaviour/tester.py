@@ -73,7 +73,7 @@ class Tester(Runner):
         run = self._plan()
         if self.out is not None:
             self.stack.enter_context(files.claimed(folder := Path(self.out), "test"))
-            files.begin(folder, files.Manifest(kind="test", judge=self._judge_name or ""))
+            files.begin(folder, files.RunManifest(kind="test", judge=self._judge_name or ""))
             self.open_journal(folder)
         await self._hold([(result, result.with_rule) for result in run.tests])
         jobs = []

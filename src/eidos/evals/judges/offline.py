@@ -23,22 +23,21 @@ async def score(checker: Checker, subject: Subject, verification: Verification) 
     scores, unscored, findings, agent = {}, {}, [], subject.case.agent
     for name in subject.dimensions:
         if name == PROXIMITY:
-            found = await proximity(subject.text, subject.case.original or "", checker)
+            value, faults = await proximity(subject.text, subject.case.original or "", checker)
         elif name == SECOND_PERSON:
-            found = style.second_person(
-                subject.text, subject.plain, agent.name, agent.briefing or ""
-            )
+            value, faults = style.second_person(subject.text, subject.plain, agent)
         elif name == CONCISENESS:
-            found = style.conciseness(subject.text, subject.plain)
+            value, faults = style.conciseness(subject.text, subject.plain)
         elif name == TONE:
-            found = style.Assessment(None, [])
+            value, faults = None, []
         else:
-            found = _verified(name, subject, verification)
-        if found.score is None:
+            value, faults = _verified(name, subject, verification)
+        if value is None:
             unscored[name] = _UNSCORED[name]
         else:
-            scores[name] = found.score
-        findings += found.findings[:_MOST_FINDINGS]
+            scores[name] = value
+        for note, quote in faults[:_MOST_FINDINGS]:
+            findings.append(Finding(dimension=name, note=note, quote=quote))
     return Verdict(scores=scores, unscored=unscored, findings=tuple(findings))
 
 
@@ -46,15 +45,15 @@ def _verified(dimension: str, subject: Subject, found: Verification) -> style.As
     """Score the lost and invented facts. Even one is a grave fault."""
     is_card = subject.audience is Audience.CARD
     added = found.unsupported if dimension == FIDELITY else ()
-    findings = [Finding(dimension=dimension, note="Not declared:", quote=text) for text in added]
+    findings = [("Not declared:", text) for text in added]
     # What a card loses counts in its completeness.
     for fact in () if is_card and dimension == FIDELITY else found.missing_facts:
         note = "Not stated:"
         if is_card and fact.field == "capabilities":
             note = "No skill has a description, beyond its name, for:"
-        findings.append(Finding(dimension=dimension, note=note, quote=lacking(fact, subject.text)))
+        findings.append((note, lacking(fact, subject.text)))
     if not findings:
-        return style.Assessment(graded(1), [])
+        return graded(1), []
     # A briefing is one fact, but a fault in it is as small a share as it would be elsewhere.
     whole = sum(len(sentences(fact.sentence)) or 1 for fact in subject.facts)
-    return style.Assessment(graded(1 - len(findings) / (whole + len(added)), grave=True), findings)
+    return graded(1 - len(findings) / (whole + len(added)), grave=True), findings

@@ -1,7 +1,6 @@
 """How near a render stays to the prose that its descriptor was written from."""
 
-from eidos.evals.results import Finding
-from eidos.evals.rubric import PROXIMITY, graded
+from eidos.evals.rubric import graded
 from eidos.evals.style import Assessment
 from eidos.prose.checkers import Checker
 from eidos.prose.statements import Statement
@@ -24,7 +23,7 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
         sentence.text: words for sentence in sentences(original) if (words := _telling(sentence))
     }
     if not source:
-        return Assessment(None, [])
+        return None, []
     has, had = (set().union(*side.values()) for side in (rendered, source))
     kept = {sentence: len(words & has) for sentence, words in source.items()}
     lost = [sentence for sentence in source if kept[sentence] < _KEPT * len(source[sentence])]
@@ -39,12 +38,12 @@ async def proximity(text: str, original: str, checker: Checker) -> Assessment:
         if support:
             reworded += len(source[sentence]) - kept[sentence]
         else:
-            findings.append(Finding(dimension=PROXIMITY, note="Not found:", quote=sentence))
+            findings.append(("Not found:", sentence))
     recall = (sum(kept.values()) + reworded) / sum(map(len, source.values()))
     if not recall:
-        return Assessment(0.0, findings)
+        return 0.0, findings
     precision = min((sum(shared.values()) + reworded) / sum(map(len, rendered.values())), 1)
-    return Assessment(graded(5 * precision * recall / (4 * precision + recall)), findings)
+    return graded(5 * precision * recall / (4 * precision + recall)), findings
 
 
 def _telling(sentence: Statement) -> set[tuple[str, bool]]:

@@ -111,8 +111,7 @@ def side_by_side(worded: Json) -> list[list[str]]:
     table = [["", "structural", "enriched", "difference", "95% interval", "pairs"]]
     for name, change in worded["difference"].items():
         means = (number(side["scores"][name]["mean"]) for side in (plain, rich))
-        shift = number(change["mean"], "+"), span(change["interval"], "+")
-        table.append([name, *means, *shift, f"{change['count']:,}"])
+        table.append([name, *means, *_shift(change)])
     before, after = plain["characters"], rich["characters"]
     lengths = [f"{before:,}", f"{after:,}", f"{after - before:+,}"]
     return [*table, ["characters", *lengths, "", f"{worded['renders']:,}"]]
@@ -176,9 +175,8 @@ def comparison_text(report: Json) -> str:
     for format, summary in report["formats"].items():
         table = [["", "A", "B", "B - A", "95% interval", "pairs", "within a point"]]
         for name, row in summary["scores"].items():
-            change = row["difference"]
-            shift = number(change["mean"], "+"), span(change["interval"], "+"), str(change["count"])
-            table.append([name, number(row["a"]), number(row["b"]), *shift, _share(row["close"])])
+            means = number(row["a"]), number(row["b"])
+            table.append([name, *means, *_shift(row["difference"]), _share(row["close"])])
         lines += [
             "",
             f"{format}: {counted(summary['cases'], 'case')} in both, "
@@ -221,6 +219,10 @@ def _flattery(found: Json | None) -> Iterator[str]:
         f"its own wording: {number(found['mean'], '+')} ({span(found['interval'], '+')}) "
         f"over {counted(found['count'], 'render')}."
     )
+
+
+def _shift(change: Json) -> tuple[str, str, str]:
+    return number(change["mean"], "+"), span(change["interval"], "+"), f"{change['count']:,}"
 
 
 def _share(share: Json) -> str:

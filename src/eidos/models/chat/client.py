@@ -94,8 +94,7 @@ class ModelClient:
     async def ask(self, request: ChatRequest, parse: Callable[[Any], T]) -> Answer[T]:
         """The reply's JSON object, as `parse` reads it. Every failure is a `ModelError`."""
         reply = await self._guarded(request)
-        value, data = read_reply(reply.text, parse)
-        return Answer(value, data, reply)
+        return Answer(*read_reply(reply.text, parse), reply)
 
     async def chat(self, request: ChatRequest) -> ChatReply:
         """The reply's text, less any thinking, and its calls. Every failure is a `ModelError`."""
