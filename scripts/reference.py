@@ -54,9 +54,11 @@ def _commands(app, prefix="eidos"):
         if command.default_command is None:
             yield from _commands(command, f"{prefix} {name}")
             continue
-        shown = (a for a in command.assemble_argument_collection() if a.show and not a.children)
-        arguments = [(argument.name, argument.parameter.help or "") for argument in shown]
-        yield f"{prefix} {name}", inspect.getdoc(command.default_command), arguments
+        declared = command.assemble_argument_collection(parse_docstring=True)
+        shown = (argument for argument in declared if argument.show and not argument.children)
+        arguments = [(a.name, (a.parameter.help or "").replace("\n", " ")) for a in shown]
+        text = inspect.getdoc(command.default_command).partition("\n\nArgs:")[0]
+        yield f"{prefix} {name}", text, arguments
 
 
 def _command_sections():

@@ -17,10 +17,10 @@ from pathlib import Path
 import dataset
 import torch
 import transformers
+from eidos.prose.features import features_of
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from eidos.prose import reader
-from eidos.prose.features import features_of
 
 TEACHER = "sentence-transformers/all-MiniLM-L12-v2"
 WIDTH, FEATURES = 24, 100_000

@@ -2,9 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from eidos.cli.build_report import report, summarise
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources, vet_settings
@@ -20,23 +17,20 @@ from eidos.workspace.sync import building
 
 
 def import_agents(
-    *paths: Annotated[
-        Path,
-        Parameter(
-            help="Hosts' files, or folders to scan. Default: `out` in the settings, or here."
-        ),
-    ],
-    out: Annotated[
-        Path | None,
-        Parameter(help="The folder for descriptors. Default: the first of `sources`, or agents."),
-    ] = None,
-    update: Annotated[bool, Parameter(help="Take edits of built files into descriptors.")] = False,
+    *paths: Path,
+    out: Path | None = None,
+    update: bool = False,
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Write a descriptor for each agent of each host. No host's file is changed.
 
     Example: `eidos import . --out agents`
+
+    Args:
+        paths: Hosts' files, or folders to scan. Default: `out` in the settings, or here.
+        out: The folder for descriptors. Default: the first of `sources`, or agents.
+        update: Take edits of built files into descriptors.
     """
     from eidos.workspace.sync import importing
 
@@ -68,19 +62,24 @@ def import_agents(
 def build(
     *paths: Paths,
     target: Targets = None,
-    out: Annotated[
-        Path | None, Parameter(help="The folder that holds the hosts' folders. Default: here.")
-    ] = None,
-    check: Annotated[bool, Parameter(help="Write nothing, and fail if a file differs.")] = False,
-    prune: Annotated[bool, Parameter(help="Remove the unedited files of deleted agents.")] = False,
-    force: Annotated[bool, Parameter(help="Replace files that are edited or unknown.")] = False,
-    verbose: Annotated[bool, Parameter(help="Show each file's warnings and refusals.")] = False,
+    out: Path | None = None,
+    check: bool = False,
+    prune: bool = False,
+    force: bool = False,
+    verbose: bool = False,
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Write each agent's file for each host. A file that would widen a permission is refused.
 
     Example: `eidos build agents --target claude copilot --out .`
+
+    Args:
+        out: The folder that holds the hosts' folders. Default: here.
+        check: Write nothing, and fail if a file differs.
+        prune: Remove the unedited files of deleted agents.
+        force: Replace files that are edited or unknown.
+        verbose: Show each file's warnings and refusals.
     """
     targets, trailing = targets_in(target)
     used = ["sources"] * (not paths and not trailing) + ["out"] * (out is None)

@@ -23,21 +23,24 @@ _FIX_PASSES = 3
 
 def check(
     *paths: Paths,
-    strict: Annotated[bool, Parameter(help="Fail on warnings too.")] = False,
-    fix: Annotated[bool, Parameter(help="Make the edits that cannot change a meaning.")] = False,
-    baseline: Annotated[
-        Path | None, Parameter(help="Leave out the findings in this file. Default: the settings'.")
-    ] = None,
-    write_baseline: Annotated[
-        bool, Parameter(help="Record today's findings, so that only new ones are reported.")
-    ] = False,
-    sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
+    strict: bool = False,
+    fix: bool = False,
+    baseline: Path | None = None,
+    write_baseline: bool = False,
+    sarif: bool = False,
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Report every problem of every agent, skill and rule file, with its place and its fix.
 
     Example: `eidos check . --strict`
+
+    Args:
+        strict: Fail on warnings too.
+        fix: Make the edits that cannot change a meaning.
+        baseline: Leave out the findings in this file. Default: the settings'.
+        write_baseline: Record today's findings, so that only new ones are reported.
+        sarif: Print the result as SARIF 2.1.0.
     """
     if sarif and as_json:
         raise UsageError("--sarif and --json are two forms of one result. Pass one of them.")
@@ -71,9 +74,7 @@ def check(
 
 
 def rule(
-    name: Annotated[
-        str | None, Parameter(name="RULE", help="The rule to explain. Default: list all.")
-    ] = None,
+    name: Annotated[str | None, Parameter(name="RULE")] = None,
     /,
     *,
     as_json: AsJson = False,
@@ -81,6 +82,9 @@ def rule(
     """List the rules of `check`, or explain one with a bad and a good example.
 
     Example: `eidos rule unknown-agent`
+
+    Args:
+        name: The rule to explain. Default: list all.
     """
     from eidos.workspace.lint.explaining import explained
     from eidos.workspace.lint.registry import all_rules, rule_named

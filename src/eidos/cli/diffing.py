@@ -33,7 +33,7 @@ def diff(
     after: Side,
     /,
     *,
-    exit_code: Annotated[bool, Parameter(help="Exit 1 if the two differ.")] = False,
+    exit_code: bool = False,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -41,6 +41,9 @@ def diff(
     """Show what differs between two agents, revisions or folders, and what is risky in it.
 
     Example: `eidos diff release-reviewer@1 agents/release-reviewer.yaml`
+
+    Args:
+        exit_code: Exit 1 if the two differ.
     """
     problems: list[Problem] = []
     sides = [_side(text, source, reading) for text in (before, after)]

@@ -37,14 +37,15 @@ _SHARE = validators.Number(gte=0, lte=1)
 @Parameter(name="*", group="Models")
 @dataclass(frozen=True)
 class Rechecking:
-    """How saved texts are verified."""
+    """How saved texts are verified.
 
-    checker: Annotated[
-        str | None, Parameter(help="What judges a paraphrase. Default: the run's own checker.")
-    ] = None
-    timeout: Annotated[
-        float, Parameter(help="Seconds for a model call.", validator=validators.Number(gt=0))
-    ] = DEFAULT_TIMEOUT
+    Args:
+        checker: What judges a paraphrase. Default: the run's own checker.
+        timeout: Seconds for a model call.
+    """
+
+    checker: str | None = None
+    timeout: Annotated[float, Parameter(validator=validators.Number(gt=0))] = DEFAULT_TIMEOUT
 
 
 @evals.command(sort_key=1)
@@ -125,19 +126,17 @@ def compare(
     after: RunFolder,
     /,
     *,
-    tolerance: Annotated[
-        float,
-        Parameter(help="How far a score may fall.", validator=validators.Number(gte=0, lte=5)),
-    ] = 0.5,
-    accept: Annotated[
-        list[str] | None,
-        Parameter(help="The key of an intended change to a rule. May be repeated."),
-    ] = None,
+    tolerance: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=5))] = 0.5,
+    accept: list[str] | None = None,
     as_json: AsJson = False,
 ) -> int:
     """Set two runs or two judges side by side, and fail if a case is worse or lost a rule.
 
     Example: `eidos eval compare runs/main runs/branch`
+
+    Args:
+        tolerance: How far a score may fall.
+        accept: The key of an intended change to a rule. May be repeated.
     """
     from eidos.evals import comparing
 
@@ -149,15 +148,11 @@ def compare(
 def calibrate(
     *paths: Annotated[str, Parameter(help=f"{_SOURCES} Default: builtin.")],
     judge: JudgeName = "offline",
-    out: Annotated[Path | None, Parameter(help="Keep the run here, to view or resume it.")] = None,
+    out: Path | None = None,
     format: Formats = None,
-    seed: Annotated[int, Parameter(help="Chooses where the defects go.")] = 0,
-    min_detection: Annotated[
-        float, Parameter(help="The least share of defects to find.", validator=_SHARE)
-    ] = 0.95,
-    max_false_alarms: Annotated[
-        float, Parameter(help="The greatest share of controls to fail.", validator=_SHARE)
-    ] = 0.05,
+    seed: int = 0,
+    min_detection: Annotated[float, Parameter(validator=_SHARE)] = 0.95,
+    max_false_alarms: Annotated[float, Parameter(validator=_SHARE)] = 0.05,
     concurrency: Concurrency = 4,
     checking: Checking = Checking(),
     reading: ReadingFlags = ReadingFlags(),
@@ -166,6 +161,12 @@ def calibrate(
     """Plant defects in good renders, see what a judge finds, and suggest floors.
 
     Example: `eidos eval calibrate .claude/agents --judge ollama:qwen3:8b`
+
+    Args:
+        out: Keep the run here, to view or resume it.
+        seed: Chooses where the defects go.
+        min_detection: The least share of defects to find.
+        max_false_alarms: The greatest share of controls to fail.
     """
     from eidos.evals import calibration
 
@@ -196,12 +197,15 @@ def report(
     folder: RunFolder,
     /,
     *,
-    out: Annotated[Path | None, Parameter(help="Write the reports to this folder instead.")] = None,
+    out: Path | None = None,
     as_json: AsJson = False,
 ) -> int:
     """Print a run's report, finished or not, and write its HTML, JSON and JUnit files again.
 
     Example: `eidos eval report runs/first`
+
+    Args:
+        out: Write the reports to this folder instead.
     """
     from eidos.evals import read_run
 

@@ -37,16 +37,16 @@ WordsOnly = Annotated[bool, Parameter(help="Route with BM25 alone, and load no e
 @Parameter(name="*", group="Fleet")
 @dataclass(frozen=True)
 class Stored:
-    """A fleet in a store."""
+    """A fleet in a store.
 
-    store: Annotated[
-        str | None,
-        Parameter(
-            help="A SQLite file or a PostgreSQL URL. "
-            "Default: `EIDOS_STORE`, or a file in your data folder."
-        ),
-    ] = None
-    tenant: Annotated[str | None, Parameter(help="Whose agents. Default: `default`.")] = None
+    Args:
+        store: A SQLite file or a PostgreSQL URL. Default: `EIDOS_STORE`, or a file in your data
+            folder.
+        tenant: Whose agents. Default: `default`.
+    """
+
+    store: str | None = None
+    tenant: str | None = None
 
     def open(self, *, create: bool = False, **options: Any) -> "eidos.fleet.Fleet":
         """The fleet in the store. Only a command that adds agents should `create` one."""
@@ -69,12 +69,13 @@ class Stored:
 @Parameter(name="*", group="Fleet")
 @dataclass(frozen=True)
 class FleetSource(Stored):
-    """A fleet in a store or in files, for a command that only reads."""
+    """A fleet in a store or in files, for a command that only reads.
 
-    agents: Annotated[
-        list[Path],
-        Parameter(help="Agent files or a folder, in place of a store."),
-    ] = field(default_factory=list)
+    Args:
+        agents: Agent files or a folder, in place of a store.
+    """
+
+    agents: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.agents and self.store is not None:

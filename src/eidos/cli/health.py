@@ -25,15 +25,20 @@ def degrade(
     agent_id: Id,
     /,
     *,
-    reason: Annotated[str, Words, Parameter(help="Why, such as `rate-limited`.")],
-    duration: Annotated[str, Parameter(name="--for", help="How long: 30s, 10m, 1h30m, 2d.")],
-    keep: Annotated[bool, Parameter(help="Keep the entries for other reasons, too.")] = False,
+    reason: Annotated[str, Words],
+    duration: Annotated[str, Parameter(name="--for")],
+    keep: bool = False,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """Take an agent out of service for a while, for every process that uses the store.
 
     Example: `eidos degrade docs-writer --reason rate-limited --for 10m`
+
+    Args:
+        reason: Why, such as `rate-limited`.
+        duration: How long: 30s, 10m, 1h30m, 2d.
+        keep: Keep the entries for other reasons, too.
     """
     lasts = _duration(duration)
     with stored.open() as fleet:
@@ -46,13 +51,16 @@ def recover(
     agent_id: Id,
     /,
     *,
-    reason: Annotated[str | None, Words, Parameter(help="End only the entry for this.")] = None,
+    reason: Annotated[str | None, Words] = None,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """Put a degraded agent back in service. That also ends a run of failures.
 
     Example: `eidos recover docs-writer`
+
+    Args:
+        reason: End only the entry for this.
     """
     with stored.open() as fleet:
         fleet.recover(agent_id, reason=reason)
@@ -64,7 +72,7 @@ def recover(
 def probe(
     agent_id: Id,
     /,
-    capability: Annotated[str | None, Parameter(help="The kind of task.")] = None,
+    capability: str | None = None,
     *,
     domain: Domain = None,
     label: AtLabel = None,
@@ -75,6 +83,9 @@ def probe(
     """Say whether an agent can take a task now, and why. Exits 1 unless it is ready.
 
     Example: `eidos probe release-reviewer code-review --domain rust`
+
+    Args:
+        capability: The kind of task.
     """
     with source.read(reading) as fleet:
         if label is None:

@@ -78,24 +78,19 @@ class Selection:
 @Parameter(name="*", group="Reading")
 @dataclass(frozen=True)
 class ReadingFlags:
-    """How files are read."""
+    """How files are read.
+
+    Args:
+        vocabulary: A vocabulary file to add. May be repeated. Default: the settings'.
+        confine: Refuse a path that leads out of the project, as is the default, or follow it.
+    """
 
     host: Annotated[
         str | None,
         Parameter(name="--from", help=f"The files' format: {FORMATS}. Default: detected."),
     ] = None
-    vocabulary: Annotated[
-        list[Path],
-        Parameter(help="A vocabulary file to add. May be repeated. Default: the settings'."),
-    ] = field(default_factory=list)
-    confine: Annotated[
-        bool,
-        Parameter(
-            negative="--no-confine",
-            show_default=False,
-            help="Refuse a path that leads out of the project, as is the default, or follow it.",
-        ),
-    ] = True
+    vocabulary: list[Path] = field(default_factory=list)
+    confine: Annotated[bool, Parameter(negative="--no-confine", show_default=False)] = True
 
     def __post_init__(self) -> None:
         try:
@@ -149,27 +144,25 @@ class ReadingFlags:
 @Parameter(name="*", group="Context")
 @dataclass(frozen=True)
 class Context:
-    """What the agent is told for one task."""
+    """What the agent is told for one task.
 
-    goal: Annotated[str | None, Words, Parameter(help="The task at hand.")] = None
-    sub_goal: Annotated[
-        list[str], Words, Parameter(help="A step of the goal. May be repeated.")
-    ] = field(default_factory=list)
-    case_ref: Annotated[str | None, Parameter(help="The case that the goal belongs to.")] = None
-    resource: Annotated[list[str], Parameter(help="LABEL=URI, or a bare URI. May be repeated.")] = (
-        field(default_factory=list)
-    )
-    situation: Annotated[str | None, Words, Parameter(help="What is going on just now.")] = None
-    var: Annotated[
-        list[str],
-        Parameter(help="NAME=VALUE for a declared variable. May be repeated."),
-    ] = field(default_factory=list)
-    raw: Annotated[
-        bool,
-        Parameter(
-            help="Take the texts as raw logs or tickets: drop colour codes and hidden characters."
-        ),
-    ] = False
+    Args:
+        goal: The task at hand.
+        sub_goal: A step of the goal. May be repeated.
+        case_ref: The case that the goal belongs to.
+        resource: LABEL=URI, or a bare URI. May be repeated.
+        situation: What is going on just now.
+        var: NAME=VALUE for a declared variable. May be repeated.
+        raw: Take the texts as raw logs or tickets: drop colour codes and hidden characters.
+    """
+
+    goal: Annotated[str | None, Words] = None
+    sub_goal: Annotated[list[str], Words] = field(default_factory=list)
+    case_ref: str | None = None
+    resource: list[str] = field(default_factory=list)
+    situation: Annotated[str | None, Words] = None
+    var: list[str] = field(default_factory=list)
+    raw: bool = False
 
     def warn_of_unused_variables(self, found: Selection) -> None:
         """Say so if no agent declares a variable that was given."""

@@ -34,11 +34,13 @@ MaxTokens = Annotated[
 @Parameter(name="*", group="Models")
 @dataclass(frozen=True)
 class Checking:
-    """How a text is verified."""
+    """How a text is verified.
 
-    checker: Annotated[
-        str, Parameter(help="What judges a paraphrase: words, nli, nli:NAME_OR_FOLDER or a model.")
-    ] = "words"
+    Args:
+        checker: What judges a paraphrase: words, nli, nli:NAME_OR_FOLDER or a model.
+    """
+
+    checker: str = "words"
     timeout: Timeout = DEFAULT_TIMEOUT
     max_tokens: MaxTokens = None
 
@@ -55,13 +57,15 @@ class Checking:
 @Parameter(name="*", group="Models")
 @dataclass(frozen=True)
 class Enriching(Checking):
-    """Which model rewords a render."""
+    """Which model rewords a render.
 
-    model: Annotated[
-        str | None,
-        Parameter(help="Reword with ollama:NAME, openai:NAME, claude-cli or PROVIDER:NAME."),
-    ] = None
-    no_cache: Annotated[bool, Parameter(help="Neither read nor write cached rewrites.")] = False
+    Args:
+        model: Reword with ollama:NAME, openai:NAME, claude-cli or PROVIDER:NAME.
+        no_cache: Neither read nor write cached rewrites.
+    """
+
+    model: str | None = None
+    no_cache: bool = False
 
     def renderer(self, vocabularies: Vocabularies) -> "Renderer":
         """The renderer that these flags describe."""

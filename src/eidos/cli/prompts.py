@@ -37,14 +37,11 @@ def show(
 def render(
     *paths: Paths,
     agent: AgentId = None,
-    format: Annotated[FormatName, Parameter(help="What to render.")] = "markdown",
-    endpoint: Annotated[str | None, Parameter(help="The URL for a card to give.")] = None,
+    format: FormatName = "markdown",
+    endpoint: str | None = None,
     context: Context = Context(),
     enriching: Enriching = Enriching(),
-    require_enriched: Annotated[
-        bool,
-        Parameter(group="Models", help="Exit with 1 if any section keeps its structural text."),
-    ] = False,
+    require_enriched: Annotated[bool, Parameter(group="Models")] = False,
     label: AtLabel = None,
     stored: Stored = Stored(),
     reading: ReadingFlags = ReadingFlags(),
@@ -53,6 +50,11 @@ def render(
     """Render agents as a Markdown prompt, a prose prompt or an A2A card.
 
     Example: `eidos render reviewer.yaml --format prose --goal "Review change 42"`
+
+    Args:
+        format: What to render.
+        endpoint: The URL for a card to give.
+        require_enriched: Exit with 1 if any section keeps its structural text.
     """
     task = context.build(format)
     if enriching.model is None and require_enriched:

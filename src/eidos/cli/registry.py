@@ -22,7 +22,7 @@ from eidos.workspace.lint.agent_warnings import agent_warnings
 
 def register(
     *paths: Paths,
-    sync: Annotated[bool, Parameter(help="Also remove agents that are not in the files.")] = False,
+    sync: bool = False,
     stored: Stored = Stored(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -32,6 +32,9 @@ def register(
     The vocabularies are stored with them.
 
     Example: `eidos register agents --sync`
+
+    Args:
+        sync: Also remove agents that are not in the files.
     """
     with working("Reading the agents"):
         confine, known = reading.confine, reading.vocabularies
@@ -61,26 +64,28 @@ def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = Fals
 
 def label(
     agent_id: Id,
-    name: Annotated[
-        str | None, Parameter(name="label", help="Such as `production`. Default: list them.")
-    ] = None,
+    name: Annotated[str | None, Parameter(name="label")] = None,
     /,
     *,
-    revision: Annotated[
-        str | None, Parameter(help="A number, a fingerprint or another label. Default: the last.")
-    ] = None,
-    undo: Annotated[bool, Parameter(help="Take back the label's last move.")] = False,
-    remove: Annotated[bool, Parameter(help="Take the label off.")] = False,
-    history: Annotated[bool, Parameter(help="List every move, oldest first.")] = False,
-    expect: Annotated[
-        int | None, Parameter(help="Fail unless the label is on this revision, or for 0 on none.")
-    ] = None,
+    revision: str | None = None,
+    undo: bool = False,
+    remove: bool = False,
+    history: bool = False,
+    expect: int | None = None,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """Put a label such as `production` on a revision, take a move back, or list the labels.
 
     Example: `eidos label release-reviewer production --revision staging`
+
+    Args:
+        name: Such as `production`. Default: list them.
+        revision: A number, a fingerprint or another label. Default: the last.
+        undo: Take back the label's last move.
+        remove: Take the label off.
+        history: List every move, oldest first.
+        expect: Fail unless the label is on this revision, or for 0 on none.
     """
     if (revision is not None) + undo + remove + history > 1:
         raise UsageError("Give only one of --revision, --undo, --remove and --history.")
@@ -114,14 +119,12 @@ def _moved(move: LabelMove) -> str:
 
 def find(
     *,
-    slot: Annotated[str | None, Parameter(help="Only agents in this slot.")] = None,
+    slot: str | None = None,
     capability: Capability = None,
-    tag: Annotated[str | None, Parameter(help="Only agents with this tag.")] = None,
-    domain: Annotated[
-        str | None, Parameter(help="Not those that exclude it; first those that rate it well.")
-    ] = None,
-    limit: Annotated[int | None, Parameter(help="The size of a page. Default: all.")] = None,
-    after: Annotated[str | None, Parameter(help="Where the page before this one ended.")] = None,
+    tag: str | None = None,
+    domain: str | None = None,
+    limit: int | None = None,
+    after: str | None = None,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -129,6 +132,13 @@ def find(
     """List the agents that pass every filter, best match first.
 
     Example: `eidos find --capability code-review --domain rust`
+
+    Args:
+        slot: Only agents in this slot.
+        tag: Only agents with this tag.
+        domain: Not those that exclude it; first those that rate it well.
+        limit: The size of a page. Default: all.
+        after: Where the page before this one ended.
     """
     with source.read(reading) as fleet:
         page = fleet.find(
@@ -153,9 +163,7 @@ def history(
     agent_id: Id,
     /,
     *,
-    revision: Annotated[
-        str | None, Parameter(help="Print the descriptor at this number, fingerprint or label.")
-    ] = None,
+    revision: str | None = None,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -163,6 +171,9 @@ def history(
     """List an agent's revisions, oldest first, or print one of them.
 
     Example: `eidos history release-reviewer --revision 1 > old.json`
+
+    Args:
+        revision: Print the descriptor at this number, fingerprint or label.
     """
     with source.read(reading) as fleet:
         if revision is None:

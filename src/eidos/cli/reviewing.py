@@ -2,9 +2,6 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from eidos.cli.diff_text import print_review
 from eidos.cli.inputs import AsJson
@@ -16,21 +13,24 @@ from eidos.workspace.review import reports, reviewing
 
 
 def review(
-    *paths: Annotated[Path, Parameter(help="Files or folders. Default: the whole repository.")],
-    base: Annotated[str, Parameter(help="The branch, tag or commit that the change starts from.")],
-    accept: Annotated[
-        list[str] | None, Parameter(help="The key of an intended change. May be repeated.")
-    ] = None,
-    markdown: Annotated[
-        bool, Parameter(help="Print Markdown, for a pull request's comment or a job summary.")
-    ] = False,
-    sarif: Annotated[bool, Parameter(help="Print the result as SARIF 2.1.0.")] = False,
+    *paths: Path,
+    base: str,
+    accept: list[str] | None = None,
+    markdown: bool = False,
+    sarif: bool = False,
     checking: Checking = Checking(),
     as_json: AsJson = False,
 ) -> int:
     """Show what a change does to the agents' rules and tools, and fail on a risky one.
 
     Example: `eidos review --base origin/main`
+
+    Args:
+        paths: Files or folders. Default: the whole repository.
+        base: The branch, tag or commit that the change starts from.
+        accept: The key of an intended change. May be repeated.
+        markdown: Print Markdown, for a pull request's comment or a job summary.
+        sarif: Print the result as SARIF 2.1.0.
     """
     if markdown + sarif + as_json > 1:
         raise UsageError("--json, --markdown and --sarif are forms of one result. Pass one.")

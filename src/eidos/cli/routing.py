@@ -30,30 +30,35 @@ from eidos.phrasing import counted, printable, quoted
 
 
 def outcome(
-    agent_id: Annotated[str | None, Parameter(name="id", help="The agent's id.")] = None,
+    agent_id: Annotated[str | None, Parameter(name="id")] = None,
     /,
     *,
-    task: Annotated[str | None, Words, Parameter(help="The task, in words.")] = None,
-    result: Annotated[Result | None, Parameter(help="How it ended.")] = None,
-    capability: Annotated[str | None, Parameter(help="The capability that was used.")] = None,
+    task: Annotated[str | None, Words] = None,
+    result: Result | None = None,
+    capability: str | None = None,
     domain: Domain = None,
-    revision: Annotated[
-        str | None, Parameter(help="The revision that did the work, as its render gave it.")
-    ] = None,
-    label: Annotated[str | None, Parameter(help="In place of --revision: its label.")] = None,
-    cost: Annotated[float | None, Parameter(help="What it cost, in a unit of your own.")] = None,
-    latency_ms: Annotated[float | None, Parameter(help="How long it took.")] = None,
-    file: Annotated[
-        Path | None,
-        Words,
-        Parameter(help="JSON Lines with the keys agent_id, task and result; - is standard input."),
-    ] = None,
+    revision: str | None = None,
+    label: str | None = None,
+    cost: float | None = None,
+    latency_ms: float | None = None,
+    file: Annotated[Path | None, Words] = None,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """Record how a task ended, for routing to learn from.
 
     Example: `eidos outcome docs-writer --task "Explain the new flag" --result success`
+
+    Args:
+        agent_id: The agent's id.
+        task: The task, in words.
+        result: How it ended.
+        capability: The capability that was used.
+        revision: The revision that did the work, as its render gave it.
+        label: In place of --revision: its label.
+        cost: What it cost, in a unit of your own.
+        latency_ms: How long it took.
+        file: JSON Lines with the keys agent_id, task and result; - is standard input.
     """
     needed = {"agent_id": agent_id, "task": task, "result": result}
     given: dict[str, object] = {
@@ -90,16 +95,18 @@ def outcomes(
     agent_id: Id,
     /,
     *,
-    by_revision: Annotated[
-        bool, Parameter(help="Sum up all outcomes for each revision, with 95% intervals.")
-    ] = False,
-    limit: Annotated[int, Parameter(help="How many outcomes to list.")] = 100,
+    by_revision: bool = False,
+    limit: int = 100,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """List an agent's latest outcomes, or set its revisions side by side.
 
     Example: `eidos outcomes docs-writer --by-revision`
+
+    Args:
+        by_revision: Sum up all outcomes for each revision, with 95% intervals.
+        limit: How many outcomes to list.
     """
     with stored.open() as fleet:
         rows: Any = (
@@ -112,32 +119,31 @@ def outcomes(
 
 
 def route(
-    task: Annotated[str | None, Parameter(help="The task, in words.")] = None,
+    task: str | None = None,
     /,
     *,
-    tasks: Annotated[
-        Path | None,
-        Words,
-        Parameter(
-            help="A file with one task a line; - is standard input. "
-            "A table with the columns `task` and `expected` gives a report of accuracy."
-        ),
-    ] = None,
+    tasks: Annotated[Path | None, Words] = None,
     capability: Capability = None,
     domain: Domain = None,
     label: AtLabel = None,
-    limit: Annotated[int, Parameter(help="How many agents to list.")] = 5,
-    confident_at: Annotated[
-        float, Parameter(help="The evidence from which routing is confident.")
-    ] = CONFIDENT_AT,
+    limit: int = 5,
+    confident_at: float = CONFIDENT_AT,
     words_only: WordsOnly = False,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
-    as_json: Annotated[bool, Parameter(name="--json", help="Print a JSON line a task.")] = False,
+    as_json: Annotated[bool, Parameter(name="--json")] = False,
 ) -> None:
     """Rank the agents for a task, and explain each rank.
 
     Example: `eidos route "Is this change safe to ship?" --agents agents`
+
+    Args:
+        task: The task, in words.
+        tasks: A file with one task a line; - is standard input. A table with the columns `task` and
+            `expected` gives a report of accuracy.
+        limit: How many agents to list.
+        confident_at: The evidence from which routing is confident.
+        as_json: Print a JSON line a task.
     """
     if (task is None) == (tasks is None):
         raise UsageError("Give one task in quotes, or else --tasks FILE.")

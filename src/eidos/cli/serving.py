@@ -34,29 +34,29 @@ ModelCalls = Annotated[
 
 def serve(
     *,
-    bind: Annotated[
-        str, Parameter(help="The IP address to listen on. Any but loopback needs --tokens.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, Parameter(help="0 takes a free one.", validator=validators.Number(gte=0, lte=65535))
-    ] = 8340,
-    tokens: Annotated[
-        Path | None, Parameter(help="A file of tokens. Default: `EIDOS_TOKENS_FILE`, or none.")
-    ] = None,
-    allow_host: Annotated[
-        list[str] | None, Parameter(help="A name to answer to, as behind a proxy. May be repeated.")
-    ] = None,
-    private_cards: Annotated[bool, Parameter(help="Ask for a token for cards too.")] = False,
+    bind: str = "127.0.0.1",
+    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8340,
+    tokens: Path | None = None,
+    allow_host: list[str] | None = None,
+    private_cards: bool = False,
     words_only: WordsOnly = False,
     model_calls: ModelCalls = 4,
     source: FleetSource = FleetSource(),
     reading: ReadingFlags = ReadingFlags(),
     enriching: Enriching = Enriching(),
-    as_json: Annotated[bool, Parameter(name="--json", help="Print the URL as JSON.")] = False,
+    as_json: Annotated[bool, Parameter(name="--json")] = False,
 ) -> None:
     """Serve the fleet: an HTTP API, A2A cards, MCP at /mcp, and pages to browse.
 
     Example: `eidos serve --agents agents`
+
+    Args:
+        bind: The IP address to listen on. Any but loopback needs --tokens.
+        port: 0 takes a free one.
+        tokens: A file of tokens. Default: `EIDOS_TOKENS_FILE`, or none.
+        allow_host: A name to answer to, as behind a proxy. May be repeated.
+        private_cards: Ask for a token for cards too.
+        as_json: Print the URL as JSON.
     """
     access = _access(bind, tokens, allow_host or [], private_cards, source.tenant)
     with needs_extra("serve", "`eidos serve`"):

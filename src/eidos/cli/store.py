@@ -20,10 +20,7 @@ store = App(name="store", help="Move a whole store, as between SQLite and Postgr
 
 @store.command
 def export(
-    file: Annotated[
-        Path | None,
-        Parameter(alias="--out", allow_leading_hyphen=True, help="Default: standard output."),
-    ] = None,
+    file: Annotated[Path | None, Parameter(alias="--out", allow_leading_hyphen=True)] = None,
     *,
     stored: Stored = Stored(),
     as_json: AsJson = False,
@@ -31,6 +28,9 @@ def export(
     """Write all that a store holds as JSON Lines: every tenant's, or one's.
 
     Example: `eidos store export fleet.jsonl`
+
+    Args:
+        file: Default: standard output.
     """
     from eidos.fleet.fleet import Fleet
 
@@ -47,20 +47,20 @@ def export(
 
 @store.command
 def load(
-    file: Annotated[
-        Path, Parameter(allow_leading_hyphen=True, help="An export, or - for standard input.")
-    ],
+    file: Annotated[Path, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    allow_secrets: Annotated[
-        bool, Parameter(help="Also load what seems to be a literal secret.")
-    ] = False,
+    allow_secrets: bool = False,
     stored: Stored = Stored(),
     as_json: AsJson = False,
 ) -> None:
     """Read an export into a store that has no agents of its tenants, all of it or none.
 
     Example: `eidos store load fleet.jsonl --store postgresql://eidos@db.example/fleet`
+
+    Args:
+        file: An export, or - for standard input.
+        allow_secrets: Also load what seems to be a literal secret.
     """
     file = _named(file)
     with stored.open(create=True) as fleet, working("Loading"):

@@ -22,53 +22,35 @@ _COUNT = validators.Number(gte=1, lte=1000)
 @Parameter(name="*", group="Models")
 @dataclass(frozen=True)
 class Models:
-    """Which models play the agent and judge it."""
+    """Which models play the agent and judge it.
 
-    model: Annotated[
-        list[str], Parameter(help="ollama:NAME, openai:NAME or PROVIDER:NAME. May be repeated.")
-    ] = field(default_factory=list)
-    judge: Annotated[
-        str | None, Parameter(help="The model for `judge` questions. Default: the first --model.")
-    ] = None
-    temperature: Annotated[
-        float | None,
-        Parameter(
-            help="Default: 0, or 0.7 with --repeat.", validator=validators.Number(gte=0, lte=2)
-        ),
-    ] = None
-    concurrency: Annotated[int, Parameter(help="How many calls at once.", validator=_COUNT)] = 4
+    Args:
+        model: ollama:NAME, openai:NAME or PROVIDER:NAME. May be repeated.
+        judge: The model for `judge` questions. Default: the first --model.
+        temperature: Default: 0, or 0.7 with --repeat.
+        concurrency: How many calls at once.
+    """
+
+    model: list[str] = field(default_factory=list)
+    judge: str | None = None
+    temperature: Annotated[float | None, Parameter(validator=validators.Number(gte=0, lte=2))] = (
+        None
+    )
+    concurrency: Annotated[int, Parameter(validator=_COUNT)] = 4
     timeout: Timeout = DEFAULT_TIMEOUT
     max_tokens: MaxTokens = None
 
 
 def run(
-    *paths: Annotated[
-        Path, Parameter(help="Test files, agents' files, or folders to scan. Default: this folder.")
-    ],
-    ablate: Annotated[bool, Parameter(help="Run each rule's tests without the rule too.")] = False,
-    repeat: Annotated[
-        int | None,
-        Parameter(help="Runs of each test. Default: 1, or all recorded.", validator=_COUNT),
-    ] = None,
-    record: Annotated[bool, Parameter(help="Keep the replies beside each test file.")] = False,
-    replay: Annotated[bool, Parameter(help="Use the recorded replies, and call no model.")] = False,
-    only: Annotated[
-        list[str] | None, Parameter(help="Only the test of this name. May be repeated.")
-    ] = None,
-    min_coverage: Annotated[
-        float,
-        Parameter(
-            help="The least share of rules to be tested, from 0 to 1.",
-            validator=validators.Number(gte=0, lte=1),
-        ),
-    ] = 0,
-    out: Annotated[
-        Path | None,
-        Parameter(help="A folder for the reports. Its replies are not asked for again."),
-    ] = None,
-    init: Annotated[
-        bool, Parameter(help="Write a draft for each untested rule. A --model drafts its input.")
-    ] = False,
+    *paths: Path,
+    ablate: bool = False,
+    repeat: Annotated[int | None, Parameter(validator=_COUNT)] = None,
+    record: bool = False,
+    replay: bool = False,
+    only: list[str] | None = None,
+    min_coverage: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))] = 0,
+    out: Path | None = None,
+    init: bool = False,
     models: Models = Models(),
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
@@ -76,6 +58,17 @@ def run(
     """Run agents on their tests, and tell of each rule whether it is obeyed and needed.
 
     Example: `eidos test support.test.yaml --model ollama:qwen3:8b --ablate`
+
+    Args:
+        paths: Test files, agents' files, or folders to scan. Default: this folder.
+        ablate: Run each rule's tests without the rule too.
+        repeat: Runs of each test. Default: 1, or all recorded.
+        record: Keep the replies beside each test file.
+        replay: Use the recorded replies, and call no model.
+        only: Only the test of this name. May be repeated.
+        min_coverage: The least share of rules to be tested, from 0 to 1.
+        out: A folder for the reports. Its replies are not asked for again.
+        init: Write a draft for each untested rule. A --model drafts its input.
     """
     from eidos.evals.behaviour.tester import run_tests
     from eidos.models.chat.client import ModelClient

@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
-
 from eidos.cli.inputs import AgentId, AsJson, Context, ReadingFlags, Words
 from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
@@ -23,16 +21,12 @@ from eidos.syntax.files import read_given
 
 
 def verify(
-    path: Annotated[Path, Parameter(help="The agent's file, or a folder.")],
+    path: Path,
     /,
     *,
-    prompt: Annotated[
-        Path, Words, Parameter(help="The text or card to check; - for standard input.")
-    ],
+    prompt: Annotated[Path, Words],
     agent: AgentId = None,
-    strict: Annotated[
-        bool, Parameter(help="Also require the version, the model and terms' descriptions.")
-    ] = False,
+    strict: bool = False,
     checking: Checking = Checking(),
     context: Context = Context(),
     reading: ReadingFlags = ReadingFlags(),
@@ -41,6 +35,11 @@ def verify(
     """Check that a text states an agent's facts, and no others.
 
     Example: `eidos verify reviewer.yaml --prompt handwritten.md --checker nli`
+
+    Args:
+        path: The agent's file, or a folder.
+        prompt: The text or card to check; - for standard input.
+        strict: Also require the version, the model and terms' descriptions.
     """
     from eidos.verification import verifying
 

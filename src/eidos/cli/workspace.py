@@ -14,7 +14,7 @@ from eidos.workspace import starter
 
 
 def init(
-    folder: Annotated[Path, Parameter(help="Where to start.")] = Path(),
+    folder: Path = Path(),
     /,
     *,
     as_json: AsJson = False,
@@ -22,6 +22,9 @@ def init(
     """Write a small working descriptor, and the schema that an editor checks it by.
 
     Example: `eidos init my-team`
+
+    Args:
+        folder: Where to start.
     """
     written = [str(path) for path in starter.init(folder)]
     if as_json:
