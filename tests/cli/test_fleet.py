@@ -228,6 +228,8 @@ def test_a_mistake_is_explained(cli, team, arguments, status, message):
 
 
 def test_importing_the_commands_loads_no_database_and_no_numpy():
-    script = "import sys; from eidos.cli import health, registry, routing; print(*sys.modules)"
+    script = (
+        "import sys; from eidos.cli.fleet import health, registry, routing; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"sqlalchemy", "numpy"} & set(loaded)

@@ -3,7 +3,7 @@
 from cyclopts import App
 
 from eidos.cli.inputs import AsJson
-from eidos.cli.output import print_json
+from eidos.cli.output import print_result
 from eidos.enrichment.cache import DiskCache
 from eidos.folders import cache_folder
 
@@ -17,10 +17,7 @@ def info(*, as_json: AsJson = False) -> None:
     Example: `eidos cache info --json`
     """
     held = DiskCache(cache_folder()).info()
-    if as_json:
-        print_json(held)
-    else:
-        print(*(f"{key}: {value}" for key, value in held.items()), sep="\n")
+    print_result(held, (f"{key}: {value}" for key, value in held.items()), as_json)
 
 
 @cache.command
@@ -33,7 +30,4 @@ def clear(*, as_json: AsJson = False) -> None:
     for kept in cache_folder().glob("checks/*.bin"):
         kept.unlink(missing_ok=True)
         removed += 1
-    if as_json:
-        print_json({"removed": removed})
-    else:
-        print(f"Entries removed: {removed:,}")
+    print_result({"removed": removed}, [f"Entries removed: {removed:,}"], as_json)

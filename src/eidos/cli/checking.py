@@ -9,7 +9,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags
-from eidos.cli.output import UsageError, note, print_json, print_problems
+from eidos.cli.output import UsageError, note, print_json, print_problems, print_result, table
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
 from eidos.phrasing import counted
@@ -62,10 +62,9 @@ def check(
 
         print_json(sarif_log(problems, Path.cwd()))
     elif as_json:
-        print_json([problem.to_dict() for problem in problems])
+        print_json(problems)
     else:
         print_problems(problems, sys.stdout, show_lines=True)
-        sys.stdout.flush()
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         if not fix and sys.stdout.isatty() and any(p.replacement is not None for p in problems):
             notes.append("--fix may mend some.")
@@ -89,18 +88,13 @@ def rule(
     from eidos.workspace.lint.explaining import explained
     from eidos.workspace.lint.registry import all_rules, rule_named
 
-    if name is not None:
-        found = rule_named(name)
-        if as_json:
-            print_json(found.to_dict())
-        else:
-            print(f"{found.id} ({found.severity})\n\n{explained(found)}")
-    elif as_json:
-        print_json([listed.to_dict() for listed in all_rules().values()])
+    if name is None:
+        rules = list(all_rules().values())
+        rows = ((listed.id, listed.severity, listed.summary) for listed in rules)
+        print_result(rules, table(*rows), as_json)
     else:
-        width = max(map(len, all_rules()))
-        for listed in all_rules().values():
-            print(f"{listed.id:<{width}}  {listed.severity:<7}  {listed.summary}")
+        found = rule_named(name)
+        print_result(found, [f"{found.id} ({found.severity})", "", explained(found)], as_json)
 
 
 def _checked(paths: Sequence[Path], reading: ReadingFlags, passes: int) -> tuple[Checked, int]:

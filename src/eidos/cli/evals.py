@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import App, Parameter, validators
 
 from eidos.cli.inputs import AsJson, FormatName, ReadingFlags, or_sources
-from eidos.cli.model_flags import Checking, Enriching, as_usage
-from eidos.cli.output import note, print_json, print_problems
+from eidos.cli.model_flags import Checking, Enriching
+from eidos.cli.output import as_usage, note, print_json, print_problems
 from eidos.cli.progress import progress_shown
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
@@ -67,7 +67,8 @@ def run(
     """
     from eidos.evals import evaluate
 
-    _check_models(judge, enriching.timeout, enriching.model)
+    _check_judge(judge)
+    check_models("--model", enriching.model)
     with progress_shown(resumable=True) as listener:
         done = evaluate(
             paths or or_sources(()),
@@ -79,13 +80,11 @@ def run(
             timeout=enriching.timeout,
             concurrency=concurrency,
             cache=not enriching.no_cache,
-            host=reading.host,
-            confine=reading.confine,
-            vocabularies=reading.vocabularies,
-            on_problem=_print_problem,
+            **reading.options(),
+            on_problem=print_problem,
             on_progress=listener,
         )
-    return _finish(done, as_json, out)
+    return finish(done, as_json, out)
 
 
 @evals.command(sort_key=2)
@@ -105,7 +104,7 @@ def rejudge(
     """
     from eidos.evals import evaluating
 
-    _check_models(judge, checking.timeout)
+    _check_judge(judge)
     named = checking.checker
     with progress_shown(resumable=True) as listener:
         done = evaluating.rejudge(
@@ -117,7 +116,7 @@ def rejudge(
             concurrency=concurrency,
             on_progress=listener,
         )
-    return _finish(done, as_json, out)
+    return finish(done, as_json, out)
 
 
 @evals.command(sort_key=3)
@@ -141,7 +140,7 @@ def compare(
     from eidos.evals import comparing
 
     done = comparing.compare(before, after, tolerance=tolerance, accept=accept or ())
-    return _finish(done, as_json)
+    return finish(done, as_json)
 
 
 @evals.command(sort_key=4)
@@ -170,7 +169,7 @@ def calibrate(
     """
     from eidos.evals import calibration
 
-    _check_models(judge, checking.timeout)
+    _check_judge(judge)
     with progress_shown(resumable=out is not None) as listener:
         done = calibration.calibrate(
             paths or "builtin",
@@ -183,13 +182,11 @@ def calibrate(
             max_false_alarms=max_false_alarms,
             timeout=checking.timeout,
             concurrency=concurrency,
-            host=reading.host,
-            confine=reading.confine,
-            vocabularies=reading.vocabularies,
-            on_problem=_print_problem,
+            **reading.options(),
+            on_problem=print_problem,
             on_progress=listener,
         )
-    return _finish(done, as_json, out)
+    return finish(done, as_json, out)
 
 
 @evals.command(sort_key=5)
@@ -211,7 +208,7 @@ def report(
 
     found = read_run(folder)
     found.write_reports(out)
-    return _finish(found, as_json, out or folder)
+    return finish(found, as_json, out or folder)
 
 
 @evals.command(sort_key=6)
@@ -223,34 +220,44 @@ def suite(*, as_json: AsJson = False) -> None:
     from eidos.evals.suite import BUILTIN, SHIPPED, load_cases
 
     if as_json:
-        print_json({"cases": [case.to_dict() for case in load_cases(BUILTIN)]})
+        print_json({"cases": list(load_cases(BUILTIN))})
     else:
         sys.stdout.write(SHIPPED.read_text("utf-8"))
 
 
-def _check_models(judge: str, timeout: float, model: str | None = None) -> None:
-    """A judge or a model that is misspelt is wrong usage. Naming one opens nothing."""
+def _check_judge(judge: str) -> None:
+    """A judge that is misspelt is wrong usage. Naming one opens nothing."""
     from eidos.evals.judges.choosing import judge_for
     from eidos.evals.runner import Runner
-    from eidos.models.chat.client import ModelClient
     from eidos.prose.checkers import WordsChecker
 
     with as_usage("--judge"):
-        judge_for(judge, WordsChecker(), Runner(timeout=timeout))
-    if model is not None:
-        with as_usage("--model"):
-            ModelClient(model, timeout=timeout)
+        judge_for(judge, WordsChecker(), Runner())
 
 
-def _print_problem(problem: Problem) -> None:
-    print_problems([problem], sys.stderr)
+def check_models(flag: str, *specs: str | None) -> None:
+    """Report a misspelt model as a wrong use of this flag."""
+    from eidos.models.chat.client import ModelClient
+
+    with as_usage(flag):
+        for spec in specs:
+            if spec is not None:
+                ModelClient(spec)
 
 
-def _finish(outcome: "Report", as_json: bool, folder: Path | None = None) -> int:
+def print_problem(problem: Problem) -> None:
+    """Print a problem as soon as a run meets it."""
+    print_problems([problem])
+
+
+def finish(
+    outcome: "Report", as_json: bool, folder: Path | None = None, shows: str = "Each prompt, marked"
+) -> int:
+    """Print a report and what its page `shows`, and give the exit status."""
     if as_json:
-        print_json(outcome.to_dict())
+        print_json(outcome)
     else:
-        print(outcome, flush=True)
+        print(outcome)
         if folder:
-            note(f"Each prompt, marked: {folder / 'report.html'}")
+            note(f"{shows}: {folder / 'report.html'}")
     return 0 if outcome.passed else 1

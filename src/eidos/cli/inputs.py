@@ -1,15 +1,14 @@
 """The flags that several commands share, and the agents and context that they stand for."""
 
 import os
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from eidos.cli.output import UsageError, note, print_problems
+from eidos.cli.output import UsageError, as_usage, note, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import did_you_mean, quoted
@@ -50,7 +49,7 @@ def vet_settings(*keys: str, confine: bool = True) -> "Settings":
             problems.append(replace(problem, detail=f"This {problem.detail}", path=str(default)))
     if errors_in(problems):
         raise AgentValidationError(problems)
-    print_problems(problems, sys.stderr)
+    print_problems(problems)
     return file.settings if file else Settings()
 
 
@@ -73,6 +72,9 @@ class Selection:
 
     agents: "list[tuple[AgentDescriptor, list[str]]]"
     status: int
+    vocabularies: "VocabularyRegistry | None"
+    revisions: Sequence[int] = ()
+    """The revision of each agent, if they come from a store."""
 
 
 @Parameter(name="*", group="Reading")
@@ -93,13 +95,15 @@ class ReadingFlags:
     confine: Annotated[bool, Parameter(negative="--no-confine", show_default=False)] = True
 
     def __post_init__(self) -> None:
-        try:
-            if self.host is not None:
-                from eidos.hosts.registry import host_named
+        if self.host is not None:
+            from eidos.hosts.registry import host_named
 
+            with as_usage("--from"):
                 host_named(self.host)
-        except EidosError as error:
-            raise UsageError(f"--from: {error}") from None
+
+    def options(self) -> dict[str, Any]:
+        """Give these flags as the library's functions take them."""
+        return {"host": self.host, "confine": self.confine, "vocabularies": self.vocabularies}
 
     @property
     def vocabularies(self) -> "VocabularyRegistry | None":
@@ -129,16 +133,16 @@ class ReadingFlags:
             chosen = [loaded for loaded in file.agents if only in (None, loaded.agent.id)]
             errors = errors_in(file.problems)
             status = 1 if errors else status
-            print_problems(file.problems if chosen or not only else errors, sys.stderr)
+            print_problems(file.problems if chosen or not only else errors)
             shared = [problem for problem in file.problems if problem.severity == "warning"]
             for loaded in chosen:
                 own = [loaded.place(problem) for problem in agent_warnings(loaded.agent, registry)]
-                print_problems(own, sys.stderr)
+                print_problems(own)
                 agents.append((loaded.agent, [str(problem) for problem in (*shared, *own)]))
         if only is not None and not agents:
             fix = did_you_mean(only, ids, "`eidos show` lists the ids.")
             raise EidosError(f"No agent has the id {quoted(only)}. {fix}")
-        return Selection(agents, status)
+        return Selection(agents, status, registry)
 
 
 @Parameter(name="*", group="Context")

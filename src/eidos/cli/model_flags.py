@@ -1,17 +1,13 @@
 """The flags that choose a model and a checker."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from eidos.cli.output import UsageError
+from eidos.cli.output import as_usage
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.errors import EidosError
-from eidos.extras import MissingExtraError
 from eidos.models.chat import CAP_VARIABLE, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -80,14 +76,3 @@ class Enriching(Checking):
                 cache=not self.no_cache,
                 vocabularies=vocabularies,
             )
-
-
-@contextmanager
-def as_usage(flag: str) -> Iterator[None]:
-    """Reports a value that the library refuses as a wrong use of this flag."""
-    try:
-        yield
-    except MissingExtraError:
-        raise
-    except EidosError as error:
-        raise UsageError(f"{flag}: {error}") from None

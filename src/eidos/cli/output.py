@@ -4,11 +4,14 @@ import json
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from operator import methodcaller
 from typing import TextIO
 
 from eidos.errors import EidosError, EidosWarning
+from eidos.extras import MissingExtraError
+from eidos.phrasing import printable
 from eidos.problems import Problem
 
 
@@ -16,13 +19,43 @@ class UsageError(EidosError):
     """The flags of a command do not fit together."""
 
 
+@contextmanager
+def as_usage(flag: str) -> Iterator[None]:
+    """Reports a value that the library refuses as a wrong use of this flag."""
+    try:
+        yield
+    except MissingExtraError:
+        raise
+    except EidosError as error:
+        raise UsageError(f"{flag}: {error}") from None
+
+
 def print_json(data: object) -> None:
-    """Print a result as JSON."""
-    print(json.dumps(data, indent=2, ensure_ascii=False))
+    """Print data as JSON, with each of the library's results as its own `to_dict` gives it."""
+    print(json.dumps(data, indent=2, ensure_ascii=False, default=methodcaller("to_dict")))
+
+
+def print_result(data: object, lines: Iterable[str], as_json: bool, nothing: str = "") -> None:
+    """Print a result as JSON or as these lines, or else note that there is nothing."""
+    if as_json:
+        print_json(data)
+    elif data:
+        print("\n".join(lines))
+    else:
+        note(nothing)
+
+
+def table(*rows: Sequence[str]) -> Iterator[str]:
+    """Lay out rows as lines, with their columns aligned."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield printable("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def note(text: str) -> None:
     """Tell the user something that is not the result."""
+    with suppress(OSError):  # So that it follows the result where both go to one place.
+        sys.stdout.flush()
     print(_without_passwords(text), file=sys.stderr)
 
 
@@ -37,18 +70,15 @@ def warnings_noted() -> Iterator[None]:
 
 def print_problems(
     problems: Iterable[Problem],
-    stream: TextIO,
+    stream: TextIO | None = None,
     *,
     show_lines: bool = False,
 ) -> None:
     """Print a line for each problem. A terminal gets colour, and may get the place marked."""
 
-    def text(problem: Problem) -> str:
-        return _without_passwords(str(problem))
-
-    problems = list(problems)
+    problems, stream = list(problems), stream or sys.stderr
     if not (problems and stream.isatty()):
-        stream.writelines(f"{text(problem)}\n" for problem in problems)
+        stream.writelines(f"{_without_passwords(str(problem))}\n" for problem in problems)
         return
     from rich.console import Console
     from rich.text import Text
@@ -58,7 +88,7 @@ def print_problems(
     console = Console(file=stream, soft_wrap=True)
     excerpts = Excerpts(problems, console.width)
     for problem in problems:
-        line = Text(text(problem))
+        line = Text(_without_passwords(str(problem)))
         colour = "bold red" if problem.severity == "error" else "yellow"
         line.highlight_words([f"{problem.severity}[{problem.code}]"], colour)
         console.print(line)

@@ -1,7 +1,7 @@
 """`permissions`."""
 
 from eidos.cli.inputs import AgentId, AsJson, Paths, ReadingFlags
-from eidos.cli.output import print_json
+from eidos.cli.output import print_json, table
 from eidos.cli.targets import Targets, targets_in
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER
@@ -23,13 +23,14 @@ def permissions(
     Example: `eidos permissions agents --target claude copilot`
     """
     targets, trailing = targets_in(target)
-    found, vocabularies = reading.agents((*paths, *trailing), agent), reading.vocabularies
+    found = reading.agents((*paths, *trailing), agent)
     hosts, settings = targets or CODING_HOSTS, find_settings(confine=reading.confine)
     tables = [
-        list(rights.permissions(each, hosts, vocabularies, settings)) for each, _ in found.agents
+        list(rights.permissions(each, hosts, found.vocabularies, settings))
+        for each, _ in found.agents
     ]
     if as_json:
-        print_json([row.to_dict() for rows in tables for row in rows])
+        print_json([row for rows in tables for row in rows])
     elif tables:
         print("\n\n".join(map(_table, tables)), end="\n\n")
         for row in tables[0][1:]:
@@ -51,6 +52,4 @@ def _table(rows: list[rights.Permissions]) -> str:
         refusal = [f"not built: {row.refusal}"] if row.refusal else []
         texts = (", ".join(named), *row.limits, *row.causes, *refusal)
         notes += [f"  {row.target}: {text}" for text in texts if text]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
-    return "\n".join(map(printable, (*lines, *notes)))
+    return "\n".join((*table(*cells), *map(printable, notes)))

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from eidos.cli.output import note
@@ -47,14 +48,19 @@ def progress_shown(
 ) -> Iterator[Callable[["Progress"], None]]:
     """A listener that draws a bar on a terminal, and writes a line now and then to a log."""
     last: Progress | None = None
-    show: Callable[[int, int], None] | None = None
+    draw: Callable[..., None] | None = None
+    due = time.monotonic() + LOG_EVERY
 
     def listen(progress: "Progress") -> None:
-        nonlocal last, show
+        nonlocal last, draw, due
         last = progress
-        # Begun only now, so that the bar does not cut through warnings about the files.
-        show = show or (stack.enter_context(_bar(unit)) if sys.stderr.isatty() else _log(unit))
-        show(progress.done, progress.total)
+        if sys.stderr.isatty():
+            # Begun only now, so that the bar does not cut through warnings about the files.
+            draw = draw or stack.enter_context(_bar(unit))
+            draw(completed=progress.done, total=progress.total)
+        elif time.monotonic() >= due:
+            due = time.monotonic() + LOG_EVERY
+            note(f"Finished {progress.done:,} of {progress.total:,} {unit}.")
 
     try:
         with ExitStack() as stack:
@@ -68,23 +74,10 @@ def progress_shown(
 
 
 @contextmanager
-def _bar(unit: str) -> Iterator[Callable[[int, int], None]]:
+def _bar(unit: str) -> Iterator[Callable[..., None]]:
     from rich import progress
     from rich.console import Console
 
     columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(unit.capitalize())
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _log(unit: str) -> Callable[[int, int], None]:
-    due = time.monotonic() + LOG_EVERY
-
-    def show(done: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + LOG_EVERY
-            note(f"Finished {done:,} of {total:,} {unit}.")
-
-    return show
+        yield partial(bar.update, bar.add_task(unit.capitalize()))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.fleet_flags import AtLabel, Stored, stored_agents
+from eidos.cli.fleet.flags import AtLabel, Stored, agents_named
 from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, ReadingFlags
 from eidos.cli.model_flags import Enriching
 from eidos.cli.output import UsageError, note, print_json
@@ -28,9 +28,8 @@ def show(
 
     Example: `eidos show .claude/agents`
     """
-    kept = stored_agents(paths, stored, label, reading)
-    found = kept[0] if kept else reading.agents(paths, agent)
-    print_json([descriptor.to_dict() for descriptor, _ in found.agents])
+    found = agents_named(paths, agent, label, stored, reading)
+    print_json([descriptor for descriptor, _ in found.agents])
     return found.status
 
 
@@ -59,14 +58,12 @@ def render(
     task = context.build(format)
     if enriching.model is None and require_enriched:
         raise UsageError("--require-enriched needs a model. Add --model.")
-    kept = stored_agents(paths, stored, label, reading)
-    vocabularies = kept[1] if kept else reading.vocabularies
+    found = agents_named(paths, agent, label, stored, reading)
     render_one: Callable[..., prompt.RenderedPrompt]
     if enriching == Enriching():  # Spares the import of all that a model needs.
-        render_one = partial(prompt.render, vocabularies=vocabularies)
+        render_one = partial(prompt.render, vocabularies=found.vocabularies)
     else:
-        render_one = enriching.renderer(vocabularies).render
-    found = kept[0] if kept else reading.agents(paths, agent)
+        render_one = enriching.renderer(found.vocabularies).render
     context.warn_of_unused_variables(found)
     results: list[prompt.RenderedPrompt] = []
     for descriptor, warnings in found.agents:
@@ -84,9 +81,9 @@ def render(
             if len(found.agents) > 1:
                 print(f"\n==> {descriptor.id} <==" if results else f"==> {descriptor.id} <==")
             print(result.content)
-        revision = kept[2][len(results)] if kept else None
+        revision = found.revisions[len(results)] if found.revisions else None
         results.append(replace(result, warnings=(*warnings, *result.warnings), revision=revision))
     if as_json:
-        print_json([result.to_dict() for result in results])
+        print_json(results)
     fell_back = require_enriched and any(result.fallbacks for result in results)
     return 1 if fell_back else found.status

@@ -1,15 +1,21 @@
 """`review`."""
 
+import os
 import sys
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from eidos.cli.diff_text import print_review
 from eidos.cli.inputs import AsJson
 from eidos.cli.model_flags import Checking
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
-from eidos.phrasing import quoted
+from eidos.phrasing import printable, quoted
 from eidos.workspace.review import reports, reviewing
+from eidos.workspace.review.changes import ChangeKind, ReviewChange
+
+_MOST_TEXT_CHANGES = 3
+"""A file's changes to text that is no rule are not shown, above this."""
 
 
 def review(
@@ -37,19 +43,38 @@ def review(
     checker = checking.build()
     with working("Reviewing"):
         result = reviewing.review_agents(paths, base=base, checker=checker, accept=accept or ())
-    print_problems(result.problems, sys.stderr)
+    print_problems(result.problems)
     for key in sorted(set(accept or ()) - {change.key for change in result.changes}):
         note(f"warning: No change has the key {quoted(key)}. A key covers one exact change.")
     if as_json:
-        print_json([change.to_dict() for change in result.changes])
+        print_json(result.changes)
     elif sarif:
         print_json(reports.sarif_report(result))
     elif markdown:
         print(reports.markdown_report(result), end="")
     else:
         print_review(result.changes)
-        sys.stdout.flush()
         note(reports.verdict(result))
         if any(change.blocks for change in result.changes):
             note("If one is meant, pass --accept KEY or end a commit with `Eidos-Accept: KEY`.")
     return 0 if result.passed else 1
+
+
+def print_review(changes: Sequence[ReviewChange], *, keys: bool = True) -> None:
+    """Print each change with the words that differ marked, the risky ones first."""
+    has_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    marks = (
+        ("\x1b[1;4;31m%s\x1b[0m", "\x1b[1;4;32m%s\x1b[0m") if has_colour else ("[-%s-]", "{+%s+}")
+    )
+    texts = Counter(change.path for change in changes if change.kind is ChangeKind.TEXT_CHANGED)
+    many = {path: count for path, count in texts.items() if count > _MOST_TEXT_CHANGES}
+    for change in sorted(changes, key=lambda change: not change.blocks):
+        if change.kind is ChangeKind.TEXT_CHANGED and change.path in many:
+            continue
+        place = f"{change.path}:{change.line}: " if change.path else ""
+        key = f" [{'accepted' if change.accepted else change.key}]" if change.risky and keys else ""
+        print(printable(f"{place}{change.kind} in {reports.reach(change)}{key}"))
+        if not change.kind.startswith("agent-"):
+            print(*(f"    {line}" for line in reports.marked_lines(change, str, marks)), sep="\n")
+    for path, count in many.items():
+        print(printable(f"{path}: text-changed in {count} statements, none a rule"))

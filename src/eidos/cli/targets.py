@@ -6,8 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.output import UsageError
-from eidos.errors import EidosError
+from eidos.cli.output import as_usage
 from eidos.hosts.registry import TARGETS, target_named
 
 Targets = Annotated[
@@ -24,8 +23,6 @@ def targets_in(words: list[str] | None) -> tuple[list[str], list[Path]]:
         if word not in TARGETS and targets and os.path.exists(word):
             paths.append(Path(word))
             continue
-        try:
+        with as_usage("--target"):
             targets += (target_named(name.strip()).name for name in word.split(","))
-        except EidosError as error:
-            raise UsageError(f"--target: {error}") from None
     return targets, paths

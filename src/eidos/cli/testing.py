@@ -1,14 +1,14 @@
 """`test`."""
 
-import sys
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from eidos.cli.evals import check_models, finish, print_problem
 from eidos.cli.inputs import AsJson, ReadingFlags
-from eidos.cli.model_flags import MaxTokens, Timeout, as_usage
+from eidos.cli.model_flags import MaxTokens, Timeout
 from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import progress_shown
 from eidos.errors import EidosError
@@ -71,12 +71,9 @@ def run(
         init: Write a draft for each untested rule. A --model drafts its input.
     """
     from eidos.evals.behaviour.tester import run_tests
-    from eidos.models.chat.client import ModelClient
 
-    for flag, spec in (*(("--model", spec) for spec in models.model), ("--judge", models.judge)):
-        if spec is not None:
-            with as_usage(flag):
-                ModelClient(spec)
+    check_models("--model", *models.model)
+    check_models("--judge", models.judge)
     sources = list(paths or [Path()])
     if init:
         if any((ablate, repeat, record, replay, only, min_coverage, out, models.model[1:])):
@@ -90,8 +87,6 @@ def run(
     with progress_shown(resumable=is_resumable, unit="conversations", verb="held") as listener:
         run = run_tests(
             sources,
-            model=models.model,
-            judge=models.judge,
             repeat=repeat,
             ablate=ablate,
             record=record,
@@ -99,23 +94,12 @@ def run(
             only=only or (),
             min_coverage=min_coverage,
             out=out,
-            temperature=models.temperature,
-            max_tokens=models.max_tokens,
-            timeout=models.timeout,
-            concurrency=models.concurrency,
-            host=reading.host,
-            confine=reading.confine,
-            vocabularies=reading.vocabularies,
-            on_problem=lambda problem: print_problems([problem], sys.stderr),
+            **asdict(models),
+            **reading.options(),
+            on_problem=print_problem,
             on_progress=listener,
         )
-    if as_json:
-        print_json(run.to_dict())
-    else:
-        print(run, flush=True)
-        if out:
-            note(f"Each rule, with its conversations: {out / 'report.html'}")
-    return 0 if run.passed else 1
+    return finish(run, as_json, out, "Each rule, with its conversations")
 
 
 def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: bool) -> int:
@@ -131,14 +115,12 @@ def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: boo
             models.max_tokens,
             timeout=models.timeout,
             concurrency=models.concurrency,
-            host=reading.host,
-            confine=reading.confine,
-            vocabularies=reading.vocabularies,
+            **reading.options(),
             on_problem=errors.append,
             on_progress=listener,
         )
         files = run_sync(drafting)
-    print_problems(errors, sys.stderr)
+    print_problems(errors)
     failures = [failure for file in files for failure in file.failures]
     if failures:
         note(f"error: The model gave no input for {counted(len(failures), 'draft')}. {failures[0]}")

@@ -1,6 +1,5 @@
 """`verify`."""
 
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -58,13 +57,13 @@ def verify(
             task,
             checker=checker,
             strict=strict,
-            vocabularies=reading.vocabularies,
+            vocabularies=found.vocabularies,
         )
     if named == found.agents[0][0].id:  # An agent file's header says who it is.
         lost = tuple(fact for fact in result.missing_facts if fact.id != "name")
         result = replace(result, missing_facts=lost)
     if as_json:
-        print_json(result.to_dict())
+        print_json(result)
     else:
         lines = [f"missing {fact.id}: {fact.sentence[:200]}" for fact in result.missing_facts]
         lines += (f"unsupported: {sentence}" for sentence in result.unsupported)
@@ -89,7 +88,7 @@ def _text(path: Path) -> tuple[str, str | None]:
         if error.problems[0].code is Code.EMPTY_FILE:
             return "", None
         raise
-    print_problems(warnings, sys.stderr)
+    print_problems(warnings)
     return (
         _body(SourceFile(path, text, []))
         if text.startswith("---") or path.suffix == ".toml"

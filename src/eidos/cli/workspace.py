@@ -8,7 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from eidos.cli.inputs import AsJson
-from eidos.cli.output import note, print_json
+from eidos.cli.output import note, print_json, print_result
 from eidos.hosts.native.schema import file_schema
 from eidos.workspace import starter
 
@@ -27,10 +27,7 @@ def init(
         folder: Where to start.
     """
     written = [str(path) for path in starter.init(folder)]
-    if as_json:
-        print_json(written)
-    else:
-        print(*(f"Wrote {path}" for path in written), sep="\n")
+    print_result(written, (f"Wrote {path}" for path in written), as_json)
     word = shlex.quote(path := Path(written[0]).as_posix())
     if sys.platform == "win32" and word != path:  # cmd.exe knows no single quotes.
         word = f'"{path}"'

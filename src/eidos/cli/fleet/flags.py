@@ -1,7 +1,6 @@
 """The flags that say which fleet a command works on."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +13,6 @@ import eidos.fleet
 from eidos.cli.inputs import ReadingFlags, Selection
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
-from eidos.descriptor.vocabulary import VocabularyRegistry
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
@@ -76,25 +74,23 @@ class FleetSource(Stored):
     """
 
     agents: list[Path] = field(default_factory=list)
+    reading: ReadingFlags = field(default_factory=ReadingFlags)
 
     def __post_init__(self) -> None:
         if self.agents and self.store is not None:
             raise UsageError("--agents stands in place of --store. Pass one of them.")
 
     @contextmanager
-    def read(
-        self, reading: ReadingFlags, embedder: str | None = "auto"
-    ) -> Iterator["eidos.fleet.Fleet"]:
+    def read(self, embedder: str | None = "auto") -> Iterator["eidos.fleet.Fleet"]:
         """The fleet. A bad file does not hide the others: its errors are raised at the end."""
         from eidos.fleet.batch import without_clashes
 
+        reading = self.reading
         options: dict[str, Any] = {"vocabularies": reading.vocabularies, "embedder": embedder}
         with working("Reading the agents"):
             files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
         problems = [problem for file in files for problem in file.problems]
-        print_problems(
-            (problem for problem in problems if problem.severity == "warning"), sys.stderr
-        )
+        print_problems(problem for problem in problems if problem.severity == "warning")
         agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
         errors = [*errors_in(problems), *clashes]
         if errors and not agents:
@@ -109,7 +105,7 @@ class FleetSource(Stored):
                 fleet.default_tenant = self.tenant
                 yield fleet
         except BaseException:
-            print_problems(errors, sys.stderr)  # They may be why an agent was not found.
+            print_problems(errors)  # They may be why an agent was not found.
             raise
         if errors:
             raise AgentValidationError(errors)
@@ -132,23 +128,26 @@ def id_and_revision(fleet: "eidos.fleet.Fleet", text: str) -> tuple[str, str | N
     return text, None
 
 
-def stored_agents(
-    names: Sequence[Path], stored: Stored, label: str | None, reading: ReadingFlags
-) -> tuple[Selection, VocabularyRegistry, list[int]] | None:
-    """Get the stored agents that stand in place of files, their vocabularies and revisions.
-
-    None if the names are files: no flag asks for a store, and none is `ID@REVISION`.
-    """
+def agents_named(
+    names: Sequence[Path],
+    only: str | None,
+    label: str | None,
+    stored: Stored,
+    reading: ReadingFlags,
+) -> Selection:
+    """Read agents from files, or from the store if a flag asks or a name is `ID@REVISION`."""
     is_at = any("@" in name.name and not os.path.lexists(name) for name in names)
     if stored == Stored() and label is None and (not is_at or stored.absence()):
-        return None
+        return reading.agents(names, only)
     if not names:
         raise UsageError("Name a stored agent, as ID, ID@REVISION or ID@LABEL.")
-    with FleetSource(stored.store, stored.tenant).read(reading) as fleet:
-        agents, numbers = [], []
-        for name in names:
-            agent_id, revision = id_and_revision(fleet, name.as_posix())
-            numbers.append(fleet.revision(agent_id, revision, label=label).number)
-            agents.append(fleet.get(agent_id, numbers[-1]))
-        found = Selection([(agent, []) for agent in agents], 0)
-        return found, fleet.vocabularies(), numbers
+    with stored.open(vocabularies=reading.vocabularies) as fleet:
+        found = [
+            fleet.revision(*id_and_revision(fleet, name.as_posix()), label=label) for name in names
+        ]
+        return Selection(
+            [(fleet.get(entry.agent_id, entry.number), []) for entry in found],
+            0,
+            fleet.vocabularies(),
+            [entry.number for entry in found],
+        )

@@ -1,6 +1,5 @@
 """`register`, `remove`, `label`, `find` and `history`."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
@@ -8,10 +7,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import eidos.fleet
-from eidos.cli.fleet_flags import Capability, FleetSource, Id, Stored, id_and_revision
-from eidos.cli.fleet_text import show
+from eidos.cli.fleet.flags import Capability, FleetSource, Id, Stored, id_and_revision
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
-from eidos.cli.output import UsageError, note, print_json, print_problems
+from eidos.cli.output import UsageError, note, print_json, print_problems, print_result
 from eidos.cli.progress import working
 from eidos.fleet import LabelMove, Page, Registration
 from eidos.fleet.batch import agents_in
@@ -44,12 +42,14 @@ def register(
         warnings += (
             loaded.place(p) for loaded in agents for p in agent_warnings(loaded.agent, known)
         )
-    print_problems(warnings, sys.stderr)
+    print_problems(warnings)
     with stored.open(create=True) as fleet, working(f"Registering {counted(len(agents), 'agent')}"):
         done = fleet.register(agents, sync=sync, vocabularies=known)
     statuses = sorted(Counter(entry.status for entry in done).items())
     changes = (_said(entry) for entry in done if entry.status != "unchanged")
-    show(done, [*changes, ", ".join(f"{n:,} {status}" for status, n in statuses) + "."], as_json)
+    print_result(
+        done, [*changes, ", ".join(f"{n:,} {status}" for status, n in statuses) + "."], as_json
+    )
 
 
 def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = False) -> None:
@@ -59,7 +59,7 @@ def remove(agent_id: Id, /, *, stored: Stored = Stored(), as_json: AsJson = Fals
     """
     with stored.open() as fleet:
         done = fleet.remove(agent_id)
-    show(done, [_said(done)], as_json)
+    print_result(done, [_said(done)], as_json)
 
 
 def label(
@@ -108,7 +108,7 @@ def label(
             else:
                 move = fleet.label(agent_id, name, revision, expect=expect)
             data, lines = move, [f"{agent_id}@{_moved(move)}"]
-    show(data, lines, as_json, f"{agent_id} has no label.")
+    print_result(data, lines, as_json, f"{agent_id} has no label.")
 
 
 def _moved(move: LabelMove) -> str:
@@ -126,7 +126,6 @@ def find(
     limit: int | None = None,
     after: str | None = None,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> None:
     """List the agents that pass every filter, best match first.
@@ -140,13 +139,12 @@ def find(
         limit: The size of a page. Default: all.
         after: Where the page before this one ended.
     """
-    with source.read(reading) as fleet:
+    with source.read() as fleet:
         page = fleet.find(
             slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
         )
-        show(page.agents, _listed(fleet, page), as_json, "No agent was found.")
+        print_result(page.agents, _listed(fleet, page), as_json, "No agent was found.")
         if page.next:
-            sys.stdout.flush()
             note(f"There are more. Add: --after {page.next}")
 
 
@@ -165,7 +163,6 @@ def history(
     *,
     revision: str | None = None,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> None:
     """List an agent's revisions, oldest first, or print one of them.
@@ -175,11 +172,11 @@ def history(
     Args:
         revision: Print the descriptor at this number, fingerprint or label.
     """
-    with source.read(reading) as fleet:
+    with source.read() as fleet:
         if revision is None:
             agent_id, revision = id_and_revision(fleet, agent_id)
         if revision is not None:
-            print_json(fleet.get(agent_id, revision).to_dict())
+            print_json(fleet.get(agent_id, revision))
             return
         revisions, labels, lines = fleet.history(agent_id), fleet.labels(agent_id), []
         for entry in revisions:
@@ -187,7 +184,7 @@ def history(
             names = ", ".join(name for name in labels if labels[name] == entry.number)
             line = f"{entry.number:>3}  {entry.at:%Y-%m-%d %H:%M:%S} UTC  {state}  {names}"
             lines.append(line.rstrip())
-        show(revisions, lines, as_json)
+        print_result(revisions, lines, as_json)
 
 
 def _said(done: Registration) -> str:

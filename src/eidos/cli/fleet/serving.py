@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter, validators
 
 import eidos.fleet
-from eidos.cli.fleet_flags import FleetSource, WordsOnly
-from eidos.cli.inputs import ReadingFlags
-from eidos.cli.model_flags import Enriching, as_usage
-from eidos.cli.output import UsageError, note
+from eidos.cli.fleet.flags import FleetSource, WordsOnly
+from eidos.cli.model_flags import Enriching
+from eidos.cli.output import UsageError, as_usage, note
 from eidos.extras import needs_extra
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
@@ -42,7 +41,6 @@ def serve(
     words_only: WordsOnly = False,
     model_calls: ModelCalls = 4,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     enriching: Enriching = Enriching(),
     as_json: Annotated[bool, Parameter(name="--json")] = False,
 ) -> None:
@@ -70,7 +68,7 @@ def serve(
             note(f"Labels, state and outcomes are kept in {store_for(source.agents)}")
 
     with (
-        _service(source, reading, enriching, words_only, model_calls, writes=True) as service,
+        _service(source, enriching, words_only, model_calls, writes=True) as service,
         listen(bind, port) as listener,
     ):
         run(create_app(service, access), listener, ready)
@@ -81,7 +79,6 @@ def mcp(
     words_only: WordsOnly = False,
     model_calls: ModelCalls = 4,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     enriching: Enriching = Enriching(),
 ) -> None:
     """Serve the fleet to one MCP client, over standard input and output.
@@ -91,7 +88,7 @@ def mcp(
     with needs_extra("serve", "`eidos mcp`"):
         from eidos.serve.mcp.server import run_stdio
 
-    with _service(source, reading, enriching, words_only, model_calls, writes=False) as service:
+    with _service(source, enriching, words_only, model_calls, writes=False) as service:
         run_stdio(service, tenant_named(source.tenant))
 
 
@@ -118,7 +115,6 @@ def _access(
 @contextmanager
 def _service(
     source: FleetSource,
-    reading: ReadingFlags,
     enriching: Enriching,
     words_only: bool,
     model_calls: int,
@@ -128,6 +124,7 @@ def _service(
     from eidos.serve.service import STORE_SECONDS, Service
     from eidos.serve.watched_folder import Folder, store_for
 
+    reading = source.reading
     vocabularies, checker = reading.vocabularies, enriching.build()
     renderer = None if enriching.model is None else enriching.renderer(vocabularies)
     options: dict[str, Any] = {

@@ -1,16 +1,14 @@
 """`degrade`, `recover` and `probe`."""
 
 import re
-import sys
 from datetime import timedelta
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from eidos.cli.fleet_flags import AtLabel, Domain, FleetSource, Id, Stored, id_and_revision
-from eidos.cli.fleet_text import show
-from eidos.cli.inputs import AsJson, ReadingFlags, Words
-from eidos.cli.output import UsageError, print_problems
+from eidos.cli.fleet.flags import AtLabel, Domain, FleetSource, Id, Stored, id_and_revision
+from eidos.cli.inputs import AsJson, Words
+from eidos.cli.output import UsageError, print_problems, print_result
 from eidos.fleet.health import HealthStatus
 from eidos.fleet.state import joined, state_data
 from eidos.phrasing import quoted
@@ -44,7 +42,9 @@ def degrade(
     with stored.open() as fleet:
         entry = fleet.degrade(agent_id, reason, lasts, keep=keep)
         whole = fleet.degraded([agent_id]).get(agent_id, entry)
-    show({"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is degraded: {whole}"], as_json)
+    print_result(
+        {"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is degraded: {whole}"], as_json
+    )
 
 
 def recover(
@@ -66,7 +66,7 @@ def recover(
         fleet.recover(agent_id, reason=reason)
         entry = joined(fleet.degradations(agent_id))
     state = f"still degraded: {entry}" if entry else "in service."
-    show({"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is {state}"], as_json)
+    print_result({"agent_id": agent_id, **state_data(entry)}, [f"{agent_id} is {state}"], as_json)
 
 
 def probe(
@@ -77,7 +77,6 @@ def probe(
     domain: Domain = None,
     label: AtLabel = None,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
     """Say whether an agent can take a task now, and why. Exits 1 unless it is ready.
@@ -87,15 +86,15 @@ def probe(
     Args:
         capability: The kind of task.
     """
-    with source.read(reading) as fleet:
+    with source.read() as fleet:
         if label is None:
             agent_id, label = id_and_revision(fleet, agent_id)
         health = fleet.probe(agent_id, capability, domain=domain, label=label)
         if health.status is HealthStatus.UNAVAILABLE:  # Perhaps for want of a vocabulary.
             agent = fleet.get(agent_id, label=label)
             found = agent_warnings(agent, fleet.vocabularies())
-            print_problems((p for p in found if p.code is Code.UNKNOWN_VOCABULARY), sys.stderr)
-        show(
+            print_problems(p for p in found if p.code is Code.UNKNOWN_VOCABULARY)
+        print_result(
             {"agent_id": agent_id, **health.to_dict()},
             [f"{health.status}: {health.reason}"],
             as_json,

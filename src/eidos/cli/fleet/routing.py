@@ -1,14 +1,13 @@
 """`outcome`, `outcomes` and `route`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from eidos.cli import fleet_text
-from eidos.cli.fleet_flags import (
+from eidos.cli.fleet import reports
+from eidos.cli.fleet.flags import (
     AtLabel,
     Capability,
     Domain,
@@ -18,8 +17,8 @@ from eidos.cli.fleet_flags import (
     WordsOnly,
     id_and_revision,
 )
-from eidos.cli.inputs import AsJson, ReadingFlags, Words
-from eidos.cli.output import UsageError, note, print_problems
+from eidos.cli.inputs import AsJson, Words
+from eidos.cli.output import UsageError, note, print_problems, print_result
 from eidos.cli.progress import progress_shown, working
 from eidos.evals.runner import Progress
 from eidos.fleet.line_files import read_outcomes, read_tasks
@@ -80,7 +79,7 @@ def outcome(
             ended = [Outcome.model_validate(given)]
         else:
             ended, problems = read_outcomes(file, fleet.revision)
-            print_problems(problems, sys.stderr)
+            print_problems(problems)
         with working(f"Recording {counted(len(ended), 'outcome')}"):
             count = fleet.record(ended)
         unnamed = {outcome.agent_id for outcome in ended if not (outcome.revision or outcome.label)}
@@ -88,7 +87,7 @@ def outcome(
             note("warning: It is unknown which revision did the work. Give its number or label.")
     if any(outcome.result == "decline" and outcome.domain is None for outcome in ended):
         note("warning: A decline with no domain is kept, but excludes nothing. Give its domain.")
-    fleet_text.show({"recorded": count}, [f"Recorded {counted(count, 'outcome')}."], as_json)
+    print_result({"recorded": count}, [f"Recorded {counted(count, 'outcome')}."], as_json)
 
 
 def outcomes(
@@ -114,8 +113,8 @@ def outcomes(
             if by_revision
             else fleet.outcomes(agent_id, limit=limit)
         )
-    table = fleet_text.revisions if by_revision else fleet_text.outcomes
-    fleet_text.show(rows, table(rows), as_json, f"{agent_id} has no outcomes yet.")
+    table = reports.revisions if by_revision else reports.outcomes
+    print_result(rows, table(rows), as_json, f"{agent_id} has no outcomes yet.")
 
 
 def route(
@@ -130,7 +129,6 @@ def route(
     confident_at: float = CONFIDENT_AT,
     words_only: WordsOnly = False,
     source: FleetSource = FleetSource(),
-    reading: ReadingFlags = ReadingFlags(),
     as_json: Annotated[bool, Parameter(name="--json")] = False,
 ) -> None:
     """Rank the agents for a task, and explain each rank.
@@ -147,15 +145,15 @@ def route(
     """
     if (task is None) == (tasks is None):
         raise UsageError("Give one task in quotes, or else --tasks FILE.")
-    with source.read(reading, None if words_only else "auto") as fleet:
+    with source.read(None if words_only else "auto") as fleet:
         answers = []
         lines: list[dict[str, Any]] = [{"task": task}]
         if tasks is not None:
             lines, problems = read_tasks(tasks, fleet.revision)
-            print_problems(problems, sys.stderr)
+            print_problems(problems)
         with progress_shown(resumable=not source.agents, unit="agents") as listen:
             size = fleet.build_index(
-                label=label, progress=lambda done, total: listen(Progress(done, total, 0))
+                label=label, progress=lambda done, total: listen(Progress(done, total))
             )
         for number, line in enumerate(lines):
             routing = fleet.route(
@@ -173,10 +171,10 @@ def route(
             elif "expected" not in line:
                 if tasks is not None:
                     print("\n" * bool(number) + f"==> {printable(routing.task)} <==")
-                print("\n".join(fleet_text.routing(routing)))
+                print("\n".join(reports.routing(routing)))
         if answers:
             report = routing_accuracy(answers)
-            text = "\n".join(fleet_text.accuracy(report, confident_at))
+            text = "\n".join(reports.accuracy(report, confident_at))
             print(json.dumps(report.to_dict()) if as_json else text)
         if not size:
             note("warning: There are no agents. Run `eidos register`, or pass --agents PATH.")

@@ -1,13 +1,10 @@
 """Rankings and outcomes, for a person to read."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import methodcaller
+from collections.abc import Callable, Iterator, Sequence
 
-from eidos.cli.output import note
+from eidos.cli.output import table
 from eidos.fleet import Estimate, Outcome, RevisionOutcomes, Routing
 from eidos.fleet.routing.accuracy import WANTED, RoutingAccuracy
-from eidos.phrasing import printable
 
 _MOST_PAIRS = 20
 
@@ -44,7 +41,7 @@ def accuracy(report: RoutingAccuracy, line: float) -> Iterator[str]:
             for pair in report.confused[:_MOST_PAIRS]
         ]
         yield ""
-        yield from _table(["expected", "routed to", "tasks", "confident", "such as"], rows)
+        yield from table(["expected", "routed to", "tasks", "confident", "such as"], *rows)
         if len(report.confused) > _MOST_PAIRS:
             yield f"--json lists all {len(report.confused):,} pairs."
         yield ""
@@ -68,7 +65,7 @@ def outcomes(latest: Sequence[Outcome]) -> Iterator[str]:
         ]
         for outcome in latest
     ]
-    return _table(["at (UTC)", "revision", "result", "cost", "latency ms", "task"], rows)
+    return table(["at (UTC)", "revision", "result", "cost", "latency ms", "task"], *rows)
 
 
 def revisions(summaries: Sequence[RevisionOutcomes]) -> Iterator[str]:
@@ -84,22 +81,12 @@ def revisions(summaries: Sequence[RevisionOutcomes]) -> Iterator[str]:
         ]
         for row in summaries
     ]
-    yield from _table(["revision", "tasks", "declined", "success", "cost", "latency ms"], rows)
+    yield from table(["revision", "tasks", "declined", "success", "cost", "latency ms"], *rows)
     for row in summaries:
         if row.change:
             points = _estimate(row.change, lambda value: f"{100 * value:+.0f}")
             verdict = "not clearly better or worse" if row.verdict == "unclear" else row.verdict
             yield f"Revision {row.revision} is {verdict} than {row.against}: {points} points."
-
-
-def show(data: object, lines: Iterable[str], as_json: bool, nothing: str = "") -> None:
-    """Print a result as JSON or as these lines, or else note that there is nothing."""
-    if as_json:
-        print(json.dumps(data, indent=2, ensure_ascii=False, default=methodcaller("to_dict")))
-    elif data:
-        print("\n".join(lines))
-    else:
-        note(nothing)
 
 
 def _hits(share: Estimate | None) -> str:
@@ -125,9 +112,3 @@ def _amount(value: float | None) -> str:
 def _short(task: str) -> str:
     text = " ".join(task[:1000].split())
     return text if len(text) <= 60 else f"{text[:57]}..."
-
-
-def _table(heads: list[str], rows: list[list[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
-    for row in (heads, *rows):
-        yield printable("  ".join(map(str.ljust, row, widths)).rstrip())

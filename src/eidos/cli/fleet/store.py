@@ -6,10 +6,9 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from eidos.cli.fleet_flags import Stored
-from eidos.cli.fleet_text import show
+from eidos.cli.fleet.flags import Stored
 from eidos.cli.inputs import AsJson
-from eidos.cli.output import UsageError
+from eidos.cli.output import UsageError, print_result
 from eidos.cli.progress import working
 from eidos.phrasing import counted
 
@@ -77,4 +76,4 @@ def _named(file: Path) -> Path:
 
 def _print_counts(verb: str, counts: dict[str, int], as_json: bool) -> None:
     listing = ", ".join(counted(count, _NOUNS.get(kind, kind)) for kind, count in counts.items())
-    show(counts, [f"{verb} {listing}."], as_json)
+    print_result(counts, [f"{verb} {listing}."], as_json)

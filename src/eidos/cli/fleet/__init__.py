@@ -1,0 +1,1 @@
+"""The commands that work on a fleet: releasing agents, dispatching tasks and serving."""
