@@ -110,9 +110,9 @@ def serving(service, access=None):
     from starlette.testclient import TestClient
 
     from eidos.serve.app import create_app
-    from eidos.serve.http.access import Access
+    from eidos.serve.http.access import AccessPolicy
 
-    app = create_app(service, access or Access())
+    app = create_app(service, access or AccessPolicy())
     with service, TestClient(app, base_url="http://localhost") as client:
         yield client
 

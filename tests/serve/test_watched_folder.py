@@ -8,7 +8,7 @@ from eidos.errors import AgentValidationError
 from eidos.fleet import Fleet
 from eidos.project.manifest import Entry, write_manifest
 from eidos.serve import watched_folder
-from eidos.serve.http.access import Access, Token
+from eidos.serve.http.access import AccessPolicy, Token
 from eidos.serve.service import Service
 
 
@@ -114,7 +114,7 @@ def test_a_files_errors_are_shown_to_its_own_tenant_alone(served, write):
     write("agents/b.yaml", "{id: b, name: B, tenant: acme}")
     tokens = [Token(token="d" * 20), Token(token="a" * 20, tenant="acme")]
     default, acme = ({"Authorization": f"Bearer {one.token}"} for one in tokens)
-    with served(Access(tokens)) as client:
+    with served(AccessPolicy(tokens)) as client:
         write("agents/b.yaml", "{id: b, name: B, tenant: acme, slto: x}")
         eventually(lambda: problems(client, headers=acme))
         assert problems(client, headers=default) == []
@@ -184,7 +184,7 @@ def test_an_error_never_quotes_one_tenants_text_to_another(served, write, caplog
     write("agents/rules.yaml", "constraints: [Be brief.]")
     write("agents/both.yaml", "agents: [{name: C}, {name: D, tenant: acme}]")
     tokens = [Token(token=tenant * 5, tenant=tenant) for tenant in ("default", "acme")]
-    with served(Access(tokens)) as client:
+    with served(AccessPolicy(tokens)) as client:
         write(f"agents/{name}", edit)
         eventually(lambda: "plan" in caplog.text)
         for one in tokens:

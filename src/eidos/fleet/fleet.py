@@ -17,7 +17,6 @@ from eidos.fleet.names import optional
 from eidos.fleet.revisions import Page, Registration, Search
 from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingQuery, RoutingRequest
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.clock import clock_of
 from eidos.fleet.sql.exporting import export
 from eidos.fleet.sql.loading import load
 from eidos.fleet.sql.monitor import Monitor
@@ -194,7 +193,7 @@ class Fleet(Monitor, Connected):
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
-        clock_of(self._database, self._tenant(None))
+        self._database.clock(self._tenant(None))
 
     def __repr__(self) -> str:
         return f"Fleet({str(self._database.address)!r})"

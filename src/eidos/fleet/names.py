@@ -34,6 +34,11 @@ def tenant_named(tenant: str | None) -> str:
     return DEFAULT_TENANT if tenant is None else checked("tenant", tenant)
 
 
+def agent_key(agent_id: str, tenant: str | None) -> dict[str, str]:
+    """Check a tenant and an id, and give them as a query's values."""
+    return {"tenant": tenant_named(tenant), "agent_id": checked("agent_id", agent_id)}
+
+
 def reference(revision: int | str | None, label: str | None) -> int | str | None:
     """The one of the two that names a revision, if any does."""
     if label is None:

@@ -15,7 +15,7 @@ from starlette.types import Scope
 
 from eidos import AgentValidationError, EidosError
 from eidos.serve.http import api, openapi, public
-from eidos.serve.http.access import Access
+from eidos.serve.http.access import AccessPolicy
 from eidos.serve.http.dependencies import PRIVATE, problems_in
 from eidos.serve.http.request_guard import CALLER, RequestGuard, is_page
 from eidos.serve.mcp.server import mcp_server
@@ -33,7 +33,7 @@ _ROUTER_SAYS = {
 }
 
 
-def create_app(service: Service, access: Access) -> FastAPI:
+def create_app(service: Service, access: AccessPolicy) -> FastAPI:
     """The application. Whoever made the service closes it."""
     # FastAPI hides this warning about its own fields, but a record's schema is built later.
     warnings.filterwarnings("ignore", "The 'alias' attribute", UnsupportedFieldAttributeWarning)

@@ -38,44 +38,50 @@ Fallback: Any = _model_of(prompt.Fallback)
 Verification: Any = _model_of(verifying.Verification)
 
 
-class RegisterRequest(Record):
+class Arguments(Record, use_attribute_docstrings=True):
+    """What a caller sends. A field's docstring is published as its description."""
+
+
+class RegisterRequest(Arguments):
     """Agents to store, all or none."""
 
     agents: Items[AgentDescriptor]
-    sync: bool = Field(default=False, description="Also remove every other agent of the tenant.")
-    vocabularies: Items[Vocabulary] = Field(default=(), description="Stored with the agents.")
+    sync: bool = False
+    """Also remove every other agent of the tenant."""
+    vocabularies: Items[Vocabulary] = ()
+    """Stored with the agents."""
 
 
-class MoveRequest(Record):
+class MoveRequest(Arguments):
     """A condition for moving a label."""
 
-    expect: Annotated[int, Field(ge=0, strict=True)] | None = Field(
-        default=None, description="Refuse unless the label is on this revision, or for 0 on none."
-    )
+    expect: Annotated[int, Field(ge=0, strict=True)] | None = None
+    """Refuse unless the label is on this revision, or for 0 on none."""
 
 
 class LabelRequest(MoveRequest):
     """Where a label should go."""
 
-    revision: Annotated[int, Field(strict=True)] | Line | None = Field(
-        default=None, description="A number, a fingerprint or a label. Default: the current one."
-    )
+    revision: Annotated[int, Field(strict=True)] | Line | None = None
+    """A number, a fingerprint or a label. Default: the current one."""
 
 
-class VerifyRequest(Record):
+class VerifyRequest(Arguments):
     """A text to check against an agent's facts."""
 
     text: Annotated[str, Field(max_length=500_000, description="A prompt, or a card in JSON.")]
     context: AgentPromptContext | None = None
-    strict: bool = Field(default=False, description="Ask for all that a render says.")
+    strict: bool = False
+    """Ask for all that a render says."""
 
 
-class DegradeRequest(Record):
+class DegradeRequest(Arguments):
     """Why an agent is out of service, and for how long."""
 
     reason: Text
     seconds: Annotated[float, Field(ge=0.001, le=3660 * 86_400, strict=True)]
-    keep: bool = Field(default=False, description="Keep the entries for other reasons, too.")
+    keep: bool = False
+    """Keep the entries for other reasons, too."""
 
 
 class OutcomesRequest(Record):
@@ -84,17 +90,19 @@ class OutcomesRequest(Record):
     outcomes: Items[Outcome]
 
 
-class RouteRequest(results.RoutingRequest):
+class RouteRequest(results.RoutingRequest, use_attribute_docstrings=True):
     """Rank the healthy agents for a task, with reasons. If not `confident`, none fits well."""
 
-    limit: Limit = Field(default=5, description="How many agents to list.")
+    limit: Limit = 5
+    """How many agents to list."""
 
 
-class KnownTask(Record):
+class KnownTask(Arguments):
     """A task, and the agent that should get it."""
 
     task: TaskText
-    expected: Identifier | None = Field(description="An agent's id, or null if none should.")
+    expected: Identifier | None
+    """An agent's id, or null if none should."""
 
 
 class AccuracyRequest(results.RoutingOptions):
@@ -176,7 +184,7 @@ class Changes(TypedDict):
     changes: Sequence[Change]
 
 
-class Render(BaseModel):
+class Render(BaseModel, use_attribute_docstrings=True):
     """A prompt or a card. `checker` and `fallbacks` are there if a model was asked."""
 
     agent_id: str
@@ -184,7 +192,8 @@ class Render(BaseModel):
     content: str
     enriched: bool
     warnings: list[str]
-    revision: int = Field(description="Record the outcome against it.")
+    revision: int
+    """Record the outcome against it."""
     checker: str | None = None
     fallbacks: list[Fallback] = []
 

@@ -6,7 +6,7 @@ from servers import TEAM, serving
 
 import eidos
 from eidos.fleet import Fleet
-from eidos.serve.http.access import Access, Token
+from eidos.serve.http.access import AccessPolicy, Token
 from eidos.serve.service import Service
 
 TOKENS = [Token(token="r" * 20), Token(token="a" * 20, tenant="acme")]
@@ -41,7 +41,7 @@ def answers(public_cards):
     ]
     asked += [("POST", f"/v1/agents/{one}/render", READER, b) for one in IDS[:2] for b in BODIES]
     told = []
-    with serving(Service(fleet), Access(TOKENS, public_cards=public_cards)) as client:
+    with serving(Service(fleet), AccessPolicy(TOKENS, public_cards=public_cards)) as client:
         for method, path, caller, body in asked:
             headers = {"Content-Type": "application/json"} | caller
             got = client.request(method, path, headers=headers, content=body)

@@ -2,7 +2,7 @@ import pytest
 from servers import serving
 
 from eidos.fleet import Fleet
-from eidos.serve.http.access import Access, Token
+from eidos.serve.http.access import AccessPolicy, Token
 from eidos.serve.service import Service
 
 AGENT = "/v1/agents/docs-writer"
@@ -63,7 +63,7 @@ def test_probe_goes_by_a_label_after_the_id(released):
 
 
 def test_a_stranger_gets_no_old_card_by_number_and_a_reader_moves_no_label(fleet):
-    with serving(Service(fleet), Access([Token(token="r" * 20)])) as client:
+    with serving(Service(fleet), AccessPolicy([Token(token="r" * 20)])) as client:
         assert client.get(f"/agents/docs-writer@1{CARD}").status_code == 404
         assert client.get(f"/agents/docs-writer{CARD}?label=1").status_code == 422
         assert client.put(LABEL, headers={"Authorization": f"Bearer {'r' * 20}"}).status_code == 403

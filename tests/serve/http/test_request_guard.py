@@ -8,7 +8,7 @@ import eidos
 from eidos.errors import EidosError
 from eidos.serve.app import answer
 from eidos.serve.http import api, request_guard
-from eidos.serve.http.access import Access, Token, read_tokens
+from eidos.serve.http.access import AccessPolicy, Token, read_tokens
 from eidos.serve.pages import routes as pages
 from eidos.serve.service import Service
 
@@ -48,7 +48,7 @@ def requests_of(*routers):
 
 @pytest.fixture
 def protected(fleet):
-    with serving(Service(fleet), Access(TOKENS, hosts=["agents.example"])) as client:
+    with serving(Service(fleet), AccessPolicy(TOKENS, hosts=["agents.example"])) as client:
         yield client
 
 
@@ -93,7 +93,7 @@ def test_a_stranger_is_refused_everything_but_cards(protected):
 
 
 def test_cards_can_be_private_too(fleet):
-    with serving(Service(fleet), Access(TOKENS, public_cards=False)) as client:
+    with serving(Service(fleet), AccessPolicy(TOKENS, public_cards=False)) as client:
         assert client.get(CARD).status_code == 401
         assert client.get(CARD, headers=bearer(READ)).status_code == 200
 
@@ -149,7 +149,7 @@ def test_a_body_that_never_arrives_is_given_up(monkeypatch):
         sent.append(message)
 
     asyncio.run(
-        request_guard.RequestGuard(None, Access(), answer)(scope, asyncio.Event().wait, send)
+        request_guard.RequestGuard(None, AccessPolicy(), answer)(scope, asyncio.Event().wait, send)
     )
     assert sent[0]["status"] == 408
 

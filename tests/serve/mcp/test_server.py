@@ -11,7 +11,7 @@ from mcp.shared.exceptions import MCPError
 from servers import TEAM, serving
 
 import eidos
-from eidos.serve.http.access import Access, Token
+from eidos.serve.http.access import AccessPolicy, Token
 from eidos.serve.mcp.server import mcp_server
 from eidos.serve.service import Service
 
@@ -88,7 +88,7 @@ def test_over_http_a_token_decides_the_tenant(fleet):
             assert "no agent 'docs-writer'" in tried.content[0].text
             return [prompt.name for prompt in (await client.list_prompts()).prompts]
 
-    with serving(Service(fleet), Access([Token(token=token, tenant="acme")])) as client:
+    with serving(Service(fleet), AccessPolicy([Token(token=token, tenant="acme")])) as client:
         assert client.portal.call(names, client.app) == ["theirs"]
         assert client.post("/mcp", json={}).status_code == 401
 

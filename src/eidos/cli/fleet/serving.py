@@ -19,7 +19,7 @@ from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
 
 if TYPE_CHECKING:
-    from eidos.serve.http.access import Access
+    from eidos.serve.http.access import AccessPolicy
     from eidos.serve.service import Service
 
 ModelCalls = Annotated[
@@ -94,8 +94,8 @@ def mcp(
 
 def _access(
     bind: str, tokens: Path | None, hosts: list[str], private_cards: bool, tenant: str | None
-) -> "Access":
-    from eidos.serve.http.access import Access, address_in, is_loopback, read_tokens
+) -> "AccessPolicy":
+    from eidos.serve.http.access import AccessPolicy, address_in, is_loopback, read_tokens
 
     if address_in(bind) is None:
         raise UsageError(f"--bind is {quoted(bind)}. Give an IP address, such as 127.0.0.1.")
@@ -109,7 +109,7 @@ def _access(
         note("warning: This is plain HTTP. Put TLS in front, or tokens travel in the clear.")
     with as_usage("--allow-host"):
         names = hosts if hosts or is_local else None
-        return Access(known, tenant=tenant, hosts=names, public_cards=not private_cards)
+        return AccessPolicy(known, tenant=tenant, hosts=names, public_cards=not private_cards)
 
 
 @contextmanager

@@ -11,10 +11,9 @@ from eidos.fleet.routing.index import Index
 from eidos.fleet.routing.profile import profile_of
 from eidos.fleet.routing.segment import FORMAT, Segment
 from eidos.fleet.sql.changes import Changed, changed_since, count_changed
-from eidos.fleet.sql.clock import clock_of
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.indexes import IndexLostError, IndexStore, SavedIndex
-from eidos.fleet.sql.search_keys import search_key
+from eidos.fleet.sql.records import search_key
 from eidos.fleet.sql.vectors import vectors_of
 from eidos.models.local.embedding import Embedder
 
@@ -64,7 +63,7 @@ class Follower:
         self._saved = SavedIndex(0, 0, {})
 
     def _caught_up(self, progress: Progress | None) -> Index:
-        clock = clock_of(self._database, self._tenant)
+        clock = self._database.clock(self._tenant)
         if clock < self._clock:  # The store was restored from a backup.
             self._forget()
         if clock > self._clock:

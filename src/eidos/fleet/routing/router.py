@@ -12,7 +12,6 @@ from eidos.fleet.routing.follower import Follower, Progress
 from eidos.fleet.routing.profile import READ
 from eidos.fleet.routing.ranking import rank
 from eidos.fleet.routing.results import Routing, RoutingQuery
-from eidos.fleet.sql.clock import clock_of
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.tables import labels
 from eidos.models.local.embedding import Embedder, load_embedder
@@ -50,7 +49,7 @@ class Router:
             raise NotFoundError(f"No agent has the label {quoted(label)}. {fix}")
         if (tenant, label) not in self._followers:
             follower = Follower(self._database, tenant, label, self._embedder, width)
-            if not clock_of(self._database, tenant):
+            if not self._database.clock(tenant):
                 return follower
             self._followers.setdefault((tenant, label), follower)
         return self._followers[tenant, label]

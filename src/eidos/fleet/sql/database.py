@@ -22,13 +22,14 @@ from sqlalchemy import (
     insert,
     select,
     text,
+    update,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
 from eidos.fleet.sql.engines import engine_for
-from eidos.fleet.sql.tables import ONLY_GROW
+from eidos.fleet.sql.tables import ONLY_GROW, agents, tenants
 
 T = TypeVar("T")
 
@@ -56,6 +57,14 @@ _FAULTS = {
     "XX001": _DAMAGED,
 }
 _DOWN = "cannot be reached", "Check that the server is running, and the URL."
+
+_TICK = text(
+    "INSERT INTO eidos_tenants VALUES (:tenant, 1)"
+    " ON CONFLICT (tenant) DO UPDATE SET clock = eidos_tenants.clock + 1"
+)
+_TOUCH = update(agents).where(
+    agents.c.tenant == bindparam("whose"), agents.c.agent_id.in_(bindparam("ids"))
+)
 
 
 class Database:
@@ -92,6 +101,18 @@ class Database:
         """
         for batch in batches(rows):
             self._thread.connection.execute(_adding(table, self.address.is_sqlite), batch)
+
+    def clock(self, tenant: str) -> int:
+        """Give a number that grows with each write to a tenant's agents or outcomes, from 0."""
+        return sum(row.clock for row in self.run(tenants, tenant=tenant))
+
+    def tick(self, tenant: str, changed: Iterable[str] = ()) -> int:
+        """Advance the clock, and mark these agents as changed. Other writers await the commit."""
+        self.run(_TICK, tenant=tenant)
+        clock = self.clock(tenant)  # RETURNING needs SQLite 3.35, which some systems lack.
+        for ids in batches(changed):
+            self.run(_TOUCH, whose=tenant, ids=ids, changed=clock)
+        return clock
 
     def writing(self) -> AbstractContextManager[Connection]:
         """A transaction that has reached the disk when it ends, or has changed nothing."""

@@ -1,5 +1,6 @@
 """How each database is connected to, so that commits last and every wait has a deadline."""
 
+import os
 import sqlite3
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,6 @@ from sqlalchemy.exc import ArgumentError, DisconnectionError
 from eidos.extras import needs_extra
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
-from eidos.fleet.sql.read_only import connect_read_only, stamp
 from eidos.phrasing import did_you_mean
 
 _CONNECT_SECONDS = 5
@@ -62,13 +62,13 @@ def _read_only(file: Path, timeout: float, options: dict[str, Any]) -> Engine:
 
     @event.listens_for(engine, "do_connect")
     def connect(dialect: object, record: Any, *_: object) -> sqlite3.Connection:
-        record.info["stamp"] = stamp(file)
-        return connect_read_only(file, timeout)
+        record.info["stamp"] = _stamp(file)
+        return _connect_read_only(file, timeout)
 
     @event.listens_for(engine, "checkout")
     def check(connection: object, record: Any, _: object) -> None:
         # Such a connection takes no locks, and would go on reading the pages that it has cached.
-        if record.info.pop("used", False) and record.info["stamp"] != stamp(file):
+        if record.info.pop("used", False) and record.info["stamp"] != _stamp(file):
             raise DisconnectionError
         record.info["used"] = True
 
@@ -100,3 +100,39 @@ def _postgresql(address: StoreAddress, timeout: float, options: dict[str, Any]) 
         return connect_with_deadline(timeout, *given, **named)
 
     return engine
+
+
+def is_read_only(file: Path) -> bool:
+    """Whether the file is there, and it or its folder, where SQLite keeps its log, is read-only."""
+    real = Path(os.path.realpath(file))
+    return os.path.isfile(real) and not all(os.access(p, os.W_OK) for p in (real, real.parent))
+
+
+def _connect_read_only(file: Path, timeout: float) -> sqlite3.Connection:
+    """A connection that makes no file beside the store. It holds until `_stamp` changes."""
+    real = Path(os.path.realpath(file))
+    has_log, is_shared = (os.path.exists(f"{real}-{suffix}") for suffix in ("wal", "shm"))
+    if not has_log:
+        way = "immutable=1"
+    elif is_shared or os.name != "posix":
+        way = "mode=ro"
+    else:  # A copy of a store that was in use. The log's index is then kept in memory.
+        way = "mode=ro&vfs=unix-none"
+    connection = sqlite3.connect(
+        f"{real.as_uri()}?{way}", timeout=timeout, uri=True, check_same_thread=False
+    )
+    if "vfs" in way:
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return connection
+
+
+def _stamp(file: Path) -> list[object]:
+    """What changes when someone who may write the store does so, or replaces it."""
+    real, stamps = os.path.realpath(file), list[object]()
+    for path in (real, f"{real}-wal"):
+        try:
+            info = os.stat(path)
+            stamps.append((info.st_ino, info.st_size, info.st_mtime_ns))
+        except OSError:
+            stamps.append(None)
+    return stamps

@@ -8,7 +8,6 @@ from sqlalchemy import delete, select
 from eidos.fleet.errors import ConflictError
 from eidos.fleet.labels import LabelMove, move_to_undo
 from eidos.fleet.names import checked
-from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.registry import Key, Registry
 from eidos.fleet.sql.tables import label_moves, labels
 from eidos.fleet.state import instant
@@ -90,7 +89,7 @@ class LabelledRegistry(Registry):
         database, agent_id, label = self._database, key["agent_id"], checked("label", label)
         subject = f"The label {quoted(label)} of {quoted(agent_id)}"
         with database.writing() as connection:
-            tick(database, key["tenant"], [agent_id])
+            database.tick(key["tenant"], [agent_id])
             last = next(iter(database.run(_LAST_MOVE, **key, label=label)), None)
             if not (last or revision):
                 raise self._no_label(key, label)

@@ -24,13 +24,11 @@ from eidos.fleet.labels import Label
 from eidos.fleet.line_files import at_line, json_object
 from eidos.fleet.outcomes import Instant, Outcome
 from eidos.fleet.sql import tables
-from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.exporting import FIRST_KINDS, FORMAT_KEY, FORMAT_VERSION, KINDS
 from eidos.fleet.sql.outcomes import outcome_row
-from eidos.fleet.sql.records import stored, vocabulary_row
+from eidos.fleet.sql.records import keys_of, stored, vocabulary_row
 from eidos.fleet.sql.registry import Key
-from eidos.fleet.sql.search_keys import keys_of
 from eidos.fleet.sql.state import slot_of
 from eidos.phrasing import quoted
 from eidos.problems import Code
@@ -223,7 +221,7 @@ class _Loader:
         return self._numbers[kind, *key]
 
     def _claim(self, tenant: str) -> int:
-        clock = tick(self._database, tenant)
+        clock = self._database.tick(tenant)
         if self._database.run(tables.agents, tenant=tenant):
             raise EidosError(
                 f"The store {self._database.address} already has agents of the tenant "

@@ -11,11 +11,10 @@ from eidos.fleet.errors import NotFoundError, bad_argument
 from eidos.fleet.health import Decline, Health, HealthStatus, Thresholds, declined, probe
 from eidos.fleet.names import checked, optional
 from eidos.fleet.routing.results import RoutingRequest
-from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.outcomes import ENDINGS, OutcomeLog, failure_run
+from eidos.fleet.sql.records import word_key
 from eidos.fleet.sql.registry import Key
-from eidos.fleet.sql.search_keys import word_key
 from eidos.fleet.sql.state import SqlAgentStateStore
 from eidos.fleet.sql.tables import outcomes
 from eidos.fleet.state import Degradation, instant, joined
@@ -81,7 +80,7 @@ class Monitor(OutcomeLog):
         rows = database.run(ENDINGS, **key)
         if reason is None and any(row.result == "failure" for row in rows):
             with database.writing():  # The failures still count toward its record.
-                tick(database, key["tenant"], [key["agent_id"]])
+                database.tick(key["tenant"], [key["agent_id"]])
                 last = update(outcomes).filter_by(**key, number=rows[0].number)
                 database.run(last, recovered=True)
 

@@ -15,11 +15,10 @@ from eidos.fleet.labels import is_label
 from eidos.fleet.outcomes import Outcome, Result
 from eidos.fleet.revisions import Search
 from eidos.fleet.sql import tables
-from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.database import batches
 from eidos.fleet.sql.labels import LabelledRegistry
+from eidos.fleet.sql.records import word_key
 from eidos.fleet.sql.registry import IS_LIVE
-from eidos.fleet.sql.search_keys import word_key
 from eidos.fleet.sql.tables import agents, outcomes, revisions, same_agent
 from eidos.fleet.state import instant
 
@@ -116,7 +115,7 @@ class OutcomeLog(LabelledRegistry):
     ) -> Iterable[dict[str, Any]]:
         """Make each outcome's row, with the revision that it names. Refuse an unknown one."""
         ids = {outcome.agent_id for outcome in ended}
-        tick(self._database, tenant, ids)
+        self._database.tick(tenant, ids)
         heads = self._heads(tenant, ids)
         if unknown := ids - heads.keys():
             raise self._not_found(self._key(min(unknown), tenant))

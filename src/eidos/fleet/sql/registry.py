@@ -23,13 +23,11 @@ from eidos.fleet.batch import Given, by_tenant
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.labels import is_label
-from eidos.fleet.names import checked, reference, tenant_named
+from eidos.fleet.names import agent_key, checked, reference, tenant_named
 from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql import tables
-from eidos.fleet.sql.clock import tick
 from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.records import parsed, parsed_vocabulary, stored, vocabulary_row
-from eidos.fleet.sql.search_keys import keys_of
+from eidos.fleet.sql.records import keys_of, parsed, parsed_vocabulary, stored, vocabulary_row
 from eidos.fleet.sql.tables import agents, labels, revisions, same_agent, search_keys
 from eidos.fleet.state import instant
 from eidos.phrasing import did_you_mean, quoted
@@ -105,7 +103,7 @@ class Registry:
         """Take an agent out of the fleet. Its history and outcomes are kept."""
         key = self._key(agent_id, tenant)
         with self._database.writing():
-            clock = tick(self._database, key["tenant"])
+            clock = self._database.tick(key["tenant"])
             removal = {self.revision(**key).agent_id: None}
             return self._write(key["tenant"], removal, clock, instant(now))[0]
 
@@ -197,7 +195,7 @@ class Registry:
         return tenant_named(self._named(tenant))
 
     def _key(self, agent_id: str, tenant: str | None) -> Key:
-        return {"tenant": self._tenant(tenant), "agent_id": checked("agent_id", agent_id)}
+        return agent_key(agent_id, self._named(tenant))
 
     def _rows(self, source: Any, agent_id: str, tenant: str | None, **more: Any) -> Sequence[Any]:
         """Read an agent's rows. An unknown agent is an error, and not one that has none."""
@@ -255,7 +253,7 @@ class Registry:
         database, done, has_new_terms = self._database, [], False
         with database.writing() as connection:
             for tenant in sorted(wanted):  # One order of locks, so no deadlock.
-                clock = tick(database, tenant)
+                clock = database.tick(tenant)
                 old = self._stored_vocabularies(tenant) if vocabularies else []
                 if new := [entry for entry in vocabularies if entry not in old]:
                     registry_of([*old, *new])  # Refuses one that lacks a term which another needs.

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, insert, inspect, select, text
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import MEMORY, Location, StoreAddress, address_of
 from eidos.fleet.sql.database import Database
-from eidos.fleet.sql.read_only import is_read_only
+from eidos.fleet.sql.engines import is_read_only
 from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata, schema
 from eidos.phrasing import quoted
 

@@ -17,9 +17,8 @@ from eidos.fleet.matching import capability_tiers, match_capability
 from eidos.fleet.names import checked
 from eidos.fleet.revisions import Page, Search
 from eidos.fleet.sql.database import BATCH, Database
-from eidos.fleet.sql.records import parsed
+from eidos.fleet.sql.records import parsed, search_key, word_key
 from eidos.fleet.sql.registry import IS_LIVE, descriptor_at
-from eidos.fleet.sql.search_keys import search_key, word_key
 from eidos.fleet.sql.tables import agents, same_agent, search_keys
 from eidos.problems import Code
 
@@ -40,6 +39,22 @@ def find(
     database: Database, tenant: str, search: Search, vocabularies: Vocabularies, limits: Thresholds
 ) -> Page:
     """One page of the agents that pass every filter."""
+
+    def belongs(agent: AgentDescriptor, rank: Rank) -> bool:
+        capability, domain = search.capability, search.domain
+        if capability:  # An agent with several matches is listed for its best.
+            match = match_capability(agent, capability, vocabularies=vocabularies)
+            if match is None or match.rank != rank[:2]:
+                return False
+        if domain is None:
+            return True
+        health = probe(
+            agent, capability, domain=domain, thresholds=limits, vocabularies=vocabularies
+        )
+        return health.status is (
+            HealthStatus.EPISTEMICALLY_WEAK if rank[-1] == _WEAK else HealthStatus.READY
+        )
+
     start, last = _place(search.after) if search.after else ((), "")
     size = min(search.limit + 1, BATCH) if search.limit else BATCH
     found = (
@@ -47,7 +62,7 @@ def find(
         for tier in _tiers(search, vocabularies)
         if tier.rank >= start
         for agent in _agents(database, tenant, tier, last if tier.rank == start else "", size)
-        if _belongs(agent, tier, search, vocabularies, limits)
+        if belongs(agent, tier.rank)
     )
     page = list(islice(found, search.limit))
     cursor = _cursor(page[-1][0], page[-1][1].id) if next(found, None) else None
@@ -68,27 +83,6 @@ def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
             # One key's index gives the order, and the others are looked up for each entry.
             first: Sequence[int | None] = named or all_of[:1] or [None]
             yield _Tier((*degree, standing), first, all_of if named else all_of[1:], none_of)
-
-
-def _belongs(
-    agent: AgentDescriptor,
-    tier: _Tier,
-    search: Search,
-    vocabularies: Vocabularies,
-    limits: Thresholds,
-) -> bool:
-    if search.capability:  # An agent with several matches is listed for its best.
-        match = match_capability(agent, search.capability, vocabularies=vocabularies)
-        if match is None or match.rank != tier.rank[:2]:
-            return False
-    if search.domain is None:
-        return True
-    health = probe(
-        agent, search.capability, domain=search.domain, thresholds=limits, vocabularies=vocabularies
-    )
-    return health.status is (
-        HealthStatus.EPISTEMICALLY_WEAK if tier.rank[-1] == _WEAK else HealthStatus.READY
-    )
 
 
 def _agents(

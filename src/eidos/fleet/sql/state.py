@@ -9,11 +9,11 @@ from sqlalchemy import bindparam, delete, select, tuple_
 from eidos.descriptor.record import Record
 from eidos.descriptor.values import Text
 from eidos.fleet.credentials import masked_text
-from eidos.fleet.names import checked, tenant_named
+from eidos.fleet.names import agent_key, tenant_named
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
+from eidos.fleet.sql.records import search_key
 from eidos.fleet.sql.schema import open_database
-from eidos.fleet.sql.search_keys import search_key
 from eidos.fleet.sql.tables import degradations
 from eidos.fleet.state import Degradation, instant, joined, longest_first
 
@@ -71,7 +71,7 @@ class SqlAgentStateStore(Connected):
 
         With `keep`, those for other reasons stay.
         """
-        database, key = self._database, _key(agent_id, tenant)
+        database, key = self._database, agent_key(agent_id, tenant)
         until, reason = Degradation(reason, expires_at).expires_at, _Entry(reason=reason).reason
         row = {**key, "reason": reason, "expires_at": until, "slot": slot_of(reason, keep)}
         with database.writing():
@@ -93,14 +93,14 @@ class SqlAgentStateStore(Connected):
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
     ) -> list[Degradation]:
         """The agent's unexpired entries, one for each reason, the longest first."""
-        rows = self._database.run(_CURRENT, **_key(agent_id, tenant), now=instant(now))
+        rows = self._database.run(_CURRENT, **agent_key(agent_id, tenant), now=instant(now))
         return longest_first(Degradation(*row[1:]) for row in rows)
 
     def clear(self, agent_id: str, *, reason: str | None = None, tenant: str | None = None) -> None:
         """Forget the agent's entries, or only the one for this reason."""
         only = {} if reason is None else {"reason": _Entry(reason=reason).reason}
         with self._database.writing():
-            self._database.run(_CLEAR, **_key(agent_id, tenant), **only)
+            self._database.run(_CLEAR, **agent_key(agent_id, tenant), **only)
 
     def degraded(
         self, *, tenant: str | None = None, now: datetime | None = None
@@ -116,7 +116,3 @@ class SqlAgentStateStore(Connected):
 def slot_of(reason: str, keep: bool) -> int:
     """Give an entry's slot. One that is kept beside others has its own."""
     return search_key("reason", reason) if keep else 0
-
-
-def _key(agent_id: str, tenant: str | None) -> dict[str, str]:
-    return {"tenant": tenant_named(tenant), "agent_id": checked("agent_id", agent_id)}

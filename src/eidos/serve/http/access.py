@@ -45,7 +45,7 @@ class Token(Record):
     tenant: Identifier | None = None
 
 
-class Access:
+class AccessPolicy:
     """With no tokens, every caller may write to `tenant`; with some, a stranger gets its cards.
 
     `hosts` are the names to answer under, beside loopback's. None is any name.

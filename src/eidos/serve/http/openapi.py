@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
 import eidos
-from eidos.serve.http.access import Access
+from eidos.serve.http.access import AccessPolicy
 from eidos.serve.http.request_guard import BODY_SECONDS, MAX_BODY
 from eidos.serve.schemas import Refusal
 
@@ -40,7 +40,7 @@ _BY_OPERATION = {
 }
 
 
-def document(app: FastAPI, access: Access) -> dict[str, Any]:
+def document(app: FastAPI, access: AccessPolicy) -> dict[str, Any]:
     """The description of this server's API."""
     about = "Find, render, verify, probe and route to the agents of an Eidos fleet."
     whole = get_openapi(

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eidos.phrasing import quoted
-from eidos.serve.http.access import Access, Caller
+from eidos.serve.http.access import AccessPolicy, Caller
 from eidos.serve.refusals import RETRY_SOON, RefusalError
 
 MAX_BODY = 2 * 2**20
@@ -38,7 +38,7 @@ class RequestGuard:
     """ASGI middleware that refuses a request, or hands it on with its caller and whole body."""
 
     def __init__(
-        self, app: ASGIApp, access: Access, answer: Callable[[Scope, RefusalError], Response]
+        self, app: ASGIApp, access: AccessPolicy, answer: Callable[[Scope, RefusalError], Response]
     ) -> None:
         self._app, self._access, self._answer = app, access, answer
 

@@ -21,28 +21,34 @@ from eidos.serve.refusals import refusal_for
 from eidos.serve.service import ServedFleet
 
 
-class Find(Search):
+class Find(Search, use_attribute_docstrings=True):
     """List the agents that pass every filter given. To choose one for a task, use `route`."""
 
-    limit: schemas.Limit = Field(default=schemas.PAGE, description="The size of the page.")
+    limit: schemas.Limit = schemas.PAGE
+    """The size of the page."""
 
 
-class _OfAgent(Record):
-    agent_id: Identifier = Field(description="As `find` or `route` gives it.")
+class _OfAgent(schemas.Arguments):
+    agent_id: Identifier
+    """As `find` or `route` gives it."""
 
 
 class Probe(_OfAgent):
     """Say whether an agent can take a task now, and why."""
 
-    capability: Line | None = Field(default=None, description="The kind of task.")
-    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
-    label: Label | None = Field(default=None, description="Such as `production`.")
+    capability: Line | None = None
+    """The kind of task."""
+    domain: Line | None = None
+    """The task's domain, such as `rust`."""
+    label: Label | None = None
+    """Such as `production`."""
 
 
 class Releases(_OfAgent):
     """Say which revision each of an agent's labels is on, and how the labels last moved."""
 
-    limit: schemas.Limit = Field(default=10, description="How many of the latest to list.")
+    limit: schemas.Limit = 10
+    """How many of the latest to list."""
 
 
 class TrackRecord(Releases):
@@ -63,17 +69,20 @@ class RenderArguments(_OfAgent):
     """Write an agent's system prompt for a task, or its A2A card."""
 
     format: RenderFormat = RenderFormat.MARKDOWN
-    goal: Text | None = Field(default=None, description="The task at hand.")
-    sub_goals: Items[Text] = Field(default=(), description="The steps of the goal.")
-    resources: Items[Text] = Field(default=(), description="Each a URI, or LABEL=URI.")
-    situation: LongText | None = Field(default=None, description="What is going on just now.")
-    variables: dict[str, str] | None = Field(
-        default=None, description="A value for each of the agent's `variables`, which `find` lists."
-    )
-    revision: Annotated[int, Field(ge=1)] | None = Field(
-        default=None, description="As `route` gives it. Default: the current one."
-    )
-    label: Label | None = Field(default=None, description="In place of `revision`: `production`.")
+    goal: Text | None = None
+    """The task at hand."""
+    sub_goals: Items[Text] = ()
+    """The steps of the goal."""
+    resources: Items[Text] = ()
+    """Each a URI, or LABEL=URI."""
+    situation: LongText | None = None
+    """What is going on just now."""
+    variables: dict[str, str] | None = None
+    """A value for each of the agent's `variables`, which `find` lists."""
+    revision: Annotated[int, Field(ge=1)] | None = None
+    """As `route` gives it. Default: the current one."""
+    label: Label | None = None
+    """In place of `revision`: `production`."""
 
 
 class Summary(BaseModel):
