@@ -16,13 +16,13 @@ pytestmark = [pytest.mark.parametrize("host", PROGRAMS), pytest.mark.timeout(180
 
 PER_PROJECT = 45  # Copilot CLI takes longer for each agent, the more of them a project has.
 
-# Where each host's names for the neutral tools stand in the source.
+# For each host, the key of its table that maps the neutral tools, and a pattern for an entry there.
+_LINE = r"(?m)^  [\w-]+: (.*)$"
 TABLES = {
-    **{
-        host: (f"{host}/table.yaml", r"(?m)^  [\w-]+: (.*)$")
-        for host in ("opencode", "gemini", "copilot")
-    },
-    "codex": ("codex/format.py", r"_FILES, _SHELL = \(.*?\), (\(.*\))"),
+    "opencode": ("abilities", _LINE),
+    "gemini": ("abilities", _LINE),
+    "copilot": ("common_names", _LINE),
+    "codex": ("bundles", r"\], (\[.*?\])"),  # The abilities that go with its shell.
 }
 
 
@@ -47,25 +47,25 @@ def test_no_policy_gives_an_unreported_tool_or_loses_a_prompt(host, tmp_path):
 
 def test_a_broken_mapping_is_found(host, tmp_path):
     """Each entry of the host's table in turn gets the value of the next."""
-    file, pattern = TABLES[host]
+    key, pattern = TABLES[host]
     source = shutil.copytree(Path(eidos.__file__).parent, tmp_path / "source" / "eidos")
-    table = source / "hosts" / file
+    table = source / "hosts" / host / "table.yaml"
     text = table.read_text()
-    block = re.search(r"(?m)^abilities:\n(?:  .*\n)+|^_FILES.*", text)
+    block = re.search(rf"(?m)^{key}:.*\n(?:  .*\n)*", text)
     entries = list(re.compile(pattern).finditer(text, *block.span()))
-    values = [entry[1] for entry in entries] + ['("read", "search", "shell", "edit", "write")']
+    values = [entry[1] for entry in entries] + ["[read, search, shell, edit, write]"]
     caught, unbuilt = set(), set()
     numbers = range(len(entries) if IS_FULL else 1)
     for number in numbers:
         entry = entries[number]
         wrong = next(value for value in (*values[number:], *values) if value != entry[1])
         table.write_text(text[: entry.start(1)] + wrong + text[entry.end(1) :])
-        shutil.rmtree(table.parent / "__pycache__", ignore_errors=True)
         policies = {f"agent-{index}": policy for index, policy in enumerate(single(NEUTRAL))}
         project = tmp_path / str(number)
         try:
             rows = build(host, project, policies, source=source.parent)
-        except AssertionError:
+        except AssertionError as error:
+            assert "Traceback" not in str(error)  # A table that cannot be read proves nothing.
             unbuilt.add(number)
             continue
         seen = observe_with_any_model(host, project, rows, SERVERS)
