@@ -65,7 +65,8 @@ def test_a_broken_mapping_is_found(host, tmp_path):
         try:
             rows = build(host, project, policies, source=source.parent)
         except AssertionError as error:
-            assert "Traceback" not in str(error)  # A table that cannot be read proves nothing.
+            if "Traceback" in str(error):  # A table that cannot be read proves nothing.
+                raise
             unbuilt.add(number)
             continue
         seen = observe_with_any_model(host, project, rows, SERVERS)

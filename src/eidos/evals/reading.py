@@ -10,7 +10,7 @@ from pathlib import Path
 from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError, EidosWarning
-from eidos.hosts.references import beside
+from eidos.hosts.source import beside
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.candidates import SUFFIXES

@@ -10,7 +10,7 @@ from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.header import header_of, names_in, text_of, tool_names
 from eidos.hosts.host import Host
 from eidos.hosts.source import SourceFile
-from eidos.hosts.tables import KeyTable, Own, by_word
+from eidos.hosts.tables import KeyTable, Own, by_word, without
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.nodes import Node, Position
@@ -79,8 +79,7 @@ def check_keys(
         if (value := text_of(header, key)) and value not in choices:
             detail = f"is {quoted(value)}; {host.product} knows {', '.join(choices)}. Use one."
             source.warn(Code.BAD_HOST_VALUE, detail, header, key)
-    own = {key: node.data for key, node in header.entries.items() if key not in excused}
-    for keys, fault in table.faults(own):
+    for keys, fault in table.faults(without(header.data, *excused)):
         note(Code.BAD_HOST_VALUE, fault, header, *keys)
 
 

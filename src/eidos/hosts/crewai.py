@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from eidos.hosts.header import draft_of, text_of, tool_names
 from eidos.hosts.host import YAML, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import without
 from eidos.problems import Code
 from eidos.rendering.facts import ended
 from eidos.syntax.nodes import Node
@@ -28,7 +29,7 @@ def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
         ["You are ", placed["role"], ended(role)[len(role) :]] if role else []
     )
     briefing = PlacedText.join([PlacedText.join(opening), placed["backstory"]], "\n\n")
-    own = {name: value for name, value in node.data.items() if name not in _TEXTS}
+    own = without(node.data, *_TEXTS)
     draft = draft_of(
         node,
         "crewai",

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import Own
+from eidos.hosts.tables import Own, without
 from eidos.problems import Keys
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
@@ -60,7 +60,7 @@ def names_in(own: Own, key: str) -> list[str]:
 
 def other_keys(node: Node, *taken: str) -> dict[str, Any]:
     """Gather what a descriptor keeps under `hosts`: all but the name, description and these."""
-    return {k: v.data for k, v in node.entries.items() if k not in ("name", "description", *taken)}
+    return without(node.data, "name", "description", *taken)
 
 
 def draft_of(

@@ -9,15 +9,19 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access, AccessRule
+from eidos.hosts.header import draft_of, header_of, name_of, other_keys
 from eidos.hosts.job import WriteJob
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import KeyTable, Own, Words, by_word
 from eidos.problems import Keys
+from eidos.rendering.facts import Audience
 
 MARKDOWN = (".md", ".markdown")
 YAML = (".yaml", ".yml")
 JSON = (".json", ".jsonc")
 TOML = (".toml",)
+TEXT = (*MARKDOWN, ".txt")
+DATA = (*YAML, *JSON)
 
 REJECTED = "rejected"
 """The key under `hosts.HOST` that marks an agent whose file that host does not load."""
@@ -72,6 +76,8 @@ class Host:
     """The keys that allow or deny tools."""
     abilities: Mapping[str, Words] = {}
     """Each neutral tool, with the host's names for it."""
+    other_names: Mapping[str, Words] = {}
+    """Further names for them, which are read and never written."""
     bundles: Collection[Words] = ()
     """Tools that the host gives only together."""
     has_allow_list = True
@@ -90,6 +96,8 @@ class Host:
     """The sets that a list can name, each with the tools that it has held."""
     retired: Mapping[str, str] = {}
     """Its former tools, each with the one that does its job."""
+    never_given: Words = ()
+    """The tools that only its main agent has."""
     bad_models: Mapping[str, str] = {}
     """Patterns for names that are no model of its own, each with the words to follow the name."""
     agents: Words = ()
@@ -105,8 +113,6 @@ class Host:
     skill_budget: int | None = None
 
     def __init__(self, **facts: Any) -> None:
-        self.facts = facts
-        """Its table, which may hold more for its own code."""
         vars(self).update(facts)
         self.keys = KeyTable(**facts.get("keys", {}))
 
@@ -115,8 +121,11 @@ class Host:
         return Fit.NO
 
     def read(self, source: SourceFile) -> Iterable[DescriptorDraft]:
-        """Draft the agents of a file, and note its problems."""
-        return ()
+        """Draft the agents of a file, and note its problems. By default, its text is a prompt."""
+        header = header_of(source)
+        draft = draft_of(header, self.name, name_of(source), other_keys(header), source.body)
+        del draft.fields["id"]  # It is made from the name, which is any text here.
+        return [draft]
 
     def write(self, job: WriteJob) -> str:
         """Make the text of an agent's file."""
@@ -124,7 +133,8 @@ class Host:
 
     def omitted(self, job: WriteJob) -> list[str]:
         """List the descriptor's fields that a file has no place for."""
-        return job.card_only_fields()
+        fields = (fact.field for fact in job.facts if Audience.PROMPT not in fact.audience)
+        return [field for field in fields if field not in ("description", "title")]
 
     def called(self, reading: AgentDescriptor) -> str:
         """Give the name by which the host calls the agent of a file."""
@@ -164,7 +174,7 @@ class Host:
 
     def withheld(self, own: Own) -> Collection[str]:
         """List the tools that an agent with these keys never gets, whatever it lists."""
-        return self.facts.get("never_given", ())  # type: ignore[no-any-return]
+        return self.never_given
 
     def to_neutral(self, name: str) -> Words:
         """Give one of the host's tool names in ours."""
@@ -210,4 +220,4 @@ class Host:
 
     @cached_property
     def _neutral(self) -> dict[str, str]:
-        return by_word(self.abilities) | by_word(self.facts.get("other_names", {}))
+        return by_word(self.abilities) | by_word(self.other_names)

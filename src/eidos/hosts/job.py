@@ -10,6 +10,7 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access
+from eidos.hosts.tables import without
 from eidos.rendering.escaping import escaped
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.markdown import write_markdown
@@ -77,11 +78,6 @@ class WriteJob:
         """Report a difference."""
         self.losses[text] = kind
 
-    def card_only_fields(self) -> list[str]:
-        """The fields that neither a prompt nor a header states."""
-        fields = (fact.field for fact in self.facts if Audience.PROMPT not in fact.audience)
-        return [field for field in fields if field not in ("description", "title")]
-
     def set(self, key: str, value: object) -> None:
         """Replace one of the host's keys. None removes it."""
         if value is None:
@@ -98,7 +94,7 @@ class WriteJob:
     def page(self, **fields: object) -> str:
         """Markdown whose header has these fields, and then the host's own keys."""
         header = {key: value for key, value in fields.items() if value is not None}
-        header |= {key: value for key, value in self.own.items() if key not in fields}
+        header |= without(self.own, *fields)
         body = f"\n{self.body}\n" if self.body else ""
         return f"---\n{write_yaml(header, quote_all=True)}---\n{body}"
 

@@ -32,7 +32,9 @@ class PageHost(Host):
     """A pattern for the models that show the same."""
     tool_lists: Words = ("tools",)
     lesser: Own
-    """An ability, with the tools that give only part of it."""
+    """An ability, with the tools that give only part of it, in lower case."""
+    binding: Words = ()
+    """Those abilities for which it is a widening to give the whole in place of such a part."""
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
         """Draft the agent. Its list of tools is not kept if a build would spell it so anyway."""
@@ -75,15 +77,14 @@ class PageHost(Host):
         tools = (tool for name in names_in(own, key) for tool in self.to_neutral(name))
         return list(dict.fromkeys(tools)) if key in own else None
 
-    def partial_abilities(self, names: list[str]) -> Iterator[AccessRule]:
+    def limits(self, own: Own) -> Iterator[AccessRule]:
         """Find the abilities that a list holds only lesser tools of, such as Glob without Grep."""
-        for ability, lesser in self.lesser.items():
-            listed = [name for name in lesser if name in names]
-            if listed and self.abilities[ability][0] not in names:
-                limit = f"only {', '.join(listed)} is listed"
-                yield AccessRule(
-                    ability, Decision.LIMITED, ("tools",), limit=limit, is_binding=False
-                )
+        names = [name.partition("(")[0] for name in names_in(own, "tools")]
+        for ability, parts in self.lesser.items():
+            listed = [n for n in names if ability in self.to_neutral(n) and n not in self.retired]
+            if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
+                limit, is_binding = f"only {', '.join(listed)} is listed", ability in self.binding
+                yield AccessRule(ability, Decision.LIMITED, ("tools",), "*", limit, is_binding)
 
     def spelt_anew(self, grant: Access, old: Iterable[str]) -> list[str] | None:
         """Give the allow list in the host's names. An old name that is still granted is kept."""

@@ -1,13 +1,16 @@
 """Every file format, by name."""
 
 from eidos.errors import EidosError
-from eidos.hosts import adk, crewai, plain
+from eidos.hosts import adk, crewai
 from eidos.hosts.a2a import format as a2a
 from eidos.hosts.casehub import format as casehub
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import Host
+from eidos.hosts.host import TEXT, Host
 from eidos.hosts.native import format as native
 from eidos.phrasing import choose_from, quoted
+
+PLAIN_TEXT = Host(name="text", suffixes=TEXT)
+"""Any text would fit, so this format is used only for a file that was named."""
 
 # Where two formats fit a file equally well, the earlier one is taken.
 _FORMATS = (
@@ -17,7 +20,7 @@ _FORMATS = (
     native.HOST,
     *CODING_HOSTS.values(),
     adk.HOST,
-    plain.HOST,
+    PLAIN_TEXT,
 )
 
 HOSTS: dict[str, Host] = {host.name: host for host in _FORMATS}
@@ -28,7 +31,7 @@ TARGETS = (*CODING_HOSTS, a2a.HOST.name)
 
 def host_of(name: str | None) -> Host:
     """Give the host of a key under `hosts`. One that is unknown has no facts."""
-    return HOSTS.get(name or "", plain.HOST)
+    return HOSTS.get(name or "", PLAIN_TEXT)
 
 
 def host_named(name: str) -> Host:

@@ -1,5 +1,7 @@
 """A file that a host's reader is given, and the descriptor's fields that it gives back."""
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -46,6 +48,11 @@ class SourceFile:
         """Open a file, or raise `AgentValidationError`."""
         raw = tree.read(path)
         return cls(path, *decode(raw), tree, raw.startswith(BYTE_ORDER_MARKS))
+
+    @property
+    def suffix(self) -> str:
+        """The ending of its name, in lower case."""
+        return self.path.suffix.lower()
 
     @cached_property
     def page(self) -> MarkdownFile:
@@ -126,3 +133,10 @@ class DescriptorDraft:
 def known_as(agent: AgentDescriptor, host: str) -> str:
     """Give what the agent should be called on a host."""
     return str(agent.hosts.get(host, {}).get(KNOWN_AS) or agent.id)
+
+
+def beside(path: Path, name: object) -> Path:
+    """The path that the file at `path` means by a name."""
+    # With two slashes first, Windows would sign in to whatever machine the file names.
+    plain = re.sub("^/+", "/", str(name).replace("\\", "/")).replace("\0", "\ufffd")
+    return Path(os.path.normpath(path.parent / plain))

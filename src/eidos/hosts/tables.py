@@ -48,6 +48,12 @@ def table(own: Own, key: str) -> Own:
     return value if isinstance(value, Mapping) else {}
 
 
+def without(own: Own, *keys: str) -> dict[str, Any]:
+    """Copy a mapping, but for some keys."""
+    unwanted = set(keys)
+    return {key: value for key, value in own.items() if key not in unwanted}
+
+
 def values_at(data: Any, path: str) -> list[tuple[Keys, Any]]:
     """Find the values at a path such as `servers.*.env`, where `*` is any key or item."""
     found: list[tuple[Keys, Any]] = [((), data)]

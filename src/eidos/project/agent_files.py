@@ -8,14 +8,13 @@ from pathlib import Path
 from eidos.errors import AgentValidationError
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import JSON, YAML, Host
+from eidos.hosts.host import DATA, YAML, Host
 from eidos.hosts.native import format as native
 from eidos.hosts.native.includes import Shared
-from eidos.hosts.native.shape import is_shared_text, own_keys
 from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.candidates import HOST_FOLDERS
-from eidos.project.detection import detect, seems_an_agent
+from eidos.project.detection import detect, is_other_data, seems_an_agent
 from eidos.project.documents import LoadedFile
 from eidos.project.reading import as_doubtful, file_of, read_source
 from eidos.tree.tree import Tree
@@ -30,7 +29,7 @@ _HOME = re.compile(
 )
 
 
-class Claim(IntEnum):
+class Certainty(IntEnum):
     """How surely a file's place makes it an agent's."""
 
     STRAY = 0
@@ -44,15 +43,15 @@ class Claim(IntEnum):
     NAMED = 4
 
 
-def claim_of(path: Path, scanned: Path, tree: Tree) -> Claim:
+def certainty_of(path: Path, scanned: Path, tree: Tree) -> Certainty:
     """Judge a file that the scan of a folder found, by its place."""
     folders = path.relative_to(scanned).parts[:-1]
     if is_loaded_by_a_host(path, tree) and not TEMPLATE.search("/".join(("", *folders, ""))):
-        return Claim.OURS
+        return Certainty.OURS
     if tree.kind(scanned / ".git"):
-        return Claim.USUAL if folders in ((), ("agents",)) else Claim.STRAY
+        return Certainty.USUAL if folders in ((), ("agents",)) else Certainty.STRAY
     is_near = not folders or Path(tree.whole(scanned)).name == "agents"
-    return Claim.OURS if is_near else Claim.DEEP
+    return Certainty.OURS if is_near else Certainty.DEEP
 
 
 def is_loaded_by_a_host(path: Path, tree: Tree) -> bool:
@@ -65,30 +64,28 @@ def is_loaded_by_a_host(path: Path, tree: Tree) -> bool:
 
 
 def read_agent_file(
-    path: Path, claim: Claim, forced: Host | None, common: Shared | None, tree: Tree
+    path: Path, certainty: Certainty, forced: Host | None, common: Shared | None, tree: Tree
 ) -> LoadedFile | None:
     """Read a file's agents, or give None for a scanned file that is no agent."""
-    is_named, source = claim is Claim.NAMED, None
+    is_named, source = certainty is Certainty.NAMED, None
     try:
         source = SourceFile.read(path, tree)
-        is_data = path.suffix.lower() in (*YAML, *JSON)
-        if claim is Claim.STRAY and is_data and seems_an_agent(path, source.text) is False:
+        is_data = source.suffix in DATA
+        if certainty is Certainty.STRAY and is_data and is_other_data(path, source.text):
             return None  # Parsing all of a product's data would take most of a run.
         host = forced or detect(source, named=is_named)
         if host is None:
             return _unread(source)
-        if (
-            forced
-            and not is_named
-            and not (path.suffix.lower() in host.suffixes and host.fit(source))
-        ):
+        if forced and not is_named and not (source.suffix in host.suffixes and host.fit(source)):
             return None
     except AgentValidationError as error:
-        return _unparsed(path, claim, source, error)
+        return _unparsed(path, certainty, source, error)
     if host is native.HOST:
-        return _descriptors(source, claim, common)
+        return _descriptors(source, certainty, common)
     file = read_source(source, host)
-    is_ours = claim >= Claim.OURS or (claim is Claim.DEEP and path.parent.name == "agents")
+    is_ours = certainty >= Certainty.OURS or (
+        certainty is Certainty.DEEP and path.parent.name == "agents"
+    )
     if host.name not in CODING_HOSTS or not (is_named or is_loaded_by_a_host(path, tree)):
         unread = _unread(source)  # Of a file that no host is given, only this can matter.
         file = replace(file, failures=unread.failures if unread else ())
@@ -103,35 +100,39 @@ def _unread(source: SourceFile) -> LoadedFile | None:
     return file if file.problems else None
 
 
-def _descriptors(source: SourceFile, claim: Claim, common: Shared | None) -> LoadedFile | None:
+def _descriptors(
+    source: SourceFile, certainty: Certainty, common: Shared | None
+) -> LoadedFile | None:
     """Read YAML or JSON as descriptors. Other programs' data has names and descriptions too."""
-    if claim < Claim.NAMED and is_shared_text(source):
+    if certainty < Certainty.NAMED and native.is_shared_text(source):
         detail = "This has no name, and no agent here includes it. Name it, or include it."
         unused = file_of(source.path, [Problem(Code.NO_AGENTS, detail, (), "warning")])
-        return unused if claim > Claim.STRAY else None
+        return unused if certainty > Certainty.STRAY else None
     file = read_source(source, native.HOST, common)
-    if claim >= Claim.OURS:
+    if certainty >= Certainty.OURS:
         return file
-    telling, is_plain = own_keys(source)
-    is_typed = source.path.suffix.lower() in YAML or source.path.parent.name == "agents"
-    if "briefing" in telling or (is_plain and claim > Claim.STRAY and (telling or is_typed)):
+    telling, is_plain = native.own_keys(source)
+    is_typed = source.suffix in YAML or source.path.parent.name == "agents"
+    if "briefing" in telling or (
+        is_plain and certainty > Certainty.STRAY and (telling or is_typed)
+    ):
         return file
     is_likely = is_plain and telling and not errors_in(file.problems)
-    return as_doubtful(file) if claim is Claim.DEEP or is_likely else None
+    return as_doubtful(file) if certainty is Certainty.DEEP or is_likely else None
 
 
 def _unparsed(
-    path: Path, claim: Claim, source: SourceFile | None, error: AgentValidationError
+    path: Path, certainty: Certainty, source: SourceFile | None, error: AgentValidationError
 ) -> LoadedFile | None:
     """Report a file that cannot be parsed, as far as it was meant as an agent."""
     text = source.text if source else None
     file = file_of(path, [*(source.problems if source else ()), *error.problems])
-    is_meant = claim is Claim.NAMED or seems_an_agent(path, text)
-    if claim >= Claim.OURS and is_meant is not False:
+    is_meant = certainty is Certainty.NAMED or seems_an_agent(path, text)
+    if certainty >= Certainty.OURS and is_meant is not False:
         return file
-    if claim is Claim.DEEP and is_meant is not False:
+    if certainty is Certainty.DEEP and is_meant is not False:
         return file if is_meant else as_doubtful(file)
-    if is_meant and claim is Claim.USUAL:
+    if is_meant and certainty is Certainty.USUAL:
         return (
             file if re.search(r"(?m)^(?:briefing|constraints):", text or "") else as_doubtful(file)
         )

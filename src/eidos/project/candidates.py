@@ -5,13 +5,12 @@ import itertools
 import re
 from fnmatch import translate
 
-from eidos.hosts import plain
 from eidos.hosts.documents import registry as documents
 from eidos.hosts.host import MARKDOWN
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.registry import HOSTS, PLAIN_TEXT
 
 SUFFIXES = tuple(
-    {suffix for host in HOSTS.values() if host is not plain.HOST for suffix in host.suffixes}
+    {suffix for host in HOSTS.values() if host is not PLAIN_TEXT for suffix in host.suffixes}
 )
 HOST_FOLDERS = {folder for host in HOSTS.values() for folder in host.folders}
 HIDDEN_HOMES = {folder.partition("/")[0] for folder in HOST_FOLDERS}
@@ -28,9 +27,11 @@ _NEVER_AGENTS = (
 )
 _OTHER_FILES = (
     *(*_NEVER_AGENTS, "skill.md", "*.prompt.md", "*.instructions.md"),
-    *("package-lock.json", "composer.json", "plugin.json", "manifest.json"),
+    *("package-lock.json", "pnpm-lock.yaml", "composer.json", "plugin.json", "manifest.json"),
     *("chart.yaml", "pubspec.yaml", "action.y*ml", "gemini-extension.json"),
 )
+_NEVER_AN_AGENT = re.compile("|".join(map(translate, _NEVER_AGENTS)))
+_OTHER_FILE = re.compile("|".join(map(translate, _OTHER_FILES)))
 _OTHER_MARKDOWN_FOLDERS = {"commands", "skills", "output-styles"}
 
 
@@ -46,7 +47,7 @@ def may_be_an_agent(top: str, path: str) -> bool:
     name = name.lower()
     if name.startswith(".") or not name.endswith(SUFFIXES) or not may_hold_agents(folders):
         return False
-    if _any_of(_NEVER_AGENTS if folders[-1] == "agents" else _OTHER_FILES).match(name):
+    if (_NEVER_AN_AGENT if folders[-1] == "agents" else _OTHER_FILE).match(name):
         return False
     is_for_others = not _OTHER_MARKDOWN_FOLDERS.isdisjoint(folders[1:]) and "agents" not in folders
     return not (is_for_others and name.endswith(MARKDOWN))
@@ -72,9 +73,4 @@ def may_be_a_document(path: str) -> bool:
 
 def is_passed_over(name: str) -> bool:
     """Tell whether a scan may take a file of this name for something other than an agent."""
-    return _any_of(_OTHER_FILES).match(name.lower()) is not None
-
-
-@functools.cache
-def _any_of(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, patterns)))
+    return _OTHER_FILE.match(name.lower()) is not None

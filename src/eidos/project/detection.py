@@ -5,28 +5,27 @@ import re
 from fnmatch import fnmatch
 from pathlib import Path
 
-from eidos.hosts import plain
 from eidos.hosts.codex import format as codex
 from eidos.hosts.header import header_of, text_of
-from eidos.hosts.host import JSON, MARKDOWN, TOML, YAML, Fit, Host
+from eidos.hosts.host import DATA, JSON, MARKDOWN, TOML, YAML, Fit, Host
 from eidos.hosts.native import format as native
-from eidos.hosts.native.shape import fit_of_keys
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.registry import HOSTS, PLAIN_TEXT
 from eidos.hosts.source import SourceFile
 from eidos.problems import Code, Problem
 
 _BY_FOLDER = {
     tuple(folder.split("/")): host
     for host in HOSTS.values()
-    if host not in (native.HOST, plain.HOST)
+    if host not in (native.HOST, PLAIN_TEXT)
     for folder in (host.name, *host.folders)
 }
+_SAMPLE = 65_536
 _ABOUT_AGENTS = re.compile(r"(?i)agent|prompt|instruct|system|persona|role|model|tool")
 
 
 def detect(source: SourceFile, *, named: bool) -> Host | None:
     """The file's format. A file found by a scan may have none; one that was `named` has one."""
-    suffix = source.path.suffix.lower()
+    suffix = source.suffix
     by_folder, by_name = _folder_host(source.path.absolute().parent), _name_host(source.path)
     if by_folder and suffix in by_folder.suffixes and by_folder.fit(source):
         return by_folder
@@ -34,14 +33,14 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
         return by_name
 
     fits = {host: host.fit(source) for host in HOSTS.values() if suffix in host.suffixes}
-    best = max(fits, key=fits.__getitem__, default=plain.HOST)
+    best = max(fits, key=fits.__getitem__, default=PLAIN_TEXT)
     fit = fits.get(best, Fit.NO)
     if fit is Fit.NO and suffix in TOML:
         return codex.HOST if named else None
     if fit is Fit.NO:
-        if suffix not in (*YAML, *JSON) and (named or _among_agents(source.path)):
+        if suffix not in DATA and (named or _among_agents(source.path)):
             source.problems += _unread_keys(source)
-        return (native.HOST if suffix in (*YAML, *JSON) else plain.HOST) if named else None
+        return (native.HOST if suffix in DATA else PLAIN_TEXT) if named else None
     if fit is Fit.POSSIBLE and not (named or suffix in YAML or _among_agents(source.path)):
         return None
     if not named and _is_look_alike(source, best, fit):
@@ -60,7 +59,7 @@ def _is_look_alike(source: SourceFile, host: Host, fit: Fit) -> bool:
     if host is native.HOST:
         keys = [key for root in source.documents for key in root.entries]
         is_other = "version" in keys and (fit is not Fit.SURE or {*keys} == {"name", "version"})
-    elif fit is not Fit.SURE and source.path.suffix.lower() in MARKDOWN:
+    elif fit is not Fit.SURE and source.suffix in MARKDOWN:
         header = header_of(source)
         keys, name = list(header.entries), str(text_of(header, "name"))
         is_addressed = re.search(r"(?i)\byour?\b", source.page.body)
@@ -94,15 +93,21 @@ def seems_an_agent(path: Path, text: str | None) -> bool | None:
     if suffix in YAML and re.search(r"\b(?:backstory|agentId|agent_class):", text or ""):
         return True
     pattern = r'"([\w$]+)"\s*:' if suffix in JSON else r"(?m)^([\w$]+)[ \t]*:"
-    keys = dict.fromkeys(re.findall(pattern, (text or "")[:65_536]))
+    keys = dict.fromkeys(re.findall(pattern, (text or "")[:_SAMPLE]))
     if suffix in MARKDOWN:
         return _among_agents(path) or {"name", "description"} <= keys.keys()
-    fit = fit_of_keys(keys)
+    fit = native.fit_of_keys(keys)
     if fit is Fit.SURE or "agents" in keys or {"name", "skills"} <= keys.keys():
         return True
     if _among_agents(path) and (fit or not keys):
         return True
     return False if keys and not fit else None
+
+
+def is_other_data(path: Path, text: str) -> bool:
+    """Tell, without parsing it, that a file is no agent's. A long one must show that it is."""
+    seems = seems_an_agent(path, text)
+    return seems is False or (seems is None and len(text) > _SAMPLE)
 
 
 def _among_agents(path: Path) -> bool:

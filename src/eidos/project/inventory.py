@@ -4,7 +4,6 @@ One file may be checked alone, so the rest is read here, and only once a name is
 """
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.source import known_as
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
+from eidos.project.grouping import by_key
 from eidos.project.name_index import NameIndex
 from eidos.project.project import Project
 from eidos.project.roots import likely_root
@@ -54,16 +54,13 @@ class Inventory:
 
     def skills_called(self, name: str) -> list[Document]:
         """List the skills and commands that a name may mean, with or without their plugin."""
-        last = name.casefold().rpartition(":")[2]
+        last = _bare(name)
         return self.skills.get(last) or self._renamed_skills.get(last, [])
 
     @cached_property
     def skills(self) -> dict[str, list[Document]]:
         """Every skill and command, under the name that its path gives it."""
-        found: dict[str, list[Document]] = {}
-        for skill in self._skills:
-            found.setdefault(skill.name.casefold(), []).append(skill)
-        return found
+        return by_key((skill.name.casefold(), skill) for skill in self._skills)
 
     @cached_property
     def plugins(self) -> set[str]:
@@ -104,10 +101,7 @@ class Inventory:
     @cached_property
     def files(self) -> dict[str, list[str]]:
         """The path from the root of every file, under its name."""
-        found: dict[str, list[str]] = {}
-        for path in self.whole.listing(self.root):
-            found.setdefault(path.rpartition("/")[2], []).append(path)
-        return found
+        return by_key((path.rpartition("/")[2], path) for path in self.whole.listing(self.root))
 
     @cached_property
     def _submodules(self) -> list[Path]:
@@ -128,24 +122,22 @@ class Inventory:
 
     @cached_property
     def _renamed_skills(self) -> dict[str, list[Document]]:
-        found: dict[str, list[Document]] = {}
-        for skill in self._skills:
-            found.setdefault(skill.text_of("name").casefold().rpartition(":")[2], []).append(skill)
-        return found
+        return by_key((_bare(skill.text_of("name")), skill) for skill in self._skills)
+
+
+def _bare(name: str) -> str:
+    """Give a skill's name in lower case, and without its plugin."""
+    return name.casefold().rpartition(":")[2]
 
 
 def _by_name(project: Project) -> dict[str, list[LoadedAgent]]:
-    found: dict[str, list[LoadedAgent]] = {}
-    for loaded in (loaded for file in project.agent_files for loaded in file.agents):
-        for name in {name.casefold() for name in _names(loaded)}:
-            found.setdefault(name, []).append(loaded)
-    return found
+    agents = (loaded for file in project.agent_files for loaded in file.agents)
+    return by_key((name, loaded) for loaded in agents for name in _names(loaded))
 
 
-def _names(loaded: LoadedAgent) -> Iterator[str]:
+def _names(loaded: LoadedAgent) -> set[str]:
     agent = loaded.agent
-    names: Iterable[str] = (agent.id, agent.name, loaded.name)
-    for name in (*names, *(known_as(agent, host) for host in agent.hosts)):
-        yield name
-        if loaded.namespace:
-            yield f"{loaded.namespace}:{name}"
+    names = [agent.id, agent.name, loaded.name, *(known_as(agent, host) for host in agent.hosts)]
+    if loaded.namespace:
+        names += [f"{loaded.namespace}:{name}" for name in names]
+    return set(map(str.casefold, names))

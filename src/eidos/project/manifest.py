@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
+from eidos.project.grouping import by_key
 from eidos.syntax.files import decode
 from eidos.syntax.writing import unwritable, write_text
 from eidos.tree.tree import Tree
@@ -57,12 +57,9 @@ class Manifest:
     def __init__(self, root: Path, tree: Tree | None = None) -> None:
         self.root = root
         self.before = read_manifest(root, tree)
-        self.by_path: dict[str, list[Entry]] = defaultdict(list)
-        self.by_agent: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        self.by_path = by_key((entry.path, entry) for entry in self.before)
+        self.by_agent = by_key(((entry.agent_id, entry.target), entry) for entry in self.before)
         """The entries at the start, by id and host."""
-        for entry in self.before:
-            self.by_path[entry.path].append(entry)
-            self.by_agent[entry.agent_id, entry.target].append(entry)
 
     @property
     def entries(self) -> set[Entry]:

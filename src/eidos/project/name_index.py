@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from eidos.phrasing import closest, is_slip, quoted
+from eidos.project.grouping import by_key
 
 _COMPARED_UP_TO = 300
 
@@ -38,20 +39,17 @@ class NameIndex:
 
     @cached_property
     def _by_key(self) -> dict[int, list[str]]:
-        found: dict[int, list[str]] = {}
-        for name in self.names:
-            for key in _keys(name):
-                found.setdefault(key, []).append(name)
-        return found
+        return by_key((key, name) for name in self.names for key in _keys(name))
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for name in (name for name in self.names if ":" not in name):
-            words = name.casefold().partition(".")[0].split("-")
-            for count in range(len(words)):
-                found.setdefault("-".join(words[count:]), []).append(name)
-        return found
+        names = (name for name in self.names if ":" not in name)
+        return by_key((ending, name) for name in names for ending in _endings(name))
+
+
+def _endings(name: str) -> Iterator[str]:
+    words = name.casefold().partition(".")[0].split("-")
+    return ("-".join(words[count:]) for count in range(len(words)))
 
 
 def _keys(name: str) -> Iterator[int]:

@@ -14,7 +14,7 @@ from eidos.hosts.native.includes import included_files
 from eidos.hosts.registry import host_named
 from eidos.problems import Code, Problem
 from eidos.project import candidates
-from eidos.project.agent_files import Claim, claim_of, read_agent_file
+from eidos.project.agent_files import Certainty, certainty_of, read_agent_file
 from eidos.project.builds import Builds
 from eidos.project.documents import Document, LoadedAgent, LoadedFile
 from eidos.project.reading import as_doubtful, file_of, read_document
@@ -22,7 +22,7 @@ from eidos.project.roots import lies_in, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile, nearest_settings
 from eidos.tree.ignoring import verdict
-from eidos.tree.tree import Tree
+from eidos.tree.tree import AnyPath, Tree
 
 
 class Project:
@@ -44,7 +44,7 @@ class Project:
         self.tree, self.paths, self.out = tree, list(paths) or [tree.root], out
         self.vocabularies, self.builds = vocabularies, Builds(tree)
         self._forced = host_named(host) if host else None
-        self._settings: dict[Path, SettingsFile | None] = {}
+        self._settings: dict[str, SettingsFile | None] = {}
         self._listings: dict[Path, list[str]] = {}
 
     @cached_property
@@ -121,7 +121,7 @@ class Project:
         if below:
             listings = {g: [p for p in paths if lies_in(p, below)] for g, paths in listings.items()}
         everything = {self.tree.real(path): path for paths in listings.values() for path in paths}
-        included = self._included(everything.values()) if len(everything) > 1 else set()
+        included = self._included(list(everything.values())) if len(everything) > 1 else set()
         seen: dict[str, bool] = {}
         for given, paths in listings.items():
             unread = list(self._unread_folders(given))
@@ -170,14 +170,14 @@ class Project:
         """List the files below a folder that have one of these endings, and are not excluded."""
         return self._scan(folder, (n for n in self.listing(folder) if n.lower().endswith(endings)))
 
-    def settings_at(self, path: Path) -> SettingsFile | None:
+    def settings_at(self, path: AnyPath) -> SettingsFile | None:
         """Find the nearest settings at or above a path."""
-        folder = Path(self.tree.whole(path))
+        folder = self.tree.whole(path)
         if folder not in self._settings:
-            if own := settings_in(folder, self.tree):
+            if own := settings_in(Path(folder), self.tree):
                 self._settings[folder] = SettingsFile(own, self.tree)
             elif self.tree.within(folder):
-                self._settings[folder] = self.settings_at(folder.parent)
+                self._settings[folder] = self.settings_at(os.path.dirname(folder))
             else:
                 self._settings[folder] = self._settings_from_afar()
         return self._settings[folder]
@@ -213,7 +213,7 @@ class Project:
 
     def _is_excluded(self, path: Path, scanned: Path) -> bool:
         """Tell whether any settings above a file exclude it. What was asked for is not excluded."""
-        file = self.settings_at(path.parent)
+        file = self.settings_at(os.path.dirname(path))
         while file:
             home, patterns = file.path.parent, "\n".join(file.names("exclude"))
             place, start = (Path(os.path.relpath(p, home)).as_posix() for p in (path, scanned))
@@ -224,8 +224,7 @@ class Project:
             file = self.settings_at(above) if self.tree.within(home) else None
         return False
 
-    def _included(self, paths: Iterable[Path]) -> set[str]:
-        paths = list(paths)
+    def _included(self, paths: list[Path]) -> set[str]:
         settings = {self.settings_at(path.parent) for path in paths}
         common = [path for file in settings if file for path in file.paths("include")]
         return included_files(paths, common, self.tree)
@@ -233,16 +232,16 @@ class Project:
     def _read_agents(self, path: Path, given: Path) -> LoadedFile | None:
         settings = self.settings_at(path.parent)
         if path == given:
-            claim = Claim.NAMED
+            certainty = Certainty.NAMED
         elif settings and lies_in(path, *settings.sources):
-            claim = Claim.OURS
+            certainty = Certainty.OURS
         else:
-            claim = claim_of(path, given, self.tree)
+            certainty = certainty_of(path, given, self.tree)
         outside = self._outside(path, (*candidates.SUFFIXES, ".txt"))
         if outside and outside.severity == "error":
-            return file_of(path, [outside]) if claim >= Claim.OURS else None
+            return file_of(path, [outside]) if certainty >= Certainty.OURS else None
         common = settings.shared if settings else None
-        file = read_agent_file(path, claim, self._forced, common, self.tree)
+        file = read_agent_file(path, certainty, self._forced, common, self.tree)
         return replace(file, problems=(outside, *file.problems)) if file and outside else file
 
     def _unread_folders(self, given: Path) -> Iterator[LoadedFile]:
@@ -253,22 +252,19 @@ class Project:
             problem = self._outside(folder, None) or Problem(Code.UNREADABLE, detail)
             settings, name = self.settings_at(given), self.tree.within(folder) or ""
             is_a_source = settings and lies_in(folder, *settings.sources)
-            if is_a_source or name in candidates.HIDDEN_HOMES or self._may_be_ours(folder, given):
+            is_near = (
+                folder == given or certainty_of(folder / "_", given, self.tree) is Certainty.OURS
+            )
+            if is_a_source or is_near or name in candidates.HIDDEN_HOMES:
                 yield file_of(folder, [problem])
             elif name.partition("/")[0] in documents.HOMES:
                 yield as_doubtful(file_of(folder, [problem]))
-
-    def _may_be_ours(self, folder: Path, given: Path) -> bool:
-        return folder == given or claim_of(folder / "_", given, self.tree) is Claim.OURS
 
     def _outside(self, path: Path, suffixes: tuple[str, ...] | None) -> Problem | None:
         """Give the problem of a file or folder that a link takes out of the project."""
         if not self._is_linked(path) and self.tree.within(path) is not None:
             return None
-        if problem := self.tree.outside(path, suffixes):
-            problem = replace(problem, detail=f"This path {problem.detail}")
-            return file_of(path, [problem]).problems[0]
-        return None
+        return self.tree.link_problem(path, suffixes)
 
     def _is_linked(self, path: Path) -> bool:
         within = self.tree.within(path) or ""

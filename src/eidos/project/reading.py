@@ -1,6 +1,6 @@
 """One file's text as documents, once its format is known."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +26,11 @@ _OF_THE_HEADER = (Code.LOOSE_FRONT_MATTER, Code.CUT_BY_COMMENT, Code.DUPLICATE_K
 def read_source(source: SourceFile, host: Host, common: Shared | None = None) -> LoadedFile:
     """Read the agents of a text in a known format. `common` is what the settings include."""
     try:
-        drafts = list(_drafts(source, host, common or Shared([], source.tree)))
+        if host is native.HOST:
+            common = common or Shared([], source.tree)
+            drafts = [with_included(draft, source, common) for draft in host.read(source)]
+        else:
+            drafts = [with_prompt_files(draft, source) for draft in host.read(source)]
     except AgentValidationError as error:
         return file_of(source.path, [*source.problems, *error.problems])
     problems = source.problems
@@ -80,15 +84,6 @@ def as_doubtful(file: LoadedFile) -> LoadedFile:
     """Make warnings of the errors of a file that may be meant for something else."""
     problems = tuple(map(_as_warning, file.problems))
     return replace(file, problems=problems, failures=(), is_ours=False)
-
-
-def _drafts(source: SourceFile, host: Host, common: Shared) -> Iterator[DescriptorDraft]:
-    """Give the file's drafts, with the text of the files that they name."""
-    for draft in host.read(source):
-        if host is native.HOST:
-            yield with_included(draft, source, common)
-        else:
-            yield with_prompt_files(draft, source)
 
 
 def _agent(draft: DescriptorDraft, source: SourceFile, host: Host) -> LoadedAgent:

@@ -1,6 +1,6 @@
 """What a repository's settings can say."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -18,18 +18,14 @@ from eidos.problems import Code, codes_named, suggest_rule
 MAX_PROMPT = 30_000
 
 
-def _known_target(name: str) -> str:
-    if name not in TARGETS:
-        detail = f"is {quoted(name)}, which is not a host that Eidos writes."
-        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, TARGETS)}")
-    return name
+def _one_of(hosts: Collection[str], kind: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in hosts:
+            detail = f"is {quoted(name)}, which is not {kind}. {choose_from(name, hosts)}"
+            raise invalid(Code.INVALID_VALUE, detail)
+        return name
 
-
-def _coding_host(name: str) -> str:
-    if name not in CODING_HOSTS:
-        detail = f"is {quoted(name)}, which is not a host with tools and models."
-        raise invalid(Code.INVALID_VALUE, f"{detail} {choose_from(name, CODING_HOSTS)}")
-    return name
+    return AfterValidator(check)
 
 
 def _known_rule(name: str) -> str:
@@ -40,8 +36,8 @@ def _known_rule(name: str) -> str:
     return name
 
 
-_Target = Annotated[str, AfterValidator(_known_target)]
-_CodingHost = Annotated[str, AfterValidator(_coding_host)]
+_Target = Annotated[str, _one_of(TARGETS, "a host that Eidos writes")]
+_CodingHost = Annotated[str, _one_of(CODING_HOSTS, "a host with tools and models")]
 _Frozen = AfterValidator(FrozenDict)
 _RuleId = Annotated[str, AfterValidator(_known_rule)]
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import JSON, TOML, YAML
+from eidos.hosts.host import DATA, TOML
 from eidos.hosts.native.includes import Shared
-from eidos.hosts.references import beside
+from eidos.hosts.source import beside
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.roots import SETTINGS_FILE, settings_in, tree_of
 from eidos.project.settings import Settings
@@ -70,7 +70,7 @@ class SettingsFile:
 
     def names(self, key: str) -> list[str]:
         """List the texts under a key."""
-        node = self.table.entries.get(key, Node(None))
+        node = self.table.at(key)
         return [item.value for item in node.items or [node] if isinstance(item.value, str)]
 
     def paths(self, key: str) -> list[Path]:
@@ -81,7 +81,7 @@ class SettingsFile:
         """Give a problem for the file, and each path under these keys, that leaves the project."""
         problems = [problem for problem in self.problems if problem.code is Code.OUTSIDE_PROJECT]
         for key in keys:
-            suffixes = (*YAML, *JSON) if key in ("vocabularies", "baseline") else None
+            suffixes = DATA if key in ("vocabularies", "baseline") else None
             for index, path in enumerate(self.paths(key)):
                 if problem := self.tree.outside(path, suffixes):
                     at = (key, index) if self.table.entries[key].items else (key,)
@@ -92,8 +92,8 @@ class SettingsFile:
     def _read(self) -> Node:
         from eidos.syntax.toml_text import parse_toml
 
-        if outside := self.tree.outside(self.path, TOML):
-            self.problems.append(replace(outside, detail=f"This path {outside.detail}"))
+        if outside := self.tree.link_problem(self.path, TOML):
+            self.problems.append(outside)
             if outside.severity == "error":
                 return Node({})
         found: list[Problem] = []

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from eidos.syntax.lines import substituted
+
 CODE = "\0"
 """Stands for a code span, or for backticks that close none. No descriptor can hold it."""
 
@@ -23,13 +25,10 @@ def outside_code(paragraph: str, change: Callable[[str], str]) -> str:
 
 def split_code(paragraph: str) -> tuple[str, list[str]]:
     """The paragraph with `CODE` for each code span, and those spans."""
-    plain, code, done = [], [], 0
     paragraph = paragraph.replace(CODE, "\ufffd")
-    for start, end in backticked(paragraph):
-        plain.append(paragraph[done:start])
-        code.append(paragraph[start:end])
-        done = end
-    return CODE.join([*plain, paragraph[done:]]), code
+    spans = list(backticked(paragraph))
+    code = [paragraph[start:end] for start, end in spans]
+    return substituted(paragraph, ((*span, CODE) for span in spans)), code
 
 
 def has_loose_backtick(paragraph: str) -> bool:
@@ -51,8 +50,4 @@ def backticked(text: str) -> Iterator[tuple[int, int]]:
 
 def blanked(text: str, spans: Iterable[tuple[int, int]], filler: str) -> str:
     """Put a filler in place of each character of these stretches, so that no offset moves."""
-    parts, done = [], 0
-    for start, end in spans:
-        parts += [text[done:start], filler * (end - start)]
-        done = end
-    return "".join(parts) + text[done:]
+    return substituted(text, ((start, end, filler * (end - start)) for start, end in spans))

@@ -7,7 +7,7 @@ import yaml
 
 from eidos.problems import Code, Problem
 from eidos.syntax import json_text, toml_text, yaml_text
-from eidos.syntax.lines import Lines
+from eidos.syntax.lines import Lines, substituted
 
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n.*?(?=^(?:---+|\.\.\.)[ \t]*$)", re.DOTALL | re.MULTILINE
@@ -47,16 +47,14 @@ def front_matter_in(text: str) -> str:
 
 
 def _in_yaml(text: str) -> list[int]:
-    pieces: list[str] = []
-    done = 0
+    scalars = []
     try:
         for token in yaml.scan(text, yaml_text.Loader):
             if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start, end = token.start_mark.index, token.end_mark.index
                 if token.style in ("|", ">"):  # A comment may follow the block's mark.
                     start = min(end, (text.find("\n", start, end) + 1) or end)
-                pieces += (text[done:start], "x" * (end - start - 1) + "\n" * (end > start))
-                done = end
+                scalars.append((start, end, "x" * (end - start - 1) + "\n" * (end > start)))
     except yaml.YAMLError:
         return [match.start() for match in re.finditer(r"(?m)^#", text)]
-    return [match.start() for match in re.finditer("#.*", "".join(pieces) + text[done:])]
+    return [match.start() for match in re.finditer("#.*", substituted(text, scalars))]

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from eidos.problems import Keys
+from eidos.syntax.lines import substituted
 
 Span = tuple[int, int]
 
@@ -117,11 +118,9 @@ def descriptor_secrets(fields: Mapping[str, object]) -> list[Keys]:
 
 def without_secrets(text: str) -> str:
     """Put stars in the place of each secret, in prose or in printed data. Offsets are kept."""
-    pieces, done = [], 0
-    for start, end in _merged([*_secrets_in_setting(text), *_secrets_in_printed_data(text)]):
-        pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start:end])]
-        done = end
-    return "".join(pieces) + text[done:]
+    spans = _merged([*_secrets_in_setting(text), *_secrets_in_printed_data(text)])
+    stars = ((start, end, re.sub(r"[^\n]", "*", text[start:end])) for start, end in spans)
+    return substituted(text, stars)
 
 
 def masked(data: Any, name: str = "") -> Any:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from eidos.errors import AgentValidationError
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
-from eidos.syntax.files import read_text, refusal
+from eidos.syntax.files import in_file, read_text, refusal
 from eidos.syntax.json_text import parse_json
 from eidos.syntax.nodes import Node
 from eidos.syntax.toml_text import parse_toml
@@ -72,5 +72,5 @@ def read_records(
             records.append((record.model_validate(node.text), node))
         except AgentValidationError as error:
             found += map(node.place, error.problems)
-    problems += (replace(problem, path=str(path)) for problem in found)
+    problems += in_file(path, found)
     return records

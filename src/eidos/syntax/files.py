@@ -5,6 +5,7 @@ import errno
 import re
 import stat
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -119,14 +120,19 @@ def _is_binary(text: str) -> bool:
 def read_given(path: Path) -> tuple[str, list[Problem]]:
     """The text and any warning about it, as `read_text` gives them. Each problem names the path."""
     try:
-        text, warnings = _standard_input() if str(path) == "-" else read_text(path)
+        text, warnings = decode(_standard_input() if str(path) == "-" else read_bytes(path))
     except AgentValidationError as error:
-        raise AgentValidationError(replace(p, path=str(path)) for p in error.problems) from None
-    return text, [replace(warning, path=str(path)) for warning in warnings]
+        raise AgentValidationError(in_file(path, error.problems)) from None
+    return text, in_file(path, warnings)
 
 
-def _standard_input() -> tuple[str, list[Problem]]:
+def in_file(path: Path, problems: Iterable[Problem]) -> list[Problem]:
+    """Give each problem the path of the file that it was found in."""
+    return [replace(problem, path=str(path)) for problem in problems]
+
+
+def _standard_input() -> bytes:
     raw = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(raw) > MAX_FILE_BYTES:
         raise refusal(Code.TOO_LARGE, "The input is larger than 16 MiB. Split it.")
-    return decode(raw)
+    return raw

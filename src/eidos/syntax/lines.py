@@ -1,7 +1,8 @@
-"""Turns an offset in a text into a line and a column."""
+"""Offsets in a text: their lines and columns, and replacing what lies between them."""
 
 import bisect
 import re
+from collections.abc import Iterable
 
 from eidos.problems import Position
 
@@ -16,3 +17,12 @@ class Lines:
         """Find the line and column of an offset."""
         line = bisect.bisect_right(self.starts, offset)
         return line, offset - self.starts[line - 1] + 1
+
+
+def substituted(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """Put a new text between each start and end. They come in order, and do not overlap."""
+    parts, done = [], 0
+    for start, end, new in changes:
+        parts += [text[done:start], new]
+        done = end
+    return "".join(parts) + text[done:]

@@ -9,6 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from eidos.syntax.blocks import BlockKind, read_blocks
+from eidos.syntax.lines import substituted
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -54,13 +55,12 @@ def without_code(text: str) -> str:
     """The text with each line of a fenced block left blank."""
     if "```" not in text and "~~~" not in text:
         return text
-    parts, done = [], 0
+    blanks = []
     for block in read_blocks(text):
         if block.fence:
             start = text.rfind("\n", 0, block.start) + 1
-            parts += [text[done:start], "\n" * block.content.count("\n")]
-            done = block.end
-    return "".join(parts) + text[done:]
+            blanks.append((start, block.end, "\n" * block.content.count("\n")))
+    return substituted(text, blanks)
 
 
 @functools.cache

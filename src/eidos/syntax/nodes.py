@@ -66,9 +66,9 @@ class Node:
         """Where a value, or its key, stands; for one that is absent, where it would belong."""
         return self._span(keys, key=key)[0]
 
-    def at(self, *keys: str | int) -> "Node":
-        """Give the node at these keys, or an empty one."""
-        return self.find(keys) or Node(None)
+    def at(self, key: str) -> "Node":
+        """Give the node under a key, or an empty one."""
+        return self.entries.get(key) or Node(None)
 
     def find(self, keys: Keys) -> "Node | None":
         """The node at these keys, if there is one."""

@@ -59,13 +59,16 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
     depth = brackets = dots = values = 0
     in_value = False
     value: Node | None = None
+
+    def key() -> Node:
+        return Node(None, position(parts[0].start()), end=position(parts[-1].end()))
+
     for match in TOKEN.finditer(text):
         token = match[0]
         if pending:
             quote = _QUOTE.match(token)
             value = Node(None, position(match.start()), style=quote[0] if quote else None)
-            key = Node(None, position(parts[0].start()), end=position(parts[-1].end()))
-            places[pending], pending = (key, value), None
+            places[pending], pending = (key(), value), None
         if value and token[0] not in "#\n":
             value.end = position(match.end())
         depth += (token in ("[", "{")) - (token in ("]", "}"))
@@ -86,7 +89,7 @@ def _places(text: str, position: Callable[[int], Position]) -> _Places:
             pending, in_value = (*table, *(part[0].strip("\"'") for part in parts)), True
         elif token == "]" and parts:
             table, in_value = _table(parts, arrays, is_array=brackets > 1), True
-            name = Node(None, position(parts[0].start()), end=position(parts[-1].end()))
+            name = key()
             for length in range(len(table)):
                 places.setdefault(table[: length + 1], (name, name))
         else:

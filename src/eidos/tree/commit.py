@@ -24,7 +24,7 @@ class Commit(ExitStack):
     A submodule is empty unless it is checked out and has its commit.
     """
 
-    def __init__(self, root: Path, commit: str, left_out: Collection[str] = ()) -> None:
+    def __init__(self, root: Path, commit: str, left_out: Collection[str]) -> None:
         super().__init__()
         self._folders: dict[str, list[str]] = {}
         self._files: dict[str, tuple[Popen[bytes], str]] = {}

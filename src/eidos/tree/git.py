@@ -22,11 +22,11 @@ def start_git(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
     return Popen([*command, *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment)
 
 
-def run_git(root: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def run_git(root: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
     """Run git to its end."""
     with start_git(root, *arguments) as git:
         try:
-            output, errors = git.communicate(given, TIMEOUT)
+            output, errors = git.communicate(timeout=TIMEOUT)
         except subprocess.TimeoutExpired:
             raise EidosError(f"`git {arguments[0]}` took over {TIMEOUT} s. Try again.") from None
         finally:

@@ -34,12 +34,12 @@ class Tree:
         self.answers: dict[tuple[str, str], Any] = {}
         """All that the storage was asked, by question and path. Of a file's bytes, the digest."""
         self._storage = storage or Disk(self.root)
-        self._texts: dict[str, str | None] = {}
+        self._texts: dict[str, str] = {}
         self._side_texts: dict[str, str] = {}
         self._here = os.getcwd()
 
-    def with_text(self, texts: Mapping[Path, str | None]) -> "Tree":
-        """Lay texts over the files at their paths. None takes a file away."""
+    def with_text(self, texts: Mapping[Path, str]) -> "Tree":
+        """Lay texts over the files at their paths."""
         tree = Tree(self.root, confine=self.confine, storage=self._storage)
         tree._texts = self._texts | {self.whole(path): text for path, text in texts.items()}
         return tree
@@ -56,7 +56,7 @@ class Tree:
         """Tell whether a path leads to a file, to a folder, or nowhere."""
         whole = self.whole(path)
         if whole in self._texts:
-            return None if self._texts[whole] is None else "file"
+            return "file"
         kind: Kind = self._ask("kind", whole)
         return kind or ("folder" if self._laid_below(whole) else None)
 
@@ -80,9 +80,7 @@ class Tree:
         """Give a file's bytes. One that is missing or must not be opened raises its problem."""
         whole = self.whole(path)
         if whole in self._texts:
-            if (text := self._texts[whole]) is None:
-                raise refusal(Code.UNREADABLE, "There is no such file or folder. Check the path.")
-            return text.encode(errors="surrogateescape")
+            return self._texts[whole].encode(errors="surrogateescape")
         if (problem := self.outside(whole)) and problem.severity == "error":
             raise refusal(problem.code, f"This path {problem.detail}")
         self.answers["digest", whole] = None
@@ -109,13 +107,7 @@ class Tree:
         A folder that cannot be entered is listed in place of its files, with a slash at its end.
         """
         whole = self.whole(folder)
-        paths = dict.fromkeys(self._files(whole, whole, set()))
-        for path, text in self._texts.items():
-            if (within := _below(path, whole)) and text is None:
-                paths.pop(within, None)
-            elif within:
-                paths[within] = None
-        return list(paths)
+        return list(dict.fromkeys((*self._files(whole, whole, set()), *self._laid_below(whole))))
 
     def is_ignored(self, path: AnyPath, start: str = "") -> bool:
         """Tell whether a `.gitignore` names a path. Patterns that name `start` do not count."""
@@ -159,6 +151,13 @@ class Tree:
             fix, problem = "Keep it within the project.", replace(problem, severity="warning")
         return replace(problem, detail=f"{problem.detail} {fix}")
 
+    def link_problem(self, path: AnyPath, suffixes: Collection[str] | None) -> Problem | None:
+        """Give the problem of `outside` as that of the file or folder itself."""
+        if problem := self.outside(path, suffixes):
+            detail = f"This path {problem.detail}"
+            return replace(problem, detail=detail, path=str(path), line=1, column=1)
+        return None
+
     def still_gives(self, answers: Mapping[tuple[str, str], Any]) -> bool:
         """Ask each question anew, and tell whether every answer is the same."""
         return all(self._ask(*question) == answer for question, answer in answers.items())
@@ -174,9 +173,8 @@ class Tree:
                 self.answers[key] = getattr(self._storage, question)(whole)
         return self.answers[key]
 
-    def _laid_below(self, whole: str) -> bool:
-        laid = (path for path, text in self._texts.items() if text is not None)
-        return any(_below(path, whole) for path in laid)
+    def _laid_below(self, whole: str) -> list[str]:
+        return [within for path in self._texts if (within := _below(path, whole))]
 
     def _files(self, folder: str, start: str, seen: set[str]) -> Iterator[str]:
         is_barred = self.confine and self.outside(folder)

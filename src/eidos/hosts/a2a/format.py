@@ -13,7 +13,7 @@ from eidos.hosts.a2a.upgrade import TABLE, upgrade, with_requirements
 from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import Own, table
+from eidos.hosts.tables import Own, table, without
 from eidos.phrasing import did_you_mean, printable, quoted
 from eidos.problems import Code, Keys, Problem
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case, write_card
@@ -70,7 +70,7 @@ def _take_provider(own: Json) -> object:
     provider = own.get("provider")
     if not isinstance(provider, dict):
         return own.pop("provider", None) or None
-    own["provider"] = {key: value for key, value in provider.items() if key != "organization"}
+    own["provider"] = without(provider, "organization")
     return provider.get("organization") or None
 
 
@@ -86,7 +86,7 @@ def _take_params(own: Json, uri: str) -> Json:
     if not ours:
         return {}
     others = [extension for extension in extensions if extension not in ours]
-    rest = {key: value for key, value in own["capabilities"].items() if key != "extensions"}
+    rest = without(own["capabilities"], "extensions")
     own["capabilities"] = rest | ({"extensions": others} if others else {})
     return dict(table(ours[0], "params"))
 
@@ -129,7 +129,7 @@ def _capabilities(source: SourceFile, root: Node, own: Json, params: Json) -> li
             name = capability["name"] = f"{name}-{index + 1}"
         taken.add(name)
         skill = with_requirements(node.data)
-        if extra := {k: v for k, v in skill.items() if k not in _SKILL_FIELDS.values()}:
+        if extra := without(skill, *_SKILL_FIELDS.values()):
             own.setdefault("skills", {})[name] = extra
         capabilities.append(
             capability | _by_field(details.get(name, {}), AgentCapability.model_fields)
@@ -204,9 +204,7 @@ class Card(Host):
             del fields["description"]
         if fields["version"] == NO_VERSION:
             del fields["version"]
-        own = {
-            k: v for k, v in card.items() if k not in ("name", "description", "version", "skills")
-        }
+        own = without(card, "name", "description", "version", "skills")
         fields["provider"] = _take_provider(own)
         fields["endpoint"] = _endpoint(own)
         params = _take_params(own, EXTENSION_URI)

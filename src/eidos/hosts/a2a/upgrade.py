@@ -1,6 +1,6 @@
 """A2A cards of versions 0.1 to 0.3, rewritten in the terms of 1.0."""
 
-from eidos.hosts.tables import read_table
+from eidos.hosts.tables import read_table, without
 from eidos.rendering.card_shape import Json
 
 TABLE = read_table(__file__)
@@ -38,7 +38,7 @@ def with_requirements(holder: Json) -> Json:
         {"schemes": {name: {"list": scopes} if scopes else {} for name, scopes in option.items()}}
         for option in old
     ]
-    kept = {key: value for key, value in holder.items() if key != "security"}
+    kept = without(holder, "security")
     return {"securityRequirements": requirements} | kept if requirements else kept
 
 

@@ -93,7 +93,7 @@ class ClaudeCode(PageHost):
                 tool=tool, decision=Decision.ALLOW, limit=f"it is written {quoted(name)}"
             )
             yield from (allowed._replace(pattern=pattern) for pattern in patterns_of(name))
-        yield from self.partial_abilities([name.partition("(")[0] for name in names])
+        yield from super().limits(own)
         settings = list(hooked_tools(own, self.to_neutral))
         if own.get("permissionMode") == "plan":
             limit = "permissionMode is 'plan'"
@@ -134,7 +134,7 @@ class ClaudeCode(PageHost):
         if own.get("initialPrompt") or _delegations(own):
             return []
         kept = "ExitPlanMode" if own.get("permissionMode") == "plan" else None
-        return [name for name in TABLE["never_given"] if name != kept]
+        return [name for name in self.never_given if name != kept]
 
     def to_neutral(self, name: str) -> Words:
         """Give a tool in our names. A pattern such as `Bash(git *)` narrows nothing."""

@@ -44,9 +44,9 @@ abilities:
   delegate: Agent Task
   todo: TodoWrite TaskCreate TaskGet TaskList TaskUpdate
 lesser:
-  search: Glob
-  edit: NotebookEdit
-  shell: Monitor
+  search: glob
+  edit: notebookedit
+  shell: monitor
 same_tools: [[Agent, Task], [Bash, PowerShell]]
 tools: >-
   Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EndConversation

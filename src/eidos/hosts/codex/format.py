@@ -14,7 +14,7 @@ from eidos.hosts.hooks import hooked_tools
 from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import Faults, Own, read_table, table
+from eidos.hosts.tables import Faults, Own, read_table, table, without
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys
 from eidos.syntax.toml_text import parse_toml
@@ -105,7 +105,7 @@ class Codex(Host):
 
         own, grant = job.own, job.grant
         if grant:
-            features = {k: v for k, v in table(own, "features").items() if k != "shell_tool"}
+            features = without(table(own, "features"), "shell_tool")
             if not any(map(grant.allows, _SHELL)):
                 features["shell_tool"] = False
             job.set("features", features or None)
@@ -118,7 +118,7 @@ class Codex(Host):
         if set(table(own, "mcp_servers")) - set(_limited_servers(own)):
             job.note("Codex ignores mcp_servers here: an agent gets its parent's servers.")
         head = {"name": job.name, "description": job.description()}
-        plain = {key: value for key, value in own.items() if key not in _FIELDS}
+        plain = without(own, *_FIELDS)
         body = job.body or f"You are {job.agent.name}."
         if not job.body:
             job.note(f"A prompt is required, so it is {quoted(body)}.")

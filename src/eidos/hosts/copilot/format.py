@@ -127,11 +127,7 @@ class Copilot(PageHost):
             shut = AccessRule("delegate", Decision.DENY, ("agents",), is_enforced=False)
             yield shut._replace(limit=f"agents lists only {', '.join(agents)}")
             yield from (shut._replace(decision=Decision.ALLOW, pattern=name) for name in agents)
-        for ability, parts in self.lesser.items():
-            listed = [name for name in names_in(own, "tools") if ability in self.to_neutral(name)]
-            if listed and all(name.rpartition("/")[2].lower() in parts for name in listed):
-                limit, is_binding = f"only {', '.join(listed)} is listed", ability != "search"
-                yield AccessRule(ability, Decision.LIMITED, ("tools",), "*", limit, is_binding)
+        yield from super().limits(own)
         yield from hooked_tools(own, self.to_neutral)
 
     def callees(self, own: Own) -> Faults:

@@ -80,6 +80,7 @@ lesser:
   search: glob filesearch listdirectory file_search
   edit: createdirectory createjupyternotebook editnotebook
   write: createdirectory createjupyternotebook editnotebook
+binding: edit write
 # The editor puts a set before a tool, so `vscode/extensions` is no tool of a server.
 other_sets: vscode browser runcommands runtasks runnotebooks new
 sets:

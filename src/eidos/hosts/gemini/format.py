@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from eidos.hosts.access import Access, AccessRule, covers, matches
+from eidos.hosts.access import Access, covers, matches
 from eidos.hosts.checks import broken_yaml, check_keys, fail_for
 from eidos.hosts.claude import format as claude
 from eidos.hosts.header import (
@@ -105,12 +105,6 @@ class GeminiCli(PageHost):
     def side_effects(self, own: Own) -> Iterator[str]:
         if servers := list(table(own, "mcp_servers")):
             yield f"`mcp_servers` adds the tools of {series(servers)}, whatever `tools` lists."
-
-    def limits(self, own: Own) -> Iterator[AccessRule]:
-        names = [
-            name.replace("search_file_content", "grep_search") for name in names_in(own, "tools")
-        ]
-        return self.partial_abilities(names)
 
     def confined(self, own: Own) -> str | None:
         return "it only points to a remote agent" if _is_remote(own) else None

@@ -1,17 +1,24 @@
-"""Eidos's own descriptor files, in YAML or JSON."""
+"""Eidos's own descriptor files, in YAML or JSON, and how to tell them from other data."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Collection, Iterator
 from typing import Any
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.host import JSON, YAML, Host
-from eidos.hosts.native.shape import descriptor_fit
+from eidos.hosts.host import DATA, Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.phrasing import choose_from
+from eidos.hosts.tables import read_table
+from eidos.phrasing import choose_from, closest
 from eidos.problems import Code, Problem
 from eidos.syntax.data_file import listed
 from eidos.syntax.nodes import Node
 
+SHARED_KEYS = ("include", "constraints", "briefing")
+
+_TABLE = read_table(__file__)
+_KEYS = frozenset({*AgentDescriptor.model_fields, *_TABLE["of_the_file"]})
+_TELLING = _KEYS.difference(_TABLE["of_the_file"], _TABLE["common"])
 _WRAPPED = ("jurisdiction", "data_handling_policy")
 
 
@@ -45,10 +52,49 @@ def _unknown_hosts(node: Node) -> Iterator[Problem]:
             yield node.place(Problem(Code.UNKNOWN_KEY, detail, ("accept_widening", host)))
 
 
+def fit_of_keys(keys: Collection[str]) -> Fit:
+    """How much a mapping with these keys looks like a descriptor, misspelt or not."""
+    if set(keys).intersection(_TABLE["foreign"]) and _TELLING.isdisjoint(keys):
+        return Fit.NO
+    weighed = [key for key in list(keys)[:100] if key not in ("include", "variables")]  # As in CI.
+    meant = list(map(_meant, weighed))
+    known = [key for key in meant if key]
+    telling = _TELLING.intersection(known)
+    if telling and ("name" in known or len(known) > len(meant) / 2):
+        return Fit.SURE
+    if "name" in known and len(known) == len(meant):
+        return Fit.SURE
+    is_named = "name" in known and len(known) >= len(meant) / 2
+    return Fit.POSSIBLE if is_named or len(known) == len(meant) > 1 else Fit.NO
+
+
+def is_shared_text(source: SourceFile) -> bool:
+    """Whether a file holds only what other files can include."""
+    keys = {key for root in source.documents for key in root.entries} - {"schema_version"}
+    return bool(keys) and keys <= set(SHARED_KEYS)
+
+
+def own_keys(source: SourceFile) -> tuple[set[str], bool]:
+    """Give the keys that only a descriptor would have, and whether the file has none but ours."""
+    keys = {key for node in _records(source) for key in list(node.entries)[:100]} - {"agents"}
+    return keys & _TELLING, all(map(_meant, keys))
+
+
+def _records(source: SourceFile) -> Iterator[Node]:
+    for root in source.documents:
+        yield from (root, *root.items, *root.entries.get("agents", root).items)
+
+
+@functools.lru_cache(maxsize=4096)
+def _meant(key: str) -> str | None:
+    return key if key in _KEYS else closest(key, _KEYS)
+
+
 class Native(Host):
     """Descriptors."""
 
-    fit = staticmethod(descriptor_fit)
+    def fit(self, source: SourceFile) -> Fit:
+        return max(fit_of_keys(node.entries) for node in _records(source))
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
         for root in source.documents:
@@ -63,4 +109,4 @@ class Native(Host):
                     source.error(Code.WRONG_TYPE, detail, node)
 
 
-HOST = Native(name="eidos", suffixes=(*YAML, *JSON))
+HOST = Native(name="eidos", suffixes=DATA)

@@ -7,20 +7,21 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentConstraint, AgentDescriptor
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import JSON, YAML
-from eidos.hosts.native.shape import SHARED_KEYS, descriptor_fit, is_shared_text
+from eidos.hosts.host import DATA, TEXT
+from eidos.hosts.native.format import HOST, SHARED_KEYS, is_shared_text
 from eidos.hosts.opencode.prompt_files import prompt_files
-from eidos.hosts.references import TEXT, beside
-from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.source import DescriptorDraft, SourceFile, beside
+from eidos.hosts.tables import without
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, errors_in
 from eidos.syntax.data_file import listed
+from eidos.syntax.files import in_file
 from eidos.syntax.nodes import MAX_DEPTH, Node
 from eidos.syntax.places import PlacedText
 from eidos.tree.tree import Tree
 
 _INCLUDE = re.compile(r"""include["']?[ \t]*:""")
-_SUFFIXES = (*YAML, *JSON, *TEXT)
+_SUFFIXES = (*DATA, *TEXT)
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Shared:
             is_sealed = any(p.code is not Code.UNREADABLE for p in errors_in(found))
             if not is_sealed and (fault := _fault(name, path, chain, self.tree)):
                 found = [*(p for p in found if p.severity == "warning"), Problem(*fault, keys)]
-            self.problems += (replace(node.place(p), path=str(chain[-1])) for p in found)
+            self.problems += in_file(chain[-1], map(node.place, found))
             if not errors_in(found) and (real := self.tree.real(path)) not in self._seen:
                 self._seen.add(real)
                 self._take((*chain, path))
@@ -64,7 +65,7 @@ class Shared:
                     self._take_fields(node, source)
         except AgentValidationError as error:
             found += error.problems
-        self.problems += (replace(problem, path=str(path)) for problem in found)
+        self.problems += in_file(path, found)
 
     def _take_fields(self, node: Node, source: SourceFile) -> None:
         if not node.entries:
@@ -100,7 +101,7 @@ def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) ->
     shared, node = common.copy(), draft.node
     shared.gather(node, (source.path,))
     source.problems += shared.problems
-    fields = {key: value for key, value in draft.fields.items() if key != "include"}
+    fields = without(draft.fields, "include")
     texts = dict(draft.texts)
     draft = replace(draft, fields=fields, texts=texts)
     if errors_in(shared.problems):
@@ -142,12 +143,12 @@ def included_files(paths: Iterable[Path], common: Iterable[Path], tree: Tree) ->
 
 def includes_of(path: Path, tree: Tree) -> list[Path]:
     """List the files that a file itself includes. One that cannot be read includes none."""
-    if path.suffix.lower() not in (*YAML, *JSON):
+    if path.suffix.lower() not in DATA:
         return []
     try:
         source = SourceFile.read(path, tree)
         found = prompt_files(path, source.text)
-        if _INCLUDE.search(source.text) and (descriptor_fit(source) or is_shared_text(source)):
+        if _INCLUDE.search(source.text) and (HOST.fit(source) or is_shared_text(source)):
             for node in (node for root in source.documents for node in listed(root, "agents", [])):
                 found += (beside(path, name) for _, name in _named(node))
     except AgentValidationError:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.tables import without
 from eidos.syntax.data_file import SCHEMA_VERSION
 
 
@@ -32,7 +33,7 @@ def file_schema() -> dict[str, Any]:
 
 def _as_read(field: dict[str, Any]) -> dict[str, Any]:
     """A field's schema without noise. A list may be left empty, or be one bare item."""
-    field = {key: value for key, value in field.items() if key != "title"}
+    field = without(field, "title")
     if not field.get("default", True):
         del field["default"]
     if field.get("type") == "array":

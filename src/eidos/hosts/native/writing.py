@@ -32,7 +32,7 @@ def descriptor_text(agent: AgentDescriptor) -> str:
 
 def with_changes(source: SourceFile, changes: Sequence[tuple[Node, Mapping[str, Any]]]) -> str:
     """A descriptor file's text with some keys of some descriptors set, or for None removed."""
-    if source.path.suffix.lower() in JSON:
+    if source.suffix in JSON:
         by_place = {node.position: keys for node, keys in changes}
         return json.dumps(_changed(source.documents[0], by_place), indent=2) + "\n"
     lines = source.text.rstrip("\n").split("\n")

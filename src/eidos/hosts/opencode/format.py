@@ -12,7 +12,6 @@ from eidos.hosts.header import draft_of, header_of, is_document, other_keys, tex
 from eidos.hosts.host import JSON, Fit, Host
 from eidos.hosts.job import LossKind, WriteJob
 from eidos.hosts.opencode import rules
-from eidos.hosts.opencode.dead_rules import dead_restrictions
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import Faults, Own
 from eidos.problems import Code
@@ -24,11 +23,11 @@ class OpenCode(Host):
     """What version 1 does, and how version 2 spells the same."""
 
     limits = staticmethod(rules.limits)
-    dead = staticmethod(dead_restrictions)
+    dead = staticmethod(rules.dead_restrictions)
     spell_neutral = spell_denied = staticmethod(rules.spell)
 
     def fit(self, source: SourceFile) -> Fit:
-        if source.path.suffix.lower() in JSON:
+        if source.suffix in JSON:
             return Fit.SURE if source.path.stem == "opencode" and _configured(source) else Fit.NO
         header = header_of(source)
         maps = [
@@ -43,7 +42,7 @@ class OpenCode(Host):
         return Fit.POSSIBLE if has_keys or is_at_home else Fit.NO
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
-        if source.path.suffix.lower() in JSON:
+        if source.suffix in JSON:
             for key, node in _configured(source).items():
                 yield self._draft(source, node, key, PlacedText())
             return
@@ -59,13 +58,13 @@ class OpenCode(Host):
     ) -> DescriptorDraft:
         own = other_keys(header)
         # The default differs between versions, so a built file must always say it.
-        is_mode = any(map(source.path.absolute().parent.match, self.facts["mode_folders"]))
+        is_mode = any(map(source.path.absolute().parent.match, rules.TABLE["mode_folders"]))
         is_primary = is_mode or rules.has_second_version(own) or "system" in own
         own.setdefault("mode", "primary" if is_primary else "all")
         for prompt in ("prompt", "system"):
             if not body.text and isinstance(own.get(prompt), str):
                 body = source.file.placed(header.entries[prompt], own.pop(prompt).strip())
-                if "{file:" in body.text and source.path.suffix.lower() not in JSON:
+                if "{file:" in body.text and source.suffix not in JSON:
                     detail = (
                         "names a file, which OpenCode reads only for opencode.json. Paste it here."
                     )
@@ -116,7 +115,7 @@ class OpenCode(Host):
                 del own["permissions"]
             if permission and "disabled" in own:
                 own["disable"] = own.pop("disabled")
-            for key in self.facts["second_version"] if permission else ():
+            for key in rules.TABLE["second_version"] if permission else ():
                 if own.pop(key, None) is not None:
                     job.note(f"{key} is left out: it would make version 2 ignore the rules.")
             job.set("permission", permission or None)

@@ -6,13 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
-from eidos.hosts.host import JSON
-from eidos.hosts.references import TEXT, beside
-from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.host import JSON, TEXT
+from eidos.hosts.source import DescriptorDraft, SourceFile, beside
 from eidos.phrasing import quoted
 from eidos.problems import Code
 from eidos.syntax.characters import scrub, trim
-from eidos.syntax.files import MAX_FILE_BYTES
+from eidos.syntax.files import MAX_FILE_BYTES, in_file
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
@@ -27,7 +26,7 @@ def prompt_files(path: Path, text: str) -> list[Path]:
 
 def with_prompt_files(draft: DescriptorDraft, source: SourceFile) -> DescriptorDraft:
     """The draft with each file's text in place of its mark. Any other format's is as it was."""
-    is_ours = "opencode" in (draft.fields.get("hosts") or {}) and source.path.suffix.lower() in JSON
+    is_ours = "opencode" in (draft.fields.get("hosts") or {}) and source.suffix in JSON
     key = "prompt" if "prompt" in draft.node.entries else "system"
     pieces = _MARK.split(draft.fields.get("briefing") or "") if is_ours else []
     if len(pieces) < 2:
@@ -62,8 +61,8 @@ def _text(name: str, source: SourceFile, node: Node, key: str) -> PlacedText:
         file = SourceFile.read(path, source.tree)
     except AgentValidationError as error:
         faults = (p for p in error.problems if p.code is not Code.EMPTY_FILE)
-        source.problems += (replace(problem, path=str(path)) for problem in faults)
+        source.problems += in_file(path, faults)
         return PlacedText()
     text, hidden = scrub(file.text)
-    source.problems += (replace(problem, path=str(path)) for problem in (*file.problems, *hidden))
+    source.problems += in_file(path, file.problems + hidden)
     return file.file.placed(Node(trim(text), (1, 1), trim(text)))

@@ -3,22 +3,29 @@
 import re
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
+from itertools import dropwhile
 
-from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision
-from eidos.hosts.tables import Own, Words, by_word, read_table, table
+from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, matches
+from eidos.hosts.tables import Faults, Own, Words, by_word, read_table, table
 from eidos.phrasing import quoted
 from eidos.problems import Keys
 
 TABLE = read_table(__file__)
 TOOLS: dict[str, Words] = TABLE["abilities"]
-EFFECTS = ("allow", "ask", "deny")
+_EFFECTS = ("allow", "ask", "deny")
 
-BUILT_IN = by_word(TOOLS).keys()
+_BUILT_IN = by_word(TOOLS).keys()
 _NOT_MCP = set(TABLE["not_mcp"])
 _OLD_KEYS = dict.fromkeys(("write", "patch", "multiedit"), "edit")
-LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
-NEW_KEYS = {"shell": "bash", "subagent": "task"}
-ALL_BUT_TOP = "**/*"
+_LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
+_NEW_KEYS = {"shell": "bash", "subagent": "task"}
+_ALL_BUT_TOP = "**/*"
+_MEANT = {
+    **dict.fromkeys(("write", "patch", "multiedit", "applypatch"), "edit"),
+    **_NEW_KEYS,
+    **{key: key for key in _BUILT_IN},
+}
+_PATH_KEYS = ("read", "edit")
 _ALLOWED, _DENIED = {"*": "allow"}, {"*": "deny"}
 
 Rules = list[AccessRule]
@@ -29,7 +36,7 @@ def rules_of(own: Own) -> Rules:
     """Read the rules that a header is meant to have, in any version's spelling."""
     rules = _second_version(own) if has_second_version(own) else _first_version(own, _OLD_KEYS)
     return [
-        rule._replace(pattern="*") if rule.pattern == ALL_BUT_TOP else rule
+        rule._replace(pattern="*") if rule.pattern == _ALL_BUT_TOP else rule
         for rule in rules
         if not _is_for_resources(rule)
     ]
@@ -37,13 +44,8 @@ def rules_of(own: Own) -> Rules:
 
 def live_rules(own: Own) -> Rules:
     """Read the rules that OpenCode 1 applies."""
-    rules = _first_version(own, LIVE_OLD_KEYS)
-    return [r for r in rules if r.tool == own_spelling(r.tool) and not _is_for_resources(r)]
-
-
-def as_written(own: Own) -> Rules:
-    """Read the rules under their keys as they are spelt, but for those about MCP resources."""
-    return [rule for rule in _first_version(own, {}) if not _is_for_resources(rule)]
+    rules = _first_version(own, _LIVE_OLD_KEYS)
+    return [r for r in rules if r.tool == _own_spelling(r.tool) and not _is_for_resources(r)]
 
 
 def resource_rules(own: Own) -> dict[str, str]:
@@ -56,16 +58,16 @@ def has_second_version(own: Own) -> bool:
     return isinstance(own.get("permissions"), list | tuple)
 
 
-def legal_key(key: str) -> str:
+def _legal_key(key: str) -> str:
     """A key as OpenCode names an MCP tool, which is all that a rule can match."""
     return re.sub(r"[^A-Za-z0-9_*?-]", "_", key)
 
 
-def own_spelling(key: str) -> str:
-    """`legal_key`, also for an MCP tool or server that is named as Claude Code names it."""
+def _own_spelling(key: str) -> str:
+    """`_legal_key`, also for an MCP tool or server that is named as Claude Code names it."""
     if match := re.fullmatch("mcp__(.+?)(?:__(.+))?", key):
         key = f"{match[1]}_{match[2] or '*'}"
-    return legal_key(key)
+    return _legal_key(key)
 
 
 def _is_for_resources(rule: AccessRule) -> bool:
@@ -98,13 +100,13 @@ def _second_version(own: Own) -> Rules:
     for index, rule in enumerate(own["permissions"]):
         if isinstance(rule, Mapping):
             key, on = str(rule.get("action", "*")), str(rule.get("resource", "*"))
-            tool = NEW_KEYS.get(key, key)
+            tool = _NEW_KEYS.get(key, key)
             rules.append(_rule(tool, rule.get("effect"), ("permissions", index), on))
     return rules
 
 
 def _rule(key: str, effect: object, keys: Keys, pattern: str) -> AccessRule:
-    decision = Decision[str(effect).upper()] if effect in EFFECTS else Decision.DENY
+    decision = Decision[str(effect).upper()] if effect in _EFFECTS else Decision.DENY
     return AccessRule(key, decision, keys, pattern)
 
 
@@ -192,13 +194,13 @@ def spell(tool: str) -> Words:
     if not tool.startswith("mcp:"):
         return TOOLS.get(tool, ())
     server, _, part = tool.removeprefix("mcp:").partition("/")
-    key = legal_key(f"{server}_{part or '*'}")
+    key = _legal_key(f"{server}_{part or '*'}")
     return () if "*" in server or key in _NOT_MCP else (key,)
 
 
 def permission(grant: Access, own: Own, spell: Callable[[str], Words]) -> dict[str, object]:
     """The rules for a grant. Whatever the old rules limited, and is still granted, stays so."""
-    old = [rule._replace(tool=own_spelling(rule.tool)) for rule in rules_of(own)]
+    old = [rule._replace(tool=_own_spelling(rule.tool)) for rule in rules_of(own)]
     was = _named(old)
 
     def kept(key: str, name: str) -> dict[str, str]:
@@ -262,10 +264,48 @@ def _named(rules: Rules) -> dict[str, Words]:
         # A server's name may hold `_` too, which shows only if a rule names that server.
         server = next((s for s in servers if key.startswith(f"{s}_")), key.partition("_")[0])
         tool = key[len(server) + 1 :]
-        if key in BUILT_IN or key == "*" or not key.strip():
+        if key in _BUILT_IN or key == "*" or not key.strip():
             continue
         if key in _NOT_MCP or not (server and tool) or "*" in server:
             named[f"opencode:{key}"] = (key,)
         else:
             named[f"mcp:{key[:-2]}" if key.endswith("_*") else f"mcp:{server}/{tool}"] = (key,)
     return named
+
+
+def dead_restrictions(own: Own) -> Faults:
+    """Each restriction that OpenCode 1 does not apply, with the spelling that works."""
+    if own.get("disabled") and not own.get("disable"):
+        yield ("disabled",), "does not stop OpenCode 1. Write `disable: true`."
+    if has_second_version(own) and any(r.decision < Decision.ALLOW for r in rules_of(own)):
+        detail = (
+            "is read only by OpenCode 2, so version 1 applies none of it. Both read a map such as "
+            "`permission: {bash: deny}`."
+        )
+        yield ("permissions",), detail
+    live = live_rules(own)
+    for rule in _first_version(own, {}):
+        is_a_limit = rule.decision < Decision.ALLOW and not _is_for_resources(rule)
+        if is_a_limit and (fault := _fault(rule, live)):
+            yield rule.keys, fault
+
+
+def _fault(rule: AccessRule, live: Rules) -> str | None:
+    """Say why a `deny` or an `ask` limits nothing, unless another rule does its job."""
+    key, pattern = rule.tool, rule.pattern
+    meant = _MEANT.get(re.sub("[_-]", "", key.lower()), _own_spelling(key))
+    is_old_switch = rule.keys[0] == "tools" and key in _LIVE_OLD_KEYS
+    if meant != key and not is_old_switch:
+        if "allow" not in effects(live, meant).values():
+            return None
+        return f"matches no tool. Write `{meant}: {rule.decision}` under `permission`."
+    if pattern == _ALL_BUT_TOP and key in _PATH_KEYS:
+        if effects(live, key)["*"] != "allow":
+            return None
+        return 'misses the files at the top of the project. Write "*".'
+    later = dropwhile(lambda other: other.keys != rule.keys, live)
+    covering = [r for r in later if fnmatchcase(meant, r.tool) and matches(r.pattern, pattern)]
+    if not covering or covering[-1].decision <= rule.decision:
+        return None
+    winner = covering[-1].tool if covering[-1].tool != meant else covering[-1].pattern
+    return f"never applies, since the last rule that matches wins. Put {quoted(winner)} first."

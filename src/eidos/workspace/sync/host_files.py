@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,10 +46,7 @@ def read_host_file(path: Path, target: str, tree: Tree) -> HostFile:
     unread = SourceFile(path, "", [], tree)
     if not os.path.lexists(path):
         return HostFile(unread, exists=False)
-    if outside := tree.outside(path, HOSTS[target].suffixes):
-        outside = replace(
-            outside, detail=f"This path {outside.detail}", path=str(path), line=1, column=1
-        )
+    outside = tree.link_problem(path, HOSTS[target].suffixes)
     if not outside or outside.severity != "error":
         with suppress(AgentValidationError):
             source = SourceFile.read(path, tree)

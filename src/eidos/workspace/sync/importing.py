@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.host import JSON, YAML
+from eidos.hosts.host import DATA
 from eidos.hosts.native import format as native
 from eidos.hosts.native.writing import descriptor_text
 from eidos.hosts.source import SourceFile
@@ -26,7 +26,7 @@ from eidos.workspace.sync.merging import DescriptorFolder, Group, grouped
 from eidos.workspace.sync.reach import keep_to_hosts
 from eidos.workspace.sync.results import Imported, ImportResult
 from eidos.workspace.sync.tracing import Trace, Traces, project_of
-from eidos.workspace.sync.updating import Verdict, take_edits
+from eidos.workspace.sync.updating import ImportOutcome, take_edits
 from eidos.workspace.sync.writing.editing import rewrite
 
 
@@ -101,15 +101,15 @@ class _Import:
 
     def revisit(self, source: Path, traces: list[Trace]) -> None:
         """Take the edits of one descriptor file's built files: all of them, or none."""
-        verdicts = [Verdict("unchanged")] * len(traces)
+        outcomes = [ImportOutcome("unchanged")] * len(traces)
         if any(trace.is_edited for trace in traces):
             if not self._may_open(source, traces[0].manifest.root):
                 return
-            verdicts = self._take(source, traces)
-        for trace, verdict in zip(traces, verdicts, strict=True):
+            outcomes = self._take(source, traces)
+        for trace, outcome in zip(traces, outcomes, strict=True):
             loaded, manifest, entry = trace
-            self._tell(loaded, entry.agent_id, source, verdict)
-            if self.update and trace.is_edited and not verdict.reason:
+            self._tell(loaded, entry.agent_id, source, outcome)
+            if self.update and trace.is_edited and not outcome.reason:
                 self.result.problems += lost_comments(loaded.path, loaded.file.text)
                 entry = entry.as_of(loaded.file.text, loaded.agent)
                 manifest.add(entry)
@@ -122,7 +122,7 @@ class _Import:
         new = []
         for loaded, own in zip(agents, folder.matches(agents), strict=True):
             if own:
-                self._tell(loaded, own.agent.id, own.path, Verdict("unchanged"))
+                self._tell(loaded, own.agent.id, own.path, ImportOutcome("unchanged"))
                 self._record(loaded, own.agent.id, own.path)
             elif rival := folder.rival(loaded):
                 reason = (
@@ -131,7 +131,9 @@ class _Import:
                 )
                 texts = descriptor_text(rival.agent), descriptor_text(loaded.agent)
                 diff = text_diff(*texts, str(rival.path), str(loaded.path))
-                self._tell(loaded, rival.agent.id, rival.path, Verdict("conflict", reason, diff))
+                self._tell(
+                    loaded, rival.agent.id, rival.path, ImportOutcome("conflict", reason, diff)
+                )
             else:
                 new.append(loaded)
         plans = {folder.new_path(group.agent.id): group for group in grouped(new, folder.by_name)}
@@ -147,7 +149,7 @@ class _Import:
             write_text(path, descriptor_text(group.agent))
             for loaded in group.members:
                 texts[loaded.path] = loaded.file.text
-                self._tell(loaded, group.agent.id, path, Verdict("written"))
+                self._tell(loaded, group.agent.id, path, ImportOutcome("written"))
                 if group.is_surprise:
                     detail = (
                         f"Another agent has the id {quoted(loaded.agent.id)} and differs, so this "
@@ -170,20 +172,20 @@ class _Import:
         """Vet a descriptor that a manifest names, unless the user has named its folder."""
         if is_within(source.parent, self.out) and not os.path.islink(source):
             return True
-        problem = tree_of(root, confine=self.confine).outside(source, (*YAML, *JSON))
+        problem = tree_of(root, confine=self.confine).outside(source, DATA)
         if problem:
             detail = f"This descriptor {problem.detail}"
             self.result.problems.append(replace(problem, detail=detail, path=str(source)))
         return problem is None or problem.severity != "error"
 
-    def _take(self, source: Path, traces: list[Trace]) -> list[Verdict]:
+    def _take(self, source: Path, traces: list[Trace]) -> list[ImportOutcome]:
         file = SourceFile.read(source, tree_of(source, confine=self.confine))
-        new, verdicts = take_edits(file, traces, self.project)
+        new, outcomes = take_edits(file, traces, self.project)
         old, diff = file.text, None
         if not self.update:
             obstacle = "The file was edited. Pass --update to take that."
             diff = text_diff(old, new, str(source), f"{source} (updated)")
-        elif any(verdict.reason for verdict in verdicts):
+        elif any(outcome.reason for outcome in outcomes):
             obstacle = "Another edit of it is in conflict."
         elif is_guessed(file.problems):
             obstacle = f"{source} is not UTF-8, and could be garbled. Save it as UTF-8."
@@ -191,15 +193,15 @@ class _Import:
             if new != old:
                 rewrite(real(source), new)  # A link stays.
                 self.result.problems += lost_comments(source, old, kept=new)
-            return verdicts
-        for index, verdict in enumerate(verdicts):
-            if verdict.status == "updated":
-                verdicts[index] = Verdict("conflict", obstacle, diff)
+            return outcomes
+        for index, outcome in enumerate(outcomes):
+            if outcome.status == "updated":
+                outcomes[index] = ImportOutcome("conflict", obstacle, diff)
                 diff = None
-            elif verdict.reason and self.update:
-                reason = f"{verdict.reason} Edit the descriptor, then build with --force."
-                verdicts[index] = verdict._replace(reason=reason)
-        return verdicts
+            elif outcome.reason and self.update:
+                reason = f"{outcome.reason} Edit the descriptor, then build with --force."
+                outcomes[index] = outcome._replace(reason=reason)
+        return outcomes
 
     def _record(self, loaded: LoadedAgent, agent_id: str, source: Path) -> None:
         """Give an agent's file its entry. A file that has one keeps it."""
@@ -223,8 +225,8 @@ class _Import:
     def _is_built_here(self, trace: Trace) -> bool:
         return trace.entry.built and trace.manifest is self.traces.own
 
-    def _tell(self, loaded: LoadedAgent, agent_id: str, path: Path, verdict: Verdict) -> None:
-        status, reason, diff = verdict
+    def _tell(self, loaded: LoadedAgent, agent_id: str, path: Path, outcome: ImportOutcome) -> None:
+        status, reason, diff = outcome
         self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, status, diff))
         if reason:
             self.result.problems.append(loaded.place(Problem(Code.NOT_IMPORTED, reason)))

@@ -13,9 +13,9 @@ from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import known_as
 from eidos.problems import Problem
 from eidos.project.manifest import Entry, Manifest, digest, relative
-from eidos.project.namesakes import namesakes
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
+from eidos.project.scope import namesakes
 from eidos.tree.tree import Tree
 from eidos.workspace.sync.host_files import (
     HostFile,

@@ -13,6 +13,7 @@ from eidos.hosts.native import format as native
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.project.documents import LoadedAgent
+from eidos.project.grouping import by_key
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
 from eidos.project.scope import home_root, scope_of
@@ -36,9 +37,7 @@ class Group:
 
 def grouped(agents: Iterable[LoadedAgent], taken: Collection[str]) -> list[Group]:
     """Make the descriptors for these agents. None has an id that is `taken`, or another's."""
-    by_id: dict[str, list[LoadedAgent]] = defaultdict(list)
-    for loaded in agents:
-        by_id[loaded.agent.id].append(loaded)
+    by_id = by_key((loaded.agent.id, loaded) for loaded in agents)
     used, result = {*taken, *by_id}, []
     for agent_id, namesakes in by_id.items():
         groups: list[Group] = []

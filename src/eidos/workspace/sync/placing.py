@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from eidos.hosts.registry import target_named
 from eidos.hosts.source import known_as
 from eidos.phrasing import quoted
 from eidos.project.documents import LoadedAgent
+from eidos.project.grouping import by_key
 from eidos.project.manifest import Entry, relative
 from eidos.project.project import Project
 from eidos.project.roots import settings_in
@@ -180,8 +181,4 @@ class Placing:
         return self._by_id(Project(project.tree, paths).agents if paths else ())
 
     def _by_id(self, agents: Iterable[LoadedAgent]) -> dict[str, list[LoadedAgent]]:
-        found = defaultdict(list)
-        for loaded in agents:
-            if loaded.host == self._target:
-                found[loaded.agent.id].append(loaded)
-        return found
+        return by_key((loaded.agent.id, loaded) for loaded in agents if loaded.host == self._target)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from eidos.hosts.registry import TARGETS
+from eidos.hosts.tables import without
 from eidos.problems import Code, Problem
 from eidos.project.loading import read_files
 from eidos.project.manifest import relative
@@ -85,8 +86,8 @@ def _with_keys(text: str, keys: Mapping[str, object], only: Mapping[str, list[st
     settings = tomlkit.parse(text and text.rstrip() + "\n")
     settings.update(keys)
     table = settings.get("only", {})
-    new = {key: hosts for key, hosts in only.items() if key not in table}
-    table.update({key: hosts for key, hosts in only.items() if key in table})
+    new = without(only, *table)
+    table.update(without(only, *new))
     # One by one, since a table of tomlkit's takes longer for each key that it has.
     lines = "".join(tomlkit.dumps({key: hosts}) for key, hosts in new.items())
     if new and "only" not in settings:

@@ -8,6 +8,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.registry import TARGETS
 from eidos.phrasing import closest, counted, quoted, series
 from eidos.problems import Code, Problem, Severity
+from eidos.project.grouping import by_key
 from eidos.project.manifest import Entry
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.results import some_of
@@ -56,9 +57,7 @@ def unwritten(
     severity: Severity,
 ) -> Iterator[Problem]:
     """Report the imported files that no build writes, such as `opencode.json`, once they differ."""
-    files: dict[tuple[str, str], list[Entry]] = {}
-    for entry in entries:
-        files.setdefault((entry.path, entry.target), []).append(entry)
+    files = by_key(((entry.path, entry.target), entry) for entry in entries)
     unadopted = []  # Release 0.1.0 only noted some files that can be built in place.
     for (name, target), some in files.items():
         live = {name_on(agent, target): agent for agent in ledger.read(name, target).agents}

@@ -30,7 +30,7 @@ from eidos.workspace.sync.writing.host_file import write
 Fields = dict[str, Any]
 
 
-class Verdict(NamedTuple):
+class ImportOutcome(NamedTuple):
     """What an import makes of one host's agent. A conflict has a reason."""
 
     status: ImportStatus
@@ -40,38 +40,38 @@ class Verdict(NamedTuple):
 
 def take_edits(
     source: SourceFile, traces: Sequence[Trace], project: Project
-) -> tuple[str, list[Verdict]]:
-    """Give a descriptor file's text with the edits of its built files, and a verdict on each."""
+) -> tuple[str, list[ImportOutcome]]:
+    """Give a descriptor file's text with the edits of its built files, and an outcome on each."""
     path, text = source.path, source.text
     before = _agents_in(path, source.tree)
     wanted = {key: loaded.agent for key, loaded in before.items()}
-    verdicts = []
+    outcomes = []
     for trace in traces:
         key = trace.entry.agent_id
         if not trace.is_edited:
-            verdict = Verdict("unchanged")
+            outcome = ImportOutcome("unchanged")
         elif key in wanted:
-            wanted[key], verdict = _merge(wanted[key], trace, project)
+            wanted[key], outcome = _merge(wanted[key], trace, project)
         else:
-            verdict = Verdict("conflict", f"{path} is no valid descriptor of {quoted(key)}.")
-        verdicts.append(verdict)
+            outcome = ImportOutcome("conflict", f"{path} is no valid descriptor of {quoted(key)}.")
+        outcomes.append(outcome)
     changed = [loaded for key, loaded in before.items() if wanted[key] is not loaded.agent]
     if not changed:
-        return text, verdicts
+        return text, outcomes
     changes = [(each.draft.node, _in_file(each, wanted[each.agent.id])) for each in changed]
     text = with_changes(source, changes)
     # Shared text, or YAML written on one line, is beyond a change of single keys.
     after = _agents_in(path, source.tree.with_text({path: text}))
     for index, trace in enumerate(traces):
         key, target = trace.entry.agent_id, trace.entry.target
-        if verdicts[index].status != "updated":
+        if outcomes[index].status != "updated":
             continue
         is_whole = after.keys() == before.keys()
         if not is_whole or after[key].agent.model_dump() != wanted[key].model_dump():
             old, new = fields_of(before[key].agent, target), fields_of(wanted[key], target)
             keys = list(differences(old, new))
-            verdicts[index] = _conflict(keys, f"is not to text that {path} alone holds", old, new)
-    return text, verdicts
+            outcomes[index] = _conflict(keys, f"is not to text that {path} alone holds", old, new)
+    return text, outcomes
 
 
 def _agents_in(path: Path, tree: Tree) -> dict[str, LoadedAgent]:
@@ -81,7 +81,7 @@ def _agents_in(path: Path, tree: Tree) -> dict[str, LoadedAgent]:
 
 def _merge(
     agent: AgentDescriptor, trace: Trace, project: Project
-) -> tuple[AgentDescriptor, Verdict]:
+) -> tuple[AgentDescriptor, ImportOutcome]:
     """Take into a descriptor each field that has changed in the host's file alone."""
     edited, _, entry = trace
     target, base, built = entry.target, entry.checksums, None
@@ -110,11 +110,11 @@ def _merge(
         reason = "cannot be traced to the descriptor alone, or changed there too"
         return agent, _conflict(unclear, reason, ours, theirs)
     if not changes:
-        return agent, Verdict("unchanged")
+        return agent, ImportOutcome("unchanged")
     try:
-        return _with(agent, changes, target), Verdict("updated")
+        return _with(agent, changes, target), ImportOutcome("updated")
     except AgentValidationError as error:
-        return agent, Verdict("conflict", f"The descriptor would not be valid: {error}")
+        return agent, ImportOutcome("conflict", f"The descriptor would not be valid: {error}")
 
 
 def _derived(key: str, declared: Fields, ours: Fields, theirs: Fields) -> Fields | None:
@@ -171,7 +171,7 @@ def _in_file(loaded: LoadedAgent, wanted: AgentDescriptor) -> Fields:
     return changes
 
 
-def _conflict(keys: list[str], reason: str, ours: Fields, theirs: Fields) -> Verdict:
+def _conflict(keys: list[str], reason: str, ours: Fields, theirs: Fields) -> ImportOutcome:
     old, new = (write_yaml({key: side.get(key) for key in keys}) for side in (ours, theirs))
     diff = text_diff(old, new, "by the descriptor", "in the host's file")
-    return Verdict("conflict", f"The edit of {series(keys)} {reason}.", diff)
+    return ImportOutcome("conflict", f"The edit of {series(keys)} {reason}.", diff)

@@ -13,9 +13,8 @@ from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.native import format as native
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
-from eidos.project.namesakes import namesakes
 from eidos.project.project import Project
-from eidos.project.scope import home_root
+from eidos.project.scope import home_root, namesakes
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sync.writing.host_file import reserved_name
 

@@ -20,6 +20,7 @@ from eidos.hosts.host import MARKDOWN, TOML
 from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
+from eidos.hosts.tables import without
 from eidos.project.reading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
@@ -47,7 +48,7 @@ def as_edit(
 ) -> Written:
     """Put an agent's new file in the layout of the old one, unless that cannot be kept."""
     source, (before,), wanted = old.source, old.agents, new.reading
-    suffix, fresh = source.path.suffix.lower(), SourceFile(source.path, new.text, [])
+    suffix, fresh = source.suffix, SourceFile(source.path, new.text, [])
     if suffix not in (*MARKDOWN, *TOML) or wanted is None or is_guessed(source.problems):
         return new
     try:
@@ -73,7 +74,7 @@ def as_edit(
             again = write(before, target, before.id, source.path, former=before.briefing or "")
             if set(new.rejections) - set(again.rejections):
                 return new
-            losses = {text: kind for text, kind in new.losses.items() if text not in again.losses}
+            losses = without(new.losses, *again.losses)
         if is_rejected(found, target):
             losses["Its host still rejects the file. `eidos check` says why."] = LossKind.FORM
         borrowed = tuple(borrowings(agent, target, text, source.path))
@@ -82,7 +83,7 @@ def as_edit(
     for in_style in (True, False):
         if not new.refusal and is_right(changes, in_style):
             for key in list(changes)[:_MOST_KEYS_TRIED]:  # Some differ only in their spelling.
-                fewer = {other: value for other, value in changes.items() if other != key}
+                fewer = without(changes, key)
                 if is_right(fewer, in_style):
                     changes = fewer
             text = edit.text(changes, in_style)
@@ -133,7 +134,7 @@ class _Table:
         self._old, prompt = old.text, wanted.briefing
         changes = differences(tomllib.loads(old.text), tomllib.loads(new.text))
         self._prompt = {key: value for key, value in changes.items() if prompt and value == prompt}
-        self.changes = {key: value for key, value in changes.items() if key not in self._prompt}
+        self.changes = without(changes, *self._prompt)
 
     def text(self, changes: Changes, in_style: bool) -> str:
         import tomlkit

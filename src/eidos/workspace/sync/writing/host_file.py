@@ -21,6 +21,7 @@ from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS, host_of
 from eidos.hosts.source import KNOWN_AS, SourceFile, known_as
+from eidos.hosts.tables import without
 from eidos.phrasing import quoted, series
 from eidos.problems import errors_in
 from eidos.project.reading import read_source
@@ -212,7 +213,7 @@ def is_rejected(agent: AgentDescriptor, target: str) -> bool:
 
 def own_keys(agent: AgentDescriptor, target: str) -> dict[str, Any]:
     """Give the keys that belong in the host's file."""
-    return {k: v for k, v in agent.hosts.get(target, {}).items() if k not in _OURS}
+    return without(agent.hosts.get(target, {}), *_OURS)
 
 
 def _widening(tools: tuple[str, ...], fitting: Fitting) -> str:
