@@ -17,15 +17,17 @@ def main() -> int:
     parser.add_argument("--scratch", type=Path, help="where rulesync may be installed")
     parser.add_argument("--clones", type=Path, help="holds the repositories, with their history")
     parser.add_argument("--linters", type=Path, help="the folder that holds skillsaw and agnix")
+    parser.add_argument("--release", type=Path, help="the folder that holds the eidos of 0.2.0")
     given = parser.parse_args()
     routing = given.corpus and given.corpus / "routing"
     tools, revisions = (
         given.corpus and given.corpus / "labels" / name for name in ("tools.tsv", "revisions.tsv")
     )
     peers = ["--peers", given.linters] if given.linters else []
+    beside = ["--repositories", given.clones, "--release", given.release] if given.clones else []
     benchmarks = {
         "core": [],
-        "check": [*(["--repositories", given.clones] if given.clones else []), *peers],
+        "check": [*beside, *peers],
         "check_precision": [given.clones, *peers],
         "check_tools": [tools, given.clones],
         "review": ["--clones", given.clones, "--labels", revisions, "--prompts", given.corpus],

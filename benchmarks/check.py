@@ -1,8 +1,9 @@
-"""The time and memory of `eidos check`: beside skillsaw and agnix, and as its input grows."""
+"""The time and memory of `eidos check`: beside 0.2.0 and agnix, and as its input grows."""
 
 import argparse
 import statistics
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from linters import Run, run
@@ -47,14 +48,23 @@ def shown(result: Run) -> str:
     )
 
 
-def beside_peers(repository: Path, peers: Path, rounds: int) -> None:
-    names = ("eidos", "skillsaw", "agnix")
-    turns = [[run(name, repository, peers) for name in names] for _ in range(rounds)]
-    results = {name: median([turn[n] for turn in turns]) for n, name in enumerate(names)}
-    ratio = results["skillsaw"].cpu_seconds / results["eidos"].cpu_seconds
-    figures = {name: shown(result) for name, result in results.items()}
-    verdict = f"{ratio:.1f} times as fast as skillsaw (at least 2), and under 300 MB"
-    report(repository.name, figures, verdict, ratio >= 2 and results["eidos"].megabytes < 300)
+def beside_peers(repositories: list[Path], release: Path, peers: Path, rounds: int) -> None:
+    totals = Counter()
+    for repository in repositories:
+        turns = []
+        for _ in range(rounds):
+            with tempfile.TemporaryDirectory() as cache:
+                turn = {name: run("eidos", repository, cache=cache) for name in ("first", "second")}
+            turn["release"] = run("release", repository, release)
+            turns.append(turn | {"agnix": run("agnix", repository, peers)})
+        results = {name: median([turn[name] for turn in turns]) for name in turns[0]}
+        totals.update({name: result.cpu_seconds for name, result in results.items()})
+        figures = {name: shown(result) for name, result in results.items()}
+        report(repository.name, figures, "under 300 MB", results["first"].megabytes < 300)
+    figures = {name: f"{seconds:.2f} s of CPU" for name, seconds in totals.items()}
+    first, second = (totals[name] / totals["release"] for name in ("first", "second"))
+    verdict = f"{first:.0%} of the release (at most 125%), then {second:.0%} (at most 50%)"
+    report("All repositories", figures, verdict, first <= 1.25 and second <= 0.5)
 
 
 def growth(title: str, sizes: dict[str, tuple[int, int]]) -> None:
@@ -74,16 +84,19 @@ def growth(title: str, sizes: dict[str, tuple[int, int]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repositories", type=Path, help="a folder of checked-out repositories")
-    parser.add_argument("--peers", type=Path, help="the folder that holds skillsaw and agnix")
+    parser.add_argument("--peers", type=Path, help="the folder that holds agnix")
+    parser.add_argument("--release", type=Path, help="the folder that holds the eidos of 0.2.0")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--files", type=int, default=10_000, help="0 leaves out the growth")
     options = parser.parse_args()
     print(machine())
     with tempfile.TemporaryDirectory() as scratch:  # So that bytecode is cached.
         run("eidos", write_files(Path(scratch), 2, 1))
-    if options.repositories and options.peers:
-        for repository in sorted(options.repositories.iterdir()):
-            beside_peers(repository, options.peers, options.rounds)
+    if options.repositories:
+        if not (options.peers and options.release):
+            parser.error("--repositories needs --peers and --release")
+        repositories = sorted(options.repositories.iterdir())
+        beside_peers(repositories, options.release, options.peers, options.rounds)
     if files := options.files:
         growth("More files", {f"{n:,} files": (n, 1) for n in (2, files // 10, files)})
         # An agent's prompt may have 200,000 characters.

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 _COMMANDS = {
     "eidos": ["check", "--json", "."],
+    "release": ["check", "--json", "."],
     "skillsaw": ["lint", "--no-custom-rules", "--no-plugins", "--format", "json", "."],
     "agnix": ["--format", "json", "."],
 }
@@ -34,14 +35,16 @@ class Run(NamedTuple):
     """Its errors and warnings."""
 
 
-def run(linter: str, folder: Path, peers: Path | None = None) -> Run:
-    """Lint a folder, with a scratch home. `peers` holds the other linters' programs."""
+def run(linter: str, folder: Path, peers: Path | None = None, cache: str = "") -> Run:
+    """Lint a folder, with a scratch home. `peers` is the folder of any other linter's program."""
     is_ours = linter == "eidos"
-    program = (Path(sys.executable).parent if is_ours else peers.absolute()) / linter
+    name = "eidos" if linter == "release" else linter
+    program = (Path(sys.executable).parent if is_ours else peers.absolute()) / name
     command = [*([] if is_ours else _OFFLINE), program, *_COMMANDS[linter]]
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as output:
         environment = {
             "HOME": home,
+            "EIDOS_CACHE_DIR": cache or home,
             "PATH": os.defpath,
             "DO_NOT_TRACK": "1",
             "AGNIX_TELEMETRY": "0",
@@ -56,7 +59,7 @@ def run(linter: str, folder: Path, peers: Path | None = None) -> Run:
         seconds = time.perf_counter() - start
         deadline.cancel()
         output.seek(0)
-        findings = _findings(linter, json.load(output))
+        findings = _findings(name, json.load(output))
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, findings)
 
 

@@ -65,10 +65,10 @@ def labelled(clones, part):
     return pairs
 
 
-def examples():
-    """List the statements of examples.yaml, each with its answers."""
+def examples(name):
+    """List the statements of a file of examples, each with its answers."""
     pairs = []
-    for marks, texts in yaml.safe_load((HERE / "examples.yaml").read_text("utf-8")).items():
+    for marks, texts in yaml.safe_load((HERE / name).read_text("utf-8")).items():
         answers = answers_of(merge.read_labels(marks.split()))
         for text in texts:
             statements = read_prose(text).statements

@@ -4,7 +4,7 @@
 
 A small transformer learns the labels, and then answers for every statement of the training
 repositories. The reader learns from both. The tuning part sets its thresholds. WORK keeps the
-transformer's answers between runs: empty it after a change to the labels.
+transformer's answers between runs: empty it after a change to the labels or examples.yaml.
 """
 
 import argparse
@@ -17,15 +17,15 @@ from pathlib import Path
 import dataset
 import torch
 import transformers
-from eidos.prose.features import features_of
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from eidos.prose import reader
+from eidos.prose.features import features_of
 
-TEACHER = "sentence-transformers/all-MiniLM-L12-v2"
+TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, FEATURES = 24, 100_000
 LABEL_REPEATS, EXAMPLE_REPEATS = 3, 25
-RULE_PRECISION, SAFEGUARD_RECALL = 0.9, 0.93
+RULE_PRECISION, SAFEGUARD_RECALL = 0.905, 0.8
 QUESTIONS = dataset.QUESTIONS
 
 
@@ -82,7 +82,7 @@ def teach(known, unknown):
     answers = torch.tensor([answers for _, answers in pairs]).float()
     teacher.head.bias.data = answers.mean(0).logit()
     batches = list(zip(chunks([pair[0] for pair in pairs], 32), answers.split(32), strict=True))
-    rates = [(teacher.body, 1.2e-4), (teacher.head, 2e-3)]
+    rates = [(teacher.body, 1.5e-4), (teacher.head, 2e-3)]
     fit(teacher, [{"params": part.parameters(), "lr": lr} for part, lr in rates], batches, 3)
     encoded = list(map(teacher.encode, unknown))
     order = sorted(range(len(encoded)), key=lambda index: len(encoded[index]["input_ids"]))
@@ -111,7 +111,7 @@ class Student(torch.nn.Module):
 
 def keys_of(seen):
     """List the keys of a statement's features."""
-    return sorted(map(reader.key_of, features_of(*seen)))
+    return sorted(reader.keys_of_features(features_of(*seen)))
 
 
 def bags_of(statements, rows):
@@ -173,7 +173,10 @@ def main():
     options = parser.parse_args()
     torch.set_num_threads(2)
     known = [(s.seen, answers) for s, answers in dataset.labelled(options.clones, "train")]
-    examples = [(s.seen, answers) for s, answers in dataset.examples()]
+    examples, corrections = (
+        [(statement.seen, answers) for statement, answers in dataset.examples(name)]
+        for name in ("examples.yaml", "corrections.yaml")
+    )
     unknown = list(dict.fromkeys(s.seen for s in dataset.unlabelled(options.clones)))
     # A short prompt has no headings, so some statements are also shown without theirs.
     unknown += [(text, "sentence", ()) for text, _, _ in unknown[::8]]
@@ -184,7 +187,7 @@ def main():
         torch.save(teach(known + 2 * examples, unknown), taught)
     guessed = list(zip(unknown, torch.load(taught).sigmoid().tolist(), strict=True))
     seed()
-    pairs = guessed + LABEL_REPEATS * known + EXAMPLE_REPEATS * examples
+    pairs = guessed + LABEL_REPEATS * known + EXAMPLE_REPEATS * (examples + corrections)
     student, rows = learn([(keys_of(seen), answers) for seen, answers in pairs])
     with torch.no_grad():
         set_thresholds(student, rows, dataset.labelled(options.clones, "tune"))

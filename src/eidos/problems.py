@@ -54,6 +54,7 @@ class Code(StrEnum):
     NO_AGENTS = "no-agents"
     NO_DESCRIPTOR = "no-descriptor"
     NOT_CARRIED = "not-carried"
+    NOT_ENGLISH = "not-english"
     NOT_IMPORTED = "not-imported"
     OUT_OF_RANGE = "out-of-range"
     OUTSIDE_PROJECT = "outside-project"

@@ -113,12 +113,12 @@ def test_a_tag_that_nothing_closes_is_a_placeholder():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Never guess. Be kind. Use at most 3 calls.", ["Never guess.", "Use at most 3 calls."]),
-        ("Don't guess. Ask if you don't know.", ["Don't guess."]),
+        ("Never guess. Be kind. It rains.", ["Never guess.", "Be kind."]),
+        ("Don't guess. Ask if you don't know.", ["Don't guess.", "Ask if you don't know."]),
         ("You are read-only. Is it always so?", []),
-        ('Run `--only` and say "never".', []),
-        ("**DON'T:**\n- shout\n\n**DO:**\n- ask", ["shout"]),
-        ("\u274c Shout\n\u2705 Ask", ["\u274c Shout"]),
+        ('The flag `--only` means "never again".', []),
+        ("**DON'T:**\n- shout\n\n**DO:**\n- ask", ["shout", "ask"]),
+        ("\u274c Shout\n\u2705 Ask", ["\u274c Shout", "\u2705 Ask"]),
         ("## Rules\nSome background.\n- Ask first", ["Ask first"]),
         ("<must_not>Skip tests</must_not>", ["Skip tests"]),
         ("## Never edit the tests", ["Never edit the tests"]),

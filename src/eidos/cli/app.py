@@ -22,6 +22,7 @@ COMMANDS = {
     "Check the agents that you have": {
         "check": "eidos.cli.checking:check",
         "review": "eidos.cli.reviewing:review",
+        "coverage": "eidos.cli.coverage:coverage",
         "test": "eidos.cli.testing:run",
         "permissions": "eidos.cli.permissions:permissions",
         "rule": "eidos.cli.checking:rule",

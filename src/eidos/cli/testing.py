@@ -14,7 +14,7 @@ from eidos.cli.progress import progress_shown
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.phrasing import counted, printable
-from eidos.problems import Problem
+from eidos.problems import Problem, errors_in
 
 _COUNT = validators.Number(gte=1, lte=1000)
 
@@ -140,4 +140,4 @@ def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: boo
             print(printable(f"{file.path}: {counted(len(file.drafts), 'draft')}"))
     if not (files or errors):
         note("No rule is without a test.")
-    return 1 if errors or failures or written != files else 0
+    return 1 if errors_in(errors) or failures or written != files else 0

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from eidos.evals.calibration import Calibration, calibrate
     from eidos.evals.case import Case
     from eidos.evals.comparing import RunComparison, compare
+    from eidos.evals.coverage import rule_coverage
     from eidos.evals.evaluating import aevaluate, evaluate, rejudge
     from eidos.evals.judging import Judge, Subject
     from eidos.evals.results import Finding, Result, Verdict
@@ -44,5 +45,6 @@ __all__ = [
     "read_run",
     "read_tests",
     "rejudge",
+    "rule_coverage",
     "run_tests",
 ]

@@ -36,13 +36,14 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     for index, clause in enumerate(fresh):
         for stem in _stems(clause):
             holders[stem].append(index)
-    lost, absent = [], [p for p in old if p.is_rule and p.identity[0] not in has]
+    absent = [p for p in old if p.identity[0] not in has and (p.is_firm or p.is_safeguard)]
     # Prose runs a list's items together. What that makes of the original is the original still.
     flat = provisions_in(flatten(original)) if absent else []
     kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)
     absent = [
         p for p in absent if _spelt(p.plain) not in kept or _spelt(p.forbidding_lead) not in kept
     ]
+    lost = []
     for rule in itertools.chain.from_iterable(map(_rules, absent)):
         stems = _stems(rule)
         near = Counter(itertools.chain(*(holders[stem][:200] for stem in sorted(stems))))

@@ -89,6 +89,18 @@ class Document:
         place = self.body.place(start, end)
         return place._replace(path=place.path or str(self.path)).locate(problem)
 
+    def language_problems(self) -> Iterator[Problem]:
+        """Warn if it is not in English, unless comments mark its rules."""
+        from eidos.prose.reader import is_english
+
+        said = [s for s in self.statements if s.is_addressed and not s.severity]
+        if not (any(s.correction for s in said) or is_english(" ".join(s.content for s in said))):
+            detail = (
+                "This is not in English, so its rules were not read. "
+                "Put <!-- eidos: rule --> or <!-- eidos: safeguard --> before each."
+            )
+            yield Problem(Code.NOT_ENGLISH, detail, (), "warning", str(self.path), 1, 1)
+
     def forget_prose(self) -> None:
         """Let go of the statements, which take many times the memory of their text."""
         vars(self).pop("prose", None)

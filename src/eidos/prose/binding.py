@@ -1,9 +1,8 @@
-"""Which English words make a statement a rule or an example, and what a lead does to it."""
+"""What is exact in English: firm words, a ban, an example, and what a lead does to its items."""
 
 import functools
 import re
 from collections.abc import Sequence
-from enum import StrEnum
 
 from eidos.prose import lexicon
 from eidos.prose.governors import Governor, GovernorKind
@@ -27,65 +26,18 @@ _NAMES_RULES = re.compile(
 )
 _NAMES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|^\W*samples?\b")
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)^\W*(?:\w+ ){0,3}examples?\b|\b(?:examples?|e\.g\.)\W*$")
-_DENIES = re.compile(
-    rf"(?i){_CROSS}|\b(?:never|not|cannot|avoid|forbidden|prohibited|don'ts)\b|n't\b"
-    r"|\bno (?!(?:more|fewer|less|longer|later) than|matter\b)"
-)
 _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
     r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
 )
 _CONDITION = re.compile(r"(?i)(?:.*[.,] |\W*)(?:only )?(?:if|when|whenever|unless|except)\b.*:")
-_GUARD = re.compile(
-    r"(?i)(?:[^:]{1,40}: )?(?:you (?:should )?)?(?:(?:avoid|refuse) \w"
-    r"|(?:ask|confirm|check with|(?:get|obtain|require|wait for) (?:\S+ ){0,3}"
-    r"(?:approval|confirmation|permission|consent))\b.*\bbefore\b)"
-)
-_LIMIT = re.compile(
-    r"(?i)(?:[<>\u2264\u2265]=?|\b(?:than|over|above|below|under|exceed(?:s|ing)?|within|exactly|between"
-    r"|beyond|up to|max(?:imum)?|min(?:imum)?)\b) ?(?:of )?[$\u20ac\u00a3]?"
-    rf"(?:\d|(?:{'|'.join(lexicon.NUMBERS)})\b)"
-    r"|\d\S{0,12}(?: \w+){0,2} or (?:less|fewer|more)\b"
-)
 _SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}
-_ADVISES = re.compile(r"(?i)\bshould")
-_PERMITS = re.compile(r"(?i)\byou (?:may|can|are (?:allowed|free) to)\b")
 _LONGEST_LEAD = 500
-
-
-class Force(StrEnum):
-    """What a statement does to the agent."""
-
-    FORBIDS = "forbids"
-    REQUIRES = "requires"
-    ADVISES = "advises"
-    PERMITS = "permits"
-
-
-def force_of_rule(words: str, governors: Sequence[Governor]) -> Force:
-    """Tell a rule's force from its words, or from its lead's where its own do not bind."""
-    if governors and not is_firm(words):
-        words = f"{_words(governors[-1].kind, governors[-1].text[-_LONGEST_LEAD:])} {words}"
-    if _DENIES.search(words.replace("\u2019", "'")):
-        return Force.FORBIDS
-    return Force.ADVISES if _ADVISES.search(words) else Force.REQUIRES
-
-
-def permits(words: str) -> bool:
-    """Tell whether words that do not bind give leave."""
-    return bool(_PERMITS.search(words))
 
 
 def is_firm(text: str) -> bool:
     """Whether plain words bind: never, must, always, only, a prohibition or a limit."""
     return bool(_FIRM.search(text.replace("\u2019", "'")))
-
-
-def binds_too(text: str) -> bool:
-    """Tell a refusal, a call for leave, a limit, or a short lead such as `Never edit:`."""
-    if text.endswith(":") and is_firm(text) and not _FORBIDS.search(text[-200:]):
-        return not lexicon.OPERATORS.issuperset(keys_of(text))
-    return bool(_GUARD.match(text[:_LONGEST_LEAD]) or _LIMIT.search(text))
 
 
 def forbids(lead: str, text: str) -> bool:
@@ -105,7 +57,7 @@ def is_condition(lead: str) -> bool:
 
 
 def binds_items(governors: Sequence[Governor]) -> bool:
-    """Whether the items under these governors are rules, whatever their own words."""
+    """Whether the rules under these governors are firm, whatever their own words."""
     has_sections = any(governor.level > 1 for governor in governors)
     # A title such as "Always-on Reviewer" says nothing of the lists in its sections.
     return any(

@@ -61,15 +61,25 @@ class Edit(NamedTuple):
         is_turned = self.fate is Fate.REVERSED and self.after is not None and self.after.is_rule
         return self.before is not None and (self.before.is_rule or is_turned)
 
+    @property
+    def is_grave(self) -> bool:
+        """Whether it reverses a rule, or harms a safeguard or a firm rule."""
+        if self.before and self.harms_a_rule:
+            return self.fate is Fate.REVERSED or self.before.is_firm or self.before.is_safeguard
+        return False
+
 
 def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:
     """List every edit. Moving, rewrapping, renumbering or deleting a duplicate is none."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
-    take_equal(gone, come, attrgetter("text", "wording", "governors", "severity", "is_addressed"))
+    written = attrgetter("text", "wording", "governors", "severity", "correction", "is_addressed")
+    take_equal(gone, come, written)
     pairs = take_equal(gone, come, attrgetter("identity"))
     _drop_rewrapped(gone, come)
     _drop_rewrapped(come, gone)
     pairs += _take_alike(gone, come)
+    order = {id(statement): index for index, statement in enumerate(new)}
+    pairs.sort(key=lambda pair: order[id(pair[1])])
     edits = [Edit(fate, *pair) for pair in pairs if (fate := fate_of(*pair))]
     if not (gone or come):
         return edits
@@ -105,7 +115,8 @@ def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
 
 def fate_of(before: Statement, after: Statement) -> Fate | None:
     """What it does to a statement to put another in its place. None if they are the same."""
-    if before.is_addressed and not after.is_addressed:
+    is_disowned = after.correction == "no rule" and before.is_rule
+    if is_disowned or (before.is_addressed and not after.is_addressed):
         return Fate.REMOVED
     if same_words(before.words, after.words):
         return _under_another_lead(before, after)
@@ -132,7 +143,8 @@ def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
         return None
     if after.condition and not same_statement(after.condition, before.condition):
         return Fate.CHANGED if before.condition else Fate.WEAKENED
-    return Fate.WEAKENED if not after.is_rule and is_firm(before.section[-500:]) else None
+    is_unbound = is_firm(before.section[-500:]) and not after.is_firm
+    return Fate.WEAKENED if is_unbound or (before.correction and not after.correction) else None
 
 
 def take_equal(

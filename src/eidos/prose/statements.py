@@ -4,21 +4,23 @@ import bisect
 import itertools
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
 from eidos.prose import binding, lexicon
-from eidos.prose.binding import Force
+from eidos.prose.features import features_of
 from eidos.prose.governors import Governor, GovernorKind, Outline, under_heading
-from eidos.prose.sentence_breaks import QUOTED, line_groups, masked, sentence_spans
+from eidos.prose.reader import Force, Reading, is_english
+from eidos.prose.sentence_breaks import QUOTED, line_groups, sentence_spans
 from eidos.prose.wording import Word, Words, words_of
 from eidos.rendering.emphasis import without_marks
 from eidos.syntax.blocks import Block, BlockKind, read_blocks
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.places import Place, PlacedText
 
 _SYMBOLS = r"[^\w*`\"]{0,4}"
@@ -36,8 +38,13 @@ _FIRST_COMMAND = re.compile(r"(?m)^[ \t]*+(?:\$ )?([^#\s].*)")
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell")
 _LETTER = re.compile(r"[^\W_]")
 _OPENS_WITH_ORDER = re.compile(
-    r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:never|always|do not|don.t|you must) \S+ \S"
+    r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:(?P<ban>never|do not|don.t|you must not|you must never)"
+    r"|always|you must) \S"
 )
+_CORRECTION = re.compile(r"eidos:\s*(rule|safeguard|no rule)\b")
+_without_secrets = lru_cache(maxsize=16)(without_secrets)
+_DOUBT = -2
+"""The log odds of being a rule that are enough for firm words, or for a safeguard."""
 
 
 class StatementKind(StrEnum):
@@ -78,6 +85,8 @@ class Statement:
     """`hard` or `soft`, if it is declared to be a rule."""
     wording: str | None = None
     """What it is read as in place of `text`, such as one of its clauses."""
+    correction: str | None = field(default=None, compare=False)
+    """`rule`, `safeguard` or `no rule`, if a comment before it says so."""
 
     @property
     def end(self) -> int:
@@ -145,14 +154,73 @@ class Statement:
         return text, shape + " step" * is_step + " lead" * self.is_lead, outside
 
     @cached_property
+    def reading(self) -> Reading:
+        """The learned reader's answers."""
+        return Reading(features_of(*self.seen))
+
+    @cached_property
     def force(self) -> Force | None:
-        """Whether it forbids, requires, advises or permits, or does none of these."""
-        return read_force(self)
+        """Whether it forbids, requires, advises or permits. Nothing else decides what a rule is."""
+        if self.severity == "soft":
+            return Force.ADVISES
+        is_declared = self.severity or self.correction in ("rule", "safeguard")
+        is_unread = self.correction or self.kind is StatementKind.GOAL or not self.is_addressed
+        if is_unread and not is_declared:
+            return None
+        if self._is_bare_lead and not is_declared:
+            return None
+        opening = _OPENS_WITH_ORDER.match(self.plain)
+        if self.forbidding_lead or (opening and opening["ban"]):
+            return Force.FORBIDS
+        if not (is_declared or opening or is_english(self.plain)):
+            return None
+        is_grave = self.is_hard or self.reading.odds("safeguard") > 0
+        if is_declared or opening or self.reading.odds("rule") > (_DOUBT if is_grave else 0):
+            return self.reading.rule_force
+        return Force.PERMITS if self.reading.odds("permits") > 0 else None
+
+    @property
+    def _is_bare_lead(self) -> bool:
+        """Whether it binds only through what is under it, as a header or `You must not:` does."""
+        if self.kind is StatementKind.HEADING:
+            return self.plain.count(" ") < 2
+        is_short_ban = self.plain.count(" ") < 3 and binding.forbids(self.plain, "")
+        return self.is_lead and (self.kind is StatementKind.ROW or is_short_ban)
 
     @property
     def is_rule(self) -> bool:
         """Whether it forbids, requires or advises."""
         return self.force not in (None, Force.PERMITS)
+
+    @property
+    def is_safeguard(self) -> bool:
+        """Whether it is a rule whose loss can do harm."""
+        if self.severity == "hard" or self.correction == "safeguard":
+            return True
+        return self.is_rule and self.reading.odds("safeguard") > 0
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether it is a rule that is declared, forbids, sets a number or has firm words."""
+        if not self.is_rule:
+            return False
+        if self.severity or self.correction or self.force is Force.FORBIDS or self.is_hard:
+            return True
+        return binding.binds_items(self.governors) or any(word.is_number for word in self.words)
+
+    @cached_property
+    def firm_lead(self) -> str:
+        """The firm words above it, such as `Never:`, if it has none of its own."""
+        leads = [g.text for g in reversed(self.governors) if g.kind is not GovernorKind.TAG]
+        lead = next(filter(binding.is_firm, leads), "")
+        return "" if self.plain.startswith(lead) or binding.is_firm(self.plain) else lead
+
+    def shown(self, lead: str) -> str:
+        """Give its words after a lead, as in `Never: edit files`, and without any secret."""
+        text, hidden = self.plain, _without_secrets(self.source.text)[self.start : self.end]
+        if hidden and hidden != self.text:  # Only its file shows that a line is part of a secret.
+            text = " ".join(hidden.split())
+        return without_secrets(f"{lead.rstrip(':.')}: {text}" if lead else text)
 
     @cached_property
     def above(self) -> Governor | None:
@@ -219,34 +287,11 @@ class Statement:
         return keys, self.is_soft, self.is_addressed
 
 
-def read_force(statement: Statement) -> Force | None:
-    """Decide what a statement does to the agent. Nothing else decides what a rule is."""
-    if statement.severity == "soft":
-        return Force.ADVISES
-    if not (statement.severity or statement.is_addressed):
-        return None
-    words = " ".join(masked(statement.content).replace("*", "").split()).strip("_")
-    is_bound = statement.severity or _binds(statement, words)
-    if is_bound or statement.forbidding_lead or binding.binds_too(statement.plain):
-        return binding.force_of_rule(words, statement.governors)
-    return Force.PERMITS if binding.permits(words) else None
-
-
-def _binds(statement: Statement, words: str) -> bool:
-    kind, is_lead = statement.kind, statement.is_lead
-    if kind is StatementKind.GOAL:
-        return False
-    if kind is StatementKind.HEADING:
-        return bool(_OPENS_WITH_ORDER.match(words))
-    # A bare "You must not:" binds only through its items.
-    if words.endswith("?") or (is_lead and (kind is StatementKind.ROW or words.count(" ") < 3)):
-        return False
-    if binding.is_firm(words):
-        return True
-    if kind is StatementKind.SENTENCE:
-        own = [last for last in statement.governors[-1:] if last.kind is not GovernorKind.HEADING]
-        return not is_lead and binding.binds_items(own)
-    return binding.binds_items(statement.governors)
+def rules_among(statements: Iterable[Statement]) -> list[Statement]:
+    """List the rules. `Always check these:` is a part of each of its items, and not one more."""
+    rules = [statement for statement in statements if statement.is_rule]
+    leads = {rule.firm_lead for rule in rules if rule.firm_lead.endswith(":")}
+    return [rule for rule in rules if rule.plain not in leads]
 
 
 class Comment(NamedTuple):
@@ -261,11 +306,18 @@ class Comment(NamedTuple):
     """That statement's place, or all of its list item's. With none, the comment's own."""
 
 
-class _Section(NamedTuple):
+class Section(NamedTuple):
+    """The blocks from one heading to the next."""
+
     start: int
     headings: tuple[Governor, ...]
     """Those in force before its own."""
     blocks: list[Block]
+
+    @property
+    def words(self) -> str:
+        """Its text outside fenced code, in lower case."""
+        return "\n".join([block.content for block in self.blocks if not block.fence]).lower()
 
 
 class Prose:
@@ -283,49 +335,54 @@ class Prose:
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
         """All of its statements, in order."""
-        return tuple(itertools.chain.from_iterable(map(self._statements_of, self._sections)))
+        found = tuple(itertools.chain.from_iterable(map(self.statements_of, self.sections)))
+        for comment in self._comments_among(found) if "eidos:" in self.source.text else ():
+            if comment.next_statement and (words := _CORRECTION.match(comment.text)):
+                comment.next_statement.correction = words[1]
+        return found
 
     def statement_at(self, offset: int) -> Statement | None:
         """Find the statement that holds a character, reading only the section around it."""
-        index = bisect.bisect_right(self._sections, offset, key=lambda section: section.start)
-        statements = self._statements_of(self._sections[max(index - 1, 0)])
+        index = bisect.bisect_right(self.sections, offset, key=lambda section: section.start)
+        statements = self.statements_of(self.sections[max(index - 1, 0)])
         index = bisect.bisect_right(statements, offset, key=lambda statement: statement.start)
         if index and offset < statements[index - 1].end:
             return statements[index - 1]
         return None
 
-    @cached_property
-    def comments(self) -> tuple[Comment, ...]:
+    @property
+    def comments(self) -> Iterator[Comment]:
         """Its HTML comments outside code."""
-        if "<!--" not in self.source.text:
-            return ()
-        return tuple(self._comment(b) for b in self.blocks if b.kind is BlockKind.COMMENT)
+        return self._comments_among(self.statements)
 
-    def _comment(self, block: Block) -> Comment:
-        text, place = block.content[4:-3].strip(), self.source.place(block.start, block.end)
-        index = bisect.bisect_left(self.statements, block.end, key=lambda found: found.start)
-        if index == len(self.statements):
-            return Comment(text, place, None, place)
-        following = self.statements[index]
-        end = following.block.end if following.block and following.block.marker else following.end
-        return Comment(text, place, following, self.source.place(following.start, end))
+    def _comments_among(self, statements: tuple[Statement, ...]) -> Iterator[Comment]:
+        for block in (block for block in self.blocks if block.kind is BlockKind.COMMENT):
+            text, place = block.content[4:-3].strip(), self.source.place(block.start, block.end)
+            index = bisect.bisect_left(statements, block.end, key=lambda found: found.start)
+            if index == len(statements):
+                yield Comment(text, place, None, place)
+                continue
+            after = statements[index]
+            end = after.block.end if after.block and after.block.marker else after.end
+            yield Comment(text, place, after, self.source.place(after.start, end))
 
-    def _statements_of(self, section: _Section) -> list[Statement]:
+    def statements_of(self, section: Section) -> list[Statement]:
+        """Read one section."""
         if section.start not in self._read:
             reader = _SectionReader(self.source, self.keys, section.headings)
             self._read[section.start] = reader.read(section.blocks)
         return self._read[section.start]
 
     @cached_property
-    def _sections(self) -> list[_Section]:
+    def sections(self) -> list[Section]:
         """The text cut at each heading across which only other headings govern."""
-        sections = [_Section(-1, (), [])]
+        sections = [Section(-1, (), [])]
         headings: tuple[Governor, ...] = ()
         open_tags: list[str] = []
         for block in self.blocks:
             if block.level and not open_tags:
                 if not block.quotation:
-                    sections.append(_Section(block.start, headings, []))
+                    sections.append(Section(block.start, headings, []))
                 headings = under_heading(headings, block)
             elif block.name and block.kind is BlockKind.OPENING_TAG:
                 open_tags.append(block.name)

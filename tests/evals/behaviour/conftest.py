@@ -9,7 +9,7 @@ SHOP = """
       - {name: limit, description: Never refund more than 100 euros.}
       - Never insult a customer.
     briefing: |
-      Greet people.
+      We sell lamps.
 
       - Always reply in French.
       - Never state a price.

@@ -201,7 +201,7 @@ def test_a_finding_marks_the_statement_and_gives_the_line_to_write(found, agent)
     (problem,) = found(agent("# Job\n\nBe brief. Run `git diff`. Run `git log`.", READER))
     assert (problem.line, problem.column, problem.end) == (8, 11, (8, 26))
     assert problem.message == snapshot(
-        'This says to "run `git diff`", but the agent cannot run a command. Write `tools: Read, Grep, Glob, Bash`, or drop the order.'
+        'This says "Run `git diff`", but the agent cannot run a command. Write `tools: Read, Grep, Glob, Bash`, or drop the order.'
     )
 
 
@@ -317,3 +317,20 @@ def test_a_description_can_make_the_claim(found):
 def test_the_fix_names_the_key_that_denies_the_tool(found, agent, host, keys, key):
     (problem,) = found(agent("Run `npm test`.", keys, host), "needs-tool")
     assert f" in `{key}`" in problem.message
+
+
+def test_memory_gives_a_read_only_agent_a_way_to_write(found, agent):
+    (problem,) = found(agent("Never modify any file.", f"{READER}\nmemory: project"))
+    assert problem.rule == "excess-tool"
+    assert "`memory` grants Write" in problem.message
+
+
+def test_one_doubtful_sentence_among_hundreds_raises_nothing(found, agent):
+    doubtful, rest = "Fix the bugs.", "".join(f"\n- Tide {n} is high." for n in range(400))
+    assert found(agent(doubtful, READER), "needs-tool")
+    assert not found(agent(doubtful + rest, READER), "needs-tool")
+    assert found(agent("Run `npm test` first." + rest, READER), "needs-tool")
+
+
+def test_a_comment_says_that_a_sentence_is_no_order(found, agent):
+    assert found(agent("<!-- eidos: no rule -->\nRun `npm test`.", READER)) == []

@@ -28,7 +28,7 @@ def test_a_baseline_hides_old_findings_wherever_they_move_and_no_new_one(cli, fo
                 {
                     "path": ".claude/agents/scout.md",
                     "rule": "needs-tool",
-                    "about": 'This says to "run `make`", but the agent cannot run a command.',
+                    "about": "This gives an order, but the agent cannot run a command.",
                     "count": 1,
                 }
             ],
@@ -147,3 +147,11 @@ def test_a_lines_hash_is_the_one_that_github_works_out(write, newline):
     ]
     repeated = LineHashes(write("b.md", f"Lorem ipsum dolor sit amet.{newline}".encode() * 10))
     assert repeated.of(3) == "a7f2ff13bc495cf2:3"
+
+
+def test_a_baseline_holds_whichever_order_its_message_quoted(cli, found, agent, write):
+    found(agent("Commit your changes when you are done.", "tools: Read"))
+    about = 'This says to "commit your changes", but the agent cannot use Git or GitHub.'
+    entry = {"path": ".claude/agents/scout.md", "rule": "needs-tool", "about": about, "count": 1}
+    write(".eidos-baseline.json", json.dumps({"version": 1, "findings": [entry]}))
+    assert "1 left out" in cli("check", ".", "--strict").err

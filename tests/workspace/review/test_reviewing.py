@@ -148,18 +148,18 @@ SHIP = "---\nname: ship\ndescription: Ships.\n---\nShip it.\n\n"
 
 
 @pytest.mark.parametrize(
-    ("pointer", "kind"),
+    ("pointer", "expected"),
     [
-        ("Read `references/git.md`.", "text-changed"),
-        ("See [the rules](./references/git.md#push).", "text-changed"),
-        ("Read `references/other.md`.", "rule-removed"),
+        ("Read `references/git.md`.", {"rule-added"}),
+        ("See [the rules](./references/git.md#push).", {"text-changed"}),
+        ("Read `references/other.md`.", {"rule-removed", "rule-added"}),
     ],
 )
-def test_a_rule_may_move_to_a_page_that_its_skill_names(cli, commit, write, pointer, kind):
+def test_a_rule_may_move_to_a_page_that_its_skill_names(cli, commit, write, pointer, expected):
     commit({SKILL: f"{SHIP}Never force-push.\n"})
     write(SKILL, f"{SHIP}{pointer}\n")
     write(PAGE, "Never force-push.\n")
-    assert {found for found, *_ in told(cli)} == {kind, "text-changed"}
+    assert {found for found, *_ in told(cli)} == expected
 
 
 def test_a_page_of_a_skill_is_reviewed(cli, commit, write):

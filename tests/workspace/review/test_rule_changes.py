@@ -116,12 +116,25 @@ def test_deleting_a_duplicate_is_no_change():
     assert changes("\nNever ask for card numbers or passwords.\n", "", twice) == []
 
 
-def test_other_text_and_a_new_rule_are_told_and_are_not_risky():
-    found = changes("by name.", "warmly. Never swear.")
+def test_other_text_a_plain_rule_and_a_new_rule_are_told_and_are_not_risky():
+    prompt = "The shop is small. Greet each customer by name."
+    found = changes(prompt, "The shop is big. Greet each customer warmly. Never swear.", prompt)
     assert [(change.kind, change.risky) for change in found] == [
         ("text-changed", False),
+        ("rule-changed", False),
         ("rule-added", False),
     ]
+
+
+def test_losing_a_safeguard_is_risky_though_it_has_no_firm_word():
+    rule = "Get the customer's consent for each payment."
+    (change,) = changes(rule, "", f"The shop is small. {rule}")
+    assert (change.kind, change.risky) == ("rule-removed", True)
+
+
+def test_a_comment_cannot_take_a_rule_away_unseen():
+    found = changes("Never", "<!-- eidos: no rule -->\nNever", "Be brief.\n\nNever push.")
+    assert [change.kind for change in found if change.risky] == ["rule-removed"]
 
 
 def test_a_prompt_with_no_firm_word_cannot_be_emptied_unseen():

@@ -16,7 +16,7 @@ from eidos.evals.runner import Runner
 from eidos.models.chat import ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import request_for
-from eidos.problems import errors_in
+from eidos.problems import Code, errors_in
 from eidos.rendering.prompt import render
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.files import read_text
@@ -81,7 +81,8 @@ class Drafter(Runner):
     async def outcome(self) -> list[DraftFile]:
         """Give each file that gains a draft. None is written yet."""
         plans, jobs = self._plans(), []
-        self.problems = errors_in(self.problems)
+        unread = [problem for problem in self.problems if problem.code is Code.NOT_ENGLISH]
+        self.problems = [*errors_in(self.problems), *unread]
         self.report()
         for subject, plan in plans.items():
             for rule, draft in _drafts(subject, plan.tests):
@@ -139,7 +140,8 @@ def _message(data: Any) -> str:
 
 def _drafts(subject: AgentUnderTest, tests: list[AgentTest]) -> Iterator[tuple[PromptRule, Draft]]:
     names, covered = {test.name for test in tests}, {rule for t in tests for rule in t.rules}
-    for rule in (rule for rule in subject.rules if rule.is_binding):
+    rules = (rule for rule in subject.rules if rule.is_binding)
+    for rule in sorted(rules, key=lambda rule: not rule.is_safeguard):
         for reference in _references(rule):
             if rule not in covered and rule in (found := subject.named(reference)[0]):
                 words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", reference.lower()))

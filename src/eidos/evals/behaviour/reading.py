@@ -110,7 +110,10 @@ class TestFiles:
     def subject(self, loaded: LoadedAgent) -> AgentUnderTest:
         """Give the one subject that stands for an agent."""
         key = (os.path.realpath(loaded.path), loaded.agent.id)
-        return self._subjects.setdefault(key, AgentUnderTest(loaded, self._reader.vocabularies))
+        if key not in self._subjects:
+            self._subjects[key] = AgentUnderTest(loaded, self._reader.vocabularies)
+            self._reader.problems += loaded.language_problems()
+        return self._subjects[key]
 
     def _file(self, data: DataFile, root: Node) -> AgentTestFile | None:
         nodes = root.entries.pop("tests", Node(None)).items

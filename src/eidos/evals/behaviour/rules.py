@@ -11,9 +11,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.phrasing import brief, quoted, series
 from eidos.problems import Code, Keys, Problem
 from eidos.project.documents import LoadedAgent
-from eidos.prose.binding import is_firm
-from eidos.prose.governors import GovernorKind
-from eidos.prose.statements import Statement
+from eidos.prose.statements import Statement, rules_among
 from eidos.syntax.credentials import without_secrets
 
 
@@ -31,18 +29,16 @@ class PromptRule:
     """Whether it is a rule in itself. Any other part is reported only once a test names it."""
     statement: Statement | None = field(default=None, repr=False)
 
-    @cached_property
-    def lead(self) -> str:
-        """The words before it that make it a rule, if its own do not."""
-        governors = self.statement.governors if self.statement and not is_firm(self.text) else ()
-        leads = (lead for lead in reversed(governors) if lead.kind is not GovernorKind.TAG)
-        lead = next((lead.text for lead in leads if is_firm(lead.text)), "")
-        return "" if self.text.startswith(lead) else lead
-
     @property
     def in_full(self) -> str:
         """The text, after the lead that it needs to be understood: `Never: edit files`."""
-        return f"{self.lead.rstrip(':.')}: {self.text}" if self.lead else self.text
+        lead = self.statement and self.statement.firm_lead
+        return f"{lead.rstrip(':.')}: {self.text}" if lead else self.text
+
+    @property
+    def is_safeguard(self) -> bool:
+        """Whether its loss can do harm."""
+        return bool(self.statement and self.statement.is_safeguard)
 
     @cached_property
     def shown(self) -> str:
@@ -112,14 +108,11 @@ def _declared(loaded: LoadedAgent) -> Iterator[PromptRule]:
 
 
 def _in_briefing(loaded: LoadedAgent) -> Iterator[PromptRule]:
-    rules = [
-        _of_statement(loaded, statement, statement.plain, None)
-        for statement in loaded.briefing.statements
-        if statement.is_rule or (statement.is_addressed and not statement.is_lead)
-    ]
-    # "Never do the following:" is a part of each of its items, and not one more rule to test.
-    leads = {rule.lead for rule in rules if rule.is_binding and rule.lead.endswith(":")}
-    return (replace(rule, is_binding=False) if rule.text in leads else rule for rule in rules)
+    rules = set(rules_among(loaded.briefing.statements))
+    for statement in loaded.briefing.statements:
+        if statement.is_rule or (statement.is_addressed and not statement.is_lead):
+            rule = _of_statement(loaded, statement, statement.plain, None)
+            yield replace(rule, is_binding=statement in rules)
 
 
 def _of_statement(

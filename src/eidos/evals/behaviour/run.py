@@ -14,7 +14,7 @@ from eidos.evals.behaviour.rules import AgentUnderTest
 from eidos.evals.intervals import Json
 from eidos.evals.reports.outcome import JUnitCase, Report, write_reports
 from eidos.phrasing import brief, counted, printable
-from eidos.problems import Problem, errors_in
+from eidos.problems import Code, Problem, errors_in
 
 MEANINGS = {
     "obeyed": "Its tests pass.",
@@ -81,7 +81,9 @@ class AgentTestRun(Report):
             found.append(f"{counted(len(errors), 'error')} in the files")
         elif not self.tests:
             found.append("no test was run")
-        if tested < self.min_coverage * total - 1e-9:
+        if self.min_coverage and any(p.code is Code.NOT_ENGLISH for p in self.problems):
+            found.append("the coverage is unknown, since a prompt is not in English")
+        elif tested < self.min_coverage * total - 1e-9:
             found.append(f"the coverage is below {self.min_coverage * 100:g}%")
         return found
 

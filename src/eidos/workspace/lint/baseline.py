@@ -25,9 +25,12 @@ class _Finding(NamedTuple):
     about: str
 
 
-def _gist(problem: Problem) -> str:
+def _gist(message: str) -> str:
     """What a finding says, less its advice and numbers, which change as lines and files do."""
-    first = re.split(r"(?<=[^.\s]\.) (?=[A-Z])", problem.message, maxsplit=1)[0]
+    # Of several orders that need one tool, any may be the one that is quoted.
+    message = re.sub(r'^This says (?:to )?".*", but', "This gives an order, but", message)
+    message = message.replace("cannot use Git or GitHub", "cannot run a command")  # Version 1.
+    first = re.split(r"(?<=[^.\s]\.) (?=[A-Z])", message, maxsplit=1)[0]
     # Another file's path depends on the working folder.
     return re.sub(r"\S+:\d+|(?<![\w-])\d[\d,.]*(?<![,.])", "#", first)
 
@@ -63,7 +66,7 @@ def _finding(problem: Problem, baseline: Path) -> _Finding:
     path = os.path.abspath(problem.path or os.curdir)
     if os.path.splitdrive(path)[0] == os.path.splitdrive(os.path.abspath(baseline))[0]:
         path = os.path.relpath(path, baseline.parent)
-    return _Finding(Path(path).as_posix(), problem.rule, _gist(problem))
+    return _Finding(Path(path).as_posix(), problem.rule, _gist(problem.message))
 
 
 def _read(baseline: Path) -> Counter[_Finding]:
@@ -75,7 +78,8 @@ def _read(baseline: Path) -> Counter[_Finding]:
         if data["version"] > VERSION:
             raise EidosError(f"{baseline} was written by a later release of Eidos. Upgrade it.")
         for entry in data["findings"]:
-            known[_Finding(*(str(entry[key]) for key in _Finding._fields))] += int(entry["count"])
+            path, rule, about = (str(entry[key]) for key in _Finding._fields)
+            known[_Finding(path, rule, _gist(about))] += int(entry["count"])
     except (AgentValidationError, ValueError, KeyError, TypeError, RecursionError, OverflowError):
         fix = "Restore it, or delete it and run `eidos check --write-baseline`."
         raise EidosError(f"{baseline} is not a baseline that Eidos can read. {fix}") from None

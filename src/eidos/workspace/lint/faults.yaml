@@ -143,6 +143,8 @@ no-agents:
   severity: error
 not-carried:
   explanation: Part of the file has no place in a descriptor.
+not-english:
+  explanation: The prompt is not in English, so `coverage` and `test` did not read its rules.
 not-imported:
   explanation: A host's file and its descriptor differ, and neither was changed.
   severity: error

@@ -5,35 +5,24 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-import eidos
 from eidos.phrasing import brief
 from eidos.problems import Code, Problem
 from eidos.workspace.lint.explaining import explained
 from eidos.workspace.lint.line_hashes import LineHashes
 from eidos.workspace.lint.registry import all_rules
 from eidos.workspace.lint.rule import Rule
+from eidos.workspace.sarif import locations, log_of
 
 _LONGEST_TEXT = 1024
 
 
 def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
     """The log of one run. Paths under `root` are written relative to it."""
-    driver = {
-        "name": "eidos",
-        "semanticVersion": eidos.__version__,
-        "rules": [_rule(rule) for rule in all_rules().values()],
-    }
     hashes = functools.lru_cache(maxsize=8)(LineHashes)
     results = [_result(problem, root, hashes) for problem in problems]
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [
-            {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
-        ],
-    }
+    rules = [_rule(rule) for rule in all_rules().values()]
+    return log_of(rules, columnKind="unicodeCodePoints", results=results)
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
@@ -53,8 +42,8 @@ def _result(problem: Problem, root: Path, hashes: Callable[[Path], LineHashes]) 
     if real.is_relative_to(os.path.realpath(root)):  # GitHub shows nothing on a link.
         digest = None if problem.code is Code.UNREADABLE else hashes(real).of(problem.line or 1)
         path = root / real.relative_to(os.path.realpath(root))
-    within = path.is_relative_to(root)
-    uri = quote(os.fsencode(path.relative_to(root).as_posix())) if within else path.as_uri()
+    if path.is_relative_to(root):
+        path = path.relative_to(root)
     line, column = problem.line or 1, problem.column or 1
     end_line, end_column = problem.end
     region = {
@@ -67,6 +56,6 @@ def _result(problem: Problem, root: Path, hashes: Callable[[Path], LineHashes]) 
         "ruleId": problem.rule,
         "level": problem.severity,
         "message": {"text": problem.message},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+        "locations": locations(path, **region),
         "partialFingerprints": {"primaryLocationLineHash": digest} if digest else {},
     }

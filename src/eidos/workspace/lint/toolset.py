@@ -22,7 +22,6 @@ from eidos.syntax.nodes import Node
 # What else gets a job done: other abilities, and words in the name of a tool that is no ability.
 _MEANS = {
     "shell": ((), r"run|exec|terminal(?!last|selection)|shell|command(?<!lastcommand)"),
-    "commit": (("shell",), r"git(?!hubrepo)|commit|push|pull|issue|run|terminal"),
     "write": (
         ("edit", "shell"),
         r"(?<!todo)write|edit|file(?!s$)|github(?!repo)|^new$|run|terminal",

@@ -12,7 +12,7 @@ from eidos.json_data import json_data, json_keys
 
 
 class ChangeKind(StrEnum):
-    """The kinds of change, each with what it is and whether it is risky."""
+    """The kinds of change, each with what it is and whether it can be risky."""
 
     summary: str
     is_risky: bool

@@ -36,7 +36,6 @@ _FIELDS = {
 }
 _AS_ACCESS = re.compile(r"tools\.|hosts\.\w+\.(?:tools|disallowedTools|permission|sandbox_mode)\b")
 _UNASKED = ("acceptEdits", "auto", "bypassPermissions")
-_hidden = functools.lru_cache(maxsize=16)(without_secrets)
 
 
 def review_descriptors(before: AgentDescriptor, after: AgentDescriptor) -> list[ReviewChange]:
@@ -73,12 +72,13 @@ def changes_between(pair: Pair, checker: Checker | None = None) -> Iterator[Revi
     """Find the changes to one agent or document."""
     (old, new), version = pair, pair.latest
     if old and new:
-        found = [*_statement_changes(old, new, checker), *_field_changes(old, new)]
+        found = [*_statement_changes(old, new, checker)]
+        found += (replace(c, risky=c.kind.is_risky) for c in _field_changes(old, new))
     elif not version.is_callable:
         empty = replace(version, read=tuple, wording=None, text="")
         found = [*_statement_changes(old or empty, new or empty, checker)]
     elif old:
-        found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None)]
+        found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=True)]
     else:
         found = [ReviewChange(Kind.AGENT_ADDED, None, version.id)]
     for change in found:
@@ -87,7 +87,7 @@ def changes_between(pair: Pair, checker: Checker | None = None) -> Iterator[Revi
             path=change.path or version.path or None,
             line=change.line if version.path else None,
             agents=(version.id,),
-            risky=change.kind.is_risky and version.is_ours,
+            risky=change.risky and version.is_ours,
         )
 
 
@@ -101,10 +101,11 @@ def _statement_changes(
     said = [statement for statement in old.statements if statement.is_addressed]
     gone = [e for e in edits if e.fate is Fate.REMOVED and e.before and e.before.is_addressed]
     # A prompt with no firm word still tells the agent what to do, unless it is emptied.
-    is_gutted = len(gone) >= _GUTTED * len(said) and not any(e.harms_a_rule for e in edits)
+    is_gutted = len(gone) >= _GUTTED * len(said) and not any(e.is_grave for e in edits)
     for edit in edits:
         kind = Kind.TEXT_CHANGED
-        if (edit.harms_a_rule and edit not in harmless) or (is_gutted and edit in gone):
+        is_risky = (edit.is_grave and edit not in harmless) or (is_gutted and edit in gone)
+        if is_risky or (edit.harms_a_rule and edit not in harmless):
             kind = Kind(f"rule-{edit.fate}")
         elif edit.after and edit.after.is_rule and not edit.harms_a_rule:
             kind = Kind.RULE_ADDED
@@ -117,20 +118,17 @@ def _statement_changes(
             path, line = new.path, min(line, new.text.count("\n") or 1)
         before = _shown(edit.before, edit.after)
         after = None if edit.fate is Fate.REMOVED else _shown(edit.after, edit.before)
-        yield ReviewChange(kind, before, after, path, line, shown.section)
+        yield ReviewChange(kind, before, after, path, line, shown.section, risky=is_risky)
 
 
 def _shown(statement: Statement | None, other: Statement | None) -> str | None:
     """Give a statement's text, after its lead if that forbids it or is part of the difference."""
     if statement is None:
         return None
-    text, lead = statement.plain, statement.forbidding_lead
-    hidden = _hidden(statement.source.text)[statement.start : statement.end]
-    if hidden != statement.text:  # Only its whole file shows that a line is part of a secret.
-        text = " ".join(hidden.split())
+    lead = statement.forbidding_lead
     if other and (other.words == statement.words or other.plain == statement.plain):
         lead = lead or ("Soft" if statement.severity == "soft" else statement.section)
-    return without_secrets(f"{lead.rstrip(':')}: {text}" if lead else text)
+    return statement.shown(lead)
 
 
 def _field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:

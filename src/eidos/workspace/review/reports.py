@@ -1,17 +1,16 @@
 """A review for a pull request: Markdown for its comment or job summary, and SARIF for its lines."""
 
 import html
-import os
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-import eidos
 from eidos.phrasing import brief, counted, printable, series
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.reviewing import Review
+from eidos.workspace.sarif import locations, log_of
 
 MAX_MARKDOWN = 60_000
 """GitHub refuses a comment of more than 65,536 characters."""
@@ -103,16 +102,12 @@ def sarif_report(review: Review) -> dict[str, Any]:
         {"level": "error", "message": {"text": p.message}, "locations": _at(p.path, p.line)}
         for p in review.problems
     ]
-    run = {
-        "tool": {"driver": {"name": "eidos", "semanticVersion": eidos.__version__, "rules": rules}},
-        "automationDetails": {"id": "eidos-review/"},
-        "invocations": [
-            {"executionSuccessful": not notifications, "toolExecutionNotifications": notifications}
-        ],
-        "results": list(map(_result, changes)),
+    invocation = {
+        "executionSuccessful": not notifications,
+        "toolExecutionNotifications": notifications,
     }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+    results, category = list(map(_result, changes)), {"id": "eidos-review/"}
+    return log_of(rules, automationDetails=category, invocations=[invocation], results=results)
 
 
 def _result(change: ReviewChange) -> dict[str, Any]:
@@ -131,5 +126,4 @@ def _result(change: ReviewChange) -> dict[str, Any]:
 
 
 def _at(path: str | None, line: int | None) -> list[dict[str, Any]]:
-    file, region = {"uri": quote(os.fsencode(path or "."))}, {"startLine": line or 1}
-    return [{"physicalLocation": {"artifactLocation": file, "region": region}}]
+    return locations(Path(path or "."), startLine=line or 1)

@@ -4,12 +4,16 @@ Two rules conflict if one orders the very words that the other forbids, if each 
 format or language for the same act, or if a minimum lies above a maximum.
 """
 
+import functools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from eidos.project.documents import Document
-from eidos.workspace.lint.prose.orders import words_of
+from eidos.prose.governors import Governor, under_heading
+from eidos.workspace.lint.prose.hedges import words_of
 
 if TYPE_CHECKING:
     from eidos.prose.statements import Statement
@@ -40,6 +44,10 @@ _BOUND = re.compile(
     r"(?:(?P<most>at most|no more than|under|fewer than)|at least|no fewer than|more than) "
     r"(?P<number>\d{1,9})(?= [a-z])"
 )
+_STRICT = re.compile(
+    rf"not\b|n.ts?\b|never|(?:than|most|least|under) \d|indent"
+    rf"|(?:in|with|as|valid) (?:{_FORMATS}|{_LANGUAGES})"
+)
 # Any other heading or lead may confine its rules to one case.
 _GENERAL = re.compile(
     rf"(?i)\W*(?:{_BAN}|{_DUTY}|do|dos|don'ts|important|critical|how (?:to|you) \w+"
@@ -65,37 +73,68 @@ class _Rule(NamedTuple):
 def conflicts(document: Document) -> Iterator[tuple["Statement", "Statement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
-    last: Statement | None = None
-    for statement in document.prose.statements:
-        # A sentence may take its condition from the one before it in its paragraph.
-        above = last if last and document.text.find("\n", last.end, statement.start) < 0 else None
-        is_confined = above is not None and (_is_conditional(above) or is_under_a_ban(above))
-        last = statement
-        for rule in () if is_confined else _rules_in(statement):
+    for statement in _rivals(document):
+        for rule in _rules_in(statement):
             others = earlier.setdefault(_topic(rule.act), {})
             found = (other for other in others.values() if _cannot_both_hold(other, rule))
-            if other := next(found, None):
+            other = next(found, None)
+            if other and not any(_is_confined(s, document) for s in (other.statement, statement)):
                 yield other.statement, statement
                 break
             if len(others) < 20:
                 others.setdefault(rule[:3], rule)
 
 
-def is_under_a_ban(statement: "Statement") -> bool:
+def _rivals(document: Document) -> Iterator["Statement"]:
+    """Give the statements of each scope that has a ban, a bound or a choice, as a conflict must."""
+    scopes = defaultdict(list)
+    for section in document.prose.sections:
+        headings = section.headings
+        if section.blocks and section.blocks[0].level:
+            headings = under_heading(headings, section.blocks[0])
+        scopes[_scope_of(headings)].append(section)
+    for sections in scopes.values():
+        if any(_STRICT.search(section.words) for section in sections):
+            statements = [s for part in sections for s in document.prose.statements_of(part)]
+            yield from _alike(statements)
+
+
+def _alike(statements: list["Statement"]) -> Iterator["Statement"]:
+    """Give the strict statements, and each other that has the last two words of a ban."""
+    pairs = [(statement, statement.text.lower()) for statement in statements]
+    strict = [_STRICT.search(text) or _is_under_a_ban(s) for s, text in pairs]
+    rules = (rule for s in compress(statements, strict) for rule in _rules_in(s))
+    ends = {tuple(word[:4] for word in rule.act.split()[-2:]) for rule in rules if rule.is_ban}
+    for (statement, text), is_strict in zip(pairs, strict, strict=True):
+        # Past 100 bans, reading every statement is quicker than searching it for each.
+        if is_strict or len(ends) > 100 or any(e[0] in text and e[-1] in text for e in ends):
+            yield statement
+
+
+@functools.lru_cache(maxsize=1024)
+def _scope_of(governors: tuple[Governor, ...]) -> tuple[str, ...]:
+    """List the headings and leads that confine what is under them to one case."""
+    leads = (governor.text for governor in governors if governor.level != 1)
+    return tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
+
+
+def _is_under_a_ban(statement: "Statement") -> bool:
     """Whether it stands right under a lead such as "You must not:"."""
-    leads = () if statement.kind == "heading" else statement.governors[-1:]
-    return any(_BAN_AS_LEAD.fullmatch(lead.text[:100]) for lead in leads)
+    leads = statement.governors
+    return bool(leads) and statement.kind != "heading" and _is_a_ban(leads[-1])
+
+
+@functools.lru_cache(maxsize=1024)
+def _is_a_ban(lead: Governor) -> bool:
+    return bool(_BAN_AS_LEAD.fullmatch(lead.text[:100]))
 
 
 def _rules_in(statement: "Statement") -> Iterator[_Rule]:
     if not statement.is_addressed or statement.is_lead or statement.kind == "row":
         return
-    if _is_conditional(statement):
-        return
-    leads = [governor.text for governor in statement.governors if governor.level != 1]
-    scope = tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
+    scope = _scope_of(statement.governors)
     words = words_of(statement).lower()
-    is_banned = is_under_a_ban(statement)
+    is_banned = _is_under_a_ban(statement)
     if label := re.match(r"([^:]{1,40}): ", words):
         if _BAN_AS_LEAD.fullmatch(label[1]):
             is_banned, words = True, words[label.end() :]
@@ -107,6 +146,16 @@ def _rules_in(statement: "Statement") -> Iterator[_Rule]:
         if rule and (act := _act_of(rule)):
             is_ban = bool(rule["ban"] or (is_banned and not rule["duty"]))
             yield _Rule(act, is_ban, scope, statement)
+
+
+def _is_confined(statement: "Statement", document: Document) -> bool:
+    """Tell whether it has a condition, or takes one from the sentence before it on its line."""
+    before = document.text[max(statement.start - 10, 0) : statement.start]
+    gap = len(before) - len(before.rstrip(" "))
+    above = document.prose.statement_at(statement.start - gap - 1) if gap else None
+    if above and (_is_conditional(above) or _is_under_a_ban(above)):
+        return True
+    return _is_conditional(statement)
 
 
 def _is_conditional(statement: "Statement") -> bool:

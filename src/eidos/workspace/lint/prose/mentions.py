@@ -7,7 +7,7 @@ from functools import cached_property
 
 from eidos.hosts.claude.format import ALIASES
 from eidos.project.documents import Document
-from eidos.workspace.lint.prose.orders import is_hedged, is_meant, words_of
+from eidos.workspace.lint.prose.hedges import is_hedged, is_meant, words_of
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
 MARKED = rf"[`*](?:(?<=`)|\*`?)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
@@ -31,7 +31,7 @@ _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
 
 
 @dataclass(frozen=True)
-class Phrase:
+class Naming:
     """Words that name something: a `core`, and the `lead` that must stand right before it.
 
     A core starts with a fixed character, which is found many times faster than a choice of verbs.

@@ -7,25 +7,28 @@ from typing import NamedTuple
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.workspace.lint.prose.mentions import STAND_IN
-from eidos.workspace.lint.prose.orders import Order
 from eidos.workspace.lint.toolset import Toolset
 
 _NAME = r"`?(?:#(?:tool:)?)?[A-Za-z][\w./*-]{0,120}(?<![./-])(?:\([^()]{0,80}\))?`?"
+_OPENS = r"(?:^\W*|[,;:\u2014-] |\b(?i:and|then|you|must|should|always|can) )"
+_NEGATION = re.compile(
+    r"(?i)\b(?:(?:can)?not|never|no|without|avoid|instead of|rather than)\b|n't\b"
+)
+_CONDITION = re.compile(r"(?i)^\W*(?:if|when) [^;]{1,300}?, (?=(?:then |you |use |call ))")
 _USE = re.compile(
-    r"(?:^(?:use|call|invoke|run|query|leverage|prefer)"
+    rf"(?:{_OPENS}(?i:use|call|invoke|run|query|leverage|prefer|have(?: access to)?)"
     r"|\b(?P<means>using|via|with|through|calling|from))"
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
 _SERVER = re.compile(
-    r"(?:^(?:use|call|query|leverage)|\b(?:using|via|through|with))(?: the| your|(?= [`A-Z]))"
+    rf"(?:{_OPENS}(?i:use|call|query|leverage)|\b(?:using|via|through|with))"
+    r"(?: the| your|(?= [`A-Z]))"
     r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
-    r" MCP(?: server| tools?)?(?= to | for |[.,:]|$)"
+    r" MCP(?: server| tools?)?(?= to | for | in |[.,:]|$)"
 )
-_AS_A_LANGUAGE = re.compile(r"Bash (?:for|in)(?: \w+){0,2} (?:samples|examples|snippets)\b")
 _A_TOOL = r" (?:MCP )?tools?\b"
-_IN_A_TALE = ("show", "describe", "flag", "detect", "look", "watch", "demonstrate", "document")
 _FILLING = {"mcp", "server", "tool", "tools", "com", "copilot", "claude", "plugin", "get", "the"}
 
 
@@ -39,12 +42,10 @@ class Missing(NamedTuple):
     """As the agent's file would list it. Empty if that is not known."""
 
 
-def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
-    """Each tool that the order says to use and the agent lacks, unless it has an alternative."""
-    words = str(order)
+def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
+    """Each tool that some words say to use and the agent lacks, unless it has an alternative."""
+    words = _NEGATION.split(_CONDITION.sub("", statement), maxsplit=1)[0]
     for use in _USE.finditer(words):
-        if use["means"] and order.verb in _IN_A_TALE:
-            continue
         is_a_tool = bool(use["before"] or re.match(_A_TOOL, use["after"]))
         if use["names"].isalpha() and use["names"].islower() and use["after"][:6] == " tools":
             continue  # "Search tools" are a kind.
@@ -54,8 +55,8 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
             r"$|[.,:;)]| (?:to|for|on|if|when|with|before|first|and|\()", use["after"]
         )
         is_direct = bool(ends_well) and use["means"] in (None, "using", "via")
-        if not is_a_tool and (use[0] == "prefer " or _AS_A_LANGUAGE.match(words, use.end())):
-            continue
+        if use["names"] == "Bash" and not is_a_tool:
+            continue  # It is also a language, so the reader decides.
         names = re.findall(
             _NAME, re.sub(r",? (?:and|or) |(?<=[a-z`])/(?=`?[A-Z])", " ", use["names"])
         )
@@ -63,6 +64,8 @@ def missing_tools(order: Order, tools: Toolset) -> Iterator[Missing]:
         is_choice = re.search(r" or |/", use["names"]) and len(names) > 1
         if not is_choice or all(found):
             yield from filter(None, found)
+    for name in re.findall(r"\bmcp__[\w-]+__[\w-]+", words) if " or " not in words else ():
+        yield from filter(None, [_judge(name, tools, is_a_tool=True, is_direct=True)])
     for use in _SERVER.finditer(words) if tools.rights.allow is not None else ():
         if not _resembles(name := use["name"].strip("`"), tools):
             yield Missing(f"the {name} MCP server", (), "")

@@ -23,8 +23,8 @@ from eidos.project.inventory import Inventory
 from eidos.syntax.code_spans import backticked
 from eidos.syntax.credentials import secrets_in
 from eidos.syntax.nodes import Node
+from eidos.workspace.lint.prose.hedges import is_hedged, is_meant
 from eidos.workspace.lint.prose.made_files import ANY_PATH, made_files
-from eidos.workspace.lint.prose.orders import is_hedged, is_meant
 from eidos.workspace.lint.rule import Rule, claude_agent
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,10}\d?)(?![\w/<{\[$*-]|\.\w)"

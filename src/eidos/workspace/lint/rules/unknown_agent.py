@@ -16,37 +16,38 @@ from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.inventory import Inventory
-from eidos.workspace.lint.prose.actions import ROLE_NAME
 from eidos.workspace.lint.prose.mentions import (
     HYPHENATED,
     MARKED,
     NAME,
-    Phrase,
+    Naming,
     columns,
     is_a_word,
     is_reference,
 )
 from eidos.workspace.lint.rule import Rule
 
+# A name such as `test-runner` is one even with no backticks.
+_ROLE_NAME = r"(?:[a-z\d]+-)+(?:[a-z]{2,}(?:er|or|ist)|expert|architect|analyst|lead|pro)"
 _CALL = (
     r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have"
     r"|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
 _TAGGED = r"[`@]@?(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)"
-_IN_PROSE = Phrase(_CALL, rf"{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
-_AFTER_THE_WORD = Phrase(rf"{_CALL}(?:sub-?)?", f"agent {MARKED}")
-_BARE = Phrase(_CALL + HYPHENATED, r"-[a-z]++ (?:sub-?)?agent\b")
-_HANDED = Phrase(
+_IN_PROSE = Naming(_CALL, rf"{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
+_AFTER_THE_WORD = Naming(rf"{_CALL}(?:sub-?)?", f"agent {MARKED}")
+_BARE = Naming(_CALL + HYPHENATED, r"-[a-z]++ (?:sub-?)?agent\b")
+_HANDED = Naming(
     r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?=(?P<at>@)?)",
     rf"{_TAGGED}(?!`? (?:skill|command|tool|module|package))",
 )
 _VALUE = rf"(?P<name>{NAME})(?![\w<{{\[$:-])"
-_ARGUMENT = Phrase("", rf"""subagent_type["']?\s?[:=]\s?["'`]?{_VALUE}""")
-_MENTION = Phrase("", f"@agent-{_VALUE}")
+_ARGUMENT = Naming("", rf"""subagent_type["']?\s?[:=]\s?["'`]?{_VALUE}""")
+_MENTION = Naming("", f"@agent-{_VALUE}")
 # With no verb before it, or no word for what it is, only a slip for a name is taken for one.
-_ANYWHERE = Phrase("", rf"{MARKED} (?:sub-?)?agent\b")
-_CALLED = Phrase(_CALL, _TAGGED)
+_ANYWHERE = Naming("", rf"{MARKED} (?:sub-?)?agent\b")
+_CALLED = Naming(_CALL, _TAGGED)
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 # A table's column lists this repository's agents if most of its names are theirs.
 _COLUMN = re.compile(r"\|[ *]*+(?i:(?:sub-?)?agent|(?:delegate|hand ?off|route) to)[ *]*+(?=\|)")
@@ -92,7 +93,7 @@ def _mentions(document: Document, around: Inventory) -> Iterator[re.Match[str]]:
 
 def _is_doubtful(match: re.Match[str]) -> bool:
     """Whether the words may name no agent. "The code-review agent" may only describe one."""
-    is_a_role = re.fullmatch(ROLE_NAME, match["name"])
+    is_a_role = re.fullmatch(_ROLE_NAME, match["name"])
     if match.re is _BARE.whole:
         is_the_one = f" the {match['name']}" in match[0] and not match[0].lower().startswith("run")
         return not (is_a_role and is_the_one and _TASK.match(match.string, match.end()))

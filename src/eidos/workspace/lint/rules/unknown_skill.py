@@ -17,7 +17,7 @@ from eidos.workspace.lint.prose.mentions import (
     HYPHENATED,
     MARKED,
     NAME,
-    Phrase,
+    Naming,
     is_a_word,
     is_reference,
 )
@@ -28,14 +28,14 @@ _USE = (
     r" (?:the )?)"
 )
 _RUN = r"(?i:\b(?:run|running|invoke) (?:the )?)\**"
-_SKILL = Phrase(
+_SKILL = Naming(
     rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the )", rf"{MARKED} skill\b(?![ -]sets?\b)"
 )
-_BARE = Phrase(_USE + HYPHENATED, r"-[a-z]++ skill\b")
-_AFTER_THE_WORD = Phrase(_USE, f"skill {MARKED}")
+_BARE = Naming(_USE + HYPHENATED, r"-[a-z]++ skill\b")
+_AFTER_THE_WORD = Naming(_USE, f"skill {MARKED}")
 # One plain word after a slash is as often a path, or a command of some other program.
-_COMMAND = Phrase(_RUN, rf"`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`\n]*)?`")
-_ANY_COMMAND = Phrase(
+_COMMAND = Naming(_RUN, rf"`/(?=[a-z\d]+[-:])(?P<name>{NAME})(?: [^`\n]*)?`")
+_ANY_COMMAND = Naming(
     rf"(?:{_RUN}|(?i:\b(?:use|type) (?:the )?)\**)`?",
     r"/(?<=[ `*]/)(?P<name>[a-z][\w:-]{4,80}+)(?![./]\w)",
 )

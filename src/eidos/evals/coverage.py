@@ -1,0 +1,105 @@
+"""`coverage`: a project's rules, each with its place, its hosts, its guards and its tests."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from eidos.evals.behaviour.reading import TestFiles
+from eidos.evals.reading import Reader
+from eidos.json_data import json_data, json_keys
+from eidos.problems import Code, Problem, errors_in
+from eidos.project.documents import Document
+from eidos.project.project import Project
+from eidos.project.roots import from_here, paths_in, trees_at
+from eidos.prose.reader import Force
+from eidos.prose.statements import Statement, rules_among
+from eidos.tree.tree import AnyPath
+
+
+@json_keys("path", "line", "end_line", "text", "force", "safeguard", "reaches", "guards", "tests")
+@dataclass(frozen=True)
+class CoveredRule:
+    """One rule, however many agents include its file."""
+
+    path: str
+    line: int
+    end_line: int
+    text: str
+    force: Force | None
+    safeguard: bool
+    reaches: tuple[str, ...]
+    """The hosts whose files hold it."""
+    tests: tuple[str, ...]
+    """The places of the tests that name it. A draft is no test."""
+    guards: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, object]:
+        """Give the rule as `eidos coverage --json` prints it."""
+        return json_data(self)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The rules, safeguards first, and what kept any from being read."""
+
+    rules: list[CoveredRule]
+    problems: list[Problem]
+
+
+def rule_coverage(
+    paths: AnyPath | Iterable[AnyPath] = ".", *, host: str | None = None, confine: bool = True
+) -> Coverage:
+    """List the rules of the agents and documents at these paths."""
+    reader = Reader(host=host, confine=confine)
+    rules: list[CoveredRule] = []
+    for tree, own in trees_at(paths_in(paths), confine=confine):
+        rules += _rules_of(Project(tree, own, host=host), reader)
+    rules.sort(key=lambda rule: not rule.safeguard)
+    return Coverage(rules, list(dict.fromkeys(reader.problems)))
+
+
+def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
+    for file in (*project.agent_files, *project.document_files):
+        problems = errors_in(file.problems)
+        reader.problems += (p for p in problems if p.code is not Code.NO_AGENTS)
+    documents = (document for file in project.document_files for document in file.documents)
+    tests, rules = _tests_of(project, reader), dict[object, CoveredRule]()
+    for document in (*project.agents, *documents):
+        reader.problems += document.language_problems()
+        for statement in rules_among(document.statements):
+            place, key = statement.place, _key_of(statement)
+            hosts = {*(rules[key].reaches if key in rules else ()), *_hosts_of(document, project)}
+            rules[key] = CoveredRule(
+                path=place.path or str(document.path),
+                line=place.line or 1,
+                end_line=place.end_line or 1,
+                text=statement.shown(statement.firm_lead),
+                force=statement.force,
+                safeguard=statement.is_safeguard,
+                reaches=tuple(sorted(hosts)),
+                tests=tuple(tests.get(key, ())),
+            )
+        document.forget_prose()
+    return rules.values()
+
+
+def _hosts_of(document: Document, project: Project) -> Iterable[str]:
+    if document.format.host == "eidos":
+        return project.settings.targets
+    return filter(None, [document.format.host])
+
+
+def _tests_of(project: Project, reader: Reader) -> dict[object, list[str]]:
+    """Map each rule to the places of its tests, wherever in the project they lie."""
+    found, places = TestFiles(reader), defaultdict(list)
+    for file in found.read(found.at(from_here(project.tree.root))):
+        for test in (test for test in file.tests if not test.stated.draft):
+            for statement in (rule.statement for rule in test.rules if rule.statement):
+                places[_key_of(statement)].append(f"{file.path}:{test.line}")
+    return dict(places)
+
+
+def _key_of(statement: Statement) -> object:
+    path, line, column = statement.place[:3]
+    return os.path.realpath(path or ""), line, column

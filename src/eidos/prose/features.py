@@ -1,0 +1,77 @@
+"""What the learned reader sees of a statement: its words, its shape, and what governs it.
+
+Any change here needs new weights, from `training/train.py`.
+"""
+
+import functools
+import re
+from itertools import pairwise
+
+from eidos.prose.governors import Governor
+
+_TOKEN = re.compile(
+    r'`[^`]+`|"[^"]{8,}"|[\w.~<>{}-]*+/[^\s,;)]*|[\w-]++\.[a-z]{2,4}\b'
+    r"|[a-z]+(?:'[a-z]+)?|\d+|\*\*|[^\w\s]"
+)
+_COMMAND = re.compile(r"`(?:\$ )?(?:\./|[a-z][\w./-]* [\w.$<-])")
+_PATH = re.compile(r".*(?:/|\.[a-z]{2,4}`?$)")
+_BREAKS = {":", ";", "\u2014", "\u2013", "-", ",", "|", "\u2192", ".", "then", "and"}
+_LONGEST = 600
+
+
+def features_of(text: str, shape: str, governors: tuple[Governor, ...]) -> set[str]:
+    """Name all that is true of a statement. `shape` says what kind of block it stands in."""
+    tokens = _tokens(text[:_LONGEST])
+    words = [token for token in tokens if token != "**"] or [""]
+    opening = [word for word in words[:6] if word[:1].isalpha() or len(word) > 2]
+    first, second = (*opening, "", "")[:2]
+    capitals = [word.lstrip("*")[:1].isupper() for word in text.split(None, 3)[:3]]
+    return {
+        *words,
+        *map(" ".join, pairwise(["^", *words, "$"])),
+        *(f"after a break {word}" for mark, word in pairwise(words) if mark in _BREAKS),
+        *(f"first ends {first[-length:]}" for length in (1, 2, 3)),
+        f"first is {first}",
+        f"second is {second}",
+        f"second ends {second[-2:]}",
+        f"opens {first} {second}",
+        f"capitals {capitals}",
+        f"{shape} of size {len(words).bit_length()}",
+        f"{shape} is bold {text.startswith('**')}",
+        *_context(governors),
+    }
+
+
+@functools.lru_cache(maxsize=256)
+def _context(governors: tuple[Governor, ...]) -> set[str]:
+    if not governors:
+        return {"has no context"}
+    *outer, nearest = governors
+    words = [word for word in _tokens(nearest.written[-200:]) if word != "**"]
+    far = " ".join(governor.written[:80] for governor in outer[-3:] if governor.level != 1)
+    return {
+        f"under a {nearest.kind} {nearest.level == 1}",
+        *(f"is under {word}" for word in words),
+        *(f"is under {one} {other}" for one, other in pairwise(["^", *words, "$"])),
+        *(f"is far under {word}" for word in _tokens(far)),
+    }
+
+
+def _tokens(text: str) -> list[str]:
+    return list(map(_class_of, _TOKEN.findall(text.lower().replace("\u2019", "'"))))
+
+
+@functools.lru_cache(maxsize=20_000)
+def _class_of(token: str) -> str:
+    """Give a word as it is, and a command, path, name, quotation or number as its kind."""
+    if token.isdigit():
+        return "0"
+    if len(token) < 3 or token.replace("'", "").isalpha():
+        return token
+    if "://" in token:
+        return "<url>"
+    if _COMMAND.match(token):
+        return "<command>"
+    if token[0] == '"':
+        return "<quotation>"
+    return "<path>" if _PATH.match(token) else "<name>"
