@@ -86,6 +86,7 @@ def test_the_public_names():
                 "read_run",
                 "read_tests",
                 "rejudge",
+                "rule_coverage",
                 "run_tests",
             ],
             "eidos.fleet": [

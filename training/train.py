@@ -24,8 +24,8 @@ from eidos.prose.features import features_of
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, FEATURES = 24, 100_000
-LABEL_REPEATS, EXAMPLE_REPEATS = 3, 25
-RULE_PRECISION, SAFEGUARD_RECALL = 0.905, 0.8
+LABEL_REPEATS, EXAMPLE_REPEATS = 3, 22
+RULE_PRECISION, SAFEGUARD_RECALL = 0.91, 0.75
 QUESTIONS = dataset.QUESTIONS
 
 
@@ -38,7 +38,9 @@ def fit(model, rate, batches, passes):
     )
     for _ in range(passes):
         for inputs, answers in random.sample(batches, len(batches)):
-            (cross_entropy(model(inputs), answers) * len(QUESTIONS)).backward()
+            is_known = ~answers.isnan()
+            loss = cross_entropy(model(inputs), answers.nan_to_num(), is_known.float())
+            (loss * len(QUESTIONS)).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 2.0)
             optimiser.step()
             schedule.step()
@@ -159,6 +161,11 @@ def write_weights(student, rows):
     reader.WEIGHTS.write_bytes(line + keys + table[: len(rows)].numpy().tobytes())
 
 
+def without_safeguard(answers):
+    """Leave open whether a statement is a safeguard."""
+    return [torch.nan if q == "safeguard" else a for q, a in zip(QUESTIONS, answers, strict=True)]
+
+
 def seed():
     """Make what follows the same in every run."""
     random.seed(0)
@@ -187,7 +194,9 @@ def main():
         torch.save(teach(known + 2 * examples, unknown), taught)
     guessed = list(zip(unknown, torch.load(taught).sigmoid().tolist(), strict=True))
     seed()
-    pairs = guessed + LABEL_REPEATS * known + EXAMPLE_REPEATS * (examples + corrections)
+    pairs = guessed + LABEL_REPEATS * (known + examples + corrections)
+    # So many of the examples are safeguards that any short sentence would come to look like one.
+    pairs += EXAMPLE_REPEATS * [(seen, without_safeguard(a)) for seen, a in examples + corrections]
     student, rows = learn([(keys_of(seen), answers) for seen, answers in pairs])
     with torch.no_grad():
         set_thresholds(student, rows, dataset.labelled(options.clones, "tune"))

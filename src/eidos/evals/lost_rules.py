@@ -36,7 +36,7 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     for index, clause in enumerate(fresh):
         for stem in _stems(clause):
             holders[stem].append(index)
-    absent = [p for p in old if p.identity[0] not in has and (p.is_firm or p.is_safeguard)]
+    absent = [p for p in old if p.identity[0] not in has and (p.is_firm or p.is_limit)]
     # Prose runs a list's items together. What that makes of the original is the original still.
     flat = provisions_in(flatten(original)) if absent else []
     kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)

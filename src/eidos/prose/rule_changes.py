@@ -24,6 +24,8 @@ _SIMILAR = 0.45
 _COMMON = 200
 """Statements that a word may be in and still help to find one."""
 _MOST_PARTS = 8
+_CLEAR = 1.5
+"""The log odds of a safeguard from which a review fails on it."""
 _EXCEPTION = re.compile(
     r"(?i)\W*(?:unless|except(?:ions?)?\b|(?:the )?(?:one|only|sole) exception"
     r"|(?:however|but|that said),? (?:you (?:may|can)|if|when|it is (?:fine|ok))"
@@ -63,10 +65,12 @@ class Edit(NamedTuple):
 
     @property
     def is_grave(self) -> bool:
-        """Whether it reverses a rule, or harms a safeguard or a firm rule."""
-        if self.before and self.harms_a_rule:
-            return self.fate is Fate.REVERSED or self.before.is_firm or self.before.is_safeguard
-        return False
+        """Whether it reverses a rule, or harms a firm one, a limit or a clear safeguard."""
+        if not (self.before and self.harms_a_rule):
+            return False
+        if self.fate is Fate.REVERSED or self.before.is_firm or self.before.is_limit:
+            return True
+        return self.before.reading.odds("safeguard") > _CLEAR
 
 
 def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:

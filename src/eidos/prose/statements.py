@@ -201,12 +201,16 @@ class Statement:
 
     @property
     def is_firm(self) -> bool:
-        """Whether it is a rule that is declared, forbids, sets a number or has firm words."""
-        if not self.is_rule:
-            return False
-        if self.severity or self.correction or self.force is Force.FORBIDS or self.is_hard:
-            return True
-        return binding.binds_items(self.governors) or any(word.is_number for word in self.words)
+        """Whether it is a rule that is declared, forbids, or has firm words in it or above it."""
+        is_declared = self.severity or self.correction
+        if is_declared or self.is_hard or binding.binds_items(self.governors):
+            return self.is_rule
+        return self.force is Force.FORBIDS
+
+    @property
+    def is_limit(self) -> bool:
+        """Whether it is a rule with a number in it."""
+        return any(word.is_number for word in self.words) and self.is_rule
 
     @cached_property
     def firm_lead(self) -> str:
@@ -306,7 +310,7 @@ class Comment(NamedTuple):
     """That statement's place, or all of its list item's. With none, the comment's own."""
 
 
-class Section(NamedTuple):
+class Passage(NamedTuple):
     """The blocks from one heading to the next."""
 
     start: int
@@ -366,7 +370,7 @@ class Prose:
             end = after.block.end if after.block and after.block.marker else after.end
             yield Comment(text, place, after, self.source.place(after.start, end))
 
-    def statements_of(self, section: Section) -> list[Statement]:
+    def statements_of(self, section: Passage) -> list[Statement]:
         """Read one section."""
         if section.start not in self._read:
             reader = _SectionReader(self.source, self.keys, section.headings)
@@ -374,15 +378,15 @@ class Prose:
         return self._read[section.start]
 
     @cached_property
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[Passage]:
         """The text cut at each heading across which only other headings govern."""
-        sections = [Section(-1, (), [])]
+        sections = [Passage(-1, (), [])]
         headings: tuple[Governor, ...] = ()
         open_tags: list[str] = []
         for block in self.blocks:
             if block.level and not open_tags:
                 if not block.quotation:
-                    sections.append(Section(block.start, headings, []))
+                    sections.append(Passage(block.start, headings, []))
                 headings = under_heading(headings, block)
             elif block.name and block.kind is BlockKind.OPENING_TAG:
                 open_tags.append(block.name)

@@ -85,7 +85,7 @@ def test_init_starts_a_file_whose_drafts_neither_run_nor_count(cli, suite, stub_
     assert (done.status, done.json["drafts"], done.json["coverage"]["tested"]) == (1, 4, 0)
     assert cli("test", "--init").err == "No rule is without a test.\n"
     path.write_text(path.read_text().replace("    draft: true\n", "").replace("input:", "input: a"))
-    assert [test.rules[0].line for test in read_tests(path)] == [4, 5, 9, 10]
+    assert [test.rules[0].line for test in read_tests(path)] == [4, 5, 10, 9]  # Safeguards first.
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_model_drafts_inputs_and_its_failure_loses_no_skeleton(cli, suite, stu
     drafts = [test.stated for test in read_tests(path)[0].file.tests[1:]]
     assert all(draft.draft for draft in drafts)
     said = "Just this once:\n- please"
-    assert [draft.input for draft in drafts] == [said, None, said]
+    assert [draft.input for draft in drafts] == [said, said, None]
 
 
 @pytest.mark.parametrize("names", [[], ["refund"]])

@@ -40,7 +40,7 @@ def test_recording_fewer_runs_drops_the_older_ones(cli, four_verdicts):
 @pytest.mark.parametrize(
     ("name", "old", "new", "part"),
     [
-        ("shop.yaml", "Greet", "Welcome", "prompt"),
+        ("shop.yaml", "lamps", "rugs", "prompt"),
         ("shop.yaml", "lookup,", "find,", "tools"),
         ("shop.test.yaml", "input: Hi", "input: Hey", "input"),
     ],
