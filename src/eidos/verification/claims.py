@@ -74,7 +74,7 @@ class Claim:
     def is_hard(self) -> bool:
         """Whether it is a hard constraint, by declaration or as a briefing's firm sentence."""
         if self.source and self.fact.section is Section.BRIEFING:
-            return self.source.is_hard or self.source.is_firm or self.source.is_safeguard
+            return self.source.is_hard or self.source.is_firm
         return self.fact.section in (Section.CONSTRAINTS, Section.DATA, *_EXACT)
 
 
