@@ -1,3 +1,4 @@
+import getpass
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -5,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from eidos import AgentDescriptor, AgentValidationError
-from eidos.fleet import ConflictError, Fleet, NotFoundError
+from eidos.fleet import ConflictError, Fleet, NotFoundError, Outcome
 
 TEXTS = ["Bakes bread.", "Steers ships.", "Keeps bees."]
 
@@ -114,3 +115,19 @@ def test_an_export_whose_moves_do_not_follow_each_other_is_refused(memory, tmp_p
     (tmp_path / "export").write_text("\n".join(map(json.dumps, lines)))
     with pytest.raises(AgentValidationError, match="move before this one is missing"):
         Fleet(":memory:").load(tmp_path / "export")
+
+
+def test_who_moved_a_label_and_an_outcomes_trace_outlast_an_export(fleet, tmp_path):
+    trace = "4bf92f3577b34da6a3ce929d0e0e4736"
+    fleet.register(AgentDescriptor(name="Pilot"))
+    fleet.label("pilot", "production")
+    fleet.remove_label("pilot", "production", by="deploy")
+    fleet.undo_label("pilot", "production", by="on call")
+    fleet.record(Outcome(agent_id="pilot", task="Sound", result="success", trace_id=trace))
+    fleet.export(tmp_path / "export")
+    assert (tmp_path / "export").read_text().startswith('{"eidos_store":3}')
+    copy = Fleet(":memory:")
+    copy.load(tmp_path / "export")
+    movers = [move.by for move in copy.label_history("pilot")]
+    assert movers == [getpass.getuser(), "deploy", "on call"]
+    assert copy.outcomes("pilot")[0].trace_id == trace

@@ -56,6 +56,7 @@ def assert_holds_the_harbour(fleet):
     assert fleet.labels("pilot", **where) == {"production": 1, "staging": 2}
     moves = fleet.label_history("pilot", "production", **where)
     assert [(move.revision, move.undo) for move in moves] == [(1, False), (2, False), (1, True)]
+    assert {move.by for move in moves} == {None}
     agent = fleet.get("pilot", label="production", **where)
     assert (agent.description, agent.functions[0].name) == (None, "sound")
     assert (agent.examples[0].output, agent.output_schema) == ("Nine metres.", {"type": "string"})

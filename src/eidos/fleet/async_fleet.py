@@ -86,6 +86,7 @@ class AsyncFleet:
     revision = _awaited(Fleet.revision)
     render = _awaited(Fleet.render)
     tenants = _awaited(Fleet.tenants)
+    count = _awaited(Fleet.count)
     history = _awaited(Fleet.history)
     label = _awaited(Fleet.label)
     undo_label = _awaited(Fleet.undo_label)

@@ -48,6 +48,8 @@ class LabelMove(JsonResult):
     undo: bool
     """Whether this move took back an earlier one."""
     at: datetime
+    by: str | None = None
+    """Who moved it: a token's name, or a user. None for a move that an older release stored."""
 
 
 def move_to_undo(moves: Iterable[LabelMove]) -> LabelMove | None:

@@ -16,6 +16,7 @@ class _Names(Record):
     capability: Line | None = None
     domain: Line | None = None
     label: Label | None = None
+    by: Line | None = None
 
 
 @functools.lru_cache(maxsize=4096)

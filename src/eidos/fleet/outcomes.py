@@ -80,6 +80,7 @@ class Outcome(Record):
     )
     cost: Amount | None = Field(default=None, description="What it cost, in a unit of your own.")
     latency_ms: Amount | None = Field(default=None, description="How long it took.")
+    trace_id: Line | None = Field(default=None, description="Its trace in your own telemetry.")
 
     @model_validator(mode="after")
     def _names_one_revision(self) -> Self:

@@ -60,7 +60,7 @@ def test_a_tenant_that_has_agents_is_not_loaded_over(fleet):
         (LINES[:2] + LINES[1:], ":3:.*not revision 2"),
         (LINES + LINES, "no such line"),
         (LINES[1:], "no export"),
-        (['{"eidos_store": 3}\n', *LINES[1:]], "newer release"),
+        (['{"eidos_store": 4}\n', *LINES[1:]], "newer release"),
         ([line.replace('"Other"', '" "') for line in LINES], ":2:.*descriptor.name is blank"),
     ],
 )

@@ -134,7 +134,6 @@ def test_a_revision_leads_with_its_review_and_hides_what_did_not_change(tab):
     cards = tab.locator(".review > li")
     expect(cards).to_have_text([re.compile("Rule (changed|weakened)"), re.compile("Text changed")])
     expect(cards.locator("ins")).to_contain_text(["900", "hides"])
-    tab.get_by_text("Field by field").click()
     assert tab.evaluate("document.documentElement.scrollHeight") < 2000
 
 

@@ -97,7 +97,10 @@ def label(
         if history:
             data: object
             data = moves = fleet.label_history(agent_id, name)
-            lines = [f"{move.at:%Y-%m-%d %H:%M:%S} UTC  {_moved(move)}" for move in moves]
+            lines = [
+                f"{move.at:%Y-%m-%d %H:%M:%S} UTC  {_moved(move)} By {move.by or 'unknown'}."
+                for move in moves
+            ]
         elif name is None:
             data = labels = fleet.labels(agent_id)
             lines = [f"{key} is on revision {number}." for key, number in labels.items()]

@@ -40,6 +40,7 @@ def outcome(
     label: str | None = None,
     cost: float | None = None,
     latency_ms: float | None = None,
+    trace_id: str | None = None,
     file: Annotated[Path | None, Words] = None,
     stored: Stored = Stored(),
     as_json: AsJson = False,
@@ -57,6 +58,7 @@ def outcome(
         label: In place of --revision: its label.
         cost: What it cost, in a unit of your own.
         latency_ms: How long it took.
+        trace_id: Its trace in your own telemetry.
         file: JSON Lines with the keys agent_id, task and result; - is standard input.
     """
     needed = {"agent_id": agent_id, "task": task, "result": result}
@@ -68,6 +70,7 @@ def outcome(
         "label": label,
         "cost": cost,
         "latency_ms": latency_ms,
+        "trace_id": trace_id,
     }
     is_one = file is None and None not in needed.values()
     if not is_one and (file is None or any(value is not None for value in given.values())):

@@ -20,7 +20,7 @@ from eidos.phrasing import quoted
 from eidos.syntax.writing import replacing
 from eidos.tree.tree import AnyPath
 
-FORMAT_KEY, FORMAT_VERSION = "eidos_store", 2
+FORMAT_KEY, FORMAT_VERSION = "eidos_store", 3
 
 KINDS = {
     "revision": tables.revisions,

@@ -1,10 +1,12 @@
 """The part of `Fleet` that moves labels, and keeps every move."""
 
+import getpass
 from dataclasses import asdict, fields
 from datetime import datetime
 
 from sqlalchemy import delete, select
 
+from eidos.fleet.credentials import masked_text
 from eidos.fleet.errors import ConflictError
 from eidos.fleet.labels import LabelMove, move_to_undo
 from eidos.fleet.names import checked
@@ -28,16 +30,20 @@ class LabelledRegistry(Registry):
         revision: int | str | None = None,
         *,
         expect: int | None = None,
+        by: str | None = None,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> LabelMove:
         """Put a label on the current revision, or on the one named, as by another label.
 
         With `expect`, raise `ConflictError` unless it is on that revision now, or for 0 on none.
+        `by` says who moves it: by default, the user that runs this process.
         """
         key = self._key(agent_id, tenant)
         self.revision(**key)  # A removed agent takes no label.
-        return self._move(key, label, self.revision(**key, revision=revision).number, expect, now)
+        return self._move(
+            key, label, self.revision(**key, revision=revision).number, expect, by, now
+        )
 
     def undo_label(
         self,
@@ -45,13 +51,14 @@ class LabelledRegistry(Registry):
         label: str,
         *,
         expect: int | None = None,
+        by: str | None = None,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> LabelMove:
         """Take back a label's last move that still stands. Each call goes one further back."""
         key = self._key(agent_id, tenant)
         self.revision(**key)
-        return self._move(key, label, None, expect, now, undo=True)
+        return self._move(key, label, None, expect, by, now, undo=True)
 
     def remove_label(
         self,
@@ -59,11 +66,12 @@ class LabelledRegistry(Registry):
         label: str,
         *,
         expect: int | None = None,
+        by: str | None = None,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> LabelMove:
         """Take a label off an agent. That is a move, and can be undone."""
-        return self._move(self._key(agent_id, tenant), label, None, expect, now)
+        return self._move(self._key(agent_id, tenant), label, None, expect, by, now)
 
     def label_history(
         self, agent_id: str, label: str | None = None, *, tenant: str | None = None
@@ -78,6 +86,7 @@ class LabelledRegistry(Registry):
         label: str,
         revision: int | None,
         expect: int | None,
+        by: str | None,
         now: datetime | None,
         undo: bool = False,
     ) -> LabelMove:
@@ -87,6 +96,7 @@ class LabelledRegistry(Registry):
         move can be repeated with its `expect`.
         """
         database, agent_id, label = self._database, key["agent_id"], checked("label", label)
+        who = _user() if by is None else masked_text(checked("by", by))
         subject = f"The label {quoted(label)} of {quoted(agent_id)}"
         with database.writing() as connection:
             database.tick(key["tenant"], [agent_id])
@@ -116,9 +126,16 @@ class LabelledRegistry(Registry):
                     "`eidos label --history` lists its moves."
                 )
             number = sum(row.number for row in database.run(_LAST_MOVE, **key)) + 1
-            move = LabelMove(agent_id, number, label, revision, previous, undo, instant(now))
+            move = LabelMove(agent_id, number, label, revision, previous, undo, instant(now), who)
             database.put(label_moves, [key | asdict(move)])
             database.run(_TAKE_OFF, **key, label=label)
             if revision:
                 database.put(labels, [key | asdict(move)])
             return move
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (ImportError, KeyError, OSError):  # A container's user may have no name.
+        return "anonymous"

@@ -16,7 +16,7 @@ from pydantic import Base64Bytes, Field
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.values import Identifier, Text
+from eidos.descriptor.values import Identifier, Line, Text
 from eidos.descriptor.vocabulary import Vocabulary
 from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.credentials import literal_secrets
@@ -67,6 +67,7 @@ class _Move(_Line):
     previous: int | None = None
     undo: bool
     at: Instant
+    by: Line | None = None
 
 
 class _Vocabulary(_Line):

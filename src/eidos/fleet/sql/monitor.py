@@ -24,6 +24,7 @@ _o = outcomes.c
 _DECLINES = select(_o.domain, _o.at, _o.capability).where(
     _o.at > bindparam("since"), _o.at <= bindparam("now")
 )
+_FAILED = select(_o.agent_id).where(_o.result == "failure", _o.at > bindparam("since"))
 _DECLINERS = (
     _DECLINES.with_only_columns(_o.agent_id, func.count())
     .group_by(_o.agent_id)
@@ -93,12 +94,20 @@ class Monitor(OutcomeLog):
         return [*self._state.entries(**key, now=now), *filter(None, [failing])]
 
     def degraded(
-        self, agent_ids: Iterable[str], *, tenant: str | None = None, now: datetime | None = None
+        self,
+        agent_ids: Iterable[str] | None = None,
+        *,
+        tenant: str | None = None,
+        now: datetime | None = None,
     ) -> dict[str, Degradation]:
-        """Those of these agents that are out of service, each with all its reasons as one."""
+        """Those of these agents, or of all, that are out of service, each with its reasons."""
         tenant, now = self._tenant(tenant), instant(now)
-        ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
         entries = self._state.degraded(tenant=tenant, now=now)
+        if agent_ids is None:
+            since = now - self._thresholds.failure_cooldown
+            failed = self._database.run(_FAILED, tenant=tenant, since=since)
+            agent_ids = self._heads(tenant, {*entries, *(row.agent_id for row in failed)})
+        ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
         failing = {
             agent_id: self._failing(self._key(agent_id, tenant), head.revision, now)
             for agent_id, head in self._heads(tenant, ids).items()

@@ -25,7 +25,7 @@ from eidos.fleet.state import instant
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing and probes go by, declines aside."""
 
-_TEXTS = "task", "capability", "domain"
+_TEXTS = "task", "capability", "domain", "trace_id"
 _o, _r = outcomes.c, revisions.c
 
 OUTCOME_COUNT = (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, func, select
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext
@@ -62,6 +62,7 @@ _IS_ASKED = _a.tenant == bindparam("tenant"), _a.agent_id == bindparam("agent_id
 _LABELLED = _HISTORY.where(
     _r.revision == select(LABELLED_REVISION).where(*_IS_ASKED).scalar_subquery()
 )
+_COUNT = select(func.count()).where(IS_LIVE)
 _STAMPS = select(tables.vocabularies.c.fingerprint)
 _DROP_KEYS = delete(search_keys)
 
@@ -170,6 +171,10 @@ class Registry:
         """List the tenants that have ever had an agent."""
         return [row.tenant for row in self._database.run(tables.tenants)]
 
+    def count(self, *, tenant: str | None = None) -> int:
+        """Count the agents."""
+        return int(self._database.run(_COUNT, tenant=self._tenant(tenant))[0][0])
+
     def history(self, agent_id: str, *, tenant: str | None = None) -> list[Revision]:
         """Every revision of an agent, oldest first, even after its removal."""
         key = self._key(agent_id, tenant)
@@ -218,13 +223,13 @@ class Registry:
         bare = agent_id.rpartition("@")[0]
         if run(agents, tenant=tenant, agent_id=bare):
             fix = f"Give the id alone: {quoted(bare)}."
-        elif run(agents, **key):
-            fix = "It was removed; `eidos history` lists its revisions."
+        for head in run(agents, **key):
+            fix = f"It was removed on {head.at:%Y-%m-%d}; `eidos history` lists its revisions."
         return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
 
     def _no_label(self, key: Key, label: str) -> NotFoundError:
-        known = self.labels(**key)
-        usual = f"It has {', '.join(known)}." if known else "Set it with `eidos label`."
+        known, last = self.labels(**key), self.history(**key)[-1].number
+        usual = f"It has {', '.join(known) or 'no label'}, and its history runs from 1 to {last}."
         fault = f"{quoted(key['agent_id'])} has no revision or label {quoted(label)}."
         return NotFoundError(f"{fault} {did_you_mean(label, known, usual)}")
 

@@ -24,7 +24,7 @@ from sqlalchemy import (
     event,
 )
 
-SCHEMA_VERSIONS = ("0001", "0002")
+SCHEMA_VERSIONS = ("0001", "0002", "0003")
 """Every migration, oldest first, so that opening a current store need not import Alembic."""
 
 VERSION_TABLE = "eidos_schema"
@@ -127,6 +127,7 @@ label_moves = _agent_table(
     Column("previous", Integer),
     required("undo", Boolean),
     required("at", Moment),
+    Column("by", Text),
 )
 
 vocabularies = _tenant_table(
@@ -158,6 +159,8 @@ outcomes = _agent_table(
     Column("cost", Double),
     Column("latency_ms", Double),
     Column("recovered", Boolean),  # Whether the agent was put back in service after it.
+    Column("trace_id", Text),
+    Index("eidos_outcomes_result", "tenant", "result", "at"),
     Index("eidos_outcomes_declined", "tenant", "declined", "at"),
     Index("eidos_outcomes_declined_by", "tenant", "agent_id", "declined", "at"),
 )

@@ -26,8 +26,9 @@ _RULES = {
     "token": "must be 20 to 500 letters, digits and -._~+/=. Make one with: openssl rand -hex 32",
     "scope": "must be read or write.",
     "tenant": "must be one line of at most 255 characters.",
+    "name": "must be one line of at most 255 characters.",
 }
-_FORM = "Under `tokens:`, list items with the keys token, scope and tenant, each key once."
+_FORM = "Under `tokens:`, list items with the keys token, scope, tenant and name, each key once."
 
 
 class Caller(NamedTuple):
@@ -35,6 +36,7 @@ class Caller(NamedTuple):
 
     tenant: str
     scope: Literal["cards", "read", "write"]
+    name: str = "anonymous"
 
 
 class Token(Record):
@@ -43,6 +45,7 @@ class Token(Record):
     token: Annotated[str, Field(pattern=r"^[A-Za-z0-9._~+/=-]{20,500}$", repr=False)]
     scope: Annotated[Literal["read", "write"], AnyCase] = "read"
     tenant: Identifier | None = None
+    name: Identifier | None = None
 
 
 class AccessPolicy:
@@ -60,8 +63,10 @@ class AccessPolicy:
         public_cards: bool = True,
     ) -> None:
         self._callers = {
-            _digest(token.token.encode()): Caller(token.tenant or tenant, token.scope)
-            for token in tokens
+            _digest(token.token.encode()): Caller(
+                token.tenant or tenant, token.scope, token.name or f"token {number}"
+            )
+            for number, token in enumerate(tokens, 1)
         }
         self.is_protected = bool(self._callers)
         self.public_cards = public_cards

@@ -58,6 +58,11 @@ async def _registrar(fleet: Writable) -> ServedFleet:
     return fleet
 
 
+async def _name(request: Request) -> object:
+    return request.scope[CALLER].name
+
+
+Who = Annotated[str, Depends(_name)]
 Registrable = Annotated[ServedFleet, Depends(_registrar)]
 
 
@@ -283,10 +288,11 @@ async def put_label(
     fleet: Writable,
     agent_id: AgentId,
     label: Name,
+    by: Who,
     body: schemas.LabelRequest | None = None,
 ) -> LabelMove:
     """Put the label on a revision. If it is there already, nothing moves."""
-    return await fleet.write(Fleet.label, agent_id, label, **dict(body or {}))
+    return await fleet.write(Fleet.label, agent_id, label, by=by, **dict(body or {}))
 
 
 @router.post("/agents/{id}/labels/{label}/undo", tags=["labels"])
@@ -294,10 +300,11 @@ async def undo_label(
     fleet: Writable,
     agent_id: AgentId,
     label: Name,
+    by: Who,
     body: schemas.MoveRequest | None = None,
 ) -> LabelMove:
     """Take back the label's last move. Only with `expect` is this safe to repeat."""
-    return await fleet.write(Fleet.undo_label, agent_id, label, **dict(body or {}))
+    return await fleet.write(Fleet.undo_label, agent_id, label, by=by, **dict(body or {}))
 
 
 @router.delete("/agents/{id}/labels/{label}", tags=["labels"])
@@ -305,10 +312,11 @@ async def remove_label(
     fleet: Writable,
     agent_id: AgentId,
     label: Name,
+    by: Who,
     expect: Annotated[int | None, Query(ge=0, description="Where the label must be.")] = None,
 ) -> LabelMove:
     """Take the label off. That can be undone."""
-    return await fleet.write(Fleet.remove_label, agent_id, label, expect=expect)
+    return await fleet.write(Fleet.remove_label, agent_id, label, expect=expect, by=by)
 
 
 def _numbered_page(key: str, entries: Sequence[Any], after: int, limit: int) -> object:

@@ -6,17 +6,18 @@ from typing import Any
 
 import anyio
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
 from eidos import AgentDescriptor, AgentPromptContext, AgentValidationError, RenderFormat
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.fleet import Fleet
+from eidos.fleet import Fleet, NotFoundError
 from eidos.fleet.credentials import masked_agent
 from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt
 from eidos.serve.http.dependencies import AgentId, Readable
 from eidos.serve.pages.forms import Form, faults
-from eidos.serve.pages.html import page
+from eidos.serve.pages.html import agent_url, page
 from eidos.serve.service import CachedAgent, ServedFleet, label_in
 from eidos.serve.task_form import boxes_of, context_in
 
@@ -30,7 +31,13 @@ router = APIRouter(include_in_schema=False)
 @router.api_route("/agents/{id}", methods=["GET", "HEAD", "POST"])
 async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response:
     """An agent, now or as `ID@LABEL`, and its three renders for the task in the form."""
-    held = await fleet.get(agent_id)
+    try:
+        held = await fleet.get(agent_id)
+    except NotFoundError:
+        bare, _, revision = agent_id.rpartition("@")
+        if not bare or not revision.isdecimal():
+            raise
+        return RedirectResponse(f"{agent_url(bare)}/revisions/{revision}", 303)
     label = label_in(agent_id, held.agent)
     typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
@@ -80,6 +87,7 @@ async def _releases(fleet: ServedFleet, agent_id: str) -> dict[str, object]:
     summaries = await fleet.read(Fleet.outcomes_by_revision, agent_id)
     return {
         "labels": labels,
+        "moves": await fleet.read(Fleet.label_history, agent_id),
         "records": {summary.revision: summary for summary in summaries},
         "history": [
             entry

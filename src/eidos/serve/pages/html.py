@@ -64,13 +64,14 @@ def _shown(value: object) -> object:
     return masked_text(value) if type(value) is str else value
 
 
-def _agent_url(agent_id: str) -> str:
+def agent_url(agent_id: str) -> str:
+    """Give the path of an agent's page."""
     return f"/agents/{quote(agent_id, safe='')}"
 
 
 def _task_url(agent_id: str, task: str) -> str:
     """The task goes after the #, which a browser sends to no server."""
-    return f"{_agent_url(agent_id)}#{urlencode({'goal': task})}"
+    return f"{agent_url(agent_id)}#{urlencode({'goal': task})}"
 
 
 @functools.cache
@@ -133,5 +134,5 @@ _TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    agent_url=_agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
+    agent_url=agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
 )

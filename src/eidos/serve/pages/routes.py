@@ -1,10 +1,10 @@
 """The catalogue, the page that routes a task, and the static files. No page writes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from eidos import AgentDescriptor, AgentValidationError
+from eidos import AgentValidationError
 from eidos.fleet import Fleet, LeftOut, Match, NotFoundError
 from eidos.serve.http.dependencies import Readable
 from eidos.serve.pages.forms import Form, faults
@@ -29,33 +29,29 @@ async def catalogue(
     """The agents, or the best for a search, each with its health."""
     service = fleet.service
     pool = service.computing if q else service.reads
-    agents, following = await pool.call(
-        _search, service.fleet, fleet.tenant, q.strip(), after, skip
-    )
-    return page(
-        "catalogue.html",
-        fleet,
-        query=q,
-        agents=agents,
-        degraded=await fleet.read(Fleet.degraded, [agent.id for agent in agents]),
-        is_first=after is None and not skip,
-        following=following,
-    )
+    listed = await pool.call(_listed, service.fleet, fleet.tenant, q.strip(), after, skip)
+    return page("catalogue.html", fleet, query=q, is_first=after is None and not skip, **listed)
 
 
-def _search(
-    fleet: Fleet, tenant: str, query: str, after: str | None, skip: int
-) -> tuple[list[AgentDescriptor], dict[str, object] | None]:
-    """A page of agents, and the query of the next page."""
+def _listed(fleet: Fleet, tenant: str, query: str, after: str | None, skip: int) -> dict[str, Any]:
+    """Give a page of agents, the query of the next page, and the figures of the whole fleet."""
     some = fleet.find(limit=MOST_SEARCHED if query else CATALOGUE_PAGE, after=after, tenant=tenant)
     found, end = list(some.agents), skip + CATALOGUE_PAGE
     if query:
         from eidos.serve.pages.search import ranked
 
         found = ranked(found, query)
+    following: dict[str, object] | None = {"q": query, "after": some.next} if some.next else None
     if len(found) > end:
-        return found[skip:end], {"q": query, "skip": end} | ({"after": after} if after else {})
-    return found[skip:end], {"q": query, "after": some.next} if some.next else None
+        following = {"q": query, "skip": end} | ({"after": after} if after else {})
+    return {
+        "agents": found[skip:end],
+        "found": len(found),
+        "following": following,
+        "labels": {agent.id: fleet.labels(agent.id, tenant=tenant) for agent in found[skip:end]},
+        "total": fleet.count(tenant=tenant),
+        "degraded": fleet.degraded(tenant=tenant),
+    }
 
 
 @router.api_route("/route", methods=["GET", "HEAD", "POST"])

@@ -2,6 +2,8 @@
 // What was typed goes after the # of the address, which a browser sends to no server.
 const form = document.querySelector("form[method=post]");
 const copyButton = document.querySelector("button.copy");
+const submit = form?.querySelector("button.primary");
+const submitText = submit?.textContent;
 const answer = () => document.getElementById("answer");
 const boxes = () => [...form.elements].filter((box) => box.name && box.type !== "checkbox");
 const shown = () => document.querySelector(`[data-format="${form.elements.format?.value}"] pre`);
@@ -36,7 +38,13 @@ function remember(isNew) {
   }
 }
 
+// A link to another revision of this agent takes the task along.
+function carryTask() {
+  for (const link of document.querySelectorAll("a[data-keeps-task]")) link.hash = String(typed());
+}
+
 function markIfStale() {
+  carryTask();
   answer().classList.toggle("stale", question() !== answered);
 }
 
@@ -50,22 +58,43 @@ async function ask() {
   const turn = ++asking;
   const asked = question();
   let fresh = document.createElement("div");
+  let page;
   answer().ariaBusy = "true";
+  submit.textContent = submit.dataset.busy;
   try {
     const body = new URLSearchParams(new FormData(form));
     const address = location.origin + location.pathname;
     const response = await fetch(address, { method: "POST", body });
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    page = new DOMParser().parseFromString(await response.text(), "text/html");
     fresh = page.getElementById("answer") ?? refusal(page.querySelector(".empty h1 + p").textContent);
   } catch {
     fresh = refusal("The server did not answer. Try again.");
   }
   if (turn !== asking) return false;
+  submit.textContent = submitText;
   answer().replaceWith(fresh);
+  if (page) refresh(page);
   const isGood = !fresh.querySelector("[role=alert]");
   answered = isGood ? asked : undefined;
   showTask()?.scrollIntoView({ block: "nearest" });
   return isGood && asked === question();
+}
+
+// A label may have moved, so all that the page says of the revision comes with its prompt.
+function refresh(page) {
+  for (const part of page.querySelectorAll("[data-live]")) {
+    document.getElementById(part.id).replaceWith(part);
+  }
+  // That revision may have other variables. What was typed in a box that stays is kept.
+  const others = [...page.querySelectorAll("#task-form .field")];
+  const mine = [...form.querySelectorAll(".field")];
+  const nameOf = (field) => field.querySelector("textarea").name;
+  if (others.length && String(others.map(nameOf)) !== String(mine.map(nameOf))) {
+    const kept = new Map(mine.map((field) => [nameOf(field), field]));
+    for (const field of mine) field.remove();
+    form.querySelector("h2").after(...others.map((field) => kept.get(nameOf(field)) ?? field));
+  }
+  carryTask();
 }
 
 function refusal(text) {
@@ -96,7 +125,8 @@ async function copy() {
     copyButton.textContent = word;
     setTimeout(() => (copyButton.textContent = "Copy"), 2000);
   };
-  if (question() !== answered && !(await ask())) return say("Not copied");
+  // The prompt on show may be of a revision that the label has left.
+  if (!(await ask())) return say("Not copied");
   try {
     await navigator.clipboard.writeText(shown().textContent);
     say("Copied");
@@ -127,14 +157,14 @@ function start() {
     remember(false);
   });
   // A jump within the page must not take the task out of the address.
-  for (const link of document.querySelectorAll("a[href^='#']")) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      const place = document.querySelector(link.hash);
-      place.scrollIntoView();
-      place.focus({ preventScroll: true });
-    });
-  }
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#']");
+    if (!link) return;
+    event.preventDefault();
+    const place = document.querySelector(link.hash);
+    place.scrollIntoView();
+    place.focus({ preventScroll: true });
+  });
   if (copyButton) copyButton.hidden = false;
   copyButton?.addEventListener("click", copy);
 }
