@@ -233,3 +233,11 @@ def test_importing_the_commands_loads_no_database_and_no_numpy():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"sqlalchemy", "numpy"} & set(loaded)
+
+
+def test_a_command_on_a_sqlite_store_loads_no_host_and_no_other_database(cli, team):
+    script = "import sys; from eidos.cli.app import main; main(['probe', 'docs-writer']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    assert "ready:" in loaded
+    assert not loaded & {"eidos.hosts.coding_hosts", "sqlalchemy.dialects.postgresql", "numpy"}

@@ -1,6 +1,7 @@
 """The agents of one registration: sorted by tenant, and refused as a whole for any fault."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError
@@ -8,11 +9,12 @@ from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.documents import LoadedAgent
-from eidos.project.loading import read_files
 from eidos.tree.tree import AnyPath
 
-Given = AgentDescriptor | LoadedAgent
+if TYPE_CHECKING:  # Reading files needs every host, which a fleet in a store does without.
+    from eidos.project.documents import LoadedAgent
+
+Given: TypeAlias = "AgentDescriptor | LoadedAgent"
 
 
 def by_tenant(
@@ -23,7 +25,7 @@ def by_tenant(
     tenants: dict[str, list[AgentDescriptor]] = {}
     problems: list[Problem] = []
     for item in given:
-        agent = item.agent if isinstance(item, LoadedAgent) else item
+        agent = getattr(item, "agent", item)
         if not isinstance(agent, AgentDescriptor):
             raise TypeError(
                 "An agent must be an AgentDescriptor. Read files with eidos.load_all()."
@@ -43,7 +45,7 @@ def by_tenant(
     return tenants
 
 
-def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], list[Problem]]:
+def without_clashes(agents: Iterable["LoadedAgent"]) -> tuple[list["LoadedAgent"], list[Problem]]:
     """The first agent of each id in each tenant, and an error for each later one."""
     firsts: dict[tuple[str, str], LoadedAgent] = {}
     problems: list[Problem] = []
@@ -56,8 +58,10 @@ def without_clashes(agents: Iterable[LoadedAgent]) -> tuple[list[LoadedAgent], l
 
 def agents_in(
     paths: Sequence[AnyPath], host: str | None, *, confine: bool = True
-) -> tuple[list[LoadedAgent], list[Problem]]:
+) -> tuple[list["LoadedAgent"], list[Problem]]:
     """The agents at these paths, and the warnings about them. Any error is raised."""
+    from eidos.project.loading import read_files
+
     files = list(read_files(paths, host=host, confine=confine))
     problems = [problem for file in files for problem in file.problems]
     if errors := errors_in(problems):
@@ -66,14 +70,14 @@ def agents_in(
 
 
 def _clash(item: Given, first: Given) -> Problem:
-    other = first.id_place if isinstance(first, LoadedAgent) else "an earlier agent"
-    if isinstance(item, LoadedAgent):
+    other = "an earlier agent" if isinstance(first, AgentDescriptor) else first.id_place
+    if not isinstance(item, AgentDescriptor):
         return item.clash(other)
     detail = f"is {quoted(item.id)}, and so is that of {other}. Rename one of them."
     return Problem(Code.DUPLICATE_ID, detail, (item.id, "id"))
 
 
 def _placed(problem: Problem, item: Given) -> Problem:
-    if isinstance(item, LoadedAgent):
-        return item.place(problem)
-    return Problem(problem.code, problem.detail, (item.id, *problem.keys))
+    if isinstance(item, AgentDescriptor):
+        return Problem(problem.code, problem.detail, (item.id, *problem.keys))
+    return item.place(problem)

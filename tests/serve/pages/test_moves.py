@@ -68,7 +68,7 @@ def test_a_labels_moves_show_who_when_and_the_undos(tab, store, server):
         named.put("/v1/agents/mover/labels/production").raise_for_status()
         undone = unnamed.post("/v1/agents/mover/labels/production/undo").json()
     tab.goto("/agents/mover")
-    moves = [r"back to 1, from 2\s+Undo.*by token 2", r"to 2, from 1.*by deploy", r"01-03.*by ada"]
+    moves = [r"back to 1, from 2\s+.undo.*by token 2", r"to 2, from 1.*by deploy", r"01-03.*by ada"]
     expect(tab.locator("#moves li")).to_have_text([re.compile(move, re.S) for move in moves])
     first = tab.locator("#revisions li").last
     expect(first).to_contain_text("made 2020-01-02")

@@ -17,9 +17,7 @@ from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
-from eidos.problems import errors_in
-from eidos.project.documents import LoadedAgent
-from eidos.project.loading import read_files
+from eidos.problems import Problem, errors_in
 
 Id = Annotated[str, Parameter(name="id", help="The agent's id.")]
 Domain = Annotated[str | None, Parameter(help="The task's domain, such as `rust`.")]
@@ -83,26 +81,14 @@ class FleetSource(Stored):
     @contextmanager
     def read(self, embedder: str | None = "auto") -> Iterator["eidos.fleet.Fleet"]:
         """The fleet. A bad file does not hide the others: its errors are raised at the end."""
-        from eidos.fleet.batch import without_clashes
-
         reading = self.reading
         options: dict[str, Any] = {"vocabularies": reading.vocabularies, "embedder": embedder}
-        with working("Reading the agents"):
-            files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
-        problems = [problem for file in files for problem in file.problems]
-        print_problems(problem for problem in problems if problem.severity == "warning")
-        agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
-        errors = [*errors_in(problems), *clashes]
-        if errors and not agents:
-            raise AgentValidationError(errors)
-        self._note_other_tenants(agents)
+        fleet, errors = (
+            self._of_files(reading, options) if self.agents else (self.open(**options), [])
+        )
+        fleet.default_tenant = self.tenant
         try:
-            with (
-                eidos.fleet.Fleet.from_agents(agents, **options)
-                if self.agents
-                else self.open(**options)
-            ) as fleet:
-                fleet.default_tenant = self.tenant
+            with fleet:
                 yield fleet
         except BaseException:
             print_problems(errors)  # They may be why an agent was not found.
@@ -110,11 +96,26 @@ class FleetSource(Stored):
         if errors:
             raise AgentValidationError(errors)
 
-    def _note_other_tenants(self, agents: list[LoadedAgent]) -> None:
-        asked, tenants = tenant_named(self.tenant), {tenant_named(a.agent.tenant) for a in agents}
+    def _of_files(
+        self, reading: ReadingFlags, options: dict[str, Any]
+    ) -> tuple["eidos.fleet.Fleet", list[Problem]]:
+        from eidos.fleet.batch import without_clashes
+        from eidos.project.loading import read_files
+
+        with working("Reading the agents"):
+            files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
+        problems = [problem for file in files for problem in file.problems]
+        print_problems((p for p in problems if p.severity == "warning"), sys.stderr)
+        agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
+        errors = [*errors_in(problems), *clashes]
+        if errors and not agents:
+            raise AgentValidationError(errors)
+        fleet = eidos.fleet.Fleet.from_agents(agents, **options)
+        asked, tenants = tenant_named(self.tenant), set(fleet.tenants())
         if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):
             others = ", ".join(map(quoted, sorted(tenants - {asked})[:5]))
             note(f"warning: These files' agents of {others} are left out. Choose with --tenant.")
+        return fleet, errors
 
 
 def id_and_revision(fleet: "eidos.fleet.Fleet", text: str) -> tuple[str, str | None]:

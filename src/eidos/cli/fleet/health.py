@@ -13,7 +13,6 @@ from eidos.fleet.health import HealthStatus
 from eidos.fleet.state import joined, state_data
 from eidos.phrasing import quoted
 from eidos.problems import Code
-from eidos.workspace.lint.agent_warnings import agent_warnings
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _PART = r"([0-9]{1,6}(?:\.[0-9]+)?) ?(ms|[smhdw]) ?"
@@ -91,6 +90,8 @@ def probe(
             agent_id, label = id_and_revision(fleet, agent_id)
         health = fleet.probe(agent_id, capability, domain=domain, label=label)
         if health.status is HealthStatus.UNAVAILABLE:  # Perhaps for want of a vocabulary.
+            from eidos.workspace.lint.agent_warnings import agent_warnings
+
             agent = fleet.get(agent_id, label=label)
             found = agent_warnings(agent, fleet.vocabularies())
             print_problems(p for p in found if p.code is Code.UNKNOWN_VOCABULARY)

@@ -15,7 +15,6 @@ from eidos.fleet import LabelMove, Page, Registration
 from eidos.fleet.batch import agents_in
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import counted
-from eidos.workspace.lint.agent_warnings import agent_warnings
 
 
 def register(
@@ -34,6 +33,8 @@ def register(
     Args:
         sync: Also remove agents that are not in the files.
     """
+    from eidos.workspace.lint.agent_warnings import agent_warnings
+
     with working("Reading the agents"):
         confine, known = reading.confine, reading.vocabularies
         agents, warnings = agents_in(

@@ -7,6 +7,7 @@ import threading
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -24,7 +25,6 @@ from sqlalchemy import (
     text,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
@@ -100,7 +100,7 @@ class Database:
         Of each row, only the table's columns are taken.
         """
         for batch in batches(rows):
-            self._thread.connection.execute(_adding(table, self.address.is_sqlite), batch)
+            self._thread.connection.execute(_adding(table, self._engine.name), batch)
 
     def clock(self, tenant: str) -> int:
         """Give a number that grows with each write to a tenant's agents or outcomes, from 0."""
@@ -192,10 +192,10 @@ def _narrowed(statement: Any, names: tuple[str, ...], *lists: str) -> Any:
 
 
 @functools.cache
-def _adding(table: Table, is_sqlite: bool) -> Executable:
+def _adding(table: Table, dialect: str) -> Executable:
     if table in ONLY_GROW:
         return insert(table)
-    new = (sqlite.insert if is_sqlite else postgresql.insert)(table)
+    new = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # Each is slow to load.
     others = {c.name: new.excluded[c.name] for c in table.c if not c.primary_key}
     upsert: Executable = new.on_conflict_do_update(index_elements=table.primary_key, set_=others)
     return upsert

@@ -33,6 +33,7 @@ from eidos.fleet.sql.state import slot_of
 from eidos.phrasing import quoted
 from eidos.problems import Code
 
+_TEXTS = "task", "capability", "domain", "trace_id", "reason", "by", "vocabulary"
 _LONGEST_LINE = 128 * 1024 * 1024
 
 
@@ -174,7 +175,7 @@ class _Loader:
             if (
                 secrets := literal_secrets(agent.to_dict(), "descriptor")
                 if agent
-                else literal_secrets(data)
+                else literal_secrets({key: data[key] for key in _TEXTS if data.get(key)})
             ):
                 raise AgentValidationError(secrets)
         row = dict(line, changed=self._clock(line.tenant))

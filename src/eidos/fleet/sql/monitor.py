@@ -111,7 +111,7 @@ class Monitor(OutcomeLog):
         failing = {
             agent_id: self._failing(self._key(agent_id, tenant), head.revision, now)
             for agent_id, head in self._heads(tenant, ids).items()
-            if head.outcomes
+            if head.outcomes >= self._thresholds.failures
         }
         both = ((key, joined([entries.get(key), failing.get(key)])) for key in ids)
         return {key: entry for key, entry in both if entry}

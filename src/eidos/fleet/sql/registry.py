@@ -79,7 +79,7 @@ class Registry:
 
     def register(
         self,
-        agents: Given | Iterable[Given],
+        agents: "Given | Iterable[Given]",
         *,
         sync: bool = False,
         vocabularies: Vocabularies = None,
@@ -91,7 +91,11 @@ class Registry:
         An agent that is already there as given is left alone. `sync` also removes every other
         agent of the tenants concerned. `vocabularies`, or else the fleet's, are stored with them.
         """
-        given = [agents] if isinstance(agents, Given) else agents
+        given = (
+            [agents]
+            if isinstance(agents, AgentDescriptor) or not isinstance(agents, Iterable)
+            else agents
+        )
         wanted = by_tenant(given, self._named(tenant)) or {self._tenant(tenant): []}
         own = not_built_in(self._given if vocabularies is None else registry_of(vocabularies))
         if secrets := literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}):
