@@ -113,7 +113,7 @@ class Student(torch.nn.Module):
 
 def keys_of(seen):
     """List the keys of a statement's features."""
-    return sorted(reader.keys_of_features(features_of(*seen)))
+    return sorted(map(reader.key_of, features_of(*seen)))
 
 
 def bags_of(statements, rows):

@@ -9,8 +9,7 @@ import operator
 import re
 import struct
 import zlib
-from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from typing import Any
 WEIGHTS = Path(__file__).with_name("reader.bin")
 """A line of JSON, the sorted CRC-32 of each feature, then a row of signed bytes for each."""
 
+_PLUS_128 = bytes((byte + 128) % 256 for byte in range(256))
 _WORD_OR_CODE = re.compile(r"`[^`]*`|\S*/\S*|([^\W\d_]+)")
 
 
@@ -34,11 +34,11 @@ class Reading:
     """The reader's answers about one statement."""
 
     def __init__(self, features: Iterable[str]) -> None:
-        self._header, starts, table = _weights()
+        self._header = _weights()[0]
         width = self._header["width"]
-        known = filter(None, map(starts.get, keys_of_features(features)))
-        rows = array("b", b"".join([table[start : start + width] for start in known])).tolist()
-        self._hidden = [max(sum(rows[unit::width]), 0) for unit in range(width)]
+        total = sum(map(_row, features)).to_bytes(4 * width + 4, "little")
+        *sums, count = struct.unpack(f"<{width + 1}I", total)
+        self._hidden = [max(value - 128 * count, 0) for value in sums]
 
     def odds(self, question: str) -> float:
         """Give the log odds of a yes to `rule`, `safeguard`, `orders shell`, `disowns write`..."""
@@ -54,16 +54,25 @@ class Reading:
 
 def is_english(text: str) -> bool:
     """Tell whether two thirds of a text's letters are in words that the reader knows."""
-    words, starts = _WORD_OR_CODE.findall(text.lower()), _weights()[1]
-    keys = keys_of_features(words)
-    known = sum(len(word) for word, key in zip(words, keys, strict=False) if key in starts)
+    words = _WORD_OR_CODE.findall(text.lower())
+    known = sum(len(word) for word in words if _row(word))
     unknown = sum(map(len, words)) - known
     return unknown < 16 + known / 2  # A few rare words are no other language.
 
 
-def keys_of_features(features: Iterable[str]) -> Iterator[int]:
-    """Give the number under which each feature's weights are kept."""
-    return map(zlib.crc32, "\n".join(features).encode(errors="replace").split(b"\n"))
+def key_of(feature: str) -> int:
+    """Give the number under which a feature's weights are kept."""
+    return zlib.crc32(feature.encode(errors="replace"))
+
+
+@functools.lru_cache(maxsize=50_000)
+def _row(feature: str) -> int:
+    """Pack a feature's weights, plus 128, and a count into one number: one addition sums all."""
+    header, starts, table = _weights()
+    if start := starts.get(key_of(feature)):
+        row = table[start : start + header["width"]].translate(_PLUS_128)
+        return int.from_bytes(struct.pack(f"<{len(row) + 1}I", *row, 1), "little")
+    return 0
 
 
 @functools.cache

@@ -105,7 +105,7 @@ class FleetSource(Stored):
         with working("Reading the agents"):
             files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
         problems = [problem for file in files for problem in file.problems]
-        print_problems((p for p in problems if p.severity == "warning"), sys.stderr)
+        print_problems(p for p in problems if p.severity == "warning")
         agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
         errors = [*errors_in(problems), *clashes]
         if errors and not agents:

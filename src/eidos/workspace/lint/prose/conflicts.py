@@ -8,7 +8,6 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from eidos.project.documents import Document
@@ -44,9 +43,11 @@ _BOUND = re.compile(
     r"(?:(?P<most>at most|no more than|under|fewer than)|at least|no fewer than|more than) "
     r"(?P<number>\d{1,9})(?= [a-z])"
 )
-_STRICT = re.compile(
-    rf"not\b|n.ts?\b|never|(?:than|most|least|under) \d|indent"
-    rf"|(?:in|with|as|valid) (?:{_FORMATS}|{_LANGUAGES})"
+# Each starts with a fixed character, which is found several times faster than a choice of words.
+_NEGATION = re.compile(r"n(?:ot\b|.ts?\b|ever)")
+_LIMIT = re.compile(
+    r" (?:(?<=than |most |east |nder )\d|(?:tabs|spaces)\b"
+    rf"|(?<=in |th |as |id )(?:{_FORMATS}|{_LANGUAGES}))"
 )
 # Any other heading or lead may confine its rules to one case.
 _GENERAL = re.compile(
@@ -73,20 +74,19 @@ class _Rule(NamedTuple):
 def conflicts(document: Document) -> Iterator[tuple["Statement", "Statement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
-    for statement in _rivals(document):
-        for rule in _rules_in(statement):
-            others = earlier.setdefault(_topic(rule.act), {})
-            found = (other for other in others.values() if _cannot_both_hold(other, rule))
-            other = next(found, None)
-            if other and not any(_is_confined(s, document) for s in (other.statement, statement)):
-                yield other.statement, statement
+    for rule in _rivals(document):
+        others = earlier.setdefault(_topic(rule.act), {})
+        for other in (other for other in others.values() if _cannot_both_hold(other, rule)):
+            if not any(_is_confined(found.statement, document) for found in (other, rule)):
+                yield other.statement, rule.statement
                 break
+        else:
             if len(others) < 20:
                 others.setdefault(rule[:3], rule)
 
 
-def _rivals(document: Document) -> Iterator["Statement"]:
-    """Give the statements of each scope that has a ban, a bound or a choice, as a conflict must."""
+def _rivals(document: Document) -> Iterator[_Rule]:
+    """Give the rules of each scope that has a ban, a bound or a choice, as a conflict must."""
     scopes = defaultdict(list)
     for section in document.prose.sections:
         headings = section.headings
@@ -94,21 +94,31 @@ def _rivals(document: Document) -> Iterator["Statement"]:
             headings = under_heading(headings, section.blocks[0])
         scopes[_scope_of(headings)].append(section)
     for sections in scopes.values():
-        if any(_STRICT.search(section.words) for section in sections):
+        if any(_is_strict(section.words) for section in sections):
             statements = [s for part in sections for s in document.prose.statements_of(part)]
             yield from _alike(statements)
 
 
-def _alike(statements: list["Statement"]) -> Iterator["Statement"]:
-    """Give the strict statements, and each other that has the last two words of a ban."""
-    pairs = [(statement, statement.text.lower()) for statement in statements]
-    strict = [_STRICT.search(text) or _is_under_a_ban(s) for s, text in pairs]
-    rules = (rule for s in compress(statements, strict) for rule in _rules_in(s))
-    ends = {tuple(word[:4] for word in rule.act.split()[-2:]) for rule in rules if rule.is_ban}
-    for (statement, text), is_strict in zip(pairs, strict, strict=True):
+def _is_strict(text: str) -> bool:
+    return bool(_NEGATION.search(text) or _LIMIT.search(text))
+
+
+def _alike(statements: list["Statement"]) -> Iterator[_Rule]:
+    """Give the rules of strict statements, and of each other that has a ban's last two words."""
+    texts = [statement.text.lower() for statement in statements]
+    strict = {
+        statement.start: list(_rules_in(statement))
+        for statement, text in zip(statements, texts, strict=True)
+        if _is_strict(text) or _is_under_a_ban(statement)
+    }
+    bans = (rule.act.split() for rules in strict.values() for rule in rules if rule.is_ban)
+    ends = {(words[-2:][0][:4], words[-1][:4]) for words in bans}
+    for statement, text in zip(statements, texts, strict=True):
+        if statement.start in strict:
+            yield from strict[statement.start]
         # Past 100 bans, reading every statement is quicker than searching it for each.
-        if is_strict or len(ends) > 100 or any(e[0] in text and e[-1] in text for e in ends):
-            yield statement
+        elif ends and (len(ends) > 100 or any(a in text and b in text for a, b in ends)):
+            yield from _rules_in(statement)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -130,7 +140,7 @@ def _is_a_ban(lead: Governor) -> bool:
 
 
 def _rules_in(statement: "Statement") -> Iterator[_Rule]:
-    if not statement.is_addressed or statement.is_lead or statement.kind == "row":
+    if statement.is_lead or statement.kind in ("row", "code"):
         return
     scope = _scope_of(statement.governors)
     words = words_of(statement).lower()
@@ -149,10 +159,12 @@ def _rules_in(statement: "Statement") -> Iterator[_Rule]:
 
 
 def _is_confined(statement: "Statement", document: Document) -> bool:
-    """Tell whether it has a condition, or takes one from the sentence before it on its line."""
+    """Tell whether it is an aside, has a condition, or takes one from the sentence before it."""
     before = document.text[max(statement.start - 10, 0) : statement.start]
     gap = len(before) - len(before.rstrip(" "))
     above = document.prose.statement_at(statement.start - gap - 1) if gap else None
+    if not statement.is_addressed:
+        return True
     if above and (_is_conditional(above) or _is_under_a_ban(above)):
         return True
     return _is_conditional(statement)

@@ -14,10 +14,11 @@ _OPENS = r"(?:^\W*|[,;:\u2014-] |\b(?i:and|then|you|must|should|always|can) )"
 _NEGATION = re.compile(
     r"(?i)\b(?:(?:can)?not|never|no|without|avoid|instead of|rather than)\b|n't\b"
 )
+_OPENING = re.compile(rf"{_OPENS}$")
 _CONDITION = re.compile(r"(?i)^\W*(?:if|when) [^;]{1,300}?, (?=(?:then |you |use |call ))")
 _USE = re.compile(
-    rf"(?:{_OPENS}(?i:use|call|invoke|run|query|leverage|prefer|have(?: access to)?)"
-    r"|\b(?P<means>using|via|with|through|calling|from))"
+    r"\b(?:(?i:use|call|invoke|run|query|leverage|prefer|have(?: access to)?)"
+    r"|(?P<means>using|via|with|through|calling|from))"
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
     rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
@@ -46,6 +47,8 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
     """Each tool that some words say to use and the agent lacks, unless it has an alternative."""
     words = _NEGATION.split(_CONDITION.sub("", statement), maxsplit=1)[0]
     for use in _USE.finditer(words):
+        if not (use["means"] or _OPENING.search(words[: use.start()])):
+            continue
         is_a_tool = bool(use["before"] or re.match(_A_TOOL, use["after"]))
         if use["names"].isalpha() and use["names"].islower() and use["after"][:6] == " tools":
             continue  # "Search tools" are a kind.
@@ -64,6 +67,8 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
         is_choice = re.search(r" or |/", use["names"]) and len(names) > 1
         if not is_choice or all(found):
             yield from filter(None, found)
+    if "mcp" not in words.lower():
+        return
     for name in re.findall(r"\bmcp__[\w-]+__[\w-]+", words) if " or " not in words else ():
         yield from filter(None, [_judge(name, tools, is_a_tool=True, is_direct=True)])
     for use in _SERVER.finditer(words) if tools.rights.allow is not None else ():

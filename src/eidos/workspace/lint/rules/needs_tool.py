@@ -76,7 +76,7 @@ def check(document: Document) -> Iterator[Problem]:
 
 def _named(statement: "Statement", tools: Toolset) -> list[Missing]:
     """List the tools that a statement calls for by name, and that the agent lacks."""
-    words = words_of(statement) if statement.is_addressed else ""
+    words = "" if statement.kind == "code" else words_of(statement)
     found = list(missing_tools(words, tools))
     if found and statement.force is None and statement.reading.odds("rule") < -2:
         return []  # It only describes.
