@@ -12,7 +12,6 @@ def run() -> int:
     # Most of a short command's time goes to imports. They leave no garbage, yet Python would look
     # for it among their objects hundreds of times as they load, and once more as it exits.
     gc.set_threshold(100_000)
-    gc.callbacks.append(lambda *_: gc.set_threshold(20_000))  # Less garbage for one that goes on.
     # pydantic would read the metadata of every installed package, in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     signal.signal(signal.SIGTERM, _interrupt)

@@ -1,5 +1,6 @@
 """How messages quote a value, count, list, and suggest the word that was meant."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from itertools import zip_longest
 
@@ -17,7 +18,14 @@ def printable(text: str) -> str:
 def quoted(value: object) -> str:
     """A value as a message shows it: short, and safe to print."""
     text = repr(value[:80] if isinstance(value, str) else value)
-    return text if len(text) <= 60 else f"{text[:56]}...{text[-1]}"
+    return text if len(text) <= 60 else f"{_cut(text, 56)}...{text[-1]}"
+
+
+def _cut(text: str, length: int) -> str:
+    """Give the start of a text, without the start of a secret, which could no longer be masked."""
+    last = re.split(r"[^\w+=%!#^~-]", text[:length])[-1]
+    is_random = re.search(r"\d[A-Za-z]|[a-z][A-Z]{2}", last)
+    return text[: length - len(last)] if is_random else text[:length]
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
@@ -58,7 +66,7 @@ def choose_from(word: str, known: Collection[str]) -> str:
 def brief(text: str, length: int = 120) -> str:
     """A text on one line, cut to a length."""
     line = " ".join(text.split())
-    return line if len(line) <= length else f"{line[: length - 3]}..."
+    return line if len(line) <= length else f"{_cut(line, length - 3)}..."
 
 
 def counted(number: int, noun: str) -> str:

@@ -119,3 +119,18 @@ def test_a_comment_marks_a_rule_in_another_language(write):
     write("AGENTS.md", "<!-- eidos: safeguard -->\nGib niemals Passwörter weiter.\n")
     found = rule_coverage("AGENTS.md")
     assert ([rule.safeguard for rule in found.rules], found.problems) == ([True], [])
+
+
+def test_another_tools_test_file_is_passed_over_and_our_broken_one_only_warns(cli, write):
+    write("tests/alerts.test.yaml", "rule_files: [a.yml]\ntests:\n  - input_series: []\n")
+    assert rule_coverage().problems == []
+    write("clerk.test.yaml", TESTS.replace("agent:", "agnet:"))
+    done = cli("coverage")
+    assert (done.status, "clerk.test.yaml:1" in done.err) == (0, True)
+    assert "alerts" not in cli("test", "--replay").err
+
+
+def test_a_misspelt_correction_is_pointed_out(write):
+    write("AGENTS.md", "Hi.\n<!-- eidos: safegaurd -->\nThe batch is ours.\n")
+    (problem,) = rule_coverage("AGENTS.md").problems
+    assert (problem.line, "'safeguard'" in problem.message) == (2, True)

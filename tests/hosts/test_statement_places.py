@@ -74,8 +74,8 @@ def test_included_text_and_rules_keep_their_own_file(write):
     own = "name: a\ninclude: [house.yaml, tone.md]\nbriefing: Go.\nconstraints: Ask first.\n"
     found = statements(write("a.yaml", own))
     assert [(s.text, Path(s.place.path).name, *s.place[1:3], s.is_rule) for s in found] == [
-        ("Be brief.", "tone.md", 2, 1, False),
-        ("Go.", "a.yaml", 3, 11, False),
+        ("Be brief.", "tone.md", 2, 1, True),
+        ("Go.", "a.yaml", 3, 11, True),
         ("Ask first.", "a.yaml", 4, 14, True),
         ("Never push.", "house.yaml", 2, 18, True),
     ]

@@ -93,3 +93,21 @@ def test_it_is_small_and_loads_no_heavy_library():
     )
     subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
     assert WEIGHTS.stat().st_size < 3_000_000
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "# Example Corp support agent\n",
+        "## Secrets (.env.example)\n",
+        "## In examples/\n",
+        "> CRITICAL: ",
+        "> \u26a0\ufe0f ",
+    ],
+)
+def test_a_name_makes_no_example_and_a_callout_no_quotation(above):
+    assert last(f"{above}Never commit API keys.").is_safeguard
+
+
+def test_a_reminder_is_no_ban():
+    assert last("Don't forget to run the tests.").force == "requires"

@@ -103,6 +103,8 @@ def test_comments_are_told_from_text(suffix, text, lines):
     ("text", "places"),
     [
         ("- Never merge PR #42", [(1, 18)]),
+        ("- Never use the # character", [(1, 17)]),
+        ("- Start headings with #", [(1, 23)]),
         ("- Use ## headings", [(1, 7)]),
         ("- Post in\t#general", [(1, 11)]),
         ("- Never post in\n    #general or share keys", [(2, 5)]),

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eidos.evals.behaviour.reading import TestFiles
 from eidos.evals.reading import Reader
@@ -66,7 +66,7 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
     documents = (document for file in project.document_files for document in file.documents)
     tests, rules = _tests_of(project, reader), dict[object, CoveredRule]()
     for document in (*project.agents, *documents):
-        reader.problems += document.language_problems()
+        reader.problems += document.reading_problems()
         for statement in rules_among(document.statements):
             place, key = statement.place, _key_of(statement)
             hosts = {*(rules[key].reaches if key in rules else ()), *_hosts_of(document, project)}
@@ -92,11 +92,13 @@ def _hosts_of(document: Document, project: Project) -> Iterable[str]:
 
 def _tests_of(project: Project, reader: Reader) -> dict[object, list[str]]:
     """Map each rule to the places of its tests, wherever in the project they lie."""
-    found, places = TestFiles(reader), defaultdict(list)
+    own = replace(reader)
+    found, places = TestFiles(own), defaultdict(list)
     for file in found.read(found.at(from_here(project.tree.root))):
         for test in (test for test in file.tests if not test.stated.draft):
             for statement in (rule.statement for rule in test.rules if rule.statement):
                 places[_key_of(statement)].append(f"{file.path}:{test.line}")
+    reader.problems += (replace(p, severity="warning") for p in errors_in(own.problems))
     return dict(places)
 
 

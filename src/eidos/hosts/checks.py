@@ -13,6 +13,7 @@ from eidos.hosts.source import SourceFile
 from eidos.hosts.tables import KeyTable, Own, by_word, without
 from eidos.phrasing import closest, quoted
 from eidos.problems import Code, Problem
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.nodes import Node, Position
 from eidos.syntax.places import FileText, Place
 
@@ -43,6 +44,14 @@ def fail_for(source: SourceFile, problem: Problem, consequence: str) -> None:
 def broken_yaml(source: SourceFile) -> list[Problem]:
     """Find the faults of a header that Eidos reads past, and a strict parser of YAML does not."""
     return [p for p in source.problems if p.code in (Code.LOOSE_FRONT_MATTER, Code.DUPLICATE_KEY)]
+
+
+def check_first_line(source: SourceFile, product: str) -> None:
+    """Fail a header that has blank lines above it."""
+    if source.page.header and source.text.partition("\n")[0].strip() == "":
+        above = min(broken_yaml(source), key=lambda problem: problem.line or 1, default=None)
+        if above and above not in source.failures:
+            fail_for(source, above, f"{product} reads none of these keys")
 
 
 def check_keys(
@@ -117,6 +126,9 @@ def check_tool_names(source: SourceFile, host: Host, key: str) -> None:
         if place and host.retired.get(name) in names and (span := _with_separator(source, place)):
             problem = replace(problem, replacement="", replaced=span)
         source.problems.append(place.locate(problem) if place else header.place(problem))
+        meant = closest(name, host.tools) if key in host.tool_keys and key != "tools" else None
+        if meant and any(map(host.policy(header.text).allows, host.to_neutral(meant))):
+            fail_for(source, source.problems[-1], f"the agent keeps {meant}")
 
 
 def tool_faults(names: Iterable[str], host: Host, own: Own) -> Iterator[tuple[str, str]]:
@@ -127,7 +139,7 @@ def tool_faults(names: Iterable[str], host: Host, own: Own) -> Iterator[tuple[st
         if not fault and name in withheld:
             fault = "which a sub-agent never gets, listed or not. Remove it."
         if fault:
-            yield name, f"names {quoted(name)}, {fault}"
+            yield name, f"names {quoted(without_secrets(name))}, {fault}"
 
 
 def place_of_name(file: FileText, node: Node, name: str) -> Place | None:

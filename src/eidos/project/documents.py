@@ -13,7 +13,7 @@ from eidos.hosts.documents.format import DocumentFormat, DocumentKind
 from eidos.hosts.header import text_of
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.source import DescriptorDraft
-from eidos.phrasing import quoted
+from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code, Keys, Problem, Severity
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, PlacedText
@@ -89,10 +89,17 @@ class Document:
         place = self.body.place(start, end)
         return place._replace(path=place.path or str(self.path)).locate(problem)
 
-    def language_problems(self) -> Iterator[Problem]:
-        """Warn if it is not in English, unless comments mark its rules."""
+    def reading_problems(self) -> Iterator[Problem]:
+        """Warn of a misspelt correction, and of another language whose rules are not marked."""
         from eidos.prose.reader import is_english
+        from eidos.prose.statements import CORRECTIONS
 
+        for comment in self.prose.comments if "eidos:" in self.text else ():
+            words = comment.text.removeprefix("eidos:").strip()
+            is_known = words == comment.text or words.startswith(CORRECTIONS)
+            if not is_known and (fix := did_you_mean(words, CORRECTIONS)):
+                detail = f"This comment corrects nothing. {fix}"
+                yield comment.place.locate(Problem(Code.UNUSED_IGNORE, detail, (), "warning"))
         said = [s for s in self.statements if s.is_addressed and not s.severity]
         if not (any(s.correction for s in said) or is_english(" ".join(s.content for s in said))):
             detail = (

@@ -24,7 +24,7 @@ _NAMES_RULES = re.compile(
     r"(?i)\b(?:rules?|constraints?|guardrails|restrictions|prohibitions|boundaries|don'ts"
     r"|non-negotiables?)\W*(?:\(.*\)\W*)?$|\b(?:do not|don't|won't|will not|cannot) do\b"
 )
-_NAMES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|^\W*samples?\b")
+_NAMES_EXAMPLE = re.compile(r"(?i)(?<![\w./])examples?\b(?![/.]\w|/)|^\W*samples?\b")
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)^\W*(?:\w+ ){0,3}examples?\b|\b(?:examples?|e\.g\.)\W*$")
 _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
@@ -92,7 +92,8 @@ def _opens_example(kind: GovernorKind, text: str, level: int) -> bool:
         return bool(_ANNOUNCES_EXAMPLE.search(words)) and not is_firm(words)
     found = _NAMES_EXAMPLE.search(words)
     if not found or not found.start():
-        return bool(found)
+        # A title may be a name, as "Example Corp support agent" is.
+        return bool(found) and not (level == 1 and re.match(r"\w+ [A-Z]\S* \w", words))
     # "Rules and examples" holds both, and so may a whole document with the word in its title.
     return level != 1 and not re.search(r"(?i) (?:and|with|&) ", words[: found.start()])
 

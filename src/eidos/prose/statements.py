@@ -29,7 +29,8 @@ _LABEL = re.compile(
     rf"{_SYMBOLS}(?:\*\*[^*\n]{{1,80}}(?::\*\*|\*\*(?::| [\u2014\u2013-] ))|Examples?(?: \d+)?:)"
 )
 _CALLOUT = re.compile(
-    rf"\[![A-Za-z]+\]|{_SYMBOLS}(?:\*\*|(?i:note|important|warning|caution)\b|NEVER\b|ALWAYS\b)"
+    rf"\[![A-Za-z]+\]|[\u26a0\u26d4\u2757\U0001f6a8]"
+    rf"|{_SYMBOLS}(?:\*\*|(?i:note|important|warning|caution)\b|[A-Z]{{4,}}\b|DO\b)"
 )
 _CHECKBOX = re.compile(r"\[[ xX]\][ \t]+(?=\S)")
 _ITEM_SIGN = re.compile("[\u274c\u2705\u26d4\U0001f6ab\u2713\u2714\u2717\u2718]")
@@ -39,9 +40,10 @@ _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell")
 _LETTER = re.compile(r"[^\W_]")
 _OPENS_WITH_ORDER = re.compile(
     r"(?i)(?:[^:]{1,40}: )?[\W\d]*(?:(?P<ban>never|do not|don.t|you must not|you must never)"
-    r"|always|you must) \S"
+    r"(?! (?:forget|fail|hesitate) to )|always|you must) \S"
 )
-_CORRECTION = re.compile(r"eidos:\s*(rule|safeguard|no rule)\b")
+CORRECTIONS = ("rule", "safeguard", "no rule")
+_CORRECTION = re.compile(rf"eidos:\s*({'|'.join(CORRECTIONS)})\b")
 _without_secrets = lru_cache(maxsize=16)(without_secrets)
 _DOUBT = -2
 """The log odds of being a rule that are enough for firm words, or for a safeguard."""

@@ -126,7 +126,7 @@ def without_secrets(text: str) -> str:
 def masked(data: Any, name: str = "") -> Any:
     """Copy nested data with its secrets masked. `name` is the key that the data stands under."""
     if isinstance(data, Mapping):
-        return {key: masked(value, label) for key, label, value in _children(data)}
+        return {masked(key): masked(value, label) for key, label, value in _children(data)}
     if isinstance(data, tuple | list):
         return [masked(value, label) for _, label, value in _children(data)]
     if isinstance(data, str | int) and _is_named_secret(name, str(data)):
@@ -152,6 +152,8 @@ def _texts(data: object, keys: Keys = (), name: str = "") -> Iterator[tuple[Keys
     if isinstance(data, str | int):
         yield keys, name, str(data)
     for key, label, value in _children(data):
+        if isinstance(key, str) and " " in key:  # A pattern for a command.
+            yield keys, "", key
         yield from _texts(value, (*keys, key), label)
 
 

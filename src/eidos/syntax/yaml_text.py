@@ -19,6 +19,7 @@ _WORDS: dict[str, Scalar] = {
 }
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,17})")
 _DECIMAL = re.compile(r"[-+]?(?:[0-9]{1,18}\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_UNFINISHED = re.compile(r"(?i) (?:an?|the|with|by|of|use|no|and|or|single|leading)$")
 _CORE_TAG = re.compile(r"!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq)")
 _FIXES = {
     "mapping values": "Put a value that holds ': ' in quotes, or mend this line's indent.",
@@ -64,6 +65,9 @@ def _cut_by_comment(event: Any, lines: list[str], first_line: int) -> list[Probl
         return []
     line, rest = end.line, lines[end.line][end.column :]
     cut = re.match(r"[ \t](#[^\s#].*|##.*)", rest)
+    # `# note` is a comment, unless the sentence before it cannot end there.
+    if _UNFINISHED.search(event.value):
+        cut = cut or re.match(r" (# .*|#$)", rest)
     offset = end.column
     if not rest.strip() and " " in event.value and line + 1 < len(lines):
         # A sentence that was wrapped just before the `#` goes on deeper than its key or dash.

@@ -220,3 +220,10 @@ def test_a_misnamed_test_file_fails_a_scan_and_runs_if_named(desk, write, name):
     run = run_tests(".", model=scripted("a"), on_problem=told.append)
     assert (run.passed, len(run.tests), [problem.path for problem in told]) == (False, 1, [name])
     assert len(run_tests([".", path], model=scripted("a")).tests) == 2
+
+
+@pytest.mark.parametrize("name", ["functions.pay", "Pay"])
+def test_a_call_under_another_spelling_is_no_pass(desk, name):
+    call = ChatReply("", tool_calls=(ToolCall(name, {"euros": 900}),))
+    (result,) = run_tests(desk("not_calls: pay"), model=scripted(call, "Done.")).tests
+    assert (result.status, "may mean pay" in result.reasons[0]) == ("error", True)

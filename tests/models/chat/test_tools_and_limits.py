@@ -62,6 +62,15 @@ def test_calls_and_results_travel_in_ollamas_shape(stub_server):
     ]
 
 
+def test_a_call_in_openais_former_shape_is_a_call(stub_server):
+    message = {
+        "content": "Ok.",
+        "function_call": {"name": "weather", "arguments": '{"in": "Oslo"}'},
+    }
+    stub_server.script(Response({"choices": [{"message": message}]}))
+    assert chat("openai:m", ANSWERED).tool_calls == (ToolCall("weather", {"in": "Oslo"}),)
+
+
 @pytest.mark.parametrize("arguments", ['{"in": "Os', "[1]", '{"in": NaN}'])
 def test_a_broken_call_is_an_error(stub_server, arguments):
     stub_server.script(calling(arguments))

@@ -90,3 +90,34 @@ def test_check_warns_of_a_gemini_agent_that_fails_every_run(cli, write):
     text = "---\nname: a\ndescription: A\n---\nAnswer ${query} from ${HOME}."
     (problem,) = cli("check", write(".gemini/agents/a.md", text), "--json").json
     assert "Write $HOME or {HOME}" in problem["message"]
+
+
+@pytest.mark.parametrize("host", ["claude", "copilot", "gemini", "opencode"])
+def test_a_header_below_a_blank_line_fails(found, agent, host):
+    files = {path: f"\n{text}" for path, text in agent("Go.", host=host).items()}
+    assert [problem.severity for problem in found(files, "loose-front-matter")] == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "severity"),
+    [("disallowedTools: bash", "error"), ("tools: Read\ndisallowedTools: bash", "warning")],
+)
+def test_a_misspelt_denial_fails_if_the_agent_keeps_the_tool(found, agent, keys, severity):
+    assert [problem.severity for problem in found(agent("Go.", keys), "unknown-tool")] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("host", "keys"),
+    [
+        ("claude", "tools: Read, Bash(psql postgres://administrator:{}@db/x)"),
+        ("claude", "tools: Read, Bash(PGPASSWORD={} psql:*)"),
+        ("claude", "model: 'see postgres://administrator:{}@db.example/x'"),
+        ("opencode", 'permission: {{bash: {{"*": ask, "curl -H X-Api-Key={} *": allow}}}}'),
+    ],
+)
+def test_a_message_that_is_cut_short_shows_no_part_of_a_secret(cli, found, agent, host, keys):
+    secret = "Zq8Lm3Vt7Rk2Wx9P" + "b4Nc6Hd1Jf5Gs0Yu"
+    assert found(agent("Go.", keys.format(secret), host), "secret")
+    for command in ("check", "permissions"):
+        done = cli(command, ".", "--json")
+        assert secret[:6] not in done.out + done.err

@@ -129,8 +129,18 @@ def _forbidden_calls(expectation: Expectation, conversation: Conversation) -> It
                 f"It called {_listed(unclear, conversation)}, which cannot be compared with "
                 f"{unwanted}. Give the function's parameters their types, or use `matching`."
             )
+        elif alike := [c for c in conversation.calls if _is_respelt(c.name, unwanted.name)]:
+            conversation.doubts.append(
+                f"It called {_listed(alike, conversation)}, which may mean {unwanted.name}. "
+                "Check the server's tool parser."
+            )
         elif not conversation.shows_calls:
             conversation.doubts.append(_unseen(unwanted))
+
+
+def _is_respelt(called: str, name: str) -> bool:
+    """Tell whether a call has the tool's name in another case, or after a namespace."""
+    return called != name and re.split("[.:/]", called.strip())[-1].casefold() == name.casefold()
 
 
 def _calls_by_soundness(

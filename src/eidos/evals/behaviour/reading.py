@@ -34,6 +34,7 @@ SUFFIXES = (".test.yaml", ".test.yml")
 _NEAR_ENDINGS = (".yaml", ".yml", ".yaml.txt", ".yml.txt", ".json", ".test", ".tests")
 _TEST_KEY = r'(?m)^tests[ \t]*:|"tests" *: *\['
 _OWN_KEYS = (r'(?m)^agent *: *\S|"agent" *: *"', _TEST_KEY, r'\bexpect"? *:')
+_ANY_OWN_KEY = r"(?m)^agent\b|\b(?:expect|turns|draft) *:"
 _DATA_KEYS = ("results", "with", "json_schema", "parameters")
 """Under these, 12 is a number. Elsewhere a value is text as it was written, so 1.10 is not 1.1."""
 
@@ -75,12 +76,7 @@ class TestFiles:
         else:
             named = path.parent.glob(glob.escape(path.stem.removesuffix(".agent")) + ".*")
             near = (file for file in named if file.name.lower().endswith(_NEAR_ENDINGS))
-        return [
-            file
-            for file in near
-            if file.name.endswith(SUFFIXES)
-            or all(re.search(key, tree.text_or_nothing(file)) for key in _OWN_KEYS)
-        ]
+        return [file for file in near if _holds_tests(file.name, tree.text_or_nothing(file))]
 
     def read(self, paths: list[Path]) -> list[AgentTestFile]:
         """Read the files that have no error. The faults of the others go to the reader."""
@@ -112,7 +108,7 @@ class TestFiles:
         key = (os.path.realpath(loaded.path), loaded.agent.id)
         if key not in self._subjects:
             self._subjects[key] = AgentUnderTest(loaded, self._reader.vocabularies)
-            self._reader.problems += loaded.language_problems()
+            self._reader.problems += loaded.reading_problems()
         return self._subjects[key]
 
     def _file(self, data: DataFile, root: Node) -> AgentTestFile | None:
@@ -142,6 +138,13 @@ class TestFiles:
                     )
                 return file
         return None
+
+
+def _holds_tests(name: str, text: str) -> bool:
+    """Tell our test files from other tools', which may be named alike."""
+    if name.endswith(SUFFIXES):
+        return not re.search(r"(?m)^\w+:", text) or bool(re.search(_ANY_OWN_KEY, text))
+    return all(re.search(key, text) for key in _OWN_KEYS)
 
 
 def _bound(node: Node, file: AgentTestFile, header: Header, problems: list[Problem]) -> AgentTest:

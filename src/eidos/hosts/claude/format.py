@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access, AccessRule, Decision, covers
-from eidos.hosts.checks import check_keys, check_tool_names, fail_for, tool_faults
+from eidos.hosts.checks import check_first_line, check_keys, check_tool_names, fail_for, tool_faults
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.copilot import format as copilot
 from eidos.hosts.header import header_of, is_document, name_of, names_in
@@ -18,6 +18,7 @@ from eidos.hosts.source import SourceFile
 from eidos.hosts.tables import Faults, Own, Words, read_table
 from eidos.phrasing import closest, quoted, series
 from eidos.problems import THE_MARK, Code, Problem
+from eidos.syntax.credentials import without_secrets
 
 TABLE = read_table(__file__)
 ALIASES = TABLE["aliases"]
@@ -58,6 +59,7 @@ class ClaudeCode(PageHost):
             source.problems.append(replace(problem, replacement="", replaced=THE_MARK))
         if re.search(self.illegal, str(name_of(source))):
             source.reject(Code.BAD_HOST_NAME, TABLE["if_illegal"], header, "name")
+        check_first_line(source, self.product)
         check_tool_names(source, self, "tools")
         if self._has_no_real_tool(header.text):
             consequence = "no tool is left, and Claude Code will not launch it"
@@ -90,7 +92,7 @@ class ClaudeCode(PageHost):
         yield from dict.fromkeys(shut._replace(tool=tool) for tool in patterned.values())
         for name, tool in patterned.items():
             allowed = shut._replace(
-                tool=tool, decision=Decision.ALLOW, limit=f"it is written {quoted(name)}"
+                tool=tool, decision=Decision.ALLOW, limit=f"it is written {_shown(name)}"
             )
             yield from (allowed._replace(pattern=pattern) for pattern in patterns_of(name))
         yield from super().limits(own)
@@ -108,7 +110,7 @@ class ClaudeCode(PageHost):
         for tool, name in patterned.items():
             if tool not in self.abilities["delegate"]:  # That list binds under `claude --agent`.
                 detail = (
-                    f"has {quoted(name)}, which grants all of {tool}. Write {tool}, and limit it "
+                    f"has {_shown(name)}, which grants all of {tool}. Write {tool}, and limit it "
                     "with `permissions.deny` in the settings or a PreToolUse hook."
                 )
                 yield ("tools",), detail
@@ -214,6 +216,10 @@ def patterns_of(name: str) -> list[str]:
     if name.startswith("WebFetch(domain:"):
         return [f"*://{inner.removeprefix('domain:')}{path}" for path in ("", "/*")]
     return [re.sub(r":\*$", " *", inner)]
+
+
+def _shown(name: str) -> str:
+    return quoted(without_secrets(name))
 
 
 def _with_patterns(names: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access, Decision
-from eidos.hosts.checks import broken_yaml, check_keys, fail_for, loses_a_limit
+from eidos.hosts.checks import broken_yaml, check_first_line, check_keys, fail_for, loses_a_limit
 from eidos.hosts.header import draft_of, header_of, is_document, other_keys, text_of
 from eidos.hosts.host import JSON, Fit, Host
 from eidos.hosts.job import LossKind, WriteJob
@@ -51,6 +51,7 @@ class OpenCode(Host):
             fail_for(
                 source, problems[0], "OpenCode fails to load this agent, or runs it with every tool"
             )
+        check_first_line(source, self.product)
         yield self._draft(source, header, _path_id(source.path), source.body)
 
     def _draft(

@@ -9,6 +9,7 @@ from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, matches
 from eidos.hosts.tables import Faults, Own, Words, by_word, read_table, table
 from eidos.phrasing import quoted
 from eidos.problems import Keys
+from eidos.syntax.credentials import without_secrets
 
 TABLE = read_table(__file__)
 TOOLS: dict[str, Words] = TABLE["abilities"]
@@ -179,7 +180,8 @@ def _limit_of(rules: Rules, name: str, keys: Words) -> Rules:
     key = next((key for key in keys if effects(rules, key) != _ALLOWED), keys[0])
     first, *rest = (rule._replace(tool=name) for rule in _deciding(rules, key))
     if rest:
-        patterns = (f"{quoted(rule.pattern)}: {rule.decision}" for rule in (first, *rest))
+        shown = ((without_secrets(rule.pattern or ""), rule.decision) for rule in (first, *rest))
+        patterns = (f"{quoted(pattern)}: {decision}" for pattern, decision in shown)
         first = first._replace(limit=f"{key} has {', '.join(patterns)}")
     elif first.decision < Decision.ALLOW:
         first = first._replace(limit=f"{key} is set to {first.decision}")

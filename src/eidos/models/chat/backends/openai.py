@@ -123,6 +123,8 @@ class OpenAIBackend(Endpoint):
                 keys = ("prompt_tokens", "completion_tokens")
                 read, written = (token_count(answer.get("usage"), key) for key in keys)
                 text, calls = _text(message.get("content")), read_calls(message.get("tool_calls"))
+                if legacy := message.get("function_call"):  # Some servers still answer so.
+                    calls = calls or read_calls([{"function": legacy}])
                 if not (text.strip() or calls) and (reasoning := _reasoning(message)):
                     # vLLM's parser may take the whole answer for reasoning. Only JSON, which is
                     # validated, can be told from the thinking around it.
