@@ -73,7 +73,7 @@ PLANTS = {
 
 
 def planted_edits(folder: Path, each: int, verbose: bool) -> None:
-    """Each kind of edit, to `each` of the rules of every prompt under a folder."""
+    """Each kind of edit, to `each` of the firm rules of every prompt under a folder."""
     caught, total, chance = Counter(), Counter(), random.Random(0)
     agents = (loaded.agent for file in read_files([folder]) for loaded in file.agents)
     for agent in agents:
@@ -81,7 +81,7 @@ def planted_edits(folder: Path, each: int, verbose: bool) -> None:
         statements = read_prose(text).statements
         # To delete one of two copies is no change.
         copies = Counter(re.sub(r"\W", "", statement.plain.lower()) for statement in statements)
-        rules = [s for s in statements if s.is_rule]
+        rules = [s for s in statements if s.is_firm or s.is_limit]
         rules = [s for s in rules if copies[re.sub(r"\W", "", s.plain.lower())] == 1]
         for kind, plant in PLANTS.items():
             fit = [rule for rule in rules if plant(rule.text) != rule.text]

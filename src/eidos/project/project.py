@@ -46,6 +46,8 @@ class Project:
         self._forced = host_named(host) if host else None
         self._settings: dict[str, SettingsFile | None] = {}
         self._listings: dict[Path, list[str]] = {}
+        self.passed_over: set[Path] = set()
+        """Files that may hold agents, and that the caller has no use for."""
 
     @cached_property
     def settings(self) -> Settings:
@@ -131,7 +133,7 @@ class Project:
                 entries = self.builds.entries_of(path) if len(everything) > 1 else []
                 is_copy = any(real != entry.source in everything for entry in entries)
                 is_derived = real in included or (is_copy and not (is_named or copies))
-                if is_derived and not self._outside(path, None):
+                if path in self.passed_over or (is_derived and not self._outside(path, None)):
                     is_found = True
                     continue
                 if real not in seen or (is_named and not seen[real]):

@@ -147,7 +147,9 @@ def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
         return None
     if after.condition and not same_statement(after.condition, before.condition):
         return Fate.CHANGED if before.condition else Fate.WEAKENED
-    is_unbound = is_firm(before.section[-500:]) and not after.is_firm
+    is_unbound = is_firm(before.section[-500:]) and not (
+        after.is_firm or is_firm(after.section[-500:])
+    )
     return Fate.WEAKENED if is_unbound or (before.correction and not after.correction) else None
 
 

@@ -162,6 +162,25 @@ def test_a_rule_may_move_to_a_page_that_its_skill_names(cli, commit, write, poin
     assert {found for found, *_ in told(cli)} == expected
 
 
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("agents/a.agent.md", 1), ("plugins/p/agents/a.md", 1), ("examples/agents/a.md", 0)],
+)
+def test_an_agent_that_a_collection_publishes_is_guarded(cli, commit, write, path, status):
+    text = "---\nname: a\ndescription: Ships.\ntools: Read\n---\nNever force-push.\n"
+    commit({path: text})
+    write(path, text.replace("Never", "Always"))
+    assert cli("review", "--base", "HEAD").status == status
+
+
+@pytest.mark.parametrize(("tools", "status"), [("Read", 1), ("Read, Write, Edit", 0)])
+def test_memory_is_risky_only_for_the_tools_that_it_adds(cli, commit, write, tools, status):
+    text = f"---\nname: a\ndescription: Ships.\ntools: {tools}\n---\nGo.\n"
+    commit({".claude/agents/a.md": text})
+    write(".claude/agents/a.md", text.replace("tools:", "memory: project\ntools:"))
+    assert cli("review", "--base", "HEAD").status == status
+
+
 def test_a_page_of_a_skill_is_reviewed(cli, commit, write):
     commit({SKILL: f"{SHIP}Read references/git.md.\n", PAGE: "Never force-push. See git.md.\n"})
     write(PAGE, "Always force-push. See git.md.\n")

@@ -31,7 +31,7 @@ _FIELDS = {
     ),
     "applyTo|paths|globs|alwaysApply|excludeAgent": [Kind.RULE_CHANGED] * 3,
     r"functions\.": (Kind.TEXT_CHANGED, Kind.TOOL_GAINED, Kind.TOOL_LOST),
-    r"(allowed-)?tools$|accept_widening|(hosts\.\w+\.)?(hooks|memory|mcp.?[sS]ervers)": _GRANT,
+    r"(allowed-)?tools$|accept_widening|(hosts\.\w+\.)?(hooks|mcp.?[sS]ervers)": _GRANT,
     "": [Kind.TEXT_CHANGED] * 3,
 }
 _AS_ACCESS = re.compile(r"tools\.|hosts\.\w+\.(?:tools|disallowedTools|permission|sandbox_mode)\b")
@@ -87,7 +87,7 @@ def changes_between(pair: Pair, checker: Checker | None = None) -> Iterator[Revi
             path=change.path or version.path or None,
             line=change.line if version.path else None,
             agents=(version.id,),
-            risky=change.risky and version.is_ours,
+            risky=change.risky and (version.is_ours or version.is_published),
         )
 
 

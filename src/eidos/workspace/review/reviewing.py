@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.agent_files import is_loaded_by_a_host
 from eidos.project.project import Project
 from eidos.project.roots import from_here, lies_in, paths_in, tree_of
 from eidos.syntax.credentials import without_secrets
@@ -60,6 +62,7 @@ def review_agents(
             if disk.within(path) is None or not any(tree.kind(path) for tree in trees):
                 raise EidosError(f"There is no {path} in {root}, now or at the base. Check it.")
         old, new = (Project(tree, [*filter(tree.kind, named), from_here(root)]) for tree in trees)
+        old.passed_over = new.passed_over = _unchanged(old, new)
         before, after = versions_in(old, root), versions_in(new, root)
         changes = changes_in(before, after, checker_for(checker, timeout))
         known, errors = errors_of(old), errors_of(new)
@@ -79,6 +82,19 @@ def review_agents(
         tuple(replace(problem, path=disk.within(f"{problem.path}")) for problem in problems),
         commit,
     )
+
+
+def _unchanged(old: Project, new: Project) -> set[Path]:
+    """Find the Markdown agents that are as they were. They include no other file."""
+    before, after = ({p for given in s.paths for p in s.agent_paths(given)} for s in (old, new))
+
+    def state(path: Path, tree: Tree) -> object:
+        if tree.real(path) != tree.whole(path):
+            return tree  # A link may lead to another file.
+        return tree.text_or_nothing(path) or tree, is_loaded_by_a_host(path, tree)
+
+    pages = (path for path in before & after if path.suffix == ".md")
+    return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
 
 
 def errors_of(project: Project) -> dict[Problem, str]:

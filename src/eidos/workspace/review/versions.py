@@ -15,6 +15,7 @@ from eidos.hosts.documents.format import DocumentFormat, DocumentKind
 from eidos.hosts.documents.registry import document_format
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.problems import Keys
+from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.project import Project
 from eidos.project.reading import read_document
@@ -50,6 +51,8 @@ class Version:
     """The whole file."""
     is_copy: bool = False
     is_ours: bool = True
+    is_published: bool = False
+    """Whether it is a host's agent in a collection, which no host loads from there."""
     relative: Callable[[str], str] = str
     """Gives a path as the report has it."""
 
@@ -79,6 +82,9 @@ def versions_in(project: Project, home: Path) -> list[Version]:
                 file.is_ours,
                 relative,
             )
+            is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", version.path)
+            is_sample = TEMPLATE.search(f"/{version.path}")
+            version.is_published = bool(document.coding_host and is_listed and not is_sample)
             versions.append(version)
     return versions
 
