@@ -169,6 +169,17 @@ def test_a_table_that_could_be_misread_is_refused_at_its_line(cli, write, text, 
     assert (refused.status, refused.out, f"t.csv:{line}:" in refused.err) == (1, "", True)
 
 
+@pytest.mark.parametrize(
+    "text", ["Routing cases\ntask\nTASK\n", "no,task\n1,TASK\n", "task,notes\nTASK,ok\n"]
+)
+def test_tasks_with_no_expected_agent_are_found_by_their_heading(cli, write, text):
+    assert routed(cli, write, "t.csv", text).json["task"] == "Write notes"
+
+
+def test_an_export_is_not_written_where_sqlite_would_delete_it(team):
+    assert team("store", "export", "f.db-wal").status == 1
+
+
 def test_one_column_of_tasks_is_read_without_its_heading_and_quotes(cli, write):
     assert routed(cli, write, "t.csv", 'task\n"TASK, now; thanks"\n').json["task"] == (
         "Write notes, now; thanks"

@@ -49,10 +49,14 @@ def task_rows(
     rows = max(readings, key=lambda rows: sum(len(cells) for _, cells in rows))
     if not rows:
         raise _unclear(path, 1, "This table is empty, or a quote in it is not closed.")
-    heading = _named_columns(rows[0][1])
-    if "expected" in heading:
+    for at, (line, cells) in enumerate(rows):
+        if "task" in (columns := _named_columns(cells)):
+            if any(map(_HEADINGS["expected"].fullmatch, cells)):
+                raise _unclear(path, line, "It is unclear which column holds the expected agents.")
+            return list(_items(rows[at + 1 :], columns, len(cells), path))
+    if _named_columns(rows[0][1]):
         raise _unclear(path, 1, "No column is headed `task`.")
-    return list(_items(rows[len(heading) :], {"task": 0}, 1, path))
+    return list(_items(rows, {"task": 0}, 1, path))
 
 
 def _rows(text: str, separator: str, **dialect: Any) -> Rows:

@@ -16,6 +16,7 @@ from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.documents import Document, LoadedAgent, LoadedFile, prompt_of
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 from eidos.tree.tree import Tree
@@ -74,7 +75,7 @@ def file_of(
     """Gather what a file gave, with its problems placed and in order."""
     placed = (
         replace(p, path=p.path or str(path), line=p.line or 1, column=p.column or 1)
-        for p in problems
+        for p in (replace(p, detail=without_secrets(p.detail)) for p in problems)
     )
     in_order = sorted(dict.fromkeys(placed), key=lambda problem: (problem.line, problem.column))
     return LoadedFile(path, tuple(documents), tuple(in_order))

@@ -99,13 +99,13 @@ def data_changes(
         return
     hidden_old, hidden_new = masked(old), masked(new)
     for key in {**new, **old}:
-        before, after = old.get(key, {}), new.get(key, {})
+        before, after, name = old.get(key, {}), new.get(key, {}), masked(key)
         if isinstance(before, dict) and isinstance(after, dict) and (before or after):
-            yield from data_changes(before, after, f"{prefix}{key}.")
+            yield from data_changes(before, after, f"{prefix}{name}.")
         elif (key in old) != (key in new) or repr(before) != repr(after):
             kind: Any = "added" if key not in old else "changed" if key in new else "removed"
-            yield Change(f"{prefix}{key}", kind, hidden_old.get(key), hidden_new.get(key))
+            yield Change(f"{prefix}{name}", kind, hidden_old.get(name), hidden_new.get(name))
     # In a host's rules, the order of keys can decide which rule wins.
     before, after = [key for key in old if key in new], [key for key in new if key in old]
     if prefix and before != after:
-        yield Change(f"{prefix[:-1]}/order", "changed", before, after)
+        yield Change(f"{prefix[:-1]}/order", "changed", masked(before), masked(after))

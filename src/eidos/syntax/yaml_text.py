@@ -8,6 +8,7 @@ import yaml
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem
 from eidos.syntax.characters import scrub
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.files import pasting_slip, refusal
 from eidos.syntax.nodes import LINE_BREAK, TOO_DEEP, Node, Position, Scalar, TreeBuilder
 
@@ -76,7 +77,8 @@ def _cut_by_comment(event: Any, lines: list[str], first_line: int) -> list[Probl
         cut = re.match(rf" {{{margin + 1},}}(#(?![\w-]+:(?: |$)|- )[^\s#].*)", lines[line])
     if cut is None:
         return []
-    detail = f"{quoted(cut[1])} is read as a comment. Put the whole value in quotes to keep it."
+    lost = quoted(without_secrets(cut[1]))
+    detail = f"{lost} is read as a comment. Put the whole value in quotes to keep it."
     place = line + first_line, offset + cut.start(1) + 1
     return [Problem(Code.CUT_BY_COMMENT, detail, (), "warning", None, *place)]
 

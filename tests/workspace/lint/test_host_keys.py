@@ -121,3 +121,22 @@ def test_a_message_that_is_cut_short_shows_no_part_of_a_secret(cli, found, agent
     for command in ("check", "permissions"):
         done = cli(command, ".", "--json")
         assert secret[:6] not in done.out + done.err
+
+
+def test_no_command_shows_a_secret_that_a_comment_cuts_off(cli, write):
+    token = "ghp_" + "u8Kq2Zr7Lm4Xv9Bn3Tc6Wd1Hs5Jf0GpYe7Ra"
+    write("z.yaml", f"name: z\nconstraints:\n  - Log in to #ops {token} only\n")
+    for command in (["render"], ["build", "--target", "claude", "--json"]):
+        done = cli(command[0], "z.yaml", *command[1:])
+        assert "cut-by-comment" in done.err
+        assert token[4:12] not in done.out + done.err
+
+
+def test_diff_shows_no_secret_that_stands_in_a_key(cli, write):
+    secret = "Zq8Lm3Vt7Rk2Wx9P" + "b4Nc6Hd1Jf5Gs0Yu"
+    for name, rule in (("a", ""), ("b", f', "curl --token {secret} *": allow')):
+        header = f'description: Finds.\npermission: {{bash: {{"*": ask{rule}}}}}'
+        write(f"{name}/.opencode/agents/s.md", f"---\n{header}\n---\nGo.\n")
+    for flags in ((), ("--json",)):
+        shown = cli("diff", "a", "b", *flags).out
+        assert ("curl --token" in shown, secret[:6] in shown) == (True, False)

@@ -1,6 +1,7 @@
 """Replies kept beside a test file, in YAML that is fit to commit and to read in a diff."""
 
 import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,7 +14,6 @@ from eidos.descriptor.record import Record, invalid, refuse
 from eidos.evals.behaviour.agent_test import AgentTestFile
 from eidos.evals.reading import DataFile, Reader
 from eidos.fingerprints import fingerprint
-from eidos.folders import cache_folder
 from eidos.problems import Code, errors_in
 from eidos.syntax.data_file import SCHEMA_VERSION, listed
 from eidos.syntax.writing import unwritable, write_text
@@ -131,8 +131,9 @@ class Recording:
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        # In the cache, so that no lock is left in the user's repository.
-        lock = cache_folder() / "locks" / fingerprint(os.path.realpath(self._path))
+        # No lock is left in the repository, and a user's runs share this one whatever their caches.
+        key = fingerprint(os.path.expanduser("~"), os.path.realpath(self._path))
+        lock = Path(tempfile.gettempdir(), f"eidos-{key}.lock")
         try:
             with FileLock(lock, timeout=_PATIENCE):
                 yield

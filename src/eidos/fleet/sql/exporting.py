@@ -85,6 +85,8 @@ def _data(kind: str, row: Any) -> dict[str, Any]:
 
 def _may_be_replaced(path: Path) -> bool:
     """Only an earlier export gives way, or an empty file, as `mktemp` makes."""
+    if path.name.endswith(("-journal", "-wal", "-shm")):  # SQLite would delete it.
+        return False
     if not path.is_file():
         return not path.exists()
     with path.open("rb") as file:
