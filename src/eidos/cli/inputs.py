@@ -13,7 +13,7 @@ from eidos.cli.progress import working
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import errors_in
-from eidos.project.roots import tree_of
+from eidos.project.roots import settings_above, tree_of
 
 if TYPE_CHECKING:  # A `check` that is cached needs none of these, and they are slow to load.
     from eidos.descriptor.agent import AgentDescriptor
@@ -109,12 +109,11 @@ class ReadingFlags:
     def vocabularies(self) -> "VocabularyRegistry | None":
         """The registry, or None for the built-in one, which is then loaded only if needed."""
         from eidos.descriptor.vocabulary import load_vocabularies
-        from eidos.project.settings_file import find_settings
 
-        settings = None if self.vocabulary else find_settings(confine=self.confine)
-        files = self.vocabulary or (settings and settings.vocabularies)
-        if files and settings:
-            vet_settings("vocabularies", confine=self.confine)
+        files: Sequence[Path | str] = self.vocabulary
+        # Reading settings loads every host, which a command on a store does without.
+        if not files and settings_above(".", tree_of(confine=self.confine)):
+            files = vet_settings("vocabularies", confine=self.confine).vocabularies
         return load_vocabularies(*files) if files else None
 
     def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:

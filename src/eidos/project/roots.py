@@ -69,6 +69,13 @@ def settings_in(folder: Path, tree: Tree) -> Path | None:
     return None
 
 
+def settings_above(start: AnyPath, tree: Tree) -> Path | None:
+    """Find the file of the nearest settings at or above a path, within its repository."""
+    whole = Path(tree.whole(start))
+    folders = (folder for folder in (whole, *whole.parents) if tree.within(folder) is not None)
+    return next(filter(None, (settings_in(folder, tree) for folder in folders)), None)
+
+
 def paths_in(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
     """Make a list of one path or several."""
     return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))

@@ -10,7 +10,7 @@ from eidos.hosts.host import DATA, TOML
 from eidos.hosts.native.includes import Shared
 from eidos.hosts.source import beside
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.roots import SETTINGS_FILE, settings_in, tree_of
+from eidos.project.roots import SETTINGS_FILE, settings_above, tree_of
 from eidos.project.settings import Settings
 from eidos.syntax.data_file import listed
 from eidos.syntax.nodes import Node
@@ -109,9 +109,7 @@ class SettingsFile:
 def nearest_settings(start: AnyPath = ".", *, confine: bool = True) -> SettingsFile | None:
     """Find the settings at or above a path, within its repository."""
     tree = tree_of(start, confine=confine)
-    whole = Path(tree.whole(start))
-    folders = (folder for folder in (whole, *whole.parents) if tree.within(folder) is not None)
-    path = next(filter(None, (settings_in(folder, tree) for folder in folders)), None)
+    path = settings_above(start, tree)
     return SettingsFile(path, tree) if path else None
 
 

@@ -128,9 +128,10 @@ def test_a_task_is_rendered_and_copied_by_keyboard_alone(visit):
         assert tab.locator("pre:visible").text_content() == expected
         tab_to("button.copy")
         tab.keyboard.press("Enter")
-        tab.wait_for_function(
-            "async text => await navigator.clipboard.readText() === text", arg=expected
-        )
+        for _ in range(300):  # Copy asks the server first, and wait_for_function awaits no promise.
+            if tab.evaluate("navigator.clipboard.readText()") == expected:
+                break
+            tab.wait_for_timeout(50)
         assert tab.evaluate("navigator.clipboard.readText()") == expected
         tab.keyboard.press("Shift+Tab")
         tab.keyboard.press("ArrowRight")
