@@ -334,3 +334,10 @@ def test_one_doubtful_sentence_among_hundreds_raises_nothing(found, agent):
 
 def test_a_comment_says_that_a_sentence_is_no_order(found, agent):
     assert found(agent("<!-- eidos: no rule -->\nRun `npm test`.", READER)) == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("show_map", 0), ("draw_plan", 2)])
+def test_an_agent_with_functions_and_no_list_of_tools_has_only_those(found, name, count):
+    text = f"name: seats\nfunctions: [{{name: show_map, description: Shows.}}]\nbriefing: To show seats, call `{name}`."
+    text += f" Always use the `{name}s` tool for aisles.\n"
+    assert len(found({"seats.yaml": text}, "needs-tool")) == count

@@ -50,6 +50,9 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
         if not (use["means"] or _OPENING.search(words[: use.start()])):
             continue
         is_a_tool = bool(use["before"] or re.match(_A_TOOL, use["after"]))
+        # An agent that has functions calls nothing else by such a name.
+        if tools.functions and re.match(r"(?i)call `[a-z]+_\w+`", words[use.start() :]):
+            is_a_tool = True
         if use["names"].isalpha() and use["names"].islower() and use["after"][:6] == " tools":
             continue  # "Search tools" are a kind.
         if use["means"] == "from" and not is_a_tool:
@@ -129,7 +132,8 @@ def _other_tool(name: str, written: str, tools: Toolset) -> Missing | None:
     """A tool of no host's own. Any server that is granted whole may have it."""
     is_no_program = "`" in written and not tools.can("shell")
     is_a_name = is_no_program or re.search(r"[a-z][A-Z_]|mcp|#", written)
-    if tools.rights.allow is None or not is_a_name or _resembles(name, tools):
+    is_open = tools.rights.allow is None and not tools.functions
+    if is_open or not is_a_name or _resembles(name, tools):
         return None
     known = {tool.lower() for tool in tools.known.tools}
     unknown = (tool for tool in tools.others if tool.partition(":")[2].lower() not in known)

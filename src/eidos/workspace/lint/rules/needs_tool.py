@@ -45,7 +45,7 @@ _STAND_INS = {
 def check(document: Document) -> Iterator[Problem]:
     """Report the first order that needs each tool that the agent lacks."""
     tools = Toolset.of(document)
-    if not tools or not (tools.is_limited or tools.withheld):
+    if not tools or not (tools.is_limited or tools.withheld or tools.functions):
         return
     from eidos.workspace.lint.prose.orders import convincing, evidence, spoken
 
@@ -131,7 +131,8 @@ def _about_names(missing: list[Missing], tools: Toolset) -> str:
 def _fix(names: list[str], neutral: list[str], tools: Toolset) -> str:
     if any(ability in tools.withheld for ability in neutral):
         return "No sub-agent can on this host, so leave that to its caller."
-    edit = tools.how_to_add(names, neutral) if names else "Add it to `tools`"
+    key = "functions" if tools.functions else "tools"
+    edit = tools.how_to_add(names, neutral) if names else f"Add it to `{key}`"
     return f"{edit}, or drop the order."
 
 
