@@ -113,7 +113,11 @@ class ReadingFlags:
         files: Sequence[Path | str] = self.vocabulary
         # Reading settings loads every host, which a command on a store does without.
         if not files and settings_above(".", tree_of(confine=self.confine)):
-            files = vet_settings("vocabularies", confine=self.confine).vocabularies
+            from eidos.project.settings_file import find_settings
+
+            settings = find_settings(confine=self.confine)
+            if settings and settings.vocabularies:
+                files = vet_settings("vocabularies", confine=self.confine).vocabularies
         return load_vocabularies(*files) if files else None
 
     def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:
