@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from eidos.evals.behaviour.reading import TestFiles
 from eidos.evals.reading import Reader
+from eidos.hosts.native import format as native
 from eidos.json_data import json_data, json_keys
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.documents import Document
@@ -85,7 +86,7 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
 
 
 def _hosts_of(document: Document, project: Project) -> Iterable[str]:
-    if document.format.host == "eidos":
+    if document.format.host == native.HOST.name:
         return project.settings.targets
     return filter(None, [document.format.host])
 

@@ -49,6 +49,15 @@ def replacing(path: Path) -> Iterator[Path]:
         raise unwritable(path, error) from None
 
 
+def lock_file(path: Path) -> Path:
+    """Name the lock of a file or folder. It lies outside the repository, and is each user's own."""
+    import hashlib
+    import tempfile
+
+    name = os.fsencode(f"{os.path.expanduser('~')}\0{os.path.realpath(path)}")
+    return Path(tempfile.gettempdir(), f"eidos-{hashlib.sha256(name).hexdigest()[:24]}.lock")
+
+
 def unwritable(path: Path, error: OSError) -> EidosError:
     """The error for a file or folder that the system would not write."""
     fix = "Check the folder, its permissions and the free space."

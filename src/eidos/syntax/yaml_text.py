@@ -67,8 +67,8 @@ def _cut_by_comment(event: Any, lines: list[str], first_line: int) -> list[Probl
     line, rest = end.line, lines[end.line][end.column :]
     cut = re.match(r"[ \t](#[^\s#].*|##.*)", rest)
     # `# note` is a comment, unless the sentence before it cannot end there.
-    if _UNFINISHED.search(event.value):
-        cut = cut or re.match(r" (# .*|#$)", rest)
+    if not cut and rest.startswith(" #") and _UNFINISHED.search(event.value):
+        cut = re.match(r" (# .*|#$)", rest)
     offset = end.column
     if not rest.strip() and " " in event.value and line + 1 < len(lines):
         # A sentence that was wrapped just before the `#` goes on deeper than its key or dash.

@@ -1,7 +1,6 @@
 """Replies kept beside a test file, in YAML that is fit to commit and to read in a diff."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,10 +12,9 @@ from pydantic import Field
 from eidos.descriptor.record import Record, invalid, refuse
 from eidos.evals.behaviour.agent_test import AgentTestFile
 from eidos.evals.reading import DataFile, Reader
-from eidos.fingerprints import fingerprint
 from eidos.problems import Code, errors_in
 from eidos.syntax.data_file import SCHEMA_VERSION, listed
-from eidos.syntax.writing import unwritable, write_text
+from eidos.syntax.writing import lock_file, unwritable, write_text
 from eidos.syntax.yaml_writing import write_yaml
 
 _HEADER = "# Written by `eidos test --record`, and read by `eidos test --replay`.\n"
@@ -131,11 +129,8 @@ class Recording:
     def _locked(self) -> Iterator[None]:
         from filelock import FileLock
 
-        # No lock is left in the repository, and a user's runs share this one whatever their caches.
-        key = fingerprint(os.path.expanduser("~"), os.path.realpath(self._path))
-        lock = Path(tempfile.gettempdir(), f"eidos-{key}.lock")
         try:
-            with FileLock(lock, timeout=_PATIENCE):
+            with FileLock(lock_file(self._path), timeout=_PATIENCE):
                 yield
         except OSError as error:
             raise unwritable(Path(error.filename or self._path), error) from None

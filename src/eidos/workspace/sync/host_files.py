@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,10 +16,10 @@ from eidos.phrasing import printable
 from eidos.problems import Code, Problem
 from eidos.project.candidates import is_passed_over
 from eidos.project.documents import LoadedAgent
-from eidos.project.manifest import digest
 from eidos.project.reading import read_source
 from eidos.project.scope import home_root
 from eidos.syntax.credentials import without_secrets
+from eidos.syntax.writing import lock_file
 from eidos.tree.tree import Tree
 
 _PATIENCE = 600
@@ -84,10 +83,8 @@ def locked(root: Path) -> Iterator[None]:
     """Wait until no other build or import is at work in a folder."""
     from filelock import FileLock, Timeout
 
-    # The lock is kept out of the repository, and is each user's own.
-    key = digest(f"{os.path.expanduser('~')}\0{real(root)}")[:24]
     try:
-        with FileLock(Path(tempfile.gettempdir(), f"eidos-{key}.lock"), timeout=_PATIENCE):
+        with FileLock(lock_file(root), timeout=_PATIENCE):
             yield
     except Timeout:
         busy = f"Another build or import has been at work in {root} for {_PATIENCE // 60} minutes."

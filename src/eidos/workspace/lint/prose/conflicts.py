@@ -160,14 +160,12 @@ def _rules_in(statement: "Statement") -> Iterator[_Rule]:
 
 def _is_confined(statement: "Statement", document: Document) -> bool:
     """Tell whether it is an aside, has a condition, or takes one from the sentence before it."""
+    if not statement.is_addressed or _is_conditional(statement):
+        return True
     before = document.text[max(statement.start - 10, 0) : statement.start]
     gap = len(before) - len(before.rstrip(" "))
     above = document.prose.statement_at(statement.start - gap - 1) if gap else None
-    if not statement.is_addressed:
-        return True
-    if above and (_is_conditional(above) or _is_under_a_ban(above)):
-        return True
-    return _is_conditional(statement)
+    return above is not None and (_is_conditional(above) or _is_under_a_ban(above))
 
 
 def _is_conditional(statement: "Statement") -> bool:

@@ -33,10 +33,12 @@ def check(document: Document) -> Iterator[Problem]:
 
     summary = read_prose((document.agent.description or "").partition("<example>")[0][:2000])
     belied: dict[Statement, dict[str, list[str]]] = {}
-    for ability, same in (("write", ("edit", "write")), ("shell", ("shell",))):
-        held = _unlimited(tools, *same)
-        denials = spoken([*_denials(document.prose), *_denials(summary)]) if held else []
-        claims = evidence(denials, f"disowns {ability}")
+    powers = {"write": _unlimited(tools, "edit", "write"), "shell": _unlimited(tools, "shell")}
+    if not any(powers.values()):
+        return
+    denials = spoken([*_denials(document.prose), *_denials(summary)])
+    for ability, held in powers.items():
+        claims = evidence(denials if held else (), f"disowns {ability}")
         claim = next((s for s in claims if claims[s] > 0.5 and not _is_confined(s)), None)
         if claim and not _AN_AUTHOR.search(f"{document.agent.description} {document.text[:200]}"):
             # A prompt that also gives the tool a job has only limited it.

@@ -64,10 +64,11 @@ def check(document: Document) -> Iterator[Problem]:
             for statement, weight in evidence(statements, f"orders {ability}").items()
             if _holds(statement, tools) and not _is_done_otherwise(statement, ability, tools)
         }
-        order = convincing(orders, len(statements))
+        if not (order := convincing(orders, len(statements))):
+            continue
         # An agent that is told it has no shell leaves its commands to the user.
         is_told = ability == "shell" and convincing(evidence(statements, "disowns shell"), 1)
-        if order and not is_told:
+        if not is_told:
             words = brief(" ".join(order.seen[0].replace("**", "").split()).rstrip("."), 80)
             fix = _fix([tools.spell(ability)], [ability], tools)
             detail = f'This says "{words}", but the agent cannot {_LACKS[ability]}. {fix}'
