@@ -79,5 +79,11 @@ def series(items: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """Name the first few, and say how many more there are."""
+    rest = [f"{len(names) - most:,} more"] if len(names) > most + 1 else names[most:]
+    return series([*names[:most], *rest])
+
+
 def _letters(word: str) -> str:
     return word.casefold().replace("_", "").replace("-", "").replace(" ", "")

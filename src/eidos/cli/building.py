@@ -10,13 +10,13 @@ from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.errors import EidosError
-from eidos.phrasing import counted, printable, series
+from eidos.phrasing import counted, printable, series, some_of
 from eidos.problems import Code
 from eidos.project.manifest import read_manifest
 from eidos.project.roots import tree_of
 from eidos.project.settings import Settings
 from eidos.workspace.sync import building
-from eidos.workspace.sync.results import BuildResult, Built, some_of
+from eidos.workspace.sync.results import BuildResult, Built
 
 _MANY = 3
 # These are about the run itself, and no earlier build has told of them.

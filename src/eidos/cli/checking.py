@@ -2,7 +2,8 @@
 
 import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +13,15 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags
 from eidos.cli.output import UsageError, note, print_json, print_problems, print_result, table
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
-from eidos.phrasing import counted
-from eidos.problems import Code, errors_in
+from eidos.phrasing import counted, some_of
+from eidos.problems import Code, Problem, errors_in
+from eidos.project.grouping import by_key
 from eidos.workspace.lint import fixing
 from eidos.workspace.lint.baseline import new_findings, record
 from eidos.workspace.lint.checking import Checked, check_as_set
 
 _FIX_PASSES = 3
+_MANY = 3
 
 
 def check(
@@ -64,7 +67,7 @@ def check(
     elif as_json:
         print_json(problems)
     else:
-        print_problems(problems, sys.stdout, show_lines=True)
+        print_problems(_by_cause(problems), sys.stdout, show_lines=True)
         summary = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
         if not fix and sys.stdout.isatty() and any(p.replacement is not None for p in problems):
             notes.append("--fix may mend some.")
@@ -95,6 +98,19 @@ def rule(
     else:
         found = rule_named(name)
         print_result(found, [f"{found.id} ({found.severity})", "", explained(found)], as_json)
+
+
+def _by_cause(problems: list[Problem]) -> Iterator[Problem]:
+    """Give the first of many findings that say the same, with the places of the rest."""
+    causes = by_key(((p.severity, p.code, p.message), p) for p in problems)
+    for problem in problems:
+        first, *rest = causes[problem.severity, problem.code, problem.message][: _MANY + 1]
+        if len(rest) < _MANY:
+            yield problem
+        elif problem is first:
+            alike = causes[problem.severity, problem.code, problem.message][1:]
+            places = some_of([f"{other.path}:{other.line}" for other in alike], _MANY)
+            yield replace(problem, detail=f"{problem.detail} The same holds at {places}.")
 
 
 def _checked(paths: Sequence[Path], reading: ReadingFlags, passes: int) -> tuple[Checked, int]:

@@ -12,7 +12,7 @@ from eidos.cli.output import UsageError, as_usage, note, print_problems
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import errors_in
+from eidos.problems import Code, errors_in
 from eidos.project.roots import settings_above, tree_of
 
 if TYPE_CHECKING:  # A `check` that is cached needs none of these, and they are slow to load.
@@ -120,7 +120,9 @@ class ReadingFlags:
                 files = vet_settings("vocabularies", confine=self.confine).vocabularies
         return load_vocabularies(*files) if files else None
 
-    def agents(self, paths: Sequence[Path], only: str | None = None) -> Selection:
+    def agents(
+        self, paths: Sequence[Path], only: str | None = None, *, may_be_none: bool = False
+    ) -> Selection:
         """Load agents and print their problems. A bad file does not stop the others."""
         from eidos.project.loading import read_files
         from eidos.workspace.lint.agent_warnings import agent_warnings
@@ -132,6 +134,8 @@ class ReadingFlags:
         with working("Reading the agents"):
             files = list(read_files(sources, host=self.host, confine=self.confine))
         for file in files:
+            if may_be_none and file.path.is_dir() and file.problems[0].code is Code.NO_AGENTS:
+                continue
             ids += (loaded.agent.id for loaded in file.agents)
             chosen = [loaded for loaded in file.agents if only in (None, loaded.agent.id)]
             errors = errors_in(file.problems)

@@ -1,13 +1,18 @@
 """`permissions`."""
 
-from eidos.cli.inputs import AgentId, AsJson, Paths, ReadingFlags
+from pathlib import Path
+
+from eidos.cli.inputs import AgentId, AsJson, Paths, ReadingFlags, vet_settings
 from eidos.cli.output import print_json, table
 from eidos.cli.targets import Targets, targets_in
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.phrasing import printable
-from eidos.project.settings_file import find_settings
+from eidos.hosts.registry import HOSTS, host_of
+from eidos.phrasing import printable, some_of
+from eidos.project.hosting.views import views_of
+from eidos.project.project import Project
+from eidos.project.roots import lies_in, tree_of
 from eidos.workspace import permissions as rights
 
 
@@ -18,24 +23,39 @@ def permissions(
     reading: ReadingFlags = ReadingFlags(),
     as_json: AsJson = False,
 ) -> int:
-    """Show what each agent may do on each host, as its built file would have it.
+    """Show what each agent may do on each host in use, and what runs without asking.
 
     Example: `eidos permissions agents --target claude copilot`
     """
     targets, trailing = targets_in(target)
-    found = reading.agents((*paths, *trailing), agent)
-    hosts, settings = targets or CODING_HOSTS, find_settings(confine=reading.confine)
+    settings = vet_settings(*["sources"] * (not (paths or trailing)), confine=reading.confine)
+    named = [*paths, *trailing] or [*filter(Path.exists, map(Path, settings.sources))] or [Path()]
+    project = Project(tree_of(named[0], confine=reading.confine))
+    views = [view for view in views_of(project).values() if view.is_used]
+    is_whole = not agent and (not paths or lies_in(project.tree.root, *named))
+    chosen = [view for view in views if is_whole and view.name in (targets or HOSTS)]
+    mains = list(map(rights.of_main_agent, chosen))
+    found = reading.agents(named, agent, may_be_none=bool(views))
+    hosts = targets or [view.name for view in views if view.name in CODING_HOSTS] or CODING_HOSTS
     tables = [
         list(rights.permissions(each, hosts, found.vocabularies, settings))
         for each, _ in found.agents
     ]
     if as_json:
-        print_json([row for rows in tables for row in rows])
-    elif tables:
+        with_settings = [row for row in mains if views_of(project)[row.target].settings]
+        print_json([row for rows in tables for row in rows] + with_settings)
+        return found.status
+    free = [rows[0].agent_id for rows in tables if any(row.may_do_everything for row in rows)]
+    if mains or len(tables) > 1:
+        free = [f"{row.target}'s main agent" for row in mains if row.may_do_everything] + free
+        names = some_of(list(dict.fromkeys(free or ["nobody"])), 8)
+        print(printable(f"May do everything: {names}."), end="\n\n")
+        tables = [mains, *tables] if mains else tables
+    if tables:
         print("\n\n".join(map(_table, tables)), end="\n\n")
-        for row in tables[0][1:]:
-            known = f"observed in {row.observed}" if row.observed else "read, not observed"
-            print(f"{row.target}: {known}")
+    for host in map(host_of, hosts):
+        known = f"observed in {host.observed}" if host.observed else "read, not observed"
+        print(f"{host.name}: {known}")
     return found.status
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from eidos.evals.behaviour.reading import TestFiles
 from eidos.evals.reading import Reader
-from eidos.hosts.native import format as native
 from eidos.json_data import json_data, json_keys
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.documents import Document
+from eidos.project.hosting.views import hosts_in_use
 from eidos.project.project import Project
+from eidos.project.references.inventory import Inventory
 from eidos.project.roots import from_here, paths_in, trees_at
 from eidos.prose.reader import Force
 from eidos.prose.statements import Statement, rules_among
@@ -30,7 +30,7 @@ class CoveredRule:
     force: Force | None
     safeguard: bool
     reaches: tuple[str, ...]
-    """The hosts whose files hold it."""
+    """The hosts in use that load it."""
     tests: tuple[str, ...]
     """The places of the tests that name it. A draft is no test."""
     guards: tuple[str, ...] = ()
@@ -66,11 +66,13 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
         reader.problems += (p for p in problems if p.code is not Code.NO_AGENTS)
     documents = (document for file in project.document_files for document in file.documents)
     tests, rules = _tests_of(project, reader), dict[object, CoveredRule]()
+    views = hosts_in_use(Inventory(project).whole)
     for document in (*project.agents, *documents):
         reader.problems += document.reading_problems()
         for statement in rules_among(document.statements):
             place, key = statement.place, _key_of(statement)
-            hosts = {*(rules[key].reaches if key in rules else ()), *_hosts_of(document, project)}
+            hosts = {view.name for view in views if view.reaches(document, place.line or 1)}
+            hosts.update(rules[key].reaches if key in rules else ())
             rules[key] = CoveredRule(
                 path=place.path or str(document.path),
                 line=place.line or 1,
@@ -83,12 +85,6 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
             )
         document.forget_prose()
     return rules.values()
-
-
-def _hosts_of(document: Document, project: Project) -> Iterable[str]:
-    if document.format.host == native.HOST.name:
-        return project.settings.targets
-    return filter(None, [document.format.host])
 
 
 def _tests_of(project: Project, reader: Reader) -> dict[object, list[str]]:

@@ -61,6 +61,8 @@ class AccessRule(NamedTuple):
     """Whether its own host applies it."""
     layer: str = _LISTS
     """The rules that it is ordered among. A host's limits are in a layer of the host's name."""
+    path: str = ""
+    """The file that `keys` are of, if that is not the agent's own."""
 
 
 _DEFAULT = AccessRule("*", Decision.ALLOW)

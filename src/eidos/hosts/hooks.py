@@ -1,17 +1,21 @@
-"""The hooks in an agent's own keys, as limits on the tools that they guard."""
+"""Hooks: the tools that they guard, and those that can never fire."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.hosts.access import ANY_SERVER, AccessRule, Decision
-from eidos.hosts.tables import Own, table
+from eidos.hosts.host import Host
+from eidos.hosts.tables import Faults, Own, table, values_at
+from eidos.phrasing import closest, quoted
 
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
-    """Find the tools whose calls one of the agent's own hooks can refuse."""
+    """Find the tools whose calls a hook can refuse."""
     for event, entries in table(own, "hooks").items():
-        if event.lower() != "pretooluse" or not isinstance(entries, list | tuple):
+        if event.lower() not in ("pretooluse", "beforetool") or not isinstance(
+            entries, list | tuple
+        ):
             continue
         matchers = (str(e.get("matcher") or "*") for e in entries if isinstance(e, Mapping))
         hooked = [tool for matcher in matchers for tool in _matched(matcher, to_neutral)]
@@ -30,3 +34,38 @@ def _matched(matcher: str, to_neutral: Callable[[str], Iterable[str]]) -> Iterat
             yield ANY_SERVER
         else:
             yield from (*NEUTRAL_TOOLS, ANY_SERVER)
+
+
+def dead_hooks(host: Host, own: Own) -> Faults:
+    """Find each hook that can never fire. An event unlike any known one may be newer than Eidos."""
+    for event in table(own, "hooks"):
+        if event not in host.events and (meant := closest(event, host.events)):
+            yield (
+                ("hooks", event),
+                f"is no event of {host.product}, so it never fires. Did you mean {meant!r}?",
+            )
+    for keys, entry in values_at(own, "hooks.*.*"):
+        if not isinstance(entry, Mapping) or keys[1] not in host.events:
+            continue
+        if host.nests_hooks and "hooks" not in entry:
+            yield keys, "has no `hooks`, so nothing runs. Put the command in a list under that key."
+        elif keys[1] in host.matched_events and _matches_no_tool(str(entry.get("matcher")), host):
+            fix = "Write tools' names, and a whole server as a pattern such as mcp__SERVER__.*."
+            yield (
+                (*keys, "matcher"),
+                f"is {quoted(entry['matcher'])}, which matches no tool's name. {fix}",
+            )
+
+
+def _matches_no_tool(matcher: str, host: Host) -> bool:
+    """Know a matcher that holds arguments, or only names that are miscased or of whole servers."""
+    if (
+        re.fullmatch(r"\w+\([^|]*[ :/.*][^|]*\)|tool(?:_name)? *==[^|]*", matcher)
+        and "(.*)" not in matcher
+    ):
+        return True
+    miscased = {name.lower() for name in host.tools}.difference(host.tools)
+    return all(
+        name in miscased or re.fullmatch(r"mcp__(?!.*__)[\w-]+", name)
+        for name in matcher.split("|")
+    )

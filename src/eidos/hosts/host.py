@@ -112,6 +112,48 @@ class Host:
     """The characters that all agents' descriptions may have together."""
     skill_budget: int | None = None
 
+    new_keys: Mapping[str, Any] = {}
+    """The keys that a new file gets, unless its descriptor has them."""
+    if_nested = ""
+    """What becomes of an agent in a subfolder, if it is not loaded."""
+
+    if_cut = ""
+    """What to say of an instruction file that passes its budget."""
+    files: Mapping[str, Any] = {}
+    """Patterns for its settings, hooks, servers and manifests, each with that file's facts."""
+    events: Words = ()
+    """Those that a hook can wait for."""
+    blocking_events: Words = ()
+    """Those at which a hook can refuse a call."""
+    matched_events: Words = ()
+    """Those whose matcher is set against a tool's name."""
+    nests_hooks = False
+    """Whether an event's entries hold their hooks under `hooks`."""
+    inline_shell = ""
+    """A pattern for a command in the text of a skill or a command, which the host runs."""
+    defaults: Mapping[str, Any] = {}
+    """By tool, what becomes of a call that no setting speaks of, if it is not allowed."""
+    lists: Mapping[str, Any] = {}
+    """The paths of its lists of rules, each with its decision."""
+    rule_tools: Mapping[str, Words] = {}
+    """The tools that such a rule can name, each with its abilities."""
+    modes: Collection[Own] = ()
+    """Settings that decide whole tools: if the value `at` a path `is` this, what it `gives`."""
+    dead_rules: Collection[Words] = ()
+    last_rule_wins = False
+    """If not, the strictest does."""
+
+    loads: Collection[Own] = ()
+    """The files that it loads. `project/hosting/delivery.py` says what each key means."""
+    hides = ""
+    """The setting that lists instruction files to pass over."""
+    import_mark = ""
+    import_hops = 0
+    subagents_need = ""
+    """The key without which a sub-agent gets no instruction file."""
+    subagents_lack_if = ""
+    """The key with which it gets none."""
+
     def __init__(self, **facts: Any) -> None:
         vars(self).update(facts)
         self.keys = KeyTable(**facts.get("keys", {}))
@@ -206,6 +248,20 @@ class Host:
     def ignores_denial(self, agent: AgentDescriptor, deny: list[str]) -> str | None:
         """Name another product that would run the file with these tools, were they only denied."""
         return None
+
+    def tools_of_rule(self, name: str) -> Words:
+        """Give the tools that a name means in its settings. A lesser tool is no ability there."""
+        is_lesser = name in self._neutral or name == "*"
+        return self.rule_tools.get(name, () if is_lesser else self.to_neutral(name))
+
+    def patterns_of(self, name: str) -> list[str]:
+        """Read what the brackets after a tool's name hold. A command there may go on."""
+        tool, _, inner = name.removesuffix(")").partition("(")
+        return [f"{inner} *" if inner and "shell" in self.tools_of_rule(tool) else inner or "*"]
+
+    def own_approvals(self, own: Own) -> Iterable[AccessRule]:
+        """Read the rules in its settings that `lists` and `modes` cannot describe."""
+        return ()
 
     def tool_fault(self, name: str) -> str | None:
         """Say why a name is no tool, in words to follow it."""

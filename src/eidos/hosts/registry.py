@@ -5,6 +5,7 @@ from eidos.hosts import adk, crewai
 from eidos.hosts.a2a import format as a2a
 from eidos.hosts.casehub import format as casehub
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.cursor import format as cursor
 from eidos.hosts.host import TEXT, Host
 from eidos.hosts.native import format as native
 from eidos.phrasing import choose_from, quoted
@@ -19,6 +20,7 @@ _FORMATS = (
     casehub.HOST,
     native.HOST,
     *CODING_HOSTS.values(),
+    cursor.HOST,
     adk.HOST,
     PLAIN_TEXT,
 )

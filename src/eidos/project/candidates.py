@@ -6,6 +6,7 @@ import re
 from fnmatch import translate
 
 from eidos.hosts.documents import registry as documents
+from eidos.hosts.documents.settings import SETTINGS
 from eidos.hosts.host import MARKDOWN
 from eidos.hosts.registry import HOSTS, PLAIN_TEXT
 
@@ -69,6 +70,12 @@ def may_be_a_document(path: str) -> bool:
     hidden = (folder for folder in folders if folder.startswith("."))
     is_entered = documents.HOMES.issuperset(hidden) and "worktrees" not in folders
     return is_entered and name.lower().endswith(documents.SUFFIXES)
+
+
+def may_be_settings(path: str) -> bool:
+    """Tell whether a scan asks if a file is a host's settings. A hidden folder holds a copy."""
+    found = path.endswith((".json", ".jsonc", ".toml", ".rules")) and SETTINGS.search(path)
+    return bool(found and "/." not in f"/{path[: found.start()]}")
 
 
 def is_passed_over(name: str) -> bool:

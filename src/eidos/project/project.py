@@ -1,7 +1,7 @@
 """`Project`: the documents at some paths of a repository, with its settings."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents import registry as documents
 from eidos.hosts.documents.format import DocumentFormat
+from eidos.hosts.documents.settings import SETTINGS, settings_format
 from eidos.hosts.native.includes import included_files
 from eidos.hosts.registry import host_named
 from eidos.problems import Code, Problem
@@ -17,7 +18,7 @@ from eidos.project import candidates
 from eidos.project.agent_files import Certainty, certainty_of, read_agent_file
 from eidos.project.builds import Builds
 from eidos.project.documents import Document, LoadedAgent, LoadedFile
-from eidos.project.reading import as_doubtful, file_of, read_document
+from eidos.project.reading import as_doubtful, file_of, read_configuration, read_document
 from eidos.project.roots import lies_in, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile, nearest_settings
@@ -58,8 +59,11 @@ class Project:
     @cached_property
     def agent_files(self) -> list[LoadedFile]:
         """Every file of agents, with the hosts' copies."""
-        documents = self.document_paths
-        return [file for file in self.read_agent_files(copies=True) if file.path not in documents]
+        others = set(self.document_paths)
+        for (settings,) in (file.documents for file in self.configuration_files):
+            if settings.header.entries.keys().isdisjoint(settings.format.facts.get("agents", ())):
+                others.add(settings.path)
+        return [file for file in self.read_agent_files(copies=True) if file.path not in others]
 
     @cached_property
     def agents(self) -> list[LoadedAgent]:
@@ -79,23 +83,26 @@ class Project:
         return [self.read_document(path) for path in self.document_paths]
 
     @cached_property
+    def configuration_files(self) -> list[LoadedFile]:
+        """The hosts' settings, hooks, MCP servers and manifests. Only the root's can fail a run."""
+        files = []
+        for path in [] if self._forced else self._found(candidates.may_be_settings):
+            if format := settings_format(path, self.tree):
+                file = read_configuration(path, format, self.tree)
+                is_ours = path in self.paths or SETTINGS.fullmatch(self.tree.within(path) or "")
+                files.append(file if is_ours else as_doubtful(file))
+        return files
+
+    @cached_property
     def documents(self) -> list[Document]:
         """Every document, agents first."""
-        files = (*self.agent_files, *self.document_files)
+        files = (*self.agent_files, *self.document_files, *self.configuration_files)
         return [document for file in files for document in file.documents]
 
     @cached_property
     def document_paths(self) -> dict[Path, DocumentFormat]:
         """The skills, commands and rule files. Of several links to one, the file itself is kept."""
-        found: list[Path] = []
-        is_out_apart = self.out and not lies_in(self.out, *self.paths)
-        for given in [*self.paths, self.out] if self.out and is_out_apart else self.paths:
-            if self.tree.is_folder(given):
-                found += self._scan(
-                    given, filter(candidates.may_be_a_document, self.listing(given))
-                )
-            else:
-                found.append(given)
+        found = self._found(candidates.may_be_a_document)
         formats = {path: documents.document_format(path, self.tree) for path in found}
         by_file: dict[str, tuple[Path, DocumentFormat]] = {}
         for path in sorted(formats, key=self._is_linked):
@@ -206,6 +213,15 @@ class Project:
             return None
         file = nearest_settings(confine=self.tree.confine)
         return file if file and lies_in(self.paths[0], *file.sources) else None
+
+    def _found(self, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
+        """Give the files that were named, and those of a kind in the folders and under `out`."""
+        is_out_apart = self.out and not lies_in(self.out, *self.paths)
+        for given in [*self.paths, self.out] if self.out and is_out_apart else self.paths:
+            if self.tree.is_folder(given):
+                yield from self._scan(given, filter(is_wanted, self.listing(given)))
+            else:
+                yield given
 
     def _scan(self, folder: Path, names: Iterable[str]) -> Iterator[Path]:
         """Give the paths of those files of a listing that exist and that no settings exclude."""

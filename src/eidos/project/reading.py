@@ -7,6 +7,7 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError
 from eidos.hosts.documents.format import DocumentFormat, DocumentKind, check_header
+from eidos.hosts.documents.settings import read_settings
 from eidos.hosts.header import header_of
 from eidos.hosts.host import REJECTED, TOML, Host
 from eidos.hosts.native import format as native
@@ -67,6 +68,21 @@ def read_document(path: Path, format: DocumentFormat, tree: Tree) -> LoadedFile:
     grave = [Code.HIDDEN_CHARACTER] if tree.kind(path) else [Code.UNREADABLE]
     problems = (p for p in source.problems if _matters(p, document))
     return file_of(path, (p if p.code in grave else _as_warning(p) for p in problems), [document])
+
+
+def read_configuration(path: Path, format: DocumentFormat, tree: Tree) -> LoadedFile:
+    """Read a host's settings. If the host cannot parse them, that is an error."""
+    source, header = SourceFile(path, "", [], tree), Node({})
+    try:
+        source = SourceFile.read(path, tree)
+        header = read_settings(source, format)
+        problems = list(map(_as_warning, source.problems))
+    except AgentValidationError as error:
+        faults = (problem for problem in error.problems if problem.code is not Code.EMPTY_FILE)
+        problems = [
+            replace(p, detail=f"{p.detail} {format.product} loses the whole file.") for p in faults
+        ]
+    return file_of(path, problems, [Document(path, format, source.file, header, PlacedText())])
 
 
 def file_of(

@@ -29,6 +29,7 @@ class Commit(ExitStack):
         self._folders: dict[str, list[str]] = {}
         self._files: dict[str, tuple[Popen[bytes], str]] = {}
         self._links: set[str] = set()
+        self._commit = commit
         self._list(root, commit, left_out)
 
     def _list(self, root: Path, commit: str, left_out: Collection[str] = ()) -> None:
@@ -89,6 +90,10 @@ class Commit(ExitStack):
             for path in self._files
             if path.startswith(home)
         )
+
+    def revision(self, root: str) -> str:
+        """Give the commit."""
+        return self._commit
 
     def _blob(self, path: str) -> bytes:
         git, blob = self._files[path]

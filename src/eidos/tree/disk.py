@@ -3,6 +3,7 @@
 import functools
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Protocol
 
@@ -36,6 +37,9 @@ class Storage(Protocol):
         Paths start at the folder. One that may be a link to a folder, a submodule or another
         repository ends in a slash.
         """
+
+    def revision(self, root: str) -> str:
+        """Give what changes when the repository's history does. Without one, it is empty."""
 
 
 class Disk:
@@ -72,6 +76,14 @@ class Disk:
     def content(self, path: str, limit: int) -> bytes:
         """Read a file."""
         return read_bytes(Path(path), limit)
+
+    def revision(self, root: str) -> str:
+        """Ask git for the commit, and whether the clone is shallow."""
+        if os.path.lexists(self._root / ".git"):
+            with suppress(FileNotFoundError):
+                done = run_git(self._root, "rev-parse", "HEAD", "--is-shallow-repository")
+                return "" if done.returncode else done.stdout.decode()
+        return ""
 
     def index(self, folder: str) -> tuple[str, ...] | None:
         """Ask git for the files that are tracked, or new and not ignored."""

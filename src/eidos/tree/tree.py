@@ -109,6 +109,10 @@ class Tree:
         whole = self.whole(folder)
         return list(dict.fromkeys((*self._files(whole, whole, set()), *self._laid_below(whole))))
 
+    def revision(self) -> str:
+        """Give what changes when the repository's history does. Without one, it is empty."""
+        return str(self._ask("revision", str(self.root)))
+
     def is_ignored(self, path: AnyPath, start: str = "") -> bool:
         """Tell whether a `.gitignore` names a path. Patterns that name `start` do not count."""
         whole = self.whole(path)

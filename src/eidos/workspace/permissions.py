@@ -7,20 +7,25 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts import cursor
-from eidos.hosts.access import ANY_SERVER, Access
+from eidos.hosts.access import ANY_SERVER, Access, Decision
+from eidos.hosts.cursor import format as cursor
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.job import LossKind
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.hosts.source import known_as
-from eidos.phrasing import series
+from eidos.phrasing import quoted, series, some_of
+from eidos.project.hosting.views import HostView
 from eidos.project.settings import Settings
+from eidos.syntax.credentials import without_secrets
 from eidos.workspace.sync.writing.host_file import confinement, write
 from eidos.workspace.sync.writing.names import file_path, legal_name
 
 DECLARED = "declared"
+MAIN_AGENT = "(main agent)"
+_WORDS = ("no", "ask", "limited", "yes")
+"""For each decision."""
 _ABOUT_RIGHTS = (LossKind.RIGHTS, LossKind.EMPTIED)
 
 
@@ -41,6 +46,11 @@ class Permissions:
     """Why a cell differs from what the descriptor, or the host's keys, lead one to expect."""
     observed: str | None = None
     """The program and version in which the host was seen to do this. None if only read about."""
+
+    @property
+    def may_do_everything(self) -> bool:
+        """Whether nothing holds back its commands and its edits, and so nothing at all."""
+        return self.tools["shell"] == self.tools["edit"] == "yes" and not self.refusal
 
     def to_dict(self) -> dict[str, object]:
         """The rights as `eidos permissions --json` prints them."""
@@ -66,6 +76,22 @@ def permissions(
         yield _on_host(settings.applied(agent, target) if settings else agent, target, vocabularies)
 
 
+def of_main_agent(view: HostView) -> Permissions:
+    """Work out what a host's main agent may do unasked, by the project's settings."""
+    access, tools, limits = view.access(), {}, []
+    for tool in (*NEUTRAL_TOOLS, ANY_SERVER):
+        is_absent = tool in NEUTRAL_TOOLS and view.host.abilities and not view.host.spell(tool)
+        tools[tool] = "no" if is_absent else _WORDS[access.decide(tool).decision]
+        for decision in Decision:
+            rules = (r for r in access.rules if (r.tool, r.decision) == (tool, decision))
+            patterns = [without_secrets(rule.pattern) for rule in rules if rule.pattern != "*"]
+            if patterns:
+                limits.append(f"{tool}: {decision} {some_of(list(map(quoted, patterns)), 3)}")
+            if patterns and tools[tool] == "yes" and decision < Decision.ALLOW:
+                tools[tool] = "limited"
+    return Permissions(MAIN_AGENT, view.name, tools, limits, [], None, [], view.host.observed)
+
+
 def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) -> Permissions:
     host = target_named(target)
     name = legal_name(known_as(agent, target), host)
@@ -87,7 +113,7 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     refusal = withheld or written.refusal
     if not refusal and PLUGIN not in agent.hosts.get(target, {}):  # No host borrows from a plugin.
         causes += map(str, written.borrowed)
-        causes += filter(None, [cursor.warning(agent, target)])
+        causes += filter(None, [cursor.warning(declared_rights(agent, target), target)])
     widenings = list(written.widenings)
     return Permissions(agent.id, target, tools, limits, widenings, refusal, causes, host.observed)
 

@@ -44,7 +44,7 @@ def page(header, body="Look them up."):
         (".github/prompts/a.prompt.md", page("tools: [read]", "Run `npm test`."), "needs-tool", ""),
         (".gemini/commands/ship.toml", 'description = "Ships."\n', "missing-host-key", "prompt"),
         ("AGENTS.md", "Always use tabs.\n\nNever use tabs.\n", "contradiction", "line 1"),
-        ("AGENTS.md", "Be brief.\n" * 3300, "body-over-limit", "Codex"),
+        ("AGENTS.md", "Be brief.\n" * 3300, "never-loaded", "Codex"),
         ("api/CLAUDE.md", "```sh\nmake\n\nNever push to main.\n", "unclosed-fence", "3 lines"),
     ],
     ids=lambda value: value[:30],

@@ -68,7 +68,7 @@ def test_an_edit_that_lifts_every_restriction_is_not_undone_by_another_hosts_key
     ("lines", "code", "advice"),
     [
         ("hosts: {cluade: {model: haiku}}", "unknown-host", "Did you mean 'claude'?"),
-        ("hosts: {cursor: {model: x}}", "unknown-host", "Use one of:"),
+        ("hosts: {zed: {model: x}}", "unknown-host", "Use one of:"),
         ("tools: {deny: ['mpc:github']}", "unknown-host", "Did you mean 'mcp'?"),
         ("tools: ['copliot:changes']", "unknown-host", "Did you mean 'copilot'?"),
         ("accept_widening: {codex: ['mpc:*']}", "unknown-host", "Did you mean 'mcp'?"),

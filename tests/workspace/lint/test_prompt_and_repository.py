@@ -212,7 +212,7 @@ def test_a_plugin_that_only_a_marketplace_declares_is_a_namespace(found):
     plugins = '[{"name": "all", "source": "./"}, {"name": "sea", "source": "./plugins/a"}]'
     body = "Use the `sea:scout` agent. Ask the `sea:gone` agent. Call the `land:gone` agent."
     files = {
-        ".claude-plugin/marketplace.json": f'{{"plugins": {plugins}}}',
+        ".claude-plugin/marketplace.json": f'{{"name": "m", "owner": {{}}, "plugins": {plugins}}}',
         "plugins/a/agents/scout.md": f"---\nname: scout\ndescription: Finds.\n---\n{body}\n",
     }
     assert ["'sea:gone'" in problem.message for problem in found(files)] == [True]

@@ -94,7 +94,7 @@ class ClaudeCode(PageHost):
             allowed = shut._replace(
                 tool=tool, decision=Decision.ALLOW, limit=f"it is written {_shown(name)}"
             )
-            yield from (allowed._replace(pattern=pattern) for pattern in patterns_of(name))
+            yield from (allowed._replace(pattern=pattern) for pattern in self.patterns_of(name))
         yield from super().limits(own)
         settings = list(hooked_tools(own, self.to_neutral))
         if own.get("permissionMode") == "plan":
@@ -129,7 +129,7 @@ class ClaudeCode(PageHost):
 
     def callees(self, own: Own) -> Faults:
         for name in _delegations(own):
-            yield from ((("tools",), to) for to in patterns_of(name) if to not in self.agents)
+            yield from ((("tools",), to) for to in self.patterns_of(name) if to not in self.agents)
 
     def withheld(self, own: Own) -> list[str]:
         """List the tools that no sub-agent gets. One that is to lead a session has them all."""
@@ -152,6 +152,16 @@ class ClaudeCode(PageHost):
     def spell_denied(self, tool: str) -> Words:
         is_legal = re.fullmatch(r"[\w-]+|mcp:(?:\*|[\w./-]+)", tool) and tool.count("/") < 2
         return super().spell_neutral(tool) if is_legal else ()
+
+    def patterns_of(self, name: str) -> list[str]:
+        tool, _, inner = name.removesuffix(")").partition("(")
+        if tool.strip() in self.abilities["delegate"]:
+            return [callee.strip() or "*" for callee in inner.split(",")]
+        if name.startswith("WebFetch(domain:"):
+            return [f"*://{inner.removeprefix('domain:')}{path}" for path in ("", "/*")]
+        if tool in ("Read", "Edit"):  # As a path from the project's root.
+            inner = re.sub(r"^\.?/", "", inner).replace("**/", "*")
+        return [re.sub(r":\*$", " *", inner) or "*"]
 
     def ignores_denial(self, agent: AgentDescriptor, deny: list[str]) -> str | None:
         """Name Copilot, which reads only a file's `tools`. An author's own list stays."""
@@ -206,16 +216,6 @@ class ClaudeCode(PageHost):
                 del own["memory"]
                 job.note("memory is left out: it would turn on Read, Write and Edit.")
         return job.page(name=job.name, description=job.description())
-
-
-def patterns_of(name: str) -> list[str]:
-    """Read the commands, paths, URLs or agents in the brackets after a tool's name."""
-    tool, _, inner = name.removesuffix(")").partition("(")
-    if tool.strip() in TABLE["abilities"]["delegate"]:
-        return [callee.strip() for callee in inner.split(",")]
-    if name.startswith("WebFetch(domain:"):
-        return [f"*://{inner.removeprefix('domain:')}{path}" for path in ("", "/*")]
-    return [re.sub(r":\*$", " *", inner)]
 
 
 def _shown(name: str) -> str:

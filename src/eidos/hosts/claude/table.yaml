@@ -62,7 +62,7 @@ retired: {
 # Only the main agent has these.
 never_given: >-
   AskUserQuestion EndConversation EnterPlanMode ExitPlanMode ScheduleWakeup WaitForMcpServers
-  Workflow
+  Workflow TaskOutput
 # A tool, and a pattern for a word in another host's name for it.
 alike:
   Bash: 'shell|terminal|exec(ute)?|commands?'
@@ -89,3 +89,109 @@ commands: >-
   release-notes reload-plugins reload-skills remote-control remote-env rename resume review rewind
   run sandbox schedule security-review simplify skills stats status statusline tasks
   terminal-setup theme todos update-config upgrade usage verify vim voice
+  advisor autofix-pr background cd chrome dataviz deep-research fewer-permission-prompts focus
+  passes powerup recap subtask teleport tui ultraplan ultrareview web-setup
+
+files:
+  '\.claude/settings(?:\.local)?\.json':
+    is_strict: true
+    commands: statusLine.command fileSuggestion.command apiKeyHelper awsAuthRefresh otelHeadersHelper
+    if_it_has:
+      mcpServers: "is not read here, so no server starts. Move it to .mcp.json."
+      allowedTools: "is not read here. Write `permissions.allow`."
+      disallowedTools: "is not read here, and denies nothing. Write `permissions.deny`."
+    keys:
+      if_wrong: "Claude Code may skip the whole file"
+      kinds:
+        be a mapping: permissions hooks env sandbox statusLine
+        be a list of names: >-
+          permissions.allow permissions.ask permissions.deny permissions.additionalDirectories
+      choices:
+        permissions.defaultMode: >-
+          default manual acceptEdits auto dontAsk bypassPermissions plan delegate
+  '\.mcp\.json':
+    is_strict: true
+    servers: mcpServers.* *
+    if_it_has:
+      servers: "is the key of VS Code. Claude Code starts only those under `mcpServers`."
+    keys:
+      if_wrong: "Claude Code skips this server"
+      schemas:
+        "have `command`, or `url` with `type`": {type: union, choices: [
+          {type: typed-dict, fields: {command: &one {type: typed-dict-field, schema: {type: str}}}},
+          {type: typed-dict, fields: {url: *one, type: *one}}]}
+      kinds:
+        "have `command`, or `url` with `type`": mcpServers.*
+        be a list of names: mcpServers.*.args
+  'hooks/hooks\.json':
+    is_strict: true
+    is_of_a_plugin: true
+  '\.claude-plugin/plugin\.json':
+    is_strict: true
+    servers: mcpServers.*
+    paths: >-
+      agents agents.* commands commands.* skills skills.* hooks hooks.* mcpServers mcpServers.*
+      outputStyles lspServers
+    required:
+      name: "is missing, and Claude Code loads no plugin without it. Add it."
+    keys:
+      if_wrong: "the plugin cannot be installed"
+      schemas:
+        name Markdown files, not a folder: {type: union, choices: [
+          &file {type: str, pattern: '\.md$'}, {type: list, items_schema: *file}]}
+      kinds:
+        name Markdown files, not a folder: agents
+        be a mapping: author
+  '\.claude-plugin/marketplace\.json':
+    is_strict: true
+    paths: plugins.*.source
+    required:
+      name: &needed "is missing, and Claude Code adds no marketplace without it. Add it."
+      owner: *needed
+      plugins: *needed
+events: >-
+  PreToolUse UserPromptSubmit UserPromptExpansion Stop SubagentStop TeammateIdle TaskCreated
+  TaskCompleted ConfigChange PostToolBatch PreCompact Elicitation ElicitationResult WorktreeCreate
+  PermissionRequest PermissionDenied PostToolUse PostToolUseFailure StopFailure Notification
+  SubagentStart SessionStart SessionEnd Setup CwdChanged DirectoryAdded FileChanged PostCompact
+  WorktreeRemove InstructionsLoaded MessageDisplay
+blocking_events: PreToolUse PermissionRequest
+matched_events: PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
+nests_hooks: true
+defaults: {shell: ask, edit: ask, write: ask, web-fetch: ask, web-search: ask, "mcp:*": ask}
+lists: {
+  permissions.allow: allow, permissions.ask: ask, permissions.deny: deny,
+  allowed-tools: allow, disallowed-tools: deny }
+rule_tools:
+  Bash: shell
+  Read: read
+  Grep: search
+  Edit: edit write
+  Write: write
+  WebFetch: web-fetch
+  WebSearch: web-search
+  Agent: delegate
+  Task: delegate
+modes:
+  - {at: permissions.defaultMode, is: bypassPermissions, gives: {"*": allow}}
+  - {at: permissions.defaultMode, is: acceptEdits, gives: {edit: allow, write: allow}}
+  - {at: permissionMode, is: bypassPermissions, gives: {"*": allow}}
+  - {at: permissionMode, is: acceptEdits, gives: {edit: allow, write: allow}}
+  - {at: sandbox.enabled, is: true, gives: {shell: limited}}
+# A rule that limits nothing, the rule that would, and why.
+dead_rules:
+  - ['(?:Write|NotebookEdit|MultiEdit)\((?!\*\))(.+)\)', 'Edit({})', "only Read and Edit take a path"]
+  - ['Glob\((?!\*\))(.+)\)', 'Read({})', "only Read and Edit take a path"]
+  - ['(Read|Edit)\((/(?:etc|home|Users|root|usr|var|tmp|opt|s?bin|sys|proc|System)/.*)\)', '{}(/{})',
+     "one slash starts at the project's root"]
+  - ['Bash\(command:(.+)\)', 'Bash({})', "`command:` is taken for part of the command"]
+inline_shell: '(?<!\S)!`([^`\n]+)`'
+import_mark: '(?<!\S)@((?:[^\s\\#]|\\ )+)'
+import_hops: 4
+subagents_lack_if: "omitClaudeMd"
+loads:
+  - {names: [CLAUDE.md, .claude/CLAUDE.md, AGENTS.md], first: true, nested: true, imports: true}
+  - {names: [.claude/CLAUDE.md, CLAUDE.local.md], nested: true, imports: true}
+  - {names: [".claude/rules/**/*.md"], nested: true, scope: paths, imports: true}
+  - {names: [".claude/skills/*/SKILL.md", ".claude/output-styles/*.md"], when: request}
+hides: "claudeMdExcludes"

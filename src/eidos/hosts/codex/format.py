@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
+from eidos.descriptor.values import MAX_ITEMS
 from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access, AccessRule, Decision
 from eidos.hosts.checks import check_keys, require
@@ -14,7 +16,7 @@ from eidos.hosts.hooks import hooked_tools
 from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import Faults, Own, read_table, table, without
+from eidos.hosts.tables import Faults, Own, read_table, table, values_at, without
 from eidos.phrasing import quoted
 from eidos.problems import Code, Keys
 from eidos.syntax.toml_text import parse_toml
@@ -23,6 +25,7 @@ TABLE = read_table(__file__)
 
 _PROMPT = "developer_instructions"
 _FIELDS = ("name", "description", _PROMPT)
+_DECISIONS = {"prompt": Decision.ASK, "forbidden": Decision.DENY}
 _FILES, _SHELL = TABLE["bundles"]
 
 
@@ -91,7 +94,7 @@ class Codex(Host):
         for name in _limited_servers(own):
             limit = f"mcp_servers.{name} limits it"
             yield sandbox._replace(tool=f"mcp:{name}", keys=("mcp_servers", name), limit=limit)
-        for rule in hooked_tools(own, lambda name: TABLE["hooked"].get(name, ())):
+        for rule in hooked_tools(own, self.tools_of_rule):
             yield rule._replace(is_enforced=False)
 
     def dead(self, own: Own) -> Faults:
@@ -99,6 +102,16 @@ class Codex(Host):
         places += [(key,) for key, value in TABLE["unenforced"].items() if own.get(key) == value]
         places += [("tools", key) for key, switch in table(own, "tools").items() if switch is False]
         return ((keys, TABLE["if_unenforced"]) for keys in places)
+
+    def own_approvals(self, own: Own) -> Iterator[AccessRule]:
+        for keys, rule in values_at(own, "rules.*"):
+            words = [
+                word if isinstance(word, list) else [word]
+                for _, word in values_at(rule, "pattern.*")
+            ]
+            for choice in islice(product(*words), MAX_ITEMS) if words else ():
+                decision = _DECISIONS.get(str(rule.get("decision")), Decision.ALLOW)
+                yield AccessRule("shell", decision, keys, " ".join(map(str, (*choice, "*"))))
 
     def write(self, job: WriteJob) -> str:
         import tomli_w

@@ -80,8 +80,7 @@ abilities:
   web-search: web-search
   delegate: delegate
   todo: todo
-# The tools that a hook's matcher can name, with their abilities.
-hooked:
+rule_tools:
   Bash: shell
   apply_patch: edit write
 
@@ -91,3 +90,32 @@ built_in: *agents
 bad_models:
   '(?i)sonnet|opus|haiku|fable|inherit|.* .*':
     "which is no model's id. Write one, or remove the key for the parent's model."
+
+files:
+  '\.codex/config\.toml':
+    servers: mcp_servers.*
+    commands: notify
+    keys:
+      if_wrong: "Codex does not start"
+      choices:
+        sandbox_mode: read-only workspace-write danger-full-access
+        web_search: disabled cached indexed live
+  '\.codex/hooks\.json':
+    is_strict: true
+  '\.codex/rules/[^/]+\.rules': {}
+events: >-
+  PreToolUse PostToolUse PermissionRequest UserPromptSubmit Stop SessionStart SessionEnd
+  SubagentStart SubagentStop PreCompact PostCompact Interrupt
+blocking_events: PreToolUse PermissionRequest
+nests_hooks: true
+defaults: {shell: limited, edit: limited, write: limited}  # By its sandbox.
+modes:
+  - {at: sandbox_mode, is: danger-full-access, gives: {"*": allow}}
+  - {at: sandbox_mode, is: read-only, gives: {edit: ask, write: ask}}
+  - {at: web_search, is: disabled, gives: {web-search: deny}}
+if_cut: "Codex drops this file from here on: it has one budget for the instruction files from the
+  root to this folder. Shorten them, or raise project_doc_max_bytes in .codex/config.toml."
+loads:
+  - {names: [AGENTS.override.md, AGENTS.md], setting: project_doc_fallback_filenames, first: true,
+     nested: true, budget: [project_doc_max_bytes, 32768]}
+  - {names: [".agents/skills/*/SKILL.md", ".codex/skills/*/SKILL.md"], when: request}

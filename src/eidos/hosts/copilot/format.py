@@ -14,7 +14,7 @@ from eidos.hosts.host import Fit
 from eidos.hosts.job import LossKind, WriteJob
 from eidos.hosts.pages import PageHost
 from eidos.hosts.source import SourceFile
-from eidos.hosts.tables import Faults, Own, Words, by_word, read_table, values_at
+from eidos.hosts.tables import Faults, Own, Words, by_word, read_table, table, values_at
 from eidos.phrasing import is_slip, quoted, series
 from eidos.problems import Code
 
@@ -135,6 +135,15 @@ class Copilot(PageHost):
         for keys, name in (*listed, *values_at(own, "handoffs.*.agent")):
             if isinstance(name, str) and name.lower() not in self.agents:
                 yield keys, name
+
+    def own_approvals(self, own: Own) -> Iterator[AccessRule]:
+        """Read the editor's commands. The only regular expression known is the one for all."""
+        key = "chat.tools.terminal.autoApprove"
+        for command, is_approved in table(own, key).items():
+            decision = Decision.ALLOW if is_approved else Decision.ASK
+            yield AccessRule(
+                "shell", decision, (key, command), "*" if command == "/.*/" else f"{command} *"
+            )
 
     def to_neutral(self, name: str) -> Words:
         server, _, tool = name.lower().rpartition("/")

@@ -130,3 +130,37 @@ bad_models:
   '.*[|,].*': "which Copilot takes for one model's name. Name one."
   '(?i:sonnet|opus|haiku|fable)|claude-.*-\d{8}':
     "which is Claude Code's name for it. Write one from Copilot's model picker."
+
+# A new file has these, or as a sub-agent it would be given no instruction file.
+new_keys: {include-custom-instructions: true}
+subagents_need: "include-custom-instructions"
+files:
+  '\.github/hooks/[^/]+\.json':
+    is_strict: true
+  '\.github/mcp\.json':
+    servers: mcpServers.*
+  '\.vscode/mcp\.json':
+    servers: servers.*
+    if_it_has:
+      mcpServers: "is the key of other hosts. VS Code starts only those under `servers`."
+  '\.vscode/settings\.json':
+    if_it_holds: '"chat.tools.'
+events: >-
+  sessionStart sessionEnd userPromptSubmitted preToolUse postToolUse postToolUseFailure agentStop
+  subagentStart subagentStop errorOccurred preCompact permissionRequest notification
+  SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop
+  SubagentStart SubagentStop ErrorOccurred PreCompact PermissionRequest Notification
+blocking_events: preToolUse PreToolUse permissionRequest PermissionRequest
+defaults: {shell: ask, edit: ask, write: ask, web-fetch: ask, "mcp:*": ask}
+modes:
+  - {at: chat.tools.autoApprove, is: true, gives: {"*": allow}}
+  - {at: chat.tools.global.autoApprove, is: true, gives: {"*": allow}}
+import_mark: '(?<!\S)@([\w./-]*\w)'
+import_hops: 5
+loads:
+  - {names: [AGENTS.md, CLAUDE.md], nested: true, imports: true}
+  - {names: [GEMINI.md], nested: true}
+  - {names: [.github/copilot-instructions.md, .claude/CLAUDE.md], imports: true}
+  - {names: [".github/instructions/**/*.instructions.md"], scope: applyTo}
+  - {names: [".claude/rules/**/*.md"], scope: paths}
+  - {names: [".claude/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"], when: request}

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eidos.hosts.checks import check_tool_names
-from eidos.hosts.documents.skills import check_skill
-from eidos.hosts.header import header_of, text_of
+from eidos.hosts.documents.skills import check_arguments, check_skill
+from eidos.hosts.header import text_of
 from eidos.hosts.registry import host_of
 from eidos.hosts.source import SourceFile
 from eidos.hosts.tables import Words
@@ -14,7 +14,6 @@ from eidos.phrasing import quoted
 from eidos.problems import Code
 from eidos.syntax.nodes import Node
 
-_CODEX_MEMORY_BYTES = 32 * 1024
 BOOLEAN = ("true", "false", "yes", "no", "on", "off", "1", "0")
 
 
@@ -28,6 +27,8 @@ class DocumentKind(StrEnum):
     """A rule file, which may apply to some paths only."""
     MEMORY = "memory"
     """`AGENTS.md`, `CLAUDE.md` and the like, which every session reads."""
+    SETTINGS = "settings"
+    """A host's settings, hooks, MCP servers or manifest: keys, and no text for the model."""
 
 
 class DocumentFormat(NamedTuple):
@@ -54,6 +55,8 @@ class DocumentFormat(NamedTuple):
     if_it_has: Mapping[str, str] = {}
     """Keys that show a file to be in the wrong place, each with the words for that."""
     is_toml: bool = False
+    facts: Mapping[str, Any] = {}
+    """Its entry in a table, which may hold more for one rule."""
 
 
 def check_header(source: SourceFile, header: Node, format: DocumentFormat) -> None:
@@ -81,10 +84,13 @@ def check_header(source: SourceFile, header: Node, format: DocumentFormat) -> No
         source.warn(Code.MISSING_HOST_KEY, format.required[key], header, key)
     for key in format.if_it_has.keys() & header.entries:
         source.warn(Code.BAD_HOST_NAME, format.if_it_has[key].format(source.path.stem), header)
+    for key, detail in format.facts.get("if_a_list", {}).items():
+        if header.at(key).items:
+            source.warn(Code.BAD_HOST_VALUE, detail, header, key)
+    if format.host == "claude" and format.kind in (DocumentKind.SKILL, DocumentKind.COMMAND):
+        check_arguments(source)
     if format.kind is DocumentKind.SKILL:
         check_skill(source, header, is_claudes=format.host == "claude")
-    if source.path.name.startswith("AGENTS."):
-        _check_codex_memory(source)
 
 
 def _meant(key: str, spellings: Mapping[str, str]) -> str | None:
@@ -98,16 +104,3 @@ def _meant(key: str, spellings: Mapping[str, str]) -> str | None:
 
 def _letters(key: str) -> str:
     return key.lower().replace("-", "").replace("_", "").removesuffix("s")
-
-
-def _check_codex_memory(source: SourceFile) -> None:
-    """Only a repository's own file is judged, and only if it leaves Codex's limit alone."""
-    size, home = len(source.text.encode(errors="replace")), source.path.parent / ".codex"
-    if size > _CODEX_MEMORY_BYTES and any(map(source.tree.kind, (home, home.with_name(".git")))):
-        if "project_doc_max_bytes" in source.tree.text_or_nothing(home / "config.toml"):
-            return
-        detail = (
-            f"This has {size:,} bytes, and Codex drops all past {_CODEX_MEMORY_BYTES:,}. Move some "
-            "of it to other files, or raise project_doc_max_bytes in .codex/config.toml."
-        )
-        source.warn(Code.BODY_OVER_LIMIT, detail, header_of(source))

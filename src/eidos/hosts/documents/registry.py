@@ -19,7 +19,7 @@ _PLACES = {"names": _BY_NAME, "endings": _BY_ENDING, "folders": _BY_FOLDER, "bes
 for name, facts in read_table(__file__).items():
     start = FORMATS[facts["like"]]._asdict() if "like" in facts else {}
     fields = start | {key: facts[key] for key in facts.keys() & DocumentFormat._fields}
-    fields["kind"] = DocumentKind(fields["kind"])
+    fields.update(kind=DocumentKind(fields["kind"]), facts=facts)
     FORMATS[name] = DocumentFormat(**fields)
     for key, index in _PLACES.items():
         index.update(dict.fromkeys(facts.get(key, ()), FORMATS[name]))

@@ -12,6 +12,7 @@ from eidos.syntax.nodes import Node
 FILE_NAME = "SKILL.md"
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _CLAUDE_LISTING = 1536
+_NO_ARGUMENT = re.compile(r"\$(?<!\\\$)(?:[0-3][,.]\d+|(?<=print \$)[0-3]\b)")
 _NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
@@ -25,6 +26,14 @@ def check_skill(source: SourceFile, header: Node, *, is_claudes: bool) -> None:
     elif source.page.header and text_of(header, "name") is None:
         detail = f"is missing, and a skill needs it. Add `name: {_folder(source)}`."
         source.warn(Code.MISSING_HOST_KEY, detail, header, "name")
+
+
+def check_arguments(source: SourceFile) -> None:
+    """Note the first amount or field of awk that Claude Code would replace with an argument."""
+    body = source.body
+    if match := _NO_ARGUMENT.search(body.text):
+        detail = f"Claude Code replaces {match[0][:2]} with an argument. Write \\{match[0]}."
+        source.warn_at(Code.TEMPLATE_VARIABLE, detail, body.place(*match.span()))
 
 
 def _check_claudes(source: SourceFile, header: Node) -> None:

@@ -64,6 +64,8 @@ copilot-memory:
 copilot-skill:
   like: "skill"
   host: "copilot"
+  if_a_list:
+    argument-hint: "is a list, for which Copilot CLI drops the skill. Put it in quotes."
   product: "Copilot"
 copilot-prompt:
   kind: "command"
@@ -89,7 +91,9 @@ copilot-stray-rules:
 
 cursor-rules:
   kind: "rules"
+  host: "cursor"
   product: "Cursor"
+  if_unloaded: "Cursor loads a rule only from an .mdc file in .cursor/rules. Rename this one."
   folders: .cursor/rules
   keys: description globs alwaysApply
   mistaken: {paths: globs, applyTo: globs}

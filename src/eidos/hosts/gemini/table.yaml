@@ -24,6 +24,7 @@ keys:
     be a mapping: mcp_servers mcp_servers.*.env mcp_servers.*.headers
   choices:
     kind: local remote
+    mcp_servers.*.type: sse http
 # What differs for a remote agent.
 remote:
   required: name
@@ -62,3 +63,37 @@ other_tools: >-
 
 # These run in place of a file of the same name.
 reserved: generalist codebase_investigator cli_help
+
+if_nested: "Gemini CLI enters no folder below .gemini/agents. Move this file up."
+files:
+  '\.gemini/settings\.json':
+    servers: mcpServers.*
+    commands: tools.discoveryCommand tools.callCommand
+events: >-
+  BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection
+  SessionStart SessionEnd Notification PreCompress
+blocking_events: BeforeTool
+matched_events: BeforeTool AfterTool
+nests_hooks: true
+defaults: {shell: ask, edit: ask, write: ask, web-fetch: ask, "mcp:*": ask}
+lists: {tools.allowed: allow, tools.exclude: deny}
+rule_tools:
+  run_shell_command: shell
+  ShellTool: shell
+  read_file: read
+  replace: edit
+  write_file: write
+  web_fetch: web-fetch
+  google_web_search: web-search
+modes:
+  - {at: general.defaultApprovalMode, is: auto_edit, gives: {edit: allow, write: allow}}
+  - {at: mcpServers.*.trust, is: true, gives: {"mcp:{1}": allow}}
+dead_rules:
+  - ['(?:run_shell_command|ShellTool)\((.+)\)', 'a policy with commandPrefix = "{}"',
+     "`tools.exclude` blocks no single command"]
+inline_shell: '!\{([^{}]+(?:\{\{\w+\}\}[^{}]*)*)\}'
+import_mark: '(?<!\S)@([./A-Za-z]\S*)'
+import_hops: 5
+loads:
+  - {names: [GEMINI.md], setting: context.fileName, is_replaced: true, nested: true, imports: true}
+  - {names: [".gemini/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"], when: request}

@@ -191,6 +191,16 @@ def _limit_of(rules: Rules, name: str, keys: Words) -> Rules:
     return [first, *rest]
 
 
+def tools_matched(rule: AccessRule) -> list[str]:
+    """List the tools, in neutral names, that a rule is about."""
+    named = _named([rule]).items()
+    return (
+        ["*"]
+        if rule.tool == "*"
+        else [name for name, keys in named if fnmatchcase(keys[0], rule.tool)]
+    )
+
+
 def spell(tool: str) -> Words:
     """A neutral name as OpenCode's keys."""
     if not tool.startswith("mcp:"):

@@ -66,3 +66,18 @@ built_in: build plan general explore compaction title summary
 bad_models:
   '(?!\{)[^/]*':
     "which OpenCode cannot find. Write PROVIDER/MODEL, or remove the key for the caller's."
+
+files:
+  '(?:\.opencode/)?opencode\.jsonc?':
+    agents: agent agents
+    servers: mcp.*
+    commands: plugin.*
+    if_it_has:
+      mcpServers: "is the key of other hosts. OpenCode starts only those under `mcp`."
+last_rule_wins: true
+inline_shell: '!`([^`\n]+)`'
+loads:
+  - {names: [AGENTS.md, CLAUDE.md, CONTEXT.md], first: true, nested: true}
+  - {names: [], setting: instructions}
+  - {names: [".opencode/skills/*/SKILL.md", ".claude/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"],
+     when: request}

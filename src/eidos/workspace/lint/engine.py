@@ -7,8 +7,8 @@ from dataclasses import replace
 from eidos.problems import Code, Problem, codes_named
 from eidos.project.cache import ProjectCache, packed, unpacked
 from eidos.project.documents import Document, LoadedAgent, LoadedFile
-from eidos.project.inventory import Inventory
 from eidos.project.project import Project
+from eidos.project.references.inventory import Inventory
 from eidos.project.roots import lies_in
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint import built_files
@@ -23,7 +23,7 @@ def findings(
     """List a project's problems, file by file and line by line, less the ignored warnings."""
     rules, around = lint_rules(), Inventory(project)
     files = [file for file in project.agent_files if _is_reported(file, project)]
-    files += project.document_files
+    files += (*project.document_files, *project.configuration_files)
     problems = [problem for file in files for problem in _faults(file, project)]
     for loaded in project.agents:
         for rule in rules:
@@ -71,7 +71,8 @@ def _own_findings(document: Document, cache: ProjectCache | None) -> list[Proble
 def _is_reported(file: LoadedFile, project: Project) -> bool:
     """Tell whether a file's result counts. A folder that has documents needs no agents."""
     if [problem.code for problem in file.problems] == [Code.NO_AGENTS]:
-        has_documents = any(lies_in(path, file.path) for path in project.document_paths)
+        others = (*project.document_files, *project.configuration_files)
+        has_documents = any(lies_in(other.path, file.path) for other in others)
         return not (has_documents and project.tree.is_folder(file.path))
     return True
 

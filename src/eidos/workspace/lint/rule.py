@@ -11,7 +11,7 @@ from eidos.project.documents import Document, LoadedAgent
 from eidos.project.project import Project
 
 if TYPE_CHECKING:  # Every command loads this file, and only `check` needs this.
-    from eidos.project.inventory import Inventory
+    from eidos.project.references.inventory import Inventory
 
 
 def _no_findings(*_: object) -> Iterable[Problem]:

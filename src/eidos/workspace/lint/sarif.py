@@ -14,13 +14,17 @@ from eidos.workspace.lint.registry import all_rules
 from eidos.workspace.lint.rule import Rule
 from eidos.workspace.sarif import locations, log_of
 
+_MOST_RESULTS = 25_000  # GitHub refuses a run with more.
 _LONGEST_TEXT = 1024
 
 
 def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
     """The log of one run. Paths under `root` are written relative to it."""
     hashes = functools.lru_cache(maxsize=8)(LineHashes)
-    results = [_result(problem, root, hashes) for problem in problems]
+    gravest = problems
+    if len(problems) > _MOST_RESULTS:
+        gravest = sorted(problems, key=lambda problem: problem.severity)
+    results = [_result(problem, root, hashes) for problem in gravest[:_MOST_RESULTS]]
     rules = [_rule(rule) for rule in all_rules().values()]
     return log_of(rules, columnKind="unicodeCodePoints", results=results)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from eidos.phrasing import brief, counted, printable, series
+from eidos.phrasing import brief, counted, printable, some_of
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.reviewing import Review
 from eidos.workspace.sarif import locations, log_of
@@ -49,9 +49,8 @@ def marked_lines(
 
 
 def reach(change: ReviewChange) -> str:
-    """The agents that a change reaches. Past ten, the rest are counted."""
-    more = len(change.agents[_MOST_NAMED:])
-    return series([*change.agents[:_MOST_NAMED], f"{more:,} more"] if more else change.agents)
+    """Name the agents that a change reaches."""
+    return some_of(change.agents, _MOST_NAMED)
 
 
 def markdown_report(review: Review) -> str:

@@ -8,9 +8,10 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
-from eidos.hosts import cursor
+from eidos.hosts.cursor import format as cursor
 from eidos.hosts.host import REJECTED
 from eidos.hosts.native import format as native
+from eidos.hosts.permissions.declared import declared_rights
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.phrasing import series
 from eidos.problems import Code, Problem, errors_in
@@ -39,6 +40,7 @@ from eidos.workspace.sync.writing.host_file import (
     mean_the_same,
     pitfalls,
     reserved_name,
+    with_new_keys,
     write,
 )
 from eidos.workspace.sync.writing.names import told_apart
@@ -180,7 +182,7 @@ class _Build:
         exposed = [b for b in new.borrowed if home and b.is_run(ledger.agents(b.host.name, home))]
         outcome = _noted(outcome, *new.losses, *map(str, exposed))
         if home and (ledger.root / ".cursor").is_dir():
-            outcome = _noted(outcome, cursor.warning(agent, target))
+            outcome = _noted(outcome, cursor.warning(declared_rights(agent, target), target))
         refusal = new.refusal
         if same and is_rejected(same, target) and not is_rejected(agent, target):
             refusal = refusal or f"Its host rejects the file: {old.source.rejections[0].message}"
@@ -215,6 +217,7 @@ class _Build:
                 borrowed = tuple(borrowings(agent, target, text, path))
                 losses = pitfalls(found, target)
                 return Written(text, found, losses, borrowed=borrowed), found
+        agent = with_new_keys(agent, target, old.agents)
         former = (old.agents[0].briefing or "") if old.agents else None
         new = write(agent, target, entry.name, path, self.vocabularies, former=former)
         if len(old.agents) != 1 or new.reading is None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from eidos.hosts.registry import TARGETS
 from eidos.hosts.tables import without
+from eidos.phrasing import some_of
 from eidos.problems import Code, Problem
 from eidos.project.loading import read_files
 from eidos.project.manifest import relative
@@ -14,7 +15,6 @@ from eidos.project.roots import SETTINGS_FILE, from_here, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile
 from eidos.workspace.sync.host_files import is_guessed, is_within, real
-from eidos.workspace.sync.results import some_of
 from eidos.workspace.sync.writing.editing import rewrite
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."

@@ -1,11 +1,9 @@
 """What a build and an import answer with."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from eidos.phrasing import series
 from eidos.problems import Problem, errors_in
 
 Status = Literal["written", "unchanged", "stale", "refused", "skipped", "leftover", "removed"]
@@ -92,9 +90,3 @@ class ImportResult:
 
     def __bool__(self) -> bool:
         return not self.failed
-
-
-def some_of(names: Sequence[str], most: int = 5) -> str:
-    """Name the first few, and say how many more there are."""
-    rest = [f"{len(names) - most:,} more"] if len(names) > most + 1 else names[most:]
-    return series([*names[:most], *rest])

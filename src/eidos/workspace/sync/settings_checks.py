@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection, Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.registry import TARGETS
-from eidos.phrasing import closest, counted, quoted, series
+from eidos.phrasing import closest, counted, quoted, series, some_of
 from eidos.problems import Code, Problem, Severity
 from eidos.project.grouping import by_key
 from eidos.project.manifest import Entry
 from eidos.workspace.sync.ledger import Ledger
-from eidos.workspace.sync.results import some_of
 from eidos.workspace.sync.writing.names import name_on
 
 

@@ -71,13 +71,13 @@ class _Rule(NamedTuple):
     statement: "Statement"
 
 
-def conflicts(document: Document) -> Iterator[tuple["Statement", "Statement"]]:
+def conflicts(*documents: Document) -> Iterator[tuple["Statement", "Statement"]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
-    for rule in _rivals(document):
+    for rule in _rivals(documents):
         others = earlier.setdefault(_topic(rule.act), {})
         for other in (other for other in others.values() if _cannot_both_hold(other, rule)):
-            if not any(_is_confined(found.statement, document) for found in (other, rule)):
+            if not any(_is_confined(found.statement, documents) for found in (other, rule)):
                 yield other.statement, rule.statement
                 break
         else:
@@ -85,18 +85,18 @@ def conflicts(document: Document) -> Iterator[tuple["Statement", "Statement"]]:
                 others.setdefault(rule[:3], rule)
 
 
-def _rivals(document: Document) -> Iterator[_Rule]:
+def _rivals(documents: tuple[Document, ...]) -> Iterator[_Rule]:
     """Give the rules of each scope that has a ban, a bound or a choice, as a conflict must."""
     scopes = defaultdict(list)
-    for section in document.prose.sections:
-        headings = section.headings
-        if section.blocks and section.blocks[0].level:
-            headings = under_heading(headings, section.blocks[0])
-        scopes[_scope_of(headings)].append(section)
+    for prose in (document.prose for document in documents):
+        for section in prose.sections:
+            headings = section.headings
+            if section.blocks and section.blocks[0].level:
+                headings = under_heading(headings, section.blocks[0])
+            scopes[_scope_of(headings)].append((prose, section))
     for sections in scopes.values():
-        if any(_is_strict(section.words) for section in sections):
-            statements = [s for part in sections for s in document.prose.statements_of(part)]
-            yield from _alike(statements)
+        if any(_is_strict(section.words) for _, section in sections):
+            yield from _alike([s for prose, part in sections for s in prose.statements_of(part)])
 
 
 def _is_strict(text: str) -> bool:
@@ -107,15 +107,15 @@ def _alike(statements: list["Statement"]) -> Iterator[_Rule]:
     """Give the rules of strict statements, and of each other that has a ban's last two words."""
     texts = [statement.text.lower() for statement in statements]
     strict = {
-        statement.start: list(_rules_in(statement))
+        id(statement): list(_rules_in(statement))
         for statement, text in zip(statements, texts, strict=True)
         if _is_strict(text) or _is_under_a_ban(statement)
     }
     bans = (rule.act.split() for rules in strict.values() for rule in rules if rule.is_ban)
     ends = {(words[-2:][0][:4], words[-1][:4]) for words in bans}
     for statement, text in zip(statements, texts, strict=True):
-        if statement.start in strict:
-            yield from strict[statement.start]
+        if id(statement) in strict:
+            yield from strict[id(statement)]
         # Past 100 bans, reading every statement is quicker than searching it for each.
         elif ends and (len(ends) > 100 or any(a in text and b in text for a, b in ends)):
             yield from _rules_in(statement)
@@ -158,10 +158,11 @@ def _rules_in(statement: "Statement") -> Iterator[_Rule]:
             yield _Rule(act, is_ban, scope, statement)
 
 
-def _is_confined(statement: "Statement", document: Document) -> bool:
+def _is_confined(statement: "Statement", documents: tuple[Document, ...]) -> bool:
     """Tell whether it is an aside, has a condition, or takes one from the sentence before it."""
     if not statement.is_addressed or _is_conditional(statement):
         return True
+    document = next(found for found in documents if found.body is statement.source)
     before = document.text[max(statement.start - 10, 0) : statement.start]
     gap = len(before) - len(before.rstrip(" "))
     above = document.prose.statement_at(statement.start - gap - 1) if gap else None

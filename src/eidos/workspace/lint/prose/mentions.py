@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from eidos.hosts.claude.format import ALIASES
 from eidos.project.documents import Document
 from eidos.workspace.lint.prose.hedges import is_hedged, is_meant, words_of
+
+if TYPE_CHECKING:
+    from eidos.prose.statements import Statement
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
 MARKED = rf"[`*](?:(?<=`)|\*`?)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
@@ -26,6 +30,7 @@ _ELSEWHERE = re.compile(
     r"\b|install|plugin\b|marketplace|external|third.party|built.in|bundled|companion|https?:"
     r"|creat(?:e|ing) (?:an?|the)\b|never\b|not\b|no longer|planned|future)|n't\b"
 )
+_DENIAL = re.compile(r"(?i)\b(?:no|not|never|without|instead of)\b|n['\u2019]t\b")
 _TABLE = re.compile(r".*+(?:\n[ |:-]++(?P<rows>(?:\n *\|.*)++))?")
 _CELL = re.compile(rf"\|[ *]*+(?:`@?|@)?(?P<name>{NAME})[`* ]*+(?=\|)")
 
@@ -88,3 +93,13 @@ def is_reference(document: Document, match: re.Match[str], *, in_code: bool = Fa
         return in_code and not statement.in_example
     is_excused = is_hedged(statement) or _ELSEWHERE.search(words_of(statement))
     return is_meant(statement) and not is_excused
+
+
+def is_taken_for_granted(statement: "Statement", offset: int) -> bool:
+    """Tell whether what is named at an offset is real, and no example, option or thing denied."""
+    if statement.in_example:
+        return False
+    if statement.kind == "code":
+        return bool(statement.is_commands and statement.block and statement.block.name)
+    before = statement.text[: offset - statement.start]
+    return is_meant(statement) and not is_hedged(statement) and not _DENIAL.search(before)

@@ -1,7 +1,8 @@
 """Two rules, or two values, cannot both hold.
 
 A model keeps one of two such rules, and not always the same one. They are found within an agent and
-its included text, where one forbids what the other orders in the same words and under no condition.
+its included text, and between instruction files, where one forbids what the other orders in the
+same words and under no condition. Twins such as `AGENTS.md` and `CLAUDE.md` must not drift apart.
 
 A descriptor's `tools` wins over a host's own keys, so a restriction that only those keys state is
 lost in the next build. Within one record, such as a domain that is both rated and excluded, a
@@ -9,16 +10,22 @@ contradiction is an error.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
+from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
 from eidos.project.documents import Document
+from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.rule import Rule
+
+if TYPE_CHECKING:
+    from eidos.prose.statements import Statement
 
 
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
@@ -40,11 +47,29 @@ def check_rules(document: Document) -> Iterator[Problem]:
     for other, statement in conflicts(document):
         if statement.place.path != str(document.path) == other.place.path:
             other, statement = statement, other
-        path, line = other.place[:2]
-        where = f"line {line}" if path == statement.place.path else f"{path}:{line}"
-        words = brief(other.plain, 60)
-        detail = f'This goes against "{words}" ({where}). Drop one, or say when each holds.'
-        yield document.locate(RULE.problem(detail), statement.start, statement.end)
+        yield _against(other, statement, document)
+
+
+def check_others(document: Document, around: Inventory) -> Iterator[Problem]:
+    """Set an instruction file against its twins, and against all that is always told with it."""
+    if document.kind not in (DocumentKind.MEMORY, DocumentKind.RULES):
+        return
+    from eidos.workspace.lint.prose.twins import clashes, companions, drift
+
+    for other in companions(document, around):
+        yield from (_against(*pair, document) for pair in clashes(document, other))
+        if other.kind is document.kind is DocumentKind.MEMORY and (
+            detail := drift(document, other)
+        ):
+            yield document.place(RULE.problem(detail))
+
+
+def _against(other: "Statement", statement: "Statement", document: Document) -> Problem:
+    path, line = other.place[:2]
+    where = f"line {line}" if path == statement.place.path else f"{path}:{line}"
+    words = brief(other.plain, 60)
+    detail = f'This goes against "{words}" ({where}). Drop one, or say when each holds.'
+    return document.locate(RULE.problem(detail), statement.start, statement.end)
 
 
 RULE: Rule = Rule(
@@ -56,4 +81,5 @@ RULE: Rule = Rule(
     good={"scout.yaml": "name: scout\nconstraints: [Never cite code.]\n"},
     check_descriptor=check,
     check_document=check_rules,
+    check_references=check_others,
 )

@@ -1,4 +1,4 @@
-"""A key or rule looks like a limit, and limits nothing on its host.
+"""A key, rule or hook looks like a limit, and limits nothing on its host.
 
 The agent runs with the rights that it was meant to lose, and the host says nothing. The message
 gives the spelling that works, where there is one.
@@ -9,10 +9,12 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.hosts.approvals import dead_denials
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.hooks import dead_hooks
+from eidos.hosts.registry import HOSTS, host_of
 from eidos.problems import Problem
-from eidos.project.documents import LoadedAgent
+from eidos.project.documents import Document, LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import home_root
 from eidos.workspace.lint.rule import Rule
@@ -25,8 +27,17 @@ _SCOUT = "---\ndescription: Finds definitions.\npermission:\n  {}\n  {}\n---\nFi
 def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
     """Report each of the hosts' own keys that its host does not apply."""
     for host, own in agent.hosts.items():
-        for keys, detail in HOSTS[host].dead(own) if host in HOSTS else ():
+        for keys, detail in (*host_of(host).dead(own), *dead_hooks(host_of(host), own)):
             yield RULE.problem(detail, "hosts", host, *keys)
+
+
+def check_settings(document: Document) -> Iterator[Problem]:
+    """Report the denials and hooks of settings, skills and commands that do nothing."""
+    if document.header.entries and not isinstance(document, LoadedAgent):
+        host, own = host_of(document.format.host), document.header.data
+        by_order = host.dead(own) if host.last_rule_wins else ()
+        for keys, detail in (*dead_denials(host, own), *dead_hooks(host, own), *by_order):
+            yield document.place(RULE.problem(detail, *keys))
 
 
 def check_borrowed(project: Project) -> Iterator[Problem]:
@@ -55,5 +66,6 @@ RULE: Rule = Rule(
     bad={_FILE: _SCOUT.format("bash: deny", '"*": allow')},
     good={_FILE: _SCOUT.format('"*": allow', "bash: deny")},
     check_descriptor=check,
+    check_document=check_settings,
     check_project=check_borrowed,
 )

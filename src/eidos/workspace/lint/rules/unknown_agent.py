@@ -15,7 +15,7 @@ from eidos.hosts.registry import HOSTS
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
-from eidos.project.inventory import Inventory
+from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.prose.mentions import (
     HYPHENATED,
     MARKED,

@@ -12,7 +12,8 @@ from eidos.hosts.header import names_in
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
-from eidos.project.inventory import Inventory
+from eidos.project.hosting.views import views_of
+from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.prose.mentions import (
     HYPHENATED,
     MARKED,
@@ -56,6 +57,10 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
             if (name := match["name"]) in seen or name in around.skills or not around.skills:
                 continue
             is_doubtful = pattern in (_BARE, _ANY_COMMAND) or is_a_word(match)
+            # An enabled plugin brings skills that are not here.
+            is_doubtful = is_doubtful or bool(
+                views_of(around.whole)["claude"].setting("enabledPlugins")
+            )
             if is_doubtful and not around.skill_names.slip_for(name):
                 continue
             is_meant = is_reference(document, match) and not around.agents_called(name)

@@ -57,7 +57,7 @@ class Borrowing(NamedTuple):
 def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> Iterator[Borrowing]:
     """List the hosts that would run the agent's file for `target` with more than it declares."""
     for host in HOSTS.values():
-        if target not in host.borrows or not home_root(path, target):
+        if not host.tool_keys or target not in host.borrows or not home_root(path, target):
             continue
         fitting = Fitting(agent, host)
         if fitting.allows_everything:
@@ -206,6 +206,16 @@ def _with_tools(
     return fresh
 
 
+def with_new_keys(
+    agent: AgentDescriptor, target: str, former: list[AgentDescriptor]
+) -> AgentDescriptor:
+    """Add the keys that a new file gets. A file that is there keeps them only if it has them."""
+    new = HOSTS[target].new_keys
+    if not new or any(not new.items() <= own_keys(found, target).items() for found in former):
+        return agent
+    return agent.replace(hosts={**agent.hosts, target: {**new, **agent.hosts.get(target, {})}})
+
+
 def is_rejected(agent: AgentDescriptor, target: str) -> bool:
     """Tell whether a host does not load the file that an agent was read from."""
     return bool(agent.hosts.get(target, {}).get(REJECTED))
@@ -259,7 +269,8 @@ def is_original(
     if bare is not agent and uncommented(found, "") == found:  # It was built without them.
         agent = bare
     host = HOSTS[target]
-    if _ordered(own_keys(agent, target)) != _ordered(own_keys(found, target)):
+    own = own_keys(with_new_keys(agent, target, [found]), target)
+    if _ordered(own) != _ordered(own_keys(found, target)):
         return False
     if not host.tool_keys:  # The file holds fields, and no prompt or tools.
         aside = {"id", "hosts", "accept_widening"}

@@ -3,6 +3,7 @@
 One file may be checked alone, so the rest is read here, and only once a name is in doubt.
 """
 
+import os
 import re
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,8 +14,10 @@ from eidos.hosts.source import known_as
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.grouping import by_key
-from eidos.project.name_index import NameIndex
 from eidos.project.project import Project
+from eidos.project.references.history import History
+from eidos.project.references.name_index import NameIndex
+from eidos.project.references.paths import PathIndex
 from eidos.project.roots import likely_root
 
 
@@ -31,6 +34,7 @@ class Inventory:
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
         self.files_in = cache(lambda folder: NameIndex(frozenset(self.tree.names(folder))))
         """What a folder holds."""
+        self.history = History(self.tree)
 
     @cached_property
     def whole(self) -> Project:
@@ -98,10 +102,16 @@ class Inventory:
         """Tell whether Git ignores a path, which is then made on each machine."""
         return path.is_relative_to(self.root) and self.tree.is_ignored(path)
 
+    def has_path(self, name: str, homes: list[Path]) -> bool:
+        """Tell whether a path leads somewhere from one of these folders, or from any other."""
+        if any(self.may_exist(Path(os.path.normpath(home / name))) for home in homes):
+            return True
+        return any(self.tree.kind(self.root / path) for path in self.paths.ending_in(name))
+
     @cached_property
-    def files(self) -> dict[str, list[str]]:
-        """The path from the root of every file, under its name."""
-        return by_key((path.rpartition("/")[2], path) for path in self.whole.listing(self.root))
+    def paths(self) -> PathIndex:
+        """Every file and folder, by its path from the root."""
+        return PathIndex(self.tree.files(self.root))
 
     @cached_property
     def _submodules(self) -> list[Path]:

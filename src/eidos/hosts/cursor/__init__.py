@@ -1,0 +1,1 @@
+"""Cursor: its agents and its settings. It was read about, not run."""

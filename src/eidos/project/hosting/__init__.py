@@ -1,0 +1,1 @@
+"""What each host makes of a project: who is told what, who may do what, and what runs."""

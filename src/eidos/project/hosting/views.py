@@ -1,0 +1,125 @@
+"""`HostView`: a project as one host finds it."""
+
+import functools
+from functools import cached_property
+from typing import Any
+
+from eidos.hosts.access import Access, AccessRule, Decision
+from eidos.hosts.approvals import approvals
+from eidos.hosts.documents.format import DocumentKind
+from eidos.hosts.documents.settings import SETTINGS
+from eidos.hosts.hooks import hooked_tools
+from eidos.hosts.host import REJECTED, Host
+from eidos.hosts.registry import HOSTS
+from eidos.hosts.tables import values_at
+from eidos.project.documents import Document, LoadedAgent
+from eidos.project.hosting.delivery import Delivery, Loader
+from eidos.project.project import Project
+from eidos.project.scope import home_root
+
+
+class HostView:
+    """What a host that starts at a project's root tells its agents, and lets them do."""
+
+    def __init__(self, project: Project, host: Host) -> None:
+        self.project, self.host, self.name = project, host, host.name
+        files = (found for file in project.configuration_files for found in file.documents)
+        self.settings = [
+            file
+            for file in files
+            if file.format.host == host.name
+            if SETTINGS.fullmatch(project.tree.within(file.path) or "")
+        ]
+        """Its settings, hooks and servers at the root."""
+
+    @cached_property
+    def is_used(self) -> bool:
+        """Whether the project has a file of this host's, or builds for it."""
+        has_file = any(found.format.host == self.name for found in self.project.documents)
+        settings = self.project.settings_at(self.project.tree.root)
+        return has_file or bool(settings and self.name in settings.names("targets"))
+
+    def setting(self, path: str) -> list[Any]:
+        """Gather the value, or the items of the list, at a path in each of its settings."""
+        found: list[Any] = []
+        for file in self.settings:
+            for _, value in values_at(file.header.data, path):
+                found += value if isinstance(value, list | dict) else [value]
+        return found
+
+    def approvals(self, *more: Document) -> Access:
+        """Work out what runs unasked, by the settings and by the keys of some more documents."""
+        defaults = [
+            AccessRule(tool, Decision[word.upper()]) for tool, word in self.host.defaults.items()
+        ]
+        written = [
+            rule._replace(path=str(file.path))
+            for file in (*self.settings, *more)
+            if file.header.entries
+            for rule in approvals(self.host, file.header.data)
+        ]
+        if not self.host.last_rule_wins:
+            written.sort(key=lambda rule: -rule.decision)
+        return Access(tuple(rule._replace(layer="settings") for rule in (*defaults, *written)))
+
+    def access(self) -> Access:
+        """Work out what the main agent may do, with the hooks that can refuse a call."""
+        return self.approvals().with_rules(
+            rule._replace(layer="hooks", path=str(file.path))
+            for file in self.settings
+            for rule in hooked_tools(file.header.data, self.host.tools_of_rule)
+        )
+
+    @cached_property
+    def loader(self) -> Loader:
+        """Its way through the instruction files."""
+        return Loader(self.project, self.host, self.setting)
+
+    @property
+    def deliveries(self) -> list[Delivery]:
+        """What the main agent is told."""
+        return list(self.loader.deliveries.values())
+
+    def told(self, agent: LoadedAgent) -> list[Delivery]:
+        """List what a sub-agent is told, beside its own prompt."""
+        own, need = agent.agent.hosts.get(self.name, {}), self.host.subagents_need
+        if own.get(self.host.subagents_lack_if) or (need and not own.get(need)):
+            return [found for found in self.deliveries if found.document.kind is DocumentKind.SKILL]
+        return self.deliveries
+
+    def delivery_of(self, document: Document) -> Delivery | None:
+        """Find how a document reaches the main agent, if it does."""
+        return self.loader.deliveries.get(self.project.tree.real(document.path))
+
+    def reaches(self, document: Document, line: int = 1) -> bool:
+        """Tell whether the host loads a line of a document. An agent's is for that agent."""
+        if not isinstance(document, LoadedAgent):
+            found = self.delivery_of(document)
+            return found is not None and line <= found.last_line
+        if document.host == "eidos":
+            settings = self.project.settings
+            return self.name in settings.only.get(document.agent.id, settings.targets)
+        if document.host in self.host.borrows:
+            return bool(home_root(document.path, document.host))
+        is_rejected = document.agent.hosts.get(self.name, {}).get(REJECTED)
+        return document.host == self.name and not (is_rejected or self.is_too_deep(document))
+
+    def is_too_deep(self, agent: LoadedAgent) -> bool:
+        """Tell whether an agent lies in a subfolder that the host does not enter."""
+        is_nested = home_root(agent.path, self.name) and agent.path.parent.name != "agents"
+        return bool(self.host.if_nested and is_nested)
+
+
+@functools.lru_cache(maxsize=2)
+def views_of(project: Project) -> dict[str, HostView]:
+    """Give the view of each host that loads instruction files."""
+    return {name: HostView(project, host) for name, host in HOSTS.items() if host.loads}
+
+
+def hosts_in_use(project: Project) -> list[HostView]:
+    """List the hosts that a project uses. If none loads its `AGENTS.md`, add all that do."""
+    views, shared = views_of(project).values(), project.tree.real(project.tree.root / "AGENTS.md")
+    used = [view for view in views if view.is_used]
+    if not project.tree.is_file(shared) or any(shared in view.loader.deliveries for view in used):
+        return used
+    return [view for view in views if view.is_used or shared in view.loader.deliveries]

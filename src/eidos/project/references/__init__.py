@@ -1,0 +1,1 @@
+"""What a document may refer to: agents, skills, files and tasks, now and in the past."""

@@ -1,0 +1,63 @@
+"""The scripts, targets and recipes that a repository defines, read from their files."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+_TARGETS = re.compile(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])")
+_RECIPE = re.compile(r"(?m)^(?:alias +|mod\?? +|@)?([\w-]+)(?:[^\n:]*:|$)")
+
+
+class Runner(NamedTuple):
+    """A program that runs a project's tasks by name."""
+
+    noun: str
+    files: str
+    """A pattern for the names of the files that define them."""
+    read: Callable[[str], Iterable[str]]
+    """Gives the names in one file. A `*` in one stands for any text."""
+
+
+def _keys(parse: Callable[[str], Any], *path: str) -> Callable[[str], Iterable[str]]:
+    def read(text: str) -> Iterable[str]:
+        try:
+            data = parse(text)
+        except (ValueError, RecursionError):
+            return ["*"]
+        with suppress(TypeError, KeyError):
+            for key in path:
+                data = data[key]
+            return list(map(str, data))
+        return []
+
+    return read
+
+
+def _targets(text: str) -> Iterable[str]:
+    lines = _TARGETS.findall(text.replace("\\\n", " "))
+    return re.sub(r"%|\$[({][^)}]*[)}]+", "*", " ".join(lines)).split()
+
+
+SCRIPTS = Runner("script", r"package\.json", _keys(json.loads, "scripts"))
+RUNNERS = {
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), SCRIPTS),
+    "make": Runner("target", r"(?i:(?:gnu)?makefile)(?:\..+)?|.+\.(?:mk|make)", _targets),
+    "just": Runner("recipe", r"(?i:\.?justfile)|.+\.just", _RECIPE.findall),
+    "poe": Runner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "poe", "tasks")),
+    "task": Runner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "taskipy", "tasks")),
+}
+
+LOCK_FILES = (
+    {
+        "package-lock.json": "npm",
+        "pnpm-lock.yaml": "pnpm",
+        "yarn.lock": "yarn",
+        "bun.lock": "bun",
+        "bun.lockb": "bun",
+    },
+    {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"},
+)
+"""For each language, the package manager that writes each lock file."""

@@ -1,0 +1,1 @@
+"""The paths that a prompt names, set against its repository."""

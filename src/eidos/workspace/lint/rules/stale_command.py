@@ -1,0 +1,144 @@
+"""A command names a script, recipe or target that the project lacks, or another package manager.
+
+The agent runs it, fails, and guesses at another, or writes a second lock file. The commands in a
+project's own prompts are set against its `package.json` files, makefiles, justfiles, the tasks of
+`pyproject.toml` and its lock files. Nothing is run.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from eidos.hosts.documents.format import DocumentKind
+from eidos.phrasing import closest, did_you_mean
+from eidos.problems import Problem
+from eidos.project.documents import Document
+from eidos.project.references.inventory import Inventory
+from eidos.project.references.tasks import LOCK_FILES, RUNNERS, SCRIPTS, Runner
+from eidos.workspace.lint.paths.origin import STAND_IN, Origin
+from eidos.workspace.lint.prose.mentions import is_taken_for_granted
+from eidos.workspace.lint.rule import Rule
+
+_MANAGERS = {manager: files for files in LOCK_FILES for manager in files.values()}
+_COMMAND = re.compile(
+    r"(?:`|\n|&&)[ \t]*+(?:\$ )?(?:(?:uv|poetry) run (?=poe |task ))?"
+    rf"(?P<program>{'|'.join(RUNNERS | _MANAGERS)})"
+    r"(?P<options>(?: (?:-r|-s|--silent|(?:--filter|-F|-C|--dir|--prefix|--workspace)[= ]\S+))*+)"
+    r"(?P<run> run)? (?P<name>[a-z](?:[:.-]*+\w++)*+)(?![:-]?[*<{/=$\[])(?P<rest>[^`\n#&|]*)"
+)
+_WORKSPACE = re.compile(r"(?:--filter|-F|--workspace|-w)[= ][\"']?([\w@/.-]+)[\"']?(?: |$)")
+_INSTALLS = ("install", "ci", "sync", "add")
+
+
+def check(document: Document, around: Inventory) -> Iterator[Problem]:
+    """Report each stale name once, and each wrong package manager once."""
+    origin = Origin(document, around)
+    if not (around.is_home_of(document.path) and origin.is_about_this_project):
+        return
+    commands = [c for c in document.search(_COMMAND) if not STAND_IN.search(c["name"])]
+    tasks = [command for command in commands if _names_a_task(command, origin)]
+    stale = [command for command in tasks if not _is_defined(command, origin)]
+    if document.kind is not DocumentKind.MEMORY and len(stale) * 3 > len(tasks):
+        # A skill from elsewhere lists what projects of its kind can run.
+        stale = [c for c in stale if c[0].startswith("`") and _is_particular(c, origin)]
+    found = [
+        *((command, "name", _no_such_task(command, origin)) for command in stale),
+        *((command, "program", _wrong_manager(command, origin)) for command in commands),
+    ]
+    seen = set()
+    for command, part, detail in found:
+        if detail and command[part] not in seen and _is_meant(command, document):
+            seen.add(command[part])
+            yield document.locate(RULE.problem(detail), *command.span(part))
+
+
+def _is_meant(command: re.Match[str], document: Document) -> bool:
+    start = command.start("program")
+    statement = document.prose.statement_at(start)
+    if statement is None or not is_taken_for_granted(statement, start):
+        return False
+    return statement.kind == "code" or "`" in statement.text[: start - statement.start]
+
+
+def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
+    program = command["program"]
+    is_ordered = command["run"] and origin.document.kind is DocumentKind.MEMORY
+    is_an_install = command["name"] in _INSTALLS and not command["rest"].strip()
+    if program not in _MANAGERS or not (is_ordered or is_an_install):
+        return None
+    files, around = _MANAGERS[program], origin.around
+    nearby = ([name for name in files if around.exists(home / name)] for home in origin.homes)
+    locks = next(filter(None, nearby), [])
+    if not locks or program in map(files.get, locks):
+        return None
+    manager = files[locks[0]]
+    text = origin.document.text
+    if any(around.paths.called(name) for name in files if files[name] == program) and "cd " in text:
+        return None
+    if command["run"] and re.search(rf"(?m)(?:`|^){manager}\b", text):
+        return None  # It offers a choice, and either can run a script.
+    return f"This runs {program}, but the project's {locks[0]} is {manager}'s. Write {manager}."
+
+
+def _names_a_task(command: re.Match[str], origin: Origin) -> bool:
+    program = command["program"]
+    if program not in RUNNERS or not _known(command, origin):
+        return False
+    if RUNNERS[program] is not SCRIPTS or (program in ("npm", "pnpm") and command["run"]):
+        return True
+    # These have commands of their own, and also run files and the dependencies' programs.
+    return program != "npm" and (":" in command["name"] or _is_defined(command, origin))
+
+
+def _is_defined(command: re.Match[str], origin: Origin) -> bool:
+    name = command["name"].partition("::")[0]
+    return any(fnmatchcase(name, task) for task in _known(command, origin))
+
+
+def _is_particular(command: re.Match[str], origin: Origin) -> bool:
+    """Tell whether a name is one that only this project would have, or is close to one."""
+    name = command["name"]
+    return bool(re.search("[:_-]", name) or closest(name, _known(command, origin)))
+
+
+def _no_such_task(command: re.Match[str], origin: Origin) -> str:
+    program, name = command["program"], command["name"]
+    fix = did_you_mean(name, _known(command, origin), "Add it, or mend the command.")
+    return f"{name!r} is not a {RUNNERS[program].noun} that {program} can run here. {fix}"
+
+
+def _known(command: re.Match[str], origin: Origin) -> list[str]:
+    tasks = _tasks(origin.around, RUNNERS[command["program"]])
+    return [task for path in _files(command, origin) for task in tasks[path]]
+
+
+def _files(command: re.Match[str], origin: Origin) -> list[Path]:
+    """List the files that may define a command's task. Prose may send it to any folder."""
+    around, runner = origin.around, RUNNERS[command["program"]]
+    files = list(_tasks(around, runner))
+    if chosen := _WORKSPACE.search(f"{command['options']} {command['rest']}"):
+        named = f'"name": "{chosen[1]}"'
+        return [path for path in files if named in around.tree.text_or_nothing(path)] or files
+    is_in_a_package = not origin.is_resident and any(path.parent == origin.here for path in files)
+    if is_in_a_package and not command["options"] and "cd " not in origin.document.text:
+        return [
+            path for path in files if path.parent in origin.homes or origin.here in path.parents
+        ]
+    return files
+
+
+@functools.lru_cache(maxsize=len(RUNNERS))
+def _tasks(around: Inventory, runner: Runner) -> dict[Path, list[str]]:
+    paths = (around.root / path for path in around.paths.matching(runner.files))
+    return {path: list(runner.read(around.tree.text_or_nothing(path))) for path in paths}
+
+
+RULE: Rule = Rule(
+    id="stale-command",
+    explanation=__doc__,
+    bad={"AGENTS.md": "Run `make tests` first.\n", "Makefile": "test:\n\tpytest\n"},
+    good={"AGENTS.md": "Run `make test` first.\n"},
+    check_references=check,
+)
