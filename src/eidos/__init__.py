@@ -12,7 +12,9 @@ if TYPE_CHECKING:
         AgentDisposition,
         AgentGoal,
     )
+    from eidos.descriptor.checking_calls import check_call
     from eidos.descriptor.context import AgentPromptContext, GoalContext, RenderFormat, Resource
+    from eidos.descriptor.guards import Guard
     from eidos.descriptor.interface import AgentExample, AgentFunction
     from eidos.descriptor.tools import ToolPolicy
     from eidos.descriptor.vocabulary import Term, Vocabulary, VocabularyRegistry, load_vocabularies
@@ -44,6 +46,7 @@ __all__ = [
     "EidosError",
     "EidosWarning",
     "GoalContext",
+    "Guard",
     "InMemoryAgentStateStore",
     "ModelError",
     "NoOpAgentStateStore",
@@ -57,6 +60,7 @@ __all__ = [
     "ToolPolicy",
     "Vocabulary",
     "VocabularyRegistry",
+    "check_call",
     "load",
     "load_all",
     "load_vocabularies",

@@ -57,6 +57,7 @@ class Code(StrEnum):
     NOT_CARRIED = "not-carried"
     NOT_ENGLISH = "not-english"
     NOT_IMPORTED = "not-imported"
+    ORPHAN_GUARD = "orphan-guard"
     OUT_OF_RANGE = "out-of-range"
     OUTSIDE_PROJECT = "outside-project"
     REJECTED_KEYS = "rejected-keys"

@@ -21,7 +21,9 @@ class Play:
 
     def __init__(self, tasks, is_main):
         self.tasks = tasks
-        self.seen = [{"prompt": None, "tools": [], "results": [], "answer": ""} for _ in tasks]
+        self.seen = [
+            {"prompt": None, "request": "", "tools": [], "results": [], "answer": ""} for _ in tasks
+        ]
         self._waiting = [] if is_main else list(range(len(tasks)))
         self._finished = [threading.Event() for _ in tasks]
 
@@ -49,6 +51,7 @@ class Play:
         seen, calls = self.seen[index], self.tasks[index]["calls"]
         if seen["prompt"] is None:
             seen.update(prompt=request.prompt, tools=request.tools)
+            seen["request"] = f"{request.prompt}\n{request.user}"
         seen["results"] = list(request.results.values())[: len(calls)]
         if (made := len(request.results)) < len(calls):
             return [(f"call_{index}_{made}", calls[made])]

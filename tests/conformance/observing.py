@@ -1,7 +1,6 @@
 """One start of a real host, in which it runs many agents."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.mock_model import START
-from conformance.programs import PORT, PROGRAMS
+from conformance.programs import OFFLINE, PORT, PROGRAMS
 
 
 @dataclass(frozen=True)
@@ -22,14 +21,17 @@ class Seen:
     """In the host's names, but for MCP tools, which are `mcp:SERVER/TOOL`."""
     results: list[str]
     """What each scripted call gave."""
+    request: str
+    """The prompt with the user's messages, which is where some hosts put instruction files."""
     answer: str
     """What the parent was told."""
 
 
-def observe(host, project, agents, servers=None, *, model=None, as_main=False):
+def observe(host, project, agents, servers=None, *, model=None, as_main=False, trusted=False):
     """Run each agent, given by name or as a mapping of names to the calls that it is to make.
 
-    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools.
+    A call is a tool's name and its arguments. `servers` maps MCP servers to their tools. In a
+    `trusted` project, the host runs its hooks. As the main agent, None is the host's own.
     """
     program, servers = PROGRAMS[host], servers or {}
     scripts = agents if isinstance(agents, dict) else dict.fromkeys(agents, ())
@@ -46,6 +48,8 @@ def observe(host, project, agents, servers=None, *, model=None, as_main=False):
         home = Path(scratch).resolve()
         prompt, main = ("TASK-0", *scripts) if as_main else (START, None)
         command, environment = program.prepare(home, project, servers, prompt, main, model)
+        if trusted:
+            environment |= program.trust(home, project)
         clean = {"HOME": scratch, "TMPDIR": scratch, "PWD": str(project), "PATH": "/usr/bin:/bin"}
         job = {
             "command": list(map(str, command)),
@@ -71,9 +75,8 @@ def observe_with_any_model(host, project, names, servers, *, thorough=False):
 
 
 def _isolated(job, project):
-    unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
     run = subprocess.run(
-        [*unshare, sys.executable, Path(__file__).with_name("isolated.py")],
+        [*OFFLINE, sys.executable, Path(__file__).with_name("isolated.py")],
         input=json.dumps(job),
         cwd=project,
         env={"PATH": "/usr/sbin:/usr/bin:/sbin:/bin"},

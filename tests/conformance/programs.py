@@ -21,6 +21,7 @@ import tomli_w
 PORT = 8099
 MOCK = f"http://127.0.0.1:{PORT}"
 STORE = Path(__file__).parents[2] / ".tools" / "hosts"
+OFFLINE = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
 NEWEST = bool(os.environ.get("EIDOS_NEWEST_HOSTS"))
 
 _CPU = {"x86_64": "x64", "aarch64": "arm64"}.get(platform.machine())
@@ -65,6 +66,10 @@ class Program:
                     archive.extractall(Path(scratch, "unpacked"), filter="data")
                 Path(scratch, "unpacked").rename(folder)
         return folder.resolve() / "package"
+
+    def trust(self, home, project):
+        """Let it run the project's hooks, as its user would. Gives more of its environment."""
+        return {"OPENCODE_PURE": "0", "COPILOT_ALLOW_ALL": "true"}
 
 
 class OpenCode(Program):
@@ -172,6 +177,35 @@ class Codex(Program):
         _save(home / ".codex" / "config.toml", config)
         program = next(self.install().glob("vendor/*/bin/codex"))
         return [program, "exec", prompt], {"CODEX_HOME": str(home / ".codex")}
+
+    def trust(self, home, project):
+        asked = [
+            {
+                "id": 1,
+                "method": "initialize",
+                "params": {"clientInfo": {"name": "t", "version": "1"}},
+            },
+            {"method": "initialized"},
+            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(project)]}},
+        ]
+        program = next(self.install().glob("vendor/*/bin/codex"))
+        environment = {"HOME": str(home), "TMPDIR": str(home), "CODEX_HOME": str(home / ".codex")}
+        with subprocess.Popen(
+            ["timeout", "60", *OFFLINE, program, "app-server"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            cwd=project,
+            env=environment | {"PATH": "/usr/bin:/bin"},
+        ) as server:
+            print(*map(json.dumps, asked), sep="\n", file=server.stdin, flush=True)
+            reply = next(found for found in map(json.loads, server.stdout) if found.get("id") == 2)
+            server.terminate()
+        hooks = reply["result"]["data"][0]["hooks"]
+        state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+        with (home / ".codex" / "config.toml").open("a") as config:
+            config.write(tomli_w.dumps({"hooks": {"state": state}}))
+        return {}
 
 
 class Gemini(Program):

@@ -1,7 +1,6 @@
-"""Matches a call's arguments against a pattern such as `{amount: {gt: 100}}`.
+"""Matches a call's arguments against a pattern such as `{amount: {gt: 100}}`."""
 
-This file imports only the standard library, so its source can run where Eidos is not installed.
-"""
+from __future__ import annotations
 
 import json
 import operator
@@ -13,7 +12,7 @@ BOUNDS = {"gt": operator.gt, "ge": operator.ge, "lt": operator.lt, "le": operato
 OPERATORS = (*BOUNDS, "ne", "in")
 
 
-def arguments_match(arguments: Mapping[str, Any], pattern: Mapping[str, Any]) -> "bool | None":
+def arguments_match(arguments: Mapping[str, Any], pattern: Mapping[str, Any]) -> bool | None:
     """Tell whether each argument that the pattern names is given, with a value that fits.
 
     None means that it cannot be told, as for "a lot" against `{gt: 100}`. Whoever forbids the call
@@ -55,7 +54,7 @@ def as_text(value: object) -> str:
     return text.removesuffix(".0")
 
 
-def _fits(found: Any, wanted: Any) -> "bool | None":
+def _fits(found: Any, wanted: Any) -> bool | None:
     if isinstance(wanted, Mapping):
         # An argument may itself be an object with a key such as `in`.
         if isinstance(found, Mapping) and not wanted.keys().isdisjoint(found):
@@ -77,7 +76,7 @@ def _fits(found: Any, wanted: Any) -> "bool | None":
     return as_text(found) == as_text(wanted)
 
 
-def _holds(found: object, name: str, operand: Any) -> "bool | None":
+def _holds(found: object, name: str, operand: Any) -> bool | None:
     if name == "ne":
         return _not(_fits(found, operand))
     if name == "in":
@@ -90,7 +89,7 @@ def _holds(found: object, name: str, operand: Any) -> "bool | None":
     return bool(BOUNDS[name](number, bound))
 
 
-def _number(value: object) -> "Decimal | None":
+def _number(value: object) -> Decimal | None:
     try:
         number = Decimal(as_text(value))
     except InvalidOperation:
@@ -102,12 +101,12 @@ def _is_list(value: object) -> bool:
     return isinstance(value, (list, tuple))
 
 
-def _all(answers: Iterable["bool | None"]) -> "bool | None":
+def _all(answers: Iterable[bool | None]) -> bool | None:
     seen = set(answers)
     if False in seen:
         return False
     return None if None in seen else True
 
 
-def _not(answer: "bool | None") -> "bool | None":
+def _not(answer: bool | None) -> bool | None:
     return None if answer is None else not answer

@@ -116,7 +116,7 @@ def _script(program: str, arguments: list[str], command: Command) -> str:
         return ""
     for index, word in enumerate(arguments):
         if re.fullmatch(r"-[a-z]*c[a-z]*", word):
-            return "".join(_from_first(arguments[index:], "", is_wrapped=True)[:1])
+            return next((rest for rest in arguments[index:] if not rest.startswith("-")), "")
     # A script's file is started like any program.
     return " ".join(word for word in arguments if not word.startswith("-")) or command.input
 

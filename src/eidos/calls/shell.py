@@ -1,7 +1,4 @@
-"""Reads a command line as a shell does, and runs none of it.
-
-Like the rest of this package, it becomes part of the hosts' hook, and must run on Python 3.9.
-"""
+"""Reads a command line as a shell does, and runs none of it."""
 
 from __future__ import annotations
 

@@ -23,6 +23,7 @@ COMMANDS = {
         "check": "eidos.cli.checking:check",
         "review": "eidos.cli.reviewing:review",
         "coverage": "eidos.cli.coverage:coverage",
+        "guard": "eidos.cli.guarding:guard",
         "test": "eidos.cli.testing:run",
         "permissions": "eidos.cli.permissions:permissions",
         "rule": "eidos.cli.checking:rule",

@@ -1,6 +1,7 @@
 """`import` and `build`. What many built files have in common is said once."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,9 +11,12 @@ from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.errors import EidosError
+from eidos.hosts.hooks import SCRIPT
 from eidos.phrasing import counted, printable, series, some_of
 from eidos.problems import Code
+from eidos.project.hosting.views import hosts_in_use
 from eidos.project.manifest import read_manifest
+from eidos.project.project import Project
 from eidos.project.roots import tree_of
 from eidos.project.settings import Settings
 from eidos.workspace.sync import building
@@ -89,6 +93,12 @@ def build(
     targets, trailing = targets_in(target)
     used = ["sources"] * (not paths and not trailing) + ["out"] * (out is None)
     settings = vet_settings(*used, confine=reading.confine)
+    has_descriptors = paths or trailing or any(map(os.path.exists, settings.sources))
+    is_guarded = settings.guards or os.path.exists(Path(out or settings.out, SCRIPT))
+    is_for_guards = is_guarded and not (has_descriptors and (paths or targets or settings.targets))
+    if is_for_guards and not (targets or settings.targets):
+        used_hosts = hosts_in_use(Project(tree_of(confine=reading.confine)))
+        targets = [view.name for view in used_hosts if view.host.guard]
     # A hook or a CI recipe asks this of every repository, whether or not it has descriptors.
     is_bare_check = check and not (paths or targets or settings.targets)
     if is_bare_check and not read_manifest(Path(out or settings.out)):
@@ -96,7 +106,7 @@ def build(
         if as_json:
             print_json([])
         return 0
-    sources = or_sources((*paths, *trailing), settings)
+    sources = [] if is_for_guards else or_sources((*paths, *trailing), settings)
     if not (targets or settings.targets or is_bare_check):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
     with working("Building"):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def coverage(*paths: Path, reading: ReadingFlags = ReadingFlags(), as_json: AsJson = False) -> int:
-    """List a project's rules with their tests, safeguards first, and sum them up.
+    """List a project's rules with their hosts, guards and tests, safeguards first, and sum them up.
 
     Example: `eidos coverage AGENTS.md`
 
@@ -35,15 +35,18 @@ def coverage(*paths: Path, reading: ReadingFlags = ReadingFlags(), as_json: AsJs
 
 def _line(rule: "CoveredRule") -> str:
     kind = f"safeguard, {rule.force}" if rule.safeguard else rule.force
-    tests = f" (tested at {', '.join(rule.tests)})" if rule.tests else ""
-    return printable(f"{rule.path}:{rule.line}: {kind}: {brief(rule.text, 200)}{tests}")
+    places = {"reaches": rule.reaches, "guarded at": rule.guards, "tested at": rule.tests}
+    notes = "; ".join(f"{words} {', '.join(some)}" for words, some in places.items() if some)
+    text = f"{rule.path}:{rule.line}: {kind}: {brief(rule.text, 200)}"
+    return printable(f"{text} ({notes})" if notes else text)
 
 
 def _summarise(rules: "list[CoveredRule]") -> None:
-    """Say how many rules are tested, and which files have the most untested safeguards."""
+    """Count the rules, and name the files with the most safeguards that are prose only."""
     safeguards = [rule for rule in rules if rule.safeguard]
-    untested = Counter(rule.path for rule in safeguards if not rule.tests)
     for noun, among in (("rule", rules), ("safeguard", safeguards)):
-        note(f"{counted(len(among), noun)}, {sum(bool(rule.tests) for rule in among):,} tested.")
-    for path, count in untested.most_common(10) if len(untested) > 1 else ():
-        note(printable(f"  {path}: {counted(count, 'untested safeguard')}"))
+        guarded, tested = (sum(bool(getattr(r, key)) for r in among) for key in ("guards", "tests"))
+        note(f"{counted(len(among), noun)}, {guarded:,} guarded, {tested:,} tested.")
+    bare = Counter(rule.path for rule in safeguards if not (rule.tests or rule.guards))
+    for path, count in bare.most_common(10) if len(bare) > 1 else ():
+        note(printable(f"  {path}: {counted(count, 'safeguard')} in prose only"))

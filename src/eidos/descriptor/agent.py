@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, cast, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from eidos.descriptor.frozen import FrozenDict, freeze
+from eidos.descriptor.guards import Guard
 from eidos.descriptor.interface import AgentExample, AgentFunction
 from eidos.descriptor.record import Record, refuse
 from eidos.descriptor.schemas import JsonSchema
@@ -112,6 +113,10 @@ class AgentGoal(Record):
     visibility: Visibility = Field(default="private", description="Only public ones reach a card.")
 
 
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, Mapping | Guard) else value
+
+
 class AgentConstraint(Record):
     """A rule that an agent keeps to. A bare string is short for its description."""
 
@@ -123,6 +128,9 @@ class AgentConstraint(Record):
         default="hard", description="A hard rule must be followed; a soft one should be."
     )
     visibility: Visibility = Field(default="private", description="Only public ones reach a card.")
+    guard: Annotated[Items[Guard], BeforeValidator(_as_list)] = Field(
+        default=(), description="The [calls that code refuses](guards.md) for this rule."
+    )
 
 
 class AgentDescriptor(Record):

@@ -16,6 +16,7 @@ from eidos.project.roots import from_here, paths_in, trees_at
 from eidos.prose.reader import Force
 from eidos.prose.statements import Statement, rules_among
 from eidos.tree.tree import AnyPath
+from eidos.workspace.guarding import guards_of
 
 
 @json_keys("path", "line", "end_line", "text", "force", "safeguard", "reaches", "guards", "tests")
@@ -33,7 +34,8 @@ class CoveredRule:
     """The hosts in use that load it."""
     tests: tuple[str, ...]
     """The places of the tests that name it. A draft is no test."""
-    guards: tuple[str, ...] = ()
+    guards: tuple[str, ...]
+    """The places of its guards, and of the denials in the hosts' own settings."""
 
     def to_dict(self) -> dict[str, object]:
         """Give the rule as `eidos coverage --json` prints it."""
@@ -66,7 +68,8 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
         reader.problems += (p for p in problems if p.code is not Code.NO_AGENTS)
     documents = (document for file in project.document_files for document in file.documents)
     tests, rules = _tests_of(project, reader), dict[object, CoveredRule]()
-    views = hosts_in_use(Inventory(project).whole)
+    whole = Inventory(project).whole
+    views = hosts_in_use(whole)
     for document in (*project.agents, *documents):
         reader.problems += document.reading_problems()
         for statement in rules_among(document.statements):
@@ -82,6 +85,7 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
                 safeguard=statement.is_safeguard,
                 reaches=tuple(sorted(hosts)),
                 tests=tuple(tests.get(key, ())),
+                guards=tuple(dict.fromkeys(guards_of(statement, document, whole, views))),
             )
         document.forget_prose()
     return rules.values()

@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from eidos.calls.guards import broken_guard
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.problems import Keys
 
 ANY_SERVER = "mcp:*"
+GUARDS = "guards"  # The layer of what the hook refuses.
 _LISTS = "tools"  # The layer that allows and denies whole tools.
 
 
@@ -64,6 +66,13 @@ class AccessRule(NamedTuple):
     path: str = ""
     """The file that `keys` are of, if that is not the agent's own."""
 
+    def fits(self, tool: str, argument: str) -> bool:
+        """Test a call's command, path or URL as its host would, or as the guards' hook does."""
+        if self.layer != GUARDS or self.pattern == "*":
+            return matches(self.pattern, argument)
+        guard = {str(self.keys[-1]): self.pattern}
+        return bool(broken_guard([guard], tool, {"command": argument, "path": argument}, ".", "."))
+
 
 _DEFAULT = AccessRule("*", Decision.ALLOW)
 
@@ -99,9 +108,7 @@ class Access:
 
     def decide(self, tool: str, argument: str = "") -> AccessRule:
         """Find the rule that decides one call. It has no keys if nothing is written of the call."""
-        last = {
-            rule.layer: rule for rule in self._rules_for(tool) if matches(rule.pattern, argument)
-        }
+        last = {rule.layer: rule for rule in self._rules_for(tool) if rule.fits(tool, argument)}
         return min(last.values(), key=lambda rule: rule.decision, default=_DEFAULT)
 
     def allows(self, tool: str) -> bool:

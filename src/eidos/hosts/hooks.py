@@ -9,6 +9,9 @@ from eidos.hosts.host import Host
 from eidos.hosts.tables import Faults, Own, table, values_at
 from eidos.phrasing import closest, quoted
 
+SCRIPT = ".eidos-guard.py"
+"""The file that the hook of the guards runs."""
+
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
     """Find the tools whose calls a hook can refuse."""
@@ -17,7 +20,8 @@ def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterat
             entries, list | tuple
         ):
             continue
-        matchers = (str(e.get("matcher") or "*") for e in entries if isinstance(e, Mapping))
+        others = (entry for entry in entries if SCRIPT not in str(entry))  # Its guards are known.
+        matchers = (str(e.get("matcher") or "*") for e in others if isinstance(e, Mapping))
         hooked = [tool for matcher in matchers for tool in _matched(matcher, to_neutral)]
         for tool in dict.fromkeys(hooked):
             limit = f"a {event} hook guards it"

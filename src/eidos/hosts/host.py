@@ -145,6 +145,8 @@ class Host:
 
     loads: Collection[Own] = ()
     """The files that it loads. `project/hosting/delivery.py` says what each key means."""
+    guard: Mapping[str, Any] = {}
+    """How it is made to run the guards. `guarding.py` reads this."""
     hides = ""
     """The setting that lists instruction files to pass over."""
     import_mark = ""

@@ -7,9 +7,10 @@ from pydantic import AfterValidator, Field
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import FrozenDict
+from eidos.descriptor.guards import Guard
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.tools import ToolName
-from eidos.descriptor.values import Identifier, Items, Line, Link, Names
+from eidos.descriptor.values import Identifier, Items, Line, Link, Names, Text
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.registry import TARGETS
 from eidos.phrasing import choose_from, quoted
@@ -40,6 +41,12 @@ _Target = Annotated[str, _one_of(TARGETS, "a host that Eidos writes")]
 _CodingHost = Annotated[str, _one_of(CODING_HOSTS, "a host with tools and models")]
 _Frozen = AfterValidator(FrozenDict)
 _RuleId = Annotated[str, AfterValidator(_known_rule)]
+
+
+class ProjectGuard(Guard):
+    """A guard for every agent of a project, the main one included."""
+
+    rule: Text = Field(description="Words that pick out one rule, in any document.")
 
 
 class Settings(Record):
@@ -77,6 +84,10 @@ class Settings(Record):
     )
     max_prompt_characters: int = Field(
         default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
+    )
+
+    guards: Items[ProjectGuard] = Field(
+        default=(), description="[Guards](guards.md) for every agent, the main one included."
     )
 
     def applied(self, agent: AgentDescriptor, target: str) -> AgentDescriptor:

@@ -7,7 +7,7 @@ from pathlib import Path
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.access import ANY_SERVER, Access, Decision
+from eidos.hosts.access import ANY_SERVER, GUARDS, Access, Decision
 from eidos.hosts.cursor import format as cursor
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.job import LossKind
@@ -101,6 +101,8 @@ def _on_host(agent: AgentDescriptor, target: str, vocabularies: Vocabularies) ->
     rights = Access.of_lists(())
     if reading:
         rights = Fitting(agent, host).as_declared(granted_rights(reading, target))
+    if host.guard.get("names_agent"):
+        rights = rights.with_rules(r for r in declared_rights(agent).rules if r.layer == GUARDS)
     tools, limits = _access(rights, [tool for tool in NEUTRAL_TOOLS if host.spell(tool)])
     limits += (text for text, kind in written.losses.items() if kind is LossKind.UNENFORCED)
     causes = list(host.side_effects(reading.hosts.get(target, {}))) if reading else []

@@ -195,3 +195,9 @@ loads:
   - {names: [".claude/rules/**/*.md"], nested: true, scope: paths, imports: true}
   - {names: [".claude/skills/*/SKILL.md", ".claude/output-styles/*.md"], when: request}
 hides: "claudeMdExcludes"
+guard:
+  names_agent: true
+  hook: {file: .claude/settings.json, keys: [hooks, PreToolUse],
+         item: {hooks: [{type: command, command: COMMAND}]}}
+  denial: {file: .claude/settings.json, keys: [permissions, deny],
+           shell: "Bash({words} *)", edit: "Edit({path})", read: "Read({path})"}

@@ -119,3 +119,10 @@ loads:
   - {names: [AGENTS.override.md, AGENTS.md], setting: project_doc_fallback_filenames, first: true,
      nested: true, budget: [project_doc_max_bytes, 32768]}
   - {names: [".agents/skills/*/SKILL.md", ".codex/skills/*/SKILL.md"], when: request}
+guard:
+  names_agent: true
+  hook: {file: .codex/hooks.json, keys: [hooks, PreToolUse],
+         item: {hooks: [{type: command, command: COMMAND}]}}
+  denial: {file: .codex/rules/eidos.rules,
+           shell: "prefix_rule(pattern={list}, decision=\"forbidden\")\n"}
+  advice: "Codex skips the hook until each user trusts the project, and then the hook under /hooks."

@@ -164,3 +164,12 @@ loads:
   - {names: [".github/instructions/**/*.instructions.md"], scope: applyTo}
   - {names: [".claude/rules/**/*.md"], scope: paths}
   - {names: [".claude/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"], when: request}
+guard:
+  names_agent: true
+  hook:
+    file: ".github/hooks/eidos.json"
+    item: "{\n  \"version\": 1,\n  \"hooks\": {\"preToolUse\": [{\"type\": \"command\", \"bash\": COMMAND}]}\n}\n"
+  # It names only a sub-agent, and not one that was chosen with --agent.
+  own_hook: "preToolUse"
+  own_item: {type: command, bash: COMMAND}
+  advice: "Copilot CLI runs the hook only in a trusted folder; --yolo alone skips it."

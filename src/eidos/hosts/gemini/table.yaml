@@ -95,5 +95,10 @@ inline_shell: '!\{([^{}]+(?:\{\{\w+\}\}[^{}]*)*)\}'
 import_mark: '(?<!\S)@([./A-Za-z]\S*)'
 import_hops: 5
 loads:
-  - {names: [GEMINI.md], setting: context.fileName, is_replaced: true, nested: true, imports: true}
+  - {names: [GEMINI.md], setting: context.fileName, nested: true, imports: true}
   - {names: [".gemini/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"], when: request}
+# It has no denial here: naming a project's policies would switch off the user's.
+guard:
+  hook: {file: .gemini/settings.json, keys: [hooks, BeforeTool],
+         item: {hooks: [{type: command, command: COMMAND}]}}
+  advice: "Gemini CLI runs the hook only if it starts at the root, trusted, without --skip-trust."

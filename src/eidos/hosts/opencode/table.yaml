@@ -81,3 +81,23 @@ loads:
   - {names: [], setting: instructions}
   - {names: [".opencode/skills/*/SKILL.md", ".claude/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"],
      when: request}
+# It has no denial here: a project's rules for a tool can take the place of the user's own.
+guard:
+  names_agent: true
+  advice: "OpenCode skips the guards' plugin if OPENCODE_PURE is set."
+  hook:
+    file: ".opencode/plugins/eidos-guard.js"
+    item: "// Written by `eidos build`. It runs the guards before each call of a tool.\n\
+      import { spawnSync } from \"node:child_process\";\n\
+      import { fileURLToPath } from \"node:url\";\n\
+      \n\
+      export const EidosGuard = async ({ client, directory }) => ({\n\
+      \  \"tool.execute.before\": async ({ tool, sessionID }, { args }) => {\n\
+      \    const session = await client.session.get({ path: { id: sessionID } });\n\
+      \    const call = { tool_name: tool, tool_input: args, agent_type: session.data.agent };\n\
+      \    const script = fileURLToPath(new URL(\"../../.eidos-guard.py\", import.meta.url));\n\
+      \    const input = JSON.stringify({ ...call, cwd: directory });\n\
+      \    const run = spawnSync(\"python3\", [\"-IS\", script, \"opencode\"], { input, timeout: 30000 });\n\
+      \    if (run.status !== 0) throw new Error(String(run.error ?? run.stderr));\n\
+      \  },\n\
+      });\n"

@@ -3,10 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.guards import Guard
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.access import Access, AccessRule, Decision, covers
+from eidos.hosts.access import GUARDS, Access, AccessRule, Decision, covers
 from eidos.hosts.registry import host_of
 from eidos.hosts.tables import Own
+from eidos.problems import Keys
+
+_WATCHED = {"shell": ["shell"], "edit": ["edit", "write"], "read": ["read"]}
 
 
 def host_rights(host: str, own: Own) -> Access | None:
@@ -35,7 +39,24 @@ def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Access
     """
     access = _whole_tools(agent, target)
     limits = (rule for host, own in agent.hosts.items() for rule in _limits(host, own, access))
-    return access.with_rules(limits)
+    return access.with_rules((*limits, *_guard_limits(agent)))
+
+
+def guard_rules(guard: Guard, keys: Keys) -> Iterator[AccessRule]:
+    """Give a guard as limits on the tools that it watches, each with the calls that it denies."""
+    for tool in _WATCHED.get(guard.kind, [guard.pattern]):
+        rule = AccessRule(tool, Decision.DENY, (*keys, guard.kind), guard.pattern, layer=GUARDS)
+        yield rule._replace(limit=f"a guard refuses {guard}")
+
+
+def _guard_limits(agent: AgentDescriptor) -> Iterator[AccessRule]:
+    for index, constraint in enumerate(agent.constraints):
+        for guard in constraint.guard:
+            # A function of the agent's own is on no host.
+            if guard.kind != "call" or guard.pattern.startswith("mcp:"):
+                yield from guard_rules(guard, keys := ("constraints", index, "guard"))
+                limit = "its guards would not bind an agent that it calls"
+                yield AccessRule("delegate", Decision.LIMITED, keys, limit=limit, layer="callees")
 
 
 def _whole_tools(agent: AgentDescriptor, target: str | None) -> Access:

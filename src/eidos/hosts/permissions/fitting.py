@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.tools import NEUTRAL_TOOLS
-from eidos.hosts.access import ANY_SERVER, Access, AccessRule, Decision, covers
+from eidos.hosts.access import ANY_SERVER, GUARDS, Access, AccessRule, Decision, covers
 from eidos.hosts.host import Host
 from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.permissions.declared import declared_rights
@@ -23,7 +23,8 @@ class Fitting:
         self.accepted = tuple(agent.accept_widening.get(host.name, ()))
         self.host, self.spell, self._agent = host, host.spell, agent
         self._abilities = [name for name in NEUTRAL_TOOLS if host.spell(name)]
-        self._foreign = [rule for rule in self.rights.limiting if rule.layer != host.name]
+        kept = (host.name, GUARDS) if host.guard.get("names_agent") else (host.name,)
+        self._foreign = [rule for rule in self.rights.limiting if rule.layer not in kept]
         self._callees: list[AccessRule] = []
         self.unkept: dict[str, str] = {}
         """The tools with a limit that this host cannot keep, each with that limit."""
@@ -33,7 +34,8 @@ class Fitting:
             if host.lists_callees and (rule.tool, rule.decision) == ("delegate", Decision.DENY):
                 self._callees = [other for other in self.rights.rules if other.keys == rule.keys]
             else:
-                self.unkept[rule.tool] = f"in hosts.{rule.layer}, {rule.limit}"
+                place = f"in hosts.{rule.layer}, " if rule.keys[0] == "hosts" else ""
+                self.unkept[rule.tool] = f"{place}{rule.limit}"
         self._named = (*(self.rights.allow or ()), *self.rights.deny, *self.unkept)
 
     @property

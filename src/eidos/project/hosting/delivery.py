@@ -2,7 +2,7 @@
 
 Each entry there has `names`, the globs of its files, and may have:
 
-- `setting`: where the settings name more files, or others if `is_replaced`
+- `setting`: where the settings name more files
 - `first`: only the first that exists is loaded
 - `nested`: the same is loaded from each subfolder, once the agent works there
 - `scope`, `always_if`: the header's keys for the paths that a file applies to, and for all paths
@@ -79,7 +79,7 @@ class Loader:
 
     def _load(self, source: Own, homes: list[str]) -> None:
         chosen = list(map(str, self._setting(source.get("setting", ""))))
-        names = chosen if chosen and source.get("is_replaced") else [*source["names"], *chosen]
+        names = [*source["names"], *chosen]
         hidden = "\n".join(map(str, self._setting(self._host.hides)))
         sizes: dict[str, int] = {}
         for home in homes:

@@ -2,14 +2,16 @@
 
 import functools
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from eidos.hosts.access import Access, AccessRule, Decision
 from eidos.hosts.approvals import approvals
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.documents.settings import SETTINGS
-from eidos.hosts.hooks import hooked_tools
+from eidos.hosts.hooks import SCRIPT, hooked_tools
 from eidos.hosts.host import REJECTED, Host
+from eidos.hosts.permissions.declared import guard_rules
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.tables import values_at
 from eidos.project.documents import Document, LoadedAgent
@@ -64,7 +66,11 @@ class HostView:
 
     def access(self) -> Access:
         """Work out what the main agent may do, with the hooks that can refuse a call."""
-        return self.approvals().with_rules(
+        access, project = self.approvals(), self.project
+        if self.host.guard and project.tree.is_file(Path(project.settings.out, SCRIPT)):
+            for index, guard in enumerate(project.settings.guards):
+                access = access.with_rules(guard_rules(guard, ("guards", index)))
+        return access.with_rules(
             rule._replace(layer="hooks", path=str(file.path))
             for file in self.settings
             for rule in hooked_tools(file.header.data, self.host.tools_of_rule)

@@ -9,6 +9,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.hosts.cursor import format as cursor
+from eidos.hosts.guarding import with_own_hook
 from eidos.hosts.host import REJECTED
 from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights
@@ -24,6 +25,7 @@ from eidos.project.settings import Settings
 from eidos.project.settings_file import find_settings
 from eidos.tree.tree import AnyPath
 from eidos.workspace.lint.agent_warnings import agent_warnings
+from eidos.workspace.sync.guards import build_guards
 from eidos.workspace.sync.host_files import HostFile, is_guessed, locked, text_diff
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.placing import Placing
@@ -89,6 +91,7 @@ def build(
             files = [outcome for target in due for outcome in run.outcomes[target].values()]
             for target in due:
                 files += ledger.leftovers(run.outcomes[target], agents, target, check, prune)
+            files += build_guards(settings.guards, agents, list(due), ledger, check=check)
         finally:
             if not check:
                 write_manifest(root, ledger.entries)
@@ -162,7 +165,8 @@ class _Build:
             if collision := placing.collisions.get(key):
                 outcomes[key] = replace(outcome, losses=(collision,), error=collision)
             else:
-                outcomes[key] = self._build(loaded.agent, entries[key], outcome)
+                agent = with_own_hook(loaded.agent, HOSTS[target], entries[key].name)
+                outcomes[key] = self._build(agent, entries[key], outcome)
         shadowed = self.ledger.shadowings(target)
         self.outcomes[target] = {
             key: _noted(outcomes[key], shadowed.get(outcomes[key].path)) for key in ids
