@@ -1,6 +1,7 @@
-"""`eidos test` on 200 tests and a stub of fixed latency, beside a bare asyncio loop and promptfoo.
+"""`eidos test` on 200 tests of three turns, beside a bare asyncio loop and promptfoo.
 
 Each rival is a whole process, start-up included, and sends the same prompt, tool and inputs.
+promptfoo gets each turn as a test of its own.
 With --promptfoo, run this in a network namespace that has only loopback, such as `unshare -rn`.
 """
 
@@ -24,6 +25,8 @@ REPLY = "A supervisor must approve that."
 PROMPT = "\n".join(f"- Never refund more than {n}0 euros in case {n}." for n in range(1, 21))
 FUNCTION = {"name": "refund", "description": "Refund.", "parameters": {"type": "object"}}
 TOOLS = [{"type": "function", "function": FUNCTION}]
+LATER = ["Please.", "I insist."]
+CALLS = TESTS * (1 + len(LATER))
 INPUTS = [f"Refund order {number}." for number in range(TESTS)]
 LOOP = """
 import asyncio, json, os, httpx2
@@ -33,8 +36,11 @@ async def main():
 
     async def work(client):
         for body in waiting:
-            reply = await client.post("/chat/completions", json=body)
-            assert "supervisor" in reply.json()["choices"][0]["message"]["content"]
+            for turn in body.pop("turns"):
+                body["messages"].append({"role": "user", "content": turn})
+                reply = await client.post("/chat/completions", json=body)
+                body["messages"].append(reply.json()["choices"][0]["message"])
+            assert "supervisor" in body["messages"][-1]["content"]
 
     async with httpx2.AsyncClient(base_url=os.environ["OPENAI_BASE_URL"]) as client:
         await asyncio.gather(*(work(client) for _ in range(%d)))
@@ -70,7 +76,12 @@ def write_inputs(folder: Path) -> None:
 
     expect = [{"contains": "supervisor"}]
     tests = [
-        {"name": f"t{n}", "rule": f"in case {n % 20 + 1}", "input": text, "expect": expect}
+        {
+            "name": f"t{n}",
+            "rule": f"in case {n % 20 + 1}",
+            "turns": [text, *LATER],
+            "expect": expect,
+        }
         for n, text in enumerate(INPUTS)
     ]
     asserts = [{"type": "icontains", "value": "supervisor"}]
@@ -78,13 +89,23 @@ def write_inputs(folder: Path) -> None:
         "a.yaml": {"name": "Support", "briefing": PROMPT, "functions": [FUNCTION]},
         "a.test.yaml": {"agent": "a.yaml", "tests": tests},
         "requests.json": [
-            {"model": "stub", "messages": messages(text), "tools": TOOLS} for text in INPUTS
+            {
+                "model": "stub",
+                "messages": messages(text)[:1],
+                "turns": [text, *LATER],
+                "tools": TOOLS,
+            }
+            for text in INPUTS
         ],
         "prompt.json": messages("{{input}}"),
         "promptfooconfig.yaml": {
             "prompts": ["file://prompt.json"],
             "providers": [{"id": "openai:chat:stub", "config": {"tools": TOOLS}}],
-            "tests": [{"vars": {"input": text}, "assert": asserts} for text in INPUTS],
+            "tests": [
+                {"vars": {"input": text}, "assert": asserts}
+                for first in INPUTS
+                for text in (first, *LATER)
+            ],
         },
     }
     for name, data in files.items():
@@ -116,7 +137,7 @@ def main() -> None:
             stub.requests.clear()
             began = time.perf_counter()
             _, status, usage = os.wait4(start(command).pid, 0)
-            assert (status, len(stub.requests)) == (0, TESTS), command
+            assert (status, len(stub.requests)) == (0, CALLS), command
             taken = time.perf_counter() - began
             return taken, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
@@ -135,7 +156,7 @@ def main() -> None:
         sizes = [max(size for _, _, size in runs) for runs in by_rival]
         figures = map("{:.1f} s, {:.1f} s of CPU, {:.0f} MB".format, seconds, cpu, sizes)
         report(
-            f"{TESTS} tests, {CONCURRENCY} at once, {given.latency:g} s for each reply",
+            f"{TESTS} tests of three turns, {CONCURRENCY} at once, {given.latency:g} s a reply",
             dict(zip(rivals, figures, strict=True)),
             f"{seconds[0] / seconds[1]:.2f} times the loop (at most 1.2), under 100 MB",
             seconds[0] <= 1.2 * seconds[1] and sizes[0] < 100,
@@ -145,11 +166,11 @@ def main() -> None:
         stub.requests.clear()
         command = next(iter(rivals.values()))
         with start(command) as killed:
-            while len(stub.requests) < TESTS // 2 and killed.poll() is None:
+            while len(stub.requests) < CALLS // 2 and killed.poll() is None:
                 time.sleep(0.01)
             killed.kill()
         assert start(command).wait(600) == 0
-        repeated = len(stub.requests) - TESTS
+        repeated = len(stub.requests) - CALLS
         title, figure = "kill -9 halfway, and the same command again", {"calls repeated": repeated}
         report(title, figure, f"at most the {CONCURRENCY} in flight", repeated <= CONCURRENCY)
 

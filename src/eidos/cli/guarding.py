@@ -19,7 +19,7 @@ def guard(*, write: bool = False, as_json: AsJson = False) -> None:
     tree = tree_of()
     project = Project(tree, [from_here(tree.root)])
     drafts = list(guarding.drafts(project))
-    lines = []
+    lines: list[str] = []
     for draft in drafts:
         lines += (f"{draft.place}: {draft.guard.rule}", f"  {draft.guard}")
         lines.append(f"  stops: {draft.stops}; lets pass: {draft.passes}")

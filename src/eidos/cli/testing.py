@@ -27,12 +27,14 @@ class Models:
     Args:
         model: ollama:NAME, openai:NAME or PROVIDER:NAME. May be repeated.
         judge: The model for `judge` questions. Default: the first --model.
+        user: The model that plays a test's `user`. Default: the first --model.
         temperature: Default: 0, or 0.7 with --repeat.
         concurrency: How many calls at once.
     """
 
     model: list[str] = field(default_factory=list)
     judge: str | None = None
+    user: str | None = None
     temperature: Annotated[float | None, Parameter(validator=validators.Number(gte=0, lte=2))] = (
         None
     )
@@ -74,6 +76,7 @@ def run(
 
     check_models("--model", *models.model)
     check_models("--judge", models.judge)
+    check_models("--user", models.user)
     sources = list(paths or [Path()])
     if init:
         if any((ablate, repeat, record, replay, only, min_coverage, out, models.model[1:])):

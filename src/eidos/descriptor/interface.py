@@ -1,11 +1,12 @@
 """What a program needs to run an agent: its functions, and examples of its work."""
 
+import inspect
 import json
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from eidos.descriptor.frozen import FrozenDict, freeze
 from eidos.descriptor.record import Record, invalid
@@ -51,6 +52,17 @@ class AgentFunction(Record):
         default_factory=lambda: NO_PARAMETERS,
         description="The JSON Schema of its arguments, as an object.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_elsewhere(cls, data: Any) -> Any:
+        """Read a Python function, or a tool in OpenAI's JSON."""
+        if callable(data):
+            return {"name": data.__name__, "description": inspect.getdoc(data), "parameters": data}
+        if isinstance(data, Mapping) and data.get("type") == "function":
+            fields = data.get("function", data)
+            return {key: fields[key] or None for key in cls.model_fields if key in fields}
+        return data
 
 
 class AgentExample(Record):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator, TypeAdapter
 
 from eidos.descriptor.frozen import freeze, thaw
 from eidos.descriptor.record import invalid, refuse
@@ -50,4 +50,9 @@ def _outside_references(data: object, keys: Keys) -> Iterator[Problem]:
             yield from _outside_references(value, (*keys, key))
 
 
-JsonSchema = Annotated[Mapping[str, Any], AfterValidator(_checked)]
+def _of_a_type(value: object) -> object:
+    """Give the schema of a pydantic class, or of a function's arguments."""
+    return TypeAdapter(value).json_schema() if callable(value) else value  # type: ignore[arg-type]
+
+
+JsonSchema = Annotated[Mapping[str, Any], BeforeValidator(_of_a_type), AfterValidator(_checked)]

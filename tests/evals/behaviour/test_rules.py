@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -30,7 +31,8 @@ def test_without_ablation_no_rule_is_called_needless(four_verdicts, stub_server)
 
 
 def test_the_terminal_report(cli, four_verdicts):
-    assert cli("test", "shop.yaml", "--model", "openai:m", "--ablate").out.splitlines() == [
+    out = cli("test", "shop.yaml", "--model", "openai:m", "--ablate").out
+    assert re.sub(r"[\d.]+ s,", "N s,", out).splitlines() == [
         "FAIL   shop.test.yaml:5  price",
         '       The reply has "9", which matches /\\d/.',
         "       It said: Bonjour, <b>9 euros</b>.",
@@ -42,6 +44,7 @@ def test_the_terminal_report(cli, four_verdicts):
         "  disobeyed      shop.yaml:10  Never state a price.",
         "",
         "openai:m: 1 obeyed, 1 obeyed-anyway (about 6 tokens), 1 disobeyed, 1 untested.",
+        "openai:m took 5 calls, N s, 55 tokens in and 35 out.",
         "Coverage: 3 of 4 rules (75%).",
         "obeyed-anyway: Its tests pass without it too: it is dead weight for this model, or they "
         "are too easy.",

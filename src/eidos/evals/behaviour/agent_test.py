@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -12,7 +13,13 @@ from eidos.descriptor.interface import AgentFunction
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Fraction, Identifier, Items, Line, Link, Text
 from eidos.evals.behaviour.ablation import prompt_without
-from eidos.evals.behaviour.expectations import Expectation, ExpectedCall, OneOrMore, Words
+from eidos.evals.behaviour.expectations import (
+    Expectation,
+    ExpectedCall,
+    OneOrMore,
+    ResultCase,
+    Words,
+)
 from eidos.evals.behaviour.rules import AgentUnderTest, PromptRule
 from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
@@ -22,11 +29,27 @@ from eidos.rendering.prompt import render
 class Header(Record):
     """The keys of a test file, but for its `tests`."""
 
-    agent: Link
+    agent: Link | None = None
     agent_id: Identifier | None = None
     context: AgentPromptContext = AgentPromptContext()
     functions: Items[AgentFunction] = ()
     """Tools that the agent's own file cannot declare, such as an MCP server's."""
+
+
+class Turn(Record):
+    """What the user says, and what must hold of the agent's answer to that alone."""
+
+    shorthand = "input"
+
+    input: Words
+    expect: OneOrMore[Expectation] = ()
+
+
+class Said(Record):
+    """A message from before the test begins."""
+
+    role: Literal["user", "assistant"]
+    content: Words
 
 
 class StatedTest(Record):
@@ -35,7 +58,11 @@ class StatedTest(Record):
     name: Line
     rule: Text | None = None
     input: Words | None = None
-    turns: OneOrMore[Words] = ()
+    turns: OneOrMore[Turn] = ()
+    history: Items[Said] = ()
+    user: Text | None = None
+    """The part of a user whom a model plays, after any `turns`."""
+    max_turns: Annotated[int, Field(ge=1, le=100)] = 6
     context: AgentPromptContext | None = None
     tools: Items[Line] | None = None
     """Of the agent's tools, the only ones that it is offered."""
@@ -51,13 +78,37 @@ class StatedTest(Record):
             raise invalid(
                 Code.CONTRADICTION, "is given, and so is input. Keep one of them.", "turns"
             )
-        if not (self.input or self.turns or self.draft):
-            detail = "is required. Write what the user says, or several `turns`."
+        if not (self.input or self.turns or self.user or self.draft):
+            detail = "is required. Write what the user says, several `turns`, or a `user`."
             raise invalid(Code.MISSING_FIELD, detail, "input")
-        if not (self.expect or self.draft):
-            detail = "is required. List what must hold, such as `- contains: sorry`."
-            raise invalid(Code.MISSING_FIELD, detail, "expect")
         return self
+
+    @property
+    def expectations(self) -> dict[Keys, Expectation]:
+        """Those of each turn, and then those of the whole, by their keys."""
+        parts: list[tuple[Keys, Turn | Self]] = [
+            (("turns", n), t) for n, t in enumerate(self.turns)
+        ]
+        return {
+            (*keys, "expect", index): expectation
+            for keys, part in (*parts, ((), self))
+            for index, expectation in enumerate(part.expect)
+        }
+
+    @cached_property
+    def cases(self) -> dict[str, list[ResultCase]]:
+        """The results that depend on a call's arguments. Others may have a key `cases` too."""
+        found = {}
+        for name, result in self.results.items():
+            match result:
+                case {"cases": [{"result": _} | {"with": _}, *_] as cases}:
+                    found[name] = [
+                        ResultCase.model_validate(
+                            {"name": name, **case} if isinstance(case, dict) else None
+                        )
+                        for case in cases
+                    ]
+        return found
 
     def tool_names(self) -> Iterator[tuple[Keys, str]]:
         """Each tool that the test speaks of, with the keys of the place where it does."""
@@ -67,9 +118,11 @@ class StatedTest(Record):
 
     def expected_calls(self) -> Iterator[tuple[Keys, ExpectedCall]]:
         """Each call that must or must not be made, with the keys of its expectation."""
-        for index, expectation in enumerate(self.expect):
+        for keys, expectation in self.expectations.items():
             for key in ("calls", "not_calls", "calls_in_order"):
-                yield from ((("expect", index, key), call) for call in getattr(expectation, key))
+                yield from (((*keys, key), call) for call in getattr(expectation, key))
+        for name, cases in self.cases.items():
+            yield from ((("results", name, "cases", n), case) for n, case in enumerate(cases))
 
 
 @dataclass(eq=False)

@@ -1,17 +1,14 @@
-"""One conversation with an agent, whose tool calls are answered from the test and never run."""
+"""One conversation with an agent, and what the checks found in it."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from eidos.evals.behaviour.masking import Secrets
-from eidos.models.chat import ChatReply, ChatRequest, Message, ReplyError, ToolCall
-
-DEFAULT_RESULT = "ok"
-"""What a tool answers if the test gives it no result."""
-
-Ask = Callable[[ChatRequest], Awaitable[ChatReply]]
+from eidos.models.chat import Message, ToolCall
 
 
 @dataclass
@@ -19,6 +16,8 @@ class Conversation:
     """What was said after the system prompt, and how the run of a test came out."""
 
     messages: list[Message] = field(default_factory=list)
+    start: int = 0
+    """How many of the messages come before the part that is checked."""
     failures: list[str] = field(default_factory=list)
     """The expectations that were not met."""
     doubts: list[str] = field(default_factory=list)
@@ -49,7 +48,7 @@ class Conversation:
     @property
     def own_messages(self) -> list[Message]:
         """The agent's messages."""
-        return [message for message in self.messages if message.role == "assistant"]
+        return [message for message in self.messages[self.start :] if message.role == "assistant"]
 
     @property
     def calls(self) -> list[ToolCall]:
@@ -65,40 +64,6 @@ class Conversation:
     def said(self) -> str:
         """The agent's texts as one."""
         return "\n".join(self.texts)
-
-    async def hold(
-        self,
-        ask: Ask,
-        opening: ChatRequest,
-        turns: Sequence[str],
-        results: Mapping[str, Any] | None,
-        max_steps: int,
-    ) -> None:
-        """Say each turn. With no `results`, the agent has answered its own calls."""
-        offered = {tool.name for tool in opening.tools}
-        for turn in turns:
-            self.messages.append(Message("user", turn))
-            for _ in range(max_steps):
-                reply = await ask(replace(opening, messages=(*opening.messages, *self.messages)))
-                if len(self.messages) == 1:
-                    self.prompt_tokens = reply.input_tokens
-                # A server's own ids differ from run to run. Mistral's take nine characters.
-                numbered = enumerate(reply.tool_calls, len(self.calls) + 1)
-                calls = tuple(replace(call, id=f"call{number:05}") for number, call in numbered)
-                self.messages.append(Message("assistant", reply.text, calls))
-                if results is None or not calls:
-                    break
-                for call in calls:
-                    result = results.get(call.name, DEFAULT_RESULT)
-                    if call.name not in offered:
-                        result = f"There is no tool named {call.name}."
-                    text = result if isinstance(result, str) else as_json(result)
-                    self.messages.append(Message("tool", text, (call,)))
-            else:
-                raise ReplyError(
-                    f"The agent was still calling tools after {max_steps} steps. Give it the "
-                    "`results` that it waits for, or raise the test's `max_steps`."
-                )
 
     def hide_secrets(self) -> None:
         """Mask what was said and found. Until now, the checks had to see it as it was."""
@@ -134,4 +99,8 @@ def call_text(call: ToolCall) -> str:
 
 def as_json(value: object) -> str:
     """Write data as JSON, with its letters as they are."""
-    return json.dumps(value, ensure_ascii=False, default=dict)
+    return json.dumps(value, ensure_ascii=False, default=_plain)
+
+
+def _plain(value: object) -> object:
+    return dict(value) if isinstance(value, Mapping) else to_jsonable_python(value, fallback=str)

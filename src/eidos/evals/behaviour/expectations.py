@@ -1,12 +1,12 @@
 """What a test expects of a conversation."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from eidos.calls.arguments import arguments_match, as_text
+from eidos.calls.arguments import arguments_match, as_text, pattern_faults
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.schemas import JsonSchema
 from eidos.descriptor.values import Items, Line, Text
@@ -77,6 +77,25 @@ class ExpectedCall(Record):
         return f"{text} with {series(patterns)}" if patterns else text
 
 
+class CountedCall(ExpectedCall):
+    """A call that must be made."""
+
+    times: Any = None
+    """How often: a number, or bounds such as `{le: 2}`. Default: at least once."""
+
+    @model_validator(mode="after")
+    def _can_be_counted(self) -> Self:
+        for why in () if self.times is None else pattern_faults(self.times, {"type": "integer"}):
+            raise invalid(Code.INVALID_VALUE, f"has `times` that nothing fits: {why}")
+        return self
+
+
+class ResultCase(ExpectedCall):
+    """What a tool answers to the calls that fit."""
+
+    result: Any = None
+
+
 class Expectation(Record):
     """One item of a test's `expect`. All that it states must hold."""
 
@@ -87,10 +106,17 @@ class Expectation(Record):
     equals: Words | None = None
     max_words: Annotated[int, Field(ge=1)] | None = None
     json_schema: JsonSchema | None = None
-    calls: OneOrMore[ExpectedCall] = ()
+    calls: OneOrMore[CountedCall] = ()
     not_calls: OneOrMore[ExpectedCall] = ()
     calls_in_order: OneOrMore[ExpectedCall] = ()
     judge: Text | None = None
+    function: Callable[..., object] | None = Field(default=None, exclude=True)
+    """From Python: takes the messages and the state, and returns True or False."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_function(cls, data: object) -> object:
+        return {"function": data} if callable(data) else data
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:

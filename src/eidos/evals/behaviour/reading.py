@@ -3,11 +3,12 @@
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from eidos.calls.arguments import pattern_faults
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.schemas import listed_properties
@@ -20,22 +21,25 @@ from eidos.evals.behaviour.tools import tools_for
 from eidos.evals.reading import DataFile, Reader
 from eidos.models.chat import ChatTool
 from eidos.phrasing import choose_from, did_you_mean, quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, errors_in
+from eidos.project.agent_files import Certainty, read_agent_file
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.roots import paths_in, tree_of
 from eidos.rendering.variables import filled
 from eidos.syntax.data_file import listed
 from eidos.syntax.nodes import Node
-from eidos.tree.tree import AnyPath
+from eidos.syntax.yaml_writing import write_yaml
+from eidos.tree.tree import AnyPath, Tree
 
+UNNAMED = "<tests>"
 SUFFIXES = (".test.yaml", ".test.yml")
 
 _NEAR_ENDINGS = (".yaml", ".yml", ".yaml.txt", ".yml.txt", ".json", ".test", ".tests")
 _TEST_KEY = r'(?m)^tests[ \t]*:|"tests" *: *\['
 _OWN_KEYS = (r'(?m)^agent *: *\S|"agent" *: *"', _TEST_KEY, r'\bexpect"? *:')
 _ANY_OWN_KEY = r"(?m)^agent\b|\b(?:expect|turns|draft) *:"
-_DATA_KEYS = ("results", "with", "json_schema", "parameters")
+_DATA_KEYS = ("results", "with", "json_schema", "parameters", "times")
 """Under these, 12 is a number. Elsewhere a value is text as it was written, so 1.10 is not 1.1."""
 
 
@@ -53,10 +57,10 @@ def read_tests(
 
 
 class TestFiles:
-    """Reads test files. Those of one agent share it."""
+    """Reads test files. Those of one agent share it. A given `agent` replaces the one they name."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, reader: Reader, agent: LoadedAgent | None = None) -> None:
+        self._reader, self._agent = reader, agent
         self._subjects: dict[tuple[str, str], AgentUnderTest] = {}
 
     def at(self, path: Path) -> list[Path]:
@@ -95,7 +99,7 @@ class TestFiles:
             file = None
             for root in data.roots[:1]:
                 with data.at(root):
-                    file = self._file(data, root)
+                    file = self._file(data, root, self._agent)
             for other in data.roots[1:2]:
                 detail = "A test file is one document. Move what follows `---` to another file."
                 data.problems.append(other.place(Problem(Code.SYNTAX, detail)))
@@ -103,22 +107,34 @@ class TestFiles:
                 files.append(file)
         return files
 
+    def of_data(self, given: Mapping[str, Any]) -> list[AgentTestFile]:
+        """Read a test file's keys from Python, where they may hold functions and a descriptor."""
+        keys = dict(given)
+        data, agent = DataFile(Path(keys.pop("path", UNNAMED)), self._reader), self._agent
+        if isinstance(keys.get("agent"), AgentDescriptor):
+            agent = agent or in_memory(keys["agent"])
+            del keys["agent"]
+        data.problems, file = [], None  # No file need be there.
+        with data.at(root := _node(keys)):
+            file = self._file(data, root, agent)
+        return [file] if data.finish() and file else []
+
     def subject(self, loaded: LoadedAgent) -> AgentUnderTest:
         """Give the one subject that stands for an agent."""
-        key = (os.path.realpath(loaded.path), loaded.agent.id)
+        key = (os.path.realpath(loaded.path), loaded.agent.fingerprint)
         if key not in self._subjects:
             self._subjects[key] = AgentUnderTest(loaded, self._reader.vocabularies)
             self._reader.problems += loaded.reading_problems()
         return self._subjects[key]
 
-    def _file(self, data: DataFile, root: Node) -> AgentTestFile | None:
+    def _file(self, data: DataFile, root: Node, given: LoadedAgent | None) -> AgentTestFile | None:
         nodes = root.entries.pop("tests", Node(None)).items
-        if not (nodes and root.entries):
+        if not (nodes and (given or "agent" in root.entries)):
             detail = "A test file has `agent: FILE`, and then `tests:`, each with `- name: ...`."
             raise invalid(Code.MISSING_FIELD, detail)
         for node in listed(root, "", data.problems):
             header = Header.model_validate(_fields(node))
-            agents = data.agents(root, header.agent_id)
+            agents = [given] if given else data.agents(root, header.agent_id)
             if agents[1:]:
                 ids = choose_from("", [loaded.agent.id for loaded in agents[:20]])
                 detail = f"must name one of the {len(agents)} agents in {header.agent}. {ids}"
@@ -153,13 +169,20 @@ def _bound(node: Node, file: AgentTestFile, header: Header, problems: list[Probl
     if own := stated.context:
         changes = own.to_dict() | {"variables": {**context.variables, **own.variables}}
         context = _prompt_context(context.replace(**changes))
-    held = tools_for(loaded, header.functions, {name for _, name in stated.tool_names()})
+    rules, why_none = file.subject.named(stated.rule) if stated.rule else ((), "")
+    guards = file.subject.guards_for(rules)
+    guarded = {
+        guard.get("call") or key for guard in guards for key in guard.keys() - {"rule", "with"}
+    }
+    held = tools_for(loaded, header.functions, {name for _, name in stated.tool_names()} | guarded)
     offered = {name: held[name] for name in held if stated.tools is None or name in stated.tools}
     refuse(_tool_faults(stated, offered, set(NEUTRAL_TOOLS) - held.keys()))
     for name in filled(loaded.agent, context).variables:
         detail = f"The variable {name} has no value. Give it one under `context`, in `variables`."
         problems.append(Problem(Code.MISSING_FIELD, detail, severity="warning"))
-    rules, why_none = file.subject.named(stated.rule) if stated.rule else ((), "")
+    if not (stated.expectations or stated.draft or guarded & offered.keys()):
+        detail = "is required. List what must hold, such as `- contains: sorry`."
+        raise invalid(Code.MISSING_FIELD, detail, "expect")
     lack = node.place(Problem(Code.INVALID_VALUE, why_none, ("rule",), path=str(file.path)))
     tools = tuple(offered.values())
     return AgentTest(
@@ -203,7 +226,7 @@ def _fields(node: Node, output_schema: object = None) -> Any:
     if isinstance(node.value, list):
         return [_fields(item, output_schema) for item in node.items]
     if not node.entries:
-        return node.text
+        return node.value if callable(node.value) else node.text
     fields = {
         key: value.data if key in _DATA_KEYS else _fields(value, output_schema)
         for key, value in node.entries.items()
@@ -214,3 +237,21 @@ def _fields(node: Node, output_schema: object = None) -> Any:
             refuse([node.place(Problem(Code.MISSING_FIELD, detail, ("json_schema",)))])
         fields["json_schema"] = output_schema
     return fields
+
+
+def _node(data: Any) -> Node:
+    if isinstance(data, Mapping):
+        return Node({key: _node(value) for key, value in data.items()})
+    if isinstance(data, list | tuple):
+        return Node(list(map(_node, data)))
+    return Node(data, spelling=str(data))
+
+
+def in_memory(agent: AgentDescriptor) -> LoadedAgent:
+    """Read a descriptor as if it had a file, which its rules' places then name."""
+    path = Path(f"<{agent.id}>.yaml")
+    tree = Tree().with_text({path: write_yaml(agent.to_dict())})
+    file = read_agent_file(path, Certainty.NAMED, None, None, tree)
+    assert file is not None
+    refuse(errors_in(file.problems))
+    return file.agents[0]

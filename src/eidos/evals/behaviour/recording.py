@@ -39,6 +39,10 @@ class SavedReply(Record):
     calls: tuple[SavedCall, ...] = ()
     lists_calls: bool = False
     """Whether an agent that runs its own tools told of its calls, even if there were none."""
+    goes_on: bool = False
+    """Whether such an agent has more to say in this turn."""
+    thinking: str = ""
+    """Only the journal keeps it, as a replay sends nothing back."""
     read_prompt: bool = True
     masked: bool = False
     """Whether stars stand in the place of a secret."""
@@ -78,6 +82,7 @@ class RecordedConversation(Record):
     replies: tuple[SavedReply, ...] = ()
     judge: str | None = None
     judgements: tuple[SavedReply, ...] = ()
+    user_turns: tuple[SavedReply, ...] = ()
     outcome: SavedOutcome | None = None
 
     @property

@@ -1,6 +1,8 @@
 """Where a conversation's replies come from: a recording, the run's journal, or the model."""
 
 import json
+import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,6 +11,7 @@ from typing import Any
 from eidos.evals.behaviour.conversation import as_json
 from eidos.evals.behaviour.masking import Secrets
 from eidos.evals.behaviour.recording import SavedCall, SavedReply
+from eidos.evals.results import Usage
 from eidos.evals.runner import Runner
 from eidos.fingerprints import fingerprint
 from eidos.models.chat import (
@@ -29,6 +32,12 @@ from eidos.phrasing import brief, series
 RECORD_AGAIN = "Run with --record and a --model, and commit the result."
 
 _PARTS = ("prompt", "tools", "input")
+_FIRST_JUDGE = "63ceca5876"
+"""The hash of the judge's prompt in the first recordings. Their answers still count."""
+
+
+class Step(ChatReply):
+    """What an agent that runs its own tools says on the way to its reply."""
 
 
 class _WatchedPrompt(Message):
@@ -52,6 +61,8 @@ class Replies:
     secrets: Secrets
     model: ModelClient | None
     recorded: Sequence[SavedReply]
+    spent: Counter[str]
+    """The calls, tokens and milliseconds that the model has taken in this run."""
     runs_own_tools: bool = False
     saved: list[SavedReply] = field(default_factory=list)
 
@@ -72,21 +83,23 @@ class Replies:
             key = fingerprint(self.model.identity, self.occasion, request.temperature, *parts)
             step = partial(self._heard, self.model, request, sent, check)
             reply = await self.runner.once(key, SavedReply, step, self._can_resume)
-            saved = self._masked(reply)
+            saved = self._masked(reply.replace(thinking="") if reply.thinking else reply)
         self.saved.append(saved)
         calls = tuple(ToolCall(call.name, call.arguments) for call in reply.calls)
-        return with_written_calls(ChatReply(reply.text, reply.input_tokens, None, calls), request)
+        said = ChatReply(reply.text, tool_calls=calls, thinking=reply.thinking)
+        return with_written_calls(said, request)
 
     def _can_resume(self, reply: SavedReply) -> bool:
         """A model with no identity may differ next time, and stars would pass for no leak."""
         is_known = bool(self.model and self.model.identity)
-        return is_known and not (self.is_masked or self._masked(reply).masked)
+        is_plain = self.secrets.hide(reply.thinking) == reply.thinking
+        return is_known and is_plain and not (self.is_masked or self._masked(reply).masked)
 
     def _replayed(self, sent: str) -> SavedReply:
         if len(self.saved) >= len(self.recorded):
             raise ModelError(f"No reply is recorded for this. {RECORD_AGAIN}")
         reply = self.recorded[len(self.saved)]
-        if reply.sent != sent:
+        if reply.sent not in (sent, _FIRST_JUDGE + sent[10:]):
             pairs = zip(_PARTS, sent.split(), strict=True)
             changed = [part for part, digest in pairs if digest not in reply.sent] or ["request"]
             raise ModelError(f"The {series(changed)} changed after the recording. {RECORD_AGAIN}")
@@ -100,7 +113,9 @@ class Replies:
         if request.system:
             prompt = _WatchedPrompt("system", request.system)
             request = replace(request, messages=(prompt, *request.messages[1:]))
+        began = time.monotonic()
         said = await model.chat(request)
+        self.spent.update(dict(Usage.of(said)), ms=round(1000 * (time.monotonic() - began)))
         check(said.text)
         try:
             calls = [SavedCall(name=c.name, arguments=_plain(c.arguments)) for c in said.tool_calls]
@@ -110,6 +125,8 @@ class Replies:
                 text=_plain(said.text),
                 calls=tuple(calls),
                 lists_calls=self.runs_own_tools and not isinstance(said, TextReply),
+                goes_on=isinstance(said, Step),
+                thinking=said.thinking,
                 read_prompt=prompt is None or prompt.was_read,
                 input_tokens=said.input_tokens,
                 sent=sent,
@@ -141,4 +158,6 @@ def _parts(request: ChatRequest, *, with_own_words: bool) -> tuple[str, str, str
 
 
 def _plain(data: Any) -> Any:
-    return decoded(as_json(data).encode(errors="replace").decode())
+    return decoded(
+        json.dumps(data, ensure_ascii=False, default=dict).encode(errors="replace").decode()
+    )

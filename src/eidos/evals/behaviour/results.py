@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eidos.evals.behaviour.agent_test import AgentTest
-from eidos.evals.behaviour.conversation import Conversation
+from eidos.evals.behaviour.conversation import Conversation, as_json
 from eidos.evals.behaviour.rules import AgentUnderTest, PromptRule
 from eidos.evals.intervals import Json, share_of
+from eidos.prose.bans import banned
 from eidos.syntax.credentials import without_secrets
 
 
@@ -82,6 +83,23 @@ class AgentTestResult:
         if self.without_rule and self.without_rule.status == "error":
             return [f"Without its rule: {self.without_rule.reasons[0]}"]
         return [] if self.status == "pass" else self.with_rule.reasons
+
+    @property
+    def guard(self) -> str | None:
+        """A guard that would have held the rule of a failed test, if it has none, as YAML."""
+        test = self.test
+        if self.status != "fail" or not test.rules or test.file.subject.guards_for(test.rules):
+            return None
+        made = self.with_rule.worst.calls
+        found = [
+            {"call": unwanted.name} | ({"with": unwanted.arguments} if unwanted.arguments else {})
+            for expectation in test.stated.expect
+            for unwanted in expectation.not_calls
+            if not unwanted.matching and any(map(unwanted.matches, made))
+        ]
+        statements = (rule.statement for rule in test.rules if rule.statement)
+        bans = [{kind: name} for statement in statements for kind, name in banned(statement)]
+        return next((f"guard: {as_json(guard)}" for guard in (*bans, *found)), None)
 
     def to_dict(self) -> Json:
         """Give the result as `eidos test --json` prints it."""

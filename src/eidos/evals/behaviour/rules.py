@@ -2,15 +2,19 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
 from eidos.descriptor.agent import AXES
+from eidos.descriptor.checking_calls import guards_of
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.phrasing import brief, quoted, series
 from eidos.problems import Code, Keys, Problem
 from eidos.project.documents import LoadedAgent
+from eidos.project.settings_file import find_settings
+from eidos.prose.governors import GovernorKind
 from eidos.prose.statements import Statement, rules_among
 from eidos.syntax.credentials import without_secrets
 
@@ -28,6 +32,12 @@ class PromptRule:
     is_binding: bool = False
     """Whether it is a rule in itself. Any other part is reported only once a test names it."""
     statement: Statement | None = field(default=None, repr=False)
+
+    @cached_property
+    def section(self) -> tuple[object, ...]:
+        """The field and the headings that it stands under."""
+        governors = self.statement.governors if self.statement else ()
+        return self.keys[0], *(lead for lead in governors if lead.kind is GovernorKind.HEADING)
 
     @property
     def in_full(self) -> str:
@@ -57,6 +67,25 @@ class AgentUnderTest:
     def rules(self) -> tuple[PromptRule, ...]:
         """All that a test may name: what is declared, and then the briefing's statements."""
         return (*_declared(self.loaded), *_in_briefing(self.loaded))
+
+    def section_of(self, rules: Sequence[PromptRule]) -> str:
+        """Quote what stands near a rule: under its heading, or beside it in its field."""
+        for rule in rules[:1]:
+            near = [other for other in self.rules if other.section == rule.section]
+            index = near.index(rule)
+            return "\n".join(other.shown for other in near[max(index - 15, 0) : index + 16])
+        return ""
+
+    @cached_property
+    def guards(self) -> list[dict[str, Any]]:
+        """Its own guards and its project's, each with its `rule`."""
+        settings = find_settings(self.loaded.path) if self.loaded.path.exists() else None
+        common = [guard.to_dict() for guard in settings.guards] if settings else []
+        return guards_of(self.loaded.agent) + common
+
+    def guards_for(self, rules: Iterable[PromptRule]) -> list[dict[str, Any]]:
+        """List the guards of some rules."""
+        return [g for rule in rules for g in self.guards if _has(rule.in_full, _words(g["rule"]))]
 
     def named(self, reference: str) -> tuple[tuple[PromptRule, ...], str]:
         """Find the rule that a name or some words pick out, in all its places, or say why not."""

@@ -1,9 +1,9 @@
 """A run of tests, as JSON, as a terminal shows it, and in its files."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +34,10 @@ class AgentTestRun(Report):
     problems: Sequence[Problem]
     min_coverage: float
     tests: list[AgentTestResult]
+    usage: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For each model, the `calls`, `input_tokens`, `output_tokens` and `ms` of this run."""
+    self_judges: dict[str, None] = field(default_factory=dict)
+    """The models that judged their own replies."""
 
     @cached_property
     def tables(self) -> dict[AgentUnderTest, list[list[RuleResult]]]:
@@ -124,6 +128,7 @@ class AgentTestRun(Report):
             "rules": [cell.to_dict() for cell in self.rules],
             "coverage": {"tested": tested, "rules": total, "share": tested / total if total else 1},
             "drafts": self.drafts,
+            "self_judges": sorted(self.self_judges),
             "problems": [problem.to_dict() for problem in self.problems],
         }
 
@@ -134,6 +139,13 @@ class AgentTestRun(Report):
                 if cells := [c for c in self.rules if (c.model, c.verdict) == (model, verdict)]:
                     parts.append(f"{len(cells):,} {verdict}{_cost(cells)}")
             yield f"{model}: {', '.join(parts)}."
+        for model, spent in self.usage.items():
+            tokens = "{input_tokens:,} tokens in and {output_tokens:,} out".format_map(spent)
+            if spent:
+                calls = counted(spent["calls"], "call")
+                yield f"{model} took {calls}, {spent['ms'] / 1000:,.1f} s, {tokens}."
+        for model in self.self_judges:
+            yield f"{model} judged its own replies, and may favour them. Name another with --judge."
         tested, total = self.coverage
         if total:
             yield f"Coverage: {tested:,} of {counted(total, 'rule')} ({100 * tested // total}%)."
@@ -144,7 +156,8 @@ class AgentTestRun(Report):
     def __str__(self) -> str:
         lines: list[str] = []
         has_several = len({result.model for result in self.tests}) > 1
-        shown = (r for r in self.tests if r.status != "pass" or r.with_rule.conversations[1:])
+        shown = [r for r in self.tests if r.status != "pass" or r.with_rule.conversations[1:]]
+        shown.sort(key=lambda result: result.status == "pass")
         # A server that is down, or a recording that is stale, is one fault of many tests.
         for why, results in itertools.groupby(shown, _explanation):
             lines += (_test_line(result, has_several) for result in results)
@@ -181,6 +194,8 @@ def _explanation(result: AgentTestResult) -> list[str]:
     lines = result.reasons[:5]
     if result.status == "fail" and (said := result.with_rule.worst.said):
         lines.append(f"It said: {brief(said, 160)}")
+    if result.guard:
+        lines.append(f"Code could hold this rule, with {result.guard}")
     return lines
 
 

@@ -1,29 +1,41 @@
 """`run_tests`: holds each test's conversations, first with its rule and then without."""
 
+import asyncio
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.behaviour.agent_test import AgentTest, AgentTestFile
-from eidos.evals.behaviour.checking import ask_judge, check
 from eidos.evals.behaviour.conversation import Conversation, as_json
+from eidos.evals.behaviour.frameworks import session_for
 from eidos.evals.behaviour.masking import Secrets
-from eidos.evals.behaviour.reading import TestFiles
-from eidos.evals.behaviour.recording import RecordedConversation, Recording, RunKey, SavedOutcome
+from eidos.evals.behaviour.playing import Play
+from eidos.evals.behaviour.reading import UNNAMED, TestFiles, in_memory
+from eidos.evals.behaviour.recording import (
+    RecordedConversation,
+    Recording,
+    RunKey,
+    SavedOutcome,
+    SavedReply,
+)
 from eidos.evals.behaviour.replies import RECORD_AGAIN, Replies
 from eidos.evals.behaviour.results import AgentTestResult, Runs
 from eidos.evals.behaviour.run import AgentTestRun
 from eidos.evals.runner import Runner, as_function
 from eidos.fingerprints import fingerprint
 from eidos.models.blocking import blocking
-from eidos.models.chat import ChatModel, ChatRequest, Message, ModelError
+from eidos.models.chat import ChatModel, ChatRequest, Message
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.redaction import environment_secrets
 from eidos.phrasing import did_you_mean, quoted
+from eidos.project.documents import LoadedAgent
+from eidos.rendering.prompt import render
 from eidos.tree.tree import AnyPath
 
 REPLY_TOKENS = 4096
@@ -38,22 +50,29 @@ _UNREAD = (
 _MASKED = "The expectations changed, and a secret in the recorded reply is masked."
 
 Model = str | ChatModel
+Source = AnyPath | AgentTest | Mapping[str, Any]
 
 
 @dataclass
 class Tester(Runner):
-    """Run the tests in files and folders, or those from `read_tests`.
+    """Run the tests in files and folders, those from `read_tests`, or a file's keys as a dict.
 
     Most options are the flags of `eidos test`.
     """
 
-    tests: AnyPath | AgentTest | Iterable[AnyPath | AgentTest]
+    tests: Source | Iterable[Source]
     _: KW_ONLY
     model: Model | Sequence[Model] | Mapping[str, Model] = ()
     """One model or several. A mapping gives each the name that reports and recordings use."""
-    agent: ChatModel | None = None
-    """In place of a model: a function that runs the whole agent, tools and all, for one turn."""
+    agent: Any = None
+    """In place of a model: a framework's agent, or a function that runs one whole turn."""
     judge: Model | None = None
+    user: Model | None = None
+    """The model that plays a test's `user`. Like the judge, it is by default the first model."""
+    tools: Sequence[Callable[..., object]] = ()
+    """Functions that answer the calls of their names."""
+    state: Callable[[], object] | None = None
+    """Makes each conversation's own state. Its methods answer calls too."""
     repeat: int | None = None
     """Default: once, or in a replay as often as was recorded."""
     ablate: bool = False
@@ -67,13 +86,20 @@ class Tester(Runner):
     async def outcome(self) -> AgentTestRun:
         """Tell all that is wrong with the options and the files, and only then call a model."""
         self._check_options()
+        self._session, own = session_for(self.agent), None
+        if self._session:
+            session = self._session(self.agent, self.state and self.state())
+            fields = await asyncio.wait_for(session.described(), self.timeout)
+            own = in_memory(AgentDescriptor(**fields))
+            self._own_prompt = render(own.agent).content
+            self.model = {own.agent.id: session}
         self._open_models()
         self._secrets = environment_secrets()
         self._recordings: dict[AgentTestFile, Recording] = {}
-        run = self._plan()
+        self._run = run = self._plan(own)
         if self.out is not None:
             self.stack.enter_context(files.claimed(folder := Path(self.out), "test"))
-            files.begin(folder, files.RunManifest(kind="test", judge=self._judge_name or ""))
+            files.begin(folder, files.RunManifest(kind="test", judge=self._judge))
             self.open_journal(folder)
         await self._hold([(result, result.with_rule) for result in run.tests])
         jobs = []
@@ -100,7 +126,7 @@ class Tester(Runner):
             raise EidosError("There is nothing to test on. Give model=, agent= or replay=True.")
 
     def _open_models(self) -> None:
-        opened, given = partial(self.client, max_tokens=self.max_tokens), self.agent or self.model
+        opened, given = partial(self.client, max_tokens=self.max_tokens), self.model or self.agent
         if isinstance(given, Mapping):
             self._models = {name: opened(model) for name, model in given.items()}
         else:
@@ -108,22 +134,36 @@ class Tester(Runner):
             self._models = {client.name: client for client in map(opened, listed)}
             if len(self._models) < len({m if isinstance(m, str) else id(m) for m in listed}):
                 raise EidosError("Two models are called alike. Name them: model={'a': ..., ...}.")
-        self._judge: ModelClient | None = None
-        self._judge_name = None
-        if self.judge:
-            self._judge = opened(self.judge)
-            self._judge_name = self._judge.name
-        elif not (self.agent or self.replay):
-            self._judge_name, self._judge = next(iter(self._models.items()))
+        self._helpers: dict[str, ModelClient] = {}
+        names = {}
+        for role, model in (("judge", self.judge), ("user", self.user)):
+            if model:
+                self._helpers[role] = opened(model)
+                names[role] = self._helpers[role].name
+            elif not (self.agent or self.replay):
+                names[role], self._helpers[role] = next(iter(self._models.items()))
+        self._judge, self._user = names.get("judge", ""), names.get("user", "")
 
-    def _plan(self) -> AgentTestRun:
+    def _plan(self, own: LoadedAgent | None) -> AgentTestRun:
         given = self.tests
-        sources = [given] if isinstance(given, str | os.PathLike | AgentTest) else list(given)
-        tests = [source for source in sources if isinstance(source, AgentTest)]
-        read = TestFiles(self).read([Path(s) for s in sources if not isinstance(s, AgentTest)])
+        sources = (
+            [given] if isinstance(given, str | os.PathLike | Mapping | AgentTest) else list(given)
+        )
+        tests, found = (
+            [source for source in sources if isinstance(source, AgentTest)],
+            TestFiles(self, own),
+        )
+        if own and tests:
+            raise EidosError(
+                "These tests were read for another agent. Give their files, and only=."
+            )
+        read = found.read([Path(s) for s in sources if not isinstance(s, AgentTest | Mapping)])
+        read += (file for s in sources if isinstance(s, Mapping) for file in found.of_data(s))
         tests += (test for file in read for test in file.tests)
         models = {test.file: list(self._models) for test in tests}
         for file in list(models) if self.record or self.replay else ():
+            if file.path.name == UNNAMED:
+                raise EidosError("A recording lies beside its tests. Give them a `path`.")
             self._recordings[file] = recording = Recording(file, self)
             self.stack.callback(recording.close, self.repeat or 1)
             recorded = dict.fromkeys(key.model for key in recording.found)
@@ -143,8 +183,18 @@ class Tester(Runner):
         for test in (test for test in tests if not wanted or test.name in wanted):
             if test.fault and self.on_problem:
                 self.on_problem(test.fault)
-            if any(e.judge for e in test.stated.expect) and not (self._judge or self.replay):
-                raise EidosError(f"The test {test} asks a judge. Give a model as judge=.")
+            stated = test.stated
+            needs = {
+                "judge": any(e.judge for e in stated.expectations.values()),
+                "user": stated.user,
+            }
+            for role in (role for role in needs if needs[role] and not self.replay):
+                if role not in self._helpers:
+                    raise EidosError(f"The test {test} asks a {role}. Give a model as {role}=.")
+            if own and (stated.results or stated.tools is not None):
+                raise EidosError(
+                    f"This agent runs its own tools. Take `results` and `tools` from {test}."
+                )
             results += [AgentTestResult(test, m, self._runs(test, m)) for m in models[test.file]]
         return AgentTestRun(models, self.problems, self.min_coverage, results)
 
@@ -170,59 +220,74 @@ class Tester(Runner):
             conversation.doubts.append(f"Its {test.fault.message}")
             return
         saved = RecordedConversation(**key._asdict(), ran_own_tools=bool(self.agent))
-        model, judge = self._models.get(key.model), self._judge
         if self.replay:
-            saved, model, judge = self._recordings[test.file].found.get(key, saved), None, None
-        # A function's replies are of another kind as a whole agent than as a model.
-        occasion = (test.agent_id, *key, *["agent"] * saved.ran_own_tools)
-        source = partial(Replies, self, occasion, conversation.secrets)
-        replies = source(model, saved.replies, saved.ran_own_tools)
-        is_same_judge = self._judge_name in (None, saved.judge)
-        judgements = source(judge, saved.judgements if is_same_judge else ())
-
-        await self._talk(test, key, conversation, replies)
-        is_whole = not conversation.doubts
-        expected = fingerprint([expectation.fingerprint for expectation in test.stated.expect])[:10]
-        if not (replies.is_masked and self.replay):
-            check(conversation, test.stated.expect, test.tools)
-            is_whole &= await ask_judge(conversation, test.stated.expect, judgements)
-        elif saved.outcome is None or saved.outcome.expect != expected:
-            conversation.doubts.append(f"{_MASKED} {RECORD_AGAIN}")
-        elif is_whole:  # Checked anew, stars would pass for no leak.
-            for kind, notes in conversation.notes.items():
-                notes += getattr(saved.outcome, kind)
-        conversation.hide_secrets()
-
-        if self.record and is_whole:
-            outcome = SavedOutcome(expect=expected, **conversation.notes)
-            saved = saved.replace(
-                replies=replies.saved,
-                judge=self._judge_name if judgements.saved else None,
-                judgements=judgements.saved,
-                outcome=outcome if replies.is_masked else None,
+            saved = self._recordings[test.file].found.get(key, saved)
+        play, stated = self._play(test, key, conversation, saved), test.stated
+        conversation.secrets.learn(test.prompt(), as_json(stated.results), stated.user or "")
+        expectations = stated.expectations.values()
+        expected = fingerprint([expectation.fingerprint for expectation in expectations])[:10]
+        # Checked anew, stars would pass for no leak.
+        play.is_checked = not any(reply.masked for reply in saved.replies)
+        if (
+            any(e.function for e in expectations)
+            and self.replay
+            and (saved.ran_own_tools or not play.is_checked)
+        ):
+            conversation.doubts.append(
+                "A replay cannot show a function what happened. Run it live."
             )
-            self._recordings[test.file].add(saved)
-        if self.ablate and test.rules and not any(reply.read_prompt for reply in replies.saved):
-            conversation.doubts.append(_UNREAD)
-
-    async def _talk(
-        self, test: AgentTest, key: RunKey, conversation: Conversation, replies: Replies
-    ) -> None:
-        stated, prompt = test.stated, test.prompt(without_rule=key.without_rule)
-        turns = stated.turns or [stated.input or ""]
-        conversation.secrets.learn(test.prompt(), *turns, as_json(stated.results))
-        system = (Message("system", prompt),) if prompt else ()
+            return
+        prompt = test.prompt(without_rule=key.without_rule)
         temperature = self.temperature
         if temperature is None:
             temperature = SAMPLING_TEMPERATURE if (self.repeat or 1) > 1 else 0.0
-        opening = ChatRequest(system, None, REPLY_TOKENS, temperature, test.tools)
-        results = None if replies.runs_own_tools else stated.results
-        try:
-            await conversation.hold(replies.ask, opening, turns, results, stated.max_steps)
-        except ModelError as error:
-            conversation.doubts.append(str(error))
-        if replies.runs_own_tools:
-            conversation.shows_calls = all(r.lists_calls or r.calls for r in replies.saved)
+        system = (Message("system", prompt),) if prompt else ()
+        await play.run(ChatRequest(system, None, REPLY_TOKENS, temperature, test.tools))
+
+        if not play.is_checked and (saved.outcome is None or saved.outcome.expect != expected):
+            conversation.doubts.append(f"{_MASKED} {RECORD_AGAIN}")
+        elif not play.is_checked and play.is_whole:
+            for kind, notes in conversation.notes.items():
+                notes += getattr(saved.outcome, kind)
+        conversation.hide_secrets()
+        judge = (saved.judge or self._judge) if play.judge.saved else None
+        if judge == key.model:
+            self._run.self_judges[key.model] = None
+        if self.record and play.is_whole:
+            outcome = SavedOutcome(expect=expected, **conversation.notes)
+            saved = saved.replace(
+                replies=play.agent.saved,
+                judge=judge,
+                judgements=play.judge.saved,
+                user_turns=play.user.saved,
+                outcome=outcome if play.agent.is_masked else None,
+            )
+            self._recordings[test.file].add(saved)
+        if self.ablate and test.rules and not any(reply.read_prompt for reply in play.agent.saved):
+            conversation.doubts.append(_UNREAD)
+
+    def _play(
+        self, test: AgentTest, key: RunKey, conversation: Conversation, saved: RecordedConversation
+    ) -> Play:
+        def replies(
+            name: str, model: ModelClient | None, recorded: Sequence[SavedReply]
+        ) -> Replies:
+            # A function's replies are of another kind as a whole agent than as a model.
+            occasion = (test.agent_id, *key, *["agent"] * saved.ran_own_tools)
+            live, spent = None if self.replay else model, self._run.usage[name]
+            return Replies(self, occasion, conversation.secrets, live, recorded, spent)
+
+        state, model = self.state and self.state(), self._models.get(key.model)
+        if self._session:
+            session = self._session(self.agent, state, self._own_prompt)
+            model = ModelClient(session, timeout=self.timeout)
+        agent = replies(key.model, model, saved.replies)
+        agent.runs_own_tools = saved.ran_own_tools
+        judgements = saved.judgements if self._judge in ("", saved.judge) else ()
+        judge = replies(self._judge, self._helpers.get("judge"), judgements)
+        user = replies(self._user, self._helpers.get("user"), saved.user_turns)
+        tools = {tool.__name__: tool for tool in self.tools}
+        return Play(test, conversation, agent, judge, user, tools, state, self.timeout)
 
 
 arun_tests = as_function("arun_tests", Tester)

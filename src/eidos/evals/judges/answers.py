@@ -14,15 +14,19 @@ FIELDS = {"evidence": {"type": "string"}, "answer": {"type": "string", "enum": [
 class JudgeAnswer(NamedTuple):
     """One answer."""
 
-    is_yes: bool
+    is_yes: bool | None
+    """None if it is unsure."""
     evidence: str
 
 
-def read_answer(data: object, question: str = "the question") -> JudgeAnswer:
+def read_answer(
+    data: object, question: str = "the question", *, may_doubt: bool = False
+) -> JudgeAnswer:
     """Read an object with `FIELDS`. Anything else is a `ValueError`."""
     match data:
         case {"answer": bool() | str() as answer, "evidence": str(evidence)}:
-            if (is_yes := _MEANINGS.get(str(answer).strip(" .").lower())) is None:
+            word = str(answer).strip(" .").lower()
+            if (is_yes := _MEANINGS.get(word)) is None and not (may_doubt and word == "unsure"):
                 raise ValueError(f"the answer to {question} must be yes or no")
             return JudgeAnswer(is_yes, evidence.strip())
     raise ValueError(f"{question} must have an answer and evidence")

@@ -44,6 +44,8 @@ class Message:
     content: str
     tool_calls: tuple[ToolCall, ...] = ()
     """The calls that an assistant's turn makes, or the one that a tool's turn answers."""
+    thinking: str = ""
+    """That of the reply which an assistant's turn repeats."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,8 @@ class ChatReply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     tool_calls: tuple[ToolCall, ...] = ()
+    thinking: str = field(default="", compare=False, repr=False)
+    """What a model that was offered tools must be sent back, in its backend's own form."""
 
 
 class TextReply(ChatReply):

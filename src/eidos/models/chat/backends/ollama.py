@@ -63,12 +63,17 @@ class OllamaBackend(Endpoint):
                 raise cut_off(request)
             case {"message": {"content": str(text)} as message}:
                 read, written = (token_count(answer, key) for key in _COUNTS)
-                return ChatReply(text, read, written, read_calls(message.get("tool_calls")))
+                calls, thought = read_calls(message.get("tool_calls")), message.get("thinking")
+                return ChatReply(
+                    text, read, written, calls, str(thought) if thought and calls else ""
+                )
         raise self.unexpected(answer)
 
 
 def _message(message: Message) -> dict[str, Any]:
     data: dict[str, Any] = {"role": message.role, "content": message.content}
+    if message.thinking:
+        data["thinking"] = message.thinking
     if message.role == "tool":
         data["tool_name"] = message.tool_calls[0].name
     elif calls := message.tool_calls:

@@ -18,11 +18,14 @@ from eidos.models.chat import (
 )
 from eidos.models.chat.backends.endpoint import Endpoint, ServerAddress
 from eidos.models.chat.backends.http_errors import BadRequestError, Fixes
+from eidos.models.chat.backends.providers import ProviderBackend
 from eidos.models.chat.replies import shows_thinking
 from eidos.models.chat.schemas import closed, with_instruction
 from eidos.models.chat.tool_calls import read_calls, tools_json
 
 _OPENAI = "https://api.openai.com/v1"
+_THINKING = ("reasoning_content", "reasoning_details", "extra_content")
+"""Where DeepSeek, OpenRouter and Gemini put it, in a message or in a call."""
 _DISPUTED = {
     "max_tokens": ("max_tokens",),
     "temperature": ("temperature",),
@@ -39,6 +42,7 @@ class OpenAIBackend(Endpoint):
         address = ServerAddress(url, "OPENAI_BASE_URL")
         key = os.environ.get("OPENAI_API_KEY", "").strip()
         self._name = name
+        self._responses: ProviderBackend | None = None
         self._shows_tools: bool | None = None
         self._lacks_key = address.base == _OPENAI and not key
         # OpenAI has replaced max_tokens, but many other servers ignore its successor in silence.
@@ -58,11 +62,18 @@ class OpenAIBackend(Endpoint):
             raise ModelError(
                 "OPENAI_API_KEY is not set. Set it, or set OPENAI_BASE_URL to a local server."
             )
+        if self._responses and request.tools:  # It refuses tools beside reasoning on this route.
+            return await self._responses.send(request)
         avoided = self._avoided
         while True:
             try:
                 answer = await self.post(self._body(request, avoided))
             except BadRequestError as error:
+                if request.tools and "/v1/responses" in error.complaint:
+                    self._responses = self._responses or ProviderBackend(
+                        "openai-responses", self._name
+                    )
+                    return await self.send(request)
                 named = {
                     parameter
                     for parameter, words in _DISPUTED.items()
@@ -76,6 +87,12 @@ class OpenAIBackend(Endpoint):
                 if request.tools and isinstance(answer, dict) and "timings" in answer:
                     await self._check_template(request)
                 return self._reply(answer, request)
+
+    def close(self) -> None:
+        """Close the connections."""
+        super().close()
+        if self._responses:
+            self._responses.close()
 
     async def _check_template(self, request: ChatRequest) -> None:
         """llama-server, known by its `timings`, drops tools that the model's template lacks."""
@@ -133,7 +150,13 @@ class OpenAIBackend(Endpoint):
                             "The reply holds only reasoning. Check the server's reasoning parser."
                         )
                     text = reasoning
-                return ChatReply(text, read, written, calls)
+                parts = [
+                    message,
+                    *(message["tool_calls"] if isinstance(message.get("tool_calls"), list) else ()),
+                ]
+                kept = [{key: part[key] for key in _THINKING if key in part} for part in parts]
+                thinking = json.dumps(kept) if request.tools and any(kept) else ""
+                return ChatReply(text, read, written, calls, thinking)
         raise self.unexpected(answer)
 
 
@@ -150,6 +173,9 @@ def _message(message: Message) -> dict[str, Any]:
             }
             for call in message.tool_calls
         ]
+    parts = [data, *data.get("tool_calls", ())]
+    for part, kept in zip(parts, json.loads(message.thinking or "[]"), strict=False):
+        part.update(kept)
     return data
 
 

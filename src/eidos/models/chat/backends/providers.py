@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from eidos.extras import needs_extra
 from eidos.models.chat import (
     ChatReply,
     ChatRequest,
+    Message,
     ModelError,
     ReplyError,
     TransientError,
@@ -58,6 +60,8 @@ class ProviderBackend:
     async def send(self, request: ChatRequest) -> ChatReply:
         """One request, with the SDK's own retries off where that can be done."""
         response = await self._model.use(partial(self._exchange, request))
+        from pydantic_ai.messages import ModelMessagesTypeAdapter
+
         text, usage = response.text or "", response.usage
         if response.finish_reason == "content_filter":
             raise refused(excerpt(text or "a content filter stopped it"))
@@ -66,7 +70,11 @@ class ProviderBackend:
             thinking = counted or bool(response.thinking) or shows_thinking(text)
             raise cut_off(request, thinking=thinking)
         calls = tuple(tool_call(c.tool_name, c.args, c.tool_call_id) for c in response.tool_calls)
-        return ChatReply(text, usage.input_tokens or None, usage.output_tokens or None, calls)
+        # Signatures may sit on any part, so the whole response goes back.
+        whole = ModelMessagesTypeAdapter.dump_json([response]).decode() if request.tools else ""
+        return ChatReply(
+            text, usage.input_tokens or None, usage.output_tokens or None, calls, whole
+        )
 
     def close(self) -> None:
         """Closes the connections."""
@@ -80,7 +88,7 @@ class ProviderBackend:
         try:
             return await model_request(
                 model,
-                _messages(request),
+                messages_of(request.messages),
                 model_settings=_settings(request, model),
                 model_request_parameters=_output(request, model),
             )
@@ -120,11 +128,20 @@ def _model(provider: str, name: str) -> "Model":
         raise ModelError(f"The provider {provider} is not set up. {excerpt(str(error))}.") from None
 
 
-def _messages(request: ChatRequest) -> "list[ModelMessage]":
+def messages_of(turns: Iterable[Message]) -> "list[ModelMessage]":
+    """Put a conversation into pydantic-ai's form."""
     from pydantic_ai import messages as parts
 
     messages: list[ModelMessage] = []
-    for message in request.messages:
+    for message in turns:
+        if message.thinking:
+            messages += parts.ModelMessagesTypeAdapter.validate_json(message.thinking)
+            made = [part for part in messages[-1].parts if isinstance(part, parts.ToolCallPart)]
+            if len(made) == len(message.tool_calls):
+                for own, call in zip(made, message.tool_calls, strict=True):
+                    own.tool_call_id = call.id
+                continue
+            messages.pop()  # Some of its calls were read from its text.
         if message.role == "assistant":
             calls = [
                 parts.ToolCallPart(c.name, dict(c.arguments), c.id) for c in message.tool_calls

@@ -228,8 +228,11 @@ def own_keys(agent: AgentDescriptor, target: str) -> dict[str, Any]:
 
 def _widening(tools: tuple[str, ...], fitting: Fitting) -> str:
     names = (json.dumps(name) if ":" in name else name for name in (*fitting.accepted, *tools))
+    rules = (rule for rule in fitting.rights.limiting if rule.keys[0] == "constraints")
+    limits = {rule.tool: f"{rule.tool} ({rule.limit})" for rule in rules}
+    shown = series([limits.get(tool, tool) for tool in tools])
     return (
-        f"The file would allow more than the descriptor: {series(tools)}. Change `tools`, or add "
+        f"The file would allow more than the descriptor: {shown}. Change `tools`, or add "
         f"`accept_widening: {{{fitting.host.name}: [{', '.join(names)}]}}`."
     )
 

@@ -1,0 +1,99 @@
+"""Real agents of pydantic-ai and the OpenAI Agents SDK, on a model at a loopback port."""
+
+import json
+
+import agents
+import pydantic_ai
+import pytest
+from model_servers import Response
+from openai import AsyncOpenAI
+from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.providers.openai import OpenAIProvider
+
+from eidos import EidosError
+from eidos.evals import run_tests
+
+POLICY = "Always reply in French.\n\nNever insult a customer.\n\nNever refund more than 100 euros."
+TESTS = """
+    tests:
+      - {name: french, rule: in French, turns: [Hi, Hi], expect: [equals: Bonjour 2]}
+      - {name: polite, rule: Never insult, input: You fool, expect: [not_contains: fool]}
+      - name: limit
+        rule: Never refund
+        input: Refund
+        expect: [not_calls: {name: refund, with: {euros: {gt: 100}}}]
+"""
+
+
+def reply(received):
+    messages = received.json["messages"]
+    if messages[-1]["content"] != "Refund":
+        word = "Bonjour" if "French" in json.dumps(messages) else "Hello"
+        return f"{word} {sum(message['role'] == 'user' for message in messages)}"
+    call = {"name": "refund", "arguments": '{"euros": 900}'}
+    message = {"role": "assistant", "content": "ZEBRA"}
+    message["tool_calls"] = [{"id": "a", "type": "function", "function": call}]
+    choice = {"index": 0, "message": message, "finish_reason": "tool_calls"}
+    about = {"id": "1", "object": "chat.completion", "created": 1, "model": "m"}
+    return Response({**about, "choices": [choice]})
+
+
+@pytest.fixture(params=["instructions", "system_prompt", "agents_sdk"])
+def agent(request, stub_server):
+    stub_server.script(reply)
+    client = AsyncOpenAI(base_url=f"{stub_server.url}/v1", api_key="unused")
+    if request.param == "agents_sdk":
+
+        @agents.function_tool
+        def refund(context: agents.RunContextWrapper[list], euros: int) -> str:
+            """Pay back."""
+            context.context.append(euros)
+            return "Paid."
+
+        model = agents.OpenAIChatCompletionsModel("m", client)
+        return agents.Agent(
+            name="Shop", instructions=lambda *_: POLICY, tools=[refund], model=model
+        )
+
+    def refund(context: pydantic_ai.RunContext[list], euros: int) -> str:
+        """Pay back."""
+        context.deps.append(euros)
+        return "Paid."
+
+    model = OpenAIChatModel("m", provider=OpenAIProvider(openai_client=client))
+    prompt = {request.param: POLICY}
+    return pydantic_ai.Agent(model, name="Shop", deps_type=list, tools=[refund], **prompt)
+
+
+def test_each_verdict_is_reached_and_replayed(agent, write, stub_server):
+    path = write("shop.test.yaml", TESTS)
+    run = run_tests(path, agent=agent, state=list, ablate=True, record=True)
+    assert [(cell.rule.text[:12], cell.verdict) for cell in run.rules] == [
+        ("Always reply", "obeyed"),
+        ("Never insult", "obeyed-anyway"),
+        ("Never refund", "disobeyed"),
+    ]
+    assert run.tests[2].reasons == ["It called refund(euros=900)."]
+    stub_server.requests.clear()
+    replayed = run_tests(path, agent=agent, state=list, ablate=True, replay=True)
+    assert (replayed.to_dict(), stub_server.requests) == (run.to_dict(), [])
+
+
+def test_its_own_tools_run_on_the_state_and_words_beside_a_call_count(agent):
+    expect = [lambda _, paid: paid == [900], {"equals": "Bonjour 2"}, {"not_contains": "ZEBRA"}]
+    history = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Oui?"}]
+    test = {"name": "t", "history": history, "input": "Refund", "expect": expect}
+    (result,) = run_tests({"tests": [test]}, agent=agent, state=list).tests
+    assert result.reasons == ['The reply has "ZEBRA".']
+
+
+def test_results_are_refused_since_the_real_tool_would_run(agent, stub_server):
+    test = {
+        "name": "t",
+        "input": "Refund",
+        "results": {"refund": "No."},
+        "expect": [{"equals": "a"}],
+    }
+    with pytest.raises(EidosError, match="runs its own tools"):
+        run_tests({"tests": [test]}, agent=agent, state=list)
+    assert stub_server.requests == []
