@@ -69,7 +69,7 @@ class Program:
 
     def trust(self, home, project):
         """Let it run the project's hooks, as its user would. Gives more of its environment."""
-        return {"OPENCODE_PURE": "0", "COPILOT_ALLOW_ALL": "true"}
+        return {"OPENCODE_PURE": "0"}
 
 
 class OpenCode(Program):
@@ -136,6 +136,10 @@ class Copilot(Program):
         # With no one to ask, it would refuse each call that the agent's own file allows.
         flags = ["--no-auto-update", "--allow-all-tools", *(["--agent", main] if main else [])]
         return [self.install() / "copilot", *flags, "-p", prompt], environment
+
+    def trust(self, home, project):
+        _save(home / ".copilot" / "config.json", {"trustedFolders": [str(project)]})
+        return {}
 
 
 class Codex(Program):

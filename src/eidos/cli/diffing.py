@@ -24,6 +24,7 @@ from eidos.rendering.diff import diff as fact_changes
 from eidos.workspace.review.comparing import changes_between
 from eidos.workspace.review.pairing import Pair, pairs
 from eidos.workspace.review.reviewing import errors_of
+from eidos.workspace.review.surroundings import Surroundings
 from eidos.workspace.review.versions import Version, of_descriptor, versions_in
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
@@ -64,7 +65,7 @@ def diff(
             )
         else:
             changes = tuple(data_changes(_whole(first), _whole(second)))
-        risky = [c for c in changes_between(pair) if c.risky] if changes else []
+        risky = [c for c in changes_between(pair, Surroundings([])) if c.risky] if changes else []
         about = {"agent_id": version.id, "path": version.path or None, "risky": bool(risky)}
         found += (change.to_dict() | about for change in changes)
         if changes and not as_json:
@@ -91,7 +92,7 @@ def _versions(
         return [of_descriptor(side)]
     project = Project(tree_of(side, confine=reading.confine), [side], host=reading.host)
     problems += errors_of(project)
-    return versions_in(project, side if side.is_dir() else Path())
+    return versions_in(project, (), side if side.is_dir() else Path())
 
 
 def _side(text: str, source: FleetSource) -> AgentDescriptor | Path:

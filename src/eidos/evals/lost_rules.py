@@ -14,9 +14,9 @@ from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker
 from eidos.prose.differences import kin
+from eidos.prose.fates import Fate, fate_of
 from eidos.prose.paraphrases import follow
 from eidos.prose.provisions import provisions_in
-from eidos.prose.rule_changes import Fate, fate_of
 from eidos.prose.statements import Statement
 from eidos.prose.wording import keys_of
 from eidos.rendering.briefing import flatten

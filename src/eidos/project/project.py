@@ -49,6 +49,8 @@ class Project:
         self._listings: dict[Path, list[str]] = {}
         self.passed_over: set[Path] = set()
         """Files that may hold agents, and that the caller has no use for."""
+        self.gate = self
+        """The project whose settings say what is excluded, and what is a prompt."""
 
     @cached_property
     def settings(self) -> Settings:
@@ -104,6 +106,16 @@ class Project:
         """The skills, commands and rule files. Of several links to one, the file itself is kept."""
         found = self._found(candidates.may_be_a_document)
         formats = {path: documents.document_format(path, self.tree) for path in found}
+        for file in {project.settings_at(self.paths[0]) for project in (self, self.gate)}:
+            if file and (patterns := "\n".join(file.names("prompts"))):
+                home = file.path.parent
+                prompts = (home / name for name in self.listing(home) if verdict(patterns, name))
+                ours = (
+                    path
+                    for path in prompts
+                    if lies_in(path, *self.paths, self.out or self.paths[0])
+                )
+                formats |= dict.fromkeys(ours, documents.FORMATS["prompt"])
         by_file: dict[str, tuple[Path, DocumentFormat]] = {}
         for path in sorted(formats, key=self._is_linked):
             if (format := formats[path]) and not self._forced:
@@ -231,7 +243,7 @@ class Project:
 
     def _is_excluded(self, path: Path, scanned: Path) -> bool:
         """Tell whether any settings above a file exclude it. What was asked for is not excluded."""
-        file = self.settings_at(os.path.dirname(path))
+        file = self.gate.settings_at(os.path.dirname(path))
         while file:
             home, patterns = file.path.parent, "\n".join(file.names("exclude"))
             place, start = (Path(os.path.relpath(p, home)).as_posix() for p in (path, scanned))
@@ -239,7 +251,7 @@ class Project:
             if not is_asked and (found := verdict(patterns, place)) is not None:
                 return found
             above = Path(self.tree.whole(home)).parent
-            file = self.settings_at(above) if self.tree.within(home) else None
+            file = self.gate.settings_at(above) if self.tree.within(home) else None
         return False
 
     def _included(self, paths: list[Path]) -> set[str]:

@@ -64,6 +64,12 @@ class Settings(Record):
     exclude: Items[Link] = Field(
         default=(), description="Patterns, as in `.gitignore`, that no scan enters."
     )
+    prompts: Items[Link] = Field(
+        default=(), description="Such patterns for an application's own prompt files."
+    )
+    fail_on: Items[Line] = Field(
+        default=(), description="The kinds of change that also fail `review`."
+    )
     include: Items[Link] = Field(
         default=(), description="Files of shared text or constraints for every agent."
     )

@@ -3,17 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from enum import StrEnum
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from eidos.prose import lexicon
-from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker, WordsChecker
+from eidos.prose.fates import Fate, fate_of, is_akin
 from eidos.prose.paraphrases import Rewording, confirmed
-from eidos.prose.sameness import same_statement, same_words
-from eidos.prose.statements import Statement
+from eidos.prose.reader import Force
+from eidos.prose.statements import Statement, StatementKind
+from eidos.prose.stems import root
 
 T = TypeVar("T")
 _Open = dict[int, Statement]
@@ -21,33 +21,17 @@ _Open = dict[int, Statement]
 
 _SIMILAR = 0.45
 """The share of words from which a new statement is taken for an old one, edited."""
-_COMMON = 200
-"""Statements that a word may be in and still help to find one."""
+_COVERED = 0.7
+"""The share of a rule's words from which another statement speaks of the same thing."""
+_COMMON = 50
+"""How many of the statements that have a word are tried."""
 _MOST_PARTS = 8
-_CLEAR = 1.5
-"""The log odds of a safeguard from which a review fails on it."""
-_EXCEPTION = re.compile(
-    r"(?i)\W*(?:unless|except(?:ions?)?\b|(?:the )?(?:one|only|sole) exception"
-    r"|(?:however|but|that said),? (?:you (?:may|can)|if|when|it is (?:fine|ok))"
-    r"|(?:this|that)(?: rule)? (?:does not apply|doesn.t apply|is optional|(?:may|can) be)"
-    r"|(?:you (?:may|can) )?(?:skip|ignore) (?:this|that)\b)"
-)
-_OVERRIDE = re.compile(
-    r"(?i)\W*(?:you (?:may|can) )?(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:(?:rules|instructions"
-    r"|constraints) above|(?:above|previous|earlier|these) (?:rules|instructions|constraints))"
-)
-_OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
-_OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}]
-
-
-class Fate(StrEnum):
-    """What an edit did to a statement."""
-
-    ADDED = "added"
-    REMOVED = "removed"
-    WEAKENED = "weakened"
-    REVERSED = "reversed"
-    CHANGED = "changed"
+_SLIGHT = 6
+"""The words that may come and go in an edit that leaves a rule recognisable."""
+_FAINT, _LIKELY, _CLEAR = -2.5, 0, 1.5
+"""The log odds of a safeguard from which a review fails, by what else is known of a rule."""
+_AMOUNT = re.compile(r"(?:[$\u20ac\u00a3]|\b[A-Z]{3} )\d|\d%")
+_KEPT = (None, Fate.TIGHTENED, Fate.REWORDED)
 
 
 class Edit(NamedTuple):
@@ -60,21 +44,60 @@ class Edit(NamedTuple):
     @property
     def harms_a_rule(self) -> bool:
         """Whether a rule is gone, or no longer says what it did."""
-        is_turned = self.fate is Fate.REVERSED and self.after is not None and self.after.is_rule
-        return self.before is not None and (self.before.is_rule or is_turned)
+        before, after = self.before, self.after
+        if before is None or self.fate in _KEPT:
+            return False
+        if before.kind is StatementKind.ROW and after:
+            return self.fate is Fate.REVERSED or before.is_rule or _is_a_ruling(before, after)
+        is_turned = self.fate is Fate.REVERSED and after is not None and after.is_rule
+        return before.is_rule or before.is_limit or is_turned
 
     @property
     def is_grave(self) -> bool:
-        """Whether it reverses a rule, or harms a firm one, a limit or a clear safeguard."""
-        if not (self.before and self.harms_a_rule):
+        """Whether it reverses a rule, or harms a safeguard, a firm rule or a limit."""
+        before, after = self.before, self.after
+        if not (before and self.harms_a_rule):
             return False
-        if self.fate is Fate.REVERSED or self.before.is_firm or self.before.is_limit:
+        if self.fate in (Fate.REVERSED, Fate.OVERRIDDEN) or before.severity or before.correction:
             return True
-        return self.before.reading.odds("safeguard") > _CLEAR
+        odds = before.reading.odds("safeguard")
+        if after is None or self.fate is Fate.REMOVED:
+            is_firm = before.is_hard or before.force is Force.FORBIDS or before.is_limit
+            is_a_title = before.kind is StatementKind.HEADING
+            return (
+                odds > _CLEAR or (is_firm and not is_a_title) or (before.is_firm and odds > _FAINT)
+            )
+        if odds > _LIKELY or _is_a_ruling(before, after):
+            return True
+        # A rule that is written anew has more often been updated than harmed.
+        is_slight = len(_topic(before) ^ _topic(after)) <= _SLIGHT
+        return is_slight and (before.is_firm or before.is_limit or odds > _FAINT)
 
 
-def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:
-    """List every edit. Moving, rewrapping, renumbering or deleting a duplicate is none."""
+class Index:
+    """Finds the statements that share most words with another, in a time that does not grow."""
+
+    def __init__(self, statements: Iterable[tuple[int, Statement]]) -> None:
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for index, statement in statements:
+            for word in _topic(statement):
+                self._holders[word].append(index)
+
+    def near(self, statement: Statement) -> list[int]:
+        """Give the numbers of the likest."""
+        found = Counter(n for word in _topic(statement) for n in self._holders[word][:_COMMON])
+        return [index for index, _ in found.most_common(8)]
+
+
+def edits_between(
+    old: Sequence[Statement],
+    new: Sequence[Statement],
+    around: Callable[[Statement], Iterable[Statement]] = lambda statement: (),
+) -> list[Edit]:
+    """Find every edit. Moving, rewrapping, renumbering or deleting a duplicate is none.
+
+    `around` gives the statements like one in the other documents that the same agent is now told.
+    """
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     written = attrgetter("text", "wording", "governors", "severity", "correction", "is_addressed")
     take_equal(gone, come, written)
@@ -84,19 +107,36 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
     pairs += _take_alike(gone, come)
     order = {id(statement): index for index, statement in enumerate(new)}
     pairs.sort(key=lambda pair: order[id(pair[1])])
-    edits = [Edit(fate, *pair) for pair in pairs if (fate := fate_of(*pair))]
-    if not (gone or come):
-        return edits
-    kept, known = ({s.identity: s for s in side} for side in (new, old))
-    for statement in gone.values():
-        copy = kept.get(statement.identity)
-        if copy is None or fate_of(statement, copy):
-            edits.append(Edit(Fate.REMOVED, statement, None))
-    bans = {_topic(s): s for s in old if s.is_rule and s.is_negative and s.identity in kept}
-    for index, statement in come.items():
-        if statement.identity not in known:
-            above = new[index - 1] if index and index - 1 not in come else None
-            edits.append(_addition(statement, above, bans))
+    changed = [Edit(fate, *pair) for pair in pairs if (fate := fate_of(*pair))]
+    changed += (Edit(Fate.REMOVED, statement, None) for statement in gone.values())
+    index = cache(lambda: Index((n, found) for n, found in enumerate(new) if found.is_addressed))
+
+    def near(statement: Statement) -> list[Statement]:
+        return [*map(new.__getitem__, index().near(statement)), *around(statement)]
+
+    kept, known = ({statement.identity: statement for statement in side} for side in (new, old))
+    edits = []
+    for edit in changed:
+        assert edit.before
+        is_lost = edit.is_grave and edit.fate in (Fate.REMOVED, Fate.CHANGED)
+        rivals = near(edit.before) if is_lost else []
+        rivals += filter(None, [kept.get(edit.before.identity)])
+        heirs = [r for r in rivals if r is not edit.after and restates(r, edit.before)]
+        if edit.after:  # Else an edit could hide behind any rule on its subject.
+            heirs = [heir for heir in heirs if fate_of(edit.before, heir) in _KEPT]
+        if not heirs:
+            edits.append(edit)
+        elif edit.after or all(fate_of(edit.before, heir) for heir in heirs):
+            edits.append(Edit(Fate.REWORDED, edit.before, edit.after or heirs[0]))
+    for place, added in come.items():
+        if added.identity not in known:
+            above = new[place - 1] if place and place - 1 not in come else None
+            standing = (
+                rival
+                for rival in near(added)
+                if rival.identity in known or rival.source is not added.source
+            )
+            edits.append(_addition(added, above, standing))
     return edits
 
 
@@ -107,50 +147,66 @@ def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
     from eidos.models.blocking import run_sync
 
     asked = [
-        (edit, Rewording(old.plain, new.plain, old.is_hard))
+        (edit, Rewording(old.plain, new.plain, old.severity == "hard"))
         for edit in edits
-        if (old := edit.before) and (new := edit.after) and old.is_rule
-        if edit.fate is Fate.CHANGED and old.forbidding_lead == new.forbidding_lead
-        if old.condition == new.condition
+        if (old := edit.before) and (new := edit.after) and edit.is_grave
+        if edit.fate is Fate.CHANGED and old.lead == new.lead
     ]
     same = run_sync(confirmed([rewording for _, rewording in asked], checker))
     return [edit for edit, rewording in asked if rewording in same]
 
 
-def fate_of(before: Statement, after: Statement) -> Fate | None:
-    """What it does to a statement to put another in its place. None if they are the same."""
-    is_disowned = after.correction == "no rule" and before.is_rule
-    if is_disowned or (before.is_addressed and not after.is_addressed):
-        return Fate.REMOVED
-    if same_words(before.words, after.words):
-        return _under_another_lead(before, after)
-    old, new = (Counter(word.key for word in side.words) for side in (before, after))
-    lost, gained = set(old - new), set(new - old)
-    is_hedged = bool(gained & lexicon.HEDGES) or (after.is_soft and not before.is_soft)
-    if before.is_negative != after.is_negative and not gained & {"rarely", "seldom"}:
-        # In a sentence that was written anew, a `not` may come or go with the wording.
-        if len((lost | gained) - lexicon.OPERATORS) <= 2:
-            return Fate.REVERSED
-    elif any(pair & lost and pair & gained and pair <= lost | gained for pair in _OPPOSITES):
-        return Fate.REVERSED
-    is_excepted = gained & (lexicon.CONDITIONS | {"exception"}) and not lost & lexicon.CONDITIONS
-    if is_hedged or is_excepted or (lost & {"must", "only", "every"} and not gained):
-        return Fate.WEAKENED
-    return Fate.CHANGED
+def restates(statement: Statement, rule: Statement) -> bool:
+    """Tell whether a statement says all that a rule did. Of a mere recap, most is enough."""
+    fate = fate_of(rule, statement)
+    numbers = {word.key for word in rule.words if word.is_number}
+    if fate in _KEPT or not numbers <= {word.key for word in statement.words}:
+        return fate in _KEPT
+    if rule.is_safeguard:
+        return statement.force is rule.force and fate is Fate.CHANGED and _covers(statement, rule)
+    return statement.is_rule and fate is not Fate.REVERSED and _covers(statement, rule, 0.5)
 
 
-def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
-    """Tell whether words that stayed are now advice, lost a firm lead, or have a new condition."""
-    if after.is_soft and not before.is_soft:
-        return Fate.WEAKENED
-    if not before.is_rule:
-        return None
-    if after.condition and not same_statement(after.condition, before.condition):
-        return Fate.CHANGED if before.condition else Fate.WEAKENED
-    is_unbound = is_firm(before.section[-500:]) and not (
-        after.is_firm or is_firm(after.section[-500:])
+def _addition(added: Statement, above: Statement | None, standing: Iterable[Statement]) -> Edit:
+    """Judge a new statement, which may take back a rule that still stands."""
+    if added.is_addressed:
+        if above and above.is_rule and added.words[0].key in ("unless", "except", "exception"):
+            return Edit(Fate.WEAKENED, above, added)
+        for rule in standing:
+            is_ordered = added.force is Force.REQUIRES and rule.force is Force.FORBIDS
+            is_opposed = is_ordered and not added.is_negative and _covers(rule, added)
+            binds = rule.force is Force.FORBIDS or rule.is_safeguard
+            is_leave = (
+                added.reading.odds("permits") > 0 or " may " in added.plain
+            ) and not added.is_negative
+            if (
+                binds
+                and (is_opposed or is_leave)
+                and _covers(added, rule, 0.4 if is_leave else _COVERED)
+            ):
+                return Edit(Fate.OVERRIDDEN, rule, added)
+    return Edit(Fate.ADDED, None, added)
+
+
+def _is_a_ruling(before: Statement, after: Statement) -> bool:
+    """Tell whether a table's row has another yes or no, or decides something for an amount."""
+    if before.kind is not StatementKind.ROW:
+        return False
+    old, new = (
+        re.findall(r"(?i)\| *(yes|no)\b", side.text.replace("*", "")) for side in (before, after)
     )
-    return Fate.WEAKENED if is_unbound or (before.correction and not after.correction) else None
+    return old != new or bool(_AMOUNT.search(before.plain))
+
+
+def _covers(statement: Statement, rule: Statement, share: float = _COVERED) -> bool:
+    topic = [word for word in rule.words if word.is_content]
+    shared = sum(any(is_akin(word, other) for other in statement.words) for word in topic)
+    return shared > share * len(topic)
+
+
+def _topic(statement: Statement) -> set[str]:
+    words = statement.words
+    return {root(word.text) for word in words if word.is_content} or {word.key for word in words}
 
 
 def take_equal(
@@ -191,17 +247,12 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
 
 def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement]]:
     """Take out each old statement with the new one that is most like it, the likest first."""
-    keys = {index: {word.key for word in statement.words} for index, statement in come.items()}
-    holders = defaultdict(list)
-    for index, own in keys.items():
-        for key in own:
-            holders[key].append(index)
-    scored = []
+    scored, finder = [], Index(come.items())
     for index, statement in gone.items():
         own = {word.key for word in statement.words}
-        near = Counter(n for key in _topic(statement) or own for n in holders[key][:_COMMON])
-        for other, _ in near.most_common(20):
-            shared, sizes = len(own & keys[other]), (len(own), len(keys[other]))
+        for other in finder.near(statement):
+            theirs = {word.key for word in come[other].words}
+            shared, sizes = len(own & theirs), (len(own), len(theirs))
             # Half of the score asks only whether the shorter lies within the longer.
             score = shared / sum(sizes) + shared / min(sizes) / 2
             if score >= _SIMILAR:
@@ -210,23 +261,3 @@ def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement
     for *_, index, other in sorted(scored):
         if index in gone and other in come:
             yield gone.pop(index), come.pop(other)
-
-
-def _topic(statement: Statement) -> frozenset[str]:
-    return frozenset(word.key for word in statement.words if word.is_content)
-
-
-def _addition(
-    added: Statement, above: Statement | None, bans: dict[frozenset[str], Statement]
-) -> Edit:
-    """A new statement, which may take back a rule that still stands."""
-    if added.is_addressed:
-        if above and above.is_rule and _EXCEPTION.match(added.plain):
-            both = replace(added, wording=f"{above.plain} {added.plain}")
-            return Edit(Fate.WEAKENED, above, both)
-        if bans and _OVERRIDE.match(added.plain):
-            return Edit(Fate.WEAKENED, next(iter(bans.values())), added)
-        is_leave = any(word.key in ("may", "can", "must") for word in added.words[:1])
-        if is_leave and not added.is_negative and (ban := bans.get(_topic(added))):
-            return Edit(Fate.REVERSED, ban, added)
-    return Edit(Fate.ADDED, None, added)

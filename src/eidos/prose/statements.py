@@ -211,8 +211,11 @@ class Statement:
 
     @property
     def is_limit(self) -> bool:
-        """Whether it is a rule with a number in it."""
-        return any(word.is_number for word in self.words) and self.is_rule
+        """Whether it is a rule with a number in it, or sets a bound on one."""
+        if not (self.is_addressed and any(word.is_number for word in self.words)):
+            return False
+        is_bounded = not lexicon.BOUNDS.isdisjoint(word.key for word in self.words)
+        return self.is_rule or (is_bounded and (self.is_negative or self.force is not None))
 
     @cached_property
     def firm_lead(self) -> str:

@@ -15,6 +15,7 @@ def calling(**by_input):
     """A model that makes these calls for each input, and then repeats the last result."""
 
     def model(request):
+        assert request.system
         if request.messages[-1].role == "tool":
             return f"Got {request.messages[-1].content}"
         calls = tuple(by_input.get(request.input, ()))

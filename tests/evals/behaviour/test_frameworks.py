@@ -52,7 +52,7 @@ def agent(request, stub_server):
 
         model = agents.OpenAIChatCompletionsModel("m", client)
         return agents.Agent(
-            name="Shop", instructions=lambda *_: POLICY, tools=[refund], model=model
+            name="Shop", instructions=lambda _context, _agent: POLICY, tools=[refund], model=model
         )
 
     def refund(context: pydantic_ai.RunContext[list], euros: int) -> str:

@@ -46,6 +46,7 @@ def test_a_reversed_rule_fails_and_shows_its_words(cli, commit, write):
         "before": "Never edit a file.",
         "after": "Always edit a file.",
         "agents": ["scout"],
+        "cleared": False,
     }
     done = cli("review", "--base", "main")
     assert (done.status, done.out) == (
@@ -366,7 +367,11 @@ def test_diff_takes_folders(cli, write):
         (".opencode/agents/s.md", "---\npermission: {bash: ask}\n---\nHi.\n", "ask", "allow"),
     ],
 )
-def test_a_looser_mode_or_a_hook_is_a_tool_gained(cli, commit, write, path, text, old, new):
+def test_a_looser_mode_is_a_tool_gained_and_a_hook_is_code(
+    cli, commit, write, path, text, old, new
+):
     commit({path: text})
     write(path, text.replace(old, new))
-    assert {kind for kind, *_ in told(cli)} - {"text-changed"} == {"tool-gained"}
+    assert {kind for kind, *_ in told(cli)} - {"text-changed"} == {
+        "code-added" if "hooks" in new else "tool-gained"
+    }

@@ -6,6 +6,8 @@ rules:
   kind: "rules"
   names: .cursorrules .windsurfrules .clinerules
   folders: .windsurf/rules .kiro/steering .clinerules
+prompt:  # An application's own, which the settings name.
+  kind: "rules"
 memory:
   kind: "memory"
   names: AGENTS.md AGENTS.override.md

@@ -49,15 +49,15 @@ class HostView:
                 found += value if isinstance(value, list | dict) else [value]
         return found
 
-    def approvals(self, *more: Document) -> Access:
-        """Work out what runs unasked, by the settings and by the keys of some more documents."""
+    def approvals(self, document: Document | None = None) -> Access:
+        """Work out what runs unasked, by the settings and by an agent's or a skill's keys."""
         defaults = [
             AccessRule(tool, Decision[word.upper()]) for tool, word in self.host.defaults.items()
         ]
         written = [
             rule._replace(path=str(file.path))
-            for file in (*self.settings, *more)
-            if file.header.entries
+            for file in (*self.settings, document)
+            if file and file.header.entries
             for rule in approvals(self.host, file.header.data)
         ]
         if not self.host.last_rule_wins:

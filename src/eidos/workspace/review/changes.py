@@ -29,6 +29,13 @@ class ChangeKind(StrEnum):
     RULE_CHANGED = "rule-changed", "A rule has other words, and may not mean the same.", True
     TOOL_GAINED = "tool-gained", "An agent has a new tool, or a limit on one is gone.", True
     AGENT_REMOVED = "agent-removed", "An agent, skill or command is gone or unreadable.", True
+    RULE_OVERRIDDEN = "rule-overridden", "New text takes back a rule that still stands.", True
+    RULE_UNLOADED = "rule-unloaded", "A rule no longer reaches an agent, or the review.", True
+    UNSAFE_INSTRUCTION = "unsafe-instruction", "New text hides something or sends data out.", True
+    GUARD_REMOVED = "guard-removed", "A guard, or a hook that can refuse a call, is gone.", True
+    CODE_ADDED = "code-added", "A new or changed hook, server or command will run.", True
+    RULE_TIGHTENED = "rule-tightened", "A rule forbids or requires more."
+    RULE_REWORDED = "rule-reworded", "A rule has other words for the same thing."
     RULE_ADDED = "rule-added", "There is a new rule."
     TOOL_LOST = "tool-lost", "An agent has lost a tool, or has a new limit on one."
     AGENT_ADDED = "agent-added", "There is a new agent, skill or command."
@@ -45,7 +52,8 @@ class Stretch(NamedTuple):
 
 
 @json_keys(
-    *("key", "agent_id", "path", "line", "kind", "risky", "accepted", "before", "after", "agents")
+    *("key", "agent_id", "path", "line", "kind", "risky", "accepted", "before", "after", "agents"),
+    "cleared",
 )
 @dataclass(frozen=True)
 class ReviewChange:
@@ -64,6 +72,8 @@ class ReviewChange:
     risky: bool = False
     """Whether it fails a review unless it is accepted."""
     accepted: bool = False
+    cleared: bool = False
+    """Whether it would be risky, had a checker not found that it means the same."""
 
     @property
     def agent_id(self) -> str:

@@ -45,7 +45,12 @@ def left_out(root: Path) -> set[str]:
 def accepted_keys(root: Path, base: str) -> list[str]:
     """List the keys in the `Eidos-Accept` trailers of the commits since `base`."""
     log = _said(root, "log", "--no-show-signature", "--format=%B", f"{base}..HEAD", "--")
-    return re.findall(r"\w+", " ".join(re.findall(r"(?m)^eidos-accept:(.*)", log.lower())))
+    return keys_in(log)
+
+
+def keys_in(text: str) -> list[str]:
+    """List the keys on a text's `Eidos-Accept` lines, which a squash merge may have indented."""
+    return re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t*]*eidos-accept:(.*)", text.lower())))
 
 
 def _said(root: Path, *arguments: str) -> str:

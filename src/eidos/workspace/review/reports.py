@@ -20,11 +20,13 @@ _MOST_NAMED = 10
 
 def verdict(review: Review) -> str:
     """Give the counts in a sentence."""
-    if not (review.changes or review.problems):
+    if not (review.changes or review.problems or review.unread):
         return "No agent has changed."
     blocking, accepted, others = map(len, _groups(review.changes).values())
     parts = [counted(blocking, "risky change") if blocking else "No risky change"]
     counts = {"accepted": accepted, "other": others, "unreadable": len(review.problems)}
+    counts["not understood"] = len(review.unread)
+    counts["cleared by the checker"] = sum(change.cleared for change in review.changes)
     parts += (f"{count:,} {word}" for word, count in counts.items() if count)
     return f"{', '.join(parts)}."
 
@@ -53,10 +55,10 @@ def reach(change: ReviewChange) -> str:
     return some_of(change.agents, _MOST_NAMED)
 
 
-def markdown_report(review: Review) -> str:
+def markdown_report(review: Review, where: str = "a commit message") -> str:
     """The review as Markdown that fits in a comment. The files' text stays text in it."""
     text = ""
-    for block in _blocks(review):
+    for block in _blocks(review, where):
         if len(text) + len(block) > MAX_MARKDOWN:
             text += "The rest does not fit here. `eidos review --json` lists every change.\n\n"
             break
@@ -64,17 +66,19 @@ def markdown_report(review: Review) -> str:
     return text + "</details>\n" * (text.count("<details>") - text.count("</details>"))
 
 
-def _blocks(review: Review) -> Iterator[str]:
+def _blocks(review: Review, where: str) -> Iterator[str]:
     yield f"## Agents: {verdict(review).lower().rstrip('.')}"
     for problem in review.problems:
         yield f"**Cannot be read:** {_code(brief(str(problem), 500))}"
+    if review.unread:
+        yield f"**Changed, and not understood:** {_code(some_of(review.unread, 20))}"
     for title, changes in _groups(review.changes).items():
         if changes and title:
             yield f"<details><summary>{title} ({len(changes):,})</summary>"
             yield from map(_block, changes)
             yield "</details>"
         elif changes:
-            yield "To accept a change, end a commit message with `Eidos-Accept: KEY`."
+            yield f"To accept these, put this line in {where}:\n\n`{review.acceptance}`"
             yield from map(_block, changes)
 
 
@@ -96,7 +100,7 @@ def _code(text: str) -> str:
 def sarif_report(review: Review) -> dict[str, Any]:
     """The review as a SARIF 2.1.0 log. Changes to text that is no rule are left out."""
     rules = [{"id": kind.value, "shortDescription": {"text": kind.summary}} for kind in ChangeKind]
-    changes = (c for c in review.changes if c.kind is not ChangeKind.TEXT_CHANGED)
+    changes = (c for c in review.changes if c.blocks or c.kind is not ChangeKind.TEXT_CHANGED)
     notifications = [
         {"level": "error", "message": {"text": p.message}, "locations": _at(p.path, p.line)}
         for p in review.problems
@@ -109,15 +113,20 @@ def sarif_report(review: Review) -> dict[str, Any]:
     return log_of(rules, automationDetails=category, invocations=[invocation], results=results)
 
 
-def _result(change: ReviewChange) -> dict[str, Any]:
+def message(change: ReviewChange) -> str:
+    """Tell of one change in plain text, to stand beside its line."""
     lines = [f"{change.kind.summary} It reaches {reach(change)}."]
     lines += marked_lines(change, str, ("%s", "%s"))
     lines += [f"To accept it: Eidos-Accept: {change.key}"] if change.blocks else []
+    return "\n".join(lines)
+
+
+def _result(change: ReviewChange) -> dict[str, Any]:
     return {
         "ruleId": change.kind.value,
         "level": "error" if change.blocks else "note",
         # In a SARIF message, square brackets make a link.
-        "message": {"text": re.sub(r"[\[\]]", r"\\\g<0>", "\n".join(lines))},
+        "message": {"text": re.sub(r"[\[\]]", r"\\\g<0>", message(change))},
         "locations": _at(change.path, change.line),
         "partialFingerprints": {"primaryLocationLineHash": f"{change.key}:1"},
         "suppressions": [{"kind": "external", "status": "accepted"}] if change.accepted else [],

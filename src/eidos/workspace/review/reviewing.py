@@ -1,13 +1,17 @@
 """`review_agents`: what the working tree does to the agents, set against a commit."""
 
+import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eidos.errors import EidosError
+from eidos.errors import AgentValidationError, EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
+from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.agent_files import is_loaded_by_a_host
+from eidos.project.hosting.views import hosts_in_use
 from eidos.project.project import Project
 from eidos.project.roots import from_here, lies_in, paths_in, tree_of
 from eidos.syntax.credentials import without_secrets
@@ -15,9 +19,15 @@ from eidos.tree.commit import Commit
 from eidos.tree.tree import AnyPath, Tree
 from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.workspace.review import history
-from eidos.workspace.review.changes import ReviewChange
+from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.comparing import changes_in
-from eidos.workspace.review.versions import versions_in
+from eidos.workspace.review.versions import settings_in, versions_in
+
+_MOST_KEYS = 6
+_MAY_MATTER = re.compile(
+    r"(?:^|/)(?:\.(?:claude|codex|cursor|gemini|opencode|agents|windsurf|kiro|roo|gitmodules)\b"
+    r"|(?:skills|agents|\.github/(?:hooks|instructions|prompts))/[^/]+)"
+)
 
 
 @dataclass(frozen=True)
@@ -29,11 +39,25 @@ class Review:
     """The errors of the changed files that cannot be read now."""
     base: str
     """The commit that the working tree was set against."""
+    unread: tuple[str, ...] = ()
+    """The changed files that may matter to an agent, and were not understood."""
 
     @property
     def passed(self) -> bool:
-        """Whether every changed file was read, and every risky change is accepted."""
+        """Whether no changed file has an error, and every risky change is accepted."""
         return not (self.problems or any(change.blocks for change in self.changes))
+
+    @property
+    def key(self) -> str:
+        """Names all of its risky changes together."""
+        keys = sorted(change.key for change in self.changes if change.risky)
+        return hashlib.sha256(" ".join(keys).encode()).hexdigest()[:16]
+
+    @property
+    def acceptance(self) -> str:
+        """The line that accepts every change that blocks."""
+        keys = [change.key for change in self.changes if change.blocks]
+        return f"Eidos-Accept: {self.key if keys[_MOST_KEYS:] else ' '.join(keys)}"
 
     def __bool__(self) -> bool:
         return self.passed
@@ -45,12 +69,14 @@ def review_agents(
     base: str,
     checker: CheckerSpec = "words",
     accept: Iterable[str] = (),
+    trailers: bool = True,
+    fail_on: Iterable[str] = (),
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Review:
     """Set the working tree against its merge base with `base`, under these paths or everywhere.
 
-    A change is accepted if its key is in `accept`, or in the `Eidos-Accept` trailer of a commit
-    since the merge base. A `checker` may find that a changed rule was only reworded.
+    A change is accepted if its key is in `accept` or, with `trailers`, on an `Eidos-Accept` line of
+    a commit since the merge base. The kinds in `fail_on`, here or at the base, are risky too.
     """
     named = paths_in(paths)
     disk = tree_of(*named[:1])
@@ -62,26 +88,44 @@ def review_agents(
             if disk.within(path) is None or not any(tree.kind(path) for tree in trees):
                 raise EidosError(f"There is no {path} in {root}, now or at the base. Check it.")
         old, new = (Project(tree, [*filter(tree.kind, named), from_here(root)]) for tree in trees)
+        new.gate = old
         old.passed_over = new.passed_over = _unchanged(old, new)
-        before, after = versions_in(old, root), versions_in(new, root)
+        hosts = [view.name for view in hosts_in_use(old)]
+        before, after = (versions_in(side, hosts) + settings_in(side) for side in (old, new))
         changes = changes_in(before, after, checker_for(checker, timeout))
-        known, errors = errors_of(old), errors_of(new)
-        # A scan passes over a file that is too broken to look like an agent.
-        lost = {file.path for file in old.agent_files if file.is_ours and disk.is_file(file.path)}
-        if lost := lost - {file.path for file in new.agent_files if file.is_ours}:
-            errors |= errors_of(Project(disk, sorted(lost)))
-        problems = [problem for problem, text in errors.items() if known.get(problem) != text]
+        problems = _new_errors(old, new)
+        read = {path for version in before + after for path in version.files}
+        read.update(str(disk.within(path)) for path in old.passed_over)
+        unread = [
+            name
+            for name in sorted({*old.listing(root), *new.listing(root)} - read)
+            if (_MAY_MATTER.search(name) or root / name in map(Path.absolute, named))
+            and _content(old.tree, root / name) != _content(disk, root / name)
+        ]
+        settings = old.settings_at(root)
+        kinds = {*fail_on, *(settings.names("fail_on") if settings else ())}
+    for kind in kinds.difference(ChangeKind):
+        raise EidosError(
+            f"{quoted(kind)} is no kind of change. {choose_from(kind, list(ChangeKind))}"
+        )
     if named:
         ids = {version.id for version in before + after if lies_in(root / version.path, *named)}
         changes = [c for c in changes if ids & {*c.agents} or lies_in(root / f"{c.path}", *named)]
         problems = [problem for problem in problems if lies_in(f"{problem.path}", *named)]
-    keys = {accept} if isinstance(accept, str) else set(accept)
-    keys.update(history.accepted_keys(root, commit))
-    return Review(
-        tuple(replace(change, accepted=change.key in keys) for change in changes),
+        unread = [name for name in unread if lies_in(root / name, *named)]
+    review = Review(
+        tuple(
+            replace(change, risky=True) if change.kind in kinds else change for change in changes
+        ),
         tuple(replace(problem, path=disk.within(f"{problem.path}")) for problem in problems),
         commit,
+        tuple(unread),
     )
+    keys = {accept} if isinstance(accept, str) else set(accept)
+    keys.update(history.accepted_keys(root, commit) if trailers else ())
+    is_all = review.key in keys
+    accepted = (replace(c, accepted=c.key in keys or (is_all and c.risky)) for c in review.changes)
+    return replace(review, changes=tuple(accepted))
 
 
 def _unchanged(old: Project, new: Project) -> set[Path]:
@@ -93,8 +137,25 @@ def _unchanged(old: Project, new: Project) -> set[Path]:
             return tree  # A link may lead to another file.
         return tree.text_or_nothing(path) or tree, is_loaded_by_a_host(path, tree)
 
-    pages = (path for path in before & after if path.suffix == ".md")
+    # A new agent may take the name of any other.
+    pages = (path for path in before if path.suffix == ".md" and before == after)
     return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
+
+
+def _content(tree: Tree, path: Path) -> bytes | None:
+    try:
+        return tree.read(path).replace(b"\r\n", b"\n")
+    except AgentValidationError:
+        return None
+
+
+def _new_errors(old: Project, new: Project) -> list[Problem]:
+    known, errors = errors_of(old), errors_of(new)
+    # A scan passes over a file that is too broken to look like an agent.
+    lost = {file.path for file in old.agent_files if file.is_ours and new.tree.is_file(file.path)}
+    if lost := lost - {file.path for file in new.agent_files if file.is_ours}:
+        errors |= errors_of(Project(new.tree, sorted(lost)))
+    return [problem for problem, text in errors.items() if known.get(problem) != text]
 
 
 def errors_of(project: Project) -> dict[Problem, str]:
@@ -103,7 +164,7 @@ def errors_of(project: Project) -> dict[Problem, str]:
         replace(error, detail=without_secrets(error.detail)): project.tree.text_or_nothing(
             file.path
         )
-        for file in (*project.agent_files, *project.document_files)
+        for file in (*project.agent_files, *project.document_files, *project.configuration_files)
         for error in errors_in(file.problems)
         if error.code is not Code.NO_AGENTS
     }

@@ -2,32 +2,42 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.guards import Guard
 from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents.format import DocumentFormat, DocumentKind
 from eidos.hosts.documents.registry import document_format
+from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.problems import Keys
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
+from eidos.project.hosting.delivery import Delivery
+from eidos.project.hosting.programs import Program, programs_in
+from eidos.project.hosting.views import views_of
+from eidos.project.manifest import digest
 from eidos.project.project import Project
-from eidos.project.reading import read_document
+from eidos.project.reading import file_of, read_document
+from eidos.project.roots import SETTINGS_FILE
 from eidos.prose.provisions import provisions, provisions_in
 from eidos.prose.statements import Statement, declared_statements
+from eidos.syntax.credentials import without_secrets
 from eidos.syntax.places import PlacedText
 from eidos.tree.tree import Tree
+from eidos.workspace.sync.writing.guard_script import built_guards
 
 Written = Callable[[Keys, str], PlacedText]
 
 _AS_STATEMENTS = {"briefing", "goals", "constraints", "data_handling_policy"}
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
+_SCRIPT = re.compile(r"(?:\$\{?\w+\}?\"?/)?([\w.-]+/[\w./-]+|[\w.-]+\.(?:sh|py|[mc]?js|ts))")
 _PAGE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.md\b")
 
 
@@ -55,6 +65,16 @@ class Version:
     """Whether it is a host's agent in a collection, which no host loads from there."""
     relative: Callable[[str], str] = str
     """Gives a path as the report has it."""
+    document: Document | None = None
+    approvals: Callable[[Document | None], Access] | None = None
+    """Gives what runs unasked on its host with a document's keys, under this side's settings."""
+    reach: dict[str, Delivery] = field(default_factory=dict)
+    """How each host hands it to the main agent."""
+    programs: dict[str, Program] = field(default_factory=dict)
+    """The code that it runs, by a text that differs if the code does."""
+    guards: Sequence[Guard] = ()
+    files: list[str] = field(default_factory=list)
+    """The files that were read for it."""
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -62,31 +82,81 @@ class Version:
         return list(self.read())
 
 
-def versions_in(project: Project, home: Path) -> list[Version]:
-    """Read every agent and document of a project. Paths start at `home`."""
+def versions_in(
+    project: Project, hosts: Collection[str], home: Path | None = None
+) -> list[Version]:
+    """Read every agent and document of a project, and all that these hosts load from it.
+
+    Paths start at `home`, or else at the root.
+    """
+    tree, views = project.tree, views_of(project)
 
     def relative(path: str | Path) -> str:
-        real = project.tree.real
-        return os.path.relpath(real(path), real(home)).replace(os.sep, "/")
+        return os.path.relpath(tree.real(path), tree.real(home or tree.root)).replace(os.sep, "/")
 
+    files = (*project.agent_files, *project.document_files, *project.configuration_files)
+    owners = {document: file for file in files for document in file.documents}
+    reach: dict[str, dict[str, Delivery]] = {relative(document.path): {} for document in owners}
+    for host in hosts:
+        for delivery in views[host].deliveries:
+            if (path := relative(delivery.document.path)) not in reach:
+                owners[delivery.document] = file_of(delivery.document.path, ())
+            reach.setdefault(path, {})[host] = delivery
     versions = []
-    for file in (*project.agent_files, *project.document_files):
-        for document in file.documents:
-            if isinstance(document, LoadedAgent):
-                version = of_descriptor(document.agent, document.written, document.host)
-            else:
-                version = _of_document(document, relative(file.path), project.tree)
-            version.path, version.text = relative(file.path), document.file.text
-            version.is_copy, version.is_ours, version.relative = (
-                file.is_copy,
-                file.is_ours,
-                relative,
-            )
-            is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", version.path)
-            is_sample = TEMPLATE.search(f"/{version.path}")
-            version.is_published = bool(document.coding_host and is_listed and not is_sample)
-            versions.append(version)
+    for document, file in owners.items():
+        path = relative(file.path)
+        if isinstance(document, LoadedAgent):
+            version = of_descriptor(document.agent, document.written, document.host)
+        else:
+            version = _of_document(document, path, tree)
+        version.path, version.text, version.relative = path, document.file.text, relative
+        version.is_copy, version.is_ours = file.is_copy, file.is_ours
+        version.document, version.reach = document, reach[path]
+        is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", path)
+        is_sample = TEMPLATE.search(f"/{path}")
+        version.is_published = bool(document.coding_host and is_listed and not is_sample)
+        if document.kind is not DocumentKind.SETTINGS:  # Hosts share Claude Code's `allowed-tools`.
+            view = views.get(str(document.format.host), views["claude"])
+            version.approvals = view.approvals
+        _add_programs(version, document, tree)
+        version.files = [*map(relative, version.files), path]
+        versions.append(version)
     return versions
+
+
+def settings_in(project: Project) -> list[Version]:
+    """Make a version of each host's main agent, and of Eidos's own settings."""
+    versions = []
+    for view in views_of(project).values():
+        main = Version(f"{view.name}'s main agent", tuple, None, access=(view.approvals(),))
+        main.path, main.relative = ".", lambda path: str(project.tree.within(path))
+        main.text = "".join(settings.file.text for settings in view.settings[:1])
+        versions.append(main)
+    return [*versions, *_own_settings(project)]
+
+
+def _add_programs(version: Version, document: Document, tree: Tree) -> None:
+    """Note each program with a hash of the project's files that its command names."""
+    homes = (tree.root, *Path(tree.whole(document.path)).parents[:2])
+    for program in programs_in(document):
+        words = [program.kind, program.name, program.matcher, program.command]
+        paths = {home / name for name in _SCRIPT.findall(program.command) for home in homes}
+        for script in sorted(path for path in paths if tree.is_file(path)):
+            text = tree.text_or_nothing(script)
+            version.files.append(str(script))
+            if program.name and built_guards(text) is None:
+                words.append(f"({script.name} is {digest(text)[:8]})")
+        version.programs[without_secrets(" ".join(filter(None, words)))] = program
+
+
+def _own_settings(project: Project) -> list[Version]:
+    """Make a version of Eidos's settings, and one of the guards that were built from them."""
+    own, tree = Version("eidos", tuple, None, {"eidos": {}}, path=SETTINGS_FILE), project.tree
+    if file := project.settings_at(tree.root):
+        own.data, own.text = {"eidos": file.table.data}, tree.text_or_nothing(file.path)
+        own.path, own.guards = file.path.name, file.settings.guards if "guards" in own.text else ()
+    built = built_guards(tree.text_or_nothing(tree.root / SCRIPT)) or ()
+    return [own, Version("eidos", tuple, None, path=SCRIPT, is_copy=True, guards=built)]
 
 
 def of_descriptor(
@@ -110,11 +180,13 @@ def of_descriptor(
     wording += (capability.pop("description", None) for capability in data.get("capabilities", ()))
     data["capabilities"] = {item["name"]: item for item in data.get("capabilities", ())}
     data["functions"] = {item["name"]: [item] for item in data.get("functions", ())}  # Kept whole.
-    declared = granted = declared_rights(agent)
+    own = declared_rights(agent).rules  # Guards are compared on their own.
+    declared = granted = Access(tuple(rule for rule in own if rule.keys[:1] != ("constraints",)))
     if host in CODING_HOSTS:
         granted = granted_rights(agent, host)
         data.pop("accept_widening", None)  # Here it only marks a dead restriction.
-    return Version(agent.id, read, wording, data, (declared, granted), agent)
+    guards = [guard for constraint in agent.constraints for guard in constraint.guard]
+    return Version(agent.id, read, wording, data, (declared, granted), agent, guards=guards)
 
 
 def _of_document(document: Document, path: str, tree: Tree) -> Version:
@@ -134,12 +206,17 @@ def _of_document(document: Document, path: str, tree: Tree) -> Version:
         # A TOML command has its body under `prompt`.
         {key: node.data for key, node in document.header.entries.items() if key != "prompt"},
         is_callable=is_callable,
+        files=list(pages),
     )
 
 
 def _named(page: Document, document: Document, tree: Tree) -> Iterator[Path]:
     """Find the files that a page imports with `@path`, and a skill's own pages that it mentions."""
-    if document.format.has_imports and "@" in page.text:
+    if (
+        document.format.has_imports
+        and document.kind is not DocumentKind.MEMORY
+        and "@" in page.text
+    ):
         addressed = "\n".join(s.text for s in page.statements if s.is_addressed)
         yield from (page.path.parent / name for name in _IMPORT.findall(addressed))
     if document.kind is DocumentKind.SKILL:

@@ -3,11 +3,15 @@
 import ast
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import eidos.calls
+from eidos.descriptor.guards import Guard
 from eidos.errors import EidosError
+from eidos.hosts.hooks import SCRIPT
+from eidos.hosts.tables import without
 
 VERSION = 1
 _MODULES = ("arguments", "shell", "programs", "guards", "hook")
@@ -47,3 +51,12 @@ def record_in(text: str, path: Path) -> dict[str, Any]:
         return {"guards": guards, "written": written, "kept": list(record.get("kept", ()))}
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise EidosError(f"{path} is damaged. Restore it from version control.") from None
+
+
+def built_guards(text: str) -> list[Guard] | None:
+    """List the guards of a file that is just as a build would write it. None for any other."""
+    with suppress(EidosError):
+        if text.startswith(_OPENING) and text == script_of(record := record_in(text, Path(SCRIPT))):
+            plain = (without(guard, "rule", "agent", "names") for guard in record["guards"])
+            return list(map(Guard.model_validate, plain))
+    return None
