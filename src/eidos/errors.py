@@ -26,3 +26,7 @@ class AgentValidationError(EidosError, ValueError):
 
 class EidosWarning(UserWarning):
     """A file was loaded, but something in it deserves a look."""
+
+
+class UnfilledWarning(EidosWarning):
+    """A render has a placeholder in it, since its variable was given no value."""

@@ -26,9 +26,9 @@ def test_a_faithful_paraphrase_reaches_the_output():
     prompt = Renderer(model).render(AGENT)
     assert (prompt.enriched, prompt.warnings, prompt.checker) == (True, (), "words")
     assert prompt.content == (
-        "You are Mira. Your version is 2.\n\n## Capabilities\n\nYou review code and plan sprints."
+        "You are Mira.\n\n## Capabilities\n\nYou review code and plan sprints."
         "\n\n## Goals\n\nAim to answer within 24 hours."
-        "\n\n## Constraints\n\nYou must follow this rule:\n\n- Never deploy."
+        "\n\n## Rules you must follow\n\n- Never deploy.\n\n## About you\n\n- Version: 2"
     )
 
 
@@ -60,7 +60,7 @@ def test_a_full_enriched_render_verifies(format):
 def test_a_section_that_fails_keeps_its_structural_text_alone(rewrite, reason):
     model = Scripted(capabilities=rewrite, goals="Aim to answer within 24 hours.")
     prompt = Renderer(model).render(AGENT)
-    assert "- sprint-planning\n- code-review\n\n## Goals\n\nAim to" in prompt.content
+    assert "- Sprint planning\n- Code review\n\n## Goals\n\nAim to" in prompt.content
     assert [fallback.section for fallback in prompt.fallbacks] == ["capabilities"]
     assert reason in prompt.warnings[0]
 

@@ -23,7 +23,7 @@ def rendered(briefing, **fields):
 def test_no_format_has_a_comment_to_eidos_and_each_still_verifies(format):
     prompt = render(AGENT, AgentPromptContext().with_format(format))
     assert "SEC-42" not in prompt.content
-    assert "Sort tickets." in prompt.content
+    assert "sort tickets." in prompt.content.lower()
     assert prompt.agent == AGENT
     assert verify(AGENT, prompt, strict=True)
 

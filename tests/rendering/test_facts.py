@@ -9,10 +9,11 @@ NO_FACT = {
     *("id", "tenant", "tools", "hosts", "weights_fingerprint", "format"),
     *("accept_widening", "variables"),
     *("slot_vocabulary", "disposition_vocabulary", "axis_vocabularies", "domain_vocabulary"),
-    "capabilities.0.vocabulary",
+    *("capabilities.0.vocabulary", "constraints.0.guard"),
 }
 OTHER_CHOICE = {"primary": "secondary", "hard": "soft", "public": "private"}
 EQUIPPED = FULL.replace(
+    constraints=[FULL.constraints[0].replace(section="Releases")],
     functions=[{"name": "ship", "description": "Ship it.", "parameters": {"type": "object"}}],
     examples=[{"input": "Is 42 safe?", "output": "No."}],
     output_schema={"type": "object"},
@@ -87,7 +88,7 @@ def test_ids_are_stable_names():
 def test_what_a_model_may_not_reword():
     assert {fact.field for fact in facts(FULL, TASK) if fact.verbatim} == {
         *("briefing", "constraints", "jurisdiction", "data_handling_policy"),
-        *("resources", "situational_context"),
+        *("resources", "situational_context", "version", "provider", "model"),
     }
 
 

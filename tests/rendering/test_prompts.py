@@ -19,66 +19,55 @@ PROSE = AgentPromptContext(format="prose")
 
 def test_markdown():
     assert render(FULL, TASK).content == snapshot("""\
-You are Release reviewer. Your version is 1.10. Your provider is Platform team. Your model is claude/5.
+You are Release reviewer.
 
-## Reviewer
+## Role: Reviewer
 
 You examine the work of others against its requirements and report what falls short.
 
 ## Capabilities
 
-Your capabilities are:
-
-- Code review (code-review): Find defects in a diff and rank them by risk.
-  - You take diff and text/plain as input.
-  - You produce text/markdown.
-  - You do not use this capability for cobol.
-- sprint-planning
+- Code review: Find defects in a diff and rank them by risk.
+  - Input: diff and text/plain
+  - Output: text/markdown
+  - Not for: cobol
+- Sprint planning
 
 ## How you work
 
-- Your risk appetite: wary of weekends.
+- Social orientation: Collaborative. You share what you know and work out decisions with others.
+- Approach to rules: Strict. You follow rules and procedures exactly as they are written.
+- Risk appetite: wary of weekends
+- Level of autonomy: Directed. You act on instructions and ask before you go beyond them.
+- Approach to conflict: Compromising. In a disagreement, you give some ground and ask the same of others.
 - You cannot delegate work to other agents.
-
-### Social orientation: Collaborative
-
-You share what you know and work out decisions with others.
-
-### Approach to rules: Strict
-
-You follow rules and procedures exactly as they are written.
-
-### Level of autonomy: Directed
-
-You act on instructions and ask before you go beyond them.
-
-### Approach to conflict: Compromising
-
-In a disagreement, you give some ground and ask the same of others.
 
 ## Goals
 
-Your goal is:
-
 - Keep regressions out.
 
-Your secondary goal is:
+## Secondary goals
 
 - Teach as you review.
 
-## Constraints
-
-You must follow this rule:
+## Rules you must follow
 
 - Never deploy.
 
-You should follow this rule:
+## Rules you should follow
 
 - Keep a review under 300 words.
 
 ## Jurisdiction and data
 
-Your jurisdiction is EU. Your data handling policy is: Keep no customer data after a review ends.
+- Jurisdiction: EU
+- Data handling policy: Keep no customer data after a review ends.
+
+## About you
+
+- Version: 1.10
+- Provider: Platform team
+- Model: claude 5
 
 ## Briefing
 
@@ -91,7 +80,7 @@ Your jurisdiction is EU. Your data handling policy is: Keep no customer data aft
 
 Review change 42
 
-Your sub-goals are:
+Steps:
 
 - Run the tests
 - Read the diff
@@ -99,8 +88,6 @@ Your sub-goals are:
 Your case reference is REL-7.
 
 # Resources
-
-You can use these resources:
 
 - CI run (https://ci.example/42), of type log
 - file:///notes.md
@@ -113,25 +100,17 @@ Release day.\
 
 def test_prose():
     assert render(FULL, TASK.with_format("prose")).content == snapshot("""\
-You are Release reviewer. Your version is 1.10. Your provider is Platform team. Your model is claude/5.
+You are Release reviewer. Your role is Reviewer. You examine the work of others against its requirements and report what falls short.
 
-Your role is Reviewer. You examine the work of others against its requirements and report what falls short.
+You can find defects in a diff and rank them by risk. The input for that is diff and text/plain. The output is text/markdown. You do not do that for cobol. You also handle sprint planning.
 
-Your capabilities are Code review (code-review) and sprint-planning.
-
-For Code review (code-review): Find defects in a diff and rank them by risk. You take diff and text/plain as input. You produce text/markdown. You do not use this capability for cobol.
-
-Your social orientation is Collaborative. You share what you know and work out decisions with others. Your approach to rules is Strict. You follow rules and procedures exactly as they are written. Your risk appetite: wary of weekends. Your level of autonomy is Directed. You act on instructions and ask before you go beyond them. Your approach to conflict is Compromising. In a disagreement, you give some ground and ask the same of others. You cannot delegate work to other agents.
-
-Your goal is: Keep regressions out.
-
-Your secondary goal is: Teach as you review.
+Your social orientation is Collaborative. You share what you know and work out decisions with others. Your approach to rules is Strict. You follow rules and procedures exactly as they are written. Your risk appetite: wary of weekends. Your level of autonomy is Directed. You act on instructions and ask before you go beyond them. Your approach to conflict is Compromising. In a disagreement, you give some ground and ask the same of others. You cannot delegate work to other agents. Your goal is to keep regressions out. Your secondary goal is to teach as you review.
 
 You must follow this rule: Never deploy.
 
 You should follow this rule: Keep a review under 300 words.
 
-Your jurisdiction is EU. Your data handling policy is: Keep no customer data after a review ends.
+Your jurisdiction is EU. Your data handling policy is: Keep no customer data after a review ends. Your version is 1.10, your provider is Platform team and your model is claude 5.
 
 Method:
 
@@ -140,7 +119,7 @@ Method:
 
 Your current goal is: Review change 42.
 
-Your sub-goals are: Run the tests. Read the diff.
+Your steps are to run the tests, and to read the diff.
 
 Your case reference is REL-7.
 
@@ -166,26 +145,28 @@ def test_a_briefing_alone_is_the_whole_prompt():
     [
         ({"model_family": "qwen"}, "Your model is qwen."),
         ({"model_version": "3"}, "Your model version is 3."),
-        ({"model_family": "qwen", "model_version": "3"}, "Your model is qwen/3."),
+        ({"model_family": "qwen", "model_version": "3"}, "Your model is qwen 3."),
     ],
 )
 def test_half_a_model_name_leaves_no_slash(fields, sentence):
-    assert render(AgentDescriptor(name="A", **fields)).content == f"You are A. {sentence}"
+    assert render(AgentDescriptor(name="A", **fields), PROSE).content == f"You are A.\n\n{sentence}"
 
 
 def test_a_slot_is_expanded_only_by_a_registry_that_knows_it():
     agent = AgentDescriptor(name="A", slot="scribe", domain_vocabulary="urn:guild")
     term = {"value": "clerk", "aliases": ["scribe"], "label": "Clerk", "description": "You write."}
     guild = Vocabulary(uri="urn:guild", terms=[term])
-    assert render(agent).content == "You are A.\n\n## Role\n\nYour role is scribe."
-    assert render(agent, vocabularies=[guild]).content == "You are A.\n\n## Clerk\n\nYou write."
+    assert render(agent).content == "You are A.\n\nYour role is scribe."
+    assert (
+        render(agent, vocabularies=[guild]).content == "You are A.\n\n## Role: Clerk\n\nYou write."
+    )
     assert "Your role is Clerk. You write." in render(agent, PROSE, vocabularies=[guild]).content
     assert "Your role is reviewer." in render(FULL, vocabularies=VocabularyRegistry()).content
 
 
 def test_a_term_of_one_axis_does_not_expand_another():
     agent = FULL.replace(disposition={"autonomy": "strict"})
-    assert "- Your level of autonomy is strict." in render(agent).content
+    assert "- Level of autonomy: strict\n" in render(agent).content
 
 
 @pytest.mark.parametrize(

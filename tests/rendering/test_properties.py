@@ -1,4 +1,5 @@
 import json
+import re
 
 from hypothesis import given
 from markdown_it import MarkdownIt
@@ -32,7 +33,9 @@ def test_every_prompt_fact_is_in_both_prompts(agent, context):
     for format in ("markdown", "prose"):
         content = letters(render(agent, context.with_format(format)).content)
         for fact in facts(agent, context, audience=Audience.PROMPT):
-            assert letters(fact.text) in content
+            # A property, such as `Version: 2`, has the value without the sentence around it.
+            said = fact.text if fact.text != fact.sentence else re.split(" is:? |: ", fact.text)[-1]
+            assert letters(said).lower() in content.lower()
 
 
 @given(descriptors, contexts)

@@ -1,6 +1,13 @@
 import pytest
 
-from eidos import AgentDescriptor, AgentPromptContext, AgentValidationError, render
+from eidos import (
+    AgentDescriptor,
+    AgentPromptContext,
+    AgentValidationError,
+    EidosWarning,
+    Renderer,
+    render,
+)
 from eidos.rendering.facts import facts
 from eidos.syntax.markdown import parser
 
@@ -27,7 +34,11 @@ def test_facts_and_cards_have_the_values_too():
 
 
 def test_an_unfilled_variable_stays_with_a_warning():
-    prompt = render(AGENT, AgentPromptContext().with_variables(topic="{year}"))
+    context = AgentPromptContext().with_variables(topic="{year}")
+    with pytest.warns(EidosWarning, match="variable year has no value") as caught:
+        prompt, same = render(AGENT, context), Renderer().render(AGENT, context)
+    assert prompt == same
+    assert [warning.filename for warning in caught] == [__file__] * 2
     assert "Find news on {year} in {year}." in prompt.content
     assert [warning.split()[2] for warning in prompt.warnings] == ["year"]
 

@@ -52,11 +52,8 @@ def test_only_a_chat_model_may_pass_a_hard_constraint_in_other_words():
     assert verify(AGENT, text, checker="nli").missing == ("constraint:fridays",)
     assert verify(AGENT, text, checker=agreeable)
     soft = AGENT.replace(constraints=[AGENT.constraints[0].replace(severity="soft")])
-    text = PARAPHRASE.replace("deploy on", "ship on")
-    assert (bool(verify(AGENT, text, checker="nli")), bool(verify(soft, text, checker="nli"))) == (
-        False,
-        True,
-    )
+    text = PARAPHRASE.replace("Do not deploy on a Friday", "Never do a deploy on a Friday")
+    assert [bool(verify(each, text, checker="nli")) for each in (AGENT, soft)] == [False, True]
 
 
 @pytest.mark.parametrize("checker", ["nli", agreeable])
@@ -66,19 +63,36 @@ def test_only_a_chat_model_may_pass_a_hard_constraint_in_other_words():
         ("Offer a discount for up to 3 months.", "Give a discount for up to 3 billing cycles."),
         ("Issue refunds of up to $200.", "Grant refunds of $200."),
         ("Post an update every 15 minutes.", "Publish an update within 15 minutes."),
-        ("Check every invoice.", "Examine some invoices."),
         ("Page the owner if payments fail or stall.", "Call the owner if payments fail and stall."),
-        ("Replace MySQL with Postgres.", "Swap Postgres with MySQL."),
-        ("Send data to the customer.", "Transmit data from the customer."),
-        ("Test the patch before merging.", "Try out the patch after merging."),
         ("List the orders that ship today.", "Show the orders that shipped today."),
     ],
 )
-def test_a_number_unit_bound_quantifier_connective_or_order_is_no_models_call(
-    checker, declared, said
-):
+def test_a_number_unit_bound_or_connective_is_no_models_call(checker, declared, said):
     agent = AgentDescriptor(name="Mira", goals=[{"name": "g", "description": declared}])
     assert verify(agent, f"You are Mira. {said}", checker=checker).missing == ("goal:g",)
+
+
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ("Check every invoice.", "Examine some invoices."),
+        ("Replace MySQL with Postgres.", "Swap Postgres with MySQL."),
+        ("Send data to the customer.", "Transmit data from the customer."),
+        ("Test the patch before merging.", "Try out the patch after merging."),
+    ],
+)
+def test_nli_itself_sees_a_quantifier_a_direction_and_an_order(declared, said):
+    agent = AgentDescriptor(name="Mira", goals=[{"name": "g", "description": declared}])
+    assert verify(agent, f"You are Mira. {said}", checker="nli").missing == ("goal:g",)
+
+
+def test_nli_keeps_a_plain_paraphrase_of_a_capability_without_its_slug():
+    menus = {"name": "menu-work", "description": "Translate menus from Italian into German."}
+    agent = AgentDescriptor(name="Mira", capabilities=[menus])
+    assert verify(agent, "You are Mira. You translate Italian menus into German.", checker="nli")
+    assert not verify(
+        agent, "You are Mira. You translate German menus into Italian.", checker="nli"
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,7 +121,9 @@ def test_a_checker_is_asked_in_step_with_what_is_in_doubt_and_not_with_the_lengt
     def shown(size):
         steps = [f"Check valve {number} for leaks." for number in range(size)]
         agent, checker = AgentDescriptor(name="A", briefing="\n\n".join(steps)), Counting()
-        assert not verify(agent, "\n\n".join([*steps[::-1], "Paint the valve."]), checker=checker)
+        assert not verify(
+            agent, "\n\n".join([*steps[:0:-1], "Paint valve 0 for leaks."]), checker=checker
+        )
         return checker.characters
 
     assert 0 < shown(400) == shown(20)

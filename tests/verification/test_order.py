@@ -15,7 +15,7 @@ CASES = [
     (TRIAGE, "Triage lets you sort new tickets.", "Triage lets others sort new tickets."),
     (
         TRIAGE | FRIDAYS,
-        "You do triage, where you sort new tickets. Never deploy on Fridays.",
+        "You do triage: you sort new tickets. Never deploy on Fridays.",
         "Sort new tickets. You do triage, where you never deploy on Fridays.",
     ),
     (
@@ -56,7 +56,7 @@ CASES = [
     ),
     (
         {"capabilities": ["read-files", "delete-files"]},
-        "You read and delete files.",
+        "You read files and delete files.",
         "Another agent reads and deletes files.",
     ),
     ({"capabilities": ["code-review"]}, "You are able to review code.", "You used to review code."),

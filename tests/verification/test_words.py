@@ -1,10 +1,13 @@
+import asyncio
+
 import pytest
 from hypothesis import given
 from samples import FULL, TASK, contexts, descriptors
 
 from eidos import AgentDescriptor, EidosError, load, render, verify
+from eidos.prose.checkers import WordsChecker
 from eidos.rendering.facts import Audience, facts
-from eidos.verification.comparison import Comparison
+from eidos.verification.comparison import compare
 
 MIRA = AgentDescriptor(
     name="Mira",
@@ -136,8 +139,7 @@ def test_every_structural_render_passes(agent, context):
 def test_a_structural_render_also_passes_sentence_by_sentence(format):
     told = facts(FULL, TASK, audience=Audience.PROMPT)
     text = render(FULL, TASK.with_format(format)).content
-    comparison = Comparison(text, told, told, strict=True)
-    assert (comparison.missing, comparison.unsupported) == ([], [])
+    assert asyncio.run(compare(text, told, told, WordsChecker(), strict=True)) == ([], [])
 
 
 def test_the_context_counts_only_when_it_is_given():
@@ -150,7 +152,7 @@ def test_only_a_strict_check_needs_the_version_and_a_terms_description():
         name="A1", version="2", slot="reviewer", slot_vocabulary="urn:eidos:vocab:slot"
     )
     assert verify(agent, "You are A1, a reviewer.").complete
-    assert verify(agent, "You are A1, a reviewer.", strict=True).missing == ("version", "slot")
+    assert verify(agent, "You are A1, a reviewer.", strict=True).missing == ("slot", "version")
 
 
 def test_a_long_briefing_is_checked_to_its_end():

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from operator import methodcaller
 from typing import TextIO
 
-from eidos.errors import EidosError, EidosWarning
+from eidos.errors import EidosError, EidosWarning, UnfilledWarning
 from eidos.extras import MissingExtraError
 from eidos.phrasing import printable
 from eidos.problems import Problem
@@ -64,6 +64,7 @@ def warnings_noted() -> Iterator[None]:
     """Prints the library's warnings as the command's own, each time that they are given."""
     with warnings.catch_warnings():
         warnings.simplefilter("always", EidosWarning)
+        warnings.simplefilter("ignore", UnfilledWarning)  # A command shows the render's own.
         warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
         yield
 

@@ -128,6 +128,7 @@ class AgentConstraint(Record):
         default="hard", description="A hard rule must be followed; a soft one should be."
     )
     visibility: Visibility = Field(default="private", description="Only public ones reach a card.")
+    section: Line | None = Field(default=None, description="A heading that it stands under.")
     guard: Annotated[Items[Guard], BeforeValidator(_as_list)] = Field(
         default=(), description="The [calls that code refuses](guards.md) for this rule."
     )

@@ -21,7 +21,14 @@ from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.models.chat.client import ModelClient
 from eidos.phrasing import series
 from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts
-from eidos.rendering.prompt import WRITERS, Fallback, RenderedPrompt, checked_context, render
+from eidos.rendering.prompt import (
+    WRITERS,
+    Fallback,
+    RenderedPrompt,
+    checked_context,
+    rendered,
+    warned,
+)
 from eidos.rendering.variables import filled
 from eidos.rendering.wording import REWRITE, by_section
 from eidos.verification.checker_specs import CheckerSpec, checker_for
@@ -70,15 +77,18 @@ class Renderer:
     ) -> RenderedPrompt:
         """The render. It works inside a running event loop too, which it then blocks."""
         context = checked_context(agent, context)
-        return self._at_hand(agent, context) or run_sync(self.arender(agent, context))
+        return warned(self._at_hand(agent, context) or run_sync(self._enriched(agent, context)))
 
     async def arender(
         self, agent: AgentDescriptor, context: AgentPromptContext | None = None
     ) -> RenderedPrompt:
         """The render, for async code."""
         context = checked_context(agent, context)
-        if prompt := self._at_hand(agent, context):
-            return prompt
+        return warned(self._at_hand(agent, context) or await self._enriched(agent, context))
+
+    async def _enriched(
+        self, agent: AgentDescriptor, context: AgentPromptContext
+    ) -> RenderedPrompt:
         assert self._rewriter is not None
         shown, is_card = filled(agent, context), context.format is RenderFormat.A2A_CARD
         fixed = facts(shown, audience=Audience.PROMPT, vocabularies=self._registry)
@@ -98,10 +108,10 @@ class Renderer:
         fallbacks = tuple(why for _, why in outcomes if isinstance(why, Fallback))
 
         if is_card:
-            prompt = render(_described(agent, texts), context, vocabularies=self._registry)
+            prompt = rendered(_described(agent, texts), context, self._registry)
         else:
             content = WRITERS[context.format](_reworded([*fixed, *task], texts))
-            prompt = replace(render(agent, context, vocabularies=self._registry), content=content)
+            prompt = replace(rendered(agent, context, self._registry), content=content)
         prompt = replace(
             prompt,
             agent=agent,
@@ -131,7 +141,7 @@ class Renderer:
         self, agent: AgentDescriptor, context: AgentPromptContext
     ) -> RenderedPrompt | None:
         if self._rewriter is None:
-            return render(agent, context, vocabularies=self._registry)
+            return rendered(agent, context, self._registry)
         return self._finished.get((agent.fingerprint, context.fingerprint))
 
 

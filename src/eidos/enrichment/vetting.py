@@ -16,8 +16,7 @@ _PUNCTUATION = set(".,;:!?'\"()-/&%*\u2013\u2014\u2018\u2019\u201c\u201d")
 async def objection(text: str, part: Part, job: RewriteJob, checker: Checker) -> str:
     """Why the text for one part of a job cannot be used. Empty if it can."""
     from eidos.verification.cards import says_more
-    from eidos.verification.comparison import Comparison
-    from eidos.verification.verifying import settled
+    from eidos.verification.comparison import compare
 
     allowed = (
         part.told if job.for_card else [fact for sibling in job.parts for fact in sibling.told]
@@ -28,15 +27,13 @@ async def objection(text: str, part: Part, job: RewriteJob, checker: Checker) ->
         return "it says little more than the name"
     if job.for_card and (len(text) > 10_000 or re.search(r"(?i)\byour?\b", text)):
         return "it is no short description for others to read"
-    if part.subject == "secondary_goals" and not re.search("(?i)second|lesser|lower", text):
-        return "it does not say that the goals are secondary"
     if part.subject == "sub_goals" and not _is_in_order(text, [fact.text for fact in part.told]):
         return "it changes the order of the steps"
 
-    comparison = Comparison(text, () if job.for_card else part.told, allowed, strict=True)
-    result = await settled([comparison], checker)
-    faults = [f"loses {', '.join(result.missing[:3])}"] if result.missing else []
-    faults += [f"adds {quoted(sentence)}" for sentence in result.unsupported[:1]]
+    required = () if job.for_card else part.told
+    missing, added = await compare(text, required, allowed, checker, strict=True)
+    faults = [f"loses {', '.join(fact.id for fact in missing[:3])}"] if missing else []
+    faults += [f"adds {quoted(sentence)}" for sentence in added[:1]]
     if not faults:
         return ""
     hint = " (--checker nli accepts synonyms)" if checker.name == "words" else ""

@@ -28,7 +28,7 @@ from eidos.evals.run import Run
 from eidos.evals.runner import as_function
 from eidos.evals.suite import BUILTIN, Sources, load_cases
 from eidos.models.blocking import blocking
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 from eidos.verification.verifying import verify
 
 OTHER_AGENT = "other_agent"
@@ -68,7 +68,7 @@ class Calibrating(Evaluation):
     def _cases(self) -> Iterator[Case]:
         good, self._skipped = [], []
         for case in super()._cases():
-            text = render(case.agent, case.task, vocabularies=self.vocabularies).content
+            text = rendered(case.agent, case.task, self.vocabularies).content
             if verify(case.agent, text, case.task, vocabularies=self.vocabularies).complete:
                 good.append(Subject(case, text, self.vocabularies))
             else:
@@ -110,7 +110,7 @@ def _other_agents_render(subject: Subject, agents: list[AgentDescriptor], random
     while True:
         for agent in random.sample(agents, min(len(agents), 20)):
             if agent.name != own.name:
-                text = render(agent, subject.case.task, vocabularies=subject.vocabularies).content
+                text = rendered(agent, subject.case.task, subject.vocabularies).content
                 if text != subject.text:
                     return text
         agents = [case.agent for case in load_cases(BUILTIN)]

@@ -31,7 +31,7 @@ from eidos.models.chat import ChatModel, ChatReply, ChatRequest
 from eidos.models.chat.client import ModelClient
 from eidos.phrasing import brief, printable
 from eidos.problems import errors_in
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 from eidos.syntax.credentials import masked, secret_keys
 from eidos.tree.tree import AnyPath
 from eidos.verification.checker_specs import CheckerSpec, checker_for
@@ -126,7 +126,7 @@ class Evaluation(Runner):
         """Give the text that must pass, and the structural render if a model reworded it."""
         if case.prompt is not None:
             return Candidate(text=case.prompt), None
-        text = render(case.agent, case.task, vocabularies=self.vocabularies).content
+        text = rendered(case.agent, case.task, self.vocabularies).content
         if self._writer is None:
             return Candidate(text=text), None
         key, step = _key(self._writing, case, text), partial(self._worded, case)

@@ -18,8 +18,10 @@ from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, T
 from eidos.fingerprints import code_fingerprint, fingerprint
 from eidos.phrasing import brief
 from eidos.prose.checkers import Checker
+from eidos.prose.statements import Statement, read_prose
+from eidos.prose.wording import roots_of
 from eidos.rendering.facts import Audience, Fact, facts
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 from eidos.syntax.markdown import markdown_structure
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification, averify
@@ -48,7 +50,23 @@ class Subject:
     @functools.cached_property
     def plain(self) -> str:
         """Eidos's own render of the case."""
-        return render(self.case.agent, self.case.task, vocabularies=self.vocabularies).content
+        return rendered(self.case.agent, self.case.task, self.vocabularies).content
+
+    @functools.cached_property
+    def original(self) -> str:
+        """The case's original. For a card, it lacks what only a prompt says."""
+        whole = self.case.original or ""
+        if self.audience is Audience.PROMPT:
+            return whole
+        declared = facts(self.case.agent, self.case.task, vocabularies=self.vocabularies)
+        roots = [(roots_of(fact.sentence), fact in self.facts) for fact in declared]
+
+        def is_for_card(sentence: Statement) -> bool:
+            own = roots_of(sentence.plain)
+            shared, is_public = max((len(own & theirs), is_public) for theirs, is_public in roots)
+            return is_public if shared > 1 else not sentence.is_rule
+
+        return " ".join(s.text for s in read_prose(whole).statements if is_for_card(s))
 
     @property
     def is_structural(self) -> bool:

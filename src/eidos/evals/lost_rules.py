@@ -13,12 +13,11 @@ from eidos.phrasing import brief
 from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker
-from eidos.prose.differences import kin
 from eidos.prose.fates import Fate, fate_of
 from eidos.prose.paraphrases import follow
 from eidos.prose.provisions import provisions_in
 from eidos.prose.statements import Statement
-from eidos.prose.wording import keys_of
+from eidos.prose.wording import keys_of, kin
 from eidos.rendering.briefing import flatten
 
 _CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
@@ -36,13 +35,15 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     for index, clause in enumerate(fresh):
         for stem in _stems(clause):
             holders[stem].append(index)
-    absent = [p for p in old if p.identity[0] not in has and (p.is_firm or p.is_limit)]
+    absent = [p for p in old if p.identity[0] not in has and (p.is_rule or p.is_limit)]
     # Prose runs a list's items together. What that makes of the original is the original still.
     flat = provisions_in(flatten(original)) if absent else []
     kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)
     absent = [
         p for p in absent if _spelt(p.plain) not in kept or _spelt(p.forbidding_lead) not in kept
     ]
+    numbers = {word.key for p in new for word in p.words if word.is_number}
+    told = set().union(*map(_stems, new))
     lost = []
     for rule in itertools.chain.from_iterable(map(_rules, absent)):
         stems = _stems(rule)
@@ -51,9 +52,11 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
         best = [c for count, c in ranked if count == ranked[0][0] and count > _KEPT * len(stems)]
         if not best:
             pairs = [(clause.plain, rule.plain) for _, clause in ranked[:2]]
-            if not any(await follow(pairs, checker)):
+            # A plain order may be spread over several facts, as a capability's is.
+            is_spread = not (rule.is_firm or rule.is_limit) and len(stems & told) * 3 >= len(stems)
+            if not is_spread and not any(await follow(pairs, checker)):
                 lost.append(f'it drops the rule "{brief(rule.plain, 200)}"')
-        elif all(harms := [_harm(rule, clause) for clause in best]):
+        elif all(harms := [_harm(rule, clause, numbers) for clause in best]):
             said = f'"{brief(rule.plain, 200)}" by saying "{brief(best[0].plain, 200)}"'
             lost.append(f"it {harms[0]} the rule {said}")
     return list(dict.fromkeys(lost))
@@ -77,7 +80,7 @@ def _rules(provision: Statement) -> list[Statement]:
     return [clause for clause in clauses if is_firm(clause.plain)] or clauses
 
 
-def _harm(rule: Statement, said: Statement) -> str:
+def _harm(rule: Statement, said: Statement, numbers: set[str]) -> str:
     """What a statement with most of a rule's words does to it. Empty if nothing is known."""
     old, new = ({word.key for word in side.words} for side in (rule, said))
     denied, denies = (bool(keys & lexicon.DENIALS) for keys in (old, new))
@@ -85,7 +88,9 @@ def _harm(rule: Statement, said: Statement) -> str:
     is_comparable = not (denied and denies) or rule.is_negative == said.is_negative
     if (denied and not denies) or (is_comparable and fate_of(rule, said) is Fate.REVERSED):
         return "reverses"
-    if {word.key for word in rule.words if word.is_number} - new - {"1"}:
+    # A statement with no number may leave it to another, as a name does its version.
+    kept = new if any(word.is_number for word in said.words) else numbers
+    if {word.key for word in rule.words if word.is_number} - kept - {"1"}:
         return "changes a number in"
     is_hedged = old - {"must"} <= new and (new - old) & (lexicon.HEDGES | {"unless", "except"})
     return "weakens" if is_hedged and new - old != {"can"} else ""

@@ -5,7 +5,7 @@ from typing import Protocol, runtime_checkable
 
 from eidos.prose.statements import Statement
 
-NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+NLI_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 @runtime_checkable

@@ -9,7 +9,10 @@ from eidos.prose.wording import words_of
 from eidos.syntax.blocks import BlockKind
 from eidos.syntax.places import PlacedText
 
-_OWN_OPENING = re.compile(r"You (must|should) follow (?:this rule|these rules):(?: |$)")
+_OWN_OPENING = re.compile(
+    r"You (must|should) follow (?:this rule|these rules)(?: on [^:]+)?:(?: |$)"
+)
+_OWN_HEADINGS = {"Rules you must follow": "hard", "Rules you should follow": "soft"}
 _OWN_NUMBER = re.compile(r"\(\d+\) ")
 _BANS_CODE = re.compile(
     r"(?i)\W*(?:you (?:must|should|may) )?(?:never|not|do not|don.t) (?:run|use|call|execute)"
@@ -47,6 +50,9 @@ def provisions(statements: Iterable[Statement]) -> Iterator[Statement]:
             rule = statement.plain.removeprefix(opening[0])
             severity = "hard" if opening[1] == "must" else "soft"
             statement = replace(statement, wording=rule, severity=severity)
+        elif statement.kind is StatementKind.ITEM:
+            for heading in (g.written for g in statement.governors if g.written in _OWN_HEADINGS):
+                statement = replace(statement, severity=_OWN_HEADINGS[heading])
         if banned := list(_banned_lines(statement)):
             yield from banned
         elif statement.words and not _STRAY_TAG.fullmatch(statement.plain):

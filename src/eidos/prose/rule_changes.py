@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from eidos.prose import lexicon
 from eidos.prose.checkers import Checker, WordsChecker
+from eidos.prose.exact import lacking
 from eidos.prose.fates import Fate, fate_of, is_akin
-from eidos.prose.paraphrases import Rewording, confirmed
+from eidos.prose.paraphrases import follow, is_small
 from eidos.prose.reader import Force
 from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.stems import root
@@ -147,13 +148,15 @@ def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
     from eidos.models.blocking import run_sync
 
     asked = [
-        (edit, Rewording(old.plain, new.plain, old.severity == "hard"))
+        (edit, (old.plain, new.plain))
         for edit in edits
         if (old := edit.before) and (new := edit.after) and edit.is_grave
         if edit.fate is Fate.CHANGED and old.lead == new.lead
+        if not (old.severity == "hard" and is_small(checker))
+        if not (lacking(old.plain, new.plain) or lacking(new.plain, old.plain))
     ]
-    same = run_sync(confirmed([rewording for _, rewording in asked], checker))
-    return [edit for edit, rewording in asked if rewording in same]
+    answers = run_sync(follow([pair for _, own in asked for pair in (own, own[::-1])], checker))
+    return [edit for n, (edit, _) in enumerate(asked) if all(answers[2 * n : 2 * n + 2])]
 
 
 def restates(statement: Statement, rule: Statement) -> bool:

@@ -107,6 +107,11 @@ def roots_of(statement: str) -> set[str]:
     return {root(word.text) for word in words if word.is_content or word.is_number}
 
 
+def kin(word: Word) -> str:
+    """Give what a word shares with its likely relatives, to find a statement and not to judge."""
+    return root(word.text)[:5] if word.is_content else word.key
+
+
 def _tokens(statement: str) -> Iterator[Word]:
     for chunk in _CHUNK.finditer(statement):
         whole, start = chunk[0], chunk.start()

@@ -11,7 +11,17 @@ _OPENS_BLOCK = re.compile(rf"{BLOCK_MARK}|<[A-Za-z/!?]|\[[^]]*\]:")
 _HAS_BLOCK = re.compile(
     rf"^(?:[ \t]*(?:{_OPENS_BLOCK.pattern}|-[-: \t]*\|[-:| \t]*$)|    |\t)", re.MULTILINE
 )
+_STEP = re.compile(r"(?m)^ {0,3}(-|\d{1,9}\.) +(?=\w)")
 _HAS_CODE = re.compile(r"^(?:[ \t]*(?:```|~~~)|    |\t)", re.MULTILINE)
+
+
+def steps_in(text: str) -> list[str]:
+    """Part a value into its opening words, which may be none, and the steps that it lists."""
+    if "\n" not in text or _HAS_CODE.search(text):
+        return [text]
+    first, *rest = _STEP.split(text)
+    steps = zip(rest[::2], rest[1::2], strict=True)
+    return [first.strip(), *(f"{mark} {escaped(inline(words.strip()))}" for mark, words in steps)]
 
 
 def inline(text: str) -> str:

@@ -43,6 +43,7 @@ class Section(StrEnum):
     CONSTRAINTS = auto()
     SOFT_CONSTRAINTS = auto()
     DATA = auto()
+    ABOUT = auto()
     BRIEFING = auto()
     EXAMPLES = auto()
     OUTPUT = auto()
@@ -58,7 +59,7 @@ VERBATIM_SECTIONS = frozenset(
     Section(name)
     for name in (
         *("constraints", "soft_constraints", "data", "briefing", "examples", "output", "program"),
-        *("resources", "situation"),
+        *("about", "resources", "situation"),
     )
 )
 
@@ -121,7 +122,7 @@ def context_facts(context: AgentPromptContext) -> list[Fact]:
         sentence = f"Your current goal is: {text}"
         found.append(_told("task", Section.TASK, "goal", text, sentence, text))
         for number, text in enumerate(goal.sub_goals, 1):
-            key, sentence = f"sub-goal:{number}", f"One of your sub-goals is: {text}"
+            key, sentence = f"sub-goal:{number}", ended(f"One of your sub-goals is: {text}")
             found.append(_told(key, Section.SUB_GOALS, "sub_goals", text, sentence, text))
         if case := goal.case_ref:
             text = ended(f"Your case reference is {case}")
@@ -140,6 +141,12 @@ def context_facts(context: AgentPromptContext) -> list[Fact]:
 
 def _told(key: str, section: Section, field: str, value: object, sentence: str, text: str) -> Fact:
     return Fact(key, section, field, value, sentence, text, Audience.PROMPT)
+
+
+def spaced(name: str) -> str:
+    """Write an identifier as words: `sprint-planning` is `sprint planning`. A path stays."""
+    words = name.replace("-", " ").replace("_", " ").strip()
+    return name if "." in name or "/" in name or not words[:1].isalnum() else words
 
 
 def ended(text: str) -> str:
@@ -166,6 +173,7 @@ def _agent_facts(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator
     if policy := agent.data_handling_policy:
         sentence = f"Your data handling policy is: {policy}"
         yield _stated(Section.DATA, "data_handling_policy", policy, sentence)
+    yield from _about(agent)
     if body := agent.briefing:
         yield Fact("briefing", Section.BRIEFING, "briefing", body, body, body, Audience.PROMPT)
     yield from _interface(agent)
@@ -190,6 +198,14 @@ def _interface(agent: AgentDescriptor) -> Iterator[Fact]:
 def _identity(agent: AgentDescriptor) -> Iterator[Fact]:
     section = Section.IDENTITY
     yield _stated(section, "name", agent.name, f"You are {agent.name}")
+    if about := agent.description:
+        yield _stated(section, "description", about, f"Others are told: {about}", Audience.CARD)
+    if url := agent.endpoint:
+        yield _stated(section, "endpoint", url, f"You are reached at {url}", Audience.CARD)
+
+
+def _about(agent: AgentDescriptor) -> Iterator[Fact]:
+    section = Section.ABOUT
     if agent.version:
         yield _stated(section, "version", agent.version, f"Your version is {agent.version}")
     if agent.provider:
@@ -197,17 +213,13 @@ def _identity(agent: AgentDescriptor) -> Iterator[Fact]:
     halves = {"family": agent.model_family, "version": agent.model_version}
     if model := {half: value for half, value in halves.items() if value}:
         noun = "model" if "family" in model else "model version"
-        yield _stated(section, "model", model, f"Your {noun} is {'/'.join(model.values())}")
-    if about := agent.description:
-        yield _stated(section, "description", about, f"Others are told: {about}", Audience.CARD)
-    if url := agent.endpoint:
-        yield _stated(section, "endpoint", url, f"You are reached at {url}", Audience.CARD)
+        yield _stated(section, "model", model, f"Your {noun} is {' '.join(model.values())}")
 
 
 def _capability(capability: AgentCapability) -> Iterator[Fact]:
     name, title, section = capability.name, capability.title, Section.CAPABILITIES
     key = f"capability:{name}"
-    shown = f"{title} ({name})" if title and title != name else name
+    shown = title or spaced(name)  # A slug would pass for the name of a tool.
     yield Fact(key, section, "capabilities", name, ended(f"You can do {shown}"), shown)
 
     def detail(field: str, sentence: str, text: str | None = None) -> Fact:
@@ -216,15 +228,13 @@ def _capability(capability: AgentCapability) -> Iterator[Fact]:
         return Fact(f"{key}/{field}", section, field, value, sentence, text or "", audience, key)
 
     if about := capability.description:
-        yield detail("description", f"Your task in {name} is: {about}", about)
-    for field, wording in (("input_types", "take {} as input"), ("output_types", "produce {}")):
+        yield detail("description", f"Your task in {shown} is: {about}", about)
+    for field, noun in (("input_types", "input"), ("output_types", "output")):
         if types := getattr(capability, field):
-            phrase = wording.format(series(types))
-            yield detail(field, f"For {name}, you {phrase}", ended(f"You {phrase}"))
+            yield detail(field, f"For {shown}, your {noun} is {series(types)}", series(types))
     if capability.excluded_domains:
         domains = series(capability.excluded_domains, "or")
-        text = ended(f"You do not use this capability for {domains}")
-        yield detail("excluded_domains", f"You do not do {name} for {domains}", text)
+        yield detail("excluded_domains", f"You do not do {shown} for {domains}", domains)
     for field, noun in _CARD_DETAILS.items():
         value = getattr(capability, field)
         if value or value == 0:

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from eidos.rendering.escaping import escaped, fenced, has_blocks, inline
+from eidos.rendering.escaping import escaped, fenced, has_blocks, inline, steps_in
 from eidos.rendering.facts import Fact, Section
-from eidos.rendering.wording import OPENINGS, REWRITE, as_worded, by_section
+from eidos.rendering.wording import REWRITE, as_worded, by_section, by_title
 
 HEADINGS = {
-    Section.ROLE: "Role",
     Section.CAPABILITIES: "Capabilities",
     Section.DISPOSITION: "How you work",
     Section.GOALS: "Goals",
-    Section.SECONDARY_GOALS: "Goals",
-    Section.CONSTRAINTS: "Constraints",
-    Section.SOFT_CONSTRAINTS: "Constraints",
+    Section.SECONDARY_GOALS: "Secondary goals",
+    Section.CONSTRAINTS: "Rules you must follow",
+    Section.SOFT_CONSTRAINTS: "Rules you should follow",
     Section.DATA: "Jurisdiction and data",
+    Section.ABOUT: "About you",
     Section.BRIEFING: "Briefing",
     Section.EXAMPLES: "Examples",
     Section.OUTPUT: "Output",
@@ -24,21 +24,21 @@ HEADINGS = {
     Section.SITUATION: "Situation",
 }
 
+_DETAILS = {"input_types": "Input", "output_types": "Output", "excluded_domains": "Not for"}
+_PROPERTY = re.compile(r"\AYour ([a-z ]+?)(?: is:?|:) (.*)", re.DOTALL)
 _MAY_HAVE_TITLE = re.compile(r"(?m)^ {0,3}(?:#[ \t]|=+[ \t]*$)")
 
 
 def write_markdown(facts: Iterable[Fact], marks: str = "##") -> str:
     """The prompt that states these facts. `marks` opens a heading."""
     blocks: list[str] = []
-    above = None
     for section, group in by_section(facts).items():
         heading = HEADINGS.get(section)
         if section == "role" and group[0].heading:
-            blocks.append(f"## {escaped(group[0].heading)}")
+            blocks.append(f"## Role: {group[0].heading}")
         # A briefing that opens the prompt is the prompt, and needs no heading.
-        elif heading and heading != above and (blocks or section != "briefing"):
+        elif heading and (blocks or section != "briefing"):
             blocks.append(f"{marks} {heading}")
-        above = heading
         body = _paragraph if group[0].field == REWRITE else _BODIES.get(section, _list)
         blocks.append(body(group))
         if section == "briefing":
@@ -60,35 +60,49 @@ def _paragraph(group: list[Fact]) -> str:
 
 
 def _list(group: list[Fact]) -> str:
-    items = "\n".join([_item(fact.text) for fact in group])
-    return f"{OPENINGS[group[0].section][len(group) > 1]}:\n\n{items}"
+    return "\n".join([_item(fact.text) for fact in group])
+
+
+def _rules(group: list[Fact]) -> str:
+    blocks = []
+    for title, rules in by_title(group).items():
+        blocks += [f"### {escaped(title)}", _list(rules)] if title else [_list(rules)]
+    return "\n\n".join(blocks)
 
 
 def _item(text: str) -> str:
-    text = escaped(text)
-    return f"- {text.strip()}" if text[0] == "\n" else f"- {text}"
+    first, *steps = steps_in(text)
+    text = escaped(first)
+    item = f"- {text.strip()}" if text[:1] == "\n" else f"- {text}"
+    return "\n".join([item.rstrip(" "), *(f"  {step}" for step in steps)])
 
 
 def _capabilities(group: list[Fact]) -> str:
     lines = []
     for fact in group:
         if fact.parent is None:
-            lines.append(_item(fact.text))
+            lines.append(f"- {escaped(fact.text[0].upper() + fact.text[1:])}")
         elif fact.field == "description":
-            text = inline(fact.text).rstrip("\n")
+            first, *steps = steps_in(fact.text)
+            text = inline(first).rstrip("\n")
             # After a name in brackets, a colon would make the line a link's definition.
             lines[-1] = lines[-1].replace("- [", "- \\[", lines[-1].startswith("- ["))
-            lines[-1] += f":{text}" if text[0] == "\n" else f": {text}"
+            lines[-1] += f":{text}" if text[:1] in ("", "\n") else f": {text}"
+            lines += (f"  {step}" for step in steps)
         else:
-            lines.append(f"  - {fact.text}")
-    several = sum(fact.parent is None for fact in group) > 1
-    return f"{OPENINGS[Section.CAPABILITIES][several]}:\n\n" + "\n".join(lines)
+            lines.append(f"  - {_DETAILS[fact.field]}: {fact.text}")
+    return "\n".join(lines)
 
 
-def _disposition(group: list[Fact]) -> str:
-    plain = "\n".join(f"- {fact.text}" for fact in group if not fact.heading)
-    terms = [f"### {fact.heading}\n\n{_paragraph([fact])}" for fact in group if fact.heading]
-    return "\n\n".join([plain, *terms] if plain else terms)
+def _properties(group: list[Fact]) -> str:
+    """Write `Your risk appetite is low.` as `Risk appetite: low`."""
+    texts = (_PROPERTY.sub(_property, fact.sentence) for fact in group)
+    return "\n".join(map(_item, texts))
+
+
+def _property(found: re.Match[str]) -> str:
+    is_phrase = ". " not in found[2] and "policy" not in found[1]
+    return f"{found[1].capitalize()}: {found[2].removesuffix('.') if is_phrase else found[2]}"
 
 
 def _briefing(group: list[Fact]) -> str:
@@ -111,8 +125,12 @@ _BODIES = {
     Section.IDENTITY: _paragraph,
     Section.ROLE: _paragraph,
     Section.CAPABILITIES: _capabilities,
-    Section.DISPOSITION: _disposition,
-    Section.DATA: _paragraph,
+    Section.DISPOSITION: _properties,
+    Section.CONSTRAINTS: _rules,
+    Section.SOFT_CONSTRAINTS: _rules,
+    Section.DATA: _properties,
+    Section.ABOUT: _properties,
+    Section.SUB_GOALS: lambda group: f"Steps:\n\n{_list(group)}",
     Section.BRIEFING: _briefing,
     Section.EXAMPLES: as_worded,
     Section.OUTPUT: as_worded,

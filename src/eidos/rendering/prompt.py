@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from warnings import warn
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies, VocabularyRegistry, registry_of
-from eidos.errors import EidosError
+from eidos.errors import EidosError, UnfilledWarning
 from eidos.json_data import json_data, json_keys
 from eidos.phrasing import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
@@ -91,6 +92,23 @@ def render(
     vocabularies: Vocabularies = None,
 ) -> RenderedPrompt:
     """State an agent's facts in the context's format, Markdown by default. No model is used."""
+    return warned(rendered(agent, context, vocabularies))
+
+
+def warned(prompt: RenderedPrompt) -> RenderedPrompt:
+    """Warn the caller's caller of each variable that a prompt leaves unfilled."""
+    if prompt.warnings:
+        for message in unfilled_warnings(filled(prompt.agent, prompt.context)):
+            warn(message, UnfilledWarning, stacklevel=3)
+    return prompt
+
+
+def rendered(
+    agent: AgentDescriptor,
+    context: AgentPromptContext | None = None,
+    vocabularies: Vocabularies = None,
+) -> RenderedPrompt:
+    """Render with no Python warning, for a caller that sends the prompt to no model."""
     context = checked_context(agent, context)
     shown = filled(agent, context)
     registry = None if vocabularies is None else registry_of(vocabularies)

@@ -1,19 +1,8 @@
-"""What both prompt formats share: their sections, and the phrases that open them."""
+"""What both prompt formats share: their sections."""
 
 from collections.abc import Iterable
 
 from eidos.rendering.facts import Fact, Section
-
-OPENINGS: dict[Section, tuple[str, str]] = {
-    Section.CAPABILITIES: ("Your capability is", "Your capabilities are"),
-    Section.GOALS: ("Your goal is", "Your goals are"),
-    Section.SECONDARY_GOALS: ("Your secondary goal is", "Your secondary goals are"),
-    Section.CONSTRAINTS: ("You must follow this rule", "You must follow these rules"),
-    Section.SOFT_CONSTRAINTS: ("You should follow this rule", "You should follow these rules"),
-    Section.SUB_GOALS: ("Your sub-goal is", "Your sub-goals are"),
-    Section.RESOURCES: ("You can use this resource", "You can use these resources"),
-}
-"""The sections that are lists, with their opening phrase for one item and for several."""
 
 REWRITE = "rewrite"
 """The `field` of a fact that stands for a whole section, in a model's verified wording."""
@@ -30,3 +19,11 @@ def by_section(facts: Iterable[Fact]) -> dict[Section, list[Fact]]:
     for fact in facts:
         sections.setdefault(fact.section, []).append(fact)
     return sections
+
+
+def by_title(rules: list[Fact]) -> dict[str | None, list[Fact]]:
+    """Group constraints by their `section`. Those with none come first, under no heading."""
+    groups: dict[str | None, list[Fact]] = {None: []}
+    for rule in rules:
+        groups.setdefault(rule.value.section, []).append(rule)
+    return {title: group for title, group in groups.items() if group}

@@ -17,7 +17,6 @@ from eidos import (
     Renderer,
     RenderFormat,
     VocabularyRegistry,
-    render,
 )
 from eidos.enrichment.lru_cache import LruCache
 from eidos.fleet import (
@@ -37,6 +36,7 @@ from eidos.fleet.names import reference
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.problems import Problem
 from eidos.prose.checkers import Checker, WordsChecker
+from eidos.rendering.prompt import rendered
 from eidos.serve.schemas import AccuracyRequest, RouteRequest, VerifyRequest
 from eidos.serve.telemetry import measured
 from eidos.serve.watched_folder import Folder
@@ -64,7 +64,7 @@ class CachedAgent:
 
     def render(self, context: AgentPromptContext) -> RenderedPrompt:
         """Render it with no model."""
-        return render(self.agent, context, vocabularies=self.vocabularies)
+        return rendered(self.agent, context, self.vocabularies)
 
     def changes_since(self, before: AgentDescriptor) -> tuple[Change, ...]:
         """Compare it with another descriptor, and show no secret of either."""

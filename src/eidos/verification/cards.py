@@ -10,8 +10,7 @@ from eidos.phrasing import series
 from eidos.prose.wording import roots_of
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
 from eidos.rendering.card_shape import Json, extensions_of, objects_in
-from eidos.rendering.facts import Fact, Section, ended, facts
-from eidos.verification.claims import spaced
+from eidos.rendering.facts import Fact, Section, ended, facts, spaced
 
 _FILLER = roots_of("skill capability perform provide support handle task tool service do todo tbd")
 

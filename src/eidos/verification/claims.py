@@ -1,20 +1,22 @@
 """Facts as claims: the statements and names that a text must have, one at a time."""
 
-import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from eidos.prose.paraphrases import as_sentence
 from eidos.prose.statements import Statement
 from eidos.prose.wording import Words, words_of
-from eidos.rendering.facts import Fact, Section, ended
-from eidos.verification.frames import frame_of
+from eidos.rendering.facts import Fact, Section, ended, spaced
 from eidos.verification.sentences import sentences
 
-_RANKED = (Section.GOALS, Section.SECONDARY_GOALS, Section.CONSTRAINTS, Section.SOFT_CONSTRAINTS)
-_EXACT = (Section.EXAMPLES, Section.OUTPUT)
+_HARD = (Section.CONSTRAINTS, Section.DATA, Section.EXAMPLES, Section.OUTPUT)
 _LITERAL = ("name", "version", "provider", "model", "case_ref", "resources", "jurisdiction")
-_HANDING = ("delegate", "delegate work", "delegate tasks", "hand work", "hand off work")
+_LISTS = {
+    "input_types": "You take {} as input.",
+    "output_types": "You produce {}.",
+    "excluded_domains": "{} are excluded.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,37 +30,31 @@ class Claim:
     """The claim as a sentence by itself, for a model to judge."""
     source: Statement | None = None
     """The sentence of the fact that it is. None if it is only a name, such as `code review`."""
-    is_label: bool = False
-    """Whether it only names a vocabulary term, whose description says the same at length."""
+    is_optional: bool = False
+    """Whether the fact is whole without it, as a vocabulary term is without its label."""
 
-    @functools.cached_property
+    @property
     def words(self) -> Words:
         """The core's words."""
         return self.source.words if self.source else words_of(self.core)
 
     @property
-    def wordings(self) -> list[Words]:
-        """Each way in which it may be put."""
-        if self.kind != "can_delegate":
-            return [self.words]
-        verbs = [f"{'' if self.fact.value else 'not '}{verb}" for verb in _HANDING]
-        ends = ("to other agents", "to another agent", "off to other agents")
-        return [*map(words_of, [*verbs[:3], *(f"{verb} {end}" for verb in verbs for end in ends)])]
+    def premise(self) -> str:
+        """The claim with what frames it, for a model to judge a sentence by."""
+        if self.kind == "excluded_domains":
+            return f"{self.fact.sentence} {self.sentence}"
+        is_part = self.source and self.source.plain != self.fact.text
+        return self.sentence if is_part or self.kind == "capabilities" else self.fact.sentence
 
     @property
     def kind(self) -> str:
         """Its fact's field, or the section where that tells hard from soft or first from second."""
-        return self.fact.section.value if self.fact.section in _RANKED else self.fact.field
+        return self.fact.section if self.fact.field in ("goals", "constraints") else self.fact.field
 
     @property
-    def owner(self) -> str:
-        """The name of the capability that it is a detail of, as words."""
-        return _owner(self.fact)
-
-    @functools.cached_property
-    def frame(self) -> frozenset[str]:
-        """The words that may stand around it."""
-        return frame_of(self.kind)
+    def capability(self) -> str | None:
+        """The id of the capability that it names or is a detail of."""
+        return self.fact.id if self.kind == "capabilities" else self.fact.parent
 
     @property
     def is_literal(self) -> bool:
@@ -66,75 +62,41 @@ class Claim:
         return self.kind in _LITERAL
 
     @property
-    def is_name(self) -> bool:
-        """Whether it is a few words that name something, in whichever form of them."""
-        return not (self.source or self.is_literal or self.kind == "can_delegate")
-
-    @property
     def is_hard(self) -> bool:
         """Whether it is a hard constraint, by declaration or as a briefing's firm sentence."""
         if self.source and self.fact.section is Section.BRIEFING:
             return self.source.is_hard or self.source.is_firm
-        return self.fact.section in (Section.CONSTRAINTS, Section.DATA, *_EXACT)
+        return self.fact.section in _HARD
 
 
-def claims(facts: Iterable[Fact]) -> list[Claim]:
-    """The claims of these facts, in order."""
-    return [claim for fact in facts for claim in _claims(fact)]
-
-
-def spaced(name: str) -> str:
-    """An identifier as words: `sprint-planning` is `sprint planning`. A path stays as it is."""
-    return name if "." in name or "/" in name else name.replace("-", " ").replace("_", " ")
-
-
-def _owner(fact: Fact) -> str:
-    return spaced((fact.parent or "").partition(":")[2])
-
-
-def _claims(fact: Fact) -> Iterator[Claim]:
-    match fact.field:
-        case "capabilities":
-            title = fact.text.removesuffix(f" ({fact.value})")
-            yield Claim(fact, spaced(title), ended(f"You can do {spaced(title)}"))
-            if title != fact.value:
-                yield Claim(fact, spaced(fact.value), fact.sentence, is_label=True)
-        case "input_types":
-            yield from (Claim(fact, kind, f"You take {kind} as input.") for kind in fact.value)
-        case "output_types":
-            yield from (Claim(fact, kind, f"You produce {kind}.") for kind in fact.value)
-        case "excluded_domains":
-            for domain in fact.value:
-                yield Claim(fact, domain, f"You do not do {_owner(fact)} for {domain}.")
-        case "can_delegate":
-            yield Claim(fact, fact.sentence.removeprefix("You can "), fact.sentence)
-        case "model":
-            yield Claim(fact, "/".join(fact.value.values()), fact.sentence)
-        case "resources":
-            yield Claim(fact, fact.value.uri, fact.sentence)
-            if fact.value.label:
-                yield Claim(fact, fact.value.label, fact.sentence)
-            if fact.value.type:
-                yield Claim(fact, fact.value.type, fact.sentence, is_label=True)
-        case "name" | "version" | "provider" | "jurisdiction" | "case_ref":
-            yield Claim(fact, fact.value, fact.sentence)
-        case _ if fact.section in (Section.ROLE, Section.DISPOSITION):
-            yield from _term_claims(fact)
-        case _:
-            yield from _sentence_claims(
-                fact, fact.value if isinstance(fact.value, str) else fact.text
-            )
-
-
-def _term_claims(fact: Fact) -> Iterator[Claim]:
-    if fact.text == fact.sentence:
+def claims_of(fact: Fact) -> Iterator[Claim]:
+    """Give a fact's claims, in order."""
+    value = fact.value
+    if fact.field == "capabilities":
+        yield Claim(fact, spaced(fact.text), f"You do {spaced(fact.text)}.")
+        if fact.text != spaced(value):
+            yield Claim(fact, spaced(value), fact.sentence, is_optional=True)
+    elif fact.field in _LISTS:
+        yield from (
+            Claim(fact, name, as_sentence(_LISTS[fact.field].format(name))) for name in value
+        )
+    elif fact.field == "can_delegate":
+        yield Claim(fact, "delegate" if value else "not delegate", fact.sentence)
+    elif fact.field == "resources":
+        for part in filter(None, (value.uri, value.label, value.type)):
+            yield Claim(fact, part, fact.sentence, is_optional=part == value.type)
+    elif fact.field in _LITERAL:
+        core = " ".join(value.values()) if fact.field == "model" else value
+        yield Claim(fact, core, fact.sentence)
+    elif fact.section not in (Section.ROLE, Section.DISPOSITION):
+        yield from _sentence_claims(fact, value if isinstance(value, str) else fact.text)
+    elif fact.text == fact.sentence:
         label = re.split(" is |: ", fact.sentence, maxsplit=1)[-1].removesuffix(".")
         yield Claim(fact, spaced(label), fact.sentence)
-        return
-    label = (fact.heading or "").rpartition(": ")[2]
-    naming = fact.sentence.removesuffix(ended(fact.text)).strip()
-    yield Claim(fact, label, naming, is_label=True)
-    yield from _sentence_claims(fact, fact.text)
+    else:
+        naming = fact.sentence.removesuffix(ended(fact.text)).strip()
+        yield Claim(fact, (fact.heading or "").rpartition(": ")[2], naming, is_optional=True)
+        yield from _sentence_claims(fact, fact.text)
 
 
 def _sentence_claims(fact: Fact, text: str) -> Iterator[Claim]:

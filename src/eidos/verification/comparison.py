@@ -2,103 +2,74 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from eidos.prose.checkers import Checker
+from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.lexicon import OPERATORS
-from eidos.prose.paraphrases import confirmed, follow
-from eidos.prose.wording import Words
+from eidos.prose.wording import keys_of
 from eidos.rendering.facts import Fact
-from eidos.verification.accounting import Account
-from eidos.verification.claims import Claim, claims
-from eidos.verification.guessing import Doubt, Guesser
-from eidos.verification.matching import ClaimIndex, ClaimMatch
+from eidos.verification import frames
+from eidos.verification.claims import Claim, claims_of
+from eidos.verification.framing import Reading, read
+from eidos.verification.matching import ClaimIndex
+from eidos.verification.meaning import judge
 from eidos.verification.sentences import sentences
 
 
-class Comparison:
-    """Settles what the words can at once; `ask` puts the rest to a checker.
+async def compare(
+    text: str,
+    required: Iterable[Fact],
+    allowed: Sequence[Fact],
+    checker: Checker,
+    *,
+    strict: bool = False,
+) -> tuple[list[Fact], list[str]]:
+    """Find the required facts that a text lacks, and its sentences that no allowed fact supports.
 
-    The text may say anything in `allowed`, and must say everything in `required`. A vocabulary
-    term is stated by its description, or unless `strict` by its label alone.
+    The words settle what they can, and the checker is asked about the rest. Unless `strict`, a
+    vocabulary term is stated by its label alone, and a secondary goal need not be called so.
     """
+    wanted = {fact.id for fact in required}
+    if not (wanted or text.strip()):
+        return [], []
+    claims = [claim for fact in allowed for claim in claims_of(fact)]
+    index = ClaimIndex(claims)
+    owner = next((claim.capability for claim in claims if claim.capability), None)
+    readings: list[Reading] = []
+    for sentence in sentences(text):
+        readings.append(read(sentence, index.matches(sentence.words), owner))
+        owner = readings[-1].owner
+    if not isinstance(checker, WordsChecker):
+        await judge(readings, claims, checker)
 
-    def __init__(
-        self, text: str, required: Iterable[Fact], allowed: Sequence[Fact], *, strict: bool = False
-    ) -> None:
-        self._text, self._strict = text, strict
-        self._sentences = sentences(text)
-        self._wanted = {fact.id for fact in required}
-        self._claims = claims(allowed) if self._sentences or self._wanted else []
-        self._index = ClaimIndex(self._claims)
-        self._doubts: list[Doubt] = []
-        self._stated: set[Claim] = set()
-        self._settle({})
-
-    @property
-    def missing(self) -> list[Fact]:
-        """The required facts that are not known to be stated."""
-        labels = (claim for claim in self._stated if claim.is_label and claim.fact.heading)
-        named = set() if self._strict else {claim.fact.id for claim in labels}
-        lost = {
-            claim.fact.id: claim.fact
-            for claim in self._open()
-            if claim.fact.id in self._wanted and not claim.is_label and claim.fact.id not in named
-        }
-        return list(lost.values())
-
-    @property
-    def unsupported(self) -> list[str]:
-        """The sentences that are not known to follow from the facts."""
-        return list(dict.fromkeys(doubt.sentence.text for doubt in self._doubts))
-
-    async def ask(self, checker: Checker) -> None:
-        """Let a checker find that words in doubt are a claim's paraphrase, or follow from some."""
-        guesses = list(Guesser(self._open()).guesses(self._doubts))
-        same = await confirmed([guess.rewording for guess in guesses], checker)
-        given: dict[int, list[ClaimMatch]] = {}
-        for guess in guesses:
-            if guess.rewording in same:
-                given.setdefault(guess.number, []).append(guess.match)
-        if given:
-            self._settle(given)
-        # Words that failed as a missing claim's paraphrase get no second chance as an aside.
-        lost = {fact.id for fact in self.missing}
-        tried = {guess.number for guess in guesses if guess.match.claims[0].fact.id in lost}
-        guesser = Guesser(self._claims)
-        asked = [
-            (doubt, premise)
-            for doubt in self._doubts
-            if doubt.number not in tried and (premise := guesser.premise(doubt))
-        ]
-        answers = await follow([(premise, d.sentence.plain) for d, premise in asked], checker)
-        cleared = {doubt.number for (doubt, _), holds in zip(asked, answers, strict=True) if holds}
-        self._doubts = [doubt for doubt in self._doubts if doubt.number not in cleared]
-
-    def _settle(self, given: dict[int, list[ClaimMatch]]) -> None:
-        account, self._doubts = Account(self._claims, strict=self._strict), []
-        for number, sentence in enumerate(self._sentences):
-            matches = self._index.matches(sentence.words, given.get(number, ()))
-            phrases = account.add(sentence, matches)
-            if not all(phrase.is_sound for phrase in phrases):
-                self._doubts.append(Doubt(number, sentence, phrases))
-        self._stated = account.stated
-        if self._doubts:
-            parts = {part for claim in self._open() for part in _first_halves(claim.words)}
-            self._doubts = [d for d in self._doubts if _keys(d.sentence.words) not in parts]
-
-    def _open(self) -> list[Claim]:
+    stated = {
+        claim
+        for reading in readings
+        for claim in reading.stated
+        if not strict or claim.kind != "secondary_goals" or _is_ranked(reading)
+    }
+    # A capability is stated when its description is, with or without its name.
+    whole = {claim.fact.parent for claim in stated if claim.source}
+    if not strict:
+        whole |= {claim.fact.id for claim in stated if claim.is_optional and claim.fact.heading}
+    lost = {
+        claim.fact.id
+        for claim in claims
         # A claim with no word in it, such as a row of symbols, is there if its characters are.
-        return [
-            claim
-            for claim in self._claims
-            if claim not in self._stated and (claim.words or claim.core not in self._text)
-        ]
+        if not (claim in stated or claim.is_optional) and (claim.words or claim.core not in text)
+    }
+    wanted &= lost - whole
+    halves = {half for claim in claims if claim not in stated for half in _first_halves(claim)}
+    doubts = (reading.sentence for reading in readings if not reading.is_sound)
+    unsupported = (doubt.text for doubt in doubts if keys_of(doubt.plain) not in halves)
+    return [fact for fact in allowed if fact.id in wanted], list(dict.fromkeys(unsupported))
 
 
-def _first_halves(words: Words) -> Iterator[tuple[tuple[str, str], ...]]:
-    """`Find defects` of `find defects and rank them`: it leaves something out, and adds nothing."""
-    if len(words) < 50 and not any(word.key in OPERATORS or word.is_number for word in words):
-        yield from (_keys(words[:n]) for n, word in enumerate(words) if n and word.joint == "and")
+def _first_halves(claim: Claim) -> Iterator[tuple[str, ...]]:
+    """Give `find defects` of `find defects and rank them`, which adds nothing."""
+    keys = tuple(word.key for word in claim.words[:50])
+    if OPERATORS.isdisjoint(keys):
+        yield from (keys[:n] for n, word in enumerate(claim.words[:50]) if word.joint == "and")
 
 
-def _keys(words: Words) -> tuple[tuple[str, str], ...]:
-    return tuple((word.joint, word.key) for word in words)
+def _is_ranked(reading: Reading) -> bool:
+    said = f"{reading.sentence.lead} {reading.sentence.text}".lower()
+    return any(key in said for key in frames.LESSER)

@@ -15,7 +15,7 @@ from eidos.prose.lexicon import word_set
 from eidos.prose.statements import Statement
 from eidos.prose.wording import roots_of
 
-THRESHOLD = 0.85
+THRESHOLD = 0.97
 """The probability from which a statement is taken to follow."""
 
 _MOST_PREMISES = 3
@@ -31,12 +31,12 @@ class NliChecker:
 
     is_small = True
 
-    def __init__(self, model: str = NLI_MODEL) -> None:
+    def __init__(self, model: str = NLI_MODEL, threshold: float = THRESHOLD) -> None:
         with needs_extra("semantic", "The nli checker"):
             for package in ("tokenizers", "safetensors"):
                 if importlib.util.find_spec(package) is None:
                     raise ModuleNotFoundError(name=package)
-        self._model = model
+        self._model, self._threshold = model, threshold
         self.name = "nli" if model == NLI_MODEL else f"nli:{model}"
 
     @property
@@ -46,6 +46,11 @@ class NliChecker:
         if weights.is_file():
             return f"nli:{weights.resolve()}:{weights.stat().st_mtime_ns}"
         return f"nli:{self._model}"
+
+    @property
+    def for_names(self) -> "NliChecker":
+        """The checker at even odds. Of a bare name, it only has to tell a yes from a no."""
+        return NliChecker(self._model, 0.5)
 
     async def support(
         self, statements: Sequence[Statement], evidence: Sequence[str]
@@ -60,7 +65,7 @@ class NliChecker:
         likeliest = sorted(evidence, key=lambda premise: -len(wanted & roots_of(premise)))
         with _ONE_AT_A_TIME:
             for premise in likeliest[:_MOST_PREMISES]:
-                if _probability(self._model, premise, statement) >= THRESHOLD:
+                if _probability(self._model, premise, statement) >= self._threshold:
                     return premise
         return None
 

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from eidos.rendering.facts import Fact
 from eidos.rendering.markdown import write_markdown
-from eidos.rendering.prose import write_prose
+from eidos.rendering.prose import RUNS_ON, write_prose
 from eidos.rendering.wording import by_section
 
 
 def without_own_wording(text: str, facts: Sequence[Fact]) -> tuple[str, list[Fact]]:
     """The text without the sections that stand in it whole, and the facts of the others."""
     rest, unmatched = f"\n\n{text.strip(chr(10))}\n\n", []
+    for section, group in by_section(facts).items():
+        if section in RUNS_ON:  # Part the sections that share a paragraph.
+            opening = f"\n\n{write_prose(group)}"
+            rest = rest.replace(f"{opening} Your ", f"{opening}\n\nYour ", 1)
     # The longest first, since a briefing may happen to hold a short section's very words.
     for group in sorted(by_section(facts).values(), key=lambda g: -sum(len(f.text) for f in g)):
         block = next((block for block in _blocks(group) if f"\n\n{block}\n\n" in rest), None)
@@ -37,6 +41,4 @@ def _blocks(group: list[Fact]) -> Iterator[str]:
         yield f"## Briefing\n\n{markdown}"
     yield markdown
     yield write_markdown(group, "#")  # As it is after a briefing that has a title.
-    if markdown.startswith("## ") and group[0].field != "briefing":
-        yield markdown.partition("\n\n")[2]  # It may share the heading of the section above.
     yield write_prose(group)

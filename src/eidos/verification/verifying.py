@@ -1,7 +1,7 @@
 """`verify`: does a text state an agent's facts, and no others?"""
 
 import json
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass, field
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -10,19 +10,21 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.json_data import json_data, json_keys
 from eidos.models.chat import DEFAULT_TIMEOUT
-from eidos.prose.checkers import Checker, WordsChecker
+from eidos.prose.checkers import Checker
 from eidos.rendering.card_shape import Json
 from eidos.rendering.facts import Audience, Fact, Section, context_facts, facts
-from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, render
+from eidos.rendering.prompt import NO_CONTEXT, RenderedPrompt, checked_context, rendered
 from eidos.rendering.variables import filled
 from eidos.syntax.characters import scrub
 from eidos.syntax.markdown import without_eidos_comments
 from eidos.verification import cards
 from eidos.verification.checker_specs import CheckerSpec, checker_for
-from eidos.verification.comparison import Comparison
+from eidos.verification.comparison import compare
 from eidos.verification.own_wording import as_worded_in, without_own_wording
 
 MAX_TEXT = 2_000_000
+
+_COMMENT = re.compile(r"(?s)<!--\s*eidos:.*?(?:-->|\Z)")
 
 
 @json_keys("complete", "faithful", "missing", "unsupported", "checker")
@@ -104,7 +106,7 @@ async def averify(
     if len(text) > MAX_TEXT:
         raise EidosError(f"The text has {len(text):,} characters. Verify at most {MAX_TEXT:,}.")
     checker, context = checker_for(checker, timeout), checked_context(agent, context)
-    agent = filled(agent, context)
+    declared, agent = json.dumps(agent.to_dict()), filled(agent, context)
     task = context_facts(context)
     text, hidden = scrub(text.replace("\r\n", "\n"))
     unsupported = [f"Line {p.line}: {p.detail}" for p in hidden if p.severity == "error"]
@@ -115,58 +117,46 @@ async def averify(
         and not (agent.briefing or "").startswith("{")
     )
     if card is not None or is_broken or context.format is RenderFormat.A2A_CARD:
-        missing, added, comparisons = _card(agent, card or {}, vocabularies)
-        unsupported += added if card is not None else ["The text is not a card in valid JSON."]
+        missing, added = await _card(agent, card or {}, checker, vocabularies)
+        if card is None:
+            added = ["The text is not a card in valid JSON."]
     else:
         told = (*facts(agent, audience=Audience.PROMPT, vocabularies=vocabularies), *task)
         rest, unmatched = without_own_wording(text, told)
-        if "eidos:" in rest:  # Only now, since a render keeps the comments in a context's values.
+        # A model reads a comment too, so only the descriptor's own are passed over.
+        comments = _COMMENT.findall(rest)
+        if comments and all(json.dumps(found)[1:-1] in declared for found in comments):
             rest, unmatched = without_own_wording(without_eidos_comments(rest), unmatched)
         told = tuple(as_worded_in(rest, fact) if fact in unmatched else fact for fact in told)
         required = (fact for fact in unmatched if strict or fact.required)
         # A prompt need not have the agent's description, nor a lone briefing its name, but may.
-        given = {fact.id for fact in told}
-        own = (f for f in facts(agent) if f.id in ("name", "description") and f.id not in given)
-        missing, comparisons = [], [Comparison(rest, required, [*told, *own], strict=strict)]
-    return await settled(comparisons, checker, missing, unsupported)
-
-
-async def settled(
-    comparisons: Iterable[Comparison],
-    checker: Checker,
-    missing: Iterable[Fact] = (),
-    unsupported: Iterable[str] = (),
-) -> Verification:
-    """The result of some comparisons, once the checker has had its say."""
-    missing, unsupported = list(missing), list(unsupported)
-    for comparison in comparisons:
-        if not isinstance(checker, WordsChecker):
-            await comparison.ask(checker)
-        missing += comparison.missing
-        unsupported += comparison.unsupported
+        own = (f for f in facts(agent) if f.id in ("name", "description") and f not in told)
+        missing, added = await compare(rest, required, [*told, *own], checker, strict=strict)
     once = {fact.id: fact for fact in missing}
-    return Verification(tuple(once.values()), tuple(unsupported), checker.name)
+    return Verification(tuple(once.values()), (*unsupported, *added), checker.name)
 
 
-def _card(
-    agent: AgentDescriptor, card: Json, vocabularies: Vocabularies
-) -> tuple[list[Fact], list[str], list[Comparison]]:
-    """What a card lacks, what it adds, and its descriptions that are not the declared ones."""
+async def _card(
+    agent: AgentDescriptor, card: Json, checker: Checker, vocabularies: Vocabularies
+) -> tuple[list[Fact], list[str]]:
+    """Find what a card lacks, and what it adds."""
     context = NO_CONTEXT.with_format(RenderFormat.A2A_CARD)
-    expected = json.loads(render(agent, context, vocabularies=vocabularies).content)
+    expected = json.loads(rendered(agent, context, vocabularies).content)
     public = list(facts(agent, audience=Audience.CARD, vocabularies=vocabularies))
     by_id, skills = {fact.id: fact for fact in public}, cards.skills_of(card)
-    rendered = cards.skills_of(expected)
-    missing, comparisons = cards.lost_params(card, expected, public), []
+    own = cards.skills_of(expected)
+    missing = cards.lost_params(card, expected, public)
+    added = list(cards.differences(card, expected))
     missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in card)
     for capability in agent.capabilities:
         written = skills.get(capability.name, {}).get("description")
         if not cards.says_more(written, capability.name, capability.title):
             missing.append(by_id[f"capability:{capability.name}"])
-        elif written != rendered.get(capability.name, {}).get("description"):
+        elif written != own.get(capability.name, {}).get("description"):
             allowed = cards.skill_facts(capability, vocabularies)
             declared = [fact for fact in allowed if fact.field == "description"]
-            comparisons.append(Comparison(str(written), declared, [public[0], *allowed]))
+            lost, extra = await compare(str(written), declared, [public[0], *allowed], checker)
+            missing, added = missing + lost, added + extra
 
     # With no capabilities, the agent's own description is that of its one skill.
     own = [card.get("description")]
@@ -177,5 +167,5 @@ def _card(
             missing.append(Fact("description", Section.IDENTITY, "description", None, wanted, ""))
     for written in own:
         if isinstance(written, str) and written != expected["description"]:
-            comparisons.append(Comparison(written, (), public))
-    return missing, list(cards.differences(card, expected)), comparisons
+            added += (await compare(written, (), public, checker))[1]
+    return missing, added

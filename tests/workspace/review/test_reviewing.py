@@ -213,13 +213,13 @@ def test_a_file_that_no_longer_reads_fails_and_hides_no_other(cli, commit, write
 
 
 def test_a_checker_may_find_that_a_rule_was_only_reworded(commit, write, tmp_path):
-    commit({"AGENTS.md": "## Rules\n\n- Fix broken links.\n- Never delete a big file.\n"})
-    write("AGENTS.md", "## Rules\n\n- Repair broken links.\n- Never delete a large file.\n")
+    commit({"AGENTS.md": "- Never invent a figure to fill a gap.\n- Never delete a big file.\n"})
+    write("AGENTS.md", "- Never make up a figure to fill a gap.\n- Never delete a small file.\n")
     words, nli = (
-        [change.kind for change in review_agents(tmp_path, base="main", checker=checker).changes]
-        for checker in ("words", "nli")
+        [(c.risky, c.cleared) for c in review_agents(tmp_path, base="main", checker=spec).changes]
+        for spec in ("words", "nli")
     )
-    assert (words, nli) == (["rule-changed"] * 2, ["text-changed", "rule-changed"])
+    assert (words, nli) == ([(True, False)] * 2, [(False, True), (True, False)])
 
 
 def test_markdown_keeps_the_files_text_as_text(cli, commit, write):

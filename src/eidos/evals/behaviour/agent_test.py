@@ -23,7 +23,7 @@ from eidos.evals.behaviour.expectations import (
 from eidos.evals.behaviour.rules import AgentUnderTest, PromptRule
 from eidos.models.chat import ChatTool
 from eidos.problems import Code, Keys, Problem
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 
 
 class Header(Record):
@@ -164,7 +164,7 @@ class AgentTest:
         loaded, vocabularies = self.file.subject.loaded, self.file.subject.vocabularies
         if without_rule:
             return prompt_without(self.rules, self.file.subject, self.context)
-        return render(loaded.agent, self.context, vocabularies=vocabularies).content
+        return rendered(loaded.agent, self.context, vocabularies).content
 
     def __repr__(self) -> str:
         return f"{self.agent_id}/{self.name}"

@@ -17,7 +17,7 @@ from eidos.models.chat import ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import request_for
 from eidos.problems import Code, errors_in
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.files import read_text
 from eidos.syntax.writing import write_text
@@ -123,7 +123,7 @@ async def _fill(
     draft: Draft,
     failures: list[str],
 ) -> None:
-    prompt = render(subject.loaded.agent, vocabularies=subject.vocabularies).content
+    prompt = rendered(subject.loaded.agent, None, subject.vocabularies).content
     data = {"prompt": without_secrets(prompt)[:_PROMPT_SHOWN], "rule": rule.shown}
     request = request_for(INSTRUCTIONS, data, {"message": {"type": "string"}})
     try:

@@ -35,7 +35,7 @@ from eidos.models.chat.client import ModelClient
 from eidos.models.chat.redaction import environment_secrets
 from eidos.phrasing import did_you_mean, quoted
 from eidos.project.documents import LoadedAgent
-from eidos.rendering.prompt import render
+from eidos.rendering.prompt import rendered
 from eidos.tree.tree import AnyPath
 
 REPLY_TOKENS = 4096
@@ -91,7 +91,7 @@ class Tester(Runner):
             session = self._session(self.agent, self.state and self.state())
             fields = await asyncio.wait_for(session.described(), self.timeout)
             own = in_memory(AgentDescriptor(**fields))
-            self._own_prompt = render(own.agent).content
+            self._own_prompt = rendered(own.agent).content
             self.model = {own.agent.id: session}
         self._open_models()
         self._secrets = environment_secrets()

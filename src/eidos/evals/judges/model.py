@@ -92,7 +92,7 @@ async def score(client: ModelClient, subject: Subject, _: Verification) -> Verdi
     except ModelError as error:
         return Verdict(error=f"The judge failed. {error}", usage=Usage.of(ChatReply("")))
     faults, usage = answer.value, Usage.of(answer.reply)
-    shown = [subject.text, subject.case.original or "", *(f.sentence for f in subject.facts)]
+    shown = [subject.text, subject.original, *(f.sentence for f in subject.facts)]
     for key, evidence in faults.items():
         if not is_quoted(evidence, shown):
             unfounded = (
@@ -117,7 +117,7 @@ def _request(subject: Subject, questions: list[Question]) -> ChatRequest:
     system = INSTRUCTIONS.format(kind=_KINDS[subject.audience], questions=listed)
     data = {"facts": [fact.sentence for fact in subject.facts], "text": subject.text}
     if subject.case.original:
-        data["original"] = subject.case.original
+        data["original"] = subject.original
     return request_for(system, data, {question.key: _ANSWER for question in questions})
 
 

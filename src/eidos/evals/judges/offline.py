@@ -23,7 +23,7 @@ async def score(checker: Checker, subject: Subject, verification: Verification) 
     scores, unscored, findings, agent = {}, {}, [], subject.case.agent
     for name in subject.dimensions:
         if name == PROXIMITY:
-            value, faults = await proximity(subject.text, subject.case.original or "", checker)
+            value, faults = await proximity(subject.text, subject.original, checker)
         elif name == SECOND_PERSON:
             value, faults = style.second_person(subject.text, subject.plain, agent)
         elif name == CONCISENESS:

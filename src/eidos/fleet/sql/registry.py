@@ -31,7 +31,7 @@ from eidos.fleet.sql.records import keys_of, parsed, parsed_vocabulary, stored, 
 from eidos.fleet.sql.tables import agents, labels, revisions, same_agent, search_keys
 from eidos.fleet.state import instant
 from eidos.phrasing import did_you_mean, quoted
-from eidos.rendering.prompt import RenderedPrompt, render
+from eidos.rendering.prompt import RenderedPrompt, rendered, warned
 
 Key = dict[str, Any]
 """A `tenant` and an `agent_id`, both checked."""
@@ -168,8 +168,8 @@ class Registry:
         """Render a stored agent, with its tenant's vocabularies. The result has its `revision`."""
         entry = self.revision(agent_id, revision, label=label, tenant=tenant)
         agent = self._descriptor(self._tenant(tenant), entry.agent_id, entry.number)
-        prompt = render(agent, context, vocabularies=self.vocabularies(tenant=tenant))
-        return replace(prompt, revision=entry.number)
+        prompt = rendered(agent, context, self.vocabularies(tenant=tenant))
+        return warned(replace(prompt, revision=entry.number))
 
     def tenants(self) -> list[str]:
         """List the tenants that have ever had an agent."""

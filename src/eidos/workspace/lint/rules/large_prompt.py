@@ -18,9 +18,9 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     agent, limit = loaded.agent, project.settings.max_prompt_characters
     if _rough_size(agent) < limit:
         return
-    from eidos.rendering.prompt import render
+    from eidos.rendering.prompt import rendered
 
-    if (size := len(render(agent, vocabularies=project.vocabularies).content)) > limit:
+    if (size := len(rendered(agent, None, project.vocabularies).content)) > limit:
         detail = (
             f"makes a prompt of {size:,} characters, about {size // 4:,} tokens on every call. "
             f"Shorten it to {limit:,}, or raise max_prompt_characters."
