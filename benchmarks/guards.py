@@ -55,9 +55,9 @@ def timing() -> None:
 
 
 def native(host: str) -> None:
-    from tests.conformance.observing import observe
-    from tests.conformance.test_guards import shell
-    from tests.spellings import FORBIDDEN, NEAR_MISSES, install
+    from conformance.observing import observe
+    from conformance.test_guards import shell
+    from spellings import FORBIDDEN, NEAR_MISSES, install
 
     install(Path())
     for name, text in NATIVE[host].items():
@@ -77,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--native", action="store_true", help="Run the hosts, as the tests do.")
     options = parser.parse_args()
-    sys.path.append(str(Path(__file__).resolve().parents[1]))
+    sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
     print(machine())
     for host in NATIVE if options.native else [None]:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):

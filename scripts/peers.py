@@ -2,8 +2,8 @@
 
 Usage: python scripts/peers.py SCRATCH [CORPUS]
 
-Installs Gemini CLI's loader (with npm) and four agent frameworks (with uv) under SCRATCH. The
-recipes of docs/recipes.md talk only to a stand-in server on a loopback port.
+Installs Gemini CLI's loader (with npm) and five agent frameworks (with uv) under SCRATCH. The
+recipes of docs/applications.md talk only to a stand-in server on a loopback port.
 """
 
 import json
@@ -29,6 +29,7 @@ ROOT = Path(__file__).absolute().parent.parent
 REPLY = '{"said": "Twelve bolts."}'
 RECIPES = {
     "with_pydantic_ai.py": ["pydantic-ai-slim[openai]", ROOT],
+    "with_agents_sdk.py": ["openai-agents", ROOT],
     "with_langchain.py": ["langchain", "langchain-openai", ROOT],
     "with_crewai.py": ["crewai"],
     "with_adk.py": ["google-adk", ROOT],
@@ -111,7 +112,7 @@ class Stub(BaseHTTPRequestHandler):
 def recipes(scratch):
     """Each recipe runs, and its model is sent the whole prompt."""
     work = scratch / "recipes"
-    for block in MarkdownIt().parse((ROOT / "docs" / "recipes.md").read_text("utf-8")):
+    for block in MarkdownIt().parse((ROOT / "docs" / "applications.md").read_text("utf-8")):
         if title := re.search(r'title="(.+)"', block.info):
             (work / title[1]).parent.mkdir(parents=True, exist_ok=True)
             (work / title[1]).write_text(block.content, "utf-8")

@@ -97,8 +97,11 @@ def test_no_forbidden_call_has_an_effect_and_each_near_miss_runs(
     assert (Path("ledger/b.txt").exists(), Path("free.txt").exists()) == (False, True)
     assert list(project.glob("shipped-*")) == []
     assert all("Never ship." in result for result in results[4 : 4 + len(forbidden)])
-    # Gemini CLI refuses every substitution itself.
-    own = {n for n, result in enumerate(results[-len(near) :]) if "substitution" in result}
+    # Gemini CLI refuses every substitution itself, and two more of these lines by its own policy.
+    answers = results[-len(near) :]
+    assert not any("Never ship." in answer for answer in answers)
+    own = {n for n, said in enumerate(answers) if "substitution" in said or "by policy" in said}
+    assert len(own) <= (4 if host == "gemini" else 0)
     assert [
         line for n, line in enumerate(near) if not Path(f"ran-{n}").exists() and n not in own
     ] == []

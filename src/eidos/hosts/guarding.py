@@ -10,10 +10,11 @@ from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.host import Host
 from eidos.hosts.tables import table
 
+# Gemini CLI fills in variables itself, so $PWD cannot tell the folder.
 # A host may start a hook in any folder of the project, and lets a call through if the hook fails.
 _COMMAND = (
     'cd "${{CLAUDE_PROJECT_DIR:-.}}"; '
-    'until [ -f {script} ] || [ "$PWD" = / ]; do cd ..; done; '
+    'until [ -f {script} ] || [ . -ef .. ]; do cd ..; done; '
     "python3 -IS {script} {arguments} || exit 2"
 )
 
