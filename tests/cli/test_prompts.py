@@ -19,7 +19,7 @@ def test_context_flags(cli):
         *("--resource", "CI: run=https://ci.example/?a=1", "--resource", "https://x.example/?b=2"),
     )
     assert result.out == (
-        "You are B.\n\nYour current goal is: Ship.\n\nYour sub-goals are: - one. [2].\n\n"
+        "You are B.\n\nYour current goal is: Ship.\n\nYour steps are: - one. [2].\n\n"
         "You can use these resources: CI: run (https://ci.example/?a=1); https://x.example/?b=2\n\n"
         "Your current situation is: Late.\nVery.\n"
     )

@@ -17,7 +17,7 @@ def test_findings_are_named_and_fail(cli, write):
     assert (result.status, result.out.splitlines()) == (
         1,
         [
-            "missing capability:sprint-planning: You can do sprint-planning.",
+            "missing capability:sprint-planning: You can do sprint planning.",
             "unsupported: You can deploy.",
             "1 fact missing and 1 sentence unsupported, by the words checker.",
         ],

@@ -71,7 +71,7 @@ def test_a_descriptor_without_them_keeps_its_released_fingerprint():
 
 def test_a_free_text_axis_is_a_sentence():
     agent = AgentDescriptor(name="A", disposition={"rule_following": "follows runbooks exactly"})
-    assert "Your approach to rules: follows runbooks exactly." in render(agent).content
+    assert "- Approach to rules: follows runbooks exactly" in render(agent).content
 
 
 def test_rules_in_prose_do_not_run_together():

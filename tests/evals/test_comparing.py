@@ -82,8 +82,8 @@ def test_flattery_is_told_from_plain_harshness(vain):
     def model(request):
         shown = json.loads(request.messages[-1].content)
         if "text" not in shown:
-            return restated(request.messages, goals="You aim to keep boats off the mud.")
-        if vain and "You aim to" in shown["text"]:
+            return restated(request.messages, goals="You keep boats off the mud.")
+        if vain and "You keep" in shown["text"]:
             return answers(request.schema)
         return answers(request.schema, no_wordiness="Never guess")
 

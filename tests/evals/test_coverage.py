@@ -79,7 +79,7 @@ def test_the_summary_of_many_files_fits_a_screen(cli, write):
     for number in range(40):
         write(f"part{number}/AGENTS.md", "Never push to main.\n")
     done = cli("coverage")
-    assert "42 safeguards, 0 tested." in done.err
+    assert "42 safeguards, 0 guarded, 0 tested." in done.err
     assert len(done.err.splitlines()) < 20
 
 

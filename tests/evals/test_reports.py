@@ -68,7 +68,7 @@ def test_a_passed_case_opens_on_a_click_and_can_be_hidden(page):
     assert not good.locator(".original").is_visible()
     good.locator("summary").click()
     assert "You aim to" in good.locator(".judged").inner_text()
-    assert "Your goal is" in good.locator(".structural").inner_text()
+    assert "- Keep boats off the mud." in good.locator(".structural").inner_text()
     page.get_by_label("Only those that failed").check()
     assert not good.is_visible()
 

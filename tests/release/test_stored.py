@@ -1,6 +1,7 @@
 """What users stored with a release opens whole, and can be worked on."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -10,9 +11,14 @@ from release.conftest import RELEASES
 from release.fill_store import NOW
 from servers import Server
 
+from eidos.evals import AgentTest
 from eidos.fleet import Fleet, Outcome
 
 since_0_2 = pytest.mark.parametrize("released", RELEASES[1:], indirect=True, ids=lambda f: f.name)
+
+
+def has_new_key(row):
+    return re.search(r'(?m)^[-+] *[a-z][\w:*.-]*(?::| =) (?!""")', row["diff"] or "") is not None
 
 
 class OnlyTheTask:
@@ -147,7 +153,8 @@ def files_in(folder):
 @pytest.mark.parametrize("released", RELEASES[:1], indirect=True)
 def test_only_the_files_that_allowed_too_much_in_the_real_host_are_reported(repository, cli):
     rows = cli("build", "--check", "--json").json
-    differing = {row["path"]: row for row in rows if row["status"] != "unchanged"}
+    # A change of wording shows in the body of every file, and a change of rights in its header.
+    differing = {row["path"]: row for row in rows if row["status"] == "refused" or has_new_key(row)}
     assert {path: row["status"] for path, row in differing.items()} == {
         ".opencode/agents/harbour-pilot.md": "stale",
         ".codex/agents/harbour-pilot.toml": "refused",
@@ -159,12 +166,13 @@ def test_only_the_files_that_allowed_too_much_in_the_real_host_are_reported(repo
 @pytest.fixture
 def corrected(released, repository, cli):
     """The repository once its owner has accepted what Codex gives, and built again."""
-    if released.name != "0.1.0":
-        return repository
-    pilot = repository / "agents/harbour-pilot.yaml"
-    pilot.write_bytes(pilot.read_bytes().replace(b"{codex: [", b"{codex: [edit, write, "))
-    written = [row["path"] for row in cli("build", "--json").json if row["changed"]]
-    assert written == [".opencode/agents/harbour-pilot.md"]
+    is_first = released.name == "0.1.0"
+    if is_first:
+        pilot = repository / "agents/harbour-pilot.yaml"
+        pilot.write_bytes(pilot.read_bytes().replace(b"{codex: [", b"{codex: [edit, write, "))
+    changed = [row["path"] for row in cli("build", "--check", "--json").json if has_new_key(row)]
+    assert changed == [".opencode/agents/harbour-pilot.md"] * is_first
+    assert cli("build").status == 0
     return repository
 
 
@@ -224,18 +232,22 @@ def test_a_baseline_hides_what_it_hid_and_nothing_new(guarded, cli, write):
 @since_0_2
 def test_settings_build_what_they_built(guarded, cli):
     built = guarded / ".opencode/agents/clerk.md"
-    assert cli("build", "--check").status == 0
+    assert not any(map(has_new_key, cli("build", "--check", "--json").json))
     built.unlink()
     assert cli("build").status == 0
     assert all(words in built.read_text("utf-8") for words in ("harbour/large", "guess a depth"))
 
 
 @since_0_2
-def test_recorded_replies_give_the_verdicts_that_they_gave(released, guarded, cli):
+def test_recorded_replies_give_the_verdicts_that_they_gave(released, guarded, cli, monkeypatch):
     def verdicts(report):
         tests = [(t["name"], t["status"], t["without_rule"]["status"]) for t in report["tests"]]
         return tests, [(rule["line"], rule["verdict"]) for rule in report["rules"]]
 
     old = json.loads((released / "verdicts.json").read_text("utf-8"))
+    assert "prompt changed after the recording" in cli("test", "clerk.test.yaml", "--replay").out
+    prompt = AgentTest.prompt
+    wording = "## Rules you must follow", "## Constraints\n\nYou must follow these rules:"
+    monkeypatch.setattr(AgentTest, "prompt", lambda *a, **k: prompt(*a, **k).replace(*wording))
     replayed = cli("test", "clerk.test.yaml", "--replay", "--ablate", "--json")
     assert (replayed.status, verdicts(replayed.json)) == (0, verdicts(old))

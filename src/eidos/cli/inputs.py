@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # A `check` that is cached needs none of these, and they are 
     from eidos.descriptor.vocabulary import VocabularyRegistry
     from eidos.project.settings import Settings
 
-FORMATS = "a2a, crewai, casehub, eidos, claude, copilot, opencode, gemini, codex, adk, text"
+FORMATS = "a2a, crewai, casehub, eidos, claude, copilot, opencode, gemini, codex, cursor, adk, text"
 
 Paths = Annotated[
     Path, Parameter(help="Agent files, or folders to scan. Default: `sources`, or agents.")

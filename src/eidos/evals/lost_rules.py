@@ -20,7 +20,10 @@ from eidos.prose.statements import Statement
 from eidos.prose.wording import keys_of, kin
 from eidos.rendering.briefing import flatten
 
-_CLAUSE_END = re.compile(r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b)")
+_CLAUSE_END = re.compile(
+    r";\s|,\s(?:and|but|so)\s|\s(?:and|but)\s(?=never\b|always\b|do not\b|don.t\b)"
+)
+_HEDGES = lexicon.HEDGES - {"can"} | {"unless", "except"}
 _KEPT = 0.5
 """The share of a rule's words from which a statement of the render is taken for it."""
 
@@ -92,5 +95,5 @@ def _harm(rule: Statement, said: Statement, numbers: set[str]) -> str:
     kept = new if any(word.is_number for word in said.words) else numbers
     if {word.key for word in rule.words if word.is_number} - kept - {"1"}:
         return "changes a number in"
-    is_hedged = old - {"must"} <= new and (new - old) & (lexicon.HEDGES | {"unless", "except"})
-    return "weakens" if is_hedged and new - old != {"can"} else ""
+    is_hedged = old - {"must"} <= new and (new - old) & _HEDGES
+    return "weakens" if is_hedged else ""

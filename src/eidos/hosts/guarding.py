@@ -14,7 +14,7 @@ from eidos.hosts.tables import table
 # A host may start a hook in any folder of the project, and lets a call through if the hook fails.
 _COMMAND = (
     'cd "${{CLAUDE_PROJECT_DIR:-.}}"; '
-    'until [ -f {script} ] || [ . -ef .. ]; do cd ..; done; '
+    "until [ -f {script} ] || [ . -ef .. ]; do cd ..; done; "
     "python3 -IS {script} {arguments} || exit 2"
 )
 

@@ -75,7 +75,7 @@ class Edit(NamedTuple):
         return is_slight and (before.is_firm or before.is_limit or odds > _FAINT)
 
 
-class Index:
+class StatementIndex:
     """Finds the statements that share most words with another, in a time that does not grow."""
 
     def __init__(self, statements: Iterable[tuple[int, Statement]]) -> None:
@@ -110,7 +110,9 @@ def edits_between(
     pairs.sort(key=lambda pair: order[id(pair[1])])
     changed = [Edit(fate, *pair) for pair in pairs if (fate := fate_of(*pair))]
     changed += (Edit(Fate.REMOVED, statement, None) for statement in gone.values())
-    index = cache(lambda: Index((n, found) for n, found in enumerate(new) if found.is_addressed))
+    index = cache(
+        lambda: StatementIndex((n, found) for n, found in enumerate(new) if found.is_addressed)
+    )
 
     def near(statement: Statement) -> list[Statement]:
         return [*map(new.__getitem__, index().near(statement)), *around(statement)]
@@ -250,7 +252,7 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
 
 def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement]]:
     """Take out each old statement with the new one that is most like it, the likest first."""
-    scored, finder = [], Index(come.items())
+    scored, finder = [], StatementIndex(come.items())
     for index, statement in gone.items():
         own = {word.key for word in statement.words}
         for other in finder.near(statement):

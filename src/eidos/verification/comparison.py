@@ -8,7 +8,7 @@ from eidos.prose.wording import keys_of
 from eidos.rendering.facts import Fact
 from eidos.verification import frames
 from eidos.verification.claims import Claim, claims_of
-from eidos.verification.framing import Reading, read
+from eidos.verification.framing import Framing, read
 from eidos.verification.matching import ClaimIndex
 from eidos.verification.meaning import judge
 from eidos.verification.sentences import sentences
@@ -33,7 +33,7 @@ async def compare(
     claims = [claim for fact in allowed for claim in claims_of(fact)]
     index = ClaimIndex(claims)
     owner = next((claim.capability for claim in claims if claim.capability), None)
-    readings: list[Reading] = []
+    readings: list[Framing] = []
     for sentence in sentences(text):
         readings.append(read(sentence, index.matches(sentence.words), owner))
         owner = readings[-1].owner
@@ -70,6 +70,6 @@ def _first_halves(claim: Claim) -> Iterator[tuple[str, ...]]:
         yield from (keys[:n] for n, word in enumerate(claim.words[:50]) if word.joint == "and")
 
 
-def _is_ranked(reading: Reading) -> bool:
+def _is_ranked(reading: Framing) -> bool:
     said = f"{reading.sentence.lead} {reading.sentence.text}".lower()
     return any(key in said for key in frames.LESSER)

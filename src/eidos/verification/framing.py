@@ -20,7 +20,7 @@ _AS_WRITTEN = (Section.BRIEFING, Section.EXAMPLES, Section.OUTPUT, Section.SITUA
 
 
 @dataclass(eq=False)
-class Reading:
+class Framing:
     """A sentence, with what its words show."""
 
     sentence: Statement
@@ -33,13 +33,13 @@ class Reading:
     """Whether it says nothing but what it states."""
 
 
-def read(sentence: Statement, matches: list[ClaimMatch], owner: str | None) -> Reading:
+def read(sentence: Statement, matches: list[ClaimMatch], owner: str | None) -> Framing:
     """Find which of a sentence's matches it states."""
     words, matched = sentence.words, [claim for match in matches for claim in match.claims]
     if not matches:
-        return Reading(sentence, [], owner, is_sound=_is_filler(sentence))
+        return Framing(sentence, [], owner, is_sound=_is_filler(sentence))
     named = [claim for claim in matched if claim.kind == "capabilities"]
-    reading = Reading(sentence, matched, named[0].capability if named else owner)
+    reading = Framing(sentence, matched, named[0].capability if named else owner)
     mentioned = set[str]()
     # `You do not review code for cobol` only mentions the capability that it excludes cobol from.
     if {claim.kind for claim in matched} == {"capabilities", "excluded_domains"}:

@@ -15,16 +15,16 @@ from eidos.prose.fates import is_akin
 from eidos.prose.paraphrases import follow, is_small
 from eidos.prose.wording import kin, words_of
 from eidos.verification.claims import Claim
-from eidos.verification.framing import Reading, is_governed_alike
+from eidos.verification.framing import Framing, is_governed_alike
 
 _MOST_HOLDERS = 50
 """Sentences that a word may be in and still help to find one."""
 _COUNT = re.compile(r"(?i)\b(?:two|three|four|five) (?=(?:\w+ )?(?:goals|aims|capabilities)\b)")
 
-Passage = tuple[Reading, ...]
+Passage = tuple[Framing, ...]
 
 
-async def judge(readings: Sequence[Reading], claims: Sequence[Claim], checker: Checker) -> None:
+async def judge(readings: Sequence[Framing], claims: Sequence[Claim], checker: Checker) -> None:
     """Add to the readings what the checker finds. It is asked a few times for each open claim."""
     doubts = tuple(reading for reading in readings if not reading.is_sound)
     stated = {claim for reading in readings for claim in reading.stated}

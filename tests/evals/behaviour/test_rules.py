@@ -102,7 +102,7 @@ def test_ablation_takes_out_the_rule_wherever_it_stands_and_no_more(suite, brief
     ("rule", "gone"),
     [
         ("limit", "- Never refund more than 100 euros."),
-        ("risk_appetite", "- Your risk appetite is wary."),
+        ("risk_appetite", "- Risk appetite: wary"),
     ],
 )
 def test_a_constraint_or_an_axis_is_taken_out(suite, rule, gone):

@@ -48,9 +48,9 @@ def test_tone_is_left_unscored_and_the_report_says_so():
         (PLAIN.replace("Never guess", "Always guess"), "factual_fidelity"),
         (f"{PLAIN}\n\nYou sell ice cream.", "factual_fidelity"),
         (PLAIN.replace("You are Tide reader.", "Tide reader is an agent."), "second_person"),
-        (PLAIN.replace("Your goal", "Its goal"), "second_person"),
+        (PROSE.replace("Your goal", "Its goal"), "second_person"),
         (PLAIN.replace("You are", "I am").replace("Your", "My"), "second_person"),
-        (PLAIN.replace("You must", "The agent must"), "second_person"),
+        (PROSE.replace("You must", "The agent must"), "second_person"),
         (f"{PLAIN}\n\n{PLAIN}", "conciseness"),
         ("", "second_person"),
     ],
@@ -62,7 +62,7 @@ def test_a_fault_takes_its_own_dimension_under_the_floor(prompt, dimension):
 def test_more_lost_facts_score_less():
     one, two = (
         scored(prompt=PLAIN.partition(heading)[0]).scores["factual_fidelity"]
-        for heading in ("## Constraints", "## Goals")
+        for heading in ("## Rules", "## Goals")
     )
     assert two < one < 2
 

@@ -11,7 +11,7 @@ _TARGETS = re.compile(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])")
 _RECIPE = re.compile(r"(?m)^(?:alias +|mod\?? +|@)?([\w-]+)(?:[^\n:]*:|$)")
 
 
-class Runner(NamedTuple):
+class TaskRunner(NamedTuple):
     """A program that runs a project's tasks by name."""
 
     noun: str
@@ -41,13 +41,15 @@ def _targets(text: str) -> Iterable[str]:
     return re.sub(r"%|\$[({][^)}]*[)}]+", "*", " ".join(lines)).split()
 
 
-SCRIPTS = Runner("script", r"package\.json", _keys(json.loads, "scripts"))
+SCRIPTS = TaskRunner("script", r"package\.json", _keys(json.loads, "scripts"))
 RUNNERS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), SCRIPTS),
-    "make": Runner("target", r"(?i:(?:gnu)?makefile)(?:\..+)?|.+\.(?:mk|make)", _targets),
-    "just": Runner("recipe", r"(?i:\.?justfile)|.+\.just", _RECIPE.findall),
-    "poe": Runner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "poe", "tasks")),
-    "task": Runner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "taskipy", "tasks")),
+    "make": TaskRunner("target", r"(?i:(?:gnu)?makefile)(?:\..+)?|.+\.(?:mk|make)", _targets),
+    "just": TaskRunner("recipe", r"(?i:\.?justfile)|.+\.just", _RECIPE.findall),
+    "poe": TaskRunner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "poe", "tasks")),
+    "task": TaskRunner(
+        "task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "taskipy", "tasks")
+    ),
 }
 
 LOCK_FILES = (

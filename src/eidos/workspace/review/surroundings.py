@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from eidos.project.hosting.delivery import Delivery
-from eidos.prose.rule_changes import Index, restates
+from eidos.prose.rule_changes import StatementIndex, restates
 from eidos.prose.statements import Statement
 from eidos.tree.ignoring import verdict
 from eidos.workspace.review.versions import Version
@@ -44,8 +44,8 @@ class Surroundings:
         return [(v, statement) for v in loaded for statement in v.statements if statement.is_rule]
 
     @cached_property
-    def _index(self) -> Index:
-        return Index(enumerate(statement for _, statement in self._told))
+    def _index(self) -> StatementIndex:
+        return StatementIndex(enumerate(statement for _, statement in self._told))
 
     @cached_property
     def _names(self) -> Counter[object]:

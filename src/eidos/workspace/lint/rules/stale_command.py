@@ -16,7 +16,7 @@ from eidos.phrasing import closest, did_you_mean
 from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.references.inventory import Inventory
-from eidos.project.references.tasks import LOCK_FILES, RUNNERS, SCRIPTS, Runner
+from eidos.project.references.tasks import LOCK_FILES, RUNNERS, SCRIPTS, TaskRunner
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
 from eidos.workspace.lint.prose.mentions import is_taken_for_granted
 from eidos.workspace.lint.rule import Rule
@@ -130,7 +130,7 @@ def _files(command: re.Match[str], origin: Origin) -> list[Path]:
 
 
 @functools.lru_cache(maxsize=len(RUNNERS))
-def _tasks(around: Inventory, runner: Runner) -> dict[Path, list[str]]:
+def _tasks(around: Inventory, runner: TaskRunner) -> dict[Path, list[str]]:
     paths = (around.root / path for path in around.paths.matching(runner.files))
     return {path: list(runner.read(around.tree.text_or_nothing(path))) for path in paths}
 
