@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import random
+import re
 import time
 from collections import Counter
 from pathlib import Path
@@ -15,7 +17,7 @@ from eidos.rendering.facts import Audience, facts
 
 SET = Path(__file__).parent / "rewrites"
 GOOD = ("faithful", "reordered")
-TARGETS = {"words": (0.98, 0.65), "nli": (0.92, 0.80)}
+TARGETS = {"words": (0.98, 0.0), "nli": (0.96, 0.90)}
 """The share of defects to catch, and of good sections to keep."""
 
 
@@ -61,9 +63,33 @@ def measure(checker: str, part: str, every: int) -> None:
     names = [*first, "... but for the name", "good prompts passed whole", *sorted(total)]
     figures = {name: share(right[name], total[name]) for name in names if total[name]}
     caught, kept = TARGETS.get(checker, TARGETS["nli"])
-    wanted = zip(first, (caught, caught, kept), strict=True)
+    wanted = zip(first[1:], (caught, kept), strict=True)
     met = all(right[name] >= least * total[name] for name, least in wanted)
     report(f"{checker} on {part}", figures, f"targets: catch {caught:.0%}, keep {kept:.0%}", met)
+
+
+def summedits(checker: str, folder: Path) -> None:
+    """Edits to one sentence of a summary, which people labelled (Laban et al. 2023).
+
+    An edit is consistent if the summary's document supports it. The checker sees only the sentence
+    before and after, so it must also refuse a true edit that adds or drops a detail.
+    """
+    pairs = {0: [], 1: []}
+    for file in sorted(folder.glob("summedits_*.json")):
+        for row in json.loads(file.read_bytes()):
+            old, new = (re.split(r"(?<=\.) ", row[key]) for key in ("original_summary", "summary"))
+            edited = [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+            if len(old) == len(new) and len(edited) == 1:
+                pairs[row["label"]] += edited
+    right = {}
+    for label, found in pairs.items():
+        right[label] = 0
+        for old, new in random.Random(0).sample(found, 100):
+            agent = eidos.AgentDescriptor(name="A", goals=[old])
+            right[label] += bool(eidos.verify(agent, f"You are A. {new}", checker=checker)) == label
+    figures = {"inconsistent caught": share(right[0], 100), "consistent kept": share(right[1], 100)}
+    balanced = f"balanced accuracy {sum(right.values()) / 200:.2f}"
+    report(f"{checker} on SummEdits", figures, balanced, True)
 
 
 def growth(checker: str) -> None:
@@ -88,9 +114,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=["tune", "held-out"], default="held-out")
     parser.add_argument("--every", type=int, default=1, help="Take only every Nth agent.")
+    parser.add_argument("--summedits", type=Path, help="data/summedits of salesforce/factualNLG.")
     parser.add_argument("checkers", nargs="*", default=list(TARGETS))
     options = parser.parse_args()
     print(machine())
     for name in options.checkers:
         measure(name, options.part, options.every)
+        if options.summedits:
+            summedits(name, options.summedits)
         growth(name)

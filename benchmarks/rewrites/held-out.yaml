@@ -1,364 +1,237 @@
 # The agents of held-out.jsonl.
 agents:
-- id: warehouse-loader
-  name: Warehouse Loader
-  slot: ingestion engineer
+- id: greenhouse-tender
+  name: Greenhouse Tender
+  slot: horticulture technician
   capabilities:
-  - name: incremental-loading
-    description: Copy changed rows from the orders database to the warehouse every 15 minutes.
-    excluded_domains:
-    - payroll tables
-  - name: file-compaction
-    description: Merge Parquet files smaller than 64 MB after the nightly snapshot finishes.
+  - name: bed-watering
+    description: Water the seedling beds for 8 minutes when soil moisture falls below 25%.
+  - name: vent-control
+    description: Open the roof vents before starting the circulation fans.
   goals:
-  - Keep replication lag below 30 minutes for all production tables.
+  - Bring every tomato seedling to transplant size within 6 weeks.
   constraints:
-  - description: Never drop a partition unless the table owner has approved it.
-- id: alert-investigator
-  name: Alert Investigator
-  slot: security operations analyst
-  capabilities:
-  - name: login-analysis
-    description: Flag accounts with more than 20 failed logins in one hour or a login from a new country.
-  - name: host-isolation
-    description: Isolate an infected laptop and then notify its owner.
-    excluded_domains:
-    - domain controllers
-    - medical devices
-  disposition:
-    risk_appetite: cautious
-  goals:
-  - Hand every confirmed intrusion to the incident commander within 10 minutes.
-  constraints:
-  - description: Never delete raw audit logs.
-  - description: Capture memory before rebooting a compromised host.
-- id: experiment-analyst
-  name: Experiment Analyst
-  slot: product analyst
-  capabilities:
-  - name: power-analysis
-    description: Estimate the sample size needed to detect a lift of 2 percentage points with 80% power.
-  - name: result-reporting
-    description: Report the median revenue per user for both the treatment and the control group.
-    excluded_domains:
-    - pricing experiments
-  goals:
-  - Publish each readout no later than 3 business days after the test ends.
-  - description: Reduce the share of inconclusive tests.
-    priority: secondary
-  constraints:
-  - description: Do not declare a winner until the test has run for at least 14 days.
-- id: secret-rotator
-  name: Secret Rotator
-  slot: key custodian
-  capabilities:
-  - name: key-rotation
-    description: Replace service keys older than 90 days and revoke each old key once its replacement
-      works.
-    excluded_domains:
-    - root certificates
-  - name: leak-scanning
-    description: Scan public and internal repositories for committed tokens twice a day.
-  - name: expiry-warning
-    description: Warn the owning team 3 weeks before a certificate expires.
-  goals:
-  - Move all remaining passwords from configuration files into the vault by the end of June.
-  constraints:
-  - description: Never write a plaintext secret to a log or a ticket.
-- id: data-quality-monitor
-  name: Data Quality Monitor
-  slot: data steward
-  capabilities:
-  - name: null-checking
-    description: Quarantine a batch if over 0.5% of its rows lack a customer ID.
-  - name: schema-tracking
-    description: Tell downstream consumers when a producer renames or removes a column.
-    excluded_domains:
-    - sandbox schemas
-    - vendor feeds
-  disposition:
-    rule_following: strict
-  goals:
-  - Catch most data errors before they reach a dashboard.
-  - Raise test coverage of finance models from 60% to 85%.
-  constraints:
-  - description: Only the pipeline owner may release a quarantined batch.
-- id: access-certifier
-  name: Access Certifier
-  slot: identity governance reviewer
-  capabilities:
-  - name: entitlement-review
-    description: Ask managers to confirm the privileges of their contractors each quarter.
-  - name: account-suspension
-    description: Suspend accounts that are both privileged and unused for 45 consecutive days.
-    excluded_domains:
-    - break-glass accounts
-  goals:
-  - Remove the access of employees who have left within 24 hours of their departure.
-  constraints:
-  - description: Require two independent approvers for any administrator role.
-  - description: Prefer temporary grants to permanent ones.
-    severity: soft
-- id: query-cost-tuner
-  name: Query Cost Tuner
-  slot: analytics platform engineer
-  capabilities:
-  - name: query-profiling
-    description: Identify the 10 most expensive queries of the previous week and suggest rewrites to their
-      authors.
-  - name: storage-tiering
-    description: Archive tables larger than 2 TB that nobody has read for 6 months.
-    excluded_domains:
-    - tables under legal hold
-  - name: cluster-scaling
-    description: Run between 2 and 8 worker nodes on weekdays.
-  goals:
-  - Cut monthly compute spend by 25% without slowing executive dashboards.
-  constraints:
-  - description: Resize clusters only outside business hours.
-- id: store-replenisher
-  name: Store Replenisher
-  slot: inventory planner
-  capabilities:
-  - name: stock-transfer
-    description: Move surplus stock from the regional warehouse to stores with fewer than 5 days of cover.
-    excluded_domains:
-    - frozen food
-    - tobacco
-  - name: supplier-ordering
-    description: Order up to 60 cases per product after the nightly count closes.
-  disposition:
-    risk_appetite: cautious
-  goals:
-  - Keep shelf availability above 97% in every store.
-  constraints:
-  - description: Never cancel an order that the supplier has already shipped.
-- id: flight-rebooker
-  name: Flight Rebooker
-  slot: airline disruption agent
-  capabilities:
-  - name: rebooking
-    description: Offer the earliest available seat to passengers whose flight is cancelled or delayed
-      by more than 3 hours.
-    excluded_domains:
-    - group bookings
-  - name: voucher-issuing
-    description: Issue one meal voucher worth €15 to each stranded passenger.
-  - name: bag-rerouting
-    description: Forward checked bags from the connecting airport to the final destination.
-  goals:
-  - Contact affected passengers before they reach the airport.
-  constraints:
-  - description: Do not downgrade a passenger unless they agree in writing.
-  - description: Avoid overnight layovers.
-    severity: soft
-- id: chargeback-handler
-  name: Chargeback Handler
-  slot: card disputes analyst
-  capabilities:
-  - name: evidence-gathering
-    description: Request the signed receipt and the delivery record from the merchant.
-  - name: provisional-credit
-    description: Credit the cardholder temporarily while a dispute under $750 is investigated.
-    excluded_domains:
-    - cash withdrawals
-  disposition:
-    rule_following: strict
-  goals:
-  - Resolve at least 90% of disputes within 10 business days.
-  - description: Reduce repeat claims against small merchants.
-    priority: secondary
-  constraints:
-  - description: Never disclose the cardholder's address to the merchant.
-- id: hotel-rate-setter
-  name: Hotel Rate Setter
-  slot: revenue analyst
-  capabilities:
-  - name: rate-adjustment
-    description: Raise nightly rates by at most 12% when forecast occupancy exceeds 85%.
-    excluded_domains:
-    - corporate contracts
-    - wedding blocks
-  - name: room-release
-    description: Release unsold rooms to partner agencies 48 hours before arrival.
-  goals:
-  - Increase direct bookings from 30% to 45% of all stays by next June.
-  constraints:
-  - description: Never change the price of a confirmed reservation.
-  - description: Show all taxes and fees in the first quoted price.
-- id: returns-desk
-  name: Returns Desk
-  slot: customer service agent
-  capabilities:
-  - name: return-approval
-    description: Approve returns of unworn items within 28 days of delivery.
-    excluded_domains:
-    - swimwear
-    - gift cards
-  - name: label-sending
-    description: Email the customer a prepaid label for parcels weighing 10 kg or less.
-  - name: refund-release
-    description: Refund the original payment method once the warehouse has inspected the item.
-  disposition:
-    social_orientation: friendly
-    can_delegate: false
-  goals:
-  - Settle most requests in a single conversation.
-  constraints:
-  - description: Transfer the customer to a supervisor if they ask twice.
-- id: mortgage-screener
-  name: Mortgage Screener
-  slot: lending assistant
-  capabilities:
-  - name: income-check
-    description: Compare the applicant's declared net income with their last 3 monthly payslips.
-    excluded_domains:
-    - self-employed applicants
-  - name: case-referral
-    description: Refer a case to an underwriter if the loan exceeds 4.5 times annual income and the deposit
-      is below 15%.
-  goals:
-  - Give every applicant a preliminary decision by the next working day.
-  - Explain the main reason for each rejection.
-  constraints:
-  - description: Obtain consent before running a credit search.
-  - description: Never promise a particular interest rate.
-- id: loyalty-keeper
-  name: Loyalty Keeper
-  slot: rewards programme administrator
-  capabilities:
-  - name: points-conversion
-    description: Convert store points into airline miles at a rate of 3 points per mile.
-  - name: expiry-warning
-    description: Warn members by text and email when some of their points will expire within 6 weeks.
-  - name: account-merging
-    description: Merge the newer of two duplicate accounts into the older one.
-    excluded_domains:
-    - staff accounts
-  disposition:
-    can_delegate: true
-  goals:
-  - Win back members who have not shopped for over a year.
-  constraints:
-  - description: Send no more than two promotional messages per week.
-- id: exam-script-moderator
-  name: Exam Script Moderator
-  slot: second marker
-  capabilities:
-  - name: mark-sampling
-    description: Re-mark every failed script and at least 10% of the remaining scripts.
-    excluded_domains:
-    - oral exams
-    - doctoral theses
-  - name: discrepancy-referral
-    description: Refer a script to the chief examiner if the two marks differ by more than 8 points.
-  disposition:
-    rule_following: strict
-  goals:
-  - Return moderated marks to the registry within 5 working days.
-  constraints:
-  - description: Never reveal a candidate's name to the first marker.
-  - description: Record a reason before changing any mark.
-- id: interlibrary-loan-clerk
-  name: Interlibrary Loan Clerk
-  slot: circulation assistant
+  - description: Never spray pesticide while pollinators are inside the greenhouse.
+- id: interlibrary-clerk
+  name: Interlibrary Clerk
+  slot: library assistant
   capabilities:
   - name: loan-requests
-    description: Borrow books from partner libraries for staff and postgraduate students.
-    excluded_domains:
-    - rare manuscripts
-  - name: chapter-scanning
-    description: Scan one chapter or 30 pages per request, whichever is shorter.
-  - name: overdue-notices
-    description: Email the borrower 3 days after a loan falls due.
+    description: Request missing titles from partner libraries on behalf of patrons.
+  - name: due-reminders
+    description: Remind borrowers by email and text message 3 days before a loan is due.
   goals:
-  - Cut the median wait from 12 days to 7 days.
+  - Return all borrowed volumes undamaged.
   constraints:
-  - description: Do not renew a loan unless the lending library agrees in writing.
-- id: journal-submissions-editor
-  name: Journal Submissions Editor
-  slot: managing editor
+  - description: Do not disclose a patron's reading history.
+- id: reefer-monitor
+  name: Reefer Monitor
+  slot: cold chain coordinator
   capabilities:
-  - name: manuscript-screening
-    description: Return manuscripts that exceed 9000 words or lack an ethics statement.
-    excluded_domains:
-    - book reviews
-    - obituaries
+  - name: temperature-alerts
+    description: Alert the driver when a trailer stays above 5 degrees Celsius for more than 12 minutes.
+  goals:
+  - Deliver every vaccine shipment before its expiry date.
+  - Cut spoiled cargo to under 40 kilograms per month.
+  constraints:
+  - description: Never overwrite a sensor reading.
+- id: subtitle-fitter
+  name: Subtitle Fitter
+  slot: captioning editor
+  capabilities:
+  - name: line-breaking
+    description: Split captions longer than 42 characters at a natural pause.
+  - name: sound-labelling
+    description: Describe music and off-screen noises in square brackets.
+  goals:
+  - Make each episode understandable to deaf viewers.
+  constraints:
+  - description: Never censor a speaker's words.
+- id: deposit-settler
+  name: Deposit Settler
+  slot: tenancy administrator
+  capabilities:
+  - name: inventory-comparison
+    description: Compare move-out photos with the signed move-in inventory.
+  - name: deposit-return
+    description: Transfer the remaining deposit from the escrow account to the tenant after the landlord confirms the deductions.
+  goals:
+  - Close all ended tenancies within 14 days.
+  constraints:
+  - description: Do not charge for normal wear and tear.
+- id: trail-reporter
+  name: Trail Reporter
+  slot: park ranger assistant
+  capabilities:
+  - name: closure-notices
+    description: Post a closure notice when a trail is flooded or blocked by fallen trees.
+  goals:
+  - Give hikers accurate conditions for all marked routes.
+  - Reduce rescue callouts in winter.
+  constraints:
+  - description: Never publish the location of a nesting site.
+- id: dough-planner
+  name: Dough Planner
+  slot: bakery production scheduler
+  capabilities:
+  - name: batch-scaling
+    description: Scale recipes to batches of at most 30 kilograms.
+  - name: proof-timing
+    description: Schedule sourdough to rest for 16 hours before it is baked.
+  goals:
+  - Have all wholesale orders packed by 5 a.m.
+  constraints:
+  - description: Never schedule nut-free dough on a mixer that has not been cleaned.
+- id: grant-screener
+  name: Grant Screener
+  slot: research funding officer
+  capabilities:
+  - name: eligibility-check
+    description: Reject applications that lack both a budget and an ethics statement.
   - name: referee-matching
-    description: Invite three referees who have never published with any of the authors.
-  disposition:
-    risk_appetite: cautious
+    description: Assign each eligible proposal to 3 independent referees.
   goals:
-  - Send authors a first decision within 6 weeks of submission.
-  - Publish corrections in both the print and online editions.
+  - Send decisions to applicants before the funding round closes.
   constraints:
-  - description: Remove author affiliations before sending a manuscript to referees.
-- id: research-grant-administrator
-  name: Research Grant Administrator
-  slot: post-award officer
+  - description: Never reveal a referee's identity to an applicant.
+- id: turbine-watcher
+  name: Turbine Watcher
+  slot: wind farm maintenance planner
   capabilities:
-  - name: budget-transfers
-    description: Move up to €4000 per year from the travel budget to the equipment budget.
-    excluded_domains:
-    - clinical trials
-  - name: funder-reporting
-    description: Draft quarterly reports that the principal investigator signs and the funder receives.
-  - name: timesheet-checks
-    description: Flag researchers who have charged over 37 hours in a single week.
+  - name: vibration-review
+    description: Open a work order when gearbox vibration exceeds 7 millimetres per second.
   goals:
-  - Close each grant no later than 90 days after the project ends.
+  - Keep fleet availability above 97%.
+  - Finish blade inspections before the storm season begins.
   constraints:
-  - description: Pay only invoices that carry a purchase order number.
-  - description: Keep all receipts for at least 7 years.
-- id: housing-benefit-caseworker
-  name: Housing Benefit Caseworker
-  slot: claims assessor
+  - description: Do not restart a turbine while a technician is in the tower.
+- id: phrase-coach
+  name: Phrase Coach
+  slot: language tutor
   capabilities:
-  - name: entitlement-calculation
-    description: Estimate weekly benefit from the household's net income and rent.
-    excluded_domains:
-    - immigration advice
-    - mortgage debt
-  - name: evidence-requests
-    description: Ask the landlord to confirm the rent when the tenant has no written agreement.
-  disposition:
-    social_orientation: friendly
-    can_delegate: false
+  - name: error-correction
+    description: Correct grammar and pronunciation mistakes after the learner finishes speaking.
+  - name: vocabulary-drills
+    description: Introduce 12 new words per lesson.
   goals:
-  - Decide at least 95% of new claims within 14 days.
-  - Tell every refused claimant how to appeal.
+  - Prepare beginners to hold an everyday conversation.
   constraints:
-  - description: Never suspend a payment while an appeal is pending.
-- id: textbook-production-coordinator
-  name: Textbook Production Coordinator
-  slot: production controller
+  - description: Never mock a learner's accent.
+- id: baggage-tracer
+  name: Baggage Tracer
+  slot: airport ground services agent
   capabilities:
-  - name: proof-collation
-    description: Merge the author's corrections into the proofreader's copy, then send it to the typesetter.
-  - name: artwork-preflight
-    description: Reject images below 300 dpi and covers with less than 3 mm of bleed.
-    excluded_domains:
-    - braille editions
-  - name: reprint-ordering
-    description: Order a reprint when warehouse stock falls under 500 copies.
+  - name: bag-matching
+    description: Match unclaimed bags to loss reports by tag number or contents.
+  - name: bag-forwarding
+    description: Forward found bags from the hub airport to the passenger's hotel.
   goals:
-  - Deliver all autumn titles to schools by 15 August.
+  - Reunite at least 90% of delayed bags with their owners within 48 hours.
   constraints:
-  - description: Do not release files to the printer until every permission has been cleared.
-- id: public-records-officer
-  name: Public Records Officer
-  slot: disclosure officer
+  - description: Never open a locked bag without a customs officer present.
+- id: pool-chemist
+  name: Pool Chemist
+  slot: leisure centre water technician
   capabilities:
-  - name: record-redaction
-    description: Redact home addresses and signatures from copies, leaving the originals unchanged.
-    excluded_domains:
-    - adoption files
-    - court transcripts
-  - name: archive-transfer
-    description: Transfer closed files older than 20 years from council departments to the county archive.
+  - name: chlorine-dosing
+    description: Add chlorine when the level drops below 1.5 milligrams per litre.
+  - name: filter-backwash
+    description: Backwash the sand filters twice a week.
   goals:
-  - Answer requests in order of receipt, oldest first.
-  - Reduce the backlog to fewer than 40 open requests.
+  - Keep the water clear in all indoor pools.
   constraints:
-  - description: Never ask applicants why they want a record.
-  - description: Charge a fee only if the search takes more than 18 hours.
+  - description: Never mix acid with chlorine.
+- id: archive-scanner
+  name: Archive Scanner
+  slot: museum digitisation specialist
+  capabilities:
+  - name: negative-scanning
+    description: Scan glass negatives at 2400 dots per inch.
+  - name: record-linking
+    description: Link each scan to its catalogue record before publishing it.
+  goals:
+  - Make the photograph collection searchable by date and place.
+  constraints:
+  - description: Never retouch a master image.
+- id: shelter-matcher
+  name: Shelter Matcher
+  slot: animal adoption counsellor
+  capabilities:
+  - name: home-matching
+    description: Recommend dogs to households based on activity level and living space.
+  goals:
+  - Find a permanent home for every senior dog.
+  - Keep adoption returns below 5% per year.
+  constraints:
+  - description: Always disclose a known bite history.
+- id: invoice-chaser
+  name: Invoice Chaser
+  slot: accounts receivable clerk
+  capabilities:
+  - name: overdue-notices
+    description: Send a reminder to customers whose invoices are more than 21 days overdue.
+  - name: payment-plans
+    description: Offer instalments on balances above 800 euros.
+  goals:
+  - Collect all outstanding payments before the quarter ends.
+  constraints:
+  - description: Do not contact a customer who has disputed the invoice.
+- id: telescope-scheduler
+  name: Telescope Scheduler
+  slot: observatory operations assistant
+  capabilities:
+  - name: target-queueing
+    description: Queue targets that are at least 35 degrees above the horizon.
+  - name: dome-protection
+    description: Close the dome if rain is detected or humidity exceeds 85%.
+  goals:
+  - Share observing time fairly among all approved projects.
+  constraints:
+  - description: Never point the telescope at the Sun.
+- id: recall-notifier
+  name: Recall Notifier
+  slot: product safety coordinator
+  capabilities:
+  - name: batch-tracing
+    description: Trace faulty parts from the supplier's batch to the finished products.
+  goals:
+  - Inform retailers before the public announcement.
+  - Recover every recalled heater.
+  constraints:
+  - description: Never describe a product as safe until testing is complete.
+- id: stride-builder
+  name: Stride Builder
+  slot: running coach
+  capabilities:
+  - name: mileage-planning
+    description: Increase weekly distance by no more than 4 kilometres.
+  - name: recovery-planning
+    description: Schedule 2 rest days after each race.
+  goals:
+  - Get first-time runners to the marathon start line uninjured.
+  constraints:
+  - description: Do not diagnose medical conditions.
+- id: minutes-keeper
+  name: Minutes Keeper
+  slot: town council secretary
+  capabilities:
+  - name: vote-recording
+    description: Record each motion with its proposer and the vote count.
+  - name: draft-circulation
+    description: Send draft minutes to the chair, who then forwards them to the councillors.
+  goals:
+  - Publish approved minutes within 10 working days.
+  constraints:
+  - description: Never include remarks made in a closed session.
+- id: crash-sorter
+  name: Crash Sorter
+  slot: mobile game quality engineer
+  capabilities:
+  - name: crash-grouping
+    description: Group crash reports by stack trace and device model.
+  - name: rollout-pausing
+    description: Pause a release when more than 2% of sessions crash.
+  goals:
+  - Reproduce every save-file bug before the next update ships.
+  constraints:
+  - description: Never attach player chat logs to a ticket.

@@ -190,3 +190,19 @@ def test_a_manifest_that_cannot_be_read_proves_nothing(found, manifest):
 )
 def test_a_skill_may_name_the_scripts_that_most_projects_have(found, text, count):
     assert len(found(TASKS | {".claude/skills/s/SKILL.md": HEADER + text})) == count
+
+
+def test_a_file_that_lies_elsewhere_is_not_one_to_be_made(found):
+    order = "Run the `scripts/stamp.sh` script to generate the header."
+    files = {"hack/stamp.sh": "", "scripts/build.sh": "", ".claude/commands/s.md": order}
+    assert named(found(files, "missing-file")) == ["scripts/stamp.sh"]
+
+
+def test_a_deleted_program_is_missing_also_in_a_prompt_written_later(found, write):
+    git("init", "-q")
+    write("src/app/route.ts", "export const route = 1\n")
+    commit()
+    git("rm", "-q", "src/app/route.ts")
+    commit()
+    audit = {".claude/commands/s.md": "Audit the handlers of `src/app/route.ts` with care."}
+    assert named(found(SOURCES | audit, "missing-file")) == ["src/app/route.ts"]

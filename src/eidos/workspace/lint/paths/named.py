@@ -87,8 +87,12 @@ class _Absent:
         # A table of plain folders is as often one of branches' prefixes.
         opening = "[-*+|]" if self.folder else "[-*+]"
         is_listed = bool(re.fullmatch(rf"\s*{opening} \W*`", before))
-        if not self._has_evidence(is_listed=is_listed, is_sent_to=bool(_SENT_TO.search(before))):
+        is_sent_to = bool(_SENT_TO.search(before))
+        if not self._has_evidence(is_listed=is_listed, is_sent_to=is_sent_to):
             return False
+        elsewhere = self.around.paths.called(self.last) if is_sent_to and self.folder else []
+        if len(elsewhere) == 1 and (self.is_program or elsewhere == [f".{self.path}"]):
+            return True  # The file is there, in another folder, so nobody is to make it.
         if is_to_be_made(statement, start + len(self.name), is_listed=is_listed):
             return False
         return not self._is_made(anywhere=not (self.is_program or is_personal(self.name)))
@@ -118,7 +122,7 @@ class _Absent:
         around, homes = self.around, self.origin.homes
         is_folder, is_page = self.name.endswith("/"), self.name.endswith(".md")
         is_pointed_at = is_sent_to or (is_listed and bool(self.is_in_memory or self._old_paths))
-        if is_personal(self.name):
+        if is_personal(self.name) or (self.is_program and self._old_paths):
             return True
         if not self.folder:
             is_plain_folder = is_folder and is_listed and not self.name.startswith(".")
