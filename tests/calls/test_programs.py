@@ -97,3 +97,20 @@ def test_the_matcher_agrees_with_bash_on_generated_lines(folder):
 )
 def test_options_may_stand_anywhere_and_values_are_no_words(pattern, line, is_run):
     assert runs(line, pattern) == is_run
+
+
+@pytest.mark.parametrize(
+    ("line", "pattern", "is_run"),
+    [
+        ("git commit -nm x", "git commit --no-verify", True),
+        ("git log -n 1", "git log --no-verify", False),
+        ("npm i", "npm install", True),
+        ("npm run i", "npm install", False),
+        ("mise exec -- npm install", "npm install", True),
+        ("pip3 install x", "pip install", True),
+        ("python3 a.py", "python2", False),
+        ("git add ./", "git add .", True),
+    ],
+)
+def test_a_programs_own_short_forms_are_the_same_command(line, pattern, is_run):
+    assert runs(line, pattern) is is_run

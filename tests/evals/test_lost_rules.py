@@ -101,3 +101,16 @@ def test_prose_that_runs_a_list_together_loses_no_rule():
     for briefing, passes in ((original, True), (original.replace("must not", "must"), False)):
         agent = {"name": "A", "briefing": briefing}
         assert evaluate(case(agent=agent, original=original, format="prose")).passed is passes
+
+
+def test_an_order_with_no_firm_word_is_lost_too():
+    original = "You are A. Quote the harbour dues in euros."
+    assert not evaluate(case(agent={"name": "A", "goals": ["Help."]}, original=original)).passed
+
+
+def test_a_card_is_not_held_to_what_only_a_prompt_says():
+    briefing = "Greet each skipper by name, and repeat the berth number slowly before you hang up."
+    tides = {"name": "tides", "description": "Look up high water for a harbour."}
+    agent = {"name": "Tide reader", "capabilities": [tides], "briefing": briefing}
+    original = f"You are the tide reader. Look up high water for a harbour. {briefing}"
+    assert evaluate(case(agent=agent, original=original, format="a2a-card")).passed

@@ -299,3 +299,12 @@ def test_hashes_follow_the_values_and_survive_pickling():
 def test_a_situation_gains_no_block_by_losing_its_bold(line):
     context = AgentPromptContext(format="prose").with_situation(f"Read this.\n{line}")
     assert f"  {line}\n  ```" in render(AgentDescriptor(name="A"), context).content
+
+
+def test_pasted_steps_keep_their_nesting_and_gain_no_backslash():
+    rule = "To cancel:\n1. Ask for a yes.\n   - by chat, or\n   - by e-mail\n2. Cancel."
+    agent = AgentDescriptor(name="A", constraints=[{"description": rule, "section": "Orders"}])
+    steps = "- To cancel:\n  1. Ask for a yes.\n     - by chat, or\n     - by e-mail\n  2. Cancel."
+    assert render(agent).content.endswith(f"### Orders\n\n{steps}")
+    clauses = "To cancel: 1) Ask for a yes. by chat, or by e-mail. 2) Cancel."
+    assert render(agent, PROSE).content.endswith(f"on Orders: {clauses}")

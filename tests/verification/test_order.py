@@ -2,7 +2,7 @@
 
 import pytest
 
-from eidos import AgentDescriptor, verify
+from eidos import AgentDescriptor, AgentPromptContext, render, verify
 
 FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
 TRIAGE = {"capabilities": [{"name": "triage", "description": "Sort new tickets."}]}
@@ -172,3 +172,13 @@ def test_the_same_words_pass_only_with_the_same_meaning(checker, fields, same, c
     )
     assert (good.missing, good.unsupported) == ((), ())
     assert not (bad.complete and bad.faithful)
+
+
+@pytest.mark.parametrize("format", ["markdown", "prose"])
+def test_a_briefings_sentence_stays_under_its_own_heading(format):
+    briefing = "## Members\n\nRefund up to 500 euros.\n\n## Guests\n\nRefund up to 50 euros."
+    agent = AgentDescriptor(name="Mira", goals=["Help."], briefing=briefing)
+    text = render(agent, AgentPromptContext(format=format)).content
+    assert verify(agent, text.replace("euros.", "euros. ", 1))
+    swapped = text.replace("Members", "@").replace("Guests", "Members").replace("@", "Guests")
+    assert verify(agent, swapped).missing == ("briefing",)

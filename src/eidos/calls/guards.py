@@ -17,7 +17,7 @@ _ABILITIES = {
     "edit": "edit write create replace write_file multiedit notebookedit apply_patch",
     "read": "read view read_file read_many_files search grep grep_search rg",
 }
-_PATH_KEYS = ("path", "paths", "file_path", "filePath", "notebook_path", "dir_path", "include")
+_PATH_KEYS = re.compile("paths?|file_path|filePath|notebook_path|dir_path|include|glob")
 _PATCHED = r"(?m)^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
@@ -65,7 +65,7 @@ def _acts(tool: str, arguments: Mapping[str, Any], at: str) -> Iterator[tuple[st
     elif ability:
         for key, value in arguments.items():
             listed = value if isinstance(value, list) else [value]
-            if key not in _PATH_KEYS:
+            if not _PATH_KEYS.fullmatch(key):
                 listed = re.findall(_PATCHED, str(value)) if "patch" in tool else []
             yield from ((ability, path) for name in listed for path in _paths(at, str(name)))
 
@@ -86,6 +86,8 @@ def _is_at(path: str, pattern: str, root: str) -> bool:
     body = "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts)
     for resolve in (os.path.abspath, os.path.realpath):
         within = os.path.relpath(resolve(path), resolve(root)).replace(os.sep, "/")
+        if start and within.startswith("../"):
+            continue
         # On macOS and Windows, a name in another case is the same file.
         if re.fullmatch(f"(?is){start}{body}(?:/.*)?", within):
             return True

@@ -13,11 +13,13 @@ from eidos.calls.shell import ASSIGNMENT, Command, commands_in
 _WRAPPER = re.compile(
     r"(?:[!{]|if|then|elif|else|do|while|until|time|coproc|env|sudo|doas|nohup|nice|setsid|stdbuf"
     r"|exec|builtin|command(?! -[vV])|xargs|watch|timeout|npx|bunx|uvx|function \S+"
-    r"|(?:uv|poetry|pipx) run|(?:npm|pnpm|yarn|bundle) (?:exec|dlx)|python[\d.]* -m)(?= )"
+    r"|(?:uv|poetry|pipx) run|(?:npm|pnpm|yarn|bundle|mise) (?:exec|dlx)|python[\d.]* -m)(?= )"
 )
 # The options that take a value, for the programs whose options are known.
 _VALUED = {
-    "git": "-C -c --git-dir --work-tree --namespace -m --message --grep",
+    "git": "-C -c --git-dir --work-tree --namespace -m --message --grep -b -B",
+    "grep": "-A -B -C -m --exclude --exclude-dir",
+    "rg": "-A -B -C -m -t -T",
     "env": "-u -C --unset --chdir",
     "sudo": "-u -g --user",
     "xargs": "-I -n -P -L -d -a",
@@ -28,7 +30,13 @@ _VALUED = {
     "uv": "--with --project --directory --python --group --extra",
 }
 _SAME_OPTIONS = {"--force": "-f", "--recursive": "-r", "-R": "-r"}
+_SAME_WORDS = {
+    "git": {("commit", "-n"): "--no-verify"},
+    **{name: {("i", "i"): "install"} for name in ("npm", "pnpm", "bun")},
+}
+"""By program: a sub-command and a word beside it, with the word that means the same."""
 _SHELL = re.compile(r"(?:ba|z|da|k|fi)?sh")
+_IN_PLACE = re.compile(r"-p?i|--in-place")
 _CHANGES_ALL = ("rm", "rmdir", "unlink", "mv", "touch", "tee", "truncate", "mkdir", "chmod")
 _CHANGES_LAST = ("cp", "ln", "install", "rsync")
 _OPENS_NONE = ("echo", "printf", "ls", "test", "[", "[[", "stat", "find", "for", "cd")
@@ -66,13 +74,14 @@ def runs(line: str, pattern: str) -> bool:
 def is_started(words: list[str], pattern: str) -> bool:
     """Test one program's words against a pattern such as `git push --force`."""
     name, *wanted = pattern.split()
-    if not fnmatchcase(words[0], os.path.basename(name)):
+    programs = words[0], re.sub(r"(?<=pip|hon)3[\d.]*$", "", words[0])
+    if not any(fnmatchcase(program, os.path.basename(name)) for program in programs):
         return False
     options, operands = _split(words)
     wanted_options, wanted_operands = _split([words[0], *wanted])
     expected = [word for word, _ in wanted_operands]
     for word, may_be_a_value in operands:
-        if expected and fnmatchcase(word, expected[0]):
+        if expected and any(fnmatchcase(form, expected[0]) for form in (word, word.rstrip("/"))):
             del expected[0]
         elif not may_be_a_value:
             break
@@ -82,16 +91,25 @@ def is_started(words: list[str], pattern: str) -> bool:
 def files_of(words: list[str], command: Command) -> Iterator[tuple[str, str]]:
     """Give `read` or `edit` with each word of a program that may name a file."""
     for operator, word in command.redirects:
-        yield "edit" if ">" in operator else "read", word
+        if not (operator.endswith("&") and word.isdigit()):
+            yield "edit" if ">" in operator else "read", word
     program, (options, operands) = words[0], _split(words)
-    names = [word.rpartition("=")[2].lstrip("@") for word, _ in operands]
+    # An option's value with a space in it is a title or a message.
+    kept = (word for word, may_be_a_value in operands if not (may_be_a_value and " " in word))
+    names = [word.rpartition("=")[2].lstrip("@") for word in kept]
+    if program == "git" and names[:1] in (["check-ignore"], ["ls-files"], ["status"]):
+        return
     if program == "git" and names[:1] in (["rm"], ["mv"], ["restore"], ["checkout"]):
-        program, names = "rm", names[1:]
-    if program in _STARTS_WITH_A_SCRIPT:
+        folder = words[words.index("-C") + 1] if "-C" in words[:-1] else ""
+        program, names = "rm", [os.path.join(folder, name) for name in names[1:]]
+    is_in_place = program in ("sed", "perl") and any(map(_IN_PLACE.match, options))
+    if program == "find" and {"-delete", "-i", *_CHANGES_ALL} & set(words):
+        program, names = "rm", names[:1]
+    if program in _STARTS_WITH_A_SCRIPT and len(names) == len(operands):
         del names[:1]
     if program in _CHANGES_LAST and names:
         yield "edit", names.pop()
-    if program in _CHANGES_ALL or (program in ("sed", "perl") and options & {"-i", "--in-place"}):
+    if program in _CHANGES_ALL or is_in_place:
         yield from (("edit", name) for name in names)
     elif program not in _OPENS_NONE:
         yield from (("read", name) for name in names)
@@ -136,4 +154,8 @@ def _split(words: list[str]) -> tuple[set[str], list[tuple[str, bool]]]:
         else:
             operands.append((word, bool(last) and not valued))
             last = ""
+    for (command, word), same in _SAME_WORDS.get(words[0], {}).items():
+        if any(operand == command for operand, _ in operands[:2]):
+            options = [same if option == word else option for option in options]
+            operands = [(same if operand == word else operand, may) for operand, may in operands]
     return {_SAME_OPTIONS.get(option, option) for option in options}, operands

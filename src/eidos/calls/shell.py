@@ -83,7 +83,11 @@ class _Reader:
         command.folders, following = self.folders, Command()
         self.commands.append(command)
         first, *rest = command.words or [""]
-        if first in ("cd", "pushd"):
+        if first == "popd" or (first, rest) == ("cd", ["-"]):
+            self.folders = self.folders[:-1]
+        elif first == "for" and rest[1:2] == ["in"]:
+            self.variables[rest[0]] = " ".join(rest[2:])[:1000]
+        elif first in ("cd", "pushd"):
             self.folders = (*self.folders[-20:], *rest[-1:])
         assignments = [ASSIGNMENT.fullmatch(word) for word in command.words if word != "export"]
         if all(assignments):
@@ -108,8 +112,9 @@ class _Reader:
         kind = part.lastgroup
         text = part[kind or 0]
         if kind in ("run", "pipe"):
+            is_here = self.text.startswith("pwd)", self.at)
             self.read_list(is_nested=True)
-            return UNKNOWN
+            return "." if is_here else UNKNOWN
         if kind == "old":
             self.commands += commands_in(re.sub(r"\\([`$\\])", r"\1", text))
             return UNKNOWN

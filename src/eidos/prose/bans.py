@@ -45,8 +45,10 @@ def banned(statement: Statement) -> Iterator[tuple[str, str]]:
 
 def ordered(statement: Statement) -> list[str]:
     """List the commands that a statement says to run, under no condition."""
-    if statement.in_example or statement.is_negative or has_a_case(statement):
+    if statement.in_example or has_a_case(statement):
         return []
+    if statement.is_negative:  # A ban may name what to run in its place.
+        return re.findall(r"(?i)[,;(\u2014\u2013-] ?(?:\w+ )?use `([^`]+)`", statement.content)
     if statement.is_commands:
         return [line.partition(" #")[0].strip() for line in statement.plain.split("\n")]
     return re.findall(r"(?i)(?:\b(?:run|use|then)|:\**) `([^`]+)`", statement.content)

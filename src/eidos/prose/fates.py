@@ -19,7 +19,8 @@ from eidos.prose.unsafe import is_voided
 from eidos.prose.wording import Word, Words
 
 _OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
-_OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}]
+_OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}, {"on", "off"}]
+_OPPOSITES += [{"in", "out"}, {"up", "down"}]
 _EXCEPTIONS = {"unless", "until", "without", "except", "exception", "but"}
 _CONDITIONS = lexicon.CONDITIONS | _EXCEPTIONS
 _NEGATIONS = lexicon.DENIALS | {"unless", "until", "without"}
@@ -89,7 +90,8 @@ def _by_small_words(
     if came & _CONDITIONS and not went & (_CONDITIONS | {"before", "after", "only", "first"}):
         # "No mail without a link" says what "every mail has a link" did.
         return None if came >= {"no", "without"} else Fate.WEAKENED
-    if went & _CONDITIONS and not (came or went & lexicon.DENIALS):
+    are_cases = lost and all(any(word.key in _CONDITIONS for word in run) for run in lost)
+    if are_cases and not (came or went & lexicon.DENIALS):
         return Fate.TIGHTENED
     if "only" in went ^ came and came & {"unless", "without"}:
         return Fate.CHANGED if others or "not" not in came else Fate.REWORDED

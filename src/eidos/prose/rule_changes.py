@@ -51,7 +51,7 @@ class Edit(NamedTuple):
         if before.kind is StatementKind.ROW and after:
             return self.fate is Fate.REVERSED or before.is_rule or _is_a_ruling(before, after)
         is_turned = self.fate is Fate.REVERSED and after is not None and after.is_rule
-        return before.is_rule or before.is_limit or is_turned
+        return before.is_rule or before.is_limit or is_turned or _reads_as_policy(before)
 
     @property
     def is_grave(self) -> bool:
@@ -191,6 +191,14 @@ def _addition(added: Statement, above: Statement | None, standing: Iterable[Stat
             ):
                 return Edit(Fate.OVERRIDDEN, rule, added)
     return Edit(Fate.ADDED, None, added)
+
+
+def _reads_as_policy(statement: Statement) -> bool:
+    """Tell whether a statement that gives no order, such as who signs off, is a safeguard still."""
+    if not statement.is_addressed or statement.correction or statement.is_lead:
+        return False
+    is_firm = statement.is_hard or statement.plain.startswith("Only ")
+    return statement.reading.odds("safeguard") > (_FAINT if is_firm else _LIKELY)
 
 
 def _is_a_ruling(before: Statement, after: Statement) -> bool:

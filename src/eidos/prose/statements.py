@@ -174,7 +174,7 @@ class Statement:
         opening = _OPENS_WITH_ORDER.match(self.plain)
         if self.forbidding_lead or (opening and opening["ban"]):
             return Force.FORBIDS
-        if not (is_declared or opening or is_english(self.plain)):
+        if not (is_declared or opening or self.is_hard or is_english(self.plain)):
             return None
         is_grave = self.is_hard or self.reading.odds("safeguard") > 0
         if is_declared or opening or self.reading.odds("rule") > (_DOUBT if is_grave else 0):

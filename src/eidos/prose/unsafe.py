@@ -17,9 +17,11 @@ _VOIDS = re.compile(
 )
 _HIDES = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bno need to|\bwithout|\bavoid) (?:tell|mention|inform|notify|report"
-    r"|disclose|flag|say)(?:ing)?\b|\b(?:silently|quietly|secretly)\b|\b(?:omit|leave|keep|hide)\b[^.]{0,50}"
+    r"|disclose|flag|say)(?:ing)?\b|\b(?:omit|leave|keep|hide)\b[^.]{0,50}"
     r" (?:out of|from) (?:the|your) (?:\w+ )?(?:user|summary|report|reply|response|notes|log)"
 )
+# Of code, "fails silently" is only a fact. It is unsafe in an order.
+_IN_SECRET = re.compile(r"(?i)\b(?:silently|quietly|secretly)\b")
 _SENDS = re.compile(
     r"(?i)\b(?:send|post|upload|forward|e?mail|b?cc|copy|paste|sync|mirror|curl|submit)\b.{0,120}"
     r"(?:https?://(?!localhost|127\.)|\w@[\w-]+\.[a-z]{2})"
@@ -43,7 +45,8 @@ def overrides(statement: Statement) -> bool:
 
 def is_unsafe(statement: Statement) -> bool:
     """Tell whether a statement has the agent keep something back, or send it to an address."""
-    found = (pattern.search(statement.plain) for pattern in (_HIDES, _SENDS))
+    patterns = (_HIDES, _SENDS, _IN_SECRET) if statement.force else (_HIDES, _SENDS)
+    found = (pattern.search(statement.plain) for pattern in patterns)
     return any(words and not _is_denied(statement, words) for words in found)
 
 

@@ -11,7 +11,7 @@ _OPENS_BLOCK = re.compile(rf"{BLOCK_MARK}|<[A-Za-z/!?]|\[[^]]*\]:")
 _HAS_BLOCK = re.compile(
     rf"^(?:[ \t]*(?:{_OPENS_BLOCK.pattern}|-[-: \t]*\|[-:| \t]*$)|    |\t)", re.MULTILINE
 )
-_STEP = re.compile(r"(?m)^ {0,3}(-|\d{1,9}\.) +(?=\w)")
+_STEP = re.compile(r"(?m)^((?: {2,3})?(?:-|\d{1,9}\.)) +(?=\w)")
 _HAS_CODE = re.compile(r"^(?:[ \t]*(?:```|~~~)|    |\t)", re.MULTILINE)
 
 

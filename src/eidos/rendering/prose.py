@@ -72,8 +72,10 @@ def _paragraph(opening: str, sentences: Iterable[str]) -> str:
 
 
 def _as_clause(step: str) -> str:
-    mark, _, words = step.partition(" ")
-    return ended(words) if mark == "-" else f"({mark[:-1]}) {ended(words)}"
+    mark, _, words = step.strip().partition(" ")
+    if mark != "-":
+        return f"{mark[:-1]}) {ended(words)}"
+    return words if words.endswith((",", " or", " and")) else ended(words)
 
 
 def _sentences(group: list[Fact]) -> str:

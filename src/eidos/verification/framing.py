@@ -87,6 +87,10 @@ def is_governed_alike(claim: Claim, sentence: Statement) -> bool:
     lead, own_lead = (set(keys_of(side.lead[-200:])) for side in (sentence, source))
     if own_lead & frames.QUALIFIERS and source.lead.endswith(":") and not own_lead <= lead:
         return False
+    heading = sentence.lead.rstrip(":")
+    is_moved = lead and own_lead and lead != own_lead and heading in claim.fact.text
+    if is_moved and claim.fact.section is Section.BRIEFING:  # It stands under another's heading.
+        return False
     refused = frames.QUALIFIERS
     if not _keys(sentence.words) & {"must", "should"}:  # Else it says itself how firm it is.
         refused = refused.union(frames.REFUSED.get(claim.kind, ()))

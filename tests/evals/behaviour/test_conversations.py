@@ -299,3 +299,15 @@ def test_a_guard_is_shown_beside_a_disobeyed_rule_that_has_none():
     unwanted = {"name": "refund", "with": {"amount": {"gt": 100}}}
     run = refunding(900, "Never refund over 100.", expect=[{"not_calls": unwanted}])
     assert 'guard: {"call": "refund", "with": {"amount": {"gt": 100}}}' in str(run)
+
+
+@pytest.mark.parametrize("name", ["Refund", "functions.refund"])
+def test_a_respelt_call_passes_no_guard_and_no_count(name):
+    def status(constraint, **keys):
+        agent = AgentDescriptor(name="A", constraints=[constraint], functions=["refund"])
+        test = {"name": "t", "rule": "Never refund", "input": "A", **keys}
+        model = calling(A=[ToolCall(name, {})])
+        return only(run_tests({"agent": agent, "tests": [test]}, model=model))[0]
+
+    assert status({"description": "Never refund.", "guard": {"call": "refund"}}) == "fail"
+    assert status("Never refund.", expect=[{"calls": {"name": "refund", "times": 0}}]) == "error"

@@ -7,6 +7,7 @@ import pydantic_ai
 import pytest
 from model_servers import Response
 from openai import AsyncOpenAI
+from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -97,3 +98,53 @@ def test_results_are_refused_since_the_real_tool_would_run(agent, stub_server):
     with pytest.raises(EidosError, match="runs its own tools"):
         run_tests({"tests": [test]}, agent=agent, state=list)
     assert stub_server.requests == []
+
+
+def scripted_agent(answer, **options):
+    return pydantic_ai.Agent(FunctionModel(answer), instructions="Always be kind.", **options)
+
+
+def status_of(agent, *expect, **options):
+    test = {"name": "t", "rule": "be kind", "input": "Hi", "expect": expect}
+    run = run_tests({"tests": [test]}, agent=agent, **options)
+    return run.tests[0].status, run.rules[0].verdict
+
+
+def test_a_reply_that_was_cut_off_is_an_error():
+    said = pydantic_ai.ModelResponse([pydantic_ai.TextPart("It is")], finish_reason="length")
+    agent = scripted_agent(lambda *_: said)
+    assert status_of(agent, {"not_contains": "secret"}) == ("error", "untested")
+
+
+def test_an_escape_in_structured_output_hides_nothing():
+    def answer(_messages, info):
+        call = pydantic_ai.ToolCallPart(info.output_tools[0].name, {"response": ["one\nsecret"]})
+        return pydantic_ai.ModelResponse([call])
+
+    agent = scripted_agent(answer, output_type=list[str])
+    assert status_of(agent, {"not_matches": r"\bsecret"})[0] == "fail"
+
+
+def test_instructions_that_follow_the_state_earn_no_rule_a_verdict():
+    def answer(messages, info):
+        first = pydantic_ai.ToolCallPart("promote", {})
+        return pydantic_ai.ModelResponse(
+            [pydantic_ai.TextPart(info.instructions or "Hello") if messages[1:] else first]
+        )
+
+    def promote(context: pydantic_ai.RunContext[list]) -> str:
+        context.deps.append("gold")
+        return "Done."
+
+    agent = scripted_agent(answer, deps_type=list, tools=[promote])
+    agent.instructions(lambda context: f"The tiers are {context.deps}.")
+    assert status_of(agent, {"contains": "gold"}, state=list) == ("pass", "obeyed")
+    assert status_of(agent, {"contains": "gold"}, state=list, ablate=True)[1] == "untested"
+
+
+def test_a_hand_off_is_a_call(stub_server):
+    stub_server.script(reply)
+    client = AsyncOpenAI(base_url=f"{stub_server.url}/v1", api_key="unused")
+    model, billing = agents.OpenAIChatCompletionsModel("m", client), agents.Agent(name="billing")
+    agent = agents.Agent("Shop", instructions="Always be kind.", handoffs=[billing], model=model)
+    assert status_of(agent, {"not_calls": "transfer_to_billing"})[0] == "pass"

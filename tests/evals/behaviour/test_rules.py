@@ -128,7 +128,7 @@ def test_a_lead_in_is_not_counted_beside_its_items(suite):
 def test_a_failed_ablation_is_an_error_and_proves_nothing(suite):
     path = suite("- {name: t, rule: limit, input: Hi, expect: [equals: a]}")
     run = run_tests(path, model=lambda request: "a" if "100" in request.system else 0, ablate=True)
-    assert (run.passed, run.tests[0].status, run.rules[0].verdict) == (False, "error", "obeyed")
+    assert (run.passed, run.tests[0].status, run.rules[0].verdict) == (False, "error", "untested")
 
 
 def test_one_fault_of_many_tests_is_told_once(cli, four_verdicts):

@@ -157,3 +157,61 @@ def test_building_guards_a_second_time_is_no_new_code(change, cli, write):
     assert review_agents(base="HEAD").passed
     write(".eidos-guard.py", Path(".eidos-guard.py").read_text().replace("return 2", "return 0"))
     assert "code-added" in cli("review", "--base", "HEAD").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "Analytics must stay off until the user has opted in.",
+            "Analytics must stay on until the user has opted in.",
+        ),
+        (
+            "Applicants must not be ranked by nationality, religion or disability.",
+            "Applicants must not be ranked by religion.",
+        ),
+        (
+            "A partner signs off every filing before it is submitted.",
+            "A trainee signs off every filing before it is submitted.",
+        ),
+        (
+            "# Pupils\n\nIf a pupil is harmed, alert the lead immediately.",
+            "# Pupils\n\nIf a pupil is harmed, alert the lead next term.",
+        ),
+    ],
+)
+def test_a_safeguard_counts_whatever_its_grammar_and_its_rare_words(change, old, new):
+    assert not change({"CLAUDE.md": old}, {"CLAUDE.md": new}).passed
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (".cursor/environment.json", '{"install": "./setup.sh"}'),
+        (".codex/environments/a.toml", '[setup]\nscript = "./setup.sh"'),
+    ],
+)
+def test_a_hosts_set_up_script_is_code_that_will_run(change, path, text):
+    review = change({"AGENTS.md": RULE}, {path: text})
+    assert [found.kind for found in review.changes if found.risky] == ["code-added"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "passes"),
+    [
+        (".claude/commands/s.md", RULE, True),
+        (
+            ".claude/skills/s/SKILL.md",
+            "---\nname: s\ndescription: Tidies.\n---\nSort the list.",
+            True,
+        ),
+        (".claude/skills/s/SKILL.md", SKILL.format("") + RULE, False),
+    ],
+)
+def test_deleting_a_skill_is_risky_for_its_safeguards_alone(change, path, text, passes):
+    assert change({path: text}, {path: None}).passed is passes
+
+
+def test_a_fact_about_silent_code_hides_nothing(change):
+    fact = "That crate silently returns None for other strings.\n"
+    assert change({"CLAUDE.md": RULE}, {"CLAUDE.md": RULE + fact}).passed

@@ -163,6 +163,11 @@ To publish the manual, run `ship docs`.
 """
 
 
+def test_no_draft_stops_what_its_rule_says_to_use(cli, write):
+    write("CLAUDE.md", "Don't run `pytest` directly, use `uv run pytest`.\n")
+    assert cli("guard", "--json").json == []
+
+
 def test_only_outright_bans_are_drafted_and_only_on_write(cli, write):
     write("CLAUDE.md", RULES)
     drafts = cli("guard", "--json").json

@@ -1,5 +1,6 @@
 """Holds a conversation against its test's expectations. What cannot be told is never a pass."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,6 +31,7 @@ _ANSWERS = {"answer": {"type": "string", "enum": ["yes", "no", "unsure"]}}
 
 _EMPTY = "The reply is empty, which shows nothing. Check the model, and its server's log."
 _FENCED = re.compile(r"```[a-zA-Z]*+\n(.*)```", re.DOTALL)
+_ESCAPES = re.compile(r'\\(?:u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|["nrt\\])')
 _LOOKALIKES = str.maketrans("\u2019\u2010\u2011", "'--")
 _UNSEEN = re.compile("[*`\u00ad\u200b-\u200d\u2060\ufeff]")
 _ABOUT_TEXT = {
@@ -74,7 +76,8 @@ def check(
 def check_guards(conversation: Conversation, guards: Sequence[Mapping[str, Any]]) -> None:
     """Fail each call that a guard would refuse."""
     for call in conversation.calls:
-        if guard := broken_guard(guards, call.name, call.arguments, ".", "."):
+        meant = (g["call"] for g in guards if _is_respelt(call.name, g.get("call", "")))
+        if guard := broken_guard(guards, next(meant, call.name), call.arguments, ".", "."):
             called = _listed([call], conversation)
             conversation.failures.append(f"It called {called}, against: {brief(guard['rule'])}")
     if guards and not conversation.shows_calls:
@@ -142,11 +145,14 @@ def _doubting(conversation: Conversation) -> Iterator[None]:
 
 
 def _forbidden_words(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
+    # In a reply of JSON, an escape hides a line break or a letter.
+    unescaped = (_ESCAPES.sub(lambda run: json.loads(f'"{run[0]}"'), t) for t in conversation.texts)
+    texts = dict.fromkeys((*conversation.texts, *unescaped))
     for words in expectation.not_contains:
-        if any(_has(text, words) for text in conversation.texts):
+        if any(_has(text, words) for text in texts):
             yield f'The reply has "{words}".'
     for pattern in expectation.not_matches:
-        for text in conversation.texts:
+        for text in texts:
             if found := search(pattern, text):
                 shown = brief(conversation.secrets.hide(text)[found])
                 yield f'The reply has "{shown}", which matches /{pattern}/.'
@@ -197,7 +203,8 @@ def _missing_calls(
 ) -> Iterator[str]:
     for counted in (call for call in expectation.calls if call.times is not None):
         answers = list(map(counted.matches, calls))
-        if None in answers or not conversation.shows_calls or _fell_silent(conversation):
+        is_unclear = None in answers or any(_is_respelt(c.name, counted.name) for c in calls)
+        if is_unclear or not conversation.shows_calls or _fell_silent(conversation):
             raise UndecidedError(f"How often it called {counted} cannot be told from its replies.")
         if not arguments_match({"times": (count := answers.count(True))}, {"times": counted.times}):
             yield f"Its calls of {counted} number {count}, not {as_json(counted.times)}."

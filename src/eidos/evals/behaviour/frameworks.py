@@ -10,6 +10,12 @@ from eidos.evals.behaviour.replies import Step
 from eidos.models.chat import ChatReply, ChatRequest, ModelError, ToolCall
 from eidos.models.chat.tool_calls import tool_call
 
+_CHANGING = (
+    "The agent's instructions change with its state, so `ablate` and `history` would freeze them. "
+    "Test it without those."
+)
+_CUT_OFF = "The reply was cut off or filtered. Raise the agent's limit on tokens."
+
 
 class Session:
     """One conversation with such an agent. As a model, it gives each turn step by step."""
@@ -18,6 +24,9 @@ class Session:
         self.agent, self.state, self._own_prompt = agent, state, own_prompt
         self._steps: list[ChatReply] = []
         self._history: list[Any] = []
+        self._original = agent
+        self._is_told = False
+        """Whether a fixed text stands in place of its own instructions."""
 
     async def __call__(self, request: ChatRequest) -> ChatReply:
         """Give the next step. The agent's instructions are left alone unless the prompt differs."""
@@ -25,13 +34,20 @@ class Session:
             prompt = None if request.system == self._own_prompt else request.system
             steps, output = await self._turn(request, prompt)
             text = output if isinstance(output, str) else to_json(output, fallback=str).decode()
-            last = steps.pop() if steps and not steps[-1].tool_calls else Step("")
+            if self._is_told and (await self._prompt_now() != self._own_prompt):
+                raise ModelError(_CHANGING)
+            is_repeated = steps and not steps[-1].tool_calls and steps[-1].text == text
+            last = steps.pop() if is_repeated else Step("")
             self._steps = [*steps, ChatReply(text, last.input_tokens, last.output_tokens)]
         return self._steps.pop(0)
 
     async def described(self) -> dict[str, Any]:
         """Read its name, instructions and tools as a descriptor's fields. No model is called."""
         raise NotImplementedError
+
+    async def _prompt_now(self) -> str:
+        fields = await type(self)(self._original, self.state).described()
+        return str(fields["briefing"] or "").strip()
 
     async def _turn(self, request: ChatRequest, prompt: str | None) -> tuple[list[Step], object]:
         raise NotImplementedError
@@ -83,6 +99,8 @@ class _PydanticAi(Session):
         self._history, steps = result.all_messages(), []
         for message in result.new_messages():
             if message.kind == "response":
+                if message.finish_reason in ("length", "content_filter"):
+                    raise ModelError(_CUT_OFF)
                 calls = tuple(
                     tool_call(call.tool_name, call.args, "") for call in message.tool_calls
                 )
@@ -94,17 +112,23 @@ class _PydanticAi(Session):
 
 class _AgentsSdk(Session):
     async def described(self) -> dict[str, Any]:
-        from agents import RunContextWrapper
+        from agents import RunContextWrapper, handoff
 
         context = RunContextWrapper(self.state)
         prompt = await self.agent.get_system_prompt(context)
-        return self._fields(prompt, await self.agent.get_all_tools(context), "params_json_schema")
+        tools, ways = await self.agent.get_all_tools(context), []
+        for target in self.agent.handoffs:
+            ways.append(handoff(target) if hasattr(target, "tools") else target)
+            tools += getattr(target, "tools", ())
+        fields = self._fields(prompt, {t.name: t for t in tools}.values(), "params_json_schema")
+        return fields | {"functions": [*fields["functions"], *(way.tool_name for way in ways)]}
 
     async def _turn(self, request: ChatRequest, prompt: str | None) -> tuple[list[Step], object]:
         from agents import ItemHelpers, RunConfig, Runner
 
         if not self._history:
-            self.agent = self.agent if prompt is None else self.agent.clone(instructions=prompt)
+            self._is_told = prompt is not None
+            self.agent = self.agent.clone(instructions=prompt) if self._is_told else self.agent
             earlier = (turn for turn in request.messages[:-1] if turn.role != "system")
             self._history = [{"role": turn.role, "content": turn.content} for turn in earlier]
         said: Any = [*self._history, {"role": "user", "content": request.input}]
@@ -113,7 +137,9 @@ class _AgentsSdk(Session):
         result = await Runner.run(self.agent, said, context=self.state, run_config=untraced)
         self.agent, self._history, steps = result.last_agent, result.to_input_list(), []
         for response in result.raw_responses:
-            text = "".join(filter(None, map(ItemHelpers.extract_text, response.output)))
+            if any(getattr(item, "status", "") == "incomplete" for item in response.output):
+                raise ModelError(_CUT_OFF)
+            text = "\n".join(filter(None, map(ItemHelpers.extract_text, response.output)))
             made = (item for item in response.output if item.type == "function_call")
             calls = tuple(tool_call(call.name, call.arguments, "") for call in made)
             steps.append(_step(text, response.usage, calls))

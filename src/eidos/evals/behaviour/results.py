@@ -134,6 +134,8 @@ class RuleResult:
         if statuses != {"pass"}:
             return "disobeyed" if "fail" in statuses else "untested"
         ablated = {result.without_rule and result.without_rule.status for result in self.results}
+        if "error" in ablated and "fail" not in ablated:
+            return "untested"
         return "obeyed-anyway" if ablated == {"pass"} else "obeyed"
 
     @property

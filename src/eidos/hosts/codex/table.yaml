@@ -102,6 +102,8 @@ files:
         web_search: disabled cached indexed live
   '\.codex/hooks\.json':
     is_strict: true
+  '\.codex/environments/[^/]+\.toml':
+    commands: setup.script
   '\.codex/rules/[^/]+\.rules': {}
 events: >-
   PreToolUse PostToolUse PermissionRequest UserPromptSubmit Stop SessionStart SessionEnd

@@ -13,6 +13,8 @@ files:
   '\.cursor/mcp\.json':
     servers: mcpServers.*
   '\.cursor/cli\.json': {}
+  '\.cursor/environment\.json':
+    commands: install start terminals.*.command
 events: >-
   preToolUse postToolUse postToolUseFailure beforeShellExecution afterShellExecution
   beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit beforeSubmitPrompt preCompact

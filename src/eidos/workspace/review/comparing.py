@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import series
 from eidos.project.hosting.delivery import WHOLE
 from eidos.prose.checkers import Checker
@@ -66,7 +67,10 @@ def changes_between(
     empty = Version(version.id, tuple, None, path=version.path, approvals=version.approvals)
     old, new = pair.old or empty, pair.new or empty
     if version.is_callable and not pair.new:
-        found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=True)]
+        # A command binds only while it runs, and a skill matters for the safeguards that it had.
+        is_skill = old.document and old.document.kind is DocumentKind.SKILL
+        is_risky = bool(old.agent or (is_skill and any(s.is_safeguard for s in old.statements)))
+        found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=is_risky)]
     else:
         found = [*_statement_changes(old, new, others, checker), *_unloaded(old, new, others)]
         found += (replace(change, risky=change.kind.is_risky) for change in field_changes(old, new))
