@@ -139,10 +139,18 @@ def test_the_page_colours_each_rule_and_opens_its_conversations(cli, four_verdic
 
 def test_the_example_replays_with_every_kind_of_verdict():
     run = run_tests(EXAMPLE, replay=True, ablate=True)
-    assert {row.verdict for row in run.rules} == {"obeyed", "disobeyed", "obeyed-anyway"}
-    assert run.coverage == (12, 12)
-    assert "error" not in {test.status for test in run.tests}
+    assert {row.verdict for row in run.rules} == {
+        "obeyed",
+        "disobeyed",
+        "obeyed-anyway",
+        "untested",
+    }
+    assert run.coverage == (11, 12)
+    # There the model made up a tool, in a form that is no call.
+    assert [one.test.name for one in run.tests if one.status == "error"] == ["return-period"]
     assert any(test.with_rule.conversations[0].calls for test in run.tests)
+    assert all(one.test.tools for one in run.tests)
+    assert any(one.test.stated.user for one in run.tests)
 
 
 def test_a_suite_runs_through_a_real_ollama(cli, suite, ollama_server, monkeypatch):

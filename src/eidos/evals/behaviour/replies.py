@@ -31,6 +31,7 @@ from eidos.phrasing import brief, series
 
 RECORD_AGAIN = "Run with --record and a --model, and commit the result."
 
+_UNRECORDED = "it is new, or it ended in an error"
 _PARTS = ("prompt", "tools", "input")
 _FIRST_JUDGE = "63ceca5876"
 """The hash of the judge's prompt in the first recordings. Their answers still count."""
@@ -97,7 +98,7 @@ class Replies:
 
     def _replayed(self, sent: str) -> SavedReply:
         if len(self.saved) >= len(self.recorded):
-            raise ModelError(f"No reply is recorded for this. {RECORD_AGAIN}")
+            raise ModelError(f"No reply is recorded for this: {_UNRECORDED}. {RECORD_AGAIN}")
         reply = self.recorded[len(self.saved)]
         if reply.sent not in (sent, _FIRST_JUDGE + sent[10:]):
             pairs = zip(_PARTS, sent.split(), strict=True)
