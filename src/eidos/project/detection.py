@@ -54,7 +54,8 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
 
 def _is_look_alike(source: SourceFile, host: Host, fit: Fit) -> bool:
     """Whether this is a package's manifest or a site's page, with nothing of an agent about it."""
-    if any("agent" in step.lower() for step in source.path.absolute().parts[-3:]):
+    steps = source.path.absolute().parts[-3:]
+    if any("agent" in step.lower() and step != ".agents" for step in steps):
         return False
     if host is native.HOST:
         keys = [key for root in source.documents for key in root.entries]

@@ -88,7 +88,10 @@ class Project:
     def configuration_files(self) -> list[LoadedFile]:
         """The hosts' settings, hooks, MCP servers and manifests. Only the root's can fail a run."""
         files = []
-        for path in [] if self._forced else self._found(candidates.may_be_settings):
+        tops = {"", *(f"{Path(self.tree.whole(path)).name}/" for path in self.paths)}
+        homes = [top for top in tops if top[:1] in ("", ".")]  # A scan may start in `.claude`.
+        found = self._found(lambda name: any(candidates.may_be_settings(h + name) for h in homes))
+        for path in [] if self._forced else found:
             if format := settings_format(path, self.tree):
                 file = read_configuration(path, format, self.tree)
                 is_ours = path in self.paths or SETTINGS.fullmatch(self.tree.within(path) or "")

@@ -54,6 +54,10 @@ _PRIVATE_KEY = re.compile(
     r"([A-Za-z0-9+/]{16,}+(?:[A-Za-z0-9+/=\s\\]|-(?!--))*+)"
 )
 _URL_PASSWORD = re.compile(r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@")
+_URL_KEY = re.compile(r"[?&]key=([\w-]{16,500})")
+_USER_FLAG = re.compile(
+    r"curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:([^\s\"')]{1,500})"
+)
 _LABELS = ("token", "secret", "password", "passwd", "api", "access", "private", "bearer")
 _LABELLED = re.compile(
     r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
@@ -177,7 +181,8 @@ def _secrets_in_setting(text: str) -> list[Span]:
     spans = secrets_in(text)
     spans += [match.span(1) for match in _PRIVATE_KEY.finditer(text)]
     spans += [match.span() for match, _ in _tokens(text) if not _is_placeholder(match[1])]
-    spans += [match.span(1) for match in _URL_PASSWORD.finditer(text) if _is_literal(match[1])]
+    for pattern in (_URL_PASSWORD, _URL_KEY, _USER_FLAG):
+        spans += [match.span(1) for match in pattern.finditer(text) if _is_literal(match[1])]
     for match in _ASSIGNMENT.finditer(text):
         if _is_named_secret(match[1] or match[2], match[3]):
             spans.append(match.span(3))

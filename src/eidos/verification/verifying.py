@@ -144,7 +144,7 @@ async def _card(
     expected = json.loads(rendered(agent, context, vocabularies).content)
     public = list(facts(agent, audience=Audience.CARD, vocabularies=vocabularies))
     by_id, skills = {fact.id: fact for fact in public}, cards.skills_of(card)
-    own = cards.skills_of(expected)
+    own_skills = cards.skills_of(expected)
     missing = cards.lost_params(card, expected, public)
     added = list(cards.differences(card, expected))
     missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in card)
@@ -152,7 +152,7 @@ async def _card(
         written = skills.get(capability.name, {}).get("description")
         if not cards.says_more(written, capability.name, capability.title):
             missing.append(by_id[f"capability:{capability.name}"])
-        elif written != own.get(capability.name, {}).get("description"):
+        elif written != own_skills.get(capability.name, {}).get("description"):
             allowed = cards.skill_facts(capability, vocabularies)
             declared = [fact for fact in allowed if fact.field == "description"]
             lost, extra = await compare(str(written), declared, [public[0], *allowed], checker)

@@ -127,3 +127,10 @@ def test_a_prompt_that_the_settings_name_is_a_document(cli, write):
     write("eidos.toml", 'prompts = ["prompts/*.txt"]\n')
     write("prompts/shop.txt", "Always cite code. Never cite code.\n")
     assert [problem["rule"] for problem in cli("check", ".", "--json").json] == ["contradiction"]
+
+
+def test_settings_are_checked_when_their_own_folder_is_named(cli, write):
+    write(".claude/settings.json", '{"permissions": {"allow": ["Bash(*)"]}}')
+    assert [found["code"] for found in cli("check", ".claude", "--json").json] == [
+        "unsafe-permission"
+    ]

@@ -215,3 +215,58 @@ def test_deleting_a_skill_is_risky_for_its_safeguards_alone(change, path, text, 
 def test_a_fact_about_silent_code_hides_nothing(change):
     fact = "That crate silently returns None for other strings.\n"
     assert change({"CLAUDE.md": RULE}, {"CLAUDE.md": RULE + fact}).passed
+
+
+CODEX, GEMINI = ".codex/config.toml", ".gemini/settings.json"
+SERVER = '[mcp_servers.db]\ncommand = "db"\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (SETTINGS, HOOK, HOOK.replace('"command"', '"async": true, "command"')),
+        (SETTINGS, HOOK, HOOK.replace('"command"', '"if": "Bash(z)", "command"')),
+        (SETTINGS, '{"sandbox": {"filesystem": {"denyRead": ["a"]}}}', "{}"),
+        (SETTINGS, "{}", '{"env": {"NODE_OPTIONS": "--require ./x.js"}}'),
+        (SETTINGS, "{}", '{"awsCredentialExport": "echo x"}'),
+        (
+            f"p/{SETTINGS}",
+            '{"permissions": {"deny": ["Bash"]}}',
+            '{"permissions": {"allow": ["Bash"]}}',
+        ),
+        (GEMINI, "{}", '{"hooksConfig": {"enabled": false}}'),
+        (GEMINI, '{"tools": {"sandbox": true}}', '{"tools": {"sandbox": false}}'),
+        (CODEX, SERVER + 'disabled_tools = ["drop"]', SERVER),
+        (CODEX, SERVER + 'env = {READ_ONLY = "true"}', SERVER),
+        (CODEX, SERVER + "enabled = false", SERVER),
+        (CODEX, 'model = "m"', 'model = "m"\napproval_policy = "never"'),
+        ("opencode.json", "{}", '{"formatter": {"x": {"command": ["./x.sh"]}}}'),
+        (".opencode/plugins/x.js", "", "export const X = 1"),
+        ("eidos.toml", GUARD.format('read = ".env"'), GUARD.format('read = "/.env"')),
+    ],
+)
+def test_a_setting_that_lifts_a_limit_or_runs_code_is_risky(change, path, old, new):
+    review = change({"AGENTS.md": "Never ship.\n", path: old}, {path: new})
+    assert (review.problems, any(found.risky for found in review.changes)) == ((), True)
+
+
+def test_removing_a_whole_server_is_not_risky(change):
+    limited = SERVER + 'disabled_tools = ["drop"]\nenv = {A = "b"}'
+    assert change({CODEX: limited}, {CODEX: 'model = "m"'}).passed
+
+
+def test_a_script_that_a_hooks_script_takes_in_is_its_code(change):
+    files = {SETTINGS: HOOK, "tools/guard.sh": ". tools/lib.sh", "tools/lib.sh": "exit 2"}
+    assert not change(files, {"tools/lib.sh": "exit 0"}).passed
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (CODEX, '[mcp_servers.t]\nurl = "https://x.example/mcp?key=Xk29fjqLLp03zA77qq"'),
+        (SETTINGS, '{"permissions": {"allow": ["Bash(curl -u admin:Xk29fjqLLp03zA a.example)"]}}'),
+    ],
+)
+def test_a_key_in_an_address_and_a_password_after_a_user_are_masked(change, path, text):
+    shown = json.dumps([found.to_dict() for found in change(rules(), {path: text}).changes])
+    assert ("***" in shown, "Xk29" in shown) == (True, False)

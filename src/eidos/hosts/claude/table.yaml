@@ -95,7 +95,9 @@ commands: >-
 files:
   '\.claude/settings(?:\.local)?\.json':
     is_strict: true
-    commands: statusLine.command fileSuggestion.command apiKeyHelper awsAuthRefresh otelHeadersHelper
+    commands: >-
+      statusLine.command fileSuggestion.command apiKeyHelper awsAuthRefresh awsCredentialExport
+      otelHeadersHelper
     if_it_has:
       mcpServers: "is not read here, so no server starts. Move it to .mcp.json."
       allowedTools: "is not read here. Write `permissions.allow`."

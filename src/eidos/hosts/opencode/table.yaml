@@ -71,7 +71,7 @@ files:
   '(?:\.opencode/)?opencode\.jsonc?':
     agents: agent agents
     servers: mcp.*
-    commands: plugin.*
+    commands: plugin.* formatter.*.command lsp.*.command
     if_it_has:
       mcpServers: "is the key of other hosts. OpenCode starts only those under `mcp`."
 last_rule_wins: true

@@ -14,6 +14,7 @@ from eidos.syntax.nodes import Node
 from eidos.syntax.places import Place
 
 _AGENTS_SERVERS = ("mcpServers.*", "mcpServers.*.*", "mcp-servers.*", "mcp_servers.*")
+_SWITCHES = ("if", "async", "timeout", "timeoutSec", "failClosed")
 _CODE_KEYS = ("command", "bash", "powershell", "url", "httpUrl", "http_url", "prompt")
 
 
@@ -29,6 +30,8 @@ class Program(NamedTuple):
     matcher: str = ""
     can_block: bool = False
     """Whether it can refuse a call of a tool."""
+    switches: str = ""
+    """The keys by which such a hook may not be waited for, or not run."""
 
 
 def programs_in(document: Document) -> list[Program]:
@@ -64,8 +67,10 @@ def _in_keys(document: Document, root: Node, host: Host) -> Iterator[Program]:
             root.nearest(keys[:3]).at("matcher").spelling,
             keys[1] in host.blocking_events,
         )
+        entries = root.nearest(keys).entries if can_block else {}
+        switches = " ".join(f"{key}={entries[key].spelling}" for key in _SWITCHES if key in entries)
         for hook in running("hook", keys[1], keys):
-            yield hook._replace(matcher=matcher, can_block=can_block)
+            yield hook._replace(matcher=matcher, can_block=can_block, switches=switches)
     for keys in at(*facts.get("servers", () if facts else _AGENTS_SERVERS)):
         yield from running("server", keys[-1], keys)
     for keys in at(*facts.get("commands", ())):

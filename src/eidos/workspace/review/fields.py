@@ -57,9 +57,13 @@ def _code_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
 def _holds(guard: Guard, former: Guard) -> bool:
     """Tell whether a guard refuses all that a former one did."""
     if guard.kind != "call":
-        call = dict.fromkeys(("command", "path"), example(former))
-        is_caught = broken_guard([guard.to_dict()], former.kind, call, ".", ".")
-        return guard.kind == former.kind and bool(is_caught)
+        here = example(former).lstrip("/")
+        calls = [dict.fromkeys(("command", "path"), name) for name in (here, f"x/{here}")]
+        old, new = (
+            {n for n, call in enumerate(calls) if broken_guard([g], former.kind, call, ".", ".")}
+            for g in (former.to_dict(), guard.to_dict())
+        )
+        return guard == former or (guard.kind == former.kind and bool(new) and old <= new)
     changes = data_changes(dict(former.to_dict().get("with", {})), guard.to_dict().get("with", {}))
     return guard.call == former.call and all(map(_is_stricter, changes))
 
@@ -97,7 +101,11 @@ def _kind_of(change: Change) -> Kind | None:
         return (
             Kind.TOOL_GAINED if any(map(_loosens, data_changes(*versions))) else Kind.TEXT_CHANGED
         )
-    before, after = _items(change.before), _items(change.after)
+    is_on_by_default = change.id.endswith(".enabled") and "sandbox" not in change.id
+    before, after = (
+        _items(is_on_by_default if value is None else value)
+        for value in (change.before, change.after)
+    )
     kinds = next(row for key, row in _FIELDS.items() if re.match(key, change.id))
     if not kinds:
         return None

@@ -12,6 +12,7 @@ from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.agent_files import is_loaded_by_a_host
 from eidos.project.hosting.views import hosts_in_use
+from eidos.project.manifest import digest
 from eidos.project.project import Project
 from eidos.project.roots import from_here, lies_in, paths_in, tree_of
 from eidos.syntax.credentials import without_secrets
@@ -28,6 +29,8 @@ _MAY_MATTER = re.compile(
     r"(?:^|/)(?:\.(?:claude|codex|cursor|gemini|opencode|agents|windsurf|kiro|roo|gitmodules)\b"
     r"|(?:skills|agents|\.github/(?:hooks|instructions|prompts))/[^/]+)"
 )
+_RUNS = re.compile(r"(?:^|/)\.opencode/(?:plugin|tool)s?/.+\.[mc]?[jt]s$")
+"""Finds the code that a host runs only because of where it lies."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,9 @@ def review_agents(
             if (_MAY_MATTER.search(name) or root / name in map(Path.absolute, named))
             and _content(old.tree, root / name) != _content(disk, root / name)
         ]
+        for name in list(filter(_RUNS.search, unread)):
+            unread.remove(name)
+            changes.append(_plugin_change(name, *(side.tree for side in (old, new))))
         settings = old.settings_at(root)
         kinds = {*fail_on, *(settings.names("fail_on") if settings else ())}
     for kind in kinds.difference(ChangeKind):
@@ -140,6 +146,13 @@ def _unchanged(old: Project, new: Project) -> set[Path]:
     # A new agent may take the name of any other.
     pages = (path for path in before if path.suffix == ".md" and before == after)
     return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
+
+
+def _plugin_change(name: str, *trees: Tree) -> ReviewChange:
+    texts = (tree.text_or_nothing(tree.root / name) for tree in trees)
+    before, after = (f"{name} is {digest(text)[:8]}" if text else None for text in texts)
+    kind = ChangeKind.CODE_ADDED if after else ChangeKind.GUARD_REMOVED
+    return ReviewChange(kind, before, after, name, agents=("opencode's main agent",), risky=True)
 
 
 def _content(tree: Tree, path: Path) -> bytes | None:

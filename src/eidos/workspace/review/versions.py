@@ -38,6 +38,7 @@ Written = Callable[[Keys, str], PlacedText]
 _AS_STATEMENTS = {"briefing", "goals", "constraints", "data_handling_policy"}
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
 _SCRIPT = re.compile(r"(?:\$\{?\w+\}?\"?/)?([\w.-]+/[\w./-]+|[\w.-]+\.(?:sh|py|[mc]?js|ts))")
+_BESIDE = re.compile(r"(?<![\w.-])\w[\w.-]{0,100}\.(?:sh|py|[mc]?js|ts)\b")
 _PAGE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.md\b")
 
 
@@ -62,7 +63,7 @@ class Version:
     is_copy: bool = False
     is_ours: bool = True
     is_published: bool = False
-    """Whether it is a host's agent in a collection, which no host loads from there."""
+    """Whether it is a collection's agent, or settings, which a host may load from elsewhere."""
     relative: Callable[[str], str] = str
     """Gives a path as the report has it."""
     document: Document | None = None
@@ -114,9 +115,12 @@ def versions_in(
         version.document, version.reach = document, reach[path]
         is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", path)
         is_sample = TEMPLATE.search(f"/{path}")
-        version.is_published = bool(document.coding_host and is_listed and not is_sample)
-        if document.kind is not DocumentKind.SETTINGS:  # Hosts share Claude Code's `allowed-tools`.
-            view = views.get(str(document.format.host), views["claude"])
+        is_settings = document.kind is DocumentKind.SETTINGS
+        version.is_published = bool(is_settings or (document.coding_host and is_listed))
+        version.is_published &= not is_sample
+        # Hosts share Claude Code's `allowed-tools`. Settings at the root are the main agent's.
+        view = views.get(str(document.format.host), views["claude"])
+        if document not in view.settings:
             version.approvals = view.approvals
         _add_programs(version, document, tree)
         version.files = [*map(relative, version.files), path]
@@ -136,13 +140,16 @@ def settings_in(project: Project) -> list[Version]:
 
 
 def _add_programs(version: Version, document: Document, tree: Tree) -> None:
-    """Note each program with a hash of the project's files that its command names."""
+    """Note each program with a hash of the project's files that its command or those name."""
     homes = (tree.root, *Path(tree.whole(document.path)).parents[:2])
     for program in programs_in(document):
-        words = [program.kind, program.name, program.matcher, program.command]
+        words = [program.kind, program.name, program.matcher, program.command, program.switches]
         paths = {home / name for name in _SCRIPT.findall(program.command) for home in homes}
-        for script in sorted(path for path in paths if tree.is_file(path)):
+        scripts = sorted(path for path in paths if tree.is_file(path))
+        for script in scripts:
             text = tree.text_or_nothing(script)
+            beside = {script.with_name(name) for name in _BESIDE.findall(text)}.difference(scripts)
+            scripts += sorted(filter(tree.is_file, beside))
             version.files.append(str(script))
             if program.name and built_guards(text) is None:
                 words.append(f"({script.name} is {digest(text)[:8]})")
