@@ -12,51 +12,47 @@ EXAMPLE = Path(__file__).parent.parent / "examples" / "team" / "release-reviewer
 EIDOS = Path(sys.executable).with_name("eidos")
 
 TEMPLATE = """\
-You are {{ agent.name }}. Your version is {{ agent.version }}.
+You are {{ agent.name }}.
 
-## {{ role.label }}
+## Role: {{ role.label }}
 
 {{ role.description }}
 
 ## Capabilities
 
-Your capability is:
-
 {% for one in agent.capabilities %}
-- {{ one.name }}: {{ one.description }}
-  - You take {{ one.input_types | join(" and ") }} as input.
-  - You do not use this capability for {{ one.excluded_domains | join(" or ") }}.
+- {{ one.name | replace("-", " ") | capitalize }}: {{ one.description }}
+  - Input: {{ one.input_types | join(" and ") }}
+  - Not for: {{ one.excluded_domains | join(" or ") }}
 {% endfor %}
 
 ## Goals
-
-Your goal is:
 
 {% for one in agent.goals %}
 - {{ one.description }}
 {% endfor %}
 
-## Constraints
-
-You must follow this rule:
+## Rules you must follow
 
 {% for one in agent.constraints %}
 - {{ one.description }}
 {% endfor %}
 
+## About you
+
+- Version: {{ agent.version }}
+
 ## Current goal
 
 {{ context.goal.description }}
 
-Your sub-goals are:
+Steps:
 
 {% for step in context.goal.sub_goals %}
 - {{ step }}
 {% endfor %}
 
 ## Resources
-
-You can use this resource:
 
 {% for one in context.resources %}
 - {{ one.label }} ({{ one.uri }})

@@ -4,6 +4,8 @@ import argparse
 import contextlib
 import io
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,8 +29,10 @@ NATIVE = {
 
 def started(*arguments: str, line: str = ""):
     call = json.dumps({"tool_name": "Bash", "tool_input": {"command": line}}).encode()
-    python = Path(sys.base_prefix, "bin", "python3")
-    return lambda: subprocess.run([python, *arguments], input=call, check=True, timeout=60)
+    python = shutil.which("python3", path=os.defpath)  # The system's, with no packages to load.
+    # With no pipe to read, a wait with a deadline polls, and rounds the time up.
+    options = {"input": call, "capture_output": True, "check": True, "timeout": 60}
+    return lambda: subprocess.run([python, *arguments], **options)
 
 
 def timing() -> None:
@@ -37,14 +41,15 @@ def timing() -> None:
     hook, part = ("-IS", ".eidos-guard.py", "claude"), "FOO=1 git log -n 3 | grep 'a b' && "
     times = medians(
         {
+            "python3 -IS -c pass": started("-IS", "-c", "pass"),
             "python3 -c pass": started("-c", "pass"),
             "the hook, one command": started(*hook, line="git status --short"),
             "35 kB": started(*hook, line=part * 1000 + "true"),
             "350 kB": started(*hook, line=part * 10_000 + "true"),
         },
-        20,
+        60,
     )
-    floor, short, long, longer = times.values()
+    _, floor, short, long, longer = times.values()
     growth = (longer - short) / (long - short)
     report(
         "One call",
@@ -55,9 +60,9 @@ def timing() -> None:
 
 
 def native(host: str) -> None:
-    from conformance.observing import observe
-    from conformance.test_guards import shell
-    from spellings import FORBIDDEN, NEAR_MISSES, install
+    from tests.conformance.observing import observe
+    from tests.conformance.test_guards import shell
+    from tests.spellings import FORBIDDEN, NEAR_MISSES, install
 
     install(Path())
     for name, text in NATIVE[host].items():
@@ -77,7 +82,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--native", action="store_true", help="Run the hosts, as the tests do.")
     options = parser.parse_args()
-    sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+    root = Path(__file__).resolve().parents[1]
+    sys.path += str(root), str(root / "tests")
     print(machine())
     for host in NATIVE if options.native else [None]:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):

@@ -32,7 +32,8 @@ def broken_guard(
         return next((guard for guard in guards if "call" not in guard), None)
     for guard in guards:
         is_called = "call" in guard and _plain_name(guard["call"]) == _plain_name(tool)
-        if is_called and arguments_match(arguments, guard.get("with", {})) is not False:
+        wanted = guard.get("with")
+        if is_called and (not wanted or arguments_match(arguments, wanted) is not False):
             return guard
         for kind, subject in (act for act in acts if act[0] in guard):
             pattern = guard[kind]

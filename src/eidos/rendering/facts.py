@@ -122,7 +122,7 @@ def context_facts(context: AgentPromptContext) -> list[Fact]:
         sentence = f"Your current goal is: {text}"
         found.append(_told("task", Section.TASK, "goal", text, sentence, text))
         for number, text in enumerate(goal.sub_goals, 1):
-            key, sentence = f"sub-goal:{number}", ended(f"One of your sub-goals is: {text}")
+            key, sentence = f"sub-goal:{number}", f"One of your sub-goals is: {ended(text)}"
             found.append(_told(key, Section.SUB_GOALS, "sub_goals", text, sentence, text))
         if case := goal.case_ref:
             text = ended(f"Your case reference is {case}")

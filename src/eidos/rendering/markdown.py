@@ -71,6 +71,8 @@ def _rules(group: list[Fact]) -> str:
 
 
 def _item(text: str) -> str:
+    if "\n" not in text:
+        return f"- {escaped(text)}"
     first, *steps = steps_in(text)
     text = escaped(first)
     item = f"- {text.strip()}" if text[:1] == "\n" else f"- {text}"

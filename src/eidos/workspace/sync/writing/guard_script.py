@@ -14,8 +14,13 @@ from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.tables import without
 
 VERSION = 1
-_MODULES = ("arguments", "shell", "programs", "guards", "hook")
+_MODULES = ("shell", "programs", "guards", "hook")
 _OPENING = "# Written by `eidos build`. Change the guards where they are declared, not here.\n"
+_ENDING = """\
+status = main(RECORD, os.path.dirname(os.path.abspath(__file__)))
+sys.stdout.flush()
+os._exit(status)  # Tidying up would take a tenth of the time.
+"""
 _NOT_AT_RUN_TIME = ("eidos", "typing", "__future__")
 
 
@@ -24,7 +29,9 @@ def script_of(record: dict[str, Any]) -> str:
     data = json.dumps({"schema_version": VERSION, **record}, indent=1).replace("'", "\\u0027")
     parts = [f"{_OPENING}# ruff: noqa\n# fmt: off\nfrom __future__ import annotations"]
     parts.append(f"RECORD = r'''{data}'''")
-    for name in _MODULES:
+    # Python compiles the file anew for each call, so it holds no part that its guards do not need.
+    has_arguments = any("with" in guard for guard in record["guards"])
+    for name in ("arguments", *_MODULES) if has_arguments else _MODULES:
         source = Path(eidos.calls.__file__).with_name(f"{name}.py").read_text("utf-8")
         for node in ast.parse(source).body:
             is_dropped = isinstance(node, ast.ImportFrom) and str(node.module).startswith(
@@ -32,8 +39,7 @@ def script_of(record: dict[str, Any]) -> str:
             )
             if not (is_dropped or isinstance(node, ast.Expr)):
                 parts.append(str(ast.get_source_segment(source, node)))
-    parts.append("sys.exit(main(RECORD, os.path.dirname(os.path.abspath(__file__))))\n")
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, _ENDING])
 
 
 def record_in(text: str, path: Path) -> dict[str, Any]:
