@@ -143,8 +143,9 @@ def _unchanged(old: Project, new: Project) -> set[Path]:
             return tree  # A link may lead to another file.
         return tree.text_or_nothing(path) or tree, is_loaded_by_a_host(path, tree)
 
-    # A new agent may take the name of any other.
-    pages = (path for path in before if path.suffix == ".md" and before == after)
+    if before != after:  # A new agent may take the name of any other.
+        return set()
+    pages = (path for path in before if path.suffix == ".md")
     return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
 
 
