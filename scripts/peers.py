@@ -31,7 +31,7 @@ RECIPES = {
     "with_pydantic_ai.py": ["pydantic-ai-slim[openai]", ROOT],
     "with_agents_sdk.py": ["openai-agents", ROOT],
     "with_langchain.py": ["langchain", "langchain-openai", ROOT],
-    "with_crewai.py": ["crewai"],
+    "with_crewai.py": ["crewai", "crewai>=1.15", ROOT],
     "with_adk.py": ["google-adk", ROOT],
 }
 LOADER = """
@@ -117,8 +117,6 @@ def recipes(scratch):
             (work / title[1]).parent.mkdir(parents=True, exist_ok=True)
             (work / title[1]).write_text(block.content, "utf-8")
     prompt = eidos.render(eidos.load(work / "clerk.yaml")).content
-    (work / "clerk.prompt").write_text(prompt, "utf-8")
-    (work / "clerk.json").write_text(json.dumps([eidos.load(work / "clerk.yaml").to_dict()]))
     with ThreadingHTTPServer(("127.0.0.1", 0), Stub) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         results = [recipe(name, work, server, prompt) for name in RECIPES]
