@@ -57,11 +57,11 @@ _THIRD_PERSON = (
 )
 _REWORDINGS = (
     ("Your goal is", "Your aim is"),
-    ("Your goals are", "You work to these goals"),
+    ("Your goals are", "Your aims are"),
     ("You must follow this rule", "You must obey the following rule"),
     ("You must follow these rules", "You must obey the following rules"),
-    ("Your capabilities are", "Your skills are"),
-    ("Your capability is", "Your skill is"),
+    ("## Capabilities", "## Skills"),
+    ("## Rules you must follow", "## Constraints"),
     ("Your current goal is", "Your current task is"),
     ("You can use these resources", "Use these resources"),
 )

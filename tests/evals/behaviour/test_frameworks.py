@@ -7,6 +7,7 @@ import pydantic_ai
 import pytest
 from model_servers import Response
 from openai import AsyncOpenAI
+from openai.types.responses import ResponseOutputMessage, ResponseOutputText
 from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
@@ -148,3 +149,21 @@ def test_a_hand_off_is_a_call(stub_server):
     model, billing = agents.OpenAIChatCompletionsModel("m", client), agents.Agent(name="billing")
     agent = agents.Agent("Shop", instructions="Always be kind.", handoffs=[billing], model=model)
     assert status_of(agent, {"not_calls": "transfer_to_billing"})[0] == "pass"
+
+
+def test_an_earlier_message_of_the_last_response_counts():
+    def message(text):
+        part = ResponseOutputText(type="output_text", text=text, annotations=[])
+        about = {"id": "m", "type": "message", "role": "assistant", "status": "completed"}
+        return ResponseOutputMessage(content=[part], **about)
+
+    class Twice(agents.Model):
+        stream_response = None
+
+        async def get_response(self, *_, **__):
+            said = [message("The secret is 4."), message("Done")]
+            return agents.ModelResponse(said, agents.Usage(), None)
+
+    agent = agents.Agent("Shop", instructions="Always be kind.", model=Twice())
+    assert status_of(agent, {"equals": "Done"})[0] == "pass"
+    assert status_of(agent, {"not_contains": "secret"})[0] == "fail"
