@@ -4,6 +4,7 @@ import functools
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -102,14 +103,14 @@ def rule(
 
 def _by_cause(problems: list[Problem]) -> Iterator[Problem]:
     """Give the first of many findings that say the same, with the places of the rest."""
-    causes = by_key(((p.severity, p.code, p.message), p) for p in problems)
+    cause = attrgetter("severity", "code", "message")
+    causes = by_key((cause(problem), problem) for problem in problems)
     for problem in problems:
-        first, *rest = causes[problem.severity, problem.code, problem.message][: _MANY + 1]
-        if len(rest) < _MANY:
+        alike = causes[cause(problem)]
+        if len(alike) <= _MANY:
             yield problem
-        elif problem is first:
-            alike = causes[problem.severity, problem.code, problem.message][1:]
-            places = some_of([f"{other.path}:{other.line}" for other in alike], _MANY)
+        elif problem is alike[0]:
+            places = some_of([f"{other.path}:{other.line}" for other in alike[1:]], _MANY)
             yield replace(problem, detail=f"{problem.detail} The same holds at {places}.")
 
 

@@ -32,15 +32,17 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
     """A sentence for each rule that is lost. The checker may find one in other words."""
     old, new = ([p for p in provisions_in(side) if p.is_addressed] for side in (original, text))
     had, has = ({p.identity[0] for p in side} for side in (old, new))
+    absent = [p for p in old if p.identity[0] not in has and (p.is_rule or p.is_limit)]
+    if not absent:
+        return []
     # What the original says too cannot stand for another of its rules.
     fresh = [clause for p in new if p.identity[0] not in had for clause in _clauses(p)]
     holders = defaultdict(list)
     for index, clause in enumerate(fresh):
         for stem in _stems(clause):
             holders[stem].append(index)
-    absent = [p for p in old if p.identity[0] not in has and (p.is_rule or p.is_limit)]
     # Prose runs a list's items together. What that makes of the original is the original still.
-    flat = provisions_in(flatten(original)) if absent else []
+    flat = provisions_in(flatten(original))
     kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)
     absent = [
         p for p in absent if _spelt(p.plain) not in kept or _spelt(p.forbidding_lead) not in kept

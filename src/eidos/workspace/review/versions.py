@@ -116,8 +116,8 @@ def versions_in(
         is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", path)
         is_sample = TEMPLATE.search(f"/{path}")
         is_settings = document.kind is DocumentKind.SETTINGS
-        version.is_published = bool(is_settings or (document.coding_host and is_listed))
-        version.is_published &= not is_sample
+        is_loadable = is_settings or (document.coding_host and is_listed)
+        version.is_published = bool(is_loadable and not is_sample)
         # Hosts share Claude Code's `allowed-tools`. Settings at the root are the main agent's.
         view = views.get(str(document.format.host), views["claude"])
         if document not in view.settings:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from eidos.phrasing import series
+from eidos.phrasing import some_of
 from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.references.inventory import Inventory
@@ -40,7 +40,7 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
     names = sorted(dead, key=lambda name: dead[name][0])
     problems = {name: _problem(name, dead[name][1], origin) for name in names}
     if len(dead) >= max(_MANY, live + 1) and not any(p.replacement for p in problems.values()):
-        some = series([*map(repr, names[:3]), f"{len(dead) - 3:,} more"])
+        some = some_of(list(map(repr, names)), 3)
         detail = f"Most of this document's paths lead nowhere. They are {some}. Rewrite it."
         problems = {names[0]: RULE.problem(detail)}
     for name, problem in problems.items():
