@@ -1,7 +1,6 @@
 """Every error that Eidos raises on purpose."""
 
 from collections.abc import Iterable
-from typing import Self
 
 from eidos.problems import Problem
 
@@ -15,13 +14,10 @@ class AgentValidationError(EidosError, ValueError):
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)
-        super().__init__()
+        super().__init__(self.problems)  # What it is made from again when it is unpickled.
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
-
-    def __reduce__(self) -> tuple[type[Self], tuple[tuple[Problem, ...]]]:
-        return type(self), (self.problems,)
 
 
 class EidosWarning(UserWarning):

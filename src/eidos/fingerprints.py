@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from importlib import import_module
+from pathlib import Path
 
 
 def fingerprint(*parts: object) -> str:
@@ -14,12 +13,9 @@ def fingerprint(*parts: object) -> str:
 
 def code_fingerprint(*packages: str) -> str:
     """A hash of the name and source of every module in these packages and their sub-packages."""
-    return fingerprint(*(module for name in packages for module in _modules(files(name), name)))
-
-
-def _modules(folder: Traversable, prefix: str) -> Iterator[tuple[str, str]]:
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if entry.is_dir():
-            yield from _modules(entry, f"{prefix}/{entry.name}")
-        elif entry.name.endswith(".py"):
-            yield f"{prefix}/{entry.name}", entry.read_text("utf-8")
+    modules = []
+    for package in packages:
+        folder = Path(import_module(package).__path__[0])
+        for path in sorted(folder.rglob("*.py")):
+            modules.append((path.relative_to(folder).as_posix(), path.read_text("utf-8")))
+    return fingerprint(packages, modules)

@@ -3,6 +3,7 @@ from samples import FULL, TASK
 
 from eidos import AgentDescriptor, AgentPromptContext, render
 from eidos.descriptor.record import Record
+from eidos.enrichment.requests import DESCRIPTIONS
 from eidos.rendering.facts import Audience, facts
 
 NO_FACT = {
@@ -86,9 +87,9 @@ def test_ids_are_stable_names():
 
 
 def test_what_a_model_may_not_reword():
-    assert {fact.field for fact in facts(FULL, TASK) if fact.verbatim} == {
+    assert {fact.field for fact in facts(FULL, TASK) if fact.section not in DESCRIPTIONS} == {
         *("briefing", "constraints", "jurisdiction", "data_handling_policy"),
-        *("resources", "situational_context", "version", "provider", "model"),
+        *("resources", "situational_context", "case_ref", "version", "provider", "model"),
     }
 
 

@@ -105,3 +105,9 @@ def test_the_fix_of_a_loose_text_is_valid_yaml_that_reads_the_same(header, fixes
     left = []
     assert parse_page(text, left).header.data == before
     assert len(left) == len(problems) - fixes
+
+
+def test_a_fault_in_an_indented_header_has_the_column_of_its_file():
+    problems = []
+    parse_page("---\n\tname: a\n\tname: b\n---\nBody", problems)
+    assert [(p.line, p.column) for p in problems if p.code == "duplicate-key"] == [(3, 2)]

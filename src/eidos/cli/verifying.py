@@ -48,18 +48,19 @@ def verify(
         raise UsageError(f"{path} holds {len(found.agents)} agents. Choose one with --agent.")
     if not found.agents:
         return 1
+    descriptor, _ = found.agents[0]
     context.warn_of_unused_variables(found)
     text, named = _text(prompt)
     with working("Verifying"):
         result = verifying.verify(
-            found.agents[0][0],
+            descriptor,
             text,
             task,
             checker=checker,
             strict=strict,
             vocabularies=found.vocabularies,
         )
-    if named == found.agents[0][0].id:  # An agent file's header says who it is.
+    if named == descriptor.id:  # An agent file's header says who it is.
         lost = tuple(fact for fact in result.missing_facts if fact.id != "name")
         result = replace(result, missing_facts=lost)
     if as_json:
@@ -69,10 +70,8 @@ def verify(
         lines += (f"unsupported: {sentence}" for sentence in result.unsupported)
         for line in lines:
             print(printable(" ".join(line.split())))
-        missing, added = (
-            counted(len(result.missing), "fact"),
-            counted(len(result.unsupported), "sentence"),
-        )
+        missing = counted(len(result.missing), "fact")
+        added = counted(len(result.unsupported), "sentence")
         verdict = f"{missing} missing and {added} unsupported" if lines else "Complete and faithful"
         print(f"{verdict}, by the {result.checker} checker.")
         if lines and result.checker == "words":
@@ -81,7 +80,7 @@ def verify(
 
 
 def _text(path: Path) -> tuple[str, str | None]:
-    """The prompt in a file, and the id in its header if it is an agent file."""
+    """Read a prompt: the body of a host's agent file, with its id, or else the whole text."""
     try:
         text, warnings = read_given(path)
     except AgentValidationError as error:
@@ -89,19 +88,12 @@ def _text(path: Path) -> tuple[str, str | None]:
             return "", None
         raise
     print_problems(warnings)
-    return (
-        _body(SourceFile(path, text, []))
-        if text.startswith("---") or path.suffix == ".toml"
-        else (text, None)
-    )
-
-
-def _body(source: SourceFile) -> tuple[str, str | None]:
-    """Of a host's agent file, only the body is a prompt. Any other text is one as a whole."""
-    with suppress(AgentValidationError):
-        host = detect(source, named=True)
-        if host and host.name in CODING_HOSTS:
-            for loaded in read_source(source, host).agents:
-                note(f"This is an agent file for {host.name}, so only its prompt is verified.")
-                return loaded.agent.briefing or "", loaded.agent.id
-    return source.text, None
+    if text.startswith("---") or path.suffix == ".toml":
+        source = SourceFile(path, text, [])
+        with suppress(AgentValidationError):
+            host = detect(source, named=True)
+            if host and host.name in CODING_HOSTS:
+                for loaded in read_source(source, host).agents:
+                    note(f"This is an agent file for {host.name}, so only its prompt is verified.")
+                    return loaded.agent.briefing or "", loaded.agent.id
+    return text, None

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.frozen import FrozenDict, freeze
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, optional
 from eidos.descriptor.values import Line
 from eidos.problems import Code
 
@@ -21,10 +21,10 @@ class Guard(Record):
 
     model_config = ConfigDict(serialize_by_alias=True)
 
-    shell: Line | None = Field(default=None, description="A program, first arguments and options.")
-    edit: Line | None = Field(default=None, description="Files, as in `.gitignore`.")
-    read: Line | None = Field(default=None, description="The same, for reading.")
-    call: Line | None = Field(default=None, description="A function, or `mcp:SERVER/TOOL`.")
+    shell: Line | None = optional("A program, first arguments and options.")
+    edit: Line | None = optional("Files, as in `.gitignore`.")
+    read: Line | None = optional("The same, for reading.")
+    call: Line | None = optional("A function, or `mcp:SERVER/TOOL`.")
     arguments: Annotated[Mapping[str, Any], AfterValidator(freeze)] = Field(
         default_factory=FrozenDict, alias="with", description="The arguments of that call."
     )

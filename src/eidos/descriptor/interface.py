@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from eidos.descriptor.frozen import FrozenDict, freeze
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, optional
 from eidos.descriptor.schemas import JsonSchema
 from eidos.descriptor.values import Line, Text
 from eidos.phrasing import quoted
@@ -47,7 +47,7 @@ class AgentFunction(Record):
     name: Annotated[Line, AfterValidator(_function_name)] = Field(
         description="What the model calls."
     )
-    description: Text | None = Field(default=None, description="What it does, and when to call it.")
+    description: Text | None = optional("What it does, and when to call it.")
     parameters: Annotated[JsonSchema, AfterValidator(_of_an_object)] = Field(
         default_factory=lambda: NO_PARAMETERS,
         description="The JSON Schema of its arguments, as an object.",

@@ -3,6 +3,7 @@
 import re
 
 from eidos.syntax.characters import hidden_characters
+from eidos.syntax.lines import substituted
 
 _TERMINAL_CODE = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]"  # Colours and cursor movements.
@@ -16,7 +17,6 @@ def cleaned(text: str) -> str:
     """The text with plain newlines, and without terminal codes and hidden characters."""
     text = _LINE_BREAK.sub("\n", _TERMINAL_CODE.sub("", text))
     # A joiner that was allowed may have been so only for a neighbour that is now gone.
-    while spans := [match.span() for match in hidden_characters(text)]:
-        starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), len(text)]
-        text = "".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    while cuts := [(*match.span(), "") for match in hidden_characters(text)]:
+        text = substituted(text, cuts)
     return text

@@ -1,11 +1,18 @@
 """The base of all records: valid from any source, immutable throughout, hashable, picklable."""
 
 import json
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    ValidationError,
+    model_validator,
+)
 from pydantic_core import CoreSchema, ErrorDetails
 
 from eidos.errors import AgentValidationError
@@ -149,6 +156,11 @@ class Record(BaseModel):
 _MEMO = Record.__dict__["_memo"]
 
 
+def optional(description: str, default: object = None) -> Any:
+    """Declare a field that may be left out."""
+    return Field(default, description=description)
+
+
 def invalid(code: Code, detail: str, *keys: str | int) -> AgentValidationError:
     """Make the error for the value under these keys. A record adds its field's own path."""
     return AgentValidationError([Problem(code, detail, keys)])
@@ -176,28 +188,26 @@ def _refuse_slips(record: type[Record], data: Mapping[Any, Any]) -> None:
 
 
 def _as_problems(error: ValidationError, record: type[Record]) -> AgentValidationError:
-    return AgentValidationError(p for details in error.errors() for p in _problems(details, record))
-
-
-def _problems(details: ErrorDetails, record: type[Record]) -> Iterator[Problem]:
-    keys = tuple(key for key in details["loc"] if key != "[key]")
-    cause = details.get("ctx", {}).get("error")
-    if isinstance(cause, AgentValidationError):
-        yield from (replace(problem, keys=keys + problem.keys) for problem in cause.problems)
-    else:
-        yield Problem(*_explain(details, record), keys)
+    problems: list[Problem] = []
+    for details in error.errors():
+        keys = tuple(key for key in details["loc"] if key != "[key]")
+        cause = details.get("ctx", {}).get("error")
+        if isinstance(cause, AgentValidationError):
+            problems += (replace(problem, keys=keys + problem.keys) for problem in cause.problems)
+        else:
+            problems.append(Problem(*_explain(details, record), keys))
+    return AgentValidationError(problems)
 
 
 def _explain(details: ErrorDetails, record: type[Record]) -> tuple[Code, str]:
-    kind, value, context = details["type"], details["input"], details.get("ctx", {})
+    kind, value = details["type"], details["input"]
     if kind == "missing":
         return Code.MISSING_FIELD, "is required. Add it."
     if kind in ("extra_forbidden", "invalid_key"):
-        fields = record.__pydantic_fields__
-        fix = choose_from(str(details["loc"][-1]), fields)
+        fix = choose_from(str(details["loc"][-1]), record.__pydantic_fields__)
         return Code.UNKNOWN_KEY, f"is not a known key. {fix}"
     if kind in ("literal_error", "enum"):
-        return Code.INVALID_VALUE, f"is {quoted(value)}; it must be {context['expected']}."
+        return Code.INVALID_VALUE, f"is {quoted(value)}; it must be {details['ctx']['expected']}."
     if kind == "string_unicode":
         return Code.HIDDEN_CHARACTER, "holds a lone surrogate, which is not text. Delete it."
     expected = _EXPECTED.get(kind.partition("_")[0])

@@ -3,9 +3,9 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, optional
 from eidos.descriptor.values import Names, Uri
 from eidos.phrasing import did_you_mean, quoted
 from eidos.problems import Code
@@ -42,7 +42,7 @@ class ToolPolicy(Record):
 
     shorthand = "allow"
 
-    allow: Names[ToolName] | None = Field(
-        default=None, description="The only tools allowed. Absent means all; [] means none."
+    allow: Names[ToolName] | None = optional(
+        "The only tools allowed. Absent means all; [] means none."
     )
-    deny: Names[ToolName] = Field(default=(), description="Tools refused, even if allowed.")
+    deny: Names[ToolName] = optional("Tools refused, even if allowed.", ())

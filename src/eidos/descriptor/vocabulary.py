@@ -1,7 +1,7 @@
 """Shared terms for slots, dispositions and capabilities."""
 
 import functools
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -84,11 +84,16 @@ class VocabularyRegistry:
     def __init__(self, vocabularies: Iterable[Vocabulary] = ()) -> None:
         self._vocabularies = {vocabulary.uri: vocabulary for vocabulary in vocabularies}
         self._by_uri = {uri: known for known in self for uri in known.aliases} | self._vocabularies
-        self._parents: dict[TermKey, list[TermKey]] = {}
-        self._same: dict[TermKey, list[TermKey]] = {}
+        self._parents: dict[TermKey, list[TermKey]] = defaultdict(list)
+        self._same: dict[TermKey, list[TermKey]] = defaultdict(list)
         self._ancestors: dict[TermKey, dict[TermKey, int]] = {}
-        refuse(problem for vocabulary in self for problem in self._link(vocabulary))
-        refuse(self._cycles())
+        for check in (self._link, self._cycle):
+            refuse(
+                replace(problem, keys=(vocabulary.uri, "terms", index, *problem.keys))
+                for vocabulary in self
+                for index, term in enumerate(vocabulary.terms)
+                for problem in check(vocabulary, term)
+            )
 
     @staticmethod
     @functools.cache
@@ -110,12 +115,12 @@ class VocabularyRegistry:
             for path in paths
             for vocabulary, node in read_records(Path(path), "vocabularies", Vocabulary, problems)
         ]
-        if errors := errors_in(problems):
-            raise AgentValidationError(errors)
+        refuse(errors_in(problems))
         try:
             return self.with_vocabularies(*(vocabulary for vocabulary, _, _ in found))
         except AgentValidationError as error:
             places = {vocabulary.uri: (node, path) for vocabulary, node, path in found}
+            errors = []
             for problem in error.problems:
                 if place := places.get(str(problem.keys[0])):
                     within = place[0].place(replace(problem, keys=problem.keys[1:]))
@@ -148,8 +153,8 @@ class VocabularyRegistry:
                 term, depth = queue.popleft()
                 if term not in depths:
                     depths[term] = depth
-                    queue.extendleft((same, depth) for same in self._same.get(term, ()))
-                    queue.extend((parent, depth + 1) for parent in self._parents.get(term, ()))
+                    queue.extendleft((same, depth) for same in self._same[term])
+                    queue.extend((parent, depth + 1) for parent in self._parents[term])
             self._ancestors[key] = depths
         return self._ancestors[key]
 
@@ -162,37 +167,31 @@ class VocabularyRegistry:
                     return target.term(value)
         return None
 
-    def _link(self, vocabulary: Vocabulary) -> Iterator[Problem]:
-        for index, term in enumerate(vocabulary.terms):
-            key = vocabulary.uri, term.value
-            for parent in term.parents:
-                uri, _, word = parent.rpartition("#")
-                if found := self.key(vocabulary.uri, parent) or self.key(uri, word):
-                    self._parents.setdefault(key, []).append(found)
-                else:
-                    values = (other.value for other in vocabulary.terms)
-                    fix = did_you_mean(parent, values, "Add it, or load its vocabulary too.")
-                    detail = f"names the unknown term {quoted(parent)}. {fix}"
-                    keys = vocabulary.uri, "terms", index, "parents"
-                    yield Problem(Code.UNKNOWN_TERM, detail, keys)
-            for uri, word in term.matches.items():
-                if found := self.key(uri, word):
-                    self._same.setdefault(key, []).append(found)
-                    self._same.setdefault(found, []).append(key)
-                # A match in a vocabulary that is not loaded, or was replaced, does no harm.
-                elif self.get(uri) and not vocabulary.uri.startswith("urn:eidos:"):
-                    detail = f"names {quoted(word)}, which is no term of {uri}. Correct it."
-                    keys = vocabulary.uri, "terms", index, "matches"
-                    yield Problem(Code.UNKNOWN_TERM, detail, keys)
+    def _link(self, vocabulary: Vocabulary, term: Term) -> Iterator[Problem]:
+        key = vocabulary.uri, term.value
+        for parent in term.parents:
+            uri, _, word = parent.rpartition("#")
+            if found := self.key(vocabulary.uri, parent) or self.key(uri, word):
+                self._parents[key].append(found)
+            else:
+                values = (other.value for other in vocabulary.terms)
+                fix = did_you_mean(parent, values, "Add it, or load its vocabulary too.")
+                detail = f"names the unknown term {quoted(parent)}. {fix}"
+                yield Problem(Code.UNKNOWN_TERM, detail, ("parents",))
+        for uri, word in term.matches.items():
+            if found := self.key(uri, word):
+                self._same[key].append(found)
+                self._same[found].append(key)
+            # A match in a vocabulary that is not loaded, or was replaced, does no harm.
+            elif self.get(uri) and not vocabulary.uri.startswith("urn:eidos:"):
+                detail = f"names {quoted(word)}, which is no term of {uri}. Correct it."
+                yield Problem(Code.UNKNOWN_TERM, detail, ("matches",))
 
-    def _cycles(self) -> Iterator[Problem]:
-        for vocabulary in self:
-            for index, term in enumerate(vocabulary.terms):
-                key = vocabulary.uri, term.value
-                if any(key in self.ancestors(parent) for parent in self._parents.get(key, ())):
-                    detail = f"makes {quoted(term.value)} its own ancestor. Remove a parent."
-                    keys = vocabulary.uri, "terms", index, "parents"
-                    yield Problem(Code.CONTRADICTION, detail, keys)
+    def _cycle(self, vocabulary: Vocabulary, term: Term) -> Iterator[Problem]:
+        key = vocabulary.uri, term.value
+        if any(key in self.ancestors(parent) for parent in self._parents[key]):
+            detail = f"makes {quoted(term.value)} its own ancestor. Remove a parent."
+            yield Problem(Code.CONTRADICTION, detail, ("parents",))
 
 
 Vocabularies = VocabularyRegistry | Iterable[Vocabulary] | None

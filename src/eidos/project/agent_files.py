@@ -67,7 +67,7 @@ def read_agent_file(
     path: Path, certainty: Certainty, forced: Host | None, common: Shared | None, tree: Tree
 ) -> LoadedFile | None:
     """Read a file's agents, or give None for a scanned file that is no agent."""
-    is_named, source = certainty is Certainty.NAMED, None
+    is_named, source = certainty is Certainty.NAMED, SourceFile(path, "", [], tree)
     try:
         source = SourceFile.read(path, tree)
         is_data = source.suffix in DATA
@@ -79,7 +79,7 @@ def read_agent_file(
         if forced and not is_named and not (source.suffix in host.suffixes and host.fit(source)):
             return None
     except AgentValidationError as error:
-        return _unparsed(path, certainty, source, error)
+        return _unparsed(source, certainty, error)
     if host is native.HOST:
         return _descriptors(source, certainty, common)
     file = read_source(source, host)
@@ -122,18 +122,18 @@ def _descriptors(
 
 
 def _unparsed(
-    path: Path, certainty: Certainty, source: SourceFile | None, error: AgentValidationError
+    source: SourceFile, certainty: Certainty, error: AgentValidationError
 ) -> LoadedFile | None:
     """Report a file that cannot be parsed, as far as it was meant as an agent."""
-    text = source.text if source else None
-    file = file_of(path, [*(source.problems if source else ()), *error.problems])
-    is_meant = certainty is Certainty.NAMED or seems_an_agent(path, text)
-    if certainty >= Certainty.OURS and is_meant is not False:
+    text = source.text
+    file = file_of(source.path, [*source.problems, *error.problems])
+    is_meant = certainty is Certainty.NAMED or seems_an_agent(source.path, text)
+    if is_meant is False:
+        return None
+    if certainty >= Certainty.OURS or (is_meant and certainty is Certainty.DEEP):
         return file
-    if certainty is Certainty.DEEP and is_meant is not False:
-        return file if is_meant else as_doubtful(file)
+    if certainty is Certainty.DEEP:
+        return as_doubtful(file)
     if is_meant and certainty is Certainty.USUAL:
-        return (
-            file if re.search(r"(?m)^(?:briefing|constraints):", text or "") else as_doubtful(file)
-        )
+        return file if re.search(r"(?m)^(?:briefing|constraints):", text) else as_doubtful(file)
     return None

@@ -84,17 +84,17 @@ def _unread_keys(source: SourceFile) -> list[Problem]:
     return [Problem(Code.UNREAD_KEYS, detail, severity="warning")]
 
 
-def seems_an_agent(path: Path, text: str | None) -> bool | None:
+def seems_an_agent(path: Path, text: str) -> bool | None:
     """Whether a file that cannot be parsed was meant as an agent. None if nothing tells."""
     suffix, by_folder = path.suffix.lower(), _folder_host(path.absolute().parent)
     if _name_host(path) or (by_folder and suffix in by_folder.suffixes):
         return True
     if suffix in TOML:
-        return "developer_instructions" in (text or "")
-    if suffix in YAML and re.search(r"\b(?:backstory|agentId|agent_class):", text or ""):
+        return "developer_instructions" in text
+    if suffix in YAML and re.search(r"\b(?:backstory|agentId|agent_class):", text):
         return True
     pattern = r'"([\w$]+)"\s*:' if suffix in JSON else r"(?m)^([\w$]+)[ \t]*:"
-    keys = dict.fromkeys(re.findall(pattern, (text or "")[:_SAMPLE]))
+    keys = dict.fromkeys(re.findall(pattern, text[:_SAMPLE]))
     if suffix in MARKDOWN:
         return _among_agents(path) or {"name", "description"} <= keys.keys()
     fit = native.fit_of_keys(keys)

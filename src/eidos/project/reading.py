@@ -90,8 +90,14 @@ def file_of(
 ) -> LoadedFile:
     """Gather what a file gave, with its problems placed and in order."""
     placed = (
-        replace(p, path=p.path or str(path), line=p.line or 1, column=p.column or 1)
-        for p in (replace(p, detail=without_secrets(p.detail)) for p in problems)
+        replace(
+            problem,
+            detail=without_secrets(problem.detail),
+            path=problem.path or str(path),
+            line=problem.line or 1,
+            column=problem.column or 1,
+        )
+        for problem in problems
     )
     in_order = sorted(dict.fromkeys(placed), key=lambda problem: (problem.line, problem.column))
     return LoadedFile(path, tuple(documents), tuple(in_order))

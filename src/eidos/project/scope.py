@@ -25,12 +25,10 @@ def scope_of(loaded: LoadedAgent, tree: Tree) -> Path:
 
 def home_root(path: Path, target: str) -> Path | None:
     """The folder that holds the host's own folder, if the file lies in one."""
-    steps = Path(os.path.abspath(path)).parts
-    homes = [tuple(home.split("/")) for home in HOSTS[target].folders]
-    for end in range(len(steps) - 1, 0, -1):
-        for home in homes:
-            if end > len(home) and steps[end - len(home) : end] == home:
-                return Path(*steps[: end - len(home)])
+    for folder in Path(os.path.abspath(path)).parents:
+        for home in HOSTS[target].folders:
+            if folder.as_posix().endswith(f"/{home}"):
+                return folder.parents[home.count("/")]
     return None
 
 

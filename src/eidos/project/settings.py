@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.frozen import FrozenDict
 from eidos.descriptor.guards import Guard
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, optional
 from eidos.descriptor.tools import ToolName
 from eidos.descriptor.values import Identifier, Items, Line, Link, Names, Text
 from eidos.hosts.coding_hosts import CODING_HOSTS
@@ -52,48 +52,31 @@ class ProjectGuard(Guard):
 class Settings(Record):
     """What the commands do when their flags do not say."""
 
-    sources: Items[Link] = Field(
-        default=(), description="The descriptors: files or folders. Default: agents."
+    sources: Items[Link] = optional("The descriptors: files or folders. Default: agents.", ())
+    targets: Names[_Target] = optional("The hosts to build for.", ())
+    only: Annotated[Mapping[Identifier, Names[_Target]], _Frozen] = optional(
+        "By id, the agents that a build without `--target` takes to fewer hosts.", FrozenDict()
     )
-    targets: Names[_Target] = Field(default=(), description="The hosts to build for.")
-    only: Annotated[Mapping[Identifier, Names[_Target]], _Frozen] = Field(
-        default_factory=FrozenDict,
-        description="By id, the agents that a build without `--target` takes to fewer hosts.",
-    )
-    out: Link = Field(default=".", description="The folder that holds the hosts' folders.")
-    exclude: Items[Link] = Field(
-        default=(), description="Patterns, as in `.gitignore`, that no scan enters."
-    )
-    prompts: Items[Link] = Field(
-        default=(), description="Such patterns for an application's own prompt files."
-    )
-    fail_on: Items[Line] = Field(
-        default=(), description="The kinds of change that also fail `review`."
-    )
-    include: Items[Link] = Field(
-        default=(), description="Files of shared text or constraints for every agent."
-    )
-    accept_widening: Annotated[Mapping[_CodingHost, Names[ToolName]], _Frozen] = Field(
-        default_factory=FrozenDict, description="As in a descriptor, for every agent."
+    out: Link = optional("The folder that holds the hosts' folders.", ".")
+    exclude: Items[Link] = optional("Patterns, as in `.gitignore`, that no scan enters.", ())
+    prompts: Items[Link] = optional("Such patterns for an application's own prompt files.", ())
+    fail_on: Items[Line] = optional("The kinds of change that also fail `review`.", ())
+    include: Items[Link] = optional("Files of shared text or constraints for every agent.", ())
+    accept_widening: Annotated[Mapping[_CodingHost, Names[ToolName]], _Frozen] = optional(
+        "As in a descriptor, for every agent.", FrozenDict()
     )
     models: Annotated[Mapping[_CodingHost, Annotated[Mapping[Line, Line], _Frozen]], _Frozen] = (
-        Field(default_factory=FrozenDict, description="By host, its model for another host's.")
+        optional("By host, its model for another host's.", FrozenDict())
     )
-    vocabularies: Items[Link] = Field(
-        default=(), description="Vocabulary files to add, for every command."
-    )
-    ignore: Names[_RuleId] = Field(
-        default=(), description="The warnings to leave out, by rule or code."
-    )
-    baseline: Link | None = Field(
-        default=None, description="A file of known findings, which `check` leaves out."
-    )
+    vocabularies: Items[Link] = optional("Vocabulary files to add, for every command.", ())
+    ignore: Names[_RuleId] = optional("The warnings to leave out, by rule or code.", ())
+    baseline: Link | None = optional("A file of known findings, which `check` leaves out.")
     max_prompt_characters: int = Field(
         default=MAX_PROMPT, gt=0, description=f"`check` warns above this. Default: {MAX_PROMPT:,}."
     )
 
-    guards: Items[ProjectGuard] = Field(
-        default=(), description="[Guards](guards.md) for every agent, the main one included."
+    guards: Items[ProjectGuard] = optional(
+        "[Guards](guards.md) for every agent, the main one included.", ()
     )
 
     def applied(self, agent: AgentDescriptor, target: str) -> AgentDescriptor:

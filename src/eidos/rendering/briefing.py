@@ -21,7 +21,7 @@ _BLOCK = re.compile(BLOCK_MARK)
 def close_fence(text: str) -> str:
     """The text with a code fence that it leaves open at its end closed."""
     lines = text.split("\n")
-    fences = [t for t in parser(blocks_only=True).parse(f"{text}\n") if t.type == "fence"]
+    fences = [token for token in blocks_of(text) if token.type == "fence"]
     if not fences or not fences[-1].map:
         return text
     fence, (first, end) = fences[-1], fences[-1].map
@@ -32,22 +32,21 @@ def close_fence(text: str) -> str:
     return f"{text}\n{indent}{fence.markup}"
 
 
-def has_title(text: str) -> bool:
-    """Whether the text has a heading of the first level."""
-    tokens = parser(blocks_only=True).parse(f"{text}\n")
-    return any(token.tag == "h1" and token.level == 0 for token in tokens)
+def blocks_of(text: str) -> list[Token]:
+    """Parse a text into blocks, and leave what is within them as it is."""
+    return parser(blocks_only=True).parse(f"{text}\n")
 
 
 def flatten(text: str) -> str:
     """Markdown as paragraphs. Every letter and digit stays, in order, and code is untouched."""
-    flat = "\n\n".join(_blocks(parser(blocks_only=True).parse(f"{text}\n"))).strip("\n")
+    flat = "\n\n".join(_flat_blocks(blocks_of(text))).strip("\n")
     # Rather than lose a word of what cannot be flattened, such as absurd nesting, quote it.
     if not flat or _letters(flat) != _letters(text) or markdown_structure(flat):
         return fenced(text)
     return flat
 
 
-def _blocks(tokens: list[Token]) -> Iterator[str]:
+def _flat_blocks(tokens: list[Token]) -> Iterator[str]:
     """Each paragraph and code block. A list's items are the lines of one paragraph."""
     lines: list[str] = []
     numbers = ""

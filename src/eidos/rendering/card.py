@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from eidos.phrasing import printable, quoted, series
@@ -58,9 +58,9 @@ def write_card(
         {"id": agent_id, "name": name, "description": card["description"], "tags": [agent_id]}
     ]
     params["capabilities"] = [entry for entry in capabilities if len(entry) > 1]
-    params["authenticationSchemes"] = _legacy_schemes(host_keys)
+    params["authenticationSchemes"] = _legacy_schemes(host_keys or {})
     card["capabilities"] = _abilities(own.get("capabilities", {}), pruned(params))
-    warnings = _warnings(endpoint, defaults, dropped) + _undefined_schemes(card)
+    warnings = [*_warnings(endpoint, defaults, dropped), *_undefined_schemes(card)]
     return json.dumps(card, indent=2, ensure_ascii=False), warnings
 
 
@@ -134,10 +134,10 @@ def _abilities(own: Json, params: Json | None) -> Json:
     return {"streaming": False} | own | ({"extensions": extensions} if extensions else {})
 
 
-def _legacy_schemes(host_keys: Mapping[str, Any] | None) -> object:
+def _legacy_schemes(host_keys: Mapping[str, Any]) -> object:
     """The schemes that an early card named without the details that 1.0 asks for."""
-    authentication = (host_keys or {}).get("authentication")
-    if isinstance(authentication, Mapping) and "securitySchemes" not in (host_keys or {}):
+    authentication = host_keys.get("authentication")
+    if isinstance(authentication, Mapping) and "securitySchemes" not in host_keys:
         return conform(authentication.get("schemes"), [str], "", [])
     return None
 
@@ -154,25 +154,22 @@ def _undefined_schemes(card: Json) -> list[str]:
 
 
 def _default(value: object, note: str, defaults: list[str]) -> object:
-    if note not in defaults:
-        defaults.append(note)
+    defaults.append(note)
     return value
 
 
-def _warnings(endpoint: str | None, defaults: list[str], dropped: list[str]) -> list[str]:
-    warnings = []
+def _warnings(endpoint: str | None, defaults: list[str], dropped: list[str]) -> Iterator[str]:
     if endpoint is None:
-        warnings.append(
+        yield (
             "The card has no supportedInterfaces, which A2A requires, because the agent has no "
             "endpoint. Set `endpoint`, or pass --endpoint."
         )
     elif not is_endpoint(endpoint):
-        warnings.append(f"The endpoint {quoted(endpoint)} is not a URL. Start it with https://.")
+        yield f"The endpoint {quoted(endpoint)} is not a URL. Start it with https://."
     elif re.match(r"[^/]*//[^/]*@", endpoint):
-        warnings.append("The endpoint holds a login, and a card is public. Take it out of the URL.")
-    if defaults:
-        warnings.append(f"Required card fields were not declared, so {series(defaults)}.")
+        yield "The endpoint holds a login, and a card is public. Take it out of the URL."
+    if notes := list(dict.fromkeys(defaults)):
+        yield f"Required card fields were not declared, so {series(notes)}."
     if dropped:
         listed = printable(", ".join(dropped))
-        warnings.append(f"Left off the card, as they are stale or not valid in A2A 1.0: {listed}.")
-    return warnings
+        yield f"Left off the card, as they are stale or not valid in A2A 1.0: {listed}."

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from eidos.descriptor.frozen import thaw
@@ -10,24 +9,14 @@ from eidos.descriptor.frozen import thaw
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class MapOf:
-    """A mapping from any names to one shape."""
-
-    shape: object
+class OneOf(dict[Any, object]):
+    """The shape of a mapping that has exactly one of these keys."""
 
 
-@dataclass(frozen=True)
-class OneOf:
-    """A mapping that has exactly one of these keys."""
-
-    shapes: Mapping[str, object]
-
-
-# A shape is a type, a list of one shape, one of the two above, or a mapping of keys to shapes in
-# which a star marks a required key.
-_ANY_FLOW = {"refreshUrl": str, "scopes": MapOf(str)}
-_SCOPED_FLOW = {"tokenUrl*": str, "refreshUrl": str, "scopes*": MapOf(str)}
+# A shape is a type, a list of one shape, or a mapping of keys to shapes. In that, a star after a
+# key makes it required, and `str` in the place of a key stands for any name.
+_ANY_FLOW = {"refreshUrl": str, "scopes": {str: str}}
+_SCOPED_FLOW = {"tokenUrl*": str, "refreshUrl": str, "scopes*": {str: str}}
 _FLOWS = {
     "authorizationCode": {"authorizationUrl*": str, **_SCOPED_FLOW, "pkceRequired": bool},
     "clientCredentials": _SCOPED_FLOW,
@@ -42,7 +31,7 @@ _SCHEMES: dict[str, dict[str, object]] = {
     "openIdConnectSecurityScheme": {"openIdConnectUrl*": str},
     "mtlsSecurityScheme": {},
 }
-_REQUIREMENTS = [{"schemes*": MapOf({"list": [str]})}]
+_REQUIREMENTS = [{"schemes*": {str: {"list": [str]}}}]
 
 SKILL_SHAPE = {"securityRequirements": _REQUIREMENTS}
 CARD_SHAPE = {
@@ -58,11 +47,11 @@ CARD_SHAPE = {
         "extendedAgentCard": bool,
         "extensions": [{"uri*": str, "description": str, "required": bool, "params": dict}],
     },
-    "securitySchemes": MapOf(OneOf({k: v | {"description": str} for k, v in _SCHEMES.items()})),
+    "securitySchemes": {str: OneOf({k: v | {"description": str} for k, v in _SCHEMES.items()})},
     "securityRequirements": _REQUIREMENTS,
     "defaultInputModes": [str],
     "defaultOutputModes": [str],
-    "skills": MapOf(SKILL_SHAPE),
+    "skills": {str: SKILL_SHAPE},
 }
 
 _ENDPOINT = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^\s/]\S*|(?:[\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
@@ -82,21 +71,32 @@ def conform(value: object, shape: object, where: str, dropped: list[str]) -> Any
     if isinstance(shape, list) and isinstance(value, list | tuple):
         items = (conform(item, shape[0], f"{where}[{n}]", dropped) for n, item in enumerate(value))
         return [item for item in items if item] or None
-    if isinstance(shape, MapOf) and isinstance(value, Mapping):
-        # A name alone has meaning here: a scheme that needs no scope, a scope with no description.
-        entries = {
-            name: name if item == "" else conform(item, shape.shape, f"{where}.{name}", dropped)
-            for name, item in value.items()
-        }
-        return {name: item for name, item in entries.items() if item is not None} or None
-    if isinstance(shape, OneOf) and isinstance(value, Mapping):
-        options = list(_fields(value, shape.shapes, where, dropped, keep_empty=True).items())
-        dropped += (f"{where}.{key}" for key, _ in options[1:])
-        return dict(options[:1]) or None
     if isinstance(shape, dict) and isinstance(value, Mapping):
-        kept = _fields(value, shape, where, dropped)
-        if all(key[:-1] in kept for key in shape if key.endswith("*")):
-            return kept
+        return _conform_mapping(value, shape, where, dropped)
+    dropped.append(where)
+    return None
+
+
+def _conform_mapping(
+    value: Mapping[str, object], shape: dict[Any, object], where: str, dropped: list[str]
+) -> Json | None:
+    kept: Json = {}
+    for key, item in value.items():
+        own_shape = shape.get(str, shape.get(key, shape.get(f"{key}*")))
+        # A name alone has meaning: a scheme that needs no scope, a scope with no description.
+        if str in shape and item == "":
+            kept[key] = key
+        elif (fitting := conform(item, own_shape, f"{where}.{key}", dropped)) is not None:
+            kept[key] = fitting
+    if isinstance(shape, OneOf):
+        for key in list(kept)[1:]:
+            dropped.append(f"{where}.{key}")
+            del kept[key]
+    if isinstance(shape, OneOf) or str in shape:
+        return kept or None
+    kept = {key: item for key, item in kept.items() if item != {}}
+    if all(key[:-1] in kept for key in shape if key.endswith("*")):
+        return kept
     dropped.append(where)
     return None
 
@@ -108,23 +108,6 @@ def pruned(data: Any) -> Any:
     elif isinstance(data, list | tuple):
         data = [kept for item in data if (kept := pruned(item)) is not None]
     return None if data in ("", [], {}) else data
-
-
-def _fields(
-    value: Mapping[str, object],
-    shapes: Mapping[str, object],
-    where: str,
-    dropped: list[str],
-    *,
-    keep_empty: bool = False,
-) -> dict[str, Any]:
-    kept = {}
-    for key, item in value.items():
-        shape = shapes.get(key, shapes.get(f"{key}*"))
-        fitting = conform(item, shape, f"{where}.{key}", dropped)
-        if fitting is not None and (keep_empty or fitting != {}):
-            kept[key] = fitting
-    return kept
 
 
 def objects_in(value: object) -> list[Json]:

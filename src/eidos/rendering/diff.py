@@ -1,10 +1,10 @@
 """`diff`: what differs between two descriptors, fact by fact."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.frozen import thaw
 from eidos.descriptor.record import Record
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.json_data import JsonResult
@@ -13,8 +13,10 @@ from eidos.syntax.credentials import masked
 
 # The fields that a fact of another name carries whole. Any other that yields no fact is compared
 # as data, so a new field is covered without a word here.
-_CARRIED = {"model_family", "model_version", "capabilities", "disposition", "goals", "constraints"}
-_CARRIED |= {"functions", "examples", "metadata"}
+_CARRIED = {
+    *("model_family", "model_version", "capabilities", "disposition", "goals", "constraints"),
+    *("functions", "examples", "metadata"),
+}
 
 
 class Change(JsonResult):
@@ -56,7 +58,7 @@ def _fact_change(key: str, old: Fact | None, new: Fact | None) -> Change | None:
 def _value(fact: Fact | None) -> Any:
     if fact and isinstance(fact.value, Record):
         return fact.value.model_dump(mode="json", exclude_none=True)
-    return json.loads(json.dumps(fact.value)) if fact else None
+    return thaw(fact.value) if fact else None
 
 
 def _audience(*told: Fact | None) -> tuple[str, ...]:
@@ -80,9 +82,6 @@ def _rest(agent: AgentDescriptor, found: Mapping[str, Fact]) -> dict[str, Any]:
     """The descriptor's data, less all that its facts carry."""
     data = agent.model_dump(mode="json", exclude_defaults=True)
     rest = {key: value for key, value in data.items() if key not in found and key not in _CARRIED}
-    for axis, value in data.get("disposition", {}).items():
-        if f"disposition:{axis}" not in found:
-            rest[f"disposition.{axis}"] = value
     for capability in data.get("capabilities", ()):
         for field, value in capability.items():
             key = f"capability:{capability['name']}/{field}"

@@ -35,9 +35,8 @@ def without_marks(text: str) -> str:
     if _MARK.search(text):
         prose, code = split_code(text)
         prose = _ESCAPE.sub(r"\1", _SPLIT_BOLD.sub("", unpaired(unlinked(prose))))
-        first, *rest = prose.split(CODE)
         spans = (span.strip("`").strip() or span for span in code)
-        text = first + "".join(span + after for span, after in zip(spans, rest, strict=True))
+        text = re.sub(CODE, lambda _: next(spans), prose)
     return " ".join(text.split())
 
 

@@ -40,7 +40,7 @@ def escaped(text: str) -> str:
     """A value that can start a line without being read as a heading, a list or the like."""
     if "\n" in text:
         text = inline(text)
-    if not _OPENS_BLOCK.match(text):
+    if text[:1].isalpha() or not _OPENS_BLOCK.match(text):
         return text
     digits = len(text) - len(text.lstrip("0123456789"))
     return f"{text[:digits]}\\{text[digits:]}"

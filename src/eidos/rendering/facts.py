@@ -1,11 +1,18 @@
 """Facts: the one reading of a descriptor and a context that formats and checks all share."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple
 
-from eidos.descriptor.agent import AXES, AgentCapability, AgentDescriptor
+from eidos.descriptor.agent import (
+    AXES,
+    AgentCapability,
+    AgentConstraint,
+    AgentDescriptor,
+    AgentGoal,
+)
 from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.values import slug
 from eidos.descriptor.vocabulary import (
@@ -17,7 +24,7 @@ from eidos.descriptor.vocabulary import (
     slot_vocabulary,
 )
 from eidos.phrasing import series
-from eidos.rendering.examples import example_text, schema_text
+from eidos.rendering.escaping import fenced
 from eidos.rendering.variables import filled
 
 
@@ -55,15 +62,6 @@ class Section(StrEnum):
     SITUATION = auto()
 
 
-VERBATIM_SECTIONS = frozenset(
-    Section(name)
-    for name in (
-        *("constraints", "soft_constraints", "data", "briefing", "examples", "output", "program"),
-        *("about", "resources", "situation"),
-    )
-)
-
-
 class Fact(NamedTuple):
     """One declared thing."""
 
@@ -84,11 +82,6 @@ class Fact(NamedTuple):
     """A vocabulary term's label, under which `text` is the term's description."""
 
     @property
-    def verbatim(self) -> bool:
-        """Whether no model may reword it."""
-        return self.section in VERBATIM_SECTIONS
-
-    @property
     def required(self) -> bool:
         """Whether a prompt that leaves it out is incomplete."""
         return self.field not in ("version", "provider", "model")
@@ -102,45 +95,41 @@ def facts(
     vocabularies: Vocabularies = None,
 ) -> tuple[Fact, ...]:
     """What is declared, in the order of a prompt. `audience` keeps only what reaches it."""
-    if context is not None:
+    if context:
         agent = filled(agent, context)
-    found = _unique(_agent_facts(agent, vocabularies))
+    found = _in_order(_agent_facts(agent, vocabularies))
     # A briefing alone was written to be the whole prompt, and says itself who the agent is.
     told = {fact.field for fact in found if Audience.PROMPT in fact.audience}
     if told - {"examples", "output_schema"} == {"name", "briefing"}:
         found[0] = found[0]._replace(audience=Audience.CARD)
-    if context is not None:
+    if context:
         found += context_facts(context)
     return tuple(fact for fact in found if fact.audience & audience)
 
 
 def context_facts(context: AgentPromptContext) -> list[Fact]:
-    """The facts of one task. All are for the prompt alone."""
-    found = []
+    """List the facts of one task. All are for the prompt alone."""
+    found, told = [], Audience.PROMPT
     if goal := context.goal:
         text = goal.description
         sentence = f"Your current goal is: {text}"
-        found.append(_told("task", Section.TASK, "goal", text, sentence, text))
+        found.append(Fact("task", Section.TASK, "goal", text, sentence, text, told))
         for number, text in enumerate(goal.sub_goals, 1):
             key, sentence = f"sub-goal:{number}", f"One of your sub-goals is: {ended(text)}"
-            found.append(_told(key, Section.SUB_GOALS, "sub_goals", text, sentence, text))
+            found.append(Fact(key, Section.SUB_GOALS, "sub_goals", text, sentence, text, told))
         if case := goal.case_ref:
             text = ended(f"Your case reference is {case}")
-            found.append(_told("case", Section.CASE, "case_ref", case, text, text))
+            found.append(Fact("case", Section.CASE, "case_ref", case, text, text, told))
     for number, resource in enumerate(context.resources, 1):
         text = f"{resource.label} ({resource.uri})" if resource.label else resource.uri
         if resource.type:
             text += f", of type {resource.type}"
         key, sentence = f"resource:{number}", f"You can use this resource: {text}"
-        found.append(_told(key, Section.RESOURCES, "resources", resource, sentence, text))
+        found.append(Fact(key, Section.RESOURCES, "resources", resource, sentence, text, told))
     if now := context.situational_context:
         field, sentence = "situational_context", f"Your current situation is: {now}"
-        found.append(_told("situation", Section.SITUATION, field, now, sentence, now))
+        found.append(Fact("situation", Section.SITUATION, field, now, sentence, now, told))
     return found
-
-
-def _told(key: str, section: Section, field: str, value: object, sentence: str, text: str) -> Fact:
-    return Fact(key, section, field, value, sentence, text, Audience.PROMPT)
 
 
 def spaced(name: str) -> str:
@@ -158,92 +147,34 @@ def ended(text: str) -> str:
 _STOPS = (".", ":", "!", "?", "\n", "\u2026", "\u3002", "\uff01", "\uff1f", "\u061f", "\u0964")
 
 
-def _agent_facts(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Fact]:
-    yield from _identity(agent)
-    if agent.slot:
-        uri = slot_vocabulary(agent)
-        term = registry_of(vocabularies).term(uri, agent.slot) if uri else None
-        yield _termed(Section.ROLE, "slot", agent.slot, "role", term)
-    for capability in agent.capabilities:
-        yield from _capability(capability)
-    yield from _disposition(agent, vocabularies)
-    yield from _goals_and_constraints(agent)
-    if law := agent.jurisdiction:
-        yield _stated(Section.DATA, "jurisdiction", law, f"Your jurisdiction is {law}")
-    if policy := agent.data_handling_policy:
-        sentence = f"Your data handling policy is: {policy}"
-        yield _stated(Section.DATA, "data_handling_policy", policy, sentence)
-    yield from _about(agent)
-    if body := agent.briefing:
-        yield Fact("briefing", Section.BRIEFING, "briefing", body, body, body, Audience.PROMPT)
-    yield from _interface(agent)
-
-
-def _interface(agent: AgentDescriptor) -> Iterator[Fact]:
-    for number, example in enumerate(agent.examples, 1):
-        text = example_text(example)
-        yield _told(f"example:{number}", Section.EXAMPLES, "examples", example, text, text)
-    if (schema := agent.output_schema) is not None:
-        text = schema_text(schema)
-        yield _told("output_schema", Section.OUTPUT, "output_schema", schema, text, text)
-    section, audience = Section.PROGRAM, Audience.PROGRAM
-    for function in agent.functions:
-        key, text = f"function:{function.name}", f"You can call {function.name}."
-        yield Fact(key, section, "functions", function, text, text, audience)
-    for name, value in agent.metadata.items():
-        text = ended(f"Your {name} is {value}")
-        yield Fact(f"metadata:{name}", section, "metadata", value, text, text, audience)
-
-
-def _identity(agent: AgentDescriptor) -> Iterator[Fact]:
-    section = Section.IDENTITY
-    yield _stated(section, "name", agent.name, f"You are {agent.name}")
-    if about := agent.description:
-        yield _stated(section, "description", about, f"Others are told: {about}", Audience.CARD)
-    if url := agent.endpoint:
-        yield _stated(section, "endpoint", url, f"You are reached at {url}", Audience.CARD)
-
-
-def _about(agent: AgentDescriptor) -> Iterator[Fact]:
-    section = Section.ABOUT
-    if agent.version:
-        yield _stated(section, "version", agent.version, f"Your version is {agent.version}")
-    if agent.provider:
-        yield _stated(section, "provider", agent.provider, f"Your provider is {agent.provider}")
-    halves = {"family": agent.model_family, "version": agent.model_version}
-    if model := {half: value for half, value in halves.items() if value}:
-        noun = "model" if "family" in model else "model version"
-        yield _stated(section, "model", model, f"Your {noun} is {' '.join(model.values())}")
-
-
-def _capability(capability: AgentCapability) -> Iterator[Fact]:
-    name, title, section = capability.name, capability.title, Section.CAPABILITIES
-    key = f"capability:{name}"
-    shown = title or spaced(name)  # A slug would pass for the name of a tool.
-    yield Fact(key, section, "capabilities", name, ended(f"You can do {shown}"), shown)
-
-    def detail(field: str, sentence: str, text: str | None = None) -> Fact:
-        audience = Audience.BOTH if text else Audience.CARD
-        value, sentence = getattr(capability, field), ended(sentence)
-        return Fact(f"{key}/{field}", section, field, value, sentence, text or "", audience, key)
-
-    if about := capability.description:
-        yield detail("description", f"Your task in {shown} is: {about}", about)
-    for field, noun in (("input_types", "input"), ("output_types", "output")):
-        if types := getattr(capability, field):
-            yield detail(field, f"For {shown}, your {noun} is {series(types)}", series(types))
-    if capability.excluded_domains:
-        domains = series(capability.excluded_domains, "or")
-        yield detail("excluded_domains", f"You do not do {shown} for {domains}", domains)
-    for field, noun in _CARD_DETAILS.items():
-        value = getattr(capability, field)
-        if value or value == 0:
-            if isinstance(value, dict):
-                value = tuple(f"{confidence} in {domain}" for domain, confidence in value.items())
-            wording = series(value) if isinstance(value, tuple) else value
-            yield detail(field, f"For {name}, your {noun} {wording}")
-
-
+_STATED = (
+    (Section.IDENTITY, "name", "You are"),
+    (Section.IDENTITY, "description", "Others are told:"),
+    (Section.IDENTITY, "endpoint", "You are reached at"),
+    (Section.DATA, "jurisdiction", "Your jurisdiction is"),
+    (Section.DATA, "data_handling_policy", "Your data handling policy is:"),
+    (Section.ABOUT, "version", "Your version is"),
+    (Section.ABOUT, "provider", "Your provider is"),
+)
+_RANKS = {
+    "primary": (Section.GOALS, "One of your goals is"),
+    "secondary": (Section.SECONDARY_GOALS, "One of your secondary goals is"),
+    "hard": (Section.CONSTRAINTS, "You must follow this rule"),
+    "soft": (Section.SOFT_CONSTRAINTS, "You should follow this rule"),
+}
+_AXIS_NOUNS = {
+    "social_orientation": "social orientation",
+    "rule_following": "approach to rules",
+    "risk_appetite": "risk appetite",
+    "autonomy": "level of autonomy",
+    "conflict_mode": "approach to conflict",
+}
+_PROMPT_DETAILS = {
+    "description": "Your task in {} is: {}",
+    "input_types": "For {}, your input is {}",
+    "output_types": "For {}, your output is {}",
+    "excluded_domains": "You do not do {} for {}",
+}
 _CARD_DETAILS = {
     "title": "title is",
     "quality_hint": "expected quality is",
@@ -253,15 +184,102 @@ _CARD_DETAILS = {
     "tags": "tags are",
     "examples": "example requests are:",
 }
-
 _VERB = re.compile(r"(?i:you|never|always)\b|[a-z]+[^\Wsu]s(?: |$)")
-_AXIS_NOUNS = {
-    "social_orientation": "social orientation",
-    "rule_following": "approach to rules",
-    "risk_appetite": "risk appetite",
-    "autonomy": "level of autonomy",
-    "conflict_mode": "approach to conflict",
-}
+
+
+def _in_order(found: Iterator[Fact]) -> list[Fact]:
+    """Sort facts by section, and add a number to any id that an earlier one has."""
+    sections = list(Section)
+    by_id: dict[str, Fact] = {}
+    for fact in sorted(found, key=lambda fact: sections.index(fact.section)):
+        key, count = fact.id, 1
+        while key in by_id:
+            count += 1
+            key = f"{fact.id}~{count}"
+        by_id[key] = fact._replace(id=key) if count > 1 else fact
+    return list(by_id.values())
+
+
+def _agent_facts(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Fact]:
+    for section, field, opening in _STATED:
+        if value := getattr(agent, field):
+            yield _stated(section, field, value, f"{opening} {value}")
+    halves = {"family": agent.model_family, "version": agent.model_version}
+    if model := {half: value for half, value in halves.items() if value}:
+        noun = "model" if "family" in model else "model version"
+        yield _stated(Section.ABOUT, "model", model, f"Your {noun} is {' '.join(model.values())}")
+    if agent.slot:
+        uri = slot_vocabulary(agent)
+        term = registry_of(vocabularies).term(uri, agent.slot) if uri else None
+        yield _termed(Section.ROLE, "slot", agent.slot, "role", term)
+    for capability in agent.capabilities:
+        yield from _capability(capability)
+    yield from _disposition(agent, vocabularies)
+    for goal in agent.goals:
+        yield _ranked("goal", goal, goal.priority)
+    for constraint in agent.constraints:
+        yield _ranked("constraint", constraint, constraint.severity)
+    for key, section, field, value, text in _word_for_word(agent):
+        audience = Audience.PROGRAM if section is Section.PROGRAM else Audience.PROMPT
+        yield Fact(key, section, field, value, text, text, audience)
+
+
+def _word_for_word(agent: AgentDescriptor) -> Iterator[tuple[str, Section, str, object, str]]:
+    """Yield the id, section, field, value and text of each fact that has only one wording."""
+    if body := agent.briefing:
+        yield "briefing", Section.BRIEFING, "briefing", body, body
+    for number, example in enumerate(agent.examples, 1):
+        text = f"Example input:{_shown(example.input)}\n\nExample output:{_shown(example.output)}"
+        yield f"example:{number}", Section.EXAMPLES, "examples", example, text
+    if (schema := agent.output_schema) is not None:
+        shape = fenced(json.dumps(schema, ensure_ascii=False))
+        text = f"Reply with JSON that fits this JSON Schema, and with nothing else:\n\n{shape}"
+        yield "output_schema", Section.OUTPUT, "output_schema", schema, text
+    for function in agent.functions:
+        name = function.name
+        yield f"function:{name}", Section.PROGRAM, "functions", function, f"You can call {name}."
+    for name, value in agent.metadata.items():
+        text = ended(f"Your {name} is {value}")
+        yield f"metadata:{name}", Section.PROGRAM, "metadata", value, text
+
+
+def _shown(text: str) -> str:
+    """Set out one side of an example, word for word."""
+    from eidos.rendering.emphasis import without_emphasis
+
+    is_plain = "\n" not in text and without_emphasis(text) == text
+    return f" {text}" if is_plain else f"\n\n{fenced(text)}"
+
+
+def _ranked(kind: str, item: AgentGoal | AgentConstraint, rank: str) -> Fact:
+    (section, opening), text = _RANKS[rank], item.description
+    key = f"{kind}:{item.name or slug(text[:60]) or 'unnamed'}"
+    audience = Audience.BOTH if item.visibility == "public" else Audience.PROMPT
+    return Fact(key, section, f"{kind}s", item, ended(f"{opening}: {text}"), text, audience)
+
+
+def _capability(capability: AgentCapability) -> Iterator[Fact]:
+    name, section = capability.name, Section.CAPABILITIES
+    key = f"capability:{name}"
+    shown = capability.title or spaced(name)  # A slug would pass for the name of a tool.
+    yield Fact(key, section, "capabilities", name, ended(f"You can do {shown}"), shown)
+    for field in _PROMPT_DETAILS | _CARD_DETAILS:
+        value = getattr(capability, field)
+        if value in (None, (), {}):
+            continue
+        text = _listed(value, "or" if field == "excluded_domains" else "and")
+        if field in _PROMPT_DETAILS:
+            sentence, audience = _PROMPT_DETAILS[field].format(shown, text), Audience.BOTH
+        else:
+            sentence = f"For {name}, your {_CARD_DETAILS[field]} {text}"
+            text, audience = "", Audience.CARD
+        yield Fact(f"{key}/{field}", section, field, value, ended(sentence), text, audience, key)
+
+
+def _listed(value: object, word: str) -> str:
+    if isinstance(value, dict):
+        value = tuple(f"{confidence} in {domain}" for domain, confidence in value.items())
+    return series(value, word) if isinstance(value, tuple) else str(value)
 
 
 def _disposition(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Fact]:
@@ -277,27 +295,9 @@ def _disposition(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator
         yield _stated(Section.DISPOSITION, "can_delegate", may, sentence)
 
 
-def _goals_and_constraints(agent: AgentDescriptor) -> Iterator[Fact]:
-    ranks = {
-        "primary": (Section.GOALS, "goal", "One of your goals is"),
-        "secondary": (Section.SECONDARY_GOALS, "goal", "One of your secondary goals is"),
-        "hard": (Section.CONSTRAINTS, "constraint", "You must follow this rule"),
-        "soft": (Section.SOFT_CONSTRAINTS, "constraint", "You should follow this rule"),
-    }
-    for rank, (section, kind, opening) in ranks.items():
-        goals = (goal for goal in agent.goals if goal.priority == rank)
-        rules = (rule for rule in agent.constraints if rule.severity == rank)
-        for item in goals if kind == "goal" else rules:
-            text = item.description
-            key = f"{kind}:{item.name or slug(text[:60]) or 'unnamed'}"
-            audience = Audience.BOTH if item.visibility == "public" else Audience.PROMPT
-            yield Fact(key, section, f"{kind}s", item, ended(f"{opening}: {text}"), text, audience)
-
-
-def _stated(
-    section: Section, field: str, value: object, sentence: str, audience: Audience = Audience.BOTH
-) -> Fact:
+def _stated(section: Section, field: str, value: object, sentence: str) -> Fact:
     key = f"disposition:{field}" if section is Section.DISPOSITION else field
+    audience = Audience.CARD if field in ("description", "endpoint") else Audience.BOTH
     return Fact(key, section, field, value, ended(sentence), ended(sentence), audience)
 
 
@@ -312,15 +312,3 @@ def _termed(section: Section, field: str, word: str, noun: str, term: Term | Non
     heading = label if field == "slot" else f"{noun.capitalize()}: {label}"
     sentence = f"{fact.sentence} {ended(term.description)}"
     return fact._replace(sentence=sentence, text=term.description, heading=heading)
-
-
-def _unique(found: Iterable[Fact]) -> list[Fact]:
-    """The facts, with a number added to any id that an earlier one has."""
-    by_id: dict[str, Fact] = {}
-    for fact in found:
-        key, count = fact.id, 1
-        while key in by_id:
-            count += 1
-            key = f"{fact.id}~{count}"
-        by_id[key] = fact._replace(id=key) if count > 1 else fact
-    return list(by_id.values())

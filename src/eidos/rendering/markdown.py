@@ -41,18 +41,18 @@ def write_markdown(facts: Iterable[Fact], marks: str = "##") -> str:
             blocks.append(f"{marks} {heading}")
         body = _paragraph if group[0].field == REWRITE else _BODIES.get(section, _list)
         blocks.append(body(group))
-        if section == "briefing":
-            marks = marks_after(group[0].text)
+        if section == "briefing" and has_title(group[0].text):
+            marks = "#"
     return "\n\n".join(blocks)
 
 
-def marks_after(briefing: str | None) -> str:
-    """What opens a heading after this briefing, so that it stands under none of its headings."""
-    if not briefing or not _MAY_HAVE_TITLE.search(briefing):
-        return "##"
-    from eidos.rendering.briefing import has_title
+def has_title(briefing: str) -> bool:
+    """Tell whether a briefing has a heading of the first level, as those after it then must."""
+    if not _MAY_HAVE_TITLE.search(briefing):
+        return False
+    from eidos.rendering.briefing import blocks_of
 
-    return "#" if has_title(briefing) else "##"
+    return any(token.tag == "h1" and token.level == 0 for token in blocks_of(briefing))
 
 
 def _paragraph(group: list[Fact]) -> str:

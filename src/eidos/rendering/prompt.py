@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 from warnings import warn
 
@@ -12,11 +13,13 @@ from eidos.errors import EidosError, UnfilledWarning
 from eidos.json_data import json_data, json_keys
 from eidos.phrasing import quoted
 from eidos.rendering.facts import Audience, Fact, context_facts, facts
-from eidos.rendering.markdown import marks_after, write_markdown
+from eidos.rendering.markdown import has_title, write_markdown
 from eidos.rendering.prose import write_prose
 from eidos.rendering.variables import filled, unfilled_warnings
 
-WRITERS: dict[RenderFormat, Callable[[Iterable[Fact]], str]] = {
+Writer = Callable[[Iterable[Fact]], str]
+
+WRITERS: dict[RenderFormat, Writer] = {
     RenderFormat.MARKDOWN: write_markdown,
     RenderFormat.PROSE: write_prose,
 }
@@ -117,16 +120,19 @@ def rendered(
     if write is None:
         card, warnings = shown.derived(("card", registry), lambda: _card(shown, registry))
         return RenderedPrompt(card, agent, context, warnings + unfilled)
-    fixed = shown.derived(
-        (write, registry),
-        lambda: write(facts(shown, audience=Audience.PROMPT, vocabularies=registry)),
-    )
-    told = context_facts(context)
-    if told and write is write_markdown:
-        task = write_markdown(told, shown.derived("marks", lambda: marks_after(shown.briefing)))
-    else:
-        task = write(told)
+    fixed, write_task = shown.derived((write, registry), lambda: _fixed(shown, write, registry))
+    task = write_task(context_facts(context))
     return RenderedPrompt(f"{fixed}\n\n{task}" if task else fixed, agent, context, unfilled)
+
+
+def _fixed(
+    agent: AgentDescriptor, write: Writer, registry: VocabularyRegistry | None
+) -> tuple[str, Writer]:
+    """Give the part of a prompt that no task changes, and the writer of what follows it."""
+    fixed = write(facts(agent, audience=Audience.PROMPT, vocabularies=registry))
+    if write is write_markdown and has_title(agent.briefing or ""):
+        return fixed, partial(write_markdown, marks="#")
+    return fixed, write
 
 
 def checked_context(agent: object, context: object) -> AgentPromptContext:

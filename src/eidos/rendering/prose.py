@@ -51,7 +51,7 @@ def write_prose(facts: Iterable[Fact]) -> str:
 def _body(group: list[Fact]) -> str:
     if group[0].field == REWRITE:
         return _paragraph("", [escaped(group[0].text)])
-    return _BODIES.get(group[0].section, _aims)(group)
+    return _BODIES.get(group[0].section, _sentences)(group)
 
 
 def _paragraph(opening: str, sentences: Iterable[str]) -> str:
@@ -120,8 +120,8 @@ def _rules(group: list[Fact]) -> str:
 def _capabilities(group: list[Fact]) -> str:
     sentences: list[str] = []
     for fact in group:
-        also = "also " * (len(sentences) > 1 if fact.parent else bool(sentences))
         if fact.parent is None:
+            also = "also " if sentences else ""
             sentences.append(f"You {also}handle {fact.text}")
         elif fact.field != "description":
             sentences.append(_DETAILS[fact.field].format(fact.text))
@@ -168,19 +168,15 @@ def _situation(group: list[Fact]) -> str:
 
 
 _BODIES = {
-    Section.IDENTITY: _sentences,
-    Section.ROLE: _sentences,
+    **dict.fromkeys(_AIMS, _aims),
     Section.CAPABILITIES: _capabilities,
-    Section.DISPOSITION: _sentences,
     Section.CONSTRAINTS: _rules,
     Section.SOFT_CONSTRAINTS: _rules,
-    Section.DATA: _sentences,
     Section.ABOUT: _about,
     Section.BRIEFING: _briefing,
     Section.EXAMPLES: as_worded,
     Section.OUTPUT: as_worded,
     Section.TASK: _task,
-    Section.CASE: _sentences,
     Section.RESOURCES: _resources,
     Section.SITUATION: _situation,
 }

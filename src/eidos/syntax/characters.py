@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
+from itertools import islice
 
-from eidos.errors import AgentValidationError
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Problem, Severity
+from eidos.syntax.files import refusal
+from eidos.syntax.lines import substituted
 
 _FLAG = "\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,6}\U000e007f"
 _DECEPTIVE = (
@@ -48,25 +49,28 @@ def scrub(text: str, *, first_line: int = 1, line_break: str = "\n") -> tuple[st
 
     One that can hide or reorder instructions is an error. The rest are warnings.
     """
-    pieces: list[str] = []
-    problems: list[Problem] = []
+    found = list(islice(hidden_characters(text), _MOST_DROPPED + 1))
+    if len(found) > _MOST_DROPPED:
+        detail = f"Over {_MOST_DROPPED:,} characters are invisible. Delete them."
+        raise refusal(Code.HIDDEN_CHARACTER, detail, first_line)
+    changes, problems = [], []
     reported = {"error": 0, "warning": 0}
-    done = 0
-    for match in hidden_characters(text):
-        start = match.start()
-        if len(pieces) > 2 * _MOST_DROPPED:
-            detail = f"Over {_MOST_DROPPED:,} characters are invisible. Delete them."
-            problem = Problem(Code.HIDDEN_CHARACTER, detail, line=first_line, column=1)
-            raise AgentValidationError([problem])
-        pieces += (text[done:start], line_break if match[0] in _LINE_BREAKS else "")
-        done = match.end()
-        severity = "error" if match["deceptive"] else "warning"
-        if reported[severity] < _MOST_REPORTED:
-            reported[severity] += 1
-            line = first_line + text.count("\n", 0, start)
-            column = start - text.rfind("\n", 0, start)
-            problems.append(replace(_problem(match), line=line, column=column))
-    return "".join(pieces) + text[done:], problems
+    for match in found:
+        start, is_break = match.start(), match[0] in _LINE_BREAKS
+        changes.append((start, match.end(), line_break if is_break else ""))
+        severity: Severity = "error" if match["deceptive"] else "warning"
+        reported[severity] += 1
+        if reported[severity] > _MOST_REPORTED:
+            continue
+        outcome = "read as a line break" if is_break else "dropped"
+        fault = f"is invisible, and was {outcome}. Delete it from the file."
+        if match["deceptive"]:
+            fault = "can hide or reorder text for a reader. Delete it."
+        detail = f"{describe(match[0][0])} {fault}"
+        line = first_line + text.count("\n", 0, start)
+        column = start - text.rfind("\n", 0, start)
+        problems.append(Problem(Code.HIDDEN_CHARACTER, detail, (), severity, None, line, column))
+    return substituted(text, changes), problems
 
 
 def trim(text: str) -> str:
@@ -76,16 +80,6 @@ def trim(text: str) -> str:
         return trimmed
     indent = text[: len(text) - len(text.lstrip())].rpartition("\n")[2]
     return indent + trimmed if indent.startswith(("    ", "\t")) else trimmed
-
-
-def _problem(match: re.Match[str]) -> Problem:
-    name = describe(match[0][0])
-    if match["deceptive"]:
-        detail = f"{name} can hide or reorder text for a reader. Delete it."
-        return Problem(Code.HIDDEN_CHARACTER, detail)
-    outcome = "read as a line break" if match[0] in _LINE_BREAKS else "dropped"
-    detail = f"{name} is invisible, and was {outcome}. Delete it from the file."
-    return Problem(Code.HIDDEN_CHARACTER, detail, severity="warning")
 
 
 def _is_needed(text: str, index: int) -> bool:

@@ -41,14 +41,6 @@ _PROVIDERS = {
     "eyJ": (r"[\w-]{10,2000}\.eyJ[\w-]{10}", 100),
     "hooks.slack.com/services/": (r"T\w+/B", 44),
 }
-# Each pattern opens with its literal prefix, which `re` finds far faster than one of many.
-_TOKENS = {
-    re.compile(
-        rf"{re.escape(prefix)}(?:(?<![\w-].{{{len(prefix)}}})|(?<=\\[nt].{{{len(prefix)}}}))"
-        rf"({least}[\w./+-]{{0,2000}})(?<!\.)"
-    ): length
-    for prefix, (least, length) in _PROVIDERS.items()
-}
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\s+-]|\\[rn])++"
     r"([A-Za-z0-9+/]{16,}+(?:[A-Za-z0-9+/=\s\\]|-(?!--))*+)"
@@ -162,9 +154,12 @@ def _texts(data: object, keys: Keys = (), name: str = "") -> Iterator[tuple[Keys
 
 
 def _tokens(text: str) -> Iterator[tuple[re.Match[str], int]]:
-    for pattern, length in _TOKENS.items():
-        for match in pattern.finditer(text):
-            yield match, length
+    for prefix, (least, length) in _PROVIDERS.items():
+        if prefix in text:
+            back = f".{{{len(prefix)}}}"
+            start = rf"{re.escape(prefix)}(?:(?<![\w-]{back})|(?<=\\[nt]{back}))"
+            for match in re.finditer(rf"{start}({least}[\w./+-]{{0,2000}})(?<!\.)", text):
+                yield match, length
 
 
 def _labelled(text: str) -> Iterator[re.Match[str]]:

@@ -12,7 +12,6 @@ from eidos.problems import Code, Problem
 from eidos.syntax.files import in_file, read_text, refusal
 from eidos.syntax.json_text import parse_json
 from eidos.syntax.nodes import Node
-from eidos.syntax.toml_text import parse_toml
 from eidos.syntax.yaml_text import parse_yaml
 
 SCHEMA_VERSION = 1
@@ -25,6 +24,8 @@ _FILE_KEYS = ("schema_version", "$schema")
 def parse_data(text: str, path: Path, problems: list[Problem]) -> list[Node]:
     """The documents of a file: JSON or TOML if its name says so, otherwise YAML."""
     if path.suffix.lower() == ".toml":
+        from eidos.syntax.toml_text import parse_toml
+
         return [parse_toml(text, problems)]
     if path.suffix.lower() in (".json", ".jsonc"):
         return [parse_json(text, problems)]

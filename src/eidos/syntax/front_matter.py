@@ -25,7 +25,8 @@ _QUOTE_ENDS_EARLY = re.compile(
     r"""(?s)(["'])(?:\\.|\b'(?=[A-Za-zÀ-ž])|(?!\1).)*+(?:\b\1\b|(?<!\s)\1(?!\w|\Z))"""
 )
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]+[\"']?[ \t]*:")
-_SPEAKERS = frozenset({"user", "assistant"})
+_BLOCK_MARK = re.compile(r"\s*[|>][-+]?\s*")
+_SPEAKERS = ("user", "assistant")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,9 @@ def parse_page(
         first_line = opening[0].count("\n") + 1
         # Without a key, the dashes are rules in a plain prompt.
         if not source.strip() or re.search(r"""^[ \t{"']*[\w-]+["' \t]*:""", source, re.MULTILINE):
-            header, start = _header(source, first_line, problems, known_keys), closing.end()
+            header = _mapping(source, first_line, problems)
+            header = header or _loose_header(source, first_line, problems, known_keys)
+            start = closing.end()
             if first_line > 2:
                 detail = "Hosts find front matter only on line 1. Delete the blank lines above it."
                 problems.append(_loose(detail, first_line - 1))
@@ -87,75 +90,89 @@ def _is_known(key: str, known: Collection[str]) -> bool:
     return re.sub("[-_]", "", key.lower()) in known
 
 
-def _header(source: str, line: int, problems: list[Problem], known: Collection[str]) -> Node:
+def _loose_header(source: str, first: int, problems: list[Problem], known: Collection[str]) -> Node:
+    """Read a header that is not valid YAML, by repairing one entry at a time."""
+    written = source.split("\n")
+    # Dedenting also empties blank lines, whose spaces are text within a block.
+    flush = source if re.search(r"(?m)^[^ \t\n]", source) else textwrap.dedent(source)
     found: list[Problem] = []
-    header = _mapping(source, line, found)
-    if header is None:
-        found = []
-        # Dedenting also empties blank lines, whose spaces are text within a block.
-        flush = source if re.search(r"(?m)^[^ \t\n]", source) else textwrap.dedent(source)
-        entries = _entries(flush.split("\n"), line, known)
-        anchors: set[str] = set()
-        texts: dict[int, list[str]] = {}
-        repaired = "\n".join(_repair(*entry, anchors, texts, found) for entry in entries)
-        roots = parse_yaml(repaired, found, first_line=line)
-        if len(roots) != 1 or not roots[0].entries:
-            detail = "The front matter must be lines of `key: value`."
-            raise refusal(Code.SYNTAX, detail, line)
-        if not any(problem.code is Code.LOOSE_FRONT_MATTER for problem in found):
-            detail = "The front matter is not valid YAML. Delete the tabs in its margin."
-            found.append(_loose(detail, line))
-        header = roots[0]
-        _restore_texts(header, texts)
-        _restore_margins(header, source, repaired, line)
-        found = [_with_fix(problem, header, texts) for problem in found]
+    anchors: set[str] = set()
+    repaired: list[str] = []
+    texts: dict[tuple[str, int], str] = {}
+    for lines in _entries(flush.split("\n"), known):
+        start, entry = len(repaired), "\n".join(lines)
+        if match := _KEY.match(entry):
+            valid = _as_yaml(match["key"], entry, first + start, anchors, found)
+            if valid is None:
+                texts[match["key"], first + start] = "\n".join(written[start : start + len(lines)])
+            entry = valid or _as_text(match["key"], entry)
+        repaired += entry.split("\n")
+    pairs = zip(written, repaired, strict=True)
+    shifts = [_indent(old) - _indent(new) if new else 0 for old, new in pairs]
+    roots = parse_yaml("\n".join(repaired), found, first_line=first, shifts=shifts)
+    if len(roots) != 1 or not roots[0].entries:
+        raise refusal(Code.SYNTAX, "The front matter must be lines of `key: value`.", first)
+    found += (
+        _placed_text(roots[0].at(key), key, line, text) for (key, line), text in texts.items()
+    )
+    if not any(problem.code is Code.LOOSE_FRONT_MATTER for problem in found):
+        detail = "The front matter is not valid YAML. Delete the tabs in its margin."
+        found.append(_loose(detail, first))
     problems += found
-    return header
+    return roots[0]
 
 
-def _with_fix(problem: Problem, header: Node, texts: Collection[int]) -> Problem:
-    """Offer to quote a value that was taken as text. The quoted form is the one that was parsed."""
-    if problem.code is not Code.LOOSE_FRONT_MATTER or problem.line not in texts:
+def _placed_text(node: Node, key: str, line: int, entry: str) -> Problem:
+    """Give a value that was taken as text its span in the file, and make the warning about it."""
+    detail = (
+        f"{key} is not valid YAML, and was read as plain text; its host may skip the file. "
+        f"Put the value in quotes, or indent it under `{key}: |`."
+    )
+    problem = _loose(detail, line)
+    if node.position[0] != line:  # The key comes again further down.
         return problem
+    lines = entry.rstrip().split("\n")
+    value = lines[0].partition(":")[2].lstrip()
+    node.position = line, len(lines[0]) - len(value) + 1
+    node.end = line + len(lines) - 1, len(lines[-1]) + 1
+    node.style = value[0] if _BLOCK_MARK.fullmatch(value) else None
     # Under any other key, text may not be what was meant: a list of tools, say.
-    for key in ("name", "description", "argument-hint"):
-        node = header.entries.get(key)
-        if node and node.end and node.position[0] == problem.line:
-            quoted = json.dumps(node.value, ensure_ascii=False)
-            if node.position[1] == len(key) + 2:  # No space follows the colon.
-                quoted = f" {quoted}"
-            return replace(problem, replacement=quoted, replaced=(node.position, node.end))
-    return problem
+    if key not in ("name", "description", "argument-hint"):
+        return problem
+    quoted = json.dumps(node.value, ensure_ascii=False)
+    if node.position[1] == len(key) + 2:  # No space follows the colon.
+        quoted = f" {quoted}"
+    return replace(problem, replacement=quoted, replaced=(node.position, node.end))
 
 
 def _mapping(source: str, line: int, problems: list[Problem]) -> Node | None:
     """The mapping that the source spells, or None where it is not one in valid YAML."""
+    found: list[Problem] = []
     try:
-        roots = parse_yaml(source, problems, first_line=line)
+        root, *others = parse_yaml(source, found, first_line=line) or [Node({}, (line, 1))]
     except AgentValidationError as error:
         if error.problems[0].code is not Code.SYNTAX:
             raise
         return None
-    if not roots:
-        return Node({}, (line, 1))
-    return roots[0] if len(roots) == 1 and isinstance(roots[0].value, dict) else None
+    if others or not isinstance(root.value, dict):
+        return None
+    problems += found
+    return root
 
 
-def _entries(
-    lines: list[str], first: int, known: Collection[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """Each top-level key's lines, with the number of the first."""
+def _entries(lines: list[str], known: Collection[str]) -> Iterator[list[str]]:
+    """Yield the lines of each top-level key."""
     start, in_example, in_json = 0, False, set(_quoted_json(lines))
     for index, line in enumerate(lines):
         match = _KEY.match(line)
         key = match["key"] if match else ""
         is_likely = key[:1].islower() and key not in _SPEAKERS and not in_example
         if index and index not in in_json and (is_likely or _is_known(key, known)):
-            yield first + start, lines[start:index]
+            yield lines[start:index]
             start, in_example = index, False
         if "example>" in line:
             in_example = line.rfind("<example>") > line.rfind("</example>")
-    yield first + start, lines[start:]
+    yield lines[start:]
 
 
 def _quoted_json(lines: list[str]) -> Iterator[int]:
@@ -171,22 +188,10 @@ def _quoted_json(lines: list[str]) -> Iterator[int]:
             opened = index
 
 
-def _repair(
-    line: int,
-    lines: list[str],
-    anchors: set[str],
-    texts: dict[int, list[str]],
-    problems: list[Problem],
-) -> str:
-    """The entry as valid YAML, on as many lines as before so that line numbers hold.
-
-    An entry that is taken as plain text is added to `texts`, under its line.
-    """
-    source = "\n".join(lines)
-    match = _KEY.match(source)
-    if match is None:
-        return source
-    key = match["key"]
+def _as_yaml(
+    key: str, source: str, line: int, anchors: set[str], problems: list[Problem]
+) -> str | None:
+    """Give an entry as valid YAML, if no more than its white space stands in the way."""
     blanked = re.sub(r"(?m)^[ \t]+$", "", source)
     untabbed = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), blanked)
     for entry in dict.fromkeys((source, blanked, untabbed)):
@@ -199,53 +204,18 @@ def _repair(
                 problems.append(_loose(f"{key} is indented with tabs. Use spaces.", line))
             anchors.update(_ANCHOR.findall(entry))
             return entry
-    first, _, rest = blanked[match.end() :].partition("\n")
-    first = "" if re.fullmatch(r"\s*[|>][-+]?\s*", first) else first.strip()
+    return None
+
+
+def _as_text(key: str, source: str) -> str:
+    """Put an entry's value in quotes, on as many lines as before so that line numbers hold."""
+    first, _, rest = source.partition(":")[2].partition("\n")
+    first = "" if _BLOCK_MARK.fullmatch(first) else first.strip()
     value = f"{first}\n{textwrap.dedent(rest)}".strip()
     is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
     if is_quoted and not _QUOTE_ENDS_EARLY.match(value):
         value = value[1:-1]
-    detail = (
-        f"{key} is not valid YAML, and was read as plain text; its host may skip the file. "
-        f"Put the value in quotes, or indent it under `{key}: |`."
-    )
-    problems.append(_loose(detail, line))
-    texts[line] = lines
-    return f"{key}: {json.dumps(value, ensure_ascii=False)}" + "\n" * (len(lines) - 1)
-
-
-def _restore_texts(header: Node, texts: dict[int, list[str]]) -> None:
-    """Give each value that was taken as plain text the span that it has in the file."""
-    for key, (line, _) in (header.key_positions or {}).items():
-        if line in texts:
-            node, lines = header.entries[key], "\n".join(texts[line]).rstrip().split("\n")
-            value = lines[0].partition(":")[2].lstrip()
-            node.position = line, len(lines[0]) - len(value) + 1
-            node.end = line + len(lines) - 1, len(lines[-1]) + 1
-            node.style = value[0] if re.fullmatch(r"[|>][-+]?\s*", value) else None
-
-
-def _restore_margins(header: Node, source: str, repaired: str, first_line: int) -> None:
-    """Move each position by as much as the repair changed the indent of its line."""
-    pairs = enumerate(zip(source.split("\n"), repaired.split("\n"), strict=False), first_line)
-    margin = _indent(source.lstrip("\n")) if not re.search(r"(?m)^[^ \t\n]", source) else 0
-    # A text's later lines are empty in the repair, and lost only the header's common margin.
-    shifts = {n: _indent(old) - _indent(new) if new else margin for n, (old, new) in pairs}
-
-    def moved(position: Position) -> Position:
-        return position[0], position[1] + shifts.get(position[0], 0)
-
-    waiting, seen = [header], set()
-    while waiting:
-        node = waiting.pop()
-        if id(node) not in seen:  # An alias repeats a node.
-            seen.add(id(node))
-            node.position = moved(node.position)
-            node.end = node.end and moved(node.end)
-            node.key_end = node.key_end and moved(node.key_end)
-            keys = node.key_positions or {}
-            keys.update({key: moved(position) for key, position in keys.items()})
-            waiting += [*node.items, *node.entries.values()]
+    return f"{key}: {json.dumps(value, ensure_ascii=False)}" + "\n" * source.count("\n")
 
 
 def _indent(line: str) -> int:

@@ -4,7 +4,6 @@ Building a `PlacedText` only keeps references. The tracing happens when a place 
 """
 
 import bisect
-import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -76,7 +75,8 @@ class FileText:
         """A scalar of this file, trimmed unless `text` gives it. Any other node has no text."""
         if node is None or node.value is None or isinstance(node.value, list | dict):
             return PlacedText()
-        return PlacedText((_Piece(node.text if text is None else text, self, node),))
+        text = node.text if text is None else text
+        return PlacedText(text, (_Piece(text, self, node),), (len(text),)) if text else PlacedText()
 
     def visible(self, node: Node) -> tuple[int, str]:
         """A node's offset and source as the parsers saw them: without hidden characters."""
@@ -106,22 +106,19 @@ class FileText:
 
 @dataclass(frozen=True)
 class _Piece:
-    """A scalar's text. With no file, it is text that a reader put between scalars."""
+    """A scalar's text."""
 
     text: str
-    file: FileText | None = None
-    node: Node | None = None
+    file: FileText
+    node: Node
 
     def place(self, start: int, end: int) -> Place:
-        assert self.file
         offset, length, decoding, alignment = self._traces
         start, end = decoding.span(*alignment.span(start, end))
         return self.file.place(offset + min(start, length), offset + min(end, length))
 
     @cached_property
     def _traces(self) -> tuple[int, int, _Trace, _Trace]:
-        assert self.file
-        assert self.node
         offset, source = self.file.visible(self.node)
         decoded, decoding = _changed(source, _quoting(source, self.node.style))
         return offset, len(source), decoding, _aligned(self.text, decoded)
@@ -131,7 +128,10 @@ class _Piece:
 class PlacedText:
     """A text made of scalars from one file or several, such as a prompt with its includes."""
 
+    text: str = ""
     pieces: tuple[_Piece, ...] = ()
+    ends: tuple[int, ...] = ()
+    """Where each piece ends in the text."""
 
     @classmethod
     def of(cls, text: str, path: str | None = None) -> "PlacedText":
@@ -141,17 +141,17 @@ class PlacedText:
     @classmethod
     def join(cls, parts: "Iterable[PlacedText | str]", separator: str = "") -> Self:
         """The parts that are not empty, in a row. A plain string has no place of its own."""
+        text = ""
         pieces: list[_Piece] = []
+        ends: list[int] = []
         for part in parts:
-            own = (_Piece(part),) if isinstance(part, str) else part.pieces
-            if any(piece.text for piece in own):
-                pieces += (_Piece(separator), *own) if pieces else own
-        return cls(tuple(pieces))
-
-    @cached_property
-    def text(self) -> str:
-        """The text itself."""
-        return "".join(piece.text for piece in self.pieces)
+            own = cls(part) if isinstance(part, str) else part
+            if text and own.text:
+                text += separator
+            pieces += own.pieces
+            ends += [len(text) + end for end in own.ends]
+            text += own.text
+        return cls(text, tuple(pieces), tuple(ends))
 
     def place(self, start: int = 0, end: int | None = None) -> Place:
         """Where `text[start:end]` was written.
@@ -159,23 +159,15 @@ class PlacedText:
         A stretch that runs on into another scalar is cut at the end of the first. Text with no
         place of its own stands at the next scalar, or at the last.
         """
-        ends, written = self._written
-        if not written:
+        if not self.pieces:
             return Place(None, 1, 1, 1, 1)
-        index = min(bisect.bisect_right(ends, start), len(ends) - 1)
-        piece = written[index]
+        index = bisect.bisect_right(self.ends, start, hi=len(self.ends) - 1)
+        piece = self.pieces[index]
         length = len(piece.text)
-        offset = ends[index] - length
+        offset = self.ends[index] - length
         first = min(max(start - offset, 0), length - 1)
         last = length if end is None else min(max(end - offset, first + 1), length)
         return piece.place(first, last)
-
-    @cached_property
-    def _written(self) -> tuple[list[int], list[_Piece]]:
-        """Where each piece that has a file ends, and those pieces."""
-        ends = itertools.accumulate(len(piece.text) for piece in self.pieces)
-        pairs = [(end, p) for end, p in zip(ends, self.pieces, strict=True) if p.file and p.text]
-        return [end for end, _ in pairs], [piece for _, piece in pairs]
 
 
 def _changed(source: str, changes: Iterable[_Change]) -> tuple[str, _Trace]:

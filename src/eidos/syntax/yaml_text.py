@@ -1,6 +1,7 @@
 """YAML to nodes, by the 1.2 core schema: `NO`, `on` and dates are text."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import yaml
@@ -31,15 +32,21 @@ _FIXES = {
 }
 
 
-def parse_yaml(text: str, problems: list[Problem], *, first_line: int = 1) -> list[Node]:
-    """The documents in the text. Faults that do not stop the parser are added to `problems`."""
+def parse_yaml(
+    text: str, problems: list[Problem], *, first_line: int = 1, shifts: Sequence[int] = ()
+) -> list[Node]:
+    """The documents in the text. Faults that do not stop the parser are added to `problems`.
+
+    `shifts` says of each line how much further to the right it stands in its file.
+    """
     text, hidden = scrub(text, first_line=first_line, line_break=LINE_BREAK)
     problems += hidden
     tree = TreeBuilder(problems, merge_keys=True)
     lines = text.split("\n") if "#" in text else []
 
     def position(mark: Any) -> Position:
-        return mark.line + first_line, mark.column + 1
+        shift = shifts[mark.line] if mark.line < len(shifts) else 0
+        return mark.line + first_line, mark.column + 1 + shift
 
     try:
         # Events, since composing nodes in C recurses, and deep nesting would crash the process.

@@ -1,7 +1,6 @@
 """`permissions`: what each agent may do on each host, as its built file would have it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -15,6 +14,7 @@ from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.permissions.fitting import Fitting
 from eidos.hosts.registry import HOSTS, target_named
 from eidos.hosts.source import known_as
+from eidos.json_data import JsonResult
 from eidos.phrasing import quoted, series, some_of
 from eidos.project.hosting.views import HostView
 from eidos.project.settings import Settings
@@ -29,8 +29,7 @@ _WORDS = ("no", "ask", "limited", "yes")
 _ABOUT_RIGHTS = (LossKind.RIGHTS, LossKind.EMPTIED)
 
 
-@dataclass(frozen=True)
-class Permissions:
+class Permissions(JsonResult):
     """One agent's rights on one host, or as it declares them."""
 
     agent_id: str
@@ -42,7 +41,7 @@ class Permissions:
     """The tools that the descriptor does not allow."""
     refusal: str | None
     """Why no file is built. `tools` then tells what the file would have allowed."""
-    causes: list[str] = field(default_factory=list)
+    causes: list[str]
     """Why a cell differs from what the descriptor, or the host's keys, lead one to expect."""
     observed: str | None = None
     """The program and version in which the host was seen to do this. None if only read about."""
@@ -51,10 +50,6 @@ class Permissions:
     def may_do_everything(self) -> bool:
         """Whether nothing holds back its commands and its edits, and so nothing at all."""
         return self.tools["shell"] == self.tools["edit"] == "yes" and not self.refusal
-
-    def to_dict(self) -> dict[str, object]:
-        """The rights as `eidos permissions --json` prints them."""
-        return asdict(self)
 
 
 def permissions(
