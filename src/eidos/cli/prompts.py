@@ -13,7 +13,6 @@ from eidos.cli.inputs import AgentId, AsJson, Context, FormatName, Paths, Readin
 from eidos.cli.model_flags import Enriching
 from eidos.cli.output import UsageError, note, print_json
 from eidos.cli.progress import working
-from eidos.rendering import prompt
 
 
 def show(
@@ -55,6 +54,9 @@ def render(
         endpoint: The URL for a card to give.
         require_enriched: Exit with 1 if any section keeps its structural text.
     """
+    # Only now: once pydantic is loaded, cyclopts builds a validator for every flag that it parses.
+    from eidos.rendering import prompt
+
     task = context.build(format)
     if enriching.model is None and require_enriched:
         raise UsageError("--require-enriched needs a model. Add --model.")

@@ -99,7 +99,13 @@ class VocabularyRegistry:
     @functools.cache
     def builtin() -> "VocabularyRegistry":
         """The vocabularies that come with Eidos."""
-        return VocabularyRegistry().with_files(Path(__file__).with_name("vocabularies.yaml"))
+        import yaml
+
+        from eidos.syntax.yaml_text import Loader
+
+        # A third of the time of `with_files`, which also notes the place of every value.
+        data = yaml.load(Path(__file__).with_name("vocabularies.yaml").read_bytes(), Loader)
+        return VocabularyRegistry(map(Vocabulary.model_validate, data["vocabularies"]))
 
     def with_vocabularies(self, *vocabularies: Vocabulary) -> "VocabularyRegistry":
         """A registry that also holds these."""

@@ -31,8 +31,8 @@ _OTHER_FILES = (
     *("package-lock.json", "pnpm-lock.yaml", "composer.json", "plugin.json", "manifest.json"),
     *("chart.yaml", "pubspec.yaml", "action.y*ml", "gemini-extension.json"),
 )
-_NEVER_AN_AGENT = re.compile("|".join(map(translate, _NEVER_AGENTS)))
-_OTHER_FILE = re.compile("|".join(map(translate, _OTHER_FILES)))
+_NEVER_AN_AGENT = "|".join(map(translate, _NEVER_AGENTS))
+_OTHER_FILE = "|".join(map(translate, _OTHER_FILES))
 _OTHER_MARKDOWN_FOLDERS = {"commands", "skills", "output-styles"}
 
 
@@ -48,7 +48,7 @@ def may_be_an_agent(top: str, path: str) -> bool:
     name = name.lower()
     if name.startswith(".") or not name.endswith(SUFFIXES) or not may_hold_agents(folders):
         return False
-    if (_NEVER_AN_AGENT if folders[-1] == "agents" else _OTHER_FILE).match(name):
+    if re.match(_NEVER_AN_AGENT if folders[-1] == "agents" else _OTHER_FILE, name):
         return False
     is_for_others = not _OTHER_MARKDOWN_FOLDERS.isdisjoint(folders[1:]) and "agents" not in folders
     return not (is_for_others and name.endswith(MARKDOWN))
@@ -80,4 +80,4 @@ def may_be_settings(path: str) -> bool:
 
 def is_passed_over(name: str) -> bool:
     """Tell whether a scan may take a file of this name for something other than an agent."""
-    return _OTHER_FILE.match(name.lower()) is not None
+    return re.match(_OTHER_FILE, name.lower()) is not None

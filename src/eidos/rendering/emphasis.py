@@ -4,7 +4,6 @@ import re
 from functools import partial
 
 from eidos.syntax.code_spans import CODE, has_loose_backtick, outside_code, split_code
-from eidos.syntax.markdown import has_emphasis
 
 _MAYBE = re.compile(r"\*|(?<![^\W_])_|_(?![^\W_])")
 _TOKEN = re.compile(
@@ -52,7 +51,11 @@ def literal(paragraph: str) -> str:
 
     Where some would, as in `src/*.py and tests/*.py`, their words become code spans.
     """
-    if len(_MAYBE.findall(paragraph)) < 2 or not has_emphasis(paragraph):
+    if len(_MAYBE.findall(paragraph)) < 2:
+        return paragraph
+    from eidos.syntax.markdown import has_emphasis
+
+    if not has_emphasis(paragraph):
         return paragraph
     # A loose backtick would pair with one of a new span.
     if not has_loose_backtick(paragraph):

@@ -24,6 +24,7 @@ from eidos.descriptor.vocabulary import (
     slot_vocabulary,
 )
 from eidos.phrasing import series
+from eidos.rendering.emphasis import without_emphasis
 from eidos.rendering.escaping import fenced
 from eidos.rendering.variables import filled
 
@@ -245,8 +246,6 @@ def _word_for_word(agent: AgentDescriptor) -> Iterator[tuple[str, Section, str, 
 
 def _shown(text: str) -> str:
     """Set out one side of an example, word for word."""
-    from eidos.rendering.emphasis import without_emphasis
-
     is_plain = "\n" not in text and without_emphasis(text) == text
     return f" {text}" if is_plain else f"\n\n{fenced(text)}"
 

@@ -43,7 +43,7 @@ def unfilled_warnings(agent: AgentDescriptor) -> tuple[str, ...]:
 def _uncommented(agent: AgentDescriptor) -> AgentDescriptor | None:
     """Leave the comments out of every field that is told. Gives None if there are none."""
     fields = _worded_fields(agent) | {"briefing": agent.briefing}
-    if "eidos:" not in str(fields):
+    if not re.search(r"(?<!urn:)eidos:", str(fields)):  # A vocabulary's URI is no comment.
         return None
     from eidos.syntax.markdown import without_eidos_comments
 

@@ -11,20 +11,19 @@ from eidos.syntax.lines import substituted
 
 Span = tuple[int, int]
 
-_SECRET_NAME = re.compile(
-    r"(?:token|secret|password|passwd|passphrase|credentials?|authorization|cookie"
-    r"|(?:api|access|secret|private|subscription|license|auth|account|app|master)[-_ ]?key)$",
-    re.IGNORECASE,
+# Most commands import this module and never search, so `re` compiles each pattern on first use.
+_SECRET_NAME = (
+    r"(?i)(?:token|secret|password|passwd|passphrase|credentials?|authorization|cookie"
+    r"|(?:api|access|secret|private|subscription|license|auth|account|app|master)[-_ ]?key)$"
 )
 # As often a project's key or a kind of login, so only a long value counts.
-_DOUBTFUL_NAME = re.compile(r"(?:_KEY|(?i:[-_](?:pat|pwd|pass|auth)))$")
-_STAND_IN = re.compile(
-    r"\$[{(]|^\$\w+$|^\$env:|\{\{|^\{(?:env|file):|^\{\w+\}$|^%\w+%$|^<.*>$"  # A reference.
+_DOUBTFUL_NAME = r"(?:_KEY|(?i:[-_](?:pat|pwd|pass|auth)))$"
+_STAND_IN = (
+    r"(?i)\$[{(]|^\$\w+$|^\$env:|\{\{|^\{(?:env|file):|^\{\w+\}$|^%\w+%$|^<.*>$"  # A reference.
     r"|^(?:https?|op|vault|file)://|^env:|^(?:~|\.{0,2})/[\w.-]+[/.]|^[A-Za-z]:\\"  # Its place.
     r"|(?-i:^[A-Z]+(?:_[A-Z]+\d?)+$)"  # A variable's name.
     r"|^(?:[a-z]{2,6}[-_]){0,2}(?:your[-_]|[x*.]+$)|^(?:true|false|none|null|required|optional"
-    r"|allow|deny|ask|bearer|basic|oauth2?|include|omit)$",
-    re.IGNORECASE,
+    r"|allow|deny|ask|bearer|basic|oauth2?|include|omit)$"
 )
 
 # Each provider's prefix, the least that must follow it, and how much follows in a real token.
@@ -41,59 +40,55 @@ _PROVIDERS = {
     "eyJ": (r"[\w-]{10,2000}\.eyJ[\w-]{10}", 100),
     "hooks.slack.com/services/": (r"T\w+/B", 44),
 }
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\s+-]|\\[rn])++"
     r"([A-Za-z0-9+/]{16,}+(?:[A-Za-z0-9+/=\s\\]|-(?!--))*+)"
 )
-_URL_PASSWORD = re.compile(r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@")
-_URL_KEY = re.compile(r"[?&]key=([\w-]{16,500})")
-_USER_FLAG = re.compile(
-    r"curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:([^\s\"')]{1,500})"
-)
+_URL_PASSWORD = r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@"
+_URL_KEY = r"[?&]key=([\w-]{16,500})"
+_USER_FLAG = r"curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:([^\s\"')]{1,500})"
 _LABELS = ("token", "secret", "password", "passwd", "api", "access", "private", "bearer")
-_LABELLED = re.compile(
+_LABELLED = (
     r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
     r"|(?:api|access|secret|private)[-_ ]?key)[\"'`*]{0,3}(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer )"
     r"([\w+/!#%^~-]{16,200}+=?=?+)(?![.(\[]\w|\.\.|\u2026)"
 )
 _JWT_EXAMPLE = "eyJzdWIiOiIxMjM0NTY3ODkw"
-_MADE_UP = re.compile(
+_MADE_UP = (
     r"(?i)example|sample|dummy|fake|your|test|secret|passw|token|placeholder|redacted|change"
     rf"|here|x{{4}}|0{{6}}|1234|abcd|abc123|a1b2|\.\.\.|{_JWT_EXAMPLE}"
     r'|^0x[\da-f]{40}$|\{"alg"'  # An address on a blockchain, and the public part of a JWT.
 )
-_FILLER = re.compile(rf"([xX0])\1{{7}}|\.\.\.|EXAMPLE$|{_JWT_EXAMPLE}")
+_FILLER = rf"([xX0])\1{{7}}|\.\.\.|EXAMPLE$|{_JWT_EXAMPLE}"
 
 _SCHEME = r"(?:bearer|basic|token)\s+"
 # `?api_key=VALUE`, `API_KEY=VALUE`, `Authorization: Bearer VALUE` and `--token VALUE`.
-_ASSIGNMENT = re.compile(
-    rf"(?<![\w-])(?:([\w-]{{1,80}})(?:=|:\s*(?={_SCHEME}))|(--[\w-]{{1,80}})\s+(?=\S{{0,80}}\d))"
-    rf"(?=\\?[\"']?((?:{_SCHEME})?[^\s&;\"']{{1,500}}))",
-    re.IGNORECASE,
+_ASSIGNMENT = (
+    rf"(?i)(?<![\w-])(?:([\w-]{{1,80}})(?:=|:\s*(?={_SCHEME}))|(--[\w-]{{1,80}})\s+(?=\S{{0,80}}\d))"
+    rf"(?=\\?[\"']?((?:{_SCHEME})?[^\s&;\"']{{1,500}}))"
 )
 
 # Data as YAML, JSON and TOML print it, also in a diff and inside a JSON string.
-_PRINTED_KEY = re.compile(
+_PRINTED_KEY = (
     r"(?<![\w-])(?P<flag>--?[\w-]{1,80}+)(?:\\?[\"'])?(?:,(?:\s*\n[-+]?)?|\s*\n[-+]? *- )[ \t]*+"
     r"|(?<![\w-])(?P<key>[\w-]{1,80}+(?: (?i:key))?)(?:\\?[\"'])?"
     r"(?:[ \t]*+:(?!//)|[ \t]++=|=(?=[ \"']))[ \t]*+"
 )
-_QUOTED = re.compile(
-    r'"""(.*?)"""|\'\'\'(.*?)\'\'\'|"((?:[^"\\]|\\.)*+)"|\'((?:[^\']|\'\')*+)\'|\\"(.*?)\\"',
-    re.DOTALL,
+_QUOTED = (
+    r'(?s)"""(.*?)"""|\'\'\'(.*?)\'\'\'|"((?:[^"\\]|\\.)*+)"|\'((?:[^\']|\'\')*+)\'|\\"(.*?)\\"'
 )
-_NEXT_ENTRY = re.compile(r"[}\]]|\n[-+ ]? *- \w+:")
+_NEXT_ENTRY = r"[}\]]|\n[-+ ]? *- \w+:"
 
 
 def secrets_in(text: str) -> list[Span]:
     """Find the secrets of running text. Prompts teach with made-up ones, which are left out."""
-    spans = [match.span(1) for match in _PRIVATE_KEY.finditer(text) if len(match[1]) >= 60]
+    spans = [match.span(1) for match in re.finditer(_PRIVATE_KEY, text) if len(match[1]) >= 60]
     for match, length in _tokens(text):
         is_whole = len(match[1]) >= length and not _is_placeholder(match[1])
         if is_whole or _is_random(match[0]):
             spans.append(match.span())
-    for match in (*_labelled(text), *_URL_PASSWORD.finditer(text)):
-        if _is_random(match[1]) and not _STAND_IN.search(match[1]):
+    for match in (*_labelled(text), *re.finditer(_URL_PASSWORD, text)):
+        if _is_random(match[1]) and not re.search(_STAND_IN, match[1]):
             spans.append(match.span(1))
     return _merged(spans)
 
@@ -167,30 +162,30 @@ def _labelled(text: str) -> Iterator[re.Match[str]]:
     lowered = text.encode("ascii", "replace").lower().decode()  # Keeps every offset.
     for label in _LABELS:
         for place in re.finditer(label, lowered):
-            if match := _LABELLED.match(text, place.start()):
+            if match := re.compile(_LABELLED).match(text, place.start()):
                 yield match
 
 
 def _secrets_in_setting(text: str) -> list[Span]:
     """Find the secrets of a command, a URL or a header, where no value is there to teach."""
     spans = secrets_in(text)
-    spans += [match.span(1) for match in _PRIVATE_KEY.finditer(text)]
+    spans += [match.span(1) for match in re.finditer(_PRIVATE_KEY, text)]
     spans += [match.span() for match, _ in _tokens(text) if not _is_placeholder(match[1])]
     for pattern in (_URL_PASSWORD, _URL_KEY, _USER_FLAG):
-        spans += [match.span(1) for match in pattern.finditer(text) if _is_literal(match[1])]
-    for match in _ASSIGNMENT.finditer(text):
+        spans += [match.span(1) for match in re.finditer(pattern, text) if _is_literal(match[1])]
+    for match in re.finditer(_ASSIGNMENT, text):
         if _is_named_secret(match[1] or match[2], match[3]):
             spans.append(match.span(3))
     return spans
 
 
 def _secrets_in_printed_data(text: str) -> Iterator[Span]:
-    keys = list(_PRINTED_KEY.finditer(text))
+    keys = list(re.finditer(_PRINTED_KEY, text))
     for index, key in enumerate(keys):
         names = [key["flag"] or key["key"]]
         if key["key"] == "value":
             names = _names_beside(key, keys[max(index - 2, 0) : index + 2])
-        names = [name for name in names if _SECRET_NAME.search(name) or _DOUBTFUL_NAME.search(name)]
+        names = [name for name in names if _may_name_a_secret(name)]
         if not names:
             continue
         start, end = _printed_value(key)
@@ -199,12 +194,16 @@ def _secrets_in_printed_data(text: str) -> Iterator[Span]:
             yield start, end
 
 
+def _may_name_a_secret(name: str) -> bool:
+    return bool(re.search(_SECRET_NAME, name) or re.search(_DOUBTFUL_NAME, name))
+
+
 def _names_beside(value: re.Match[str], keys: list[re.Match[str]]) -> list[str]:
     """Read the name of an entry such as `{name: X-API-Key, value: …}`, in either order."""
     names = []
     for key in keys:
         first, last = sorted((key.end(), value.end()))
-        if key["key"] in ("name", "key") and not _NEXT_ENTRY.search(key.string, first, last):
+        if key["key"] in ("name", "key") and not re.search(_NEXT_ENTRY, key.string[first:last]):
             names.append(key.string[slice(*_printed_value(key))])
     return names
 
@@ -212,7 +211,7 @@ def _names_beside(value: re.Match[str], keys: list[re.Match[str]]) -> list[str]:
 def _printed_value(key: re.Match[str]) -> Span:
     """Find the scalar after a key: quoted, plain, or on the deeper lines below."""
     text, start = key.string, key.end()
-    if quoted := _QUOTED.match(text, start):
+    if quoted := re.compile(_QUOTED).match(text, start):
         return quoted.span(quoted.lastindex or 0)
     line = text[max(key.start() - 4000, 0) : key.start()].rpartition("\n")[2]
     rest = text[start : start + 4000].partition("\n")[0]
@@ -243,7 +242,7 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 def _is_named_secret(name: str, value: str) -> bool:
     if re.search("(?i)pass(?:word|phrase)$", name):
         value = value.replace(" ", "")
-    is_named = _SECRET_NAME.search(name) or (len(value) >= 12 and _DOUBTFUL_NAME.search(name))
+    is_named = _may_name_a_secret(name) if len(value) >= 12 else re.search(_SECRET_NAME, name)
     return bool(is_named) and _is_literal(value)
 
 
@@ -251,7 +250,7 @@ def _is_literal(value: str) -> bool:
     value = re.sub(f"(?i)^{_SCHEME}", "", value.strip())
     # Words with spaces between them describe a secret; `a=b; c=d` is a cookie.
     is_prose = " " in value and "=" not in value
-    return len(value) >= 4 and not is_prose and not _STAND_IN.search(value)
+    return len(value) >= 4 and not is_prose and not re.search(_STAND_IN, value)
 
 
 def _is_placeholder(body: str) -> bool:
@@ -259,7 +258,7 @@ def _is_placeholder(body: str) -> bool:
     is_words = not re.search(r"[A-Za-z0-9]{14}", body)
     in_order = sum(ord(after) - ord(before) == 1 for before, after in pairwise(body.lower()))
     is_monotonous = len(set(body)) < 4 or in_order > 0.75 * len(body)
-    return is_words or is_monotonous or bool(_FILLER.search(body))
+    return is_words or is_monotonous or bool(re.search(_FILLER, body))
 
 
 def _is_random(value: str) -> bool:
@@ -267,7 +266,7 @@ def _is_random(value: str) -> bool:
     changes = re.findall(r"[a-zA-Z](?=\d)|\d(?=[a-zA-Z])|[a-z](?=[A-Z](?![a-z]{2}))", value)
     if len(changes) < 4 or len(set(value)) < 10:
         return False
-    return not (_MADE_UP.search(value) or _MADE_UP.search(_decoded(value)))
+    return not (re.search(_MADE_UP, value) or re.search(_MADE_UP, _decoded(value)))
 
 
 def _decoded(value: str) -> str:

@@ -18,14 +18,14 @@ _OPENING = re.compile(r"\s*+(?<![^\n])---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---+|\.\.\.)[ \t]*$", re.MULTILINE)
 _DASHES = re.compile(r"^---+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"""(["']?)(?P<key>[A-Za-z_][\w-]*)\1[ \t]*:""")
-_ANCHOR = re.compile(r"(?<=[\s\[{,])&([\w-]+)")
-_ALIAS = re.compile(r"\*([\w-]+)(?![^\s,\]}])")
+_ANCHOR = r"(?<=[\s\[{,])&([\w-]+)"
+_ALIAS = r"\*([\w-]+)(?![^\s,\]}])"
 # True of `"a" or "b"`, whose outer quotes are no pair, and not of `'It's a 'b' word'`.
-_QUOTE_ENDS_EARLY = re.compile(
+_QUOTE_ENDS_EARLY = (
     r"""(?s)(["'])(?:\\.|\b'(?=[A-Za-zÀ-ž])|(?!\1).)*+(?:\b\1\b|(?<!\s)\1(?!\w|\Z))"""
 )
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]+[\"']?[ \t]*:")
-_BLOCK_MARK = re.compile(r"\s*[|>][-+]?\s*")
+_BLOCK_MARK = r"\s*[|>][-+]?\s*"
 _SPEAKERS = ("user", "assistant")
 
 
@@ -135,7 +135,7 @@ def _placed_text(node: Node, key: str, line: int, entry: str) -> Problem:
     value = lines[0].partition(":")[2].lstrip()
     node.position = line, len(lines[0]) - len(value) + 1
     node.end = line + len(lines) - 1, len(lines[-1]) + 1
-    node.style = value[0] if _BLOCK_MARK.fullmatch(value) else None
+    node.style = value[0] if re.fullmatch(_BLOCK_MARK, value) else None
     # Under any other key, text may not be what was meant: a list of tools, say.
     if key not in ("name", "description", "argument-hint"):
         return problem
@@ -196,13 +196,13 @@ def _as_yaml(
     untabbed = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), blanked)
     for entry in dict.fromkeys((source, blanked, untabbed)):
         # The entry is tried alone, where an alias would miss its anchor in an earlier one.
-        alone = _ALIAS.sub(lambda alias: "x" if alias[1] in anchors else alias[0], entry)
+        alone = re.sub(_ALIAS, lambda alias: "x" if alias[1] in anchors else alias[0], entry)
         parsed = _mapping(alone, line, [])
         had_tabs = entry not in (source, blanked)
         if parsed and (len(parsed.entries) == 1 or had_tabs):
             if had_tabs:
                 problems.append(_loose(f"{key} is indented with tabs. Use spaces.", line))
-            anchors.update(_ANCHOR.findall(entry))
+            anchors.update(re.findall(_ANCHOR, entry))
             return entry
     return None
 
@@ -210,10 +210,10 @@ def _as_yaml(
 def _as_text(key: str, source: str) -> str:
     """Put an entry's value in quotes, on as many lines as before so that line numbers hold."""
     first, _, rest = source.partition(":")[2].partition("\n")
-    first = "" if _BLOCK_MARK.fullmatch(first) else first.strip()
+    first = "" if re.fullmatch(_BLOCK_MARK, first) else first.strip()
     value = f"{first}\n{textwrap.dedent(rest)}".strip()
     is_quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "\"'"
-    if is_quoted and not _QUOTE_ENDS_EARLY.match(value):
+    if is_quoted and not re.match(_QUOTE_ENDS_EARLY, value):
         value = value[1:-1]
     return f"{key}: {json.dumps(value, ensure_ascii=False)}" + "\n" * source.count("\n")
 
