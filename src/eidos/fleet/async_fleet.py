@@ -52,12 +52,12 @@ class AsyncFleet:
     """`Fleet` for asyncio, with the same arguments, methods, results and errors.
 
     Nothing blocks the loop. The store is opened by `async with`, by awaiting the fleet, or by its
-    first call. A write that is cancelled may still be made, whole. `store` may be a `Fleet`.
+    first call. A write that is cancelled may still be made, whole.
     """
 
     def __init__(
         self,
-        store: Location | Fleet = None,
+        store: Location = None,
         *,
         vocabularies: Vocabularies = None,
         thresholds: Thresholds | None = None,
@@ -65,10 +65,10 @@ class AsyncFleet:
         timeout: float = 30,
         create: bool = True,
     ) -> None:
-        self._fleet = store if isinstance(store, Fleet) else None
+        self._fleet: Fleet | None = None
         self._open: Callable[[], Fleet] = functools.partial(
             Fleet,
-            None if isinstance(store, Fleet) else store,
+            store,
             vocabularies=vocabularies,
             thresholds=thresholds,
             embedder=embedder,

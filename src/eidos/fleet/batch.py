@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.errors import AgentValidationError
+from eidos.descriptor.record import refuse
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
-from eidos.problems import Code, Problem, errors_in
+from eidos.problems import Code, Problem
 from eidos.tree.tree import AnyPath
 
 if TYPE_CHECKING:  # Reading files needs every host, which a fleet in a store does without.
@@ -40,8 +40,7 @@ def by_tenant(
             problems.append(_clash(item, firsts[own, agent.id]))
         firsts.setdefault((own, agent.id), item)
         tenants.setdefault(own, []).append(agent)
-    if problems:
-        raise AgentValidationError(problems)
+    refuse(problems)
     return tenants
 
 
@@ -57,16 +56,14 @@ def without_clashes(agents: Iterable["LoadedAgent"]) -> tuple[list["LoadedAgent"
 
 
 def agents_in(
-    paths: Sequence[AnyPath], host: str | None, *, confine: bool = True
+    paths: Sequence[AnyPath], host: str | None, confine: bool
 ) -> tuple[list["LoadedAgent"], list[Problem]]:
-    """The agents at these paths, and the warnings about them. Any error is raised."""
+    """Read the agents at these paths, and list every problem with their files."""
     from eidos.project.loading import read_files
 
     files = list(read_files(paths, host=host, confine=confine))
-    problems = [problem for file in files for problem in file.problems]
-    if errors := errors_in(problems):
-        raise AgentValidationError(errors)
-    return [loaded for file in files for loaded in file.agents], problems
+    agents = [loaded for file in files for loaded in file.agents]
+    return agents, [problem for file in files for problem in file.problems]
 
 
 def _clash(item: Given, first: Given) -> Problem:

@@ -1,7 +1,6 @@
 """The failures of a fleet that a caller may want to tell apart."""
 
-from eidos.errors import AgentValidationError, EidosError
-from eidos.problems import Code, Problem
+from eidos.errors import EidosError
 
 
 class NotFoundError(EidosError, LookupError):
@@ -14,8 +13,3 @@ class StoreError(EidosError):
 
 class ConflictError(EidosError):
     """A label is not where the caller expected it, or has no earlier revision to go back to."""
-
-
-def bad_argument(name: str, code: Code, detail: str) -> AgentValidationError:
-    """Make the error for one argument or key."""
-    return AgentValidationError([Problem(code, detail, (name,))])

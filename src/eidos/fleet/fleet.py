@@ -1,29 +1,29 @@
 """`Fleet`: the one object through which agents are registered, found, probed and routed to."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Self, TextIO
+from functools import cache, partial
+from typing import TYPE_CHECKING, Self
 
+from eidos.descriptor.record import refuse
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.errors import EidosError
 from eidos.fleet.batch import Given, agents_in, by_tenant
 from eidos.fleet.health import Thresholds
 from eidos.fleet.matching import capability_tiers
 from eidos.fleet.names import optional
-from eidos.fleet.revisions import Page, Registration, Search
+from eidos.fleet.revisions import Registration
 from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingQuery, RoutingRequest
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.exporting import export
-from eidos.fleet.sql.loading import load
+from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.monitor import Monitor
 from eidos.fleet.sql.schema import open_database
-from eidos.fleet.sql.search import find
-from eidos.fleet.sql.state import Connected
+from eidos.fleet.sql.search import Finder
+from eidos.fleet.sql.transfers import Transfers
 from eidos.fleet.state import instant
+from eidos.problems import errors_in
 from eidos.tree.tree import AnyPath
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from eidos.models.local.embedding import Embedder
 
 
-class Fleet(Monitor, Connected):
+class Fleet(Monitor, Finder, Transfers):
     """Agents with their revisions, state and outcomes, each tenant's apart. Safe for threads.
 
     `store` is a SQLite file, a PostgreSQL URL or `":memory:"`; by default it is `EIDOS_STORE`, or
@@ -53,13 +53,12 @@ class Fleet(Monitor, Connected):
         timeout: float = 30,
         create: bool = True,
     ) -> None:
-        given = None if vocabularies is None else registry_of(vocabularies)
+        given = registry_of(vocabularies)
         database = open_database(store, timeout, create=create)
         super().__init__(database, given, thresholds or Thresholds())
-        self._embedder = embedder
-        self._router: Router | None = None
+        self._router = cache(partial(_new_router, database, embedder))
         self._starting, self._reloading = threading.Lock(), threading.Lock()
-        self._read: Callable[[], tuple[Iterable[Given], object]] | None = None
+        self._files: tuple[Sequence[AnyPath], str | None, bool] | None = None
 
     @classmethod
     def from_agents(
@@ -87,57 +86,23 @@ class Fleet(Monitor, Connected):
     ) -> Self:
         """Like `from_agents`, for the agents in these files and folders."""
         fleet = cls(MEMORY, vocabularies=vocabularies, thresholds=thresholds, embedder=embedder)
-        fleet._read = partial(agents_in, paths, host, confine=confine)
+        fleet._files = paths, host, confine
         fleet.reload()
         return fleet
 
     def reload(self) -> list[Registration]:
         """Read the files of `from_files` again. If one is broken, raise and change nothing."""
-        if self._read is None:
+        if self._files is None:
             raise EidosError("This fleet has no files to reload. Use register(agents, sync=True).")
         with self._reloading:
-            return self._hold(self._read()[0])
+            agents, problems = agents_in(*self._files)
+            refuse(errors_in(problems))
+            return self._hold(agents)
 
     def _hold(self, agents: Iterable[Given]) -> list[Registration]:
         wanted = by_tenant(agents, None, allow_secrets=True)  # Memory keeps nothing for long.
         wanted = {tenant: [] for tenant in self.tenants()} | wanted
         return self._register(wanted, True, instant(None))
-
-    def find(
-        self,
-        *,
-        slot: str | None = None,
-        capability: str | None = None,
-        tag: str | None = None,
-        domain: str | None = None,
-        limit: int | None = None,
-        after: str | None = None,
-        tenant: str | None = None,
-    ) -> Page:
-        """The agents that pass every filter: all, or `limit` of them after a page's `next`.
-
-        Exact capabilities come first, then broader, then narrower. A domain leaves out the agents
-        that exclude it, and puts those that rate it first, or last if they are weak in it.
-        Otherwise the order is by id.
-        """
-        search = Search(
-            slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
-        )
-        known = self.vocabularies(tenant=tenant) if capability else None
-        return find(self._database, self._tenant(tenant), search, known, self._thresholds)
-
-    def export(self, target: AnyPath | TextIO, *, tenant: str | None = None) -> dict[str, int]:
-        """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
-        return export(self._database, target, self._named(tenant))
-
-    def load(
-        self, path: AnyPath, *, tenant: str | None = None, allow_secrets: bool = False
-    ) -> dict[str, int]:
-        """Add the tenants of an export, or one, all or not at all. None may have agents here.
-
-        A literal secret is refused, as by `register`, unless `allow_secrets`.
-        """
-        return load(self._database, Path(path), self._named(tenant), allow_secrets)
 
     def route(
         self,
@@ -185,11 +150,8 @@ class Fleet(Monitor, Connected):
         return self._routing().build_index(self._tenant(tenant), optional("label", label), progress)
 
     def _routing(self) -> "Router":
-        from eidos.fleet.routing.router import Router
-
         with self._starting:
-            self._router = self._router or Router(self._database, self._embedder)
-        return self._router
+            return self._router()
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
@@ -197,3 +159,9 @@ class Fleet(Monitor, Connected):
 
     def __repr__(self) -> str:
         return f"Fleet({str(self._database.address)!r})"
+
+
+def _new_router(database: Database, embedder: "Embedder | str | None") -> "Router":
+    from eidos.fleet.routing.router import Router
+
+    return Router(database, embedder)

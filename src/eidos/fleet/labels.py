@@ -52,12 +52,12 @@ class LabelMove(JsonResult):
     """Who moved it: a token's name, or a user. None for a move that an older release stored."""
 
 
-def move_to_undo(moves: Iterable[LabelMove]) -> LabelMove | None:
-    """Of one label's moves, oldest first, the last that has not been taken back."""
-    standing: list[LabelMove] = []
+def revision_before(moves: Iterable[LabelMove]) -> int | None:
+    """Find where a label was before the last of its moves that has not been taken back."""
+    earlier: list[int | None] = []
     for move in moves:
         if move.undo:
-            del standing[-1:]
+            del earlier[-1:]
         else:
-            standing.append(move)
-    return standing[-1] if standing else None
+            earlier.append(move.previous)
+    return earlier[-1] if earlier else None

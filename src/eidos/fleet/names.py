@@ -2,9 +2,8 @@
 
 import functools
 
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Identifier, Line
-from eidos.fleet.errors import bad_argument
 from eidos.fleet.labels import Label
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.problems import Code
@@ -46,5 +45,5 @@ def reference(revision: int | str | None, label: str | None) -> int | str | None
         return revision
     if revision is not None:
         detail = "names a revision, and so does `revision`. Give one of them."
-        raise bad_argument("label", Code.CONTRADICTION, detail)
+        raise invalid(Code.CONTRADICTION, detail, "label")
     return checked("label", label)

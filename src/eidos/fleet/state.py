@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Protocol, runtime_checkable
 
-from eidos.fleet.errors import bad_argument
+from eidos.descriptor.record import invalid
 from eidos.json_data import JsonResult
 from eidos.phrasing import quoted
 from eidos.problems import Code
@@ -22,7 +22,7 @@ class Degradation(JsonResult):
     def __post_init__(self) -> None:
         if not isinstance(self.reason, str) or not self.reason.strip():
             detail = "is blank. Say why the agent is degraded, such as 'rate-limited'."
-            raise bad_argument("reason", Code.BLANK, detail)
+            raise invalid(Code.BLANK, detail, "reason")
         object.__setattr__(self, "expires_at", in_utc(self.expires_at, "expires_at"))
 
     def __str__(self) -> str:
@@ -140,5 +140,5 @@ def in_utc(moment: datetime, field: str) -> datetime:
             f"is {quoted(moment)}; it must be a datetime with a time zone, "
             "such as datetime.now(UTC) + timedelta(minutes=10)."
         )
-        raise bad_argument(field, Code.WRONG_TYPE, detail)
+        raise invalid(Code.WRONG_TYPE, detail, field)
     return moment.astimezone(UTC)

@@ -1,5 +1,6 @@
 """`Service`: the library's calls as coroutines, which HTTP, MCP and the pages share."""
 
+import copy
 import hashlib
 import time
 from collections.abc import Callable
@@ -120,21 +121,21 @@ class ServedFleet:
     """One tenant's part of a service. `Service.of(tenant)` gives it."""
 
     def __init__(self, service: Service, tenant: str) -> None:
-        self.service, self.tenant, self._fleet = service, tenant, service.fleet
+        self.service, self.tenant = service, tenant
+        self.store = copy.copy(service.fleet)
+        """The fleet, on the same connections, with this tenant as its default."""
+        self.store.default_tenant = tenant
         self._of_files: LruCache[CachedAgent] = LruCache(4096)
         self._vocabularies = lru_cache(4096)(self._read_vocabularies)
         self._cached = lru_cache(4096)(self._read_agent)
 
     async def read(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
-        """Call a method of `Fleet` that reads, for this tenant."""
-        return await self.service.reads.call(
-            method, self._fleet, *args, **kwargs, tenant=self.tenant
-        )
+        """Call a function that reads this tenant's fleet, such as a method of `Fleet`."""
+        return await self.service.reads.call(method, self.store, *args, **kwargs)
 
     async def write(self, method: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         """Call a method of `Fleet` that writes, for this tenant."""
-        writes = self.service.writes
-        return await writes.call(method, self._fleet, *args, **kwargs, tenant=self.tenant)
+        return await self.service.writes.call(method, self.store, *args, **kwargs)
 
     @property
     def errors(self) -> dict[Problem, bool]:
@@ -160,7 +161,7 @@ class ServedFleet:
 
     def _get(self, agent_id: str, named: int | str | None) -> CachedAgent:
         try:
-            revision = self._fleet.revision(agent_id, named, tenant=self.tenant)
+            revision = self.store.revision(agent_id, named)
         except NotFoundError:  # Tried second, since an id may have an @ of its own.
             agent_id, _, label = agent_id.rpartition("@")
             if named is not None or not (agent_id and is_label(label)):
@@ -170,10 +171,10 @@ class ServedFleet:
 
     def _read_vocabularies(self, revision: Revision, second: int) -> VocabularyRegistry:
         """A new revision may bring new terms. A change to terms alone is seen within a second."""
-        return self._fleet.vocabularies(tenant=self.tenant)
+        return self.store.vocabularies()
 
     def _read_agent(self, revision: Revision, known: VocabularyRegistry) -> CachedAgent:
-        agent = self._fleet.get(revision.agent_id, revision.number, tenant=self.tenant)
+        agent = self.store.get(revision.agent_id, revision.number)
         return CachedAgent(revision, agent, known)
 
     async def card(self, cached: CachedAgent) -> tuple[bytes, str]:
@@ -239,9 +240,7 @@ class ServedFleet:
     async def route(self, asked: RouteRequest) -> Routing:
         """Rank the agents for a task."""
         with measured("route") as labels:
-            ranked = await self.service.routing.call(
-                self._fleet.route, **dict(asked), tenant=self.tenant
-            )
+            ranked = await self.service.routing.call(self.store.route, **dict(asked))
             labels |= {"eidos.confident": ranked.confident, "eidos.method": ranked.method}
         return ranked
 
@@ -250,6 +249,6 @@ class ServedFleet:
         for agent_id in filter(None, {task.expected for task in asked.tasks}):
             await self.read(Fleet.revision, agent_id)
         options = asked.model_dump(exclude={"tasks"})
-        options.update(limit=1, tenant=self.tenant)
-        answers = ((self._fleet.route(task.task, **options), task.expected) for task in asked.tasks)
+        options["limit"] = 1
+        answers = ((self.store.route(task.task, **options), task.expected) for task in asked.tasks)
         return await self.service.routing.call(routing_accuracy, answers)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from eidos import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext, typed_context
-from eidos.fleet.errors import bad_argument
+from eidos.descriptor.record import invalid
 from eidos.phrasing import choose_from
 from eidos.problems import Code
 
@@ -28,7 +28,7 @@ def context_in(typed: Mapping[str, str], agent: AgentDescriptor) -> AgentPromptC
     for name in typed:
         if name not in boxes:
             detail = f"is not a known key. {choose_from(name, boxes)}"
-            raise bad_argument(name, Code.UNKNOWN_KEY, detail)
+            raise invalid(Code.UNKNOWN_KEY, detail, name)
     # A browser sends CRLF.
     told = {name: text.replace("\r\n", "\n") for name, text in typed.items() if text.strip()}
     values = {name: told[f"var_{name}"] for name in agent.variables if f"var_{name}" in told}

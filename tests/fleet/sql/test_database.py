@@ -15,6 +15,7 @@ from databases import run_sql
 from eidos import AgentDescriptor, EidosError
 from eidos.fleet import Fleet, StoreError
 from eidos.fleet.sql.address import address_of
+from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.schema import open_database
 
 A = AgentDescriptor(name="A")
@@ -255,3 +256,14 @@ def test_a_store_that_names_no_schema_is_not_taken_for_a_newer_one(fleet, store_
     run_sql(store_url, "DELETE FROM eidos_schema")
     with pytest.raises(StoreError, match="is damaged"):
         Fleet(store_url)
+
+
+def test_a_reader_that_may_not_write_sees_what_others_write_later(tmp_path):
+    store = tmp_path / "fleet.db"
+    Fleet(store).close()
+    reader = Database(address_of(store), timeout=1, read_only=True)
+    assert reader.clock("default") == 0
+    with Fleet(store) as fleet:
+        fleet.register(A)
+        assert reader.clock("default") == 1
+    reader.close()

@@ -13,7 +13,8 @@ import eidos.fleet
 from eidos.cli.inputs import ReadingFlags, Selection
 from eidos.cli.output import UsageError, note, print_problems
 from eidos.cli.progress import working
-from eidos.errors import AgentValidationError
+from eidos.descriptor.record import refuse
+from eidos.fleet.batch import agents_in, without_clashes
 from eidos.fleet.errors import NotFoundError
 from eidos.fleet.names import tenant_named
 from eidos.phrasing import quoted
@@ -81,11 +82,8 @@ class FleetSource(Stored):
     @contextmanager
     def read(self, embedder: str | None = "auto") -> Iterator["eidos.fleet.Fleet"]:
         """The fleet. A bad file does not hide the others: its errors are raised at the end."""
-        reading = self.reading
-        options: dict[str, Any] = {"vocabularies": reading.vocabularies, "embedder": embedder}
-        fleet, errors = (
-            self._of_files(reading, options) if self.agents else (self.open(**options), [])
-        )
+        options: dict[str, Any] = {"vocabularies": self.reading.vocabularies, "embedder": embedder}
+        fleet, errors = self._of_files(options) if self.agents else (self.open(**options), [])
         fleet.default_tenant = self.tenant
         try:
             with fleet:
@@ -93,23 +91,16 @@ class FleetSource(Stored):
         except BaseException:
             print_problems(errors)  # They may be why an agent was not found.
             raise
-        if errors:
-            raise AgentValidationError(errors)
+        refuse(errors)
 
-    def _of_files(
-        self, reading: ReadingFlags, options: dict[str, Any]
-    ) -> tuple["eidos.fleet.Fleet", list[Problem]]:
-        from eidos.fleet.batch import without_clashes
-        from eidos.project.loading import read_files
-
+    def _of_files(self, options: dict[str, Any]) -> tuple["eidos.fleet.Fleet", list[Problem]]:
         with working("Reading the agents"):
-            files = list(read_files(self.agents, host=reading.host, confine=reading.confine))
-        problems = [problem for file in files for problem in file.problems]
+            agents, problems = agents_in(self.agents, self.reading.host, self.reading.confine)
         print_problems(p for p in problems if p.severity == "warning")
-        agents, clashes = without_clashes(loaded for file in files for loaded in file.agents)
+        agents, clashes = without_clashes(agents)
         errors = [*errors_in(problems), *clashes]
-        if errors and not agents:
-            raise AgentValidationError(errors)
+        if not agents:
+            refuse(errors)
         fleet = eidos.fleet.Fleet.from_agents(agents, **options)
         asked, tenants = tenant_named(self.tenant), set(fleet.tenants())
         if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):

@@ -11,10 +11,12 @@ from eidos.cli.fleet.flags import Capability, FleetSource, Id, Stored, id_and_re
 from eidos.cli.inputs import AsJson, Paths, ReadingFlags, or_sources
 from eidos.cli.output import UsageError, note, print_json, print_problems, print_result
 from eidos.cli.progress import working
+from eidos.descriptor.record import refuse
 from eidos.fleet import LabelMove, Page, Registration
 from eidos.fleet.batch import agents_in
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.phrasing import counted
+from eidos.problems import errors_in
 
 
 def register(
@@ -37,9 +39,8 @@ def register(
 
     with working("Reading the agents"):
         confine, known = reading.confine, reading.vocabularies
-        agents, warnings = agents_in(
-            or_sources(paths, confine=confine), reading.host, confine=confine
-        )
+        agents, warnings = agents_in(or_sources(paths, confine=confine), reading.host, confine)
+        refuse(errors_in(warnings))
         warnings += (
             loaded.place(p) for loaded in agents for p in agent_warnings(loaded.agent, known)
         )

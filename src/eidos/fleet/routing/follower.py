@@ -1,19 +1,23 @@
 """Keeps one index in step with the store, and shares it through the store."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from sqlalchemy import BigInteger, bindparam, func, select, tuple_
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.routing.index import Index
 from eidos.fleet.routing.profile import profile_of
 from eidos.fleet.routing.segment import FORMAT, Segment
-from eidos.fleet.sql.changes import Changed, changed_since, count_changed
 from eidos.fleet.sql.database import BATCH, Database
 from eidos.fleet.sql.indexes import IndexLostError, IndexStore, SavedIndex
-from eidos.fleet.sql.records import search_key
+from eidos.fleet.sql.outcomes import ENDINGS, OUTCOME_COUNT
+from eidos.fleet.sql.records import plain, search_key
+from eidos.fleet.sql.registry import LABELLED_REVISION, descriptor_at
+from eidos.fleet.sql.tables import agents, outcomes
 from eidos.fleet.sql.vectors import vectors_of
 from eidos.models.local.embedding import Embedder
 
@@ -24,6 +28,12 @@ Progress = Callable[[int, int], None]
 
 _WORTH_SAVING = 500
 """Fewer texts than this are taken in again by each process, in some milliseconds."""
+
+_ORDER = agents.c.changed, agents.c.agent_id
+_IS_CHANGED = tuple_(*_ORDER) > tuple_(bindparam("clock", type_=BigInteger), bindparam("id"))
+_CHANGED = select(*_ORDER, OUTCOME_COUNT).where(_IS_CHANGED).order_by(*_ORDER).limit(BATCH)
+_COUNT = select(func.count()).where(_IS_CHANGED)
+_ATTEMPTS = ENDINGS.add_columns(outcomes.c.task, outcomes.c.domain)
 
 
 class Follower:
@@ -42,7 +52,9 @@ class Follower:
         model = embedder.name if embedder else ""
         key = search_key("index", FORMAT, label or "", str(width), model)
         self._shelf = IndexStore(database, tenant, key)
-        self._behind = partial(count_changed, database, tenant)
+        self._run = partial(database.run, tenant=tenant)
+        revision = LABELLED_REVISION if label else agents.c.revision
+        self._changed = _CHANGED.add_columns(revision, descriptor_at(revision))
         self._lock = threading.Lock()
         self._forget()
 
@@ -67,7 +79,7 @@ class Follower:
         if clock < self._clock:  # The store was restored from a backup.
             self._forget()
         if clock > self._clock:
-            if not self._clock or self._behind(self._clock) > BATCH:
+            if not self._clock or self._behind() > BATCH:
                 self._adopt()
             self._take_in(clock, progress)
             if self._unsaved >= _WORTH_SAVING and not self._save():
@@ -98,27 +110,37 @@ class Follower:
                 self._saved = saved
         return True
 
+    def _behind(self) -> int:
+        """Count the agents that have been written to since the index was current."""
+        return int(self._run(_COUNT, clock=self._clock + 1, id="")[0][0])
+
     def _take_in(self, clock: int, progress: Progress | None) -> None:
-        done, total = 0, self._behind(self._clock) if progress else 0
+        done, total = 0, self._behind() if progress else 0
+        since, last = self._clock + 1, ""
 
-        def tell(count: float) -> None:
+        def tell(share: float) -> None:
             if progress:
-                progress(min(total, done + int(count)), total)
+                progress(min(total, done + int(share * len(rows))), total)
 
-        for batch in changed_since(self._database, self._tenant, self._label, self._clock):
-            self._index = self._index.plus(self._segment(batch, tell))
-            done += len(batch)
-            tell(0)
+        while rows := self._run(self._changed, label=self._label, clock=since, id=last):
+            self._index = self._index.plus(self._segment(rows, tell))
+            tell(1)
+            done += len(rows)
+            since, last = rows[-1][:2]
         self._clock = max(clock, self._clock)
 
-    def _segment(self, batch: list[Changed], tell: Callable[[float], None]) -> Segment:
-        profiles = [profile_of(change) for change in batch if change.descriptor]
+    def _segment(self, rows: Sequence[Any], tell: Callable[[float], None]) -> Segment:
+        profiles, absent = [], []
+        for _, agent_id, has_outcomes, revision, descriptor in rows:
+            if descriptor:
+                attempts = self._run(_ATTEMPTS, agent_id=agent_id) if has_outcomes else ()
+                profiles.append(profile_of(plain(descriptor), revision, attempts))
+            else:  # It was removed, or lacks the label.
+                absent.append(agent_id)
         texts = [text for profile in profiles for text in (*profile.declared, *profile.lessons)]
         vectors = {}
-        if self._embedder:
-            model = self._database, self._tenant, self._embedder, self._width
-            vectors = vectors_of(*model, texts, lambda share: tell(share * len(batch)))
-        self._unsaved += max(len(texts), len(batch))
-        absent = [change.agent_id for change in batch if not change.descriptor]
+        if embedder := self._embedder:
+            vectors = vectors_of(self._database, self._tenant, embedder, self._width, texts, tell)
+        self._unsaved += max(len(texts), len(rows))
         gone = [self._index.agent(place)[0] for place in self._index.places_of(absent)]
         return Segment.of(profiles, gone, vectors, self._width)

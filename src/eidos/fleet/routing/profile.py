@@ -10,9 +10,7 @@ from typing import Any
 
 from eidos.fleet.matching import capability_keys
 from eidos.fleet.outcomes import QUALITY
-from eidos.fleet.sql.changes import Changed
 from eidos.fleet.sql.outcomes import failure_run
-from eidos.fleet.sql.records import plain
 
 READ = 2_000
 """How many characters of a task, or of any one text, are read."""
@@ -62,9 +60,8 @@ def mark(*words: str) -> str:
     return "\n".join(words)
 
 
-def profile_of(change: Changed) -> Profile:
-    """The profile of an agent that is there, with its latest outcomes."""
-    agent = plain(change.descriptor or "")
+def profile_of(agent: Mapping[str, Any], revision: int, attempts: Sequence[Any]) -> Profile:
+    """Make the profile of a stored descriptor, with its latest outcomes."""
     capabilities = agent.get("capabilities", ())
     texts = {capability["name"]: _capability_texts(capability) for capability in capabilities}
     name, description = _spaced(agent["name"]), agent.get("description")
@@ -74,14 +71,14 @@ def profile_of(change: Changed) -> Profile:
         start = agent.get("briefing", "")[:_BRIEFING]
         about = [f"{name}: {text}" for text in (goals, start) if text]
 
-    lessons, tallies = _record(change.outcomes)
+    lessons, tallies = _record(attempts)
     tally = tallies.pop(None, (0.0, 0))
     marks = {key: (confidence, 0.0) for key, confidence in _confidences(capabilities).items()}
     marks |= {mark("record", domain or ""): own for domain, own in tallies.items()}
-    if run := failure_run(change.outcomes, change.revision):
+    if run := failure_run(attempts, revision):
         marks[mark("failures")] = run.count, run.last_at.timestamp()
-    known_as = change.agent_id, agent["name"], change.revision
-    return Profile(*known_as, about or [name], texts, lessons, tally, marks)
+    about = about or [name]
+    return Profile(agent["id"], agent["name"], revision, about, texts, lessons, tally, marks)
 
 
 def _confidences(capabilities: Sequence[Mapping[str, Any]]) -> dict[str, float]:

@@ -28,7 +28,7 @@ from sqlalchemy import (
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import StoreAddress
-from eidos.fleet.sql.engines import engine_for
+from eidos.fleet.sql.engines import engine_for, stamp
 from eidos.fleet.sql.tables import ONLY_GROW, agents, tenants
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ class Database:
     def __init__(self, address: StoreAddress, timeout: float, read_only: bool = False) -> None:
         self.address, self.timeout, self.is_read_only = address, timeout, read_only
         self.is_in_memory = address.is_sqlite and not address.file
-        self._process, self._thread = os.getpid(), threading.local()
+        self._thread, self._pooled_at = threading.local(), self._circumstances()
         self._engine = engine_for(address, timeout, read_only)
         weakref.finalize(self, self._engine.dispose).atexit = False
 
@@ -144,10 +144,9 @@ class Database:
         if connection := getattr(self._thread, "connection", None):
             yield connection, connection.execute(first, values)
             return
-        if self._process != os.getpid():
-            self._process = os.getpid()
-            if not self.is_in_memory:
-                self._engine.dispose(close=False)  # The parent still uses these.
+        if not self.is_in_memory and (now := self._circumstances()) != self._pooled_at:
+            self._engine.dispose(close=now[0] == self._pooled_at[0])  # A parent still uses its own.
+            self._pooled_at = now
         try:
             with self._engine.connect() as connection:
                 try:
@@ -163,6 +162,14 @@ class Database:
             raise self._explained(getattr(error, "orig", error)) from None
         except exc.TimeoutError:
             raise StoreError(f"The store {self.address} is busy. Try again.") from None
+
+    def _circumstances(self) -> tuple[object, ...]:
+        """Give what connections are good for: one process, and one state of a read-only file.
+
+        A connection to such a file takes no locks, and would go on reading the pages in its cache.
+        """
+        file = self.address.file if self.is_read_only else None
+        return os.getpid(), *(stamp(file) if file else ())
 
     def _explained(self, error: BaseException | None) -> StoreError:
         if self.address.is_sqlite:

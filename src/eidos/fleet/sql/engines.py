@@ -2,11 +2,13 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, QueuePool, create_engine, event
-from sqlalchemy.exc import ArgumentError, DisconnectionError
+from sqlalchemy.exc import ArgumentError
 
 from eidos.extras import needs_extra
 from eidos.fleet.errors import StoreError
@@ -15,6 +17,7 @@ from eidos.phrasing import did_you_mean
 
 _CONNECT_SECONDS = 5
 _POOL_SIZE = 16
+_NO_LOCKS = "vfs=unix-none"
 
 
 def engine_for(address: StoreAddress, timeout: float, read_only: bool = False) -> Engine:
@@ -29,50 +32,33 @@ def engine_for(address: StoreAddress, timeout: float, read_only: bool = False) -
         "pool_size": 1 if address.is_sqlite and not address.file else _POOL_SIZE,
         "max_overflow": 0,
     }
-    if read_only and address.file:
-        return _read_only(address.file, timeout, options)
-    return (_sqlite if address.is_sqlite else _postgresql)(address, timeout, options)
+    if not address.is_sqlite:
+        return _postgresql(address, timeout, options)
+    if address.file:
+        _make_room(address, address.file)
+
+    def connect() -> sqlite3.Connection:
+        name = _read_only_uri(address.file) if read_only and address.file else address.url.database
+        connection = sqlite3.connect(str(name), timeout, uri=read_only, check_same_thread=False)
+        if not read_only:
+            connection.execute("PRAGMA synchronous = FULL")
+            # On macOS, fsync stops at the drive's cache.
+            connection.execute("PRAGMA fullfsync = ON")
+        elif str(name).endswith(_NO_LOCKS):
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return connection
+
+    return create_engine("sqlite://", creator=connect, **options)
 
 
-def _sqlite(address: StoreAddress, timeout: float, options: dict[str, Any]) -> Engine:
-    if file := address.file:
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            is_special = file.exists() and not file.is_file()
-        except OSError as error:
-            fix = "Check its folder and permissions."
-            raise StoreError(
-                f"The store {address} cannot be made: {error.strerror}. {fix}"
-            ) from None
-        if is_special:
+def _make_room(address: StoreAddress, file: Path) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if file.exists() and not file.is_file():
             raise StoreError(f"The store {address} is not a file. Name one, such as fleet.db.")
-    arguments = {"timeout": timeout, "check_same_thread": False}
-    engine = create_engine(address.url, connect_args=arguments, **options)
-
-    @event.listens_for(engine, "connect")
-    def prepare(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync stops at the drive's cache.
-
-    return engine
-
-
-def _read_only(file: Path, timeout: float, options: dict[str, Any]) -> Engine:
-    engine = create_engine("sqlite://", **options)
-
-    @event.listens_for(engine, "do_connect")
-    def connect(dialect: object, record: Any, *_: object) -> sqlite3.Connection:
-        record.info["stamp"] = _stamp(file)
-        return _connect_read_only(file, timeout)
-
-    @event.listens_for(engine, "checkout")
-    def check(connection: object, record: Any, _: object) -> None:
-        # Such a connection takes no locks, and would go on reading the pages that it has cached.
-        if record.info.pop("used", False) and record.info["stamp"] != _stamp(file):
-            raise DisconnectionError
-        record.info["used"] = True
-
-    return engine
+    except OSError as error:
+        fix = "Check its folder and permissions."
+        raise StoreError(f"The store {address} cannot be made: {error.strerror}. {fix}") from None
 
 
 def _postgresql(address: StoreAddress, timeout: float, options: dict[str, Any]) -> Engine:
@@ -108,31 +94,21 @@ def is_read_only(file: Path) -> bool:
     return os.path.isfile(real) and not all(os.access(p, os.W_OK) for p in (real, real.parent))
 
 
-def _connect_read_only(file: Path, timeout: float) -> sqlite3.Connection:
-    """A connection that makes no file beside the store. It holds until `_stamp` changes."""
+def _read_only_uri(file: Path) -> str:
+    """Name a store so that no file is made beside it. That holds until its `stamp` changes."""
     real = Path(os.path.realpath(file))
-    has_log, is_shared = (os.path.exists(f"{real}-{suffix}") for suffix in ("wal", "shm"))
-    if not has_log:
-        way = "immutable=1"
-    elif is_shared or os.name != "posix":
-        way = "mode=ro"
-    else:  # A copy of a store that was in use. The log's index is then kept in memory.
-        way = "mode=ro&vfs=unix-none"
-    connection = sqlite3.connect(
-        f"{real.as_uri()}?{way}", timeout=timeout, uri=True, check_same_thread=False
-    )
-    if "vfs" in way:
-        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-    return connection
+    if not os.path.exists(f"{real}-wal"):
+        return f"{real.as_uri()}?immutable=1"
+    if os.path.exists(f"{real}-shm") or os.name != "posix":
+        return f"{real.as_uri()}?mode=ro"
+    # A copy of a store that was in use. The log's index is then kept in memory.
+    return f"{real.as_uri()}?mode=ro&{_NO_LOCKS}"
 
 
-def _stamp(file: Path) -> list[object]:
-    """What changes when someone who may write the store does so, or replaces it."""
-    real, stamps = os.path.realpath(file), list[object]()
+def stamp(file: Path) -> Iterator[object]:
+    """Yield what changes when someone who may write the store does so, or replaces it."""
+    real = os.path.realpath(file)
     for path in (real, f"{real}-wal"):
-        try:
+        with suppress(OSError):
             info = os.stat(path)
-            stamps.append((info.st_ino, info.st_size, info.st_mtime_ns))
-        except OSError:
-            stamps.append(None)
-    return stamps
+            yield info.st_ino, info.st_size, info.st_mtime_ns

@@ -44,18 +44,15 @@ class PagedArray:
         memory = mmap.mmap(-1, max(1, size * np.dtype(dtype).itemsize), access=mmap.ACCESS_COPY)
         self._array = np.frombuffer(memory, dtype, size).reshape(shape)
         self._step = _rows_a_page(self._array)
-        self._is_missing = bytearray(b"\1" * math.ceil(shape[0] / self._step))
+        self._is_missing = np.ones(math.ceil(shape[0] / self._step), np.bool_)
 
     def __getitem__(self, rows: slice | NDArray[np.intp]) -> NDArray[Any]:
         if isinstance(rows, slice):
             start, stop, _ = rows.indices(len(self._array))
-            span = range(start // self._step, math.ceil(stop / self._step))
-            is_whole = self._is_missing.find(1, span.start, span.stop) < 0
-            missing = [] if is_whole else [page for page in span if self._is_missing[page]]
+            pages = np.arange(start // self._step, math.ceil(stop / self._step))
         else:
             pages = rows // self._step
-            missing = sorted(set(pages[np.frombuffer(self._is_missing, np.bool_)[pages]].tolist()))
-        for batch in batches(missing):
+        for batch in batches(set(pages[self._is_missing[pages]].tolist())):
             self._fetch(batch)
         return self._array[rows]
 
@@ -73,7 +70,7 @@ class PagedArray:
             ):
                 raise IndexLostError
             rows[:] = np.frombuffer(data, rows.dtype, offset=4).reshape(rows.shape)
-            self._is_missing[page] = 0
+            self._is_missing[page] = False
 
 
 Rows = NDArray[Any] | PagedArray

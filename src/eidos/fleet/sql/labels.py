@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 
 from eidos.fleet.credentials import masked_text
 from eidos.fleet.errors import ConflictError
-from eidos.fleet.labels import LabelMove, move_to_undo
+from eidos.fleet.labels import LabelMove, revision_before
 from eidos.fleet.names import checked
 from eidos.fleet.sql.registry import Key, Registry
 from eidos.fleet.sql.tables import label_moves, labels
@@ -16,7 +16,6 @@ from eidos.fleet.state import instant
 from eidos.phrasing import quoted
 
 _MOVES = select(*(label_moves.c[field.name] for field in fields(LabelMove))).order_by("number")
-_LAST_MOVE = _MOVES.order_by(None).order_by(label_moves.c.number.desc()).limit(1)
 _TAKE_OFF = delete(labels)
 
 
@@ -100,32 +99,28 @@ class LabelledRegistry(Registry):
         subject = f"The label {quoted(label)} of {quoted(agent_id)}"
         with database.writing() as connection:
             database.tick(key["tenant"], [agent_id])
-            last = next(iter(database.run(_LAST_MOVE, **key, label=label)), None)
-            if not (last or revision):
+            moves = self.label_history(**key)
+            own = [move for move in moves if move.label == label]
+            if not (own or revision):
                 raise self._no_label(key, label)
-            previous = last and last.revision
+            previous = own[-1].revision if own else None
             if undo:
-                undone = move_to_undo(self.label_history(**key, label=label))
-                # One undo too many must not leave callers nothing.
-                if not (revision := undone.previous if undone else None):
+                revision = revision_before(own)
+                if revision is None:  # One undo too many must not leave callers nothing.
                     raise ConflictError(
                         f"{subject} has no earlier revision to go back to. "
                         "Name a revision, or remove the label."
                     )
-            elif (
-                last
-                and revision == previous
-                and expect in (None, last.previous or 0, revision or 0)
-            ):
+            elif revision == previous and expect in (None, own[-1].previous or 0, revision or 0):
                 connection.rollback()
-                return LabelMove(*last)
+                return own[-1]
             if expect not in (None, previous or 0):
                 place = f"revision {previous}" if previous else "no revision"
                 raise ConflictError(
                     f"{subject} is on {place}, not where it was expected. "
                     "`eidos label --history` lists its moves."
                 )
-            number = sum(row.number for row in database.run(_LAST_MOVE, **key)) + 1
+            number = len(moves) + 1
             move = LabelMove(agent_id, number, label, revision, previous, undo, instant(now), who)
             database.put(label_moves, [key | asdict(move)])
             database.run(_TAKE_OFF, **key, label=label)

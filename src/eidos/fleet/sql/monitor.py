@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Integer, bindparam, func, select, update
 
-from eidos.descriptor.vocabulary import VocabularyRegistry
-from eidos.fleet.errors import NotFoundError, bad_argument
+from eidos.descriptor.record import invalid
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.health import Decline, Health, HealthStatus, Thresholds, declined, probe
 from eidos.fleet.names import checked, optional
 from eidos.fleet.routing.results import RoutingRequest
-from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.outcomes import ENDINGS, OutcomeLog, failure_run
 from eidos.fleet.sql.records import word_key
 from eidos.fleet.sql.registry import Key
@@ -35,16 +34,10 @@ _DECLINERS = (
 class Monitor(OutcomeLog):
     """The agents of a store, with their health."""
 
-    def __init__(
-        self, database: Database, given: VocabularyRegistry | None, thresholds: Thresholds
-    ) -> None:
-        super().__init__(database, given)
-        self._thresholds, self._state = thresholds, SqlAgentStateStore(database)
-
     @property
     def state(self) -> SqlAgentStateStore:
         """The state store. Unlike `degrade`, it also takes ids that are not registered."""
-        return self._state
+        return SqlAgentStateStore(self._database)
 
     def degrade(
         self,
@@ -64,11 +57,11 @@ class Monitor(OutcomeLog):
             raise TypeError("duration must be a timedelta, such as timedelta(minutes=10).")
         if not timedelta(0) < duration <= timedelta(days=3660):
             detail = "must be more than nothing, and at most 10 years."
-            raise bad_argument("duration", Code.OUT_OF_RANGE, detail)
+            raise invalid(Code.OUT_OF_RANGE, detail, "duration")
         entry = Degradation(reason, instant(now) + duration)
         key = self._key(agent_id, tenant)
         self.revision(**key)
-        self._state.record(**key, reason=reason, expires_at=entry.expires_at, keep=keep, now=now)
+        self.state.record(**key, reason=reason, expires_at=entry.expires_at, keep=keep, now=now)
         return entry
 
     def recover(
@@ -77,7 +70,7 @@ class Monitor(OutcomeLog):
         """Put an agent back in service, which also ends a run of failures. Or end one `reason`."""
         key, database = self._key(agent_id, tenant), self._database
         self.revision(**key)
-        self._state.clear(**key, reason=reason)
+        self.state.clear(**key, reason=reason)
         rows = database.run(ENDINGS, **key)
         if reason is None and any(row.result == "failure" for row in rows):
             with database.writing():  # The failures still count toward its record.
@@ -91,7 +84,7 @@ class Monitor(OutcomeLog):
         """All that keeps an agent's current revision out of service: entries, then failures."""
         key, now = self._key(agent_id, tenant), instant(now)
         failing = self._failing(key, self.revision(**key).number, now)
-        return [*self._state.entries(**key, now=now), *filter(None, [failing])]
+        return [*self.state.entries(**key, now=now), *filter(None, [failing])]
 
     def degraded(
         self,
@@ -102,7 +95,7 @@ class Monitor(OutcomeLog):
     ) -> dict[str, Degradation]:
         """Those of these agents, or of all, that are out of service, each with its reasons."""
         tenant, now = self._tenant(tenant), instant(now)
-        entries = self._state.degraded(tenant=tenant, now=now)
+        entries = self.state.degraded(tenant=tenant, now=now)
         if agent_ids is None:
             since = now - self._thresholds.failure_cooldown
             failed = self._database.run(_FAILED, tenant=tenant, since=since)
@@ -137,7 +130,7 @@ class Monitor(OutcomeLog):
             self._descriptor(*key.values(), number),
             capability,
             domain=domain,
-            state=self._state,
+            state=self.state,
             declines=(Decline(*row) for row in rows),
             failures=failure_run(self._database.run(ENDINGS, **key), number),
             thresholds=limits,

@@ -11,6 +11,7 @@ from sqlalchemy import bindparam, delete, func, select
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.record import refuse
 from eidos.descriptor.vocabulary import (
     Vocabularies,
     Vocabulary,
@@ -22,12 +23,14 @@ from eidos.errors import AgentValidationError
 from eidos.fleet.batch import Given, by_tenant
 from eidos.fleet.credentials import literal_secrets
 from eidos.fleet.errors import NotFoundError
+from eidos.fleet.health import Thresholds
 from eidos.fleet.labels import is_label
-from eidos.fleet.names import agent_key, checked, reference, tenant_named
+from eidos.fleet.names import agent_key, optional, reference, tenant_named
 from eidos.fleet.revisions import Registration, RegistrationStatus, Revision
 from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import Database, batches
 from eidos.fleet.sql.records import keys_of, parsed, parsed_vocabulary, stored, vocabulary_row
+from eidos.fleet.sql.state import Connected
 from eidos.fleet.sql.tables import agents, labels, revisions, same_agent, search_keys
 from eidos.fleet.state import instant
 from eidos.phrasing import did_you_mean, quoted
@@ -67,11 +70,13 @@ _STAMPS = select(tables.vocabularies.c.fingerprint)
 _DROP_KEYS = delete(search_keys)
 
 
-class Registry:
+class Registry(Connected):
     """The agents of a store. `given` are the caller's vocabularies, which win over stored ones."""
 
-    def __init__(self, database: Database, given: VocabularyRegistry | None) -> None:
-        self._database, self._given = database, given
+    def __init__(
+        self, database: Database, given: VocabularyRegistry, thresholds: Thresholds
+    ) -> None:
+        self._database, self._given, self._thresholds = database, given, thresholds
         self.default_tenant: str | None = None
         """What stands for `tenant=` in a call that leaves it out."""
         self._descriptor = functools.lru_cache(maxsize=4096)(self._read_descriptor)
@@ -98,8 +103,7 @@ class Registry:
         )
         wanted = by_tenant(given, self._named(tenant)) or {self._tenant(tenant): []}
         own = not_built_in(self._given if vocabularies is None else registry_of(vocabularies))
-        if secrets := literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}):
-            raise AgentValidationError(secrets)
+        refuse(literal_secrets({"vocabularies": [entry.to_dict() for entry in own]}))
         return self._register(wanted, sync, instant(now), own)
 
     def remove(
@@ -197,8 +201,7 @@ class Registry:
 
     def _named(self, tenant: str | None) -> str | None:
         """Give the tenant that the call or the fleet names, if one does."""
-        named = self.default_tenant if tenant is None else tenant
-        return None if named is None else checked("tenant", named)
+        return optional("tenant", self.default_tenant if tenant is None else tenant)
 
     def _tenant(self, tenant: str | None) -> str:
         return tenant_named(self._named(tenant))
@@ -246,7 +249,7 @@ class Registry:
         return [parsed_vocabulary(row.vocabulary) for row in rows]
 
     def _read_vocabularies(self, tenant: str, stamps: frozenset[Any]) -> VocabularyRegistry:
-        given, kept = registry_of(self._given), self._stored_vocabularies(tenant)
+        given, kept = self._given, self._stored_vocabularies(tenant)
         try:
             return given.with_vocabularies(*kept, *not_built_in(given)) if kept else given
         except AgentValidationError:  # The caller's own lack a term that a stored one needs.

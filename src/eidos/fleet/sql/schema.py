@@ -23,13 +23,17 @@ def open_database(store: Location, timeout: float = 30, *, create: bool = True) 
     address = address_of(store)
     if address.is_missing and not create:
         raise _no_store(address)
-    read_only = address.file if address.file and is_read_only(address.file) else None
+    read_only = address.file is not None and is_read_only(address.file)
     with ExitStack() as on_failure:
-        database = on_failure.enter_context(closing(Database(address, timeout, bool(read_only))))
-        if read_only is None:
-            _make_current(database, create=create)
-        elif version_of(database) != SCHEMA_VERSIONS[-1]:
-            return _migrated_copy(database)
+        database = on_failure.enter_context(closing(Database(address, timeout, read_only)))
+        with database.snapshot() as connection:
+            version = _version(connection, address)
+        if version is None and (read_only or not create):
+            raise _no_store(address)
+        if version != SCHEMA_VERSIONS[-1]:
+            if read_only:
+                return _migrated_copy(database)
+            _make_current(database)
         on_failure.pop_all()
     return database
 
@@ -40,18 +44,14 @@ def _migrated_copy(original: Database) -> Database:
     with original.snapshot() as source, copy.snapshot() as target:
         target.rollback()
         source.connection.backup(target.connection.dbapi_connection)
-    _make_current(copy, create=False)
+    _make_current(copy)
     copy.address, copy.is_read_only = original.address, True
     return copy
 
 
-def _make_current(database: Database, *, create: bool) -> None:
+def _make_current(database: Database) -> None:
     """Make a new store, or apply the migrations that one lacks, all or none."""
-    address, version = database.address, version_of(database)
-    if version == SCHEMA_VERSIONS[-1]:
-        return
-    if version is None and not create:
-        raise _no_store(address)
+    address = database.address
     if address.file:
         _use_write_ahead_log(database)
     with database.writing() as connection:
@@ -70,13 +70,8 @@ def _no_store(address: StoreAddress) -> StoreError:
     return StoreError(f"There is no store at {address}. {fix}")
 
 
-def version_of(database: Database) -> str | None:
-    """Give the version of a store's schema, or None for an empty database. Refuse a later one."""
-    with database.snapshot() as connection:
-        return _version(connection, database.address)
-
-
 def _version(connection: Connection, address: StoreAddress) -> str | None:
+    """Give the version of a store's schema, or None for an empty database. Refuse a later one."""
     names = inspect(connection).get_table_names()
     if VERSION_TABLE not in names:
         if names and address.is_sqlite:

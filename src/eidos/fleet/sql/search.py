@@ -3,129 +3,137 @@
 import base64
 import functools
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Executable, Integer, bindparam, select
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import Vocabularies, registry_of
-from eidos.fleet.errors import bad_argument
-from eidos.fleet.health import HealthStatus, Thresholds, probe
+from eidos.descriptor.record import invalid
+from eidos.descriptor.vocabulary import VocabularyRegistry
+from eidos.fleet.health import HealthStatus, probe
 from eidos.fleet.matching import capability_tiers, match_capability
 from eidos.fleet.names import checked
 from eidos.fleet.revisions import Page, Search
-from eidos.fleet.sql.database import BATCH, Database
+from eidos.fleet.sql.database import BATCH
 from eidos.fleet.sql.records import parsed, search_key, word_key
-from eidos.fleet.sql.registry import IS_LIVE, descriptor_at
+from eidos.fleet.sql.registry import IS_LIVE, Registry, descriptor_at
 from eidos.fleet.sql.tables import agents, same_agent, search_keys
 from eidos.problems import Code
 
 Rank = tuple[int, ...]
+"""The capability's degree and distance, then how the agent stands to the domain."""
 
 _RATED, _UNRATED, _WEAK = range(3)
 
 
-class _Tier(NamedTuple):
-    rank: Rank
-    """The capability's degree and distance, then how the agent stands to the domain."""
-    any_of: Sequence[int | None]
-    all_of: Sequence[int]
-    none_of: Sequence[int]
+class Finder(Registry):
+    """The agents of a store, by what they declare."""
 
+    def find(
+        self,
+        *,
+        slot: str | None = None,
+        capability: str | None = None,
+        tag: str | None = None,
+        domain: str | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+        tenant: str | None = None,
+    ) -> Page:
+        """The agents that pass every filter: all, or `limit` of them after a page's `next`.
 
-def find(
-    database: Database, tenant: str, search: Search, vocabularies: Vocabularies, limits: Thresholds
-) -> Page:
-    """One page of the agents that pass every filter."""
+        Exact capabilities come first, then broader, then narrower. A domain leaves out the agents
+        that exclude it, and puts those that rate it first, or last if they are weak in it.
+        Otherwise the order is by id.
+        """
+        search = Search(
+            slot=slot, capability=capability, tag=tag, domain=domain, limit=limit, after=after
+        )
+        found = self._found(search, self._tenant(tenant))
+        page = list(islice(found, search.limit))
+        cursor = _cursor(*page[-1]) if next(found, None) else None
+        return Page(tuple(agent for _, agent in page), cursor)
 
-    def belongs(agent: AgentDescriptor, rank: Rank) -> bool:
+    def _found(self, search: Search, tenant: str) -> Iterator[tuple[Rank, AgentDescriptor]]:
         capability, domain = search.capability, search.domain
-        if capability:  # An agent with several matches is listed for its best.
-            match = match_capability(agent, capability, vocabularies=vocabularies)
-            if match is None or match.rank != rank[:2]:
-                return False
-        if domain is None:
-            return True
-        health = probe(
-            agent, capability, domain=domain, thresholds=limits, vocabularies=vocabularies
-        )
-        return health.status is (
-            HealthStatus.EPISTEMICALLY_WEAK if rank[-1] == _WEAK else HealthStatus.READY
-        )
+        known = self.vocabularies(tenant=tenant) if capability else self._given
+        start, last = _place(search.after) if search.after else ((), "")
+        size = min(search.limit + 1, BATCH) if search.limit else BATCH
 
-    start, last = _place(search.after) if search.after else ((), "")
-    size = min(search.limit + 1, BATCH) if search.limit else BATCH
-    found = (
-        (tier.rank, agent)
-        for tier in _tiers(search, vocabularies)
-        if tier.rank >= start
-        for agent in _agents(database, tenant, tier, last if tier.rank == start else "", size)
-        if belongs(agent, tier.rank)
-    )
-    page = list(islice(found, search.limit))
-    cursor = _cursor(page[-1][0], page[-1][1].id) if next(found, None) else None
-    return Page(tuple(agent for _, agent in page), cursor)
+        def belongs(agent: AgentDescriptor, rank: Rank) -> bool:
+            if capability:  # An agent with several matches is listed for its best.
+                match = match_capability(agent, capability, vocabularies=known)
+                if match is None or match.rank != rank[:2]:
+                    return False
+            if domain is None:
+                return True
+            health = probe(
+                agent, capability, domain=domain, thresholds=self._thresholds, vocabularies=known
+            )
+            if rank[-1] == _WEAK:
+                return health.status is HealthStatus.EPISTEMICALLY_WEAK
+            return health.ready
+
+        for rank, tier in _tiers(search, known):
+            if rank >= start:
+                after = last if rank == start else ""
+                streams = (self._rows_of(tenant, *keys, after, size) for keys in tier)
+                for (_, text), _ in groupby(heapq.merge(*streams)):
+                    if belongs(agent := parsed(text), rank):
+                        yield rank, agent
+
+    def _rows_of(
+        self, tenant: str, keys: list[int], refused: list[int], after: str, size: int
+    ) -> Iterator[Any]:
+        """Yield the id and text of each agent that has all `keys` and no `refused` one, by id."""
+        query = _query(len(keys), len(refused))
+        values = {f"key{number}": key for number, key in enumerate(keys + refused)}
+        while True:
+            rows = self._database.run(query, tenant=tenant, after=after, size=size, **values)
+            yield from rows
+            if len(rows) < size:
+                return
+            after = rows[-1].agent_id
 
 
-def _tiers(search: Search, vocabularies: Vocabularies) -> Iterator[_Tier]:
+def _tiers(
+    search: Search, known: VocabularyRegistry
+) -> Iterator[tuple[Rank, list[tuple[list[int], list[int]]]]]:
+    """Yield each rank with the ways to reach it: the keys to have, and those to lack."""
     words = {"tag": search.tag, "slot": search.slot}
     required = [word_key(kind, word) for kind, word in words.items() if word]
-    by_rank: dict[Rank, set[str]] = {(0, 0): set()}
-    if search.capability:
-        by_rank = capability_tiers(search.capability, registry_of(vocabularies))
     rated = [word_key("domain", search.domain)] if search.domain else []
-    for degree, names in by_rank.items():
-        named = list(map(search_key, names))
+    degrees = capability_tiers(search.capability, known) if search.capability else {(0, 0): set()}
+    for degree, names in degrees.items():
+        choices = [[search_key(name)] for name in names] or [[]]
         for standing in (_RATED, _UNRATED, _WEAK) if rated else (_UNRATED,):
-            all_of, none_of = (required, rated) if standing == _UNRATED else (rated + required, [])
-            # One key's index gives the order, and the others are looked up for each entry.
-            first: Sequence[int | None] = named or all_of[:1] or [None]
-            yield _Tier((*degree, standing), first, all_of if named else all_of[1:], none_of)
-
-
-def _agents(
-    database: Database, tenant: str, tier: _Tier, after: str, size: int
-) -> Iterator[AgentDescriptor]:
-    others = {f"other{n}": key for n, key in enumerate((*tier.all_of, *tier.none_of))}
-
-    def rows(first: int | None, after: str) -> Iterator[Any]:
-        query = _query(first is not None, len(tier.all_of), len(tier.none_of))
-        while True:
-            batch = database.run(query, tenant=tenant, label=first, after=after, n=size, **others)
-            yield from batch
-            if len(batch) < size:
-                return
-            after = batch[-1].agent_id
-
-    merged = heapq.merge(*(rows(first, after) for first in tier.any_of), key=lambda row: row[0])
-    for _, same in groupby(merged, key=lambda row: row[0]):
-        yield parsed(next(same)[1])
+            has, lacks = ([], rated) if standing == _UNRATED else (rated, [])
+            yield (*degree, standing), [(choice + has + required, lacks) for choice in choices]
 
 
 @functools.cache
-def _query(by_key: bool, required: int, refused: int) -> Executable:
-    source, descriptor = search_keys if by_key else agents, descriptor_at(agents.c.revision)
-    agent_id = source.c.agent_id
-    if by_key:
-        query = select(
-            agent_id, select(descriptor).where(same_agent(agents, source)).scalar_subquery()
-        )
+def _query(required: int, refused: int) -> Executable:
+    """Make a query in which the first key's index gives the order, and the rest are looked up."""
+    descriptor = descriptor_at(agents.c.revision)
+    if required:
+        source, is_listed = search_keys, search_keys.c.label == bindparam("key0")
+        descriptor = select(descriptor).where(same_agent(agents, source)).scalar_subquery()
     else:
-        query = select(agent_id, descriptor).where(IS_LIVE)
-    for number in range(required + refused):
+        source, is_listed = agents, IS_LIVE
+    agent_id = source.c.agent_id
+    query = select(agent_id, descriptor).where(is_listed, agent_id > bindparam("after"))
+    for number in range(min(1, required), required + refused):
         other = search_keys.alias()
-        is_key = other.c.label == bindparam(f"other{number}")
-        has = select(other.c.label).where(same_agent(other, source), is_key)
-        found = has.scalar_subquery()
+        is_key = other.c.label == bindparam(f"key{number}")
+        found = select(other.c.label).where(same_agent(other, source), is_key).scalar_subquery()
         query = query.where(found.is_not(None) if number < required else found.is_(None))
-    query = query.where(agent_id > bindparam("after"))
-    return query.order_by(agent_id).limit(bindparam("n", type_=Integer))
+    return query.order_by(agent_id).limit(bindparam("size", type_=Integer))
 
 
-def _cursor(rank: Rank, agent_id: str) -> str:
-    text = f"{'.'.join(map(str, rank))}:{agent_id}"
+def _cursor(rank: Rank, agent: AgentDescriptor) -> str:
+    text = f"{'.'.join(map(str, rank))}:{agent.id}"
     return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")
 
 
@@ -135,4 +143,4 @@ def _place(cursor: str) -> tuple[Rank, str]:
         return tuple(map(int, rank.split("."))), checked("agent_id", agent_id)
     except ValueError:
         detail = "is not the `next` of a page. Pass that, or leave it out for the first page."
-        raise bad_argument("after", Code.INVALID_VALUE, detail) from None
+        raise invalid(Code.INVALID_VALUE, detail, "after") from None

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
 from eidos import AgentDescriptor, AgentPromptContext
+from eidos.descriptor.record import invalid
 from eidos.descriptor.vocabulary import not_built_in
 from eidos.fleet import Fleet, Health, LabelMove, Page, Registration, Routing, RoutingAccuracy
-from eidos.fleet.errors import bad_argument
 from eidos.fleet.names import checked
 from eidos.fleet.state import Degradation, joined, state_data
 from eidos.phrasing import quoted
@@ -144,7 +144,7 @@ async def put_agent(
     agent_id = checked("agent_id", agent_id)
     if agent.id != agent_id and (await request.json()).get("id") is not None:
         detail = f"is {quoted(agent.id)}, and the path says {quoted(agent_id)}. Leave it out."
-        raise bad_argument("id", Code.CONTRADICTION, detail)
+        raise invalid(Code.CONTRADICTION, detail, "id")
     (done,) = await fleet.write(Fleet.register, agent.replace(id=agent_id))
     return as_json(done, 201 if done.status == "added" else 200)
 

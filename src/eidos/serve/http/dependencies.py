@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from pydantic import AfterValidator
 
 from eidos import AgentValidationError
-from eidos.fleet.errors import bad_argument
+from eidos.descriptor.record import invalid
 from eidos.phrasing import did_you_mean
 from eidos.problems import Code, Problem
 from eidos.serve.http.request_guard import CALLER
@@ -68,7 +68,7 @@ class JsonRoute(APIRoute):
                 if name not in known:
                     usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
                     detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
-                    raise bad_argument(name, Code.UNKNOWN_KEY, detail)
+                    raise invalid(Code.UNKNOWN_KEY, detail, name)
             return await handle(request)
 
         return checked

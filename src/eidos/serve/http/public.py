@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from eidos.fleet import NotFoundError
+from eidos.fleet import Fleet, NotFoundError
 from eidos.phrasing import quoted
 from eidos.serve import schemas
 from eidos.serve.http.dependencies import PRIVATE, AgentId, Readable, as_json, reader
@@ -52,6 +52,6 @@ async def get_card(request: Request, agent_id: AgentId, label: str | None = None
 @router.head("/healthz", include_in_schema=False)
 async def get_health(fleet: Readable, request: Request) -> Response:
     """200 while the store answers. A broken file is listed, and its last good version served."""
-    await fleet.service.reads.call(fleet.service.fleet.ping)
+    await fleet.read(Fleet.ping)
     errors = fleet.errors if request.scope[CALLER].scope != "cards" else {}
     return as_json({"status": "ok", "problems": list(errors)})

@@ -64,7 +64,7 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
         fleet,
         422 if problems else 200,
         is_answer=bool(form),
-        **await _releases(fleet, held.agent.id),
+        **await fleet.read(_releases, held.agent.id),
         **await service.computing.call(_permissions, held),
         **await _findings(fleet, held),
         agent=held.agent,
@@ -81,13 +81,12 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
     )
 
 
-async def _releases(fleet: ServedFleet, agent_id: str) -> dict[str, object]:
-    history = await fleet.read(Fleet.history, agent_id)
-    labels = await fleet.read(Fleet.labels, agent_id)
-    summaries = await fleet.read(Fleet.outcomes_by_revision, agent_id)
+def _releases(fleet: Fleet, agent_id: str) -> dict[str, object]:
+    history, labels = fleet.history(agent_id), fleet.labels(agent_id)
+    summaries = fleet.outcomes_by_revision(agent_id)
     return {
         "labels": labels,
-        "moves": await fleet.read(Fleet.label_history, agent_id),
+        "moves": fleet.label_history(agent_id),
         "records": {summary.revision: summary for summary in summaries},
         "history": [
             entry
@@ -128,7 +127,6 @@ async def revision_page(
     held = await fleet.get(agent_id, revision)
     agent, number = held.agent, held.revision.number
     history = await fleet.read(Fleet.history, agent_id)
-    labels = await fleet.read(Fleet.labels, agent_id)
     kept = [entry.number for entry in history if entry.fingerprint]
     earlier = max((kept_number for kept_number in kept if kept_number < number), default=None)
     other = against.strip() or earlier
@@ -143,7 +141,7 @@ async def revision_page(
             fleet,
             agent=agent,
             revision=held.revision,
-            labels=labels,
+            labels=fleet.store.labels(agent_id),
             against=old and old.revision.number,
             earlier=earlier,
             later=min((kept_number for kept_number in kept if kept_number > number), default=None),

@@ -80,17 +80,21 @@ def _asset_url(name: str) -> str:
 
 
 def _edits(before: object, after: object) -> Iterator[tuple[str, str]]:
-    """Two values as one text, in stretches that are `same`, `del`, `ins` or a `gap`."""
-    texts = [_as_text(before), _as_text(after)]
-    stretches = list(_stretches(texts[0], texts[1], (r"[^\n]*\n|[^\n]+", r"\s+|\S+")))
-    merged = [
+    """Give two values as one text, in stretches that are `same`, `del`, `ins` or a `gap`."""
+    stretches = _stretches(_as_text(before), _as_text(after), (r"[^\n]*\n|[^\n]+", r"\s+|\S+"))
+    runs = [
         (kind, "".join(text for _, text in run)) for kind, run in groupby(stretches, itemgetter(0))
     ]
-    for at, (kind, text) in enumerate(merged):
-        if kind == "same":
-            yield from _near_edits(text, after_edit=at > 0, before_edit=at < len(merged) - 1)
-        else:
+    for at, (kind, text) in enumerate(runs):
+        # Of unchanged text, only the ends that touch an edit are on show.
+        words = re.findall(r"\s*\S+|\s+", text)
+        start, end = _WORDS_SHOWN * (at > 0), len(words) - _WORDS_SHOWN * (at < len(runs) - 1)
+        if kind != "same" or end - start <= _WORDS_SHOWN:
             yield kind, text
+        else:
+            yield kind, "".join(words[:start])
+            yield "gap", "".join(words[start:end])
+            yield kind, "".join(words[end:])
 
 
 def _stretches(before: str, after: str, units: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -102,18 +106,6 @@ def _stretches(before: str, after: str, units: Sequence[str]) -> Iterator[tuple[
     for kind, start, end, new_start, new_end in difflib.SequenceMatcher(a=old, b=new).get_opcodes():
         gone, come = "".join(old[start:end]), "".join(new[new_start:new_end])
         yield from [("same", gone)] if kind == "equal" else _stretches(gone, come, units[1:])
-
-
-def _near_edits(text: str, *, after_edit: bool, before_edit: bool) -> Iterator[tuple[str, str]]:
-    """Unchanged text, of which only the ends that touch an edit are on show."""
-    words = re.findall(r"\s*\S+|\s+", text)
-    start, end = _WORDS_SHOWN * after_edit, len(words) - _WORDS_SHOWN * before_edit
-    if end - start <= _WORDS_SHOWN:
-        yield "same", text
-    else:
-        yield "same", "".join(words[:start])
-        yield "gap", "".join(words[start:end])
-        yield "same", "".join(words[end:])
 
 
 def _as_text(value: object) -> str:

@@ -27,15 +27,14 @@ async def catalogue(
     skip: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
     """The agents, or the best for a search, each with its health."""
-    service = fleet.service
-    pool = service.computing if q else service.reads
-    listed = await pool.call(_listed, service.fleet, fleet.tenant, q.strip(), after, skip)
+    pool = fleet.service.computing if q else fleet.service.reads
+    listed = await pool.call(_listed, fleet.store, q.strip(), after, skip)
     return page("catalogue.html", fleet, query=q, is_first=after is None and not skip, **listed)
 
 
-def _listed(fleet: Fleet, tenant: str, query: str, after: str | None, skip: int) -> dict[str, Any]:
+def _listed(fleet: Fleet, query: str, after: str | None, skip: int) -> dict[str, Any]:
     """Give a page of agents, the query of the next page, and the figures of the whole fleet."""
-    some = fleet.find(limit=MOST_SEARCHED if query else CATALOGUE_PAGE, after=after, tenant=tenant)
+    some = fleet.find(limit=MOST_SEARCHED if query else CATALOGUE_PAGE, after=after)
     found, end = list(some.agents), skip + CATALOGUE_PAGE
     if query:
         from eidos.serve.pages.search import ranked
@@ -48,9 +47,9 @@ def _listed(fleet: Fleet, tenant: str, query: str, after: str | None, skip: int)
         "agents": found[skip:end],
         "found": len(found),
         "following": following,
-        "labels": {agent.id: fleet.labels(agent.id, tenant=tenant) for agent in found[skip:end]},
-        "total": fleet.count(tenant=tenant),
-        "degraded": fleet.degraded(tenant=tenant),
+        "labels": {agent.id: fleet.labels(agent.id) for agent in found[skip:end]},
+        "total": fleet.count(),
+        "degraded": fleet.degraded(),
     }
 
 

@@ -1,38 +1,47 @@
-"""An export, read back into a store."""
+"""A whole store as JSON Lines, which depend on neither the database nor its schema."""
 
+import base64
 import functools
 import io
 import json
+import os
+import shutil
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 from pydantic import Base64Bytes, Field
+from sqlalchemy import Table, select, tuple_
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, refuse
 from eidos.descriptor.values import Identifier, Line, Text
 from eidos.descriptor.vocabulary import Vocabulary
 from eidos.errors import AgentValidationError, EidosError
 from eidos.fleet.credentials import literal_secrets
+from eidos.fleet.errors import NotFoundError
 from eidos.fleet.labels import Label
 from eidos.fleet.line_files import at_line, json_object
 from eidos.fleet.outcomes import Instant, Outcome
 from eidos.fleet.sql import tables
-from eidos.fleet.sql.database import Database, batches
-from eidos.fleet.sql.exporting import FIRST_KINDS, FORMAT_KEY, FORMAT_VERSION, KINDS
+from eidos.fleet.sql.database import BATCH, Database, batches
 from eidos.fleet.sql.outcomes import outcome_row
-from eidos.fleet.sql.records import keys_of, stored, vocabulary_row
-from eidos.fleet.sql.registry import Key
+from eidos.fleet.sql.records import keys_of, plain, stored, vocabulary_row
+from eidos.fleet.sql.registry import Key, Registry
 from eidos.fleet.sql.state import slot_of
 from eidos.phrasing import quoted
 from eidos.problems import Code
+from eidos.syntax.writing import replacing
+from eidos.tree.tree import AnyPath
 
+FORMAT_KEY, FORMAT_VERSION = "eidos_store", 3
+
+_START = f'{{"{FORMAT_KEY}":'.encode()
+_DERIVED = "fingerprint", "declined", "number", "slot", "uri"
 _TEXTS = "task", "capability", "domain", "trace_id", "reason", "by", "vocabulary"
 _LONGEST_LINE = 128 * 1024 * 1024
 
@@ -80,30 +89,119 @@ class _Vector(_Line):
     vector: Annotated[Base64Bytes, Field(min_length=2)]
 
 
-def load(database: Database, path: Path, tenant: str | None, allow_secrets: bool) -> dict[str, int]:
-    """Add an export's tenants, or one of them, all or not at all. None may have agents yet."""
-    loader, place = _Loader(database, allow_secrets), 1
+_KINDS: dict[str, tuple[Table, type[_Line]]] = {
+    "revision": (tables.revisions, _Revision),
+    "degradation": (tables.degradations, _Degradation),
+    "outcome": (tables.outcomes, _Outcome),
+    "vector": (tables.vectors, _Vector),
+    "label": (tables.label_moves, _Move),
+    "vocabulary": (tables.vocabularies, _Vocabulary),
+}
+"""The kinds of line, in their order. The other tables follow from these."""
 
-    def objects() -> Iterator[dict[str, Any]]:
-        nonlocal place
-        for place, line in enumerate(_lines(path), 1):  # noqa: B007
-            if line.strip():
-                yield json_object(line)
+_ALWAYS_COUNTED = dict.fromkeys(list(_KINDS)[:4], 0)
 
-    counts = Counter(dict.fromkeys(FIRST_KINDS, 0))
-    with database.writing():
-        try:
-            for kind, lines in groupby(_entries(objects()), itemgetter("kind")):
-                own = (line for line in lines if tenant in (None, line.get("tenant")))
-                for batch in batches(loader.row(kind, line) for line in own):
-                    database.put(KINDS[kind], batch)
-                    counts[kind] += len(batch)
-        except AgentValidationError as error:
-            raise AgentValidationError(at_line(error, path, place)) from None
-        if tenant and not counts.total():
-            raise EidosError(f"The export has no tenant {quoted(tenant)}. Check its name.")
-        loader.finish()
-    return dict(counts)
+
+class Transfers(Registry):
+    """The agents of a store, with all that is known of them, on their way out or in."""
+
+    def export(self, target: AnyPath | TextIO, *, tenant: str | None = None) -> dict[str, int]:
+        """Write every tenant, or one, as JSON Lines. Gives the number of lines of each kind."""
+        if not isinstance(target, str | os.PathLike):
+            return self._export(target, self._named(tenant))
+        path = Path(os.path.realpath(target))
+        # Only a whole export that has reached the disk replaces one.
+        with replacing(path) as draft, draft.open("w", encoding="ascii", newline="\n") as stream:
+            if not _may_be_replaced(path):
+                raise EidosError(f"{path} is not an export, and is kept. Name another file.")
+            if path.exists():
+                shutil.copymode(path, draft)
+            counts = self.export(stream, tenant=tenant)
+            stream.flush()
+            os.fsync(stream.fileno())
+        return counts
+
+    def load(
+        self, path: AnyPath, *, tenant: str | None = None, allow_secrets: bool = False
+    ) -> dict[str, int]:
+        """Add the tenants of an export, or one, all or not at all. None may have agents here.
+
+        A literal secret is refused, as by `register`, unless `allow_secrets`.
+        """
+        path, tenant, place = Path(path), self._named(tenant), 1
+        loader, counts = _Loader(self._database, allow_secrets), Counter(_ALWAYS_COUNTED)
+
+        def objects() -> Iterator[dict[str, Any]]:
+            nonlocal place
+            for place, line in enumerate(_lines(path), 1):  # noqa: B007
+                if line.strip():
+                    yield json_object(line)
+
+        with self._database.writing():
+            try:
+                for kind, lines in groupby(_entries(objects()), lambda line: line.pop("kind")):
+                    table, form = _KINDS[kind]
+                    own = (line for line in lines if tenant in (None, line.get("tenant")))
+                    for batch in batches(loader.row(form, line) for line in own):
+                        self._database.put(table, batch)
+                        counts[kind] += len(batch)
+            except AgentValidationError as error:
+                raise AgentValidationError(at_line(error, path, place)) from None
+            if tenant and not counts.total():
+                raise EidosError(f"The export has no tenant {quoted(tenant)}. Check its name.")
+            loader.finish()
+        return dict(counts)
+
+    def _export(self, stream: TextIO, tenant: str | None) -> dict[str, int]:
+        counts = Counter(_ALWAYS_COUNTED)
+
+        def write(data: dict[str, Any]) -> None:
+            print(json.dumps(data, separators=(",", ":"), default=_text), file=stream)
+
+        with self._database.snapshot():
+            # Or a slip in its name would put an empty export in the place of a backup.
+            if tenant and not any(self._exported(tenant)):
+                raise NotFoundError(f"The store has no tenant {quoted(tenant)}. Check its name.")
+            write({FORMAT_KEY: FORMAT_VERSION})
+            for line in self._exported(tenant):
+                write(line)
+                counts[line["kind"]] += 1
+        write({"kind": "end", "lines": counts.total()})  # Shows that none was cut off.
+        return dict(counts)
+
+    def _exported(self, tenant: str | None) -> Iterator[dict[str, Any]]:
+        only = {"tenant": tenant} if tenant else {}
+        for kind, (table, _) in _KINDS.items():
+            key = list(table.primary_key)
+            query = first = select(table).order_by(*key).limit(BATCH)
+            while rows := self._database.run(query, **only):
+                yield from (_line({"kind": kind} | row._asdict()) for row in rows)
+                query = first.where(tuple_(*key) > rows[-1][: len(key)])
+
+
+def _line(row: dict[str, Any]) -> dict[str, Any]:
+    line = {key: value for key, value in row.items() if key not in _DERIVED}
+    if row.get("descriptor"):
+        line["descriptor"] = plain(row["descriptor"])
+    if "vocabulary" in row:
+        line["vocabulary"] = json.loads(row["vocabulary"])
+    if row.get("slot"):
+        line["keep"] = True
+    return line
+
+
+def _text(value: Any) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value.isoformat())
+
+
+def _may_be_replaced(path: Path) -> bool:
+    """Only an earlier export gives way, or an empty file, as `mktemp` makes."""
+    if path.name.endswith(("-journal", "-wal", "-shm")):  # SQLite would delete it.
+        return False
+    if not path.is_file():
+        return not path.exists()
+    with path.open("rb") as file:
+        return file.read(len(_START)) in (_START, b"")
 
 
 def _entries(lines: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
@@ -114,7 +212,7 @@ def _entries(lines: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     if version not in range(1, FORMAT_VERSION + 1):
         raise invalid(Code.INVALID_VALUE, "This is no export. Make one with `eidos store export`.")
     for count, line in enumerate(lines):
-        if line.get("kind") in tuple(KINDS):
+        if line.get("kind") in tuple(_KINDS):
             yield line
         elif line.get("kind") != "end" or next(lines, None) is not None:
             raise _damaged("An export has no such line here.", Code.INVALID_VALUE)
@@ -145,16 +243,6 @@ def _lines(path: Path) -> Iterator[str]:
         raise invalid(Code.UNREADABLE, f"The file cannot be read: {error.strerror}.") from None
 
 
-_FORMS: dict[str, type[_Line]] = {
-    "revision": _Revision,
-    "degradation": _Degradation,
-    "outcome": _Outcome,
-    "vector": _Vector,
-    "label": _Move,
-    "vocabulary": _Vocabulary,
-}
-
-
 class _Loader:
     """Turns lines into rows, and at last fills the tables that follow from them."""
 
@@ -167,17 +255,13 @@ class _Loader:
         self._numbers: Counter[tuple[str, ...]] = Counter()
         self._labels: dict[tuple[str, ...], Key] = defaultdict(dict)
 
-    def row(self, kind: str, data: dict[str, Any]) -> Key:
-        del data["kind"]
-        line = _FORMS[kind].model_validate(data)
-        if kind != "vector" and not self._allow_secrets:
-            agent = getattr(line, "descriptor", None)
-            if (
-                secrets := literal_secrets(agent.to_dict(), "descriptor")
-                if agent
-                else literal_secrets({key: data[key] for key in _TEXTS if data.get(key)})
-            ):
-                raise AgentValidationError(secrets)
+    def row(self, form: type[_Line], data: dict[str, Any]) -> Key:
+        line = form.model_validate(data)
+        if not self._allow_secrets:
+            if agent := getattr(line, "descriptor", None):
+                refuse(literal_secrets(agent.to_dict(), "descriptor"))
+            elif texts := {key: data[key] for key in _TEXTS if data.get(key)}:
+                refuse(literal_secrets(texts))
         row = dict(line, changed=self._clock(line.tenant))
         match line:
             case _Revision(descriptor=agent):
@@ -191,12 +275,10 @@ class _Loader:
                 self._heads[line.tenant, line.agent_id] = row, keys_of(agent)
                 return row | {"descriptor": stored(agent)}
             case _Outcome():
-                return outcome_row(line.tenant, line, self._number(kind, line), line.at)
+                return outcome_row(line.tenant, line, self._number("outcome", line), line.at)
             case _Move():
-                row["number"], key = (
-                    self._number(kind, line),
-                    (line.tenant, line.agent_id, line.label),
-                )
+                row["number"] = self._number("label", line)
+                key = line.tenant, line.agent_id, line.label
                 if line.previous != self._labels[key].get("revision"):
                     raise _damaged("A move before this one is missing.")
                 self._labels[key] = row
