@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from eidos.syntax.writing import write_text
+from eidos.syntax.writing import lock_file, write_text
 
 WRITER = """
 import sys
@@ -53,3 +53,7 @@ def test_the_draft_of_a_run_that_goes_on_is_kept(tmp_path):
     with writing_in(tmp_path):
         write_text(tmp_path / "b.txt", "later")
     assert (tmp_path / "a.txt").read_text() == "slow"
+
+
+def test_lock_files_do_not_pile_up(tmp_path):
+    assert 1 < len({lock_file(tmp_path / str(number)) for number in range(2000)}) <= 256

@@ -14,7 +14,7 @@ from eidos.errors import EidosError
 from eidos.hosts.hooks import SCRIPT
 from eidos.phrasing import counted, printable, series, some_of
 from eidos.problems import Code
-from eidos.project.hosting.views import hosts_in_use
+from eidos.project.grouping import by_key
 from eidos.project.manifest import read_manifest
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
@@ -97,6 +97,8 @@ def build(
     is_guarded = settings.guards or os.path.exists(Path(out or settings.out, SCRIPT))
     is_for_guards = is_guarded and not (has_descriptors and (paths or targets or settings.targets))
     if is_for_guards and not (targets or settings.targets):
+        from eidos.project.hosting.views import hosts_in_use
+
         used_hosts = hosts_in_use(Project(tree_of(confine=reading.confine)))
         targets = [view.name for view in used_hosts if view.host.guard]
     # A hook or a CI recipe asks this of every repository, whether or not it has descriptors.
@@ -147,27 +149,21 @@ def _report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: 
     loud = [item for item in result.files if item.status not in quiet]
     problems = [p for p in result.problems if not is_idle or p.code in _ALWAYS]
     print_problems(problems)
-    refused: dict[str, list[Built]] = {}
-    for item in loud:
-        if item.unaccepted and not verbose:
-            refused.setdefault(item.target, []).append(item)
+    refused = by_key((item.target, item) for item in loud if item.unaccepted and not verbose)
     shared = {target: items for target, items in refused.items() if len(items) > 1}
     listed = [item for item in loud if not (item.unaccepted and item.target in shared)]
-    remarks: dict[tuple[str, str], list[Built]] = {}
     for item in listed:
         if not as_json and item.status != "unchanged":
             print(printable(f"{item.status:<10}{item.path}"), *filter(None, [item.diff]), sep="\n")
-        for loss in () if as_json or item.status == "refused" else item.losses:
-            if loss != item.error:
-                remarks.setdefault(("warning", loss), []).append(item)
-        if item.error:
-            remarks.setdefault(("error", item.error), []).append(item)
-    for (severity, text), items in sorted(remarks.items(), key=lambda r: r[0][0] == "error"):
+    warned = (item for item in listed if not as_json and item.status != "refused")
+    remarks = [(f"warning: {loss}", item) for item in warned for loss in item.losses]
+    remarks += ((f"error: {item.error}", item) for item in listed if item.error)
+    for text, items in by_key(remarks).items():
         if len(items) >= _MANY and not verbose:
-            note(printable(f"{_files(items)}: {severity}: {text}"))
+            note(printable(f"{items[0].path} and {len(items) - 1:,} more: {text}"))
         else:
             for item in items:
-                note(printable(f"{item.path}: {severity}: {text}"))
+                note(printable(f"{item.path}: {text}"))
     for target, items in shared.items():
         note(printable(_refusal(target, items, settings)))
     if not as_json:
@@ -182,10 +178,6 @@ def _summarise(statuses: Iterable[str], *remarks: str) -> None:
     if counts := Counter(statuses):
         tally = ", ".join(f"{count:,} {word}" for word, count in counts.items())
         note(printable(" ".join(filter(None, (f"{tally}.", *remarks)))))
-
-
-def _files(items: Sequence[Built]) -> str:
-    return f"{items[0].path} and {len(items) - 1:,} more"
 
 
 def _refusal(target: str, items: Sequence[Built], settings: Settings) -> str:

@@ -5,6 +5,7 @@ import shutil
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -50,12 +51,15 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def lock_file(path: Path) -> Path:
-    """Name the lock of a file or folder. It lies outside the repository, and is each user's own."""
-    import hashlib
+    """Name the lock of a file or folder. It lies outside the repository, and is each user's own.
+
+    A lock's file cannot be deleted safely, so all paths share 256 of them.
+    """
     import tempfile
 
-    name = os.fsencode(f"{os.path.expanduser('~')}\0{os.path.realpath(path)}")
-    return Path(tempfile.gettempdir(), f"eidos-{hashlib.sha256(name).hexdigest()[:24]}.lock")
+    user = zlib.crc32(os.fsencode(os.path.expanduser("~")))
+    share = zlib.crc32(os.fsencode(os.path.realpath(path))) % 256
+    return Path(tempfile.gettempdir(), f"eidos-{user:08x}-{share:02x}.lock")
 
 
 def unwritable(path: Path, error: OSError) -> EidosError:

@@ -23,8 +23,8 @@ from eidos.syntax.toml_text import parse_toml
 
 TABLE = read_table(__file__)
 
-_PROMPT = "developer_instructions"
-_FIELDS = ("name", "description", _PROMPT)
+PROMPT = "developer_instructions"
+_FIELDS = ("name", "description", PROMPT)
 _DECISIONS = {"prompt": Decision.ASK, "forbidden": Decision.DENY}
 _FILES, _SHELL = TABLE["bundles"]
 
@@ -36,14 +36,14 @@ class Codex(Host):
         keys = source.documents[0].entries.keys()
         if source.path.name == "config.toml":
             return Fit.NO
-        if _PROMPT in keys:
+        if PROMPT in keys:
             return Fit.SURE
         is_at_home = source.path.absolute().parent.match(".codex/agents")
         return Fit.POSSIBLE if is_at_home or {"name", "description"} <= keys else Fit.NO
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
         root = source.documents[0]
-        own, excused = other_keys(root, _PROMPT), []
+        own, excused = other_keys(root, PROMPT), []
         role, about = _declared(source)
         if not about:  # A role's file is only a layer of settings, and needs no name or prompt.
             require(source.reject, root, "Codex", *(["description"] if role else _FIELDS))
@@ -61,12 +61,12 @@ class Codex(Host):
             "codex",
             text_of(root, "name") or role or stem(source),
             own,
-            source.file.placed(root.entries.get(_PROMPT)),
+            source.file.placed(root.entries.get(PROMPT)),
             description=text_of(root, "description") or about,
-            briefing=text_of(root, _PROMPT),
+            briefing=text_of(root, PROMPT),
             tools=self.policy(own).as_field(),
         )
-        draft.origins["briefing",] = (_PROMPT,)
+        draft.origins["briefing",] = (PROMPT,)
         yield draft
 
     def policy(self, own: Own) -> Access:
@@ -135,7 +135,7 @@ class Codex(Host):
         body = job.body or f"You are {job.agent.name}."
         if not job.body:
             job.note(f"A prompt is required, so it is {quoted(body)}.")
-        return tomli_w.dumps(head | _without_null(plain) | {_PROMPT: body}, multiline_strings=True)
+        return tomli_w.dumps(head | _without_null(plain) | {PROMPT: body}, multiline_strings=True)
 
 
 def _declared(source: SourceFile) -> tuple[str | None, object]:

@@ -7,7 +7,7 @@ from typing import Any
 from eidos.descriptor.agent import AgentCapability, AgentDescriptor, default_id
 from eidos.hosts.host import JSON
 from eidos.hosts.source import SourceFile
-from eidos.syntax.nodes import Node, Position
+from eidos.syntax.nodes import Node
 from eidos.syntax.yaml_editing import key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml
 
@@ -32,18 +32,16 @@ def descriptor_text(agent: AgentDescriptor) -> str:
 
 def with_changes(source: SourceFile, changes: Sequence[tuple[Node, Mapping[str, Any]]]) -> str:
     """A descriptor file's text with some keys of some descriptors set, or for None removed."""
+    by_place = {node.position: keys for node, keys in changes}
+
+    def changed(node: Node) -> object:
+        if node.position not in by_place:
+            return node.value
+        fields = node.data | by_place[node.position]
+        return {key: value for key, value in fields.items() if value is not None}
+
     if source.suffix in JSON:
-        by_place = {node.position: keys for node, keys in changes}
-        return json.dumps(_changed(source.documents[0], by_place), indent=2) + "\n"
+        return json.dumps(source.documents[0], default=changed, indent=2) + "\n"
     lines = source.text.rstrip("\n").split("\n")
     splices = (splice for node, keys in changes for splice in key_changes(lines, node, keys))
     return "\n".join(spliced(lines, splices)) + "\n"
-
-
-def _changed(node: Node, changes: Mapping[Position, Mapping[str, Any]]) -> Any:
-    if node.entries and node.position in changes:
-        fields = node.data | changes[node.position]
-        return {key: value for key, value in fields.items() if value is not None}
-    if node.entries:
-        return {key: _changed(child, changes) for key, child in node.entries.items()}
-    return [_changed(item, changes) for item in node.items] or node.data

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.errors import AgentValidationError
-from eidos.hosts.access import Access, AccessRule, Decision
+from eidos.hosts.access import Access, Decision
 from eidos.hosts.checks import broken_yaml, check_first_line, check_keys, fail_for, loses_a_limit
 from eidos.hosts.header import draft_of, header_of, is_document, other_keys, text_of
 from eidos.hosts.host import JSON, Fit, Host
@@ -23,6 +23,7 @@ class OpenCode(Host):
     """What version 1 does, and how version 2 spells the same."""
 
     limits = staticmethod(rules.limits)
+    own_approvals = staticmethod(rules.own_approvals)
     dead = staticmethod(rules.dead_restrictions)
     spell_neutral = spell_denied = staticmethod(rules.spell)
 
@@ -89,10 +90,6 @@ class OpenCode(Host):
 
     def granted(self, own: Own) -> Access:
         return rules.policy(rules.live_rules(own))
-
-    def own_approvals(self, own: Own) -> Iterator[AccessRule]:
-        for rule in rules.live_rules(own):
-            yield from (rule._replace(tool=tool) for tool in rules.tools_matched(rule))
 
     def side_effects(self, own: Own) -> Iterator[str]:
         rights = self.granted(own)

@@ -1,7 +1,7 @@
 """OpenCode's permission rules. Everything starts allowed, and the last rule that matches wins."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from itertools import dropwhile
 
@@ -17,15 +17,11 @@ _EFFECTS = ("allow", "ask", "deny")
 
 _BUILT_IN = by_word(TOOLS).keys()
 _NOT_MCP = set(TABLE["not_mcp"])
-_OLD_KEYS = dict.fromkeys(("write", "patch", "multiedit"), "edit")
-_LIVE_OLD_KEYS = dict.fromkeys(("write", "patch"), "edit")
+_LIVE_OLD_KEYS = ("write", "patch")  # Under `tools`, each means `edit`.
+_OLD_KEYS = (*_LIVE_OLD_KEYS, "multiedit")
 _NEW_KEYS = {"shell": "bash", "subagent": "task"}
 _ALL_BUT_TOP = "**/*"
-_MEANT = {
-    **dict.fromkeys(("write", "patch", "multiedit", "applypatch"), "edit"),
-    **_NEW_KEYS,
-    **{key: key for key in _BUILT_IN},
-}
+_MEANT = dict.fromkeys((*_OLD_KEYS, "applypatch"), "edit") | _NEW_KEYS | {k: k for k in _BUILT_IN}
 _PATH_KEYS = ("read", "edit")
 _ALLOWED, _DENIED = {"*": "allow"}, {"*": "deny"}
 
@@ -51,7 +47,7 @@ def live_rules(own: Own) -> Rules:
 
 def resource_rules(own: Own) -> dict[str, str]:
     """Read the rules of `read` that are about MCP servers' resources, which it reads too."""
-    return {r.pattern: str(r.decision) for r in _first_version(own, {}) if _is_for_resources(r)}
+    return {r.pattern: str(r.decision) for r in _first_version(own) if _is_for_resources(r)}
 
 
 def has_second_version(own: Own) -> bool:
@@ -75,15 +71,15 @@ def _is_for_resources(rule: AccessRule) -> bool:
     return rule.tool == "read" and rule.pattern.startswith("mcp:")
 
 
-def _first_version(own: Own, old_keys: Mapping[str, str]) -> Rules:
-    """Read `tools` and `permission`, with some former keys of `tools` under their new names."""
+def _first_version(own: Own, old_keys: Words = ()) -> Rules:
+    """Read `tools` and `permission`, with some former keys of `tools` as `edit`."""
     rules = []
     if isinstance(own.get("tools"), str | list | tuple):  # Another host's list.
         rules.append(AccessRule("*", Decision.DENY, ("tools",)))
-    merged: dict[str, tuple[Keys, object]] = {
-        old_keys.get(key, key): (("tools", key), "allow" if switch is True else "deny")
-        for key, switch in table(own, "tools").items()
-    }
+    merged: dict[str, tuple[Keys, object]] = {}
+    for key, switch in table(own, "tools").items():
+        effect = "allow" if switch is True else "deny"
+        merged["edit" if key in old_keys else key] = ("tools", key), effect
     given = own.get("permission") or {}
     for key, value in (given if isinstance(given, Mapping) else {"*": given}).items():
         merged[key] = ("permission", key), value
@@ -191,14 +187,15 @@ def _limit_of(rules: Rules, name: str, keys: Words) -> Rules:
     return [first, *rest]
 
 
-def tools_matched(rule: AccessRule) -> list[str]:
-    """List the tools, in neutral names, that a rule is about."""
-    named = _named([rule]).items()
-    return (
-        ["*"]
-        if rule.tool == "*"
-        else [name for name, keys in named if fnmatchcase(keys[0], rule.tool)]
-    )
+def own_approvals(own: Own) -> Iterator[AccessRule]:
+    """Give each live rule once for each tool, in neutral names, that it is about."""
+    for rule in live_rules(own):
+        if rule.tool == "*":
+            yield rule
+            continue
+        for name, keys in _named([rule]).items():
+            if fnmatchcase(keys[0], rule.tool):
+                yield rule._replace(tool=name)
 
 
 def spell(tool: str) -> Words:
@@ -228,19 +225,23 @@ def permission(grant: Access, own: Own, spell: Callable[[str], Words]) -> dict[s
     callees = {rule.pattern: "allow" for rule in grant.rules if rule.pattern != "*"}
     if callees and "task" in wanted:
         wanted["task"] = _DENIED | callees
-    # An exception to a pattern must follow it, and be written even if it is the default.
     written = {"*": default} if default != _ALLOWED else {}
+
+    def so_far(key: str) -> dict[str, str]:
+        return effects(_first_version({"permission": written}), key)
+
+    # An exception to a pattern must follow it, and be written even if it is the default.
     for key, rule in wanted.items():
-        if rule != effects(_as_rules(written), key):
+        if rule != so_far(key):
             written[key] = rule
     for key in (key for name in grant.deny for key in was.get(name) or spell(name)):
         written.pop(key, None)
-        if effects(_as_rules(written), key) != _DENIED or grant.allow is None:
+        if so_far(key) != _DENIED or grant.allow is None:
             written[key] = _DENIED
     for key in sorted(_NOT_MCP - wanted.keys()):  # As `external_*` matches `external_directory`.
-        if default == _DENIED != effects(_as_rules(written), key):
+        if default == _DENIED != so_far(key):
             written[key] = _DENIED
-    if effects(_as_rules(written), "read") != _DENIED and (shut := _resources(grant, own)):
+    if so_far("read") != _DENIED and (shut := _resources(grant, own)):
         written["read"] = written.get("read", {}) | shut
     return {key: rule["*"] if list(rule) == ["*"] else rule for key, rule in written.items()}
 
@@ -257,10 +258,6 @@ def _resources(grant: Access, own: Own) -> dict[str, str]:
         rules = {"mcp:*": "deny"} | dict.fromkeys(servers_in(grant.allow), "allow")
     rules |= {on: effect for on, effect in resource_rules(own).items() if effect != "allow"}
     return rules | dict.fromkeys(servers_in(grant.deny), "deny")
-
-
-def _as_rules(written: Mapping[str, Mapping[str, str]]) -> Rules:
-    return [_rule(key, rule[on], (), on) for key, rule in written.items() for on in rule]
 
 
 def _is_usable(rules: Rules, keys: Words) -> bool:
@@ -296,7 +293,7 @@ def dead_restrictions(own: Own) -> Faults:
         )
         yield ("permissions",), detail
     live = live_rules(own)
-    for rule in _first_version(own, {}):
+    for rule in _first_version(own):
         is_a_limit = rule.decision < Decision.ALLOW and not _is_for_resources(rule)
         if is_a_limit and (fault := _fault(rule, live)):
             yield rule.keys, fault

@@ -106,7 +106,7 @@ def is_within(path: Path, folder: Path) -> bool:
     return real(path).is_relative_to(real(folder))
 
 
-def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
+def text_diff(old: str, new: str, old_name: object, new_name: object) -> str:
     """Make a unified diff that is safe to print: it has no secret and no control character."""
     # The real lines are compared, so that a change to a secret still shows as a change.
     shown = {}
@@ -114,7 +114,7 @@ def text_diff(old: str, new: str, old_name: str, new_name: str) -> str:
         for line, masked in zip(_lines(text), _lines(without_secrets(text)), strict=True):
             if masked != line:
                 shown[line] = masked
-    diff = difflib.unified_diff(_lines(old), _lines(new), old_name, new_name, lineterm="")
+    diff = difflib.unified_diff(_lines(old), _lines(new), str(old_name), str(new_name), lineterm="")
     lines = (line[0] + shown.get(line[1:], line[1:]) for line in diff)
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 

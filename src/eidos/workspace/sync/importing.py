@@ -22,12 +22,13 @@ from eidos.syntax.comments import lost_comments
 from eidos.syntax.writing import write_text
 from eidos.tree.tree import AnyPath
 from eidos.workspace.sync.host_files import is_guessed, is_within, locked, real, text_diff
-from eidos.workspace.sync.merging import DescriptorFolder, Group, grouped
+from eidos.workspace.sync.merging import Group, descriptors_by_name, free_name, grouped, matched
 from eidos.workspace.sync.reach import keep_to_hosts
-from eidos.workspace.sync.results import Imported, ImportResult
+from eidos.workspace.sync.results import Imported, ImportResult, ImportStatus
 from eidos.workspace.sync.tracing import Trace, Traces, project_of
 from eidos.workspace.sync.updating import ImportOutcome, take_edits
 from eidos.workspace.sync.writing.editing import rewrite
+from eidos.workspace.sync.writing.names import file_stem, folded
 
 
 def import_agents(
@@ -55,11 +56,7 @@ def import_agents(
         # The settings go first and the manifest last, so that a killed run can be redone.
         if home and run.traces.own and run.hosts:
             adopted = {entry.agent_id for entry in run.traces.own.before}
-            done = keep_to_hosts(home, project, run.hosts, adopted)
-            if isinstance(done, Problem):
-                run.result.problems.append(done)
-            elif done:
-                run.result.settings.append(done)
+            keep_to_hosts(home, project, run.hosts, adopted, run.result)
         run.write(plans)
     if not run.result.agents and not run.result.failed:
         detail = "No host's agent was found here. Descriptors need no import."
@@ -108,7 +105,7 @@ class _Import:
             outcomes = self._take(source, traces)
         for trace, outcome in zip(traces, outcomes, strict=True):
             loaded, manifest, entry = trace
-            self._tell(loaded, entry.agent_id, source, outcome)
+            self._tell(loaded, entry.agent_id, source, *outcome)
             if self.update and trace.is_edited and not outcome.reason:
                 self.result.problems += lost_comments(loaded.path, loaded.file.text)
                 entry = entry.as_of(loaded.file.text, loaded.agent)
@@ -118,26 +115,27 @@ class _Import:
 
     def plan(self, agents: list[LoadedAgent]) -> dict[Path, Group]:
         """Find the descriptors of agents that no manifest knows, and give the missing ones."""
-        folder = DescriptorFolder(self.project, self.traces)
-        new = []
-        for loaded, own in zip(agents, folder.matches(agents), strict=True):
-            if own:
-                self._tell(loaded, own.agent.id, own.path, ImportOutcome("unchanged"))
+        named, new = descriptors_by_name(self.project), []
+        for loaded, own, is_match in matched(agents, named, self.project, self.traces):
+            if own is None:
+                new.append(loaded)
+            elif is_match:
+                self._tell(loaded, own.agent.id, own.path, "unchanged")
                 self._record(loaded, own.agent.id, own.path)
-            elif rival := folder.rival(loaded):
+            else:
                 reason = (
-                    f"{rival.path} has the same id and differs, and no manifest tells which side "
+                    f"{own.path} has the same id and differs, and no manifest tells which side "
                     "changed. Merge them by hand, or delete the descriptor and import again."
                 )
-                texts = descriptor_text(rival.agent), descriptor_text(loaded.agent)
-                diff = text_diff(*texts, str(rival.path), str(loaded.path))
-                self._tell(
-                    loaded, rival.agent.id, rival.path, ImportOutcome("conflict", reason, diff)
-                )
-            else:
-                new.append(loaded)
-        plans = {folder.new_path(group.agent.id): group for group in grouped(new, folder.by_name)}
-        for path, group in plans.items():
+                texts = descriptor_text(own.agent), descriptor_text(loaded.agent)
+                diff = text_diff(*texts, own.path, loaded.path)
+                self._tell(loaded, own.agent.id, own.path, "conflict", reason, diff)
+        plans = {}
+        taken = {folded(path.stem) for path in self.out.glob("*") if path.suffix.lower() == ".yaml"}
+        for group in grouped(new, named):
+            stem = free_name(file_stem(group.agent.id, "{}.yaml"), lambda s: folded(s) in taken)
+            taken.add(folded(stem))
+            plans[path := self.out / f"{stem}.yaml"] = group
             for loaded in group.members:
                 self._record(loaded, group.agent.id, path)
         return plans
@@ -149,7 +147,7 @@ class _Import:
             write_text(path, descriptor_text(group.agent))
             for loaded in group.members:
                 texts[loaded.path] = loaded.file.text
-                self._tell(loaded, group.agent.id, path, ImportOutcome("written"))
+                self._tell(loaded, group.agent.id, path, "written")
                 if group.is_surprise:
                     detail = (
                         f"Another agent has the id {quoted(loaded.agent.id)} and differs, so this "
@@ -184,7 +182,7 @@ class _Import:
         old, diff = file.text, None
         if not self.update:
             obstacle = "The file was edited. Pass --update to take that."
-            diff = text_diff(old, new, str(source), f"{source} (updated)")
+            diff = text_diff(old, new, source, f"{source} (updated)")
         elif any(outcome.reason for outcome in outcomes):
             obstacle = "Another edit of it is in conflict."
         elif is_guessed(file.problems):
@@ -225,8 +223,15 @@ class _Import:
     def _is_built_here(self, trace: Trace) -> bool:
         return trace.entry.built and trace.manifest is self.traces.own
 
-    def _tell(self, loaded: LoadedAgent, agent_id: str, path: Path, outcome: ImportOutcome) -> None:
-        status, reason, diff = outcome
+    def _tell(
+        self,
+        loaded: LoadedAgent,
+        agent_id: str,
+        path: Path,
+        status: ImportStatus,
+        reason: str = "",
+        diff: str | None = None,
+    ) -> None:
         self.result.agents.append(Imported(agent_id, loaded.host, loaded.path, path, status, diff))
         if reason:
             self.result.problems.append(loaded.place(Problem(Code.NOT_IMPORTED, reason)))

@@ -3,15 +3,18 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import known_as
 from eidos.problems import Problem
+from eidos.project.documents import LoadedAgent
 from eidos.project.manifest import Entry, Manifest, digest, relative
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
@@ -19,6 +22,7 @@ from eidos.project.scope import namesakes
 from eidos.tree.tree import Tree
 from eidos.workspace.sync.host_files import (
     HostFile,
+    absolute,
     is_within,
     may_build,
     read_host_file,
@@ -30,30 +34,37 @@ from eidos.workspace.sync.writing.names import folded
 
 
 class Ledger(Manifest):
-    """What is known of the files below a root, for a build of the descriptors at some paths."""
+    """What one build knows: the descriptors at some paths, and the files below a root."""
 
-    def __init__(self, root: Path, paths: list[Path], confine: bool) -> None:
+    def __init__(
+        self, root: Path, paths: list[Path], vocabularies: Vocabularies, check: bool, confine: bool
+    ) -> None:
         tree = tree_of(root, confine=confine)
         if tree.outside(root):  # It is a link, and the user's own choice.
             tree = Tree(root, confine=confine)
         super().__init__(root, tree)
-        self.project, self.confine, self._sources = Project(tree, [root]), confine, paths
-        self.file = functools.cache(functools.partial(read_host_file, tree=tree))
-        self.paths = functools.cache(self._paths)
+        self.tree, self.project = tree, Project(tree, [root])
+        self.vocabularies, self.check, self._paths = vocabularies, check, paths
+        self.descriptors: dict[str, LoadedAgent] = {}
+        """The agents that can be built, by id."""
+        self.sound: dict[str, Sequence[LoadedAgent]] = {}
+        """The agents of each of their files that was read without a fault."""
+        self.outcomes: dict[str, dict[str, Built]] = defaultdict(dict)
+        """By host and id."""
         self.kept: dict[tuple[str, Path | None], dict[Path, AgentDescriptor]] = defaultdict(dict)
         """By host and project, the files that the build leaves or writes."""
         self.problems: list[Problem] = []
-        self.sound: set[str] = set()
-        """The descriptors' files that were read without a fault."""
+        self._file = functools.cache(functools.partial(read_host_file, tree=tree))
+        self.at_home = functools.cache(self._at_home)
         self._spellings = {folded(entry.path): entry for entry in self.before if entry.built}
 
     def may_build(self, name: str, target: str) -> bool:
         """Tell whether a build may write or remove the file at a path below the root."""
-        return may_build(self.root, name, target, confine=self.confine)
+        return may_build(self.root, name, target, confine=self.tree.confine)
 
     def read(self, name: str, target: str) -> HostFile:
         """Read the file at a path below the root. A link that leaves the project is reported."""
-        file = self.file(self.root / name, target)
+        file = self._file(self.root / name, target)
         if file.outside:
             self.problems.append(file.outside)
         return file
@@ -63,11 +74,10 @@ class Ledger(Manifest):
         kept = self.kept[host, home]
         yield from kept.items()
         folder = self.root / os.path.relpath(home, self.root)
-        settings = (folder / name for name in HOSTS[host].settings_files)
-        for path in (*self.paths(host, folder), *settings):
-            if path not in kept:
-                agents = self.file(path, host).agents
-                yield from ((path, agent) for agent in agents if not is_rejected(agent, host))
+        settings = (self._file(folder / name, host).loaded for name in HOSTS[host].settings_files)
+        for loaded in chain(self.at_home(host, folder), *settings):
+            if loaded.path not in kept and not is_rejected(loaded.agent, host):
+                yield loaded.path, loaded.agent
 
     def shadowings(self, target: str) -> dict[Path, str]:
         """Find the kept files of a host that answer to the name of another of their project."""
@@ -82,16 +92,22 @@ class Ledger(Manifest):
         if built := self.built_files(agent.id, target):
             return built[-1]
         for host in (target, *HOSTS[target].borrows):
-            for path, found in self.agents(host, Path(os.path.abspath(self.root))):
+            for path, found in self.agents(host, absolute(self.root)):
                 if found.id == known_as(agent, target):
                     return path
         return None
 
-    def _paths(self, host: str, folder: Path) -> list[Path]:
-        """List the files in a host's own folders."""
-        homes = filter(os.path.isdir, (folder / home for home in HOSTS[host].folders))
-        paths = (path for home in homes for path in self.project.agent_paths(home))
-        return [path for path in paths if path.suffix.lower() in HOSTS[host].suffixes]
+    def _at_home(self, host: str, folder: Path) -> list[LoadedAgent]:
+        """Read the agents in a host's own folders. A file that is a source is not read again."""
+        agents: list[LoadedAgent] = []
+        for home in filter(os.path.isdir, (folder / name for name in HOSTS[host].folders)):
+            for path in self.project.agent_paths(home):
+                sources = self.sound.get(relative(path, self.root))
+                if sources and sources[0].host == host:
+                    agents += (replace(loaded, path=path) for loaded in sources)
+                elif path.suffix.lower() in HOSTS[host].suffixes:
+                    agents += self._file(path, host).loaded
+        return agents
 
     def built_files(self, agent_id: str, target: str) -> list[Path]:
         """List the files that were built earlier for an agent and a host, and still exist."""
@@ -133,18 +149,16 @@ class Ledger(Manifest):
 
     def _is_gone(self, entry: Entry) -> bool:
         source = self.root / entry.source
-        return not os.path.lexists(source) and any(is_within(source, p) for p in self._sources)
+        return not os.path.lexists(source) and any(is_within(source, p) for p in self._paths)
 
-    def leftovers(
-        self,
-        outcomes: dict[str, Built],
-        ids: Collection[str],
-        target: str,
-        check: bool,
-        prune: bool,
-    ) -> Iterator[Built]:
+    def is_accounted_for(self, entry: Entry) -> bool:
+        """Tell whether this build has an entry's descriptor, or knows that there is none."""
+        return entry.agent_id in self.descriptors or self.is_lost(entry)
+
+    def leftovers(self, target: str, prune: bool) -> Iterator[Built]:
         """Report, or remove, each of a host's built files that is none of the outcomes'."""
-        placed = {key: outcome for key, outcome in outcomes.items() if outcome.status != "skipped"}
+        outcomes = self.outcomes[target].values()
+        placed = {outcome.agent_id: outcome for outcome in outcomes if outcome.status != "skipped"}
         claimed = {outcome.path for outcome in placed.values()}
         spellings = {folded(str(path)): path for path in claimed}
         for entry in sorted(self.entries):
@@ -152,28 +166,28 @@ class Ledger(Manifest):
                 continue
             path, newer = self.root / entry.path, placed.get(entry.agent_id)
             is_due = path in claimed or (newer and newer.status == "refused")
-            if is_due or not (entry.agent_id in ids or self.is_lost(entry)):
+            if is_due or not self.is_accounted_for(entry):
                 continue
             # On Windows and macOS, a path in its former case leads to the file that was just built.
             twin = spellings.get(folded(str(path)))
-            is_twin = twin and not check and _is_same_file(path, twin)
+            is_twin = twin and not self.check and _is_same_file(path, twin)
             if is_twin or not os.path.lexists(path) or not self.may_build(entry.path, target):
                 self.remove(entry)
                 continue
             note = "No descriptor gives this file any more, and it is still live."
             if newer:
                 note = f"Its agent is now built to {newer.path}, and this file is still live."
-            elif entry.agent_id in ids:
+            elif entry.agent_id in self.descriptors:
                 note = "Its agent is not built to this file now (see `only`), and it is still live."
-            yield self._leftover(entry, note, check, prune)
+            yield self._leftover(entry, note, prune)
 
-    def _leftover(self, entry: Entry, note: str, check: bool, prune: bool) -> Built:
+    def _leftover(self, entry: Entry, note: str, prune: bool) -> Built:
         path, old = self.root / entry.path, self.read(entry.path, entry.target)
         outcome = Built(entry.agent_id, entry.target, path, "leftover")
         is_edited = digest(old.source.text) != entry.sha256 or len(old.agents) > 1
         note += " It was edited, so delete it by hand." if is_edited else " Pass --prune."
-        if check:
-            diff = text_diff(old.source.text, "", str(path), "(no file)")
+        if self.check:
+            diff = text_diff(old.source.text, "", path, "(no file)")
             return replace(outcome, error=note, diff=diff)
         if not prune:
             return replace(outcome, losses=(note,))

@@ -1,7 +1,7 @@
 """Which descriptor a host's agent gets: one that is there, one for its copies, or its own."""
 
 import itertools
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,7 +19,6 @@ from eidos.project.roots import tree_of
 from eidos.project.scope import home_root, scope_of
 from eidos.workspace.sync.tracing import Traces
 from eidos.workspace.sync.writing.host_file import confinement, is_original
-from eidos.workspace.sync.writing.names import file_stem, folded
 
 Pair = tuple[LoadedAgent, LoadedAgent]
 """A descriptor, and an agent in a host's file."""
@@ -126,59 +125,45 @@ def _qualify(group: Group, used: set[str]) -> None:
     group.agent = agent.replace(id=new, hosts=hosts)
 
 
-class DescriptorFolder:
-    """Pairs the hosts' agents that no manifest knows with the descriptors that are there."""
+def descriptors_by_name(project: Project) -> dict[str, list[LoadedAgent]]:
+    """List a project's descriptors by their ids, and by the names that their hosts know."""
+    return by_key(
+        (name, own)
+        for own in project.agents
+        if own.host == native.HOST.name
+        for name in {own.agent.id, *(known_as(own.agent, host) for host in own.agent.hosts)}
+    )
 
-    def __init__(self, project: Project, traces: Traces) -> None:
-        self._project, self._folder, self._traces = project, project.paths[0], traces
-        self._recorded = traces.ids()
-        self._file_names = {folded(path.name) for path in self._folder.glob("*")}
-        self._matched: dict[str, set[str]] = defaultdict(set)
-        self.by_name: dict[str, list[LoadedAgent]] = defaultdict(list)
-        """The descriptors, by their ids and by the names that their hosts know."""
-        for loaded in project.agents:
-            if loaded.host == native.HOST.name:
-                names = (known_as(loaded.agent, host) for host in loaded.agent.hosts)
-                for name in {loaded.agent.id, *names}:
-                    self.by_name[name].append(loaded)
 
-    def matches(self, agents: list[LoadedAgent]) -> list[LoadedAgent | None]:
-        """Find for each the descriptor that says just what its file does, and has no other file."""
-        candidates = ((own, found) for found in agents for own in self._namesakes(found))
-        descriptors = {}
-        for own, found in paired(candidates, self._is_match):
-            descriptors[id(found)] = own
-            self._matched[own.agent.id].add(found.host)
-        return [descriptors.get(id(found)) for found in agents]
+def matched(
+    agents: list[LoadedAgent], named: dict[str, list[LoadedAgent]], project: Project, traces: Traces
+) -> Iterator[tuple[LoadedAgent, LoadedAgent | None, bool]]:
+    """Give each host's agent with any descriptor that may be meant for it, and whether it fits."""
 
-    def rival(self, found: LoadedAgent) -> LoadedAgent | None:
-        """Find a descriptor that may be meant for an unmatched agent. Ask once all are matched."""
-        for own in self._namesakes(found):
-            hosts = self._matched[own.agent.id]
-            # One with a qualified id was made for the files that it has matched, and no others.
-            is_taken = found.host in hosts or (hosts and own.agent.id != found.agent.id)
-            if not is_taken and own.agent.id not in self._recorded:
-                return own
-        return None
+    def namesakes(found: LoadedAgent) -> list[LoadedAgent]:
+        descriptors = named.get(found.agent.id, [])
+        return [own for own in descriptors if own.namespace in (None, found.namespace)]
 
-    def new_path(self, agent_id: str) -> Path:
-        """Claim a path for an agent's descriptor that no file has."""
-        stem = file_stem(agent_id, "{}.yaml")
-        name = free_name(stem, lambda name: folded(f"{name}.yaml") in self._file_names) + ".yaml"
-        self._file_names.add(folded(name))
-        return self._folder / name
-
-    def _is_match(self, own: LoadedAgent, found: LoadedAgent) -> bool:
-        if self._traces.has_other_file(found, own.agent.id):
+    def is_match(own: LoadedAgent, found: LoadedAgent) -> bool:
+        if traces.has_other_file(found, own.agent.id):
             return False
         # The descriptor as it is read, as it is built, and as an import wrote it.
-        settings, vocabularies = self._project.settings, self._project.vocabularies
-        forms = [own.agent, settings.applied(own.agent, found.host)]
-        if settings.include:
+        forms = [own.agent, project.settings.applied(own.agent, found.host)]
+        if project.settings.include:
             with suppress(AgentValidationError):
                 forms.append(AgentDescriptor.model_validate(native.fields_in(own.draft.node, [])))
-        return any(is_original(form, found.host, found.agent, vocabularies) for form in forms)
+        return any(is_original(f, found.host, found.agent, project.vocabularies) for f in forms)
 
-    def _namesakes(self, found: LoadedAgent) -> list[LoadedAgent]:
-        descriptors = self.by_name.get(found.agent.id, [])
-        return [own for own in descriptors if own.namespace in (None, found.namespace)]
+    def is_free(own: LoadedAgent, found: LoadedAgent) -> bool:
+        key = own.agent.id
+        # One with a qualified id was made for the files that it has matched, and no others.
+        is_taken = found.host in hosts[key] or (hosts[key] and key != found.agent.id)
+        return not is_taken and key not in recorded
+
+    recorded = traces.ids()
+    pairs = list(paired(((own, found) for found in agents for own in namesakes(found)), is_match))
+    matches = {id(found): own for own, found in pairs}
+    hosts = by_key((own.agent.id, found.host) for own, found in pairs)
+    for found in agents:
+        rival = next((own for own in namesakes(found) if is_free(own, found)), None)
+        yield found, matches.get(id(found), rival), id(found) in matches

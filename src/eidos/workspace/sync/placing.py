@@ -2,15 +2,13 @@
 
 import os
 import posixpath
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from eidos.descriptor.agent import default_id
-from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.native import format as native
-from eidos.hosts.registry import target_named
+from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import known_as
 from eidos.phrasing import quoted
 from eidos.project.documents import LoadedAgent
@@ -27,75 +25,66 @@ from eidos.workspace.sync.writing.names import file_path, folded, legal_name
 class Placing:
     """Gives each agent the file that it has already, wherever that lies, or else a new one."""
 
-    def __init__(self, ledger: Ledger, target: str, vocabularies: Vocabularies) -> None:
-        self._ledger, self._target, self._vocabularies = ledger, target, vocabularies
-        self._root = ledger.root
-        self._host = target_named(target)
+    def __init__(self, ledger: Ledger, target: str, agents: Sequence[LoadedAgent]) -> None:
+        self._ledger, self._target, self._host = ledger, target, HOSTS[target]
         self._homes = tuple(f"{folder}/" for folder in self._host.folders)
-        own = [entry for entry in ledger.before if entry.target == target and entry.built]
-        away = [entry for entry in own if self._scope(entry.path)]
-        # Where an agent came from goes before a copy that was built while that was unknown.
-        self._entries = {entry.agent_id: entry for entry in (*own, *away)}
-        self._folders = {self._scope(entry.path) for entry in away}
-        self._recorded = {entry.path for entry in own}
-        self._is_project = settings_in(self._root, ledger.project.tree) is not None
-        self._places: dict[str, Entry] = {}
+        self._is_project = settings_in(ledger.root, ledger.tree) is not None
+        self.places: dict[str, Entry] = {}
+        """By id, each agent's new entry."""
         self.collisions: dict[str, str] = {}
         """By id, why an agent cannot have its place."""
         self._owners: dict[object, str] = {}
         """The id that has each path, and each name within a scope."""
         self._plugin_folders: dict[object, str] = {}
-
-    def places(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> dict[str, Entry]:
-        """Give each agent's new entry, by its id. `ids` has those that are not due here too."""
-        self._follow_new_ids(agents, ids)
+        self._built = [entry for entry in ledger.before if entry.target == target and entry.built]
+        away = [entry for entry in self._built if self._scope(entry.path)]
+        # Where an agent came from goes before a copy that was built while that was unknown.
+        entries = {entry.agent_id: entry for entry in self._built + away}
+        entries = self._under_new_ids(agents, away) | entries
+        self._away = {key: self._scope(entry.path) for key, entry in entries.items()}
+        """By id, the folder of an agent's file, if that is not the host's own."""
+        folders = {self._scope(entry.path) for entry in away}
         for loaded in agents:
-            if place := self._known_place(loaded):
-                self._claim(loaded, *place)
-        unplaced = [loaded for loaded in agents if loaded.agent.id not in self._places]
+            if entry := entries.get(loaded.agent.id):
+                self._keep_place(loaded, entry)
+            # A host's file that has yet to be imported is its own source.
+            elif loaded.host == target and self._scope(self._path(loaded)) in folders:
+                self._claim(loaded, self._name(loaded), self._path(loaded))
+        unplaced = [loaded for loaded in agents if loaded.agent.id not in self.places]
         candidates = [(own, found) for own in unplaced for found in self._files(own, self._id(own))]
         for own, found in paired(candidates, self._is_original):
             self._claim(own, self._name(own), self._path(found))
         # An agent that needs no renaming has the first right to its name.
         for loaded in sorted(unplaced, key=lambda each: self._name(each) != each.agent.id):
-            if loaded.agent.id not in self._places:
+            if loaded.agent.id not in self.places:
                 self._place_anew(loaded)
-        return self._places
 
-    def _follow_new_ids(self, agents: Sequence[LoadedAgent], ids: Collection[str]) -> None:
+    def _under_new_ids(self, agents: Sequence[LoadedAgent], away: list[Entry]) -> dict[str, Entry]:
         """Keep an agent where it came from if the id in its descriptor's file has changed."""
-        orphans = {e.source: e for key, e in self._entries.items() if key not in ids}
-        sources = {loaded.agent.id: self._path(loaded) for loaded in agents if orphans}
-        counts = Counter(sources.values())
-        for key, source in sources.items():
-            if source in orphans and counts[source] == 1 and self._scope(orphans[source].path):
-                self._entries.setdefault(key, orphans[source])
+        orphans = {e.source: e for e in away if e.agent_id not in self._ledger.descriptors}
+        ids = by_key((self._path(loaded), loaded.agent.id) for loaded in agents if orphans)
+        return {ids[path][0]: entry for path, entry in orphans.items() if len(ids[path]) == 1}
 
-    def _known_place(self, loaded: LoadedAgent) -> tuple[str, str] | None:
-        name, entry = self._name(loaded), self._entries.get(loaded.agent.id)
-        if entry is None:  # A host's file that has yet to be imported is its own source.
-            if loaded.host == self._target and self._scope(self._path(loaded)) in self._folders:
-                return name, self._path(loaded)
-            return None
-        if not os.path.lexists(self._root / entry.path) and self._files(loaded, entry.name):
-            return None  # It has moved.
-        host, scope = self._host, self._scope(entry.path)
+    def _keep_place(self, loaded: LoadedAgent, entry: Entry) -> None:
+        if not os.path.lexists(self._ledger.root / entry.path) and self._files(loaded, entry.name):
+            return  # It has moved.
+        name, host, scope = self._name(loaded), self._host, self._scope(entry.path)
         if entry.name in (name, legal_name(loaded.agent.id, host)) or not host.stores_id:
-            return entry.name, entry.path
-        if scope and (scope, name) not in self._owners and not host.is_named_by_file:
-            return name, entry.path
-        return None
+            self._claim(loaded, entry.name, entry.path)
+        elif scope and (scope, name) not in self._owners and not host.is_named_by_file:
+            self._claim(loaded, name, entry.path)
 
     def _is_original(self, own: LoadedAgent, found: LoadedAgent) -> bool:
-        is_free = folded(self._path(found)) not in self._owners
-        return is_free and is_original(own.agent, self._target, found.agent, self._vocabularies)
+        if folded(self._path(found)) in self._owners:
+            return False
+        return is_original(own.agent, self._target, found.agent, self._ledger.vocabularies)
 
     def _place_anew(self, loaded: LoadedAgent) -> None:
-        name, plugin, host = self._name(loaded), self._plugin(loaded), self._host
-        away = self._away(loaded)
-        folder = self._scope(away.path) if away else self._plugin_folders.get(plugin, "")
+        key, host = loaded.agent.id, self._host
+        name, plugin, away = self._name(loaded), self._plugin(loaded), self._away.get(key)
+        folder = away or self._plugin_folders.get(plugin, "")
         if (folder, name) in self._owners:
-            name = legal_name(loaded.agent.id, host)
+            name = legal_name(key, host)
         paths = []
         if host.stores_id:
             # Away from home, a name alone does not show that a file is this agent's.
@@ -109,9 +98,9 @@ class Placing:
             paths.append(posixpath.normpath(folder + posixpath.basename(path)) if folder else path)
         path = next((path for path in paths if folded(path) not in self._owners), paths[0])
         if rival := self._owners.get((self._scope(path), name)) or self._owners.get(folded(path)):
-            self._places[loaded.agent.id] = self._entry(loaded, name, path)
-            self.collisions[loaded.agent.id] = (
-                f"As {quoted(name)}, the agent {quoted(loaded.agent.id)} collides with the agent "
+            self.places[key] = self._entry(loaded, name, path)
+            self.collisions[key] = (
+                f"As {quoted(name)}, the agent {quoted(key)} collides with the agent "
                 f"{quoted(rival)}. Change one id, or set hosts.{self._target}.known_as."
             )
         else:
@@ -119,7 +108,7 @@ class Placing:
 
     def _claim(self, loaded: LoadedAgent, name: str, path: str) -> None:
         key, scope = loaded.agent.id, self._scope(path)
-        self._places[key] = self._entry(loaded, name, path)
+        self.places[key] = self._entry(loaded, name, path)
         self._owners[folded(path)] = self._owners[scope, name] = key
         if scope and (plugin := self._plugin(loaded)):
             self._plugin_folders.setdefault(plugin, scope)
@@ -133,11 +122,6 @@ class Placing:
             return ""
         return f"{posixpath.dirname(path) or '.'}/"
 
-    def _away(self, loaded: LoadedAgent) -> Entry | None:
-        """Give an agent's entry, if its file lies away from the host's own folders."""
-        entry = self._entries.get(loaded.agent.id)
-        return entry if entry and self._scope(entry.path) else None
-
     def _id(self, loaded: LoadedAgent) -> str:
         """Give the id that the agent's file would be read with."""
         if self._host.stores_id:
@@ -148,14 +132,14 @@ class Placing:
         return legal_name(known_as(loaded.agent, self._target), self._host)
 
     def _path(self, loaded: LoadedAgent) -> str:
-        return relative(loaded.path, self._root)
+        return relative(loaded.path, self._ledger.root)
 
     def _plugin(self, loaded: LoadedAgent) -> object:
         return loaded.agent.hosts.get(self._target, {}).get(PLUGIN)
 
     def _files(self, loaded: LoadedAgent, name: str) -> list[LoadedAgent]:
         """List the host's agents of this name that may be this one, the likeliest first."""
-        plugin, away, elsewhere = self._plugin(loaded), self._away(loaded), []
+        plugin, away, elsewhere = self._plugin(loaded), self._away.get(loaded.agent.id), []
         may_be_lost = (plugin or not self._ledger.before) and loaded.host == native.HOST.name
         if away or (may_be_lost and self._is_project):
             elsewhere = [a for a in self._elsewhere[name] if not plugin or a.namespace == plugin]
@@ -166,19 +150,15 @@ class Placing:
     @cached_property
     def _at_home(self) -> dict[str, list[LoadedAgent]]:
         """The agents in the host's folders."""
-        paths = self._ledger.paths(self._target, self._root)
-        return self._by_id(
-            a for path in paths for a in self._ledger.file(path, self._target).loaded
-        )
+        agents = self._ledger.at_home(self._target, self._ledger.root)
+        return by_key((loaded.agent.id, loaded) for loaded in agents)
 
     @cached_property
     def _elsewhere(self) -> dict[str, list[LoadedAgent]]:
         """The host's agents in the rest of the project that the manifest does not know."""
-        project = self._ledger.project
-        found = (p for p in project.agent_paths(self._root) if p.suffix in self._host.suffixes)
-        names = {relative(path, self._root) for path in found} - self._recorded
-        paths = [self._root / name for name in sorted(names) if self._scope(name)]
-        return self._by_id(Project(project.tree, paths).agents if paths else ())
-
-    def _by_id(self, agents: Iterable[LoadedAgent]) -> dict[str, list[LoadedAgent]]:
+        root, project = self._ledger.root, self._ledger.project
+        found = (p for p in project.agent_paths(root) if p.suffix in self._host.suffixes)
+        names = {relative(path, root) for path in found} - {entry.path for entry in self._built}
+        paths = [root / name for name in sorted(names) if self._scope(name)]
+        agents = Project(project.tree, paths).agents if paths else ()
         return by_key((loaded.agent.id, loaded) for loaded in agents if loaded.host == self._target)

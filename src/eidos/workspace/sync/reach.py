@@ -1,7 +1,7 @@
 """The settings that make a bare build keep each imported agent to the hosts that it has."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from eidos.hosts.registry import TARGETS
@@ -15,15 +15,20 @@ from eidos.project.roots import SETTINGS_FILE, from_here, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile
 from eidos.workspace.sync.host_files import is_guessed, is_within, real
+from eidos.workspace.sync.results import ImportResult
 from eidos.workspace.sync.writing.editing import rewrite
 
 _ABOUT_ONLY = "These keep to the hosts that they had. Delete a line to build one for all."
 
 
 def keep_to_hosts(
-    folder: Path, project: Project, hosts: dict[str, set[str]], adopted: set[str]
-) -> Path | Problem | None:
-    """Write or extend a folder's `eidos.toml`, and give its path, or else a warning.
+    folder: Path,
+    project: Project,
+    hosts: dict[str, set[str]],
+    adopted: set[str],
+    result: ImportResult,
+) -> None:
+    """Write or extend a folder's `eidos.toml`, and add its path to the result, or else a warning.
 
     `hosts` has, by id, those whose files this import takes in. `adopted` has the earlier ids.
     """
@@ -35,15 +40,22 @@ def keep_to_hosts(
     is_authors = bool(settings.targets) and not adopted
     added = [t for t in TARGETS if t in used and t not in settings.targets and not is_authors]
     targets = [*settings.targets, *added]
-    reach = {key: set(some) for key, some in hosts.items()}
     if added and settings.targets:  # A new target bears on every agent.
         files = read_files(sources, confine=tree.confine)
         ids = {loaded.agent.id for file in files for loaded in file.agents}
         adopted = adopted | (ids - set(hosts))
-        reach = {key: set() for key in adopted} | reach
-    only = _only(settings, targets, reach, adopted)
+        hosts = {key: set() for key in adopted} | hosts
+    only = {}  # The lines that let each agent have its hosts so far, and its new ones.
+    for key, new in sorted(hosts.items()):
+        reach = new.union(settings.only.get(key, settings.targets if key in adopted else ()))
+        if key in settings.only:
+            is_right = reach == set(settings.only[key])
+        else:
+            is_right = reach >= set(targets)
+        if not is_right:
+            only[key] = [host for host in TARGETS if host in reach]
     if not targets or not (added or only):
-        return None
+        return
     keys: dict[str, object] = {} if found else {"schema_version": 1}
     if not settings.targets and not any(is_within(out, Path(s)) for s in settings.sources):
         keys["sources"] = [relative(Path(source), folder) for source in (*sources, str(out))]
@@ -53,30 +65,15 @@ def keep_to_hosts(
     is_in_pyproject = found and found != path
     if not (is_authors or is_in_pyproject or is_guessed(problems)):
         rewrite(real(path), _with_keys(text, keys, only))
-        return path
+        result.settings.append(path)
+        return
     advice = [f"Set `targets` in the settings to {', '.join(targets)}."] if added else []
     if only:
         advice.append(
             f"The next build also takes {some_of(list(only))} to other hosts. To prevent that, "
             "list them under `only` in the settings."
         )
-    return Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning")
-
-
-def _only(
-    settings: Settings, targets: list[str], reach: dict[str, set[str]], adopted: Collection[str]
-) -> dict[str, list[str]]:
-    """Give the lines of `only` that let each agent have its hosts so far, and those in `reach`."""
-    only = {}
-    for key, new in sorted(reach.items()):
-        hosts = new.union(settings.only.get(key, settings.targets if key in adopted else ()))
-        if key in settings.only:
-            is_right = hosts == set(settings.only[key])
-        else:
-            is_right = hosts >= set(targets)
-        if not is_right:
-            only[key] = [host for host in TARGETS if host in hosts]
-    return only
+    result.problems.append(Problem(Code.NOT_CARRIED, " ".join(advice), (), "warning"))
 
 
 def _with_keys(text: str, keys: Mapping[str, object], only: Mapping[str, list[str]]) -> str:

@@ -6,7 +6,7 @@ Each candidate is read back by the host's reader, and taken only if it means wha
 import re
 import tomllib
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,12 +15,14 @@ from typing import Any
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
+from eidos.hosts.codex.format import PROMPT
 from eidos.hosts.header import header_of, names_in
-from eidos.hosts.host import MARKDOWN, TOML
+from eidos.hosts.host import MARKDOWN
 from eidos.hosts.job import Losses, LossKind
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import SourceFile
 from eidos.hosts.tables import without
+from eidos.project.manifest import Entry
 from eidos.project.reading import read_source
 from eidos.syntax.characters import scrub
 from eidos.syntax.files import MAX_FILE_BYTES
@@ -34,59 +36,83 @@ from eidos.workspace.sync.writing.host_file import (
     is_original,
     is_rejected,
     mean_the_same,
+    pitfalls,
+    with_new_keys,
     write,
 )
 
-Changes = Mapping[str, Any]
+Changes = dict[str, Any]
+_Edit = tuple[Changes, Callable[[Changes, bool], str]]
+"""The keys that differ, and what makes the text with some of them, in the old style or not."""
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\r?\n|\r|\n)|[^\r\n]++")
 _MOST_KEYS_TRIED = 20
 
 
-def as_edit(
+def redrafted(
+    old: HostFile, agent: AgentDescriptor, entry: Entry, vocabularies: Vocabularies
+) -> tuple[Written, AgentDescriptor | None]:
+    """Make an agent's file. Give too the agent in the old one, if that says the same."""
+    source, target, path = old.source, entry.target, old.source.path
+    for found in old.agents:
+        if is_original(agent, target, found, vocabularies):
+            borrowed = tuple(borrowings(agent, target, source.text, path))
+            return Written(source.text, found, pitfalls(found, target), borrowed=borrowed), found
+    agent = with_new_keys(agent, target, old.agents)
+    former = (old.agents[0].briefing or "") if old.agents else None
+    new = write(agent, target, entry.name, path, vocabularies, former=former)
+    if len(old.agents) != 1 or new.reading is None:
+        return new, None
+    (found,) = old.agents
+    if mean_the_same(found, new.reading, target):
+        return new, found
+    if not HOSTS[target].tool_keys:
+        # A card of an older version is not converted for a change that no card shows.
+        if not source.rejections and write(found, target, entry.name, path).text == new.text:
+            return new, found
+    elif not is_guessed(source.problems):
+        with suppress(AgentValidationError, ValueError):
+            new = _as_edit(new, old, agent, target, vocabularies)
+    return new, None
+
+
+def _as_edit(
     new: Written, old: HostFile, agent: AgentDescriptor, target: str, vocabularies: Vocabularies
 ) -> Written:
     """Put an agent's new file in the layout of the old one, unless that cannot be kept."""
-    source, (before,), wanted = old.source, old.agents, new.reading
-    suffix, fresh = source.suffix, SourceFile(source.path, new.text, [])
-    if suffix not in (*MARKDOWN, *TOML) or wanted is None or is_guessed(source.problems):
-        return new
-    try:
-        edit = _Page(source, fresh) if suffix in MARKDOWN else _Table(source, fresh, wanted)
-    except (AgentValidationError, ValueError):
-        return new
+    path, (before,) = old.source.path, old.agents
+    edit = _page_edit if old.source.suffix in MARKDOWN else _table_edit
+    changes, edited = edit(old.source, SourceFile(path, new.text, []))
 
     def read(text: str) -> AgentDescriptor | None:
-        agents = read_source(SourceFile(source.path, text, []), HOSTS[target]).agents
+        agents = read_source(SourceFile(path, text, []), HOSTS[target]).agents
         return agents[0].agent if len(agents) == 1 else None
 
-    def is_right(changes: Changes, in_style: bool) -> bool:
-        found = read(edit.text(changes, in_style))
-        if found is None or is_rejected(found, target):
+    def is_right(text: str) -> bool:
+        found = read(text)
+        if not (found and new.reading) or is_rejected(found, target):
             return False
-        return mean_the_same(found, wanted, target)
+        return mean_the_same(found, new.reading, target)
 
     # The header that is there may say just what the descriptor does. Then nothing is widened.
-    text = edit.text({}, True)
+    text = edited({}, True)
     if (found := read(text)) and is_original(agent, target, found, vocabularies):
         losses = Losses()
         if new.losses or new.rejections:  # Its author knows what the file always had.
-            again = write(before, target, before.id, source.path, former=before.briefing or "")
+            again = write(before, target, before.id, path, former=before.briefing or "")
             if set(new.rejections) - set(again.rejections):
                 return new
             losses = without(new.losses, *again.losses)
         if is_rejected(found, target):
             losses["Its host still rejects the file. `eidos check` says why."] = LossKind.FORM
-        borrowed = tuple(borrowings(agent, target, text, source.path))
-        return Written(text, found, losses, borrowed=borrowed)
-    changes = edit.changes
+        return Written(text, found, losses, borrowed=tuple(borrowings(agent, target, text, path)))
     for in_style in (True, False):
-        if not new.refusal and is_right(changes, in_style):
+        if not new.refusal and is_right(edited(changes, in_style)):
             for key in list(changes)[:_MOST_KEYS_TRIED]:  # Some differ only in their spelling.
                 fewer = without(changes, key)
-                if is_right(fewer, in_style):
+                if is_right(edited(fewer, in_style)):
                     changes = fewer
-            text = edit.text(changes, in_style)
+            text = edited(changes, in_style)
             return replace(new, text=text, reading=read(text))
     return new
 
@@ -107,41 +133,37 @@ def rewrite(path: Path, text: str) -> None:
     write_text(path, text)
 
 
-class _Page:
-    """Markdown with front matter, which always gets the new body."""
+def _page_edit(old: SourceFile, new: SourceFile) -> _Edit:
+    """Edit Markdown with front matter, which always gets the new body."""
+    header, lines = header_of(old), old.text.split("\n")
+    end = old.page.body_start[0] if old.page.header else 0
+    before, rest = header.data, _with_body(lines[end:], new.page.body)
+    after = {key: _as_listed(key, before, value) for key, value in header_of(new).data.items()}
 
-    def __init__(self, old: SourceFile, new: SourceFile) -> None:
-        self._header, lines = header_of(old), old.text.split("\n")
-        end = old.page.body_start[0] if old.page.header else 0
-        self._head, self._rest = lines[:end], _with_body(lines[end:], new.page.body)
-        before = self._header.data
-        after = {key: _as_listed(key, before, value) for key, value in header_of(new).data.items()}
-        self.changes = differences(before, after)
-
-    def text(self, changes: Changes, in_style: bool) -> str:
-        head = self._head
-        if changes and self._header.entries:
-            head = spliced(head, key_changes(head, self._header, changes, in_style=in_style))
+    def edited(changes: Changes, in_style: bool) -> str:
+        head = lines[:end]
+        if changes and header.entries:
+            head = spliced(head, key_changes(head, header, changes, in_style=in_style))
         elif changes:
-            head = ["---", *write_yaml(changes).split("\n")[:-1], "---"]
-        return "\n".join([*head, *self._rest])
+            head = [f"---\n{write_yaml(changes)}---"]
+        return "\n".join(head + rest)
+
+    return differences(before, after), edited
 
 
-class _Table:
-    """TOML, which always gets the new prompt."""
+def _table_edit(old: SourceFile, new: SourceFile) -> _Edit:
+    """Edit TOML, which always gets the new prompt."""
+    import tomlkit
 
-    def __init__(self, old: SourceFile, new: SourceFile, wanted: AgentDescriptor) -> None:
-        self._old, prompt = old.text, wanted.briefing
-        changes = differences(tomllib.loads(old.text), tomllib.loads(new.text))
-        self._prompt = {key: value for key, value in changes.items() if prompt and value == prompt}
-        self.changes = without(changes, *self._prompt)
+    keys = differences(tomllib.loads(old.text), tomllib.loads(new.text))
+    prompt = {PROMPT: keys.pop(PROMPT)} if PROMPT in keys else {}
 
-    def text(self, changes: Changes, in_style: bool) -> str:
-        import tomlkit
-
-        document = tomlkit.parse(self._old)
-        _set(document, {**changes, **self._prompt}, in_style)
+    def edited(changes: Changes, in_style: bool) -> str:
+        document = tomlkit.parse(old.text)
+        _set(document, changes | prompt, in_style)
         return document.as_string()
+
+    return keys, edited
 
 
 def _set(table: Any, changes: Changes, in_style: bool) -> None:
