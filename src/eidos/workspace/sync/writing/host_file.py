@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.descriptor.context import AgentPromptContext
 from eidos.descriptor.frozen import thaw
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.access import Access, covers
@@ -27,7 +28,6 @@ from eidos.problems import errors_in
 from eidos.project.reading import read_source
 from eidos.project.scope import home_root
 from eidos.rendering.facts import facts
-from eidos.rendering.prompt import NO_CONTEXT
 from eidos.rendering.variables import filled
 
 
@@ -71,6 +71,7 @@ def borrowings(agent: AgentDescriptor, target: str, text: str, path: Path) -> It
 
 
 _OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its files.
+_NO_CONTEXT = AgentPromptContext.model_construct()  # A build needs no validator of contexts.
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ def write(
 
 def uncommented(agent: AgentDescriptor, former: str) -> AgentDescriptor:
     """Take out the `eidos:` comments, unless the `former` prompt has all those of the briefing."""
-    bare = filled(agent, NO_CONTEXT)
+    bare = filled(agent, _NO_CONTEXT)
     if bare.briefing == agent.briefing:
         return bare
     comments = set((agent.briefing or "").split("\n")) - set((bare.briefing or "").split("\n"))
