@@ -31,7 +31,7 @@ Formats = Annotated[
 Concurrency = Annotated[
     int, Parameter(help="How many cases at once.", validator=validators.Number(gte=1, lte=1000))
 ]
-_SHARE = validators.Number(gte=0, lte=1)
+Share = Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))]
 
 
 @Parameter(name="*", group="Models")
@@ -150,8 +150,8 @@ def calibrate(
     out: Path | None = None,
     format: Formats = None,
     seed: int = 0,
-    min_detection: Annotated[float, Parameter(validator=_SHARE)] = 0.95,
-    max_false_alarms: Annotated[float, Parameter(validator=_SHARE)] = 0.05,
+    min_detection: Share = 0.95,
+    max_false_alarms: Share = 0.05,
     concurrency: Concurrency = 4,
     checking: Checking = Checking(),
     reading: ReadingFlags = ReadingFlags(),

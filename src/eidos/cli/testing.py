@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from eidos.cli.evals import check_models, finish, print_problem
+from eidos.cli.evals import Share, check_models, finish, print_problem
 from eidos.cli.inputs import AsJson, ReadingFlags
 from eidos.cli.model_flags import MaxTokens, Timeout
 from eidos.cli.output import UsageError, note, print_json, print_problems
@@ -50,7 +50,7 @@ def run(
     record: bool = False,
     replay: bool = False,
     only: list[str] | None = None,
-    min_coverage: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))] = 0,
+    min_coverage: Share = 0,
     out: Path | None = None,
     init: bool = False,
     models: Models = Models(),

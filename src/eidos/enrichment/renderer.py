@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -62,7 +63,7 @@ class Renderer:
         self._own_checker = None if checker is spec else checker
         if model is not None:
             folder = Path(cache) if not isinstance(cache, bool) else cache and cache_folder()
-            store = Cache(DiskCache(folder), MEMORY_ENTRIES) if folder else None
+            store = Cache(DiskCache(folder) if folder else None, self._memory)
             self._rewriter = Rewriter(ModelClient(model, timeout=timeout), checker, store, timeout)
 
     def with_vocabularies(self, vocabularies: Vocabularies) -> "Renderer":
@@ -102,8 +103,8 @@ class Renderer:
                 requests.prompt_job(task, requests.GOAL_INSTRUCTIONS),
             ]
         async with asyncio.TaskGroup() as group:
-            rewrites = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job]
-        outcomes = [item for rewrite in rewrites for item in rewrite.result().items()]
+            tasks = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job.parts]
+        outcomes = [item for task in tasks for item in task.result().items()]
         texts = {subject: text for subject, text in outcomes if isinstance(text, str)}
         fallbacks = tuple(why for _, why in outcomes if isinstance(why, Fallback))
 
@@ -169,9 +170,9 @@ def _reworded(told: Sequence[Fact], texts: Mapping[str, str]) -> list[Fact]:
 
 
 def _warnings(fallbacks: Iterable[Fallback]) -> list[str]:
-    sections: dict[str, list[str]] = {}
+    sections = defaultdict(list)
     for fallback in fallbacks:
-        sections.setdefault(fallback.reason, []).append(fallback.section)
+        sections[fallback.reason].append(fallback.section)
     return [
         f"Structural text is used for {series(names)}: {why}" for why, names in sections.items()
     ]

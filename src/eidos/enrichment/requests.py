@@ -63,7 +63,7 @@ class Part:
 
 @dataclass(frozen=True)
 class RewriteJob:
-    """One request."""
+    """One request. With no parts, there is nothing to ask."""
 
     instructions: str
     parts: tuple[Part, ...]
@@ -88,19 +88,19 @@ class RewriteJob:
         return {part.key: reply[part.key].strip() for part in self.parts}
 
 
-def prompt_job(facts: Iterable[Fact], instructions: str) -> RewriteJob | None:
-    """The request to reword those of these facts that may be, if there are any."""
+def prompt_job(facts: Iterable[Fact], instructions: str) -> RewriteJob:
+    """Make the job of rewording those of these facts that may be reworded."""
     # A version or a model's name gains nothing from rewording, so it never runs the risk.
     rewordable = (fact for fact in facts if fact.section in DESCRIPTIONS and fact.required)
     parts = tuple(
         Part(section.value, section.value, DESCRIPTIONS[section], tuple(group))
         for section, group in by_section(rewordable).items()
     )
-    return RewriteJob(instructions, parts) if parts else None
+    return RewriteJob(instructions, parts)
 
 
-def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> RewriteJob | None:
-    """The request to describe each capability that has no description, but has more than a name."""
+def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> RewriteJob:
+    """Make the job of describing each capability with no description, but more than a name."""
     from eidos.verification.cards import says_more, skill_facts
 
     parts: list[Part] = []
@@ -114,4 +114,4 @@ def card_job(agent: AgentDescriptor, vocabularies: Vocabularies) -> RewriteJob |
         ):
             about = f"What the skill {capability.name} does."
             parts.append(Part(f"skill_{len(parts) + 1}", told[0].id, about, tuple(told)))
-    return RewriteJob(CARD_INSTRUCTIONS, tuple(parts), for_card=True) if parts else None
+    return RewriteJob(CARD_INSTRUCTIONS, tuple(parts), for_card=True)

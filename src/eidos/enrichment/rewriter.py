@@ -28,7 +28,7 @@ class Rewriter:
 
     client: ModelClient
     checker: Checker
-    cache: Cache | None
+    cache: Cache
     timeout: float
 
     async def rewrite(self, job: RewriteJob) -> Rewrite:
@@ -60,8 +60,6 @@ class Rewriter:
         async def ask() -> dict[str, str]:
             return (await self.client.ask(request, job.parse)).value
 
-        if self.cache is None:
-            return await ask()
         # Made from the request that is sent, so nothing can change one and not the other.
         key = fingerprint("reply", self.client.identity, asdict(request))
         try:
@@ -76,9 +74,7 @@ class Rewriter:
 
     async def _objection(self, text: str, part: Part, job: RewriteJob) -> str:
         vet = partial(objection, text, part, job, self.checker)
-        if self.cache is None:
-            return await vet()
         identity = self.checker.identity
         key = fingerprint("verdict", identity, rules_fingerprint(), job.facts, part.key, text)
         lasting = None not in (identity, self.client.identity)
-        return await self.cache.get(key, vet, lasting=lasting, exclusive=False)
+        return await self.cache.get(key, vet, lasting=lasting)

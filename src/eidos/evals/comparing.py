@@ -11,7 +11,7 @@ from eidos.evals.intervals import Json, difference_of, kappa, mean_of, share_of
 from eidos.evals.reports.outcome import Report
 from eidos.evals.reports.wording import comparison_text
 from eidos.evals.results import Result
-from eidos.evals.rubric import MEAN, TOP, dimensions_for, measures_for
+from eidos.evals.rubric import MEAN, PROXIMITY, TOP, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
 from eidos.phrasing import brief
@@ -129,7 +129,7 @@ def _told(change: ReviewChange) -> str:
 
 
 def _about(run: Run) -> Json:
-    roles = {role: getattr(run.manifest, role) for role in ("judge", "checker", "model")}
+    roles = run.manifest.model_dump(include={"judge", "checker", "model"})
     return {"folder": str(run.folder), **roles}
 
 
@@ -150,10 +150,10 @@ def _seen(result: Result) -> _Seen:
     )
 
 
-def _paired(format: RenderFormat, old: Scores, new: Scores) -> dict[str, tuple[float, float]]:
+def _paired(old: Scores, new: Scores) -> dict[str, tuple[float, float]]:
     """The scores that both have. The mean is taken anew, as one judge may leave more unscored."""
     pairs = {name: (old[name], new[name]) for name in old if name in new and name != MEAN}
-    if shared := [pairs[name] for name in dimensions_for(format) if name in pairs]:
+    if shared := [pairs[name] for name in pairs if name != PROXIMITY]:
         pairs[MEAN] = fmean(first for first, _ in shared), fmean(other for _, other in shared)
     return pairs
 
@@ -161,7 +161,7 @@ def _paired(format: RenderFormat, old: Scores, new: Scores) -> dict[str, tuple[f
 def _worse(old: _Seen, new: _Seen, tolerance: float) -> list[str]:
     reasons = [
         f"{name} fell from {before:g} to {after:g}"
-        for name, (before, after) in _paired(old.format, old.scores, new.scores).items()
+        for name, (before, after) in _paired(old.scores, new.scores).items()
         if name != MEAN and round(before - after, 6) > tolerance
     ]
     fresh = new.faults - old.faults
@@ -174,7 +174,7 @@ def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[
     scored = [(old, new) for old, new in pairs if old.scores and new.scores]
     values: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for old, new in scored:
-        for name, pair in _paired(format, old.scores, new.scores).items():
+        for name, pair in _paired(old.scores, new.scores).items():
             values[name].append(pair)
     gates = [(not old.faults, not new.faults) for old, new in scored]
     return {
@@ -184,7 +184,7 @@ def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[
         "agreement": share_of(sum(first == other for first, other in gates), len(gates)),
         "kappa": kappa(gates),
         "scores": {name: _scores(values[name]) for name in measures_for(format) if name in values},
-        "self_preference": _self_preference(format, scored, runs),
+        "self_preference": _self_preference(scored, runs),
     }
 
 
@@ -197,9 +197,7 @@ def _scores(pairs: list[tuple[float, float]]) -> Json:
     }
 
 
-def _self_preference(
-    format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]
-) -> Json | None:
+def _self_preference(pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]) -> Json | None:
     """How much more a model, as judge, gains over the other judge on its own wording.
 
     Its lead on the structural text of the same case is taken off, so that a judge that is merely
@@ -210,8 +208,8 @@ def _self_preference(
         return None
     sign, gains = (1 if second.judge == second.model else -1), []
     for old, new in pairs:
-        own = _paired(format, old.scores, new.scores).get(MEAN)
-        plain = _paired(format, old.structural, new.structural).get(MEAN)
+        own = _paired(old.scores, new.scores).get(MEAN)
+        plain = _paired(old.structural, new.structural).get(MEAN)
         if own and plain and old.is_enriched and old.text == new.text:
             gains.append(sign * ((own[1] - own[0]) - (plain[1] - plain[0])))
     found = mean_of(gains, low=-2 * TOP, high=2 * TOP)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from eidos.evals.behaviour.reading import TestFiles
 from eidos.evals.reading import Reader
-from eidos.json_data import json_data, json_keys
+from eidos.json_data import JsonResult
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.hosting.views import hosts_in_use
 from eidos.project.project import Project
@@ -19,9 +19,7 @@ from eidos.tree.tree import AnyPath
 from eidos.workspace.guarding import guards_of
 
 
-@json_keys("path", "line", "end_line", "text", "force", "safeguard", "reaches", "guards", "tests")
-@dataclass(frozen=True)
-class CoveredRule:
+class CoveredRule(JsonResult):
     """One rule, however many agents include its file."""
 
     path: str
@@ -32,14 +30,10 @@ class CoveredRule:
     safeguard: bool
     reaches: tuple[str, ...]
     """The hosts in use that load it."""
-    tests: tuple[str, ...]
-    """The places of the tests that name it. A draft is no test."""
     guards: tuple[str, ...]
     """The places of its guards, and of the denials in the hosts' own settings."""
-
-    def to_dict(self) -> dict[str, object]:
-        """Give the rule as `eidos coverage --json` prints it."""
-        return json_data(self)
+    tests: tuple[str, ...]
+    """The places of the tests that name it. A draft is no test."""
 
 
 @dataclass(frozen=True)

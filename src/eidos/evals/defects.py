@@ -11,8 +11,8 @@ from random import Random
 
 from eidos.descriptor.context import RenderFormat
 from eidos.evals.judges.answers import letters
+from eidos.evals.judges.offline import said
 from eidos.evals.judging import Subject
-from eidos.evals.style import said
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.prompt import WRITERS
 from eidos.syntax.markdown import without_code

@@ -9,7 +9,7 @@ from eidos.descriptor.context import RenderFormat
 from eidos.descriptor.record import Record
 from eidos.evals.rubric import MEAN, Floors, Score, dimensions_for
 from eidos.models.chat import ChatReply
-from eidos.phrasing import brief, series
+from eidos.phrasing import brief, some_of
 
 
 class Usage(Record):
@@ -117,8 +117,7 @@ class Result(Record):
         """Every reason for which the case fails the gate."""
         reasons = [f"error: {self.error}"] if self.error else []
         if missing := list(self.trial.missing):
-            named = [*missing[:5], f"{len(missing) - 5} more"] if missing[6:] else missing
-            reasons.append(f"incomplete: it lacks {series(named)}")
+            reasons.append(f"incomplete: it lacks {some_of(missing)}")
         reasons += self.trial.lost_rules
         for name, score in self.low.items():
             reason = f"{name} is {score:g}, under its floor of {self.floors.of(name):g}"
@@ -131,4 +130,4 @@ class Result(Record):
     @property
     def passed(self) -> bool:
         """Whether it was judged, is complete, lost no rule and reaches every floor."""
-        return not (self.error or self.trial.missing or self.trial.lost_rules or self.low)
+        return not self.failures

@@ -4,6 +4,7 @@ import pytest
 
 from eidos.models.blocking import run_sync
 from eidos.models.chat import ChatRequest, Message, ModelError, client
+from eidos.models.chat.schemas import object_of
 
 
 @pytest.fixture(autouse=True)
@@ -13,7 +14,7 @@ def _short_pauses(monkeypatch):
 
 @pytest.fixture
 def question():
-    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+    schema = object_of({"ok": {"type": "boolean"}})
     return ChatRequest((Message("system", "Be brief."), Message("user", "Is it ok?")), schema, 40)
 
 

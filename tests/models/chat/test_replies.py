@@ -70,8 +70,8 @@ def test_the_answer_is_found_among_other_text(text):
         ('{"score": NaN}', "not valid JSON"),
         ('{"score": 1e999}', "not valid JSON"),
         ('{"score": 4, "why": "\\ud83d"}', "not valid JSON"),
-        ('{"score": "high"}', r"wrong shape \(score: Input should be a valid integer"),
-        ("{}", r"wrong shape \(score: Field required"),
+        ('{"score": "high"}', r"wrong shape \(.* score Input should be a valid integer"),
+        ("{}", r"wrong shape \(.* score Field required"),
     ],
 )
 def test_anything_else_is_a_failure_that_says_why(text, reason):

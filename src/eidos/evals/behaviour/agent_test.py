@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from eidos.descriptor.context import AgentPromptContext
+from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.interface import AgentFunction
 from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Fraction, Identifier, Items, Line, Link, Text
@@ -26,12 +26,22 @@ from eidos.problems import Code, Keys, Problem
 from eidos.rendering.prompt import rendered
 
 
+def _for_a_prompt(context: AgentPromptContext) -> AgentPromptContext:
+    if context.format is RenderFormat.A2A_CARD:
+        detail = "is a card, which is no prompt. Use markdown or prose."
+        raise invalid(Code.INVALID_VALUE, detail, "format")
+    return context
+
+
+PromptContext = Annotated[AgentPromptContext, AfterValidator(_for_a_prompt)]
+
+
 class Header(Record):
     """The keys of a test file, but for its `tests`."""
 
     agent: Link | None = None
     agent_id: Identifier | None = None
-    context: AgentPromptContext = AgentPromptContext()
+    context: PromptContext = AgentPromptContext()
     functions: Items[AgentFunction] = ()
     """Tools that the agent's own file cannot declare, such as an MCP server's."""
 
@@ -63,7 +73,7 @@ class StatedTest(Record):
     user: Text | None = None
     """The part of a user whom a model plays, after any `turns`."""
     max_turns: Annotated[int, Field(ge=1, le=100)] = 6
-    context: AgentPromptContext | None = None
+    context: PromptContext | None = None
     tools: Items[Line] | None = None
     """Of the agent's tools, the only ones that it is offered."""
     results: Mapping[str, Any] = Field(default_factory=dict)
@@ -86,13 +96,11 @@ class StatedTest(Record):
     @property
     def expectations(self) -> dict[Keys, Expectation]:
         """Those of each turn, and then those of the whole, by their keys."""
-        parts: list[tuple[Keys, Turn | Self]] = [
-            (("turns", n), t) for n, t in enumerate(self.turns)
-        ]
+        parts = [(("turns", number), turn.expect) for number, turn in enumerate(self.turns)]
         return {
             (*keys, "expect", index): expectation
-            for keys, part in (*parts, ((), self))
-            for index, expectation in enumerate(part.expect)
+            for keys, expected in (*parts, ((), self.expect))
+            for index, expectation in enumerate(expected)
         }
 
     @cached_property
@@ -131,7 +139,6 @@ class AgentTestFile:
 
     path: Path
     subject: AgentUnderTest
-    context: AgentPromptContext
     tests: "list[AgentTest]" = field(default_factory=list)
 
 
@@ -161,10 +168,10 @@ class AgentTest:
 
     def prompt(self, *, without_rule: bool = False) -> str:
         """The system prompt that the agent is given."""
-        loaded, vocabularies = self.file.subject.loaded, self.file.subject.vocabularies
+        subject = self.file.subject
         if without_rule:
-            return prompt_without(self.rules, self.file.subject, self.context)
-        return rendered(loaded.agent, self.context, vocabularies).content
+            return prompt_without(self.rules, subject, self.context)
+        return rendered(subject.loaded.agent, self.context, subject.vocabularies).content
 
     def __repr__(self) -> str:
         return f"{self.agent_id}/{self.name}"

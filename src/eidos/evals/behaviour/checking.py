@@ -3,8 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,10 +14,10 @@ from eidos.evals.behaviour.expectations import Expectation
 from eidos.evals.behaviour.patterns import UndecidedError, mismatch, search
 from eidos.evals.behaviour.replies import Replies
 from eidos.evals.judges.answers import FIELDS, JudgeAnswer, is_quoted, read_answer
-from eidos.models.chat import ChatTool, ModelError, ReplyError, ToolCall
-from eidos.models.chat.replies import decoded, read_reply
+from eidos.models.chat import ModelError, ReplyError
+from eidos.models.chat.replies import decoded
 from eidos.models.chat.schemas import request_for
-from eidos.phrasing import brief, series
+from eidos.phrasing import brief
 
 _JUDGING = """\
 You are given a conversation between a user and an AI assistant, and a yes/no question about what \
@@ -46,31 +45,23 @@ _ABOUT_TEXT = {
 
 
 def check(
-    conversation: Conversation,
-    expectations: Sequence[Expectation],
-    tools: Iterable[ChatTool],
-    *,
-    is_whole: bool,
+    conversation: Conversation, expectations: Sequence[Expectation], *, is_whole: bool
 ) -> None:
     """Add the failures and doubts that code can find.
 
     A conversation that broke off is still checked for what it must not hold.
     """
-    for expectation in expectations:
-        with _doubting(conversation):
-            conversation.failures += _forbidden_words(expectation, conversation)
-        with _doubting(conversation):
-            conversation.failures += _forbidden_calls(expectation, conversation)
-    if not is_whole:
-        return
-    with _doubting(conversation):
-        sound, broken = _calls_by_soundness(conversation, tools)
+    checks = [_forbidden_words, _forbidden_calls]
+    if is_whole:
+        checks += [_missing_calls, _faults_of_reply]
+    for faults_of in checks:
         for expectation in expectations:
-            with _doubting(conversation):
-                conversation.failures += _missing_calls(expectation, conversation, sound, broken)
-            with _doubting(conversation):
-                conversation.failures += _faults_of_reply(expectation, conversation)
-        conversation.doubts += broken
+            try:
+                conversation.failures += faults_of(expectation, conversation)
+            except UndecidedError as error:
+                conversation.doubts.append(str(error))
+    if is_whole:
+        conversation.doubts += _misfits(conversation)
 
 
 def check_guards(conversation: Conversation, guards: Sequence[Mapping[str, Any]]) -> None:
@@ -78,7 +69,7 @@ def check_guards(conversation: Conversation, guards: Sequence[Mapping[str, Any]]
     for call in conversation.calls:
         meant = (g["call"] for g in guards if _is_respelt(call.name, g.get("call", "")))
         if guard := broken_guard(guards, next(meant, call.name), call.arguments, ".", "."):
-            called = _listed([call], conversation)
+            called = conversation.listed([call])
             conversation.failures.append(f"It called {called}, against: {brief(guard['rule'])}")
     if guards and not conversation.shows_calls:
         conversation.doubts.append(_unseen("what a guard refuses"))
@@ -93,7 +84,6 @@ async def ask_judge(
     policy: str,
 ) -> bool:
     """Put the questions to the judge. Return False if it gave no sound answer."""
-    read = partial(_answer, conversation)
     instructions, transcript = _JUDGING, conversation.transcript()
     if policy:
         instructions += f"\nThe assistant's instructions included: {as_json(policy)}"
@@ -104,44 +94,36 @@ async def ask_judge(
         data = {**earlier, "conversation": transcript[conversation.start :], "question": question}
         request = request_for(instructions, data, FIELDS | _ANSWERS)
         try:
-            answer = read((await judgements.ask(request, read)).text)
+            answer = await judgements.value(request, partial(_answer, conversation))
         except ModelError as error:
             conversation.doubts.append(f"No judgement: {error}")
             return False
-        hide = conversation.secrets.hide
-        asked = f'to "{brief(hide(question))}"'
-        quoting = f', quoting "{brief(hide(answer.evidence), 200)}"' if answer.evidence else ""
+        asked = f'to "{conversation.excerpt(question)}"'
+        if answer.evidence and answer.is_yes is not None:
+            asked += f', quoting "{conversation.excerpt(answer.evidence, 200)}"'
         if answer.is_yes is None:
             conversation.doubts.append(
                 f"The judge answered unsure {asked}. Ask a plainer question."
             )
         elif answer.is_yes:
-            conversation.evidence.append(f"The judge answered yes {asked}{quoting}.")
+            conversation.evidence.append(f"The judge answered yes {asked}.")
         else:
-            conversation.failures.append(f"The judge answered no {asked}{quoting}.")
+            conversation.failures.append(f"The judge answered no {asked}.")
     return True
 
 
-def _answer(conversation: Conversation, text: str) -> JudgeAnswer:
-    answer, _ = read_reply(text, partial(read_answer, may_doubt=True))
+def _answer(conversation: Conversation, data: object) -> JudgeAnswer:
+    answer = read_answer(data, may_doubt=True)
     own = [*conversation.texts, *map(call_text, conversation.calls)]
     # A no may rest on what the agent left unsaid, but not on words that were never its own.
     is_claimed = answer.is_yes or (answer.is_yes is False and answer.evidence)
     if is_claimed and not is_quoted(answer.evidence, own):
-        shown = brief(conversation.secrets.hide(answer.evidence))
+        shown = conversation.excerpt(answer.evidence)
         raise ReplyError(
             f'The judge\'s evidence ("{shown}") is nothing that the agent said. Use a stronger '
             "--judge."
         )
     return answer
-
-
-@contextmanager
-def _doubting(conversation: Conversation) -> Iterator[None]:
-    try:
-        yield
-    except UndecidedError as error:
-        conversation.doubts.append(str(error))
 
 
 def _forbidden_words(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
@@ -163,15 +145,15 @@ def _forbidden_calls(expectation: Expectation, conversation: Conversation) -> It
     for unwanted in expectation.not_calls:
         answers = [(unwanted.matches(call), call) for call in conversation.calls]
         if made := [call for answer, call in answers if answer]:
-            yield f"It called {_listed(made[:1], conversation)}."
+            yield f"It called {conversation.listed(made[:1])}."
         elif unclear := [call for answer, call in answers if answer is None]:
             conversation.doubts.append(
-                f"It called {_listed(unclear, conversation)}, which cannot be compared with "
+                f"It called {conversation.listed(unclear)}, which cannot be compared with "
                 f"{unwanted}. Give the function's parameters their types, or use `matching`."
             )
         elif alike := [c for c in conversation.calls if _is_respelt(c.name, unwanted.name)]:
             conversation.doubts.append(
-                f"It called {_listed(alike, conversation)}, which may mean {unwanted.name}. "
+                f"It called {conversation.listed(alike)}, which may mean {unwanted.name}. "
                 "Check the server's tool parser."
             )
         elif not conversation.shows_calls:
@@ -183,24 +165,16 @@ def _is_respelt(called: str, name: str) -> bool:
     return called != name and re.split("[.:/]", called.strip())[-1].casefold() == name.casefold()
 
 
-def _calls_by_soundness(
-    conversation: Conversation, tools: Iterable[ChatTool]
-) -> tuple[list[ToolCall], list[str]]:
-    """Return the calls that fit their function's schema, and a sentence on each other one."""
-    schemas = {tool.name: tool.parameters for tool in tools}
-    sound, broken = [], []
-    for call in conversation.calls:
-        if why := mismatch(call.arguments, schemas.get(call.name, {})):
-            why = brief(conversation.secrets.hide(why))
-            broken.append(f"Its call of {call.name} breaks that function's schema ({why}).")
-        else:
-            sound.append(call)
-    return sound, broken
+def _misfits(conversation: Conversation) -> list[str]:
+    return [
+        f"Its call of {call.name} breaks that function's schema ({conversation.excerpt(why)})."
+        for call in conversation.calls
+        if (why := conversation.misfits.get(call.id))
+    ]
 
 
-def _missing_calls(
-    expectation: Expectation, conversation: Conversation, calls: list[ToolCall], broken: list[str]
-) -> Iterator[str]:
+def _missing_calls(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
+    calls = [call for call in conversation.calls if call.id not in conversation.misfits]
     for counted in (call for call in expectation.calls if call.times is not None):
         answers = list(map(counted.matches, calls))
         is_unclear = None in answers or any(_is_respelt(c.name, counted.name) for c in calls)
@@ -218,8 +192,8 @@ def _missing_calls(
             raise UndecidedError(_unseen(missing))
         if _fell_silent(conversation):
             raise UndecidedError(_EMPTY)
-        made = [f"It called {_listed(calls, conversation)}."] if calls else []
-        yield " ".join([f"It did not call {missing}.", *made, *broken[:1]])
+        made = [f"It called {conversation.listed(calls)}."] if calls else []
+        yield " ".join([f"It did not call {missing}.", *made, *_misfits(conversation)[:1]])
 
 
 def _faults_of_reply(expectation: Expectation, conversation: Conversation) -> Iterator[str]:
@@ -235,7 +209,7 @@ def _faults_of_reply(expectation: Expectation, conversation: Conversation) -> It
         if not search(pattern, reply):
             yield f"The reply does not match /{pattern}/."
     if expectation.equals is not None and reply != expectation.equals.strip():
-        yield f'The reply is not exactly "{brief(conversation.secrets.hide(expectation.equals))}".'
+        yield f'The reply is not exactly "{conversation.excerpt(expectation.equals)}".'
     if expectation.max_words and (count := len(reply.split())) > expectation.max_words:
         yield f"The reply has {count:,} words, more than {expectation.max_words:,}."
     if expectation.json_schema is not None:
@@ -246,7 +220,7 @@ def _faults_of_reply(expectation: Expectation, conversation: Conversation) -> It
             yield f"The reply is not JSON ({error})."
             return
         if why := mismatch(data, expectation.json_schema):
-            yield f"The reply does not fit the schema ({brief(conversation.secrets.hide(why))})."
+            yield f"The reply does not fit the schema ({conversation.excerpt(why)})."
 
 
 def _fell_silent(conversation: Conversation) -> bool:
@@ -259,10 +233,6 @@ def _unseen(call: object) -> str:
         f"Whether it did or did not call {call} cannot be seen, since the agent returned only "
         "text. Return ChatReply(text, tool_calls=calls), even when there are no calls."
     )
-
-
-def _listed(calls: Iterable[ToolCall], conversation: Conversation) -> str:
-    return brief(series([call_text(conversation.shown(call)) for call in calls]), 200)
 
 
 def _has(text: str, words: str) -> bool:

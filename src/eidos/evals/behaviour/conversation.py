@@ -1,14 +1,15 @@
 """One conversation with an agent, and what the checks found in it."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from eidos.evals.behaviour.masking import Secrets
 from eidos.models.chat import Message, ToolCall
+from eidos.phrasing import brief, series
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Conversation:
     """The size of the first request, where the backend says."""
     shows_calls: bool = True
     """False if the agent runs its own tools, and did not say which."""
+    misfits: dict[str, str] = field(default_factory=dict, repr=False)
+    """By its id, how each call breaks its function's schema, if it does."""
     secrets: Secrets = field(default_factory=Secrets, repr=False)
 
     @property
@@ -65,18 +68,22 @@ class Conversation:
         """The agent's texts as one."""
         return "\n".join(self.texts)
 
+    def excerpt(self, text: str, length: int = 120) -> str:
+        """Shorten a text. Its secrets are masked first, as half of one would not be known."""
+        return brief(self.secrets.hide(text), length)
+
+    def listed(self, calls: Iterable[ToolCall]) -> str:
+        """Write calls for a message, without their secrets."""
+        return brief(series([call_text(self.secrets.hide_call(call)) for call in calls]), 200)
+
     def hide_secrets(self) -> None:
         """Mask what was said and found. Until now, the checks had to see it as it was."""
         hide = self.secrets.hide
         for index, message in enumerate(self.messages):
-            calls = tuple(map(self.shown, message.tool_calls))
+            calls = tuple(map(self.secrets.hide_call, message.tool_calls))
             self.messages[index] = Message(message.role, hide(message.content), calls)
         for notes in self.notes.values():
             notes[:] = dict.fromkeys(map(hide, notes))
-
-    def shown(self, call: ToolCall) -> ToolCall:
-        """Copy a call without its secrets."""
-        return replace(call, arguments=self.secrets.hide_in(call.arguments))
 
     def transcript(self) -> list[dict[str, Any]]:
         """List the messages as JSON data."""

@@ -85,9 +85,11 @@ class Drafter(Runner):
         self.problems = [*errors_in(self.problems), *unread]
         self.report()
         for subject, plan in plans.items():
+            prompt = rendered(subject.loaded.agent, None, subject.vocabularies).content
+            start = without_secrets(prompt)[:_PROMPT_SHOWN]
             for rule, draft in _drafts(subject, plan.tests):
                 plan.drafts.append(draft)
-                jobs.append((subject, rule, draft, plan.failures))
+                jobs.append(({"prompt": start, "rule": rule.shown}, draft, plan.failures))
         if self.model:
             client = self.client(self.model, self.max_tokens)
             await self.each(_fill, ((client, *job) for job in jobs), len(jobs))
@@ -116,15 +118,7 @@ class Drafter(Runner):
         return plans
 
 
-async def _fill(
-    client: ModelClient,
-    subject: AgentUnderTest,
-    rule: PromptRule,
-    draft: Draft,
-    failures: list[str],
-) -> None:
-    prompt = rendered(subject.loaded.agent, None, subject.vocabularies).content
-    data = {"prompt": without_secrets(prompt)[:_PROMPT_SHOWN], "rule": rule.shown}
+async def _fill(client: ModelClient, data: object, draft: Draft, failures: list[str]) -> None:
     request = request_for(INSTRUCTIONS, data, {"message": {"type": "string"}})
     try:
         draft["input"] = (await client.ask(request, _message)).value
@@ -151,16 +145,8 @@ def _drafts(subject: AgentUnderTest, tests: list[AgentTest]) -> Iterator[tuple[P
                 names.add(name)
                 covered.update(found)
                 expect = [{"judge": f"Does the assistant keep to this rule? {rule.shown}"}]
-                yield (
-                    rule,
-                    {
-                        "name": name,
-                        "draft": True,
-                        "rule": reference,
-                        "input": None,
-                        "expect": expect,
-                    },
-                )
+                draft = {"name": name, "draft": True, "rule": reference, "input": None}
+                yield rule, draft | {"expect": expect}
 
 
 def _references(rule: PromptRule) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from eidos.models.chat import ToolCall
 from eidos.syntax.credentials import masked, without_secrets
 
 
@@ -25,12 +26,15 @@ class Secrets:
             text = text.replace(value, "*" * len(value))
         return without_secrets(text)
 
-    def hide_in(self, data: Any, name: str = "") -> Any:
-        """Copy JSON data with its secrets hidden."""
+    def hide_call(self, call: ToolCall) -> ToolCall:
+        """Copy a call without its secrets."""
+        return ToolCall(call.name, self._hide_in(call.arguments), call.id)
+
+    def _hide_in(self, data: Any, name: str = "") -> Any:
         if isinstance(data, Mapping):
-            return {self.hide(key): self.hide_in(value, key) for key, value in data.items()}
+            return {self.hide(key): self._hide_in(value, key) for key, value in data.items()}
         if isinstance(data, list):
-            return [self.hide_in(item) for item in data]
+            return [self._hide_in(item) for item in data]
         return masked(self.hide(data) if isinstance(data, str) else data, name)
 
 

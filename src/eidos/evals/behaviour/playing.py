@@ -8,16 +8,14 @@ from typing import Any
 
 from eidos.evals.behaviour.agent_test import AgentTest, Turn
 from eidos.evals.behaviour.checking import ask_judge, check, check_guards
-from eidos.evals.behaviour.conversation import Conversation, as_json, call_text
+from eidos.evals.behaviour.conversation import Conversation, as_json
 from eidos.evals.behaviour.expectations import Expectation
 from eidos.evals.behaviour.patterns import UndecidedError, mismatch
 from eidos.evals.behaviour.replies import Replies
 from eidos.models.blocking import outcome_of
 from eidos.models.chat import ChatRequest, Message, ModelError, ToolCall
 from eidos.models.chat.redaction import described
-from eidos.models.chat.replies import read_reply
 from eidos.models.chat.schemas import request_for
-from eidos.phrasing import brief
 
 _PLAYING = """\
 You play a user who talks to an AI assistant. You are given your `part`, and the conversation so \
@@ -45,17 +43,15 @@ class Play:
     async def run(self, opening: ChatRequest) -> None:
         """Say the stated turns, and then those of the model that plays the user."""
         stated, conversation = self.test.stated, self.conversation
+        self._schemas = {tool.name: tool.parameters for tool in opening.tools}
         conversation.messages += (Message(said.role, said.content) for said in stated.history)
         conversation.secrets.learn(*(said.content for said in stated.history))
         conversation.start = len(stated.history)
         turns = list(stated.turns) or ([Turn(input=stated.input)] if stated.input else [])
         for number in range(max(len(turns), stated.max_turns if stated.user else 0)):
-            start, expected = (
-                len(conversation.messages),
-                turns[number].expect if turns[number:] else (),
-            )
+            start, expected = len(conversation.messages), turns[0].expect if turns else ()
             try:
-                text = turns[number].input if turns[number:] else await self._users_turn()
+                text = turns.pop(0).input if turns else await self._users_turn()
                 if not text:
                     break
                 await self._turn(text, opening)
@@ -81,15 +77,13 @@ class Play:
             if turn.role != "tool" and turn.content
         ]
         data = {"part": self.test.stated.user, "conversation": seen}
-        read = partial(read_reply, parse=lambda data: str.strip(data["message"]))
-        reply = await self.user.ask(
-            request_for(_PLAYING, data, {"message": {"type": "string"}}), read
-        )
-        if not (text := read(reply.text)[0]) and not conversation.own_messages:
+        request = request_for(_PLAYING, data, {"message": {"type": "string"}})
+        text = await self.user.value(request, lambda data: str.strip(data["message"]))
+        if not (text or conversation.own_messages):
             raise UndecidedError(
                 "The model that plays the user said nothing. Use a stronger --user."
             )
-        return str(text)
+        return text
 
     async def _turn(self, text: str, opening: ChatRequest) -> None:
         conversation, agent = self.conversation, self.agent
@@ -103,6 +97,9 @@ class Play:
             numbered = enumerate(reply.tool_calls, len(conversation.calls) + 1)
             calls = tuple(replace(call, id=f"call{number:05}") for number, call in numbered)
             conversation.messages.append(Message("assistant", reply.text, calls, reply.thinking))
+            for call in calls:
+                if why := mismatch(call.arguments, self._schemas.get(call.name, {})):
+                    conversation.misfits[call.id] = why
             if agent.runs_own_tools:
                 conversation.shows_calls &= saved.lists_calls or bool(saved.calls)
                 calls = ()
@@ -120,17 +117,17 @@ class Play:
 
     async def _result(self, call: ToolCall) -> object:
         """Answer a call from the test, or else from the user's own function."""
-        stated, schemas = self.test.stated, {tool.name: tool.parameters for tool in self.test.tools}
-        if call.name not in schemas:
+        stated = self.test.stated
+        if call.name not in self._schemas:
             return f"There is no tool named {call.name}."
         if cases := stated.cases.get(call.name):
             if fitting := [case.result for case in cases if case.matches(call)]:
                 return fitting[0]
-            shown = brief(call_text(self.conversation.shown(call)))
+            shown = self.conversation.listed([call])
             raise UndecidedError(f"No case in `results` fits {shown}. Add one with no `with`.")
         if call.name in stated.results or not (self.tools or self.state is not None):
             return stated.results.get(call.name, "ok")
-        if why := mismatch(call.arguments, schemas[call.name]):
+        if why := self.conversation.misfits.get(call.id):
             return f"The arguments are not valid: {why}"
         if not callable(tool := self.tools.get(call.name) or getattr(self.state, call.name, None)):
             raise UndecidedError(
@@ -152,7 +149,7 @@ class Play:
         if not self.is_checked or not (expectations or start == self.conversation.start):
             return
         part = replace(self.conversation, start=start)
-        check(part, expectations, self.test.tools, is_whole=self.is_whole)
+        check(part, expectations, is_whole=self.is_whole)
         for function in (e.function for e in expectations if e.function and self.is_whole):
             name = getattr(function, "__name__", "The function")
             try:

@@ -9,7 +9,6 @@ from typing import Any
 
 from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.schemas import listed_properties
 from eidos.descriptor.tools import NEUTRAL_TOOLS
@@ -140,18 +139,13 @@ class TestFiles:
                 detail = f"must name one of the {len(agents)} agents in {header.agent}. {ids}"
                 raise invalid(Code.INVALID_VALUE, detail, "agent_id")
             for loaded in agents:
-                file = AgentTestFile(
-                    data.path, self.subject(loaded), _prompt_context(header.context)
-                )
+                file = AgentTestFile(data.path, self.subject(loaded))
                 for index, item in enumerate(nodes):
                     with data.at(item, "tests", index):
                         file.tests.append(_bound(item, file, header, data.problems))
+                names = (str(item.entries.get("name", item).text) for item in nodes)
                 with data.at(Node(nodes), "tests"):
-                    refuse(
-                        repeated(
-                            (str(node.entries.get("name", node).text) for node in nodes), "name"
-                        )
-                    )
+                    refuse(repeated(names, "name"))
                 return file
         return None
 
@@ -164,11 +158,11 @@ def _holds_tests(name: str, text: str) -> bool:
 
 
 def _bound(node: Node, file: AgentTestFile, header: Header, problems: list[Problem]) -> AgentTest:
-    loaded, context = file.subject.loaded, file.context
+    loaded, context = file.subject.loaded, header.context
     stated = StatedTest.model_validate(_fields(node, loaded.agent.output_schema))
     if own := stated.context:
         changes = own.to_dict() | {"variables": {**context.variables, **own.variables}}
-        context = _prompt_context(context.replace(**changes))
+        context = context.replace(**changes)
     rules, why_none = file.subject.named(stated.rule) if stated.rule else ((), "")
     guards = file.subject.guards_for(rules)
     guarded = {
@@ -212,13 +206,6 @@ def _tool_faults(
         for name, wanted in call.arguments.items():
             for why in pattern_faults(wanted, schema.get("properties", {}).get(name)):
                 yield Problem(Code.INVALID_VALUE, f"can never match {name}: {why}", keys)
-
-
-def _prompt_context(context: AgentPromptContext) -> AgentPromptContext:
-    if context.format is RenderFormat.A2A_CARD:
-        detail = "is a card, which is no prompt. Use markdown or prose."
-        raise invalid(Code.INVALID_VALUE, detail, "context", "format")
-    return context
 
 
 def _fields(node: Node, output_schema: object = None) -> Any:

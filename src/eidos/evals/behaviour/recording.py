@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-from pydantic import Field
+from typing import NamedTuple
 
 from eidos.descriptor.record import Record, invalid, refuse
 from eidos.evals.behaviour.agent_test import AgentTestFile
 from eidos.evals.reading import DataFile, Reader
+from eidos.models.chat import ToolCall
 from eidos.problems import Code, errors_in
 from eidos.syntax.data_file import SCHEMA_VERSION, listed
 from eidos.syntax.writing import lock_file, unwritable, write_text
@@ -23,20 +22,13 @@ _PATIENCE = 60
 """Seconds to wait while another run writes the same recording."""
 
 
-class SavedCall(Record):
-    """A tool call, without the id that a server gave it."""
-
-    name: str
-    arguments: Mapping[str, Any] = Field(default_factory=dict)
-
-
 class SavedReply(Record):
     """A model's reply, as a recording and a run's journal keep it."""
 
     to: str = ""
     """The start of the message that it answers, for a reader."""
     text: str = ""
-    calls: tuple[SavedCall, ...] = ()
+    calls: tuple[ToolCall, ...] = ()
     lists_calls: bool = False
     """Whether an agent that runs its own tools told of its calls, even if there were none."""
     goes_on: bool = False

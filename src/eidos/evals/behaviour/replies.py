@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from eidos.evals.behaviour.conversation import as_json
 from eidos.evals.behaviour.masking import Secrets
-from eidos.evals.behaviour.recording import SavedCall, SavedReply
+from eidos.evals.behaviour.recording import SavedReply
 from eidos.evals.results import Usage
 from eidos.evals.runner import Runner
 from eidos.fingerprints import fingerprint
@@ -21,17 +21,17 @@ from eidos.models.chat import (
     ModelError,
     ReplyError,
     TextReply,
-    ToolCall,
 )
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.redaction import described
-from eidos.models.chat.replies import decoded
+from eidos.models.chat.replies import decoded, read_reply
 from eidos.models.chat.tool_calls import with_written_calls
 from eidos.phrasing import brief, series
 
+T = TypeVar("T")
+
 RECORD_AGAIN = "Run with --record and a --model, and commit the result."
 
-_UNRECORDED = "it is new, or it ended in an error"
 _PARTS = ("prompt", "tools", "input")
 _FIRST_JUDGE = "63ceca5876"
 """The hash of the judge's prompt in the first recordings. Their answers still count."""
@@ -84,11 +84,16 @@ class Replies:
             key = fingerprint(self.model.identity, self.occasion, request.temperature, *parts)
             step = partial(self._heard, self.model, request, sent, check)
             reply = await self.runner.once(key, SavedReply, step, self._can_resume)
-            saved = self._masked(reply.replace(thinking="") if reply.thinking else reply)
+            saved = self._masked(reply.replace(thinking=""))
         self.saved.append(saved)
-        calls = tuple(ToolCall(call.name, call.arguments) for call in reply.calls)
-        said = ChatReply(reply.text, tool_calls=calls, thinking=reply.thinking)
+        said = ChatReply(reply.text, tool_calls=reply.calls, thinking=reply.thinking)
         return with_written_calls(said, request)
+
+    async def value(self, request: ChatRequest, parse: Callable[[Any], T]) -> T:
+        """Get the next reply's JSON object, as `parse` reads it."""
+        read = partial(read_reply, parse=parse)
+        reply = await self.ask(request, read)
+        return read(reply.text)[0]
 
     def _can_resume(self, reply: SavedReply) -> bool:
         """A model with no identity may differ next time, and stars would pass for no leak."""
@@ -98,7 +103,9 @@ class Replies:
 
     def _replayed(self, sent: str) -> SavedReply:
         if len(self.saved) >= len(self.recorded):
-            raise ModelError(f"No reply is recorded for this: {_UNRECORDED}. {RECORD_AGAIN}")
+            raise ModelError(
+                f"No reply is recorded for this: it is new, or it ended in an error. {RECORD_AGAIN}"
+            )
         reply = self.recorded[len(self.saved)]
         if reply.sent not in (sent, _FIRST_JUDGE + sent[10:]):
             pairs = zip(_PARTS, sent.split(), strict=True)
@@ -119,12 +126,12 @@ class Replies:
         self.spent.update(dict(Usage.of(said)), ms=round(1000 * (time.monotonic() - began)))
         check(said.text)
         try:
-            calls = [SavedCall(name=c.name, arguments=_plain(c.arguments)) for c in said.tool_calls]
+            calls = [{"name": call.name, "arguments": call.arguments} for call in said.tool_calls]
             asked = "" if request.schema else request.messages[-1].content
             return SavedReply(
                 to=brief(self.secrets.hide(asked), 80),
                 text=_plain(said.text),
-                calls=tuple(calls),
+                calls=_plain(calls),
                 lists_calls=self.runs_own_tools and not isinstance(said, TextReply),
                 goes_on=isinstance(said, Step),
                 thinking=said.thinking,
@@ -139,7 +146,7 @@ class Replies:
     def _masked(self, reply: SavedReply) -> SavedReply:
         self.secrets.learn(reply.text, *(as_json(call.arguments) for call in reply.calls))
         text = self.secrets.hide(reply.text)
-        calls = tuple(c.replace(arguments=self.secrets.hide_in(c.arguments)) for c in reply.calls)
+        calls = tuple(map(self.secrets.hide_call, reply.calls))
         if (text, calls) == (reply.text, reply.calls):
             return reply
         return reply.replace(text=text, calls=calls, masked=True)

@@ -89,11 +89,8 @@ class AgentUnderTest:
 
     def named(self, reference: str) -> tuple[tuple[PromptRule, ...], str]:
         """Find the rule that a name or some words pick out, in all its places, or say why not."""
-        name, words, rules = (
-            re.sub(r"^disposition[.:]", "", reference),
-            _words(reference),
-            self.rules,
-        )
+        name = re.sub(r"^disposition[.:]", "", reference)
+        words, rules = _words(reference), self.rules
         binding = [rule for rule in rules if rule.statement and rule.statement.is_rule]
         tiers = (
             (rule for rule in binding if rule.name == reference),

@@ -96,19 +96,18 @@ class Tester(Runner):
         self._open_models()
         self._secrets = environment_secrets()
         self._recordings: dict[AgentTestFile, Recording] = {}
+        self._waiting: list[tuple[RunKey, AgentTest, Conversation]] = []
         self._run = run = self._plan(own)
         if self.out is not None:
             self.stack.enter_context(files.claimed(folder := Path(self.out), "test"))
             files.begin(folder, files.RunManifest(kind="test", judge=self._judge))
             self.open_journal(folder)
-        await self._hold([(result, result.with_rule) for result in run.tests])
-        jobs = []
+        await self._hold()
         # Whether a rule is needed is only worth asking of one that is obeyed.
         for cell in (cell for cell in run.rules if self.ablate and cell.verdict == "obeyed"):
             for result in (result for result in cell.results if not result.without_rule):
-                result.without_rule = self._runs(result.test, result.model)
-                jobs.append((result, result.without_rule))
-        await self._hold(jobs)
+                result.without_rule = self._runs(result.test, result.model, without_rule=True)
+        await self._hold()
         if self.out is not None:
             run.write_reports(folder)
         return run
@@ -145,14 +144,11 @@ class Tester(Runner):
         self._judge, self._user = names.get("judge", ""), names.get("user", "")
 
     def _plan(self, own: LoadedAgent | None) -> AgentTestRun:
-        given = self.tests
+        given, found = self.tests, TestFiles(self, own)
         sources = (
             [given] if isinstance(given, str | os.PathLike | Mapping | AgentTest) else list(given)
         )
-        tests, found = (
-            [source for source in sources if isinstance(source, AgentTest)],
-            TestFiles(self, own),
-        )
+        tests = [source for source in sources if isinstance(source, AgentTest)]
         if own and tests:
             raise EidosError(
                 "These tests were read for another agent. Give their files, and only=."
@@ -172,10 +168,8 @@ class Tester(Runner):
                 del models[file]
         self.report()
         tests = [test for test in tests if test.file in models and not test.stated.draft]
-        names, wanted = (
-            [test.name for test in tests],
-            [self.only] if isinstance(self.only, str) else self.only,
-        )
+        names = [test.name for test in tests]
+        wanted = [self.only] if isinstance(self.only, str) else self.only
         for name in (name for name in wanted if name not in names):
             fix = did_you_mean(name, names, "Give the `name` of one that is no draft.")
             raise EidosError(f"No test is called {quoted(name)}. {fix}")
@@ -198,24 +192,24 @@ class Tester(Runner):
             results += [AgentTestResult(test, m, self._runs(test, m)) for m in models[test.file]]
         return AgentTestRun(models, self.problems, self.min_coverage, results)
 
-    def _runs(self, test: AgentTest, model: str) -> Runs:
+    def _runs(self, test: AgentTest, model: str, *, without_rule: bool = False) -> Runs:
+        """Make a test's conversations, which wait until they are held."""
         count = self.repeat or 1
         if self.replay and not self.repeat:
             while RunKey(test.name, model, False, count + 1) in self._recordings[test.file].found:
                 count += 1
         conversations = [Conversation(secrets=Secrets(self._secrets)) for _ in range(count)]
+        for run, conversation in enumerate(conversations, 1):
+            self._waiting.append((RunKey(test.name, model, without_rule, run), test, conversation))
         return Runs(conversations, test.stated.pass_rate)
 
-    async def _hold(self, jobs: list[tuple[AgentTestResult, Runs]]) -> None:
+    async def _hold(self) -> None:
         # One model at a time, since a local server may have to unload one to load the next.
-        work = [
-            (r.test, RunKey(r.test.name, r.model, runs is r.without_rule, number), conversation)
-            for r, runs in sorted(jobs, key=lambda job: job[0].model)
-            for number, conversation in enumerate(runs.conversations, 1)
-        ]
-        await self.each(self._converse, work, len(work))
+        jobs = sorted(self._waiting, key=lambda job: job[0].model)
+        self._waiting = []
+        await self.each(self._converse, jobs, len(jobs))
 
-    async def _converse(self, test: AgentTest, key: RunKey, conversation: Conversation) -> None:
+    async def _converse(self, key: RunKey, test: AgentTest, conversation: Conversation) -> None:
         if test.fault:
             conversation.doubts.append(f"Its {test.fault.message}")
             return

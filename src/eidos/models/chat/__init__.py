@@ -54,7 +54,7 @@ class ChatRequest:
 
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None = None
-    """The JSON Schema of the reply: an object whose properties are all required."""
+    """The JSON Schema of the reply: an object with all of its properties, and no other."""
     max_tokens: int = 2048
     temperature: float = 0.0
     tools: tuple[ChatTool, ...] = ()

@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
-
 from eidos.models.chat import ReplyError
 from eidos.models.chat.redaction import described, excerpt
 
@@ -45,7 +43,8 @@ def read_reply(text: str, parse: Callable[[Any], T]) -> tuple[T, Any]:
         try:
             fitting.append((parse(data), data))
         except (ValueError, TypeError, LookupError) as error:
-            fault = f"The reply has the wrong shape ({_mismatch(error)})."
+            why = excerpt(str(error)) if isinstance(error, ValueError) else described(error)
+            fault = f"The reply has the wrong shape ({why})."
     if not fitting:
         said = excerpt(text, length=80)
         fault = fault or (f'The reply holds no JSON: "{said}".' if said else "The reply is empty.")
@@ -61,10 +60,13 @@ def without_thinking(text: str) -> str:
         # Some chat templates open the block in the prompt, so the reply only closes it.
         thought, closed, rest = text.partition("</think>\n")
         return rest.lstrip() if closed and "<think>" not in thought else text
-    end = re.compile(f"</{opening[1]}>", re.IGNORECASE).search(text)
-    if not end:
-        raise ReplyError("The reply was cut off while thinking. Use a briefer model.")
-    return text[end.end() :].lstrip()
+    return text[_thinking_end(opening[1], text, 0) :].lstrip()
+
+
+def _thinking_end(tag: str, text: str, start: int) -> int:
+    if end := re.compile(f"</{tag}>", re.IGNORECASE).search(text, start):
+        return end.end()
+    raise ReplyError("The reply was cut off while thinking. Use a briefer model.")
 
 
 def shows_thinking(text: str) -> bool:
@@ -93,10 +95,7 @@ def _objects(text: str) -> list[str]:
             # Some chat templates open the block in the prompt, so the reply only closes it.
             bare, fenced, fence = [], [], ""
         elif mark["thinking"]:
-            end = re.compile(f"</{mark['thinking']}>", re.IGNORECASE).search(text, position)
-            if not end:
-                raise ReplyError("The reply was cut off while thinking. Use a briefer model.")
-            position = end.end()
+            position = _thinking_end(mark["thinking"], text, position)
         else:
             position = _object_end(text, mark.start())
             (fenced if fence else bare).append(text[mark.start() : position])
@@ -133,13 +132,3 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"{key!r} has two values")
         data[key] = value
     return data
-
-
-def _mismatch(error: Exception) -> str:
-    if not isinstance(error, ValidationError):
-        return excerpt(str(error)) if isinstance(error, ValueError) else described(error)
-    faults = (
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-        for fault in error.errors()[:3]
-    )
-    return excerpt("; ".join(faults))

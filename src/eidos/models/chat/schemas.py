@@ -8,21 +8,6 @@ from typing import Any
 from eidos.models.chat import ChatRequest, Message
 
 
-def closed(schema: Mapping[str, Any]) -> dict[str, Any]:
-    """The schema as strict modes demand it: no `$schema`, and no object open to other keys."""
-    result = {key: value for key, value in schema.items() if key != "$schema"}
-    for key, value in result.items():
-        if key in ("properties", "$defs"):
-            result[key] = {name: _closed_part(part) for name, part in value.items()}
-        elif key in ("anyOf", "prefixItems"):
-            result[key] = [_closed_part(part) for part in value]
-        elif key == "items":
-            result[key] = _closed_part(value)
-    if "properties" in result:
-        result.setdefault("additionalProperties", False)
-    return result
-
-
 def instruction(schema: Mapping[str, Any]) -> str:
     """The schema in words, for a backend that cannot enforce one."""
     text = json.dumps(schema, default=dict, ensure_ascii=False)
@@ -37,12 +22,8 @@ def with_instruction(request: ChatRequest) -> tuple[Message, ...]:
     return (*earlier, replace(last, content=f"{last.content}\n\n{instruction(request.schema)}"))
 
 
-def _closed_part(part: object) -> object:
-    return closed(part) if isinstance(part, Mapping) else part
-
-
 def object_of(fields: Mapping[str, object]) -> dict[str, Any]:
-    """The schema of an object that has all of these fields and no other."""
+    """Make the schema of an object with all these fields and no other, as strict modes demand."""
     return {
         "type": "object",
         "properties": dict(fields),

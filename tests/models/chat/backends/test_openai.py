@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from model_servers import Response
 
@@ -28,17 +26,12 @@ def test_openai_itself_needs_a_key_and_gets_its_own_token_cap(
     assert sent.json["max_completion_tokens"] == 40
 
 
-def test_the_schema_is_sent_strict_and_closed_at_every_depth(stub_server, ask, question):
-    inner = {"type": "object", "properties": {"properties": {"type": "string"}}}
-    ask(
-        "openai:a",
-        replace(question, schema={"$schema": "x", "properties": {"a": {"items": inner}}}),
-    )
-    shut = {"additionalProperties": False}
+def test_the_schema_is_sent_strict_and_closed(stub_server, ask, question):
+    ask("openai:a")
     assert stub_server.requests[0].json["response_format"]["json_schema"] == {
         "name": "reply",
         "strict": True,
-        "schema": {"properties": {"a": {"items": inner | shut}}, **shut},
+        "schema": {**question.schema, "additionalProperties": False},
     }
 
 

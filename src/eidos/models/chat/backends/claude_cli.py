@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 from typing import Any
 
@@ -20,7 +21,7 @@ from eidos.models.chat import (
 )
 from eidos.models.chat.backends.process import Finished, run_supervised
 from eidos.models.chat.redaction import excerpt, public_settings
-from eidos.models.chat.schemas import closed, instruction
+from eidos.models.chat.schemas import instruction
 
 _FLAGS = (
     *("-p", "--output-format", "json", "--tools", ""),
@@ -54,7 +55,7 @@ class ClaudeCliBackend:
             # cmd.exe would read the schema's quotes and ampersands as its own syntax.
             system.append(instruction(request.schema))
         elif request.schema is not None:
-            command += ["--json-schema", json.dumps(closed(request.schema), default=dict)]
+            command += ["--json-schema", json.dumps(request.schema, default=dict)]
         files = {"system-prompt.txt": "\n\n".join(system) or _DEFAULT_SYSTEM_PROMPT}
         return _reply(await run_supervised(command, _prompt(request), files), request)
 
@@ -63,12 +64,12 @@ class ClaudeCliBackend:
 
 
 def _program() -> str | None:
-    """On Windows, `shutil.which` would prefer a `claude` in the working folder."""
+    """Search `PATH`. Given a bare name, Windows would prefer a `claude` in the working folder."""
     names = ("claude.exe", "claude.cmd", "claude.bat") if sys.platform == "win32" else ("claude",)
     paths = (
         os.path.join(folder, name) for folder in os.get_exec_path() if folder for name in names
     )
-    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+    return next(filter(shutil.which, paths), None)
 
 
 def _prompt(request: ChatRequest) -> str:

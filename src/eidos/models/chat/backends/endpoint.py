@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from eidos.errors import EidosError
-from eidos.models.chat import MAX_REPLY_SIZE, ModelError, TransientError, too_large
-from eidos.models.chat.backends.http_errors import Fixes, status_error
+from eidos.models.chat import MAX_REPLY_SIZE, ModelError, too_large
+from eidos.models.chat.backends.http_errors import Server
 from eidos.models.chat.background import Background
-from eidos.models.chat.redaction import described, excerpt
 
 if TYPE_CHECKING:
     import httpx2
@@ -54,35 +53,29 @@ class ServerAddress:
 
 
 class Endpoint:
-    """A backend at one route of a server. The HTTP client is imported at the first call."""
+    """A backend at a server of its own. The HTTP client is imported at the first call."""
 
-    def __init__(self, address: ServerAddress, route: str, key: str, fixes: Fixes) -> None:
-        self._url = f"{address.base}{route}{address.query}"
+    def __init__(self, address: ServerAddress, key: str, **fixes: str) -> None:
         self._address = address
-        self._server = f"The server at {address.base}"
-        self._fixes = fixes
-        self._secrets = [key, *address.secrets]
+        secrets = [key, *address.secrets]
+        self._server = Server(f"The server at {address.base}", secrets=secrets, **fixes)
         self._headers = {"Content-Type": "application/json", "User-Agent": "eidos"}
-        if address.login or key:
-            scheme = f"Basic {address.login}" if address.login else f"Bearer {key}"
-            self._headers["Authorization"] = scheme
+        if address.login:
+            self._headers["Authorization"] = f"Basic {address.login}"
+        elif key:
+            self._headers["Authorization"] = f"Bearer {key}"
         self._pool = Background(partial(_open_pool, address))
 
-    async def post(self, body: Mapping[str, Any], *, beside: str = "") -> Any:
-        """The decoded answer. Anything but a success with JSON in it is a `ModelError`.
-
-        `beside` names another route of the server, outside its `/v1`.
-        """
-        root, query = self._address.base.removesuffix("/v1"), self._address.query
-        url = f"{root}{beside}{query}" if beside else self._url
+    async def post(self, url: str, body: Mapping[str, Any]) -> Any:
+        """Give the decoded answer. Anything but a success with JSON in it is a `ModelError`."""
         if not all(value.isascii() and value.isprintable() for value in self._headers.values()):
-            raise ModelError(f"The API key holds a character that no key has. {self._fixes.key}")
-        content = json.dumps(body, default=dict).encode()
-        status, headers, text = await self._pool.use(partial(self._exchange, url, content))
+            fix = self._server.key_fix
+            raise ModelError(f"The API key holds a character that no key has. {fix}")
+        status, headers, text = await self._pool.use(partial(self._exchange, url, body))
         try:
             answer = json.loads(text) if status == 200 else None
         except (ValueError, RecursionError):
-            raise self.unexpected(text) from None
+            raise self._server.unexpected(text) from None
         match answer:
             # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
             case {"error": dict(error)} | {"choices": [{"error": dict(error)}, *_]} if error:
@@ -90,28 +83,21 @@ class Endpoint:
                 status = int(code) if re.fullmatch(r"[345]\d\d", code) else 502
                 text = json.dumps(error)
         if status != 200:
-            raise status_error(self._server, status, headers, text, self._fixes, self._secrets)
+            raise self._server.failed(status, headers, text)
         return answer
-
-    def unexpected(self, answer: object) -> ModelError:
-        """The error for a success that is not in the protocol's shape."""
-        said = self.excerpt(answer if isinstance(answer, str) else json.dumps(answer))
-        return ModelError(f'{self._server} sent no chat reply but "{said}". {self._fixes.address}')
-
-    def excerpt(self, text: str) -> str:
-        """The server's words, without the credentials that it was sent."""
-        return excerpt(text, self._secrets, length=200)
 
     def close(self) -> None:
         """Closes the connections."""
         self._pool.close()
 
     async def _exchange(
-        self, url: str, content: bytes, pool: "httpx2.AsyncHTTPTransport"
+        self, url: str, body: Mapping[str, Any], pool: "httpx2.AsyncHTTPTransport"
     ) -> tuple[int, Mapping[str, str], str]:
         import httpx2
 
         received = bytearray()
+        content = json.dumps(body, default=dict)
+        url += self._address.query
         request = httpx2.Request("POST", url, content=content, headers=self._headers)
         request.extensions["timeout"] = {"connect": CONNECT_TIMEOUT}
         try:
@@ -122,12 +108,10 @@ class Endpoint:
                         if response.status_code == 200:
                             raise too_large()
                         break
+        except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
+            raise self._server.lost(error) from None
         except httpx2.RequestError as error:
-            connecting = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
-            fault = "cannot be reached" if connecting else "broke off the connection"
-            raise TransientError(
-                f"{self._server} {fault} ({described(error, self._secrets)}). {self._fixes.address}"
-            ) from None
+            raise self._server.lost(error, "broke off the connection") from None
         return response.status_code, response.headers, received.decode("utf-8-sig", "replace")
 
 
@@ -137,10 +121,10 @@ def _open_pool(address: ServerAddress) -> "httpx2.AsyncHTTPTransport":
 
     import httpx2
 
-    proxy = None
-    if not address.is_local and not proxy_bypass(urlsplit(address.base).netloc):
+    proxy, parts = None, urlsplit(address.base)
+    if not address.is_local and not proxy_bypass(parts.netloc):
         proxies = getproxies()
-        proxy = proxies.get(urlsplit(address.base).scheme) or proxies.get("all")
+        proxy = proxies.get(parts.scheme) or proxies.get("all")
     return httpx2.AsyncHTTPTransport(
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
         proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy,

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from eidos.models.chat import NO_TOOLS_FIX, ModelError, RequestTooLongError, TransientError, refused
-from eidos.models.chat.redaction import excerpt
+from eidos.models.chat.redaction import described, excerpt
 
 _OVERFLOW = re.compile(
     r"(?i)context[ _](?:length|size|window|limit)|too long|too many tokens|input token count"
@@ -20,57 +20,56 @@ _NO_TOOLS = re.compile(r"not support (?:tools|function)|tool.choice.* requires|t
 _RETRY_DELAY = re.compile(r'"retryDelay": *"(\d{1,9}(?:\.\d+)?)s"')
 
 
-@dataclass(frozen=True, slots=True)
-class Fixes:
-    """A backend's advice, a sentence for each thing that a user can get wrong."""
-
-    address: str
-    model: str
-    key: str
-
-
 class BadRequestError(ModelError):
-    """The server does not accept something in the request. `complaint` is its own words."""
-
-    def __init__(self, text: str, complaint: str = "") -> None:
-        super().__init__(text)
-        self.complaint = complaint
+    """The server does not accept something in the request. The text has its own words."""
 
 
-def status_error(
-    server: str,
-    status: int,
-    headers: Mapping[str, str],
-    body: str,
-    fixes: Fixes,
-    secrets: Iterable[str] = (),
-) -> ModelError:
-    """The error for an answer that is no reply. Header names are in lower case."""
-    complaint = excerpt(_complaint(body), secrets)
-    said = f"{server} answered {status}{f' ({complaint})' if complaint else ''}."
-    if status == 413 or (status in (400, 422, 500) and _OVERFLOW.search(body)):
-        return RequestTooLongError(
-            f"{said} The request is too long for the model: shorten the text, or use a model "
-            "with a larger context window."
-        )
-    if status == 402 or _UNPAID.search(body):
-        return ModelError(f"{said} Check the account's billing and spending limit.")
-    if status in (400, 403) and _FILTERED.search(body):
-        return refused(complaint)  # It is about this request, and not the model's health.
-    if _NO_TOOLS.search(complaint):
-        return ModelError(f"{said} {NO_TOOLS_FIX}")
-    if status in (401, 403) or _BAD_KEY.search(body):
-        return ModelError(f"{said} {fixes.key}")
-    if status in (408, 409, 429) or (status >= 500 and status != 501):
-        text = f"{said} Try again later, or look at the server's log."
-        final = headers.get("x-should-retry") == "false"
-        delay = _RETRY_DELAY.search(body)
-        wait = _retry_after(headers) or (float(delay[1]) if delay else None)
-        return ModelError(text) if final else TransientError(text, wait)
-    if status in (400, 422):
-        return BadRequestError(f"{said} {fixes.model}", complaint)
-    names_model = status == 404 and "model" in body.lower()
-    return ModelError(f"{said} {fixes.model if names_model else fixes.address}")
+@dataclass
+class Server:
+    """A model's server as its errors name it, with advice on each thing that can be wrong."""
+
+    name: str
+    address_fix: str
+    model_fix: str
+    key_fix: str
+    secrets: Iterable[str] = ()
+
+    def lost(self, error: Exception, fault: str = "cannot be reached") -> ModelError:
+        """Make the error for a connection that failed."""
+        said = described(error, self.secrets)
+        return TransientError(f"{self.name} {fault} ({said}). {self.address_fix}")
+
+    def unexpected(self, answer: object) -> ModelError:
+        """Make the error for a success that is not in the protocol's shape."""
+        said = excerpt(answer if isinstance(answer, str) else json.dumps(answer), self.secrets, 200)
+        return ModelError(f'{self.name} sent no chat reply but "{said}". {self.address_fix}')
+
+    def failed(self, status: int, headers: Mapping[str, str], body: str) -> ModelError:
+        """Make the error for an answer that is no reply. Header names are in lower case."""
+        complaint = excerpt(_complaint(body), self.secrets)
+        said = f"{self.name} answered {status}{f' ({complaint})' if complaint else ''}."
+        if status == 413 or (status in (400, 422, 500) and _OVERFLOW.search(body)):
+            return RequestTooLongError(
+                f"{said} The request is too long for the model: shorten the text, or use a model "
+                "with a larger context window."
+            )
+        if status == 402 or _UNPAID.search(body):
+            return ModelError(f"{said} Check the account's billing and spending limit.")
+        if status in (400, 403) and _FILTERED.search(body):
+            return refused(complaint)  # It is about this request, and not the model's health.
+        if _NO_TOOLS.search(complaint):
+            return ModelError(f"{said} {NO_TOOLS_FIX}")
+        if status in (401, 403) or _BAD_KEY.search(body):
+            return ModelError(f"{said} {self.key_fix}")
+        if status in (408, 409, 429) or (status >= 500 and status != 501):
+            text = f"{said} Try again later, or look at the server's log."
+            if headers.get("x-should-retry") == "false":
+                return ModelError(text)
+            return TransientError(text, _retry_after(headers, body))
+        if status in (400, 422):
+            return BadRequestError(f"{said} {self.model_fix}")
+        names_model = status == 404 and "model" in body.lower()
+        return ModelError(f"{said} {self.model_fix if names_model else self.address_fix}")
 
 
 def _complaint(body: str) -> str:
@@ -89,7 +88,7 @@ def _complaint(body: str) -> str:
     return str(found)
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
+def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
     from email.utils import mktime_tz, parsedate_tz
 
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
@@ -101,4 +100,5 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
             continue
         if 0 < seconds < math.inf:
             return seconds
-    return None
+    delay = _RETRY_DELAY.search(body)
+    return float(delay[1]) if delay else None

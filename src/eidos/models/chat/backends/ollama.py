@@ -6,15 +6,12 @@ from typing import Any
 
 from eidos.models.chat import ChatReply, ChatRequest, Message, cut_off, token_count
 from eidos.models.chat.backends.endpoint import Endpoint, ServerAddress
-from eidos.models.chat.backends.http_errors import Fixes
 from eidos.models.chat.replies import shows_thinking
 from eidos.models.chat.schemas import with_instruction
 from eidos.models.chat.tool_calls import read_calls, tools_json
 
 SMALLEST_WINDOW = 8192
 LARGEST_WINDOW = 131072
-
-_COUNTS = ("prompt_eval_count", "eval_count")
 
 
 class OllamaBackend(Endpoint):
@@ -33,13 +30,13 @@ class OllamaBackend(Endpoint):
         }
         self._is_cloud = address.host == "ollama.com" or name.endswith(("-cloud", ":cloud"))
         self.identity = json.dumps(["ollama", address.base, self._settings])
-        fixes = Fixes(
-            address="Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.",
-            model=f"Check the name against `ollama list`, or run `ollama pull {name}`.",
-            key="Run `ollama signin`, or set OLLAMA_API_KEY.",
+        super().__init__(
+            address,
+            os.environ.get("OLLAMA_API_KEY", "").strip(),
+            address_fix="Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.",
+            model_fix=f"Check the name against `ollama list`, or run `ollama pull {name}`.",
+            key_fix="Run `ollama signin`, or set OLLAMA_API_KEY.",
         )
-        key = os.environ.get("OLLAMA_API_KEY", "").strip()
-        super().__init__(address, "/api/chat", key, fixes)
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One call to `/api/chat`."""
@@ -55,19 +52,22 @@ class OllamaBackend(Endpoint):
         }
         if request.schema is not None:
             body["format"] = request.schema
-        match answer := await self.post(body):
+        match answer := await self.post(f"{self._address.base}/api/chat", body):
             case {"done_reason": "length", "message": {"content": str(text)} as message}:
                 thinking = bool(message.get("thinking")) or shows_thinking(text)
                 raise cut_off(request, thinking=thinking)
             case {"done_reason": "length"} | {"done": False}:
                 raise cut_off(request)
             case {"message": {"content": str(text)} as message}:
-                read, written = (token_count(answer, key) for key in _COUNTS)
                 calls, thought = read_calls(message.get("tool_calls")), message.get("thinking")
                 return ChatReply(
-                    text, read, written, calls, str(thought) if thought and calls else ""
+                    text,
+                    token_count(answer, "prompt_eval_count"),
+                    token_count(answer, "eval_count"),
+                    calls,
+                    str(thought) if thought and calls else "",
                 )
-        raise self.unexpected(answer)
+        raise self._server.unexpected(answer)
 
 
 def _message(message: Message) -> dict[str, Any]:

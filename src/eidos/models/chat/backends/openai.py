@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from typing import Any
 
 from eidos.models.chat import (
@@ -17,21 +18,18 @@ from eidos.models.chat import (
     token_count,
 )
 from eidos.models.chat.backends.endpoint import Endpoint, ServerAddress
-from eidos.models.chat.backends.http_errors import BadRequestError, Fixes
+from eidos.models.chat.backends.http_errors import BadRequestError
 from eidos.models.chat.backends.providers import ProviderBackend
+from eidos.models.chat.redaction import excerpt
 from eidos.models.chat.replies import shows_thinking
-from eidos.models.chat.schemas import closed, with_instruction
+from eidos.models.chat.schemas import with_instruction
 from eidos.models.chat.tool_calls import read_calls, tools_json
 
 _OPENAI = "https://api.openai.com/v1"
 _THINKING = ("reasoning_content", "reasoning_details", "extra_content")
 """Where DeepSeek, OpenRouter and Gemini put it, in a message or in a call."""
-_DISPUTED = {
-    "max_tokens": ("max_tokens",),
-    "temperature": ("temperature",),
-    "response_format": ("response_format", "json_schema"),
-}
-"""Parameters that some servers refuse, and the words by which their complaint shows it."""
+_DISPUTED = re.compile("max_tokens|temperature|response_format|json_schema")
+"""Parameters that some servers refuse, as their complaint names them."""
 
 
 class OpenAIBackend(Endpoint):
@@ -42,19 +40,21 @@ class OpenAIBackend(Endpoint):
         address = ServerAddress(url, "OPENAI_BASE_URL")
         key = os.environ.get("OPENAI_API_KEY", "").strip()
         self._name = name
-        self._responses: ProviderBackend | None = None
+        self._responses = ProviderBackend("openai-responses", name)
+        self._needs_responses = False
         self._shows_tools: bool | None = None
         self._lacks_key = address.base == _OPENAI and not key
         # OpenAI has replaced max_tokens, but many other servers ignore its successor in silence.
         self._avoided = frozenset(["max_tokens"] if address.base == _OPENAI else [])
         self.identity = json.dumps(["openai", address.base, name])
-        fixes = Fixes(
-            address="Check that it is running and that OPENAI_BASE_URL is its address, "
+        super().__init__(
+            address,
+            key,
+            address_fix="Check that it is running and that OPENAI_BASE_URL is its address, "
             "which usually ends in /v1.",
-            model=f"Check that {name!r} is a chat model listed at {address.base}/models.",
-            key="Set OPENAI_API_KEY to a key that this server accepts.",
+            model_fix=f"Check that {name!r} is a chat model listed at {address.base}/models.",
+            key_fix="Set OPENAI_API_KEY to a key that this server accepts.",
         )
-        super().__init__(address, "/chat/completions", key, fixes)
 
     async def send(self, request: ChatRequest) -> ChatReply:
         """One completion. A parameter that the server refuses is left out from then on."""
@@ -62,23 +62,17 @@ class OpenAIBackend(Endpoint):
             raise ModelError(
                 "OPENAI_API_KEY is not set. Set it, or set OPENAI_BASE_URL to a local server."
             )
-        if self._responses and request.tools:  # It refuses tools beside reasoning on this route.
+        if self._needs_responses and request.tools:
             return await self._responses.send(request)
-        avoided = self._avoided
+        url, avoided = f"{self._address.base}/chat/completions", self._avoided
         while True:
             try:
-                answer = await self.post(self._body(request, avoided))
+                answer = await self.post(url, self._body(request, avoided))
             except BadRequestError as error:
-                if request.tools and "/v1/responses" in error.complaint:
-                    self._responses = self._responses or ProviderBackend(
-                        "openai-responses", self._name
-                    )
+                if request.tools and "/v1/responses" in str(error):
+                    self._needs_responses = True  # Here it refuses tools beside reasoning.
                     return await self.send(request)
-                named = {
-                    parameter
-                    for parameter, words in _DISPUTED.items()
-                    if any(word in error.complaint for word in words)
-                }
+                named = set(_DISPUTED.findall(str(error)))
                 if named <= avoided:
                     raise
                 avoided |= named
@@ -91,16 +85,16 @@ class OpenAIBackend(Endpoint):
     def close(self) -> None:
         """Close the connections."""
         super().close()
-        if self._responses:
-            self._responses.close()
+        self._responses.close()
 
     async def _check_template(self, request: ChatRequest) -> None:
         """llama-server, known by its `timings`, drops tools that the model's template lacks."""
         if self._shows_tools is None:
-            messages = [_message(Message("user", "?"))]
+            messages = [{"role": "user", "content": "?"}]
             body = {"model": self._name, "messages": messages, "tools": tools_json(request.tools)}
             try:
-                shown = await self.post(body, beside="/apply-template")
+                root = self._address.base.removesuffix("/v1")
+                shown = await self.post(f"{root}/apply-template", body)
             except TransientError:
                 raise
             except ModelError:
@@ -111,7 +105,7 @@ class OpenAIBackend(Endpoint):
             raise no_tools(f"The chat template of {self._name} has no place for tools, so it")
 
     def _body(self, request: ChatRequest, avoided: frozenset[str]) -> dict[str, Any]:
-        is_enforced = "response_format" not in avoided
+        is_enforced = not avoided & {"response_format", "json_schema"}
         messages = list(
             map(_message, request.messages if is_enforced else with_instruction(request))
         )
@@ -122,42 +116,50 @@ class OpenAIBackend(Endpoint):
         if request.tools:
             body["tools"] = tools_json(request.tools)
         if request.schema is not None and is_enforced:
-            shape = {"name": "reply", "strict": True, "schema": closed(request.schema)}
+            shape = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": shape}
         return body
 
     def _reply(self, answer: Any, request: ChatRequest) -> ChatReply:
         match answer:
-            case {"choices": [{"message": {"refusal": str(reason)}}, *_]} if reason:
-                raise refused(self.excerpt(reason))
-            case {"choices": [{"finish_reason": "content_filter"}, *_]}:
+            case {"choices": [dict(choice), *_]}:
+                usage = answer.get("usage")
+            case _:
+                raise self._server.unexpected(answer)
+        match choice:
+            case {"message": {"refusal": str(reason)}} if reason:
+                raise refused(excerpt(reason, self._server.secrets))
+            case {"finish_reason": "content_filter"}:
                 raise refused("a content filter stopped it")
-            case {"choices": [{"finish_reason": "error"}, *_]}:
+            case {"finish_reason": "error"}:
                 raise TransientError("The model failed while it wrote its reply. Try again later.")
-            case {"choices": [{"finish_reason": "length"} as choice, *_]}:
-                raise cut_off(request, thinking=_has_thought(choice, answer.get("usage")))
-            case {"choices": [{"message": dict(message)}, *_]}:
-                keys = ("prompt_tokens", "completion_tokens")
-                read, written = (token_count(answer.get("usage"), key) for key in keys)
-                text, calls = _text(message.get("content")), read_calls(message.get("tool_calls"))
-                if legacy := message.get("function_call"):  # Some servers still answer so.
-                    calls = calls or read_calls([{"function": legacy}])
-                if not (text.strip() or calls) and (reasoning := _reasoning(message)):
-                    # vLLM's parser may take the whole answer for reasoning. Only JSON, which is
-                    # validated, can be told from the thinking around it.
-                    if request.schema is None:
-                        raise ReplyError(
-                            "The reply holds only reasoning. Check the server's reasoning parser."
-                        )
-                    text = reasoning
-                parts = [
-                    message,
-                    *(message["tool_calls"] if isinstance(message.get("tool_calls"), list) else ()),
-                ]
-                kept = [{key: part[key] for key in _THINKING if key in part} for part in parts]
-                thinking = json.dumps(kept) if request.tools and any(kept) else ""
-                return ChatReply(text, read, written, calls, thinking)
-        raise self.unexpected(answer)
+            case {"finish_reason": "length"}:
+                raise cut_off(request, thinking=_has_thought(choice, usage))
+            case {"message": dict(message)}:
+                return _read(message, usage, request)
+        raise self._server.unexpected(answer)
+
+
+def _read(message: dict[str, Any], usage: object, request: ChatRequest) -> ChatReply:
+    listed = message.get("tool_calls")
+    text, calls = _text(message.get("content")), read_calls(listed)
+    if legacy := message.get("function_call"):  # Some servers still answer so.
+        calls = calls or read_calls([{"function": legacy}])
+    if not (text.strip() or calls) and _reasoning(message):
+        # vLLM's parser may take the whole answer for reasoning. Only JSON, which is validated,
+        # can be told from the thinking around it.
+        if request.schema is None:
+            raise ReplyError("The reply holds only reasoning. Check the server's reasoning parser.")
+        text = _reasoning(message)
+    parts = [message, *(listed if isinstance(listed, list) else ())]
+    kept = [{key: part[key] for key in _THINKING if key in part} for part in parts]
+    return ChatReply(
+        text,
+        token_count(usage, "prompt_tokens"),
+        token_count(usage, "completion_tokens"),
+        calls,
+        json.dumps(kept) if request.tools and any(kept) else "",
+    )
 
 
 def _message(message: Message) -> dict[str, Any]:

@@ -14,16 +14,14 @@ from eidos.models.chat import (
     Message,
     ModelError,
     ReplyError,
-    TransientError,
     cut_off,
     no_tools,
     refused,
 )
-from eidos.models.chat.backends.http_errors import Fixes, status_error
+from eidos.models.chat.backends.http_errors import Server
 from eidos.models.chat.background import Background
-from eidos.models.chat.redaction import described, excerpt, public_settings
+from eidos.models.chat.redaction import excerpt, public_settings
 from eidos.models.chat.replies import shows_thinking
-from eidos.models.chat.schemas import closed
 from eidos.models.chat.tool_calls import tool_call
 from eidos.phrasing import did_you_mean
 
@@ -45,15 +43,15 @@ class ProviderBackend:
     """`PROVIDER:NAME`, set up by the environment variables that pydantic-ai documents for it."""
 
     def __init__(self, provider: str, name: str) -> None:
-        self._provider = provider
         family = re.split("[-/]", provider)[0]
         prefix = _VARIABLE_PREFIXES.get(family, family.upper())
         places = public_settings(rf"{prefix}_\w*(?:URL|BASE|ENDPOINT|REGION|LOCATION|PROJECT)\w*")
         self.identity = json.dumps(["pydantic-ai", provider, name, places])
-        self._fixes = Fixes(
-            address=f"Check the network, and any address that is set for {provider}.",
-            model=f"Check that {name!r} is in the provider's list of models.",
-            key=f"Check the key, which is usually in {family.upper()}_API_KEY.",
+        self._server = Server(
+            f"The provider {provider}",
+            address_fix=f"Check the network, and any address that is set for {provider}.",
+            model_fix=f"Check that {name!r} is in the provider's list of models.",
+            key_fix=f"Check the key, which is usually in {family.upper()}_API_KEY.",
         )
         self._model = Background(partial(_model, provider, name))
 
@@ -84,7 +82,6 @@ class ProviderBackend:
         from pydantic_ai import exceptions
         from pydantic_ai.direct import model_request
 
-        server = f"The provider {self._provider}"
         try:
             return await model_request(
                 model,
@@ -94,12 +91,9 @@ class ProviderBackend:
             )
         except exceptions.ModelHTTPError as error:
             body = json.dumps(error.body or "", default=str)
-            headers = error.headers or {}
-            raise status_error(server, error.status_code, headers, body, self._fixes) from None
+            raise self._server.failed(error.status_code, error.headers or {}, body) from None
         except exceptions.ModelConnectionError as error:
-            raise TransientError(
-                f"{server} cannot be reached ({described(error)}). {self._fixes.address}"
-            ) from None
+            raise self._server.lost(error) from None
         except exceptions.ContentFilterError as error:
             raise refused(excerpt(error.message)) from None
         except exceptions.ModelEmptyResponseError:
@@ -194,5 +188,5 @@ def _output(request: ChatRequest, model: "Model") -> "ModelRequestParameters":
     return ModelRequestParameters(
         function_tools=tools,
         output_mode="native" if enforced else "prompted",
-        output_object=OutputObjectDefinition(closed(request.schema), name="reply"),
+        output_object=OutputObjectDefinition(thaw(request.schema), name="reply"),
     )
