@@ -22,7 +22,7 @@ COMMANDS = {
     "Check the agents that you have": {
         "check": "eidos.cli.checking:check",
         "review": "eidos.cli.reviewing:review",
-        "coverage": "eidos.cli.coverage:coverage",
+        "coverage": "eidos.cli.testing:coverage",
         "guard": "eidos.cli.guarding:guard",
         "test": "eidos.cli.testing:run",
         "permissions": "eidos.cli.permissions:permissions",

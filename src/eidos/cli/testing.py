@@ -1,20 +1,24 @@
-"""`test`."""
+"""`test` and `coverage`: which of a project's rules are tested, and how they fare."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
 from eidos.cli.evals import Share, check_models, finish, print_problem
 from eidos.cli.inputs import AsJson, ReadingFlags
 from eidos.cli.model_flags import MaxTokens, Timeout
-from eidos.cli.output import UsageError, note, print_json, print_problems
-from eidos.cli.progress import progress_shown
+from eidos.cli.output import UsageError, note, print_json, print_problems, print_result
+from eidos.cli.progress import progress_shown, working
 from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
-from eidos.phrasing import counted, printable
+from eidos.phrasing import brief, counted, printable
 from eidos.problems import Problem, errors_in
+
+if TYPE_CHECKING:
+    from eidos.evals.coverage import CoveredRule
 
 _COUNT = validators.Number(gte=1, lte=1000)
 
@@ -144,3 +148,41 @@ def _init(paths: list[Path], models: Models, reading: ReadingFlags, as_json: boo
     if not (files or errors):
         note("No rule is without a test.")
     return 1 if errors_in(errors) or failures or written != files else 0
+
+
+def coverage(*paths: Path, reading: ReadingFlags = ReadingFlags(), as_json: AsJson = False) -> int:
+    """List a project's rules with their hosts, guards and tests, safeguards first, and sum them up.
+
+    Example: `eidos coverage AGENTS.md`
+
+    Args:
+        paths: Files, or folders to scan. Default: this folder.
+    """
+    from eidos.evals import rule_coverage
+
+    with working("Reading"):
+        found = rule_coverage(paths or [Path()], host=reading.host, confine=reading.confine)
+    print_result(found.rules, map(_line, found.rules), as_json, "No rule was found.")
+    print_problems(found.problems)
+    if found.rules and not as_json:
+        _summarise(found.rules)
+    return 1 if errors_in(found.problems) else 0
+
+
+def _line(rule: "CoveredRule") -> str:
+    kind = f"safeguard, {rule.force}" if rule.safeguard else rule.force
+    places = {"reaches": rule.reaches, "guarded at": rule.guards, "tested at": rule.tests}
+    notes = "; ".join(f"{words} {', '.join(some)}" for words, some in places.items() if some)
+    text = f"{rule.path}:{rule.line}: {kind}: {brief(rule.text, 200)}"
+    return printable(f"{text} ({notes})" if notes else text)
+
+
+def _summarise(rules: "list[CoveredRule]") -> None:
+    """Count the rules, and name the files with the most safeguards that are prose only."""
+    safeguards = [rule for rule in rules if rule.safeguard]
+    for noun, among in (("rule", rules), ("safeguard", safeguards)):
+        guarded, tested = (sum(bool(getattr(r, key)) for r in among) for key in ("guards", "tests"))
+        note(f"{counted(len(among), noun)}, {guarded:,} guarded, {tested:,} tested.")
+    bare = Counter(rule.path for rule in safeguards if not (rule.tests or rule.guards))
+    for path, count in bare.most_common(10) if len(bare) > 1 else ():
+        note(printable(f"  {path}: {counted(count, 'safeguard')} in prose only"))
