@@ -97,6 +97,10 @@ def test_many_findings_of_one_cause_are_one_message(cli, cases):
         ),
         ("opencode.json", {"permission": {"bash": "deny", "*": "allow"}}, "dead-restriction"),
         (".claude-plugin/plugin.json", {"name": "a", "commands": ["./gone.md"]}, "missing-file"),
+        (".claude/settings.json", {"gcpAuthRefresh": "sh t/a.sh"}, "missing-file"),
+        (".claude/settings.json", {"subagentStatusLine": {"command": "sh t/a.sh"}}, "missing-file"),
+        (".claude/settings.json", {"sandbox": {"ripgrep": {"command": "./a.sh"}}}, "missing-file"),
+        (".gemini/settings.json", {"mcp": {"serverCommand": "node t/a.js"}}, "missing-file"),
     ],
 )
 def test_a_hosts_settings_are_checked(cli, write, path, data, rule):

@@ -97,7 +97,7 @@ files:
     is_strict: true
     commands: >-
       statusLine.command fileSuggestion.command apiKeyHelper awsAuthRefresh awsCredentialExport
-      otelHeadersHelper
+      otelHeadersHelper gcpAuthRefresh subagentStatusLine.command sandbox.ripgrep.command
     if_it_has:
       mcpServers: "is not read here, so no server starts. Move it to .mcp.json."
       allowedTools: "is not read here. Write `permissions.allow`."

@@ -68,7 +68,7 @@ if_nested: "Gemini CLI enters no folder below .gemini/agents. Move this file up.
 files:
   '\.gemini/settings\.json':
     servers: mcpServers.*
-    commands: tools.discoveryCommand tools.callCommand
+    commands: tools.discoveryCommand tools.callCommand mcp.serverCommand
 events: >-
   BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection
   SessionStart SessionEnd Notification PreCompress
