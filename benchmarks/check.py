@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from linters import Run, run
+from review import commit_all
 from timing import machine, report
 
 # Every rule on text has work to do in it, and several find something.
@@ -81,6 +82,21 @@ def growth(title: str, sizes: dict[str, tuple[int, int]]) -> None:
     report(title, figures, verdict, ratio <= 13 and most < 300)
 
 
+def among_strangers(count: int) -> None:
+    """A few prompts in a repository of many other files."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = write_files(Path(scratch, "product"), 20, 1)
+        for n in range(count):
+            path = folder / f"src/part{n // 100}/file{n}.{('py', 'ts', 'go', 'png')[n % 4]}"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+        commit_all(folder)
+        result = run("eidos", folder)
+    report(
+        f"Beside {count:,} other files", {"check": shown(result)}, "under 3 s", result.seconds < 3
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repositories", type=Path, help="a folder of checked-out repositories")
@@ -102,6 +118,7 @@ def main() -> None:
         # An agent's prompt may have 200,000 characters.
         lengths = {f"{n * len(_PART) // 1000} kB": (10, n) for n in (1, 60, 600)}
         growth("Longer prompts, in 10 files", lengths)
+        among_strangers(10 * files)
 
 
 if __name__ == "__main__":

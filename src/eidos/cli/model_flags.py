@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter, validators
 
 from eidos.cli.output import as_usage
-from eidos.descriptor.vocabulary import Vocabularies
 from eidos.models.chat import CAP_VARIABLE, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
+    from eidos.descriptor.vocabulary import Vocabularies
     from eidos.enrichment.renderer import Renderer
     from eidos.prose.checkers import Checker
 
@@ -63,7 +63,7 @@ class Enriching(Checking):
     model: str | None = None
     no_cache: bool = False
 
-    def renderer(self, vocabularies: Vocabularies) -> "Renderer":
+    def renderer(self, vocabularies: "Vocabularies") -> "Renderer":
         """The renderer that these flags describe."""
         from eidos.enrichment.renderer import Renderer
 

@@ -75,7 +75,8 @@ def read_agent_file(
             return None  # Parsing all of a product's data would take most of a run.
         host = forced or detect(source, named=is_named)
         if host is None:
-            return _unread(source)
+            is_a_page = certainty is Certainty.STRAY and "docs" in path.parts
+            return None if is_a_page else _unread(source)
         if forced and not is_named and not (source.suffix in host.suffixes and host.fit(source)):
             return None
     except AgentValidationError as error:
@@ -83,6 +84,9 @@ def read_agent_file(
     if host is native.HOST:
         return _descriptors(source, certainty, common)
     file = read_source(source, host)
+    codes = {problem.code for problem in file.problems}
+    if certainty is Certainty.STRAY and codes >= {Code.GUESSED_FORMAT, Code.MISSING_HOST_KEY}:
+        return None  # A page about agents has a description too.
     is_ours = certainty >= Certainty.OURS or (
         certainty is Certainty.DEEP and path.parent.name == "agents"
     )

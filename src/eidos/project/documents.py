@@ -71,7 +71,7 @@ class Document:
     def search(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Find each match of a pattern in the text."""
         if pattern.pattern not in self.results:
-            self.results[pattern.pattern] = [found.start() for found in pattern.finditer(self.text)]
+            self.results[pattern.pattern] = tuple(map(re.Match.start, pattern.finditer(self.text)))
         matches = (pattern.match(self.text, start) for start in self.results[pattern.pattern])
         return filter(None, matches)
 

@@ -2,6 +2,7 @@
 
 import bisect
 import re
+from array import array
 from collections.abc import Iterable
 
 from eidos.problems import Position
@@ -11,7 +12,7 @@ class Lines:
     """Knows where each line of a text starts."""
 
     def __init__(self, text: str) -> None:
-        self.starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self.starts = array("I", [0, *(match.end() for match in re.finditer("\n", text))])
 
     def position(self, offset: int) -> Position:
         """Find the line and column of an offset."""

@@ -5,7 +5,7 @@ Building a `PlacedText` only keeps references. The tracing happens when a place 
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -97,7 +97,7 @@ class FileText:
         return Lines(self.text)
 
     @cached_property
-    def _visible(self) -> tuple[str, _Trace, list[int]]:
+    def _visible(self) -> tuple[str, _Trace, Sequence[int]]:
         hidden = hidden_characters(self.text) if self._is_scrubbed else ()
         changes = ((*match.span(), " " * (match[0] in "\u2028\u2029")) for match in hidden)
         text, trace = _changed(self.text, changes)

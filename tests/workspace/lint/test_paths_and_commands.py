@@ -206,3 +206,40 @@ def test_a_deleted_program_is_missing_also_in_a_prompt_written_later(found, writ
     commit()
     audit = {".claude/commands/s.md": "Audit the handlers of `src/app/route.ts` with care."}
     assert named(found(SOURCES | audit, "missing-file")) == ["src/app/route.ts"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Start from [the sample](compose.example.yml).", "compose.example.yml"),
+        ("Each port is defined in the `src/app/ports` directory.", "src/app/ports"),
+    ],
+)
+def test_a_sample_file_and_a_folder_without_its_slash_are_paths(found, text, name):
+    files = {"src/app/main.py": "", "CLAUDE.md": text}
+    assert named(found(files, "missing-file")) == [name]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Makefile": "test:\n", "CLAUDE.md": "Run `make -C ../tides setup`."},
+        {"justfile": 'mod dev "tools/dev.just"\ntest:\n', "CLAUDE.md": "Run `just dev profile`."},
+        {"wiki/agents/overview.md": "---\ntitle: Agents\ndescription: How they wake.\n---\nText."},
+        {"docs/agents/new.md": "# A new agent\n\n---\nname: scout\ndescription: Finds.\n---\n"},
+        {"contrib/skill/SKILL.md": "---\nname: tides\ndescription: Tells tides.\n---\nTell."},
+        {
+            ".claude/agents/tide_table.md": "---\nname: tide_table\ndescription: Tides.\n---\nTell.",
+            ".claude/commands/s.md": "Then run `tide-table configure` once.",
+        },
+    ],
+)
+def test_what_only_looks_like_a_fault_is_left_alone(found, files):
+    problems = found({"AGENTS.md": "Be brief.\n", **files})
+    assert [problem for problem in problems if problem.rule != "bad-host-name"] == []
+    assert not any("SKILL" in problem.path for problem in problems)
+
+
+def test_junies_guidelines_are_a_rule_file(found):
+    files = {".junie/guidelines.md": "Follow [the map](../docs/map.md)."}
+    assert named(found(files, "missing-file")) == ["../docs/map.md"]

@@ -341,3 +341,21 @@ def test_an_agent_with_functions_and_no_list_of_tools_has_only_those(found, name
     text = f"name: seats\nfunctions: [{{name: show_map, description: Shows.}}]\nbriefing: To show seats, call `{name}`."
     text += f" Always use the `{name}s` tool for aisles.\n"
     assert len(found({"seats.yaml": text}, "needs-tool")) == count
+
+
+@pytest.mark.parametrize(
+    ("tool", "body", "is_lacking"),
+    [
+        ("mcp__tides__get_high", "Use the `mcp__tides__get_*` tools.", False),
+        ("mcp__tides__get_high", "Use the `mcp__tides__set_*` tools.", True),
+        ("Grep", "Look it up:\n\n```\nmcp__tides__lookup port=Dover\n```", True),
+        ("Grep", "Use the Storybook MCP at `http://localhost:6006` to see each part.", True),
+    ],
+)
+def test_a_servers_tools_are_called_in_many_ways(found, agent, tool, body, is_lacking):
+    assert bool(found(agent(body, f"tools: Read, {tool}"), "needs-tool")) == is_lacking
+
+
+def test_an_agent_that_keeps_off_the_code_may_hold_write_for_its_report(found, agent):
+    assert found(agent("Never modify source files.", f"{READER}, Write")) == []
+    assert found(agent("Never modify source files.", f"{READER}, Write, Edit"))

@@ -19,8 +19,11 @@ _NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 def check_skill(source: SourceFile, header: Node, *, is_claudes: bool) -> None:
     """Note a skill's faults. Claude Code needs no name, and in a plugin not its folder's."""
     _check_shape(source, header)
-    is_at_home = source.path.absolute().parts[-4:-2] == (".claude", "skills")
-    _check_name(source, header, must_match=is_at_home or not is_claudes)
+    *_, home, shelf, _, _ = ("", "", *source.path.absolute().parts)
+    # One that lies elsewhere gets its folder when it is installed.
+    _check_name(
+        source, header, must_match=shelf == "skills" and (home == ".claude" or not is_claudes)
+    )
     if is_claudes:
         _check_claudes(source, header)
     elif source.page.header and text_of(header, "name") is None:

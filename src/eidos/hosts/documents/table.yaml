@@ -5,7 +5,7 @@ command:
 rules:
   kind: "rules"
   names: .cursorrules .windsurfrules .clinerules
-  folders: .windsurf/rules .kiro/steering .clinerules
+  folders: .windsurf/rules .kiro/steering .clinerules .junie
 prompt:  # An application's own, which the settings name.
   kind: "rules"
 memory:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 _TARGETS = re.compile(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])")
-_RECIPE = re.compile(r"(?m)^(?:alias +|mod\?? +|@)?([\w-]+)(?:[^\n:]*:|$)")
+_RECIPE = re.compile(r"(?m)^(?:alias +|mod\?? +|@)?([\w-]+)(?:[^\n:]*:|$| +[\"'])")
 
 
 class TaskRunner(NamedTuple):

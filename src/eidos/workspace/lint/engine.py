@@ -117,7 +117,7 @@ def _in_order(problems: Iterable[Problem], files: list[LoadedFile]) -> list[Prob
 
 
 def _without_secrets(problem: Problem) -> Problem:
-    replacement = problem.replacement
-    if replacement and without_secrets(replacement) != replacement:
-        replacement = None
-    return replace(problem, detail=without_secrets(problem.detail), replacement=replacement)
+    if problem.replacement and without_secrets(problem.replacement) != problem.replacement:
+        problem = replace(problem, replacement=None)
+    detail = without_secrets(problem.detail)
+    return problem if detail == problem.detail else replace(problem, detail=detail)

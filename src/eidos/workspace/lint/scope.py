@@ -6,6 +6,7 @@ from pathlib import Path
 
 from eidos.descriptor.vocabulary import load_vocabularies
 from eidos.errors import AgentValidationError
+from eidos.hosts.host import DATA
 from eidos.hosts.native import format as native
 from eidos.problems import Problem, errors_in
 from eidos.project.cache import ProjectCache
@@ -67,8 +68,9 @@ def _sources(tree: Tree, file: SettingsFile | None) -> list[Path]:
         is_written = "sources" in file.table.entries
         return [path for path in file.sources if is_written or tree.kind(path)]
     home = file.path.parent if file else Path()
-    if not tree.is_folder(home / "agents"):
+    project = Project(tree, [home])
+    if not (tree.is_folder(home / "agents") and any(project.files_under(home / "agents", DATA))):
         return []
-    found = Project(tree, [home]).read_agent_files(below=home / "agents")
+    found = project.read_agent_files(below=home / "agents")
     is_ours = (f.is_ours and all(a.host == native.HOST.name for a in f.agents) for f in found)
     return [home / "agents"] if any(is_ours) else []

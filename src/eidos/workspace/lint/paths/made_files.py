@@ -14,7 +14,7 @@ _IS_MADE = re.compile(
     r"|\b(?:exist|present|missing|absent|(?:if|not) found|optional|if any|e\.g|such as|for example"
     r"|like\b)"
 )
-_MADE_BY = re.compile(r"(?i)[^.\n]{0,60}\b(?:creat|produce|generate|writes|written)")
+_MADE_BY = re.compile(r"(?i)[^.\n]{0,60}\b(?:creat|produce|generate|writes|written|etc\b)")
 ANY_PATH = re.compile(r"(?<![\w./-])[\w-]*+[./][\w./-]*+")
 
 

@@ -16,7 +16,7 @@ from eidos.workspace.lint.paths.made_files import is_to_be_made, made_anywhere, 
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
 from eidos.workspace.lint.prose.mentions import is_taken_for_granted
 
-_FILE_OR_FOLDER = re.compile(r"[A-Za-z].*(?:/|\.[a-z]\w{0,5})$")
+_FILE_OR_FOLDER = re.compile(r"[A-Za-z].*(?:/|\.[a-z]\w{0,5}|/.+/[a-z_-]+)$")
 _PROGRAM = re.compile(
     r"\.(?:py|[cm]?[jt]sx?|vue|svelte|astro|sh|ps1|go|rs|java|kt|swift|e?rb|php|cs|c|cpp|h|dart"
     r"|s?css|exs?|proto)$"

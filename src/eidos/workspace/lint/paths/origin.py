@@ -12,7 +12,7 @@ from eidos.project.documents import Document, LoadedAgent
 from eidos.project.references.inventory import Inventory
 
 STAND_IN = re.compile(
-    r"(?i:(?:^|[/_.-])(?:path/to|my|your|foo|bar|example|sample|some|name|file(?:name)?|x|local"
+    r"(?i:(?:^|[/_.-])(?:path/to|my|your|foo|bar|(?<!\w\.)example|sample|some|name|file(?:name)?|x|local"
     r"|xxx+|nnn+|yyyy)\d?(?:$|[/_.-]))|\.\.\."
 )
 """Finds the words that mark a path as made up."""

@@ -27,7 +27,7 @@ _SERVER = re.compile(
     r"(?: the| your|(?= [`A-Z]))"
     r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
-    r" MCP(?: server| tools?)?(?= to | for | in |[.,:]|$)"
+    r" MCP(?: server| tools?)?(?= to | for | in | at | first|[.,:]|$)"
 )
 _A_TOOL = r" (?:MCP )?tools?\b"
 _FILLING = {"mcp", "server", "tool", "tools", "com", "copilot", "claude", "plugin", "get", "the"}
@@ -72,7 +72,7 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
             yield from filter(None, found)
     if "mcp" not in words.lower():
         return
-    for name in re.findall(r"\bmcp__[\w-]+__[\w-]+", words) if " or " not in words else ():
+    for name in re.findall(r"\bmcp__[\w-]+__[\w*-]+", words) if " or " not in words else ():
         yield from filter(None, [_judge(name, tools, is_a_tool=True, is_direct=True)])
     for use in _SERVER.finditer(words) if tools.rights.allow is not None else ():
         if not _resembles(name := use["name"].strip("`"), tools):
@@ -121,6 +121,8 @@ def _mcp_tool(name: str, tools: Toolset) -> Missing | None:
     neutral = CODING_HOSTS["claude"].to_neutral(name)
     server = neutral[0].partition("/")[0]
     is_whole = server == neutral[0] and any(tool.startswith(server) for tool in tools.others)
+    if name.endswith(("_", "*")):  # It speaks of several tools.
+        is_whole = is_whole or any(tool.startswith(name.rstrip("*")) for tool in tools.listed)
     if is_whole or tools.has(neutral[0]) or server in tools.others:
         return None
     if tools.host != "claude" and _resembles(name, tools):

@@ -13,18 +13,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.vocabulary import (
-    Vocabularies,
-)
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
 from eidos.project.documents import Document
-from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.rule import Rule
 
 if TYPE_CHECKING:
+    from eidos.project.references.inventory import Inventory
     from eidos.prose.statements import Statement
 
 
@@ -50,7 +48,7 @@ def check_rules(document: Document) -> Iterator[Problem]:
         yield _against(other, statement, document)
 
 
-def check_others(document: Document, around: Inventory) -> Iterator[Problem]:
+def check_others(document: Document, around: "Inventory") -> Iterator[Problem]:
     """Set an instruction file against its twins, and against all that is always told with it."""
     if document.kind not in (DocumentKind.MEMORY, DocumentKind.RULES):
         return

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _CLAIMS = {"write": "never edits", "shell": "runs no commands"}
 # A ban on code leaves such an agent other files to write.
 _AN_AUTHOR = re.compile(r"(?i)\b(?:writer|author|(?:test|QA|docs?) engineer)\b")
+_OF_CODE = re.compile(r"(?i)\b(?:code|source)\b")
 _DENIAL = re.compile(r"not\b|n.t\b|never|no |without|read.only|prohibited|forbidden")
 
 
@@ -39,6 +40,8 @@ def check(document: Document) -> Iterator[Problem]:
     denials = spoken([*_denials(document.prose), *_denials(summary)])
     for ability, held in powers.items():
         claims = evidence(denials if held else (), f"disowns {ability}")
+        if held == ["write"]:  # Without Edit, it is there for a report.
+            claims = {s: odds for s, odds in claims.items() if not _OF_CODE.search(s.plain)}
         claim = next((s for s in claims if claims[s] > 0.5 and not _is_confined(s)), None)
         if claim and not _AN_AUTHOR.search(f"{document.agent.description} {document.text[:200]}"):
             # A prompt that also gives the tool a job has only limited it.
@@ -50,7 +53,7 @@ def check(document: Document) -> Iterator[Problem]:
         abilities = [ability for listed in found.values() for ability in listed]
         held_words = series(abilities) if tools.is_limited else "every tool"
         fix = tools.how_to_remove(abilities)
-        if tools.own.get("memory") and "write" in abilities:
+        if tools.is_limited and tools.own.get("memory") and "write" in abilities:
             fix = "`memory` grants Write and Edit. Remove it, or say where the agent may write"
         detail = f"says that the agent {series(list(found))}, but it has {held_words}. {fix}."
         if claim.source is summary.source:

@@ -64,7 +64,7 @@ def _problem(name: str, places: list[Path], origin: Origin) -> Problem:
                 problem = RULE.problem(f"{detail} Did you mean {meant!r}?")
                 return replace(problem, replacement=meant if is_cased else None)
     moved = around.paths.called(last) if origin.is_about_this_project else []
-    if len(moved) == 1:
+    if len(moved) == 1 and not name.endswith("/"):
         return RULE.problem(f"{detail} Did you mean the one at {moved[0]!r}?")
     if origin.is_about_this_project and around.history.gone.ending_in(name):
         return RULE.problem(f"{detail} It was deleted, so mend the path or drop the words.")

@@ -28,6 +28,8 @@ _LACKS = {
     "web-search": "search the web",
     "delegate": "call an agent",
 }
+_PLAIN_SIGNS = dict.fromkeys(("read", "write"), r"\w[./]\w|/`")
+_PLAIN_SIGNS["web-search"] = r"(?i)web|online|internet|://"
 _OWN_TOOLS = re.compile(
     r"(?i)\W{0,9}(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
 )
@@ -77,7 +79,10 @@ def check(document: Document) -> Iterator[Problem]:
 
 def _named(statement: "Statement", tools: Toolset) -> list[Missing]:
     """List the tools that a statement calls for by name, and that the agent lacks."""
-    words = "" if statement.kind == "code" else words_of(statement)
+    words = words_of(statement)
+    if statement.kind == "code":  # Only a call of a server's tool, on a line of its own, is sure.
+        words = " ".join(re.findall(r"(?m)^mcp__\S+", statement.plain))
+        return list(dict.fromkeys(missing_tools(words, tools)))
     found = list(missing_tools(words, tools))
     if found and statement.force is None and statement.reading.odds("rule") < -2:
         return []  # It only describes.
@@ -89,9 +94,9 @@ def _named(statement: "Statement", tools: Toolset) -> list[Missing]:
 
 
 def _plainness(statement: "Statement", ability: str) -> float:
-    """Discount an order to read or write that names no path: it may be advice to pass on."""
-    is_vague = ability in ("read", "write") and not re.search(r"\w[./]\w|/`", statement.text)
-    return 0.75 if is_vague else 1
+    """Discount an order that names no path or address: it may be advice, or about the code."""
+    is_plain = re.search(_PLAIN_SIGNS.get(ability, ""), statement.text)
+    return 1 if is_plain else 0.75
 
 
 def _holds(statement: "Statement", tools: Toolset) -> bool:

@@ -84,7 +84,7 @@ def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
 
 def _names_a_task(command: re.Match[str], origin: Origin) -> bool:
     program = command["program"]
-    if program not in RUNNERS or not _known(command, origin):
+    if program not in RUNNERS or "../" in command["options"] or not _known(command, origin):
         return False
     if RUNNERS[program] is not SCRIPTS or (program in ("npm", "pnpm") and command["run"]):
         return True

@@ -34,7 +34,7 @@ _CALL = (
     r"|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
-_TAGGED = r"[`@]@?(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)"
+_TAGGED = r"[`@]@?(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)(?! [^`\n]*`(?<![ (]`))"
 _IN_PROSE = Naming(_CALL, rf"{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
 _AFTER_THE_WORD = Naming(rf"{_CALL}(?:sub-?)?", f"agent {MARKED}")
 _BARE = Naming(_CALL + HYPHENATED, r"-[a-z]++ (?:sub-?)?agent\b")
