@@ -12,10 +12,11 @@ def fingerprint(*parts: object) -> str:
 
 
 def code_fingerprint(*packages: str) -> str:
-    """A hash of the name and source of every module in these packages and their sub-packages."""
-    modules = []
+    """A hash of the modules and learned weights in these packages and their sub-packages."""
+    digests = []
     for package in packages:
         folder = Path(import_module(package).__path__[0])
-        for path in sorted(folder.rglob("*.py")):
-            modules.append((path.relative_to(folder).as_posix(), path.read_text("utf-8")))
-    return fingerprint(packages, modules)
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.bin")]):
+            digest = hashlib.sha256(path.read_bytes()).hexdigest()
+            digests.append((path.relative_to(folder).as_posix(), digest))
+    return fingerprint(packages, digests)

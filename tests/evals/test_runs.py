@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import importlib
 import json
 import signal
 import subprocess
@@ -47,7 +48,7 @@ def test_no_verdict_outlives_a_change_to_the_code_behind_it(package, write, tmp_
     for name in ("eidos.evals", "eidos.rendering"):
         write(f"{name}/code.py", "old")
     judging.rules_fingerprint()  # Worked out once, from the real files.
-    monkeypatch.setattr("eidos.fingerprints.files", tmp_path.joinpath)
+    monkeypatch.setattr(importlib.import_module(package), "__path__", [str(tmp_path / package)])
     before = judging.scoring_fingerprint.__wrapped__()
     write(f"{package}/code.py", "new")
     assert judging.scoring_fingerprint.__wrapped__() != before
