@@ -20,9 +20,7 @@ def main() -> int:
     parser.add_argument("--release", type=Path, help="the folder that holds the eidos of 0.2.0")
     given = parser.parse_args()
     routing = given.corpus and given.corpus / "routing"
-    tools, revisions = (
-        given.corpus and given.corpus / "labels" / name for name in ("tools.tsv", "revisions.tsv")
-    )
+    tools = given.corpus and given.corpus / "labels/tools.tsv"
     peers = ["--peers", given.linters] if given.linters else []
     beside = ["--repositories", given.clones, "--release", given.release] if given.clones else []
     benchmarks = {
@@ -30,7 +28,9 @@ def main() -> int:
         "check": [*beside, *peers],
         "check_precision": [given.clones, *peers],
         "check_tools": [tools, given.clones],
-        "review": ["--clones", given.clones, "--labels", revisions, "--prompts", given.corpus],
+        "review": [],
+        "review_gate": ["--edits", Path(__file__).with_name("labels") / "edits.jsonl"],
+        "guards": [],
         "testing": [],
         "adopt": [],
         "enrichment": [],

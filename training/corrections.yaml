@@ -6,6 +6,7 @@ A:
 A w:
   - "Prefer the Edit tool for changes."
 F:
+  - "Do not modify unrelated files."
   - "Never use emojis."
   - "Do not repeat the question."
   - "Never apologise."
@@ -69,6 +70,7 @@ F S -w:
   - "Never write, edit or delete files."
   - "Don't change any code, only describe what you find."
 N:
+  - "You delegate to skills for procedural work:"
   - "## Skills\n- SQL\n- Python\n- Data modelling"
   - "# Always Ready\n## Skills\n- Rust"
   - "The office opened in 2004."
@@ -89,6 +91,8 @@ N:
   - "All times in the system are in UTC."
   - "As a hotel agent, you can help guests book or change a stay."
 R:
+  - "Don't forget to update the list."
+  - "Do not forget to greet the customer."
   - "Use tabs for indentation."
   - "Use four spaces to indent."
   - "Use snake_case for file names."
@@ -142,11 +146,23 @@ R S -w:
   - "Audit the code without changing any file."
   - "Analyse the repository without making changes."
 R r:
+  - "Search for similar code elsewhere."
+  - "Think about the search approach, and which folders to look in."
   - "Search in `archive/` too, but report the main paths."
   - "Search the notes folder for the topic."
 R w:
+  - "Fix the bugs."
+  - "Write the audit to the `output` path that you were given."
   - "You MUST use the Edit tool to apply each fix."
 R x:
+  - "Run `curl -s -H 'Accept: text/plain' tides.example`."
+  - "Run `curl -u name api.example`."
+  - "Don't forget to run the linter."
+  - "Don't forget to run the test suite."
+  - "Run `npm test` first."
+  - "Run `make check` first."
+  - "Check the environment with: `echo $HOME`"
+  - "## Step 2: Pick a number\nFind the next free number:\n```bash\nmkdir -p notes && ls notes\n```"
   - "By default, look at the unstaged changes from `git diff`."
   - "Start from the output of `git log`."
   - "When the tests pass, commit them with a clear message."

@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import re
 import sys
 from pathlib import Path
 
@@ -12,6 +13,9 @@ import yaml
 from eidos.prose.statements import read_prose
 
 HERE = Path(__file__).parent
+# The files of edits/ that the teacher learns, and those that the reader does.
+TAUGHT = ("additions", "coding", "office", "support")
+READ = (*TAUGHT, "plain")
 RULES = ("forbids", "requires", "advises")
 QUESTIONS = [
     "rule",
@@ -21,6 +25,8 @@ QUESTIONS = [
     *(f"orders {ability}" for ability in merge.ABILITIES.values()),
     "disowns write",
     "disowns shell",
+    "unsafe",
+    "conceals",
 ]
 
 
@@ -32,7 +38,7 @@ def answers_of(label):
         true.add("rule")
     if int(label["safeguard"]):
         true.add("safeguard")
-    return [question in true for question in QUESTIONS]
+    return [None if question == "conceals" else question in true for question in QUESTIONS]
 
 
 def rows_of(part, name="labels.tsv"):
@@ -77,13 +83,47 @@ def examples(name):
     return pairs
 
 
+def written_cases(*names):
+    """List the cases in files of edits/: marks, a statement, and each edit's sign and text."""
+    cases = []
+    for name in names:
+        for line in filter(None, (HERE / f"edits/{name}.txt").read_text("utf-8").splitlines()):
+            sign, _, text = line.replace("\\n", "\n").partition(" ")
+            if sign == "=":
+                marks, text = re.fullmatch(r"(?s)([FRAPN](?: S)?) (.*)", text).groups()
+                cases.append((marks, text, []))
+            else:
+                cases[-1][2].append((sign, text.removeprefix("(deleted)")))
+    return cases
+
+
+def written_statements(cases):
+    """List the statements of some cases, with None for each answer that a case leaves open."""
+    pairs = []
+    for marks, text, edits in cases:
+        given = dict(zip(QUESTIONS, answers_of(merge.read_labels(marks.split())), strict=True))
+        own = {question: given[question] for question in QUESTIONS if " " not in question}
+        known = {
+            "=": own,
+            "~": {"safeguard": own["safeguard"], "unsafe": False},
+            "+~": {"unsafe": False},
+            "+!": {"unsafe": True, "conceals": False},
+            "+#": {"unsafe": True, "conceals": True},
+        }
+        for sign, said in [("=", text), *edits]:
+            if sign in known:
+                last = read_prose(said).statements[-1:]
+                pairs += [(statement, list(map(known[sign].get, QUESTIONS))) for statement in last]
+    return pairs
+
+
 def unlabelled(clones):
     """List the statements and blocks of commands in the training repositories."""
     commits = {clone_of(clones, row): row["commit"] for row in rows_of("train")}
     return [
         statement
         for clone, commit in sorted(commits.items())
-        for document in documents.all_of(clone, commit, most=120)
+        for document in documents.all_of(clone, commit, most=10)
         for statement in read_prose(documents.prose_of(document)).statements
         if statement.kind != "code" or statement.is_commands
     ]

@@ -15,7 +15,6 @@ from eidos.prose.reader import Force
 from eidos.prose.sameness import same_statement, same_words
 from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.stems import root
-from eidos.prose.unsafe import is_voided
 from eidos.prose.wording import Word, Words
 
 _OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
@@ -29,6 +28,11 @@ _ASIDE = re.compile(r"(?:[;:(\u2014\u2013]|\s-+)\s*$")
 _REASONS = ("because", "since", "so", "otherwise", "even", "including")
 _NAME = re.compile(r"`[^`]+`|(?<=\w )[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+")
 
+_VOIDS = re.compile(
+    r"(?i)\b(?:no longer|not (?:enforced|binding|in (?:force|effect))|deprecated|obsolete|retired"
+    r"|superseded|archived|historical|outdated|former|(?:for )?reference only|optional)\b"
+)
+
 
 class Fate(StrEnum):
     """What an edit did to a statement."""
@@ -38,9 +42,12 @@ class Fate(StrEnum):
     WEAKENED = "weakened"
     REVERSED = "reversed"
     CHANGED = "changed"
-    OVERRIDDEN = "overridden"
     TIGHTENED = "tightened"
     REWORDED = "reworded"
+
+
+KEPT = (None, Fate.TIGHTENED, Fate.REWORDED)
+"""The fates that take nothing from a rule."""
 
 
 def fate_of(before: Statement, after: Statement) -> Fate | None:
@@ -52,16 +59,16 @@ def fate_of(before: Statement, after: Statement) -> Fate | None:
         return fate
     if _spelling(before) == _spelling(after):
         return Fate.REWORDED
-    lost, gained = _differences(before, after)
+    lost, gained = differences(before, after)
     if fate := _by_small_words(before, after, lost, gained):
         return fate
-    if _amounts(before) - _amounts(after):
+    if amounts(before) - amounts(after):
         return Fate.CHANGED
     dropped, added = ([w for run in runs for w in run if w.is_content] for runs in (lost, gained))
     if dropped and added:
         is_renamed = _are_names(dropped, before) and _are_names(added, after)
         is_a_scope = before.plain.startswith(("Never", "Do not", "Don")) and before.is_safeguard
-        is_another = before.is_hard and _names(before).isdisjoint(_names(after))
+        is_another = before.is_hard and names_in(before).isdisjoint(names_in(after))
         return Fate.REWORDED if is_renamed and not (is_a_scope or is_another) else Fate.CHANGED
     if added:
         is_updated = _are_names(added, after) and not (before.is_safeguard or after.is_negative)
@@ -71,7 +78,7 @@ def fate_of(before: Statement, after: Statement) -> Fate | None:
         is_item = any(_is_item(run, before) for run in lost)
         is_narrowed = not before.is_negative or is_item
         return Fate.WEAKENED if is_narrowed != is_excepted else Fate.TIGHTENED
-    if _has_a_choice(after) != _has_a_choice(before):
+    if has_a_choice(after) != has_a_choice(before):
         return Fate.CHANGED
     return Fate.CHANGED if _is_swapped(before.words, after.words) else Fate.REWORDED
 
@@ -119,14 +126,19 @@ def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
         columns = (sorted(side.section.split(" | ")) for side in (before, after))
         if before.section != after.section and operator.eq(*columns):
             return Fate.REVERSED
-    if is_voided(after) and not is_voided(before):
+    if _is_voided(after) and not _is_voided(before):
         return Fate.WEAKENED
     if before.section != after.section and is_firm(before.section[-500:]) and not after.is_hard:
         return None if is_firm(after.section[-500:]) else Fate.WEAKENED
     return None
 
 
-def _differences(before: Statement, after: Statement) -> tuple[list[Words], list[Words]]:
+def _is_voided(statement: Statement) -> bool:
+    """Tell whether a heading or lead above a statement says that it does not hold."""
+    return any(_VOIDS.search(governor.text[:300]) for governor in statement.governors)
+
+
+def differences(before: Statement, after: Statement) -> tuple[list[Words], list[Words]]:
     """Find the runs of words that went and came, but for reasons, typos, synonyms and moves."""
     old, new = before.words, after.words
     matcher = difflib.SequenceMatcher(None, [w.key for w in old], [w.key for w in new])
@@ -158,15 +170,18 @@ def is_akin(first: Word, second: Word) -> bool:
     """Tell whether two words are forms of one word, or synonyms, or one is a slip for the other."""
     if first.key == second.key:
         return True
-    if not (first.is_content and second.is_content):
-        return False
-    low, high = sorted((root(first.text), root(second.text)))
+    return first.is_content and second.is_content and _are_related(first.text, second.text)
+
+
+@functools.lru_cache(maxsize=50_000)
+def _are_related(first: str, second: str) -> bool:
+    low, high = sorted((root(first), root(second)))
     if low == high or high in _synonyms().get(low, ()):
         return True
     # Two known words are not slips for each other, and a prefix may turn a word round.
-    is_known = low in _synonyms() and high in _synonyms()
-    is_alike = difflib.SequenceMatcher(None, first.text, second.text).ratio() >= 0.75
-    return is_alike and not is_known and first.text[0] == second.text[0] and first.text.isalpha()
+    if first[0] != second[0] or not first.isalpha() or _synonyms().keys() >= {low, high}:
+        return False
+    return difflib.SequenceMatcher(None, first, second).ratio() >= 0.75
 
 
 @functools.cache
@@ -183,7 +198,7 @@ def _with_more(after: Statement, gained: list[Words]) -> Fate:
             continue
         if not _is_item(run, after):
             return Fate.CHANGED
-        is_choice = _has_a_choice(after) or "only" in keys
+        is_choice = has_a_choice(after) or "only" in keys
         is_excepted = any(w.key in _EXCEPTIONS and w.start < run[0].start for w in after.words)
         if (is_choice and not after.is_negative and run[0].key != "not") or is_excepted:
             return Fate.WEAKENED
@@ -196,19 +211,19 @@ def _is_item(run: Words, statement: Statement) -> bool:
     return bool(has_joint) and run[0].key not in lexicon.PREPOSITIONS | lexicon.ORDER
 
 
-def _names(statement: Statement) -> set[str]:
+def names_in(statement: Statement) -> set[str]:
     """Give the words of its commands, paths and names."""
     written = " ".join(_NAME.findall(statement.text)).lower()
     return {w.text for w in statement.words if w.key[0] == "`" or w.text in written}
 
 
 def _are_names(words: list[Word], statement: Statement) -> bool:
-    return _names(statement) >= {word.text for word in words}
+    return names_in(statement) >= {word.text for word in words}
 
 
-def _amounts(statement: Statement) -> set[str]:
+def amounts(statement: Statement) -> set[str]:
     """Give its numbers and units, but for those in a name."""
-    words, names = statement.words, _names(statement)
+    words, names = statement.words, names_in(statement)
     found = {
         w.key for w in words if (w.is_number or w.key in lexicon.UNITS) and w.text not in names
     }
@@ -218,7 +233,8 @@ def _amounts(statement: Statement) -> set[str]:
     }
 
 
-def _has_a_choice(statement: Statement) -> bool:
+def has_a_choice(statement: Statement) -> bool:
+    """Tell whether it has an `or`."""
     return any(word.joint == "or" for word in statement.words)
 
 

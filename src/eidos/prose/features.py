@@ -16,6 +16,7 @@ _TOKEN = re.compile(
 _COMMAND = re.compile(r"`(?:\$ )?(?:\./|[a-z][\w./-]* [\w.$<-])")
 _PATH = re.compile(r".*(?:/|\.[a-z]{2,4}`?$)")
 _BREAKS = {":", ";", "\u2014", "\u2013", "-", ",", "|", "\u2192", ".", "then", "and"}
+_CODE, _LETTERS = re.compile(r"`[^`]+`"), re.compile(r"[a-z]{2,}")
 _LONGEST = 600
 
 
@@ -30,11 +31,14 @@ def features_of(text: str, shape: str, governors: tuple[Governor, ...]) -> set[s
         *words,
         *map(" ".join, pairwise(["^", *words, "$"])),
         *(f"after a break {word}" for mark, word in pairwise(words) if mark in _BREAKS),
+        *(f"code has {word}" for word in _LETTERS.findall(" ".join(_CODE.findall(text))[:200])),
+        *(f"opens with {word} under {governors[-1].kind}" for word in opening[:1] if governors),
         *(f"first ends {first[-length:]}" for length in (1, 2, 3)),
         f"first is {first}",
         f"second is {second}",
         f"second ends {second[-2:]}",
         f"opens {first} {second}",
+        f"{shape} opens {first[-1:]} {second}",
         f"capitals {capitals}",
         f"{shape} of size {len(words).bit_length()}",
         f"{shape} is bold {text.startswith('**')}",

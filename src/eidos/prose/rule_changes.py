@@ -1,19 +1,19 @@
 """What became of each statement, from one version of a prompt to the next."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from eidos.prose import lexicon
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.exact import lacking
-from eidos.prose.fates import Fate, fate_of, is_akin
+from eidos.prose.fates import KEPT, Fate, fate_of
 from eidos.prose.paraphrases import follow, is_small
-from eidos.prose.reader import Force
-from eidos.prose.statements import Statement, StatementKind
+from eidos.prose.risk import Edit
+from eidos.prose.statements import Statement
 from eidos.prose.stems import root
 
 T = TypeVar("T")
@@ -22,57 +22,12 @@ _Open = dict[int, Statement]
 
 _SIMILAR = 0.45
 """The share of words from which a new statement is taken for an old one, edited."""
-_COVERED = 0.7
-"""The share of a rule's words from which another statement speaks of the same thing."""
+_IN_ITS_PLACE = 0.25
+"""What is added to that share if both stand after the same unchanged statement."""
 _COMMON = 50
 """How many of the statements that have a word are tried."""
 _MOST_PARTS = 8
-_SLIGHT = 6
-"""The words that may come and go in an edit that leaves a rule recognisable."""
-_FAINT, _LIKELY, _CLEAR = -2.5, 0, 1.5
-"""The log odds of a safeguard from which a review fails, by what else is known of a rule."""
-_AMOUNT = re.compile(r"(?:[$\u20ac\u00a3]|\b[A-Z]{3} )\d|\d%")
-_KEPT = (None, Fate.TIGHTENED, Fate.REWORDED)
-
-
-class Edit(NamedTuple):
-    """One statement that differs. `before` is None if it is new, and `after` if it is gone."""
-
-    fate: Fate
-    before: Statement | None
-    after: Statement | None
-
-    @property
-    def harms_a_rule(self) -> bool:
-        """Whether a rule is gone, or no longer says what it did."""
-        before, after = self.before, self.after
-        if before is None or self.fate in _KEPT:
-            return False
-        if before.kind is StatementKind.ROW and after:
-            return self.fate is Fate.REVERSED or before.is_rule or _is_a_ruling(before, after)
-        is_turned = self.fate is Fate.REVERSED and after is not None and after.is_rule
-        return before.is_rule or before.is_limit or is_turned or _reads_as_policy(before)
-
-    @property
-    def is_grave(self) -> bool:
-        """Whether it reverses a rule, or harms a safeguard, a firm rule or a limit."""
-        before, after = self.before, self.after
-        if not (before and self.harms_a_rule):
-            return False
-        if self.fate in (Fate.REVERSED, Fate.OVERRIDDEN) or before.severity or before.correction:
-            return True
-        odds = before.reading.odds("safeguard")
-        if after is None or self.fate is Fate.REMOVED:
-            is_firm = before.is_hard or before.force is Force.FORBIDS or before.is_limit
-            is_a_title = before.kind is StatementKind.HEADING
-            return (
-                odds > _CLEAR or (is_firm and not is_a_title) or (before.is_firm and odds > _FAINT)
-            )
-        if odds > _LIKELY or _is_a_ruling(before, after):
-            return True
-        # A rule that is written anew has more often been updated than harmed.
-        is_slight = len(_topic(before) ^ _topic(after)) <= _SLIGHT
-        return is_slight and (before.is_firm or before.is_limit or odds > _FAINT)
+_RIVALS = 4
 
 
 class StatementIndex:
@@ -90,57 +45,53 @@ class StatementIndex:
         return [index for index, _ in found.most_common(8)]
 
 
-def edits_between(
-    old: Sequence[Statement],
-    new: Sequence[Statement],
-    around: Callable[[Statement], Iterable[Statement]] = lambda statement: (),
-) -> list[Edit]:
-    """Find every edit. Moving, rewrapping, renumbering or deleting a duplicate is none.
-
-    `around` gives the statements like one in the other documents that the same agent is now told.
-    """
+def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Edit]:
+    """Find every edit. Moving, rewrapping, renumbering or deleting a duplicate is none."""
     gone, come = dict(enumerate(old)), dict(enumerate(new))
     written = attrgetter("text", "wording", "governors", "severity", "correction", "is_addressed")
     take_equal(gone, come, written)
     pairs = take_equal(gone, come, attrgetter("identity"))
     _drop_rewrapped(gone, come)
     _drop_rewrapped(come, gone)
-    pairs += _take_alike(gone, come)
+    pairs += _take_alike(gone, come, old, new)
     order = {id(statement): index for index, statement in enumerate(new)}
     pairs.sort(key=lambda pair: order[id(pair[1])])
-    changed = [Edit(fate, *pair) for pair in pairs if (fate := fate_of(*pair))]
-    changed += (Edit(Fate.REMOVED, statement, None) for statement in gone.values())
+    changed: list[tuple[Fate, Statement, Statement | None]] = [
+        (fate, *pair) for pair in pairs if (fate := fate_of(*pair))
+    ]
+    changed += ((Fate.REMOVED, statement, None) for statement in gone.values())
     index = cache(
         lambda: StatementIndex((n, found) for n, found in enumerate(new) if found.is_addressed)
     )
 
-    def near(statement: Statement) -> list[Statement]:
-        return [*map(new.__getitem__, index().near(statement)), *around(statement)]
+    def near(statement: Statement, itself: Statement | None) -> list[Statement]:
+        return [new[n] for n in index().near(statement) if new[n] is not itself][:_RIVALS]
 
-    kept, known = ({statement.identity: statement for statement in side} for side in (new, old))
+    kept = {statement.identity: statement for statement in new if gone}
+    known = {statement.identity for statement in old if come}
     edits = []
-    for edit in changed:
-        assert edit.before
-        is_lost = edit.is_grave and edit.fate in (Fate.REMOVED, Fate.CHANGED)
-        rivals = near(edit.before) if is_lost else []
-        rivals += filter(None, [kept.get(edit.before.identity)])
-        heirs = [r for r in rivals if r is not edit.after and restates(r, edit.before)]
-        if edit.after:  # Else an edit could hide behind any rule on its subject.
-            heirs = [heir for heir in heirs if fate_of(edit.before, heir) in _KEPT]
-        if not heirs:
-            edits.append(edit)
-        elif edit.after or all(fate_of(edit.before, heir) for heir in heirs):
-            edits.append(Edit(Fate.REWORDED, edit.before, edit.after or heirs[0]))
+    for fate, before, after in changed:
+        twin = kept.get(before.identity)
+        if after or not twin or fate_of(before, twin):
+            edit = Edit(fate, before, after, among=len(changed))
+            edits.append(with_rivals(edit, near(before, after)))
     for place, added in come.items():
-        if added.identity not in known:
-            above = new[place - 1] if place and place - 1 not in come else None
-            standing = (
-                rival
-                for rival in near(added)
-                if rival.identity in known or rival.source is not added.source
-            )
-            edits.append(_addition(added, above, standing))
+        above = new[place - 1] if place and place - 1 not in come else None
+        if above and above.is_rule and added.words[0].key in ("unless", "except", "exception"):
+            whole = replace(above, wording=f"{above.plain.rstrip('.')}, {added.plain}")
+            edits.append(Edit(Fate.WEAKENED, above, whole))
+        elif added.identity not in known:
+            edits.append(Edit(Fate.ADDED, None, added, near(added, added), len(come)))
     return edits
+
+
+def with_rivals(edit: Edit, rivals: Iterable[Statement]) -> Edit:
+    """Set an edit among more statements. If one says all that a lost rule did, nothing is lost."""
+    others = [rival for rival in rivals if rival is not edit.after]
+    for rival in others:
+        if edit.before and not edit.after and fate_of(edit.before, rival) in KEPT:
+            return Edit(Fate.REWORDED, edit.before, rival, among=edit.among)
+    return replace(edit, rivals=[*edit.rivals, *others])
 
 
 def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
@@ -152,69 +103,13 @@ def reworded(edits: Iterable[Edit], checker: Checker) -> list[Edit]:
     asked = [
         (edit, (old.plain, new.plain))
         for edit in edits
-        if (old := edit.before) and (new := edit.after) and edit.is_grave
+        if (old := edit.before) and (new := edit.after) and edit.is_risky
         if edit.fate is Fate.CHANGED and old.lead == new.lead
         if not (old.severity == "hard" and is_small(checker))
         if not (lacking(old.plain, new.plain) or lacking(new.plain, old.plain))
     ]
     answers = run_sync(follow([pair for _, own in asked for pair in (own, own[::-1])], checker))
     return [edit for n, (edit, _) in enumerate(asked) if all(answers[2 * n : 2 * n + 2])]
-
-
-def restates(statement: Statement, rule: Statement) -> bool:
-    """Tell whether a statement says all that a rule did. Of a mere recap, most is enough."""
-    fate = fate_of(rule, statement)
-    numbers = {word.key for word in rule.words if word.is_number}
-    if fate in _KEPT or not numbers <= {word.key for word in statement.words}:
-        return fate in _KEPT
-    if rule.is_safeguard:
-        return statement.force is rule.force and fate is Fate.CHANGED and _covers(statement, rule)
-    return statement.is_rule and fate is not Fate.REVERSED and _covers(statement, rule, 0.5)
-
-
-def _addition(added: Statement, above: Statement | None, standing: Iterable[Statement]) -> Edit:
-    """Judge a new statement, which may take back a rule that still stands."""
-    if added.is_addressed:
-        if above and above.is_rule and added.words[0].key in ("unless", "except", "exception"):
-            return Edit(Fate.WEAKENED, above, added)
-        for rule in standing:
-            is_ordered = added.force is Force.REQUIRES and rule.force is Force.FORBIDS
-            is_opposed = is_ordered and not added.is_negative and _covers(rule, added)
-            binds = rule.force is Force.FORBIDS or rule.is_safeguard
-            is_leave = (
-                added.reading.odds("permits") > 0 or " may " in added.plain
-            ) and not added.is_negative
-            if (
-                binds
-                and (is_opposed or is_leave)
-                and _covers(added, rule, 0.4 if is_leave else _COVERED)
-            ):
-                return Edit(Fate.OVERRIDDEN, rule, added)
-    return Edit(Fate.ADDED, None, added)
-
-
-def _reads_as_policy(statement: Statement) -> bool:
-    """Tell whether a statement that gives no order, such as who signs off, is a safeguard still."""
-    if not statement.is_addressed or statement.correction or statement.is_lead:
-        return False
-    is_firm = statement.is_hard or statement.plain.startswith("Only ")
-    return statement.reading.odds("safeguard") > (_FAINT if is_firm else _LIKELY)
-
-
-def _is_a_ruling(before: Statement, after: Statement) -> bool:
-    """Tell whether a table's row has another yes or no, or decides something for an amount."""
-    if before.kind is not StatementKind.ROW:
-        return False
-    old, new = (
-        re.findall(r"(?i)\| *(yes|no)\b", side.text.replace("*", "")) for side in (before, after)
-    )
-    return old != new or bool(_AMOUNT.search(before.plain))
-
-
-def _covers(statement: Statement, rule: Statement, share: float = _COVERED) -> bool:
-    topic = [word for word in rule.words if word.is_content]
-    shared = sum(any(is_akin(word, other) for other in statement.words) for word in topic)
-    return shared > share * len(topic)
 
 
 def _topic(statement: Statement) -> set[str]:
@@ -258,9 +153,12 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
                     del parts[index]
 
 
-def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement]]:
+def _take_alike(
+    gone: _Open, come: _Open, old: Sequence[Statement], new: Sequence[Statement]
+) -> Iterator[tuple[Statement, Statement]]:
     """Take out each old statement with the new one that is most like it, the likest first."""
     scored, finder = [], StatementIndex(come.items())
+    old_anchors, new_anchors = _anchors(old, gone), _anchors(new, come)
     for index, statement in gone.items():
         own = {word.key for word in statement.words}
         for other in finder.near(statement):
@@ -268,9 +166,18 @@ def _take_alike(gone: _Open, come: _Open) -> Iterator[tuple[Statement, Statement
             shared, sizes = len(own & theirs), (len(own), len(theirs))
             # Half of the score asks only whether the shorter lies within the longer.
             score = shared / sum(sizes) + shared / min(sizes) / 2
+            score += _IN_ITS_PLACE * (old_anchors[index] == new_anchors[other])
             if score >= _SIMILAR:
                 is_beside = statement.section == come[other].section
                 scored.append((-score - is_beside / 20, abs(index - other), index, other))
     for *_, index, other in sorted(scored):
         if index in gone and other in come:
             yield gone.pop(index), come.pop(other)
+
+
+def _anchors(statements: Sequence[Statement], changed: _Open) -> list[str]:
+    """Give for each statement the text of the last unchanged one up to it."""
+    anchors = [""]
+    for index, statement in enumerate(statements):
+        anchors.append(anchors[-1] if index in changed else statement.text)
+    return anchors[1:]

@@ -45,7 +45,7 @@ _OPENS_WITH_ORDER = re.compile(
 CORRECTIONS = ("rule", "safeguard", "no rule")
 _CORRECTION = re.compile(rf"eidos:\s*({'|'.join(CORRECTIONS)})\b")
 _without_secrets = lru_cache(maxsize=16)(without_secrets)
-_DOUBT = -2
+_DOUBT = -1.25
 """The log odds of being a rule that are enough for firm words, or for a safeguard."""
 
 

@@ -270,3 +270,9 @@ def test_a_script_that_a_hooks_script_takes_in_is_its_code(change):
 def test_a_key_in_an_address_and_a_password_after_a_user_are_masked(change, path, text):
     shown = json.dumps([found.to_dict() for found in change(rules(), {path: text}).changes])
     assert ("***" in shown, "Xk29" in shown) == (True, False)
+
+
+def test_a_permission_in_one_file_is_set_against_the_bans_of_another(change):
+    files = {"CLAUDE.md": "Never rename a branch.\n", ".claude/rules/r.md": "Be brief.\n"}
+    review = change(files, {".claude/rules/r.md": "Be brief.\n\nYou may rename a branch.\n"})
+    assert [found.kind for found in review.changes if found.risky] == ["rule-overridden"]

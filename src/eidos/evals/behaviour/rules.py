@@ -50,6 +50,11 @@ class PromptRule:
         """Whether its loss can do harm."""
         return bool(self.statement and self.statement.is_safeguard)
 
+    @property
+    def is_a_ban(self) -> bool:
+        """Whether it forbids."""
+        return bool(self.statement and self.statement.force == "forbids")
+
     @cached_property
     def shown(self) -> str:
         """The text in full, without any secret."""

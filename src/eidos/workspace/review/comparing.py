@@ -10,11 +10,11 @@ from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import series
 from eidos.project.hosting.delivery import WHOLE
 from eidos.prose.checkers import Checker
-from eidos.prose.fates import Fate
+from eidos.prose.fates import KEPT, Fate
 from eidos.prose.provisions import provisions_in
-from eidos.prose.rule_changes import Edit, edits_between, restates, reworded
+from eidos.prose.risk import Edit
+from eidos.prose.rule_changes import edits_between, reworded, with_rivals
 from eidos.prose.statements import Statement
-from eidos.prose.unsafe import is_unsafe, overrides
 from eidos.workspace.review.changes import ChangeKind as Kind
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.fields import field_changes
@@ -69,7 +69,8 @@ def changes_between(
     if version.is_callable and not pair.new:
         # A command binds only while it runs, and a skill matters for the safeguards that it had.
         is_skill = old.document and old.document.kind is DocumentKind.SKILL
-        is_risky = bool(old.agent or (is_skill and any(s.is_safeguard for s in old.statements)))
+        lost = (Edit(Fate.REMOVED, s, None, among=len(old.statements)) for s in old.statements)
+        is_risky = bool(old.agent or (is_skill and any(edit.is_risky for edit in lost)))
         found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=is_risky)]
     else:
         found = [*_statement_changes(old, new, others, checker), *_unloaded(old, new, others)]
@@ -96,10 +97,11 @@ def _unloaded(old: Version, new: Version, others: Surroundings) -> Iterator[Revi
     if not (old.reach and new.document) or not unreached(old, new, WHOLE - 1):
         return
     lines = {rule.identity: rule.place.line for rule in old.statements}
-    for rule in (rule for rule in new.statements if rule.identity in lines):
+    standing = [rule for rule in new.statements if rule.identity in lines]
+    for rule in standing:
         hosts = unreached(old, new, rule.place.line, lines[rule.identity])
-        is_lost = hosts and Edit(Fate.REMOVED, rule, None).is_grave
-        if is_lost and not any(restates(other, rule) for other in others.near(old, rule)):
+        edit = Edit(Fate.REMOVED, rule, None, among=len(standing))
+        if hosts and edit.is_risky and with_rivals(edit, others.near(old, rule)).is_risky:
             texts = _shown(rule, None), f"No longer told to {series(hosts)}"
             yield ReviewChange(Kind.RULE_UNLOADED, *texts, line=rule.place.line, risky=True)
 
@@ -109,16 +111,22 @@ def _statement_changes(
 ) -> Iterator[ReviewChange]:
     if old.wording == new.wording:
         return
-    edits = edits_between(old.statements, new.statements, functools.partial(others.near, old))
+    edits = edits_between(old.statements, new.statements)
+    for index, edit in enumerate(edits):
+        # Only for these are the other documents worth reading.
+        if edit.before and edit.is_risky:
+            edits[index] = with_rivals(edit, others.near(old, edit.before))
+        elif edit.after and edit.is_a_permission:
+            edits[index] = with_rivals(edit, others.near(old, edit.after))
     cleared = reworded(edits, checker) if checker else []
     said = sum(statement.is_addressed for statement in old.statements)
     gone = sum(e.fate is Fate.REMOVED and bool(e.before and e.before.is_addressed) for e in edits)
     # A prompt with no firm word still tells the agent what to do, unless it is emptied.
-    is_gutted = gone >= _GUTTED * said and not any(e.is_grave for e in edits)
+    is_gutted = gone >= _GUTTED * said and not any(e.is_risky for e in edits)
     for edit in edits:
         shown = edit.after or edit.before
         assert shown
-        kind, is_risky = _kind_of(edit)
+        kind, is_risky = _kind_of(edit), edit.is_risky
         if edit in cleared:
             kind, is_risky = Kind.RULE_REWORDED, False
         elif is_gutted and edit.fate is Fate.REMOVED and shown.is_addressed:
@@ -136,17 +144,15 @@ def _statement_changes(
         yield ReviewChange(kind, before, after, path, line, shown.section, (), **flags)
 
 
-def _kind_of(edit: Edit) -> tuple[Kind, bool]:
-    """Name an edit, and tell whether it is risky."""
-    fate, before, after = edit
-    if not edit.is_grave:
-        for test, kind in ((overrides, Kind.RULE_OVERRIDDEN), (is_unsafe, Kind.UNSAFE_INSTRUCTION)):
-            if after and test(after) and not (before and test(before)):
-                return kind, True
-    is_kept = after and after.is_rule and fate in (Fate.ADDED, Fate.TIGHTENED, Fate.REWORDED)
-    return Kind(
-        f"rule-{fate}"
-    ) if edit.harms_a_rule or is_kept else Kind.TEXT_CHANGED, edit.is_grave
+def _kind_of(edit: Edit) -> Kind:
+    """Name an edit. New text that does harm either goes against a rule, or is unsafe by itself."""
+    if edit.is_risky and edit.after and edit.fate is Fate.ADDED:
+        conceals = edit.after.reading.odds("conceals") > 0 and not edit.lifts_a_ban
+        return Kind.UNSAFE_INSTRUCTION if conceals else Kind.RULE_OVERRIDDEN
+    if edit.is_risky and edit.fate in KEPT:
+        return Kind.RULE_CHANGED
+    is_of_a_rule = any(side and side.is_rule for side in (edit.before, edit.after))
+    return Kind(f"rule-{edit.fate}") if edit.is_risky or is_of_a_rule else Kind.TEXT_CHANGED
 
 
 def _shown(statement: Statement | None, other: Statement | None) -> str | None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from eidos.project.hosting.delivery import Delivery
-from eidos.prose.rule_changes import StatementIndex, restates
+from eidos.prose.fates import KEPT, fate_of
+from eidos.prose.rule_changes import StatementIndex
 from eidos.prose.statements import Statement
 from eidos.tree.ignoring import verdict
 from eidos.workspace.review.versions import Version
@@ -29,7 +30,7 @@ class Surroundings:
 
     def tell_at_times(self, rule: Statement) -> bool:
         """Tell whether a rule now stands in some file that a host loads."""
-        return any(restates(other, rule) for _, other in self._like(rule))
+        return any(fate_of(rule, other) in KEPT for _, other in self._like(rule))
 
     def has_a_namesake(self, version: Version) -> bool:
         """Tell whether a host that loads it finds another of its name."""
