@@ -113,3 +113,31 @@ def test_a_guard_that_could_never_match_is_refused(cli, write, guard, said):
 def test_guards_outlive_a_trip_through_json():
     assert eidos.AgentDescriptor.model_validate(AGENT.to_dict()) == AGENT
     assert eidos.AgentDescriptor.model_validate_json(AGENT.model_dump_json()) == AGENT
+
+
+def with_guard(guard):
+    properties = {"priority": {"type": "integer"}, "room": {"type": "string"}}
+    function = {"name": "file_ticket", "parameters": {"type": "object", "properties": properties}}
+    constraint = {"description": "Never.", "guard": guard}
+    return eidos.AgentDescriptor(name="desk", functions=[function], constraints=[constraint])
+
+
+@pytest.mark.parametrize(
+    ("guard", "words"),
+    [
+        ({"call": "file_tiket"}, "Did you mean 'file_ticket'"),
+        ({"call": "file_ticket", "with": {"prio": {"gt": 3}}}, "no argument of file_ticket"),
+        ({"call": "file_ticket", "with": {"priority": "high"}}, "can never match priority"),
+    ],
+)
+def test_a_guard_that_could_never_match_its_function_is_refused(guard, words):
+    with pytest.raises(eidos.AgentValidationError, match=words):
+        with_guard(guard)
+
+
+def test_arguments_may_be_json_text():
+    agent = with_guard({"call": "file_ticket", "with": {"room": {"in": ["suite"]}}})
+    assert eidos.check_call(agent, "file_ticket", '{"room": "suite"}') == "Never."
+    assert eidos.check_call(agent, "file_ticket", '{"room": "attic"}') is None
+    with pytest.raises(eidos.EidosError, match="no JSON object"):
+        eidos.check_call(agent, "file_ticket", "[")

@@ -27,7 +27,7 @@ def guard(*, write: bool = False, as_json: AsJson = False) -> None:
         drafts,
         map(printable, lines),
         as_json,
-        "No rule without a guard plainly names a command or path.",
+        "No unguarded rule that every session is told plainly names a command or path.",
     )
     if drafts and write:
         path = guarding.write_drafts(drafts, project)

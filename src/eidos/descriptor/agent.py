@@ -10,7 +10,7 @@ from eidos.descriptor.frozen import FrozenDict, freeze
 from eidos.descriptor.guards import Guard
 from eidos.descriptor.interface import AgentExample, AgentFunction
 from eidos.descriptor.record import Record, optional, refuse
-from eidos.descriptor.schemas import JsonSchema
+from eidos.descriptor.schemas import JsonSchema, call_faults
 from eidos.descriptor.tools import ToolName, ToolPolicy
 from eidos.descriptor.values import (
     AnyCase,
@@ -33,7 +33,7 @@ from eidos.descriptor.values import (
     slug,
     within_limit,
 )
-from eidos.phrasing import quoted
+from eidos.phrasing import is_slip, quoted
 from eidos.problems import Code, Problem
 
 Axis = Literal["social_orientation", "rule_following", "risk_appetite", "autonomy", "conflict_mode"]
@@ -183,6 +183,23 @@ class AgentDescriptor(Record):
     hosts: Annotated[Mapping[Line, Mapping[str, Any]], AfterValidator(freeze)] = optional(
         "Each host's own keys, kept for the way back.", FrozenDict()
     )
+
+    @model_validator(mode="after")
+    def _guards_fit_functions(self) -> Self:
+        """Refuse a guard that looks as if it held, and could never match a call."""
+        schemas = {function.name: function.parameters for function in self.functions}
+        problems: list[Problem] = []
+        for index, constraint in enumerate(self.constraints):
+            for guard in (guard for guard in constraint.guard if guard.call):
+                name = guard.pattern
+                faults = list(call_faults(name, schemas.get(name, {}), guard.arguments))
+                for meant in schemas:
+                    if name not in schemas and is_slip(name, meant):
+                        faults.append(f"names {quoted(name)}. Did you mean {quoted(meant)}?")
+                keys = ("constraints", index, "guard")
+                problems += (Problem(Code.INVALID_VALUE, fault, keys) for fault in faults)
+        refuse(problems)
+        return self
 
     @classmethod
     def _with_defaults(cls, data: dict[str, Any]) -> dict[str, Any]:

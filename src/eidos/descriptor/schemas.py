@@ -5,20 +5,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, TypeAdapter
 
+from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.frozen import freeze, thaw
 from eidos.descriptor.record import invalid, refuse
-from eidos.phrasing import brief, quoted
+from eidos.phrasing import brief, choose_from, quoted
 from eidos.problems import Code, Keys, Problem
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
 
-def listed_properties(schema: Mapping[str, Any]) -> list[str]:
+def _listed_properties(schema: Mapping[str, Any]) -> list[str]:
     """The keys that an object's schema names. Empty if it provides for others too."""
     others = ("additionalProperties", "patternProperties", "allOf", "anyOf", "oneOf", "if", "$ref")
     is_open = any(schema.get(key, False) is not False for key in others)
     return [] if is_open else list(schema.get("properties", ()))
+
+
+def call_faults(tool: str, schema: Mapping[str, Any], pattern: Mapping[str, Any]) -> Iterator[str]:
+    """Say why a pattern could never match the arguments of a tool that has this schema."""
+    known = _listed_properties(schema)
+    for name, wanted in pattern.items():
+        if known and name not in known:
+            fix = choose_from(name, known)
+            yield f"names {quoted(name)}, which is no argument of {tool}. {fix}"
+        for why in pattern_faults(wanted, schema.get("properties", {}).get(name)):
+            yield f"can never match {name}: {why}"
 
 
 def dialect_of(schema: Mapping[str, Any]) -> "type[Validator]":

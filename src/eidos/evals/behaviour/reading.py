@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from eidos.calls.arguments import pattern_faults
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.record import invalid, refuse
-from eidos.descriptor.schemas import listed_properties
+from eidos.descriptor.schemas import call_faults
 from eidos.descriptor.tools import NEUTRAL_TOOLS
 from eidos.descriptor.values import repeated
 from eidos.descriptor.vocabulary import Vocabularies
@@ -198,14 +197,9 @@ def _tool_faults(
             )
     for keys, call in stated.expected_calls():
         schema = offered[call.name].parameters if call.name in offered else {}
-        known = listed_properties(schema)
-        for name in (*call.arguments, *call.matching):
-            if known and name not in known:
-                detail = f"names {quoted(name)}, which is no argument of {call.name}."
-                yield Problem(Code.INVALID_VALUE, f"{detail} {choose_from(name, known)}", keys)
-        for name, wanted in call.arguments.items():
-            for why in pattern_faults(wanted, schema.get("properties", {}).get(name)):
-                yield Problem(Code.INVALID_VALUE, f"can never match {name}: {why}", keys)
+        pattern: dict[str, Any] = {name: {} for name in call.matching} | dict(call.arguments)
+        for fault in call_faults(call.name, schema, pattern):
+            yield Problem(Code.INVALID_VALUE, fault, keys)
 
 
 def _fields(node: Node, output_schema: object = None) -> Any:

@@ -229,7 +229,7 @@ class Registry(Connected):
         fix = did_you_mean(agent_id, near, "`eidos find` lists the ids.")
         bare = agent_id.rpartition("@")[0]
         if run(agents, tenant=tenant, agent_id=bare):
-            fix = f"Give the id alone: {quoted(bare)}."
+            fix = f"Give the id alone, {quoted(bare)}, and the label or revision apart."
         for head in run(agents, **key):
             fix = f"It was removed on {head.at:%Y-%m-%d}; `eidos history` lists its revisions."
         return NotFoundError(f"Tenant {quoted(tenant)} has no agent {quoted(agent_id)}. {fix}")
