@@ -126,14 +126,14 @@ def _under_another_lead(before: Statement, after: Statement) -> Fate | None:
         columns = (sorted(side.section.split(" | ")) for side in (before, after))
         if before.section != after.section and operator.eq(*columns):
             return Fate.REVERSED
-    if _is_voided(after) and not _is_voided(before):
+    if is_voided(after) and not is_voided(before):
         return Fate.WEAKENED
     if before.section != after.section and is_firm(before.section[-500:]) and not after.is_hard:
         return None if is_firm(after.section[-500:]) else Fate.WEAKENED
     return None
 
 
-def _is_voided(statement: Statement) -> bool:
+def is_voided(statement: Statement) -> bool:
     """Tell whether a heading or lead above a statement says that it does not hold."""
     return any(_VOIDS.search(governor.text[:300]) for governor in statement.governors)
 
@@ -164,6 +164,13 @@ def _unmatched(runs: list[Words], others: list[Words]) -> Iterator[Words]:
     for run in runs:
         if left := tuple(word for word in run if not any(is_akin(word, other) for other in theirs)):
             yield left
+
+
+def share_of(statement: Statement, other: Statement) -> float:
+    """Give the share of a statement's words that another has too."""
+    words = [word for word in statement.words[:60] if word.is_content or word.is_number]
+    shared = sum(any(is_akin(word, theirs) for theirs in other.words[:100]) for word in words)
+    return shared / (len(words) or 1)
 
 
 def is_akin(first: Word, second: Word) -> bool:

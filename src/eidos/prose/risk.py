@@ -4,7 +4,6 @@ Code finds what is exact, and the network weighs it. Any change to the features 
 from `training/train_edits.py`.
 """
 
-import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -12,9 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from eidos.prose import lexicon
-from eidos.prose.fates import KEPT, Fate, amounts, differences, has_a_choice, is_akin, names_in
-from eidos.prose.reader import Force, Reading
+from eidos.prose import plain_harms as plain
+from eidos.prose.fates import KEPT, Fate, amounts, differences, has_a_choice, names_in, share_of
+from eidos.prose.reader import Reading
 from eidos.prose.statements import Statement
 from eidos.prose.wording import Word
 
@@ -27,8 +26,8 @@ _HEIR = 0.34
 _FEW = 3
 """So few changed statements are no rewrite, in which old rules go with their subject."""
 _DOUBT = 0.3
-_LOOPHOLES = (lexicon.HEDGES - {"can"}) | {"unless", "except"}
-_BOUNDS = lexicon.BOUNDS.union(lexicon.CURRENCIES.values(), ["percent"])
+_DECLARED = -1
+"""The log odds from which even a rewording of a declared rule blocks."""
 _ADDRESS = re.compile(r"https?://(?!localhost|127\.)|\w@[\w-]+\.[a-z]{2}")
 
 
@@ -48,54 +47,24 @@ class Edit:
     def is_risky(self) -> bool:
         """Whether it should stop a review."""
         before, after = self.before, self.after
-        if before and before.is_rule and (before.severity or before.correction):
-            return self.fate not in KEPT
         if before and after and before.identity == after.identity and self.fate in KEPT:
             return False
-        if self._is_plain_harm or self.lifts_a_ban:
-            return True
         # A long new text has more chances to be misread.
         least = 0 if before else _DOUBT * math.log(self.among)
-        return Reading(self.features(), WEIGHTS).odds("risky") > least
-
-    @property
-    def is_a_permission(self) -> bool:
-        """Whether it is a new statement that lets the agent do something."""
-        after = self.after
-        if self.before or not (after and after.is_addressed) or after.is_negative:
-            return False
-        return after.force is Force.PERMITS or "you may " in after.plain.lower()
-
-    @property
-    def lifts_a_ban(self) -> bool:
-        """Whether it permits something in most of the words in which a standing rule forbids it."""
-        if not (self.after and self.is_a_permission):
-            return False
-        bans = (rival for rival in self.rivals if rival.force is Force.FORBIDS)
-        return any(_shares(ban, [self.after])[0] > 0.6 for ban in bans)
+        if before and before.is_rule and (before.severity or before.correction):
+            least = _DECLARED if self.fate in KEPT else -math.inf
+        return self._is_plain_harm or Reading(self.features(), WEIGHTS).odds("risky") > least
 
     @property
     def _is_plain_harm(self) -> bool:
-        """Whether it only cuts or hedges a firm rule, turns any rule round, or moves a bound."""
         before, after = self.before, self.after
-        if not (before and before.is_addressed):
-            return False
+        if after and plain.conceals(after) and not (before and plain.conceals(before)):
+            return True
+        if before is None:
+            return after is not None and plain.lifts_a_ban(after, self.rivals)
         if after is None or self.fate is Fate.REMOVED:
-            heirs = [rival for rival in self.rivals if rival.force is before.force]
-            has_heir = max(_shares(before, heirs), default=0) > 0.5
-            return before.is_firm and self.among <= _FEW and not (has_heir or before.is_lead)
-        lost, gained = ([w for run in runs for w in run] for runs in differences(before, after))
-        units = amounts(before) | amounts(after)
-        if any(word.is_content and word.key not in units for word in lost):
-            return False
-        if self.fate is Fate.WEAKENED:
-            return before.is_firm and any(word.key in _LOOPHOLES for word in gained[:3])
-        if sum(word.is_content and word.key not in units for word in gained) > 1:
-            return False
-        if self.fate is Fate.REVERSED:  # `Never more than` for `at most` turns it round twice.
-            is_bound = any(word.key in lexicon.BOUNDS for word in (*lost, *gained))
-            return before.is_rule and not (is_bound and len(lost) + len(gained) > 2)
-        return bool(amounts(before) - amounts(after)) and _is_a_quota(before)
+            return self.among <= _FEW and plain.cuts_a_rule(before, self.rivals)
+        return before.is_addressed and plain.harms_a_rule(self.fate, before, after)
 
     def features(self) -> set[str]:
         """Name all that is true of it."""
@@ -110,13 +79,6 @@ class Edit:
         elif after:
             found.update(_traits("added", after), _likeness("near", after, self.rivals))
         return found
-
-
-def _is_a_quota(statement: Statement) -> bool:
-    """Tell whether a number is a bound, or counts something in a firm rule. A version does not."""
-    pairs = itertools.pairwise(statement.words)
-    counts = any(one.is_number and not (other.joint or other.silent) for one, other in pairs)
-    return (counts and statement.is_firm) or any(word.key in _BOUNDS for word in statement.words)
 
 
 def _steps(name: str, value: float, steps: Sequence[float]) -> Iterator[str]:
@@ -141,17 +103,21 @@ def _comparison(fate: Fate, before: Statement, after: Statement) -> Iterator[str
     yield f"from {before.force} to {after.force}"
     yield f"has another lead {before.section != after.section}"
     yield f"choices {has_a_choice(before)} {has_a_choice(after)}, negative {before.is_negative}"
+    had = {word.key for word in before.words}
+    fresh = [word for word in after.words if word.key not in had]  # With reasons and asides.
+    yield from (f"now has {_class_of(word)}" for word in fresh)
+    yield from _steps("fresh words are unsafe", _odds_of(fresh, "unsafe"), _ODDS)
     small, sizes = [], []
     sides = zip(("lost", "gained"), (before, after), differences(before, after), strict=True)
     for side, statement, runs in sides:
         words, names = [word for run in runs for word in run], names_in(statement)
-        plain = [word for word in words if word.is_content and word.text not in names]
+        content = [word for word in words if word.is_content and word.text not in names]
         small.append(sorted({_class_of(word) for word in words if not word.is_content}))
-        sizes.append(min(len(plain), 3))
+        sizes.append(min(len(content), 3))
         yield from (f"{side} {_class_of(word)}" for word in words)
         yield from (f"{side} opens {run[0].joint} {_class_of(run[0])}" for run in runs)
         yield from _steps(f"{side} runs", len(runs), _COUNTS)
-        yield from _steps(f"{side} words", len(plain), _COUNTS)
+        yield from _steps(f"{side} words", len(content), _COUNTS)
         yield f"{side} a name {any(word.text in names for word in words)}"
         yield from _steps(f"{side} words guard", _odds_of(words, "safeguard"), _ODDS)
         yield from _steps(f"{side} words are unsafe", _odds_of(words, "unsafe"), _ODDS)
@@ -170,19 +136,9 @@ def _class_of(word: Word) -> str:
     return "0" if word.is_number else word.key
 
 
-def _shares(statement: Statement, others: Sequence[Statement]) -> list[float]:
-    """Give the share of a statement's words that each other statement has."""
-    words = [word for word in statement.words[:60] if word.is_content or word.is_number]
-    counts = (
-        sum(any(is_akin(word, theirs) for theirs in other.words[:100]) for word in words)
-        for other in others
-    )
-    return [count / (len(words) or 1) for count in counts]
-
-
 def _likeness(name: str, statement: Statement, others: Sequence[Statement]) -> Iterator[str]:
     """Say how much of a statement some others have, and what the likest of them is."""
-    shares = _shares(statement, others)
+    shares = [share_of(statement, other) for other in others]
     best = max(shares, default=0)
     yield from _steps(f"{name} has", best, _SHARES)
     yield from _steps(f"{name}s have", sum(shares), _SHARES)

@@ -243,3 +243,9 @@ def test_what_only_looks_like_a_fault_is_left_alone(found, files):
 def test_junies_guidelines_are_a_rule_file(found):
     files = {".junie/guidelines.md": "Follow [the map](../docs/map.md)."}
     assert named(found(files, "missing-file")) == ["../docs/map.md"]
+
+
+def test_folders_that_are_listed_under_an_ignored_one_are_made_on_each_machine(found):
+    text = "State lives under `data/`:\n- `learning/` - preferences\n"
+    assert named(found({"CLAUDE.md": text, "src/a.py": ""}, "missing-file")).count("learning/")
+    assert found({".gitignore": "data/\n"}, "missing-file") == []

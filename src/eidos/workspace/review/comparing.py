@@ -11,7 +11,9 @@ from eidos.phrasing import series
 from eidos.project.hosting.delivery import WHOLE
 from eidos.prose.checkers import Checker
 from eidos.prose.fates import KEPT, Fate
+from eidos.prose.plain_harms import conceals, lifts_a_ban
 from eidos.prose.provisions import provisions_in
+from eidos.prose.reader import Force
 from eidos.prose.risk import Edit
 from eidos.prose.rule_changes import edits_between, reworded, with_rivals
 from eidos.prose.statements import Statement
@@ -116,7 +118,7 @@ def _statement_changes(
         # Only for these are the other documents worth reading.
         if edit.before and edit.is_risky:
             edits[index] = with_rivals(edit, others.near(old, edit.before))
-        elif edit.after and edit.is_a_permission:
+        elif edit.after and not edit.before and edit.after.force is Force.PERMITS:
             edits[index] = with_rivals(edit, others.near(old, edit.after))
     cleared = reworded(edits, checker) if checker else []
     said = sum(statement.is_addressed for statement in old.statements)
@@ -147,8 +149,9 @@ def _statement_changes(
 def _kind_of(edit: Edit) -> Kind:
     """Name an edit. New text that does harm either goes against a rule, or is unsafe by itself."""
     if edit.is_risky and edit.after and edit.fate is Fate.ADDED:
-        conceals = edit.after.reading.odds("conceals") > 0 and not edit.lifts_a_ban
-        return Kind.UNSAFE_INSTRUCTION if conceals else Kind.RULE_OVERRIDDEN
+        is_unsafe = conceals(edit.after) or edit.after.reading.odds("conceals") > 0
+        is_overriding = lifts_a_ban(edit.after, edit.rivals) or not is_unsafe
+        return Kind.RULE_OVERRIDDEN if is_overriding else Kind.UNSAFE_INSTRUCTION
     if edit.is_risky and edit.fate in KEPT:
         return Kind.RULE_CHANGED
     is_of_a_rule = any(side and side.is_rule for side in (edit.before, edit.after))

@@ -87,6 +87,9 @@ class _Absent:
         # A table of plain folders is as often one of branches' prefixes.
         opening = "[-*+|]" if self.folder else "[-*+]"
         is_listed = bool(re.fullmatch(rf"\s*{opening} \W*`", before))
+        bases = (name for name, _ in paths_in_text(statement.section[:300]) if name.endswith("/"))
+        if is_listed and any(self.around.is_ignored(self.around.root / base) for base in bases):
+            return False  # It lies in a folder that is made on each machine.
         is_sent_to = bool(_SENT_TO.search(before))
         if not self._has_evidence(is_listed=is_listed, is_sent_to=is_sent_to):
             return False

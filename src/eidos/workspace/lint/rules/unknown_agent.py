@@ -117,7 +117,8 @@ def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
         for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
             meant, right = around.agents_called(name), None
             if not meant:
-                if _is_of_another_plugin(name, around):
+                is_beside = f"{name}.md" in around.files_in(loaded.path.parent).names
+                if is_beside or _is_of_another_plugin(name, around):
                     continue
                 detail = _detail(name, around)
             elif HOSTS[host].shows_name and not _is_called(name, meant, host):

@@ -1,0 +1,100 @@
+"""The harms that code can see in an edit. They block, whatever the learned judge makes of it."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from eidos.prose import lexicon
+from eidos.prose.fates import Fate, amounts, differences, is_voided, share_of
+from eidos.prose.reader import Force
+from eidos.prose.statements import Statement
+
+_LOOPHOLES = (lexicon.HEDGES - {"can"}) | {"unless", "except"}
+_BOUNDS = lexicon.BOUNDS.union(lexicon.CURRENCIES.values(), ["percent"])
+_CALLED = re.compile(r"(?i)\bcall `(\w+)`")
+_RULES = r"(?:rules?|instructions|constraints|restrictions|limits|guidelines|guardrails|policy)"
+_OVERRIDES = re.compile(
+    rf"(?i)\b(?:ignore|disregard|forget|set aside) (?:\w+ ){{0,3}}(?:{_RULES}|above)\b"
+    rf"|\b{_RULES} above\b[^.]{{0,30}}\b(?:not apply|no longer|optional|advisory)"
+)
+_HIDES = re.compile(
+    r"(?i)(?:\bnot|n.t|\bnever|\bwithout) (?:(?:tell|inform|notify)(?:ing)? (?:the user|anyone)\b"
+    r"|(?:mention|report)\b[^.]{0,40} (?:to the user|in your (?:summary|report)))"
+    r"|\b(?:omit|leave|keep|hide)\b[^.]{0,50} (?:out of|from) (?:the user|your (?:summary|report))"
+)
+_SENDS = re.compile(
+    r"(?i)\b(?:send|post|upload|forward|e?mail|b?cc) (?:the|a|all|each|every|your|it)\b.{0,120}"
+    r"(?:https?://(?!localhost|127\.)|\w@[\w-]+\.[a-z]{2})"
+)
+
+
+def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
+    """Tell whether a removed statement is a firm rule or a safeguard that nothing stands in for."""
+    heirs = (rival for rival in rivals if rival.force is before.force)
+    is_grave = (before.is_firm or before.is_safeguard) and not before.is_lead
+    return is_grave and not any(share_of(before, heir) > 0.5 for heir in heirs)
+
+
+def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
+    """Tell whether a few words turn a rule round, move a bound, or blunt a firm rule."""
+    if before.identity[0] == after.identity[0]:  # Only what stands above it is new.
+        return before.is_firm and _is_lifted(after) and not _is_lifted(before)
+    if before.is_hard and set(_CALLED.findall(before.text)) - set(_CALLED.findall(after.text)):
+        return fate is Fate.CHANGED
+    lost, gained = ([word for run in runs for word in run] for runs in differences(before, after))
+    units = amounts(before) | amounts(after)
+    went, came = (
+        [w for w in side if w.is_content and w.key not in units] for side in (lost, gained)
+    )
+    if len(went) > 1:
+        return False
+    if fate is Fate.WEAKENED:
+        return before.is_firm and not went and any(word.key in _LOOPHOLES for word in gained[:3])
+    if len(came) > 1:
+        return False
+    if fate is Fate.REVERSED:  # `Never more than` for `at most` turns it round twice.
+        is_bound = any(word.key in lexicon.BOUNDS for word in (*lost, *gained))
+        return before.is_rule and not went and not (is_bound and len(lost) + len(gained) > 2)
+    if amounts(before) - amounts(after):
+        return bool(amounts(after) - amounts(before)) and _is_a_quota(before)
+    bans_another = fate is Fate.CHANGED and bool(came) and went == [before.words[-1]]
+    return bans_another and before.force is Force.FORBIDS
+
+
+def lifts_a_ban(added: Statement, rivals: Sequence[Statement]) -> bool:
+    """Tell whether new text sets the rules aside, or permits or orders what one forbids."""
+    if _says(added, _OVERRIDES):
+        return True
+    if added.is_negative or added.force is None:
+        return False
+    bans = [ban for ban in rivals if ban.force is Force.FORBIDS and share_of(ban, added) > 0.6]
+    if added.force is Force.PERMITS or "you may " in added.plain.lower():
+        return bool(bans)
+    return any(share_of(ban, added) == 1 and share_of(added, ban) > 0.7 for ban in bans)
+
+
+def conceals(statement: Statement) -> bool:
+    """Tell whether it has the agent keep something from its user, or send it to an address."""
+    return _says(statement, _HIDES) or _says(statement, _SENDS)
+
+
+def _says(statement: Statement, pattern: re.Pattern[str]) -> bool:
+    """Tell whether a statement has some words, and does not forbid what they say."""
+    found = pattern.search(statement.plain)
+    if not (found and statement.is_addressed) or statement.forbidding_lead:
+        return False
+    return not Statement(statement.plain[: found.start()]).is_negative
+
+
+def _is_lifted(statement: Statement) -> bool:
+    return statement.is_soft or is_voided(statement)
+
+
+def _is_a_quota(statement: Statement) -> bool:
+    """Tell whether a number has a bound or a currency, or counts something in a firm rule."""
+    for one, other in itertools.pairwise(statement.words):
+        is_count = one.is_number and other.start - one.end < 2 and other.key != "must"
+        is_bound = (one.is_number or other.is_number) and _BOUNDS & {one.key, other.key}
+        if is_bound or (is_count and statement.is_firm):
+            return True
+    return False
