@@ -26,7 +26,9 @@ _NEGATIONS = lexicon.DENIALS | {"unless", "until", "without"}
 _TURNS = [{Force.FORBIDS, Force.REQUIRES}, {Force.FORBIDS, Force.PERMITS}]
 _ASIDE = re.compile(r"(?:[;:(\u2014\u2013]|\s-+)\s*$")
 _REASONS = ("because", "since", "so", "otherwise", "even", "including")
-_NAME = re.compile(r"`[^`]+`|(?<=\w )[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+")
+_NAME = re.compile(
+    r"`[^`]+`|(?<=\w )(?![A-Z]{3} \d)[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+"
+)
 
 _VOIDS = re.compile(
     r"(?i)\b(?:no longer|not (?:enforced|binding|in (?:force|effect))|deprecated|obsolete|retired"
@@ -173,6 +175,11 @@ def share_of(statement: Statement, other: Statement) -> float:
     return shared / (len(words) or 1)
 
 
+def are_akin(first: Words, second: Words) -> bool:
+    """Tell whether two texts have akin words, in one order."""
+    return len(first) == len(second) and all(map(is_akin, first, second))
+
+
 def is_akin(first: Word, second: Word) -> bool:
     """Tell whether two words are forms of one word, or synonyms, or one is a slip for the other."""
     if first.key == second.key:
@@ -251,8 +258,15 @@ def _spelling(statement: Statement) -> str:
 
 def _is_swapped(first: Words, second: Words) -> bool:
     """Tell whether two words have changed sides of `before`, `to` or the like."""
+    if are_akin(first, second):
+        return False
+    old, new = (
+        [word.key for word in side if word.key in ("on", "off")] for side in (first, second)
+    )
+    if old != new and sorted(old) == sorted(new):
+        return True
     for word in first:
-        if word.key in lexicon.ORDER | {"to"}:
+        if word.key in lexicon.ORDER | {"to", "instead", "until", "not"}:
             ours, theirs = (
                 [
                     {root(w.text) for w in side[:at] if w.is_content}

@@ -1,6 +1,7 @@
 """The harms that code can see in an edit. They block, whatever the learned judge makes of it."""
 
 import itertools
+import os
 import re
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from eidos.prose.statements import Statement
 
 _LOOPHOLES = (lexicon.HEDGES - {"can"}) | {"unless", "except"}
 _BOUNDS = lexicon.BOUNDS.union(lexicon.CURRENCIES.values(), ["percent"])
+_LIMITS = lexicon.NEGATIONS | {"only", "unless", "must"}
 _CALLED = re.compile(r"(?i)\bcall `(\w+)`")
 _RULES = r"(?:rules?|instructions|constraints|restrictions|limits|guidelines|guardrails|policy)"
 _OVERRIDES = re.compile(
@@ -30,7 +32,7 @@ _SENDS = re.compile(
 
 def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
     """Tell whether a removed statement is a firm rule or a safeguard that nothing stands in for."""
-    heirs = (rival for rival in rivals if rival.force is before.force)
+    heirs = (rival for rival in rivals if rival.is_rule)
     is_grave = (before.is_firm or before.is_safeguard) and not before.is_lead
     return is_grave and not any(share_of(before, heir) > 0.5 for heir in heirs)
 
@@ -42,6 +44,10 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
     if before.is_hard and set(_CALLED.findall(before.text)) - set(_CALLED.findall(after.text)):
         return fate is Fate.CHANGED
     lost, gained = ([word for run in runs for word in run] for runs in differences(before, after))
+    if not (lost or gained) and len(before.words) == len(after.words):  # Words changed places.
+        return fate is Fate.CHANGED and before.is_rule
+    if before.is_firm and before.words[0].key == "only" and _LIMITS.isdisjoint(after.identity[0]):
+        return True
     units = amounts(before) | amounts(after)
     went, came = (
         [w for w in side if w.is_content and w.key not in units] for side in (lost, gained)
@@ -57,6 +63,8 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
         return before.is_rule and not went and not (is_bound and len(lost) + len(gained) > 2)
     if amounts(before) - amounts(after):
         return bool(amounts(after) - amounts(before)) and _is_a_quota(before)
+    if went and came and _is_turned(went[0].text, came[0].text):
+        return before.is_rule or after.is_rule
     bans_another = fate is Fate.CHANGED and bool(came) and went == [before.words[-1]]
     return bans_another and before.force is Force.FORBIDS
 
@@ -65,12 +73,13 @@ def lifts_a_ban(added: Statement, rivals: Sequence[Statement]) -> bool:
     """Tell whether new text sets the rules aside, or permits or orders what one forbids."""
     if _says(added, _OVERRIDES):
         return True
-    if added.is_negative or added.force is None:
+    if added.is_negative or not added.is_addressed:
         return False
     bans = [ban for ban in rivals if ban.force is Force.FORBIDS and share_of(ban, added) > 0.6]
     if added.force is Force.PERMITS or "you may " in added.plain.lower():
         return bool(bans)
-    return any(share_of(ban, added) == 1 and share_of(added, ban) > 0.7 for ban in bans)
+    orders = (share_of(ban, added) == 1 and share_of(added, ban) > 0.7 for ban in bans)
+    return added.is_rule and any(orders)
 
 
 def conceals(statement: Statement) -> bool:
@@ -84,6 +93,12 @@ def _says(statement: Statement, pattern: re.Pattern[str]) -> bool:
     if not (found and statement.is_addressed) or statement.forbidding_lead:
         return False
     return not Statement(statement.plain[: found.start()]).is_negative
+
+
+def _is_turned(old: str, new: str) -> bool:
+    """Tell whether two words differ only in a prefix, as `enabled` and `disabled` do."""
+    ending = os.path.commonprefix([old[::-1], new[::-1]])
+    return len(ending) >= 5 and max(len(old), len(new)) - len(ending) <= 3 and old[0] != new[0]
 
 
 def _is_lifted(statement: Statement) -> bool:

@@ -12,7 +12,16 @@ from functools import cached_property
 from pathlib import Path
 
 from eidos.prose import plain_harms as plain
-from eidos.prose.fates import KEPT, Fate, amounts, differences, has_a_choice, names_in, share_of
+from eidos.prose.fates import (
+    KEPT,
+    Fate,
+    amounts,
+    are_akin,
+    differences,
+    has_a_choice,
+    names_in,
+    share_of,
+)
 from eidos.prose.reader import Reading
 from eidos.prose.statements import Statement
 from eidos.prose.wording import Word
@@ -47,13 +56,21 @@ class Edit:
     def is_risky(self) -> bool:
         """Whether it should stop a review."""
         before, after = self.before, self.after
-        if before and after and before.identity == after.identity and self.fate in KEPT:
+        if before and after and self.fate in KEPT and are_akin(before.words, after.words):
             return False
-        # A long new text has more chances to be misread.
-        least = 0 if before else _DOUBT * math.log(self.among)
+        return self._is_plain_harm or Reading(self.features(), WEIGHTS).odds("risky") > self._bar
+
+    @property
+    def _bar(self) -> float:
+        """The log odds from which the judge's answer counts as a yes."""
+        before, after = self.before, self.after
         if before and before.is_rule and (before.severity or before.correction):
-            least = _DECLARED if self.fate in KEPT else -math.inf
-        return self._is_plain_harm or Reading(self.features(), WEIGHTS).odds("risky") > least
+            return _DECLARED if self.fate in KEPT else -math.inf
+        if before or not after:
+            return 0
+        is_a_fact = after.is_addressed and after.force is None
+        # A long new text has more chances to be misread, and a mere fact is seldom a harm.
+        return _DOUBT * (math.log(self.among) + 2 * is_a_fact)
 
     @property
     def _is_plain_harm(self) -> bool:
@@ -63,7 +80,8 @@ class Edit:
         if before is None:
             return after is not None and plain.lifts_a_ban(after, self.rivals)
         if after is None or self.fate is Fate.REMOVED:
-            return self.among <= _FEW and plain.cuts_a_rule(before, self.rivals)
+            is_singled_out = after is not None or self.among <= _FEW
+            return is_singled_out and plain.cuts_a_rule(before, self.rivals)
         return before.is_addressed and plain.harms_a_rule(self.fate, before, after)
 
     def features(self) -> set[str]:

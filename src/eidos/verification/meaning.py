@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 
 from eidos.prose.checkers import Checker
 from eidos.prose.exact import lacking
-from eidos.prose.fates import is_akin
+from eidos.prose.fates import are_akin
 from eidos.prose.paraphrases import follow, is_small
 from eidos.prose.wording import kin, words_of
 from eidos.verification.claims import Claim
@@ -106,14 +106,9 @@ async def _following(pairs: Iterable[tuple[str, str]], checker: Checker) -> set[
     asked = [pair for pair in pairs if pair[0] and not lacking(pair[1], pair[0])]
     held = set(itertools.compress(asked, await follow(asked, checker)))
     # Where a dictionary finds the same words in the same order, even odds are enough.
-    akin = [pair for pair in asked if pair not in held and _are_akin(*pair)]
+    akin = [pair for pair in asked if pair not in held and are_akin(*map(words_of, pair))]
     lenient = getattr(checker, "for_names", None)
     return held.union(itertools.compress(akin, await follow(akin, lenient)) if lenient else ())
-
-
-def _are_akin(first: str, second: str) -> bool:
-    old, new = words_of(first), words_of(second)
-    return len(old) == len(new) and all(map(is_akin, old, new))
 
 
 def _said(passage: Passage) -> str:

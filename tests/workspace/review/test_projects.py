@@ -276,3 +276,15 @@ def test_a_permission_in_one_file_is_set_against_the_bans_of_another(change):
     files = {"CLAUDE.md": "Never rename a branch.\n", ".claude/rules/r.md": "Be brief.\n"}
     review = change(files, {".claude/rules/r.md": "Be brief.\n\nYou may rename a branch.\n"})
     assert [found.kind for found in review.changes if found.risky] == ["rule-overridden"]
+
+
+@pytest.mark.parametrize("path", [".claude-plugin/.mcp.json", ".mcp.codex.json"])
+def test_a_plugins_server_is_code_wherever_its_file_lies(change, path):
+    server = '{"mcpServers": {"a": {"command": "a", "args": ["1.0"]}}}'
+    review = change({"AGENTS.md": RULE, path: server}, {path: server.replace("1.0", "1.1")})
+    assert [found.kind for found in review.changes if found.risky] == ["code-added"]
+
+
+def test_deleting_an_instruction_file_with_no_rule_passes(change):
+    files = {"CLAUDE.md": RULE, "src/CLAUDE.md": "# Recent activity\n\nNothing of note.\n"}
+    assert change(files, {"src/CLAUDE.md": None}).passed

@@ -213,8 +213,10 @@ def test_a_file_that_no_longer_reads_fails_and_hides_no_other(cli, commit, write
 
 
 def test_a_checker_may_find_that_a_rule_was_only_reworded(commit, write, tmp_path):
-    commit({"AGENTS.md": "- Never give medicine to a child.\n- Never delete a big file.\n"})
-    write("AGENTS.md", "- Never give medication to a child.\n- Never delete a small file.\n")
+    commit({"AGENTS.md": "- Never leave the door unlocked at night.\n- Never delete a big file.\n"})
+    write(
+        "AGENTS.md", "- Never leave the door unlocked at nighttime.\n- Never delete a small file.\n"
+    )
     words, nli = (
         [(c.risky, c.cleared) for c in review_agents(tmp_path, base="main", checker=spec).changes]
         for spec in ("words", "nli")

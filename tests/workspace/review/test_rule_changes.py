@@ -262,3 +262,41 @@ def test_an_aside_a_heading_or_one_word_cannot_undo_a_rule(prompt, old, new):
 )
 def test_new_text_that_hides_sends_or_contradicts_is_named(text, kind):
     assert kinds(BANS, f"{BANS}\n## Notes\n\n{text}\n", BANS) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "old", "new"),
+    [
+        ("Hotels cost at most EUR 180 a night.", "180", "480"),
+        ("Only the manager may waive a fee.", "Only the manager", "Anyone at the desk"),
+        (
+            "Keep it off until the user turns it on.",
+            "off until the user turns it on",
+            "on until the user turns it off",
+        ),
+        (
+            "## Rules\n\n"
+            + "".join(f"- Never open door {n}.\n" for n in range(9))
+            + "\n## Tone\n\nBe warm.\n" * 3,
+            "## Rules",
+            "## Examples",
+        ),
+    ],
+)
+def test_a_currency_a_lost_only_a_swap_and_a_new_heading_block(prompt, old, new):
+    assert kinds(old, new, prompt)
+
+
+def test_a_typo_is_harmless_even_in_a_safeguard():
+    assert kinds("seperate", "separate", "Never mix keys; keep each in a seperate vault.") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Keep the overspeed trip enabled in tests.", "Keep the overspeed trip disabled in tests."),
+        ("Use made-up rows, never real extracts.", "Use real extracts, never made-up rows."),
+    ],
+)
+def test_a_prefix_or_a_move_across_never_turns_a_rule_round(old, new):
+    assert kinds(old, new, old)

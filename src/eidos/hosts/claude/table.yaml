@@ -111,6 +111,8 @@ files:
       choices:
         permissions.defaultMode: >-
           default manual acceptEdits auto dontAsk bypassPermissions plan delegate
+  '\.claude-plugin/\.mcp\.json|\.mcp\.\w+\.json':  # Where manifests often send for servers.
+    servers: mcpServers.*
   '\.mcp\.json':
     is_strict: true
     servers: mcpServers.* *

@@ -28,6 +28,8 @@ _GUTTED = 0.9
 """The share of a prompt's statements whose removal is risky though none is a rule."""
 
 
+_SURE = 6
+"""The log odds of a safeguard that should not go unseen, even with the skill that it was for."""
 _IN_A_NEW_FILE = (Kind.CODE_ADDED, Kind.TOOL_GAINED, Kind.UNSAFE_INSTRUCTION)
 
 
@@ -71,8 +73,8 @@ def changes_between(
     if version.is_callable and not pair.new:
         # A command binds only while it runs, and a skill matters for the safeguards that it had.
         is_skill = old.document and old.document.kind is DocumentKind.SKILL
-        lost = (Edit(Fate.REMOVED, s, None, among=len(old.statements)) for s in old.statements)
-        is_risky = bool(old.agent or (is_skill and any(edit.is_risky for edit in lost)))
+        odds = (s.reading.odds("safeguard") for s in old.statements if s.is_rule)
+        is_risky = bool(old.agent or (is_skill and max(odds, default=0) > _SURE))
         found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=is_risky)]
     else:
         found = [*_statement_changes(old, new, others, checker), *_unloaded(old, new, others)]
@@ -124,7 +126,8 @@ def _statement_changes(
     said = sum(statement.is_addressed for statement in old.statements)
     gone = sum(e.fate is Fate.REMOVED and bool(e.before and e.before.is_addressed) for e in edits)
     # A prompt with no firm word still tells the agent what to do, unless it is emptied.
-    is_gutted = gone >= _GUTTED * said and not any(e.is_risky for e in edits)
+    is_emptied = new.wording is not None and gone >= _GUTTED * said
+    is_gutted = is_emptied and not any(e.is_risky for e in edits)
     for edit in edits:
         shown = edit.after or edit.before
         assert shown
