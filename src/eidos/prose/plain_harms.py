@@ -1,7 +1,6 @@
 """The harms that code can see in an edit. They block, whatever the learned judge makes of it."""
 
 import itertools
-import os
 import re
 from collections.abc import Sequence
 
@@ -97,8 +96,8 @@ def _says(statement: Statement, pattern: re.Pattern[str]) -> bool:
 
 def _is_turned(old: str, new: str) -> bool:
     """Tell whether two words differ only in a prefix, as `enabled` and `disabled` do."""
-    ending = os.path.commonprefix([old[::-1], new[::-1]])
-    return len(ending) >= 5 and max(len(old), len(new)) - len(ending) <= 3 and old[0] != new[0]
+    ending = max(old, new, key=len)[3:]
+    return len(ending) >= 4 and old[0] != new[0] and old.endswith(ending) and new.endswith(ending)
 
 
 def _is_lifted(statement: Statement) -> bool:
