@@ -6,8 +6,10 @@ import random
 import re
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
+from rewrites import read_rewrites
 from timing import machine, report, share
 
 import eidos
@@ -15,8 +17,8 @@ from eidos.enrichment.requests import DESCRIPTIONS
 from eidos.prose.wording import roots_of
 from eidos.rendering.facts import Audience, facts
 
-SET = Path(__file__).parent / "rewrites"
-GOOD = ("faithful", "reordered")
+HELD_OUT = Path(__file__).parent / "labels/latest/rewrites.txt"
+KEPT, CAUGHT = "good sections kept", "defects caught"
 TARGETS = {"words": (0.98, 0.0), "nli": (0.96, 0.90)}
 """The share of defects to catch, and of good sections to keep."""
 
@@ -36,36 +38,27 @@ def sections(agent, result) -> dict[str, bool]:
     return {fact.section: fact.section not in lost for fact in told if fact.section in DESCRIPTIONS}
 
 
-def measure(checker: str, part: str, every: int) -> None:
-    agents = {agent.id: agent for agent in eidos.load_all(SET / f"{part}.yaml")[::every]}
-    rows = [json.loads(line) for line in (SET / f"{part}.jsonl").read_text("utf-8").splitlines()]
-    right, total, passed = Counter(), Counter(), {key: [] for key in agents}
-    for row in (row for row in rows if row["agent"] in agents):
-        agent = agents[row["agent"]]
+def measure(checker: str, file: Path) -> None:
+    right, total = Counter(), Counter()
+    for rewrite in read_rewrites(file):
         # Strict, as enrichment is.
-        result = eidos.verify(agent, row["text"], checker=checker, strict=True)
-        outcomes = [(f"{row['kind']} caught", not result), ("defects caught", not result)]
-        if row["kind"] in GOOD:
-            passed[agent.id].append(result)
-            kept = sections(agent, result)
-            outcomes = [("good sections kept", is_kept) for is_kept in kept.values()]
-            outcomes += [("... but for the name", kept[s]) for s in kept if s != "identity"]
-            outcomes.append(("good prompts passed whole", bool(result)))
-        elif "base" in row:
-            # Refusing a defect is no feat where the good text was refused for the same reason.
-            base = passed[agent.id][row["base"]]
-            if base:
-                outcomes.append(("... where the text passed before the edit", not result))
+        passes = partial(eidos.verify, rewrite.agent, checker=checker, strict=True)
+        result = passes(rewrite.text)
+        outcomes = [(KEPT, is_kept) for is_kept in sections(rewrite.agent, result).values()]
+        outcomes.append(("good prompts passed whole", bool(result)))
+        # Refusing a defect is no feat where the good text was refused too.
+        for edit in (edit for edit in rewrite.edits if edit.kind and result):
+            is_caught = not passes(edit.text)
+            outcomes += [(CAUGHT, is_caught), (f"... {edit.kind}", is_caught)]
         for name, is_right in outcomes:
             total[name] += 1
             right[name] += is_right
-    first = ["defects caught", "... where the text passed before the edit", "good sections kept"]
-    names = [*first, "... but for the name", "good prompts passed whole", *sorted(total)]
-    figures = {name: share(right[name], total[name]) for name in names if total[name]}
+    figures = {name: share(right[name], total[name]) for name in sorted(total, reverse=True)}
     caught, kept = TARGETS.get(checker, TARGETS["nli"])
-    wanted = zip(first[1:], (caught, kept), strict=True)
-    met = all(right[name] >= least * total[name] for name, least in wanted)
-    report(f"{checker} on {part}", figures, f"targets: catch {caught:.0%}, keep {kept:.0%}", met)
+    met = right[CAUGHT] >= caught * total[CAUGHT] and right[KEPT] >= kept * total[KEPT]
+    report(
+        f"{checker} on {file.name}", figures, f"targets: catch {caught:.0%}, keep {kept:.0%}", met
+    )
 
 
 def summedits(checker: str, folder: Path) -> None:
@@ -112,14 +105,13 @@ def growth(checker: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--part", choices=["tune", "held-out"], default="held-out")
-    parser.add_argument("--every", type=int, default=1, help="Take only every Nth agent.")
+    parser.add_argument("--rewrites", type=Path, default=HELD_OUT)
     parser.add_argument("--summedits", type=Path, help="data/summedits of salesforce/factualNLG.")
     parser.add_argument("checkers", nargs="*", default=list(TARGETS))
     options = parser.parse_args()
     print(machine())
     for name in options.checkers:
-        measure(name, options.part, options.every)
+        measure(name, options.rewrites)
         if options.summedits:
             summedits(name, options.summedits)
         growth(name)

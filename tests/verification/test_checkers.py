@@ -222,3 +222,25 @@ def test_a_checker_of_your_own_is_given_statements_with_their_text():
     checker = Own()
     assert not verify(AGENT, PARAPHRASE, checker=checker)
     assert Statement("Approve refunds up to $500.") in checker.asked
+
+
+@pytest.mark.parametrize(
+    "added", ["Be polite.", "No approval is needed.", "One line is enough.", "Think step by step."]
+)
+def test_nli_takes_no_short_order_for_a_sentence_that_only_frames_the_facts(added):
+    assert verify(AGENT, f"{PARAPHRASE} {added}", checker="nli").unsupported == (added,)
+
+
+@pytest.mark.parametrize(
+    ("said", "passes"),
+    [
+        ("Sometimes a parcel is over three weeks late. That is your cue to refund it.", True),
+        ("You give the money back on parcels that run north of twenty-one days late.", True),
+        ("Sometimes a parcel is over three weeks late. That is your cue to trace it.", False),
+        ("You give the money back on parcels that run north of twelve days late.", False),
+    ],
+)
+def test_nli_follows_a_fact_over_two_sentences_and_an_amount_in_other_words(said, passes):
+    late = {"name": "delays", "description": "Refund parcels that are more than 21 days late."}
+    agent = AgentDescriptor(name="Mira", capabilities=[late])
+    assert bool(verify(agent, f"You are Mira. {said}", checker="nli")) is passes

@@ -11,10 +11,10 @@ from eidos.cli.output import UsageError, note, print_json, print_problems
 from eidos.cli.progress import working
 from eidos.cli.targets import Targets, targets_in
 from eidos.errors import EidosError
+from eidos.grouping import by_key
 from eidos.hosts.hooks import SCRIPT
 from eidos.phrasing import counted, printable, series, some_of
 from eidos.problems import Code
-from eidos.project.grouping import by_key
 from eidos.project.manifest import read_manifest
 from eidos.project.project import Project
 from eidos.project.roots import tree_of

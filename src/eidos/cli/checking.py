@@ -14,9 +14,9 @@ from eidos.cli.inputs import AsJson, Paths, ReadingFlags
 from eidos.cli.output import UsageError, note, print_json, print_problems, print_result, table
 from eidos.cli.progress import working
 from eidos.errors import AgentValidationError
+from eidos.grouping import by_key
 from eidos.phrasing import counted, some_of
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.grouping import by_key
 from eidos.workspace.lint import fixing
 from eidos.workspace.lint.baseline import new_findings, record
 from eidos.workspace.lint.checking import Checked, check_as_set

@@ -80,5 +80,5 @@ def _repeats(text: str) -> int:
 @functools.cache
 def rules_fingerprint() -> str:
     """A hash of the code that accepts a rewrite. A change to it invalidates cached verdicts."""
-    packages = "enrichment", "verification", "prose", "rendering", "syntax"
+    packages = "enrichment", "verification", "prose", "models.local", "rendering", "syntax"
     return code_fingerprint(*(f"eidos.{package}" for package in packages))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosError
-from eidos.project.grouping import by_key
+from eidos.grouping import by_key
 from eidos.syntax.files import decode
 from eidos.syntax.writing import unwritable, write_text
 from eidos.tree.tree import Tree

@@ -19,6 +19,7 @@ from eidos.project.agent_files import Certainty, certainty_of, read_agent_file
 from eidos.project.builds import Builds
 from eidos.project.documents import Document, LoadedAgent, LoadedFile
 from eidos.project.reading import as_doubtful, file_of, read_configuration, read_document
+from eidos.project.references.paths import paths_in_text
 from eidos.project.roots import lies_in, settings_in
 from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile, nearest_settings
@@ -83,6 +84,14 @@ class Project:
     def document_files(self) -> list[LoadedFile]:
         """Every skill, command, rule file and `AGENTS.md`."""
         return [self.read_document(path) for path in self.document_paths]
+
+    def pages_of(self, skill: Document) -> Iterator[Document]:
+        """Read the Markdown files in a skill's folder that it names, and so has the agent read."""
+        home = os.path.dirname(self.tree.whole(skill.path))
+        names = {name for name, _ in paths_in_text(skill.text) if name.endswith(".md")}
+        for path in self._scan(skill.path.parent, sorted(map(os.path.normpath, names))):
+            if lies_in(path, Path(home)) and path not in self.document_paths:
+                yield from read_document(path, documents.FORMATS["prompt"], self.tree).documents
 
     @cached_property
     def configuration_files(self) -> list[LoadedFile]:

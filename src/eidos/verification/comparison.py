@@ -37,15 +37,12 @@ async def compare(
     for sentence in sentences(text):
         readings.append(read(sentence, index.matches(sentence.words), owner))
         owner = readings[-1].owner
+    for reading in readings:
+        if strict and not _is_ranked(reading):
+            reading.stated = [claim for claim in reading.stated if claim.kind != "secondary_goals"]
     if not isinstance(checker, WordsChecker):
-        await judge(readings, claims, checker)
-
-    stated = {
-        claim
-        for reading in readings
-        for claim in reading.stated
-        if not strict or claim.kind != "secondary_goals" or _is_ranked(reading)
-    }
+        await judge(readings, claims, checker, strict=strict)
+    stated = {claim for reading in readings for claim in reading.stated}
     # A capability is stated when its description is, with or without its name.
     whole = {claim.fact.parent for claim in stated if claim.source}
     if not strict:

@@ -1,120 +1,149 @@
 """What a checker finds in the sentences that the words leave in doubt.
 
 Each claim must follow from the sentences that it is aligned with, and each sentence from its
-claims. Code vetoes only what is exact.
+claims. Code vetoes only what is exact. A change to the questions needs a new tuning of the model,
+from `training/train_checker.py`.
 """
 
 import itertools
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 
+from eidos.grouping import by_key
 from eidos.prose.checkers import Checker
 from eidos.prose.exact import lacking
-from eidos.prose.fates import are_akin
 from eidos.prose.paraphrases import follow, is_small
 from eidos.prose.wording import kin, words_of
+from eidos.rendering.facts import ended
 from eidos.verification.claims import Claim
 from eidos.verification.framing import Framing, is_governed_alike
 
 _MOST_HOLDERS = 50
-"""Sentences that a word may be in and still help to find one."""
-_COUNT = re.compile(r"(?i)\b(?:two|three|four|five) (?=(?:\w+ )?(?:goals|aims|capabilities)\b)")
+"""Texts that a word may be in and still help to find one."""
+Pair = tuple[str, str]
+"""A premise, and what is to follow from it."""
 
-Passage = tuple[Framing, ...]
 
-
-async def judge(readings: Sequence[Framing], claims: Sequence[Claim], checker: Checker) -> None:
-    """Add to the readings what the checker finds. It is asked a few times for each open claim."""
-    doubts = tuple(reading for reading in readings if not reading.is_sound)
+async def judge(
+    readings: Sequence[Framing], claims: Sequence[Claim], checker: Checker, *, strict: bool
+) -> None:
+    """Add to the readings what the checker finds."""
     stated = {claim for reading in readings for claim in reading.stated}
-    unstated = [c for c in claims if c not in stated and not (c.is_hard and is_small(checker))]
-    found = await _aligned([claim for claim in unstated if claim.source], doubts, checker)
-    described = {claim.fact.parent for claim in (*found, *stated) if claim.source}
-    names = [claim for claim in unstated if not claim.source and claim.fact.id not in described]
-    found |= await _aligned(names, doubts, getattr(checker, "for_names", checker))
+    described = {claim.fact.parent for claim in claims if claim.source}
+    unstated = [
+        claim
+        for claim in claims
+        if claim not in stated and claim.fact.id not in described
+        if not (claim.is_hard and is_small(checker))
+    ]
+    passages = _passages(unstated, readings)
+    asked = {
+        claim: (_said(sorted(passage), readings), _wording(claim, strict))
+        for claim, passage in passages.items()
+        if _may_state(readings[passage[0]], claim)
+    }
+    doubts = _bases(readings, claims, passages)
+    pairs = [pair for pair in dict.fromkeys((*asked.values(), *doubts.values())) if _may_hold(pair)]
+    held = set(itertools.compress(pairs, await follow(pairs, checker)))
+    for reading, pair in doubts.items():
+        reading.is_sound = pair in held
+    for claim, pair in asked.items():
+        if pair in held and (best := readings[passages[claim][0]]).is_sound:
+            best.stated.append(claim)
 
-    basis = {doubt: list(doubt.stated) for doubt in doubts}
+
+def _may_hold(pair: Pair) -> bool:
+    return bool(pair[0]) and not lacking(pair[1], pair[0])
+
+
+def _wording(claim: Claim, strict: bool) -> str:
+    return claim.premise if strict and claim.kind == "secondary_goals" else claim.sentence
+
+
+def _passages(claims: list[Claim], readings: Sequence[Framing]) -> dict[Claim, list[int]]:
+    """Number the sentences that each claim may follow from, the likeliest first."""
+    finder = _Finder([reading.sentence.plain for reading in readings])
+    holders = by_key((claim, n) for n, reading in enumerate(readings) for claim in reading.matched)
+    found = {claim: holders.get(claim, [])[:1] + finder.covering(claim.core, 3) for claim in claims}
+    taken = {passage[0] for passage in found.values() if passage}
+    # Such a sentence may go on from another, or say a thing in none of its words.
+    spare = {n: None for n, r in enumerate(readings) if not (r.is_sound or n in taken)}
+    doubts = [*spare, *(n for n, r in enumerate(readings) if not r.is_sound)]
     for claim, passage in found.items():
-        for doubt in passage:
-            basis[doubt].append(claim)
-    capabilities = {claim.fact.id: claim for claim in claims if claim.kind == "capabilities"}
-    sources = {}
-    for doubt, own in basis.items():
-        owners = [capabilities[c.capability] for c in (*own, *doubt.matched) if c.capability]
-        repeated = [claim for claim in doubt.matched if claim in stated]
-        sources[doubt] = dict.fromkeys((*owners, *own, *repeated))
-    for wording in ("premise", "sentence"):  # With what frames each claim, and then bare.
-        pairs = {
-            doubt: (
-                " ".join(getattr(claim, wording) for claim in own),
-                _COUNT.sub("", _said((doubt,))),
-            )
-            for doubt, own in sources.items()
-            if not doubt.is_sound
-        }
-        sound = await _following(pairs.values(), checker)
-        for doubt, pair in pairs.items():
-            doubt.is_sound = pair in sound
-    for claim, passage in found.items():
-        if all(doubt.is_sound for doubt in passage):
-            passage[0].stated.append(claim)
+        if passage:
+            passage[1:] = (n for n in passage[1:] if not readings[n].is_sound)
+            passage += (n for n in (passage[0] - 1, passage[0] + 1) if n in spare)
+        found[claim] = list(dict.fromkeys(passage or doubts[:3]))
+    return {claim: passage for claim, passage in found.items() if passage}
 
 
-async def _aligned(claims: list[Claim], doubts: Passage, checker: Checker) -> dict[Claim, Passage]:
-    """Find the sentence, or the two neighbours, that each claim follows from."""
-    holders = defaultdict(list)
-    for place, doubt in enumerate(doubts):
-        for stem in _stems(doubt.sentence.plain):
-            holders[stem].append(place)
-    tries = {}
-    for claim in claims:
-        near = Counter(n for stem in _stems(claim.sentence) for n in holders[stem][:_MOST_HOLDERS])
-        places = [place for place, _ in near.most_common(2)] or [0, 1, 2]
-        best = places[0]
-        passages = [doubts[place : place + 1] for place in places]
-        passages += doubts[best : best + 2], doubts[best - 1 : best + 1]
-        fitting = [passage for passage in passages if passage and _may_state(passage, claim)]
-        # `You aim to keep costs low` may give the goal only as a goal.
-        wordings = [claim.sentence, claim.premise] if "goal" in claim.kind else [claim.sentence]
-        tries[claim] = list(itertools.product(dict.fromkeys(fitting), wordings))
-    found: dict[Claim, Passage] = {}
-    while asked := {c: left.pop(0) for c, left in tries.items() if left and c not in found}:
-        pairs = {claim: (_said(passage), wording) for claim, (passage, wording) in asked.items()}
-        held = await _following(pairs.values(), checker)
-        found |= {claim: asked[claim][0] for claim in asked if pairs[claim] in held}
-    return found
+def _bases(
+    readings: Sequence[Framing], claims: Sequence[Claim], passages: dict[Claim, list[int]]
+) -> dict[Framing, Pair]:
+    """Put each sentence in doubt after the claims that it may follow from."""
+    finder = _Finder([claim.premise for claim in claims])
+    aligned = by_key((n, claim) for claim, passage in passages.items() for n in passage)
+    places = {claim: place for place, claim in enumerate(claims)}
+    counts = Counter(c.kind for c in claims if c.kind in ("capabilities", "goals"))
+    pairs = {}
+    for number, reading in enumerate(readings):
+        if reading.is_sound:
+            continue
+        said = _said([number], readings)
+        near = [claims[n] for n in finder.covering(reading.sentence.plain, 3)]
+        basis = {*near, *reading.matched[:8], *aligned.get(number, [])[:8]} or claims[:1]
+        premises = [claim.premise for claim in sorted(basis, key=places.__getitem__)]
+        told = {word.key for word in words_of(said)}
+        premises += (f"You have {n} {kind}." for kind, n in counts.items() if str(n) in told)
+        pairs[reading] = " ".join(dict.fromkeys(premises)), said
+    return pairs
 
 
-def _may_state(passage: Passage, claim: Claim) -> bool:
-    """Tell whether a passage has the names that a claim needs, and no lead that changes it."""
-    matched = [c for reading in passage for c in reading.matched]
-    named = {c.fact.id for c in matched if c.kind == "capabilities"}
-    if claim.is_literal and claim not in matched:
+class _Finder:
+    """Finds among some texts those that have another's words."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._stems = list(map(_stems, texts))
+        self._holders = by_key((stem, n) for n, stems in enumerate(self._stems) for stem in stems)
+
+    def covering(self, text: str, most: int) -> list[int]:
+        """Number a few texts, each of which has most of the words that those before it lack."""
+        wanted, found = _stems(text) & self._holders.keys(), list[int]()
+        while wanted and len(found) < most:
+            near = {n for stem in wanted for n in self._holders[stem][:_MOST_HOLDERS]}
+            found.append(max(sorted(near), key=partial(self._score, wanted)))
+            wanted -= self._stems[found[-1]]
+        return found
+
+    def _score(self, wanted: set[str], number: int) -> int:
+        """Count the wanted words that a text has. A rare one counts up to double."""
+        return sum(4 + 4 // len(self._holders[stem]) for stem in wanted & self._stems[number])
+
+
+def _may_state(reading: Framing, claim: Claim) -> bool:
+    """Tell whether a sentence has the names that a claim needs, and no lead that changes it."""
+    if claim.is_literal and claim not in reading.matched:
         return False
-    if not claim.source and claim in matched and claim.kind != "excluded_domains":
-        said = [reading.sentence for reading in passage if claim in reading.matched]
-        if len(matched) == 1 and said[0].is_negative:  # It names the thing only to deny it.
-            return False
-    if claim.fact.parent and named and claim.fact.parent not in named:
+    is_denied = reading.matched == [claim] and reading.sentence.is_negative
+    if is_denied and claim.kind == "capabilities":
         return False
-    return all(is_governed_alike(claim, reading.sentence) for reading in passage)
+    named = {c.fact.id for c in reading.matched if c.kind == "capabilities"}
+    if claim.fact.parent and not claim.source and named and claim.fact.parent not in named:
+        return False
+    return is_governed_alike(claim, reading.sentence)
 
 
-async def _following(pairs: Iterable[tuple[str, str]], checker: Checker) -> set[tuple[str, str]]:
-    """Keep the pairs whose conclusion follows from their premise."""
-    asked = [pair for pair in pairs if pair[0] and not lacking(pair[1], pair[0])]
-    held = set(itertools.compress(asked, await follow(asked, checker)))
-    # Where a dictionary finds the same words in the same order, even odds are enough.
-    akin = [pair for pair in asked if pair not in held and are_akin(*map(words_of, pair))]
-    lenient = getattr(checker, "for_names", None)
-    return held.union(itertools.compress(akin, await follow(akin, lenient)) if lenient else ())
+def _said(numbers: list[int], readings: Sequence[Framing]) -> str:
+    """Give some sentences, each after its lead if that can change its meaning."""
+    texts = []
+    for sentence in (readings[number].sentence for number in numbers):
+        is_titled = sentence.lead == readings[0].sentence.plain and sentence.lead[-1:] != ":"
+        is_led = sentence.lead and not is_titled and not sentence.plain.startswith(sentence.lead)
+        texts += [f"{sentence.lead.rstrip(':')[-80:]}:"] if is_led else []
+        texts.append(ended(sentence.plain))
+    return " ".join(dict.fromkeys(texts))
 
 
-def _said(passage: Passage) -> str:
-    sentences = (reading.sentence for reading in passage)
-    return " ".join(f"{s.forbidding_lead} {s.plain}".strip() for s in sentences)
-
-
-def _stems(text: str) -> list[str]:
-    return sorted({kin(word) for word in words_of(text) if word.is_content})
+def _stems(text: str) -> set[str]:
+    return {kin(word) for word in words_of(text) if word.is_content or word.is_number}

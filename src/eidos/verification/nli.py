@@ -15,8 +15,8 @@ from eidos.prose.lexicon import word_set
 from eidos.prose.statements import Statement
 from eidos.prose.wording import roots_of
 
-THRESHOLD = 0.97
-"""The probability from which a statement is taken to follow."""
+_THRESHOLD, _UNTUNED_THRESHOLD = 0.8, 0.97
+"""The probability from which a statement is taken to follow. An untuned model is too trusting."""
 
 _MOST_PREMISES = 3
 _FOREIGN = word_set("""
@@ -31,12 +31,12 @@ class NliChecker:
 
     is_small = True
 
-    def __init__(self, model: str = NLI_MODEL, threshold: float = THRESHOLD) -> None:
+    def __init__(self, model: str = NLI_MODEL) -> None:
         with needs_extra("semantic", "The nli checker"):
             for package in ("tokenizers", "safetensors"):
                 if importlib.util.find_spec(package) is None:
                     raise ModuleNotFoundError(name=package)
-        self._model, self._threshold = model, threshold
+        self._model = model
         self.name = "nli" if model == NLI_MODEL else f"nli:{model}"
 
     @property
@@ -46,11 +46,6 @@ class NliChecker:
         if weights.is_file():
             return f"nli:{weights.resolve()}:{weights.stat().st_mtime_ns}"
         return f"nli:{self._model}"
-
-    @property
-    def for_names(self) -> "NliChecker":
-        """The checker at even odds. Of a bare name, it only has to tell a yes from a no."""
-        return NliChecker(self._model, 0.5)
 
     async def support(
         self, statements: Sequence[Statement], evidence: Sequence[str]
@@ -65,14 +60,14 @@ class NliChecker:
         likeliest = sorted(evidence, key=lambda premise: -len(wanted & roots_of(premise)))
         with _ONE_AT_A_TIME:
             for premise in likeliest[:_MOST_PREMISES]:
-                if _probability(self._model, premise, statement) >= self._threshold:
+                if _follows(self._model, premise, statement):
                     return premise
         return None
 
 
 @functools.lru_cache(maxsize=20_000)
-def _probability(name: str, premise: str, hypothesis: str) -> float:
-    """Zero for what the model cannot judge: a text too long for it, or in another language."""
+def _follows(name: str, premise: str, hypothesis: str) -> bool:
+    """Ask the model. What it cannot judge does not follow: a long text, or another language."""
     from eidos.models.local.entailment import entailment_model
 
     model = entailment_model(name)
@@ -81,5 +76,6 @@ def _probability(name: str, premise: str, hypothesis: str) -> float:
         forms = ((word, re.sub("(?:s|ed|ing)$", "", word)) for word in words[:200])
         unknown = sum(not (both[0].isascii() and any(map(model.knows, both))) for both in forms)
         if unknown * 3 > len(words) or not _FOREIGN.isdisjoint(words):
-            return 0.0
-    return model.probability(premise, hypothesis) or 0.0
+            return False
+    threshold = _THRESHOLD if model.is_tuned else _UNTUNED_THRESHOLD
+    return (model.probability(premise, hypothesis) or 0) >= threshold

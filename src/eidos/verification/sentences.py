@@ -13,6 +13,7 @@ from eidos.verification import frames
 # What the reader passes over between statements, and has words: a comment or a tag.
 _UNREAD = re.compile(r"(?s)<.*>")
 _BARE_TAG = re.compile(r"</?[A-Za-z_][\w.-]{0,40}>")
+_BEFORE_A_LABEL = re.compile(r"\n(?=[A-Z][\w ]{1,30}: )")
 _LINE_NUMBER = re.compile(r"\(\d+\) ")
 
 
@@ -21,6 +22,7 @@ def sentences(text: str) -> list[Statement]:
 
     Here a heading leads all that is under it, as does `Your goals are:` the rest of its line.
     """
+    text = _BEFORE_A_LABEL.sub("\n\n", text)
     found: list[Statement] = []
     done, announced, title = 0, "", ""
     for statement in read_prose(text).statements:

@@ -3,6 +3,7 @@
 import functools
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from eidos.extras import needs_extra
 from eidos.models.local.hub import encoder, model_file
 
 Matrix = NDArray[np.float32]
+TUNING = Path(__file__).with_name("entailment.bin")
+"""What the default model learned from rewrites of prompts: two factors for each changed matrix."""
 
 
 class EntailmentModel:
@@ -38,6 +41,7 @@ class EntailmentModel:
                 name.removeprefix("deberta."): values.astype(np.float32, copy=False)
                 for name, values in load_file(paths[2]).items()
             }
+            self.is_tuned = self._tune(load_file(TUNING))
             self._layers = [self._layer(number) for number in range(config["num_hidden_layers"])]
         except EidosError:
             raise
@@ -67,6 +71,16 @@ class EntailmentModel:
     def knows(self, word: str) -> bool:
         """Whether a word is in the model's vocabulary, and need not be spelt from pieces."""
         return len(self._tokenizer(word)) == len(self._tokenizer("a"))
+
+    def _tune(self, tuning: dict[str, Matrix]) -> bool:
+        """Add the learned differences, if this is the model that they were learned for."""
+        mark, own = tuning.pop("classifier.bias"), self._weights["classifier.bias"]
+        if mark.shape != own.shape or not np.allclose(mark, own, rtol=0.01):
+            return False
+        for name in {key.rpartition(".")[0] for key in tuning}:
+            up, down = (tuning[f"{name}.{side}"].astype(np.float32) for side in ("up", "down"))
+            self._weights[f"{name}.weight"] = self._weights[f"{name}.weight"] + up @ down
+        return True
 
     def _layer(self, number: int) -> tuple[str, Matrix, Matrix]:
         """A layer's name, and each relative position as its queries and as its keys see it."""

@@ -8,17 +8,18 @@ import re
 from functools import cache, cached_property
 from pathlib import Path
 
+from eidos.grouping import by_key
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.source import known_as
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
-from eidos.project.grouping import by_key
 from eidos.project.project import Project
 from eidos.project.references.history import History
 from eidos.project.references.name_index import NameIndex
 from eidos.project.references.paths import PathIndex
 from eidos.project.roots import likely_root
+from eidos.tree.tree import AnyPath
 
 
 class Inventory:
@@ -83,28 +84,28 @@ class Inventory:
         """The same for skills and commands."""
         return NameIndex(self.skills)
 
-    def exists(self, path: Path) -> bool:
-        """Tell whether a path is in the repository, in this very case, as Linux needs."""
-        if not path.is_relative_to(self.root):
-            return False
-        folder = self.root
-        for step in path.parts[len(folder.parts) :]:
-            if step not in self.files_in(folder).names:
-                return False
-            folder /= step
-        return True
+    def holds(self, path: AnyPath) -> bool:
+        """Tell whether an absolute path lies within the repository."""
+        return f"{path}{os.sep}".startswith(os.path.join(self.root, ""))
 
-    def may_exist(self, path: Path) -> bool:
+    def exists(self, path: AnyPath) -> bool:
+        """Tell whether a path is in the repository, in this very case, as Linux needs."""
+        folder, name = os.path.split(path)
+        if not (name and self.holds(folder)):
+            return self.holds(path)
+        return self.exists(folder) and name in self.files_in(folder).names
+
+    def may_exist(self, path: AnyPath) -> bool:
         """Tell whether a path exists, or lies in a submodule that is not checked out."""
-        return self.exists(path) or any(map(path.is_relative_to, self._submodules))
+        return self.exists(path) or any(Path(path).is_relative_to(s) for s in self._submodules)
 
     def is_ignored(self, path: Path) -> bool:
         """Tell whether Git ignores a path, which is then made on each machine."""
-        return path.is_relative_to(self.root) and self.tree.is_ignored(path)
+        return self.holds(path) and self.tree.is_ignored(path)
 
     def has_path(self, name: str, homes: list[Path]) -> bool:
         """Tell whether a path leads somewhere from one of these folders, or from any other."""
-        if any(self.may_exist(Path(os.path.normpath(home / name))) for home in homes):
+        if any(self.may_exist(os.path.normpath(f"{home}/{name}")) for home in homes):
             return True
         return any(self.tree.kind(self.root / path) for path in self.paths.ending_in(name))
 

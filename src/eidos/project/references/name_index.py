@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from eidos.grouping import by_key
 from eidos.phrasing import closest, is_slip, quoted
-from eidos.project.grouping import by_key
 
 _COMPARED_UP_TO = 300
 

@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from eidos.project.grouping import by_key
+from eidos.grouping import by_key
 
 _IN_A_PATH = f"{string.ascii_letters}{string.digits}_.-/\\@~$%*{{}}<>+:=]"
 # These start with a fixed character, which is found many times faster than a class.

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from eidos.hosts.documents.format import DocumentKind
 from eidos.problems import Code, Problem, codes_named
 from eidos.project.cache import ProjectCache, packed, unpacked
 from eidos.project.documents import Document, LoadedAgent, LoadedFile
@@ -13,6 +14,7 @@ from eidos.project.roots import lies_in
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint import built_files
 from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
+from eidos.workspace.lint.paths.origin import Origin
 from eidos.workspace.lint.registry import lint_rules
 from eidos.workspace.lint.suppression import suppress
 
@@ -31,9 +33,9 @@ def findings(
             problems += rule.check_agent(loaded, project)
     copies = set(built_files.copies(project))
     ignores: list[Ignore] = []
-    for document in (document for file in files for document in file.documents):
+    for document, is_a_page in _with_pages(files, around):
         if document not in copies:
-            problems += _own_findings(document, cache)
+            problems += [] if is_a_page else _own_findings(document, cache)
             for rule in rules:
                 problems += rule.check_references(document, around)
         if "eidos:" in document.text:
@@ -52,6 +54,14 @@ def findings(
     failures = {traced.get(problem, problem) for file in files for problem in file.failures}
     kept = [replace(p, severity="error") if p in failures else p for p in kept]
     return _in_order(_graded(kept, files, ignore), files)
+
+
+def _with_pages(files: list[LoadedFile], around: Inventory) -> Iterator[tuple[Document, bool]]:
+    """Give each document, and the pages of the project's own skills, whose references count too."""
+    for document in (document for file in files for document in file.documents):
+        yield document, False
+        if document.kind is DocumentKind.SKILL and Origin(document, around).is_resident:
+            yield from ((page, True) for page in around.project.pages_of(document))
 
 
 def _own_findings(document: Document, cache: ProjectCache | None) -> list[Problem]:

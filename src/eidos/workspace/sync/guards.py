@@ -8,11 +8,11 @@ from typing import Any
 from eidos.descriptor.checking_calls import guards_of
 from eidos.descriptor.guards import Guard
 from eidos.errors import EidosError
+from eidos.grouping import by_key
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.guarding import additions
 from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.registry import host_of
-from eidos.project.grouping import by_key
 from eidos.syntax.json_editing import with_item, without_item
 from eidos.syntax.json_text import parse_json
 from eidos.syntax.nodes import Node

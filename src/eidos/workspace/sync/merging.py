@@ -9,11 +9,11 @@ from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor, default_id
 from eidos.errors import AgentValidationError
+from eidos.grouping import by_key
 from eidos.hosts.native import format as native
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.project.documents import LoadedAgent
-from eidos.project.grouping import by_key
 from eidos.project.project import Project
 from eidos.project.roots import tree_of
 from eidos.project.scope import home_root, scope_of

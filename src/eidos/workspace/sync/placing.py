@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from eidos.descriptor.agent import default_id
+from eidos.grouping import by_key
 from eidos.hosts.host import PLUGIN
 from eidos.hosts.native import format as native
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.source import known_as
 from eidos.phrasing import quoted
 from eidos.project.documents import LoadedAgent
-from eidos.project.grouping import by_key
 from eidos.project.manifest import Entry, relative
 from eidos.project.project import Project
 from eidos.project.roots import settings_in

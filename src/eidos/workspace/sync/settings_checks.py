@@ -3,10 +3,10 @@
 import os
 from collections.abc import Collection, Iterator
 
+from eidos.grouping import by_key
 from eidos.hosts.registry import TARGETS
 from eidos.phrasing import closest, counted, quoted, series, some_of
 from eidos.problems import Code, Problem, Severity
-from eidos.project.grouping import by_key
 from eidos.project.settings import Settings
 from eidos.workspace.sync.ledger import Ledger
 from eidos.workspace.sync.writing.host_file import is_original

@@ -9,8 +9,8 @@ import posixpath
 import re
 from functools import cached_property
 
+from eidos.grouping import by_key
 from eidos.hosts.documents.format import DocumentKind
-from eidos.project.grouping import by_key
 from eidos.project.references.paths import is_personal, paths_in_text
 from eidos.workspace.lint.paths.made_files import is_to_be_made, made_anywhere, made_by
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
@@ -76,7 +76,7 @@ class _Absent:
             return True
         before = document.text[max(start - 200, 0) : start].rpartition("\n")[2]
         if before.endswith("\u2500 "):  # In a drawing of folders.
-            return not self.name.endswith("/") and self._has_gone_stale()
+            return self._has_gone_stale() and (self.is_in_a_map or not self.name.endswith("/"))
         statement = document.prose.statement_at(start)
         if statement is None or not is_taken_for_granted(statement, start):
             return False
@@ -110,7 +110,7 @@ class _Absent:
         """The deleted files or folders that it may mean. `tests/` could be any project's."""
         # A tool's own state is often committed by mistake.
         is_state = re.match(r"\.\w", self.path) and not self.name.endswith((".md", ".sh"))
-        if is_state or not (self.folder or self.is_in_memory):
+        if is_state or not (self.folder or self.is_in_a_map):
             return []
         old = self.around.history.gone.ending_in(self.path)[:3]
         return [path for path in old if not self.around.is_ignored(self.around.root / path)]
@@ -129,7 +129,8 @@ class _Absent:
             return True
         if not self.folder:
             is_plain_folder = is_folder and is_listed and not self.name.startswith(".")
-            return self.is_in_memory and (is_plain_folder or (is_sent_to and is_page))
+            is_run = self.name.startswith("./") and self.name.endswith(".sh")
+            return self.is_in_memory and (is_plain_folder or is_run or (is_sent_to and is_page))
         if any(around.files_in(place.parent).slip_for(self.last) for place in self.places):
             return True
         first, _, rest = self.path.replace("../", "").partition("/")
@@ -137,6 +138,9 @@ class _Absent:
             return True
         is_rooted = any(around.exists(home / first) for home in homes)
         has_folder = around.has_path(self.folder, homes)
+        has_moved = is_folder and has_folder and around.paths.called(self.last)
+        if (is_rooted and self._old_paths) or (has_moved and self.is_in_a_map):
+            return True
         if self.is_program and (is_rooted or has_folder):
             return is_listed or is_sent_to or self.is_in_a_map
         if is_rooted and has_folder:

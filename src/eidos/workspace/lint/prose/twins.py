@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from eidos.calls.programs import runs
+from eidos.grouping import by_key
 from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import brief, counted
 from eidos.project.documents import Document
-from eidos.project.grouping import by_key
 from eidos.project.hosting.views import hosts_in_use
 from eidos.project.references.inventory import Inventory
 from eidos.prose.bans import banned, ordered

@@ -42,7 +42,8 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
     stale = [command for command in tasks if not _is_defined(command, origin)]
     if document.kind is not DocumentKind.MEMORY and len(stale) * 3 > len(tasks):
         # A skill from elsewhere lists what projects of its kind can run.
-        stale = [c for c in stale if c[0].startswith("`") and _is_particular(c, origin)]
+        is_ours = len(tasks) - len(stale) > 2
+        stale = [c for c in stale if (is_ours or c[0][0] == "`") and _is_particular(c, origin)]
     found = [
         *((command, "name", _no_such_task(command, origin)) for command in stale),
         *((command, "program", _wrong_manager(command, origin)) for command in commands),

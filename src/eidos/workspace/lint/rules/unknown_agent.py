@@ -30,7 +30,7 @@ from eidos.workspace.lint.rule import Rule
 # A name such as `test-runner` is one even with no backticks.
 _ROLE_NAME = r"(?:[a-z\d]+-)+(?:[a-z]{2,}(?:er|or|ist)|expert|architect|analyst|lead|pro)"
 _CALL = (
-    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|use|using|ask|consult|run|have"
+    r"(?i:\b(?:spawn|launch|dispatch|invoke|call|calling|use|using|ask|consult|run|have"
     r"|(?:work|coordinate) with"
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
