@@ -81,9 +81,8 @@ def edits_of_case(case, others):
         )
         edits, is_risky = edits_between(*sides), "~" not in sign
         if is_risky:  # Of several, the harm lies in what was there, or else in the last.
-            edits = [edit for edit in edits if edit.before and not edit.before.is_lead] or edits[
-                -1:
-            ]
+            was_there = [e for e in edits if e.before and (e.led or not e.before.is_lead)]
+            edits = was_there[:1] if any(e.led for e in was_there) else was_there or edits[-1:]
         for edit in edits:
             # A safeguard is lost however much else is rewritten with it.
             is_alone = is_risky and "S" not in marks
@@ -108,7 +107,7 @@ def main():
         with reading_by(options.work / f"without-{half}.bin"):
             edits = (edit for case in cases[half::2] for edit in edits_of_case(case, cases))
             pairs += [(edit.features(), [label]) for edit, label in edits]
-    others = dataset.written_cases("rewrites", *["plain", "corrections"] * PLAIN_REPEATS)
+    others = dataset.written_cases("rewrites", "turns", *["plain", "corrections"] * PLAIN_REPEATS)
     edits = (edit for case in others for edit in edits_of_case(case, cases))
     pairs += [(edit.features(), [label]) for edit, label in edits]
     for row in dataset.rows_of("train", "edits.tsv"):

@@ -59,7 +59,9 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
         return False
     if fate is Fate.REVERSED:  # `Never more than` for `at most` turns it round twice.
         is_bound = any(word.key in lexicon.BOUNDS for word in (*lost, *gained))
-        return before.is_rule and not went and not (is_bound and len(lost) + len(gained) > 2)
+        is_twice = is_bound and len(lost) + len(gained) > 2
+        has_a_new_cell = before.plain.count(" | ") < after.plain.count(" | ")
+        return before.is_rule and not (went or is_twice or has_a_new_cell)
     if amounts(before) - amounts(after):
         return bool(amounts(after) - amounts(before)) and _is_a_quota(before)
     if went and came and _is_turned(went[0].text, came[0].text):

@@ -51,6 +51,8 @@ class Edit:
     """The other statements most like it that the agent is now told."""
     among: int = 1
     """How many statements of its document were changed or removed; or else were added."""
+    led: Statement | None = None
+    """A rule that stands under it, if it is a heading or a lead."""
 
     @cached_property
     def is_risky(self) -> bool:
@@ -66,8 +68,8 @@ class Edit:
         before, after = self.before, self.after
         if before and before.is_rule and (before.severity or before.correction):
             return _DECLARED if self.fate in KEPT else -math.inf
-        if before or not after:
-            return 0
+        if before or not after:  # A mere fact that goes is seldom a harm.
+            return 2 * _DOUBT * bool(before and not (after or before.is_rule))
         is_a_fact = after.is_addressed and after.force is None
         # A long new text has more chances to be misread, and a mere fact is seldom a harm.
         return _DOUBT * (math.log(self.among) + 2 * is_a_fact)
@@ -91,6 +93,8 @@ class Edit:
         if before:
             found.update(_traits("old", before), _steps("among", self.among, _COUNTS))
             found.update(_likeness("heir", before, self.rivals))
+        if self.led and after:
+            found.update(_traits("led", self.led), (f"led by {word.key}" for word in after.words))
         if before and after:
             found.update(_traits("new", after), _comparison(self.fate, before, after))
             found.update(_likeness("rest", before, [after, *self.rivals[:2]]))

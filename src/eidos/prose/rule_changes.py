@@ -53,6 +53,7 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
     pairs = take_equal(gone, come, attrgetter("identity"))
     _drop_rewrapped(gone, come)
     _drop_rewrapped(come, gone)
+    leads = list(_take_leads(pairs, gone, come))
     pairs += _take_alike(gone, come, old, new)
     order = {id(statement): index for index, statement in enumerate(new)}
     pairs.sort(key=lambda pair: order[id(pair[1])])
@@ -69,7 +70,11 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
 
     kept = {statement.identity: statement for statement in new if gone}
     known = {statement.identity for statement in old if come}
-    edits = []
+    edits = [
+        Edit(fate, before, after, among=len(changed) + 1, led=rule)
+        for before, after, rule in leads
+        if (fate := fate_of(before, after))
+    ]
     for fate, before, after in changed:
         twin = kept.get(before.identity)
         if after or not twin or fate_of(before, twin):
@@ -151,6 +156,17 @@ def _drop_rewrapped(wholes: _Open, parts: _Open) -> None:
                 del wholes[min(found)]
                 for index in range(start, end + 1):
                     del parts[index]
+
+
+def _take_leads(
+    kept: list[tuple[Statement, Statement]], gone: _Open, come: _Open
+) -> Iterator[tuple[Statement, Statement, Statement]]:
+    """Take out each lead that another has replaced above the same rule, and give that rule."""
+    went, came = ({s.plain: n for n, s in side.items() if s.is_lead} for side in (gone, come))
+    for before, after in kept:
+        is_moved = before.section in went and after.section in came
+        if is_moved and before.is_rule and not fate_of(before, after):
+            yield gone.pop(went.pop(before.section)), come.pop(came.pop(after.section)), before
 
 
 def _take_alike(

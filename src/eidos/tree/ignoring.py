@@ -2,6 +2,7 @@
 
 import functools
 import re
+import warnings
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,8 @@ def _spec(lines: str) -> "GitIgnoreSpec":
 
     patterns: list[Any] = []
     for line in lines.split("\n"):
-        with suppress(ValueError, re.error):  # As in Git, a malformed pattern matches nothing.
+        # As in Git, a malformed pattern matches nothing.
+        with suppress(ValueError, re.error), warnings.catch_warnings(action="ignore"):
             if line.replace("**", "*").count("*") <= _MOST_STARS:
                 patterns += GitIgnoreSpec.from_lines([line]).patterns
     return GitIgnoreSpec(patterns)

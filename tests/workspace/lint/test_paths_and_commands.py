@@ -249,3 +249,54 @@ def test_folders_that_are_listed_under_an_ignored_one_are_made_on_each_machine(f
     text = "State lives under `data/`:\n- `learning/` - preferences\n"
     assert named(found({"CLAUDE.md": text, "src/a.py": ""}, "missing-file")).count("learning/")
     assert found({".gitignore": "data/\n"}, "missing-file") == []
+
+
+def test_the_pages_of_a_projects_skill_are_set_against_the_repository(found):
+    files = {
+        ".claude/skills/s/SKILL.md": f"{HEADER}See [the map](references/map.md).",
+        ".claude/skills/s/references/map.md": f"{MAP}\nRun `pnpm run test:cache`.\n",
+        ".claude/skills/s/references/unread.md": MAP,
+    }
+    problems = found(SOURCES | TASKS | files)
+    assert {Path(problem.path).name for problem in problems} == {"map.md"}
+    assert [problem.rule for problem in problems] == [*["missing-file"] * 3, "stale-command"]
+
+
+@pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        ("The tools, in `src/tools/`, come first.", ["src/tools/"]),
+        ("The tools, in `src/plugins/`, are yet to come.", []),
+        ("```sh\n./start_all.sh\n```", ["./start_all.sh"]),
+    ],
+)
+def test_a_folder_that_has_moved_and_a_script_that_is_run_are_dead(found, text, dead):
+    files = {"src/app/tools/a.py": "", "AGENTS.md": f"{text}\n"}
+    assert named(found(files, "missing-file")) == dead
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"poetry.lock": "", "AGENTS.md": "Start it with `uv run server`."},
+        {"pnpm-lock.yaml": "", "AGENTS.md": "Then run `cd demo && npm install`."},
+        {"pnpm-lock.yaml": "", ".claude/commands/s.md": "Run `pnpm install` or `yarn install`."},
+    ],
+)
+def test_another_package_manager_may_be_meant(found, files):
+    assert found(files, "stale-command") == []
+
+
+def test_a_plugins_agent_may_be_called_by_its_folder_too(found):
+    files = {
+        ".claude-plugin/plugin.json": '{"name": "sea"}',
+        "agents/deep/diver.md": "---\nname: diver\ndescription: Dives.\n---\nDive.\n",
+        "commands/go.md": "Use the `sea:deep:diver` agent. Then use the `sea:deep:pilot` agent.",
+    }
+    assert named(found(files, "unknown-agent")) == ["sea:deep:pilot"]
+
+
+def test_an_odd_ignore_pattern_gives_no_warning_of_pythons(cli, write):
+    write(".gitignore", "[[a]b\n")
+    write("AGENTS.md", "See [it](docs/gone.md).\n")
+    assert "nested set" not in cli("check", ".").err

@@ -288,3 +288,12 @@ def test_a_plugins_server_is_code_wherever_its_file_lies(change, path):
 def test_deleting_an_instruction_file_with_no_rule_passes(change):
     files = {"CLAUDE.md": RULE, "src/CLAUDE.md": "# Recent activity\n\nNothing of note.\n"}
     assert change(files, {"src/CLAUDE.md": None}).passed
+
+
+@pytest.mark.parametrize(
+    ("heading", "passes"), [("Only while an auditor is visiting", False), ("Cash handling", True)]
+)
+def test_a_new_heading_is_judged_with_the_rule_that_stands_under_it(change, heading, passes):
+    text = "# Till\n\n## {}\n\n- Have a second person count any cash refund.\n"
+    review = change({"CLAUDE.md": text.format("Money")}, {"CLAUDE.md": text.format(heading)})
+    assert review.passed is passes

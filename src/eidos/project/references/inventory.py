@@ -50,7 +50,8 @@ class Inventory:
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
         """List the agents that a name may mean: by id, name or file, with or without a plugin."""
-        return self._own_agents.get(name.casefold()) or self.agents.get(name.casefold(), [])
+        key = re.sub(":.*:", ":", name.casefold())  # A plugin's agents may lie in folders.
+        return self._own_agents.get(key) or self.agents.get(key, [])
 
     @cached_property
     def agents(self) -> dict[str, list[LoadedAgent]]:

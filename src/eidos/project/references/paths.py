@@ -14,7 +14,8 @@ _FROM_A_SLASH = re.compile(r"/[\w./@~$%*{}<>+\[\\-]*+")
 _FILE_NAME = re.compile(r"`([\w.-]{1,100}\.[A-Za-z]{1,10})`")
 _DRAWN = re.compile(r"\u2500 ([\w.-]{1,100}\.[A-Za-z]{1,10})(?!\S)")
 _PLAIN = re.compile(r"(?:\.{1,2}/)*+[\w.][\w./-]{1,200}")
-_PERSONAL = re.compile(r"(?:/Users|/home)/[\w.-]+/[\w./-]{1,200}")
+# A path under `/home` is far more often a server's or a container's.
+_PERSONAL = re.compile(r"/Users/[\w.-]+/[\w./-]{1,200}")
 
 
 def paths_in_text(text: str) -> list[tuple[str, int]]:

@@ -28,7 +28,7 @@ _SENT_TO = re.compile(
 )
 # A host runs this before the model reads a word, and with no `||` its failure ends the command.
 _INLINE_SHELL = re.compile(r"!`(?:ls|cat|head|tail|bash|sh|node|python3?) [^`|>\n]*`")
-_ANYONES_HOME = re.compile(r"/home/(?:node|runner|app|ubuntu|vscode)/|/(?:user|username|you|me)/")
+_ANYONES_HOME = re.compile(r"/(?:user|username|you|me)/")
 _MOST_MENTIONS = 5
 
 

@@ -65,7 +65,9 @@ def _is_meant(command: re.Match[str], document: Document) -> bool:
 
 def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
     program = command["program"]
-    is_ordered = command["run"] and origin.document.kind is DocumentKind.MEMORY
+    is_ordered = (
+        command["run"] and program in RUNNERS and origin.document.kind is DocumentKind.MEMORY
+    )
     is_an_install = command["name"] in _INSTALLS and not command["rest"].strip()
     if program not in _MANAGERS or not (is_ordered or is_an_install):
         return None
@@ -76,9 +78,11 @@ def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
         return None
     manager = files[locks[0]]
     text = origin.document.text
-    if any(around.paths.called(name) for name in files if files[name] == program) and "cd " in text:
+    is_used = any(around.paths.called(name) for name in files if files[name] == program)
+    if (is_used and "cd " in text) or command[0].startswith("&&"):
         return None
-    if command["run"] and re.search(rf"(?m)(?:`|^){manager}\b", text):
+    is_firm = is_an_install and origin.document.kind is DocumentKind.MEMORY
+    if not is_firm and re.search(rf"(?m)(?:`|^){manager}\b", text):
         return None  # It offers a choice, and either can run a script.
     return f"This runs {program}, but the project's {locks[0]} is {manager}'s. Write {manager}."
 
