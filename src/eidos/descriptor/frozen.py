@@ -22,6 +22,11 @@ class FrozenDict(dict[str, Any]):
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Any]]]:
         return type(self), (dict(self),)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: Any) -> Any:
+        """Lets a JSON Schema show one as a default."""
+        return handler(dict)
+
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
         raise TypeError("A record cannot be changed. Use its replace() method to make a new one.")
 
