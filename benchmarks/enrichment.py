@@ -1,6 +1,5 @@
 """A cached enriched render beside a structural one, and what a hit on disk has to load."""
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -22,8 +21,7 @@ print(*sys.modules)
 
 
 def echo(request):
-    facts = json.loads(request.messages[-1].content)
-    return json.dumps({key: " ".join(sentences) for key, sentences in facts.items()})
+    return request.messages[-1].content
 
 
 def memory_hit(folder: str) -> None:

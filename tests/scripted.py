@@ -6,7 +6,7 @@ import json
 def restated(messages, **replies):
     """A reply that repeats each field's facts, but for the fields that are given."""
     facts = json.loads(messages[-1].content)
-    return json.dumps({key: replies.get(key, " ".join(told)) for key, told in facts.items()})
+    return json.dumps({key: replies.get(key, told) for key, told in facts.items()})
 
 
 class Scripted:

@@ -13,8 +13,8 @@ TEAM = [
 ]
 TASK = AgentPromptContext(format="prose").with_goal("Review change 42", ["Run 3 tests"])
 FRAMING = """
-    a an and are as be can capabilities capability current do follow for goal goals in is it not of
-    on one or role s sub task the this to use you your
+    a an and are as be can capabilities capability current do follow for goal goals handle in is
+    it not of on one or role s step sub task the this to use you your
     """
 
 

@@ -67,3 +67,26 @@ def test_prose_is_no_card():
 def test_a_name_that_reads_otherwise_as_an_id_is_no_addition():
     agent = AgentDescriptor(name="A", capabilities=["3.14 <div>"])
     assert verify(agent, render(agent, CARD).content).unsupported == ()
+
+
+def ours(card):
+    return card["capabilities"]["extensions"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda card: ours(card).append(ours(card)[0] | {"params": {"jurisdiction": "US"}}),
+        lambda card: ours(card)[0].update(params=None),
+        lambda card: card.update(description=["Approves refunds."]),
+        lambda card: card.update(description=""),
+        lambda card: card["skills"].append("approve-refunds"),
+        lambda card: card.update(defaultInputModes=["video/mp4"]),
+        lambda card: card["skills"][0].update(name="Do not review code"),
+    ],
+)
+def test_no_shape_of_a_change_slips_through(change):
+    card = json.loads(render(DESCRIBED, CARD).content)
+    assert verify(DESCRIBED, json.dumps(card))
+    change(card)
+    assert not verify(DESCRIBED, json.dumps(card))

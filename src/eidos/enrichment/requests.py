@@ -19,8 +19,8 @@ Reply with one JSON object that has the same keys, each with its text as one str
 
 IDENTITY_INSTRUCTIONS = f"""\
 You word part of an AI agent's system prompt. You are given facts about the agent, by section.
-Write each section as clearly and concisely as you can, in the second person, for a model to \
-read rather than a person. {_RULES}"""
+The facts are clumsy. Rewrite each section as a few fluent, short sentences in the second person, \
+and merge the facts that belong together. {_RULES}"""
 
 GOAL_INSTRUCTIONS = f"""\
 You word the task in an AI agent's system prompt. You are given the facts of that task.
@@ -70,9 +70,9 @@ class RewriteJob:
     for_card: bool = False
 
     @property
-    def facts(self) -> dict[str, list[str]]:
-        """The sentences that the model is given for each field."""
-        return {part.key: [fact.sentence for fact in part.told] for part in self.parts}
+    def facts(self) -> dict[str, str]:
+        """The text for each field. A small model that is shown a list tries to reply with one."""
+        return {part.key: " ".join(fact.sentence for fact in part.told) for part in self.parts}
 
     def request(self) -> ChatRequest:
         """The request, in a schema that every backend accepts."""

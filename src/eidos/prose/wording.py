@@ -14,13 +14,15 @@ from eidos.prose import lexicon
 from eidos.prose.lexicon import EQUIVALENTS, NUMBERS, OPERATORS, PREPOSITIONS
 from eidos.prose.stems import root, uninflected
 
-_CHUNK = re.compile(r"(?:[^\s,;()\[\]{}\"`|\u201c\u201d\u2014]|(?<=\d),(?=\d{3}))+|[,;()|\u2014]")
+_CHUNK = re.compile(
+    r"(?:[^\s,;()\[\]{}\"`|\u201c\u201d\u2014]|(?<=\d),(?=\d{3}))+|\|\||[,;()|\u2014]"
+)
 _LITERAL = re.compile(r"[/\\]|[^\W\d][.@=]\w|^--?[a-zA-Z]|^\*?\.[^\W\d]|^\*$")
 _PIECE = re.compile(
     r"(?:(?<![\w%.-])[-\u2212])?(?:\d+(?:,\d{3})*(?:\.\d+)*|(?<![\w.])\.\d+)"
     r"|(?i:[a-z]+?(?=n['\u2019]t\b)|n['\u2019]t\b|(?<=\w)['\u2019](?:s|re|ll)\b)"
     r"|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u0900-\u0e7f])*(?:\+\+|#)?|[^\W_]"
-    r"|-?->|=>|[<>!]=|^[-\u2013]+$|(?<=\w)--(?=\w)|(?<=\d)[-\u2013](?=\d)|~+|[.!?](?=\W{0,20}$)"
+    r"|&&|\|\||-?->|=>|[<>!]=|^[-\u2013]+$|(?<=\w)--(?=\w)|(?<=\d)[-\u2013](?=\d)|~+|[.!?](?=\W{0,20}$)"
     r"|[,;:()|&%$<>=+@^\u00a3\u00b0\u00b1\u2014\u20ac\u2190\u2192\u2260\u2264\u2265]"
     r"|[\u274c\u26d4\u2717\u2718\U0001f6ab]"
 )
@@ -123,7 +125,8 @@ def _tokens(statement: str) -> Iterator[Word]:
         start += len(whole) - len(bare)
         literal = bare if bare == "*" else bare.rstrip(".:!?*_'")
         if _LITERAL.search(literal):  # A path, a flag or a URL: every character counts.
-            yield Word(f"`{literal.lower()}", literal.lower(), start, start + len(literal))
+            key = literal if literal[0] == "-" else literal.lower()
+            yield Word(f"`{key}", literal.lower(), start, start + len(literal))
             bare, start = bare[len(literal) :], start + len(literal)
         has_apostrophe = "'" in bare or "\u2019" in bare
         for piece in _PIECE.finditer(bare):
@@ -190,6 +193,8 @@ def _in_context(tokens: list[Word], index: int) -> str:
     after = tokens[index + 1] if index + 1 < len(tokens) else Word(";", "", 0, 0)
     if key in ("a", "an") and after.key in lexicon.TIME_UNITS - {"second"}:
         return "1" if before.key in PREPOSITIONS | lexicon.BOUNDS | lexicon.ORDER else "every"
+    if key == "i" and any(token.key == "you" for token in tokens[max(index - 50, 0) : index + 50]):
+        return key
     if key in ("you", "i"):  # As a subject it is the person. As an object it is who is meant.
         is_subject = before.key not in PREPOSITIONS - {"as"} and after.key not in _JOINTS
         return "" if is_subject else key

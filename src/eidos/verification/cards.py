@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from eidos.descriptor.agent import AgentCapability, AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies, registry_of
 from eidos.phrasing import series
-from eidos.prose.wording import roots_of
+from eidos.prose.wording import keys_of, roots_of
 from eidos.rendering.card import EXTENSION_URI, NO_VERSION, camel_case
 from eidos.rendering.card_shape import Json, extensions_of, objects_in
 from eidos.rendering.facts import Fact, Section, ended, facts, spaced
@@ -88,22 +87,25 @@ def differences(card: Json, expected: Json) -> Iterator[str]:
             continue
         own = _labels(skills[key])
         labels = " ".join(str(label) for label in _labels(skill) if label not in own)
-        if says_more(labels, *(str(value) for value in skills[key].values())):
+        if says_more(labels, *map(str, skills[key].values())) or "not" in keys_of(labels):
             yield f"{key}: name and tags: {labels}"
-        for field in ("examples", "inputModes", "outputModes"):
-            extra = set(_leaves(skill.get(field), field)) - set(
-                _leaves(skills[key].get(field), field)
-            )
-            yield from (f"{key}: {leaf}" for leaf in sorted(extra))
-    declared = set(_leaves(_params(expected)))
-    yield from (leaf for leaf in _leaves(_params(card)) if leaf not in declared)
+        extra = _extra(skill, skills[key], "examples", "inputModes", "outputModes")
+        yield from (f"{key}: {leaf}" for leaf in extra)
+    yield from (f"skill: {odd}" for odd in _listed(card.get("skills")) if not isinstance(odd, dict))
+    yield from _extra(card, expected, "defaultInputModes", "defaultOutputModes")
+    yield from sorted(set(_params(card) or ()).difference(_params(expected) or ()))
+
+
+def _extra(found: Json, own: Json, *fields: str) -> list[str]:
+    theirs, ours = ({field: side.get(field) for field in fields} for side in (found, own))
+    return sorted(set(_leaves(theirs)).difference(_leaves(ours)))
 
 
 def lost_params(card: Json, expected: Json, public: list[Fact]) -> list[Fact]:
     """The facts that a card with Eidos's extension no longer has in it."""
-    if _params(card) is None:
+    if (kept := _params(card)) is None:
         return []
-    lost = set(_leaves(_params(expected))) - set(_leaves(_params(card)))
+    lost = set(_params(expected) or ()).difference(kept)
 
     def is_lost(fact: Fact) -> bool:
         key = camel_case(fact.field)
@@ -116,9 +118,10 @@ def lost_params(card: Json, expected: Json, public: list[Fact]) -> list[Fact]:
     return [fact for fact in public if fact.required and is_lost(fact)]
 
 
-def _params(card: Json) -> Any:
-    ours = (extension for extension in extensions_of(card) if extension.get("uri") == EXTENSION_URI)
-    return next((extension.get("params", {}) for extension in ours), None)
+def _params(card: Json) -> list[str] | None:
+    """Give all that a card has in Eidos's extension, if it has that."""
+    ours = [extension for extension in extensions_of(card) if extension.get("uri") == EXTENSION_URI]
+    return [leaf for found in ours for leaf in _leaves(found.get("params"))] if ours else None
 
 
 def _leaves(data: object, path: str = "") -> Iterator[str]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from eidos.prose.paraphrases import as_sentence
-from eidos.prose.statements import Statement
+from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.wording import Words, words_of
+from eidos.rendering.emphasis import without_marks
 from eidos.rendering.facts import Fact, Section, ended, spaced
+from eidos.syntax.code_spans import split_code
 from eidos.verification.sentences import sentences
 
 _HARD = (Section.CONSTRAINTS, Section.DATA, Section.EXAMPLES, Section.OUTPUT)
@@ -37,6 +39,13 @@ class Claim:
     def words(self) -> Words:
         """The core's words."""
         return self.source.words if self.source else words_of(self.core)
+
+    def has_its_code_in(self, text: str) -> bool:
+        """Tell whether a plain text has the claim's code, in which every character counts."""
+        if self.source and self.source.kind is StatementKind.CODE:
+            return self.core in text
+        spans = split_code(self.source.text)[1] if self.source else ()
+        return all(without_marks(span) in text for span in spans if span.strip("`"))
 
     @property
     def premise(self) -> str:

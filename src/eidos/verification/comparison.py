@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from eidos.grouping import by_key
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.lexicon import OPERATORS
 from eidos.prose.wording import keys_of
@@ -37,7 +38,10 @@ async def compare(
     for sentence in sentences(text):
         readings.append(read(sentence, index.matches(sentence.words), owner))
         owner = readings[-1].owner
-    for reading in readings:
+    for reading, following in zip(readings, [*readings[1:], None], strict=False):
+        if reading.sentence.is_lead and reading.sentence.is_negative and not reading.matched:
+            # `Do not follow:` is only a frame if its items are read with it.
+            reading.is_sound &= bool(following and not following.sentence.is_lead)
         if strict and not _is_ranked(reading):
             reading.stated = [claim for claim in reading.stated if claim.kind != "secondary_goals"]
     if not isinstance(checker, WordsChecker):
@@ -47,17 +51,22 @@ async def compare(
     whole = {claim.fact.parent for claim in stated if claim.source}
     if not strict:
         whole |= {claim.fact.id for claim in stated if claim.is_optional and claim.fact.heading}
-    lost = {
-        claim.fact.id
+    lost = by_key(
+        (claim.fact.id, claim.sentence)
         for claim in claims
         # A claim with no word in it, such as a row of symbols, is there if its characters are.
         if not (claim in stated or claim.is_optional) and (claim.words or claim.core not in text)
-    }
-    wanted &= lost - whole
+    )
+    wanted &= lost.keys() - whole
+    missing = [
+        fact._replace(sentence=" ".join(lost[fact.id])) if fact.field == "briefing" else fact
+        for fact in allowed
+        if fact.id in wanted
+    ]
     halves = {half for claim in claims if claim not in stated for half in _first_halves(claim)}
     doubts = (reading.sentence for reading in readings if not reading.is_sound)
     unsupported = (doubt.text for doubt in doubts if keys_of(doubt.plain) not in halves)
-    return [fact for fact in allowed if fact.id in wanted], list(dict.fromkeys(unsupported))
+    return missing, list(dict.fromkeys(unsupported))
 
 
 def _first_halves(claim: Claim) -> Iterator[tuple[str, ...]]:

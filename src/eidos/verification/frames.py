@@ -51,6 +51,7 @@ _FRAMES = {
     "situational_context": "current situation",
 }
 FRAMES = {kind: COMMON | _keys(words) for kind, words in _FRAMES.items()}
+FRAMES["can_delegate"] -= {"you"}  # `Delegate to you` turns it round.
 
 SIDES = {kind: _keys(words) for kind, words in _SIDES.items()}
 """A type or a domain is only a name. One of these words must say what it is the name of."""
@@ -72,6 +73,13 @@ _REFUSED = {
 }
 REFUSED = {kind: _keys(words) for kind, words in _REFUSED.items()}
 """The words that change how firm a claim is from afar, as from the head of its list."""
+
+STRENGTHS = {
+    "soft_constraints": _keys("must"),
+    "can_delegate": _keys("must"),
+    "briefing": _keys("can try allowed"),
+}
+"""What a paraphrase may not bring in, unless it also has a `should` for the claim."""
 
 MOODS = QUALIFIERS.union(*REFUSED.values(), *SIDES.values())
 """The words that reach on from one item of a list to the next."""

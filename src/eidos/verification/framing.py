@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from eidos.prose import lexicon
+from eidos.prose.governors import GovernorKind
 from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.wording import Words, keys_of
 from eidos.rendering.facts import Section
@@ -12,7 +13,7 @@ from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
 
 _FILLER = re.compile(
-    r"(?i)\W*(?:here(?: is| are|.s)|these are|you are an? |you have \w+ \w+\W*$)"
+    r"(?i)\W*(?:here(?: is| are|.s)|you are an? |you have \w+ \w+\W*$)"
     r"|.*(?:\bas follows|:)\W*$"
 )
 _PORTRAIT = (Section.IDENTITY, Section.ROLE, Section.DISPOSITION, Section.DATA, Section.RESOURCES)
@@ -63,6 +64,7 @@ def read(sentence: Statement, matches: list[ClaimMatch], owner: str | None) -> F
             for claim in match.claims
             if around <= frames.FRAMES.get(claim.kind, frames.COMMON)
             and not (claim.source and tail & lexicon.PREPOSITIONS - {"as"})
+            and claim.has_its_code_in(sentence.plain)
             and _is_left_alone(claim, sentence, moods)
             and _may_follow(claim, before, opening)
             and (claim.fact.parent in (None, reading.owner) or (claim.source and not named))
@@ -87,9 +89,7 @@ def is_governed_alike(claim: Claim, sentence: Statement) -> bool:
     lead, own_lead = (set(keys_of(side.lead[-200:])) for side in (sentence, source))
     if own_lead & frames.QUALIFIERS and source.lead.endswith(":") and not own_lead <= lead:
         return False
-    heading = sentence.lead.rstrip(":")
-    is_moved = lead and own_lead and lead != own_lead and heading in claim.fact.text
-    if is_moved and claim.fact.section is Section.BRIEFING:  # It stands under another's heading.
+    if claim.fact.section is Section.BRIEFING and _is_moved(claim, sentence):
         return False
     refused = frames.QUALIFIERS
     if not _keys(sentence.words) & {"must", "should"}:  # Else it says itself how firm it is.
@@ -97,6 +97,16 @@ def is_governed_alike(claim: Claim, sentence: Statement) -> bool:
     if claim.fact.section in _AS_WRITTEN and not sentence.lead.endswith(":"):
         return True
     return refused.isdisjoint(lead - own_lead - {"avoid"})
+
+
+def _is_moved(claim: Claim, sentence: Statement) -> bool:
+    """Tell whether a sentence has left its heading or parent item, for another's or for none."""
+    own, now = (
+        [side.lead, *(g.text for g in side.governors if g.kind is GovernorKind.ITEM)][-1]
+        for side in (claim.source or sentence, sentence)
+    )
+    is_elsewhere = keys_of(own[-200:]) != keys_of(now[-200:]) and now.rstrip(":") in claim.fact.text
+    return is_elsewhere and not _keys(sentence.words).issuperset(keys_of(own[-200:]))
 
 
 def _is_left_alone(claim: Claim, sentence: Statement, moods: set[str]) -> bool:

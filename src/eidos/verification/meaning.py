@@ -14,9 +14,10 @@ from eidos.grouping import by_key
 from eidos.prose.checkers import Checker
 from eidos.prose.exact import lacking
 from eidos.prose.paraphrases import follow, is_small
-from eidos.prose.wording import kin, words_of
+from eidos.prose.wording import keys_of, kin, words_of
 from eidos.rendering.facts import ended
 from eidos.verification.claims import Claim
+from eidos.verification.frames import STRENGTHS
 from eidos.verification.framing import Framing, is_governed_alike
 
 _MOST_HOLDERS = 50
@@ -49,7 +50,8 @@ async def judge(
     for reading, pair in doubts.items():
         reading.is_sound = pair in held
     for claim, pair in asked.items():
-        if pair in held and (best := readings[passages[claim][0]]).is_sound:
+        best = readings[passages[claim][0]]
+        if pair in held and best.is_sound and claim.has_its_code_in(pair[0]):
             best.stated.append(claim)
 
 
@@ -124,6 +126,11 @@ class _Finder:
 def _may_state(reading: Framing, claim: Claim) -> bool:
     """Tell whether a sentence has the names that a claim needs, and no lead that changes it."""
     if claim.is_literal and claim not in reading.matched:
+        return False
+    gained = set(keys_of(reading.sentence.plain)).difference(keys_of(claim.sentence))
+    if "should" not in gained and gained.intersection(STRENGTHS.get(claim.kind, ())):
+        return False
+    if reading.sentence.forbidding_lead and claim.source and not claim.source.is_negative:
         return False
     is_denied = reading.matched == [claim] and reading.sentence.is_negative
     if is_denied and claim.kind == "capabilities":

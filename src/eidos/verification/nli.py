@@ -75,7 +75,7 @@ def _follows(name: str, premise: str, hypothesis: str) -> bool:
         words = re.findall(r"[^\W\d_]+", text.lower())
         forms = ((word, re.sub("(?:s|ed|ing)$", "", word)) for word in words[:200])
         unknown = sum(not (both[0].isascii() and any(map(model.knows, both))) for both in forms)
-        if unknown * 3 > len(words) or not _FOREIGN.isdisjoint(words):
+        if unknown * 3 > len(words) or not _FOREIGN.isdisjoint(text.split()):
             return False
     threshold = _THRESHOLD if model.is_tuned else _UNTUNED_THRESHOLD
     return (model.probability(premise, hypothesis) or 0) >= threshold

@@ -1,11 +1,15 @@
 """Text that is a section exactly as Eidos renders it, and so needs no further check."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from eidos.rendering.facts import Fact
 from eidos.rendering.markdown import write_markdown
 from eidos.rendering.prose import RUNS_ON, write_prose
 from eidos.rendering.wording import by_section
+
+_LEADS_A_CUT = re.compile(r"(?m)(?:^(?:#|<\w|<!--$|```|~~~).*|:[* ]*)\n+\0")
+"""A heading, tag, fence or lead-in above a section can turn it round, so then all is read."""
 
 
 def without_own_wording(text: str, facts: Sequence[Fact]) -> tuple[str, list[Fact]]:
@@ -21,8 +25,10 @@ def without_own_wording(text: str, facts: Sequence[Fact]) -> tuple[str, list[Fac
         if block is None:
             unmatched += group
         else:
-            rest = rest.replace(f"\n\n{block}\n\n", "\n\n", 1)
-    return rest, unmatched
+            rest = rest.replace(f"\n\n{block}\n\n", "\n\n\0\n\n", 1)
+    if _LEADS_A_CUT.search(rest):
+        return text, list(facts)
+    return rest.replace("\0\n\n", ""), unmatched
 
 
 def as_worded_in(text: str, fact: Fact) -> Fact:

@@ -147,7 +147,8 @@ async def _card(
     own_skills = cards.skills_of(expected)
     missing = cards.lost_params(card, expected, public)
     added = list(cards.differences(card, expected))
-    missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in card)
+    texts = {key for key, value in card.items() if isinstance(value, str) and value.strip()}
+    missing += (by_id[key] for key in ("name", "description") if key in by_id and key not in texts)
     for capability in agent.capabilities:
         written = skills.get(capability.name, {}).get("description")
         if not cards.says_more(written, capability.name, capability.title):

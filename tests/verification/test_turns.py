@@ -1,0 +1,72 @@
+"""Texts that have all of a fact's words, or nearly, and say something else."""
+
+import pytest
+
+from eidos import AgentDescriptor, verify
+
+FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
+RENDERED = "## Rules you must follow\n\n- Never deploy on Fridays."
+SOFT = {"constraints": [{"description": "Cite your sources.", "severity": "soft"}]}
+PLACES = "- On staging\n  - {}\n- On production\n  - {}"
+STEPS = ("Drop the tables", "Back up the data")
+
+
+def briefing(text):
+    return {"briefing": text}
+
+
+def rule(text):
+    return {"constraints": [text]}
+
+
+@pytest.mark.parametrize("checker", ["words", "nli"])
+@pytest.mark.parametrize(
+    ("fields", "text"),
+    [
+        (briefing("Run the tests."), "Do not do the following:\n\nRun the tests."),
+        (briefing("Run the tests."), "## Avoid\n\nRun the tests."),
+        (briefing("Run the tests."), "## What not to do\n\nRun the tests."),
+        (FRIDAYS, f"Do not follow:\n\n{RENDERED}"),
+        (FRIDAYS, f"```\n\n{RENDERED}\n\n```"),
+        (FRIDAYS, "Never deploy on Fridays. These are soft guidelines."),
+        (FRIDAYS, "Never deploy on Fridays. These are examples."),
+        (rule("Always run test && deploy."), "Always run test || deploy."),
+        (rule("Always use git branch -d."), "Always use git branch -D."),
+        (rule("Only run when `!dryRun`."), "Only run when `dryRun`."),
+        (briefing("Run `rm -rf build/*` first."), "Run `rm -rf build/` first."),
+        (briefing("```sh\nif ! test -f lock\n```"), "```sh\nif test -f lock\n```"),
+        (briefing("Call `get_user` first."), "Call `fetch_user` first."),
+        (rule("You write the patch and I merge it."), "I write the patch and you merge it."),
+        ({"disposition": {"can_delegate": True}}, "Other agents can delegate work to you."),
+        ({"disposition": {"can_delegate": False}}, "You do not have to delegate work to others."),
+        (SOFT, "You must cite your sources."),
+        (briefing("Validate the input."), "You can validate the input."),
+        (briefing("Validate the input."), "Try to validate the input."),
+        (briefing(PLACES.format(*STEPS)), PLACES.format(*reversed(STEPS))),
+        (briefing("## Staging\n\nDrop the tables."), "Drop the tables.\n\n## Staging"),
+    ],
+)
+def test_a_turned_text_fails(fields, text, checker):
+    agent = AgentDescriptor(name="Mira", **fields)
+    assert not verify(agent, f"You are Mira.\n\n{text}", checker=checker)
+
+
+@pytest.mark.parametrize(
+    ("fields", "text"),
+    [
+        (FRIDAYS, f"## Briefing\n\n{RENDERED}"),
+        (SOFT, "You should give citations for your sources."),
+        (briefing("Check the MIT license header."), "Verify the MIT license header."),
+        (briefing("Call `get_user` first."), "First, call get_user."),
+    ],
+)
+def test_its_faithful_neighbour_passes(fields, text):
+    assert verify(AgentDescriptor(name="Mira", **fields), f"You are Mira.\n\n{text}", checker="nli")
+
+
+def test_a_briefing_is_missing_by_the_sentences_that_went():
+    agent = AgentDescriptor(
+        name="Mira", briefing="Poll the build. Report its state. Touch no file."
+    )
+    (fact,) = verify(agent, "You are Mira. Poll the build. Report its state.").missing_facts
+    assert fact.sentence == "Touch no file."
