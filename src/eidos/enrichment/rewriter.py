@@ -1,6 +1,7 @@
 """One request, from the model through the checker, with each step cached."""
 
 import asyncio
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import partial
 
@@ -9,7 +10,7 @@ from eidos.enrichment.requests import Part, RewriteJob
 from eidos.enrichment.vetting import objection, rules_fingerprint
 from eidos.errors import EidosError
 from eidos.fingerprints import fingerprint
-from eidos.models.chat import ModelError
+from eidos.models.chat import ChatReply, ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.prose.checkers import Checker
 from eidos.rendering.prompt import Fallback
@@ -17,6 +18,8 @@ from eidos.rendering.prompt import Fallback
 _CLEANUP = 3.0
 """Seconds beyond a call's own deadline, in which it ends what it started."""
 
+REPLIES: ContextVar[list[ChatReply]] = ContextVar("replies")
+"""A task that wants to know what its renders cost sets a list, which gets each call's reply."""
 
 Rewrite = dict[str, str | Fallback]
 """For each subject, its verified text, or why it has none."""
@@ -58,7 +61,12 @@ class Rewriter:
         request = job.request()
 
         async def ask() -> dict[str, str]:
-            return (await self.client.ask(request, job.parse)).value
+            reply = ChatReply("")  # A call that fails counts too.
+            try:
+                texts, _, reply = await self.client.ask(request, job.parse)
+            finally:
+                REPLIES.get([]).append(reply)
+            return texts
 
         # Made from the request that is sent, so nothing can change one and not the other.
         key = fingerprint("reply", self.client.identity, asdict(request))

@@ -7,6 +7,7 @@ from eidos.enrichment.requests import Part, RewriteJob
 from eidos.fingerprints import code_fingerprint
 from eidos.phrasing import quoted
 from eidos.prose.checkers import Checker
+from eidos.prose.wording import keys_of
 from eidos.syntax.characters import hidden_characters
 from eidos.syntax.markdown import markdown_structure
 
@@ -57,8 +58,6 @@ def _fault_of_form(text: str, facts: str) -> str:
 
 
 def _is_in_order(text: str, steps: list[str]) -> bool:
-    from eidos.prose.wording import keys_of
-
     said, stems = keys_of(text), [set(keys_of(step)) for step in steps]
     places = []
     for own in stems:
@@ -68,7 +67,6 @@ def _is_in_order(text: str, steps: list[str]) -> bool:
 
 
 def _repeats(text: str) -> int:
-    from eidos.prose.wording import keys_of
     from eidos.verification import frames
     from eidos.verification.sentences import sentences
 

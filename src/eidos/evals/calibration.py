@@ -119,19 +119,19 @@ def _other_agents_render(subject: Subject, agents: list[AgentDescriptor], random
 def _report(run: Run) -> Json:
     found: dict[tuple[str, str], list[bool]] = defaultdict(list)
     scores: dict[tuple[str, str, str], list[float]] = defaultdict(list)
-    entries: Json = {"missed": [], "alarms": [], "unjudged": []}
+    missed, alarms, unjudged = [], [], []
     for result in run.results():
         kind, known, low = result.id.partition("/")[0], result.scores, result.low.keys()
-        listed = []
         if result.error:
             found["errors", kind].append(True)
-            listed.append(("unjudged", [result.error]))
+            unjudged.append({"case": result.id, "reasons": [result.error]})
         elif kind in _SHOWS_IN:
             is_found = bool(low & _SHOWS_IN[kind])
             found["detection", kind].append(is_found)
             found["detection", "all"].append(is_found)
             given = [f"{name} is {known[name]:g}" for name in known if name in _SHOWS_IN[kind]]
-            listed += [] if is_found else [("missed", given or ["it was left unscored"])]
+            if not is_found:
+                missed.append({"case": result.id, "reasons": given or ["it was left unscored"]})
         else:
             kind = "clean"
             # The author may have chosen another voice.
@@ -141,9 +141,7 @@ def _report(run: Run) -> Json:
                 if scored := known.keys() & names:
                     found["false_alarms", defect].append(bool(low & scored))
             if low & known.keys() & set(dimensions_for(result.format)):
-                listed.append(("alarms", result.failures))
-        for key, reasons in listed:
-            entries[key].append({"case": result.id, "reasons": reasons})
+                alarms.append({"case": result.id, "reasons": result.failures})
         for name, score in known.items():
             scores[kind, result.format, name].append(score)
 
@@ -156,10 +154,12 @@ def _report(run: Run) -> Json:
     return {
         **{key: summary[key] for key in ("judge", "checker", "tokens", "unread")},
         **rates("all"),
-        "errors": len(entries["unjudged"]),
+        "errors": len(unjudged),
         "kinds": {kind: rates(kind) for kind in _SHOWS_IN},
         "floors": {f.value: floors for f in RenderFormat if (floors := _floors(f, scores))},
-        **entries,
+        "missed": missed,
+        "alarms": alarms,
+        "unjudged": unjudged,
     }
 
 

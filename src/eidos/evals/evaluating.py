@@ -8,13 +8,13 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import not_built_in, registry_of
 from eidos.enrichment.renderer import Renderer
+from eidos.enrichment.rewriter import REPLIES
 from eidos.errors import EidosError
 from eidos.evals import run_files as files
 from eidos.evals.case import Case
@@ -27,16 +27,13 @@ from eidos.evals.runner import Runner, as_function
 from eidos.evals.suite import Sources, read_cases
 from eidos.fingerprints import fingerprint
 from eidos.models.blocking import blocking
-from eidos.models.chat import ChatModel, ChatReply, ChatRequest
-from eidos.models.chat.client import ModelClient
+from eidos.models.chat import ChatModel, ChatReply
 from eidos.phrasing import brief, printable
 from eidos.problems import errors_in
 from eidos.rendering.prompt import rendered
 from eidos.syntax.credentials import masked, secret_keys
 from eidos.tree.tree import AnyPath
 from eidos.verification.checker_specs import CheckerSpec, checker_for
-
-_replies: ContextVar[list[ChatReply]] = ContextVar("replies")
 
 
 @dataclass
@@ -103,20 +100,21 @@ class Evaluation(Runner):
         terms = [vocabulary.fingerprint for vocabulary in self._own]
         shared = fingerprint(scoring_fingerprint(), _known(self._checker.identity), terms)
         self._judging = fingerprint("verdict", shared, _known(self._judge.identity))
-        self._writer = writer = None if self.model is None else _Metered(self.client(self.model))
+        self._writer = writer = None if self.model is None else self.client(self.model)
         self._writing = fingerprint(shared, _known(writer.identity if writer else None))
         self._renderer = Renderer(
-            self._writer,
+            self.model,
             checker=self._checker,
             timeout=self.timeout,
             cache=self.cache,
             vocabularies=self.vocabularies,
         )
+        self.stack.enter_context(self._renderer)
 
     def _manifest(self) -> files.RunManifest:
         errors = [printable(brief(str(error), 500)) for error in errors_in(self.problems)]
         return files.RunManifest(
-            model=self._writer.__name__ if self._writer else None,
+            model=self._writer.name if self._writer else None,
             unread=len(errors),
             unread_errors=tuple(errors[:20]),
             vocabularies=self._own,
@@ -134,7 +132,7 @@ class Evaluation(Runner):
         return worded, Candidate(text=text)
 
     async def _worded(self, case: Case) -> Candidate:
-        _replies.set(replies := list[ChatReply]())
+        REPLIES.set(replies := list[ChatReply]())
         prompt = await self._renderer.arender(case.agent, case.task)
         return Candidate(
             text=prompt.content,
@@ -213,22 +211,3 @@ def _key(step: str, case: Case, *texts: str | None) -> str:
 
 def _trial(candidate: Candidate, found: Judged) -> Trial:
     return Trial.model_validate(dict(candidate) | dict(found))
-
-
-class _Metered:
-    """A model that notes each reply for the case that asked."""
-
-    def __init__(self, client: ModelClient) -> None:
-        self._client = client
-        self.__name__, self.identity = client.name, client.identity
-
-    async def __call__(self, request: ChatRequest) -> ChatReply:
-        required = (request.schema or {}).get("required", ())
-        reply = ChatReply("")
-        try:
-            reply = (
-                await self._client.ask(request, lambda data: [data[k] for k in required])
-            ).reply
-        finally:
-            _replies.get().append(reply)
-        return reply

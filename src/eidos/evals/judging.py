@@ -1,7 +1,6 @@
 """The `Judge` protocol, what a judge is given, and the checks that apply to every verdict."""
 
 import functools
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -25,8 +24,6 @@ from eidos.rendering.prompt import rendered
 from eidos.syntax.markdown import markdown_structure
 from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification, averify
-
-_MAY_HAVE_STRUCTURE = re.compile(r"(?m)^[ \t>]*(?:[-+*#=]|\d+[.)])")
 
 
 @dataclass(frozen=True)
@@ -148,8 +145,7 @@ def _capped(verdict: Verdict, subject: Subject) -> Verdict:
     """The verdict with conciseness capped, if what should be prose has headings or bullets."""
     if subject.case.format is not RenderFormat.PROSE or CONCISENESS not in verdict.scores:
         return verdict
-    text = subject.text.replace("\u2022 ", "- ")
-    if not (_MAY_HAVE_STRUCTURE.search(text) and markdown_structure(text) & {"heading", "list"}):
+    if not markdown_structure(subject.text.replace("\u2022 ", "- ")) & {"heading", "list"}:
         return verdict
     finding = Finding(dimension=CONCISENESS, note="Prose must have no headings or bullets.")
     return verdict.replace(

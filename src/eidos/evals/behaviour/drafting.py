@@ -20,9 +20,9 @@ from eidos.problems import Code, errors_in
 from eidos.rendering.prompt import rendered
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.files import read_text
-from eidos.syntax.writing import write_text
 from eidos.syntax.yaml_text import parse_yaml
 from eidos.syntax.yaml_writing import write_yaml
+from eidos.workspace.sync.writing.editing import rewrite
 
 INSTRUCTIONS = """\
 You write a test for an AI assistant. You are given the start of its prompt, and one of its rules. \
@@ -52,7 +52,7 @@ class DraftFile:
     def write(self) -> None:
         """Make the file, or add to it and leave each of its lines as it is."""
         if self.header:
-            write_text(self.path, f"{_OPENING}{write_yaml(self.header)}tests:{self._items('  ')}")
+            rewrite(self.path, f"{_OPENING}{write_yaml(self.header)}tests:{self._items('  ')}")
             return
         text = read_text(self.path)[0].removesuffix("\n")
         lines, root = [f"{line}\n" for line in text.split("\n")], parse_yaml(text, [])[0]
@@ -62,8 +62,7 @@ class DraftFile:
             raise EidosError(f"Nothing can be added to {self.path}. {fix}")
         ends = (n for n in range(start, len(lines)) if re.match(r"[^\s#-]", lines[n]))
         lines.insert(next(ends, len(lines)), self._items(" " * (column - 1)))
-        newline = "\r\n" if b"\r\n" in self.path.read_bytes() else "\n"
-        write_text(self.path, "".join(lines).replace("\n", newline))
+        rewrite(self.path, "".join(lines))
 
     def _items(self, indent: str) -> str:
         text = "".join(write_yaml({"tests": [d]}).removeprefix("tests:") for d in self.drafts)

@@ -54,16 +54,17 @@ class _WatchedPrompt(Message):
 
 @dataclass
 class Replies:
-    """The replies of one model in one conversation. With no model, they are `recorded`."""
+    """The replies of one model in one conversation. In a replay, they are `recorded`."""
 
     runner: Runner
     occasion: object
     """Tells this conversation's journal entries from those of another with the same words."""
     secrets: Secrets
+    usage: dict[str, Counter[str]]
+    """The calls, tokens and milliseconds that each model has taken in this run."""
+    is_replay: bool
     model: ModelClient | None
     recorded: Sequence[SavedReply]
-    spent: Counter[str]
-    """The calls, tokens and milliseconds that the model has taken in this run."""
     runs_own_tools: bool = False
     saved: list[SavedReply] = field(default_factory=list)
 
@@ -78,7 +79,7 @@ class Replies:
         """Get the next reply. One that `check` refuses is not kept."""
         parts = _parts(request, with_own_words=not self.is_masked)
         sent = " ".join(fingerprint(part)[:10] for part in parts)
-        if self.model is None:
+        if self.is_replay or self.model is None:
             reply = saved = self._replayed(sent)
         else:
             key = fingerprint(self.model.identity, self.occasion, request.temperature, *parts)
@@ -123,7 +124,8 @@ class Replies:
             request = replace(request, messages=(prompt, *request.messages[1:]))
         began = time.monotonic()
         said = await model.chat(request)
-        self.spent.update(dict(Usage.of(said)), ms=round(1000 * (time.monotonic() - began)))
+        taken = round(1000 * (time.monotonic() - began))
+        self.usage[model.name].update(dict(Usage.of(said)), ms=taken)
         check(said.text)
         try:
             calls = [{"name": call.name, "arguments": call.arguments} for call in said.tool_calls]

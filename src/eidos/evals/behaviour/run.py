@@ -141,9 +141,8 @@ class AgentTestRun(Report):
             yield f"{model}: {', '.join(parts)}."
         for model, spent in self.usage.items():
             tokens = "{input_tokens:,} tokens in and {output_tokens:,} out".format_map(spent)
-            if spent:
-                calls = counted(spent["calls"], "call")
-                yield f"{model} took {calls}, {spent['ms'] / 1000:,.1f} s, {tokens}."
+            calls = counted(spent["calls"], "call")
+            yield f"{model} took {calls}, {spent['ms'] / 1000:,.1f} s, {tokens}."
         for model in self.self_judges:
             yield f"{model} judged its own replies, and may favour them. Name another with --judge."
         tested, total = self.coverage

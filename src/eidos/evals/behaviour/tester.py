@@ -22,7 +22,6 @@ from eidos.evals.behaviour.recording import (
     Recording,
     RunKey,
     SavedOutcome,
-    SavedReply,
 )
 from eidos.evals.behaviour.replies import RECORD_AGAIN, Replies
 from eidos.evals.behaviour.results import AgentTestResult, Runs
@@ -100,7 +99,7 @@ class Tester(Runner):
         self._run = run = self._plan(own)
         if self.out is not None:
             self.stack.enter_context(files.claimed(folder := Path(self.out), "test"))
-            files.begin(folder, files.RunManifest(kind="test", judge=self._judge))
+            files.begin(folder, files.RunManifest(kind="test", judge=self._judge_name))
             self.open_journal(folder)
         await self._hold()
         # Whether a rule is needed is only worth asking of one that is obeyed.
@@ -128,20 +127,17 @@ class Tester(Runner):
         opened, given = partial(self.client, max_tokens=self.max_tokens), self.model or self.agent
         if isinstance(given, Mapping):
             self._models = {name: opened(model) for name, model in given.items()}
+            for name, client in self._models.items():
+                client.name = name
         else:
             listed = [given] if isinstance(given, str) or callable(given) else given or []
             self._models = {client.name: client for client in map(opened, listed)}
             if len(self._models) < len({m if isinstance(m, str) else id(m) for m in listed}):
                 raise EidosError("Two models are called alike. Name them: model={'a': ..., ...}.")
-        self._helpers: dict[str, ModelClient] = {}
-        names = {}
-        for role, model in (("judge", self.judge), ("user", self.user)):
-            if model:
-                self._helpers[role] = opened(model)
-                names[role] = self._helpers[role].name
-            elif not (self.agent or self.replay):
-                names[role], self._helpers[role] = next(iter(self._models.items()))
-        self._judge, self._user = names.get("judge", ""), names.get("user", "")
+        first = None if self.agent or self.replay else next(iter(self._models.values()))
+        self._judge = opened(self.judge) if self.judge else first
+        self._user = opened(self.user) if self.user else first
+        self._judge_name = self._judge.name if self._judge else ""
 
     def _plan(self, own: LoadedAgent | None) -> AgentTestRun:
         given, found = self.tests, TestFiles(self, own)
@@ -178,13 +174,11 @@ class Tester(Runner):
             if test.fault and self.on_problem:
                 self.on_problem(test.fault)
             stated = test.stated
-            needs = {
-                "judge": any(e.judge for e in stated.expectations.values()),
-                "user": stated.user,
-            }
-            for role in (role for role in needs if needs[role] and not self.replay):
-                if role not in self._helpers:
-                    raise EidosError(f"The test {test} asks a {role}. Give a model as {role}=.")
+            asks_judge = any(e.judge for e in stated.expectations.values())
+            if asks_judge and not (self._judge or self.replay):
+                raise EidosError(f"The test {test} asks a judge. Give a model as judge=.")
+            if stated.user and not (self._user or self.replay):
+                raise EidosError(f"The test {test} asks a user. Give a model as user=.")
             if own and (stated.results or stated.tools is not None):
                 raise EidosError(
                     f"This agent runs its own tools. Take `results` and `tools` from {test}."
@@ -244,7 +238,7 @@ class Tester(Runner):
             for kind, notes in conversation.notes.items():
                 notes += getattr(saved.outcome, kind)
         conversation.hide_secrets()
-        judge = (saved.judge or self._judge) if play.judge.saved else None
+        judge = (saved.judge or self._judge_name) if play.judge.saved else None
         if judge == key.model:
             self._run.self_judges[key.model] = None
         if self.record and play.is_whole:
@@ -263,23 +257,19 @@ class Tester(Runner):
     def _play(
         self, test: AgentTest, key: RunKey, conversation: Conversation, saved: RecordedConversation
     ) -> Play:
-        def replies(
-            name: str, model: ModelClient | None, recorded: Sequence[SavedReply]
-        ) -> Replies:
-            # A function's replies are of another kind as a whole agent than as a model.
-            occasion = (test.agent_id, *key, *["agent"] * saved.ran_own_tools)
-            live, spent = None if self.replay else model, self._run.usage[name]
-            return Replies(self, occasion, conversation.secrets, live, recorded, spent)
-
+        # A function's replies are of another kind as a whole agent than as a model.
+        occasion = (test.agent_id, *key, *["agent"] * saved.ran_own_tools)
+        replies = partial(
+            Replies, self, occasion, conversation.secrets, self._run.usage, self.replay
+        )
         state, model = self.state and self.state(), self._models.get(key.model)
         if self._session:
             session = self._session(self.agent, state, self._own_prompt)
             model = ModelClient(session, timeout=self.timeout)
-        agent = replies(key.model, model, saved.replies)
-        agent.runs_own_tools = saved.ran_own_tools
-        judgements = saved.judgements if self._judge in ("", saved.judge) else ()
-        judge = replies(self._judge, self._helpers.get("judge"), judgements)
-        user = replies(self._user, self._helpers.get("user"), saved.user_turns)
+            model.name = key.model
+        agent = replies(model, saved.replies, saved.ran_own_tools)
+        judgements = saved.judgements if self._judge_name in ("", saved.judge) else ()
+        judge, user = replies(self._judge, judgements), replies(self._user, saved.user_turns)
         tools = {tool.__name__: tool for tool in self.tools}
         return Play(test, conversation, agent, judge, user, tools, state, self.timeout)
 

@@ -15,7 +15,7 @@ from eidos.evals.rubric import (
     TONE,
     graded,
 )
-from eidos.models.chat import ChatReply, ChatRequest, ModelError
+from eidos.models.chat import ChatRequest, ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.models.chat.schemas import object_of, request_for
 from eidos.phrasing import brief
@@ -90,7 +90,7 @@ async def score(client: ModelClient, subject: Subject, _: Verification) -> Verdi
     try:
         answer = await client.ask(_request(subject, questions), partial(_faults, questions))
     except ModelError as error:
-        return Verdict(error=f"The judge failed. {error}", usage=Usage.of(ChatReply("")))
+        return Verdict(error=f"The judge failed. {error}", usage=Usage(calls=1))
     faults, usage = answer.value, Usage.of(answer.reply)
     shown = [subject.text, subject.original, *(f.sentence for f in subject.facts)]
     for key, evidence in faults.items():
