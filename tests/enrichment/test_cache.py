@@ -209,3 +209,10 @@ def test_info_and_clear_touch_only_our_own_files(warm, cli):
     assert cli("cache", "info", "--json").json["entries"] == count
     assert cli("cache", "clear", "--json").json == {"removed": count}
     assert (entries(), calls()) == ([foreign], 2)
+
+
+def test_clear_deletes_what_a_killed_writer_left(warm, cli):
+    draft = entries()[0].with_name(".eidos-draft-0123456789ab.tmp")
+    draft.write_text("You keep a private goal.")
+    cli("cache", "clear")
+    assert not draft.exists()

@@ -18,7 +18,7 @@ from eidos.syntax.writing import write_text
 T = TypeVar("T")
 
 _FORMAT = "v1"
-_ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(?:json|lock)|\.[0-9a-f]+\.tmp")
+_ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.(?:json|lock)|\.(?:eidos-draft-)?[0-9a-f]+\.tmp")
 _MAX_ENTRY_BYTES = 4 * 1024 * 1024
 
 
