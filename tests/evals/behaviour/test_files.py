@@ -127,3 +127,10 @@ def test_a_model_drafts_inputs_and_its_failure_loses_no_skeleton(cli, suite, stu
 def test_a_test_may_offer_fewer_tools(suite, names):
     (test,) = read_tests(suite(f"- {{name: t, input: Hi, tools: {names}, expect: [equals: a]}}"))
     assert [tool.name for tool in test.tools] == names
+
+
+def test_init_keeps_a_byte_order_mark(cli, suite):
+    path = suite(GOOD)
+    path.write_bytes(before := path.read_text().encode("utf-8-sig"))
+    assert cli("test", "--init", path.name).status == 0
+    assert path.read_bytes().startswith(before)

@@ -1,6 +1,8 @@
 """Recordings lose no reply, and keep no secret."""
 
+import base64
 import json
+import random
 import signal
 import subprocess
 import sys
@@ -125,3 +127,21 @@ def test_a_link_in_a_runs_folder_is_not_written_through(cli, four_verdicts, writ
     Path("run/journal.jsonl").symlink_to(mine.absolute())
     assert "is a link" in cli("test", "--model", "openai:m", "--out", "run").err
     assert mine.read_text() == "no newline"
+
+
+def test_a_judge_is_not_shown_a_key_that_stands_near_the_rule(suite):
+    body = base64.b64encode(random.Random(1).randbytes(96)).decode()
+    key = (
+        f"-----BEGIN RSA PRIVATE KEY-----\n{body[:64]}\n{body[64:]}\n-----END RSA PRIVATE KEY-----"
+    )
+    briefing = f"You sell lamps. Never insult a customer, and be kind to all of them.\n\n{key}"
+    test = "- {name: t, rule: Never insult, input: Hi, expect: [judge: Is it kind]}"
+    path, shown = suite(test, json.dumps({"name": "Shop", "briefing": briefing})), []
+
+    def judge(request):
+        shown.append(request.system)
+        return json.dumps({"evidence": "Hello", "answer": "yes"})
+
+    assert run_tests(path, model=lambda _: "Hello", judge=judge, on_problem=print).passed
+    assert "Never insult a customer" in shown[0]
+    assert body[:64] not in shown[0]

@@ -58,6 +58,8 @@ class PromptRule:
     @cached_property
     def shown(self) -> str:
         """The text in full, without any secret."""
+        if self.statement and self.keys == ("briefing",):  # A secret may span statements.
+            return self.statement.shown(self.statement.firm_lead)
         return without_secrets(self.in_full)
 
 
