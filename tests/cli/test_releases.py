@@ -41,7 +41,8 @@ def test_probe_takes_a_label_after_the_id_and_a_command_that_cannot_says_so(team
     assert team("probe", DOCS, "release-notes").status == 1
     assert team("probe", f"{DOCS}@production", "release-notes").status == 0
     refused = team("degrade", f"{DOCS}@production", "--reason", "hold", "--for", "1h")
-    assert (refused.status, f"alone: '{DOCS}'" in refused.err) == (1, True)
+    fix = f"Give the id alone, '{DOCS}', and the label or revision apart."
+    assert (refused.status, fix in refused.err) == (1, True)
 
 
 @pytest.mark.parametrize("words", [["--undo"], ["x", "--undo", "--remove"], ["--revision", 1]])
