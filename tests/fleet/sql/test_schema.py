@@ -3,34 +3,36 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from databases import run_sql
+from sqlalchemy import inspect
 
 from eidos.fleet import Fleet, StoreError
-from eidos.fleet.sql import migrations, schema, tables
+from eidos.fleet.sql import schema, tables
 
 
-@pytest.fixture
-def old_store(store_url):
+def restored(store_url, release):
     dialect = "postgresql" if "://" in store_url else "sqlite"
-    dump = Path(__file__).parents[2] / f"release/0.1.0/store.{dialect}.sql"
+    dump = Path(__file__).parents[2] / f"release/{release}/store.{dialect}.sql"
     run_sql(store_url, dump.read_text("utf-8"))
     return store_url
 
 
-def test_the_migrations_make_the_tables_that_the_code_uses(old_store):
-    scripts = ScriptDirectory(migrations.__path__[0]).walk_revisions()
-    assert tuple(one.revision for one in scripts)[::-1] == tables.SCHEMA_VERSIONS
-    with schema.open_database(old_store).snapshot() as connection:
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_the_migrations_make_the_tables_that_the_code_uses(store_url, release):
+    with schema.open_database(restored(store_url, release)).snapshot() as connection:
+        assert connection.scalars(tables.schema.select()).all() == [tables.SCHEMA_VERSIONS[-1]]
+        for name, table in tables.metadata.tables.items():
+            key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
+            assert key == table.primary_key.columns.keys()
         context = MigrationContext.configure(connection)
         assert compare_metadata(context, tables.metadata) == []
 
 
-def test_a_migration_that_fails_leaves_nothing_behind(old_store, monkeypatch):
-    store_url = old_store
+def test_a_migration_that_fails_leaves_nothing_behind(store_url, monkeypatch):
+    restored(store_url, "0.1.0")
 
-    def migrate_and_fail(connection, migrate=schema._migrate):
-        migrate(connection)
+    def migrate_and_fail(*arguments, migrate=schema._migrate):
+        migrate(*arguments)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:

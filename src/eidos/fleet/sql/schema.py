@@ -1,21 +1,19 @@
 """Bringing a store to the current schema as it is opened."""
 
-import threading
 import time
 from contextlib import ExitStack, closing
-from pathlib import Path
 
-from sqlalchemy import Connection, insert, inspect, select, text
+from sqlalchemy import Connection, insert, inspect, select, text, update
+from sqlalchemy.schema import CreateColumn
 
 from eidos.fleet.errors import StoreError
 from eidos.fleet.sql.address import MEMORY, Location, StoreAddress, address_of
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.engines import is_read_only
-from eidos.fleet.sql.tables import SCHEMA_VERSIONS, VERSION_TABLE, metadata, schema
+from eidos.fleet.sql.tables import SCHEMA_VERSIONS, degradations, metadata, schema
 from eidos.phrasing import quoted
 
 _ADVISORY_LOCK = int.from_bytes(b"eidos")
-_alembic = threading.Lock()  # Alembic keeps the running migration in module globals.
 
 
 def open_database(store: Location, timeout: float = 30, *, create: bool = True) -> Database:
@@ -50,18 +48,18 @@ def _migrated_copy(original: Database) -> Database:
 
 
 def _make_current(database: Database) -> None:
-    """Make a new store, or apply the migrations that one lacks, all or none."""
+    """Make a new store, or migrate an older one, in one transaction."""
     address = database.address
     if address.file:
         _use_write_ahead_log(database)
     with database.writing() as connection:
         if not address.is_sqlite:
-            connection.execute(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
-        if _version(connection, address):  # Another process may have made it meanwhile.
-            _migrate(connection)
+            database.run(text(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})"))
+        if version := _version(connection, address):  # Another process may have made it meanwhile.
+            _migrate(database, connection, version)
         else:
             metadata.create_all(connection, checkfirst=False)
-            connection.execute(insert(schema).values(SCHEMA_VERSIONS[-1:]))
+            database.run(insert(schema), version_num=SCHEMA_VERSIONS[-1])
 
 
 def _no_store(address: StoreAddress) -> StoreError:
@@ -73,7 +71,7 @@ def _no_store(address: StoreAddress) -> StoreError:
 def _version(connection: Connection, address: StoreAddress) -> str | None:
     """Give the version of a store's schema, or None for an empty database. Refuse a later one."""
     names = inspect(connection).get_table_names()
-    if VERSION_TABLE not in names:
+    if schema.name not in names:
         if names and address.is_sqlite:
             raise StoreError(f"{address} is another program's database. Name another file.")
         return None
@@ -104,12 +102,23 @@ def _use_write_ahead_log(database: Database) -> None:
             time.sleep(0.02)
 
 
-def _migrate(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
+def _migrate(database: Database, connection: Connection, version: str) -> None:
+    """Add the tables, columns and indexes that an older store lacks.
 
-    config = Config(attributes={"connection": connection})
-    scripts = str(Path(__file__).with_name("migrations"))
-    config.set_main_option("script_location", scripts.replace("%", "%%"))
-    with _alembic:
-        command.upgrade(config, "head")
+    Any other change to the schema needs a step of its own here, under the version that it mends.
+    """
+    if version == "0001":  # Its degradations had no slot, and SQLite cannot widen a primary key.
+        entries = database.run(select(*(c for c in degradations.c if c.name != "slot")))
+        degradations.drop(connection)
+        degradations.create(connection)
+        database.put(degradations, (entry._asdict() | {"slot": 0} for entry in entries))
+    metadata.create_all(connection)
+    for table in metadata.tables.values():
+        present = {column["name"] for column in inspect(connection).get_columns(table.name)}
+        for column in table.c:
+            if column.name not in present:
+                definition = CreateColumn(column).compile(connection)
+                database.run(text(f"ALTER TABLE {table.name} ADD COLUMN {definition}"))
+        for index in table.indexes:
+            index.create(connection, checkfirst=True)
+    database.run(update(schema), version_num=SCHEMA_VERSIONS[-1])

@@ -1,4 +1,4 @@
-"""The tables of a new store. A test holds the migrations of older ones to them."""
+"""The tables of a store. A change to them needs a new version, so that older stores migrate."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -25,9 +25,7 @@ from sqlalchemy import (
 )
 
 SCHEMA_VERSIONS = ("0001", "0002", "0003")
-"""Every migration, oldest first, so that opening a current store need not import Alembic."""
-
-VERSION_TABLE = "eidos_schema"
+"""Every version that can be opened, oldest first. A column that one adds must allow null."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -192,7 +190,7 @@ index_pages = Table(
 _UNCOMPRESSED = DDL("ALTER TABLE eidos_index_pages ALTER COLUMN data SET STORAGE EXTERNAL")  # type: ignore[no-untyped-call]
 event.listen(index_pages, "after_create", _UNCOMPRESSED.execute_if(dialect="postgresql"))
 
-schema = Table(VERSION_TABLE, metadata, key("version_num", String(32)))
+schema = Table("eidos_schema", metadata, key("version_num", String(32)))
 
 ONLY_GROW = revisions, search_keys, label_moves, outcomes, index_pages
 """The tables in which no row may take the place of another."""

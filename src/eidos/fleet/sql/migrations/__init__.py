@@ -1,1 +1,0 @@
-"""Alembic's scripts. A new one also goes into `SCHEMA_VERSIONS`; a released one never changes."""
