@@ -50,6 +50,12 @@ def test_a_blank_reason_or_a_time_with_no_zone_is_refused(any_store, reason, unt
         any_store.record("a", reason, until)
 
 
+def test_a_time_past_the_calendar_in_utc_is_refused(any_store):
+    until = datetime.max.replace(tzinfo=timezone(timedelta(hours=-5)))
+    with pytest.raises(EidosError, match="expires_at is in the year 9999"):
+        any_store.record("a", "busy", until)
+
+
 def test_the_no_op_store_keeps_nothing():
     store = NoOpAgentStateStore()
     store.record("a", "rate-limited", LATER)

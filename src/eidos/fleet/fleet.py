@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cache, partial
 from typing import TYPE_CHECKING, Self
 
 from eidos.descriptor.record import refuse
@@ -17,7 +16,6 @@ from eidos.fleet.names import optional
 from eidos.fleet.revisions import Registration
 from eidos.fleet.routing.results import CONFIDENT_AT, Routing, RoutingQuery, RoutingRequest
 from eidos.fleet.sql.address import MEMORY, Location
-from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.monitor import Monitor
 from eidos.fleet.sql.schema import open_database
 from eidos.fleet.sql.search import Finder
@@ -56,7 +54,8 @@ class Fleet(Monitor, Finder, Transfers):
         given = registry_of(vocabularies)
         database = open_database(store, timeout, create=create)
         super().__init__(database, given, thresholds or Thresholds())
-        self._router = cache(partial(_new_router, database, embedder))
+        self._embedder = embedder
+        self._router: Router | None = None
         self._starting, self._reloading = threading.Lock(), threading.Lock()
         self._files: tuple[Sequence[AnyPath], str | None, bool] | None = None
 
@@ -150,8 +149,11 @@ class Fleet(Monitor, Finder, Transfers):
         return self._routing().build_index(self._tenant(tenant), optional("label", label), progress)
 
     def _routing(self) -> "Router":
+        from eidos.fleet.routing.router import Router
+
         with self._starting:
-            return self._router()
+            self._router = self._router or Router(self._database, self._embedder)
+            return self._router
 
     def ping(self) -> None:
         """Raise `StoreError` unless the store answers."""
@@ -159,9 +161,3 @@ class Fleet(Monitor, Finder, Transfers):
 
     def __repr__(self) -> str:
         return f"Fleet({str(self._database.address)!r})"
-
-
-def _new_router(database: Database, embedder: "Embedder | str | None") -> "Router":
-    from eidos.fleet.routing.router import Router
-
-    return Router(database, embedder)

@@ -1,9 +1,9 @@
-"""The rule for the tenants, ids, labels and domains that callers pass, which go into queries."""
+"""The rule for the tenants, ids, labels and other texts that callers put into queries."""
 
 import functools
 
 from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.values import Identifier, Line
+from eidos.descriptor.values import Identifier, Line, Text
 from eidos.fleet.labels import Label
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.problems import Code
@@ -16,6 +16,7 @@ class _Names(Record):
     domain: Line | None = None
     label: Label | None = None
     by: Line | None = None
+    reason: Text | None = None
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,15 +1,16 @@
 """How tasks ended, and what an agent's record is worth."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from eidos.descriptor.record import Record, invalid
+from eidos.descriptor.record import Record, invalid, optional
 from eidos.descriptor.values import AnyCase, Identifier, Line, LongText
 from eidos.fleet.intervals import wilson
 from eidos.fleet.labels import Label
 from eidos.fleet.names import reference
+from eidos.fleet.state import in_utc
 from eidos.problems import Code
 from eidos.syntax.characters import hidden_characters
 
@@ -32,15 +33,6 @@ def _visible(text: Any) -> Any:
     return "".join(letters)
 
 
-def _zoned(moment: datetime) -> datetime:
-    if moment.utcoffset() is None:
-        raise invalid(Code.WRONG_TYPE, "has no time zone. Add one, as in 2030-01-31T12:00:00Z.")
-    try:
-        return moment.astimezone(UTC)
-    except OverflowError:
-        raise invalid(Code.OUT_OF_RANGE, f"is in the year {moment.year}. Correct it.") from None
-
-
 def _no_flag(value: Any) -> Any:
     if isinstance(value, bool):
         raise invalid(Code.WRONG_TYPE, f"is {str(value).lower()}; it must be a number.")
@@ -53,7 +45,7 @@ def _reference(value: Any) -> Any:
     return value
 
 
-Instant = Annotated[datetime, AfterValidator(_zoned)]
+Instant = Annotated[datetime, AfterValidator(in_utc)]
 Amount = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_no_flag)]
 TaskText = Annotated[LongText, BeforeValidator(_visible)]
 
@@ -64,23 +56,18 @@ class Outcome(Record):
     agent_id: Identifier = Field(description="The agent that was given the task.")
     task: TaskText = Field(description="The task, in the words that were or could be routed.")
     result: Annotated[Result, AnyCase] = Field(description="How it ended.")
-    capability: Line | None = Field(default=None, description="The capability that was used.")
-    domain: Line | None = Field(default=None, description="The task's domain.")
-    at: Instant | None = Field(
-        default=None, description="When it ended. Default: when it is recorded."
-    )
-    revision: Annotated[int | str, BeforeValidator(_reference)] | None = Field(
-        default=None,
-        description="The revision that did the work, as a render gives it: a number, a "
+    capability: Line | None = optional("The capability that was used.")
+    domain: Line | None = optional("The task's domain.")
+    at: Instant | None = optional("When it ended. Default: when it is recorded.")
+    revision: Annotated[int | str, BeforeValidator(_reference)] | None = optional(
+        "The revision that did the work, as a render gives it: a number, a "
         "fingerprint or a label. With neither this nor `label`, it is unknown, unless the agent "
-        "has only one.",
+        "has only one."
     )
-    label: Label | None = Field(
-        default=None, description="In place of `revision`: the one that had this label `at` then."
-    )
-    cost: Amount | None = Field(default=None, description="What it cost, in a unit of your own.")
-    latency_ms: Amount | None = Field(default=None, description="How long it took.")
-    trace_id: Line | None = Field(default=None, description="Its trace in your own telemetry.")
+    label: Label | None = optional("In place of `revision`: the one that had this label `at` then.")
+    cost: Amount | None = optional("What it cost, in a unit of your own.")
+    latency_ms: Amount | None = optional("How long it took.")
+    trace_id: Line | None = optional("Its trace in your own telemetry.")
 
     @model_validator(mode="after")
     def _names_one_revision(self) -> Self:

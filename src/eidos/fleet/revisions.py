@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, optional
 from eidos.descriptor.values import Line
 from eidos.json_data import JsonResult, json_keys
 
@@ -42,12 +42,12 @@ class Registration(JsonResult):
 class Search(Record):
     """What `find` was asked."""
 
-    slot: Line | None = Field(default=None, description="The agent's role, such as `reviewer`.")
-    capability: Line | None = Field(default=None, description="Such as `code-review`.")
-    tag: Line | None = Field(default=None, description="A capability's keyword.")
-    domain: Line | None = Field(default=None, description="Leaves out the agents that exclude it.")
+    slot: Line | None = optional("The agent's role, such as `reviewer`.")
+    capability: Line | None = optional("Such as `code-review`.")
+    tag: Line | None = optional("A capability's keyword.")
+    domain: Line | None = optional("Leaves out the agents that exclude it.")
     limit: Annotated[int, Field(ge=1, le=10**9)] | None = None
-    after: str | None = Field(default=None, description="The `next` of the page before.")
+    after: str | None = optional("The `next` of the page before.")
 
 
 @dataclass(frozen=True, slots=True)

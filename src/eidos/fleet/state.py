@@ -133,12 +133,16 @@ def instant(now: datetime | None) -> datetime:
     return datetime.now(UTC) if now is None else in_utc(now, "now")
 
 
-def in_utc(moment: datetime, field: str) -> datetime:
+def in_utc(moment: datetime, *keys: str) -> datetime:
     """The moment in UTC. One without a time zone is refused, since it could mean many."""
-    if not isinstance(moment, datetime) or moment.utcoffset() is None:
-        detail = (
-            f"is {quoted(moment)}; it must be a datetime with a time zone, "
-            "such as datetime.now(UTC) + timedelta(minutes=10)."
-        )
-        raise invalid(Code.WRONG_TYPE, detail, field)
-    return moment.astimezone(UTC)
+    if not isinstance(moment, datetime):
+        detail = f"is {quoted(moment)}; it must be a datetime, such as datetime.now(UTC)."
+        raise invalid(Code.WRONG_TYPE, detail, *keys)
+    if moment.utcoffset() is None:
+        detail = "has no time zone. Add one, as in 2030-01-31T12:00:00Z or datetime.now(UTC)."
+        raise invalid(Code.WRONG_TYPE, detail, *keys)
+    try:
+        return moment.astimezone(UTC)
+    except OverflowError:
+        detail = f"is in the year {moment.year}. Correct it."
+        raise invalid(Code.OUT_OF_RANGE, detail, *keys) from None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from eidos.cli.output import table
 from eidos.fleet import Estimate, Outcome, RevisionOutcomes, Routing
 from eidos.fleet.routing.accuracy import WANTED, RoutingAccuracy
+from eidos.phrasing import brief
 
 _MOST_PAIRS = 20
 
@@ -36,7 +37,7 @@ def accuracy(report: RoutingAccuracy, line: float) -> Iterator[str]:
                 pair.routed or "(no agent)",
                 str(pair.count),
                 str(pair.confident),
-                _short(pair.example),
+                brief(pair.example, 60),
             ]
             for pair in report.confused[:_MOST_PAIRS]
         ]
@@ -61,7 +62,7 @@ def outcomes(latest: Sequence[Outcome]) -> Iterator[str]:
             outcome.result,
             _amount(outcome.cost),
             _amount(outcome.latency_ms),
-            _short(outcome.task),
+            brief(outcome.task, 60),
         ]
         for outcome in latest
     ]
@@ -107,8 +108,3 @@ def _amount(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def _short(task: str) -> str:
-    text = " ".join(task[:1000].split())
-    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -61,7 +61,7 @@ def mark(*words: str) -> str:
 
 
 def profile_of(agent: Mapping[str, Any], revision: int, attempts: Sequence[Any]) -> Profile:
-    """Make the profile of a stored descriptor, with its latest outcomes."""
+    """Make the profile of a stored descriptor, with its latest outcomes, declines aside."""
     capabilities = agent.get("capabilities", ())
     texts = {capability["name"]: _capability_texts(capability) for capability in capabilities}
     name, description = _spaced(agent["name"]), agent.get("description")
@@ -103,15 +103,14 @@ def _capability_texts(capability: Mapping[str, Any]) -> list[str]:
     return [text[:READ] for text in (summary, *capability.get("examples", ()))]
 
 
-def _record(outcomes: Sequence[Any]) -> tuple[dict[str, float], dict[str | None, Tally]]:
+def _record(attempts: Sequence[Any]) -> tuple[dict[str, float], dict[str | None, Tally]]:
     lessons: defaultdict[str, float] = defaultdict(float)
     tallies: dict[str | None, Tally] = {}
-    for outcome in outcomes:
-        if outcome.result in QUALITY:
-            lessons[outcome.task[:READ]] += _PULL[outcome.result]
-            for domain in {None, outcome.domain and outcome.domain.casefold()}:
-                quality, count = tallies.get(domain, (0.0, 0))
-                tallies[domain] = quality + QUALITY[outcome.result], count + 1
+    for outcome in attempts:
+        lessons[outcome.task[:READ]] += _PULL[outcome.result]
+        for domain in {None, outcome.domain and outcome.domain.casefold()}:
+            quality, count = tallies.get(domain, (0.0, 0))
+            tallies[domain] = quality + QUALITY[outcome.result], count + 1
     has_succeeded = any(pull > 0 for pull in lessons.values())
     return {task: pull for task, pull in lessons.items() if pull and has_succeeded}, tallies
 

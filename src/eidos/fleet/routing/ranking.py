@@ -105,8 +105,9 @@ class _Ranking:
         count = _SHORTLIST + 2 * query.request.limit
         if self._vector is None:
             return np.flatnonzero(able if query.capabilities else able & (overlap > 0))
-        differing = similarity.distances(index.meanings, self._vector)
-        by_meaning = similarity.shortlist(differing, index.owners, allowed, count)
+        by_meaning = similarity.shortlist(
+            index.meanings, self._vector, index.owners, allowed, count
+        )
         by_words = _highest(overlap, np.flatnonzero(allowed & (overlap > 0)), count // 4)
         barred = _highest(overlap, np.flatnonzero(able & ~allowed), count // 4)
         return np.unique(np.concatenate([by_meaning, by_words, barred]))

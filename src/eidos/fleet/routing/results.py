@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, optional
 from eidos.descriptor.values import Line
 from eidos.fleet.health import HealthStatus, Thresholds
 from eidos.fleet.labels import Label
@@ -23,13 +23,11 @@ CONFIDENT_AT = 0.51
 class RoutingOptions(Record):
     """Which agents to route among, and when to be confident."""
 
-    capability: Line | None = Field(default=None, description="Only agents that have this one.")
-    domain: Line | None = Field(default=None, description="The task's domain, such as `rust`.")
-    label: Label | None = Field(
-        default=None, description="Only agents with this label, such as `production`, and at it."
-    )
-    confident_at: Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)] = Field(
-        default=CONFIDENT_AT, description="The `evidence` from which it is confident."
+    capability: Line | None = optional("Only agents that have this one.")
+    domain: Line | None = optional("The task's domain, such as `rust`.")
+    label: Label | None = optional("Only agents with this label, such as `production`, and at it.")
+    confident_at: Annotated[float, Field(ge=0, le=100, allow_inf_nan=False)] = optional(
+        "The `evidence` from which it is confident.", CONFIDENT_AT
     )
 
 

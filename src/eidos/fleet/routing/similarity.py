@@ -83,27 +83,18 @@ class Meanings:
         return dots * self.scales[rows]
 
 
-def distances(parts: Sequence[Meanings], task: Vectors) -> NDArray[np.uint16] | None:
-    """How many signs of each vector differ from the task's. None if all can be scored in full.
-
-    That tells the angle roughly, from an eighth of the memory.
-    """
-    sizes = [len(part.scales) for part in parts]
-    if sum(sizes) <= _SCORED_IN_FULL:
-        return None
-    differing, words = np.zeros(sum(sizes), np.uint16), _signs(task[None])[0]
-    for part, own in zip(parts, np.split(differing, np.cumsum(sizes)[:-1]), strict=True):
-        for column, word in zip(part.signs, words, strict=True):
-            own += np.bitwise_count(column ^ word)
-    return differing
-
-
 def shortlist(
-    differing: NDArray[np.uint16] | None, owners: Places, among: Mask, count: int
+    parts: Sequence[Meanings], task: Vectors, owners: Places, among: Mask, count: int
 ) -> Places:
     """The places `among` some that may be nearest: all, or in a large index about `count`."""
-    if differing is None or np.count_nonzero(among) <= count:
+    if len(owners) <= _SCORED_IN_FULL or np.count_nonzero(among) <= count:
         return np.flatnonzero(among)
+    # How many signs differ from the task's tells the angle roughly, from an eighth of the memory.
+    differing, words = np.zeros(len(owners), np.uint16), _signs(task[None])[0]
+    ends = np.cumsum([len(part.scales) for part in parts])
+    for part, share in zip(parts, np.split(differing, ends[:-1]), strict=True):
+        for column, word in zip(part.signs, words, strict=True):
+            share += np.bitwise_count(column ^ word)
     # A sample tells how far to look, which spares a pass over every vector's owner.
     sample = differing[::_SAMPLED].astype(np.int32)  # numpy partitions these several times faster.
     nth = min(len(sample) - 1, 2 * count // _SAMPLED)

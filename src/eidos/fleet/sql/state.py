@@ -1,15 +1,12 @@
 """The state store that several processes share."""
 
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import AfterValidator
 from sqlalchemy import bindparam, delete, select, tuple_
 
-from eidos.descriptor.record import Record
-from eidos.descriptor.values import Text
 from eidos.fleet.credentials import masked_text
-from eidos.fleet.names import agent_key, tenant_named
+from eidos.fleet.names import agent_key, checked, tenant_named
 from eidos.fleet.sql.address import Location
 from eidos.fleet.sql.database import Database
 from eidos.fleet.sql.records import search_key
@@ -29,10 +26,6 @@ _EXPIRED = (
     .with_for_update(skip_locked=True)
 )
 _SWEEP = _CLEAR.where(tuple_(_c.agent_id, _c.slot).in_(_EXPIRED))
-
-
-class _Entry(Record):
-    reason: Annotated[Text, AfterValidator(masked_text)]
 
 
 class Connected:
@@ -72,7 +65,8 @@ class SqlAgentStateStore(Connected):
         With `keep`, those for other reasons stay.
         """
         database, key = self._database, agent_key(agent_id, tenant)
-        until, reason = Degradation(reason, expires_at).expires_at, _Entry(reason=reason).reason
+        until = Degradation(reason, expires_at).expires_at
+        reason = masked_text(checked("reason", reason))
         row = {**key, "reason": reason, "expires_at": until, "slot": slot_of(reason, keep)}
         with database.writing():
             if keep:
@@ -98,7 +92,7 @@ class SqlAgentStateStore(Connected):
 
     def clear(self, agent_id: str, *, reason: str | None = None, tenant: str | None = None) -> None:
         """Forget the agent's entries, or only the one for this reason."""
-        only = {} if reason is None else {"reason": _Entry(reason=reason).reason}
+        only = {} if reason is None else {"reason": masked_text(checked("reason", reason))}
         with self._database.writing():
             self._database.run(_CLEAR, **agent_key(agent_id, tenant), **only)
 
