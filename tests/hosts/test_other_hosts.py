@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from eidos.project.loading import read_files
@@ -212,3 +214,12 @@ def test_a_value_of_any_kind_gives_problems_and_no_crash(cli, write, host, value
         }.get(host, ("a.md", f"---\n{line}\n---\nB"))
         (file,) = read_files([write(name, text)], host=host)
         assert file.agents or file.problems
+
+
+@pytest.mark.parametrize("key", ["instruction", "static_instruction"])
+def test_an_adk_prompt_that_is_no_text_is_an_error_at_its_own_key(cli, write, key):
+    fields = {"name": "a", "instruction": "Go.", key: ["Go."]}
+    write("root_agent.yaml", json.dumps(fields))
+    (problem,) = cli("check", "root_agent.yaml", "--json").json
+    assert (problem["code"], problem["severity"]) == ("wrong-type", "error")
+    assert problem["message"].startswith(f"{key} must be text.")

@@ -57,7 +57,7 @@ def _check(source: SourceFile, root: Node) -> None:
         source.reject(
             Code.MISSING_HOST_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
         )
-    instruction = source.file.placed(root.entries.get("instruction"))
+    instruction = source.placed(root, "instruction")
     for match in re.finditer(_DOUBLED, instruction.text):
         detail = (
             f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
@@ -90,20 +90,18 @@ class Adk(Host):
             detail = "An ADK agent is a mapping of keys to values. Start with `name: ...`."
             source.error(Code.WRONG_TYPE, detail, root)
             return
-        name = text_of(root, "name") or stem(source)
-        texts = [text for key in _PROMPTS if (text := text_of(root, key))]
-        own = other_keys(root, *_PROMPTS)
-        variables = re.findall(_PLACEHOLDER, str(text_of(root, "instruction")))
-        odd = next((text for text in texts if not isinstance(text, str)), None)
-        parts = (source.file.placed(root.entries.get(key)) for key in _PROMPTS)
-        briefing = PlacedText.join(parts, "\n\n")
+        for key in _PROMPTS:
+            if not isinstance(text_of(root, key), str | None):
+                source.error(
+                    Code.WRONG_TYPE, f"must be text. Indent it under `{key}: |`.", root, key
+                )
+        variables = re.findall(_PLACEHOLDER, source.placed(root, "instruction").text)
         draft = draft_of(
             root,
             "adk",
-            name,
-            own,
-            briefing,
-            briefing=odd or briefing.text or None,
+            text_of(root, "name") or stem(source),
+            other_keys(root, *_PROMPTS),
+            PlacedText.join((source.placed(root, key) for key in _PROMPTS), "\n\n"),
             variables=list(dict.fromkeys(variables)) or None,
             tools={"allow": list(dict.fromkeys(_tools(source, root)))},
         )

@@ -48,7 +48,7 @@ def broken_yaml(source: SourceFile) -> list[Problem]:
 
 def check_first_line(source: SourceFile, product: str) -> None:
     """Fail a header that has blank lines above it."""
-    if source.page.header and source.text.partition("\n")[0].strip() == "":
+    if source.page.header and not source.text.partition("\n")[0].strip():
         above = min(broken_yaml(source), key=lambda problem: problem.line or 1, default=None)
         if above and above not in source.failures:
             fail_for(source, above, f"{product} reads none of these keys")
@@ -96,7 +96,7 @@ def loses_a_limit(header: Node, key: str, meant: str, host: Host) -> bool:
     """Test whether an unread key was to withhold something that the agent now has."""
     if meant not in _LIMITING_KEYS:
         return False
-    value, access = header.entries[key].data, host.policy(header.text)
+    value, access = header.at(key).data, host.policy(header.text)
     words = re.findall(r"[\w/-]+", str(value).lower())
     own_names = {name.lower(): name for name in host.tools}
     tools = (tool for word in words for tool in host.to_neutral(own_names.get(word, word)))
@@ -117,7 +117,7 @@ def check_tool_names(source: SourceFile, host: Host, key: str) -> None:
     A retired name does no harm in a list of what is denied, or merely approved beforehand.
     """
     header = header_of(source)
-    names = tool_names(header, key) or []
+    names = tool_names(header, key)
     if key != "tools":
         names = [name for name in names if name.partition("(")[0] not in host.tools]
     for name, detail in tool_faults(names, host, header.text if names else {}):

@@ -18,41 +18,38 @@ _MISTAKEN = {"model": "llm", "instructions": "backstory", "description": "backst
 
 
 def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
-    role, _, goal = texts = [_text(source, node, field) for field in _TEXTS]
-    placed = {field: source.file.placed(node.entries.get(field)) for field in _TEXTS}
+    role, backstory, goal = texts = [_text(source, node, field) for field in _TEXTS]
     for wrong, right in _MISTAKEN.items():
         if wrong in node.entries:
             detail = f"is not a key that CrewAI reads. Did you mean {right!r}?"
             source.warn(Code.UNKNOWN_KEY, detail, node, wrong)
     # "You are ROLE." is how CrewAI itself opens the prompt.
     opening: list[PlacedText | str] = (
-        ["You are ", placed["role"], ended(role)[len(role) :]] if role else []
+        ["You are ", role, ended(role.text)[len(role.text) :]] if role.text else []
     )
-    briefing = PlacedText.join([PlacedText.join(opening), placed["backstory"]], "\n\n")
-    own = without(node.data, *_TEXTS)
+    variables = (name for text in texts for name in re.findall(_PLACEHOLDER, text.text))
     draft = draft_of(
         node,
         "crewai",
         key,
-        own,
-        briefing,
+        without(node.data, *_TEXTS),
+        PlacedText.join([PlacedText.join(opening), backstory], "\n\n"),
         description=None,
-        goals=[goal] if goal else None,
-        variables=list(dict.fromkeys(re.findall(_PLACEHOLDER, "\n".join(texts)))) or None,
-        tools={"allow": [f"crewai:{name}" for name in tool_names(node, "tools") or ()]},
+        goals=[goal.text] if goal.text else None,
+        variables=list(dict.fromkeys(variables)) or None,
+        tools={"allow": [f"crewai:{name}" for name in tool_names(node, "tools")]},
     )
     draft.origins.update({("briefing",): ("backstory",), ("goals", 0, "description"): ("goal",)})
     return draft
 
 
-def _text(source: SourceFile, node: Node, key: str) -> str:
-    value = text_of(node, key)
+def _text(source: SourceFile, node: Node, key: str) -> PlacedText:
     if node.at(key).value is None:
         source.reject(Code.MISSING_HOST_KEY, "is missing, and CrewAI needs it. Add it.", node, key)
-    elif value is not None and not isinstance(value, str):
+    elif not isinstance(text_of(node, key), str | None):
         detail = f"must be text. Indent it under `{key}: >`."
         source.error(Code.WRONG_TYPE, detail, node, key)
-    return value if isinstance(value, str) else ""
+    return source.placed(node, key)
 
 
 class CrewAi(Host):

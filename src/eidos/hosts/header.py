@@ -34,7 +34,7 @@ def name_of(source: SourceFile) -> Any:
 
 def text_of(header: Node, key: str) -> Any:
     """A key's value as it was written, or None if it is absent or blank."""
-    return (header.entries[key].text or None) if key in header.entries else None
+    return header.at(key).text or None
 
 
 def is_document(header: Node) -> bool:
@@ -42,9 +42,9 @@ def is_document(header: Node) -> bool:
     return not _DOCUMENT_KEYS.isdisjoint(header.entries)
 
 
-def tool_names(header: Node, key: str) -> list[str] | None:
-    """The names in a list or a comma-separated string, or None if the key is absent."""
-    return names_in({key: header.entries[key].text}, key) if key in header.entries else None
+def tool_names(header: Node, key: str) -> list[str]:
+    """The names under a header's key, as a list or a comma-separated string."""
+    return names_in({key: header.at(key).text}, key)
 
 
 def names_in(own: Own, key: str) -> list[str]:

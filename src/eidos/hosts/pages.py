@@ -68,7 +68,7 @@ class PageHost(Host):
 
     def has_own_signs(self, header: Node) -> bool:
         """Tell whether a header has a key, a tool or a model that no other host has."""
-        has_tool = any(map(self.is_own_tool, tool_names(header, "tools") or ()))
+        has_tool = any(map(self.is_own_tool, tool_names(header, "tools")))
         has_model = re.fullmatch(self.own_models, str(text_of(header, "model")))
         return bool(has_tool or has_model or header.entries.keys() & self.own_keys)
 
@@ -97,10 +97,9 @@ class PageHost(Host):
 
 
 def _check_list(source: SourceFile, header: Node, key: str) -> None:
-    names = tool_names(header, key)
-    if names is None:
+    if key not in header.entries:
         return
-    value = header.entries[key].text
+    names, value = tool_names(header, key), header.at(key).text
     if len(names) > MAX_ITEMS:
         detail = f"{key} has {len(names):,} items. Keep at most {MAX_ITEMS}."
         raise refusal(Code.TOO_LONG, detail, *header.locate((key,)))

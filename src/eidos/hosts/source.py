@@ -74,6 +74,10 @@ class SourceFile:
         """The text below the front matter."""
         return self.file.placed(self.page.body_node)
 
+    def placed(self, node: Node, key: str) -> PlacedText:
+        """Give the text under one of a node's keys. Any other value has none."""
+        return self.file.placed(node.at(key))
+
     def error(self, code: Code, detail: str, node: Node, *keys: str | int) -> None:
         """Note a fault of the value at `keys` within a node, for which the file gives no agent."""
         self.problems.append(node.place(Problem(code, detail, keys)))

@@ -10,6 +10,7 @@ from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.a2a.other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.a2a.upgrade import TABLE, upgrade, with_requirements
+from eidos.hosts.header import text_of
 from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
 from eidos.hosts.source import DescriptorDraft, SourceFile
@@ -49,21 +50,22 @@ def _in_camel_case(source: SourceFile, node: Node, keys: Keys) -> Node:
     return replace(node, value=entries, key_positions=positions) if entries else node
 
 
-def _has_required_fields(source: SourceFile, root: Node) -> bool:
-    """Report what a card lacks. Without a name it cannot be read at all."""
+def _check(source: SourceFile, root: Node) -> None:
+    """Note what a card lacks or misspells. Without a name it cannot be read at all."""
     present = {key for key, node in root.entries.items() if node.value not in (None, "", [])}
     if "url" in present:
         present.add("supportedInterfaces")
     if missing := [key for key in TABLE["required"] if key not in present]:
         detail = f"The card lacks required fields: {', '.join(missing)}. Add them."
         if "name" in missing:
-            source.error(Code.MISSING_FIELD, detail, root)
-            return False
+            raise refusal(Code.MISSING_FIELD, detail, *root.position)
         source.warn(Code.MISSING_HOST_KEY, detail, root)
     if root.at("capabilities").items:
         detail = "is a list, where A2A has an object of flags. Describe abilities under `skills`."
         source.warn(Code.BAD_HOST_VALUE, detail, root, "capabilities")
-    return True
+    for key in list(root.entries)[:MAX_ITEMS]:
+        if key not in _KEYS and (fix := did_you_mean(key, _KEYS)):
+            source.warn(Code.UNKNOWN_KEY, f"is not a key of a card. {fix}", root, key)
 
 
 def _take_provider(own: Json) -> object:
@@ -72,11 +74,6 @@ def _take_provider(own: Json) -> object:
         return own.pop("provider", None) or None
     own["provider"] = without(provider, "organization")
     return provider.get("organization") or None
-
-
-def _endpoint(own: Json) -> object:
-    first = objects_in(own.get("supportedInterfaces"))[:1]
-    return (first[0].get("url") or None) if first else None
 
 
 def _take_params(own: Json, uri: str) -> Json:
@@ -191,22 +188,17 @@ class Card(Host):
             detail = f"skills has {count:,} items. Keep at most {MAX_ITEMS}."
             raise refusal(Code.TOO_LONG, detail, *root.locate(("skills",)))
         root = _in_camel_case(source, root, ())
-        if not _has_required_fields(source, root):
-            return
-        for key in list(root.entries)[:MAX_ITEMS]:
-            if key not in _KEYS and (fix := did_you_mean(key, _KEYS)):
-                source.warn(Code.UNKNOWN_KEY, f"is not a key of a card. {fix}", root, key)
-
-        card, text = upgrade(root.data), root.text
-        fields = {key: text.get(key) or None for key in ("name", "description", "version")}
+        _check(source, root)
+        fields = {key: text_of(root, key) for key in ("name", "description", "version")}
         # These two are what Eidos writes where nothing was declared.
         if fields["description"] == fields["name"]:
             del fields["description"]
         if fields["version"] == NO_VERSION:
             del fields["version"]
-        own = without(card, "name", "description", "version", "skills")
+        own = without(upgrade(root.data), "name", "description", "version", "skills")
         fields["provider"] = _take_provider(own)
-        fields["endpoint"] = _endpoint(own)
+        if interfaces := objects_in(own.get("supportedInterfaces")):
+            fields["endpoint"] = interfaces[0].get("url") or None
         params = _take_params(own, EXTENSION_URI)
         if schemes := params.get("authenticationSchemes"):
             own["authentication"] = {"schemes": schemes}

@@ -63,10 +63,9 @@ def _interfaces(card: Json) -> list[Json]:
 
 
 def _scheme(scheme: object) -> object:
-    key = isinstance(scheme, dict) and TABLE["schemes"].get(str(scheme.get("type")).lower())
-    if not isinstance(scheme, dict) or not key:
-        return scheme
-    return {key: {"location" if k == "in" else k: v for k, v in scheme.items() if k != "type"}}
+    if isinstance(scheme, dict) and (key := TABLE["schemes"].get(str(scheme.get("type")).lower())):
+        return {key: {"location" if k == "in" else k: v for k, v in scheme.items() if k != "type"}}
+    return scheme
 
 
 def _early_schemes(authentication: object) -> Json:

@@ -42,7 +42,7 @@ class _DescriptorReader:
             for index, item in enumerate(node.at(key).items):
                 if item.entries:
                     fields[key][index] = usual | self._fields(item, names, (key, index))
-        if (disposition := node.entries.get("disposition")) and disposition.entries:
+        if (disposition := node.at("disposition")).entries:
             fields["disposition"] = self._fields(disposition, _AXES, ("disposition",))
             for key, axis in disposition.entries.items():
                 if key in _AXES and isinstance(axis.value, list):
@@ -56,17 +56,19 @@ class _DescriptorReader:
         return DescriptorDraft(fields, node, self._origins)
 
     def _fields(self, node: Node, names: Mapping[str, str], keys: Keys) -> dict[str, Any]:
+        fields = {}
         for key, value in node.entries.items():
             if key in names:
+                fields[names[key]] = value.text
                 self._origins[*keys, names[key]] = (*keys, key)
             else:
                 detail = f"has no field in Eidos, and reaches no prompt. {did_you_mean(key, names)}"
                 self._keep((*keys, key), value, detail.strip())
-        return {names[key]: value.text for key, value in node.entries.items() if key in names}
+        return fields
 
     def _heaviest(self, key: str, axis: Node) -> object:
         def weight(term: Node) -> float:
-            value = term.entries.get("weight", Node(1)).value
+            value = term.at("weight").value
             return value if isinstance(value, int | float) else 1
 
         best = max(axis.items, key=weight, default=Node(None))

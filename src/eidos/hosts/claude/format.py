@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.hosts.access import Access, AccessRule, Decision, covers
@@ -55,8 +54,16 @@ class ClaudeCode(PageHost):
                 "The file starts with a byte-order mark, which can hide the agent from Claude "
                 "Code. Save it as UTF-8 without one."
             )
-            problem = Problem(Code.BYTE_ORDER_MARK, detail, severity="warning", line=1, column=1)
-            source.problems.append(replace(problem, replacement="", replaced=THE_MARK))
+            problem = Problem(
+                Code.BYTE_ORDER_MARK,
+                detail,
+                severity="warning",
+                line=1,
+                column=1,
+                replacement="",
+                replaced=THE_MARK,
+            )
+            source.problems.append(problem)
         if re.search(self.illegal, str(name_of(source))):
             source.reject(Code.BAD_HOST_NAME, TABLE["if_illegal"], header, "name")
         check_first_line(source, self.product)
@@ -85,10 +92,9 @@ class ClaudeCode(PageHost):
         return Access.of_lists(allow, deny, deny_keys=("disallowedTools",))
 
     def limits(self, own: Own) -> Iterator[AccessRule]:
-        names = names_in(own, "tools")
         # What names such as `Bash(git log:*)` are meant to allow. Under `tools` they do not.
         shut = AccessRule("*", Decision.DENY, ("tools",), is_binding=False, is_enforced=False)
-        patterned = {name: self.to_neutral(name)[0] for name in _with_patterns(names)}
+        patterned = {name: self.to_neutral(name)[0] for name in _with_patterns(own)}
         yield from dict.fromkeys(shut._replace(tool=tool) for tool in patterned.values())
         for name, tool in patterned.items():
             allowed = shut._replace(
@@ -105,7 +111,7 @@ class ClaudeCode(PageHost):
 
     def dead(self, own: Own) -> Faults:
         patterned: dict[str, str] = {}
-        for name in _with_patterns(names_in(own, "tools")):
+        for name in _with_patterns(own):
             patterned.setdefault(name.partition("(")[0], name)
         for tool, name in patterned.items():
             if tool not in self.abilities["delegate"]:  # That list binds under `claude --agent`.
@@ -222,7 +228,8 @@ def _shown(name: str) -> str:
     return quoted(without_secrets(name))
 
 
-def _with_patterns(names: list[str]) -> list[str]:
+def _with_patterns(own: Own) -> list[str]:
+    names = names_in(own, "tools")
     return [name for name in names if "(" in name and name.partition("(")[0] not in names]
 
 

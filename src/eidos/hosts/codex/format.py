@@ -61,7 +61,7 @@ class Codex(Host):
             "codex",
             text_of(root, "name") or role or stem(source),
             own,
-            source.file.placed(root.entries.get(PROMPT)),
+            source.placed(root, PROMPT),
             description=text_of(root, "description") or about,
             briefing=text_of(root, PROMPT),
             tools=self.policy(own).as_field(),
@@ -131,11 +131,11 @@ class Codex(Host):
         if set(table(own, "mcp_servers")) - set(_limited_servers(own)):
             job.note("Codex ignores mcp_servers here: an agent gets its parent's servers.")
         head = {"name": job.name, "description": job.description()}
-        plain = without(own, *_FIELDS)
+        plain = _without_null(without(own, *_FIELDS))
         body = job.body or f"You are {job.agent.name}."
         if not job.body:
             job.note(f"A prompt is required, so it is {quoted(body)}.")
-        return tomli_w.dumps(head | _without_null(plain) | {PROMPT: body}, multiline_strings=True)
+        return tomli_w.dumps(head | plain | {PROMPT: body}, multiline_strings=True)
 
 
 def _declared(source: SourceFile) -> tuple[str | None, object]:

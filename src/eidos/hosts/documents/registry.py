@@ -9,21 +9,23 @@ from eidos.hosts.tables import read_table
 from eidos.tree.tree import Tree
 
 FORMATS: dict[str, DocumentFormat] = {}
-_BY_NAME: dict[str, DocumentFormat] = {}
-_BY_ENDING: dict[str, DocumentFormat] = {}
-_BY_FOLDER: dict[str, DocumentFormat] = {}
-_STRAYS: dict[str, DocumentFormat] = {}
-"""Right in these folders, any other Markdown file may be a document that no host will find."""
-_PLACES = {"names": _BY_NAME, "endings": _BY_ENDING, "folders": _BY_FOLDER, "beside": _STRAYS}
-
 for name, facts in read_table(__file__).items():
     start = FORMATS[facts["like"]]._asdict() if "like" in facts else {}
     fields = start | {key: facts[key] for key in facts.keys() & DocumentFormat._fields}
     fields.update(kind=DocumentKind(fields["kind"]), facts=facts)
     FORMATS[name] = DocumentFormat(**fields)
-    for key, index in _PLACES.items():
-        index.update(dict.fromkeys(facts.get(key, ()), FORMATS[name]))
 
+
+def _by(key: str) -> dict[str, DocumentFormat]:
+    """Give the formats by each word that their entries have under a key."""
+    return {word: format for format in FORMATS.values() for word in format.facts.get(key, ())}
+
+
+_BY_NAME = _by("names")
+_BY_ENDING = _by("endings")
+_BY_FOLDER = _by("folders")
+_STRAYS = _by("beside")
+"""Right in these folders, any other Markdown file may be a document that no host will find."""
 _PACKAGE_SIGNS = (".claude-plugin", ".cursor-plugin", "agents", "skills")
 
 HOMES = frozenset(

@@ -80,7 +80,7 @@ class GeminiCli(PageHost):
         check_keys(source, header, self, source.reject, keys)
         if isinstance(name := own.get("name"), str) and not re.fullmatch(r"[a-z0-9_-]*", name):
             source.reject(Code.BAD_HOST_NAME, TABLE["if_illegal"], header, "name")
-        for tool in tool_names(header, "tools") or ():
+        for tool in tool_names(header, "tools"):
             is_known = tool == "*" or any(matches(other, tool) for other in TABLE["other_tools"])
             if self.to_neutral(tool)[0].startswith("gemini:") and not is_known:
                 # Most are Claude Code's names, in a file that was copied from there.

@@ -28,8 +28,8 @@ def fields_in(node: Node, problems: list[Problem]) -> dict[str, Any]:
     for key in fields.keys() & {"hosts", "output_schema", "metadata"}:
         fields[key] = node.entries[key].data  # Only their reader knows what is meant as text.
     for key, part in (("functions", "parameters"), ("examples", "output")):
-        for index, item in enumerate(node.entries[key].items if key in fields else ()):
-            if part in item.entries and isinstance(item.entries[part].value, dict | list):
+        for index, item in enumerate(node.at(key).items):
+            if isinstance(item.at(part).value, dict | list):
                 fields[key][index][part] = item.entries[part].data
     for key in _WRAPPED:
         if isinstance(fields.get(key), str):
@@ -40,16 +40,13 @@ def fields_in(node: Node, problems: list[Problem]) -> dict[str, Any]:
         keys = ("tools",) if tools is None else ("tools", "allow")
         detail = "has no value. Write [] for no tools, or remove the key for all of them."
         problems.append(node.place(Problem(Code.BLANK, detail, keys)))
-    if "accept_widening" in node.entries:
-        problems += _unknown_hosts(node)
-    return fields
-
-
-def _unknown_hosts(node: Node) -> Iterator[Problem]:
-    for host in node.entries["accept_widening"].entries:
+    for host in node.at("accept_widening").entries:
         if host not in CODING_HOSTS:
             detail = f"is no host. {choose_from(host, CODING_HOSTS)}"
-            yield node.place(Problem(Code.UNKNOWN_KEY, detail, ("accept_widening", host)))
+            problems.append(
+                node.place(Problem(Code.UNKNOWN_KEY, detail, ("accept_widening", host)))
+            )
+    return fields
 
 
 def fit_of_keys(keys: Collection[str]) -> Fit:

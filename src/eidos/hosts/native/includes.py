@@ -38,7 +38,8 @@ class Shared:
         """Take in the files that a node of the last file in `chain` includes."""
         for keys, name in _named(node):
             path = beside(chain[-1], name)
-            found = [replace(p, keys=keys) for p in [self.tree.outside(path, _SUFFIXES)] if p]
+            outside = self.tree.outside(path, _SUFFIXES)
+            found = [replace(outside, keys=keys)] if outside else []
             is_sealed = any(p.code is not Code.UNREADABLE for p in errors_in(found))
             if not is_sealed and (fault := _fault(name, path, chain, self.tree)):
                 found = [*(p for p in found if p.severity == "warning"), Problem(*fault, keys)]
@@ -72,14 +73,14 @@ class Shared:
             detail = "An included file is a mapping with `constraints`, `briefing` or both."
             source.error(Code.WRONG_TYPE, detail, node)
             return
-        for key in (key for key in node.entries if key not in (*SHARED_KEYS, "description")):
+        for key in without(node.entries, *SHARED_KEYS, "description"):
             if key in ("name", "id"):
                 detail = "is ignored: a file that is included is not an agent. Remove it."
                 source.warn(Code.UNKNOWN_KEY, detail, node, key)
             else:
                 fix = did_you_mean(key, SHARED_KEYS, "Only constraints and a briefing are shared.")
                 source.error(Code.UNKNOWN_KEY, f"cannot be included. {fix}", node, key)
-        fields = {key: node.text.get(key) for key in ("constraints", "briefing")}
+        fields = {key: node.at(key).text for key in ("constraints", "briefing")}
         try:
             shared = AgentDescriptor.model_validate({"name": "shared", **fields})
         except AgentValidationError as error:
@@ -88,7 +89,7 @@ class Shared:
             for index, rule in enumerate(shared.constraints):
                 written = node.nearest(("constraints", index, "description"))
                 self.constraints.append((rule, source.file.placed(written, rule.description)))
-            self.texts.append(source.file.placed(node.entries.get("briefing"), shared.briefing))
+            self.texts.append(source.file.placed(node.at("briefing"), shared.briefing))
 
 
 def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) -> DescriptorDraft:
@@ -102,7 +103,7 @@ def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) ->
     shared.gather(node, (source.path,))
     source.problems += shared.problems
     fields = without(draft.fields, "include")
-    texts = dict(draft.texts)
+    texts: dict[Keys, PlacedText] = {}
     draft = replace(draft, fields=fields, texts=texts)
     if errors_in(shared.problems):
         return draft
@@ -119,7 +120,7 @@ def with_included(draft: DescriptorDraft, source: SourceFile, common: Shared) ->
         for index, (_, placed) in enumerate(shared.constraints, len(rules)):
             texts["constraints", index, "description"] = placed
     if any(part.text for part in shared.texts) and isinstance(text, str | None):
-        own = texts.get(("briefing",)) or source.file.placed(node.entries.get("briefing"))
+        own = source.placed(node, "briefing")
         texts["briefing",] = briefing = PlacedText.join([*shared.texts, own], "\n\n")
         fields["briefing"] = briefing.text
     return draft

@@ -31,12 +31,9 @@ class OpenCode(Host):
         if source.suffix in JSON:
             return Fit.SURE if source.path.stem == "opencode" and _configured(source) else Fit.NO
         header = header_of(source)
-        maps = [
-            header.entries[key].entries for key in ("permission", "tools") if key in header.entries
-        ]
-        if (text_of(header, "mode") in self.keys.choices["mode"] or any(maps)) and not is_document(
-            header
-        ):
+        has_rules = header.at("permission").entries or header.at("tools").entries
+        has_mode = text_of(header, "mode") in self.keys.choices["mode"]
+        if (has_rules or has_mode) and not is_document(header):
             return Fit.SURE
         is_at_home = ".opencode" in source.path.absolute().parts and not source.path.stem.isupper()
         has_keys = header.entries.keys() & {"description", "tools", "permissions"}
@@ -146,8 +143,8 @@ def _path_id(path: Path) -> str:
 
 
 def _configured(source: SourceFile) -> dict[str, Node]:
-    root = source.documents[0].entries
-    return (root.get("agent") or root.get("agents") or Node({})).entries
+    root = source.documents[0]
+    return root.entries.get("agent", root.at("agents")).entries
 
 
 def _is_beyond_repair(source: SourceFile) -> bool:

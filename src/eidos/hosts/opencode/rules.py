@@ -176,7 +176,7 @@ def _limit_of(rules: Rules, name: str, keys: Words) -> Rules:
     key = next((key for key in keys if effects(rules, key) != _ALLOWED), keys[0])
     first, *rest = (rule._replace(tool=name) for rule in _deciding(rules, key))
     if rest:
-        shown = ((without_secrets(rule.pattern or ""), rule.decision) for rule in (first, *rest))
+        shown = ((without_secrets(rule.pattern), rule.decision) for rule in (first, *rest))
         patterns = (f"{quoted(pattern)}: {decision}" for pattern, decision in shown)
         first = first._replace(limit=f"{key} has {', '.join(patterns)}")
     elif first.decision < Decision.ALLOW:
