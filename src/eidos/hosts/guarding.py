@@ -48,7 +48,9 @@ def with_own_hook(agent: AgentDescriptor, host: Host, name: str) -> AgentDescrip
         return agent
     own = agent.to_dict().get("hosts", {}).get(host.name, {})
     item = _filled(host.guard["own_item"], f"{host.name} {name}")
-    others = [hook for hook in table(own, "hooks").get(event, ()) if SCRIPT not in str(hook)]
+    written = table(own, "hooks").get(event) or []
+    hooks = written if isinstance(written, list) else [written]
+    others = [hook for hook in hooks if SCRIPT not in str(hook)]
     own["hooks"] = {**table(own, "hooks"), event: [item, *others]}
     return agent.replace(hosts={**agent.hosts, host.name: own})
 

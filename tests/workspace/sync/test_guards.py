@@ -193,3 +193,13 @@ def test_coverage_shows_the_users_own_denial(cli, write):
     write(".claude/settings.json", '{"permissions": {"deny": [\n"Bash(git push:*)"]}}')
     [rule] = cli("coverage", "--json").json
     assert (rule["reaches"], rule["guards"]) == (["claude"], [".claude/settings.json:2"])
+
+
+@pytest.mark.parametrize(("written", "kept"), [("null", 0), ("{type: command, bash: ./mine}", 1)])
+def test_an_agents_own_hook_that_is_in_no_list_is_kept_beside_the_guards(cli, write, written, kept):
+    write(
+        "agents/clerk.yaml", f"{AGENT}hosts:\n  copilot:\n    hooks:\n      preToolUse: {written}"
+    )
+    assert cli("build", "agents", "--target", "copilot").status == 0
+    text = Path(".github/agents/clerk.agent.md").read_text()
+    assert (text.count(".eidos-guard.py copilot clerk"), text.count("./mine")) == (1, kept)
