@@ -1,8 +1,11 @@
+import json
 import shlex
 from pathlib import Path
 
 import pytest
 import yaml
+
+from eidos.workspace import check
 
 ROOT = Path(__file__).parents[3]
 
@@ -91,3 +94,10 @@ def test_the_pre_commit_hooks_pass_when_built_and_fail_on_a_fault(cli, write):
     assert [cli(*shlex.split(hook["entry"])[1:]).status for hook in hooks] == [0, 0]
     write("agents/a.yaml", "name: a\ntools: [raed]")
     assert [cli(*shlex.split(hook["entry"])[1:]).status for hook in hooks] == [1, 1]
+
+
+def test_examples_count_towards_a_large_prompt(write):
+    examples = [{"input": f"Task {n}.", "output": "Done so. " * 100} for n in range(8)]
+    path = write("a.json", json.dumps({"name": "a", "examples": examples}))
+    assert check(path) == []
+    assert [problem.rule for problem in check(path, max_prompt=5000)] == ["large-prompt"]

@@ -30,10 +30,8 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
 
 def _rough_size(agent: AgentDescriptor) -> int:
     """A generous guess at the prompt's length, which spares most agents a render."""
-    texts = [capability.description or "" for capability in agent.capabilities]
-    texts += (goal.description for goal in agent.goals)
-    texts += (constraint.description for constraint in agent.constraints)
-    return len(agent.briefing or "") + sum(len(text) + 200 for text in texts) + 3000
+    items = len(agent.capabilities) + len(agent.goals) + len(agent.constraints)
+    return len(str(agent.to_dict())) + 200 * items + 3000
 
 
 RULE: Rule = Rule(
