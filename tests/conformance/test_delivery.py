@@ -66,7 +66,11 @@ def test_each_agent_is_told_what_eidos_says(host, seed, tmp_path, write, cli):
     project = Project(tree_of(), [Path()])
     view = views_of(project)[host]
     agents = {a.agent.id: a for file in project.agent_files for a in file.agents if a.host == host}
-    expected = {name: marks(view.told(agent)) for name, agent in agents.items()}
+    need = view.host.subagents_need
+    expected = {
+        name: marks(view.deliveries if not need or a.agent.hosts.get(host, {}).get(need) else [])
+        for name, a in agents.items()
+    }
     seen = observe(host, tmp_path, list(agents)) | observe(host, tmp_path, [None], as_main=True)
     sent = {name: set(re.findall(r"TOLD-\d+-\w+", found.request)) for name, found in seen.items()}
     assert sent == expected | {None: marks(view.deliveries)}

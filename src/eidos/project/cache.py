@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from eidos.errors import EidosError
+from eidos.fingerprints import fingerprint
 from eidos.folders import cache_folder
 from eidos.problems import Code, Problem
 from eidos.tree.tree import Tree
@@ -25,7 +26,7 @@ class ProjectCache:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._path = cache_folder() / "checks" / f"{_digest(str(tree.root))[:32]}.bin"
+        self._path = cache_folder() / "checks" / f"{fingerprint(str(tree.root))[:32]}.bin"
         self._code = _code_version()
         self._run: tuple[Any, ...] = ()
         self._documents: dict[str, tuple[str, dict[str, Any]]] = {}
@@ -36,7 +37,7 @@ class ProjectCache:
 
     def results_of(self, name: str, *texts: str) -> dict[str, Any]:
         """Give the plain data that is kept for a document with these texts, to be added to."""
-        digest = _digest(*texts)
+        digest = fingerprint(*texts)
         if self._documents.get(name, ("",))[0] != digest:
             self._documents[name] = digest, {}
         return self._documents[name][1]
@@ -74,10 +75,6 @@ def unpacked(rows: list[tuple[Any, ...]]) -> list[Problem]:
     return [Problem(Code(code), *rest) for code, *rest in rows]
 
 
-def _digest(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()
-
-
 def _code_version() -> bytes:
     """Give what changes when Python does, or a file of Eidos, or the packages beside it."""
     package = Path(__file__).parents[1]
@@ -86,4 +83,4 @@ def _code_version() -> bytes:
         children[:] = sorted(set(children) - {"__pycache__"})
         for status in (os.stat(os.path.join(folder, name)) for name in sorted(files)):
             stamps.append(f"{status.st_mtime_ns} {status.st_size}")
-    return _digest(*stamps).encode()
+    return fingerprint(*stamps).encode()

@@ -1,7 +1,7 @@
 """`Document`: what a model is told to read, with its host, kind, header and body."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -42,14 +42,36 @@ class Document:
         return self.format.kind
 
     @property
+    def is_memory(self) -> bool:
+        """Whether it is `AGENTS.md` or the like."""
+        return self.kind is DocumentKind.MEMORY
+
+    @property
+    def is_instructions(self) -> bool:
+        """Whether it is that, or a rule file."""
+        return self.is_memory or self.kind is DocumentKind.RULES
+
+    @property
+    def is_skill(self) -> bool:
+        """Whether it is a `SKILL.md`."""
+        return self.kind is DocumentKind.SKILL
+
+    @property
+    def is_invocable(self) -> bool:
+        """Whether it is a skill or a command."""
+        return self.is_skill or self.kind is DocumentKind.COMMAND
+
+    @property
     def coding_host(self) -> str | None:
         """The coding host that it is written for, if there is just one."""
         return self.format.host if self.format.host in CODING_HOSTS else None
 
     @property
     def name(self) -> str:
-        """What its path calls it."""
-        return name_of(self.path, self.kind)
+        """A skill's folder, or else its file's name without the ending."""
+        if self.is_skill:
+            return self.path.absolute().parent.name
+        return re.sub(r"\.(?:prompt|instructions|agent)$", "", self.path.stem)
 
     @cached_property
     def text(self) -> str:
@@ -126,6 +148,11 @@ class LoadedAgent(Document):
         return str(self.format.host)
 
     @property
+    def is_descriptor(self) -> bool:
+        """Whether its file is in Eidos's own format."""
+        return self.host == "eidos"
+
+    @property
     def namespace(self) -> str | None:
         """The plugin that it belongs to. Its host calls it `NAMESPACE:NAME`."""
         return next((str(own[PLUGIN]) for own in self.agent.hosts.values() if PLUGIN in own), None)
@@ -189,18 +216,11 @@ class LoadedFile:
         return tuple(found for found in self.documents if isinstance(found, LoadedAgent))
 
 
-def name_of(path: Path, kind: DocumentKind) -> str:
-    """Give a skill's folder, or else a file's name without its ending."""
-    if kind is DocumentKind.SKILL:
-        return path.absolute().parent.name
-    return re.sub(r"\.(?:prompt|instructions|agent)$", "", path.stem)
+def documents_in(files: Iterable[LoadedFile]) -> list[Document]:
+    """List the documents of some files."""
+    return [document for file in files for document in file.documents]
 
 
-def prompt_of(
-    agent: AgentDescriptor, draft: DescriptorDraft, file: FileText
-) -> Iterator[PlacedText]:
-    """Give an agent's goals, constraints and briefing, each with its place."""
-    for key in ("goals", "constraints"):
-        for index, item in enumerate(getattr(agent, key)):
-            yield draft.written(file, (key, index, "description"), item.description)
-    yield draft.written(file, ("briefing",), agent.briefing or "")
+def agents_in(files: Iterable[LoadedFile]) -> list[LoadedAgent]:
+    """List the agents of some files."""
+    return [loaded for file in files for loaded in file.agents]

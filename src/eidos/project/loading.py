@@ -8,7 +8,7 @@ from eidos.descriptor.agent import AgentDescriptor
 from eidos.errors import AgentValidationError, EidosWarning
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.documents import LoadedFile
-from eidos.project.project import Project
+from eidos.project.project import NO_AGENTS, Project
 from eidos.project.roots import paths_in, trees_at
 from eidos.tree.tree import AnyPath
 
@@ -21,8 +21,7 @@ def load(path: AnyPath, *, host: str | None = None, confine: bool = True) -> Age
     if agents:
         detail = f"This holds {len(agents)} agents, not one. Use load_all(), or name one's file."
         raise AgentValidationError([Problem(Code.INVALID_VALUE, detail, path=os.fspath(path))])
-    detail = "No agent file was found in this folder. Name a file, or start with `eidos init`."
-    raise AgentValidationError([Problem(Code.NO_AGENTS, detail, path=os.fspath(path))])
+    raise AgentValidationError([Problem(Code.NO_AGENTS, NO_AGENTS, path=os.fspath(path))])
 
 
 def load_all(

@@ -17,7 +17,7 @@ from eidos.problems import Code, Problem
 from eidos.project import candidates
 from eidos.project.agent_files import Certainty, certainty_of, read_agent_file
 from eidos.project.builds import Builds
-from eidos.project.documents import Document, LoadedAgent, LoadedFile
+from eidos.project.documents import Document, LoadedAgent, LoadedFile, agents_in, documents_in
 from eidos.project.reading import as_doubtful, file_of, read_configuration, read_document
 from eidos.project.references.paths import paths_in_text
 from eidos.project.roots import lies_in, settings_in
@@ -25,6 +25,8 @@ from eidos.project.settings import Settings
 from eidos.project.settings_file import SettingsFile, nearest_settings
 from eidos.tree.ignoring import verdict
 from eidos.tree.tree import AnyPath, Tree
+
+NO_AGENTS = "No agent file was found in this folder. Name a file, or start with `eidos init`."
 
 
 class Project:
@@ -63,7 +65,7 @@ class Project:
     def agent_files(self) -> list[LoadedFile]:
         """Every file of agents, with the hosts' copies."""
         others = set(self.document_paths)
-        for (settings,) in (file.documents for file in self.configuration_files):
+        for settings in documents_in(self.configuration_files):
             if settings.header.entries.keys().isdisjoint(settings.format.facts.get("agents", ())):
                 others.add(settings.path)
         return [file for file in self.read_agent_files(copies=True) if file.path not in others]
@@ -71,14 +73,18 @@ class Project:
     @cached_property
     def agents(self) -> list[LoadedAgent]:
         """The agents in the order of their files, without the copies that hosts run."""
-        return [
-            loaded for file in self.agent_files if not self.is_live(file) for loaded in file.agents
-        ]
+        return agents_in(file for file in self.agent_files if not self.is_live(file))
 
     @cached_property
     def live_files(self) -> list[LoadedFile]:
         """The hosts' files, where the source is descriptors."""
         return [file for file in self.agent_files if self.is_live(file)]
+
+    @cached_property
+    def host_agents(self) -> list[LoadedAgent]:
+        """The agents that are in a coding host's format, sources first."""
+        agents = self.agents + agents_in(self.live_files)
+        return [loaded for loaded in agents if loaded.coding_host]
 
     @cached_property
     def document_files(self) -> list[LoadedFile]:
@@ -87,10 +93,9 @@ class Project:
 
     def pages_of(self, skill: Document) -> Iterator[Document]:
         """Read the Markdown files in a skill's folder that it names, and so has the agent read."""
-        home = os.path.dirname(self.tree.whole(skill.path))
         names = {name for name, _ in paths_in_text(skill.text) if name.endswith(".md")}
         for path in self._scan(skill.path.parent, sorted(map(os.path.normpath, names))):
-            if lies_in(path, Path(home)) and path not in self.document_paths:
+            if lies_in(path, skill.path.parent) and path not in self.document_paths:
                 yield from read_document(path, documents.FORMATS["prompt"], self.tree).documents
 
     @cached_property
@@ -110,8 +115,7 @@ class Project:
     @cached_property
     def documents(self) -> list[Document]:
         """Every document, agents first."""
-        files = (*self.agent_files, *self.document_files, *self.configuration_files)
-        return [document for file in files for document in file.documents]
+        return documents_in((*self.agent_files, *self.document_files, *self.configuration_files))
 
     @cached_property
     def document_paths(self) -> dict[Path, DocumentFormat]:
@@ -121,13 +125,9 @@ class Project:
         for file in {project.settings_at(self.paths[0]) for project in (self, self.gate)}:
             if file and (patterns := "\n".join(file.names("prompts"))):
                 home = file.path.parent
-                prompts = (home / name for name in self.listing(home) if verdict(patterns, name))
-                ours = (
-                    path
-                    for path in prompts
-                    if lies_in(path, *self.paths, self.out or self.paths[0])
-                )
-                formats |= dict.fromkeys(ours, documents.FORMATS["prompt"])
+                for path in (home / name for name in self.listing(home) if verdict(patterns, name)):
+                    if lies_in(path, *self.paths, self.out or self.paths[0]):
+                        formats[path] = documents.FORMATS["prompt"]
         by_file: dict[str, tuple[Path, DocumentFormat]] = {}
         for path in sorted(formats, key=self._is_linked):
             if (format := formats[path]) and not self._forced:
@@ -175,8 +175,7 @@ class Project:
                 is_found = is_found or seen[real]
             yield from unread
             if not is_found and given in self.paths and not below:
-                detail = "No agent file was found in this folder. Name a file, or start with"
-                yield file_of(given, [Problem(Code.NO_AGENTS, f"{detail} `eidos init`.")])
+                yield file_of(given, [Problem(Code.NO_AGENTS, NO_AGENTS)])
 
     def agent_paths(self, given: Path) -> list[Path]:
         """List the files at a path that may hold agents."""
@@ -190,13 +189,9 @@ class Project:
         """List the files below a folder, but for dependencies and fixtures, folder by folder."""
         whole = Path(self.tree.whole(folder))
         if whole not in self._listings:
-            steps = (name.rpartition("/") for name in self.tree.files(whole))
-            kept = sorted(
-                (home.split("/"), name)
-                for home, _, name in steps
-                if not candidates.is_foreign(home)
-            )
-            self._listings[whole] = ["/".join((*home, name)).lstrip("/") for home, name in kept]
+            homes = {name: name.rpartition("/")[0] for name in self.tree.files(whole)}
+            kept = (name for name in homes if not candidates.is_foreign(homes[name]))
+            self._listings[whole] = sorted(kept, key=lambda name: (homes[name].split("/"), name))
         return self._listings[whole]
 
     def files_under(self, folder: Path, endings: tuple[str, ...]) -> Iterator[Path]:
@@ -240,8 +235,8 @@ class Project:
 
     def _found(self, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
         """Give the files that were named, and those of a kind in the folders and under `out`."""
-        is_out_apart = self.out and not lies_in(self.out, *self.paths)
-        for given in [*self.paths, self.out] if self.out and is_out_apart else self.paths:
+        apart = [self.out] if self.out and not lies_in(self.out, *self.paths) else []
+        for given in self.paths + apart:
             if self.tree.is_folder(given):
                 yield from self._scan(given, filter(is_wanted, self.listing(given)))
             else:

@@ -16,7 +16,7 @@ from eidos.hosts.opencode.prompt_files import with_prompt_files
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.problems import Code, Problem, errors_in
-from eidos.project.documents import Document, LoadedAgent, LoadedFile, prompt_of
+from eidos.project.documents import Document, LoadedAgent, LoadedFile
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
@@ -114,7 +114,13 @@ def _agent(draft: DescriptorDraft, source: SourceFile, host: Host) -> LoadedAgen
         own = (draft.fields.get("hosts") or {}).get(host.name, {})
         draft.fields["hosts"] = {host.name: {REJECTED: True, **own}}
     agent = _as_it_runs(AgentDescriptor.model_validate(draft.fields), host)
-    body = PlacedText.join(prompt_of(agent, draft, source.file), "\n\n")
+    declared = (
+        draft.written(source.file, (key, index, "description"), item.description)
+        for key in ("goals", "constraints")
+        for index, item in enumerate(getattr(agent, key))
+    )
+    briefing = draft.written(source.file, ("briefing",), agent.briefing or "")
+    body = PlacedText.join((*declared, briefing), "\n\n")
     format = DocumentFormat(DocumentKind.AGENT, host.name)
     return LoadedAgent(source.path, format, source.file, draft.node, body, agent, draft)
 
@@ -131,7 +137,7 @@ def _matters(problem: Problem, document: Document) -> bool:
     """Tell whether a fault of the file makes any difference to the document's host."""
     format, header = document.format, document.header
     if problem.code is Code.EMPTY_FILE:
-        return format.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
+        return document.is_invocable
     if problem.code not in _OF_THE_HEADER or document.path.suffix.lower() in TOML:
         return True
     if problem.code is Code.LOOSE_FRONT_MATTER:

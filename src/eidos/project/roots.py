@@ -1,5 +1,6 @@
 """Where the project around a path begins, and which file holds its settings."""
 
+import functools
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -42,22 +43,20 @@ def likely_root(folder: Path) -> Path:
 
 def trees_at(paths: Iterable[Path], *, confine: bool = True) -> list[tuple[Tree, list[Path]]]:
     """Sort paths by the project that each lies in."""
-    trees: dict[Path, Tree] = {}
-    homes = {}
+    opened = functools.cache(tree_of)
+    trees = {}
     for path in paths:
         if "\0" in str(path):
             raise EidosError(f"{quoted(str(path))} is not a path. Delete its NUL character.")
-        homes[path] = folder = path if os.path.isdir(path) else path.parent
-        if folder not in trees:
-            trees[folder] = tree_of(folder, confine=confine)
+        trees[path] = opened(path if os.path.isdir(path) else path.parent, confine=confine)
     by_root = {tree.root: tree for tree in trees.values()}
-    found: dict[Path, list[Path]] = {}
-    for path, folder in homes.items():
-        root = trees[folder].root
-        if not trees[folder].kind(root / ".git"):  # It may be part of another that was named.
+    found: dict[Tree, list[Path]] = {}
+    for path, tree in trees.items():
+        root = tree.root
+        if not tree.kind(root / ".git"):  # It may be part of another that was named.
             root = next((above for above in reversed(root.parents) if above in by_root), root)
-        found.setdefault(root, []).append(path)
-    return [(by_root[root], own) for root, own in found.items()]
+        found.setdefault(by_root[root], []).append(path)
+    return list(found.items())
 
 
 def settings_in(folder: Path, tree: Tree) -> Path | None:

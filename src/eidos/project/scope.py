@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.grouping import by_key
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.registry import HOSTS
 from eidos.phrasing import quoted
@@ -37,10 +38,11 @@ def namesakes(
 ) -> Iterator[tuple[Path, str]]:
     """List each of a project's files that answers to another's name, with a sentence on that."""
     host = HOSTS[target]
-    groups: dict[tuple[str, str], dict[Path, None]] = {}
-    for path, agent in files:
-        groups.setdefault(("id", agent.id), {})[path] = None
-        groups.setdefault(("name", host.called(agent)), {})[path] = None
+    groups = by_key(
+        (key, path)
+        for path, agent in files
+        for key in (("id", agent.id), ("name", host.called(agent)))
+    )
     told: set[Path] = set()
     for (_, name), paths in groups.items():
         for path in paths:

@@ -19,12 +19,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.documents.registry import FORMATS
 from eidos.hosts.host import TEXT, Host
 from eidos.hosts.source import beside
 from eidos.hosts.tables import Own
-from eidos.project.documents import Document
+from eidos.project.documents import Document, documents_in
 from eidos.project.project import Project
 from eidos.project.reading import read_document
 from eidos.project.roots import from_here
@@ -61,7 +60,7 @@ class Loader:
 
     def __init__(self, project: Project, host: Host, setting: Callable[[str], list[Any]]) -> None:
         self._project, self._tree, self._host, self._setting = project, project.tree, host, setting
-        texts = [found for file in project.document_files for found in file.documents]
+        texts = documents_in(project.document_files)
         self._documents = {self._tree.real(found.path): found for found in texts}
         self.deliveries: dict[str, Delivery] = {}
         """By the real path of each file."""
@@ -71,10 +70,7 @@ class Loader:
         for source in host.loads:
             self._load(source, sorted({"", *homes}) if source.get("nested") else [""])
         for real, found in self._documents.items():
-            if found.format.host == host.name and found.kind in (
-                DocumentKind.SKILL,
-                DocumentKind.COMMAND,
-            ):
+            if found.format.host == host.name and found.is_invocable:
                 self.deliveries[real] = Delivery(found, "request")
 
     def _load(self, source: Own, homes: list[str]) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.host import Host
 from eidos.hosts.registry import host_of
 from eidos.hosts.tables import values_at
@@ -40,7 +39,7 @@ def programs_in(document: Document) -> list[Program]:
     found = list(_in_keys(document, document.header, host))
     for name, own in document.header.at("hosts").entries.items():  # A descriptor's.
         found += _in_keys(document, own, host_of(name))
-    if document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND) and host.inline_shell:
+    if document.is_invocable and host.inline_shell:
         for match in document.search(re.compile(host.inline_shell)):
             found.append(Program("inline", "", match[1], document.body.place(*match.span(1))))
     return found

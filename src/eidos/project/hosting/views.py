@@ -7,14 +7,13 @@ from typing import Any
 
 from eidos.hosts.access import Access, AccessRule, Decision
 from eidos.hosts.approvals import approvals
-from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.documents.settings import SETTINGS
 from eidos.hosts.hooks import SCRIPT, hooked_tools
 from eidos.hosts.host import REJECTED, Host
 from eidos.hosts.permissions.declared import guard_rules
 from eidos.hosts.registry import HOSTS
 from eidos.hosts.tables import values_at
-from eidos.project.documents import Document, LoadedAgent
+from eidos.project.documents import Document, LoadedAgent, documents_in
 from eidos.project.hosting.delivery import Delivery, Loader
 from eidos.project.project import Project
 from eidos.project.scope import home_root
@@ -25,10 +24,9 @@ class HostView:
 
     def __init__(self, project: Project, host: Host) -> None:
         self.project, self.host, self.name = project, host, host.name
-        files = (found for file in project.configuration_files for found in file.documents)
         self.settings = [
             file
-            for file in files
+            for file in documents_in(project.configuration_files)
             if file.format.host == host.name
             if SETTINGS.fullmatch(project.tree.within(file.path) or "")
         ]
@@ -86,12 +84,10 @@ class HostView:
         """What the main agent is told."""
         return list(self.loader.deliveries.values())
 
-    def told(self, agent: LoadedAgent) -> list[Delivery]:
-        """List what a sub-agent is told, beside its own prompt."""
-        own, need = agent.agent.hosts.get(self.name, {}), self.host.subagents_need
-        if own.get(self.host.subagents_lack_if) or (need and not own.get(need)):
-            return [found for found in self.deliveries if found.document.kind is DocumentKind.SKILL]
-        return self.deliveries
+    @cached_property
+    def always_told(self) -> list[Document]:
+        """The documents that the main agent gets in every session."""
+        return [found.document for found in self.deliveries if found.when == "always"]
 
     def delivery_of(self, document: Document) -> Delivery | None:
         """Find how a document reaches the main agent, if it does."""
@@ -102,7 +98,7 @@ class HostView:
         if not isinstance(document, LoadedAgent):
             found = self.delivery_of(document)
             return found is not None and line <= found.last_line
-        if document.host == "eidos":
+        if document.is_descriptor:
             settings = self.project.settings
             return self.name in settings.only.get(document.agent.id, settings.targets)
         if document.host in self.host.borrows:

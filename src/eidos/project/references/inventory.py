@@ -10,15 +10,14 @@ from pathlib import Path
 
 from eidos.grouping import by_key
 from eidos.hosts.claude.plugins import plugin_of
-from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.source import known_as
 from eidos.project.agent_files import TEMPLATE
-from eidos.project.documents import Document, LoadedAgent
+from eidos.project.documents import Document, LoadedAgent, agents_in, documents_in
 from eidos.project.project import Project
 from eidos.project.references.history import History
 from eidos.project.references.name_index import NameIndex
 from eidos.project.references.paths import PathIndex
-from eidos.project.roots import likely_root
+from eidos.project.roots import lies_in, likely_root
 from eidos.tree.tree import AnyPath
 
 
@@ -68,9 +67,12 @@ class Inventory:
         """Every skill and command, under the name that its path gives it."""
         return by_key((skill.name.casefold(), skill) for skill in self._skills)
 
+    def is_of_another_plugin(self, name: str) -> bool:
+        """Tell whether a name has a prefix that is none of this repository's plugins."""
+        return ":" in name and name.partition(":")[0] not in self._plugins
+
     @cached_property
-    def plugins(self) -> set[str]:
-        """The names of its plugins. A name with any other prefix is defined elsewhere."""
+    def _plugins(self) -> set[str]:
         of_skills = (plugin_of(skill.path, self.tree) for skill in self._skills)
         of_agents = (loaded.namespace for agents in self.agents.values() for loaded in agents)
         return {found[0] for found in of_skills if found} | set(filter(None, of_agents))
@@ -98,7 +100,7 @@ class Inventory:
 
     def may_exist(self, path: AnyPath) -> bool:
         """Tell whether a path exists, or lies in a submodule that is not checked out."""
-        return self.exists(path) or any(Path(path).is_relative_to(s) for s in self._submodules)
+        return self.exists(path) or lies_in(path, *self._submodules)
 
     def is_ignored(self, path: Path) -> bool:
         """Tell whether Git ignores a path, which is then made on each machine."""
@@ -129,8 +131,7 @@ class Inventory:
 
     @cached_property
     def _skills(self) -> list[Document]:
-        documents = (found for file in self.whole.document_files for found in file.documents)
-        return [d for d in documents if d.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)]
+        return [found for found in documents_in(self.whole.document_files) if found.is_invocable]
 
     @cached_property
     def _renamed_skills(self) -> dict[str, list[Document]]:
@@ -143,7 +144,7 @@ def _bare(name: str) -> str:
 
 
 def _by_name(project: Project) -> dict[str, list[LoadedAgent]]:
-    agents = (loaded for file in project.agent_files for loaded in file.agents)
+    agents = agents_in(project.agent_files)
     return by_key((name, loaded) for loaded in agents for name in _names(loaded))
 
 

@@ -52,7 +52,7 @@ def _endings(name: str) -> Iterator[str]:
     return ("-".join(words[count:]) for count in range(len(words)))
 
 
-def _keys(name: str) -> Iterator[int]:
+def _keys(name: str) -> set[int]:
     """The name, whole and less each letter. A slip shares one of these with what was meant."""
     name = name.casefold()[:80]
-    yield from {hash(name[:index] + name[index + 1 :]) for index in range(len(name) + 1)}
+    return {hash(name[:index] + name[index + 1 :]) for index in range(len(name) + 1)}

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from eidos.grouping import by_key
@@ -64,12 +64,9 @@ class PathIndex:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        paths = (*self.files, *sorted(self._folders()))
-        return dict(by_key((path.rpartition("/")[2], path) for path in paths))
-
-    def _folders(self) -> Iterator[str]:
-        seen = {""}
+        folders = {""}
         for path in self.files:
-            while (path := path.rpartition("/")[0]) not in seen:
-                seen.add(path)
-                yield path
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        paths = (*self.files, *sorted(folders - {""}))
+        return dict(by_key((path.rpartition("/")[2], path) for path in paths))

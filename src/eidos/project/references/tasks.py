@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 _TARGETS = re.compile(r"(?m)^([^\s:=#][^:=#\n]*)::?(?![:=])")
@@ -21,19 +21,16 @@ class TaskRunner(NamedTuple):
     """Gives the names in one file. A `*` in one stands for any text."""
 
 
-def _keys(parse: Callable[[str], Any], *path: str) -> Callable[[str], Iterable[str]]:
-    def read(text: str) -> Iterable[str]:
-        try:
-            data = parse(text)
-        except (ValueError, RecursionError):
-            return ["*"]
-        with suppress(TypeError, KeyError):
-            for key in path:
-                data = data[key]
-            return list(map(str, data))
+def _keys(parse: Callable[[str], Any], path: str, text: str) -> Iterable[str]:
+    try:
+        data = parse(text)
+        for key in path.split("."):
+            data = data[key]
+        return list(map(str, data))
+    except (ValueError, RecursionError):
+        return ["*"]
+    except (TypeError, KeyError):
         return []
-
-    return read
 
 
 def _targets(text: str) -> Iterable[str]:
@@ -41,14 +38,14 @@ def _targets(text: str) -> Iterable[str]:
     return re.sub(r"%|\$[({][^)}]*[)}]+", "*", " ".join(lines)).split()
 
 
-SCRIPTS = TaskRunner("script", r"package\.json", _keys(json.loads, "scripts"))
+SCRIPTS = TaskRunner("script", r"package\.json", partial(_keys, json.loads, "scripts"))
 RUNNERS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), SCRIPTS),
     "make": TaskRunner("target", r"(?i:(?:gnu)?makefile)(?:\..+)?|.+\.(?:mk|make)", _targets),
     "just": TaskRunner("recipe", r"(?i:\.?justfile)|.+\.just", _RECIPE.findall),
-    "poe": TaskRunner("task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "poe", "tasks")),
+    "poe": TaskRunner("task", r"pyproject\.toml", partial(_keys, tomllib.loads, "tool.poe.tasks")),
     "task": TaskRunner(
-        "task", r"pyproject\.toml", _keys(tomllib.loads, "tool", "taskipy", "tasks")
+        "task", r"pyproject\.toml", partial(_keys, tomllib.loads, "tool.taskipy.tasks")
     ),
 }
 

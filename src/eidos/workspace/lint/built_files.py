@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.problems import Code, Problem
 from eidos.project.documents import LoadedAgent, LoadedFile
 from eidos.project.project import Project
@@ -20,7 +19,7 @@ _OF_THE_FILE = (
 
 def faults(file: LoadedFile, project: Project) -> list[Problem]:
     """List the faults of a host's file that are not its descriptor's to report."""
-    if any(loaded.host not in CODING_HOSTS for loaded in file.agents):
+    if not all(loaded.coding_host for loaded in file.agents):
         return []  # What a card lacks is its descriptor's to give, and a build says so.
     moot = [Code.NOT_CARRIED, Code.NO_AGENTS]
     if project.builds.is_as_built(file):

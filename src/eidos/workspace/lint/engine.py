@@ -4,10 +4,9 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from eidos.hosts.documents.format import DocumentKind
 from eidos.problems import Code, Problem, codes_named
 from eidos.project.cache import ProjectCache, packed, unpacked
-from eidos.project.documents import Document, LoadedAgent, LoadedFile
+from eidos.project.documents import Document, LoadedAgent, LoadedFile, documents_in
 from eidos.project.project import Project
 from eidos.project.references.inventory import Inventory
 from eidos.project.roots import lies_in
@@ -58,9 +57,9 @@ def findings(
 
 def _with_pages(files: list[LoadedFile], around: Inventory) -> Iterator[tuple[Document, bool]]:
     """Give each document, and the pages of the project's own skills, whose references count too."""
-    for document in (document for file in files for document in file.documents):
+    for document in documents_in(files):
         yield document, False
-        if document.kind is DocumentKind.SKILL and Origin(document, around).is_resident:
+        if document.is_skill and Origin(document, around).is_resident:
             yield from ((page, True) for page in around.project.pages_of(document))
 
 
@@ -95,7 +94,7 @@ def _faults(file: LoadedFile, project: Project) -> Iterable[Problem]:
 def _ignores_among_keys(
     files: list[LoadedFile], problems: list[Problem], project: Project
 ) -> Iterator[Ignore]:
-    texts = {str(found.path): found.file.text for file in files for found in file.documents}
+    texts = {str(found.path): found.file.text for found in documents_in(files)}
     paths = (*(str(file.path) for file in files), *(problem.path for problem in problems))
     for path in filter(None, dict.fromkeys(paths)):
         yield from ignores_among_keys(path, texts.get(path) or project.tree.text_or_nothing(path))

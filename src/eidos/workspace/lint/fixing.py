@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from eidos.errors import AgentValidationError
+from eidos.grouping import by_key
 from eidos.problems import THE_MARK, Position, Problem
 from eidos.project.roots import tree_of
 from eidos.syntax.files import decode
@@ -21,10 +22,7 @@ _MARKS = {
 
 def fix(problems: Iterable[Problem]) -> int:
     """Mend the problems that carry a fix, within their project. Gives their number."""
-    by_path: dict[str, list[Problem]] = {}
-    for problem in problems:
-        if problem.path and problem.replacement is not None:
-            by_path.setdefault(problem.path, []).append(problem)
+    by_path = by_key((p.path, p) for p in problems if p.path and p.replacement is not None)
     return sum(_fix_file(Path(path), found) for path, found in by_path.items())
 
 

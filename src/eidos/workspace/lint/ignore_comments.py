@@ -17,15 +17,17 @@ _DIRECTIVE = r"\s*eidos:\s*ignore\b[ \t]*(?P<rules>\w[\w-]*(?:[ \t]*,[ \t]*\w[\w
 _BARE = re.compile(r"(?:#|//|<!--)\s*eidos:\s*ignore +[\w-]+\s*(?:-->\s*)?")
 _BESIDE_KEYS = re.compile(rf"(?:#|//){_DIRECTIVE}")
 
+_Stretch = tuple[Position, Position]
+
 
 class Ignore(NamedTuple):
     """One rule that a comment names, and the part of the file in which it is silenced."""
 
     rule: str
     path: str
-    comment: tuple[Position, Position]
-    silenced: tuple[Position, Position]
-    removal: tuple[Position, Position] | None
+    comment: _Stretch
+    silenced: _Stretch
+    removal: _Stretch | None
     """What to delete if it is unused. None if it names more, or gives a reason."""
 
     def covers(self, problem: Problem) -> bool:
@@ -49,10 +51,8 @@ def ignores_among_keys(path: str, text: str) -> Iterator[Ignore]:
         if match := _BESIDE_KEYS.search(lines[number - 1]):
             comment = (number, match.start() + 1), (number, match.end() + 1)
             silenced = _entry_at(lines, number)
-            yield from (
-                Ignore(rule, path, comment, silenced, _removal(lines, comment))
-                for rule in _rules_in(match)
-            )
+            for rule in _rules_in(match):
+                yield Ignore(rule, path, comment, silenced, _removal(lines, comment))
 
 
 def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
@@ -64,14 +64,11 @@ def ignores_in_prompt(document: Document) -> Iterator[Ignore]:
             spans = (((p.line, p.column), (p.end_line, p.end_column)) for p in (place, covered))
             comment, silenced = spans
             removal = _removal(lines, comment) if place.path == document.file.path else None
-            yield from (
-                Ignore(rule, place.path, comment, silenced, removal) for rule in _rules_in(match)
-            )
+            for rule in _rules_in(match):
+                yield Ignore(rule, place.path, comment, silenced, removal)
 
 
-def _removal(
-    lines: list[str], comment: tuple[Position, Position]
-) -> tuple[Position, Position] | None:
+def _removal(lines: list[str], comment: _Stretch) -> _Stretch | None:
     """Find a bare comment with the space before it, or its whole line if it stands alone."""
     (number, column), _ = comment
     line = lines[number - 1]
@@ -88,7 +85,7 @@ def _rules_in(match: re.Match[str]) -> list[str]:
     return [first, *takewhile(lambda word: "-" in word or codes_named(word), rest)]
 
 
-def _entry_at(lines: list[str], number: int) -> tuple[Position, Position]:
+def _entry_at(lines: list[str], number: int) -> _Stretch:
     """From a comment's line to the end of the value on that line, or on the next with a key."""
     filled = (
         (index, line)

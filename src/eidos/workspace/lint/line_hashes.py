@@ -2,10 +2,13 @@
 
 import functools
 import re
+import struct
 from collections import Counter
 from pathlib import Path
 
-from eidos.syntax.files import MAX_FILE_BYTES
+from eidos.errors import AgentValidationError
+from eidos.syntax.files import read_bytes
+from eidos.syntax.lines import Lines
 
 _WINDOW = 100
 _END_OF_FILE = "\uffff"
@@ -18,26 +21,23 @@ class LineHashes:
     """
 
     def __init__(self, path: Path) -> None:
-        try:
-            is_readable = path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
-            raw = path.read_bytes() if is_readable else None
-        except (OSError, ValueError):
-            raw = None
         self._windows: list[tuple[bytes, int]] = []
-        if raw is not None:
-            text = re.sub(r"\r\n?", "\n", raw.decode(errors="replace"))
-            text, seen = re.sub("[ \t]", "", text) + _END_OF_FILE, Counter[bytes]()
-            for start in (0, *(found.end() for found in re.finditer("\n", text))):
-                window = text[start : start + _WINDOW].ljust(_WINDOW, "\0").encode("utf-16-be")
-                window = window[: 2 * _WINDOW]
-                seen[window] += 1
-                self._windows.append((window, seen[window]))
+        try:
+            text = re.sub(r"\r\n?", "\n", read_bytes(path).decode(errors="replace"))
+        except (AgentValidationError, ValueError):
+            return
+        text, seen = re.sub("[ \t]", "", text) + _END_OF_FILE, Counter[bytes]()
+        for start in Lines(text).starts:
+            window = text[start : start + _WINDOW].ljust(_WINDOW, "\0").encode("utf-16-be")
+            window = window[: 2 * _WINDOW]
+            seen[window] += 1
+            self._windows.append((window, seen[window]))
 
     def of(self, line: int) -> str | None:
         """The hash of a line, and how many lines so far have it. None if there is no such line."""
         if line > len(self._windows):
             return None
         window, count = self._windows[line - 1]
-        units = (high * 256 + low for high, low in zip(window[::2], window[1::2], strict=True))
+        units = struct.unpack(f">{_WINDOW}H", window)
         digest = functools.reduce(lambda total, unit: (total * 37 + unit) % 2**64, units)
         return f"{digest:x}:{count}"

@@ -21,10 +21,9 @@ _LONGEST_TEXT = 1024
 def sarif_log(problems: Sequence[Problem], root: Path) -> dict[str, Any]:
     """The log of one run. Paths under `root` are written relative to it."""
     hashes = functools.lru_cache(maxsize=8)(LineHashes)
-    gravest = problems
     if len(problems) > _MOST_RESULTS:
-        gravest = sorted(problems, key=lambda problem: problem.severity)
-    results = [_result(problem, root, hashes) for problem in gravest[:_MOST_RESULTS]]
+        problems = sorted(problems, key=lambda problem: problem.severity)
+    results = [_result(problem, root, hashes) for problem in problems[:_MOST_RESULTS]]
     rules = [_rule(rule) for rule in all_rules().values()]
     return log_of(rules, columnKind="unicodeCodePoints", results=results)
 
@@ -41,14 +40,14 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 def _result(problem: Problem, root: Path, hashes: Callable[[Path], LineHashes]) -> dict[str, Any]:
     path = Path(os.path.normpath(root / (problem.path or ".")))
-    real = Path(os.path.realpath(path))
+    real, real_root = Path(os.path.realpath(path)), os.path.realpath(root)
+    line, column = problem.line or 1, problem.column or 1
     digest = None
-    if real.is_relative_to(os.path.realpath(root)):  # GitHub shows nothing on a link.
-        digest = None if problem.code is Code.UNREADABLE else hashes(real).of(problem.line or 1)
-        path = root / real.relative_to(os.path.realpath(root))
+    if real.is_relative_to(real_root):  # GitHub shows nothing on a link.
+        digest = None if problem.code is Code.UNREADABLE else hashes(real).of(line)
+        path = root / real.relative_to(real_root)
     if path.is_relative_to(root):
         path = path.relative_to(root)
-    line, column = problem.line or 1, problem.column or 1
     end_line, end_column = problem.end
     region = {
         "startLine": line,

@@ -7,7 +7,6 @@ from pathlib import Path
 from eidos.descriptor.vocabulary import load_vocabularies
 from eidos.errors import AgentValidationError
 from eidos.hosts.host import DATA
-from eidos.hosts.native import format as native
 from eidos.problems import Problem, errors_in
 from eidos.project.cache import ProjectCache
 from eidos.project.project import Project
@@ -72,5 +71,5 @@ def _sources(tree: Tree, file: SettingsFile | None) -> list[Path]:
     if not (tree.is_folder(home / "agents") and any(project.files_under(home / "agents", DATA))):
         return []
     found = project.read_agent_files(below=home / "agents")
-    is_ours = (f.is_ours and all(a.host == native.HOST.name for a in f.agents) for f in found)
+    is_ours = (f.is_ours and all(a.is_descriptor for a in f.agents) for f in found)
     return [home / "agents"] if any(is_ours) else []

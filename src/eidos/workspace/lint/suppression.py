@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from eidos.grouping import by_key
 from eidos.phrasing import quoted
 from eidos.problems import Code, Problem, codes_named, errors_in, suggest_rule
 from eidos.workspace.lint.ignore_comments import Ignore
@@ -22,9 +23,7 @@ def suppress(
     `built` files, so those are not reported, and a rule that is silenced there counts as in use.
     A problem that is `traced` to a descriptor is reported there, and may be silenced in either.
     """
-    by_path: dict[str | None, list[Ignore]] = {}
-    for ignore in ignores:
-        by_path.setdefault(ignore.path, []).append(ignore)
+    by_path: Mapping[str | None, list[Ignore]] = by_key((ignore.path, ignore) for ignore in ignores)
     kept: list[Problem] = []
     used: set[Ignore] = set()
     for problem in problems:

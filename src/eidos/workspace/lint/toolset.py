@@ -11,7 +11,6 @@ from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.header import tool_names
 from eidos.hosts.host import Host
-from eidos.hosts.native import format as native
 from eidos.hosts.permissions.declared import declared_rights, granted_rights, host_rights
 from eidos.hosts.registry import host_of
 from eidos.hosts.tables import Own
@@ -50,18 +49,19 @@ class Toolset:
     def of(cls, document: Document) -> "Toolset | None":
         """A prompt's tools. None where its file does not decide them, as a skill's does not."""
         host, header = document.coding_host, document.header
-        if not isinstance(loaded := document, LoadedAgent):
+        if not isinstance(document, LoadedAgent):
             is_listed = document.kind is DocumentKind.COMMAND and host == "copilot"
             rights = host_rights(host, header.text) if host and is_listed else None
             return cls(host, rights, header, {}) if rights else None
+        agent = document.agent
         if host:
-            own = loaded.agent.hosts.get(host, {})
-            return cls(host, granted_rights(loaded.agent, host), header, own)
-        if loaded.host != native.HOST.name:
+            own = agent.hosts.get(host, {})
+            return cls(host, granted_rights(agent, host), header, own)
+        if not document.is_descriptor:
             return None
-        merged = {key: value for own in loaded.agent.hosts.values() for key, value in own.items()}
-        functions = tuple(function.name for function in loaded.agent.functions)
-        return cls(None, declared_rights(loaded.agent), header, merged, functions)
+        merged = {key: value for own in agent.hosts.values() for key, value in own.items()}
+        functions = tuple(function.name for function in agent.functions)
+        return cls(None, declared_rights(agent), header, merged, functions)
 
     @cached_property
     def listed(self) -> list[str]:

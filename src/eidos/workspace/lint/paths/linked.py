@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from eidos.hosts.documents.format import DocumentKind
 from eidos.syntax.code_spans import backticked
 from eidos.workspace.lint.paths.made_files import ANY_PATH, made_by
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
@@ -52,11 +51,11 @@ def dead_links(origin: Origin) -> Iterator[tuple[re.Match[str], list[Path]]]:
 
 def _mentions(origin: Origin) -> Iterator[re.Match[str]]:
     document, patterns = origin.document, [_LINK, _ROOTED]
-    if document.format.has_imports and document.kind is not DocumentKind.MEMORY:
+    if document.format.has_imports and not document.is_memory:
         patterns.append(_IMPORT)
     elif document.coding_host == "copilot":
         patterns.append(_FILE_IMPORT)
-    if document.kind is DocumentKind.SKILL:
+    if document.is_skill:
         patterns.append(_BUNDLED)
     for pattern in patterns:
         yield from document.search(pattern)
@@ -73,18 +72,18 @@ def _places(match: re.Match[str], origin: Origin) -> list[Path]:
 
 def _is_ours(match: re.Match[str], origin: Origin) -> bool:
     """Tell whether the path is this repository's to provide, and not the user's project's."""
-    around, kind, name = origin.around, origin.document.kind, match["path"]
+    around, document, name = origin.around, origin.document, match["path"]
     first = name.removeprefix("./").partition("/")[0]
     is_beside = first == "references" or first in around.files_in(origin.here).names
     if match.re is _ROOTED:
         return True
     if match.re is _BUNDLED:
         return is_beside and not _is_another_skills(name, origin)
-    if origin.is_resident and (match.re is _LINK or kind is DocumentKind.MEMORY):
+    if origin.is_resident and (match.re is _LINK or document.is_memory):
         return True
     if match.re is not _LINK:
         return origin.is_resident and around.has_path(first, origin.homes) and "/" in name
-    is_a_page = kind is DocumentKind.SKILL and first == name and name.endswith(".md")
+    is_a_page = document.is_skill and first == name and name.endswith(".md")
     return name.startswith(("./", "../")) or is_beside or is_a_page
 
 

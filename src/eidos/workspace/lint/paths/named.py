@@ -10,7 +10,6 @@ import re
 from functools import cached_property
 
 from eidos.grouping import by_key
-from eidos.hosts.documents.format import DocumentKind
 from eidos.project.references.paths import is_personal, paths_in_text
 from eidos.workspace.lint.paths.made_files import is_to_be_made, made_anywhere, made_by
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
@@ -55,7 +54,7 @@ class _Absent:
         self.path = posixpath.normpath(name)
         self.folder, self.last = posixpath.split(self.path)
         self.is_program = bool(_PROGRAM.search(name))
-        self.is_in_memory = origin.document.kind is DocumentKind.MEMORY
+        self.is_in_memory = origin.document.is_memory
         self.is_in_a_map = self.is_in_memory or is_among_live
         self.places = origin.places_of(name)
 

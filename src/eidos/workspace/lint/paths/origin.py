@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
-from eidos.hosts.documents.format import DocumentKind
 from eidos.project.candidates import HIDDEN_HOMES
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.references.inventory import Inventory
@@ -52,7 +51,7 @@ class Origin:
     @cached_property
     def is_resident(self) -> bool:
         """Whether it is written for this repository, and not to be copied into others."""
-        if len(self.homes) == 1 and self.document.kind is DocumentKind.MEMORY:
+        if len(self.homes) == 1 and self.document.is_memory:
             return True
         if self._is_unbuilt:
             return bool(self.around.project.settings_at(self.here))
@@ -61,6 +60,6 @@ class Origin:
     @cached_property
     def is_about_this_project(self) -> bool:
         """Whether it is resident, or is the instruction file of one of the project's packages."""
-        if self.is_resident or self.document.kind is not DocumentKind.MEMORY:
+        if self.is_resident or not self.document.is_memory:
             return self.is_resident
         return bool(self.homes) and not self.around.exists(self.here / "SKILL.md")

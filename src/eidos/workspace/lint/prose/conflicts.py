@@ -8,14 +8,12 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from eidos.project.documents import Document
 from eidos.prose.governors import Governor, under_heading
+from eidos.prose.statements import Statement
 from eidos.workspace.lint.prose.hedges import words_of
-
-if TYPE_CHECKING:
-    from eidos.prose.statements import Statement
 
 _BAN = r"(?:you )?(?:(?:must|should|shall|may) (?:not|never)|never|do not|don't|mustn't)(?: ever)?"
 _DUTY = r"(?:you )?(?:(?:must|shall|should)(?: always)?|always)"
@@ -68,10 +66,10 @@ class _Rule(NamedTuple):
     act: str
     is_ban: bool
     scope: tuple[str, ...]
-    statement: "Statement"
+    statement: Statement
 
 
-def conflicts(*documents: Document) -> Iterator[tuple["Statement", "Statement"]]:
+def conflicts(*documents: Document) -> Iterator[tuple[Statement, Statement]]:
     """Each rule that conflicts with an earlier one, after that one."""
     earlier: dict[str, dict[tuple[object, ...], _Rule]] = {}
     for rule in _rivals(documents):
@@ -103,7 +101,7 @@ def _is_strict(text: str) -> bool:
     return bool(_NEGATION.search(text) or _LIMIT.search(text))
 
 
-def _alike(statements: list["Statement"]) -> Iterator[_Rule]:
+def _alike(statements: list[Statement]) -> Iterator[_Rule]:
     """Give the rules of strict statements, and of each other that has a ban's last two words."""
     texts = [statement.text.lower() for statement in statements]
     strict = {
@@ -128,18 +126,14 @@ def _scope_of(governors: tuple[Governor, ...]) -> tuple[str, ...]:
     return tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
 
 
-def _is_under_a_ban(statement: "Statement") -> bool:
+def _is_under_a_ban(statement: Statement) -> bool:
     """Whether it stands right under a lead such as "You must not:"."""
     leads = statement.governors
-    return bool(leads) and statement.kind != "heading" and _is_a_ban(leads[-1])
+    is_led = leads and statement.kind != "heading"
+    return bool(is_led and _BAN_AS_LEAD.fullmatch(leads[-1].text[:100]))
 
 
-@functools.lru_cache(maxsize=1024)
-def _is_a_ban(lead: Governor) -> bool:
-    return bool(_BAN_AS_LEAD.fullmatch(lead.text[:100]))
-
-
-def _rules_in(statement: "Statement") -> Iterator[_Rule]:
+def _rules_in(statement: Statement) -> Iterator[_Rule]:
     if statement.is_lead or statement.kind in ("row", "code"):
         return
     scope = _scope_of(statement.governors)
@@ -158,7 +152,7 @@ def _rules_in(statement: "Statement") -> Iterator[_Rule]:
             yield _Rule(act, is_ban, scope, statement)
 
 
-def _is_confined(statement: "Statement", documents: tuple[Document, ...]) -> bool:
+def _is_confined(statement: Statement, documents: tuple[Document, ...]) -> bool:
     """Tell whether it is an aside, has a condition, or takes one from the sentence before it."""
     if not statement.is_addressed or _is_conditional(statement):
         return True
@@ -169,7 +163,7 @@ def _is_confined(statement: "Statement", documents: tuple[Document, ...]) -> boo
     return above is not None and (_is_conditional(above) or _is_under_a_ban(above))
 
 
-def _is_conditional(statement: "Statement") -> bool:
+def _is_conditional(statement: Statement) -> bool:
     words = statement.plain
     return bool(_CASE.match(words) or re.search(r"(?i)\b(?:unless|except|otherwise)\b|\?$", words))
 

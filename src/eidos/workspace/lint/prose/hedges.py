@@ -1,10 +1,8 @@
 """Whether a statement insists on the file, agent or tool that it names."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from eidos.prose.statements import Statement
+from eidos.prose.statements import Statement
 
 _HEDGE = re.compile(
     r"(?i)\b(?:if|when|where|whenever|unless)\b[^.;]{0,80}\b(?:(?:un)?available|installed|enabled"
@@ -25,18 +23,18 @@ _NOT_ORDERS = re.compile(
 _LONGEST = 1500
 
 
-def words_of(statement: "Statement") -> str:
+def words_of(statement: Statement) -> str:
     """Give the statement on one line, with backticks and without bold."""
     return " ".join(statement.text[:_LONGEST].replace("**", "").replace("\u2019", "'").split())
 
 
-def is_hedged(statement: "Statement") -> bool:
+def is_hedged(statement: Statement) -> bool:
     """Tell whether it allows for what it names being absent."""
     texts = (statement.plain, *(lead.text for lead in statement.governors[-1:]))
     return any(_HEDGE.search(text[:_LONGEST]) for text in texts)
 
 
-def is_meant(statement: "Statement") -> bool:
+def is_meant(statement: Statement) -> bool:
     """Tell whether it speaks to the agent, under no heading or lead that sets it aside."""
     if not statement.is_addressed or statement.plain.startswith("\u274c"):
         return False

@@ -4,14 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from eidos.hosts.claude.format import ALIASES
 from eidos.project.documents import Document
+from eidos.prose.statements import Statement
 from eidos.workspace.lint.prose.hedges import is_hedged, is_meant, words_of
-
-if TYPE_CHECKING:
-    from eidos.prose.statements import Statement
 
 NAME = r"[A-Za-z][\w-]{0,80}(?::[\w-]{1,80}){0,2}"
 MARKED = rf"[`*](?:(?<=`)|\*`?)[@/]?(?P<name>{NAME})(?:`|\*\*)(?:\*\*)?"
@@ -95,7 +92,7 @@ def is_reference(document: Document, match: re.Match[str], *, in_code: bool = Fa
     return is_meant(statement) and not is_excused
 
 
-def is_taken_for_granted(statement: "Statement", offset: int) -> bool:
+def is_taken_for_granted(statement: Statement, offset: int) -> bool:
     """Tell whether what is named at an offset is real, and no example, option or thing denied."""
     if statement.in_example:
         return False

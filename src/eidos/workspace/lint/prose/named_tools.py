@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.registry import host_of
 from eidos.workspace.lint.prose.mentions import STAND_IN
 from eidos.workspace.lint.toolset import Toolset
 
@@ -164,12 +164,8 @@ def _parts(name: str, *, filled: bool = False) -> list[str]:
 
 def _hosts_tool(name: str, host: str | None) -> tuple[str | None, str]:
     """The host that has a tool of this name, and its spelling. Claude Code's are used by all."""
-    own = _spellings(host).get(name.rpartition("/")[2].lower()) if host else None
+    spellings = {tool.lower(): tool for tool in host_of(host).tools}
+    own = spellings.get(name.rpartition("/")[2].lower())
     if own and (name == own or host != "claude"):
         return host, name if "/" in name else own
     return ("claude", name) if name in CODING_HOSTS["claude"].tools else (None, name)
-
-
-@cache
-def _spellings(host: str) -> dict[str, str]:
-    return {name.lower(): name for name in CODING_HOSTS[host].tools}

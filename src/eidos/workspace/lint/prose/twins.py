@@ -4,11 +4,9 @@ import functools
 import os
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from eidos.calls.programs import runs
 from eidos.grouping import by_key
-from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import brief, counted
 from eidos.project.documents import Document
 from eidos.project.hosting.views import hosts_in_use
@@ -28,31 +26,30 @@ def companions(document: Document, around: Inventory) -> list[Document]:
     found = {
         real(other.path): other
         for other in _memories(around)[os.path.dirname(around.tree.whole(document.path))]
-        if document.kind is DocumentKind.MEMORY
+        if document.is_memory
     }
     for view in hosts_in_use(around.whole):
         if (own := view.delivery_of(document)) and own.when == "always":
-            told = (other.document for other in view.deliveries if other.when == "always")
-            found |= {real(other.path): other for other in islice(told, _MOST_COMPANIONS)}
+            found |= {real(other.path): other for other in view.always_told[:_MOST_COMPANIONS]}
     return [other for path, other in found.items() if path != real(document.path)]
 
 
 @functools.lru_cache(maxsize=1)
 def _memories(around: Inventory) -> dict[str, list[Document]]:
-    memories = (found for found in around.whole.documents if found.kind is DocumentKind.MEMORY)
+    memories = (found for found in around.whole.documents if found.is_memory)
     return by_key((os.path.dirname(around.tree.whole(found.path)), found) for found in memories)
+
+
+def banned_commands(document: Document) -> Iterator[tuple[str, Statement]]:
+    """Find each command in backticks that a document forbids, with the statement that does."""
+    for statement in document.statements if "`" in document.text else ():
+        if "`" in statement.text:
+            yield from ((name, statement) for kind, name in banned(statement) if kind == "shell")
 
 
 def clashes(document: Document, other: Document) -> Iterator[tuple[Statement, Statement]]:
     """Find each statement of a document that goes against one of the other, after that one."""
-    bans = {
-        name: statement
-        for statement in (other.statements if "`" in other.text else ())
-        if "`" in statement.text
-        for kind, name in banned(statement)
-        if kind == "shell"
-    }
-    for name, ban in bans.items():
+    for name, ban in dict(banned_commands(other)).items():
         naming = (statement for statement in document.statements if name in statement.text)
         orders = (s for s in naming if any(runs(command, name) for command in ordered(s)))
         if order := next(orders, None):

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
@@ -50,15 +49,13 @@ def check_rules(document: Document) -> Iterator[Problem]:
 
 def check_others(document: Document, around: "Inventory") -> Iterator[Problem]:
     """Set an instruction file against its twins, and against all that is always told with it."""
-    if document.kind not in (DocumentKind.MEMORY, DocumentKind.RULES):
+    if not document.is_instructions:
         return
     from eidos.workspace.lint.prose.twins import clashes, companions, drift
 
     for other in companions(document, around):
         yield from (_against(*pair, document) for pair in clashes(document, other))
-        if other.kind is document.kind is DocumentKind.MEMORY and (
-            detail := drift(document, other)
-        ):
+        if other.is_memory and document.is_memory and (detail := drift(document, other)):
             yield document.place(RULE.problem(detail))
 
 

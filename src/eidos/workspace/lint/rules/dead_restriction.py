@@ -5,12 +5,11 @@ gives the spelling that works, where there is one.
 """
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.grouping import by_key
 from eidos.hosts.approvals import dead_denials
-from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.hooks import dead_hooks
 from eidos.hosts.registry import HOSTS, host_of
 from eidos.problems import Problem
@@ -42,14 +41,10 @@ def check_settings(document: Document) -> Iterator[Problem]:
 
 def check_borrowed(project: Project) -> Iterator[Problem]:
     """Report a deny list that another host ignores, where that host has agents too."""
-    built = [loaded for file in project.live_files for loaded in file.agents]
-    homes: dict[tuple[str, Path | None], list[LoadedAgent]] = {}
-    for loaded in (*project.agents, *built):
-        if loaded.host in CODING_HOSTS:
-            homes.setdefault((loaded.host, home_root(loaded.path, loaded.host)), []).append(loaded)
+    homes = by_key(((a.host, home_root(a.path, a.host)), a) for a in project.host_agents)
     for (host, root), agents in homes.items():
-        used = {other for other, place in homes if place == root and host in HOSTS[other].borrows}
-        for loaded in agents if root and used else ():
+        is_borrowed = any(place == root and host in HOSTS[other].borrows for other, place in homes)
+        for loaded in agents if root and is_borrowed else ():
             denied = loaded.agent.tools.deny if loaded.agent.tools else ()
             if not denied:
                 continue

@@ -10,22 +10,17 @@ from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import quoted
 from eidos.problems import Problem
-from eidos.project.documents import Document
+from eidos.project.documents import Document, agents_in
 from eidos.project.project import Project
 from eidos.workspace.lint.rule import Rule
-
-_Entry = tuple[int, str, Document]
 
 
 def check(project: Project) -> Iterator[Problem]:
     """Report the longest description of each set that is over its host's budget."""
-    sets: dict[tuple[str, str, object], list[_Entry]] = {}
-    built = {
-        (loaded.host, loaded.agent.id) for file in project.live_files for loaded in file.agents
-    }
+    sets: dict[tuple[str, str, object], list[tuple[int, str, Document]]] = {}
+    built = {(loaded.host, loaded.agent.id) for loaded in agents_in(project.live_files)}
     for loaded in project.agents:
         agent = loaded.agent
         home = loaded.namespace or _home(loaded.path, project)
@@ -35,8 +30,7 @@ def check(project: Project) -> Iterator[Problem]:
                 sets.setdefault((host, "agents", home), []).append(entry)
     for skill in project.documents:
         is_listed = skill.text_of("disable-model-invocation").lower() != "true"
-        is_a_skill = skill.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
-        if skill.coding_host and is_listed and is_a_skill:
+        if skill.coding_host and is_listed and skill.is_invocable:
             size = len(skill.text_of("description") + skill.text_of("when_to_use"))
             key = (
                 skill.coding_host,

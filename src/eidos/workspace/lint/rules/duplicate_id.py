@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.fleet.state import DEFAULT_TENANT
-from eidos.hosts.native import format as native
+from eidos.grouping import by_key
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
@@ -19,28 +19,21 @@ from eidos.workspace.lint.rule import Rule
 
 def check(project: Project) -> Iterator[Problem]:
     """Report each agent whose id an earlier one of its scope has."""
-    by_id: dict[tuple[str, str], list[LoadedAgent]] = {}
-    for loaded in project.agents:
-        by_id.setdefault((loaded.agent.tenant or DEFAULT_TENANT, loaded.agent.id), []).append(
-            loaded
-        )
+    by_id = by_key(((a.agent.tenant or DEFAULT_TENANT, a.agent.id), a) for a in project.agents)
     for namesakes in (some for some in by_id.values() if len(some) > 1):
         seen: dict[Path, dict[str, LoadedAgent]] = {}
         for loaded in namesakes:
-            is_descriptor = loaded.host == native.HOST.name
-            there = seen.setdefault(
-                _home(loaded, project) if is_descriptor else scope_of(loaded, project.tree), {}
-            )
+            there = seen.setdefault(_scope(loaded, project), {})
             # A descriptor stands for the project's own file of every host.
-            rivals = (
-                there.values() if is_descriptor else map(there.get, (loaded.host, native.HOST.name))
-            )
-            if first := next(filter(None, rivals), None):
+            hosts = there if loaded.is_descriptor else (loaded.host, "eidos")
+            if first := next(filter(None, map(there.get, hosts)), None):
                 yield loaded.clash(first.id_place)
             there.setdefault(loaded.host, loaded)
 
 
-def _home(loaded: LoadedAgent, project: Project) -> Path:
+def _scope(loaded: LoadedAgent, project: Project) -> Path:
+    if not loaded.is_descriptor:
+        return scope_of(loaded, project.tree)
     settings = project.settings_at(loaded.path.parent)
     return Path(project.tree.whole(settings.path.parent)) if settings else project.tree.root
 

@@ -6,16 +6,14 @@ such as a report to save or one folder to write in, is no such claim. Only Engli
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from eidos.phrasing import series
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
+from eidos.prose.statements import Prose, Statement, read_prose
+from eidos.workspace.lint.prose.orders import evidence, spoken
 from eidos.workspace.lint.rule import Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
-
-if TYPE_CHECKING:
-    from eidos.prose.statements import Prose, Statement
 
 _CLAIMS = {"write": "never edits", "shell": "runs no commands"}
 # A ban on code leaves such an agent other files to write.
@@ -29,9 +27,6 @@ def check(document: Document) -> Iterator[Problem]:
     tools = Toolset.of(document)
     if not (isinstance(document, LoadedAgent) and tools):
         return
-    from eidos.prose.statements import read_prose
-    from eidos.workspace.lint.prose.orders import evidence, spoken
-
     summary = read_prose((document.agent.description or "").partition("<example>")[0][:2000])
     belied: dict[Statement, dict[str, list[str]]] = {}
     powers = {"write": _unlimited(tools, "edit", "write"), "shell": _unlimited(tools, "shell")}
@@ -62,7 +57,7 @@ def check(document: Document) -> Iterator[Problem]:
             yield document.locate(RULE.problem(f"This {detail}"), claim.start, claim.end)
 
 
-def _denials(prose: "Prose") -> Iterator["Statement"]:
+def _denials(prose: Prose) -> Iterator[Statement]:
     """Give the statements that have a negation, in their own words or in their lead's."""
     for section in prose.sections:
         if _DENIAL.search(section.words):
@@ -72,17 +67,13 @@ def _denials(prose: "Prose") -> Iterator["Statement"]:
 
 def _unlimited(tools: Toolset, *abilities: str) -> list[str]:
     """Those that it has with no limit, and that its file could give up."""
-    if not tools.known.has_allow_list:
+    if not tools.known.has_allow_list or tools.own.get("hooks"):
         return []
     limited = {rule.tool for rule in tools.rights.limiting if rule.is_binding}
-    return (
-        []
-        if tools.own.get("hooks")
-        else [a for a in abilities if tools.has(a) and a not in limited]
-    )
+    return [ability for ability in abilities if tools.has(ability) and ability not in limited]
 
 
-def _is_confined(claim: "Statement") -> bool:
+def _is_confined(claim: Statement) -> bool:
     """Tell whether a sentence before it in its paragraph or item sets a case for it."""
     text = claim.source.text[max(claim.start - 300, 0) : claim.start]
     before = re.split(r"\n\s*(?:\n|[-*+] |\d+[.)] )", text)[-1]

@@ -7,18 +7,16 @@ so one doubtful sentence among hundreds raises nothing. Only English is read.
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
 from eidos.project.documents import Document
+from eidos.prose.statements import Statement
 from eidos.workspace.lint.prose.hedges import is_hedged, words_of
 from eidos.workspace.lint.prose.named_tools import Missing, listed_tool, missing_tools
+from eidos.workspace.lint.prose.orders import convincing, evidence, spoken
 from eidos.workspace.lint.rule import Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
-
-if TYPE_CHECKING:
-    from eidos.prose.statements import Statement
 
 _LACKS = {
     "shell": "run a command",
@@ -49,8 +47,6 @@ def check(document: Document) -> Iterator[Problem]:
     tools = Toolset.of(document)
     if not tools or not (tools.is_limited or tools.withheld or tools.functions):
         return
-    from eidos.workspace.lint.prose.orders import convincing, evidence, spoken
-
     statements, told = spoken(document.prose.statements), set[str]()
     for statement in statements:
         fresh = [t for t in _named(statement, tools) if told.isdisjoint((t.name, *t.neutral))]
@@ -77,7 +73,7 @@ def check(document: Document) -> Iterator[Problem]:
             yield document.locate(RULE.problem(detail), order.start, order.end)
 
 
-def _named(statement: "Statement", tools: Toolset) -> list[Missing]:
+def _named(statement: Statement, tools: Toolset) -> list[Missing]:
     """List the tools that a statement calls for by name, and that the agent lacks."""
     words = words_of(statement)
     if statement.kind == "code":  # Only a call of a server's tool, on a line of its own, is sure.
@@ -93,17 +89,17 @@ def _named(statement: "Statement", tools: Toolset) -> list[Missing]:
     return list(dict.fromkeys(found))
 
 
-def _plainness(statement: "Statement", ability: str) -> float:
+def _plainness(statement: Statement, ability: str) -> float:
     """Discount an order that names no path or address: it may be advice, or about the code."""
     is_plain = re.search(_PLAIN_SIGNS.get(ability, ""), statement.text)
     return 1 if is_plain else 0.75
 
 
-def _holds(statement: "Statement", tools: Toolset) -> bool:
+def _holds(statement: Statement, tools: Toolset) -> bool:
     return not (is_hedged(statement) or _is_for_another_host(statement, tools))
 
 
-def _is_done_otherwise(statement: "Statement", ability: str, tools: Toolset) -> bool:
+def _is_done_otherwise(statement: Statement, ability: str, tools: Toolset) -> bool:
     """Tell whether another of its tools, or an agent that it calls, may do this one job."""
     texts = (statement.plain, *(lead.text for lead in statement.governors[-2:] if lead.level != 1))
     if tools.has("delegate") and any(re.search("(?i)agent|delegat", text) for text in texts):
@@ -116,7 +112,7 @@ def _is_done_otherwise(statement: "Statement", ability: str, tools: Toolset) -> 
     return any(re.search(_STAND_INS.get(name, name), tool) for tool in held if name)
 
 
-def _is_for_another_host(statement: "Statement", tools: Toolset) -> bool:
+def _is_for_another_host(statement: Statement, tools: Toolset) -> bool:
     """A prompt that is written for several hosts tells each what to do under its name."""
     leads = [governor.text for governor in statement.governors if governor.level != 1]
     text = " ".join((*leads, re.split("[,:]", statement.plain, maxsplit=1)[0]))

@@ -31,7 +31,7 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
         return
     if isinstance(document, LoadedAgent) and own and (detail := _unheard(document, own)):
         yield document.locate(RULE.problem(detail), 0, 1)
-    if document.kind not in (DocumentKind.MEMORY, DocumentKind.RULES):
+    if not document.is_instructions:
         return
     reached = {v: found for v in hosts_in_use(around.whole) if (found := v.delivery_of(document))}
     if not reached and (detail := document.format.facts.get("if_unloaded")):
@@ -60,7 +60,7 @@ def _unheard(agent: LoadedAgent, view: HostView) -> str | None:
         and key not in agent.header.entries
         and home_root(agent.path, view.name)
     ):
-        for lost in (found.document for found in view.deliveries if found.when == "always"):
+        for lost in view.always_told:
             return f"As a sub-agent, this is not given {lost.path.name}. Add `{key}: true`."
     return None
 

@@ -20,15 +20,13 @@ def check(project: Project) -> Iterator[Problem]:
         return
     from eidos.workspace.guarding import is_for
 
-    orphans = dict(enumerate(file.settings.guards))
-    for document in Inventory(project).whole.documents:
-        for index, guard in list(orphans.items()):
-            if any(is_for(guard, found) for found in document.statements if found.is_addressed):
-                del orphans[index]
-    for index in orphans:
-        detail = "is in no document. Quote the rule as it is now, or delete this guard."
-        problem = file.table.place(RULE.problem(detail, "guards", index, "rule"))
-        yield replace(problem, path=str(file.path))
+    documents = Inventory(project).whole.documents
+    for index, guard in enumerate(file.settings.guards):
+        statements = (found for document in documents for found in document.statements)
+        if not any(found.is_addressed and is_for(guard, found) for found in statements):
+            detail = "is in no document. Quote the rule as it is now, or delete this guard."
+            problem = file.table.place(RULE.problem(detail, "guards", index, "rule"))
+            yield replace(problem, path=str(file.path))
 
 
 RULE: Rule = Rule(

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import REJECTED
-from eidos.hosts.native import format as native
 from eidos.hosts.source import known_as
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
@@ -24,7 +23,7 @@ def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     """Write the agent for each host that it has keys for, and report what the host rejects."""
     agent = loaded.agent
     # Once it is built, its files are checked as they are.
-    if loaded.host != native.HOST.name or project.builds.read_at(loaded) != loaded.path:
+    if not loaded.is_descriptor or project.builds.read_at(loaded) != loaded.path:
         return
     for target, own in agent.hosts.items():
         host = CODING_HOSTS.get(target)

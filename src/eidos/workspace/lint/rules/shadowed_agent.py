@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.native import format as native
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
@@ -23,39 +22,35 @@ _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
 
 def check(project: Project) -> Iterator[Problem]:
     """Report each agent that has a built-in's name, or another file's."""
-    built = [loaded for file in project.live_files for loaded in file.agents]
-    files = [loaded for loaded in (*project.agents, *built) if loaded.host in CODING_HOSTS]
-    for loaded in files:
+    for loaded in project.host_agents:
         if detail := reserved_name(loaded.agent, loaded.host):
             yield _at_name(loaded, detail)
-    have_files = {loaded.agent.id for loaded in files}
+    have_files = {loaded.agent.id for loaded in project.host_agents}
     for loaded in project.agents:
-        if loaded.host == native.HOST.name and loaded.agent.id not in have_files:
+        if loaded.is_descriptor and loaded.agent.id not in have_files:
             # Until it is built, only the hosts' keys tell where it is meant to run.
             for host in filter(CODING_HOSTS.get, loaded.agent.hosts or CODING_HOSTS):
                 if detail := reserved_name(loaded.agent, host):
                     yield _at_name(loaded, f"If it is built for {host}, {detail}")
-    yield from _namesakes(files, {id(loaded) for loaded in project.agents})
+    yield from _namesakes(project)
 
 
-def _namesakes(files: list[LoadedAgent], sources: set[int]) -> Iterator[Problem]:
-    projects: dict[tuple[str, Path | None], dict[Path, LoadedAgent]] = {}
-    seen = set()
-    for loaded in files:
-        home = loaded.host, home_root(loaded.path, loaded.host)
-        is_duplicate = id(loaded) in sources and (home, loaded.agent.id) in seen
-        seen |= {(home, loaded.agent.id)} if id(loaded) in sources else set()
-        if home[1] is not None and not is_duplicate:  # That is `duplicate-id`.
-            projects.setdefault(home, {})[loaded.path] = loaded
-    for (host, _), found in projects.items():
-        told = list(namesakes(((path, each.agent) for path, each in found.items()), host))
-        for path, detail in told:
+def _namesakes(project: Project) -> Iterator[Problem]:
+    homes: dict[tuple[str, Path], dict[Path, LoadedAgent]] = {}
+    sources, seen = set(project.agents), set()
+    for loaded in project.host_agents:
+        root = home_root(loaded.path, loaded.host)
+        key = loaded.host, root, loaded.agent.id
+        if root and not (loaded in sources and key in seen):  # That is `duplicate-id`.
+            homes.setdefault((loaded.host, root), {})[loaded.path] = loaded
+        seen.add(key)
+    for (host, _), found in homes.items():
+        for path, detail in namesakes(((path, each.agent) for path, each in found.items()), host):
             yield _at_name(found[path], detail)
 
 
 def _at_name(loaded: LoadedAgent, detail: str) -> Problem:
-    placed = loaded.place(RULE.problem(detail, "name"))
-    return replace(placed, keys=())
+    return replace(loaded.place(RULE.problem(detail, "name")), keys=())
 
 
 RULE: Rule = Rule(

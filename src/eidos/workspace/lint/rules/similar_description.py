@@ -10,7 +10,6 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.hosts.native import format as native
 from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Problem
@@ -79,7 +78,7 @@ def check(project: Project) -> Iterator[Problem]:
 def _dispatchers(loaded: LoadedAgent, project: Project) -> list[object]:
     """The tenant, host and scope of each dispatcher that sees the agent."""
     agent = loaded.agent
-    if loaded.host != native.HOST.name:
+    if not loaded.is_descriptor:
         return [(agent.tenant, loaded.host, scope_of(loaded, project.tree))]
     is_copy = any(KNOWN_AS in own for own in agent.hosts.values())
     hosts = agent.hosts if is_copy and not loaded.namespace else [loaded.host]

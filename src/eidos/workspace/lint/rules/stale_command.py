@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import closest, did_you_mean
 from eidos.problems import Problem
 from eidos.project.documents import Document
@@ -38,14 +37,17 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
     if not (around.is_home_of(document.path) and origin.is_about_this_project):
         return
     commands = [c for c in document.search(_COMMAND) if not STAND_IN.search(c["name"])]
-    tasks = [command for command in commands if _names_a_task(command, origin)]
-    stale = [command for command in tasks if not _is_defined(command, origin)]
-    if document.kind is not DocumentKind.MEMORY and len(stale) * 3 > len(tasks):
+    known = {c: _known(c, origin) for c in commands if c["program"] in RUNNERS}
+    tasks = [c for c in known if _names_a_task(c, known[c])]
+    stale = [c for c in tasks if not _is_defined(c["name"], known[c])]
+    if not document.is_memory and len(stale) * 3 > len(tasks):
         # A skill from elsewhere lists what projects of its kind can run.
         is_ours = len(tasks) - len(stale) > 2
-        stale = [c for c in stale if (is_ours or c[0][0] == "`") and _is_particular(c, origin)]
+        stale = [c for c in stale if is_ours or c[0].startswith("`")]
+        # Only a name that no other project would have counts, or one that is close to a task's.
+        stale = [c for c in stale if re.search("[:_-]", c["name"]) or closest(c["name"], known[c])]
     found = [
-        *((command, "name", _no_such_task(command, origin)) for command in stale),
+        *((command, "name", _no_such_task(command, known[command])) for command in stale),
         *((command, "program", _wrong_manager(command, origin)) for command in commands),
     ]
     seen = set()
@@ -65,9 +67,7 @@ def _is_meant(command: re.Match[str], document: Document) -> bool:
 
 def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
     program = command["program"]
-    is_ordered = (
-        command["run"] and program in RUNNERS and origin.document.kind is DocumentKind.MEMORY
-    )
+    is_ordered = command["run"] and program in RUNNERS and origin.document.is_memory
     is_an_install = command["name"] in _INSTALLS and not command["rest"].strip()
     if program not in _MANAGERS or not (is_ordered or is_an_install):
         return None
@@ -81,51 +81,43 @@ def _wrong_manager(command: re.Match[str], origin: Origin) -> str | None:
     is_used = any(around.paths.called(name) for name in files if files[name] == program)
     if (is_used and "cd " in text) or command[0].startswith("&&"):
         return None
-    is_firm = is_an_install and origin.document.kind is DocumentKind.MEMORY
+    is_firm = is_an_install and origin.document.is_memory
     if not is_firm and re.search(rf"(?m)(?:`|^){manager}\b", text):
         return None  # It offers a choice, and either can run a script.
     return f"This runs {program}, but the project's {locks[0]} is {manager}'s. Write {manager}."
 
 
-def _names_a_task(command: re.Match[str], origin: Origin) -> bool:
-    program = command["program"]
-    if program not in RUNNERS or "../" in command["options"] or not _known(command, origin):
+def _names_a_task(command: re.Match[str], known: list[str]) -> bool:
+    program, name = command["program"], command["name"]
+    if "../" in command["options"] or not known:
         return False
     if RUNNERS[program] is not SCRIPTS or (program in ("npm", "pnpm") and command["run"]):
         return True
     # These have commands of their own, and also run files and the dependencies' programs.
-    return program != "npm" and (":" in command["name"] or _is_defined(command, origin))
+    return program != "npm" and (":" in name or _is_defined(name, known))
 
 
-def _is_defined(command: re.Match[str], origin: Origin) -> bool:
-    name = command["name"].partition("::")[0]
-    return any(fnmatchcase(name, task) for task in _known(command, origin))
+def _is_defined(name: str, known: list[str]) -> bool:
+    return any(fnmatchcase(name.partition("::")[0], task) for task in known)
 
 
-def _is_particular(command: re.Match[str], origin: Origin) -> bool:
-    """Tell whether a name is one that only this project would have, or is close to one."""
-    name = command["name"]
-    return bool(re.search("[:_-]", name) or closest(name, _known(command, origin)))
-
-
-def _no_such_task(command: re.Match[str], origin: Origin) -> str:
+def _no_such_task(command: re.Match[str], known: list[str]) -> str:
     program, name = command["program"], command["name"]
-    fix = did_you_mean(name, _known(command, origin), "Add it, or mend the command.")
+    fix = did_you_mean(name, known, "Add it, or mend the command.")
     return f"{name!r} is not a {RUNNERS[program].noun} that {program} can run here. {fix}"
 
 
 def _known(command: re.Match[str], origin: Origin) -> list[str]:
     tasks = _tasks(origin.around, RUNNERS[command["program"]])
-    return [task for path in _files(command, origin) for task in tasks[path]]
+    return [task for path in _files(command, origin, list(tasks)) for task in tasks[path]]
 
 
-def _files(command: re.Match[str], origin: Origin) -> list[Path]:
-    """List the files that may define a command's task. Prose may send it to any folder."""
-    around, runner = origin.around, RUNNERS[command["program"]]
-    files = list(_tasks(around, runner))
+def _files(command: re.Match[str], origin: Origin, files: list[Path]) -> list[Path]:
+    """Pick the files that may define a command's task. Prose may send it to any folder."""
     if chosen := _WORKSPACE.search(f"{command['options']} {command['rest']}"):
         named = f'"name": "{chosen[1]}"'
-        return [path for path in files if named in around.tree.text_or_nothing(path)] or files
+        tree = origin.around.tree
+        return [path for path in files if named in tree.text_or_nothing(path)] or files
     is_in_a_package = not origin.is_resident and any(path.parent == origin.here for path in files)
     if is_in_a_package and not command["options"] and "cd " not in origin.document.text:
         return [

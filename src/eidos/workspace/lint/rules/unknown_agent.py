@@ -11,7 +11,8 @@ from dataclasses import replace
 
 from eidos.hosts.checks import place_of_name
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.host import Host
+from eidos.hosts.registry import host_of
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
@@ -113,24 +114,24 @@ def _may_be_a_program(match: re.Match[str]) -> bool:
 
 
 def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
-    for host, own in loaded.agent.hosts.items():
-        for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
+    for key, own in loaded.agent.hosts.items():
+        host = host_of(key)
+        for keys, name in host.callees(own):
             meant, right = around.agents_called(name), None
             if not meant:
                 is_beside = f"{name}.md" in around.files_in(loaded.path.parent).names
-                if is_beside or _is_of_another_plugin(name, around):
+                if is_beside or around.is_of_another_plugin(name):
                     continue
                 detail = _detail(name, around)
-            elif HOSTS[host].shows_name and not _is_called(name, meant, host):
-                right = HOSTS[host].called(meant[0].agent)
+            elif host.shows_name and not _is_called(name, meant, host):
+                right = host.called(meant[0].agent)
                 detail = (
-                    f"names {quoted(name)}, but {HOSTS[host].product} calls an agent by its "
-                    "`name`. "
+                    f"names {quoted(name)}, but {host.product} calls an agent by its `name`. "
                     f"Write {quoted(right)}."
                 )
             else:
                 continue
-            problem = loaded.place(RULE.problem(detail, "hosts", host, *keys))
+            problem = loaded.place(RULE.problem(detail, "hosts", key, *keys))
             node = loaded.draft.node.find(problem.keys)
             if place := node and place_of_name(loaded.file, node, name):
                 # A button for the user grants nothing, as a list of callees would.
@@ -142,8 +143,8 @@ def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
             yield problem
 
 
-def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
-    names = (HOSTS[host].called(loaded.agent) for loaded in agents)
+def _is_called(name: str, agents: list[LoadedAgent], host: Host) -> bool:
+    names = (host.called(loaded.agent) for loaded in agents)
     return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
 
 
@@ -152,11 +153,7 @@ def _is_unknown(name: str, document: Document, around: Inventory) -> bool:
     built_in = (known.casefold() for host in hosts for known in host.agents)
     if name.casefold() in built_in or around.agents_called(name):
         return False
-    return not _is_of_another_plugin(name, around)
-
-
-def _is_of_another_plugin(name: str, around: Inventory) -> bool:
-    return ":" in name and name.partition(":")[0] not in around.plugins
+    return not around.is_of_another_plugin(name)
 
 
 def _detail(name: str, around: Inventory) -> str:

@@ -93,9 +93,7 @@ def _preloaded(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
 
 def _is_unknown(name: str, around: Inventory) -> bool:
     is_built_in = any(name in host.commands for host in CODING_HOSTS.values())
-    if is_built_in or around.skills_called(name):
-        return False
-    return ":" not in name or name.partition(":")[0] in around.plugins
+    return not (is_built_in or around.skills_called(name) or around.is_of_another_plugin(name))
 
 
 def _detail(name: str, kind: str, around: Inventory) -> str:

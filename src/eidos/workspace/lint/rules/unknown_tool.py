@@ -34,7 +34,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
 
 def check_names(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
     """Report each `HOST:NAME` that a descriptor allows and its host does not give."""
-    for keys, tool in named_tools(loaded.agent) if loaded.host not in CODING_HOSTS else ():
+    for keys, tool in () if loaded.coding_host else named_tools(loaded.agent):
         host, _, name = tool.partition(":")
         if host in CODING_HOSTS and keys[:2] == ("tools", "allow"):
             own = loaded.agent.hosts.get(host, {})

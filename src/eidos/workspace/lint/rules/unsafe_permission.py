@@ -15,6 +15,7 @@ from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.hosting.views import views_of
 from eidos.project.references.inventory import Inventory
+from eidos.workspace.lint.prose.twins import banned_commands
 from eidos.workspace.lint.rule import Rule
 
 _FILE = ".claude/settings.json"
@@ -24,8 +25,6 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
     """Report a file's blanket approvals as one finding, and each approval against a rule."""
     if document.kind is not DocumentKind.SETTINGS:
         return
-    from eidos.prose.bans import banned
-
     view = views_of(around.whole)[str(document.format.host)]
     access, real = view.approvals(), around.tree.real
 
@@ -52,15 +51,14 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
         yield document.place(RULE.problem(detail))
     if not any(rule.path and rule.decision is Decision.ALLOW for rule in access.rules):
         return
-    for told in (found.document for found in view.deliveries if found.when == "always"):
-        for statement in (statement for statement in told.statements if "`" in statement.text):
-            for kind, command in banned(statement):
-                if kind == "shell" and (rule := approval(command)) and rule.pattern != "*":
-                    detail = (
-                        f"approves {quoted(command)}, which {told.path}:{statement.place.line} "
-                        "forbids. Deny it, or narrow this."
-                    )
-                    yield document.place(RULE.problem(detail, *rule.keys))
+    for told in view.always_told:
+        for command, statement in banned_commands(told):
+            if (rule := approval(command)) and rule.pattern != "*":
+                detail = (
+                    f"approves {quoted(command)}, which {told.path}:{statement.place.line} "
+                    "forbids. Deny it, or narrow this."
+                )
+                yield document.place(RULE.problem(detail, *rule.keys))
 
 
 RULE: Rule = Rule(
