@@ -13,8 +13,11 @@ from eidos.project.project import Project
 if TYPE_CHECKING:  # Every command loads this file, and only `check` needs this.
     from eidos.project.references.inventory import Inventory
 
+Findings = Iterable[Problem]
+"""What every check gives."""
 
-def _no_findings(*_: object) -> Iterable[Problem]:
+
+def _no_findings(*_: object) -> Findings:
     return ()
 
 
@@ -33,15 +36,15 @@ class Rule:
     """By path, the files of a project that breaks the rule."""
     good: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The files that mend that project, in place of those of the same path."""
-    check_descriptor: Callable[[AgentDescriptor, Vocabularies], Iterable[Problem]] = _no_findings
+    check_descriptor: Callable[[AgentDescriptor, Vocabularies], Findings] = _no_findings
     """Looks at a descriptor's values. Its findings are placed by their keys."""
-    check_agent: Callable[[LoadedAgent, Project], Iterable[Problem]] = _no_findings
+    check_agent: Callable[[LoadedAgent, Project], Findings] = _no_findings
     """Looks at an agent in its file, and places its own findings."""
-    check_document: Callable[[Document], Iterable[Problem]] = _no_findings
+    check_document: Callable[[Document], Findings] = _no_findings
     """Looks at one document and nothing else, so that its findings can be cached."""
-    check_references: Callable[[Document, "Inventory"], Iterable[Problem]] = _no_findings
+    check_references: Callable[[Document, "Inventory"], Findings] = _no_findings
     """Sets what a document names against its repository, on every run."""
-    check_project: Callable[[Project], Iterable[Problem]] = _no_findings
+    check_project: Callable[[Project], Findings] = _no_findings
     """Compares agents with each other, and places its own findings."""
 
     @property

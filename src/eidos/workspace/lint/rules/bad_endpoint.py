@@ -5,21 +5,19 @@ a server listens on to take calls from anywhere, such as 0.0.0.0.
 """
 
 import re
-from collections.abc import Iterator
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
 )
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.rendering.card_shape import is_endpoint
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 _WILDCARD = re.compile(r"(?:[\w+.-]+://)?(?:0\.0\.0\.0|\[[0:]+\]|\*)(?:[:/]|$)")
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report an endpoint that is no address."""
     if agent.endpoint and not is_endpoint(agent.endpoint):
         detail = f"is {quoted(agent.endpoint)}, which is not a URL. Start it with https://."

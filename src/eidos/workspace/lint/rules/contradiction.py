@@ -9,7 +9,6 @@ lost in the next build. Within one record, such as a domain that is both rated a
 contradiction is an error.
 """
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from eidos.descriptor.agent import AgentDescriptor
@@ -18,14 +17,14 @@ from eidos.hosts.permissions.declared import declared_rights, host_rights
 from eidos.phrasing import brief, series
 from eidos.problems import Problem
 from eidos.project.documents import Document
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 if TYPE_CHECKING:
     from eidos.project.references.inventory import Inventory
     from eidos.prose.statements import Statement
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each host whose keys withhold a tool that `tools` allows."""
     for host, own in agent.hosts.items():
         rights = host_rights(host, own)
@@ -37,7 +36,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, "hosts", host)
 
 
-def check_rules(document: Document) -> Iterator[Problem]:
+def check_rules(document: Document) -> Findings:
     """Report the later of two rules that conflict, or the prompt's own if the other is included."""
     from eidos.workspace.lint.prose.conflicts import conflicts
 
@@ -47,7 +46,7 @@ def check_rules(document: Document) -> Iterator[Problem]:
         yield _against(other, statement, document)
 
 
-def check_others(document: Document, around: "Inventory") -> Iterator[Problem]:
+def check_others(document: Document, around: "Inventory") -> Findings:
     """Set an instruction file against its twins, and against all that is always told with it."""
     if not document.is_instructions:
         return

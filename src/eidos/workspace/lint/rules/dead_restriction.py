@@ -4,33 +4,30 @@ The agent runs with the rights that it was meant to lose, and the host says noth
 gives the spelling that works, where there is one.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.grouping import by_key
 from eidos.hosts.approvals import dead_denials
 from eidos.hosts.hooks import dead_hooks
 from eidos.hosts.registry import HOSTS, host_of
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import home_root
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.sync.writing.host_file import borrowings
 
 _FILE = ".opencode/agents/scout.md"
 _SCOUT = "---\ndescription: Finds definitions.\npermission:\n  {}\n  {}\n---\nFind it.\n"
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each of the hosts' own keys that its host does not apply."""
     for host, own in agent.hosts.items():
         for keys, detail in (*host_of(host).dead(own), *dead_hooks(host_of(host), own)):
             yield RULE.problem(detail, "hosts", host, *keys)
 
 
-def check_settings(document: Document) -> Iterator[Problem]:
+def check_settings(document: Document) -> Findings:
     """Report the denials and hooks of settings, skills and commands that do nothing."""
     if document.header.entries and not isinstance(document, LoadedAgent):
         host, own = host_of(document.format.host), document.header.data
@@ -39,7 +36,7 @@ def check_settings(document: Document) -> Iterator[Problem]:
             yield document.place(RULE.problem(detail, *keys))
 
 
-def check_borrowed(project: Project) -> Iterator[Problem]:
+def check_borrowed(project: Project) -> Findings:
     """Report a deny list that another host ignores, where that host has agents too."""
     homes = by_key(((a.host, home_root(a.path, a.host)), a) for a in project.host_agents)
     for (host, root), agents in homes.items():

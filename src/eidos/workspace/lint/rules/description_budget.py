@@ -5,19 +5,17 @@ and drops skills' descriptions when they pass 1% of the context.
 """
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.project.documents import Document, agents_in
 from eidos.project.project import Project
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report the longest description of each set that is over its host's budget."""
     sets: dict[tuple[str, str, object], list[tuple[int, str, Document]]] = {}
     built = {(loaded.host, loaded.agent.id) for loaded in agents_in(project.live_files)}

@@ -5,19 +5,17 @@ together, and so are one host's files of one project, plugin or folder. A transl
 copy, another plugin's agent and a file for another host may all have the same name.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.fleet.state import DEFAULT_TENANT
 from eidos.grouping import by_key
-from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import scope_of
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each agent whose id an earlier one of its scope has."""
     by_id = by_key(((a.agent.tenant or DEFAULT_TENANT, a.agent.id), a) for a in project.agents)
     for namesakes in (some for some in by_id.values() if len(some) > 1):

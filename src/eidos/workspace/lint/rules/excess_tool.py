@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterator
 
 from eidos.phrasing import series
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.prose.statements import Prose, Statement, read_prose
 from eidos.workspace.lint.prose.orders import evidence, spoken
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 _CLAIMS = {"write": "never edits", "shell": "runs no commands"}
@@ -22,7 +21,7 @@ _OF_CODE = re.compile(r"(?i)\b(?:code|source)\b")
 _DENIAL = re.compile(r"not\b|n.t\b|never|no |without|read.only|prohibited|forbidden")
 
 
-def check(document: Document) -> Iterator[Problem]:
+def check(document: Document) -> Findings:
     """Report the first claim of each kind that the agent's tools belie."""
     tools = Toolset.of(document)
     if not (isinstance(document, LoadedAgent) and tools):

@@ -4,16 +4,13 @@ The limit is `max_prompt_characters` in the settings, and applies to the Markdow
 reference text to files that the agent reads when it needs them.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+def check(loaded: LoadedAgent, project: Project) -> Findings:
     """Report a prompt that is over the limit."""
     agent, limit = loaded.agent, project.settings.max_prompt_characters
     if _rough_size(agent) < limit:

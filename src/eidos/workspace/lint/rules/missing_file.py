@@ -6,7 +6,6 @@ Git ignores or that belongs to the user's project is not missing. Case counts, a
 """
 
 import posixpath
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,12 +18,12 @@ from eidos.workspace.lint.paths.hosted import dead_imports, dead_in_keys
 from eidos.workspace.lint.paths.linked import dead_links
 from eidos.workspace.lint.paths.named import dead_paths
 from eidos.workspace.lint.paths.origin import Origin
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 _MANY = 8
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report each path that leads nowhere, or the document once if most of its paths do."""
     origin = Origin(document, around)
     if not (around.is_home_of(document.path) and origin.homes):

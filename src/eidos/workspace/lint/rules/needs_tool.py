@@ -6,16 +6,14 @@ so one doubtful sentence among hundreds raises nothing. Only English is read.
 """
 
 import re
-from collections.abc import Iterator
 
 from eidos.phrasing import brief, series
-from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.prose.statements import Statement
 from eidos.workspace.lint.prose.hedges import is_hedged, words_of
 from eidos.workspace.lint.prose.named_tools import Missing, listed_tool, missing_tools
 from eidos.workspace.lint.prose.orders import convincing, evidence, spoken
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
 _LACKS = {
@@ -42,7 +40,7 @@ _STAND_INS = {
 }
 
 
-def check(document: Document) -> Iterator[Problem]:
+def check(document: Document) -> Findings:
     """Report the first order that needs each tool that the agent lacks."""
     tools = Toolset.of(document)
     if not tools or not (tools.is_limited or tools.withheld or tools.functions):

@@ -6,25 +6,23 @@ repository has a file count. `eidos coverage` shows which hosts each rule reache
 
 import functools
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.hosts.documents.format import DocumentKind
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.hosting.delivery import WHOLE, Delivery
 from eidos.project.hosting.views import HostView, hosts_in_use, views_of
 from eidos.project.references.inventory import Inventory
 from eidos.project.scope import home_root
 from eidos.tree.ignoring import verdict
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 _RULE = ".claude/rules/sizes.md"
 _STARTER_KIT = 3
 """With so many rules for files that do not exist, those files are yet to be written."""
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report a document that is passed over, that applies to no file, or that is cut off."""
     own = views_of(around.whole).get(str(document.format.host))
     if not around.is_home_of(document.path):

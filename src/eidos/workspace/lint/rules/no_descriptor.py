@@ -3,14 +3,12 @@
 The host runs it, but no shared rule or later edit of the descriptors reaches it.
 """
 
-from collections.abc import Iterator
-
-from eidos.problems import Problem, errors_in
+from eidos.problems import errors_in
 from eidos.project.project import Project
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each agent in the hosts' folders that was never imported, or has been deleted."""
     ids = {loaded.agent.id for loaded in project.agents}
     for file in project.live_files:

@@ -4,16 +4,14 @@ The agent is then refused for a rule that it was never told. Quote the rule's ne
 the guard and run `eidos build`.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from eidos.problems import Problem
 from eidos.project.project import Project
 from eidos.project.references.inventory import Inventory
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each guard whose words are in no statement."""
     file = project.settings_at(project.paths[0])
     if not (file and file.table.at("guards").items):

@@ -3,23 +3,21 @@
 `build` refuses to write such a file. This finds the fault before a build does.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import REJECTED
 from eidos.hosts.source import known_as
-from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.sync.writing.host_file import own_keys, write
 from eidos.workspace.sync.writing.names import file_path, legal_name
 
 _SCOUT = "name: scout\ndescription: Finds definitions.\nbriefing: Find it.\nhosts: {{codex: {}}}\n"
 
 
-def check(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+def check(loaded: LoadedAgent, project: Project) -> Findings:
     """Write the agent for each host that it has keys for, and report what the host rejects."""
     agent = loaded.agent
     # Once it is built, its files are checked as they are.

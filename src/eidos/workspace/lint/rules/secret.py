@@ -4,19 +4,17 @@ Whoever can read the repository has it, and a prompt also hands it to the model'
 finding never shows the value. Revoke it: Git keeps what is deleted.
 """
 
-from collections.abc import Iterator
-
 from eidos.hosts.tables import Own
-from eidos.problems import Keys, Problem
+from eidos.problems import Keys
 from eidos.project.documents import Document, LoadedAgent
 from eidos.syntax.credentials import descriptor_secrets, secret_keys, secrets_in
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 _DETAIL = "holds what looks like a literal secret. Revoke it, and name an environment variable."
 _PROSE_KEYS = ("description", "argument-hint", "when_to_use", "handoffs")
 
 
-def check(document: Document) -> Iterator[Problem]:
+def check(document: Document) -> Findings:
     """Report each secret in the text, and in the keys that a host reads."""
     for span in secrets_in(document.text):
         yield document.locate(RULE.problem(f"This {_DETAIL}"), *span)

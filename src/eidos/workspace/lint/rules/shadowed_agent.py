@@ -5,7 +5,6 @@ Of two files that answer to one name, a host runs one. Either way the host says 
 prompt and the tools that run are not the ones that were written.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,13 +13,13 @@ from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import home_root, namesakes
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.sync.writing.host_file import reserved_name
 
 _AGENT = "---\ndescription: Finds definitions.\nname: {}\n---\nFind it.\n"
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each agent that has a built-in's name, or another file's."""
     for loaded in project.host_agents:
         if detail := reserved_name(loaded.agent, loaded.host):
@@ -35,7 +34,7 @@ def check(project: Project) -> Iterator[Problem]:
     yield from _namesakes(project)
 
 
-def _namesakes(project: Project) -> Iterator[Problem]:
+def _namesakes(project: Project) -> Findings:
     homes: dict[tuple[str, Path], dict[Path, LoadedAgent]] = {}
     sources, seen = set(project.agents), set()
     for loaded in project.host_agents:

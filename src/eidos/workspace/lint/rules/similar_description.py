@@ -7,7 +7,6 @@ its own, as "for Go" and "for Kotlin" do. It compares words, not meaning.
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from eidos.hosts.source import KNOWN_AS, known_as
@@ -16,7 +15,7 @@ from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import scope_of
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 SIMILARITY = 0.8
 
@@ -46,7 +45,7 @@ class _Described(NamedTuple):
         return {*capitals, *_WORD.findall(agent.id.casefold())} & self.words
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each description that has nearly the words of an earlier one."""
     described = [
         _Described(loaded, frozenset(_WORD.findall(text.casefold())) - _FILLERS)

@@ -7,18 +7,16 @@ project's own prompts are set against its `package.json` files, makefiles, justf
 
 import functools
 import re
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from eidos.phrasing import closest, did_you_mean
-from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.references.inventory import Inventory
 from eidos.project.references.tasks import LOCK_FILES, RUNNERS, SCRIPTS, TaskRunner
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
 from eidos.workspace.lint.prose.mentions import is_taken_for_granted
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 _MANAGERS = {manager: files for files in LOCK_FILES for manager in files.values()}
 _COMMAND = re.compile(
@@ -31,7 +29,7 @@ _WORKSPACE = re.compile(r"(?:--filter|-F|--workspace|-w)[= ][\"']?([\w@/.-]+)[\"
 _INSTALLS = ("install", "ci", "sync", "add")
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report each stale name once, and each wrong package manager once."""
     origin = Origin(document, around)
     if not (around.is_home_of(document.path) and origin.is_about_this_project):

@@ -5,13 +5,11 @@ fence inside a block, give the outer one more backticks.
 """
 
 import re
-from collections.abc import Iterator
 
 from eidos.phrasing import counted
-from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.syntax.blocks import MAY_HOLD_FENCES
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 _PROSE = re.compile(
     r"(?m)^(?:#{2,6} \w|(?:[-*] |\d+\. )?\**[A-Z][a-z]*\** \w+ [^\n;={}]*[.:]$|- \*\*)"
@@ -19,7 +17,7 @@ _PROSE = re.compile(
 )
 
 
-def check(document: Document) -> Iterator[Problem]:
+def check(document: Document) -> Findings:
     """Report a block that runs to the end, or into the next block, over lines of prose."""
     for block in (block for block in document.prose.blocks if block.fence):
         opening, _, code = block.content.partition("\n")

@@ -14,7 +14,6 @@ from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.host import Host
 from eidos.hosts.registry import host_of
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.prose.mentions import (
@@ -26,7 +25,7 @@ from eidos.workspace.lint.prose.mentions import (
     is_a_word,
     is_reference,
 )
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 # A name such as `test-runner` is one even with no backticks.
 _ROLE_NAME = r"(?:[a-z\d]+-)+(?:[a-z]{2,}(?:er|or|ist)|expert|architect|analyst|lead|pro)"
@@ -56,7 +55,7 @@ _PATTERNS = (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _MENTION, _HANDED, _BARE, _A
 _FIX = "Add that agent, or remove the reference."
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report each reference that names none of the repository's agents."""
     if not around.is_home_of(document.path):
         return
@@ -113,7 +112,7 @@ def _may_be_a_program(match: re.Match[str]) -> bool:
     return bool(is_used) and not match.string.startswith(" to ", match.end())
 
 
-def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
+def _in_keys(loaded: LoadedAgent, around: Inventory) -> Findings:
     for key, own in loaded.agent.hosts.items():
         host = host_of(key)
         for keys, name in host.callees(own):

@@ -3,8 +3,6 @@
 Keys under a misspelt host reach no file, and in `deny` a misspelt tool denies nothing.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
@@ -12,14 +10,13 @@ from eidos.descriptor.vocabulary import (
 from eidos.hosts.native import format as native
 from eidos.hosts.registry import HOSTS
 from eidos.phrasing import choose_from, quoted
-from eidos.problems import Problem
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.lint.tool_names import named_tools
 
 _NAMES = [name for name in HOSTS if name != native.HOST.name]
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each misspelt host."""
     for host in agent.hosts:
         if host not in _NAMES:

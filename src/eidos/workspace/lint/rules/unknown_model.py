@@ -12,19 +12,18 @@ from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.header import text_of
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.project.documents import Document
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 
-def check_agent(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check_agent(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report the model under each host's keys."""
     for host, own in agent.hosts.items():
         for detail in _faults(own.get("model"), host):
             yield RULE.problem(detail, "hosts", host, "model")
 
 
-def check_document(document: Document) -> Iterator[Problem]:
+def check_document(document: Document) -> Findings:
     """Report the model of a skill or a command."""
     if document.kind is not DocumentKind.AGENT and document.coding_host:
         for detail in _faults(text_of(document.header, "model"), document.coding_host):

@@ -4,13 +4,10 @@ An agent's `skills`, and a prompt's orders to use a skill or run a `/command`, a
 repository's and the host's own. A skill with `disable-model-invocation` cannot be preloaded.
 """
 
-from collections.abc import Iterator
-
 from eidos.hosts.checks import place_of_name
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.header import names_in
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.hosting.views import views_of
 from eidos.project.references.inventory import Inventory
@@ -22,7 +19,7 @@ from eidos.workspace.lint.prose.mentions import (
     is_a_word,
     is_reference,
 )
-from eidos.workspace.lint.rule import Rule, claude_agent
+from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 _USE = (
     r"(?i:\b(?:use|using|invoke|activate|load|run|call|see|follow|apply|read|consult|to|via)"
@@ -44,7 +41,7 @@ _PATTERNS = (_SKILL, _BARE, _AFTER_THE_WORD, _COMMAND, _ANY_COMMAND)
 _FIX = "Add it, or remove the reference."
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report each name that leads to no skill or command."""
     if not around.is_home_of(document.path):
         return
@@ -71,7 +68,7 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
                 yield document.locate(RULE.problem(f"This {detail}"), *match.span("name"))
 
 
-def _preloaded(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
+def _preloaded(loaded: LoadedAgent, around: Inventory) -> Findings:
     for host, own in loaded.agent.hosts.items():
         for name in names_in(own, "skills") if host in CODING_HOSTS else ():
             skills = around.skills_called(name)

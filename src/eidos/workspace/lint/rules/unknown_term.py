@@ -3,8 +3,6 @@
 The word is rendered as it stands, without the description that a term brings to the prompt.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AXES, AgentDescriptor, Axis
 from eidos.descriptor.vocabulary import (
     CONFLICT_MODES,
@@ -16,11 +14,11 @@ from eidos.descriptor.vocabulary import (
     slot_vocabulary,
 )
 from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import Keys, Problem
-from eidos.workspace.lint.rule import Rule
+from eidos.problems import Keys
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each slot, capability and axis whose vocabulary lacks its word."""
     if agent.slot and (uri := slot_vocabulary(agent)):
         yield from _check_term(registry_of(vocabularies), uri, agent.slot, ("slot",))
@@ -38,7 +36,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
 
 def _check_term(
     registry: VocabularyRegistry, uri: str, word: str, keys: Keys, axis: Axis | None = None
-) -> Iterator[Problem]:
+) -> Findings:
     vocabulary = registry.get(uri)
     found = axis_term(registry, uri, axis, word) if axis else registry.term(uri, word)
     if vocabulary is None or found:

@@ -5,8 +5,6 @@ reject the file. In a descriptor, a tool that has a neutral name must be given b
 one host gets it.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
@@ -15,14 +13,13 @@ from eidos.hosts.checks import tool_faults
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import host_rights
 from eidos.phrasing import quoted, series
-from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.lint.tool_names import named_tools
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each `HOST:NAME` that has a neutral name. A host's reader checks its own file."""
     for keys, tool in named_tools(agent):
         host, _, name = tool.partition(":")
@@ -32,7 +29,7 @@ def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Proble
             yield RULE.problem(detail, *keys)
 
 
-def check_names(loaded: LoadedAgent, project: Project) -> Iterator[Problem]:
+def check_names(loaded: LoadedAgent, project: Project) -> Findings:
     """Report each `HOST:NAME` that a descriptor allows and its host does not give."""
     for keys, tool in () if loaded.coding_host else named_tools(loaded.agent):
         host, _, name = tool.partition(":")

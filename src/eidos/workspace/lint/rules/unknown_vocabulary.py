@@ -3,19 +3,17 @@
 Its terms are then rendered as bare words, and a capability matches only by its own name.
 """
 
-from collections.abc import Iterator
-
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import (
     Vocabularies,
     registry_of,
 )
 from eidos.phrasing import did_you_mean, quoted
-from eidos.problems import Keys, Problem
-from eidos.workspace.lint.rule import Rule
+from eidos.problems import Keys
+from eidos.workspace.lint.rule import Findings, Rule
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each URI that the registry lacks."""
     for keys, uri in _vocabulary_uris(agent).items():
         registry = registry_of(vocabularies)

@@ -4,24 +4,22 @@ Whoever trusts the folder gets these approvals, and so does any text that steers
 approval of an interpreter is one of every command. Keep approvals narrow, or in your own settings.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.hosts.access import AccessRule, Decision
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.tables import read_table
 from eidos.phrasing import quoted, series
-from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.hosting.views import views_of
 from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.prose.twins import banned_commands
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 _FILE = ".claude/settings.json"
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report a file's blanket approvals as one finding, and each approval against a rule."""
     if document.kind is not DocumentKind.SETTINGS:
         return
