@@ -4,34 +4,30 @@ The agent runs with the rights that it was meant to lose, and the host says noth
 gives the spelling that works, where there is one.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
-
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
+from eidos.grouping import by_key
 from eidos.hosts.approvals import dead_denials
-from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.hooks import dead_hooks
 from eidos.hosts.registry import HOSTS, host_of
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import home_root
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 from eidos.workspace.sync.writing.host_file import borrowings
 
 _FILE = ".opencode/agents/scout.md"
 _SCOUT = "---\ndescription: Finds definitions.\npermission:\n  {}\n  {}\n---\nFind it.\n"
 
 
-def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Iterator[Problem]:
+def check(agent: AgentDescriptor, vocabularies: Vocabularies) -> Findings:
     """Report each of the hosts' own keys that its host does not apply."""
     for host, own in agent.hosts.items():
         for keys, detail in (*host_of(host).dead(own), *dead_hooks(host_of(host), own)):
             yield RULE.problem(detail, "hosts", host, *keys)
 
 
-def check_settings(document: Document) -> Iterator[Problem]:
+def check_settings(document: Document) -> Findings:
     """Report the denials and hooks of settings, skills and commands that do nothing."""
     if document.header.entries and not isinstance(document, LoadedAgent):
         host, own = host_of(document.format.host), document.header.data
@@ -40,16 +36,12 @@ def check_settings(document: Document) -> Iterator[Problem]:
             yield document.place(RULE.problem(detail, *keys))
 
 
-def check_borrowed(project: Project) -> Iterator[Problem]:
+def check_borrowed(project: Project) -> Findings:
     """Report a deny list that another host ignores, where that host has agents too."""
-    built = [loaded for file in project.live_files for loaded in file.agents]
-    homes: dict[tuple[str, Path | None], list[LoadedAgent]] = {}
-    for loaded in (*project.agents, *built):
-        if loaded.host in CODING_HOSTS:
-            homes.setdefault((loaded.host, home_root(loaded.path, loaded.host)), []).append(loaded)
+    homes = by_key(((a.host, home_root(a.path, a.host)), a) for a in project.host_agents)
     for (host, root), agents in homes.items():
-        used = {other for other, place in homes if place == root and host in HOSTS[other].borrows}
-        for loaded in agents if root and used else ():
+        is_borrowed = any(place == root and host in HOSTS[other].borrows for other, place in homes)
+        for loaded in agents if root and is_borrowed else ():
             denied = loaded.agent.tools.deny if loaded.agent.tools else ()
             if not denied:
                 continue

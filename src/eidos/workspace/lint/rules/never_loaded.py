@@ -6,32 +6,30 @@ repository has a file count. `eidos coverage` shows which hosts each rule reache
 
 import functools
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.hosts.documents.format import DocumentKind
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.hosting.delivery import WHOLE, Delivery
 from eidos.project.hosting.views import HostView, hosts_in_use, views_of
 from eidos.project.references.inventory import Inventory
 from eidos.project.scope import home_root
 from eidos.tree.ignoring import verdict
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 _RULE = ".claude/rules/sizes.md"
 _STARTER_KIT = 3
 """With so many rules for files that do not exist, those files are yet to be written."""
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report a document that is passed over, that applies to no file, or that is cut off."""
     own = views_of(around.whole).get(str(document.format.host))
     if not around.is_home_of(document.path):
         return
     if isinstance(document, LoadedAgent) and own and (detail := _unheard(document, own)):
         yield document.locate(RULE.problem(detail), 0, 1)
-    if document.kind not in (DocumentKind.MEMORY, DocumentKind.RULES):
+    if not document.is_instructions:
         return
     reached = {v: found for v in hosts_in_use(around.whole) if (found := v.delivery_of(document))}
     if not reached and (detail := document.format.facts.get("if_unloaded")):
@@ -60,7 +58,7 @@ def _unheard(agent: LoadedAgent, view: HostView) -> str | None:
         and key not in agent.header.entries
         and home_root(agent.path, view.name)
     ):
-        for lost in (found.document for found in view.deliveries if found.when == "always"):
+        for lost in view.always_told:
             return f"As a sub-agent, this is not given {lost.path.name}. Add `{key}: true`."
     return None
 

@@ -7,17 +7,15 @@ its own, as "for Go" and "for Kotlin" do. It compares words, not meaning.
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from eidos.hosts.native import format as native
 from eidos.hosts.source import KNOWN_AS, known_as
 from eidos.phrasing import quoted
 from eidos.problems import Problem
 from eidos.project.documents import LoadedAgent
 from eidos.project.project import Project
 from eidos.project.scope import scope_of
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 SIMILARITY = 0.8
 
@@ -47,7 +45,7 @@ class _Described(NamedTuple):
         return {*capitals, *_WORD.findall(agent.id.casefold())} & self.words
 
 
-def check(project: Project) -> Iterator[Problem]:
+def check(project: Project) -> Findings:
     """Report each description that has nearly the words of an earlier one."""
     described = [
         _Described(loaded, frozenset(_WORD.findall(text.casefold())) - _FILLERS)
@@ -79,7 +77,7 @@ def check(project: Project) -> Iterator[Problem]:
 def _dispatchers(loaded: LoadedAgent, project: Project) -> list[object]:
     """The tenant, host and scope of each dispatcher that sees the agent."""
     agent = loaded.agent
-    if loaded.host != native.HOST.name:
+    if not loaded.is_descriptor:
         return [(agent.tenant, loaded.host, scope_of(loaded, project.tree))]
     is_copy = any(KNOWN_AS in own for own in agent.hosts.values())
     hosts = agent.hosts if is_copy and not loaded.namespace else [loaded.host]

@@ -11,9 +11,9 @@ from dataclasses import replace
 
 from eidos.hosts.checks import place_of_name
 from eidos.hosts.coding_hosts import CODING_HOSTS
-from eidos.hosts.registry import HOSTS
+from eidos.hosts.host import Host
+from eidos.hosts.registry import host_of
 from eidos.phrasing import quoted
-from eidos.problems import Problem
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.references.inventory import Inventory
 from eidos.workspace.lint.prose.mentions import (
@@ -25,7 +25,7 @@ from eidos.workspace.lint.prose.mentions import (
     is_a_word,
     is_reference,
 )
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.rule import Findings, Rule
 
 # A name such as `test-runner` is one even with no backticks.
 _ROLE_NAME = r"(?:[a-z\d]+-)+(?:[a-z]{2,}(?:er|or|ist)|expert|architect|analyst|lead|pro)"
@@ -55,7 +55,7 @@ _PATTERNS = (_IN_PROSE, _AFTER_THE_WORD, _ARGUMENT, _MENTION, _HANDED, _BARE, _A
 _FIX = "Add that agent, or remove the reference."
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report each reference that names none of the repository's agents."""
     if not around.is_home_of(document.path):
         return
@@ -112,25 +112,25 @@ def _may_be_a_program(match: re.Match[str]) -> bool:
     return bool(is_used) and not match.string.startswith(" to ", match.end())
 
 
-def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
-    for host, own in loaded.agent.hosts.items():
-        for keys, name in HOSTS[host].callees(own) if host in HOSTS else ():
+def _in_keys(loaded: LoadedAgent, around: Inventory) -> Findings:
+    for key, own in loaded.agent.hosts.items():
+        host = host_of(key)
+        for keys, name in host.callees(own):
             meant, right = around.agents_called(name), None
             if not meant:
                 is_beside = f"{name}.md" in around.files_in(loaded.path.parent).names
-                if is_beside or _is_of_another_plugin(name, around):
+                if is_beside or around.is_of_another_plugin(name):
                     continue
                 detail = _detail(name, around)
-            elif HOSTS[host].shows_name and not _is_called(name, meant, host):
-                right = HOSTS[host].called(meant[0].agent)
+            elif host.shows_name and not _is_called(name, meant, host):
+                right = host.called(meant[0].agent)
                 detail = (
-                    f"names {quoted(name)}, but {HOSTS[host].product} calls an agent by its "
-                    "`name`. "
+                    f"names {quoted(name)}, but {host.product} calls an agent by its `name`. "
                     f"Write {quoted(right)}."
                 )
             else:
                 continue
-            problem = loaded.place(RULE.problem(detail, "hosts", host, *keys))
+            problem = loaded.place(RULE.problem(detail, "hosts", key, *keys))
             node = loaded.draft.node.find(problem.keys)
             if place := node and place_of_name(loaded.file, node, name):
                 # A button for the user grants nothing, as a list of callees would.
@@ -142,8 +142,8 @@ def _in_keys(loaded: LoadedAgent, around: Inventory) -> Iterator[Problem]:
             yield problem
 
 
-def _is_called(name: str, agents: list[LoadedAgent], host: str) -> bool:
-    names = (HOSTS[host].called(loaded.agent) for loaded in agents)
+def _is_called(name: str, agents: list[LoadedAgent], host: Host) -> bool:
+    names = (host.called(loaded.agent) for loaded in agents)
     return name.casefold() in map(str.casefold, names) or any(a.namespace for a in agents)
 
 
@@ -152,11 +152,7 @@ def _is_unknown(name: str, document: Document, around: Inventory) -> bool:
     built_in = (known.casefold() for host in hosts for known in host.agents)
     if name.casefold() in built_in or around.agents_called(name):
         return False
-    return not _is_of_another_plugin(name, around)
-
-
-def _is_of_another_plugin(name: str, around: Inventory) -> bool:
-    return ":" in name and name.partition(":")[0] not in around.plugins
+    return not around.is_of_another_plugin(name)
 
 
 def _detail(name: str, around: Inventory) -> str:

@@ -4,28 +4,25 @@ Whoever trusts the folder gets these approvals, and so does any text that steers
 approval of an interpreter is one of every command. Keep approvals narrow, or in your own settings.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.hosts.access import AccessRule, Decision
 from eidos.hosts.documents.format import DocumentKind
 from eidos.hosts.tables import read_table
 from eidos.phrasing import quoted, series
-from eidos.problems import Problem
 from eidos.project.documents import Document
 from eidos.project.hosting.views import views_of
 from eidos.project.references.inventory import Inventory
-from eidos.workspace.lint.rule import Rule
+from eidos.workspace.lint.prose.twins import banned_commands
+from eidos.workspace.lint.rule import Findings, Rule
 
 _FILE = ".claude/settings.json"
 
 
-def check(document: Document, around: Inventory) -> Iterator[Problem]:
+def check(document: Document, around: Inventory) -> Findings:
     """Report a file's blanket approvals as one finding, and each approval against a rule."""
     if document.kind is not DocumentKind.SETTINGS:
         return
-    from eidos.prose.bans import banned
-
     view = views_of(around.whole)[str(document.format.host)]
     access, real = view.approvals(), around.tree.real
 
@@ -52,15 +49,14 @@ def check(document: Document, around: Inventory) -> Iterator[Problem]:
         yield document.place(RULE.problem(detail))
     if not any(rule.path and rule.decision is Decision.ALLOW for rule in access.rules):
         return
-    for told in (found.document for found in view.deliveries if found.when == "always"):
-        for statement in (statement for statement in told.statements if "`" in statement.text):
-            for kind, command in banned(statement):
-                if kind == "shell" and (rule := approval(command)) and rule.pattern != "*":
-                    detail = (
-                        f"approves {quoted(command)}, which {told.path}:{statement.place.line} "
-                        "forbids. Deny it, or narrow this."
-                    )
-                    yield document.place(RULE.problem(detail, *rule.keys))
+    for told in view.always_told:
+        for command, statement in banned_commands(told):
+            if (rule := approval(command)) and rule.pattern != "*":
+                detail = (
+                    f"approves {quoted(command)}, which {told.path}:{statement.place.line} "
+                    "forbids. Deny it, or narrow this."
+                )
+                yield document.place(RULE.problem(detail, *rule.keys))
 
 
 RULE: Rule = Rule(
