@@ -193,3 +193,12 @@ def test_coverage_shows_the_users_own_denial(cli, write):
     write(".claude/settings.json", '{"permissions": {"deny": [\n"Bash(git push:*)"]}}')
     [rule] = cli("coverage", "--json").json
     assert (rule["reaches"], rule["guards"]) == (["claude"], [".claude/settings.json:2"])
+
+
+def test_settings_that_link_to_a_missing_file_get_the_hook_there(cli, write):
+    write("eidos.toml", GUARD)
+    Path(".claude").mkdir()
+    Path(".claude/settings.json").symlink_to("shared.json")
+    assert cli("build", "--target", "claude").status == 0
+    assert Path(".claude/settings.json").is_symlink()
+    assert hook("claude", "ship now").returncode == 2

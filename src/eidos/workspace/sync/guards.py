@@ -100,7 +100,7 @@ def _outcome(outcome: Built, text: str, ledger: Ledger) -> Built:
     former = tree.text_or_nothing(path)
     if former == text:
         return outcome
-    if tree.outside(path) or (os.path.lexists(path) and not former and path.stat().st_size):
+    if tree.outside(path) or (path.exists() and not former and path.stat().st_size):
         error = "It cannot be read, or leads out of the project, so the guards are not in force."
         return replace(outcome, status="refused", error=error)
     if ledger.check:
