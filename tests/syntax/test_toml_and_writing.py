@@ -68,10 +68,7 @@ _data = st.recursive(
     | st.none()
     | st.integers(-9, 10**9)
     | st.sampled_from([0.5, 1e-5, 1e22]),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(_words.filter(lambda w: w != "<<"), inner, max_size=3)
-    ),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(_words, inner, max_size=3),
     max_leaves=8,
 )
 
@@ -80,6 +77,11 @@ _data = st.recursive(
 def test_written_yaml_reads_back_in_both_versions(value, quote_all):
     text = write_yaml({"key": value, "last": 1}, quote_all=quote_all)
     assert yaml.safe_load(text) == parse_yaml(text, [])[0].data == {"key": value, "last": 1}
+
+
+def test_a_merge_key_in_quotes_is_a_key_like_any_other():
+    data = {"<<": {"a": 1}}
+    assert parse_yaml(write_yaml(data), [])[0].data == data
 
 
 def test_lines_that_end_in_spaces_stay_block_text():

@@ -127,10 +127,9 @@ class _Open:
 class TreeBuilder:
     """Builds nodes from a parser's events, and refuses input as soon as it passes a limit."""
 
-    def __init__(self, problems: list[Problem], *, merge_keys: bool = False) -> None:
+    def __init__(self, problems: list[Problem]) -> None:
         self.roots: list[Node] = []
         self._problems = problems
-        self._merge_keys = merge_keys
         self._open: list[_Open] = []
         self._anchors: dict[str, tuple[Node, int, int, int]] = {}
         self._texts: dict[str, str] = {}
@@ -224,7 +223,8 @@ class TreeBuilder:
     def _enter(self, parent: _Open, key: Node, value: Node) -> None:
         name, positions = key.spelling, parent.node.key_positions
         assert positions is not None
-        if name == "<<" and self._merge_keys and isinstance(value.value, list | dict):
+        # Only YAML has a key of this name without quotes.
+        if name == "<<" and key.style == "" and isinstance(value.value, list | dict):
             parent.merges += value.items or [value]
             return
         if name in positions:

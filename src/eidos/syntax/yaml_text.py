@@ -41,7 +41,7 @@ def parse_yaml(
     """
     text, hidden = scrub(text, first_line=first_line, line_break=LINE_BREAK)
     problems += hidden
-    tree = TreeBuilder(problems, merge_keys=True)
+    tree = TreeBuilder(problems)
     lines = text.split("\n") if "#" in text else []
 
     def position(mark: Any) -> Position:
