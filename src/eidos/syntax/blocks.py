@@ -33,6 +33,7 @@ _TAG_NAME = r"(?P<name>[A-Za-z_][\w:.-]*+)(?:[ \t][^<>\n]*+)?>"
 _TAG = re.compile(rf"<(?P<closes>/?){_TAG_NAME}")
 _CLOSING_TAG = re.compile(rf"</{_TAG_NAME}")
 _TAG_OR_COMMENT = re.compile(rf"<!--|{_TAG.pattern}")
+_COMMENT_LINES = re.compile(r"<!--(?s:.*?)-->.*")
 _PHRASING_TAGS = {"a", "b", "i", "u", "em", "strong", "code", "kbd", "span", "sub", "sup"}
 
 _Line = re.Match[str]
@@ -175,7 +176,7 @@ class _Scanner:
         With `nests`, an inner fence that names a language needs a closing fence of its own.
         """
         column = len((opening["margin"] + opening["bullets"]).expandtabs(4))
-        item_column = self._item_columns[-1] if self._item_columns else 0
+        item_column = max(self._item_columns, default=0)
         lines = _CODE_LINE if self._is_nested() else _FENCE_LINE
         open_fences = 1
         for line in lines.finditer(self._text, opening.end()):
@@ -210,7 +211,7 @@ class _Scanner:
 
     def _table(self, header: _Line, rule: re.Match[str]) -> _Line | None:
         self._add_text(BlockKind.TABLE_HEADER, header.start("rest"), header["rest"])
-        item_column = self._item_columns[-1] if self._item_columns else 0
+        item_column = max(self._item_columns, default=0)
         row = self._line_after(rule.end())
         while row and not self._starts_block(row):
             indent = len(row["margin"].expandtabs(4))
@@ -243,24 +244,17 @@ class _Scanner:
     def _paragraph_end(self, line: _Line) -> tuple[int, _Line | None]:
         """Find where a paragraph ends, and the line after it."""
         while True:
-            last, end = line["rest"].rstrip(), line.end()
-            is_comment = (
-                last.startswith("<!--") and line.start("rest") + 4 <= self._last_comment_end
-            )
-            if is_comment:
-                end = self._line_end(self._text.index("-->", line.start("rest") + 4))
-                last = self._text[self._text.rfind("\n", 0, end) + 1 : end].strip()
+            last, (start, end) = line["rest"].rstrip(), line.span("rest")
+            may_close = start + 4 <= self._last_comment_end
+            if comment := may_close and _COMMENT_LINES.match(self._text, start):
+                last, end = comment[0].rpartition("\n")[2].strip(), comment.end()
             following = self._line_after(end)
             if not following or self._starts_block(following) or self._interrupts(following):
                 return end, following
             is_tagged = last.endswith(">") and (_TAG.match(last) or "</" in last)
-            if is_tagged or (is_comment and last.endswith("-->")):
+            if is_tagged or (comment and last.endswith("-->")):
                 return end, following
             line = following
-
-    def _line_end(self, offset: int) -> int:
-        end = self._text.find("\n", offset)
-        return len(self._text) if end < 0 else end
 
     def _starts_block(self, line: _Line) -> bool:
         """Tell whether a line ends the table or paragraph above it."""
@@ -357,7 +351,7 @@ class _Scanner:
         is_closed: bool = True,
     ) -> None:
         marker = ""
-        if self._marker and kind is not BlockKind.COMMENT:
+        if kind is not BlockKind.COMMENT:
             marker, self._marker = self._marker, ""
         quotation = self._quote_depth and self._quotations
         self._blocks.append(

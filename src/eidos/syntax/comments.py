@@ -5,9 +5,11 @@ from pathlib import Path
 
 import yaml
 
+from eidos.phrasing import some_of
 from eidos.problems import Code, Problem
 from eidos.syntax import json_text, toml_text, yaml_text
-from eidos.syntax.lines import Lines, substituted
+from eidos.syntax.code_spans import blanked
+from eidos.syntax.lines import Lines
 
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n.*?(?=^(?:---+|\.\.\.)[ \t]*$)", re.DOTALL | re.MULTILINE
@@ -20,7 +22,7 @@ def lost_comments(path: Path, text: str, kept: str = "") -> list[Problem]:
     found = [n for n in comment_lines(text, path.suffix.lower()) if lines[n - 1] not in remaining]
     if not found:
         return []
-    listed = ", ".join(map(str, found[:10])) + (", ..." if found[10:] else "")
+    listed = some_of(list(map(str, found)), 10)
     subject = f"comments on lines {listed} are" if found[1:] else f"comment on line {listed} is"
     detail = f"The {subject} not carried into the descriptor. Copy what you need."
     return [Problem(Code.NOT_CARRIED, detail, (), "warning", str(path), found[0], 1)]
@@ -53,8 +55,8 @@ def _in_yaml(text: str) -> list[int]:
             if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
                 start, end = token.start_mark.index, token.end_mark.index
                 if token.style in ("|", ">"):  # A comment may follow the block's mark.
-                    start = min(end, (text.find("\n", start, end) + 1) or end)
-                scalars.append((start, end, "x" * (end - start - 1) + "\n" * (end > start)))
+                    start = (text.find("\n", start, end) + 1) or end
+                scalars.append((start, end))
     except yaml.YAMLError:
         return [match.start() for match in re.finditer(r"(?m)^#", text)]
-    return [match.start() for match in re.finditer("#.*", substituted(text, scalars))]
+    return [match.start() for match in re.finditer("#.*", blanked(text, scalars, " "))]

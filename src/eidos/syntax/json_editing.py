@@ -24,7 +24,7 @@ def with_item(text: str, keys: Sequence[str], item: object) -> str:
     step = re.search(r"\n([ \t]+)\S", text)
     indent = step[1] if step else "  "
     inner = json.dumps(value, indent=indent, ensure_ascii=False)[1:-2]
-    after = _offset(text, node.position) + 1
+    after = Lines(text).offset(node.position) + 1
     ending = "," if node.value else "\n"
     return text[:after] + (inner + ending).replace("\n", "\n" + indent * depth) + text[after:]
 
@@ -42,7 +42,8 @@ def without_item(text: str, keys: Sequence[str], item: object, kept: Sequence[ob
         keys.pop()
         listed = root.nearest(tuple(keys))
     assert node.end
-    before, after = text[: _offset(text, start)].rstrip(), text[_offset(text, node.end) :]
+    lines = Lines(text)
+    before, after = text[: lines.offset(start)].rstrip(), text[lines.offset(node.end) :]
     if after.lstrip().startswith(","):
         after = after.lstrip()[1:]
     elif before.endswith(("[", "{")):
@@ -50,7 +51,3 @@ def without_item(text: str, keys: Sequence[str], item: object, kept: Sequence[ob
     else:
         before = re.sub(r",(\s*//.*)?\Z", r"\1", before)
     return before + after
-
-
-def _offset(text: str, position: tuple[int, int]) -> int:
-    return Lines(text).starts[position[0] - 1] + position[1] - 1

@@ -13,11 +13,17 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self.starts = array("I", [0, *(match.end() for match in re.finditer("\n", text))])
+        self._length = len(text)
 
     def position(self, offset: int) -> Position:
         """Find the line and column of an offset."""
         line = bisect.bisect_right(self.starts, offset)
         return line, offset - self.starts[line - 1] + 1
+
+    def offset(self, position: Position) -> int:
+        """Find the offset of a line and column. A line after the last starts at the text's end."""
+        line, column = position
+        return self.starts[line - 1] + column - 1 if line <= len(self.starts) else self._length
 
 
 def substituted(text: str, changes: Iterable[tuple[int, int, str]]) -> str:

@@ -53,8 +53,6 @@ def without_eidos_comments(text: str) -> str:
 
 def without_code(text: str) -> str:
     """The text with each line of a fenced block left blank."""
-    if "```" not in text and "~~~" not in text:
-        return text
     blanks = []
     for block in read_blocks(text):
         if block.fence:

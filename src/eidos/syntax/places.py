@@ -5,7 +5,7 @@ Building a `PlacedText` only keeps references. The tracing happens when a place 
 
 import bisect
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -14,7 +14,7 @@ import yaml
 
 from eidos.problems import Problem
 from eidos.syntax.characters import hidden_characters
-from eidos.syntax.lines import Lines
+from eidos.syntax.lines import Lines, substituted
 from eidos.syntax.nodes import Node
 
 _Change = tuple[int, int, str]
@@ -81,10 +81,8 @@ class FileText:
     def visible(self, node: Node) -> tuple[int, str]:
         """A node's offset and source as the parsers saw them: without hidden characters."""
         text, _, lines = self._visible
-        start, end = (
-            lines[line - 1] + column - 1 if line <= len(lines) else len(text)
-            for line, column in (node.position, node.end or (len(lines) + 1, 1))
-        )
+        start = lines.offset(node.position)
+        end = lines.offset(node.end) if node.end else None
         return start, text[start:end]
 
     def place(self, start: int, end: int) -> Place:
@@ -97,11 +95,11 @@ class FileText:
         return Lines(self.text)
 
     @cached_property
-    def _visible(self) -> tuple[str, _Trace, Sequence[int]]:
+    def _visible(self) -> tuple[str, _Trace, Lines]:
         hidden = hidden_characters(self.text) if self._is_scrubbed else ()
-        changes = ((*match.span(), " " * (match[0] in "\u2028\u2029")) for match in hidden)
+        changes = [(*match.span(), " " * (match[0] in "\u2028\u2029")) for match in hidden]
         text, trace = _changed(self.text, changes)
-        return text, trace, Lines(text).starts
+        return text, trace, Lines(text)
 
 
 @dataclass(frozen=True)
@@ -120,7 +118,7 @@ class _Piece:
     @cached_property
     def _traces(self) -> tuple[int, int, _Trace, _Trace]:
         offset, source = self.file.visible(self.node)
-        decoded, decoding = _changed(source, _quoting(source, self.node.style))
+        decoded, decoding = _changed(source, list(_quoting(source, self.node.style)))
         return offset, len(source), decoding, _aligned(self.text, decoded)
 
 
@@ -170,18 +168,15 @@ class PlacedText:
         return piece.place(first, last)
 
 
-def _changed(source: str, changes: Iterable[_Change]) -> tuple[str, _Trace]:
+def _changed(source: str, changes: list[_Change]) -> tuple[str, _Trace]:
     """The source with each change made. A change gives one character or none."""
-    parts, trace = [], _Trace()
-    done = length = 0
+    trace, lost = _Trace(), 0
     for start, end, new in changes:
-        parts += [source[done:start], new]
-        length += start - done
         if new:
-            trace.add(length, start, end)
-        length, done = length + len(new), end
-        trace.add(length, end)
-    return "".join(parts) + source[done:], trace
+            trace.add(start - lost, start, end)
+        lost += end - start - len(new)
+        trace.add(end - lost, end)
+    return substituted(source, changes), trace
 
 
 def _quoting(source: str, style: str | None) -> Iterator[_Change]:
@@ -202,7 +197,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     """An escape's character. YAML's escapes include all those of JSON and TOML."""
     if escape["letter"]:
         return yaml.scanner.Scanner.ESCAPE_REPLACEMENTS.get(escape["letter"], "")
-    halves = "".join(chr(int(code[1:], 16)) for code in escape[0].split("\\")[1:])
+    halves = escape[0].encode().decode("unicode_escape")
     return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -212,8 +207,6 @@ def _aligned(value: str, source: str) -> _Trace:
     Folding, indenting and trimming change only white space, so the words follow in order.
     """
     trace = _Trace()
-    if source.startswith(value):
-        return trace
     if (stripped := source.lstrip()).startswith(value):  # As a body after its header is.
         trace.add(0, len(source) - len(stripped))
         return trace

@@ -118,13 +118,11 @@ def _add(value: object, keys: Keys, at: Node, places: _Places, tree: TreeBuilder
                 tree.scalar(key, key, (key_at.position, key_at.end))
             _add(item, (*keys, key), value_at, places, tree)
         tree.close(at.end)
-    elif isinstance(value, bool):
-        tree.scalar(value, str(value).lower(), span)
     elif isinstance(value, int) and value.bit_length() > 64:
         raise refusal(
             Code.OUT_OF_RANGE, "A TOML number has at most 64 bits. Quote it.", *at.position
         )
     elif isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
-        tree.scalar(value, str(value), span)
+        tree.scalar(value, str(value).lower(), span)  # A boolean is a number too.
     else:
         tree.scalar(str(value), str(value), span, at.style)

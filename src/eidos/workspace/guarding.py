@@ -93,8 +93,8 @@ def guards_of(
     for kind, name in banned(statement):
         for view in views:
             rule = view.approvals().decide(kind, example(Guard.model_validate({kind: name})))
-            for own in (own for own in view.settings if str(own.path) == rule.path):
-                if rule.decision is Decision.DENY:
+            for own in view.settings:
+                if str(own.path) == rule.path and rule.decision is Decision.DENY:
                     yield f"{own.path}:{own.header.locate(rule.keys)[0]}"
 
 

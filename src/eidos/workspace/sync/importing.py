@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from eidos.descriptor.vocabulary import Vocabularies
@@ -170,10 +169,9 @@ class _Import:
         """Vet a descriptor that a manifest names, unless the user has named its folder."""
         if is_within(source.parent, self.out) and not os.path.islink(source):
             return True
-        problem = tree_of(root, confine=self.confine).outside(source, DATA)
+        problem = tree_of(root, confine=self.confine).link_problem(source, DATA)
         if problem:
-            detail = f"This descriptor {problem.detail}"
-            self.result.problems.append(replace(problem, detail=detail, path=str(source)))
+            self.result.problems.append(problem)
         return problem is None or problem.severity != "error"
 
     def _take(self, source: Path, traces: list[Trace]) -> list[ImportOutcome]:

@@ -1,6 +1,5 @@
 """Which descriptor a host's agent gets: one that is there, one for its copies, or its own."""
 
-import itertools
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -72,8 +71,11 @@ def paired(candidates: Iterable[Pair], is_match: Callable[..., bool]) -> Iterato
 
 def free_name(stem: str, is_taken: Callable[[str], bool]) -> str:
     """Give a name, with the lowest number that makes it free if it is taken."""
-    numbered = (f"{stem}-{number}" for number in itertools.count(2))
-    return next(itertools.filterfalse(is_taken, itertools.chain([stem], numbered)))
+    name, number = stem, 1
+    while is_taken(name):
+        number += 1
+        name = f"{stem}-{number}"
+    return name
 
 
 def _scope(group: Group) -> Path:
@@ -118,10 +120,10 @@ def _label(loaded: LoadedAgent) -> str:
 def _qualify(group: Group, used: set[str]) -> None:
     agent, new = group.agent, free_name(_qualified_id(group.members[0]), used.__contains__)
     used.add(new)
-    hosts = {name: dict(own) for name, own in agent.hosts.items()}
+    hosts = dict(agent.hosts)
     for member in group.members:
         if HOSTS[member.host].path and HOSTS[member.host].stores_id:
-            hosts[member.host] = {KNOWN_AS: agent.id} | hosts.get(member.host, {})
+            hosts[member.host] = {KNOWN_AS: agent.id, **hosts.get(member.host, {})}
     group.agent = agent.replace(id=new, hosts=hosts)
 
 

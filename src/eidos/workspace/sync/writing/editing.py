@@ -5,7 +5,6 @@ Each candidate is read back by the host's reader, and taken only if it means wha
 
 import re
 import tomllib
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -15,6 +14,7 @@ from typing import Any
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import AgentValidationError
+from eidos.grouping import by_key
 from eidos.hosts.codex.format import PROMPT
 from eidos.hosts.header import header_of, names_in
 from eidos.hosts.host import MARKDOWN
@@ -25,7 +25,7 @@ from eidos.hosts.tables import without
 from eidos.project.manifest import Entry
 from eidos.project.reading import read_source
 from eidos.syntax.characters import scrub
-from eidos.syntax.files import MAX_FILE_BYTES
+from eidos.syntax.files import read_bytes
 from eidos.syntax.writing import write_text
 from eidos.syntax.yaml_editing import differences, key_changes, spliced
 from eidos.syntax.yaml_writing import write_yaml
@@ -120,9 +120,9 @@ def _as_edit(
 def rewrite(path: Path, text: str) -> None:
     """Write a text with the line ends and the UTF-8 byte-order mark of the file that is there."""
     raw = ""
-    with suppress(OSError):
-        if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_FILE_BYTES:
-            raw = path.read_bytes().decode(errors="replace")
+    if not path.is_symlink():
+        with suppress(AgentValidationError):
+            raw = read_bytes(path).decode(errors="replace")
     if raw.count("\r\n") * 2 > raw.count("\n"):
         text = text.replace("\n", "\r\n")
     if "\r" in raw:
@@ -221,11 +221,6 @@ def _kept(old: list[str], new: list[str], as_read: Callable[[str], str]) -> list
     """The new lines, each spelt as the old line that reads the same, if there is one."""
     most = min(len(old), len(new))
     tail = next((n for n in range(most) if as_read(old[~n]) != as_read(new[~n])), most)
-    spellings: dict[str, deque[str]] = {}
-    for line in old[: len(old) - tail]:
-        spellings.setdefault(as_read(line), deque()).append(line)
-    head = (
-        found.popleft() if (found := spellings.get(as_read(line))) else line
-        for line in new[: len(new) - tail]
-    )
+    spellings = by_key((as_read(line), line) for line in reversed(old[: len(old) - tail]))
+    head = ((spellings[as_read(line)] or [line]).pop() for line in new[: len(new) - tail])
     return [*head, *old[len(old) - tail :]]

@@ -1,6 +1,5 @@
 """An agent's id as a name that a host takes, and as a file name that every system takes."""
 
-import functools
 import re
 import unicodedata
 import zlib
@@ -56,7 +55,6 @@ def file_path(name: str, host: Host) -> str:
     return host.path.format("/".join(file_stem(part, host.path) for part in parts or [name]))
 
 
-@functools.lru_cache(maxsize=1024)
 def file_stem(name: str, pattern: str) -> str:
     """The name as one plain part of a path, which a scan will not take for another kind of file."""
     name = unicodedata.normalize("NFC", name)
