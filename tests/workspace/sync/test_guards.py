@@ -203,3 +203,12 @@ def test_an_agents_own_hook_that_is_in_no_list_is_kept_beside_the_guards(cli, wr
     assert cli("build", "agents", "--target", "copilot").status == 0
     text = Path(".github/agents/clerk.agent.md").read_text()
     assert (text.count(".eidos-guard.py copilot clerk"), text.count("./mine")) == (1, kept)
+
+
+def test_settings_that_link_to_a_missing_file_get_the_hook_there(cli, write):
+    write("eidos.toml", GUARD)
+    Path(".claude").mkdir()
+    Path(".claude/settings.json").symlink_to("shared.json")
+    assert cli("build", "--target", "claude").status == 0
+    assert Path(".claude/settings.json").is_symlink()
+    assert hook("claude", "ship now").returncode == 2
