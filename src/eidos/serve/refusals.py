@@ -10,8 +10,6 @@ from eidos.problems import Problem
 
 log = logging.getLogger("eidos.serve")
 
-RETRY_SOON = {"Retry-After": "1"}
-
 
 class RefusalError(EidosError):
     """A request that is not served, with its HTTP status."""
@@ -26,6 +24,8 @@ class RefusalError(EidosError):
     ) -> None:
         super().__init__(detail)
         self.status, self.problems, self.headers = status, tuple(problems), dict(headers or {})
+        if status in (429, 503):
+            self.headers["Retry-After"] = "1"
 
     @property
     def title(self) -> str:
@@ -56,7 +56,7 @@ def refusal_for(error: EidosError) -> RefusalError:
     log.error("%s", error)
     if isinstance(error, StoreError):
         detail = "The store cannot be used just now; the server's log says why. Try again."
-        return RefusalError(503, detail, headers=RETRY_SOON)
+        return RefusalError(503, detail)
     if isinstance(error, ModelError):
         return RefusalError(502, "The model gave no usable reply; the server's log says why.")
     return RefusalError(500, "The server failed; its log says why.")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
@@ -77,7 +77,7 @@ def label_in(address: str, agent: AgentDescriptor) -> str | None:
     return address.rpartition("@")[2] if address.count("@") > agent.id.count("@") else None
 
 
-class Service:
+class Service(ExitStack):
     """A fleet, the models that the operator chose, and the threads for both. It closes them all."""
 
     def __init__(
@@ -91,30 +91,25 @@ class Service:
         timeout: float = DEFAULT_TIMEOUT,
         read_only: bool = False,
     ) -> None:
+        super().__init__()
         self.fleet, self.folder, self.read_only = fleet, folder, read_only
         self.checker = checker or WordsChecker()
         self.renderer_for = renderer and lru_cache(256)(renderer.with_vocabularies)
         self.of = cache(partial(ServedFleet, self))
-        self._parts = ExitStack()
         for part in (fleet, renderer, folder):
             if part:
-                self._parts.callback(part.close)
+                self.callback(part.close)
         # Together they need no more connections than a store has, so no kind starves another.
-        self.reads = self._parts.enter_context(StorePool(8, deadline=3 * STORE_SECONDS))
-        self.writes = self._parts.enter_context(StorePool(4, deadline=3 * STORE_SECONDS))
+        self.reads = self.enter_context(StorePool(8, deadline=3 * STORE_SECONDS))
+        self.writes = self.enter_context(StorePool(4, deadline=3 * STORE_SECONDS))
         self.routing = WorkerPool("routing", 2, patience=30, deadline=300)
         self.computing = WorkerPool("searching and comparing", 2, patience=30, deadline=60)
         # A render is a rewrite and then its check, each with the whole timeout.
         self.models = WorkerPool("model work", model_calls, patience=1, deadline=2 * timeout + 10)
         # Model work has a loop of its own, since a checker may compute for seconds.
-        self.model_loop = self._parts.enter_context(start_blocking_portal())
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.model_loop.call(self.model_loop.stop, True)  # Cancels its work, and any child process.
-        self._parts.close()
+        self.model_loop = self.enter_context(start_blocking_portal())
+        # Closing cancels its work, and any child process.
+        self.callback(self.model_loop.call, self.model_loop.stop, True)
 
 
 class ServedFleet:
@@ -248,7 +243,6 @@ class ServedFleet:
         """Measure how often routing picks the agents that are expected."""
         for agent_id in filter(None, {task.expected for task in asked.tasks}):
             await self.read(Fleet.revision, agent_id)
-        options = asked.model_dump(exclude={"tasks"})
-        options["limit"] = 1
-        answers = ((self.store.route(task.task, **options), task.expected) for task in asked.tasks)
+        route = partial(self.store.route, limit=1, **asked.model_dump(exclude={"tasks"}))
+        answers = ((route(task.task), task.expected) for task in asked.tasks)
         return await self.service.routing.call(routing_accuracy, answers)

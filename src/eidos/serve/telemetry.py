@@ -1,24 +1,17 @@
 """OpenTelemetry spans and metrics for the work behind a request. They hold no one's text."""
 
-import importlib.metadata
-import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from fastapi.telemetry import TelemetryConfig
 from opentelemetry import metrics, trace
 
 import eidos
 from eidos import AgentDescriptor
-from eidos.serve.refusals import log
-
-if TYPE_CHECKING:
-    from fastapi.telemetry import TelemetryConfig
 
 Labels = dict[str, str | bool]
 
-_EXPORTER = "opentelemetry-exporter-otlp-proto-http"
 _TRACER = trace.get_tracer("eidos", eidos.__version__)
 _DURATION = metrics.get_meter("eidos", eidos.__version__).create_histogram(
     "eidos.operation.duration",
@@ -51,19 +44,11 @@ def measured(operation: str, agent: AgentDescriptor | None = None) -> Iterator[L
         span.end()
 
 
-def http_telemetry() -> "TelemetryConfig":
+def http_telemetry() -> TelemetryConfig:
     """How FastAPI records requests, and whether it exports to the environment's OTLP endpoint."""
-    wanted = any(
-        os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}ENDPOINT")
-        for signal in ("", "TRACES_", "METRICS_")
-    )
-    # Under `opentelemetry-instrument` there is an exporter already.
-    wanted = wanted and isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider)
-    exports = wanted and any(importlib.metadata.distributions(name=_EXPORTER))
-    if wanted and not exports:
-        log.warning('warning: No telemetry is exported. Run: pip install "fastapi[opentelemetry]"')
     return {
-        "auto_configure": exports,
+        # Under `opentelemetry-instrument` there is an exporter already.
+        "auto_configure": isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider),
         "logs": False,
         "operation_spans": False,
         # A span holds the query. No token belongs there, but a client may put one there.

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import anyio
 from anyio.to_thread import run_sync
 
-from eidos.serve.refusals import RETRY_SOON, RefusalError
+from eidos.serve.refusals import RefusalError
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class WorkerPool:
 
     async def call(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
         """Call a function on a thread, and give up on it at the deadline."""
-        refusal = RefusalError(429, self._busy, headers=RETRY_SOON)
+        refusal = RefusalError(429, self._busy)
         if self._turns.statistics().tasks_waiting < MOST_WAITING:
             with anyio.move_on_after(self._patience) as waiting:
                 async with self._turns:
@@ -53,4 +53,4 @@ class WorkerPool:
 
 def _late(seconds: float) -> RefusalError:
     detail = f"The work was not done within {seconds:g} seconds. Try again."
-    return RefusalError(503, detail, headers=RETRY_SOON)
+    return RefusalError(503, detail)

@@ -23,3 +23,8 @@ def test_a_short_word_is_a_name_and_a_long_one_may_be_unfinished(query, found):
         assert re.findall(r'href="/agents/(\w+)"', client.get("/", params={"q": query}).text) == [
             found
         ]
+
+
+def test_a_routed_agents_link_holds_the_task_after_its_hash(client):
+    page = client.post("/route", data={"task": "docs & more #1"}).text
+    assert 'href="/agents/docs-writer#goal=docs+%26+more+%231"' in page

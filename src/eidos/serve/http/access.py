@@ -1,6 +1,5 @@
 """Who may call: tokens, and the names under which the server answers."""
 
-import functools
 import hashlib
 import ipaddress
 import os
@@ -72,13 +71,12 @@ class AccessPolicy:
         self.public_cards = public_cards
         self.stranger = Caller(tenant, "cards" if self.is_protected else "write")
         self._hosts = None if hosts is None else {_allowed(host) for host in hosts}
-        self.answers_to = functools.lru_cache(maxsize=64)(self._answers_to)
 
     def caller(self, token: bytes) -> Caller | None:
         """Who holds this token. Digests are compared, so the time taken tells nothing of one."""
         return self._callers.get(_digest(token))
 
-    def _answers_to(self, host: str) -> bool:
+    def answers_to(self, host: str) -> bool:
         """A page that points its own name at this machine still sends that name."""
         name = _name_in(host)
         if name is None:

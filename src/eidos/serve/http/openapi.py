@@ -23,20 +23,11 @@ _WITH_A_BODY = {
     413: f"The body is over {MAX_BODY // 2**20} MiB.",
     415: "The body is not `application/json`.",
 }
-_BUSY = {429: "Too much work of this kind is in progress. Heed `Retry-After`."}
-_FROM_FILES = {409: "The server's agents come from files."}
-_MOVED = {409: "The label is not where it was expected, or has no earlier revision."}
-_BY_OPERATION = {
-    "put_label": _MOVED,
-    "undo_label": _MOVED,
-    "remove_label": _MOVED,
-    "measure_routing": _BUSY,
-    "register_agents": _FROM_FILES,
-    "put_agent": _FROM_FILES,
-    "remove_agent": _FROM_FILES,
-    "render_agent": _BUSY,
-    "route_task": _BUSY,
-    "verify_text": _BUSY | {502: "The checker's model gave no usable reply."},
+_UNLESS_GET = {
+    409: "The agents come from files, or the label is not where it was expected or has no earlier "
+    "revision.",
+    429: "Too much work of this kind is in progress. Heed `Retry-After`.",
+    502: "The checker's model gave no usable reply.",
 }
 
 
@@ -56,9 +47,9 @@ def document(app: FastAPI, access: AccessPolicy) -> dict[str, Any]:
     for unused in ("HTTPValidationError", "ValidationError"):
         components["schemas"].pop(unused, None)
     content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
-    for operation in (operation for path in whole["paths"].values() for operation in path.values()):
+    for method, operation in (item for path in whole["paths"].values() for item in path.items()):
         name = operation["operationId"]
-        refusals = _ALWAYS | _BY_OPERATION.get(name, {})
+        refusals = _ALWAYS | ({} if method == "get" else _UNLESS_GET)
         refusals |= _WITH_A_BODY if "requestBody" in operation else {}
         for status, meaning in sorted(refusals.items()):
             operation["responses"][str(status)] = {"description": meaning, "content": content}

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eidos.phrasing import quoted
 from eidos.serve.http.access import AccessPolicy, Caller
-from eidos.serve.refusals import RETRY_SOON, RefusalError
+from eidos.serve.refusals import RefusalError
 
 MAX_BODY = 2 * 2**20
 BODY_SECONDS = 30
@@ -62,7 +62,7 @@ class RequestGuard:
         try:
             await self._app(scope, receive, send)
         except asyncio.CancelledError:  # The HTTP server is stopping, and can wait no longer.
-            late = RefusalError(503, "The server is stopping. Try again.", headers=RETRY_SOON)
+            late = RefusalError(503, "The server is stopping. Try again.")
             with suppress(RuntimeError):  # Another answer had been begun.
                 await self._answer(scope, late)(scope, receive, send)
         return None

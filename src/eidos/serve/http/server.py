@@ -33,15 +33,7 @@ def listen(bind: str, port: int) -> socket.socket:
 
 
 def run(app: ASGIApp, listener: socket.socket, ready: Callable[[str], None]) -> None:
-    """Serve until SIGINT or SIGTERM. `ready` is given the URL once requests are answered."""
-    host, port = listener.getsockname()[:2]
-
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            if self.started:
-                ready(f"http://{f'[{host}]' if ':' in host else host}:{port}")
-
+    """Serve until SIGINT or SIGTERM. `ready` is given the URL once requests are accepted."""
     config = uvicorn.Config(
         app,
         log_config=None,
@@ -53,10 +45,13 @@ def run(app: ASGIApp, listener: socket.socket, ready: Callable[[str], None]) -> 
         workers=1,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    server = Server(config)
+    server = uvicorn.Server(config)
     # Uvicorn raises the signal again when it is done, which would skip the caller's cleaning up.
     for ending in uvicorn.server.HANDLED_SIGNALS:
         signal.signal(ending, server.handle_exit)
+    host, port = listener.getsockname()[:2]
+    # The socket listens already, so an early request waits in its queue.
+    ready(f"http://{f'[{host}]' if ':' in host else host}:{port}")
     server.run([listener])
     if not server.started:
         raise EidosError("The server did not start. The lines above say why.")

@@ -1,8 +1,6 @@
 """An agent's page, and the page of one of its revisions."""
 
 import os
-from functools import partial
-from typing import Any
 
 import anyio
 from fastapi import APIRouter, Response
@@ -41,31 +39,20 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
     label = label_in(agent_id, held.agent)
     typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
-    service, render = fleet.service, partial(fleet.render, held)
-
-    async def told(context: AgentPromptContext, enrich: bool) -> tuple[RenderedPrompt, int]:
-        """The render, and where in it the task begins."""
-        prompt = await render(context, enrich=enrich)
-        untold = context.replace(goal=None, resources=(), situational_context=None)
-        bare = prompt if untold == context else await render(untold, enrich=enrich)
-        return prompt, len(os.path.commonprefix([prompt.content, bare.content]))  # noqa: RUF071
-
-    async def in_each_format(context: AgentPromptContext, enrich: bool) -> list[Any]:
-        # Only the format on show is worth a model's time.
-        return [await told(context.with_format(f), enrich and f is shown) for f in RenderFormat]
-
     try:
-        context = await service.reads.call(context_in, typed, held.agent)
-        renders, problems = await in_each_format(context, "enrich" in form), []
+        context = await fleet.service.reads.call(context_in, typed, held.agent)
+        # Only the format on show is worth a model's time.
+        renders = await _renders(fleet, held, context, shown if "enrich" in form else None)
+        problems = []
     except AgentValidationError as error:  # Also of a value that does not fit where it goes.
-        renders, problems = await in_each_format(NO_CONTEXT, False), faults(error.problems)
+        renders, problems = await _renders(fleet, held, NO_CONTEXT, None), faults(error.problems)
     return page(
         "agent.html",
         fleet,
         422 if problems else 200,
         is_answer=bool(form),
         **await fleet.read(_releases, held.agent.id),
-        **await service.computing.call(_permissions, held),
+        **await fleet.service.computing.call(_permissions, held),
         **await _findings(fleet, held),
         agent=held.agent,
         address=agent_id,
@@ -74,11 +61,26 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
         health=await fleet.probe(held.agent.id, label),
         form=typed,
         problems=problems,
-        has_model=service.renderer_for is not None,
+        has_model=fleet.service.renderer_for is not None,
         enrich="enrich" in form,
         shown=shown,
         renders=renders,
     )
+
+
+async def _renders(
+    fleet: ServedFleet, held: CachedAgent, task: AgentPromptContext, reworded: RenderFormat | None
+) -> list[tuple[RenderedPrompt, int]]:
+    """Give the render in each format, and where in it the task begins."""
+    renders = []
+    for context in map(task.with_format, RenderFormat):
+        enrich = context.format is reworded
+        prompt = await fleet.render(held, context, enrich=enrich)
+        untold = context.replace(goal=None, resources=(), situational_context=None)
+        bare = prompt if untold == context else await fleet.render(held, untold, enrich=enrich)
+        start = len(os.path.commonprefix([prompt.content, bare.content]))  # noqa: RUF071
+        renders.append((prompt, start))
+    return renders
 
 
 def _releases(fleet: Fleet, agent_id: str) -> dict[str, object]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from importlib import resources
 from itertools import groupby
 from operator import itemgetter
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 import jinja2
 from fastapi import HTTPException, Response
@@ -43,9 +43,7 @@ def page(
     **values: object,
 ) -> Response:
     """Write a whole page, with the fleet's tenant and errors above its content."""
-    if fleet:
-        values |= {"tenant": fleet.tenant, "errors": fleet.errors}
-    text = _TEMPLATES.get_template(template).render(values)
+    text = _TEMPLATES.get_template(template).render(values, fleet=fleet)
     # With no script, Back would ask to send a form again, unless the browser keeps the answer.
     headers = _HEADERS | {"Cache-Control": "private, no-cache"} if is_answer else _HEADERS
     return Response(text.encode(errors="replace"), status, headers, "text/html")
@@ -67,11 +65,6 @@ def _shown(value: object) -> object:
 def agent_url(agent_id: str) -> str:
     """Give the path of an agent's page."""
     return f"/agents/{quote(agent_id, safe='')}"
-
-
-def _task_url(agent_id: str, task: str) -> str:
-    """The task goes after the #, which a browser sends to no server."""
-    return f"{agent_url(agent_id)}#{urlencode({'goal': task})}"
 
 
 @functools.cache
@@ -125,6 +118,4 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(
-    agent_url=agent_url, asset_url=_asset_url, edits=_edits, task_url=_task_url
-)
+_TEMPLATES.globals.update(agent_url=agent_url, asset_url=_asset_url, edits=_edits)
