@@ -1,7 +1,6 @@
 """Asking a chat model: one deadline, retries, and a rest for a model that is dead."""
 
 import asyncio
-import itertools
 import math
 import os
 import random
@@ -159,12 +158,12 @@ class ModelClient:
             raise
 
     async def _with_retries(self, request: ChatRequest, deadline: float) -> ChatReply:
-        attempts = itertools.count(1)
+        attempt = 0
         while True:
             try:
                 return await self._backend.send(request)
             except TransientError as error:
-                attempt, asked = next(attempts), error.retry_after
+                attempt, asked = attempt + 1, error.retry_after
                 if attempt >= (INVITED_ATTEMPTS if asked else ATTEMPTS):
                     raise
                 pause = asked or FIRST_PAUSE * 2 ** (attempt - 1)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from eidos.models.chat import ChatReply, ChatRequest, ChatTool, ReplyError, ToolCall
@@ -25,17 +25,7 @@ _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
 def tools_json(tools: Iterable[ChatTool]) -> list[dict[str, Any]]:
     """The `tools` of a request."""
-    return [
-        {
-            "type": "function",
-            "function": {
-                "name": tool.name,
-                "description": tool.description,
-                "parameters": tool.parameters,
-            },
-        }
-        for tool in tools
-    ]
+    return [{"type": "function", "function": asdict(tool)} for tool in tools]
 
 
 def read_calls(listed: object) -> tuple[ToolCall, ...]:
