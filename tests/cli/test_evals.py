@@ -119,3 +119,11 @@ def test_listing_the_commands_loads_no_harness():
     script = "import sys, eidos.cli.evals; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"eidos.evals", "jinja2", "httpx2", "filelock", "numpy"}
+
+
+def test_no_confine_lets_a_run_follow_the_settings_sources(cli, write, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "a.yaml").write_text(AGENT)
+    write("eidos.toml", f"sources = ['{outside}']")
+    assert "error[outside-project]" in cli("eval", "run", "--out", "a").err
+    assert cli("eval", "run", "--out", "a", "--no-confine").status == 0

@@ -175,3 +175,10 @@ def test_wrong_usage_says_the_fix(cli, words, said):
     done = cli(*words.split())
     assert done.status == 2
     assert said in done.err
+
+
+def test_permissions_reads_a_path_after_the_targets_as_one_before_them(cli, write):
+    write(".claude/settings.json", '{"permissions": {"allow": ["Bash"]}}')
+    path = write(".claude/agents/a.md", "---\nname: a\ndescription: D\n---\nLook.")
+    before = cli("permissions", path, "--target", "claude")
+    assert cli("permissions", "--target", "claude", path).out == before.out

@@ -17,48 +17,48 @@ from eidos.cli.output import UsageError, note, warnings_noted
 from eidos.errors import AgentValidationError, EidosError
 from eidos.phrasing import quoted
 
-# Each is imported only when it runs.
+# Each lies in this package, and is imported only when it runs.
 COMMANDS = {
     "Check the agents that you have": {
-        "check": "eidos.cli.checking:check",
-        "review": "eidos.cli.reviewing:review",
-        "coverage": "eidos.cli.testing:coverage",
-        "guard": "eidos.cli.guarding:guard",
-        "test": "eidos.cli.testing:run",
-        "permissions": "eidos.cli.permissions:permissions",
-        "rule": "eidos.cli.checking:rule",
+        "check": "checking:check",
+        "review": "reviewing:review",
+        "coverage": "testing:coverage",
+        "guard": "guarding:guard",
+        "test": "testing:run",
+        "permissions": "permissions:permissions",
+        "rule": "checking:rule",
     },
     "Keep one source for every host": {
-        "init": "eidos.cli.workspace:init",
-        "import": "eidos.cli.building:import_agents",
-        "build": "eidos.cli.building:build",
-        "show": "eidos.cli.prompts:show",
-        "render": "eidos.cli.prompts:render",
-        "schema": "eidos.cli.workspace:schema",
-        "diff": "eidos.cli.diffing:diff",
+        "init": "workspace:init",
+        "import": "building:import_agents",
+        "build": "building:build",
+        "show": "prompts:show",
+        "render": "prompts:render",
+        "schema": "workspace:schema",
+        "diff": "diffing:diff",
     },
     "Check a prompt that was reworded": {
-        "verify": "eidos.cli.verifying:verify",
-        "eval": "eidos.cli.evals:evals",
-        "cache": "eidos.cli.cache:cache",
+        "verify": "verifying:verify",
+        "eval": "evals:evals",
+        "cache": "cache:cache",
     },
     "Release agents": {
-        "register": "eidos.cli.fleet.registry:register",
-        "label": "eidos.cli.fleet.registry:label",
-        "history": "eidos.cli.fleet.registry:history",
-        "find": "eidos.cli.fleet.registry:find",
-        "remove": "eidos.cli.fleet.registry:remove",
-        "store": "eidos.cli.fleet.store:store",
+        "register": "fleet.registry:register",
+        "label": "fleet.registry:label",
+        "history": "fleet.registry:history",
+        "find": "fleet.registry:find",
+        "remove": "fleet.registry:remove",
+        "store": "fleet.store:store",
     },
     "Dispatch tasks": {
-        "route": "eidos.cli.fleet.routing:route",
-        "probe": "eidos.cli.fleet.health:probe",
-        "degrade": "eidos.cli.fleet.health:degrade",
-        "recover": "eidos.cli.fleet.health:recover",
-        "outcome": "eidos.cli.fleet.routing:outcome",
-        "outcomes": "eidos.cli.fleet.routing:outcomes",
-        "serve": "eidos.cli.fleet.serving:serve",
-        "mcp": "eidos.cli.fleet.serving:mcp",
+        "route": "fleet.routing:route",
+        "probe": "fleet.health:probe",
+        "degrade": "fleet.health:degrade",
+        "recover": "fleet.health:recover",
+        "outcome": "fleet.routing:outcome",
+        "outcomes": "fleet.routing:outcomes",
+        "serve": "fleet.serving:serve",
+        "mcp": "fleet.serving:mcp",
     },
 }
 
@@ -78,7 +78,8 @@ def build_app(*, listed: bool = False) -> App:
     )
     for job, commands in COMMANDS.items():
         group = Group.create_ordered(job)
-        for index, (name, target) in enumerate(commands.items()):
+        for index, (name, place) in enumerate(commands.items()):
+            target = f"eidos.cli.{place}"
             command: Any = pkgutil.resolve_name(target) if listed else target
             app.command(command, name=name)
             if listed:

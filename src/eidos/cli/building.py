@@ -63,7 +63,8 @@ def import_agents(
                 print(printable(f"{item.status:<10}{item.path} <- {item.source}"))
             if item.diff:
                 print(item.diff)
-        print(*(f"{'written':<10}{path}\n" for path in result.settings), sep="", end="")
+        for path in result.settings:
+            print(f"{'written':<10}{path}")
         _summarise(item.status for item in result.agents)
     return int(result.failed)
 
@@ -90,32 +91,33 @@ def build(
         force: Replace files that are edited or unknown.
         verbose: Show each file's warnings and refusals.
     """
-    targets, trailing = targets_in(target)
-    used = ["sources"] * (not paths and not trailing) + ["out"] * (out is None)
+    targets, paths = targets_in(target, paths)
+    used = ["sources"] * (not paths) + ["out"] * (out is None)
     settings = vet_settings(*used, confine=reading.confine)
-    has_descriptors = paths or trailing or any(map(os.path.exists, settings.sources))
-    is_guarded = settings.guards or os.path.exists(Path(out or settings.out, SCRIPT))
-    is_for_guards = is_guarded and not (has_descriptors and (paths or targets or settings.targets))
-    if is_for_guards and not (targets or settings.targets):
+    root, hosts = out or Path(settings.out), targets or settings.targets
+    is_guarded = settings.guards or os.path.exists(root / SCRIPT)
+    has_agents = paths or (hosts and any(map(os.path.exists, settings.sources)))
+    is_for_guards = is_guarded and not has_agents
+    if is_for_guards and not hosts:
         from eidos.project.hosting.views import hosts_in_use
 
         used_hosts = hosts_in_use(Project(tree_of(confine=reading.confine)))
-        targets = [view.name for view in used_hosts if view.host.guard]
+        hosts = targets = [view.name for view in used_hosts if view.host.guard]
     # A hook or a CI recipe asks this of every repository, whether or not it has descriptors.
-    is_bare_check = check and not (paths or targets or settings.targets)
-    if is_bare_check and not read_manifest(Path(out or settings.out)):
+    is_bare_check = check and not (paths or hosts)
+    if is_bare_check and not read_manifest(root):
         note("There is nothing to build: no host is in `targets`, and no file was built.")
         if as_json:
             print_json([])
         return 0
-    sources = [] if is_for_guards else or_sources((*paths, *trailing), settings)
-    if not (targets or settings.targets or is_bare_check):
+    sources = [] if is_for_guards else or_sources(paths, settings)
+    if not (hosts or is_bare_check):
         raise UsageError("No host is named. Pass --target, or set `targets` in eidos.toml.")
     with working("Building"):
         result = building.build(
             sources,
-            targets or settings.targets,
-            out or settings.out,
+            hosts,
+            root,
             only=None if targets else settings.only,
             check=check,
             prune=prune,
@@ -173,11 +175,11 @@ def _report(result: BuildResult, settings: Settings, *, verbose: bool, as_json: 
         _summarise((item.status for item in result.files), remark)
 
 
-def _summarise(statuses: Iterable[str], *remarks: str) -> None:
+def _summarise(statuses: Iterable[str], remark: str = "") -> None:
     """Say in one line how many files had each outcome."""
     if counts := Counter(statuses):
         tally = ", ".join(f"{count:,} {word}" for word, count in counts.items())
-        note(printable(" ".join(filter(None, (f"{tally}.", *remarks)))))
+        note(f"{tally}. {remark}".rstrip())
 
 
 def _refusal(target: str, items: Sequence[Built], settings: Settings) -> str:

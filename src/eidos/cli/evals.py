@@ -1,14 +1,13 @@
 """`eval run`, `rejudge`, `compare`, `calibrate`, `report` and `suite`."""
 
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter, validators
 
 from eidos.cli.inputs import AsJson, FormatName, ReadingFlags, or_sources
-from eidos.cli.model_flags import Checking, Enriching
+from eidos.cli.model_flags import Checking, Enriching, Timeout
 from eidos.cli.output import as_usage, note, print_json, print_problems
 from eidos.cli.progress import progress_shown
 from eidos.models.chat import DEFAULT_TIMEOUT
@@ -34,20 +33,6 @@ Concurrency = Annotated[
 Share = Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))]
 
 
-@Parameter(name="*", group="Models")
-@dataclass(frozen=True)
-class Rechecking:
-    """How saved texts are verified.
-
-    Args:
-        checker: What judges a paraphrase. Default: the run's own checker.
-        timeout: Seconds for a model call.
-    """
-
-    checker: str | None = None
-    timeout: Annotated[float, Parameter(validator=validators.Number(gt=0))] = DEFAULT_TIMEOUT
-
-
 @evals.command(sort_key=1)
 def run(
     *paths: Annotated[str, Parameter(help=f"{_SOURCES} Default: `sources`.")],
@@ -71,7 +56,7 @@ def run(
     check_models("--model", enriching.model)
     with progress_shown(resumable=True) as listener:
         done = evaluate(
-            paths or or_sources(()),
+            paths or or_sources((), confine=reading.confine),
             out=out,
             formats=format or (),
             judge=judge,
@@ -95,24 +80,27 @@ def rejudge(
     judge: JudgeName,
     out: Out,
     concurrency: Concurrency = 4,
-    checking: Rechecking = Rechecking(),
+    checker: str | None = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> int:
     """Score a run's saved prompts with another judge, without rendering them again.
 
     Example: `eidos eval rejudge runs/first --judge ollama:qwen3:8b --out runs/second`
+
+    Args:
+        checker: What judges a paraphrase. Default: the run's own checker.
     """
     from eidos.evals import evaluating
 
     _check_judge(judge)
-    named = checking.checker
     with progress_shown(resumable=True) as listener:
         done = evaluating.rejudge(
             folder,
             judge=judge,
             out=out,
-            checker=Checking(named, checking.timeout).build() if named else "",
-            timeout=checking.timeout,
+            checker=Checking(checker, timeout).build() if checker else "",
+            timeout=timeout,
             concurrency=concurrency,
             on_progress=listener,
         )

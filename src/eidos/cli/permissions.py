@@ -27,9 +27,9 @@ def permissions(
 
     Example: `eidos permissions agents --target claude copilot`
     """
-    targets, trailing = targets_in(target)
-    settings = vet_settings(*["sources"] * (not (paths or trailing)), confine=reading.confine)
-    named = [*paths, *trailing] or [*filter(Path.exists, map(Path, settings.sources))] or [Path()]
+    targets, paths = targets_in(target, paths)
+    settings = vet_settings(*["sources"] * (not paths), confine=reading.confine)
+    named = paths or [*filter(Path.exists, map(Path, settings.sources))] or [Path()]
     project = Project(tree_of(named[0], confine=reading.confine))
     views = [view for view in views_of(project).values() if view.is_used]
     is_whole = not agent and (not paths or lies_in(project.tree.root, *named))

@@ -4,8 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from eidos.cli.output import note
@@ -47,37 +46,31 @@ def progress_shown(
     *, resumable: bool, unit: str = "cases", verb: str = "judged"
 ) -> Iterator[Callable[["Progress"], None]]:
     """A listener that draws a bar on a terminal, and writes a line now and then to a log."""
-    last: Progress | None = None
-    draw: Callable[..., None] | None = None
-    due = time.monotonic() + LOG_EVERY
-
-    def listen(progress: "Progress") -> None:
-        nonlocal last, draw, due
-        last = progress
-        if sys.stderr.isatty():
-            # Begun only now, so that the bar does not cut through warnings about the files.
-            draw = draw or stack.enter_context(_bar(unit))
-            draw(completed=progress.done, total=progress.total)
-        elif time.monotonic() >= due:
-            due = time.monotonic() + LOG_EVERY
-            note(f"Finished {progress.done:,} of {progress.total:,} {unit}.")
-
-    try:
-        with ExitStack() as stack:
-            yield listen
-    except KeyboardInterrupt:
-        if last and resumable:
-            note(f"Stopped after {last.done:,} of {last.total:,}. Repeat the command to resume.")
-        raise
-    if last and last.kept:
-        note(f"{last.kept:,} of {last.total:,} {unit} were unchanged, and were not {verb} again.")
-
-
-@contextmanager
-def _bar(unit: str) -> Iterator[Callable[..., None]]:
     from rich import progress
     from rich.console import Console
 
     columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        yield partial(bar.update, bar.add_task(unit.capitalize()))
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    task, due = bar.add_task(unit.capitalize()), time.monotonic() + LOG_EVERY
+    last: Progress | None = None
+
+    def listen(now: "Progress") -> None:
+        nonlocal last, due
+        last = now
+        if sys.stderr.isatty():
+            bar.update(task, completed=now.done, total=now.total)
+            bar.start()  # Only now, so that it does not cut through warnings about the files.
+        elif time.monotonic() >= due:
+            due = time.monotonic() + LOG_EVERY
+            note(f"Finished {now.done:,} of {now.total:,} {unit}.")
+
+    try:
+        yield listen
+    except KeyboardInterrupt:
+        if last and resumable:
+            note(f"Stopped after {last.done:,} of {last.total:,}. Repeat the command to resume.")
+        raise
+    finally:
+        bar.live.stop()
+    if last and last.kept:
+        note(f"{last.kept:,} of {last.total:,} {unit} were unchanged, and were not {verb} again.")

@@ -15,13 +15,14 @@ Targets = Annotated[
 ]
 
 
-def targets_in(words: list[str] | None) -> tuple[list[str], list[Path]]:
-    """The hosts after `--target`, and the paths that follow them."""
+def targets_in(
+    words: list[str] | None, paths: tuple[Path, ...]
+) -> tuple[list[str], tuple[Path, ...]]:
+    """The hosts after `--target`, and the paths, with any that follow the hosts."""
     targets: list[str] = []
-    paths: list[Path] = []
     for word in words or ():
         if word not in TARGETS and targets and os.path.exists(word):
-            paths.append(Path(word))
+            paths += (Path(word),)
             continue
         with as_usage("--target"):
             targets += (target_named(name.strip()).name for name in word.split(","))
