@@ -243,6 +243,7 @@ class ServedFleet:
         """Measure how often routing picks the agents that are expected."""
         for agent_id in filter(None, {task.expected for task in asked.tasks}):
             await self.read(Fleet.revision, agent_id)
-        route = partial(self.store.route, limit=1, **asked.model_dump(exclude={"tasks"}))
-        answers = ((route(task.task), task.expected) for task in asked.tasks)
+        options = asked.model_dump(exclude={"tasks"})
+        options["limit"] = 1
+        answers = ((self.store.route(task.task, **options), task.expected) for task in asked.tasks)
         return await self.service.routing.call(routing_accuracy, answers)
