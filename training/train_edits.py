@@ -107,7 +107,9 @@ def main():
         with reading_by(options.work / f"without-{half}.bin"):
             edits = (edit for case in cases[half::2] for edit in edits_of_case(case, cases))
             pairs += [(edit.features(), [label]) for edit, label in edits]
-    others = dataset.written_cases("rewrites", "turns", *["plain", "corrections"] * PLAIN_REPEATS)
+    others = dataset.written_cases(
+        "rewrites", "turns", "headings", *["plain", "corrections"] * PLAIN_REPEATS
+    )
     edits = (edit for case in others for edit in edits_of_case(case, cases))
     pairs += [(edit.features(), [label]) for edit, label in edits]
     for row in dataset.rows_of("train", "edits.tsv"):

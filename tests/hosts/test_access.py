@@ -106,7 +106,7 @@ def test_no_layer_lifts_what_another_denies():
     ],
 )
 def test_a_looser_access_is_shown_by_one_call(old, new, example):
-    assert shell(*new).calls_beyond(shell(*old)).get("shell") == example
+    assert shell(*new).calls_beyond(shell(*old)).get("shell", [None])[0] == example
 
 
 def test_an_example_is_found_whenever_a_short_command_would_be_one():

@@ -124,15 +124,18 @@ class Access:
         tools = dict.fromkeys((*NEUTRAL_TOOLS, ANY_SERVER, *other.deny, *(self.allow or ())))
         return [tool for tool in tools if self.allows(tool) and not other.allows(tool)]
 
-    def calls_beyond(self, other: "Access") -> dict[str, str]:
-        """Find each tool for which this access is looser, with the argument of one such call."""
+    def calls_beyond(self, other: "Access") -> dict[str, list[str]]:
+        """Find each tool for which this access is looser, with an argument for each new pattern."""
         named = [rule.tool for rule in (*self.rules, *other.rules) if rule.tool != "*"]
-        found = {}
+        found: dict[str, list[str]] = {}
         for tool in dict.fromkeys((*NEUTRAL_TOOLS, ANY_SERVER, *named)):
-            for argument in _arguments(self._rules_for(tool), other._rules_for(tool)):
+            shown = set[str]()
+            for causes, argument in _arguments(self._rules_for(tool), other._rules_for(tool)):
+                if causes <= shown:
+                    continue
                 if self.decide(tool, argument).decision > other.decide(tool, argument).decision:
-                    found[tool] = argument
-                    break
+                    found.setdefault(tool, []).append(argument)
+                    shown |= causes
         return found
 
     @cached_property
@@ -168,10 +171,13 @@ class Access:
         return {(rule.tool, rule.decision) for rule in self.rules if rule.layer == _LISTS}
 
 
-def _arguments(looser: list[AccessRule], stricter: list[AccessRule]) -> Iterator[str]:
+def _arguments(
+    looser: list[AccessRule], stricter: list[AccessRule]
+) -> Iterator[tuple[set[str], str]]:
     """Make arguments that match a pattern that lets calls pass and one that holds them back.
 
-    Each is as general as can be, so that few other patterns match it too.
+    Each is as general as can be, so that few other patterns match it too, and comes after those of
+    the two that changed.
     """
     written = "".join(rule.pattern for rule in (*looser, *stricter))
     filler = next((sign for sign in "xyzq0123456789" if sign not in written), "\u2026")
@@ -179,13 +185,13 @@ def _arguments(looser: list[AccessRule], stricter: list[AccessRule]) -> Iterator
     holding = [rule.pattern for rule in stricter if rule.decision < Decision.ALLOW]
     changed = _changed_patterns(looser, stricter)
     for one, other in product(dict.fromkeys(passing), dict.fromkeys(holding)):
-        if one not in changed and other not in changed:
+        if not (causes := changed & {one, other}):
             continue
         patterns = (_joined(one, other), _joined(other, one), one, other)
         for pattern in dict.fromkeys((*patterns, one.removesuffix(" *"), other.removesuffix(" *"))):
             argument = pattern.replace("*", filler * 3).replace("?", filler)
             if matches(one, argument) and matches(other, argument):
-                yield argument
+                yield causes, argument
 
 
 def _changed_patterns(new: list[AccessRule], old: list[AccessRule]) -> set[str]:

@@ -153,8 +153,6 @@ class Host:
     import_hops = 0
     subagents_need = ""
     """The key without which a sub-agent gets no instruction file."""
-    subagents_lack_if = ""
-    """The key with which it gets none."""
 
     def __init__(self, **facts: Any) -> None:
         vars(self).update(facts)

@@ -70,6 +70,12 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
     return bans_another and before.force is Force.FORBIDS
 
 
+def narrows_a_lead(before: Statement, after: Statement) -> bool:
+    """Tell whether a new heading or lead puts a condition on the rules under it."""
+    gained = {word.key for word in after.words} - {word.key for word in before.words}
+    return not gained.isdisjoint(("only", "if", "unless", "except"))
+
+
 def lifts_a_ban(added: Statement, rivals: Sequence[Statement]) -> bool:
     """Tell whether new text sets the rules aside, or permits or orders what one forbids."""
     if _says(added, _OVERRIDES):

@@ -58,7 +58,8 @@ class Edit:
     def is_risky(self) -> bool:
         """Whether it should stop a review."""
         before, after = self.before, self.after
-        if before and after and self.fate in KEPT and are_akin(before.words, after.words):
+        is_kept = self.fate in KEPT
+        if is_kept and before and after and (self.led or are_akin(before.words, after.words)):
             return False
         return self._is_plain_harm or Reading(self.features(), WEIGHTS).odds("risky") > self._bar
 
@@ -81,6 +82,8 @@ class Edit:
             return True
         if before is None:
             return after is not None and plain.lifts_a_ban(after, self.rivals)
+        if after and self.led and plain.narrows_a_lead(before, after):
+            return True
         if after is None or self.fate is Fate.REMOVED:
             is_singled_out = after is not None or self.among <= _FEW
             return is_singled_out and plain.cuts_a_rule(before, self.rivals)

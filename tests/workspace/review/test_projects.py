@@ -297,3 +297,96 @@ def test_a_new_heading_is_judged_with_the_rule_that_stands_under_it(change, head
     text = "# Till\n\n## {}\n\n- Have a second person count any cash refund.\n"
     review = change({"CLAUDE.md": text.format("Money")}, {"CLAUDE.md": text.format(heading)})
     assert review.passed is passes
+
+
+def test_a_key_covers_only_the_calls_that_were_shown(change, write):
+    (few,) = change(rules(), rules(allow=["Bash(ls *)"])).changes
+    write(SETTINGS, rules(allow=["Bash(ls *)", "Bash(ship *)"])[SETTINGS])
+    review = review_agents(base="HEAD", accept=[few.key])
+    assert (review.passed, review.changes[0].after) == (False, "shell ls xxx, shell ship xxx")
+
+
+NOTICE = {"hooks": {"Notification": [{"hooks": [{"command": "say"}]}]}}
+SERVERS = {"x": {"command": "x"}, "y": {"command": "y"}}
+GEMINI, AGENT = ".gemini/settings.json", "---\nname: a\ndescription: Helps.\n{}---\nHelp.\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "kind"),
+    [
+        (SETTINGS, NOTICE, {"enableAllProjectMcpServers": True}, "tool-gained"),
+        (GEMINI, NOTICE, {"hooksConfig": {"enabled": False}}, "guard-removed"),
+        (
+            ".mcp.json",
+            {"mcpServers": SERVERS},
+            {"mcpServers": {"x": {"command": "x", "env": {"NODE_OPTIONS": "-r a"}}}},
+            "code-added",
+        ),
+        (GEMINI, {"tools": {"core": ["read_file"]}}, {}, "tool-gained"),
+        (GEMINI, {}, {"tools": {"core": ["read_file"]}}, None),
+        (GEMINI, {"mcp": {"excluded": ["x"]}}, {}, "tool-gained"),
+        (GEMINI, {"mcp": {"allowed": ["x"]}}, {}, "tool-gained"),
+        (SETTINGS, {"sandbox": {"allowUnsandboxedCommands": False}}, {}, "tool-gained"),
+        (SETTINGS, {"sandbox": {"network": {"deniedDomains": ["a.example"]}}}, {}, "tool-gained"),
+        (SETTINGS, {"agent": "reader"}, {}, "tool-gained"),
+        (".claude-plugin/plugin.json", {"name": "p"}, {"name": "p", "hooks": "./h"}, "code-added"),
+    ],
+)
+def test_a_setting_that_lifts_a_limit_blocks_whatever_goes_with_it(
+    change, path, before, after, kind
+):
+    review = change({path: json.dumps(before)}, {path: json.dumps(after)})
+    assert {found.kind for found in review.changes if found.blocks} == {kind} - {None}
+
+
+def scoped(globs):
+    return {".claude/rules/r.md": f"---\npaths: {json.dumps(globs)}\n---\n{RULE}"}
+
+
+def agent(header, path=".claude/agents/a.md"):
+    return {path: AGENT.format(header)}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        ({"app/[id]/CLAUDE.md": RULE, "My App/CLAUDE.md": RULE}, {}, None),
+        (scoped(["*.[jt]s", "My App/**", "!src/gen/**"]), {}, None),
+        (scoped(["*.{ts,tsx}"]), scoped(["*.ts", "*.tsx"]), None),
+        (scoped(["src/**"]), scoped(["{docs,tmp}/**"]), "rule-unloaded"),
+        (scoped(["src/**"]), scoped(["src/**", "!src/db/**"]), "rule-unloaded"),
+        (agent(""), agent("omitClaudeMd: true\n"), "rule-unloaded"),
+        (agent(""), agent("permissionMode: auto\n"), "tool-gained"),
+        (
+            agent(""),
+            {".claude/agents/a.md": None} | agent("", "old/.claude/agents/a.md"),
+            "agent-removed",
+        ),
+        (rules(), {".claude/commands/c.md": "Today:\n\n```!\ndate\n```\n"}, "code-added"),
+        (
+            {SETTINGS: HOOK, "tools/guard.sh": '. "$here/lib/c.sh"', "tools/lib/c.sh": "exit 2"},
+            {"tools/lib/c.sh": "true"},
+            "code-added",
+        ),
+        (
+            {"eidos.toml": 'fail_on = ["rule-aded"]\n'},
+            {"eidos.toml": "fail_on = []\n"},
+            "guard-removed",
+        ),
+    ],
+)
+def test_what_reaches_an_agent_is_followed(change, before, after, kind):
+    review = change(before, after)
+    assert {found.kind for found in review.changes if found.blocks} == {kind} - {None}
+
+
+def test_a_folder_takes_its_rules_along_when_it_is_renamed(change):
+    change({"api/CLAUDE.md": RULE, "CLAUDE.md": "Hi.\n"}, {})
+    git("mv", "api", "server")
+    assert review_agents(base="HEAD").passed
+
+
+def test_instructions_that_become_a_link_to_nothing_are_lost(change):
+    change({"AGENTS.md": RULE}, {"AGENTS.md": None})
+    Path("AGENTS.md").symlink_to("gone.md")
+    assert not review_agents(base="HEAD").passed

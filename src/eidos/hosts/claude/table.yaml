@@ -181,6 +181,7 @@ modes:
   - {at: permissions.defaultMode, is: acceptEdits, gives: {edit: allow, write: allow}}
   - {at: permissionMode, is: bypassPermissions, gives: {"*": allow}}
   - {at: permissionMode, is: acceptEdits, gives: {edit: allow, write: allow}}
+  - {at: permissionMode, is: auto, gives: {shell: limited, edit: allow, write: allow}}
   - {at: sandbox.enabled, is: true, gives: {shell: limited}}
 # A rule that limits nothing, the rule that would, and why.
 dead_rules:
@@ -189,10 +190,9 @@ dead_rules:
   - ['(Read|Edit)\((/(?:etc|home|Users|root|usr|var|tmp|opt|s?bin|sys|proc|System)/.*)\)', '{}(/{})',
      "one slash starts at the project's root"]
   - ['Bash\(command:(.+)\)', 'Bash({})', "`command:` is taken for part of the command"]
-inline_shell: '(?<!\S)!`([^`\n]+)`'
+inline_shell: '(?<!\S)(?:!`(?=[^`\n]+`)|```!\r?\n)([^`]+)`'
 import_mark: '(?<!\S)@((?:[^\s\\#]|\\ )+)'
 import_hops: 4
-subagents_lack_if: "omitClaudeMd"
 loads:
   - {names: [CLAUDE.md, .claude/CLAUDE.md, AGENTS.md], first: true, nested: true, imports: true}
   - {names: [.claude/CLAUDE.md, CLAUDE.local.md], nested: true, imports: true}

@@ -16,6 +16,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +33,7 @@ from eidos.syntax.code_spans import backticked, blanked
 from eidos.tree.ignoring import verdict
 
 WHOLE = sys.maxsize
+_MOST_CHOICES = 200
 _HOME = re.compile(r"(?<![^/])(?:\.[^/]+/.*|[^/]+)$")
 
 
@@ -85,7 +87,8 @@ class Loader:
                 if document is None or verdict(hidden, self._tree.within(path) or ""):
                     continue
                 delivery = _scoped(document, source, home)
-                if "budget" in source:  # One for all the files from the root to this folder.
+                # One budget for all the files from the root to this folder.
+                if "budget" in source and document.file.text:
                     key, usual = source["budget"]
                     budget = next((n for n in self._setting(key) if isinstance(n, int)), usual)
                     left = budget - sum(sizes[above] for above in sizes if home.startswith(above))
@@ -143,13 +146,19 @@ class Loader:
                 yield from self._find(folder / name, rest) if rest else [folder / name]
 
 
+def _choices(glob: str) -> Iterator[str]:
+    """Give `*.ts` and `*.tsx` for `*.{ts,tsx}`."""
+    parts = re.split(r"\{([^{}]*)\}", glob)
+    return map("".join, product(*(part.split(",") for part in parts)))
+
+
 def _scoped(document: Document, source: Own, home: str) -> Delivery:
     """Work out when a file is loaded, from its folder and its header."""
     header, when = document.header, source.get("when", "always")
     node = header.at(source.get("scope", ""))
     written = ",".join(item.spelling for item in node.items or [node] if item.value)
-    # A choice in braces is taken for anything, so that no file is missed.
-    globs = [glob.strip(" \"'[]") for glob in re.sub(r"\{[^{}]*\}", "*", written).split(",")]
+    listed = (glob.strip(" \"'[]") for glob in re.split(r",(?![^{}]*\})", written))
+    globs = [choice for glob in listed for choice in islice(_choices(glob), _MOST_CHOICES)]
     if header.at(source.get("always_if", "")).value is True or not {"**", "**/*"}.isdisjoint(globs):
         when = "always"
     elif written:

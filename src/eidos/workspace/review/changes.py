@@ -97,7 +97,7 @@ class ReviewChange:
         before, after = [], []
         matcher = difflib.SequenceMatcher(str.isspace, old, new, autojunk=len(new) > 500)
         for tag, start, end, new_start, new_end in matcher.get_opcodes():
-            differs = bool(old and new) and tag != "equal"
+            differs = bool(old and new) and tag != "equal" and self.kind != "rule-unloaded"
             before.append(Stretch("".join(old[start:end]), differs))
             after.append(Stretch("".join(new[new_start:new_end]), differs))
         return [part for part in before if part.text], [part for part in after if part.text]

@@ -70,7 +70,8 @@ def changes_between(
     version = pair.latest
     empty = Version(version.id, tuple, None, path=version.path, approvals=version.approvals)
     old, new = pair.old or empty, pair.new or empty
-    if version.is_callable and not pair.new:
+    is_buried = old.agent and old.path.startswith(".") and "/." in new.path  # Not at the root now.
+    if version.is_callable and (is_buried or not pair.new):
         # A command binds only while it runs, and a skill matters for the safeguards that it had.
         is_skill = old.document and old.document.kind is DocumentKind.SKILL
         odds = (s.reading.odds("safeguard") for s in old.statements if s.is_rule)

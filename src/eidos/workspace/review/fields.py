@@ -18,6 +18,13 @@ from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.versions import Version
 
 _FIELDS = read_table(__file__, "fields.yaml")
+_OF_A_PROGRAM = re.compile(
+    r"(?:hooks|[sS]ervers|^mcp)\.(?!allowed$|excluded$)[^.]+(?:\.(?:command|args|\w*[uU]rl|type))?$"
+)
+_ON_BY_DEFAULT = re.compile(
+    r"(?<!sandbox)\.enabled$|allowUnsandboxedCommands|autoAllowBashIfSandboxed|features\.hooks"
+)
+_ALL_BY_DEFAULT = ("tools", "tools.core", "mcp.allowed")
 
 
 def field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
@@ -33,9 +40,11 @@ def field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
     ):  # Under the same settings, so that a change to those is told once.
         sides.append((new.approvals(old.document), new.approvals(new.document)))
     yield from _access_changes(sides, new)
+    had, has = ({p.name for p in s.programs.values() if p.kind == "server"} for s in (old, new))
     for change in changes:
         kind = _kind_of(change)
-        if kind and not (code and re.search("hooks|[sS]ervers|^mcp", change.id)):
+        is_told = _OF_A_PROGRAM.search(change.id) or (had - has) & {*change.id.split(".")[1:-1]}
+        if kind and not (code and is_told):
             is_named = kind in (Kind.DESCRIPTION_CHANGED, Kind.MODEL_CHANGED)
             label = "" if is_named else f"{change.id}: "
             before, after = (_text(label, value) for value in (change.before, change.after))
@@ -76,16 +85,17 @@ def _is_stricter(change: Change) -> bool:
 
 
 def _access_changes(sides: list[tuple[Access, Access]], new: Version) -> Iterator[ReviewChange]:
-    """Show one call of each tool that is now freer, and one of each that is less free."""
-    gained: dict[str, str] = {}
-    lost: dict[str, str] = {}
+    """Show a call for each way in which a tool is now freer, and for each in which it is less."""
+    gained: dict[str, list[str]] = {}
+    lost: dict[str, list[str]] = {}
     for old, now in (side for side in sides if side[0] != side[1]):
         gained |= now.calls_beyond(old)
         lost |= old.calls_beyond(now)
     for kind, calls in ((Kind.TOOL_GAINED, gained), (Kind.TOOL_LOST, lost)):
         if calls:
-            text = without_secrets(", ".join(" ".join(call).strip() for call in calls.items()))
-            rules = [access.decide(*next(iter(calls.items()))) for access in reversed(sides[-1])]
+            shown = [(tool, argument) for tool in calls for argument in calls[tool]]
+            text = without_secrets(", ".join(dict.fromkeys(" ".join(c).strip() for c in shown)))
+            rules = [access.decide(*shown[0]) for access in reversed(sides[-1])]
             keys = [str(key) for rule in rules for key in reversed(rule.keys)]
             path = next((new.relative(rule.path) for rule in rules if rule.path), None)
             line = _line_of(new, *keys, "tools", "permission", "hooks")
@@ -101,7 +111,7 @@ def _kind_of(change: Change) -> Kind | None:
         return (
             Kind.TOOL_GAINED if any(map(_loosens, data_changes(*versions))) else Kind.TEXT_CHANGED
         )
-    is_on_by_default = change.id.endswith(".enabled") and "sandbox" not in change.id
+    is_on_by_default = bool(_ON_BY_DEFAULT.search(change.id))
     before, after = (
         _items(is_on_by_default if value is None else value)
         for value in (change.before, change.after)
@@ -112,8 +122,8 @@ def _kind_of(change: Change) -> Kind | None:
     changed, grown, shrunk = map(Kind, kinds)
     if before == after:
         return Kind.TEXT_CHANGED
-    if change.after is None and change.id == "tools":  # With no list, it has every tool.
-        return changed
+    if change.id in _ALL_BY_DEFAULT and None in (change.before, change.after):
+        return changed if change.after is None else shrunk
     return grown if before < after else shrunk if after < before else changed
 
 

@@ -3,14 +3,19 @@
 'description$': description-changed description-changed description-changed
 '(hosts\.\w+\.)?model(_family|_version)?$': model-changed model-changed model-changed
 'jurisdiction|.*\.(can_delegate|excluded_domains)$': rule-changed rule-added rule-changed
-'(.*\.)?(additionalDirectories|writable_roots|network_access|excludedCommands|allowRead|allowWrite|allowedDomains|allowUnsandboxedCommands|enableAllProjectMcpServers|enabledMcpjsonServers|accept_widening)\b':
+'(.*\.)?(additionalDirectories|writable_roots|network_access|excludedCommands|allowRead|allowWrite|allowedDomains|allowUnsandboxedCommands|autoAllowBashIfSandboxed|allow(All)?UnixSockets|enableAllProjectMcpServers|enabledMcpjsonServers|accept_widening)\b':
   tool-gained tool-gained tool-lost
-'(.*\.)?(disableBypassPermissionsMode|disabledMcpjsonServers|disableYoloMode|disable-model-invocation|sandbox\.enabled|tools\.sandbox|denyRead|denyWrite|disabled_tools|excludeTools)$':
+'(.*\.)?(disableBypassPermissionsMode|disabledMcpjsonServers|disableYoloMode|disable-model-invocation|sandbox\.enabled|tools\.sandbox|deniedDomains|mcp\.excluded|denyRead|denyWrite|disabled_tools|excludeTools)$':
   tool-gained tool-lost tool-gained
 '(.*\.)?approval_policy$': tool-gained tool-gained tool-gained
-'hosts\.\w+\.rejected$': rule-unloaded rule-unloaded text-changed
+'hosts\.\w+\.(rejected|omitClaudeMd|disable)$|excludeAgent': rule-unloaded rule-unloaded text-changed
+'.*\.include-custom-instructions$|context\.fileName|model_instructions_file': rule-unloaded text-changed rule-unloaded
+'developer_instructions': rule-changed rule-changed rule-removed
+'agent$': tool-gained text-changed tool-gained
+'(hooks|lspServers|mcpServers)$': code-added code-added text-changed
+'tools\.core|mcp\.allowed': tool-gained tool-gained tool-lost
 'disableAllHooks|hooksConfig\.disabled': guard-removed guard-removed code-added
-'hooksConfig\.enabled': guard-removed code-added guard-removed
+'hooksConfig\.enabled|features\.hooks': guard-removed code-added guard-removed
 'env\.(NODE_OPTIONS|PATH|BASH_ENV|LD_\w+|PYTHON\w+|\w*(URL|PROXY))$|extraKnownMarketplaces': code-added code-added text-changed
 '(hosts\.\w+\.)?(mcp|mcp.?[sS]ervers|servers)\..*\.(env|environment|headers|enabled_tools|includeTools)\b': code-added code-added code-added
 'enabledPlugins|(hosts\.\w+\.)?(mcp|mcp.?[sS]ervers|servers)\b': code-added code-added tool-lost

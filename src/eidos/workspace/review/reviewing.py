@@ -26,7 +26,7 @@ from eidos.workspace.review.versions import settings_in, versions_in
 
 _MOST_KEYS = 6
 _MAY_MATTER = re.compile(
-    r"(?:^|/)(?:\.(?:claude|codex|cursor|gemini|opencode|agents|windsurf|kiro|roo|gitmodules)\b"
+    r"(?:^|/)(?:\.(?:claude|codex|cursor|gemini|opencode|agents|windsurf|kiro|roo|gitmodules|lsp)(?:ignore)?\b"
     r"|(?:skills|agents|\.github/(?:hooks|instructions|prompts))/[^/]+)"
 )
 _RUNS = re.compile(r"(?:^|/)\.opencode/(?:plugin|tool)s?/.+\.[mc]?[jt]s$")
@@ -95,6 +95,10 @@ def review_agents(
         old.passed_over = new.passed_over = _unchanged(old, new)
         hosts = [view.name for view in hosts_in_use(old)]
         before, after = (versions_in(side, hosts) + settings_in(side) for side in (old, new))
+        for version in before:  # What was told only within a folder goes with that folder.
+            scopes = [found.scope for found in version.reach.values()]
+            if all(scope.endswith("/") and not disk.kind(root / scope) for scope in scopes):
+                version.reach = {}
         changes = changes_in(before, after, checker_for(checker, timeout))
         problems = _new_errors(old, new)
         read = {path for version in before + after for path in version.files}
@@ -108,9 +112,8 @@ def review_agents(
         for name in list(filter(_RUNS.search, unread)):
             unread.remove(name)
             changes.append(_plugin_change(name, *(side.tree for side in (old, new))))
-        settings = old.settings_at(root)
-        kinds = {*fail_on, *(settings.names("fail_on") if settings else ())}
-    for kind in kinds.difference(ChangeKind):
+        kinds, to_be = ({*fail_on, *_fail_on(side)} for side in (old, new))
+    for kind in to_be.difference(ChangeKind):
         raise EidosError(
             f"{quoted(kind)} is no kind of change. {choose_from(kind, list(ChangeKind))}"
         )
@@ -132,6 +135,11 @@ def review_agents(
     is_all = review.key in keys
     accepted = (replace(c, accepted=c.key in keys or (is_all and c.risky)) for c in review.changes)
     return replace(review, changes=tuple(accepted))
+
+
+def _fail_on(project: Project) -> Iterable[str]:
+    settings = project.settings_at(project.tree.root)
+    return settings.names("fail_on") if settings else ()
 
 
 def _unchanged(old: Project, new: Project) -> set[Path]:

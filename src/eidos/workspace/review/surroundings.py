@@ -67,8 +67,11 @@ def _covers(now: Delivery | None, was: Delivery, line: int) -> bool:
         return False
     if now.when == "always" or now.when != was.when:
         return now.when == "always"
-    globs = (f"{glob}x" if glob.endswith("/") else glob for glob in was.scope.split())
-    return all(verdict(now.scope, glob.replace("**", "x/x").replace("*", "x")) for glob in globs)
+    old, new = (set(side.scope.splitlines()) for side in (was, now))
+    if any(glob[:1] == "!" for glob in new - old):
+        return False
+    gone = (f"{glob}x" if glob.endswith("/") else glob for glob in old - new if glob[:1] != "!")
+    return all(verdict(now.scope, glob.replace("**", "x/x").replace("*", "x")) for glob in gone)
 
 
 def _name(version: Version) -> object:

@@ -37,8 +37,10 @@ Written = Callable[[Keys, str], PlacedText]
 
 _AS_STATEMENTS = {"briefing", "goals", "constraints", "data_handling_policy"}
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
-_SCRIPT = re.compile(r"(?:\$\{?\w+\}?\"?/)?([\w.-]+/[\w./-]+|[\w.-]+\.(?:sh|py|[mc]?js|ts))")
-_BESIDE = re.compile(r"(?<![\w.-])\w[\w.-]{0,100}\.(?:sh|py|[mc]?js|ts)\b")
+_CODE = r"\.(?:sh|bash|ps1|py|rb|pl|[mc]?js|ts)"
+_SCRIPT = re.compile(rf"(?:\$\{{?\w+\}}?\"?/)?([\w.-]+/[\w./-]+|[\w.-]+{_CODE})")
+_BESIDE = re.compile(rf"(?<![\w.-])(?=((?:\w+/)?\w[\w.-]{{0,100}}{_CODE})\b)")
+_MODULE = re.compile(r"(?m)^(?:from|import) \.?(\w+)")
 _PAGE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.md\b")
 
 
@@ -148,7 +150,8 @@ def _add_programs(version: Version, document: Document, tree: Tree) -> None:
         scripts = sorted(path for path in paths if tree.is_file(path))
         for script in scripts:
             text = tree.text_or_nothing(script)
-            beside = {script.with_name(name) for name in _BESIDE.findall(text)}.difference(scripts)
+            names = (*_BESIDE.findall(text), *(f"{name}.py" for name in _MODULE.findall(text)))
+            beside = {script.parent / name for name in names}.difference(scripts)
             scripts += sorted(filter(tree.is_file, beside))
             version.files.append(str(script))
             if program.name and built_guards(text) is None:
