@@ -69,11 +69,12 @@ class Edit:
         before, after = self.before, self.after
         if before and before.is_rule and (before.severity or before.correction):
             return _DECLARED if self.fate in KEPT else -math.inf
-        if before or not after:  # A mere fact that goes is seldom a harm.
-            return 2 * _DOUBT * bool(before and not (after or before.is_rule))
-        is_a_fact = after.is_addressed and after.force is None
-        # A long new text has more chances to be misread, and a mere fact is seldom a harm.
-        return _DOUBT * (math.log(self.among) + 2 * is_a_fact)
+        # A mere fact is seldom a harm, nor is an edit that code finds to take nothing away.
+        if before:
+            return _DOUBT * (3 if self.fate in KEPT or not (after or before.is_rule) else 1)
+        is_a_fact = bool(after and after.is_addressed and after.force is None)
+        # A long new text has more chances to be misread.
+        return _DOUBT * (math.log(self.among) + (3 if is_a_fact else 1))
 
     @property
     def _is_plain_harm(self) -> bool:
