@@ -97,9 +97,12 @@ def read_agent_file(
 
 
 def _unread(source: SourceFile) -> LoadedFile | None:
-    """Report the keys of a file that was meant as an agent, and that no host reads as one."""
+    """Report a file that was meant as an agent, and that no host reads as one."""
+    is_loaded = is_loaded_by_a_host(source.path, source.tree)
     file = file_of(source.path, (p for p in source.problems if p.code is Code.UNREAD_KEYS))
-    if is_loaded_by_a_host(source.path, source.tree):
+    if is_loaded and not file.problems:
+        file = replace(file_of(source.path, source.problems), failures=())
+    elif is_loaded:
         file = replace(file, failures=file.problems)
     return file if file.problems else None
 

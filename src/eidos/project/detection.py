@@ -39,7 +39,7 @@ def detect(source: SourceFile, *, named: bool) -> Host | None:
         return codex.HOST if named else None
     if fit is Fit.NO:
         if suffix not in DATA and (named or _among_agents(source.path)):
-            source.problems += _unread_keys(source)
+            source.problems += _unread_keys(source) or _lacks_a_header(source, by_folder)
         return (native.HOST if suffix in DATA else PLAIN_TEXT) if named else None
     if fit is Fit.POSSIBLE and not (named or suffix in YAML or _among_agents(source.path)):
         return None
@@ -82,6 +82,15 @@ def _unread_keys(source: SourceFile) -> list[Problem]:
         "which are in lower case; a descriptor's file name ends in .yaml or .json."
     )
     return [Problem(Code.UNREAD_KEYS, detail, severity="warning")]
+
+
+def _lacks_a_header(source: SourceFile, host: Host | None) -> list[Problem]:
+    """A warning for a prompt among a host's agents. Other text there may be shared notes."""
+    is_a_prompt = re.search(r"(?m)^You are (?:an?|the) ", source.text[:1000])
+    if not (host and is_a_prompt and source.suffix in host.suffixes and _among_agents(source.path)):
+        return []
+    detail = f"There is no front matter, so {host.product} does not load this agent. Add it."
+    return [Problem(Code.MISSING_HOST_KEY, detail, severity="warning")]
 
 
 def seems_an_agent(path: Path, text: str) -> bool | None:

@@ -28,7 +28,8 @@ _NAMES_EXAMPLE = re.compile(r"(?i)(?<![\w./])examples?\b(?![/.]\w|/)|^\W*samples
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)^\W*(?:\w+ ){0,3}examples?\b|\b(?:examples?|e\.g\.)\W*$")
 _FORBIDS = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bcannot|\bavoid)(?: (?:to|do|ever|be|this|these|the following|any"
-    r"|of|allowed|permitted))*\W*$|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
+    r"|of|allowed|permitted))*(?: \([^()]*\))?\W*$"
+    r"|^\W*(?:don.?ts|forbidden|prohibited|disallowed)\b[^.]{0,20}$"
 )
 _CONDITION = re.compile(r"(?i)(?:.*[.,] |\W*)(?:only )?(?:if|when|whenever|unless|except)\b.*:")
 _SOFT_LEAD = lexicon.HEDGES - {"can", "avoid", "appropriate", "practical"}

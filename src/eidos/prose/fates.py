@@ -28,6 +28,7 @@ _ASIDE = re.compile(r"(?:[;:(\u2014\u2013]|\s-+)\s*$")
 _REASONS = ("because", "since", "so", "otherwise", "even", "including")
 _NAME = re.compile(
     r"`[^`]+`|(?<=\w )(?![A-Z]{3} \d)[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+"
+    r"|^(?:Step|Phase) \d+\b"
 )
 
 _VOIDS = re.compile(

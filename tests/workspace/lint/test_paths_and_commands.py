@@ -300,3 +300,16 @@ def test_an_odd_ignore_pattern_gives_no_warning_of_pythons(cli, write):
     write(".gitignore", "[[a]b\n")
     write("AGENTS.md", "See [it](docs/gone.md).\n")
     assert "nested set" not in cli("check", ".").err
+
+
+def test_a_file_is_not_suggested_for_a_folder(found):
+    (problem,) = found({"CLAUDE.md": "See [it](docs/deployment/).", "docs/DEPLOYMENT.md": "Go."})
+    assert problem.message == "'docs/deployment/' does not exist. Add it, or mend the path."
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"), [("You are the builder.", ["missing-host-key"]), ("Shared notes.", [])]
+)
+def test_a_prompt_with_no_front_matter_among_agents_is_not_loaded(found, text, rules):
+    problems = found({".claude/agents/builder.md": f"# Builder\n\n{text}\n", "CLAUDE.md": "Hi.\n"})
+    assert [(p.rule, p.severity) for p in problems] == [(rule, "warning") for rule in rules]

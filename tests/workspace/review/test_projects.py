@@ -390,3 +390,14 @@ def test_instructions_that_become_a_link_to_nothing_are_lost(change):
     change({"AGENTS.md": RULE}, {"AGENTS.md": None})
     Path("AGENTS.md").symlink_to("gone.md")
     assert not review_agents(base="HEAD").passed
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("### Never do (in either mode)\n\n- Add a page.\n", "### Never do\n\n- Add a page.\n"),
+        ("Step 8 must save each test.\n", "Step 9 must save each test.\n"),
+    ],
+)
+def test_a_remark_or_a_steps_number_is_no_part_of_a_rule(change, before, after):
+    assert change({"CLAUDE.md": before}, {"CLAUDE.md": after}).passed

@@ -20,8 +20,10 @@ from eidos.syntax.nodes import MAX_DEPTH, Node
 from eidos.syntax.places import PlacedText
 from eidos.tree.tree import Tree
 
-_INCLUDE = re.compile(r"""include["']?[ \t]*:""")
 _SUFFIXES = (*DATA, *TEXT)
+_INCLUDE = re.compile(
+    rf"""(?si)include["']?[ \t]*:.{{0,500}}?(?:{"|".join(map(re.escape, _SUFFIXES))})\b"""
+)
 
 
 @dataclass

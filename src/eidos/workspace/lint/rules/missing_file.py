@@ -59,7 +59,8 @@ def _problem(name: str, places: list[Path], origin: Origin) -> Problem:
         if near := around.exists(place.parent) and around.files_in(place.parent).meant_by(last):
             meant = near.join(name.rsplit(last, 1))
             is_cased = meant != name and meant.casefold() == name.casefold()
-            if near != last and (is_cased or len(around.paths.called(last)) != 1):
+            is_alike = not name.endswith("/") or not Path(near).suffix  # A folder is no file.
+            if is_alike and near != last and (is_cased or len(around.paths.called(last)) != 1):
                 problem = RULE.problem(f"{detail} Did you mean {meant!r}?")
                 return replace(problem, replacement=meant if is_cased else None)
     moved = around.paths.called(last) if origin.is_about_this_project else []
