@@ -191,3 +191,19 @@ def test_variables_are_filled_before_a_model_or_a_checker_sees_them():
     prompt = Renderer(Scripted(goals="You count bolts in Leeds.")).render(agent, context)
     assert "You count bolts in Leeds." in prompt.content
     assert verify(agent, prompt).faithful
+
+
+def test_a_section_that_passes_alone_and_not_among_the_others_falls_back():
+    class Moody:
+        """Agrees until it is asked about a sentence under its heading."""
+
+        name, identity, is_small = "moody", None, True
+
+        async def support(self, statements, evidence):
+            return [None if said.text.startswith("Goals:") else evidence[0] for said in statements]
+
+    prompt = Renderer(Scripted(goals="You reply within 24 hours."), checker=Moody()).render(AGENT)
+    assert [(one.section, "among the other" in one.reason) for one in prompt.fallbacks] == [
+        ("goals", True)
+    ]
+    assert verify(AGENT, prompt)

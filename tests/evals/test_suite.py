@@ -1,4 +1,5 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from judges import AGENT, case
@@ -124,3 +125,10 @@ def test_an_agent_in_a_suite_may_not_leave_its_tools_blank(write):
     suite = write("suite.yaml", "cases:\n  - agent:\n      name: Ann\n      tools:\n")
     with pytest.raises(AgentValidationError, match="tools"):
         load_cases(suite)
+
+
+def test_the_kept_run_of_the_sixteen_profiles_passes_when_it_is_judged_again(cli, tmp_path):
+    kept = Path(__file__).parents[2] / "examples/profiles/run"
+    done = cli("eval", "rejudge", kept, "--judge", "offline", "--out", tmp_path / "again", "--json")
+    counts = {name: (f["cases"], f["incomplete"]) for name, f in done.json["formats"].items()}
+    assert (done.status, counts) == (0, {"markdown": (16, 0), "prose": (16, 0)})

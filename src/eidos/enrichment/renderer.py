@@ -104,15 +104,18 @@ class Renderer:
             ]
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(self._rewriter.rewrite(job)) for job in jobs if job.parts]
-        outcomes = [item for task in tasks for item in task.result().items()]
-        texts = {subject: text for subject, text in outcomes if isinstance(text, str)}
-        fallbacks = tuple(why for _, why in outcomes if isinstance(why, Fallback))
-
-        if is_card:
-            prompt = rendered(_described(agent, texts), context, self._registry)
-        else:
+        rewrite = {key: found for task in tasks for key, found in task.result().items()}
+        while True:
+            texts = {subject: text for subject, text in rewrite.items() if isinstance(text, str)}
+            if is_card:
+                prompt = rendered(_described(agent, texts), context, self._registry)
+                break
             content = WRITERS[context.format](_reworded([*fixed, *task], texts))
             prompt = replace(rendered(agent, context, self._registry), content=content)
+            if not (doubted := await self._rewriter.doubted(prompt, texts, self._registry)):
+                break
+            rewrite |= doubted
+        fallbacks = tuple(why for why in rewrite.values() if isinstance(why, Fallback))
         prompt = replace(
             prompt,
             agent=agent,

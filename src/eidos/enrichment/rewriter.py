@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import partial
 
+from eidos.descriptor.vocabulary import Vocabularies
 from eidos.enrichment.cache import Cache
 from eidos.enrichment.requests import Part, RewriteJob
 from eidos.enrichment.vetting import objection, rules_fingerprint
@@ -13,7 +14,8 @@ from eidos.fingerprints import fingerprint
 from eidos.models.chat import ChatReply, ModelError
 from eidos.models.chat.client import ModelClient
 from eidos.prose.checkers import Checker
-from eidos.rendering.prompt import Fallback
+from eidos.prose.paraphrases import is_small
+from eidos.rendering.prompt import Fallback, RenderedPrompt
 
 _CLEANUP = 3.0
 """Seconds beyond a call's own deadline, in which it ends what it started."""
@@ -56,6 +58,36 @@ class Rewriter:
             else:
                 rewrite[part.subject] = reply[part.key]
         return rewrite
+
+    async def doubted(
+        self, prompt: RenderedPrompt, texts: dict[str, str], vocabularies: Vocabularies
+    ) -> Rewrite:
+        """The sections that a small checker refuses once they stand among the others.
+
+        Its answer moves with the words around a sentence, and a render must pass `verify`.
+        """
+        from eidos.verification.verifying import averify
+
+        async def refused() -> list[str]:
+            found = await averify(
+                prompt.agent, prompt, checker=self.checker, vocabularies=vocabularies
+            )
+            lost = {fact.section for fact in found.missing_facts}
+            added = (key for key in texts if any(said in texts[key] for said in found.unsupported))
+            return [] if found else sorted({*added} | (lost & texts.keys()) or texts)
+
+        if not (texts and is_small(self.checker)):
+            return {}
+        told = prompt.agent.fingerprint, prompt.context.fingerprint, prompt.content
+        key = fingerprint("whole", self.checker.identity, rules_fingerprint(), *told)
+        try:
+            sections = await self.cache.get(key, refused, lasting=self.client.identity is not None)
+        except EidosError as error:
+            return {
+                key: Fallback(key, f"the checker failed. {error}", failed=True) for key in texts
+            }
+        reason = "the rewrite was rejected: among the other sections, the checker doubts it."
+        return {section: Fallback(section, reason, failed=False) for section in sections}
 
     async def _reply(self, job: RewriteJob) -> dict[str, str]:
         request = job.request()
