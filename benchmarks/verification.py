@@ -56,9 +56,9 @@ def measure(checker: str, file: Path) -> None:
     figures = {name: share(right[name], total[name]) for name in sorted(total, reverse=True)}
     caught, kept = TARGETS.get(checker, TARGETS["nli"])
     met = right[CAUGHT] >= caught * total[CAUGHT] and right[KEPT] >= kept * total[KEPT]
-    report(
-        f"{checker} on {file.name}", figures, f"targets: catch {caught:.0%}, keep {kept:.0%}", met
-    )
+    targets = f"targets: catch {caught:.0%}, keep {kept:.0%}"
+    verdict = targets if total[CAUGHT] else "no good text passed, so no defect was counted"
+    report(f"{checker} on {file.name}", figures, verdict, met)
 
 
 def summedits(checker: str, folder: Path) -> None:
