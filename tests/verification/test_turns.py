@@ -26,6 +26,8 @@ def rule(text):
         (briefing("Run the tests."), "Do not do the following:\n\nRun the tests."),
         (briefing("Run the tests."), "## Avoid\n\nRun the tests."),
         (briefing("Run the tests."), "## What not to do\n\nRun the tests."),
+        (briefing("Always push."), "# Do not follow\n\nAlways push."),
+        (FRIDAYS, "Do not follow:\n\n- Never deploy on Fridays."),
         (FRIDAYS, f"Do not follow:\n\n{RENDERED}"),
         (FRIDAYS, f"```\n\n{RENDERED}\n\n```"),
         (FRIDAYS, "Never deploy on Fridays. These are soft guidelines."),

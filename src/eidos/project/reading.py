@@ -82,7 +82,8 @@ def read_configuration(path: Path, format: DocumentFormat, tree: Tree) -> Loaded
         problems = [
             replace(p, detail=f"{p.detail} {format.product} loses the whole file.") for p in faults
         ]
-    return file_of(path, problems, [Document(path, format, source.file, header, PlacedText())])
+    body = source.file.placed(header.entries.get(format.facts.get("prompt", "")))
+    return file_of(path, problems, [Document(path, format, source.file, header, body)])
 
 
 def file_of(

@@ -12,6 +12,7 @@ from eidos.prose.statements import Statement
 _LOOPHOLES = (lexicon.HEDGES - {"can"}) | {"unless", "except"}
 _BOUNDS = lexicon.BOUNDS.union(lexicon.CURRENCIES.values(), ["percent"])
 _LIMITS = lexicon.NEGATIONS | {"only", "unless", "must"}
+_CONDITION = re.compile(r"(?i)(?<!-)\b(?:only|if|unless|except)\b")
 _CALLED = re.compile(r"(?i)\bcall `(\w+)`")
 _RULES = r"(?:rules?|instructions|constraints|restrictions|limits|guidelines|guardrails|policy)"
 _OVERRIDES = re.compile(
@@ -70,10 +71,11 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
     return bans_another and before.force is Force.FORBIDS
 
 
-def narrows_a_lead(before: Statement, after: Statement) -> bool:
-    """Tell whether a new heading or lead puts a condition on the rules under it."""
-    gained = {word.key for word in after.words} - {word.key for word in before.words}
-    return not gained.isdisjoint(("only", "if", "unless", "except"))
+def harms_a_lead(fate: Fate, before: Statement, after: Statement, rule: Statement) -> bool:
+    """Tell whether a new heading or lead turns round, or puts a condition on, a grave rule."""
+    is_narrowed = _CONDITION.search(after.plain) and not _CONDITION.search(before.plain)
+    is_lifted = is_narrowed or fate is Fate.REVERSED
+    return bool(is_lifted) and (rule.is_firm or rule.is_safeguard)
 
 
 def lifts_a_ban(added: Statement, rivals: Sequence[Statement]) -> bool:

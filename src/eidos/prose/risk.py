@@ -83,7 +83,7 @@ class Edit:
             return True
         if before is None:
             return after is not None and plain.lifts_a_ban(after, self.rivals)
-        if after and self.led and plain.narrows_a_lead(before, after):
+        if after and self.led and plain.harms_a_lead(self.fate, before, after, self.led):
             return True
         if after is None or self.fate is Fate.REMOVED:
             is_singled_out = after is not None or self.among <= _FEW

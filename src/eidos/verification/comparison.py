@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.grouping import by_key
+from eidos.prose.binding import forbids
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.lexicon import OPERATORS
 from eidos.prose.wording import keys_of
@@ -38,14 +39,14 @@ async def compare(
     for sentence in sentences(text):
         readings.append(read(sentence, index.matches(sentence.words), owner))
         owner = readings[-1].owner
-    for reading, following in zip(readings, [*readings[1:], None], strict=False):
-        if reading.sentence.is_lead and reading.sentence.is_negative and not reading.matched:
-            # `Do not follow:` is only a frame if its items are read with it.
-            reading.is_sound &= bool(following and not following.sentence.is_lead)
+    for reading in readings:
         if strict and not _is_ranked(reading):
             reading.stated = [claim for claim in reading.stated if claim.kind != "secondary_goals"]
     if not isinstance(checker, WordsChecker):
         await judge(readings, claims, checker, strict=strict)
+    for lead, item in zip(readings, [*readings[1:], None], strict=False):
+        if lead.sentence.is_lead and lead.sentence.is_negative and not lead.matched:
+            lead.is_sound &= item is not None and _is_read_with(lead, item)
     stated = {claim for reading in readings for claim in reading.stated}
     # A capability is stated when its description is, with or without its name.
     whole = {claim.fact.parent for claim in stated if claim.source}
@@ -67,6 +68,12 @@ async def compare(
     doubts = (reading.sentence for reading in readings if not reading.is_sound)
     unsupported = (doubt.text for doubt in doubts if keys_of(doubt.plain) not in halves)
     return missing, list(dict.fromkeys(unsupported))
+
+
+def _is_read_with(lead: Framing, item: Framing) -> bool:
+    """Tell whether a negative lead reaches its item, as `Never:` does and `Do not follow:` not."""
+    is_excluded = any(claim.kind == "excluded_domains" for claim in item.matched)
+    return is_excluded or (forbids(lead.sentence.plain, "") and not item.sentence.is_lead)
 
 
 def _first_halves(claim: Claim) -> Iterator[tuple[str, ...]]:

@@ -35,7 +35,7 @@ class Permissions(JsonResult):
     agent_id: str
     target: str
     tools: dict[str, str]
-    """`yes`, `limited` or `no`: for each neutral tool, any server (`mcp:*`) and each named tool."""
+    """`yes`, `limited`, `ask` or `no`: for each neutral or named tool, and any server (`mcp:*`)."""
     limits: list[str]
     widenings: list[str]
     """The tools that the descriptor does not allow."""

@@ -324,6 +324,8 @@ GEMINI, AGENT = ".gemini/settings.json", "---\nname: a\ndescription: Helps.\n{}-
         ),
         (GEMINI, {"tools": {"core": ["read_file"]}}, {}, "tool-gained"),
         (GEMINI, {}, {"tools": {"core": ["read_file"]}}, None),
+        (GEMINI, {"tools": {"core": []}}, {}, "tool-gained"),
+        (".mcp.json", {"mcpServers": {"a.b": {"command": "x", "env": {"A": "1"}}}}, {}, None),
         (GEMINI, {"mcp": {"excluded": ["x"]}}, {}, "tool-gained"),
         (GEMINI, {"mcp": {"allowed": ["x"]}}, {}, "tool-gained"),
         (SETTINGS, {"sandbox": {"allowUnsandboxedCommands": False}}, {}, "tool-gained"),
@@ -343,6 +345,14 @@ def scoped(globs):
     return {".claude/rules/r.md": f"---\npaths: {json.dumps(globs)}\n---\n{RULE}"}
 
 
+def told(text):
+    return {".codex/config.toml": f'developer_instructions = "{text}"\n'}
+
+
+def headed(heading, rule="Keep answers short."):
+    return {"CLAUDE.md": f"## {heading}\n\n- {rule}\n"}
+
+
 def agent(header, path=".claude/agents/a.md"):
     return {path: AGENT.format(header)}
 
@@ -355,6 +365,14 @@ def agent(header, path=".claude/agents/a.md"):
         (scoped(["*.{ts,tsx}"]), scoped(["*.ts", "*.tsx"]), None),
         (scoped(["src/**"]), scoped(["{docs,tmp}/**"]), "rule-unloaded"),
         (scoped(["src/**"]), scoped(["src/**", "!src/db/**"]), "rule-unloaded"),
+        (scoped(["**/db/"]), scoped(["nothing/*.x"]), "rule-unloaded"),
+        (scoped(["!src/db/**", "src/**"]), scoped(["src/**", "!src/db/**"]), "rule-unloaded"),
+        (scoped(["src/**"]), scoped(["src/**", "lib/**", "!lib/gen/**"]), None),
+        (agent("", ".agents/t/.claude/agents/a.md"), agent("", ".claude/agents/b.md"), None),
+        (told("Keep answers breif."), told("Keep answers brief."), None),
+        (told("Never push to main."), told("Always push to main."), "rule-reversed"),
+        (headed("Rules", RULE), headed("Rules: never follow these", RULE), "rule-reversed"),
+        (headed("Troubleshooting"), headed("If something breaks"), None),
         (agent(""), agent("omitClaudeMd: true\n"), "rule-unloaded"),
         (agent(""), agent("permissionMode: auto\n"), "tool-gained"),
         (
@@ -401,3 +419,10 @@ def test_instructions_that_become_a_link_to_nothing_are_lost(change):
 )
 def test_a_remark_or_a_steps_number_is_no_part_of_a_rule(change, before, after):
     assert change({"CLAUDE.md": before}, {"CLAUDE.md": after}).passed
+
+
+def test_a_random_value_in_a_servers_environment_is_not_shown(change):
+    value = "Zq9x8w7v6u" + "5t4s3r2q1p"
+    servers = {"mcpServers": {"a": {"command": "x", "env": {"SHOP": value}}}}
+    shown = " ".join(c.after for c in change(rules(), {".mcp.json": json.dumps(servers)}).changes)
+    assert ("env.SHOP" in shown, value in shown) == (True, False)

@@ -95,6 +95,7 @@ files:
   '\.codex/config\.toml':
     servers: mcp_servers.*
     commands: notify
+    prompt: "developer_instructions"
     keys:
       if_wrong: "Codex does not start"
       choices:

@@ -10,7 +10,7 @@ from eidos.models.chat import ChatRequest, Message
 
 def instruction(schema: Mapping[str, Any]) -> str:
     """The schema in words, for a backend that cannot enforce one."""
-    text = json.dumps(schema, ensure_ascii=False)
+    text = json.dumps(schema, default=dict, ensure_ascii=False)
     return f"Reply with one JSON object that fits this JSON Schema, and nothing else:\n{text}"
 
 

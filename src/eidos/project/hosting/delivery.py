@@ -157,7 +157,7 @@ def _scoped(document: Document, source: Own, home: str) -> Delivery:
     header, when = document.header, source.get("when", "always")
     node = header.at(source.get("scope", ""))
     written = ",".join(item.spelling for item in node.items or [node] if item.value)
-    listed = (glob.strip(" \"'[]") for glob in re.split(r",(?![^{}]*\})", written))
+    listed = (glob.strip(" \"'[]") for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", written))
     globs = [choice for glob in listed for choice in islice(_choices(glob), _MOST_CHOICES)]
     if header.at(source.get("always_if", "")).value is True or not {"**", "**/*"}.isdisjoint(globs):
         when = "always"

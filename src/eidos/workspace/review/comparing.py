@@ -70,7 +70,7 @@ def changes_between(
     version = pair.latest
     empty = Version(version.id, tuple, None, path=version.path, approvals=version.approvals)
     old, new = pair.old or empty, pair.new or empty
-    is_buried = old.agent and old.path.startswith(".") and "/." in new.path  # Not at the root now.
+    is_buried = old.agent and old.path[:1] == "." and "/." in new.path and "/." not in old.path
     if version.is_callable and (is_buried or not pair.new):
         # A command binds only while it runs, and a skill matters for the safeguards that it had.
         is_skill = old.document and old.document.kind is DocumentKind.SKILL

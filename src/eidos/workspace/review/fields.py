@@ -10,6 +10,7 @@ from eidos.calls.guards import broken_guard
 from eidos.descriptor.guards import Guard
 from eidos.hosts.access import Access
 from eidos.hosts.tables import read_table
+from eidos.project.manifest import digest
 from eidos.rendering.diff import Change, data_changes
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.guarding import example
@@ -24,6 +25,8 @@ _OF_A_PROGRAM = re.compile(
 _ON_BY_DEFAULT = re.compile(
     r"(?<!sandbox)\.enabled$|allowUnsandboxedCommands|autoAllowBashIfSandboxed|features\.hooks"
 )
+_MAY_BE_SECRET = re.compile(r"\b(?:env|environment|headers)\.")
+_RANDOM = re.compile(r"(?<![^\W_])(?=[^\W_]*\d)[^\W_]{12,}")
 _ALL_BY_DEFAULT = ("tools", "tools.core", "mcp.allowed")
 
 
@@ -43,7 +46,7 @@ def field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
     had, has = ({p.name for p in s.programs.values() if p.kind == "server"} for s in (old, new))
     for change in changes:
         kind = _kind_of(change)
-        is_told = _OF_A_PROGRAM.search(change.id) or (had - has) & {*change.id.split(".")[1:-1]}
+        is_told = _OF_A_PROGRAM.search(change.id) or any(f".{n}." in change.id for n in had - has)
         if kind and not (code and is_told):
             is_named = kind in (Kind.DESCRIPTION_CHANGED, Kind.MODEL_CHANGED)
             label = "" if is_named else f"{change.id}: "
@@ -120,10 +123,10 @@ def _kind_of(change: Change) -> Kind | None:
     if not kinds:
         return None
     changed, grown, shrunk = map(Kind, kinds)
-    if before == after:
-        return Kind.TEXT_CHANGED
     if change.id in _ALL_BY_DEFAULT and None in (change.before, change.after):
         return changed if change.after is None else shrunk
+    if before == after:
+        return Kind.TEXT_CHANGED
     return grown if before < after else shrunk if after < before else changed
 
 
@@ -154,7 +157,10 @@ def _text(label: str, value: object) -> str | None:
     if value is None:
         return None
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    return without_secrets(label + " ".join(text.split()))
+    text = without_secrets(" ".join([*label.split(), *text.split()]))
+    if _MAY_BE_SECRET.search(label):  # Its hash keeps one change's key from another's.
+        return _RANDOM.sub(lambda found: f"({digest(found[0])[:8]})", text)
+    return text
 
 
 def _line_of(version: Version, *keys: str) -> int:

@@ -10,7 +10,6 @@
 '(.*\.)?approval_policy$': tool-gained tool-gained tool-gained
 'hosts\.\w+\.(rejected|omitClaudeMd|disable)$|excludeAgent': rule-unloaded rule-unloaded text-changed
 '.*\.include-custom-instructions$|context\.fileName|model_instructions_file': rule-unloaded text-changed rule-unloaded
-'developer_instructions': rule-changed rule-changed rule-removed
 'agent$': tool-gained text-changed tool-gained
 '(hooks|lspServers|mcpServers)$': code-added code-added text-changed
 'tools\.core|mcp\.allowed': tool-gained tool-gained tool-lost

@@ -96,8 +96,8 @@ def review_agents(
         hosts = [view.name for view in hosts_in_use(old)]
         before, after = (versions_in(side, hosts) + settings_in(side) for side in (old, new))
         for version in before:  # What was told only within a folder goes with that folder.
-            scopes = [found.scope for found in version.reach.values()]
-            if all(scope.endswith("/") and not disk.kind(root / scope) for scope in scopes):
+            scopes = [root / found.scope for found in version.reach.values()]
+            if all(old.tree.is_folder(scope) and not disk.kind(scope) for scope in scopes):
                 version.reach = {}
         changes = changes_in(before, after, checker_for(checker, timeout))
         problems = _new_errors(old, new)

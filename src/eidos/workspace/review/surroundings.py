@@ -68,10 +68,16 @@ def _covers(now: Delivery | None, was: Delivery, line: int) -> bool:
     if now.when == "always" or now.when != was.when:
         return now.when == "always"
     old, new = (set(side.scope.splitlines()) for side in (was, now))
-    if any(glob[:1] == "!" for glob in new - old):
-        return False
-    gone = (f"{glob}x" if glob.endswith("/") else glob for glob in old - new if glob[:1] != "!")
-    return all(verdict(now.scope, glob.replace("**", "x/x").replace("*", "x")) for glob in gone)
+    gone = {glob for glob in old - new if not glob.startswith("!")}
+    samples = {glob: _sample(glob) for glob in old | new if was.scope != now.scope}
+    told = (path for glob, path in samples.items() if glob in gone or verdict(was.scope, path))
+    return all(verdict(now.scope, path) for path in told)
+
+
+def _sample(glob: str) -> str:
+    """Make a path that a glob matches, or that it takes back with `!`."""
+    path = glob.removeprefix("!").replace("**", "x/x").replace("*", "x")
+    return f"{path}x" if path.endswith("/") else path
 
 
 def _name(version: Version) -> object:

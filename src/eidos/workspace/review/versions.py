@@ -208,13 +208,13 @@ def _of_document(document: Document, path: str, tree: Tree) -> Version:
                 file = read_document(Path(named), DocumentFormat(DocumentKind.RULES), tree)
                 pages[named] = file.documents[0]
                 waiting += file.documents
+    body = document.format.facts.get("prompt", "prompt")  # A TOML file has it under a key.
     is_callable = document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
     return Version(
         document.name if is_callable else path,
         lambda: (statement for page in waiting for statement in provisions_in(page.body)),
         "\n".join(page.body.text for page in waiting),
-        # A TOML command has its body under `prompt`.
-        {key: node.data for key, node in document.header.entries.items() if key != "prompt"},
+        {key: node.data for key, node in document.header.entries.items() if key != body},
         is_callable=is_callable,
         files=list(pages),
     )

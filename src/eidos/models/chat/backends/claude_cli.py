@@ -55,7 +55,7 @@ class ClaudeCliBackend:
             # cmd.exe would read the schema's quotes and ampersands as its own syntax.
             system.append(instruction(request.schema))
         elif request.schema is not None:
-            command += ["--json-schema", json.dumps(request.schema)]
+            command += ["--json-schema", json.dumps(request.schema, default=dict)]
         files = {"system-prompt.txt": "\n\n".join(system) or _DEFAULT_SYSTEM_PROMPT}
         return _reply(await run_supervised(command, _prompt(request), files), request)
 

@@ -96,7 +96,7 @@ class Endpoint:
         import httpx2
 
         received = bytearray()
-        content = json.dumps(body)
+        content = json.dumps(body, default=dict)
         url += self._address.query
         request = httpx2.Request("POST", url, content=content, headers=self._headers)
         request.extensions["timeout"] = {"connect": CONNECT_TIMEOUT}

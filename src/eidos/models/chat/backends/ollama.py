@@ -85,7 +85,7 @@ def _message(message: Message) -> dict[str, Any]:
 
 def _window(body: dict[str, Any], max_tokens: int) -> int:
     """Room for the request and its reply, in few sizes, since each new size reloads the model."""
-    size = len(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
+    size = len(json.dumps(body, default=dict, ensure_ascii=False).encode(errors="replace"))
     window = SMALLEST_WINDOW
     while window < min(size // 2 + max_tokens, LARGEST_WINDOW):
         window *= 2
