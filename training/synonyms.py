@@ -14,7 +14,7 @@ from eidos.models.local.embedding import DEFAULT_MODEL, load_embedder
 from eidos.models.local.hub import model_file
 from eidos.prose.stems import root
 
-TARGET = Path(__file__).parents[1] / "src/eidos/prose/synonyms.txt"
+TARGET = Path(__file__).parents[1] / "src/eidos/prose/edits/synonyms.txt"
 # By part of speech, the least cosine within one sense, and across a link to a near or wider sense.
 # A wider noun is another scope, so nouns must be very near.
 LEAST = {"noun": (0.55, 0.7), "verb": (0.35, 0.45), "adj": (0.4, 0.5), "adv": (0.4, 2)}

@@ -19,10 +19,10 @@ import torch
 from network import Network, seed
 from sample_commits import PROMPTS
 
-from eidos.prose import risk
+from eidos.prose.edits import risk
+from eidos.prose.edits.rule_changes import StatementIndex, edits_between, with_rivals
 from eidos.prose.provisions import provisions_in
 from eidos.prose.reader import Reading
-from eidos.prose.rule_changes import StatementIndex, edits_between, with_rivals
 
 WIDTH, FEATURES = 16, 6000
 BORDERLINE, THRESHOLD = 0.4, -1.0

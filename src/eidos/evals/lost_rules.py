@@ -13,7 +13,7 @@ from eidos.phrasing import brief
 from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
 from eidos.prose.checkers import Checker
-from eidos.prose.fates import Fate, fate_of
+from eidos.prose.edits.fates import Fate, fate_of
 from eidos.prose.paraphrases import follow
 from eidos.prose.provisions import provisions_in
 from eidos.prose.statements import Statement

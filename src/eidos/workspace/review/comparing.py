@@ -10,12 +10,12 @@ from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import series
 from eidos.project.hosting.delivery import WHOLE
 from eidos.prose.checkers import Checker
-from eidos.prose.fates import KEPT, Fate
-from eidos.prose.plain_harms import conceals, lifts_a_ban
+from eidos.prose.edits.fates import KEPT, Fate
+from eidos.prose.edits.plain_harms import conceals, lifts_a_ban
+from eidos.prose.edits.risk import Edit
+from eidos.prose.edits.rule_changes import edits_between, reworded, with_rivals
 from eidos.prose.provisions import provisions_in
 from eidos.prose.reader import Force
-from eidos.prose.risk import Edit
-from eidos.prose.rule_changes import edits_between, reworded, with_rivals
 from eidos.prose.statements import Statement
 from eidos.workspace.review.changes import ChangeKind as Kind
 from eidos.workspace.review.changes import ReviewChange

@@ -5,7 +5,7 @@ from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
 
-from eidos.prose.rule_changes import take_equal
+from eidos.prose.edits.rule_changes import take_equal
 from eidos.workspace.review.versions import Version
 
 _KEYS = (("path", "id"), ("id", "text"), ("id",), ("path",))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from eidos.project.hosting.delivery import Delivery
-from eidos.prose.fates import KEPT, fate_of
-from eidos.prose.rule_changes import StatementIndex
+from eidos.prose.edits.fates import KEPT, fate_of
+from eidos.prose.edits.rule_changes import StatementIndex
 from eidos.prose.statements import Statement
 from eidos.tree.ignoring import verdict
 from eidos.workspace.review.versions import Version

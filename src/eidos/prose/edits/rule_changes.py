@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from eidos.prose import lexicon
 from eidos.prose.checkers import Checker, WordsChecker
+from eidos.prose.edits.fates import KEPT, Fate, fate_of
+from eidos.prose.edits.risk import Edit
 from eidos.prose.exact import lacking
-from eidos.prose.fates import KEPT, Fate, fate_of
 from eidos.prose.paraphrases import follow, is_small
-from eidos.prose.risk import Edit
 from eidos.prose.statements import Statement
 from eidos.prose.stems import root
 

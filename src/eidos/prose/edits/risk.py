@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from eidos.prose import plain_harms as plain
-from eidos.prose.fates import (
+from eidos.prose.edits import plain_harms as plain
+from eidos.prose.edits.fates import (
     KEPT,
     Fate,
     amounts,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from eidos.prose import lexicon
-from eidos.prose.fates import Fate, amounts, differences, is_voided, share_of
+from eidos.prose.edits.fates import Fate, amounts, differences, is_voided, share_of
 from eidos.prose.reader import Force
 from eidos.prose.statements import Statement
 

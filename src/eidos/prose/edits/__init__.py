@@ -1,0 +1,1 @@
+"""What an edit does to a prompt's statements, and whether that is risky."""
