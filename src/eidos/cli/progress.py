@@ -53,11 +53,12 @@ def progress_shown(
     bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
     task, due = bar.add_task(unit.capitalize()), time.monotonic() + LOG_EVERY
     last: Progress | None = None
+    is_terminal = sys.stderr.isatty()  # Asked once, since a running bar stands in for the stream.
 
     def listen(now: "Progress") -> None:
         nonlocal last, due
         last = now
-        if sys.stderr.isatty():
+        if is_terminal:
             bar.update(task, completed=now.done, total=now.total)
             bar.start()  # Only now, so that it does not cut through warnings about the files.
         elif time.monotonic() >= due:
