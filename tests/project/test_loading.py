@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
 from samples import FULL
 
 from eidos import AgentValidationError, EidosError, load, load_all
+from eidos.project.detection import is_other_data
 from eidos.project.loading import read_files
 
 HEADER = "---\nname: a\ndescription: d\n{}---\nBody."
@@ -147,3 +149,9 @@ def test_keys_that_no_host_would_read_are_never_passed_over_in_silence(write, te
 def test_a_scan_notices_common_slips(write, tmp_path, name, text, codes):
     write(name, text)
     assert [file[2] for file in found(tmp_path)] == [codes]
+
+
+@pytest.mark.parametrize(("outer", "is_other"), [("tables", True), ("agents", False)])
+def test_long_json_is_known_by_its_outermost_keys(outer, is_other):
+    inner = [{"name": "a", "briefing": "b", "capabilities": []}] * 3000
+    assert is_other_data(Path("snapshot.json"), json.dumps({outer: inner})) is is_other

@@ -1,7 +1,9 @@
 """Which format a file is in: by a folder above it, then by its name, then by its shape."""
 
 import functools
+import json
 import re
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -115,8 +117,12 @@ def seems_an_agent(path: Path, text: str) -> bool | None:
 
 
 def is_other_data(path: Path, text: str) -> bool:
-    """Tell, without parsing it, that a file is no agent's. A long one must show that it is."""
+    """Tell, without a full reading, that a file is no agent's. A long one must show that it is."""
     seems = seems_an_agent(path, text)
+    if seems and len(text) > _SAMPLE and path.suffix.lower() in JSON:
+        with suppress(ValueError, RecursionError):  # Only its outermost keys count.
+            if isinstance(data := json.loads(text), dict):
+                seems = seems_an_agent(path, json.dumps(dict.fromkeys(data)))
     return seems is False or (seems is None and len(text) > _SAMPLE)
 
 

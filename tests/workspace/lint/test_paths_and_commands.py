@@ -313,3 +313,8 @@ def test_a_file_is_not_suggested_for_a_folder(found):
 def test_a_prompt_with_no_front_matter_among_agents_is_not_loaded(found, text, rules):
     problems = found({".claude/agents/builder.md": f"# Builder\n\n{text}\n", "CLAUDE.md": "Hi.\n"})
     assert [(p.rule, p.severity) for p in problems] == [(rule, "warning") for rule in rules]
+
+
+def test_servers_in_a_file_that_claude_code_does_not_read_are_reported(found):
+    (problem,) = found({".claude/mcp.json": '{"mcpServers": {"a": {"command": "a"}}}'})
+    assert "Move it to .mcp.json at the root" in problem.message

@@ -100,6 +100,7 @@ files:
       otelHeadersHelper gcpAuthRefresh subagentStatusLine.command sandbox.ripgrep.command
     if_it_has:
       mcpServers: "is not read here, so no server starts. Move it to .mcp.json."
+      lspServers: "is not read here. Move it to a plugin's .lsp.json."
       allowedTools: "is not read here. Write `permissions.allow`."
       disallowedTools: "is not read here, and denies nothing. Write `permissions.deny`."
     keys:
@@ -113,6 +114,9 @@ files:
           default manual acceptEdits auto dontAsk bypassPermissions plan delegate
   '\.claude-plugin/\.mcp\.json|\.mcp\.\w+\.json':  # Where manifests often send for servers.
     servers: mcpServers.*
+  '\.claude/mcp\.json':
+    if_it_has:
+      mcpServers: "is not read here, so no server starts. Move it to .mcp.json at the root."
   '\.mcp\.json':
     is_strict: true
     servers: mcpServers.* *
