@@ -119,7 +119,7 @@ def seems_an_agent(path: Path, text: str) -> bool | None:
 def is_other_data(path: Path, text: str) -> bool:
     """Tell, without a full reading, that a file is no agent's. A long one must show that it is."""
     seems = seems_an_agent(path, text)
-    if seems and len(text) > _SAMPLE and path.suffix.lower() in JSON:
+    if seems and len(text) > _SAMPLE // 8 and path.suffix.lower() in JSON:
         with suppress(ValueError, RecursionError):  # Only its outermost keys count.
             if isinstance(data := json.loads(text), dict):
                 seems = seems_an_agent(path, json.dumps(dict.fromkeys(data)))
