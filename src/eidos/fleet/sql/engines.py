@@ -39,7 +39,9 @@ def engine_for(address: StoreAddress, timeout: float, read_only: bool = False) -
 
     def connect() -> sqlite3.Connection:
         name = _read_only_uri(address.file) if read_only and address.file else address.url.database
-        connection = sqlite3.connect(str(name), timeout, uri=read_only, check_same_thread=False)
+        connection = sqlite3.connect(
+            str(name), timeout=timeout, uri=read_only, check_same_thread=False
+        )
         if not read_only:
             connection.execute("PRAGMA synchronous = FULL")
             # On macOS, fsync stops at the drive's cache.
