@@ -149,7 +149,7 @@ def _members(name, kind):
         yield f"{name}.{key}"
         if is_protocol:  # Users implement it, so a new member asks more of them.
             yield f"{name}{REQUIRES}{key}"
-        if inspect.isroutine(member) and _is_ours(member):
+        if inspect.isroutine(member) and callable(member) and _is_ours(member):
             yield from _parameters(f"{name}.{key}", member)
 
 

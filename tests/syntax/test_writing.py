@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from eidos.syntax.writing import lock_file, write_text
 
 WRITER = """
+import select
 import sys
 from pathlib import Path
 import eidos.cli.app
@@ -18,7 +19,9 @@ def slow_command():
     with replacing(Path("a.txt")) as draft:
         draft.write_text("slow")
         print(flush=True)
-        sys.stdin.read()
+        # Python misses a signal that comes just before a wait, until that wait ends.
+        while not select.select([sys.stdin], [], [], 0.1)[0]:
+            pass
 
 eidos.cli.app.main = slow_command
 sys.exit(run())
