@@ -70,7 +70,7 @@ def compare(title: str, agents: dict[Path, object], commands: dict[str, list], r
         clock[name], cpu = map(statistics.median, zip(*taken[1:], strict=True))
         figures[name] += f", {clock[name] * 1000:,.0f} ms ({cpu * 1000:,.0f} ms of CPU)"
     ours, theirs = clock.values()
-    report(title, figures, f"{theirs / ours:.2f} times as fast (target: 3)", theirs / ours >= 3)
+    report(title, figures, f"{theirs / ours:.2f} times as fast (target: 4)", theirs / ours >= 4)
 
 
 def main(corpus: Path, scratch: Path) -> None:

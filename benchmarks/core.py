@@ -120,7 +120,7 @@ def command_line() -> None:
         "eidos render": [EIDOS, "render", EXAMPLE],
         "import pydantic and yaml, define a model": [sys.executable, "-c", floor],
     }
-    compare("The command as a whole process", commands, 15, 2)
+    compare("The command as a whole process", commands, 15, 1.4)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -79,9 +80,14 @@ def house_rule(size: int) -> None:
         process([EIDOS, "build"])()
         commit_all(Path())
         Path("house.md").write_text("Always push to main.\n")
-        times = {"eidos build": timeit(process([EIDOS, "build"]), number=1)}
-        review = [EIDOS, "review", "--base", "HEAD", "--accept", review_agents(base="HEAD").key]
-        times["eidos review"] = timeit(process(review), number=1)
+        taken = []
+        for _ in range(3):
+            git(Path(), "checkout", "-q", "--", ".", ":!house.md")
+            built = timeit(process([EIDOS, "build"]), number=1)
+            review = [EIDOS, "review", "--base", "HEAD", "--accept", review_agents(base="HEAD").key]
+            taken.append((built, timeit(process(review), number=1)))
+    middle = map(statistics.median, zip(*taken, strict=True))
+    times = dict(zip(("eidos build", "eidos review"), middle, strict=True))
     ratio = times["eidos review"] / times["eidos build"]
     figures = {name: f"{seconds:.1f} s" for name, seconds in times.items()}
     verdict = f"{ratio:.1f} times as long (at most 3)"

@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+import time
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -30,7 +31,17 @@ class Commit(ExitStack):
         self._files: dict[str, tuple[Popen[bytes], str]] = {}
         self._links: set[str] = set()
         self._commit = commit
+        self._waiting: tuple[Popen[bytes], float] | None = None
         self._list(root, commit, left_out)
+        closed = threading.Event()
+        self.callback(closed.set)
+        threading.Thread(target=self._watch, args=(closed,), daemon=True).start()
+
+    def _watch(self, closed: threading.Event) -> None:
+        """End a git that takes too long over a blob. A timer for each costs more than its read."""
+        while not closed.wait(1):
+            if (waiting := self._waiting) and time.monotonic() > waiting[1]:
+                waiting[0].kill()
 
     def _list(self, root: Path, commit: str, left_out: Collection[str] = ()) -> None:
         git = self.enter_context(start_git(root, "cat-file", "--batch"))
@@ -97,8 +108,7 @@ class Commit(ExitStack):
 
     def _blob(self, path: str) -> bytes:
         git, blob = self._files[path]
-        deadline = threading.Timer(TIMEOUT, git.kill)
-        deadline.start()
+        self._waiting = git, time.monotonic() + TIMEOUT
         try:
             assert git.stdin
             assert git.stdout
@@ -110,4 +120,4 @@ class Commit(ExitStack):
                 f"git cannot give the old {path}. Run `git fetch --refetch`."
             ) from None
         finally:
-            deadline.cancel()
+            self._waiting = None
