@@ -10,6 +10,12 @@ from eidos.enrichment import requests
 TEAM = [
     AgentDescriptor(name="Mira", capabilities=["code-review"], constraints=["Never deploy."]),
     AgentDescriptor(name="Ledger", slot="auditor", goals=["Check 20 invoices a day."]),
+    # It can copy a few facts, but not so many.
+    AgentDescriptor(
+        name="Harbour",
+        capabilities=["tide-tables", "berth-planning", "pilot-booking", "customs-forms"],
+        goals=["Berth 12 ships a day.", "Answer within 5 minutes.", "Keep 2 berths free."],
+    ),
 ]
 TASK = AgentPromptContext(format="prose").with_goal("Review change 42", ["Run 3 tests"])
 FRAMING = """
