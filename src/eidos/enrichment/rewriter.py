@@ -48,10 +48,8 @@ class Rewriter:
             try:
                 async with asyncio.timeout(self.timeout + _CLEANUP):
                     reason = failure or await self._objection(reply[part.key], part, job)
-            except EidosError as error:
-                reason = failure = f"the checker failed. {error}"
-            except Exception as error:  # A checker may be anyone's code.
-                reason = failure = f"the checker failed. It raised {type(error).__name__}."
+            except Exception as error:
+                reason = failure = _failure(error)
             if reason:
                 reason = failure or f"the rewrite was rejected: {reason}."
                 rewrite[part.subject] = Fallback(part.subject, reason, failed=bool(failure))
@@ -80,12 +78,12 @@ class Rewriter:
             return {}
         told = prompt.agent.fingerprint, prompt.context.fingerprint, prompt.content
         key = fingerprint("whole", self.checker.identity, rules_fingerprint(), *told)
+        lasting = self.client.identity is not None
         try:
-            sections = await self.cache.get(key, refused, lasting=self.client.identity is not None)
-        except EidosError as error:
-            return {
-                key: Fallback(key, f"the checker failed. {error}", failed=True) for key in texts
-            }
+            async with asyncio.timeout(self.timeout + _CLEANUP):
+                sections = await self.cache.get(key, refused, lasting=lasting)
+        except Exception as error:
+            return {section: Fallback(section, _failure(error), failed=True) for section in texts}
         reason = "the rewrite was rejected: among the other sections, the checker doubts it."
         return {section: Fallback(section, reason, failed=False) for section in sections}
 
@@ -118,3 +116,9 @@ class Rewriter:
         key = fingerprint("verdict", identity, rules_fingerprint(), job.facts, part.key, text)
         lasting = None not in (identity, self.client.identity)
         return await self.cache.get(key, vet, lasting=lasting)
+
+
+def _failure(error: Exception) -> str:
+    """Say why a checker failed. It may be anyone's code, so only our own words are shown."""
+    why = error if isinstance(error, EidosError) else f"It raised {type(error).__name__}."
+    return f"the checker failed. {why}"
