@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from eidos.models.chat import ChatReply, ChatRequest, ChatTool, ReplyError, ToolCall
@@ -25,7 +25,11 @@ _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
 def tools_json(tools: Iterable[ChatTool]) -> list[dict[str, Any]]:
     """The `tools` of a request."""
-    return [{"type": "function", "function": asdict(tool)} for tool in tools]
+    functions = (
+        {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+        for tool in tools
+    )
+    return [{"type": "function", "function": function} for function in functions]
 
 
 def read_calls(listed: object) -> tuple[ToolCall, ...]:
