@@ -56,7 +56,7 @@ def read_document(path: Path, format: DocumentFormat, tree: Tree) -> LoadedFile:
         source = SourceFile.read(path, tree)
         if path.suffix.lower() in TOML:
             header = source.documents[0]
-            body = source.file.placed(header.entries.get("prompt"))
+            body = source.placed(header, "prompt")
         else:
             header, body = header_of(source), source.body
         check_header(source, header, format)
@@ -82,7 +82,7 @@ def read_configuration(path: Path, format: DocumentFormat, tree: Tree) -> Loaded
         problems = [
             replace(p, detail=f"{p.detail} {format.product} loses the whole file.") for p in faults
         ]
-    body = source.file.placed(header.entries.get(format.facts.get("prompt", "")))
+    body = source.placed(header, format.facts.get("prompt", ""))
     return file_of(path, problems, [Document(path, format, source.file, header, body)])
 
 

@@ -96,7 +96,7 @@ def _bases(
         near = [claims[n] for n in finder.covering(reading.sentence.plain, 3)]
         basis = {*near, *reading.matched[:8], *aligned.get(number, [])[:8]} or claims[:1]
         premises = [claim.premise for claim in sorted(basis, key=places.__getitem__)]
-        told = {word.key for word in words_of(said)}
+        told = keys_of(said)
         premises += (f"You have {n} {kind}." for kind, n in counts.items() if str(n) in told)
         pairs[reading] = " ".join(dict.fromkeys(premises)), said
     return pairs

@@ -185,10 +185,9 @@ def is_akin(first: Word, second: Word) -> bool:
     """Tell whether two words are forms of one word, or synonyms, or one is a slip for the other."""
     if first.key == second.key:
         return True
-    are_words = (first.is_content and second.is_content) or min(
-        len(first.text), len(second.text)
-    ) > 6
-    return are_words and _are_related(first.text, second.text)
+    are_long = min(len(first.text), len(second.text)) > 6
+    are_content = first.is_content and second.is_content
+    return (are_content or are_long) and _are_related(first.text, second.text)
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -50,15 +50,10 @@ def _fix_file(path: Path, problems: list[Problem]) -> int:
 
 
 def _edited(text: str, problems: list[Problem]) -> tuple[str, int]:
-    starts, length = Lines(text).starts, len(text)
-
-    def offset(position: Position) -> int:
-        line, column = position
-        return starts[line - 1] + column - 1 if line <= len(starts) else length
-
+    offset = Lines(text).offset
     stretches = {_stretch(problem): str(problem.replacement) for problem in problems}
     edits = [(offset(start), offset(end), new) for (start, end), new in stretches.items()]
-    done, count = length, 0
+    done, count = len(text), 0
     for start, end, new in sorted(edits, reverse=True):
         if end <= done:  # One that overlaps another waits for the next pass.
             text, done, count = text[:start] + new + text[end:], start, count + 1

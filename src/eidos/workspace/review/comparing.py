@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.descriptor.agent import AgentDescriptor
-from eidos.hosts.documents.format import DocumentKind
 from eidos.phrasing import series
 from eidos.project.hosting.delivery import WHOLE
 from eidos.prose.checkers import Checker
@@ -73,7 +72,7 @@ def changes_between(
     is_buried = old.agent and old.path[:1] == "." and "/." in new.path and "/." not in old.path
     if version.is_callable and (is_buried or not pair.new):
         # A command binds only while it runs, and a skill matters for the safeguards that it had.
-        is_skill = old.document and old.document.kind is DocumentKind.SKILL
+        is_skill = old.document and old.document.is_skill
         odds = (s.reading.odds("safeguard") for s in old.statements if s.is_rule)
         is_risky = bool(old.agent or (is_skill and max(odds, default=0) > _SURE))
         found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=is_risky)]

@@ -209,27 +209,22 @@ def _of_document(document: Document, path: str, tree: Tree) -> Version:
                 pages[named] = file.documents[0]
                 waiting += file.documents
     body = document.format.facts.get("prompt", "prompt")  # A TOML file has it under a key.
-    is_callable = document.kind in (DocumentKind.SKILL, DocumentKind.COMMAND)
     return Version(
-        document.name if is_callable else path,
+        document.name if document.is_invocable else path,
         lambda: (statement for page in waiting for statement in provisions_in(page.body)),
         "\n".join(page.body.text for page in waiting),
         {key: node.data for key, node in document.header.entries.items() if key != body},
-        is_callable=is_callable,
+        is_callable=document.is_invocable,
         files=list(pages),
     )
 
 
 def _named(page: Document, document: Document, tree: Tree) -> Iterator[Path]:
     """Find the files that a page imports with `@path`, and a skill's own pages that it mentions."""
-    if (
-        document.format.has_imports
-        and document.kind is not DocumentKind.MEMORY
-        and "@" in page.text
-    ):
+    if document.format.has_imports and not document.is_memory and "@" in page.text:
         addressed = "\n".join(s.text for s in page.statements if s.is_addressed)
         yield from (page.path.parent / name for name in _IMPORT.findall(addressed))
-    if document.kind is DocumentKind.SKILL:
+    if document.is_skill:
         home = tree.whole(document.path.parent)
         for name in dict.fromkeys(_PAGE.findall(page.text)):
             for start in (page.path.parent, document.path.parent):
