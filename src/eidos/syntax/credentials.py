@@ -46,7 +46,12 @@ _PRIVATE_KEY = (
 )
 _URL_PASSWORD = r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@"
 _URL_KEY = r"[?&]key=([\w-]{16,500})"
-_USER_FLAG = r"curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:([^\s\"')]{1,500})"
+_PASSWORD_FLAG = (
+    r"(?:curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:"
+    r"|(?:mysql|mariadb)[\w-]* [^\n|;&,)]{0,200}?(?<= )-p|sshpass -p ?"
+    r"|(?:redis-cli [^\n|;&,)]{0,200}?-a|docker login [^\n|;&,)]{0,200}?-p)(?<= ..) )"
+    r"[\"']?([^\s\"')]{1,500})"
+)
 _LABELS = ("token", "secret", "password", "passwd", "api", "access", "private", "bearer")
 _LABELLED = (
     r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
@@ -171,7 +176,7 @@ def _secrets_in_setting(text: str) -> list[Span]:
     spans = secrets_in(text)
     spans += [match.span(1) for match in re.finditer(_PRIVATE_KEY, text)]
     spans += [match.span() for match, _ in _tokens(text) if not _is_placeholder(match[1])]
-    for pattern in (_URL_PASSWORD, _URL_KEY, _USER_FLAG):
+    for pattern in (_URL_PASSWORD, _URL_KEY, _PASSWORD_FLAG):
         spans += [match.span(1) for match in re.finditer(pattern, text) if _is_literal(match[1])]
     for match in re.finditer(_ASSIGNMENT, text):
         if _is_named_secret(match[1] or match[2], match[3]):
