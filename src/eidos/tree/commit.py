@@ -4,6 +4,7 @@ import os
 import re
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +16,7 @@ from eidos.syntax.files import refusal
 from eidos.tree.disk import Kind
 from eidos.tree.git import TIMEOUT, run_git, start_git
 
-_LINK = "120000"
+_LINK, _EXECUTABLE = "120000", "100755"
 _MOST_LINKS = 40
 
 
@@ -29,7 +30,8 @@ class Commit(ExitStack):
         super().__init__()
         self._folders: dict[str, list[str]] = {}
         self._files: dict[str, tuple[Popen[bytes], str]] = {}
-        self._links: set[str] = set()
+        self._by_mode: dict[str, set[str]] = defaultdict(set)
+        self._links = self._by_mode[_LINK]
         self._commit = commit
         self._waiting: tuple[Popen[bytes], float] | None = None
         self._list(root, commit, left_out)
@@ -60,8 +62,7 @@ class Commit(ExitStack):
                 self._list(Path(path), blob)
             else:
                 self._folders[path] = []
-            if mode == _LINK:
-                self._links.add(path)
+            self._by_mode[mode].add(path)
 
     def kind(self, path: str) -> Kind:
         """Tell what a path leads to."""
@@ -92,6 +93,10 @@ class Commit(ExitStack):
         if len(content) > limit:
             raise refusal(Code.TOO_LARGE, "The file is too large. Split it.")
         return content
+
+    def is_executable(self, path: str) -> bool:
+        """Tell whether a file has the executable bit."""
+        return self.real(path) in self._by_mode[_EXECUTABLE]
 
     def index(self, folder: str) -> tuple[str, ...]:
         """List all below a folder. A link ends in a slash."""

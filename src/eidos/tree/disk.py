@@ -5,7 +5,7 @@ import os
 import stat
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 from eidos.syntax.files import read_bytes
 from eidos.tree.git import run_git
@@ -16,34 +16,8 @@ Kind = Literal["file", "folder", "other"] | None
 _PLAIN_FILE = "100"
 
 
-class Storage(Protocol):
-    """Where a tree's files are kept. Every path is absolute."""
-
-    def kind(self, path: str) -> Kind:
-        """Tell what a path leads to."""
-
-    def real(self, path: str) -> str:
-        """Follow every link in a path."""
-
-    def names(self, folder: str) -> tuple[str, ...] | None:
-        """List a folder in order, or give None if it cannot be read."""
-
-    def content(self, path: str, limit: int) -> bytes:
-        """Read a file of at most `limit` bytes, or raise `AgentValidationError`."""
-
-    def index(self, folder: str) -> tuple[str, ...] | None:
-        """List all that git keeps below a folder, or give None if it must be walked.
-
-        Paths start at the folder. One that may be a link to a folder, a submodule or another
-        repository ends in a slash.
-        """
-
-    def revision(self, root: str) -> str:
-        """Give what changes when the repository's history does. Without one, it is empty."""
-
-
 class Disk:
-    """The working tree."""
+    """The working tree. `Commit` answers the same questions. Every path is absolute."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -67,39 +41,35 @@ class Disk:
         return os.path.join(self._real_folder(folder), name) if name else folder
 
     def names(self, folder: str) -> tuple[str, ...] | None:
-        """List a folder in order."""
+        """List a folder in order, or give None if it cannot be read."""
         try:
             return tuple(sorted(os.listdir(folder)))
         except (OSError, ValueError):
             return None
 
     def content(self, path: str, limit: int) -> bytes:
-        """Read a file."""
+        """Read a file of at most `limit` bytes, or raise `AgentValidationError`."""
         return read_bytes(Path(path), limit)
+
+    def is_executable(self, path: str) -> bool:
+        """Tell whether a file may be started. On Windows, any may."""
+        return os.access(path, os.X_OK)
 
     def revision(self, root: str) -> str:
         """Ask git for the commit, and whether the clone is shallow."""
-        if os.path.lexists(self._root / ".git"):
-            with suppress(FileNotFoundError):
-                done = run_git(self._root, "rev-parse", "HEAD", "--is-shallow-repository")
-                return "" if done.returncode else done.stdout.decode()
-        return ""
+        return self._git("rev-parse", "HEAD", "--is-shallow-repository")
 
     def index(self, folder: str) -> tuple[str, ...] | None:
-        """Ask git for the files that are tracked, or new and not ignored."""
-        if not os.path.lexists(self._root / ".git"):
-            return None
+        """List the files that are tracked, or new and not ignored. None means: walk the folder.
+
+        Paths start at the folder. One that may be a link to a folder, a submodule or another
+        repository ends in a slash.
+        """
         within = Path(os.path.relpath(folder, self._root)).as_posix()
         flags = ("-z", "--stage", "--cached", "--others", "--exclude-standard", "-t")
-        try:
-            done = run_git(self._root, "ls-files", *flags, "--", within)
-        except FileNotFoundError:
-            return None
-        if done.returncode or done.stderr:  # It only warns of a folder that it cannot read.
-            return None
         start = len(os.path.join(within, "").removeprefix(os.path.join(".", "")))
         paths: dict[str, None] = {}
-        for row in os.fsdecode(done.stdout).split("\0")[:-1]:
+        for row in self._git("ls-files", *flags, "--", within).split("\0")[:-1]:
             if row.startswith("?"):
                 path = row[2:]
                 is_plain = not os.path.islink(f"{self._root}/{path}")
@@ -109,3 +79,13 @@ class Disk:
             paths[path[start:] if is_plain else f"{path[start:]}/"] = None
         # The folder itself is ignored, or is a link or a submodule.
         return tuple(paths) if paths.keys() - {"", "/"} else None
+
+    def _git(self, *arguments: str) -> str:
+        """Give what git says, or nothing if there is no repository or no git, or if git objects."""
+        if os.path.lexists(self._root / ".git"):
+            with suppress(FileNotFoundError):
+                done = run_git(self._root, *arguments)
+                # It only warns of a folder that it cannot read.
+                if not (done.returncode or done.stderr):
+                    return os.fsdecode(done.stdout)
+        return ""

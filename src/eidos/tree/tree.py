@@ -12,7 +12,8 @@ from typing import Any
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
 from eidos.syntax.files import MAX_FILE_BYTES, decode, refusal
-from eidos.tree.disk import Disk, Kind, Storage
+from eidos.tree.commit import Commit
+from eidos.tree.disk import Disk, Kind
 from eidos.tree.ignoring import verdict
 
 AnyPath = str | os.PathLike[str]
@@ -28,7 +29,7 @@ class Tree:
     """
 
     def __init__(
-        self, root: AnyPath = ".", *, confine: bool = True, storage: Storage | None = None
+        self, root: AnyPath = ".", *, confine: bool = True, storage: Disk | Commit | None = None
     ) -> None:
         self.root, self.confine = Path(os.path.abspath(root)), confine
         self.answers: dict[tuple[str, str], Any] = {}
@@ -67,6 +68,10 @@ class Tree:
     def is_folder(self, path: AnyPath) -> bool:
         """Tell whether a path leads to a folder."""
         return self.kind(path) == "folder"
+
+    def is_executable(self, path: AnyPath) -> bool:
+        """Tell whether a file may be started as a program."""
+        return bool(self._ask("is_executable", self.whole(path)))
 
     def real(self, path: AnyPath) -> str:
         """Follow every link in a path."""
