@@ -98,6 +98,7 @@ files:
     commands: >-
       statusLine.command fileSuggestion.command apiKeyHelper awsAuthRefresh awsCredentialExport
       otelHeadersHelper gcpAuthRefresh subagentStatusLine.command sandbox.ripgrep.command
+      extraKnownMarketplaces.*.source
     if_it_has:
       mcpServers: "is not read here, so no server starts. Move it to .mcp.json."
       lspServers: "is not read here. Move it to a plugin's .lsp.json."
@@ -153,6 +154,7 @@ files:
   '\.claude-plugin/marketplace\.json':
     is_strict: true
     paths: plugins.*.source
+    commands: plugins.*.source metadata.pluginRoot
     required:
       name: &needed "is missing, and Claude Code adds no marketplace without it. Add it."
       owner: *needed
@@ -166,7 +168,9 @@ events: >-
 blocking_events: PreToolUse PermissionRequest
 matched_events: PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionDenied
 nests_hooks: true
-defaults: {shell: ask, edit: ask, write: ask, web-fetch: ask, web-search: ask, "mcp:*": ask}
+defaults: {
+  shell: ask, edit: ask, write: ask, web-fetch: ask, web-search: ask, "mcp:*": ask,
+  "claude:PowerShell": ask, "claude:Monitor": ask, "claude:NotebookEdit": ask }
 lists: {
   permissions.allow: allow, permissions.ask: ask, permissions.deny: deny,
   allowed-tools: allow, disallowed-tools: deny }
@@ -180,9 +184,14 @@ rule_tools:
   WebSearch: web-search
   Agent: delegate
   Task: delegate
+  # A rule for one of these says nothing of the rest of its ability.
+  PowerShell: claude:PowerShell
+  Monitor: claude:Monitor
+  NotebookEdit: claude:NotebookEdit
 modes:
   - {at: permissions.defaultMode, is: bypassPermissions, gives: {"*": allow}}
-  - {at: permissions.defaultMode, is: acceptEdits, gives: {edit: allow, write: allow}}
+  - {at: permissions.defaultMode, is: acceptEdits,
+     gives: {edit: allow, write: allow, "claude:NotebookEdit": allow}}
   - {at: permissionMode, is: bypassPermissions, gives: {"*": allow}}
   - {at: permissionMode, is: acceptEdits, gives: {edit: allow, write: allow}}
   - {at: permissionMode, is: auto, gives: {shell: limited, edit: allow, write: allow}}
@@ -194,7 +203,7 @@ dead_rules:
   - ['(Read|Edit)\((/(?:etc|home|Users|root|usr|var|tmp|opt|s?bin|sys|proc|System)/.*)\)', '{}(/{})',
      "one slash starts at the project's root"]
   - ['Bash\(command:(.+)\)', 'Bash({})', "`command:` is taken for part of the command"]
-inline_shell: '(?<!\S)(?:!`(?=[^`\n]+`)|```!\r?\n)([^`]+)`'
+inline_shell: '!(?:(?<!\S!)`(?=[^`\n]+`)|(?<=```!)(?<!\S```!)\r?\n)([^`]+)`'
 import_mark: '(?<!\S)@((?:[^\s\\#]|\\ )+)'
 import_hops: 4
 loads:

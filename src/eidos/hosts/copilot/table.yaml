@@ -152,6 +152,15 @@ events: >-
   SubagentStart SubagentStop ErrorOccurred PreCompact PermissionRequest Notification
 blocking_events: preToolUse PreToolUse permissionRequest PermissionRequest
 defaults: {shell: ask, edit: ask, write: ask, web-fetch: ask, "mcp:*": ask}
+lists: {allowed-tools: allow}
+rule_tools:
+  shell: shell
+  bash: shell
+  Bash: shell
+  write: edit write
+  Write: write
+  edit: edit
+  Edit: edit
 modes:
   - {at: chat.tools.autoApprove, is: true, gives: {"*": allow}}
   - {at: chat.tools.global.autoApprove, is: true, gives: {"*": allow}}

@@ -72,6 +72,7 @@ files:
     agents: agent agents
     servers: mcp.*
     commands: plugin.* formatter.*.command lsp.*.command
+    templates: command.*.template  # Texts that may hold an inline shell.
     if_it_has:
       mcpServers: "is the key of other hosts. OpenCode starts only those under `mcp`."
 last_rule_wins: true

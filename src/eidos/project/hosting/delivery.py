@@ -44,7 +44,7 @@ class Delivery(NamedTuple):
     when: str = "always"
     """`always`; `path`, once the agent works within `scope`; or `request`, if it is asked for."""
     scope: str = ""
-    """Patterns as in `.gitignore`, a line each."""
+    """Patterns as in `.gitignore`, a line each. A skill that has some is offered only there."""
     last_line: int = WHOLE
     """The last line that gets through."""
 
@@ -73,7 +73,9 @@ class Loader:
             self._load(source, sorted({"", *homes}) if source.get("nested") else [""])
         for real, found in self._documents.items():
             if found.format.host == host.name and found.is_invocable:
-                self.deliveries[real] = Delivery(found, "request")
+                self.deliveries[real] = _scoped(found, {"scope": "paths"}, "")._replace(
+                    when="request"
+                )
 
     def _load(self, source: Own, homes: list[str]) -> None:
         chosen = list(map(str, self._setting(source.get("setting", ""))))

@@ -1,20 +1,18 @@
 """The code that a host will run because a document names it. Eidos runs none of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from eidos.hosts.host import Host
 from eidos.hosts.registry import host_of
-from eidos.hosts.tables import values_at
+from eidos.hosts.tables import read_table, values_at
 from eidos.problems import Keys
 from eidos.project.documents import Document
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import Place
 
-_AGENTS_SERVERS = ("mcpServers.*", "mcpServers.*.*", "mcp-servers.*", "mcp_servers.*")
-_SWITCHES = ("if", "async", "timeout", "timeoutSec", "failClosed")
-_CODE_KEYS = ("command", "bash", "powershell", "url", "httpUrl", "http_url", "prompt")
+_KEYS = read_table(__file__, "programs.yaml")
 
 
 class Program(NamedTuple):
@@ -31,6 +29,8 @@ class Program(NamedTuple):
     """Whether it can refuse a call of a tool."""
     switches: str = ""
     """The keys by which such a hook may not be waited for, or not run."""
+    can_start: bool = True
+    """False if it is a script of the project's that is not executable."""
 
 
 def programs_in(document: Document) -> list[Program]:
@@ -48,29 +48,31 @@ def programs_in(document: Document) -> list[Program]:
 def _in_keys(document: Document, root: Node, host: Host) -> Iterator[Program]:
     data, facts = root.data, document.format.facts
 
-    def at(*paths: str) -> Iterator[Keys]:
-        return (keys for path in paths for keys, _ in values_at(data, path))
+    def at(paths: Iterable[str]) -> Iterator[tuple[Keys, Node]]:
+        return ((keys, root.nearest(keys)) for path in paths for keys, _ in values_at(data, path))
 
     def program(kind: str, name: object, node: Node, *more: Node) -> Program:
-        words = (word.spelling for part in (node, *more) for word in part.items or [part])
+        parts = (part.items or part.entries.values() or [part] for part in (node, *more))
+        words = (word.spelling for part in parts for word in part)
         place = Place(str(document.path), *node.position, *(node.end or node.position))
         return Program(kind, str(name), " ".join(words).strip(), place)
 
-    def running(kind: str, name: object, keys: Keys) -> Iterator[Program]:
-        node = root.nearest(keys)
-        for key in filter(node.entries.__contains__, _CODE_KEYS):
-            yield program(kind, name, node.at(key), node.at("args"))
+    def running(kind: str, name: object, node: Node) -> Iterator[Program]:
+        for key in _KEYS["code"]:
+            if key in node.entries:
+                yield program(kind, name, node.at(key), node.at("args"))
 
-    for keys in at("hooks.*.*", "hooks.*.*.hooks.*"):
-        matcher, can_block = (
-            root.nearest(keys[:3]).at("matcher").spelling,
-            keys[1] in host.blocking_events,
-        )
-        entries = root.nearest(keys).entries if can_block else {}
-        switches = " ".join(f"{key}={entries[key].spelling}" for key in _SWITCHES if key in entries)
-        for hook in running("hook", keys[1], keys):
+    for keys, node in at(_KEYS["hooks"]):
+        matcher = root.nearest(keys[:3]).at("matcher").spelling
+        can_block = keys[1] in host.blocking_events
+        written = (key for key in _KEYS["switches"] if can_block and key in node.entries)
+        switches = " ".join(f"{key}={node.at(key).spelling}" for key in written)
+        for hook in running("hook", keys[1], node):
             yield hook._replace(matcher=matcher, can_block=can_block, switches=switches)
-    for keys in at(*facts.get("servers", () if facts else _AGENTS_SERVERS)):
-        yield from running("server", keys[-1], keys)
-    for keys in at(*facts.get("commands", ())):
-        yield program("inline", keys[0], root.nearest(keys))
+    for keys, node in at((facts or _KEYS).get("servers", ())):
+        yield from running("server", keys[-1], node)
+    for keys, node in at(facts.get("commands", ())):
+        yield program("inline", keys[0], node)
+    for _, node in at(facts.get("templates", ())):
+        for command in re.findall(host.inline_shell, node.spelling):
+            yield program("inline", "", node)._replace(command=command)
