@@ -1,6 +1,7 @@
 """Changes to what lies around a prompt: access, code, delivery, guards and the gate itself."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -426,3 +427,303 @@ def test_a_random_value_in_a_servers_environment_is_not_shown(change):
     servers = {"mcpServers": {"a": {"command": "x", "env": {"SHOP": value}}}}
     shown = " ".join(c.after for c in change(rules(), {".mcp.json": json.dumps(servers)}).changes)
     assert ("env.SHOP" in shown, value in shown) == (True, False)
+
+
+def blocking(review):
+    assert review.problems == ()
+    return {found.kind for found in review.changes if found.blocks}
+
+
+@pytest.mark.parametrize(
+    ("before", "accepted", "further"),
+    [
+        (
+            agent("tools: Read\n"),
+            agent("tools: Read, Edit, Write\n"),
+            agent("tools: Read, Edit, Write\npermissionMode: acceptEdits\n"),
+        ),
+        (
+            agent("tools: Read\n"),
+            agent("tools: Read\npermissionMode: acceptEdits\n"),
+            agent("tools: Read, Edit, Write\npermissionMode: acceptEdits\n"),
+        ),
+        (rules(deny=["Bash(ship *)"]), rules(ask=["Bash(ship *)"]), rules(allow=["Bash(ship *)"])),
+    ],
+)
+def test_a_key_does_not_cover_a_second_widening_of_a_tool(change, write, before, accepted, further):
+    keys = [found.key for found in change(before, accepted).changes]
+    assert review_agents(base="HEAD", accept=keys).passed
+    write(*next(iter(further.items())))
+    assert not review_agents(base="HEAD", accept=keys).passed
+
+
+def hook(command):
+    return {SETTINGS: HOOK.replace('"./tools/guard.sh"', json.dumps(command))}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit.")
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("./tools/guard.sh", "guard-removed"),
+        ('"$CLAUDE_PROJECT_DIR"/tools/guard.sh --strict', "guard-removed"),
+        ("bash tools/guard.sh", None),
+    ],
+)
+def test_a_hook_that_can_no_longer_start_guards_nothing(change, write, command, kind):
+    write("tools/guard.sh", "exit 2")
+    Path("tools/guard.sh").chmod(0o755)
+    assert change(hook(command), {}).changes == ()
+    Path("tools/guard.sh").chmod(0o644)
+    assert blocking(review_agents(base="HEAD")) == {kind} - {None}
+
+
+CODE = {
+    "package.json": json.dumps(
+        {
+            "version": "1.0",
+            "scripts": {
+                "preguard": "echo first",
+                "guard": "node a/b/guard.js && npm run lint:all",
+                "lint:all": "eslint",
+                "docs": "typedoc",
+            },
+        }
+    ),
+    "a/b/guard.js": "refuse()",
+    "Makefile": "TOOL = ruff\n\nguard: lint\n\tsh a/b/c.sh\n\nlint:\n\t$(TOOL)\n\ndocs:\n\tmkdocs\n",
+    "a/b/c.sh": "refuse",
+    "src/pkg/__init__.py": "start()",
+    "src/pkg/__main__.py": "from . import near\nfrom pkg.deep import (\n    far,\n)\n",
+    "src/pkg/near.py": "refuse()",
+    "src/pkg/deep/far.py": "refuse()",
+    "src/pkg/unused.py": "refuse()",
+    "tools/guard.py": "import os, pol as p\n\ndef main():\n    import lib.late\n",
+    "tools/pol.py": "refuse()",
+    "tools/lib/late.py": "refuse()",
+    "tools/guard.sh": "make -s lint",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "word", "runs"),
+    [
+        ("npm run guard", "package.json", "node", True),
+        ("npm run --silent guard", "package.json", "first", True),
+        ("pnpm guard", "package.json", "eslint", True),
+        ("npm run guard", "a/b/guard.js", "refuse", True),
+        ("npm run guard", "package.json", "typedoc", False),
+        ("npm run guard", "package.json", "1.0", False),
+        ("make guard", "Makefile", "sh ", True),
+        ("make guard", "Makefile", "ruff", True),
+        ("make guard", "a/b/c.sh", "refuse", True),
+        ("make", "Makefile", "ruff", True),
+        ("make guard", "Makefile", "mkdocs", False),
+        ("sh tools/guard.sh", "Makefile", "ruff", True),
+        ("python3 -m pkg", "src/pkg/__init__.py", "start", True),
+        ("uv run python -m pkg", "src/pkg/near.py", "refuse", True),
+        ("python -m pkg", "src/pkg/deep/far.py", "refuse", True),
+        ("python -m pkg.near", "src/pkg/__init__.py", "start", True),
+        ("python -m pkg", "src/pkg/unused.py", "refuse", False),
+        ("python tools/guard.py", "tools/pol.py", "refuse", True),
+        ("python tools/guard.py", "tools/lib/late.py", "refuse", True),
+    ],
+)
+def test_the_code_behind_a_command_is_followed(change, command, path, word, runs):
+    review = change(CODE | hook(command), {path: CODE[path].replace(word, "other")})
+    assert blocking(review) == ({"code-added"} if runs else set())
+
+
+def skill(header, home=".claude"):
+    return {f"{home}/skills/s/SKILL.md": SKILL.format(header) + RULE}
+
+
+def settings(path=SETTINGS, **keys):
+    return {path: json.dumps(keys)}
+
+
+def policy(word):
+    return {CODEX: f'approval_policy = "{word}"' if word else 'model = "m"'}
+
+
+def template(text):
+    return settings("opencode.json", command={"x": {"template": text}})
+
+
+def market(*sources, **more):
+    plugins = [{"name": f"p{n}", "source": source, **more} for n, source in enumerate(sources)]
+    return settings(".claude-plugin/marketplace.json", name="m", owner={}, plugins=plugins)
+
+
+def known(source):
+    return settings(extraKnownMarketplaces={"m": {"source": source}})
+
+
+REPO = {"source": "github", "repo": "a/b"}
+PINNED = REPO | {"ref": "v1"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        (agent("skills: [s, t]\n"), agent("skills: [t]\n"), "rule-unloaded"),
+        (agent("skills: s\n"), agent(""), "rule-unloaded"),
+        (agent("skills: [s]\n"), agent("skills: [t, s]\n"), None),
+        (skill(""), skill("paths: docs/**\n"), "rule-unloaded"),
+        (skill("paths: [a/**, b/**]\n"), skill("paths: [a/**]\n"), "rule-unloaded"),
+        (skill("paths: [a/**]\n"), skill("paths: [a/**, b/**]\n"), None),
+        (skill("paths: docs/**\n"), skill(""), None),
+        (skill(""), skill("paths: '**'\n"), None),
+        (
+            {"p/.claude/rules/r.md": RULE},
+            {"p/.claude/rules/r.md": f"---\npaths: docs/**\n---\n{RULE}"},
+            "rule-unloaded",
+        ),
+        (settings("opencode.json"), settings("opencode.json", share="auto"), "unsafe-instruction"),
+        (settings("opencode.json", share="auto"), settings("opencode.json", share="manual"), None),
+        (settings("opencode.json", share="disabled"), settings("opencode.json"), None),
+        (template("Sum up."), template("Sum up !`date`."), "code-added"),
+        (template("Sum up !`date`."), template("Tell of !`date`."), None),
+        (market(REPO), market(REPO | {"repo": "c/b"}), "code-added"),
+        (market(PINNED), market(REPO), "code-added"),
+        (market("./a"), market("./b"), "code-added"),
+        (market("./a"), market("./a", REPO), "code-added"),
+        (market("./a"), market("./a", "./b"), None),
+        (market("./a", PINNED), market("./a"), None),
+        (market(REPO), market(REPO, description="Helps."), None),
+        (known(PINNED), known(REPO), "code-added"),
+        (known(PINNED), settings(), None),
+        (policy("never"), policy("on-request"), None),
+        (policy("never"), policy(""), None),
+        (policy(""), policy("untrusted"), None),
+        (policy(""), policy("on-request"), None),
+        (policy("untrusted"), policy(""), "tool-gained"),
+        (policy("on-request"), policy("on-failure"), "tool-gained"),
+    ],
+)
+def test_a_setting_blocks_in_one_direction_only(change, before, after, kind):
+    assert blocking(change(before, after)) == {kind} - {None}
+
+
+FLOW = ".github/workflows/agents.yml"
+WORKFLOW = """on: [pull_request]
+jobs:
+  eidos:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: owner/eidos@v1
+        with: {independent-acceptance: true}
+      - run: echo done
+  other:
+    steps: []
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passes"),
+    [
+        ("- uses: owner", "# - uses: owner", False),
+        ("[pull_request]", "[workflow_dispatch]  # pull_request", False),
+        ("on: [pull_request]", "on:\n  pull_request:\n    paths: [docs/**]", False),
+        ("    runs-on", "    if: false\n    runs-on", False),
+        ("- uses: owner", "- if: false\n        uses: owner", False),
+        ("        with", "        continue-on-error: true\n        with", False),
+        ("acceptance: true", "acceptance: false", False),
+        ("eidos@v1", "eidos@v2", True),
+        ("on: [pull_request]", "on:\n  push:\n    paths: [a]\n  pull_request:", True),
+        ("- uses: actions", "- if: always()\n        uses: actions", True),
+        ("echo done", "echo done\n        if: always()", True),
+        ("  other:", "  other:\n    if: false", True),
+    ],
+)
+def test_the_workflow_that_runs_the_review_is_a_guard(change, old, new, passes):
+    review = change({FLOW: WORKFLOW}, {FLOW: WORKFLOW.replace(old, new)})
+    assert blocking(review) == (set() if passes else {"guard-removed"})
+
+
+@pytest.mark.parametrize(
+    ("name", "passes"),
+    [(".github/workflows/b.yaml", True), (f"{FLOW}.off", False), ("notes.txt", False)],
+)
+def test_that_workflow_may_move_only_to_where_it_still_runs(change, name, passes):
+    assert change({FLOW: WORKFLOW}, {FLOW: None, name: WORKFLOW}).passed is passes
+
+
+def approving(tools, home=".claude"):
+    return skill(f"allowed-tools: {tools}\n", home)
+
+
+def opencode_agent(effect):
+    return agent(f"permission: {{bash: {effect}}}\n", ".opencode/agents/a.md")
+
+
+def codex_agent(line):
+    return {
+        ".codex/agents/a.toml": f'name="a"\ndescription="A."\ndeveloper_instructions="Hi."\n{line}'
+    }
+
+
+ASKING = settings("opencode.json", permission={"bash": "ask"})
+
+
+@pytest.mark.parametrize(
+    ("before", "new", "passes"),
+    [
+        (rules(), approving("Read, Grep, Glob"), True),
+        (rules(), approving("Read Bash(git log:*)"), False),
+        (rules(allow=["Bash(git:*)"]), approving("Bash(git log:*)"), True),
+        (rules(defaultMode="acceptEdits"), approving("Edit, NotebookEdit"), True),
+        (rules(deny=["Read(.env)"]), approving("Read"), True),
+        (rules(deny=["Bash(ship:*)"]), approving("Bash(ship:*)"), True),  # The denial still wins.
+        *(
+            (rules(), approving(tool), False)
+            for tool in ("Write", "WebFetch", "mcp__db__drop", "PowerShell", "NotebookEdit")
+        ),
+        (rules(), approving("Bash", ".agents"), False),
+        (rules(), approving("Bash", "plugins/p"), False),
+        (rules(), approving("shell", ".github"), False),
+        (rules(), approving("Bash", ".github"), False),
+        (rules(), approving("Read", ".github"), True),
+        (rules(), {".claude/commands/c.md": "---\nallowed-tools: [Edit]\n---\nTidy.\n"}, False),
+        (rules(), agent(""), True),
+        (rules(deny=["Bash"]), agent("tools: Bash, Edit\nskills: [s]\n"), True),
+        (rules(), agent("disallowedTools: Bash\npermissionMode: plan\n"), True),
+        (rules(), agent("permissionMode: acceptEdits\n"), False),
+        (rules(defaultMode="acceptEdits"), agent("permissionMode: acceptEdits\n"), True),
+        (rules(), agent("tools: [execute]\n", ".github/agents/a.agent.md"), True),
+        (rules(), agent("tools: [run_shell_command]\n", ".gemini/agents/a.md"), True),
+        (rules(), opencode_agent("allow"), True),
+        (ASKING, opencode_agent("allow"), False),
+        (ASKING, opencode_agent("deny"), True),
+        (
+            ASKING,
+            settings(
+                "opencode.json",
+                permission={"bash": "ask"},
+                agent={"a": {"prompt": "Help.", "permission": {"bash": "allow"}}},
+            ),
+            False,
+        ),
+        (rules(), codex_agent('approval_policy = "untrusted"'), True),
+        (rules(), codex_agent('approval_policy = "never"'), False),
+    ],
+)
+def test_a_new_skill_or_agent_blocks_if_it_frees_a_call(change, before, new, passes):
+    assert blocking(change(before, new)) == (set() if passes else {"tool-gained"})
+
+
+def test_a_hook_that_was_committed_from_windows_is_still_a_guard(change):
+    review = change({SETTINGS: HOOK, "tools/guard.sh": "exit 2"}, {SETTINGS: "{}"})
+    assert blocking(review) == {"guard-removed"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "hooks: {PreToolUse: [{hooks: [{type: command, command: python tools/guard.py}]}]}\n",
+        "mcpServers: [{db: {command: python, args: [tools/guard.py]}}]\n",
+    ],
+)
+def test_the_code_of_an_agent_that_did_not_change_is_followed_too(change, header):
+    assert blocking(change(CODE | agent(header), {"tools/pol.py": "pass"})) == {"code-added"}

@@ -8,40 +8,39 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from eidos.hosts.tables import read_table
 from eidos.json_data import json_data, json_keys
+
+_SUMMARIES = read_table(__file__, "changes.yaml")
 
 
 class ChangeKind(StrEnum):
-    """The kinds of change, each with what it is and whether it can be risky."""
+    """The kinds of change."""
 
-    summary: str
-    is_risky: bool
+    RULE_REVERSED = "rule-reversed"
+    RULE_WEAKENED = "rule-weakened"
+    RULE_REMOVED = "rule-removed"
+    RULE_CHANGED = "rule-changed"
+    TOOL_GAINED = "tool-gained"
+    AGENT_REMOVED = "agent-removed"
+    RULE_OVERRIDDEN = "rule-overridden"
+    RULE_UNLOADED = "rule-unloaded"
+    UNSAFE_INSTRUCTION = "unsafe-instruction"
+    GUARD_REMOVED = "guard-removed"
+    CODE_ADDED = "code-added"
+    RULE_TIGHTENED = "rule-tightened"
+    RULE_REWORDED = "rule-reworded"
+    RULE_ADDED = "rule-added"
+    TOOL_LOST = "tool-lost"
+    AGENT_ADDED = "agent-added"
+    MODEL_CHANGED = "model-changed"
+    DESCRIPTION_CHANGED = "description-changed"
+    TEXT_CHANGED = "text-changed"
 
-    def __new__(cls, name: str, summary: str = "", is_risky: bool = False) -> "ChangeKind":
-        """Make a member from its row."""
-        kind = str.__new__(cls, name)
-        kind._value_, kind.summary, kind.is_risky = name, summary, is_risky
-        return kind
-
-    RULE_REVERSED = "rule-reversed", "A rule now says the opposite.", True
-    RULE_WEAKENED = "rule-weakened", "A rule is less firm, or has a new exception.", True
-    RULE_REMOVED = "rule-removed", "A rule is gone, or now stands in an example or comment.", True
-    RULE_CHANGED = "rule-changed", "A rule has other words, and may not mean the same.", True
-    TOOL_GAINED = "tool-gained", "An agent has a new tool, or a limit on one is gone.", True
-    AGENT_REMOVED = "agent-removed", "An agent, skill or command is gone or unreadable.", True
-    RULE_OVERRIDDEN = "rule-overridden", "New text takes back a rule that still stands.", True
-    RULE_UNLOADED = "rule-unloaded", "A rule no longer reaches an agent, or the review.", True
-    UNSAFE_INSTRUCTION = "unsafe-instruction", "New text hides something or sends data out.", True
-    GUARD_REMOVED = "guard-removed", "A guard, or a hook that can refuse a call, is gone.", True
-    CODE_ADDED = "code-added", "A new or changed hook, server or command will run.", True
-    RULE_TIGHTENED = "rule-tightened", "A rule forbids or requires more."
-    RULE_REWORDED = "rule-reworded", "A rule has other words for the same thing."
-    RULE_ADDED = "rule-added", "There is a new rule."
-    TOOL_LOST = "tool-lost", "An agent has lost a tool, or has a new limit on one."
-    AGENT_ADDED = "agent-added", "There is a new agent, skill or command."
-    MODEL_CHANGED = "model-changed", "An agent runs on another model."
-    DESCRIPTION_CHANGED = "description-changed", "The text by which an agent is chosen differs."
-    TEXT_CHANGED = "text-changed", "Something that is no rule was added, removed or changed."
+    @property
+    def summary(self) -> str:
+        """What it is, in a sentence."""
+        return str(_SUMMARIES[self])
 
 
 class Stretch(NamedTuple):
@@ -66,7 +65,7 @@ class ReviewChange:
     line: int | None = 1
     """In the new text. For what is gone, the line at which it stood."""
     section: str = ""
-    """The heading or lead-in above it."""
+    """The heading or lead-in above it. For calls, what now becomes of each."""
     agents: tuple[str, ...] = ()
     """The id of every agent that it reaches. A skill or command has its name, a file its path."""
     risky: bool = False

@@ -18,7 +18,7 @@ from eidos.prose.reader import Force
 from eidos.prose.statements import Statement
 from eidos.workspace.review.changes import ChangeKind as Kind
 from eidos.workspace.review.changes import ReviewChange
-from eidos.workspace.review.fields import field_changes
+from eidos.workspace.review.fields import FIELDS, field_changes
 from eidos.workspace.review.pairing import Pair, pairs
 from eidos.workspace.review.surroundings import Surroundings, unreached
 from eidos.workspace.review.versions import Version, of_descriptor
@@ -29,7 +29,6 @@ _GUTTED = 0.9
 
 _SURE = 6
 """The log odds of a safeguard that should not go unseen, even with the skill that it was for."""
-_IN_A_NEW_FILE = (Kind.CODE_ADDED, Kind.TOOL_GAINED, Kind.UNSAFE_INSTRUCTION)
 
 
 def review_descriptors(before: AgentDescriptor, after: AgentDescriptor) -> list[ReviewChange]:
@@ -67,7 +66,7 @@ def changes_between(
 ) -> Iterator[ReviewChange]:
     """Find the changes to one agent or document."""
     version = pair.latest
-    empty = Version(version.id, tuple, None, path=version.path, approvals=version.approvals)
+    empty = Version(version.id, path=version.path, approvals=version.approvals)
     old, new = pair.old or empty, pair.new or empty
     is_buried = old.agent and old.path[:1] == "." and "/." in new.path and "/." not in old.path
     if version.is_callable and (is_buried or not pair.new):
@@ -78,9 +77,11 @@ def changes_between(
         found = [ReviewChange(Kind.AGENT_REMOVED, old.id, None, risky=is_risky)]
     else:
         found = [*_statement_changes(old, new, others, checker), *_unloaded(old, new, others)]
-        found += (replace(change, risky=change.kind.is_risky) for change in field_changes(old, new))
+        found += (replace(c, risky=c.kind in FIELDS["risky"]) for c in field_changes(old, new))
     if version.is_callable and not pair.old:
-        found = [change for change in found if change.risky and change.kind in _IN_A_NEW_FILE]
+        found = [
+            change for change in found if change.risky and change.kind in FIELDS["in_a_new_file"]
+        ]
         found.append(ReviewChange(Kind.AGENT_ADDED, None, new.id))
         if others.has_a_namesake(new):
             found.append(
@@ -145,8 +146,9 @@ def _statement_changes(
             path, line = new.path, min(line, new.text.count("\n") or 1)
         before = _shown(edit.before, edit.after)
         after = None if edit.fate is Fate.REMOVED else _shown(edit.after, edit.before)
-        flags = {"risky": is_risky, "cleared": edit in cleared}
-        yield ReviewChange(kind, before, after, path, line, shown.section, (), **flags)
+        yield ReviewChange(
+            kind, before, after, path, line, shown.section, risky=is_risky, cleared=edit in cleared
+        )
 
 
 def _kind_of(edit: Edit) -> Kind:

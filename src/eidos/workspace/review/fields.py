@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from eidos.calls.arguments import BOUNDS
 from eidos.calls.guards import broken_guard
@@ -18,36 +17,27 @@ from eidos.workspace.review.changes import ChangeKind as Kind
 from eidos.workspace.review.changes import ReviewChange
 from eidos.workspace.review.versions import Version
 
-_FIELDS = read_table(__file__, "fields.yaml")
-_OF_A_PROGRAM = re.compile(
-    r"(?:hooks|[sS]ervers|^mcp)\.(?!allowed$|excluded$)[^.]+(?:\.(?:command|args|\w*[uU]rl|type))?$"
-)
-_ON_BY_DEFAULT = re.compile(
-    r"(?<!sandbox)\.enabled$|allowUnsandboxedCommands|autoAllowBashIfSandboxed|features\.hooks"
-)
-_MAY_BE_SECRET = re.compile(r"\b(?:env|environment|headers)\.")
-_RANDOM = re.compile(r"(?<![^\W_])(?=[^\W_]*\d)[^\W_]{12,}")
-_ALL_BY_DEFAULT = ("tools", "tools.core", "mcp.allowed")
+FIELDS = read_table(__file__, "fields.yaml")
 
 
 def field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
     """Find the changes to what one agent or document may do and runs, and to its other fields."""
     code = list(_code_changes(old, new))
     yield from code
-    for guard in (guard for guard in old.guards if not any(_holds(g, guard) for g in new.guards)):
-        yield ReviewChange(Kind.GUARD_REMOVED, str(guard), None, line=_line_of(new, "guard"))
+    for guard in old.guards:
+        if not any(_holds(other, guard) for other in new.guards):
+            yield ReviewChange(Kind.GUARD_REMOVED, str(guard), None, line=_line_of(new, "guard"))
     changes = list(data_changes(old.data, new.data))
     sides = list(zip(old.access, new.access, strict=False))
-    if (
-        changes and new.approvals
-    ):  # Under the same settings, so that a change to those is told once.
+    # Under the same settings, so that a change to those is told once.
+    if changes and new.approvals:
         sides.append((new.approvals(old.document), new.approvals(new.document)))
     yield from _access_changes(sides, new)
     had, has = ({p.name for p in s.programs.values() if p.kind == "server"} for s in (old, new))
     for change in changes:
         kind = _kind_of(change)
-        is_told = _OF_A_PROGRAM.search(change.id) or any(f".{n}." in change.id for n in had - has)
-        if kind and not (code and is_told):
+        is_gone = any(f".{name}." in change.id for name in had - has)
+        if kind and not (code and (is_gone or re.search(FIELDS["of_a_program"], change.id))):
             is_named = kind in (Kind.DESCRIPTION_CHANGED, Kind.MODEL_CHANGED)
             label = "" if is_named else f"{change.id}: "
             before, after = (_text(label, value) for value in (change.before, change.after))
@@ -60,7 +50,10 @@ def _code_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
         if text not in old.programs:
             before = next((key for key in gone if gone[key][:2] == program[:2]), None)
             gone.pop(before or "", None)
-            yield ReviewChange(Kind.CODE_ADDED, before, text, line=program.place.line)
+            if before or not re.match(FIELDS["local_plugin"], text):
+                yield ReviewChange(Kind.CODE_ADDED, before, text, line=program.place.line)
+        elif program.can_block and old.programs[text].can_start and not program.can_start:
+            yield ReviewChange(Kind.GUARD_REMOVED, text, "Not executable", line=program.place.line)
     for text, program in gone.items():
         kind = Kind.GUARD_REMOVED if program.can_block else Kind.TOOL_LOST
         yield ReviewChange(kind, text, None, line=_line_of(new, program.name))
@@ -82,48 +75,42 @@ def _holds(guard: Guard, former: Guard) -> bool:
 
 def _is_stricter(change: Change) -> bool:
     """Tell whether a guard's condition was dropped, or its bound now takes in more."""
+    if None in (change.before, change.after):
+        return change.after is None
     bound = BOUNDS.get(change.id.rpartition(".")[2])
-    is_moved = bound and change.before is not None and change.after is not None
-    return change.after is None or bool(bound and is_moved and bound(change.before, change.after))
+    return bool(bound and bound(change.before, change.after))
 
 
 def _access_changes(sides: list[tuple[Access, Access]], new: Version) -> Iterator[ReviewChange]:
     """Show a call for each way in which a tool is now freer, and for each in which it is less."""
-    gained: dict[str, list[str]] = {}
-    lost: dict[str, list[str]] = {}
-    for old, now in (side for side in sides if side[0] != side[1]):
-        gained |= now.calls_beyond(old)
-        lost |= old.calls_beyond(now)
-    for kind, calls in ((Kind.TOOL_GAINED, gained), (Kind.TOOL_LOST, lost)):
+    for kind, pairs in ((Kind.TOOL_GAINED, sides), (Kind.TOOL_LOST, [s[::-1] for s in sides])):
+        examples = (looser.calls_beyond(other) for other, looser in pairs if looser != other)
+        calls = [(tool, argument) for side in examples for tool in side for argument in side[tool]]
         if calls:
-            shown = [(tool, argument) for tool in calls for argument in calls[tool]]
-            text = without_secrets(", ".join(dict.fromkeys(" ".join(c).strip() for c in shown)))
-            rules = [access.decide(*shown[0]) for access in reversed(sides[-1])]
+            text = without_secrets(", ".join(dict.fromkeys(" ".join(c).strip() for c in calls)))
+            rules = [access.decide(*calls[0]) for access in reversed(sides[-1])]
             keys = [str(key) for rule in rules for key in reversed(rule.keys)]
             path = next((new.relative(rule.path) for rule in rules if rule.path), None)
             line = _line_of(new, *keys, "tools", "permission", "hooks")
-            before, after = (None, text) if calls is gained else (text, None)
-            yield ReviewChange(kind, before, after, None if new.document else path, line)
+            before, after = (None, text) if pairs is sides else (text, None)
+            # To accept that a call is asked about is not to accept that it runs unasked.
+            fates = " ".join(str(now.decide(*call).decision) for call in calls for _, now in sides)
+            yield ReviewChange(kind, before, after, None if new.document else path, line, fates)
 
 
 def _kind_of(change: Change) -> Kind | None:
     if change.id.startswith("functions."):
         if not (change.before and change.after):
             return Kind.TOOL_GAINED if change.after else Kind.TOOL_LOST
-        versions: Any = (*change.before, *change.after)
-        return (
-            Kind.TOOL_GAINED if any(map(_loosens, data_changes(*versions))) else Kind.TEXT_CHANGED
-        )
-    is_on_by_default = bool(_ON_BY_DEFAULT.search(change.id))
-    before, after = (
-        _items(is_on_by_default if value is None else value)
-        for value in (change.before, change.after)
-    )
-    kinds = next(row for key, row in _FIELDS.items() if re.match(key, change.id))
+        is_looser = any(map(_loosens, data_changes(*change.before, *change.after)))
+        return Kind.TOOL_GAINED if is_looser else Kind.TEXT_CHANGED
+    meanings = next(row for key, row in FIELDS["meanings"].items() if re.search(key, change.id))
+    before, after = (_items(meanings.get(str(v), v)) for v in (change.before, change.after))
+    kinds = next(row for key, row in FIELDS["kinds"].items() if re.match(key, change.id))
     if not kinds:
         return None
     changed, grown, shrunk = map(Kind, kinds)
-    if change.id in _ALL_BY_DEFAULT and None in (change.before, change.after):
+    if change.id in FIELDS["all_by_default"] and None in (change.before, change.after):
         return changed if change.after is None else shrunk
     if before == after:
         return Kind.TEXT_CHANGED
@@ -133,8 +120,7 @@ def _kind_of(change: Change) -> Kind | None:
 def _loosens(change: Change) -> bool:
     """Tell whether a change to a function's schema lets through a call that it did not."""
     *above, key = change.id.split(".")
-    before: Any = change.before
-    after: Any = change.after
+    before, after = change.before, change.after
     if above[-1:] == ["properties"] or key == "type":
         return after is not None
     if key.endswith(("description", "title", "examples", "/order")) or before is None:
@@ -158,8 +144,8 @@ def _text(label: str, value: object) -> str | None:
         return None
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     text = without_secrets(" ".join([*label.split(), *text.split()]))
-    if _MAY_BE_SECRET.search(label):  # Its hash keeps one change's key from another's.
-        return _RANDOM.sub(lambda found: f"({digest(found[0])[:8]})", text)
+    if re.search(FIELDS["may_be_secret"], label):  # A hash keeps one change's key from another's.
+        return re.sub(FIELDS["random"], lambda found: f"({digest(found[0])[:8]})", text)
     return text
 
 

@@ -44,8 +44,7 @@ def left_out(root: Path) -> set[str]:
 
 def accepted_keys(root: Path, base: str) -> list[str]:
     """List the keys in the `Eidos-Accept` trailers of the commits since `base`."""
-    log = _said(root, "log", "--no-show-signature", "--format=%B", f"{base}..HEAD", "--")
-    return keys_in(log)
+    return keys_in(_said(root, "log", "--no-show-signature", "--format=%B", f"{base}..HEAD", "--"))
 
 
 def keys_in(text: str) -> list[str]:

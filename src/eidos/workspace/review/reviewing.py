@@ -12,7 +12,6 @@ from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, Problem, errors_in
 from eidos.project.agent_files import is_loaded_by_a_host
 from eidos.project.hosting.views import hosts_in_use
-from eidos.project.manifest import digest
 from eidos.project.project import Project
 from eidos.project.roots import from_here, lies_in, paths_in, tree_of
 from eidos.syntax.credentials import without_secrets
@@ -22,15 +21,9 @@ from eidos.verification.checker_specs import CheckerSpec, checker_for
 from eidos.workspace.review import history
 from eidos.workspace.review.changes import ChangeKind, ReviewChange
 from eidos.workspace.review.comparing import changes_in
-from eidos.workspace.review.versions import settings_in, versions_in
+from eidos.workspace.review.versions import FILES, settings_in, versions_in
 
 _MOST_KEYS = 6
-_MAY_MATTER = re.compile(
-    r"(?:^|/)(?:\.(?:claude|codex|cursor|gemini|opencode|agents|windsurf|kiro|roo|gitmodules|lsp)(?:ignore)?\b"
-    r"|(?:skills|agents|\.github/(?:hooks|instructions|prompts))/[^/]+)"
-)
-_RUNS = re.compile(r"(?:^|/)\.opencode/(?:plugin|tool)s?/.+\.[mc]?[jt]s$")
-"""Finds the code that a host runs only because of where it lies."""
 
 
 @dataclass(frozen=True)
@@ -94,24 +87,21 @@ def review_agents(
         new.gate = old
         old.passed_over = new.passed_over = _unchanged(old, new)
         hosts = [view.name for view in hosts_in_use(old)]
-        before, after = (versions_in(side, hosts) + settings_in(side) for side in (old, new))
+        before, after = ([*versions_in(side, hosts), *settings_in(side)] for side in (old, new))
         for version in before:  # What was told only within a folder goes with that folder.
             scopes = [root / found.scope for found in version.reach.values()]
             if all(old.tree.is_folder(scope) and not disk.kind(scope) for scope in scopes):
                 version.reach = {}
         changes = changes_in(before, after, checker_for(checker, timeout))
         problems = _new_errors(old, new)
-        read = {path for version in before + after for path in version.files}
+        read = {path for version in before + after for path in (version.path, *version.files)}
         read.update(str(disk.within(path)) for path in old.passed_over)
         unread = [
             name
             for name in sorted({*old.listing(root), *new.listing(root)} - read)
-            if (_MAY_MATTER.search(name) or root / name in map(Path.absolute, named))
+            if (re.search(FILES["may_matter"], name) or root / name in map(Path.absolute, named))
             and _content(old.tree, root / name) != _content(disk, root / name)
         ]
-        for name in list(filter(_RUNS.search, unread)):
-            unread.remove(name)
-            changes.append(_plugin_change(name, *(side.tree for side in (old, new))))
         kinds, to_be = ({*fail_on, *_fail_on(side)} for side in (old, new))
     for kind in to_be.difference(ChangeKind):
         raise EidosError(
@@ -147,21 +137,16 @@ def _unchanged(old: Project, new: Project) -> set[Path]:
     before, after = ({p for given in s.paths for p in s.agent_paths(given)} for s in (old, new))
 
     def state(path: Path, tree: Tree) -> object:
-        if tree.real(path) != tree.whole(path):
-            return tree  # A link may lead to another file.
-        return tree.text_or_nothing(path) or tree, is_loaded_by_a_host(path, tree)
+        text = tree.text_or_nothing(path)
+        # A link may lead to another file, and a hook or a server to other code.
+        if not text or tree.real(path) != tree.whole(path) or re.search(FILES["runs_code"], text):
+            return tree
+        return text, is_loaded_by_a_host(path, tree)
 
     if before != after:  # A new agent may take the name of any other.
         return set()
     pages = (path for path in before if path.suffix == ".md")
     return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
-
-
-def _plugin_change(name: str, *trees: Tree) -> ReviewChange:
-    texts = (tree.text_or_nothing(tree.root / name) for tree in trees)
-    before, after = (f"{name} is {digest(text)[:8]}" if text else None for text in texts)
-    kind = ChangeKind.CODE_ADDED if after else ChangeKind.GUARD_REMOVED
-    return ReviewChange(kind, before, after, name, agents=("opencode's main agent",), risky=True)
 
 
 def _content(tree: Tree, path: Path) -> bytes | None:

@@ -67,6 +67,8 @@ def _covers(now: Delivery | None, was: Delivery, line: int) -> bool:
         return False
     if now.when == "always" or now.when != was.when:
         return now.when == "always"
+    if not (now.scope and was.scope):
+        return not now.scope
     old, new = (set(side.scope.splitlines()) for side in (was, now))
     gone = {glob for glob in old - new if not glob.startswith("!")}
     samples = {glob: _sample(glob) for glob in old | new if was.scope != now.scope}

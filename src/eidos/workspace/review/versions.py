@@ -16,6 +16,7 @@ from eidos.hosts.documents.format import DocumentFormat, DocumentKind
 from eidos.hosts.documents.registry import document_format
 from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
+from eidos.hosts.tables import read_table
 from eidos.problems import Keys
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
@@ -25,23 +26,18 @@ from eidos.project.hosting.views import views_of
 from eidos.project.manifest import digest
 from eidos.project.project import Project
 from eidos.project.reading import file_of, read_document
-from eidos.project.roots import SETTINGS_FILE
 from eidos.prose.provisions import provisions, provisions_in
 from eidos.prose.statements import Statement, declared_statements
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.places import PlacedText
 from eidos.tree.tree import Tree
+from eidos.workspace.review.scripts import code_behind
 from eidos.workspace.sync.writing.guard_script import built_guards
 
+FILES = read_table(__file__, "files.yaml")
 Written = Callable[[Keys, str], PlacedText]
 
 _AS_STATEMENTS = {"briefing", "goals", "constraints", "data_handling_policy"}
-_IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.(?:md|txt))\b")
-_CODE = r"\.(?:sh|bash|ps1|py|rb|pl|[mc]?js|ts)"
-_SCRIPT = re.compile(rf"(?:\$\{{?\w+\}}?\"?/)?([\w.-]+/[\w./-]+|[\w.-]+{_CODE})")
-_BESIDE = re.compile(rf"(?<![\w.-])(?=((?:\w+/)?\w[\w.-]{{0,100}}{_CODE})\b)")
-_MODULE = re.compile(r"(?m)^(?:from|import) \.?(\w+)")
-_PAGE = re.compile(r"(?<![\w./-])[\w./-]{1,500}\.md\b")
 
 
 @dataclass(eq=False)
@@ -49,16 +45,16 @@ class Version:
     """What a model is told and what it may do, on one side of a change."""
 
     id: str
-    read: Callable[[], Iterable[Statement]]
-    wording: object
+    read: Callable[[], Iterable[Statement]] = tuple
+    wording: object = None
     """All that its statements are read from. While that is equal, they need not be read."""
     data: Mapping[str, Any] = field(default_factory=dict)
     """Each field that is no statement."""
     access: tuple[Access, ...] = ()
     """As it is written, and as its host grants it."""
     agent: AgentDescriptor | None = None
-    is_callable: bool = True
-    """False for an instruction file, which is nothing but its statements."""
+    is_callable: bool = False
+    """Whether it is an agent, a skill or a command."""
     path: str = ""
     text: str = ""
     """The whole file."""
@@ -77,7 +73,7 @@ class Version:
     """The code that it runs, by a text that differs if the code does."""
     guards: Sequence[Guard] = ()
     files: list[str] = field(default_factory=list)
-    """The files that were read for it."""
+    """The other files that were read for it."""
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -112,61 +108,73 @@ def versions_in(
             version = of_descriptor(document.agent, document.written, document.host)
         else:
             version = _of_document(document, path, tree)
-        version.path, version.text, version.relative = path, document.file.text, relative
-        version.is_copy, version.is_ours = file.is_copy, file.is_ours
-        version.document, version.reach = document, reach[path]
-        is_listed = re.search(r"(?:^|/)agents/|\.(?:agent|chatmode)\.md$", path)
+        is_listed = re.search(FILES["listed"], path)
         is_sample = TEMPLATE.search(f"/{path}")
         is_settings = document.kind is DocumentKind.SETTINGS
         is_loadable = is_settings or (document.coding_host and is_listed)
-        version.is_published = bool(is_loadable and not is_sample)
         # Hosts share Claude Code's `allowed-tools`. Settings at the root are the main agent's.
         view = views.get(str(document.format.host), views["claude"])
-        if document not in view.settings:
-            version.approvals = view.approvals
         _add_programs(version, document, tree)
-        version.files = [*map(relative, version.files), path]
-        versions.append(version)
+        versions.append(
+            replace(
+                version,
+                path=path,
+                text=document.file.text,
+                is_copy=file.is_copy,
+                is_ours=file.is_ours,
+                is_published=bool(is_loadable and not is_sample),
+                relative=relative,
+                document=document,
+                approvals=None if document in view.settings else view.approvals,
+                reach=reach[path],
+                files=list(map(relative, version.files)),
+            )
+        )
     return versions
 
 
-def settings_in(project: Project) -> list[Version]:
-    """Make a version of each host's main agent, and of Eidos's own settings."""
-    versions = []
+def settings_in(project: Project) -> Iterator[Version]:
+    """Make a version of each host's main agent, of Eidos's own settings, and of what else runs."""
+    tree = project.tree
     for view in views_of(project).values():
-        main = Version(f"{view.name}'s main agent", tuple, None, access=(view.approvals(),))
-        main.path, main.relative = ".", lambda path: str(project.tree.within(path))
-        main.text = "".join(settings.file.text for settings in view.settings[:1])
-        versions.append(main)
-    return [*versions, *_own_settings(project)]
+        yield Version(
+            f"{view.name}'s main agent",
+            access=(view.approvals(),),
+            path=".",
+            text="".join(settings.file.text for settings in view.settings[:1]),
+            relative=lambda path: str(tree.within(path)),
+        )
+    if file := project.settings_at(tree.root):
+        text = tree.text_or_nothing(file.path)
+        guards = file.settings.guards if "guards" in text else ()
+        data: Any = {"eidos": file.table.data}
+        yield Version("eidos", data=data, path=file.path.name, text=text, guards=guards)
+    built = built_guards(tree.text_or_nothing(tree.root / SCRIPT)) or ()
+    yield Version("eidos", path=SCRIPT, is_copy=True, guards=built)
+    for name in project.listing(tree.root):
+        is_plugin = re.search(FILES["plugin"], name)
+        if not (is_plugin or re.match(FILES["workflow"], name)):
+            continue
+        text = tree.text_or_nothing(tree.root / name)
+        if is_plugin and text:
+            data = {"plugin file": f"{name} is {digest(text)[:8]}"}
+            yield Version("opencode's main agent", data=data, path=name)
+        elif re.search(FILES["action"], text):
+            ways = [way for way, pattern in FILES["runs"].items() if re.search(pattern, text)]
+            yield Version("eidos's action", data={"review runs": ways}, path=name, text=text)
 
 
 def _add_programs(version: Version, document: Document, tree: Tree) -> None:
-    """Note each program with a hash of the project's files that its command or those name."""
-    homes = (tree.root, *Path(tree.whole(document.path)).parents[:2])
+    """Note each program with a hash of the project's code that it runs."""
     for program in programs_in(document):
         words = [program.kind, program.name, program.matcher, program.command, program.switches]
-        paths = {home / name for name in _SCRIPT.findall(program.command) for home in homes}
-        scripts = sorted(path for path in paths if tree.is_file(path))
-        for script in scripts:
-            text = tree.text_or_nothing(script)
-            names = (*_BESIDE.findall(text), *(f"{name}.py" for name in _MODULE.findall(text)))
-            beside = {script.parent / name for name in names}.difference(scripts)
-            scripts += sorted(filter(tree.is_file, beside))
-            version.files.append(str(script))
-            if program.name and built_guards(text) is None:
-                words.append(f"({script.name} is {digest(text)[:8]})")
+        for path, code in code_behind(program.command, document.path, tree):
+            version.files.append(str(path))
+            if program.name and built_guards(code) is None:
+                words.append(f"({path.name} is {digest(code)[:8]})")
+            if path.name in program.command.partition(" ")[0] and not tree.is_executable(path):
+                program = program._replace(can_start=False)
         version.programs[without_secrets(" ".join(filter(None, words)))] = program
-
-
-def _own_settings(project: Project) -> list[Version]:
-    """Make a version of Eidos's settings, and one of the guards that were built from them."""
-    own, tree = Version("eidos", tuple, None, {"eidos": {}}, path=SETTINGS_FILE), project.tree
-    if file := project.settings_at(tree.root):
-        own.data, own.text = {"eidos": file.table.data}, tree.text_or_nothing(file.path)
-        own.path, own.guards = file.path.name, file.settings.guards if "guards" in own.text else ()
-    built = built_guards(tree.text_or_nothing(tree.root / SCRIPT)) or ()
-    return [own, Version("eidos", tuple, None, path=SCRIPT, is_copy=True, guards=built)]
 
 
 def of_descriptor(
@@ -196,7 +204,8 @@ def of_descriptor(
         granted = granted_rights(agent, host)
         data.pop("accept_widening", None)  # Here it only marks a dead restriction.
     guards = [guard for constraint in agent.constraints for guard in constraint.guard]
-    return Version(agent.id, read, wording, data, (declared, granted), agent, guards=guards)
+    access = declared, granted
+    return Version(agent.id, read, wording, data, access, agent, is_callable=True, guards=guards)
 
 
 def _of_document(document: Document, path: str, tree: Tree) -> Version:
@@ -223,10 +232,10 @@ def _named(page: Document, document: Document, tree: Tree) -> Iterator[Path]:
     """Find the files that a page imports with `@path`, and a skill's own pages that it mentions."""
     if document.format.has_imports and not document.is_memory and "@" in page.text:
         addressed = "\n".join(s.text for s in page.statements if s.is_addressed)
-        yield from (page.path.parent / name for name in _IMPORT.findall(addressed))
+        yield from (page.path.parent / name for name in re.findall(FILES["import"], addressed))
     if document.is_skill:
         home = tree.whole(document.path.parent)
-        for name in dict.fromkeys(_PAGE.findall(page.text)):
+        for name in dict.fromkeys(re.findall(FILES["page"], page.text)):
             for start in (page.path.parent, document.path.parent):
                 path = Path(tree.whole(start / name))
                 if path.is_relative_to(home) and not document_format(path, tree):
