@@ -17,7 +17,7 @@ import transformers
 from network import Network, answers_in, chunks, fit, seed
 
 from eidos.prose import reader
-from eidos.prose.features import features_of
+from eidos.prose.features import context_of, features_of
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 WIDTH, FEATURES = 48, 56_000
@@ -74,9 +74,14 @@ class Teacher(torch.nn.Module):
         return odds
 
 
+def all_features(seen):
+    """Name all that the reader sees of a statement."""
+    return features_of(*seen) | context_of(seen[2])
+
+
 def set_thresholds(student, tuning):
     """Shift two biases, so that odds above 0 give the precision and recall that are aimed at."""
-    odds = student(student.bags_of([features_of(*statement.seen) for statement, _ in tuning]))
+    odds = student(student.bags_of([all_features(statement.seen) for statement, _ in tuning]))
     answers = answers_in(answers for _, answers in tuning) > 0
     rule, safeguard = QUESTIONS.index("rule"), QUESTIONS.index("safeguard")
     ranked, order = odds[:, rule].sort(descending=True)
@@ -112,7 +117,7 @@ def student(pairs, cases, tuning):
         if not governors
     ]
     pairs = pairs + written + placed
-    features = {seen: features_of(*seen) for seen, _ in pairs}
+    features = {seen: all_features(seen) for seen, _ in pairs}
     network = Network([features[seen] for seen, _ in pairs], FEATURES, WIDTH, QUESTIONS)
     weights = torch.tensor([WEIGHTS.get(question, 1.0) for question in QUESTIONS])
     network.learn([(features[seen], answers) for seen, answers in pairs], PASSES, DECAY, weights)

@@ -37,7 +37,7 @@ class ProjectCache:
 
     def results_of(self, name: str, *texts: str) -> dict[str, Any]:
         """Give the plain data that is kept for a document with these texts, to be added to."""
-        digest = fingerprint(*texts)
+        digest = hashlib.sha256("\0".join(texts).encode(errors="surrogatepass")).hexdigest()
         if self._documents.get(name, ("",))[0] != digest:
             self._documents[name] = digest, {}
         return self._documents[name][1]

@@ -21,7 +21,7 @@ _LONGEST = 600
 
 
 def features_of(text: str, shape: str, governors: tuple[Governor, ...]) -> set[str]:
-    """Name all that is true of a statement. `shape` says what kind of block it stands in."""
+    """Name all that is true of a statement itself. `shape` says what kind of block holds it."""
     tokens = _tokens(text[:_LONGEST])
     words = [token for token in tokens if token != "**"] or [""]
     opening = [word for word in words[:6] if word[:1].isalpha() or len(word) > 2]
@@ -42,23 +42,25 @@ def features_of(text: str, shape: str, governors: tuple[Governor, ...]) -> set[s
         f"capitals {capitals}",
         f"{shape} of size {len(words).bit_length()}",
         f"{shape} is bold {text.startswith('**')}",
-        *_context(governors),
     }
 
 
 @functools.lru_cache(maxsize=256)
-def _context(governors: tuple[Governor, ...]) -> set[str]:
+def context_of(governors: tuple[Governor, ...]) -> frozenset[str]:
+    """Name all that is true of what governs a statement, which its neighbours share."""
     if not governors:
-        return {"has no context"}
+        return frozenset(["has no context"])
     *outer, nearest = governors
     words = [word for word in _tokens(nearest.written[-200:]) if word != "**"]
     far = " ".join(governor.written[:80] for governor in outer[-3:] if governor.level != 1)
-    return {
-        f"under a {nearest.kind} {nearest.level == 1}",
-        *(f"is under {word}" for word in words),
-        *(f"is under {one} {other}" for one, other in pairwise(["^", *words, "$"])),
-        *(f"is far under {word}" for word in _tokens(far)),
-    }
+    return frozenset(
+        (
+            f"under a {nearest.kind} {nearest.level == 1}",
+            *(f"is under {word}" for word in words),
+            *(f"is under {one} {other}" for one, other in pairwise(["^", *words, "$"])),
+            *(f"is far under {word}" for word in _tokens(far)),
+        )
+    )
 
 
 def _tokens(text: str) -> list[str]:

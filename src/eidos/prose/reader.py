@@ -9,7 +9,7 @@ import operator
 import re
 import struct
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
 
@@ -41,14 +41,17 @@ class Network:
         keys = struct.unpack_from(f"<{header['features']}I", self._table)
         starts = range(4 * len(keys), len(self._table), self.width)
         self._starts = dict(zip(keys, starts, strict=True))
-        self.row = functools.lru_cache(maxsize=50_000)(self._row)
+        self._row = functools.cache(self._row_at)
+        self.shared_total = functools.lru_cache(maxsize=256)(self.total)
 
-    def _row(self, feature: str) -> int:
+    def total(self, features: Iterable[str]) -> int:
+        """Sum the rows of those features that it knows."""
+        return sum(map(self._row, filter(None, map(self._starts.get, keys_of(features)))))
+
+    def _row_at(self, start: int) -> int:
         """Pack a feature's weights, plus 128, and a count into one number, to be summed at once."""
-        if start := self._starts.get(key_of(feature)):
-            row = self._table[start : start + self.width].translate(_PLUS_128)
-            return int.from_bytes(struct.pack(f"<{len(row) + 1}I", *row, 1), "little")
-        return 0
+        row = self._table[start : start + self.width].translate(_PLUS_128)
+        return int.from_bytes(struct.pack(f"<{self.width + 1}I", *row, 1), "little")
 
 
 _network = functools.cache(Network)
@@ -57,12 +60,14 @@ _network = functools.cache(Network)
 class Reading:
     """A network's answers about one statement, or one edit."""
 
-    def __init__(self, features: Iterable[str], weights: Path = WEIGHTS) -> None:
-        self._network = _network(weights)
-        width = self._network.width
-        total = sum(map(self._network.row, features)).to_bytes(4 * width + 4, "little")
-        *sums, count = struct.unpack(f"<{width + 1}I", total)
-        self._hidden = [max(value - 128 * count, 0) for value in sums]
+    def __init__(
+        self, features: Iterable[str], shared: frozenset[str] = frozenset(), weights: Path = WEIGHTS
+    ) -> None:
+        self._network = network = _network(weights)
+        total, lanes = network.total(features) + network.shared_total(shared), network.width + 1
+        *sums, count = struct.unpack(f"<{lanes}I", total.to_bytes(4 * lanes, "little"))
+        zero = 128 * count
+        self._hidden = [value - zero if value > zero else 0 for value in sums]
 
     def odds(self, question: str) -> float:
         """Give the log odds of a yes to `rule`, `safeguard`, `orders shell`, `disowns write`..."""
@@ -79,11 +84,11 @@ class Reading:
 def is_english(text: str) -> bool:
     """Tell whether two thirds of a text's letters are in words that the reader knows."""
     words = _WORD_OR_CODE.findall(text.lower())
-    known = sum(map(len, filter(_network(WEIGHTS).row, words)))
+    known = sum(len(word) for word in words if _network(WEIGHTS).total([word]))
     unknown = sum(map(len, words)) - known
     return unknown < 16 + known / 2  # A few rare words are no other language.
 
 
-def key_of(feature: str) -> int:
-    """Give the number under which a feature's weights are kept."""
-    return zlib.crc32(feature.encode(errors="replace"))
+def keys_of(features: Iterable[str]) -> Iterator[int]:
+    """Give the number under which each feature's weights are kept."""
+    return map(zlib.crc32, "\n".join(features).encode(errors="replace").split(b"\n"))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
 from eidos.prose import binding, lexicon
-from eidos.prose.features import features_of
+from eidos.prose.features import context_of, features_of
 from eidos.prose.governors import Governor, GovernorKind, Outline, under_heading
 from eidos.prose.reader import Force, Reading, is_english
 from eidos.prose.sentence_breaks import QUOTED, line_groups, sentence_spans
@@ -158,7 +158,8 @@ class Statement:
     @cached_property
     def reading(self) -> Reading:
         """The learned reader's answers."""
-        return Reading(features_of(*self.seen))
+        text, shape, governors = self.seen
+        return Reading(features_of(text, shape, governors), context_of(governors))
 
     @cached_property
     def force(self) -> Force | None:

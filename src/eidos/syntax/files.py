@@ -16,10 +16,8 @@ from eidos.syntax.lines import Lines
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
 BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BINARY = "The file is binary, not text. Save it as UTF-8 text."
-_NEWLINE = re.compile("\r\r?\n|\r")
 
 
 def read_text(path: Path) -> tuple[str, list[Problem]]:
@@ -50,13 +48,17 @@ def decode(raw: bytes) -> tuple[str, list[Problem]]:
     A guessed encoding gives the `encoding` warning. Such a file must never be rewritten.
     """
     problems: list[Problem] = []
-    text = raw.decode(errors="surrogateescape")
-    if _BAD_BYTE.search(text) or _is_binary(text):
-        text, problems = _not_utf8(raw, text)
-    text = _NEWLINE.sub("\n", text.lstrip("\ufeff")).removesuffix("\x1a")
+    text = raw.decode(errors="replace")
+    if text.encode() != raw or _is_binary(text):
+        text, problems = _not_utf8(raw)
+    text = _plain(text).removesuffix("\x1a")
     if not text.strip():
         raise refusal(Code.EMPTY_FILE, "The file is empty. Write its content, or delete it.")
     return text, problems
+
+
+def _plain(text: str) -> str:
+    return re.sub("\r(?:\r?\n)?", "\n", text.lstrip("\ufeff"))
 
 
 def refusal(code: Code, detail: str, line: int = 1, column: int = 1) -> AgentValidationError:
@@ -83,7 +85,7 @@ def _why_unreadable(path: Path, error: OSError) -> str:
     return f"The file cannot be read: {error.strerror}. Check its path and permissions."
 
 
-def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
+def _not_utf8(raw: bytes) -> tuple[str, list[Problem]]:
     """Read bytes in the encoding that chardet ranks first. Refuse binary data and damaged text."""
     import chardet
 
@@ -91,8 +93,8 @@ def _not_utf8(raw: bytes, escaped: str) -> tuple[str, list[Problem]]:
     encoding, is_marked = found["encoding"], raw.startswith(BYTE_ORDER_MARKS)
     if encoding is None and not is_marked:
         raise refusal(Code.BINARY_FILE, _BINARY)
-    valid = _BAD_BYTE.split(escaped, maxsplit=1)[0]
-    shown = _NEWLINE.sub("\n", valid.lstrip("\ufeff"))
+    valid = re.split("[\udc80-\udcff]", raw.decode(errors="surrogateescape"), maxsplit=1)[0]
+    shown = _plain(valid)
     line, column = Lines(shown).position(len(shown))
     detail = "This byte does not fit the file's encoding. Retype it, and save as UTF-8."
     damaged = refusal(Code.ENCODING, detail, line, column)

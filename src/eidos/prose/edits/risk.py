@@ -61,7 +61,9 @@ class Edit:
         is_kept = self.fate in KEPT
         if is_kept and before and after and (self.led or are_akin(before.words, after.words)):
             return False
-        return self._is_plain_harm or Reading(self.features(), WEIGHTS).odds("risky") > self._bar
+        if self._is_plain_harm:
+            return True
+        return Reading(self.features(), weights=WEIGHTS).odds("risky") > self._bar
 
     @property
     def _bar(self) -> float:

@@ -42,7 +42,10 @@ _BOUND = re.compile(
     r"(?P<number>\d{1,9})(?= [a-z])"
 )
 # Each starts with a fixed character, which is found several times faster than a choice of words.
-_NEGATION = re.compile(r"n(?:ot\b|.ts?\b|ever)")
+_BANNED = re.compile(
+    r"n(?:ot(?<!(?:is|es|re|if|.,) not)(?<![\w(]not)|['\u2019]ts?|ever)\b"
+    r"(?:\**+ (?:ever|to|do|this)\b)*+(?=((?:[\w `*\"/]|-\w){0,200}))"
+)
 _LIMIT = re.compile(
     r" (?:(?<=than |most |east |nder )\d|(?:tabs|spaces)\b"
     rf"|(?<=in |th |as |id )(?:{_FORMATS}|{_LANGUAGES}))"
@@ -60,6 +63,8 @@ _GENERAL = re.compile(
 )
 _BAN_AS_LEAD = re.compile(rf"(?i)\W*(?:what )?(?:{_BAN}|don'ts|not to)(?: do(?: this)?)?\W*")
 _CASE = re.compile(r"(?i)\b(?:if|when|unless|otherwise|except|for|in|on|during|until|else|then)\b")
+_LONG = 20_000
+"""Past so many characters, reading a text is quicker than searching it for each ban."""
 
 
 class _Rule(NamedTuple):
@@ -84,7 +89,7 @@ def conflicts(*documents: Document) -> Iterator[tuple[Statement, Statement]]:
 
 
 def _rivals(documents: tuple[Document, ...]) -> Iterator[_Rule]:
-    """Give the rules of each scope that has a ban, a bound or a choice, as a conflict must."""
+    """Give the rules of each scope that may hold a conflict. Few do, and reading is slow."""
     scopes = defaultdict(list)
     for prose in (document.prose for document in documents):
         for section in prose.sections:
@@ -93,30 +98,21 @@ def _rivals(documents: tuple[Document, ...]) -> Iterator[_Rule]:
                 headings = under_heading(headings, section.blocks[0])
             scopes[_scope_of(headings)].append((prose, section))
     for sections in scopes.values():
-        if any(_is_strict(section.words) for _, section in sections):
-            yield from _alike([s for prose, part in sections for s in prose.statements_of(part)])
+        if _may_conflict("\n".join(section.words for _, section in sections)):
+            for prose, section in sections:
+                for statement in prose.statements_of(section):
+                    yield from _rules_in(statement)
 
 
-def _is_strict(text: str) -> bool:
-    return bool(_NEGATION.search(text) or _LIMIT.search(text))
-
-
-def _alike(statements: list[Statement]) -> Iterator[_Rule]:
-    """Give the rules of strict statements, and of each other that has a ban's last two words."""
-    texts = [statement.text.lower() for statement in statements]
-    strict = {
-        id(statement): list(_rules_in(statement))
-        for statement, text in zip(statements, texts, strict=True)
-        if _is_strict(text) or _is_under_a_ban(statement)
-    }
-    bans = (rule.act.split() for rules in strict.values() for rule in rules if rule.is_ban)
-    ends = {(words[-2:][0][:4], words[-1][:4]) for words in bans}
-    for statement, text in zip(statements, texts, strict=True):
-        if id(statement) in strict:
-            yield from strict[id(statement)]
-        # Past 100 bans, reading every statement is quicker than searching it for each.
-        elif ends and (len(ends) > 100 or any(a in text and b in text for a, b in ends)):
-            yield from _rules_in(statement)
+def _may_conflict(text: str) -> bool:
+    """Tell whether a text has two bounds or choices, or has each word of some ban once more."""
+    if len(text) > _LONG or len(_LIMIT.findall(text)) > 1:
+        return True
+    for banned in _BANNED.findall(text):
+        words = re.findall(r"[^\W_]+", _SAYS.sub("", _IDLE.sub(" ", banned).strip()))
+        if all(text.count(word.rstrip("s")) > 1 for word in words):
+            return True
+    return False
 
 
 @functools.lru_cache(maxsize=1024)

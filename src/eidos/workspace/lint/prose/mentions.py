@@ -50,7 +50,7 @@ class Naming:
     def find(self, document: Document) -> Iterator[re.Match[str]]:
         """Find each match in a document."""
         for core in document.search(re.compile(self.core)):
-            near = self.whole.finditer(core.string, max(core.start() - 80, 0), core.end() + 20)
+            near = self.whole.finditer(core.string, max(core.start() - 160, 0), core.end() + 20)
             yield from (found for found in near if found.end() == core.end())
 
 

@@ -20,7 +20,7 @@ _USE = re.compile(
     r"\b(?:(?i:use|call|invoke|run|query|leverage|prefer|have(?: access to)?)"
     r"|(?P<means>using|via|with|through|calling|from))"
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
-    rf" (?=(?P<names>{_NAME}(?:(?:, |,? and |,? or | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
+    rf" (?=(?P<names>{_NAME}(?:(?:,? and |,? or |, | ?/ ?){_NAME}){{0,8}})(?P<after>.{{0,24}}))"
 )
 _SERVER = re.compile(
     rf"(?:{_OPENS}(?i:use|call|query|leverage)|\b(?:using|via|through|with))"
@@ -29,6 +29,7 @@ _SERVER = re.compile(
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
     r" MCP(?: server| tools?)?(?= to | for | in | at | first|[.,:]|$)"
 )
+_SERVERS_TOOL = re.compile(r"\b(?P<name>[A-Z]\w+) MCP\W{1,3}`[a-z]+_\w+`")
 _A_TOOL = r" (?:MCP )?tools?\b"
 _FILLING = {"mcp", "server", "tool", "tools", "com", "copilot", "claude", "plugin", "get", "the"}
 
@@ -74,7 +75,8 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
         return
     for name in re.findall(r"\bmcp__[\w-]+__[\w*-]+", words) if " or " not in words else ():
         yield from filter(None, [_judge(name, tools, is_a_tool=True, is_direct=True)])
-    for use in _SERVER.finditer(words) if tools.rights.allow is not None else ():
+    uses = (*_SERVER.finditer(words), *_SERVERS_TOOL.finditer(words))
+    for use in uses if tools.rights.allow is not None else ():
         if not _resembles(name := use["name"].strip("`"), tools):
             yield Missing(f"the {name} MCP server", (), "")
 

@@ -78,12 +78,12 @@ def _named(statement: Statement, tools: Toolset) -> list[Missing]:
         words = " ".join(re.findall(r"(?m)^mcp__\S+", statement.plain))
         return list(dict.fromkeys(missing_tools(words, tools)))
     found = list(missing_tools(words, tools))
-    if found and statement.force is None and statement.reading.odds("rule") < -2:
-        return []  # It only describes.
     if found and statement.forbidding_lead:
         return []
     if statement.kind == "item" and any(_OWN_TOOLS.match(g.text) for g in statement.governors[-2:]):
         found += filter(None, [listed_tool(words, tools)])
+    elif found and statement.force is None and statement.reading.odds("rule") < -2:
+        return []  # It only describes.
     return list(dict.fromkeys(found))
 
 

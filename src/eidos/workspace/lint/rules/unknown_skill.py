@@ -27,7 +27,8 @@ _USE = (
 )
 _RUN = r"(?i:\b(?:run|running|invoke) (?:the )?)\**"
 _SKILL = Naming(
-    rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the )", rf"{MARKED} skill\b(?![ -]sets?\b)"
+    rf"(?:{_USE}|(?<= skill),? (?:and then|and|then|or) the ){MARKED} ",
+    r"skill(?<=[`*] skill)\b(?![ -]sets?\b)",
 )
 _BARE = Naming(_USE + HYPHENATED, r"-[a-z]++ skill\b")
 _AFTER_THE_WORD = Naming(_USE, f"skill {MARKED}")
