@@ -12,13 +12,16 @@ from eidos.phrasing import closest, quoted
 SCRIPT = ".eidos-guard.py"
 """The file that the hook of the guards runs."""
 
+_BEFORE_A_CALL = ("pretooluse", "beforetool")
+_OBJECTS = re.compile(r"(?s)echo .{0,300}?\bexit 1\b")
+# A script of its own may refuse too.
+_REFUSES = re.compile(r"exit [2$]|[Dd]ecision|\.(?:sh|py|[cm]?[jt]s)\b")
+
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
     """Find the tools whose calls a hook can refuse."""
     for event, entries in table(own, "hooks").items():
-        if event.lower() not in ("pretooluse", "beforetool") or not isinstance(
-            entries, list | tuple
-        ):
+        if event.lower() not in _BEFORE_A_CALL or not isinstance(entries, list | tuple):
             continue
         others = (entry for entry in entries if SCRIPT not in str(entry))  # Its guards are known.
         matchers = (str(e.get("matcher") or "*") for e in others if isinstance(e, Mapping))
@@ -41,7 +44,7 @@ def _matched(matcher: str, to_neutral: Callable[[str], Iterable[str]]) -> Iterat
 
 
 def dead_hooks(host: Host, own: Own) -> Faults:
-    """Find each hook that can never fire. An event unlike any known one may be newer than Eidos."""
+    """Find each hook that cannot fire, or block. An event unlike any known one may be a new one."""
     for event in table(own, "hooks"):
         if event not in host.events and (meant := closest(event, host.events)):
             yield (
@@ -59,6 +62,10 @@ def dead_hooks(host: Host, own: Own) -> Faults:
                 (*keys, "matcher"),
                 f"is {quoted(entry['matcher'])}, which matches no tool's name. {fix}",
             )
+    for keys, command in values_at(own, "hooks.*.*.hooks.*.command"):
+        is_a_guard = host.nests_hooks and str(keys[1]).lower() in _BEFORE_A_CALL
+        if is_a_guard and _OBJECTS.search(str(command)) and not _REFUSES.search(str(command)):
+            yield keys, "exits with 1, which blocks nothing. Write `exit 2`."
 
 
 def _matches_no_tool(matcher: str, host: Host) -> bool:

@@ -36,6 +36,7 @@ SUFFIXES = (".md", ".mdc", ".toml", ".cursorrules", ".windsurfrules", ".clinerul
 
 _FOLDER = re.compile("/({})/".format("|".join(map(re.escape, _BY_FOLDER))))
 _AGENTS_FOLDER = re.compile(r"/\.[a-z]+/agents?/[^/]+$")
+_MISNAMED_SKILL = re.compile(r"(?i)/\.\w+/skills/([^/]+)/(?:\1|[^/]*skills?)\.md$")
 _PACKAGE_FOLDER = re.compile(r"/(commands|rules)(?=/)")
 
 
@@ -59,11 +60,13 @@ def document_format(path: Path, tree: Tree) -> DocumentFormat | None:
         return None
     if name == "SKILL.md":
         return _skill_format(whole, tree)
+    if _MISNAMED_SKILL.search(whole) and not tree.kind(path.with_name("SKILL.md")):
+        return FORMATS["misnamed-skill"]
     if found := _FOLDER.search(whole):
         format = _BY_FOLDER[found[1]]
         return format if format.is_toml == (suffix == ".toml") else None
     if suffix == ".md":
-        ending = next((known for end, known in _BY_ENDING.items() if name.endswith(end)), None)
+        ending = next((known for end, known in _BY_ENDING.items() if whole.endswith(end)), None)
         return ending or _STRAYS.get(f"{above}/{folder}") or _in_a_package(whole, tree)
     return FORMATS["cursor-rules"] if suffix == ".mdc" and "/rules/" in whole else None
 

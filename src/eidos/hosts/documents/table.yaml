@@ -25,6 +25,9 @@ stray-skill:
   beside: .claude/skills .agents/skills .github/skills
   if_it_has:
     description: "A skill is a folder, so no host loads this file. Move it to {}/SKILL.md."
+misnamed-skill:
+  kind: "rules"
+  if_unloaded: "Hosts load a skill only from a file named SKILL.md. Rename this one."
 
 claude-memory:
   kind: "memory"
@@ -54,6 +57,10 @@ claude-rules:
   folders: .claude/rules
   keys: paths
   mistaken: {globs: paths, applyTo: paths}
+claude-stray-rules:
+  kind: "rules"
+  endings: /.claude/rules.md /.claude/instructions.md
+  if_unloaded: "Claude Code never reads this file. Move it into .claude/rules/, or import it."
 claude-style:
   kind: "rules"
   host: "claude"

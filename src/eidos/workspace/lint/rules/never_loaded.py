@@ -12,6 +12,8 @@ from eidos.hosts.documents.format import DocumentKind
 from eidos.project.documents import Document, LoadedAgent
 from eidos.project.hosting.delivery import WHOLE, Delivery
 from eidos.project.hosting.views import HostView, hosts_in_use, views_of
+from eidos.project.project import Project
+from eidos.project.reading import file_of
 from eidos.project.references.inventory import Inventory
 from eidos.project.scope import home_root
 from eidos.tree.ignoring import verdict
@@ -23,12 +25,17 @@ _STARTER_KIT = 3
 
 
 def check(document: Document, around: Inventory) -> Findings:
-    """Report a document that is passed over, that applies to no file, or that is cut off."""
+    """Report a document that is passed over, hidden by a skill, for no file, or cut off."""
     own = views_of(around.whole).get(str(document.format.host))
     if not around.is_home_of(document.path):
         return
     if isinstance(document, LoadedAgent) and own and (detail := _unheard(document, own)):
         yield document.locate(RULE.problem(detail), 0, 1)
+    if document.is_invocable and document.path.match(".claude/commands/*"):
+        skill = document.path.parents[1] / f"skills/{document.name}/SKILL.md"
+        if around.tree.is_file(skill):
+            detail = f"Claude Code runs {skill} in place of this command. Rename or remove one."
+            yield document.place(RULE.problem(detail))
     if not document.is_instructions:
         return
     reached = {v: found for v in hosts_in_use(around.whole) if (found := v.delivery_of(document))}
@@ -44,6 +51,14 @@ def check(document: Document, around: Inventory) -> Findings:
             patterns = ", ".join(found.scope.split())
             detail = f"No file matches {patterns}, so this is never loaded. Mend the pattern."
             yield document.place(RULE.problem(detail))
+
+
+def check_ignore_file(project: Project) -> Findings:
+    """Report `.claudeignore`, unless a hook may be what reads it."""
+    path = (project.out or project.paths[0]) / ".claudeignore"
+    if project.tree.is_file(path) and not views_of(project)["claude"].setting("hooks.PreToolUse"):
+        detail = "Claude Code never reads this file. Write Read(PATH) under `permissions.deny`."
+        yield from file_of(path, [RULE.problem(detail)]).problems
 
 
 def _unheard(agent: LoadedAgent, view: HostView) -> str | None:
@@ -83,4 +98,5 @@ RULE: Rule = Rule(
     bad={_RULE: "---\npaths: [scr/**]\n---\nNever hard-code a size.\n", "src/a.py": "size = 1\n"},
     good={_RULE: "---\npaths: [src/**]\n---\nNever hard-code a size.\n"},
     check_references=check,
+    check_project=check_ignore_file,
 )
