@@ -122,14 +122,14 @@ class Tree:
         """Tell whether a `.gitignore` names a path. Patterns that name `start` do not count."""
         whole = self.whole(path)
         slash = "" if self.is_file(whole) else "/"
-        for home in Path(whole).parents:
-            if self.within(home) is None:
-                break
-            lines = self.text_or_nothing(home / ".gitignore")
-            start_within = _below(start, str(home))
+        home = whole
+        while self.within(home):
+            home = os.path.dirname(home)
+            lines = self.text_or_nothing(os.path.join(home, ".gitignore"))
+            start_within = _below(start, home)
             if start_within and verdict(lines, f"{start_within}/"):
                 continue
-            if (found := verdict(lines, f"{_below(whole, str(home))}{slash}")) is not None:
+            if (found := verdict(lines, f"{_below(whole, home)}{slash}")) is not None:
                 return found
         return False
 

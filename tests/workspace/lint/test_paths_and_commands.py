@@ -318,3 +318,36 @@ def test_a_prompt_with_no_front_matter_among_agents_is_not_loaded(found, text, r
 def test_servers_in_a_file_that_claude_code_does_not_read_are_reported(found):
     (problem,) = found({".claude/mcp.json": '{"mcpServers": {"a": {"command": "a"}}}'})
     assert "Move it to .mcp.json at the root" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        ("Read `src/models/*.ts` first.", ["src/models/"]),
+        ("Read `src/app/*.ts` first.", []),
+        ("Existing carts are in `src/app/cart.ts`.", ["src/app/cart.ts"]),
+        ("If it exists, read `src/app/cart.ts`.", []),
+        ("Read `src/app/ComponentName.tsx` first.", []),
+        ("Read `src/app/getUserName.ts` first.", ["src/app/getUserName.ts"]),
+    ],
+)
+def test_patterns_placeholders_and_files_that_may_be_absent(found, text, dead):
+    assert named(found(SOURCES | {"AGENTS.md": f"{text}\n"}, "missing-file")) == dead
+
+
+@pytest.mark.parametrize(("home", "dead"), [("web", ["lib/log.ts"]), ("sdk/app", [])])
+def test_another_packages_file_does_not_stand_in_for_a_lost_one(found, write, home, dead):
+    git("init", "-q")
+    write("sdk/AGENTS.md", "Logging is set up by `lib/log.ts`.\n")
+    write("sdk/lib/log.ts", "export {}\n")
+    write(f"{home}/lib/log.ts", "export const level = 1\n")
+    commit()
+    git("rm", "-q", "sdk/lib/log.ts")
+    commit()
+    assert named(found({}, "missing-file")) == dead
+
+
+@pytest.mark.parametrize(("start", "count"), [("Read @AGENTS.md first.", 0), ("Be brief.", 1)])
+def test_punctuation_after_an_import_is_harmless_beside_a_proper_one(found, start, count):
+    files = {"CLAUDE.md": f"{start} All is in @AGENTS.md.\n", "AGENTS.md": "Be kind.\n"}
+    assert len(found(files, "missing-file")) == count

@@ -34,6 +34,9 @@ class Inventory:
         """Whether its extent is known. If not, what a file refers to may lie anywhere."""
         self.files_in = cache(lambda folder: NameIndex(frozenset(self.tree.names(folder))))
         """What a folder holds."""
+        self.exists = cache(self._exists)
+        """Whether a path is in the repository, in this very case, as Linux needs."""
+        self._prefix = os.path.join(self.root, "")
         self.history = History(self.tree)
 
     @cached_property
@@ -44,7 +47,7 @@ class Inventory:
 
     def is_home_of(self, path: Path) -> bool:
         """Tell whether what a file names must be here. A template's is where it is copied to."""
-        within = Path(self.tree.whole(path)).as_posix().removeprefix(self.root.as_posix())
+        within = self.tree.whole(path).removeprefix(str(self.root)).replace(os.sep, "/")
         return self.is_known and not TEMPLATE.search(within)
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
@@ -89,16 +92,15 @@ class Inventory:
 
     def holds(self, path: AnyPath) -> bool:
         """Tell whether an absolute path lies within the repository."""
-        return f"{path}{os.sep}".startswith(os.path.join(self.root, ""))
+        return f"{path}{os.sep}".startswith(self._prefix)
 
-    def exists(self, path: AnyPath) -> bool:
-        """Tell whether a path is in the repository, in this very case, as Linux needs."""
+    def _exists(self, path: AnyPath) -> bool:
         folder, name = os.path.split(path)
         if not (name and self.holds(folder)):
             return self.holds(path)
         return self.exists(folder) and name in self.files_in(folder).names
 
-    def may_exist(self, path: AnyPath) -> bool:
+    def may_exist(self, path: str | Path) -> bool:
         """Tell whether a path exists, or lies in a submodule that is not checked out."""
         return self.exists(path) or lies_in(path, *self._submodules)
 
@@ -106,11 +108,12 @@ class Inventory:
         """Tell whether Git ignores a path, which is then made on each machine."""
         return self.holds(path) and self.tree.is_ignored(path)
 
-    def has_path(self, name: str, homes: list[Path]) -> bool:
-        """Tell whether a path leads somewhere from one of these folders, or from any other."""
+    def has_path(self, name: str, homes: list[Path], below: str = "") -> bool:
+        """Tell whether a path leads somewhere from one of these folders, or from any `below`."""
         if any(self.may_exist(os.path.normpath(f"{home}/{name}")) for home in homes):
             return True
-        return any(self.tree.kind(self.root / path) for path in self.paths.ending_in(name))
+        paths = self.paths.ending_in(name)
+        return any(path.startswith(below) and self.tree.kind(self.root / path) for path in paths)
 
     @cached_property
     def paths(self) -> PathIndex:

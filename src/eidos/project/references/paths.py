@@ -13,6 +13,7 @@ _IN_A_PATH = f"{string.ascii_letters}{string.digits}_.-/\\@~$%*{{}}<>+:=]"
 _FROM_A_SLASH = re.compile(r"/[\w./@~$%*{}<>+\[\\-]*+")
 _FILE_NAME = re.compile(r"`([\w.-]{1,100}\.[A-Za-z]{1,10})`")
 _DRAWN = re.compile(r"\u2500 ([\w.-]{1,100}\.[A-Za-z]{1,10})(?!\S)")
+_ANY_FILES = re.compile(r"\*\*$|(?<=/)\*[\w.]*$")
 _PLAIN = re.compile(r"(?:\.{1,2}/)*+[\w.][\w./-]{1,200}")
 # A path under `/home` is far more often a server's or a container's.
 _PERSONAL = re.compile(r"/Users/[\w.-]+/[\w./-]{1,200}")
@@ -21,19 +22,25 @@ _PERSONAL = re.compile(r"/Users/[\w.-]+/[\w./-]{1,200}")
 def paths_in_text(text: str) -> list[tuple[str, int]]:
     """List each word with a slash and each file's name in backticks, with its offset.
 
-    An address, a pattern and a path with a variable or a blank to fill in are left out.
+    Of `docs/*.md`, the folder counts. An address, any other pattern and a path with a variable or
+    a blank to fill in are left out.
     """
     names = (*_FILE_NAME.finditer(text), *_DRAWN.finditer(text))
     found = [(name[1], name.start(1)) for name in names]
     for tail in _FROM_A_SLASH.finditer(text):
-        before = text[max(tail.start() - 200, 0) : tail.start()]
+        before = line_before(text, tail.start())
         head = before[len(before.rstrip(_IN_A_PATH)) :]
         head = head.rpartition("=")[2].removeprefix("@")
-        path = head + tail[0].removesuffix("**").removesuffix(".")
+        path = head + _ANY_FILES.sub("", tail[0]).removesuffix(".")
         is_plain = _PLAIN.fullmatch(path) and "..." not in path and "//" not in path
         if is_plain or is_personal(path):
             found.append((path, tail.start() - len(head)))
     return found
+
+
+def line_before(text: str, offset: int) -> str:
+    """Give what stands before an offset on its line, up to 200 characters."""
+    return text[max(offset - 200, 0) : offset].rpartition("\n")[2]
 
 
 def is_personal(path: str) -> bool:

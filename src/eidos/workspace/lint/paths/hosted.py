@@ -52,6 +52,8 @@ def dead_imports(origin: Origin) -> Iterator[Problem]:
             if not (file := _FILE.fullmatch(name)):
                 continue
             here, meant = Path(around.tree.real(source.path)).parent, around.root / name
+            if around.tree.real(here / file[1]) in view.loader.deliveries:
+                continue  # It is imported properly too.
             fix = _absence(here, file[1], origin)
             if around.exists(meant):
                 fix = f"An import starts at its own file. Write @{os.path.relpath(meant, here)}."
@@ -64,7 +66,7 @@ def dead_imports(origin: Origin) -> Iterator[Problem]:
 def _absence(folder: Path, name: str, origin: Origin) -> str | None:
     """Say how to mend a path, if it is missing from the repository and no build makes it."""
     around, path = origin.around, Path(os.path.normpath(folder / name))
-    if not path.is_relative_to(around.root) or around.may_exist(path) or around.is_ignored(path):
+    if not around.holds(path) or around.may_exist(path) or around.is_ignored(path):
         return None
     return around.files_in(path.parent).hint(path.name, "Add it, or mend the path.")
 

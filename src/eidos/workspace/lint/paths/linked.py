@@ -10,6 +10,7 @@ from eidos.syntax.code_spans import backticked
 from eidos.workspace.lint.paths.made_files import ANY_PATH, made_by
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
 from eidos.workspace.lint.prose.hedges import is_hedged, is_meant
+from eidos.workspace.lint.prose.mentions import Naming
 
 _PATH = r"(?P<path>[\w./-]{1,200}\.[A-Za-z]{1,10}\d?)(?![\w/<{\[$*-]|\.\w)"
 _LINK = re.compile(
@@ -20,9 +21,9 @@ _IMPORTED = r"(?P<path>[\w./-]{1,200}\.(?:md|txt|json|ya?ml|toml))\b"
 _IMPORT = re.compile(rf"@(?<!\S@){_IMPORTED}")
 _FILE_IMPORT = re.compile(rf"#file:{_IMPORTED}")
 _ROOTED = re.compile(rf"\$\{{?CLAUDE_(?P<home>PLUGIN_ROOT|SKILL_DIR|PROJECT_DIR)\}}?\"?/{_PATH}")
-_BUNDLED = re.compile(
-    r"(?=[.rsat])(?<![\w/.}>\]$~-])"
-    rf"(?=(?:\./)?(?:references?|scripts|assets|templates)/){_PATH}"
+_BUNDLED = Naming(
+    rf"(?<![\w/.}}>\]$~-])(?=(?:\./)?(?:references?|scripts|assets|templates)/)(?={_PATH})[./]*+\w+",
+    r"/(?:(?<=reference/)|(?<=references/)|(?<=scripts/)|(?<=assets/)|(?<=templates/))[\w./-]*+",
 )
 # A skill on writing skills names such files without sending its reader to them.
 _POINTS = re.compile(
@@ -39,13 +40,13 @@ def dead_links(origin: Origin) -> Iterator[tuple[re.Match[str], list[Path]]]:
         if (name := match["path"]) in seen:
             continue
         places = _places(match, origin)
-        is_inside = bool(places) and places[0].is_relative_to(around.root)
+        is_inside = places and around.holds(places[0])
         if not is_inside or any(map(around.may_exist, places)) or STAND_IN.search(name):
             seen.add(name)
         elif _is_ours(match, origin) and _is_sent_to(match, places[0], origin):
             seen.add(name)
             is_local = any(map(around.is_ignored, {places[0], places[-1]}))
-            if not (is_local or Path(name).name in made_by(origin.document)):
+            if not (is_local or made_by(origin.document)(Path(name).name)):
                 yield match, places
 
 
@@ -55,10 +56,10 @@ def _mentions(origin: Origin) -> Iterator[re.Match[str]]:
         patterns.append(_IMPORT)
     elif document.coding_host == "copilot":
         patterns.append(_FILE_IMPORT)
-    if document.is_skill:
-        patterns.append(_BUNDLED)
     for pattern in patterns:
         yield from document.search(pattern)
+    if document.is_skill:
+        yield from _BUNDLED.find(document)
 
 
 def _places(match: re.Match[str], origin: Origin) -> list[Path]:
@@ -77,7 +78,7 @@ def _is_ours(match: re.Match[str], origin: Origin) -> bool:
     is_beside = first == "references" or first in around.files_in(origin.here).names
     if match.re is _ROOTED:
         return True
-    if match.re is _BUNDLED:
+    if match.re is _BUNDLED.whole:
         return is_beside and not _is_another_skills(name, origin)
     if origin.is_resident and (match.re is _LINK or document.is_memory):
         return True
@@ -99,12 +100,12 @@ def _is_sent_to(match: re.Match[str], place: Path, origin: Origin) -> bool:
         return False
     if statement.kind == "code":  # Without its folder, it is some other plugin's file.
         is_misspelt = origin.around.files_in(place.parent).meant_by(place.name)
-        is_own = match.re is _ROOTED or (match.re is _BUNDLED and is_misspelt)
+        is_own = match.re is _ROOTED or (match.re is _BUNDLED.whole and is_misspelt)
         is_a_command = is_own and re.match(r"[`~]+ ?(?:ba|z)?sh", statement.text)
         return bool(is_a_command) and origin.around.exists(place.parent)
     start = offset - statement.start
     near = statement.text[max(start - 300, 0) : start + 300]
-    if match.re is _BUNDLED:
+    if match.re is _BUNDLED.whole:
         leads = (ANY_PATH.sub("", lead.text[:300]) for lead in statement.governors[-2:])
         if not (_POINTS.search(ANY_PATH.sub("", near)) or any(map(_LISTS_FILES.search, leads))):
             return False

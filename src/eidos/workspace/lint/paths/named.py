@@ -10,7 +10,7 @@ import re
 from functools import cached_property
 
 from eidos.grouping import by_key
-from eidos.project.references.paths import is_personal, paths_in_text
+from eidos.project.references.paths import is_personal, line_before, paths_in_text
 from eidos.workspace.lint.paths.made_files import is_to_be_made, made_anywhere, made_by
 from eidos.workspace.lint.paths.origin import STAND_IN, Origin
 from eidos.workspace.lint.prose.mentions import is_taken_for_granted
@@ -35,15 +35,25 @@ def dead_paths(origin: Origin) -> tuple[dict[str, int], int]:
     """Give the offset of each path that should exist and does not, and count those that do."""
     starts = by_key(paths_in_text(origin.document.text))
     paths = [name for name in starts if _FILE_OR_FOLDER.search(name) or is_personal(name)]
-    absent = [name for name in paths if not origin.around.has_path(name, origin.homes)]
+    absent = [name for name in paths if not _is_there(name, origin)]
     live = len(paths) - len(absent)
     dead: dict[str, int] = {}
     for name in absent:
         path = _Absent(name, origin, is_among_live=live > len(absent) + 1)
-        if path.could_be_ours():
-            for start in filter(path.is_expected_at, starts[name][:_MOST_MENTIONS]):
+        for start in filter(path.is_expected_at, starts[name][:_MOST_MENTIONS]):
+            if path.could_be_ours():
                 dead.setdefault(name, start)
     return dead, live
+
+
+def _is_there(name: str, origin: Origin) -> bool:
+    """Tell whether a path exists. Another package's file is not one that this package has lost."""
+    around = origin.around
+    package = "" if origin.is_resident else f"{around.tree.within(origin.here)}/"
+    if around.has_path(name, origin.homes, package):
+        return True
+    is_lost = package and "/" in name[:-1] and around.history.gone.ending_in(package + name)
+    return not is_lost and around.has_path(name, origin.homes)
 
 
 class _Absent:
@@ -64,33 +74,34 @@ class _Absent:
             return False
         if is_personal(self.name):
             return not _ANYONES_HOME.search(self.name)
-        is_inside = self.places[0].is_relative_to(self.around.root)
         ends = self.places[0], self.places[-1]
-        return is_inside and not any(map(self.around.is_ignored, ends))
+        return self.around.holds(ends[0]) and not any(map(self.around.is_ignored, ends))
 
     def is_expected_at(self, start: int) -> bool:
         """Tell whether the text there takes the path to exist, and it is this project's."""
         document = self.origin.document
         if any(run.start() < start < run.end() for run in document.search(_INLINE_SHELL)):
             return True
-        before = document.text[max(start - 200, 0) : start].rpartition("\n")[2]
+        before = line_before(document.text, start)
         if before.endswith("\u2500 "):  # In a drawing of folders.
             return self._has_gone_stale() and (self.is_in_a_map or not self.name.endswith("/"))
-        statement = document.prose.statement_at(start)
-        if statement is None or not is_taken_for_granted(statement, start):
-            return False
         if self.name.endswith("/") and not (before.endswith("`") or is_personal(self.name)):
             return False
-        if self._has_gone_stale():
-            return self.is_program or not self._is_made(anywhere=self.path.startswith("."))
         # A table of plain folders is as often one of branches' prefixes.
         opening = "[-*+|]" if self.folder else "[-*+]"
         is_listed = bool(re.fullmatch(rf"\s*{opening} \W*`", before))
+        is_sent_to = bool(_SENT_TO.search(before))
+        has_evidence = self._has_evidence(is_listed=is_listed, is_sent_to=is_sent_to)
+        # Reading the prose costs the most, and few paths come this far.
+        statement = (has_evidence or self._old_paths) and document.prose.statement_at(start)
+        if not (statement and is_taken_for_granted(statement, start)):
+            return False
+        if self._has_gone_stale():
+            return self.is_program or not self._is_made(anywhere=self.path.startswith("."))
         bases = (name for name, _ in paths_in_text(statement.section[:300]) if name.endswith("/"))
         if is_listed and any(self.around.is_ignored(self.around.root / base) for base in bases):
             return False  # It lies in a folder that is made on each machine.
-        is_sent_to = bool(_SENT_TO.search(before))
-        if not self._has_evidence(is_listed=is_listed, is_sent_to=is_sent_to):
+        if not has_evidence:
             return False
         elsewhere = self.around.paths.called(self.last) if is_sent_to and self.folder else []
         if len(elsewhere) == 1 and (self.is_program or elsewhere == [f".{self.path}"]):
@@ -100,9 +111,9 @@ class _Absent:
         return not self._is_made(anywhere=not (self.is_program or is_personal(self.name)))
 
     def _is_made(self, *, anywhere: bool) -> bool:
-        if self.last in made_by(self.origin.document):
+        if made_by(self.origin.document)(self.last):
             return True
-        return anywhere and self.last in made_anywhere(self.around)
+        return anywhere and made_anywhere(self.around)(self.last)
 
     @cached_property
     def _old_paths(self) -> list[str]:

@@ -12,7 +12,7 @@ from eidos.project.references.inventory import Inventory
 
 STAND_IN = re.compile(
     r"(?i:(?:^|[/_.-])(?:path/to|my|your|foo|bar|(?<!\w\.)example|sample|some|name|file(?:name)?|x|local"
-    r"|xxx+|nnn+|yyyy)\d?(?:$|[/_.-]))|\.\.\."
+    r"|xxx+|nnn+|yyyy)\d?(?:$|[/_.-]))|\.\.\.|(?:^|/)[A-Z][a-z]+Name[/.]"
 )
 """Finds the words that mark a path as made up."""
 
@@ -45,8 +45,7 @@ class Origin:
     @cached_property
     def homes(self) -> list[Path]:
         """The prompt's folder and those above it, within the repository."""
-        folders = (self.here, *self.here.parents)
-        return [folder for folder in folders if folder.is_relative_to(self.around.root)]
+        return list(filter(self.around.holds, (self.here, *self.here.parents)))
 
     @cached_property
     def is_resident(self) -> bool:

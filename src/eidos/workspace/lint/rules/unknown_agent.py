@@ -35,18 +35,20 @@ _CALL = (
     r"|(?:delegate|hand|route|escalate|pass|send|defer)[\w -]{0,40}? to)(?: the| an?| \d)? )"
 )
 _TAGGED = r"[`@]@?(?P<name>[a-z]+(?:-[a-z]+)+)(?![\w(/-]|[.:]\w)(?! [^`\n]*`(?<![ (]`))"
-_IN_PROSE = Naming(_CALL, rf"{MARKED} (?:sub-?)?agents?\b(?! (?:file|mode|type|model))")
+_AGENT = r"agent(?:(?<=[`*] agent)|(?<=[`*] subagent)|(?<=[`*] sub-agent))"
+_IN_PROSE = Naming(rf"{_CALL}{MARKED} (?:sub-?)?", rf"{_AGENT}s?\b(?! (?:file|mode|type|model))")
 _AFTER_THE_WORD = Naming(rf"{_CALL}(?:sub-?)?", f"agent {MARKED}")
 _BARE = Naming(_CALL + HYPHENATED, r"-[a-z]++ (?:sub-?)?agent\b")
 _HANDED = Naming(
-    r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?=(?P<at>@)?)",
-    rf"{_TAGGED}(?!`? (?:skill|command|tool|module|package))",
+    r"(?i:\b(?:delegate|hand)s?\b[\w -]{0,40}? to\**:?\** (?:the )?)(?=(?P<at>@)?)"
+    r"(?![`@]+[a-z-]+`? (?:skill|command|tool|module|package))",
+    _TAGGED,  # As in `_CALLED`, so that one scan serves both.
 )
 _VALUE = rf"(?P<name>{NAME})(?![\w<{{\[$:-])"
 _ARGUMENT = Naming("", rf"""subagent_type["']?\s?[:=]\s?["'`]?{_VALUE}""")
 _MENTION = Naming("", f"@agent-{_VALUE}")
 # With no verb before it, or no word for what it is, only a slip for a name is taken for one.
-_ANYWHERE = Naming("", rf"{MARKED} (?:sub-?)?agent\b")
+_ANYWHERE = Naming(rf"{MARKED} (?:sub-?)?", rf"{_AGENT}\b")
 _CALLED = Naming(_CALL, _TAGGED)
 _TASK = re.compile(r"(?m)[.,;:)]|$| (?:to|for|when|if|with|first|after|before|and)\b")
 # A table's column lists this repository's agents if most of its names are theirs.
