@@ -2,7 +2,7 @@
 
 import pytest
 
-from eidos import AgentDescriptor, verify
+from eidos import AgentDescriptor, AgentPromptContext, render, verify
 
 FRIDAYS = {"constraints": ["Never deploy on Fridays."]}
 RENDERED = "## Rules you must follow\n\n- Never deploy on Fridays."
@@ -72,3 +72,59 @@ def test_a_briefing_is_missing_by_the_sentences_that_went():
     )
     (fact,) = verify(agent, "You are Mira. Poll the build. Report its state.").missing_facts
     assert fact.sentence == "Touch no file."
+
+
+def test_any_long_fact_is_missing_by_the_sentences_that_went():
+    kept = " ".join(f"Keep the log of station {number} tidy." for number in range(10))
+    agent = AgentDescriptor(name="Mira", goals=[f"{kept} Touch no file."])
+    (fact,) = verify(agent, f"You are Mira. {kept}").missing_facts
+    assert fact.sentence == "Touch no file."
+
+
+@pytest.mark.parametrize(
+    ("text", "added", "checker"),
+    [
+        ("Run the tests.{}\n\n## Don't\n\n- Guess.", " Or don't.", "words"),
+        ("Run the tests.{}\n\nNever:\n- Guess.", " Or don't.", "words"),
+        ("Run the tests.{}\n\nNever:\n- Guess.", " Or don't.", "nli"),
+        ("Run the tests{}.\n\nNever:\n- Guess.", ", and don't", "words"),
+        ("Never:\n- Guess.\n\nRun the tests.{}", " Or don't:", "words"),
+        ("Run the tests.{}\n\nIf you can:\n- Lint.", " If you can.", "words"),
+        ("Is it done? Maybe. Run the tests.{}", " Maybe.", "words"),
+        ("Try to be brief if possible.{}", " If you can.", "nli"),
+    ],
+)
+def test_added_words_that_only_negate_or_hedge_fail(text, added, checker):
+    agent = AgentDescriptor(name="May", briefing=text.format(""))
+    for opening in ("", "You are May.\n\n"):
+        assert verify(agent, opening + text.format("").replace(".", ". "), checker=checker)
+        assert not verify(agent, opening + text.format(added), checker=checker).faithful
+
+
+@pytest.mark.parametrize(
+    "form", ["1. {}\n2. {}", "Step 1: {}\n\nStep 2: {}", "## 1. {}\n\n## 2. {}"]
+)
+def test_numbered_steps_keep_their_order(form):
+    first, second = "Back up the data.", "Drop the tables."
+    agent = AgentDescriptor(name="Mira", briefing=form.format(first, second))
+    for written in (form, "- {}\n- {}", "{} {}"):
+        assert verify(agent, f"You are Mira.\n\n{written.format(first, second)}")
+        assert not verify(agent, f"You are Mira.\n\n{written.format(second, first)}")
+    assert not verify(agent, f"You are Mira.\n\n2. {first}\n1. {second}")
+
+
+def test_a_step_may_come_twice_and_whole_lists_may_move():
+    ship, mend = "## Ship\n\n1. Test.\n2. Build.\n3. Test.", "## Mend\n\n1. Build.\n2. Test."
+    agent = AgentDescriptor(name="Mira", briefing=f"{ship}\n\n{mend}")
+    assert verify(agent, f"You are Mira.\n\n{mend}\n\n{ship}", strict=True)
+
+
+@pytest.mark.parametrize(
+    ("checker", "second"), [("words", "drop the tables"), ("nli", "delete the tables")]
+)
+def test_sub_goals_keep_their_order_within_a_sentence(checker, second):
+    agent = AgentDescriptor(name="Mira")
+    task = AgentPromptContext(goal={"description": "Migrate.", "sub_goals": STEPS[::-1]})
+    text = f"{render(agent).content}\n\nYour current goal is to migrate. First {{}}, then {{}}."
+    assert verify(agent, text.format("back up the data", second), task, checker=checker)
+    assert not verify(agent, text.format(second, "back up the data"), task, checker=checker)

@@ -28,8 +28,6 @@ async def objection(text: str, part: Part, job: RewriteJob, checker: Checker) ->
         return "it says little more than the name"
     if job.for_card and (len(text) > 10_000 or re.search(r"(?i)\byour?\b", text)):
         return "it is no short description for others to read"
-    if part.subject == "sub_goals" and not _is_in_order(text, [fact.text for fact in part.told]):
-        return "it changes the order of the steps"
 
     required = () if job.for_card else part.told
     missing, added = await compare(text, required, allowed, checker, strict=True)
@@ -55,15 +53,6 @@ def _fault_of_form(text: str, facts: str) -> str:
     if stray := sorted(marks - _PUNCTUATION):
         return f"it has stray marks such as {quoted(stray[0])}"
     return "it repeats itself" if _repeats(text) > _repeats(facts) else ""
-
-
-def _is_in_order(text: str, steps: list[str]) -> bool:
-    said, stems = keys_of(text), [set(keys_of(step)) for step in steps]
-    places = []
-    for own in stems:
-        telling = own.difference(*(other for other in stems if other is not own))
-        places += [said.index(stem) for stem in said if stem in telling][:1]
-    return places == sorted(places)
 
 
 def _repeats(text: str) -> int:

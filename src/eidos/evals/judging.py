@@ -10,7 +10,6 @@ from eidos.descriptor.vocabulary import Vocabularies
 from eidos.enrichment.vetting import rules_fingerprint
 from eidos.errors import EidosError
 from eidos.evals.case import Case
-from eidos.evals.judges.answers import letters
 from eidos.evals.lost_rules import lost_rules
 from eidos.evals.results import Finding, Judged, Verdict
 from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, TOP, dimensions_for
@@ -22,8 +21,9 @@ from eidos.prose.wording import roots_of
 from eidos.rendering.facts import Audience, Fact, facts
 from eidos.rendering.prompt import rendered
 from eidos.syntax.markdown import markdown_structure
-from eidos.verification.sentences import sentences
 from eidos.verification.verifying import Verification, averify
+
+LONGEST_QUOTE = 600
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ async def judged(subject: Subject, judge: NamedJudge, checker: Checker) -> Judge
         verdict = _capped(await judge.score(subject, found), subject)
     except EidosError as error:
         verdict = Verdict(error=f"The judge failed. {error}")
-    missing = {fact.id: lacking(fact, text) for fact in found.missing_facts}
+    missing = {fact.id: brief(fact.sentence, LONGEST_QUOTE) for fact in found.missing_facts}
     is_own = judge.name == OFFLINE and verdict.scores.get(FIDELITY) == TOP and subject.is_structural
     return Judged(
         verdict=verdict,
@@ -119,19 +119,6 @@ async def judged(subject: Subject, judge: NamedJudge, checker: Checker) -> Judge
         lost_rules=tuple(lost),
         by_construction=(FIDELITY,) if is_own else (),
     )
-
-
-def lacking(fact: Fact, text: str) -> str:
-    """The sentence of a missing fact. For a long fact, only the part that the text lacks."""
-    if len(fact.sentence) < 300:
-        return fact.sentence
-    present = letters(text)
-    absent = [
-        sentence.text
-        for sentence in sentences(fact.sentence)
-        if letters(sentence.text) not in present
-    ]
-    return brief(" ".join(absent) or fact.sentence, 600)
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """A text against some facts, both ways: is each fact stated, and does each sentence follow?"""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from eidos.grouping import by_key
@@ -13,7 +14,10 @@ from eidos.verification.claims import Claim, claims_of
 from eidos.verification.framing import Framing, read
 from eidos.verification.matching import ClaimIndex
 from eidos.verification.meaning import judge
-from eidos.verification.sentences import sentences
+from eidos.verification.sentences import is_bare, sentences
+
+_LONG = 300
+"""The length from which a missing fact is reported by its lost sentences, as a briefing is."""
 
 
 async def compare(
@@ -47,7 +51,9 @@ async def compare(
     for lead, item in zip(readings, [*readings[1:], None], strict=False):
         if lead.sentence.is_lead and lead.sentence.is_negative and not lead.matched:
             lead.is_sound &= item is not None and _is_read_with(lead, item)
-    stated = {claim for reading in readings for claim in reading.stated}
+    _refuse_added_qualifiers(readings, [claim for claim in claims if claim.fact.id in wanted])
+    said = [claim for reading in readings for claim in reading.stated]
+    stated = set(said).difference(_steps_out_of_order(claims, said))
     # A capability is stated when its description is, with or without its name.
     whole = {claim.fact.parent for claim in stated if claim.source}
     if not strict:
@@ -60,7 +66,9 @@ async def compare(
     )
     wanted &= lost.keys() - whole
     missing = [
-        fact._replace(sentence=" ".join(lost[fact.id])) if fact.field == "briefing" else fact
+        fact._replace(sentence=" ".join(lost[fact.id]))
+        if fact.field == "briefing" or len(fact.sentence) >= _LONG
+        else fact
         for fact in allowed
         if fact.id in wanted
     ]
@@ -68,6 +76,32 @@ async def compare(
     doubts = (reading.sentence for reading in readings if not reading.is_sound)
     unsupported = (doubt.text for doubt in doubts if keys_of(doubt.plain) not in halves)
     return missing, list(dict.fromkeys(unsupported))
+
+
+def _refuse_added_qualifiers(readings: list[Framing], claims: list[Claim]) -> None:
+    """Allow a bare sentence only as often as the facts have it. No checker can judge it alone."""
+    spare = Counter((c.source.identity[0], c.source.is_lead) for c in claims if c.source)
+    for reading in readings:
+        sentence = reading.sentence
+        is_name = not all(claim.source for claim in reading.matched)  # `You are May.`
+        is_new_lead = sentence.is_lead and not reading.matched  # Its items are read with it.
+        if is_bare(sentence) and not (is_name or is_new_lead):
+            shape = sentence.identity[0], sentence.is_lead
+            spare[shape] -= 1
+            reading.is_sound &= spare[shape] >= 0
+
+
+def _steps_out_of_order(claims: list[Claim], said: list[Claim]) -> Iterator[Claim]:
+    """Give each sub-goal or numbered step that is said only before the one that it follows."""
+    places = by_key((claim, place) for place, claim in enumerate(said))
+    reached = Counter[object]()
+    for claim in claims:
+        if claim.source and (claim.source.keys or claim.kind == "sub_goals"):
+            steps = claim.kind, claim.source.lead
+            if later := [place for place in places[claim] if place >= reached[steps]]:
+                reached[steps] = later[0]
+            else:
+                yield claim
 
 
 def _is_read_with(lead: Framing, item: Framing) -> bool:

@@ -11,6 +11,7 @@ from eidos.rendering.facts import Section
 from eidos.verification import frames
 from eidos.verification.claims import Claim
 from eidos.verification.matching import ClaimMatch
+from eidos.verification.sentences import is_bare
 
 _FILLER = re.compile(
     r"(?i)\W*(?:here(?: is| are|.s)|you are an? |you have \w+ \w+\W*$)"
@@ -86,6 +87,8 @@ def is_governed_alike(claim: Claim, sentence: Statement) -> bool:
     source = claim.source or Statement("")
     if _is_shown(sentence) and not _is_shown(source) and (claim.source or claim.is_hard):
         return claim.fact.section in _AS_WRITTEN
+    if source.keys and sentence.keys and source.keys != sentence.keys:  # A step is renumbered.
+        return False
     lead, own_lead = (set(keys_of(side.lead[-200:])) for side in (sentence, source))
     if own_lead & frames.QUALIFIERS and source.lead.endswith(":") and not own_lead <= lead:
         return False
@@ -129,6 +132,8 @@ def _may_follow(claim: Claim, before: list[Claim], opening: Words) -> bool:
         return True
     if "or" in joints:
         return claim.kind == "excluded_domains"
+    if claim.source and is_bare(claim.source):  # A lead `Never:` does not excuse `..., but don't`.
+        return False
     if before[0].kind == "capabilities" and not claim.capability:
         return bool(joints & {"and", ";"})  # `For code review, never deploy` narrows the rule.
     if claim.capability and claim.capability == before[0].capability:

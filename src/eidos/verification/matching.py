@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eidos.grouping import by_key
 from eidos.prose.sameness import same_words
 from eidos.prose.stems import root
 from eidos.prose.wording import Words
@@ -31,9 +32,7 @@ class ClaimIndex:
 
     def matches(self, words: Words) -> list[ClaimMatch]:
         """Find the matches, in order. Of two that overlap, the longer wins."""
-        found: dict[range, list[Claim]] = defaultdict(list)
-        for span, claim in dict.fromkeys(self._occurrences(words)):
-            found[span].append(claim)
+        found = by_key(dict.fromkeys(self._occurrences(words)))
         chosen, taken = [], set[int]()
         for span in sorted(found, key=len, reverse=True):
             if taken.isdisjoint(span):

@@ -9,12 +9,13 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from statistics import fmean
 
 from eidos.grouping import by_key
 from eidos.prose.checkers import Checker
 from eidos.prose.exact import lacking
 from eidos.prose.paraphrases import follow, is_small
-from eidos.prose.wording import keys_of, kin, words_of
+from eidos.prose.wording import Words, keys_of, kin, words_of
 from eidos.rendering.facts import ended
 from eidos.verification.claims import Claim
 from eidos.verification.frames import STRENGTHS
@@ -53,6 +54,13 @@ async def judge(
         best = readings[passages[claim][0]]
         if pair in held and best.is_sound and claim.has_its_code_in(pair[0]):
             best.stated.append(claim)
+            best.stated.sort(key=partial(_middle, best.sentence.words))
+
+
+def _middle(words: Words, claim: Claim) -> float:
+    """Find about where in a sentence a claim is said, so that the order of steps can be read."""
+    own = _stems(claim.core)
+    return fmean([place for place, word in enumerate(words) if kin(word) in own] or [len(words)])
 
 
 def _may_hold(pair: Pair) -> bool:

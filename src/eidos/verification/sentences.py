@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eidos.prose.governors import Governor, GovernorKind
+from eidos.prose.lexicon import OPERATORS
 from eidos.prose.sentence_breaks import line_groups, sentence_spans
 from eidos.prose.statements import Statement, StatementKind, read_prose
 from eidos.prose.wording import keys_of
@@ -15,12 +16,14 @@ _UNREAD = re.compile(r"(?s)<.*>")
 _BARE_TAG = re.compile(r"</?[A-Za-z_][\w.-]{0,40}>")
 _BEFORE_A_LABEL = re.compile(r"\n(?=[A-Z][\w ]{1,30}: )")
 _LINE_NUMBER = re.compile(r"\(\d+\) ")
+_STEP_NUMBER = re.compile(r"(?i)^\W*(?:step |phase )?(\d[\d.]*)[.):]\W")
 
 
 def sentences(text: str) -> list[Statement]:
     """Read every sentence, heading and list item. A tag is structure; no other word is left out.
 
     Here a heading leads all that is under it, as does `Your goals are:` the rest of its line.
+    The `keys` of a numbered step are its number.
     """
     text = _BEFORE_A_LABEL.sub("\n\n", text)
     found: list[Statement] = []
@@ -43,8 +46,10 @@ def sentences(text: str) -> list[Statement]:
             for part in _parts(statement.plain):
                 found.append(Statement(part, statement.kind, governors=governors, wording=part))
             continue
+        marker = statement.block and statement.block.marker
+        number = tuple(_STEP_NUMBER.findall(f"{marker} {statement.text}"))
         # With no block, a comment inside it is read as its own words.
-        found.append(replace(statement, governors=governors, block=None))
+        found.append(replace(statement, governors=governors, block=None, keys=number))
         before, colon, _ = statement.text.partition(":")
         if colon and re.search(r"\b(?:these|following|goals are)\b", before):
             announced = f"{before}:"
@@ -54,13 +59,19 @@ def sentences(text: str) -> list[Statement]:
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
 
 
+def is_bare(sentence: Statement) -> bool:
+    """Tell whether a sentence names nothing and only qualifies its neighbours: `Or don't.`"""
+    keys = (word.key for word in sentence.words)
+    return not (any(word.is_content for word in sentence.words) or OPERATORS.isdisjoint(keys))
+
+
 def _is_title(statement: Statement, gap: str) -> bool:
     """Whether a line is a heading without marks, such as `Goals`."""
     text = statement.text
     if statement.kind is not StatementKind.SENTENCE or "\n" not in gap or statement.is_lead:
         return False
-    is_bare = text[0].isupper() and text[-1].isalpha() and text.count(" ") < 3
-    keys = frames.ANY.intersection(keys_of(text)) if is_bare else frozenset()
+    is_short = text[0].isupper() and text[-1].isalpha() and text.count(" ") < 3
+    keys = frames.ANY.intersection(keys_of(text)) if is_short else frozenset()
     return not keys.isdisjoint(frames.NOUNS) and keys.issuperset(keys_of(text))
 
 
@@ -75,9 +86,8 @@ def _lead(statement: Statement) -> str:
         if kind is GovernorKind.TAG:
             return re.sub("[-_]", " ", text)
         is_own_label = kind is GovernorKind.LABEL and statement.plain.startswith(text)
-        if kind is GovernorKind.HEADING or (text.endswith(":") and not is_own_label):
-            return text
-        if kind is GovernorKind.LABEL and not is_own_label:
+        is_lead = kind in (GovernorKind.HEADING, GovernorKind.LABEL) or text.endswith(":")
+        if is_lead and not is_own_label:
             return text
     return ""
 

@@ -9,6 +9,7 @@ from eidos.descriptor.context import AgentPromptContext, RenderFormat
 from eidos.descriptor.vocabulary import Vocabularies
 from eidos.errors import EidosError
 from eidos.json_data import json_data, json_keys
+from eidos.models.blocking import blocking
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.prose.checkers import Checker
 from eidos.rendering.card_shape import Json
@@ -63,7 +64,7 @@ class Verification:
         return f"Verification({self.to_dict()})"
 
 
-def verify(
+async def averify(
     agent: AgentDescriptor,
     text: str | RenderedPrompt,
     context: AgentPromptContext | None = None,
@@ -81,25 +82,6 @@ def verify(
     `strict` asks for all that a render says: the version, provider and model too, and a vocabulary
     term's description where its label would otherwise do.
     """
-    from eidos.models.blocking import run_sync
-
-    checker = checker_for(checker, timeout)
-    return run_sync(
-        averify(agent, text, context, checker=checker, strict=strict, vocabularies=vocabularies)
-    )
-
-
-async def averify(
-    agent: AgentDescriptor,
-    text: str | RenderedPrompt,
-    context: AgentPromptContext | None = None,
-    *,
-    checker: CheckerSpec = "words",
-    strict: bool = False,
-    vocabularies: Vocabularies = None,
-    timeout: float = DEFAULT_TIMEOUT,
-) -> Verification:
-    """`verify`, for async code."""
     if isinstance(text, RenderedPrompt):
         context = context or text.context
         text = text.content
@@ -134,6 +116,9 @@ async def averify(
         missing, added = await compare(rest, required, [*told, *own], checker, strict=strict)
     once = {fact.id: fact for fact in missing}
     return Verification(tuple(once.values()), (*unsupported, *added), checker.name)
+
+
+verify = blocking(averify)
 
 
 async def _card(

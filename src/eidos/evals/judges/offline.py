@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 from eidos.evals.judges.answers import letters
-from eidos.evals.judging import Subject, lacking
+from eidos.evals.judging import LONGEST_QUOTE, Subject
 from eidos.evals.results import Finding, Verdict
 from eidos.evals.rubric import CONCISENESS, FIDELITY, PROXIMITY, SECOND_PERSON, TONE, graded
+from eidos.phrasing import brief
 from eidos.prose.checkers import Checker
 from eidos.prose.statements import Statement
 from eidos.prose.stems import root
@@ -86,7 +87,7 @@ def _verified(dimension: str, subject: Subject, found: Verification) -> Assessme
         note = "Not stated:"
         if is_card and fact.field == "capabilities":
             note = "No skill has a description, beyond its name, for:"
-        findings.append((note, lacking(fact, subject.text)))
+        findings.append((note, brief(fact.sentence, LONGEST_QUOTE)))
     if not findings:
         return graded(1), []
     # A briefing is one fact, but a fault in it is as small a share as it would be elsewhere.
