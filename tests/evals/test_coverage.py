@@ -134,3 +134,10 @@ def test_a_misspelt_correction_is_pointed_out(write):
     write("AGENTS.md", "Hi.\n<!-- eidos: safegaurd -->\nThe batch is ours.\n")
     (problem,) = rule_coverage("AGENTS.md").problems
     assert (problem.line, "'safeguard'" in problem.message) == (2, True)
+
+
+def test_the_rules_in_codexs_settings_are_listed(write):
+    write(".codex/config.toml", 'model = "m"\ndeveloper_instructions = "Never push to main."\n')
+    write(".claude/settings.json", "{}")
+    (rule,) = (rule for rule in rule_coverage().rules if rule.path != "agents/clerk.yaml")
+    assert (rule.path, rule.line, rule.reaches) == (".codex/config.toml", 2, ("codex",))

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 
 from eidos.evals.behaviour.reading import TestFiles
 from eidos.evals.reading import Reader
+from eidos.hosts.documents.format import DocumentKind
 from eidos.json_data import JsonResult
 from eidos.problems import Code, Problem, errors_in
+from eidos.project.documents import documents_in
 from eidos.project.hosting.views import hosts_in_use
 from eidos.project.project import Project
 from eidos.project.references.inventory import Inventory
@@ -29,7 +31,7 @@ class CoveredRule(JsonResult):
     force: Force | None
     safeguard: bool
     reaches: tuple[str, ...]
-    """The hosts in use that load it."""
+    """The hosts in use that load it, for their main agent or for the agent whose rule it is."""
     guards: tuple[str, ...]
     """The places of its guards, and of the denials in the hosts' own settings."""
     tests: tuple[str, ...]
@@ -60,7 +62,7 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
     for file in (*project.agent_files, *project.document_files):
         problems = errors_in(file.problems)
         reader.problems += (p for p in problems if p.code is not Code.NO_AGENTS)
-    documents = (document for file in project.document_files for document in file.documents)
+    documents = documents_in((*project.document_files, *project.configuration_files))
     tests, rules = _tests_of(project, reader), dict[object, CoveredRule]()
     whole = Inventory(project).whole
     views = hosts_in_use(whole)
@@ -69,6 +71,8 @@ def _rules_of(project: Project, reader: Reader) -> Iterable[CoveredRule]:
         for statement in rules_among(document.statements):
             place, key = statement.place, _key_of(statement)
             hosts = {view.name for view in views if view.reaches(document, place.line or 1)}
+            if document.kind is DocumentKind.SETTINGS:  # Codex's `developer_instructions`.
+                hosts.add(str(document.format.host))
             hosts.update(rules[key].reaches if key in rules else ())
             rules[key] = CoveredRule(
                 path=place.path or str(document.path),
