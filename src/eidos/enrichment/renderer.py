@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -17,6 +16,7 @@ from eidos.enrichment.cache import Cache, DiskCache
 from eidos.enrichment.lru_cache import LruCache
 from eidos.enrichment.rewriter import Rewriter
 from eidos.folders import cache_folder
+from eidos.grouping import by_key
 from eidos.models.blocking import run_sync
 from eidos.models.chat import DEFAULT_TIMEOUT, ChatModel
 from eidos.models.chat.client import ModelClient
@@ -173,9 +173,7 @@ def _reworded(told: Sequence[Fact], texts: Mapping[str, str]) -> list[Fact]:
 
 
 def _warnings(fallbacks: Iterable[Fallback]) -> list[str]:
-    sections = defaultdict(list)
-    for fallback in fallbacks:
-        sections[fallback.reason].append(fallback.section)
+    sections = by_key((fallback.reason, fallback.section) for fallback in fallbacks)
     return [
         f"Structural text is used for {series(names)}: {why}" for why, names in sections.items()
     ]

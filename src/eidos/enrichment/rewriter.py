@@ -1,12 +1,13 @@
 """One request, from the model through the checker, with each step cached."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from functools import partial
 
 from eidos.descriptor.vocabulary import Vocabularies
-from eidos.enrichment.cache import Cache
+from eidos.enrichment.cache import Cache, T
 from eidos.enrichment.requests import Part, RewriteJob
 from eidos.enrichment.vetting import objection, rules_fingerprint
 from eidos.errors import EidosError
@@ -46,8 +47,7 @@ class Rewriter:
         rewrite: Rewrite = {}
         for part in job.parts:
             try:
-                async with asyncio.timeout(self.timeout + _CLEANUP):
-                    reason = failure or await self._objection(reply[part.key], part, job)
+                reason = failure or await self._objection(reply[part.key], part, job)
             except Exception as error:
                 reason = failure = _failure(error)
             if reason:
@@ -77,11 +77,8 @@ class Rewriter:
         if not (texts and is_small(self.checker)):
             return {}
         told = prompt.agent.fingerprint, prompt.context.fingerprint, prompt.content
-        key = fingerprint("whole", self.checker.identity, rules_fingerprint(), *told)
-        lasting = self.client.identity is not None
         try:
-            async with asyncio.timeout(self.timeout + _CLEANUP):
-                sections = await self.cache.get(key, refused, lasting=lasting)
+            sections = await self._verdict(refused, "whole", *told)
         except Exception as error:
             return {section: Fallback(section, _failure(error), failed=True) for section in texts}
         reason = "the rewrite was rejected: among the other sections, the checker doubts it."
@@ -112,10 +109,15 @@ class Rewriter:
 
     async def _objection(self, text: str, part: Part, job: RewriteJob) -> str:
         vet = partial(objection, text, part, job, self.checker)
+        return await self._verdict(vet, job.facts, part.key, text)
+
+    async def _verdict(self, check: Callable[[], Awaitable[T]], *about: object) -> T:
+        """Give a check's cached outcome, or run it within the deadline."""
         identity = self.checker.identity
-        key = fingerprint("verdict", identity, rules_fingerprint(), job.facts, part.key, text)
+        key = fingerprint("verdict", identity, rules_fingerprint(), *about)
         lasting = None not in (identity, self.client.identity)
-        return await self.cache.get(key, vet, lasting=lasting)
+        async with asyncio.timeout(self.timeout + _CLEANUP):
+            return await self.cache.get(key, check, lasting=lasting)
 
 
 def _failure(error: Exception) -> str:

@@ -1,6 +1,5 @@
 """`compare`: two runs, or two judges, on the cases that both have."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from eidos.evals.results import Result
 from eidos.evals.rubric import MEAN, PROXIMITY, TOP, measures_for
 from eidos.evals.run import Run, read_run
 from eidos.fingerprints import fingerprint
+from eidos.grouping import by_key
 from eidos.phrasing import brief
 from eidos.tree.tree import AnyPath
 from eidos.workspace.review.changes import ReviewChange
@@ -172,10 +172,7 @@ def _worse(old: _Seen, new: _Seen, tolerance: float) -> list[str]:
 
 def _format(format: RenderFormat, pairs: list[tuple[_Seen, _Seen]], runs: tuple[Run, Run]) -> Json:
     scored = [(old, new) for old, new in pairs if old.scores and new.scores]
-    values: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for old, new in scored:
-        for name, pair in _paired(old.scores, new.scores).items():
-            values[name].append(pair)
+    values = by_key(item for old, new in scored for item in _paired(old.scores, new.scores).items())
     gates = [(not old.faults, not new.faults) for old, new in scored]
     return {
         "cases": len(pairs),

@@ -5,10 +5,11 @@ A descriptor seldom has its original's very words, so other words alone are no l
 
 import itertools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from eidos.grouping import by_key
 from eidos.phrasing import brief
 from eidos.prose import lexicon
 from eidos.prose.binding import is_firm
@@ -37,10 +38,7 @@ async def lost_rules(original: str, text: str, checker: Checker) -> list[str]:
         return []
     # What the original says too cannot stand for another of its rules.
     fresh = [clause for p in new if p.identity[0] not in had for clause in _clauses(p)]
-    holders = defaultdict(list)
-    for index, clause in enumerate(fresh):
-        for stem in _stems(clause):
-            holders[stem].append(index)
+    holders = by_key((stem, index) for index, clause in enumerate(fresh) for stem in _stems(clause))
     # Prose runs a list's items together. What that makes of the original is the original still.
     flat = provisions_in(flatten(original))
     kept = "".join(_spelt(p.plain) if p.identity[0] in has else "|" for p in flat)

@@ -134,7 +134,7 @@ def _message(data: Any) -> str:
 def _drafts(subject: AgentUnderTest, tests: list[AgentTest]) -> Iterator[tuple[PromptRule, Draft]]:
     names, covered = {test.name for test in tests}, {rule for t in tests for rule in t.rules}
     rules = (rule for rule in subject.rules if rule.is_binding)
-    for rule in sorted(rules, key=lambda rule: (not rule.is_safeguard, not rule.is_a_ban)):
+    for rule in sorted(rules, key=lambda rule: -rule.urgency):
         for reference in _references(rule):
             if rule not in covered and rule in (found := subject.named(reference)[0]):
                 words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", reference.lower()))

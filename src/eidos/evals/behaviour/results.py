@@ -28,8 +28,8 @@ class Runs:
         """`pass` or `fail`. One run with no outcome makes it an `error`, whatever the rest."""
         if any(run.error for run in self.conversations):
             return "error"
-        passes = sum(run.passed for run in self.conversations)
-        return "pass" if passes >= self.pass_rate * len(self.conversations) - 1e-9 else "fail"
+        wanted = self.pass_rate * len(self.conversations)
+        return "pass" if self.share["hits"] >= wanted - 1e-9 else "fail"
 
     @property
     def tally(self) -> str:

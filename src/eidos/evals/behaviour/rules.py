@@ -46,14 +46,10 @@ class PromptRule:
         return f"{lead.rstrip(':.')}: {self.text}" if lead else self.text
 
     @property
-    def is_safeguard(self) -> bool:
-        """Whether its loss can do harm."""
-        return bool(self.statement and self.statement.is_safeguard)
-
-    @property
-    def is_a_ban(self) -> bool:
-        """Whether it forbids."""
-        return bool(self.statement and self.statement.force == "forbids")
+    def urgency(self) -> int:
+        """How soon it needs a test: a safeguard before a ban, and a ban before the rest."""
+        statement = self.statement
+        return 2 * statement.is_safeguard + (statement.force == "forbids") if statement else 0
 
     @cached_property
     def shown(self) -> str:

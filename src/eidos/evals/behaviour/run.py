@@ -13,6 +13,8 @@ from eidos.evals.behaviour.results import AgentTestResult, RuleResult
 from eidos.evals.behaviour.rules import AgentUnderTest
 from eidos.evals.intervals import Json
 from eidos.evals.reports.outcome import JUnitCase, Report, write_reports
+from eidos.evals.reports.wording import aligned, took
+from eidos.grouping import by_key
 from eidos.phrasing import brief, counted, printable
 from eidos.problems import Code, Problem, errors_in
 
@@ -42,10 +44,7 @@ class AgentTestRun(Report):
     @cached_property
     def tables(self) -> dict[AgentUnderTest, list[list[RuleResult]]]:
         """For each agent a row for each rule that binds or is named, with a cell for each model."""
-        results = defaultdict(list)
-        for result in self.tests:
-            for rule in result.test.rules:
-                results[rule].append(result)
+        results = by_key((rule, result) for result in self.tests for rule in result.test.rules)
         models: dict[AgentUnderTest, dict[str, None]] = defaultdict(dict)
         for file, names in self.models.items():
             models[file.subject] |= dict.fromkeys(names)
@@ -139,10 +138,7 @@ class AgentTestRun(Report):
                 if cells := [c for c in self.rules if (c.model, c.verdict) == (model, verdict)]:
                     parts.append(f"{len(cells):,} {verdict}{_cost(cells)}")
             yield f"{model}: {', '.join(parts)}."
-        for model, spent in self.usage.items():
-            tokens = "{input_tokens:,} tokens in and {output_tokens:,} out".format_map(spent)
-            calls = counted(spent["calls"], "call")
-            yield f"{model} took {calls}, {spent['ms'] / 1000:,.1f} s, {tokens}."
+        yield from itertools.starmap(took, self.usage.items())
         for model in self.self_judges:
             yield f"{model} judged its own replies, and may favour them. Name another with --judge."
         tested, total = self.coverage
@@ -204,8 +200,7 @@ def _table(rows: list[list[RuleResult]]) -> Iterator[str]:
         rule = row[0].rule
         text = brief(rule.shown, 80) + _cost(row, 1)
         lines.append([*(cell.verdict for cell in row), f"{rule.path}:{rule.line}", text])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return (f"  {'  '.join(map(str.ljust, line, widths))}".rstrip() for line in lines)
+    return aligned(lines, str.ljust)
 
 
 def _junit_case(result: AgentTestResult) -> JUnitCase:

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eidos.evals import run_files as files
+from eidos.evals.intervals import Json
 from eidos.phrasing import printable
 
 
 class Report:
     """A result that is true if it passed. Printed, it is the terminal's report."""
 
-    def __init__(self, report: dict[str, Any]) -> None:
+    def __init__(self, report: Json) -> None:
         self._report = report
 
     @property
@@ -27,7 +28,7 @@ class Report:
         if not self.passed:
             raise AssertionError(self._failure())
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         """Copy the report, as `--json` prints it."""
         return copy.deepcopy(self._report)
 
@@ -50,7 +51,7 @@ class JUnitCase(NamedTuple):
 
 
 def write_reports(
-    folder: Path, report: dict[str, Any], cases: Iterable[JUnitCase], page: str, **shown: Any
+    folder: Path, report: Json, cases: Iterable[JUnitCase], page: str, **shown: Any
 ) -> None:
     """Write the JSON, the JUnit XML, and one of this folder's pages, which escape all they show."""
     import jinja2

@@ -1,7 +1,7 @@
 """Reports in words: the terminal's text, and the rows and sentences that the page shares."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from eidos.evals.intervals import Json
 from eidos.evals.rubric import MEAN, PROXIMITY
@@ -71,12 +71,18 @@ def unread(report: Json) -> list[str]:
 def setting(report: Json) -> str:
     """Who judged, checked and wrote, and at what cost."""
     parts = [f"{role.capitalize()}: {report[role]}." for role in _ROLES if report.get(role)]
-    for role, used in report["tokens"].items():
-        if used["calls"]:
-            tokens = f", {used['input_tokens']:,} tokens in and {used['output_tokens']:,} out"
-            spent = tokens if used["input_tokens"] or used["output_tokens"] else ""
-            parts.append(f"The {role} took {counted(used['calls'], 'call')}{spent}.")
+    parts += (took(f"The {role}", used) for role, used in report["tokens"].items() if used["calls"])
     return " ".join(parts)
+
+
+def took(who: str, used: Mapping[str, int]) -> str:
+    """Say what a model cost: its calls, and its time and tokens where they are known."""
+    costs = [counted(used["calls"], "call")]
+    if "ms" in used:
+        costs.append(f"{used['ms'] / 1000:,.1f} s")
+    if used["input_tokens"] or used["output_tokens"]:
+        costs.append("{input_tokens:,} tokens in and {output_tokens:,} out".format_map(used))
+    return f"{who} took {', '.join(costs)}."
 
 
 def tally(summary: Json) -> str:
@@ -126,10 +132,10 @@ def run_text(report: Json) -> str:
         for row in rows(summary):
             cells = number(row["mean"]), row["spread"], f"{row['count']:,}", number(row["min"])
             table.append([row["name"], *cells, number(row["floor"] or None)])
-        lines += [f"{format}: {tally(summary)}", *_table(table)]
+        lines += [f"{format}: {tally(summary)}", *aligned(table)]
         lines += (f"  {remark}" for remark in remarks(summary))
         if summary["enrichment"]:
-            lines += _table(side_by_side(summary["enrichment"]))
+            lines += aligned(side_by_side(summary["enrichment"]))
         lines.append("")
     lines += filter(None, [setting(report), caveat(report)])
     return _text([*lines, headline(report)])
@@ -142,7 +148,7 @@ def calibration_text(report: Json) -> str:
         detection, alarms = rates["detection"], _share(rates["false_alarms"])
         interval = " to ".join(f"{end:.0%}" for end in detection["interval"] or ()) or "-"
         table.append([kind, _share(detection), interval, alarms, f"{rates['errors']:,}"])
-    lines = [*_table(table), ""]
+    lines = [*aligned(table), ""]
     for format, floors in report["floors"].items():
         table = [[format, "lowest clean", "another agent's best", "suggested floor"]]
         for name, floor in floors.items():
@@ -150,7 +156,7 @@ def calibration_text(report: Json) -> str:
             table.append(
                 [name, number(floor["lowest_clean"]), number(floor["other_agent"]), suggested]
             )
-        lines += [*_table(table), ""]
+        lines += [*aligned(table), ""]
     lines += [*_listed("MISSED", report["missed"]), *_listed("FALSE ALARM", report["alarms"])]
     lines += _listed("ERROR", report["unjudged"])
     if report["skipped"]:
@@ -181,7 +187,7 @@ def comparison_text(report: Json) -> str:
             "",
             f"{format}: {counted(summary['cases'], 'case')} in both, "
             f"{summary['same_text']:,} with the same text, {summary['errors']:,} with an error",
-            *(_table(table) if summary["scores"] else ()),
+            *(aligned(table) if summary["scores"] else ()),
             f"  Agreement on pass or fail: {_share(summary['agreement'])}, "
             f"kappa {number(summary['kappa'])}.",
             *_flattery(summary["self_preference"]),
@@ -240,10 +246,11 @@ def _listed(label: str, entries: Sequence[Json]) -> Iterator[str]:
         yield ""
 
 
-def _table(table: list[list[str]]) -> Iterator[str]:
+def aligned(table: list[list[str]], pad: Callable[[str, int], str] = str.rjust) -> Iterator[str]:
+    """Lay a table out in columns. The first is always set to the left."""
     first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
     for name, *cells in table:
-        yield "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]).rstrip()
+        yield "  ".join(["", name.ljust(first), *map(pad, cells, widths)]).rstrip()
 
 
 def _text(lines: Iterable[str]) -> str:
