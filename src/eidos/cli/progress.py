@@ -46,19 +46,19 @@ def progress_shown(
     *, resumable: bool, unit: str = "cases", verb: str = "judged"
 ) -> Iterator[Callable[["Progress"], None]]:
     """A listener that draws a bar on a terminal, and writes a line now and then to a log."""
-    from rich import progress
-    from rich.console import Console
-
-    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
-    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
-    task, due = bar.add_task(unit.capitalize()), time.monotonic() + LOG_EVERY
+    bar, due = None, time.monotonic() + LOG_EVERY
     last: Progress | None = None
-    is_terminal = sys.stderr.isatty()  # Asked once, since a running bar stands in for the stream.
+    if sys.stderr.isatty():
+        from rich import console, progress
+
+        columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+        bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
+        task = bar.add_task(unit.capitalize())
 
     def listen(now: "Progress") -> None:
         nonlocal last, due
         last = now
-        if is_terminal:
+        if bar:
             bar.update(task, completed=now.done, total=now.total)
             bar.start()  # Only now, so that it does not cut through warnings about the files.
         elif time.monotonic() >= due:
@@ -72,6 +72,7 @@ def progress_shown(
             note(f"Stopped after {last.done:,} of {last.total:,}. Repeat the command to resume.")
         raise
     finally:
-        bar.live.stop()
+        if bar:
+            bar.live.stop()
     if last and last.kept:
         note(f"{last.kept:,} of {last.total:,} {unit} were unchanged, and were not {verb} again.")
