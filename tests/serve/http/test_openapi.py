@@ -64,3 +64,16 @@ def test_the_manual_lists_every_operation(client):
 
 def test_no_page_of_outside_scripts_describes_the_api(client):
     assert [client.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
+
+
+def test_an_operation_lists_a_conflict_a_wait_or_a_models_failure_only_if_it_can_give_one(client):
+    paths = client.get("/openapi.json").json()["paths"]
+    operations = [operation for path in paths.values() for operation in path.values()]
+
+    def listing(status):
+        return {each["operationId"] for each in operations if status in each["responses"]}
+
+    registering = {"register_agents", "put_agent", "remove_agent"}
+    assert listing("409") == registering | {"put_label", "undo_label", "remove_label"}
+    assert listing("429") == {"render_agent", "verify_text", "route_task", "measure_routing"}
+    assert listing("502") == {"verify_text"}

@@ -23,11 +23,23 @@ _WITH_A_BODY = {
     413: f"The body is over {MAX_BODY // 2**20} MiB.",
     415: "The body is not `application/json`.",
 }
-_UNLESS_GET = {
+_OF_SOME = {
     409: "The agents come from files, or the label is not where it was expected or has no earlier "
     "revision.",
     429: "Too much work of this kind is in progress. Heed `Retry-After`.",
     502: "The checker's model gave no usable reply.",
+}
+_GIVEN_BY = {
+    409: {
+        "register_agents",
+        "put_agent",
+        "remove_agent",
+        "put_label",
+        "undo_label",
+        "remove_label",
+    },
+    429: {"render_agent", "verify_text", "route_task", "measure_routing"},
+    502: {"verify_text"},  # A render falls back to the structural text.
 }
 
 
@@ -47,9 +59,11 @@ def document(app: FastAPI, access: AccessPolicy) -> dict[str, Any]:
     for unused in ("HTTPValidationError", "ValidationError"):
         components["schemas"].pop(unused, None)
     content = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Refusal"}}}
-    for method, operation in (item for path in whole["paths"].values() for item in path.items()):
+    for operation in (item for path in whole["paths"].values() for item in path.values()):
         name = operation["operationId"]
-        refusals = _ALWAYS | ({} if method == "get" else _UNLESS_GET)
+        refusals = _ALWAYS | {
+            status: _OF_SOME[status] for status in _OF_SOME if name in _GIVEN_BY[status]
+        }
         refusals |= _WITH_A_BODY if "requestBody" in operation else {}
         for status, meaning in sorted(refusals.items()):
             operation["responses"][str(status)] = {"description": meaning, "content": content}
