@@ -203,3 +203,26 @@ def test_the_loop_goes_on_while_an_async_call_waits_for_the_store(tmp_path):
             return await fleet.route("Bake bread")
 
     assert asyncio.run(main()).matches[0].outcomes == 30
+
+
+def test_a_routing_is_true_only_if_it_is_confident():
+    fleet = Fleet.from_agents([BAKER, PILOT], embedder=None)
+    assert fleet.route("Bake bread")
+    assert not fleet.route("Juggle")
+    doubtful = fleet.route("Bake bread", confident_at=100)
+    assert doubtful.matches
+    assert not doubtful
+
+
+def test_after_a_rollback_health_and_routing_go_by_the_labelled_revision(fleet):
+    fleet.register(BAKER)
+    fleet.label("baker", "production")
+    fleet.register(BAKER.replace(version="2"))
+    fleet.label("baker", "production")
+    fleet.record(ended("failure", 8, label="production"), now=NOW)
+    assert is_held(fleet, label="production")
+    assert list(fleet.degraded(labelled=True, now=NOW)) == ["baker"]
+    fleet.undo_label("baker", "production")
+    assert (is_held(fleet), is_held(fleet, label="production")) == (True, False)
+    assert list(fleet.degraded(now=NOW)) == ["baker"]
+    assert fleet.degraded(labelled=True, now=NOW) == {}

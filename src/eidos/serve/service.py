@@ -224,11 +224,10 @@ class ServedFleet:
 
     async def probe(self, agent_id: str, label: str | None = None, **task: str | None) -> Health:
         """Tell whether an agent can take a task now. State is never cached."""
-        agent = (await self.get(agent_id)).agent
-        if label is None and (label := label_in(agent_id, agent)):
-            agent_id = agent.id
+        agent = (await self.get(agent_id, label=label)).agent
+        label = label or label_in(agent_id, agent)
         with measured("probe", agent) as labels:
-            health = await self.read(Fleet.probe, agent_id, label=label, **task)
+            health = await self.read(Fleet.probe, agent.id, label=label, **task)
             labels["eidos.status"] = health.status.value
         return health
 

@@ -98,3 +98,6 @@ class Routing(JsonResult):
     method: Method
     evidence: float | None = None
     """The first match's fit plus half its lead. None if there is none, or it is weak."""
+
+    def __bool__(self) -> bool:
+        return self.confident

@@ -90,10 +90,14 @@ class Monitor(OutcomeLog):
         self,
         agent_ids: Iterable[str] | None = None,
         *,
+        labelled: bool = False,
         tenant: str | None = None,
         now: datetime | None = None,
     ) -> dict[str, Degradation]:
-        """Those of these agents, or of all, that are out of service, each with its reasons."""
+        """Those of these agents, or of all, that are out of service, each with its reasons.
+
+        With `labelled`, an agent that has labels goes by their revisions, and not by its latest.
+        """
         tenant, now = self._tenant(tenant), instant(now)
         entries = self.state.degraded(tenant=tenant, now=now)
         if agent_ids is None:
@@ -101,13 +105,20 @@ class Monitor(OutcomeLog):
             failed = self._database.run(_FAILED, tenant=tenant, since=since)
             agent_ids = self._heads(tenant, {*entries, *(row.agent_id for row in failed)})
         ids = [checked("agent_id", agent_id) for agent_id in agent_ids]
-        failing = {
-            agent_id: self._failing(self._key(agent_id, tenant), head.revision, now)
-            for agent_id, head in self._heads(tenant, ids).items()
-            if head.outcomes >= self._thresholds.failures
-        }
-        both = ((key, joined([entries.get(key), failing.get(key)])) for key in ids)
-        return {key: entry for key, entry in both if entry}
+        for agent_id, head in self._heads(tenant, ids).items():
+            if head.outcomes < self._thresholds.failures:
+                continue
+            key = self._key(agent_id, tenant)
+            labels = self.labels(**key) if labelled else {}
+            reasons = [entries.get(agent_id)]
+            for number in set(labels.values()) or [head.revision]:
+                run = self._failing(key, number, now)
+                if run and labels:
+                    run = Degradation(f"{run.reason} at revision {number}", run.expires_at)
+                reasons.append(run)
+            if entry := joined(reasons):
+                entries[agent_id] = entry
+        return {agent_id: entries[agent_id] for agent_id in ids if agent_id in entries}
 
     def probe(
         self,

@@ -36,7 +36,6 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
         if not bare or not revision.isdecimal():
             raise
         return RedirectResponse(f"{agent_url(bare)}/revisions/{revision}", 303)
-    label = label_in(agent_id, held.agent)
     typed = {name: form.get(name, "") for name in boxes_of(held.agent)}
     shown = next((f for f in RenderFormat if f == typed["format"]), RenderFormat.MARKDOWN)
     try:
@@ -56,9 +55,9 @@ async def agent_page(fleet: Readable, agent_id: AgentId, form: Form) -> Response
         **await _findings(fleet, held),
         agent=held.agent,
         address=agent_id,
-        label=label,
+        label=label_in(agent_id, held.agent),
         revision=held.revision,
-        health=await fleet.probe(held.agent.id, label),
+        health=await fleet.probe(agent_id),
         form=typed,
         problems=problems,
         has_model=fleet.service.renderer_for is not None,

@@ -43,13 +43,15 @@ def _listed(fleet: Fleet, query: str, after: str | None, skip: int) -> dict[str,
     following: dict[str, object] | None = {"q": query, "after": some.next} if some.next else None
     if len(found) > end:
         following = {"q": query, "skip": end} | ({"after": after} if after else {})
+    labels = {agent.id: fleet.labels(agent.id) for agent in found[skip:end]}
     return {
         "agents": found[skip:end],
         "found": len(found),
         "following": following,
-        "labels": {agent.id: fleet.labels(agent.id) for agent in found[skip:end]},
+        "labels": labels,
         "total": fleet.count(),
-        "degraded": fleet.degraded(),
+        "degraded": fleet.degraded(labelled=True),
+        "degraded_at_latest": fleet.degraded(labels.keys()),
     }
 
 
@@ -58,15 +60,16 @@ async def route_page(fleet: Readable, form: Form) -> Response:
     """The agents for a task, and why. The task is posted, so that no server's log keeps it."""
     typed = {name: form.get(name, "") for name in ("task", "domain", "capability", "label")}
     routing, problems = None, []
+    rows: list[Match | LeftOut] = []
     try:
         if typed["task"]:
             given = {name: text.strip() for name, text in typed.items() if text.strip()}
             routing = await fleet.route(RouteRequest.model_validate(given))
+            rows = [*routing.matches, *routing.left_out]
     except AgentValidationError as error:
         problems = faults(error.problems)
     except NotFoundError as error:
         problems = [str(error)]
-    rows: list[Match | LeftOut] = [*routing.matches, *routing.left_out] if routing else []
     return page(
         "route.html",
         fleet,
