@@ -1,7 +1,7 @@
 """The agents of one registration: sorted by tenant, and refused as a whole for any fault."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.record import refuse
@@ -15,44 +15,55 @@ if TYPE_CHECKING:  # Reading files needs every host, which a fleet in a store do
     from eidos.project.documents import LoadedAgent
 
 Given: TypeAlias = "AgentDescriptor | LoadedAgent"
+G = TypeVar("G", bound=Given)
+
+Key = tuple[str, str]
+"""A tenant and an agent's id."""
 
 
 def by_tenant(
-    given: Iterable[Given], tenant: str | None, *, allow_secrets: bool = False
+    given: Iterable[Given], tenant: str | None = None, *, allow_secrets: bool = False
 ) -> dict[str, list[AgentDescriptor]]:
-    """Each agent under `tenant`, or else under its own. Every fault is raised in one error."""
-    firsts: dict[tuple[str, str], Given] = {}
+    """Each agent under `tenant`, or else under its own. The faults are raised in one error."""
+    firsts, problems = without_clashes(given, tenant)
     tenants: dict[str, list[AgentDescriptor]] = {}
-    problems: list[Problem] = []
-    for item in given:
-        agent = getattr(item, "agent", item)
-        if not isinstance(agent, AgentDescriptor):
-            raise TypeError(
-                "An agent must be an AgentDescriptor. Read files with eidos.load_all()."
-            )
-        own = tenant_named(tenant or agent.tenant)
+    for (own, _), item in firsts.items():
+        agent = _agent(item)
         faults = [] if allow_secrets else literal_secrets(agent.to_dict())
         if agent.tenant not in (None, own):
             detail = f"is {quoted(agent.tenant)}, not {quoted(own)} as was asked. Drop one of them."
             faults.append(Problem(Code.CONTRADICTION, detail, ("tenant",)))
         problems += (_placed(problem, item) for problem in faults)
-        if (own, agent.id) in firsts:
-            problems.append(_clash(item, firsts[own, agent.id]))
-        firsts.setdefault((own, agent.id), item)
         tenants.setdefault(own, []).append(agent)
     refuse(problems)
     return tenants
 
 
-def without_clashes(agents: Iterable["LoadedAgent"]) -> tuple[list["LoadedAgent"], list[Problem]]:
+def without_clashes(
+    given: Iterable[G], tenant: str | None = None
+) -> tuple[dict[Key, G], list[Problem]]:
     """The first agent of each id in each tenant, and an error for each later one."""
-    firsts: dict[tuple[str, str], LoadedAgent] = {}
-    problems: list[Problem] = []
-    for loaded in agents:
-        first = firsts.setdefault((tenant_named(loaded.agent.tenant), loaded.agent.id), loaded)
-        if first is not loaded:
-            problems.append(loaded.clash(first.id_place))
-    return list(firsts.values()), problems
+    firsts: dict[Key, G] = {}
+    problems = []
+    for item in given:
+        key = key_of(item, tenant)
+        if key in firsts:
+            problems.append(_clash(item, firsts[key]))
+        firsts.setdefault(key, item)
+    return firsts, problems
+
+
+def key_of(item: Given, tenant: str | None = None) -> Key:
+    """Give what an agent is kept under: `tenant` or else its own, and its id."""
+    agent = _agent(item)
+    return tenant_named(tenant or agent.tenant), agent.id
+
+
+def _agent(item: Given) -> AgentDescriptor:
+    agent = getattr(item, "agent", item)
+    if not isinstance(agent, AgentDescriptor):
+        raise TypeError("An agent must be an AgentDescriptor. Read files with eidos.load_all().")
+    return agent
 
 
 def agents_in(

@@ -99,7 +99,7 @@ class Fleet(Monitor, Finder, Transfers):
             return self._hold(agents)
 
     def _hold(self, agents: Iterable[Given]) -> list[Registration]:
-        wanted = by_tenant(agents, None, allow_secrets=True)  # Memory keeps nothing for long.
+        wanted = by_tenant(agents, allow_secrets=True)  # Memory keeps nothing for long.
         wanted = {tenant: [] for tenant in self.tenants()} | wanted
         return self._register(wanted, True, instant(None))
 

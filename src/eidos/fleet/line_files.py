@@ -8,24 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from eidos.descriptor.record import Record, invalid
-from eidos.descriptor.values import Identifier
+from eidos.descriptor.record import invalid
 from eidos.errors import AgentValidationError
 from eidos.fleet.errors import NotFoundError
-from eidos.fleet.outcomes import Outcome, TaskText
+from eidos.fleet.outcomes import KnownTask, Outcome
 from eidos.fleet.task_tables import task_rows
 from eidos.problems import Code, Problem
-from eidos.syntax.files import read_given, refusal
+from eidos.syntax.files import in_file, read_given, refusal
 
 T = TypeVar("T")
 Line = TypeVar("Line")
 
 _MOST_REPORTED = 20
-
-
-class _Task(Record):
-    task: TaskText
-    expected: Identifier | None = None
 
 
 def read_tasks(
@@ -51,12 +45,15 @@ def read_tasks(
             data = json_object(line)
         else:
             data = {"task": line}
-        expected = _Task.model_validate(data).expected
+        expected = KnownTask.model_validate(data).expected
         if expected and not is_known(expected):
             look_up(expected)  # Its error says what is wrong.
         return data
 
-    rows = task_rows(text, path, is_known)
+    try:
+        rows = task_rows(text, path, is_known)
+    except AgentValidationError as error:
+        raise AgentValidationError(in_file(path, error.problems)) from None
     lines: Iterable[tuple[int, Any]] = _lines(text) if rows is None else rows
     return _parsed(lines, path, parse), warnings
 

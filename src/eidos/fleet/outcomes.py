@@ -13,6 +13,7 @@ from eidos.fleet.names import reference
 from eidos.fleet.state import in_utc
 from eidos.problems import Code
 from eidos.syntax.characters import hidden_characters
+from eidos.syntax.lines import substituted
 
 Result = Literal["success", "partial", "failure", "decline"]
 
@@ -27,10 +28,7 @@ def _visible(text: Any) -> Any:
     if not isinstance(text, str) or len(text) > 400_000:
         return text
     text = text.replace("\r\n", "\n")
-    letters = list(text)
-    for match in hidden_characters(text):
-        letters[match.start() : match.end()] = " " * len(match[0])
-    return "".join(letters)
+    return substituted(text, [(*match.span(), " ") for match in hidden_characters(text)])
 
 
 def _no_flag(value: Any) -> Any:
@@ -73,6 +71,13 @@ class Outcome(Record):
     def _names_one_revision(self) -> Self:
         reference(self.revision, self.label)
         return self
+
+
+class KnownTask(Record):
+    """A task, and the agent that should get it."""
+
+    task: TaskText
+    expected: Identifier | None = optional("An agent's id, or null if none should.")
 
 
 def wilson_lower_bound(quality: float, count: int) -> float:

@@ -76,6 +76,8 @@ class AgentStateStore(Protocol):
 class InMemoryAgentStateStore:
     """Keeps entries in this process. Safe for threads; expired entries are swept as it is used."""
 
+    _keeps = True
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._entries: dict[tuple[str, str], Degradation] = {}
@@ -97,7 +99,8 @@ class InMemoryAgentStateStore:
                 moment, held = instant(now), self._entries.items()
                 self._entries = {known: old for known, old in held if old.expires_at > moment}
                 self._sweep_at = 2 * len(self._entries) + 16  # So sweeps cost little on average.
-            self._entries[key] = entry
+            if self._keeps:
+                self._entries[key] = entry
 
     def query(
         self, agent_id: str, *, tenant: str | None = None, now: datetime | None = None
@@ -115,17 +118,7 @@ class InMemoryAgentStateStore:
 class NoOpAgentStateStore(InMemoryAgentStateStore):
     """Keeps nothing, so no agent is ever degraded."""
 
-    def record(
-        self,
-        agent_id: str,
-        reason: str,
-        expires_at: datetime,
-        *,
-        tenant: str | None = None,
-        now: datetime | None = None,
-    ) -> None:
-        """Check the entry, and drop it."""
-        Degradation(reason, expires_at)
+    _keeps = False
 
 
 def instant(now: datetime | None) -> datetime:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from eidos.errors import AgentValidationError
-from eidos.problems import Code, Problem
+from eidos.problems import Code
+from eidos.syntax.files import refusal
 
 Rows = list[tuple[int, list[str]]]
 """The first line and the cells of each row that is not blank."""
@@ -31,7 +32,7 @@ def task_rows(
     for rows in readings:
         for at, (_, cells) in enumerate(rows):
             if len(columns := _named_columns(cells)) == 2:  # What stands above is a title.
-                return list(_items(rows[at + 1 :], columns, len(cells), path))
+                return list(_items(rows[at + 1 :], columns, len(cells)))
     if not is_sheet:  # Its quotes and commas are only part of the tasks.
         readings = [_rows(text, "\t", quoting=csv.QUOTE_NONE)]
     for rows in readings:
@@ -41,22 +42,22 @@ def task_rows(
             columns = {"task": int(first > last), "expected": int(first <= last)}
             if _named_columns(rows[0][1]) and not any(map(is_known, rows[0][1])):
                 del rows[0]
-            return list(_items(rows, columns, 2, path))
+            return list(_items(rows, columns, 2))
         if any(is_known(cell) for cells in pairs for cell in cells):
-            raise _unclear(path, 1, "It is unclear which column holds the tasks.")
+            raise _unclear(1, "It is unclear which column holds the tasks.")
     if not is_sheet:
         return None
     rows = max(readings, key=lambda rows: sum(len(cells) for _, cells in rows))
     if not rows:
-        raise _unclear(path, 1, "This table is empty, or a quote in it is not closed.")
+        raise _unclear(1, "This table is empty, or a quote in it is not closed.")
     for at, (line, cells) in enumerate(rows):
         if "task" in (columns := _named_columns(cells)):
             if any(map(_HEADINGS["expected"].fullmatch, cells)):
-                raise _unclear(path, line, "It is unclear which column holds the expected agents.")
-            return list(_items(rows[at + 1 :], columns, len(cells), path))
+                raise _unclear(line, "It is unclear which column holds the expected agents.")
+            return list(_items(rows[at + 1 :], columns, len(cells)))
     if _named_columns(rows[0][1]):
-        raise _unclear(path, 1, "No column is headed `task`.")
-    return list(_items(rows, {"task": 0}, 1, path))
+        raise _unclear(1, "No column is headed `task`.")
+    return list(_items(rows, {"task": 0}, 1))
 
 
 def _rows(text: str, separator: str, **dialect: Any) -> Rows:
@@ -86,24 +87,21 @@ def _named_columns(cells: list[str]) -> dict[str, int]:
     return columns
 
 
-def _items(
-    rows: Rows, columns: dict[str, int], width: int, path: Path
-) -> Iterator[tuple[int, dict[str, Any]]]:
+def _items(rows: Rows, columns: dict[str, int], width: int) -> Iterator[tuple[int, dict[str, Any]]]:
     for line, cells in rows:
         if len(cells) > width:
-            raise _unclear(path, line, "This row has more cells than the table has columns.")
+            raise _unclear(line, "This row has more cells than the table has columns.")
         if len(cells) <= max(columns.values()):
-            raise _unclear(path, line, "This row lacks its task or its agent.")
+            raise _unclear(line, "This row lacks its task or its agent.")
         item: dict[str, Any] = {name: cells[at] for name, at in columns.items()}
         if item.get("expected") == "-":
             item["expected"] = None
         yield line, item
 
 
-def _unclear(path: Path, line: int, fault: str) -> AgentValidationError:
+def _unclear(line: int, fault: str) -> AgentValidationError:
     fix = (
         "Head one column `task` and one `expected`, write - where no agent is expected, "
         "and put quotes around a task that holds the separator."
     )
-    problem = Problem(Code.SYNTAX, f"{fault} {fix}", path=str(path), line=line, column=1)
-    return AgentValidationError([problem])
+    return refusal(Code.SYNTAX, f"{fault} {fix}", line)

@@ -82,8 +82,6 @@ async def _refused(request: Request, error: Exception) -> Response:
         detail = _ROUTER_SAYS.get(error.status_code, error.detail)
         allowed = {"Allow": _methods(request.scope)} if error.status_code == 405 else {}
         error = RefusalError(error.status_code, detail, headers=allowed)
-    elif not isinstance(error, EidosError):  # The HTTP server logs the error itself.
-        error = RefusalError(500, "The server failed; its log says why.")
     return answer(request.scope, refusal_for(error))
 
 

@@ -39,11 +39,15 @@ class RefusalError(EidosError):
             {"code": problem.code.value, "field": problem.field, "message": problem.message}
             for problem in self.problems
         ]
-        about = {"title": self.title, "status": self.status, "detail": str(self)}
-        return {**about, "problems": problems}
+        return {
+            "title": self.title,
+            "status": self.status,
+            "detail": str(self),
+            "problems": problems,
+        }
 
 
-def refusal_for(error: EidosError) -> RefusalError:
+def refusal_for(error: Exception) -> RefusalError:
     """What a caller is told of an error. What only the operator should read goes to the log."""
     if isinstance(error, RefusalError):
         return error
@@ -53,7 +57,8 @@ def refusal_for(error: EidosError) -> RefusalError:
         return RefusalError(422, first.message + more, problems=error.problems[:100])
     if isinstance(error, NotFoundError | ConflictError):
         return RefusalError(404 if isinstance(error, NotFoundError) else 409, str(error))
-    log.error("%s", error)
+    if isinstance(error, EidosError):  # The HTTP server logs any other itself.
+        log.error("%s", error)
     if isinstance(error, StoreError):
         detail = "The store cannot be used just now; the server's log says why. Try again."
         return RefusalError(503, detail)

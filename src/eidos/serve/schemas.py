@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 from typing_extensions import TypedDict
 
 from eidos import AgentDescriptor, AgentPromptContext, RenderFormat, Vocabulary
 from eidos.descriptor.record import Record
-from eidos.descriptor.values import Identifier, Items, Line, Text
+from eidos.descriptor.values import Items, Line, Text
 from eidos.fleet import LabelMove, Registration, RevisionOutcomes, revisions
-from eidos.fleet.outcomes import Outcome, TaskText
+from eidos.fleet.outcomes import KnownTask, Outcome
 from eidos.fleet.routing import results
 from eidos.json_data import JSON_KEYS
 from eidos.rendering import diff, prompt
@@ -36,6 +36,17 @@ Revision: Any = _model_of(revisions.Revision)
 Change: Any = _model_of(diff.Change, audience=list[Literal["prompt", "card"]])
 Fallback: Any = _model_of(prompt.Fallback)
 Verification: Any = _model_of(verifying.Verification)
+
+
+def _with_variables(data: object) -> object:
+    match data:
+        case {"variables": dict(values), **rest}:
+            return AgentPromptContext.model_validate(rest).with_variables(values)
+    return data
+
+
+Context = Annotated[AgentPromptContext, BeforeValidator(_with_variables)]
+"""A context whose variables may be numbers or booleans, as in Python."""
 
 
 class Arguments(Record, use_attribute_docstrings=True):
@@ -70,7 +81,7 @@ class VerifyRequest(Arguments):
     """A text to check against an agent's facts."""
 
     text: Annotated[str, Field(max_length=500_000, description="A prompt, or a card in JSON.")]
-    context: AgentPromptContext | None = None
+    context: Context | None = None
     strict: bool = False
     """Ask for all that a render says."""
 
@@ -95,14 +106,6 @@ class RouteRequest(results.RoutingRequest, use_attribute_docstrings=True):
 
     limit: Limit = 5
     """How many agents to list."""
-
-
-class KnownTask(Arguments):
-    """A task, and the agent that should get it."""
-
-    task: TaskText
-    expected: Identifier | None
-    """An agent's id, or null if none should."""
 
 
 class AccuracyRequest(results.RoutingOptions):

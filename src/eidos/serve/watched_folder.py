@@ -14,9 +14,8 @@ import watchfiles
 
 from eidos import AgentValidationError
 from eidos.fleet import Fleet, NotFoundError
-from eidos.fleet.batch import without_clashes
+from eidos.fleet.batch import Key, by_tenant, key_of, without_clashes
 from eidos.fleet.credentials import literal_secrets, masked_agent
-from eidos.fleet.names import tenant_named
 from eidos.fleet.sql.address import data_folder
 from eidos.hosts.native.includes import included_files
 from eidos.problems import Code, Problem
@@ -29,8 +28,6 @@ from eidos.tree.tree import Tree
 POLL_SECONDS = 1
 """How often to look without being told, as for an included file or a network drive."""
 
-Key = tuple[str, str]
-"""A tenant and an agent's id."""
 FileProblems = list[tuple[Path, Problem]]
 """Problems, each with the file that was being read. It may lie in one which that includes."""
 
@@ -139,7 +136,7 @@ class Folder:
         agents, clashes = without_clashes(sorted([*fresh, *kept], key=self._is_new))
         found += ((Path(clash.path or ""), clash) for clash in clashes)
         self._was_whole |= not faults
-        self._store({_key(loaded): loaded for loaded in agents})
+        self._store(agents)
         self.errors = self._by_reader(found, {loaded.path for loaded in kept})
         problems = dict.fromkeys(problem for _, problem in found)
         for problem in problems:
@@ -151,7 +148,7 @@ class Folder:
         self, fresh: list[LoadedAgent], broken: set[Path], copies: set[Path], found: FileProblems
     ) -> Iterator[LoadedAgent]:
         """Yield the agents being served whose files are still there, but now give none."""
-        files, keys = {loaded.path for loaded in fresh}, set(map(_key, fresh))
+        files, keys = {loaded.path for loaded in fresh}, set(map(key_of, fresh))
         for key, loaded in self.served.items():
             path = loaded.path
             if path in files or key in keys:
@@ -167,7 +164,7 @@ class Folder:
         return any(tree.real(path) in included_files(files, (), tree) for tree in self._trees)
 
     def _is_new(self, loaded: LoadedAgent) -> bool:
-        before = self.served.get(_key(loaded))
+        before = self.served.get(key_of(loaded))
         return before is None or before.path != loaded.path
 
     def _store(self, agents: dict[Key, LoadedAgent]) -> None:
@@ -176,11 +173,11 @@ class Folder:
             for tenant, agent_id in self.served.keys() - agents.keys():
                 with suppress(NotFoundError):  # Another server of these files came first.
                     self._fleet.remove(agent_id, tenant=tenant)
-        tenants: dict[str, list[LoadedAgent]] = {name: [] for name in self._fleet.tenants()}
-        for (tenant, _), loaded in agents.items():
-            tenants.setdefault(tenant, []).append(loaded)
-        for tenant, own in tenants.items():
-            for done in self._fleet.register(own, sync=self._was_whole, tenant=tenant):
+        tenants = by_tenant(agents.values(), allow_secrets=True)  # `register` looks for them.
+        for tenant in sorted({*tenants, *self._fleet.tenants()}):
+            for done in self._fleet.register(
+                tenants.get(tenant, ()), sync=self._was_whole, tenant=tenant
+            ):
                 if self.version and done.status != "unchanged":
                     log.info("%s %s (revision %d)", done.status, done.agent_id, done.revision)
         self.served, self.version = agents, self.version + 1
@@ -215,10 +212,6 @@ def _tenants_in(path: Path, tree: Tree) -> set[str]:
 
 def _unquoted(problem: Problem) -> Problem:
     return replace(problem, keys=(), detail="This cannot be read. The server's log says more.")
-
-
-def _key(loaded: LoadedAgent) -> Key:
-    return tenant_named(loaded.agent.tenant), loaded.agent.id
 
 
 def _without_secrets(loaded: LoadedAgent, found: FileProblems) -> LoadedAgent:

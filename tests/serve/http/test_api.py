@@ -182,3 +182,29 @@ def test_a_damaged_store_is_a_503_whose_cause_only_the_log_has(tmp_path, caplog)
             assert (answer.status_code, answer.headers["Retry-After"]) == (503, "1")
             assert "fleet.db" not in answer.text
     assert "fleet.db" in caplog.text
+
+
+@pytest.mark.parametrize("value", [3, 0, 2.5, True, False])
+def test_a_variable_may_be_a_number_or_a_boolean_as_in_python(client, value):
+    client.put("/v1/agents/a", json={"name": "A", "briefing": "On {topic}.", "variables": "topic"})
+    text = f"On {eidos.AgentPromptContext().with_variables(topic=value).variables['topic']}."
+    context = {"variables": {"topic": value}}
+    assert client.post("/v1/agents/a/render", json=context).json()["content"] == text
+    result = client.post("/v1/agents/a/verify", json={"text": text, "context": context})
+    assert (result.json()["complete"], result.json()["faithful"]) == (True, True)
+
+
+@pytest.mark.parametrize("value", [None, [1], {"a": 1}])
+def test_any_other_value_of_a_variable_is_refused_by_name(client, value):
+    context = {"variables": {"topic": value}}
+    for action, body, field in [
+        ("render", context, "variables.topic"),
+        ("verify", {"text": "A", "context": context}, "context.variables.topic"),
+    ]:
+        problems = client.post(f"{REVIEWER}/{action}", json=body).json()["problems"]
+        assert [problem["field"] for problem in problems] == [field]
+
+
+def test_accuracy_takes_a_task_that_no_agent_should_get(client):
+    tasks = [{"task": "Juggle", "expected": None}]
+    assert client.post("/v1/route/accuracy", json={"tasks": tasks}).json()["accuracy"]["value"] == 1

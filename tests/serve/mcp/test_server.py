@@ -131,6 +131,12 @@ def test_an_agents_variables_are_listed_and_filled(fleet):
         values = {"topic": "tides", "goal": "fun"}
         result = await client.call_tool("render", {"agent_id": "a", "variables": values})
         assert result.structured_content["content"] == "Study tides for fun."
+        values = {"topic": 3, "goal": True}
+        result = await client.call_tool("render", {"agent_id": "a", "variables": values})
+        assert result.structured_content["content"] == "Study 3 for True."
+        result = await client.call_tool("render", {"agent_id": "a", "variables": {"topic": [3]}})
+        assert result.is_error
+        assert "variables.topic" in result.content[0].text
 
     with Service(fleet) as service:
         using(mcp_server(service, "default"), filled)

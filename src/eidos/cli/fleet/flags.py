@@ -97,11 +97,11 @@ class FleetSource(Stored):
         with working("Reading the agents"):
             agents, problems = agents_in(self.agents, self.reading.host, self.reading.confine)
         print_problems(p for p in problems if p.severity == "warning")
-        agents, clashes = without_clashes(agents)
+        firsts, clashes = without_clashes(agents)
         errors = [*errors_in(problems), *clashes]
         if not agents:
             refuse(errors)
-        fleet = eidos.fleet.Fleet.from_agents(agents, **options)
+        fleet = eidos.fleet.Fleet.from_agents(firsts.values(), **options)
         asked, tenants = tenant_named(self.tenant), set(fleet.tenants())
         if tenants and (asked not in tenants or (self.tenant is None and len(tenants) > 1)):
             others = ", ".join(map(quoted, sorted(tenants - {asked})[:5]))

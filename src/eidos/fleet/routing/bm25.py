@@ -9,7 +9,7 @@ import numpy as np
 
 from eidos.fleet.routing.postings import Mask, Occurrences
 from eidos.fleet.routing.profile import Profile
-from eidos.fleet.routing.stems import stem, words_of
+from eidos.fleet.routing.stems import rarity, stem, words_of
 from eidos.models.local.embedding import Vectors
 
 _SATURATION = 1.2
@@ -52,12 +52,12 @@ def word_scores(
     for term, word in terms.items():
         places, counts, lessons = found = look_up(term)
         having = len(places) if agents == len(live) else int(np.count_nonzero(live[places]))
-        rarity = math.log(1 + (agents - max(1, having) + 0.5) / (max(1, having) + 0.5))
-        most += rarity
+        weight = rarity(having, agents)
+        most += weight
         if having:
-            weights[word], known[word] = rarity, found
+            weights[word], known[word] = weight, found
             count = counts * scales[places] + lessons
-            scores[places] += rarity * count / (count + _SATURATION)
+            scores[places] += weight * count / (count + _SATURATION)
     by_rarity = {word: known[word] for word in sorted(known, key=lambda word: -weights[word])}
     return WordScores(scores * (math.sqrt(len(terms)) / most) if terms else scores, by_rarity)
 

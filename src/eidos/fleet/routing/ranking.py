@@ -47,8 +47,7 @@ class _Ranking:
         self._tallies = index.marks(mark("record", self._domain or ""))
         allowed = able & (confidences > EXCLUDED)
         allowed[index.places_of([*query.degraded, *query.decliners])] = False
-        self._failing = _failing(self._failures, query)
-        allowed[self._failing] = False
+        allowed[_failing(self._failures, query)] = False
 
         self._words = word_scores(asked.task[:READ], index.words, index.lengths, index.live)
         self._places = places = self._candidates(able, allowed)
@@ -180,7 +179,7 @@ class _Ranking:
         query, place = self._query, int(self._places[at])
         agent_id, name = self._index.agent(place)
         entries = [query.degraded.get(agent_id)]
-        if place in self._failing and (run := self._failures.at(place)):
+        if run := self._failures.at(place):
             failures = FailureRun(int(run[0]), datetime.fromtimestamp(run[1], UTC))
             entries.append(failures.degradation(query.thresholds, query.now))
         status, reason = HealthStatus.EXCLUDED, f"It excludes {query.request.domain}."

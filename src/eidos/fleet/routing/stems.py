@@ -1,6 +1,7 @@
 """The words of a text that say what it is about."""
 
 import functools
+import math
 import re
 import unicodedata
 
@@ -35,6 +36,11 @@ def words_of(text: str) -> list[str]:
         elif word not in _COMMON:
             words.append(word[:40])
     return words
+
+
+def rarity(having: int, total: int) -> float:
+    """Give BM25's weight for a word that this many of the agents have."""
+    return math.log((total + 1) / (max(1, having) + 0.5))
 
 
 stem = functools.lru_cache(maxsize=65_536)(snowball)

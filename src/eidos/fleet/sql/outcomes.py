@@ -25,7 +25,7 @@ from eidos.fleet.state import instant
 REMEMBERED = 200
 """How many of an agent's latest outcomes routing and probes go by, declines aside."""
 
-_TEXTS = "task", "capability", "domain", "trace_id"
+OUTCOME_TEXTS = "task", "capability", "domain", "trace_id"
 _o, _r = outcomes.c, revisions.c
 
 OUTCOME_COUNT = (
@@ -138,7 +138,7 @@ class OutcomeLog(LabelledRegistry):
             counts[agent_id] += 1
             row = outcome_row(tenant, outcome, counts[agent_id], now)
             row["revision"] = number
-            yield row | {name: masked_text(row[name]) for name in _TEXTS if row[name]}
+            yield row | {name: masked_text(row[name]) for name in OUTCOME_TEXTS if row[name]}
 
 
 def failure_run(attempts: Sequence[Any], revision: int) -> FailureRun | None:

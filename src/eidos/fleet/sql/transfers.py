@@ -29,7 +29,7 @@ from eidos.fleet.line_files import at_line, json_object
 from eidos.fleet.outcomes import Instant, Outcome
 from eidos.fleet.sql import tables
 from eidos.fleet.sql.database import BATCH, Database, batches
-from eidos.fleet.sql.outcomes import outcome_row
+from eidos.fleet.sql.outcomes import OUTCOME_TEXTS, outcome_row
 from eidos.fleet.sql.records import keys_of, plain, stored, vocabulary_row
 from eidos.fleet.sql.registry import Key, Registry
 from eidos.fleet.sql.state import slot_of
@@ -42,7 +42,7 @@ FORMAT_KEY, FORMAT_VERSION = "eidos_store", 3
 
 _START = f'{{"{FORMAT_KEY}":'.encode()
 _DERIVED = "fingerprint", "declined", "number", "slot", "uri"
-_TEXTS = "task", "capability", "domain", "trace_id", "reason", "by", "vocabulary"
+_TEXTS = *OUTCOME_TEXTS, "reason", "by", "vocabulary"
 _LONGEST_LINE = 128 * 1024 * 1024
 
 

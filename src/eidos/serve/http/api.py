@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from eidos import AgentDescriptor, AgentPromptContext
+from eidos import AgentDescriptor
 from eidos.descriptor.record import invalid
 from eidos.descriptor.vocabulary import not_built_in
 from eidos.fleet import Fleet, Health, LabelMove, Page, Registration, Routing, RoutingAccuracy
@@ -70,7 +70,7 @@ Registrable = Annotated[ServedFleet, Depends(_registrar)]
 async def render_agent(
     request: Request,
     agent_id: AgentId,
-    context: AgentPromptContext | None = None,
+    context: schemas.Context | None = None,
     revision: AtRevision = None,
     enrich: Annotated[bool, Query(description="Use the server's model, if it has one.")] = True,
     label: AtLabel = None,
@@ -93,8 +93,15 @@ async def find_agents(
     after: Annotated[str | None, Query(description="The `next` of the page before.")] = None,
 ) -> object:
     """The agents that pass every filter, exact capabilities first."""
-    filters = {"slot": slot, "capability": capability, "tag": tag, "domain": domain}
-    page = await fleet.read(Fleet.find, **filters, limit=limit, after=after)
+    page = await fleet.read(
+        Fleet.find,
+        slot=slot,
+        capability=capability,
+        tag=tag,
+        domain=domain,
+        limit=limit,
+        after=after,
+    )
     return await fleet.service.reads.call(as_json, page)
 
 

@@ -14,7 +14,7 @@ from pydantic import AfterValidator
 
 from eidos import AgentValidationError
 from eidos.descriptor.record import invalid
-from eidos.phrasing import did_you_mean
+from eidos.phrasing import choose_from
 from eidos.problems import Code, Problem
 from eidos.serve.http.request_guard import CALLER
 from eidos.serve.service import ServedFleet, Service
@@ -66,9 +66,8 @@ class JsonRoute(APIRoute):
         async def checked(request: Request) -> Response:
             for name in request.query_params:
                 if name not in known:
-                    usual = f"Use one of: {', '.join(known)}." if known else "Leave it out."
-                    detail = f"is not a known parameter. {did_you_mean(name, known, usual)}"
-                    raise invalid(Code.UNKNOWN_KEY, detail, name)
+                    fix = choose_from(name, known) if known else "Leave it out."
+                    raise invalid(Code.UNKNOWN_KEY, f"is not a known parameter. {fix}", name)
             return await handle(request)
 
         return checked

@@ -77,8 +77,8 @@ class RenderArguments(_OfAgent):
     """Each a URI, or LABEL=URI."""
     situation: LongText | None = None
     """What is going on just now."""
-    variables: dict[str, str] | None = None
-    """A value for each of the agent's `variables`, which `find` lists."""
+    variables: dict[str, object] | None = None
+    """A text, number or boolean for each of the agent's `variables`, which `find` lists."""
     revision: Annotated[int, Field(ge=1)] | None = None
     """As `route` gives it. Default: the current one."""
     label: Label | None = None
@@ -112,7 +112,10 @@ async def _find(fleet: ServedFleet, asked: Find) -> object:
 
 
 async def _render(fleet: ServedFleet, asked: RenderArguments) -> object:
-    context = typed_context(**asked.model_dump(exclude={"agent_id", "revision", "label"}))
+    context = typed_context(
+        **asked.model_dump(exclude={"agent_id", "revision", "label", "variables"})
+    )
+    context = context.with_variables(asked.variables)
     return await fleet.render(await fleet.get(asked.agent_id, asked.revision, asked.label), context)
 
 

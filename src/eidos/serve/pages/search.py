@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eidos import AgentDescriptor
-from eidos.fleet.routing.stems import stem, words_of
+from eidos.fleet.routing.stems import rarity, stem, words_of
 
 _NAME_WEIGHT = 3
 _SHORTEST_START = 4
@@ -28,10 +28,10 @@ def ranked(agents: Sequence[AgentDescriptor], query: str) -> list[AgentDescripto
     words, hits = list(dict.fromkeys(words_of(query)))[:_MOST_WORDS], Counter[int]()
     for word in words:
         found = {n: count for n, own in enumerate(documents) if (count := _count(word, *own))}
-        rarity = math.log(1 + (len(agents) - len(found) + 0.5) / (len(found) + 0.5))
+        weight = rarity(len(found), len(agents))
         for number, count in found.items():
             hits[number] += len(words) if word in documents[number][1] else 1
-            scores[number] += rarity * count / (count + 1.2 * (0.5 + 0.5 * lengths[number] / mean))
+            scores[number] += weight * count / (count + 1.2 * (0.5 + 0.5 * lengths[number] / mean))
     floor = max(scores, default=0) / 2
     for number, agent in enumerate(agents):
         if hits[number] < len(words) and scores[number] < floor:
