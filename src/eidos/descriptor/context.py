@@ -119,9 +119,7 @@ class AgentPromptContext(Record):
 
     def with_variables(self, values: Mapping[str, object] | None = None, /, **more: object) -> Self:
         """Add values for an agent's declared `variables`, or replace those of the same name."""
-        given = {**(values or {}), **more}
-        texts = {k: str(v) if isinstance(v, int | float) else v for k, v in given.items()}
-        return self.replace(variables={**self.variables, **texts})
+        return self.replace(variables={**self.variables, **(values or {}), **more})
 
     def with_format(self, format: RenderFormat | str) -> Self:
         """Replace the format."""

@@ -123,7 +123,9 @@ def _lower(value: Any) -> Any:
 Line = Annotated[str, *_rule(200)]
 Variable = Annotated[Line, AfterValidator(_variable)]
 Filling = Annotated[
-    str, AfterValidator(lambda text: text and _text(text, limit=200_000, one_line=False))
+    str,
+    BeforeValidator(lambda value: str(value) if isinstance(value, int | float) else value),
+    AfterValidator(lambda text: text and _text(text, limit=200_000, one_line=False)),
 ]
 Identifier = Annotated[str, *_rule(255)]
 Uri = Annotated[str, *_rule(500)]

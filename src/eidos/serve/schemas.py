@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, BeforeValidator, Field, create_model
+from pydantic import BaseModel, Field, create_model
 from typing_extensions import TypedDict
 
 from eidos import AgentDescriptor, AgentPromptContext, RenderFormat, Vocabulary
@@ -36,17 +36,6 @@ Revision: Any = _model_of(revisions.Revision)
 Change: Any = _model_of(diff.Change, audience=list[Literal["prompt", "card"]])
 Fallback: Any = _model_of(prompt.Fallback)
 Verification: Any = _model_of(verifying.Verification)
-
-
-def _with_variables(data: object) -> object:
-    match data:
-        case {"variables": dict(values), **rest}:
-            return AgentPromptContext.model_validate(rest).with_variables(values)
-    return data
-
-
-Context = Annotated[AgentPromptContext, BeforeValidator(_with_variables)]
-"""A context whose variables may be numbers or booleans, as in Python."""
 
 
 class Arguments(Record, use_attribute_docstrings=True):
@@ -81,7 +70,7 @@ class VerifyRequest(Arguments):
     """A text to check against an agent's facts."""
 
     text: Annotated[str, Field(max_length=500_000, description="A prompt, or a card in JSON.")]
-    context: Context | None = None
+    context: AgentPromptContext | None = None
     strict: bool = False
     """Ask for all that a render says."""
 

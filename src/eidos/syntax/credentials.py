@@ -1,6 +1,7 @@
 """Finds and masks literal secrets, in data and in running text."""
 
 import base64
+import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
@@ -52,7 +53,7 @@ _PASSWORD_FLAG = (
     r"|(?:redis-cli [^\n|;&,)]{0,200}?-a|docker login [^\n|;&,)]{0,200}?-p)(?<= ..) )"
     r"[\"']?([^\s\"')]{1,500})"
 )
-_LABELS = ("token", "secret", "password", "passwd", "api", "access", "private", "bearer")
+_LABELS = ("token", "secret", "passw", "api", "access", "private", "bearer")
 _LABELLED = (
     r"(?i)(?:(?:(?<!page)(?<!page_)token|secret|password|passwd"
     r"|(?:api|access|secret|private)[-_ ]?key)[\"'`*]{0,3}(?: is| ?[:=])[ *]{0,4}[\"'`]?|\bbearer )"
@@ -165,12 +166,14 @@ def _tokens(text: str) -> Iterator[tuple[re.Match[str], int]]:
 def _labelled(text: str) -> Iterator[re.Match[str]]:
     """Find `password: VALUE` and its like. A search that ignores case would be ten times slower."""
     lowered = text.encode("ascii", "replace").lower().decode()  # Keeps every offset.
+    pattern = re.compile(_LABELLED)
     for label in _LABELS:
         for place in re.finditer(label, lowered):
-            if match := re.compile(_LABELLED).match(text, place.start()):
+            if match := pattern.match(text, place.start()):
                 yield match
 
 
+@functools.lru_cache(maxsize=256)  # The same names of tools come again and again.
 def _secrets_in_setting(text: str) -> list[Span]:
     """Find the secrets of a command, a URL or a header, where no value is there to teach."""
     spans = secrets_in(text)

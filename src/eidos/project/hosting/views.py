@@ -42,10 +42,14 @@ class HostView:
     def setting(self, path: str) -> list[Any]:
         """Gather the value, or the items of the list, at a path in each of its settings."""
         found: list[Any] = []
-        for file in self.settings:
-            for _, value in values_at(file.header.data, path):
+        for data in self._data:
+            for _, value in values_at(data, path):
                 found += value if isinstance(value, list | dict) else [value]
         return found
+
+    @cached_property
+    def _data(self) -> list[Any]:
+        return [file.header.data for file in self.settings]
 
     def approvals(self, document: Document | None = None) -> Access:
         """Work out what runs unasked, by the settings and by an agent's or a skill's keys."""

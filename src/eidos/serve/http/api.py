@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 
-from eidos import AgentDescriptor
+from eidos import AgentDescriptor, AgentPromptContext
 from eidos.descriptor.record import invalid
 from eidos.descriptor.vocabulary import not_built_in
 from eidos.fleet import Fleet, Health, LabelMove, Page, Registration, Routing, RoutingAccuracy
@@ -70,7 +70,7 @@ Registrable = Annotated[ServedFleet, Depends(_registrar)]
 async def render_agent(
     request: Request,
     agent_id: AgentId,
-    context: schemas.Context | None = None,
+    context: AgentPromptContext | None = None,
     revision: AtRevision = None,
     enrich: Annotated[bool, Query(description="Use the server's model, if it has one.")] = True,
     label: AtLabel = None,

@@ -13,7 +13,7 @@ from eidos.project.roots import lies_in
 from eidos.syntax.credentials import without_secrets
 from eidos.workspace.lint import built_files
 from eidos.workspace.lint.ignore_comments import Ignore, ignores_among_keys, ignores_in_prompt
-from eidos.workspace.lint.paths.origin import Origin
+from eidos.workspace.lint.paths.origin import origin_of
 from eidos.workspace.lint.registry import lint_rules
 from eidos.workspace.lint.suppression import suppress
 
@@ -59,7 +59,7 @@ def _with_pages(files: list[LoadedFile], around: Inventory) -> Iterator[tuple[Do
     """Give each document, and the pages of the project's own skills, whose references count too."""
     for document in documents_in(files):
         yield document, False
-        if document.is_skill and Origin(document, around).is_resident:
+        if document.is_skill and origin_of(document, around).is_resident:
             yield from ((page, True) for page in around.project.pages_of(document))
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from eidos.hosts.claude.plugins import plugin_of
@@ -62,3 +62,7 @@ class Origin:
         if self.is_resident or not self.document.is_memory:
             return self.is_resident
         return bool(self.homes) and not self.around.exists(self.here / "SKILL.md")
+
+
+origin_of = lru_cache(maxsize=1)(Origin)
+"""Several rules ask for it, one document after another."""

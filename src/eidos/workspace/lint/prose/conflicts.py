@@ -115,11 +115,17 @@ def _may_conflict(text: str) -> bool:
     return False
 
 
-@functools.lru_cache(maxsize=1024)
 def _scope_of(governors: tuple[Governor, ...]) -> tuple[str, ...]:
     """List the headings and leads that confine what is under them to one case."""
-    leads = (governor.text for governor in governors if governor.level != 1)
-    return tuple(t for t in leads if not (_GENERAL.fullmatch(t) or _BAN_AS_LEAD.fullmatch(t)))
+    return tuple(filter(None, map(_case_of, governors)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _case_of(lead: Governor) -> str:
+    is_general = (
+        lead.level == 1 or _GENERAL.fullmatch(lead.text) or _BAN_AS_LEAD.fullmatch(lead.text)
+    )
+    return "" if is_general else lead.text
 
 
 def _is_under_a_ban(statement: Statement) -> bool:

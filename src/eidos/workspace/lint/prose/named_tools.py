@@ -1,5 +1,6 @@
 """The tools that a statement calls by name, and that its reader lacks."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,6 +18,7 @@ _NEGATION = re.compile(
 _OPENING = re.compile(rf"{_OPENS}$")
 _CONDITION = re.compile(r"(?i)^\W*(?:if|when) [^;]{1,300}?, (?=(?:then |you |use |call ))")
 _USE = re.compile(
+    r"(?=[cfhilpqruvwCHILPQRU])"  # Spares a try of each choice at most characters.
     r"\b(?:(?i:use|call|invoke|run|query|leverage|prefer|have(?: access to)?)"
     r"|(?P<means>using|via|with|through|calling|from))"
     r"(?: only)?(?P<article> the| your)?(?P<before> (?:MCP )?tools?)?"
@@ -46,6 +48,8 @@ class Missing(NamedTuple):
 
 def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
     """Each tool that some words say to use and the agent lacks, unless it has an alternative."""
+    if not (_USE.search(statement) or "mcp" in statement.lower()):
+        return
     words = _NEGATION.split(_CONDITION.sub("", statement), maxsplit=1)[0]
     for use in _USE.finditer(words):
         if not (use["means"] or _OPENING.search(words[: use.start()])):
@@ -164,6 +168,7 @@ def _parts(name: str, *, filled: bool = False) -> list[str]:
     return parts if filled else [part for part in parts if part not in _FILLING]
 
 
+@functools.lru_cache(maxsize=1024)
 def _hosts_tool(name: str, host: str | None) -> tuple[str | None, str]:
     """The host that has a tool of this name, and its spelling. Claude Code's are used by all."""
     spellings = {tool.lower(): tool for tool in host_of(host).tools}

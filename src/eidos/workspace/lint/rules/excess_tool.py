@@ -18,7 +18,7 @@ _CLAIMS = {"write": "never edits", "shell": "runs no commands"}
 # A ban on code leaves such an agent other files to write.
 _AN_AUTHOR = re.compile(r"(?i)\b(?:writer|author|(?:test|QA|docs?) engineer)\b")
 _OF_CODE = re.compile(r"(?i)\b(?:code|source)\b")
-_DENIAL = re.compile(r"not\b|n.t\b|never|no |without|read.only|prohibited|forbidden")
+_DENIAL = re.compile(r"n(?:ot\b|['\u2019]t\b|ever|o )|without|read.only|prohibited|forbidden")
 
 
 def check(document: Document) -> Findings:
@@ -60,8 +60,10 @@ def _denials(prose: Prose) -> Iterator[Statement]:
     """Give the statements that have a negation, in their own words or in their lead's."""
     for section in prose.sections:
         if _DENIAL.search(section.words):
-            statements = prose.statements_of(section)
-            yield from (s for s in statements if _DENIAL.search(f"{s.section} {s.text}".lower()))
+            for statement in prose.statements_of(section):
+                leads = (lead.written for lead in statement.governors[-1:])
+                if _DENIAL.search(" ".join((*leads, statement.text)).lower()):
+                    yield statement
 
 
 def _unlimited(tools: Toolset, *abilities: str) -> list[str]:

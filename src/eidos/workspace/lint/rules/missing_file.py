@@ -17,7 +17,7 @@ from eidos.project.references.paths import is_personal
 from eidos.workspace.lint.paths.hosted import dead_imports, dead_in_keys
 from eidos.workspace.lint.paths.linked import dead_links
 from eidos.workspace.lint.paths.named import dead_paths
-from eidos.workspace.lint.paths.origin import Origin
+from eidos.workspace.lint.paths.origin import Origin, origin_of
 from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 
 _MANY = 8
@@ -25,7 +25,7 @@ _MANY = 8
 
 def check(document: Document, around: Inventory) -> Findings:
     """Report each path that leads nowhere, or the document once if most of its paths do."""
-    origin = Origin(document, around)
+    origin = origin_of(document, around)
     if not (around.is_home_of(document.path) and origin.homes):
         return
     yield from dead_in_keys(origin)

@@ -24,8 +24,11 @@ _LACKS = {
     "web-search": "search the web",
     "delegate": "call an agent",
 }
-_PLAIN_SIGNS = dict.fromkeys(("read", "write"), r"\w[./]\w|/`")
-_PLAIN_SIGNS["web-search"] = r"(?i)web|online|internet|://"
+# An order to call an agent or to search the web names one, or the tool.
+_OBJECTS = {
+    "delegate": re.compile(r"[Aa]gent|[Dd]elegat|Task|[@`]"),
+    "web-search": re.compile(r"[Ww]eb|[Oo]nline|[Ii]nternet|[Ss]earch"),
+}
 _OWN_TOOLS = re.compile(
     r"(?i)\W{0,9}(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
 )
@@ -55,9 +58,11 @@ def check(document: Document) -> Findings:
     if "edit" in told:
         told.add("write")
     for ability in (name for name in _LACKS if name not in told and not tools.can(name)):
+        named = _OBJECTS.get(ability)
+        said = [s for s in statements if named.search(s.text)] if named else statements
         orders = {
             statement: weight * _plainness(statement, ability)
-            for statement, weight in evidence(statements, f"orders {ability}").items()
+            for statement, weight in evidence(said, f"orders {ability}").items()
             if _holds(statement, tools) and not _is_done_otherwise(statement, ability, tools)
         }
         if not (order := convincing(orders, len(statements))):
@@ -80,7 +85,9 @@ def _named(statement: Statement, tools: Toolset) -> list[Missing]:
     found = list(missing_tools(words, tools))
     if found and statement.forbidding_lead:
         return []
-    if statement.kind == "item" and any(_OWN_TOOLS.match(g.text) for g in statement.governors[-2:]):
+    if statement.kind == "item" and any(
+        _OWN_TOOLS.match(g.written) for g in statement.governors[-2:]
+    ):
         found += filter(None, [listed_tool(words, tools)])
     elif found and statement.force is None and statement.reading.odds("rule") < -2:
         return []  # It only describes.
@@ -88,8 +95,8 @@ def _named(statement: Statement, tools: Toolset) -> list[Missing]:
 
 
 def _plainness(statement: Statement, ability: str) -> float:
-    """Discount an order that names no path or address: it may be advice, or about the code."""
-    is_plain = re.search(_PLAIN_SIGNS.get(ability, ""), statement.text)
+    """Discount an order that names no path: it may be advice, or about the code."""
+    is_plain = ability not in ("read", "write") or re.search(r"\w[./]\w|/`", statement.text)
     return 1 if is_plain else 0.75
 
 

@@ -14,7 +14,7 @@ from eidos.phrasing import closest, did_you_mean
 from eidos.project.documents import Document
 from eidos.project.references.inventory import Inventory
 from eidos.project.references.tasks import LOCK_FILES, RUNNERS, SCRIPTS, TaskRunner
-from eidos.workspace.lint.paths.origin import STAND_IN, Origin
+from eidos.workspace.lint.paths.origin import STAND_IN, Origin, origin_of
 from eidos.workspace.lint.prose.mentions import is_taken_for_granted
 from eidos.workspace.lint.rule import Findings, Rule
 
@@ -31,7 +31,7 @@ _INSTALLS = ("install", "ci", "sync", "add")
 
 def check(document: Document, around: Inventory) -> Findings:
     """Report each stale name once, and each wrong package manager once."""
-    origin = Origin(document, around)
+    origin = origin_of(document, around)
     if not (around.is_home_of(document.path) and origin.is_about_this_project):
         return
     commands = [c for c in document.search(_COMMAND) if not STAND_IN.search(c["name"])]
