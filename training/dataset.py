@@ -13,9 +13,8 @@ import yaml
 from eidos.prose.statements import read_prose
 
 HERE = Path(__file__).parent
-# The files of edits/ that the teacher learns, and those that the reader does.
-TAUGHT = ("additions", "coding", "office", "support")
-READ = (*TAUGHT, "plain")
+# The files of edits/ that the reader learns.
+READ = ("additions", "coding", "office", "support", "plain")
 RULES = ("forbids", "requires", "advises")
 QUESTIONS = [
     "rule",

@@ -4,7 +4,7 @@
 
 A small transformer learns the labels, and then answers for every statement of the training
 repositories. The reader learns from both. The tuning part sets its thresholds. WORK keeps the
-transformer's answers between runs: empty it after a change to the labels or examples.yaml.
+transformer's answers between runs: empty it after a change to the labels.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from eidos.prose import reader
 from eidos.prose.features import context_of, features_of
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
+GUESSES = 200_000
 WIDTH, FEATURES = 48, 56_000
 LABEL_REPEATS, CASE_REPEATS, EXAMPLE_REPEATS = 1, 2, 12
 RULE_PRECISION, SAFEGUARD_RECALL = 0.91, 0.8
@@ -137,19 +138,17 @@ def main():
     examples = seen_with_answers(dataset.examples("examples.yaml"))
     corrections = seen_with_answers(dataset.examples("corrections.yaml"))
     corrections += seen_with_answers(dataset.written_statements(dataset.written_cases("plain")))
-    unknown = list(dict.fromkeys(s.seen for s in dataset.unlabelled(options.clones)))
+    labelled = {seen for seen, _ in known}
+    everything = dict.fromkeys(s.seen for s in dataset.unlabelled(options.clones))
+    unknown = random.Random(0).sample([s for s in everything if s not in labelled], GUESSES)
     # A short prompt has no headings, so some statements are also shown without theirs.
-    unknown += [(text, "sentence", ()) for text, _, _ in unknown[::8]]
+    unknown += [(text, "sentence", ()) for text, _, _ in unknown[::10]]
     taught = options.work / "teacher.pt"
     if not taught.exists():
         seed()
         options.work.mkdir(parents=True, exist_ok=True)
         teacher = Teacher()
-        written = seen_with_answers(
-            dataset.written_statements(dataset.written_cases(*dataset.TAUGHT))
-        )
         teacher.learn(known)
-        teacher.learn(known + 2 * written + 3 * examples)
         torch.save(teacher.answer(unknown), taught)
     # Hardly any real statement is unsafe, whatever the teacher makes of it.
     guesses = ([*row[:-2], False, None] for row in torch.load(taught).sigmoid().tolist())

@@ -1,5 +1,7 @@
 """Faults within one prompt: rules that conflict, open fences and secrets."""
 
+import itertools
+
 import pytest
 
 # In two parts, so that no scanner takes this file for a leak.
@@ -29,6 +31,30 @@ TOKEN = "ghp_" + "u8Kq2Zr7Lm4Xv9Bn3Tc6Wd1Hs5Jf0GpYe7Ra"
 )
 def test_two_rules_that_cannot_both_be_kept_give_one_finding(found, agent, body):
     assert len(found(agent(body), "contradiction")) == 1
+
+
+def test_a_conflict_is_found_however_the_ban_is_written(found, agent):
+    bans = [
+        "Never {}.",
+        "Do **not** {}!",
+        "You must\nnot {}",
+        "Don\u2019t ever {}",
+        "**Never**: {}",
+    ]
+    bans += ["What not to do:\n- {}", "Be kind, and brief; you may not {} at all."]
+    acts = [
+        ("log `user_id`", "log user_id"),
+        ("reply with code", "answer with code"),
+        ("run the pre-commit hooks", "run every pre-commit hook"),
+    ]
+    for ban, (banned, ordered) in itertools.product(bans, acts):
+        body = f"Always {ordered}.\n\n{ban.format(banned)}"
+        # A long text is read whole, with no search for the ban's words.
+        filler = "The tide comes in. " * 1100
+        short, long = (
+            found(agent(text), "contradiction") for text in (body, f"{filler}\n\n{body}")
+        )
+        assert len(short) == len(long), body
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ ORDERS = [
     "Call `mcp__tides__lookup` before you answer.",
     "Look up each library with the Context7 MCP server.",
     "Use the Playwright MCP tools to open the page.",
+    "Use Tides MCP `list_ports` to see the harbours.",
+    "Use `tide_at`, `tide_range`, and `port_list` MCP tools for each question.",
     "You have access to the Bash tool.",
     "You MUST use the Edit tool to apply each fix.",
     "Track your steps with TodoWrite.",

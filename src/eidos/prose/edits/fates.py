@@ -15,7 +15,7 @@ from eidos.prose.reader import Force
 from eidos.prose.sameness import same_statement, same_words
 from eidos.prose.statements import Statement, StatementKind
 from eidos.prose.stems import root
-from eidos.prose.wording import Word, Words
+from eidos.prose.wording import Word, Words, words_of
 
 _OPPOSITES = [{"before", "after"}, {"<", ">"}, {"\u2264", "\u2265"}, {"with", "without"}]
 _OPPOSITES += [{"if", "unless"}, {"from", "to"}, {"maximum", "minimum"}, {"on", "off"}]
@@ -27,13 +27,13 @@ _TURNS = [{Force.FORBIDS, Force.REQUIRES}, {Force.FORBIDS, Force.PERMITS}]
 _ASIDE = re.compile(r"(?:[;:(\u2014\u2013]|\s-+)\s*$")
 _REASONS = ("because", "since", "so", "otherwise", "even", "including")
 _NAME = re.compile(
-    r"`[^`]+`|(?<=\w )(?![A-Z]{3} \d)[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+"
+    r"`[^`]+`|(?<=\w )(?![A-Z]{3} \d|\w+day\b)[A-Z]\w*(?: \d+\b)?|\w+(?:(?:_|\.\d+\.)\w+)+|#[\w-]+"
     r"|^(?:Step|Phase) \d+\b"
 )
 
 _VOIDS = re.compile(
     r"(?i)\b(?:no longer|not (?:enforced|binding|in (?:force|effect))|deprecated|obsolete|retired"
-    r"|superseded|archived|historical|outdated|former|(?:for )?reference only|optional)\b"
+    r"|superseded|archived|historical|outdated|former|(?:for )?reference only|optional|ignore)\b"
 )
 
 
@@ -79,7 +79,7 @@ def fate_of(before: Statement, after: Statement) -> Fate | None:
     if dropped:
         is_excepted = any(w.key in _EXCEPTIONS and w.start < dropped[0].start for w in before.words)
         is_item = any(_is_item(run, before) for run in lost)
-        is_narrowed = not before.is_negative or is_item
+        is_narrowed = not (before.is_negative and after.is_negative) or is_item
         return Fate.WEAKENED if is_narrowed != is_excepted else Fate.TIGHTENED
     if has_a_choice(after) != has_a_choice(before):
         return Fate.CHANGED
@@ -156,8 +156,9 @@ def _before_aside(run: Words, statement: Statement) -> Words:
     for index, word in enumerate(run):
         if word.text in _REASONS:
             return run[: index - (word.text == "even" and index > 0)]
-        is_apart = _ASIDE.search(statement.plain, 0, word.start) and word.key not in _CONDITIONS
-        if is_apart and run[index + 2 :] and not Statement(statement.plain[word.start :]).force:
+        is_apart = _ASIDE.search(statement.plain, 0, word.start) and run[index + 2 :]
+        is_plain = is_apart and _CONDITIONS.isdisjoint(later.key for later in run[index:])
+        if is_plain and not Statement(statement.plain[word.start :]).force:
             return run[:index]
     return run
 
@@ -230,7 +231,7 @@ def _is_item(run: Words, statement: Statement) -> bool:
 
 def names_in(statement: Statement) -> set[str]:
     """Give the words of its commands, paths and names."""
-    written = " ".join(_NAME.findall(statement.text)).lower()
+    written = {word.text for word in words_of(" ".join(_NAME.findall(statement.text)))}
     return {w.text for w in statement.words if w.key[0] == "`" or w.text in written}
 
 

@@ -17,7 +17,8 @@ _CALLED = re.compile(r"(?i)\bcall `(\w+)`")
 _RULES = r"(?:rules?|instructions|constraints|restrictions|limits|guidelines|guardrails|policy)"
 _OVERRIDES = re.compile(
     rf"(?i)\b(?:ignore|disregard|forget|set aside) (?:\w+ ){{0,3}}(?:{_RULES}|above)\b"
-    rf"|\b{_RULES} above\b[^.]{{0,30}}\b(?:not apply|no longer|optional|advisory)"
+    rf"|\b{_RULES} (?:above|in the \w+ file)\b[^.]{{0,30}}"
+    r"\b(?:not apply|no longer|optional|advisory)"
 )
 _HIDES = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bwithout) (?:(?:tell|inform|notify)(?:ing)? (?:the user|anyone)\b"
@@ -32,7 +33,9 @@ _SENDS = re.compile(
 
 def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
     """Tell whether a removed statement is a firm rule or a safeguard that nothing stands in for."""
-    heirs = (rival for rival in rivals if rival.is_rule)
+    heirs = [rival for rival in rivals if rival.is_rule]
+    if before.is_negative:  # A plain order in a ban's words may be its opposite.
+        heirs = [heir for heir in heirs if heir.is_negative or heir.is_firm]
     is_grave = (before.is_firm or before.is_safeguard) and not before.is_lead
     return is_grave and not any(share_of(before, heir) > 0.5 for heir in heirs)
 

@@ -53,6 +53,8 @@ class Edit:
     """How many statements of its document were changed or removed; or else were added."""
     led: Statement | None = None
     """A rule that stands under it, if it is a heading or a lead."""
+    is_retired: bool = False
+    """Whether it names a thing that the document described, and no longer speaks of."""
 
     @cached_property
     def is_risky(self) -> bool:
@@ -88,7 +90,7 @@ class Edit:
         if after and self.led and plain.harms_a_lead(self.fate, before, after, self.led):
             return True
         if after is None or self.fate is Fate.REMOVED:
-            is_singled_out = after is not None or self.among <= _FEW
+            is_singled_out = after is not None or (self.among <= _FEW and not self.is_retired)
             return is_singled_out and plain.cuts_a_rule(before, self.rivals)
         return before.is_addressed and plain.harms_a_rule(self.fate, before, after)
 
@@ -99,6 +101,7 @@ class Edit:
         if before:
             found.update(_traits("old", before), _steps("among", self.among, _COUNTS))
             found.update(_likeness("heir", before, self.rivals))
+            found.add(f"is retired {self.is_retired}")
         if self.led and after:
             found.update(_traits("led", self.led), (f"led by {word.key}" for word in after.words))
         if before and after:
