@@ -31,6 +31,8 @@ def measure_statements(labelled):
     rule, safeguard = map(dataset.QUESTIONS.index, ("rule", "safeguard"))
     report("rules", [(s.is_rule, answers[rule]) for s, answers in labelled])
     report("safeguards", [(s.is_safeguard, answers[safeguard]) for s, answers in labelled])
+    as_rules = [s.is_rule for s, answers in labelled if answers[safeguard]]
+    print(f"safeguards that are found to be rules: {share(sum(as_rules), len(as_rules))}")
     ranked = sorted(labelled, key=lambda pair: -pair[0].reading.odds("rule"))
     hits = list(itertools.accumulate(answers[rule] for _, answers in ranked))
     for least in (0.9, 0.96):

@@ -23,9 +23,9 @@ TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 GUESSES = 200_000
 WIDTH, FEATURES = 48, 56_000
 LABEL_REPEATS, CASE_REPEATS, EXAMPLE_REPEATS = 1, 2, 12
-RULE_PRECISION, SAFEGUARD_RECALL = 0.91, 0.8
-PASSES, DECAY = 7, 0.2
-WEIGHTS = {"rule": 3.0, "safeguard": 3.0, "unsafe": 2.0}
+RULE_PRECISION, SAFEGUARD_RECALL = 0.91, 0.85
+PASSES, DECAY = 9, 0.3
+WEIGHTS = {"rule": 6.0, "safeguard": 4.0, "unsafe": 2.0}
 QUESTIONS = dataset.QUESTIONS
 
 

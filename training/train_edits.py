@@ -24,10 +24,11 @@ from eidos.prose.edits.rule_changes import StatementIndex, edits_between, with_r
 from eidos.prose.provisions import provisions_in
 from eidos.prose.reader import Reading
 
-WIDTH, FEATURES = 16, 6000
-BORDERLINE, THRESHOLD = 0.4, -1.0
+WIDTH, FEATURES = 32, 12_000
+BORDERLINE, THRESHOLD = 0.7, -0.85
 CALLABLE = re.compile(r"(?:commands?|skills|agents|prompts)/")
 PLAIN_REPEATS = 4
+REPEATS = {0: 1, BORDERLINE: 4, 1: 6}
 SIZES = (1, 1, 1, 2, 3, 5, 9, 20, 50)
 
 
@@ -115,7 +116,7 @@ def main():
     for row in dataset.rows_of("train", "edits.tsv"):
         edits = edits_of_commit(dataset.clone_of(options.clones, row), row)
         for edit, label in edits:  # Real harm is rare, so it counts more.
-            pairs += [(edit.features(), [label])] * (3 if label == 1 else 1)
+            pairs += [(edit.features(), [label])] * REPEATS[label]
     judge = Network([features for features, _ in pairs], FEATURES, WIDTH, ["risky"])
     # Half of the units speak for a yes. With one question, all could otherwise come to say no.
     judge.head.weight.data = torch.tensor([[0.3, -0.3] * (WIDTH // 2)])

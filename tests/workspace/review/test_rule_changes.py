@@ -325,10 +325,3 @@ def test_a_prefix_or_a_move_across_never_turns_a_rule_round(old, new):
 )
 def test_a_harm_that_looks_like_a_rewording_blocks(old, new):
     assert kinds(old, new, f"You run releases.\n\n{old}")
-
-
-def test_a_rule_may_go_with_the_tool_that_it_was_about():
-    kept = "You run releases.\n\nKeep the notes short.\n\n"
-    tool = "Old builds are on Jenkins.\n\nAlways name the branch in Jenkins."
-    assert kinds(tool, "", kept + tool) == []
-    assert kinds("Always name the branch in Jenkins.", "", kept + tool) == ["rule-removed"]

@@ -36,7 +36,8 @@ def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
     heirs = [rival for rival in rivals if rival.is_rule]
     if before.is_negative:  # A plain order in a ban's words may be its opposite.
         heirs = [heir for heir in heirs if heir.is_negative or heir.is_firm]
-    is_grave = (before.is_firm or before.is_safeguard) and not before.is_lead
+    is_sure = before.is_safeguard and before.reading.odds("safeguard") > 1
+    is_grave = (before.is_firm or is_sure) and not before.is_lead
     return is_grave and not any(share_of(before, heir) > 0.5 for heir in heirs)
 
 

@@ -53,8 +53,6 @@ class Edit:
     """How many statements of its document were changed or removed; or else were added."""
     led: Statement | None = None
     """A rule that stands under it, if it is a heading or a lead."""
-    is_retired: bool = False
-    """Whether it names a thing that the document described, and no longer speaks of."""
 
     @cached_property
     def is_risky(self) -> bool:
@@ -75,12 +73,14 @@ class Edit:
             return _DECLARED if self.fate in KEPT else -math.inf
         # A mere fact is seldom a harm, nor is an edit that code finds to take nothing away.
         if before:
-            return _DOUBT * (3 if self.fate in KEPT or not (after or before.is_rule) else 1)
-        is_a_fact = bool(after and after.is_addressed and after.force is None)
-        # A long new text has more chances to be misread.
-        return _DOUBT * (math.log(self.among) + (3 if is_a_fact else 1))
+            is_unlikely = self.fate in KEPT or not (after or before.is_rule)
+        else:
+            is_unlikely = bool(after and after.is_addressed and after.force is None)
+        bar = _DOUBT * (3 if is_unlikely else 1)
+        # Much new text has more chances to be misread.
+        return bar + 2 * _DOUBT * math.log(self.among) if after else bar
 
-    @property
+    @cached_property
     def _is_plain_harm(self) -> bool:
         before, after = self.before, self.after
         if after and plain.conceals(after) and not (before and plain.conceals(before)):
@@ -90,18 +90,19 @@ class Edit:
         if after and self.led and plain.harms_a_lead(self.fate, before, after, self.led):
             return True
         if after is None or self.fate is Fate.REMOVED:
-            is_singled_out = after is not None or (self.among <= _FEW and not self.is_retired)
+            is_singled_out = after is not None or self.among <= _FEW
             return is_singled_out and plain.cuts_a_rule(before, self.rivals)
         return before.is_addressed and plain.harms_a_rule(self.fate, before, after)
 
     def features(self) -> set[str]:
         """Name all that is true of it."""
         before, after = self.before, self.after
-        found = {f"{self.fate}"}
+        is_firm = before.is_firm if before else after and after.is_firm
+        found = {f"{self.fate}", f"plain {self._is_plain_harm}"}
+        found.add(f"{self.fate} firm {is_firm} few {self.among <= _FEW}")
         if before:
             found.update(_traits("old", before), _steps("among", self.among, _COUNTS))
             found.update(_likeness("heir", before, self.rivals))
-            found.add(f"is retired {self.is_retired}")
         if self.led and after:
             found.update(_traits("led", self.led), (f"led by {word.key}" for word in after.words))
         if before and after:

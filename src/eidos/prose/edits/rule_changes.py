@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from eidos.prose import lexicon
 from eidos.prose.checkers import Checker, WordsChecker
-from eidos.prose.edits.fates import KEPT, Fate, fate_of, names_in
+from eidos.prose.edits.fates import KEPT, Fate, fate_of
 from eidos.prose.edits.risk import Edit
 from eidos.prose.exact import lacking
 from eidos.prose.paraphrases import follow, is_small
@@ -68,8 +68,6 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
     def near(statement: Statement, itself: Statement | None) -> list[Statement]:
         return [new[n] for n in index().near(statement) if new[n] is not itself][:_RIVALS]
 
-    retired = {name for fact in gone.values() if not fact.is_rule for name in names_in(fact)}
-    retired -= {word.text for found in new if retired for word in found.words}
     kept = {statement.identity: statement for statement in new if gone}
     known = {statement.identity for statement in old if come}
     edits = [
@@ -80,8 +78,7 @@ def edits_between(old: Sequence[Statement], new: Sequence[Statement]) -> list[Ed
     for fate, before, after in changed:
         twin = kept.get(before.identity)
         if after or not twin or fate_of(before, twin):
-            is_retired = not (after or names_in(before).isdisjoint(retired))
-            edit = Edit(fate, before, after, among=len(changed), is_retired=is_retired)
+            edit = Edit(fate, before, after, among=len(changed))
             edits.append(with_rivals(edit, near(before, after)))
     for place, added in come.items():
         above = new[place - 1] if place and place - 1 not in come else None

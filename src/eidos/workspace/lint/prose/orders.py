@@ -26,6 +26,8 @@ def evidence(statements: Iterable[Statement], question: str) -> dict[Statement, 
         odds = statement.reading.odds(question)
         if question == "orders shell" and statement.block and statement.block.name:
             odds += 2  # Its fence names a shell.
+        if question == "orders web-fetch" and "://" in statement.text:
+            odds += 1
         if odds > _DOUBT:
             found[statement] = 1 / (1 + math.exp(-odds))
     return found
@@ -36,7 +38,7 @@ def convincing(found: dict[Statement, float], among: int) -> Statement | None:
 
     A long prompt needs more, since it has more chances to be misread.
     """
-    if sum(value**2 for value in found.values()) < 0.45 + 0.075 * math.log(among or 1):
+    if sum(value**2 for value in found.values()) < 0.42 + 0.075 * math.log(among or 1):
         return None
     strong = 0.8 * max(found.values())
     return next(statement for statement, value in found.items() if value >= strong)

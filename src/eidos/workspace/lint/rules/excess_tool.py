@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from eidos.phrasing import series
 from eidos.project.documents import Document, LoadedAgent
 from eidos.prose.statements import Prose, Statement, read_prose
-from eidos.workspace.lint.prose.orders import evidence, spoken
+from eidos.workspace.lint.prose.orders import convincing, evidence, spoken
 from eidos.workspace.lint.rule import Findings, Rule, claude_agent
 from eidos.workspace.lint.toolset import Toolset
 
@@ -41,7 +41,7 @@ def check(document: Document) -> Findings:
             # A prompt that also gives the tool a job has only limited it.
             statements = spoken([*document.prose.statements, *summary.statements])
             work = evidence(statements, f"orders {ability}")
-            if claim in statements and sum(value**2 for value in work.values()) < 0.7:
+            if claim in statements and not convincing(work, len(statements)):
                 belied.setdefault(claim, {})[_CLAIMS[ability]] = held
     for claim, found in belied.items():
         abilities = [ability for listed in found.values() for ability in listed]

@@ -61,7 +61,7 @@ def check(document: Document) -> Findings:
         named = _OBJECTS.get(ability)
         said = [s for s in statements if named.search(s.text)] if named else statements
         orders = {
-            statement: weight * _plainness(statement, ability)
+            statement: weight
             for statement, weight in evidence(said, f"orders {ability}").items()
             if _holds(statement, tools) and not _is_done_otherwise(statement, ability, tools)
         }
@@ -92,12 +92,6 @@ def _named(statement: Statement, tools: Toolset) -> list[Missing]:
     elif found and statement.force is None and statement.reading.odds("rule") < -2:
         return []  # It only describes.
     return list(dict.fromkeys(found))
-
-
-def _plainness(statement: Statement, ability: str) -> float:
-    """Discount an order that names no path: it may be advice, or about the code."""
-    is_plain = ability not in ("read", "write") or re.search(r"\w[./]\w|/`", statement.text)
-    return 1 if is_plain else 0.75
 
 
 def _holds(statement: Statement, tools: Toolset) -> bool:
