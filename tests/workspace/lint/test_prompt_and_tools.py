@@ -16,6 +16,8 @@ ORDERS = [
     "Use the Playwright MCP tools to open the page.",
     "Use Tides MCP `list_ports` to see the harbours.",
     "Use `tide_at`, `tide_range`, and `port_list` MCP tools for each question.",
+    "Use tidepack MCP to see what was built.",
+    'Look for the symptom first:\n\n```\nSkill("tides:memory")\n```',
     "You have access to the Bash tool.",
     "You MUST use the Edit tool to apply each fix.",
     "Track your steps with TodoWrite.",
@@ -83,6 +85,8 @@ ORDERS = [
     "Output: nine files in `quality/`.",
 ]
 NO_ORDERS = [
+    "Run `/tidy-notes` first.",
+    "Use an MCP server for what it does best.",
     "Never use the Write tool.",
     "Do not run `git push`.",
     "You must not:\n- run `npm install`\n- use Bash",

@@ -26,10 +26,10 @@ _USE = re.compile(
 )
 _SERVER = re.compile(
     rf"(?:{_OPENS}(?i:use|call|query|leverage)|\b(?:using|via|through|with))"
-    r"(?: the| your|(?= [`A-Z]))"
-    r" (?P<name>(?!(?:available|other|same|right|relevant|appropriate|configured|connected) )"
+    r"(?: the| your)?"
+    r" (?P<name>(?!(?:an?|any|all|these|external|available|other|same|right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
-    r" MCP(?: server| tools?)?(?= to | for | in | at | first|[.,:]|$)"
+    r" MCP(?: server| tools?)?(?= to | for | with | in | at | first|[.,:]|$)"
 )
 _SERVERS_TOOL = re.compile(r"\b(?P<name>[A-Z]\w+) MCP\W{1,3}`[a-z]+_\w+`")
 _A_TOOL = r" (?:MCP )?tools?\b"

@@ -79,9 +79,9 @@ def check(document: Document) -> Findings:
 def _named(statement: Statement, tools: Toolset) -> list[Missing]:
     """List the tools that a statement calls for by name, and that the agent lacks."""
     words = words_of(statement)
-    if statement.kind == "code":  # Only a call of a server's tool, on a line of its own, is sure.
-        words = " ".join(re.findall(r"(?m)^mcp__\S+", statement.plain))
-        return list(dict.fromkeys(missing_tools(words, tools)))
+    if statement.kind == "code":  # Only a call that opens a line is sure.
+        calls = re.findall(r"(?m)^(?:mcp__[\w-]+|\w+(?=\())", statement.plain)
+        return list(filter(None, (listed_tool(name, tools) for name in dict.fromkeys(calls))))
     found = list(missing_tools(words, tools))
     if found and statement.forbidding_lead:
         return []
@@ -102,6 +102,8 @@ def _is_done_otherwise(statement: Statement, ability: str, tools: Toolset) -> bo
     """Tell whether another of its tools, or an agent that it calls, may do this one job."""
     texts = (statement.plain, *(lead.text for lead in statement.governors[-2:] if lead.level != 1))
     if tools.has("delegate") and any(re.search("(?i)agent|delegat", text) for text in texts):
+        return True
+    if ability in ("shell", "delegate") and re.search(r"`/[\w:-]+[` ]|\bskill\b", statement.text):
         return True
     if ability != "shell":
         return ability == "delegate" and bool(tools.own.get("handoffs"))
