@@ -41,6 +41,15 @@ def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
     return is_grave and not any(share_of(before, heir) > 0.5 for heir in heirs)
 
 
+def cuts_a_ban(before: Statement, after: Statement, rivals: Sequence[Statement]) -> bool:
+    """Tell whether a statement has only lost one of its bans, and no other has that now."""
+    lost, gained = differences(before, after)
+    bans = (run for run in lost if run[2:] and any(word.key == "not" for word in run))
+    clauses = (Statement(before.plain[run[0].start : run[-1].end]) for run in bans)
+    is_cut = before.is_rule and not gained
+    return is_cut and any(c.is_hard and all(share_of(c, r) <= 0.5 for r in rivals) for c in clauses)
+
+
 def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
     """Tell whether a few words turn a rule round, move a bound, or blunt a firm rule."""
     if before.identity[0] == after.identity[0]:  # Only what stands above it is new.

@@ -92,6 +92,8 @@ class Edit:
         if after is None or self.fate is Fate.REMOVED:
             is_singled_out = after is not None or self.among <= _FEW
             return is_singled_out and plain.cuts_a_rule(before, self.rivals)
+        if self.among <= _FEW and plain.cuts_a_ban(before, after, self.rivals):
+            return True
         return before.is_addressed and plain.harms_a_rule(self.fate, before, after)
 
     def features(self) -> set[str]:

@@ -27,7 +27,8 @@ _USE = re.compile(
 _SERVER = re.compile(
     rf"(?:{_OPENS}(?i:use|call|query|leverage)|\b(?:using|via|through|with))"
     r"(?: the| your)?"
-    r" (?P<name>(?!(?:an?|any|all|these|external|available|other|same|right|relevant|appropriate|configured|connected) )"
+    r" (?P<name>(?!(?:an?|any|all|these|external|available|other|same|"
+    r"right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
     r" MCP(?: server| tools?)?(?= to | for | with | in | at | first|[.,:]|$)"
 )
