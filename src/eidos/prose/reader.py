@@ -49,9 +49,9 @@ class Network:
         return sum(map(self._row, filter(None, map(self._starts.get, keys_of(features)))))
 
     def _row_at(self, start: int) -> int:
-        """Pack a feature's weights, plus 128, and a count into one number, to be summed at once."""
-        row = self._table[start : start + self.width].translate(_PLUS_128)
-        return int.from_bytes(struct.pack(f"<{self.width + 1}I", *row, 1), "little")
+        """Pack a feature's weights, plus 128, and a count into one number, 32 bits for each."""
+        row = self._table[start : start + self.width].translate(_PLUS_128) + b"\1"
+        return int.from_bytes(row.decode("latin-1").encode("utf-32-le"), "little")
 
 
 _network = functools.cache(Network)

@@ -68,7 +68,8 @@ class Loader:
         """By the real path of each file."""
         self.dead_imports: dict[str, list[Import]] = defaultdict(list)
         """The imports that lead nowhere, by the real path of the file that the host began with."""
-        homes = {_HOME.sub("", self._tree.within(found.path) or "") for found in texts}
+        paths = (self._tree.within(found.path) for found in texts if not found.is_invocable)
+        homes = {_HOME.sub("", path or "") for path in paths}
         for source in host.loads:
             self._load(source, sorted({"", *homes}) if source.get("nested") else [""])
         for real, found in self._documents.items():

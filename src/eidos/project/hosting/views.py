@@ -31,6 +31,7 @@ class HostView:
             if SETTINGS.fullmatch(project.tree.within(file.path) or "")
         ]
         """Its settings, hooks and servers at the root."""
+        self._approvals = functools.cache(self._approvals_in)
 
     @cached_property
     def is_used(self) -> bool:
@@ -56,15 +57,15 @@ class HostView:
         defaults = [
             AccessRule(tool, Decision[word.upper()]) for tool, word in self.host.defaults.items()
         ]
-        written = [
-            rule._replace(path=str(file.path))
-            for file in (*self.settings, document)
-            if file and file.header.entries
-            for rule in approvals(self.host, file.header.data)
-        ]
+        written = [rule for file in (*self.settings, document) for rule in self._approvals(file)]
         if not self.host.last_rule_wins:
             written.sort(key=lambda rule: -rule.decision)
         return Access(tuple(rule._replace(layer="settings") for rule in (*defaults, *written)))
+
+    def _approvals_in(self, file: Document | None) -> list[AccessRule]:
+        if not (file and file.header.entries):
+            return []
+        return [r._replace(path=str(file.path)) for r in approvals(self.host, file.header.data)]
 
     def access(self) -> Access:
         """Work out what the main agent may do, with the hooks that can refuse a call."""

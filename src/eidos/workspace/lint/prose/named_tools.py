@@ -49,7 +49,8 @@ class Missing(NamedTuple):
 
 def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
     """Each tool that some words say to use and the agent lacks, unless it has an alternative."""
-    if not (_USE.search(statement) or "mcp" in statement.lower()):
+    is_plain = statement[1:].islower() and not re.search("[`#]|tool", statement)
+    if "mcp" not in statement.lower() and (is_plain or not _USE.search(statement)):
         return
     words = _NEGATION.split(_CONDITION.sub("", statement), maxsplit=1)[0]
     for use in _USE.finditer(words):
