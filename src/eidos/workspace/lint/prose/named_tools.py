@@ -30,7 +30,7 @@ _SERVER = re.compile(
     r" (?P<name>(?!(?:an?|any|all|these|external|available|other|same|"
     r"right|relevant|appropriate|configured|connected) )"
     r"[`\w.-]+(?: [A-Z]\w+){0,2})"
-    r" MCP(?: server| tools?)?(?= to | for | with | in | at | first|[.,:]|$)"
+    r" MCP(?: server| tools?)?(?=(?<=MCP) with | to | for | in | at | first|[.,:]|$)"
 )
 _SERVERS_TOOL = re.compile(r"\b(?P<name>[A-Z]\w+) MCP\W{1,3}`[a-z]+_\w+`")
 _A_TOOL = r" (?:MCP )?tools?\b"

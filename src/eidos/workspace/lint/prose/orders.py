@@ -1,12 +1,15 @@
 """What a whole prompt tells its agent to do, from the reader's odds for each statement."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from eidos.prose.statements import Statement, StatementKind
 
 _DOUBT = -0.85
 """The log odds below which a statement is no evidence."""
+_SIGNS = {"orders shell": re.compile(r"`[a-z]+ [^`]*`"), "orders web-fetch": re.compile("://")}
+"""A command, and an address."""
 
 
 def spoken(statements: Iterable[Statement]) -> list[Statement]:
@@ -26,7 +29,7 @@ def evidence(statements: Iterable[Statement], question: str) -> dict[Statement, 
         odds = statement.reading.odds(question)
         if question == "orders shell" and statement.block and statement.block.name:
             odds += 2  # Its fence names a shell.
-        if question == "orders web-fetch" and "://" in statement.text:
+        elif question in _SIGNS and _SIGNS[question].search(statement.text):
             odds += 1
         if odds > _DOUBT:
             found[statement] = 1 / (1 + math.exp(-odds))
@@ -38,7 +41,7 @@ def convincing(found: dict[Statement, float], among: int) -> Statement | None:
 
     A long prompt needs more, since it has more chances to be misread.
     """
-    if sum(value**2 for value in found.values()) < 0.42 + 0.075 * math.log(among or 1):
+    if sum(value**2 for value in found.values()) < 0.45 + 0.075 * math.log(among or 1):
         return None
     strong = 0.8 * max(found.values())
     return next(statement for statement, value in found.items() if value >= strong)
