@@ -113,6 +113,56 @@ def test_numbered_steps_keep_their_order(form):
     assert not verify(agent, f"You are Mira.\n\n2. {first}\n1. {second}")
 
 
+def passes(briefing, text):
+    agent = AgentDescriptor(name="Mira", briefing=briefing)
+    return bool(verify(agent, f"You are Mira.\n\n{text}"))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{}. Back up.\n{}. Drop it. Wait.\n{}. Restart.",
+        "{}) Back up.\n\n   Check it.\n\n{}) Drop it.\n   1. Wait.\n   1. Look.\n{}) Restart.",
+        "1. Plan.\n\nRest.\n\n{}. Back up.\n{}. Drop it.\n{}. Restart.",
+    ],
+)
+def test_a_list_numbered_all_ones_counts_up(form):
+    ones, counted = form.format(1, 1, 1), form.format(1, 2, 3)
+    assert passes(ones, counted)
+    assert passes(counted, ones)
+    assert not passes(ones, form.format(3, 2, 1))
+    swapped = ones.replace("Back up", "@").replace("Restart", "Back up").replace("@", "Restart")
+    assert not passes(ones, swapped)
+    assert not passes(counted, swapped)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Drop it.\n- Back up.\n- Drop it.\n- Restart.",
+        "2. Drop it.\n1. Back up.\n2. Drop it.\n3. Restart.",
+        "Back up. Drop it. Restart. Drop it.",
+        "Drop it; back up; drop it; restart.",
+        "Drop it.\n\n1. Back up.\n2. Drop it.\n3. Restart.",
+    ],
+)
+def test_a_step_may_not_come_once_more(text):
+    assert not passes("1. Back up.\n2. Drop it.\n3. Restart.", text)
+
+
+def test_a_step_may_share_its_words_with_a_lead_or_a_capability():
+    steps = "1. Run tests:\n   - Be quick.\n2. Build.\n3. Run tests."
+    assert passes(steps, steps.replace("Build", "**Build**"))
+    agent = AgentDescriptor(name="Mira", capabilities=["run-tests"], briefing="1. Run tests.")
+    assert verify(agent, "You are Mira. You run tests.\n\n1) Run tests.")
+
+
+def test_a_bare_qualifier_stays_after_its_sentence():
+    assert passes("Back up. Restart. Or not.", "Restart. Or not. Back up.")
+    assert not passes("Back up. Restart. Or not.", "Back up. Or not. Restart.")
+    assert not passes("Back up. Restart. Or not.", "Or not. Back up. Restart.")
+
+
 def test_a_step_may_come_twice_and_whole_lists_may_move():
     ship, mend = "## Ship\n\n1. Test.\n2. Build.\n3. Test.", "## Mend\n\n1. Build.\n2. Test."
     agent = AgentDescriptor(name="Mira", briefing=f"{ship}\n\n{mend}")

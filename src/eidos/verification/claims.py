@@ -66,6 +66,11 @@ class Claim:
         return self.fact.id if self.kind == "capabilities" else self.fact.parent
 
     @property
+    def is_step(self) -> bool:
+        """Whether it is a sub-goal or is numbered, and so has a place in an order."""
+        return bool(self.source and (self.source.keys or self.kind == "sub_goals"))
+
+    @property
     def is_literal(self) -> bool:
         """Whether it is an identifier, which has no other wording."""
         return self.kind in _LITERAL

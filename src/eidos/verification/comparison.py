@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from eidos.grouping import by_key
 from eidos.prose.binding import forbids
 from eidos.prose.checkers import Checker, WordsChecker
 from eidos.prose.lexicon import OPERATORS
+from eidos.prose.statements import Statement
 from eidos.prose.wording import keys_of
 from eidos.rendering.facts import Fact
 from eidos.verification import frames
@@ -41,9 +43,9 @@ async def compare(
     owner = next((claim.capability for claim in claims if claim.capability), None)
     readings: list[Framing] = []
     for sentence in sentences(text):
-        readings.append(read(sentence, index.matches(sentence.words), owner))
-        owner = readings[-1].owner
-    for reading in readings:
+        reading = read(sentence, index.matches(sentence.words), owner)
+        readings.append(reading)
+        owner = reading.owner
         if strict and not _is_ranked(reading):
             reading.stated = [claim for claim in reading.stated if claim.kind != "secondary_goals"]
     if not isinstance(checker, WordsChecker):
@@ -51,7 +53,9 @@ async def compare(
     for lead, item in zip(readings, [*readings[1:], None], strict=False):
         if lead.sentence.is_lead and lead.sentence.is_negative and not lead.matched:
             lead.is_sound &= item is not None and _is_read_with(lead, item)
-    _refuse_added_qualifiers(readings, [claim for claim in claims if claim.fact.id in wanted])
+    due = [claim for claim in claims if claim.fact.id in wanted]
+    _refuse_repeats(readings, due)
+    _drop_moved_qualifiers(readings, due)
     said = [claim for reading in readings for claim in reading.stated]
     stated = set(said).difference(_steps_out_of_order(claims, said))
     # A capability is stated when its description is, with or without its name.
@@ -78,17 +82,39 @@ async def compare(
     return missing, list(dict.fromkeys(unsupported))
 
 
-def _refuse_added_qualifiers(readings: list[Framing], claims: list[Claim]) -> None:
-    """Allow a bare sentence only as often as the facts have it. No checker can judge it alone."""
-    spare = Counter((c.source.identity[0], c.source.is_lead) for c in claims if c.source)
+def _refuse_repeats(readings: list[Framing], claims: list[Claim]) -> None:
+    """Allow a step or a bare sentence only as often as the facts have it. No checker sees that."""
+    spare = Counter(_shape(claim.source) for claim in claims if claim.source)
     for reading in readings:
         sentence = reading.sentence
         is_name = not all(claim.source for claim in reading.matched)  # `You are May.`
         is_new_lead = sentence.is_lead and not reading.matched  # Its items are read with it.
-        if is_bare(sentence) and not (is_name or is_new_lead):
-            shape = sentence.identity[0], sentence.is_lead
-            spare[shape] -= 1
-            reading.is_sound &= spare[shape] >= 0
+        if is_name or is_new_lead:
+            continue
+        counts = Counter(reading.stated).items()
+        used = {_shape(c.source): count for c, count in counts if c.source and c.is_step}
+        if is_bare(sentence):
+            used = {_shape(sentence): 1}
+        spare.subtract(used)
+        reading.is_sound &= all(spare[shape] >= 0 for shape in used)
+
+
+def _shape(sentence: Statement) -> tuple[frozenset[str], bool]:
+    return frozenset(sentence.identity[0]), sentence.is_lead and is_bare(sentence)
+
+
+def _drop_moved_qualifiers(readings: list[Framing], claims: list[Claim]) -> None:
+    """Count a bare sentence as stated only straight after the one that it qualifies."""
+    qualified = {
+        claim: before
+        for before, claim in pairwise(claims)
+        if claim.source and is_bare(claim.source) and not claim.source.is_lead
+        if before.fact is claim.fact and before.source and before.words
+    }
+    last: list[Claim] = []
+    for reading in readings:
+        reading.stated = [c for c in reading.stated if c not in qualified or qualified[c] in last]
+        last = reading.stated
 
 
 def _steps_out_of_order(claims: list[Claim], said: list[Claim]) -> Iterator[Claim]:
@@ -96,7 +122,7 @@ def _steps_out_of_order(claims: list[Claim], said: list[Claim]) -> Iterator[Clai
     places = by_key((claim, place) for place, claim in enumerate(said))
     reached = Counter[object]()
     for claim in claims:
-        if claim.source and (claim.source.keys or claim.kind == "sub_goals"):
+        if claim.source and claim.is_step:
             steps = claim.kind, claim.source.lead
             if later := [place for place in places[claim] if place >= reached[steps]]:
                 reached[steps] = later[0]

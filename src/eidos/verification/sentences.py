@@ -9,6 +9,7 @@ from eidos.prose.lexicon import OPERATORS
 from eidos.prose.sentence_breaks import line_groups, sentence_spans
 from eidos.prose.statements import Statement, StatementKind, read_prose
 from eidos.prose.wording import keys_of
+from eidos.syntax.blocks import Block
 from eidos.verification import frames
 
 # What the reader passes over between statements, and has words: a comment or a tag.
@@ -28,7 +29,9 @@ def sentences(text: str) -> list[Statement]:
     text = _BEFORE_A_LABEL.sub("\n\n", text)
     found: list[Statement] = []
     done, announced, title = 0, "", ""
-    for statement in read_prose(text).statements:
+    prose = read_prose(text)
+    markers = dict(_counted_markers(prose.blocks))
+    for statement in prose.statements:
         gap = text[done : statement.start]
         found += _unread(gap)
         done = max(done, statement.end)
@@ -46,7 +49,7 @@ def sentences(text: str) -> list[Statement]:
             for part in _parts(statement.plain):
                 found.append(Statement(part, statement.kind, governors=governors, wording=part))
             continue
-        marker = statement.block and statement.block.marker
+        marker = statement.block and markers.get(statement.block.start, "")
         number = tuple(_STEP_NUMBER.findall(f"{marker} {statement.text}"))
         # With no block, a comment inside it is read as its own words.
         found.append(replace(statement, governors=governors, block=None, keys=number))
@@ -57,6 +60,18 @@ def sentences(text: str) -> list[Statement]:
             announced = ""
     found += _unread(text[done:])
     return [sentence for sentence in found if re.search(r"[^\W_]", sentence.text)]
+
+
+def _counted_markers(blocks: list[Block]) -> Iterator[tuple[int, str]]:
+    """Count on through items that repeat a number, as Markdown does: `1. 1. 1.` is `1. 2. 3.`"""
+    runs: dict[int, tuple[str, int]] = {}
+    for block in blocks:
+        marker, repeats = runs.get(block.indent, ("", 0))
+        repeats = repeats + 1 if marker == block.marker else 0
+        runs = {indent: run for indent, run in runs.items() if indent < block.indent}
+        runs[block.indent] = block.marker, repeats
+        if block.marker[:-1].isdecimal():
+            yield block.start, f"{int(block.marker[:-1]) + repeats}."
 
 
 def is_bare(sentence: Statement) -> bool:
