@@ -13,9 +13,20 @@ SCRIPT = ".eidos-guard.py"
 """The file that the hook of the guards runs."""
 
 _BEFORE_A_CALL = ("pretooluse", "beforetool")
-_OBJECTS = re.compile(r"(?s)echo .{0,300}?\bexit 1\b")
-# A script of its own may refuse too.
-_REFUSES = re.compile(r"exit [2$]|[Dd]ecision|\.(?:sh|py|[cm]?[jt]s)\b")
+_READS_THE_CALL = re.compile(r"(?i)tool_input|\$\(cat\)|(?:^|; )(?:if |! |cat \| )*grep ")
+_EXITS_ON_A_MATCH = re.compile(
+    r"""(?x)
+    (?: (?: \bgrep (?:[ ]-[\w-]+)*+ [ ] (?:'[^']*'|"[^"]*"|[^\s;&|]+)  # It is given no file.
+            (?:[ ]?(?:<<<|>)[ ]?[^\s;]+)?
+          | \bjq[ ]-e[ ]'[^']*'
+          | (?:=~|==[ ]\*) [^\]\n]{1,200}+ \]\] )
+        [ ;\n]*+ (?:&&|\|\||then)
+      | \*\) )  # A branch of a `case`.
+    [\s{]*+
+    (?: (?:echo|printf) (?:'[^']*'|"[^"]*"|>&2|[^;&|\n]){1,200}+ [;&\s]++ ){0,5}
+    exit[ ]1\b"""
+)
+_BLOCKS = re.compile(r"exit [2$]|[Dd]ecision")
 
 
 def hooked_tools(own: Own, to_neutral: Callable[[str], Iterable[str]]) -> Iterator[AccessRule]:
@@ -64,8 +75,14 @@ def dead_hooks(host: Host, own: Own) -> Faults:
             )
     for keys, command in values_at(own, "hooks.*.*.hooks.*.command"):
         is_a_guard = host.nests_hooks and str(keys[1]).lower() in _BEFORE_A_CALL
-        if is_a_guard and _OBJECTS.search(str(command)) and not _REFUSES.search(str(command)):
+        if is_a_guard and _refuses_in_vain(str(command)):
             yield keys, "exits with 1, which blocks nothing. Write `exit 2`."
+
+
+def _refuses_in_vain(command: str) -> bool:
+    """Know a command that tests the call and then exits with 1. Any other may only have failed."""
+    is_refusal = _READS_THE_CALL.search(command) and _EXITS_ON_A_MATCH.search(command)
+    return bool(is_refusal) and not _BLOCKS.search(command)
 
 
 def _matches_no_tool(matcher: str, host: Host) -> bool:
