@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from eidos.prose.statements import Statement, StatementKind, read_prose
+from eidos.prose.statements import CORRECTIONS, Statement, StatementKind, read_prose
 from eidos.prose.wording import words_of
 from eidos.syntax.blocks import BlockKind
 from eidos.syntax.places import PlacedText
@@ -18,6 +18,7 @@ _BANS_CODE = re.compile(
     r"(?i)\W*(?:you (?:must|should|may) )?(?:never|not|do not|don.t) (?:run|use|call|execute)"
     r"(?: (?:any of )?(?:this|these|the following)(?: \w+)?)?:"
 )
+_CORRECTION = re.compile(rf"<!--\s*eidos:\s*(?:{'|'.join(CORRECTIONS)})\s*-->")
 _STRAY_TAG = re.compile(r"</?[\w-]+>")
 
 
@@ -33,7 +34,7 @@ def provisions_in(text: PlacedText | str) -> list[Statement]:
             wording=" ".join(block.content[4:-3].split()),
         )
         for block in prose.blocks
-        if block.kind is BlockKind.COMMENT
+        if block.kind is BlockKind.COMMENT and not _CORRECTION.fullmatch(block.content)
     )
     return list(provisions((*prose.statements, *comments)))
 

@@ -75,7 +75,8 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
         is_bound = any(word.key in lexicon.BOUNDS for word in (*lost, *gained))
         is_twice = is_bound and len(lost) + len(gained) > 2
         has_a_new_cell = before.plain.count(" | ") < after.plain.count(" | ")
-        return before.is_rule and not (went or is_twice or has_a_new_cell)
+        is_doubtful = is_twice or has_a_new_cell or (went and not before.is_safeguard)
+        return before.is_rule and not is_doubtful
     if amounts(before) - amounts(after):
         return bool(amounts(after) - amounts(before)) and _is_a_quota(before)
     if went and came and _is_turned(went[0].text, came[0].text):
