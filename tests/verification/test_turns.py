@@ -178,3 +178,10 @@ def test_sub_goals_keep_their_order_within_a_sentence(checker, second):
     text = f"{render(agent).content}\n\nYour current goal is to migrate. First {{}}, then {{}}."
     assert verify(agent, text.format("back up the data", second), task, checker=checker)
     assert not verify(agent, text.format(second, "back up the data"), task, checker=checker)
+
+
+def test_a_render_with_a_blank_step_in_its_template_passes():
+    agent = AgentDescriptor(
+        name="A", briefing="Report so:\n\n```\n1. [The first fault]\n2. [...]\n```"
+    )
+    assert verify(agent, render(agent).content)

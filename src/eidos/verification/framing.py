@@ -156,6 +156,8 @@ def _is_mention(match: ClaimMatch, words: Words) -> bool:
 
 def _is_filler(sentence: Statement) -> bool:
     """Tell whether words that state no claim only introduce some. `Follow any rule` says more."""
+    if not sentence.words:  # As `2. ...` in a template.
+        return True
     keys = _keys(sentence.words)
     if sentence.is_lead and not keys & frames.NOUNS - {"capability"}:
         keys -= {"not", "avoid"}  # Its items are read with it.
