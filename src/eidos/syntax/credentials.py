@@ -47,11 +47,16 @@ _PRIVATE_KEY = (
 )
 _URL_PASSWORD = r"://[^\s/:@]{0,200}:([^\s/@]{1,500})@"
 _URL_KEY = r"[?&]key=([\w-]{16,500})"
+# A step through one command's arguments: a quoted text, a continued line, or a character.
+_STEP = r"""(?>"(?!,)[^"\n]{0,200}"|'(?!,)[^'\n]{0,200}'|\\\n|[^\n|;&,)])"""
+_ARGUMENTS = rf" {_STEP}{{0,200}}?(?<=\s)"
 _PASSWORD_FLAG = (
-    r"(?:curl [^\n|;]{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]{0,80}:"
-    r"|(?:mysql|mariadb)[\w-]* [^\n|;&,)]{0,200}?(?<= )-p|sshpass -p ?"
-    r"|(?:redis-cli [^\n|;&,)]{0,200}?-a|docker login [^\n|;&,)]{0,200}?-p)(?<= ..) )"
-    r"[\"']?([^\s\"')]{1,500})"
+    rf"(?:(?P<curl>curl (?:{_STEP}|[&,)]){{0,200}}?(?<=\s)(?:-u|--user) +)"
+    rf"|(?:mysql|mariadb)[\w-]*{_ARGUMENTS}-p|sshpass +-p *"
+    rf"|(?:redis-cli{_ARGUMENTS}(?:-a|--pass)|docker login{_ARGUMENTS}-p)(?:=| +))"
+    r"""(?P<quote>\\?["'](?![\s,]))?(?(curl)[\w.@-]{0,80}:["']?)"""
+    # Outside quotes, an operator ends the password and starts another command.
+    r"""((?(quote)(?!(?P=quote))[^\n`]|(?:\\[;|&]|[^\s"');|&`<>])){1,500})"""
 )
 _LABELS = ("token", "secret", "passw", "api", "access", "private", "bearer")
 _LABELLED = (
@@ -180,7 +185,10 @@ def _secrets_in_setting(text: str) -> list[Span]:
     spans += [match.span(1) for match in re.finditer(_PRIVATE_KEY, text)]
     spans += [match.span() for match, _ in _tokens(text) if not _is_placeholder(match[1])]
     for pattern in (_URL_PASSWORD, _URL_KEY, _PASSWORD_FLAG):
-        spans += [match.span(1) for match in re.finditer(pattern, text) if _is_literal(match[1])]
+        for match in re.finditer(pattern, text):
+            last = match.re.groups
+            if _is_literal(match[last].replace(" ", "")):
+                spans.append(match.span(last))
     for match in re.finditer(_ASSIGNMENT, text):
         if _is_named_secret(match[1] or match[2], match[3]):
             spans.append(match.span(3))
