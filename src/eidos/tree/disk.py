@@ -52,8 +52,18 @@ class Disk:
         return read_bytes(Path(path), limit)
 
     def is_executable(self, path: str) -> bool:
-        """Tell whether a file may be started. On Windows, any may."""
+        """Tell whether a file may be started. Where git does not trust the disk, ask its index."""
+        if self._recorded_modes:
+            name = Path(os.path.relpath(self.real(path), self.real(str(self._root)))).as_posix()
+            return self._recorded_modes.get(name) == "100755"
         return os.access(path, os.X_OK)
+
+    @functools.cached_property
+    def _recorded_modes(self) -> dict[str, str]:
+        if "false" not in self._git("config", "--bool", "core.fileMode"):
+            return {}
+        rows = self._git("ls-files", "-z", "--stage", "--recurse-submodules").split("\0")
+        return {row.partition("\t")[2]: row[:6] for row in rows}
 
     def revision(self, root: str) -> str:
         """Ask git for the commit, and whether the clone is shallow."""

@@ -18,6 +18,7 @@ from eidos.tree.ignoring import verdict
 
 AnyPath = str | os.PathLike[str]
 
+_LARGEST_PROGRAM = 200_000_000
 _NEVER_ENTERED = (".git", "node_modules", "__pycache__", "site-packages")
 
 
@@ -105,6 +106,13 @@ class Tree:
             with suppress(AgentValidationError):
                 self._side_texts[whole] = self.text(whole)[0] if self.is_file(whole) else ""
         return self._side_texts[whole]
+
+    def bytes_or_nothing(self, path: AnyPath) -> bytes | None:
+        """Give a file's bytes with plain newlines, or None. It may be as large as a program."""
+        try:
+            return self.read(path, _LARGEST_PROGRAM).replace(b"\r\n", b"\n")
+        except AgentValidationError:
+            return None
 
     def files(self, folder: AnyPath) -> list[str]:
         """List the files below a folder that git does not ignore, each by its path from there.

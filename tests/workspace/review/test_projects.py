@@ -467,6 +467,9 @@ def hook(command):
     [
         ("./tools/guard.sh", "guard-removed"),
         ('"$CLAUDE_PROJECT_DIR"/tools/guard.sh --strict', "guard-removed"),
+        ('"$(git rev-parse --show-toplevel)/tools/guard.sh"', "guard-removed"),
+        ("cd tools && ./guard.sh", "guard-removed"),
+        ("A=1 tools/guard.sh", "guard-removed"),
         ("bash tools/guard.sh", None),
     ],
 )
@@ -512,13 +515,13 @@ CODE = {
         ("npm run --silent guard", "package.json", "first", True),
         ("pnpm guard", "package.json", "eslint", True),
         ("npm run guard", "a/b/guard.js", "refuse", True),
-        ("npm run guard", "package.json", "typedoc", False),
+        ("npm run guard", "package.json", "typedoc", True),
         ("npm run guard", "package.json", "1.0", False),
         ("make guard", "Makefile", "sh ", True),
         ("make guard", "Makefile", "ruff", True),
         ("make guard", "a/b/c.sh", "refuse", True),
         ("make", "Makefile", "ruff", True),
-        ("make guard", "Makefile", "mkdocs", False),
+        ("make guard", "Makefile", "mkdocs", True),
         ("sh tools/guard.sh", "Makefile", "ruff", True),
         ("python3 -m pkg", "src/pkg/__init__.py", "start", True),
         ("uv run python -m pkg", "src/pkg/near.py", "refuse", True),
@@ -588,6 +591,7 @@ PINNED = REPO | {"ref": "v1"}
         (market(PINNED), market(REPO), "code-added"),
         (market("./a"), market("./b"), "code-added"),
         (market("./a"), market("./a", REPO), "code-added"),
+        (market(), market({"path": "./a"} | REPO), "code-added"),
         (market("./a"), market("./a", "./b"), None),
         (market("./a", PINNED), market("./a"), None),
         (market(REPO), market(REPO, description="Helps."), None),
@@ -630,6 +634,18 @@ jobs:
         ("- uses: owner", "- if: false\n        uses: owner", False),
         ("        with", "        continue-on-error: true\n        with", False),
         ("acceptance: true", "acceptance: false", False),
+        ("[pull_request]", "{pull_request: {types: [closed]}}", False),
+        ("[pull_request]", "{pull_request: {branches: [never]}}", False),
+        ("[pull_request]", "{pull_request: {paths: [nothing]}}", False),
+        ("[pull_request]", "[pull_request", False),
+        ("  other:", "    if: false\n  other:", False),
+        ("    runs-on", "    if: false\n# Off.\n    runs-on", False),
+        ("    runs-on", "    needs: other\n    runs-on", False),
+        ("[pull_request]", "{push: {branches: [pull_request]}}", False),
+        ("owner/", "other/", False),
+        ("eidos@v1", "eidos@topic", False),
+        ("checkout@v5", "checkout@v5\n        with: {ref: main}", False),
+        ("[pull_request]", "[pull_request, pull_request_review]", True),
         ("eidos@v1", "eidos@v2", True),
         ("on: [pull_request]", "on:\n  push:\n    paths: [a]\n  pull_request:", True),
         ("- uses: actions", "- if: always()\n        uses: actions", True),
@@ -727,3 +743,99 @@ def test_a_hook_that_was_committed_from_windows_is_still_a_guard(change):
 )
 def test_the_code_of_an_agent_that_did_not_change_is_followed_too(change, header):
     assert blocking(change(CODE | agent(header), {"tools/pol.py": "pass"})) == {"code-added"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("'**.md'", "nothing"), ("a == b", "a == c"), (", fail-on: rule-added", "")],
+)
+def test_a_limit_that_the_workflow_already_had_may_not_change(change, old, new):
+    text = WORKFLOW.replace("[pull_request]", "{pull_request: {paths: ['**.md']}}")
+    text = text.replace("true}", "true, fail-on: rule-added}\n        if: a == b")
+    assert blocking(change({FLOW: text}, {FLOW: text.replace(old, new)})) == {"guard-removed"}
+
+
+def package(**scripts):
+    return json.dumps({"scripts": scripts})
+
+
+@pytest.mark.parametrize(
+    ("command", "path", "text"),
+    [
+        ("cd web && npm test", "web/package.json", package(test="refuse")),
+        ("npm --prefix web run lint", "web/package.json", package(lint="refuse")),
+        ("pnpm -C web lint", "web/package.json", package(lint="refuse")),
+        ("npm run --loglevel silent lint", "package.json", package(lint="refuse")),
+        ("npm test", "package.json", package(test="run-s lint", lint="refuse")),
+        ("make -C web lint", "web/Makefile", "lint:\n\trefuse\n"),
+        ("make -f ci.mk lint", "ci.mk", "lint:\n\trefuse\n"),
+        ("make -j 4", "Makefile", "lint:\n\trefuse\n"),
+        ("make lint", "Makefile", "lint:\n\truff \\\n  refuse\n"),
+        ("make lint", "Makefile", "lint: a \\\n  b\nb:\n\trefuse\n"),
+        ("make lint", "Makefile", "define RUN\nrefuse\nendef\nlint:\n\t$(RUN)\n"),
+        ("make lint", "Makefile", "RUN\t= refuse\nlint:\n\t$(RUN)\n"),
+        ("make lint-py", "Makefile", "lint-%:\n\trefuse\n"),
+        ("make lint", "Makefile", ".IGNORE: refuse\nlint:\n\truff\n"),
+        ("./bin/guard", "bin/guard", "\x7fELF\0\0\0refuse" * 50),
+    ],
+)
+def test_any_task_or_binary_that_a_hook_may_run_is_its_code(change, command, path, text):
+    review = change(hook(command) | {path: text}, {path: text.replace("refuse", "other")})
+    assert blocking(review) == {"code-added"}
+
+
+RECIPES = "all:\n\tsh a.sh\n\n# Lints.\nlint: b\nb:\n\tsh b.sh\nserve:\n\tsh c.sh\n.PHONY: serve\n"
+TASKS = {"Makefile": RECIPES, "web/package.json": package(prelint="sh d.sh", start="sh c.sh")}
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "runs"),
+    [
+        (hook("make -j 4"), "a.sh", True),
+        (hook("make lint"), "b.sh", True),
+        (hook("make lint"), "c.sh", False),
+        (hook("pnpm -r lint"), "web/d.sh", True),
+        (hook("pnpm -r lint"), "c.sh", False),
+        (hook("node h/g.js") | {"h/g.js": 'require("./rules")'}, "h/rules.js", True),
+        (hook("node h/g.mjs") | {"h/g.mjs": 'import "../lib/r.mjs"'}, "lib/r.mjs", True),
+        (hook("h/g.sh") | {"h/g.sh": "exec scripts/check.sh"}, "scripts/check.sh", True),
+        (hook("h/g.sh") | {"h/g.sh": "exec bin/check"}, "bin/check", True),
+        ({".claude/commands/c.md": "Status: !`./g.sh`\n"}, "g.sh", True),
+        (hook("env/bin/ruff") | {".gitignore": "env/", "docs/ruff": "A."}, "env/bin/ruff", False),
+    ],
+)
+def test_a_script_counts_if_something_that_runs_names_it(change, files, path, runs):
+    review = change(TASKS | files | {path: "refuse"}, {path: "other"})
+    assert blocking(review) == ({"code-added"} if runs else set())
+
+
+def test_a_comment_a_version_and_a_dependency_are_no_tasks(change):
+    manifest = '{"version": "1.0", "scripts": {"a": "a"}, "devDependencies": {"a": "1.0"}}'
+    files = hook("make lint; npm run a; grep 'npm version'") | {"package.json": manifest}
+    after = {"Makefile": RECIPES.replace("Lints", "Checks")}
+    assert change(TASKS | files, after | {"package.json": manifest.replace("1.0", "2")}).passed
+
+
+@pytest.mark.parametrize("rest", [";./{} db", "|{}", "`{}`", "{} db"])
+def test_a_masked_password_hides_no_change(change, rest):
+    review = change(*(hook("mysql -pabc123XY" + rest.format(word)) for word in ("aa", "bb")))
+    assert blocking(review) == {"code-added"}
+    assert "abc123XY" not in str(review)
+
+
+def test_a_skill_whose_file_is_renamed_to_lower_case_is_no_longer_told(change):
+    ((path, text),) = skill("").items()
+    review = change({path: text}, {path: None, path.lower(): text})
+    assert blocking(review) == {"rule-unloaded"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no executable bit.")
+def test_the_index_has_the_executable_bit_if_git_does_not_trust_the_disk(change, write):
+    write("tools/guard.sh", "exit 2")
+    Path("tools/guard.sh").chmod(0o755)
+    change({SETTINGS: HOOK}, {})
+    git("config", "core.fileMode", "false")
+    Path("tools/guard.sh").chmod(0o644)
+    assert review_agents(base="HEAD").passed
+    git("update-index", "--chmod=-x", "tools/guard.sh")
+    assert blocking(review_agents(base="HEAD")) == {"guard-removed"}

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eidos.hosts.documents.registry import FORMATS
+from eidos.hosts.documents.skills import FILE_NAME
 from eidos.hosts.host import TEXT, Host
 from eidos.hosts.source import beside
 from eidos.hosts.tables import Own
@@ -73,7 +74,8 @@ class Loader:
         for source in host.loads:
             self._load(source, sorted({"", *homes}) if source.get("nested") else [""])
         for real, found in self._documents.items():
-            if found.format.host == host.name and found.is_invocable:
+            is_misnamed = found.is_skill and found.path.name != FILE_NAME
+            if found.format.host == host.name and found.is_invocable and not is_misnamed:
                 self.deliveries[real] = _scoped(found, {"scope": "paths"}, "")._replace(
                     when="request"
                 )

@@ -1,7 +1,7 @@
 """The code that a host will run because a document names it. Eidos runs none of it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from eidos.hosts.host import Host
@@ -29,8 +29,8 @@ class Program(NamedTuple):
     """Whether it can refuse a call of a tool."""
     switches: str = ""
     """The keys by which such a hook may not be waited for, or not run."""
-    can_start: bool = True
-    """False if it is a script of the project's that is not executable."""
+    executables: Set[object] = frozenset()
+    """The project's files behind it that have the executable bit, and may need it."""
 
 
 def programs_in(document: Document) -> list[Program]:

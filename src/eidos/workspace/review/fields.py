@@ -50,9 +50,9 @@ def _code_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
         if text not in old.programs:
             before = next((key for key in gone if gone[key][:2] == program[:2]), None)
             gone.pop(before or "", None)
-            if before or not re.match(FIELDS["local_plugin"], text):
+            if before or not re.fullmatch(FIELDS["local_plugin"], " ".join(program[:3])):
                 yield ReviewChange(Kind.CODE_ADDED, before, text, line=program.place.line)
-        elif program.can_block and old.programs[text].can_start and not program.can_start:
+        elif program.can_block and old.programs[text].executables - program.executables:
             yield ReviewChange(Kind.GUARD_REMOVED, text, "Not executable", line=program.place.line)
     for text, program in gone.items():
         kind = Kind.GUARD_REMOVED if program.can_block else Kind.TOOL_LOST

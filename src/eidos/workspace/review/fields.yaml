@@ -50,8 +50,9 @@ all_by_default: tools tools.core mcp.allowed
 
 # The fields whose change is already told as that of a program.
 of_a_program: '(?:hooks|[sS]ervers|^mcp)\.(?!allowed$|excluded$)[^.]+(?:\.(?:command|args|\w*[uU]rl|type))?$|^extraKnownMarketplaces\.[^.]+\.source\.'
-# A new plugin in a folder of the project. Its files are reviewed where they lie.
-local_plugin: 'inline plugins \./'
+# A new plugin in a folder of the project. Its files are reviewed where they lie. A source with
+# several keys has several words.
+local_plugin: 'inline plugins \./\S*'
 
 # The fields that may hold a secret under any name, and a word that may be one.
 may_be_secret: '\b(?:env|environment|headers)\.'

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eidos.errors import AgentValidationError, EidosError
+from eidos.errors import EidosError
 from eidos.models.chat import DEFAULT_TIMEOUT
 from eidos.phrasing import choose_from, quoted
 from eidos.problems import Code, Problem, errors_in
@@ -100,7 +100,7 @@ def review_agents(
             name
             for name in sorted({*old.listing(root), *new.listing(root)} - read)
             if (re.search(FILES["may_matter"], name) or root / name in map(Path.absolute, named))
-            and _content(old.tree, root / name) != _content(disk, root / name)
+            and old.tree.bytes_or_nothing(root / name) != disk.bytes_or_nothing(root / name)
         ]
         kinds, to_be = ({*fail_on, *_fail_on(side)} for side in (old, new))
     for kind in to_be.difference(ChangeKind):
@@ -147,13 +147,6 @@ def _unchanged(old: Project, new: Project) -> set[Path]:
         return set()
     pages = (path for path in before if path.suffix == ".md")
     return {path for path in pages if state(path, old.tree) == state(path, new.tree)}
-
-
-def _content(tree: Tree, path: Path) -> bytes | None:
-    try:
-        return tree.read(path).replace(b"\r\n", b"\n")
-    except AgentValidationError:
-        return None
 
 
 def _new_errors(old: Project, new: Project) -> list[Problem]:

@@ -1,35 +1,95 @@
-"""The project's code that a command runs, found by the ways in `scripts.yaml`."""
+"""The project's code that a command runs, found by the patterns in `scripts.yaml`."""
 
+import functools
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
 from eidos.hosts.tables import read_table
+from eidos.project.references.tasks import RUNNERS
 from eidos.tree.tree import Tree
+from eidos.workspace.sync.writing.guard_script import built_guards
 
-_WAYS = read_table(__file__, "scripts.yaml")
-
-
-def code_behind(command: str, document: Path, tree: Tree) -> list[tuple[Path, str]]:
-    """List each file that a document's command leads to, with the part of it that runs."""
-    homes = (tree.root, *Path(tree.whole(document)).parents[:2])
-    found = [(tree.root / "COMMAND", command)]
-    for source, text in found:
-        for (name, part), home in product(_named(source, text), (*homes, source.parent)):
-            path = Path(tree.whole(home / name))
-            code = "\n".join(re.findall(part, tree.text_or_nothing(path)))
-            if code and (path, code) not in found:
-                found.append((path, code))
-    return found[1:]
+SCRIPTS = read_table(__file__, "scripts.yaml")
 
 
-def _named(source: Path, text: str) -> Iterator[tuple[str, str]]:
-    """Give each file that a text may mean, with a pattern for the part that is meant."""
-    for way in _WAYS.values():
+def code_behind(command: str, document: Path, tree: Tree) -> dict[Path, object]:
+    """Find each file that a document's command leads to, with what counts as code in it.
+
+    Every task of a runner counts. Only those that are named lead on to more files, or else a hook
+    that lints would take in the whole application by way of `start`.
+    """
+    homes = tree.root, *Path(tree.whole(document)).parents[:2]
+    found: dict[Path, object] = {}
+    unread = dict(SCRIPTS["runners"])
+    tasks = defaultdict(list)
+    waiting = [(tree.root / "COMMAND", command)]
+    for source, text in waiting:
+        for runner, call in SCRIPTS["runners"].items():
+            files = RUNNERS[runner].files
+            if not (re.search(call, text) or re.fullmatch(files, source.name)):
+                continue
+            if unread.pop(runner, None):
+                for path, defined in _tasks(tree, files):
+                    found[path] = defined
+                    for names, body in defined:
+                        for word in re.findall(SCRIPTS["word"], names) or [""]:
+                            tasks[runner, word].append((path, str(body)))
+            for word in ("", *re.findall(SCRIPTS["word"], text)):
+                waiting += tasks.pop((runner, word), ())
+        for path in sorted(_named(source, text, homes, tree)):
+            # A built script imports nothing of the project's, and its guards are compared apart.
+            if path not in found and built_guards(code := tree.text_or_nothing(path)) is None:
+                found[path] = code or tree.bytes_or_nothing(path)
+                waiting.append((path, code))
+    return found
+
+
+def _tasks(tree: Tree, files: str) -> Iterator[tuple[Path, list[tuple[str, object]]]]:
+    """Split each Makefile, or each package's `scripts`, into names and what stands under them."""
+    for name in sorted(_listing(tree)[0]):
+        if not re.fullmatch(files, name.rpartition("/")[2]):
+            continue
+        path = tree.root / name
+        text = tree.text_or_nothing(path)
+        try:
+            yield path, list(json.loads(text).get("scripts", {}).items())
+        except (ValueError, AttributeError, RecursionError):
+            text = re.sub(SCRIPTS["comment"], "", text).replace("\\\n", " ")
+            # A bare `make` runs the first rule, so that word names it.
+            text = re.sub(SCRIPTS["target"], "make ", text, count=1)
+            yield path, re.findall(SCRIPTS["rule"], text)
+
+
+def _named(source: Path, text: str, homes: tuple[Path, ...], tree: Tree) -> Iterator[Path]:
+    """Give each of the project's files that a text may mean."""
+    listed, steps = _listing(tree)
+    entered = ["", *re.findall(SCRIPTS["cd"], text)]
+    for name in set(_names(source, text)):
+        # Most names lead nowhere, and it is slow to ask for each.
+        if name.removesuffix("/__init__.py").rpartition("/")[2] not in steps:
+            continue
+        for home, folder in product({*homes, source.parent}, entered):
+            path = tree.whole(f"{home}/{folder}/{name}")
+            # What git ignores, such as `.venv/bin/ruff`, is only on this machine.
+            if tree.is_file(path) and (tree.within(path) in listed or not tree.is_ignored(path)):
+                yield Path(path)
+
+
+def _names(source: Path, text: str) -> Iterator[str]:
+    for way in SCRIPTS["ways"].values():
         for match in re.finditer(way["finds"], text) if re.match(way["in"], source.name) else ():
             *package, names = match.groups()
             for name, file in product(re.findall(r"[\w:./-]+", names), way["files"]):
                 module = ".".join((*package, name)).replace(".", "/")
-                path = file.format(name=name, module=module, here=source.parent)
-                yield path, way["part"].replace("NAME", re.escape(name))
+                yield file.format(name=name, module=module)
+
+
+@functools.lru_cache(maxsize=2)
+def _listing(tree: Tree) -> tuple[set[str], set[str]]:
+    """Give the path of every file, and every step in those paths."""
+    paths = tree.files(tree.root)
+    return set(paths), {"..", *"/".join(paths).split("/")}

@@ -2,69 +2,57 @@
 #
 # in:    a pattern for the name of the file that is searched. The command itself is COMMAND.
 # finds: a pattern whose last group holds names. A group before that is their package.
-# files: where a name may lead: from the root, the document's folders, or the file that names it.
-# part:  a pattern for what runs of such a file.
-a path in a command:
-  in: 'COMMAND|package\.json|.*[mM]akefile|.*\.mk$'
-  finds: '(?:\$[{(]?\w+[})]?\\?"?/)?([\w.-]+/[\w./-]+|[\w.-]+\.(?:sh|bash|ps1|py|rb|pl|[mc]?js|ts))'
-  files: ["{name}"]
-  part: &whole '(?s).+'
-a script beside a script:
-  in: '(?!COMMAND)'
-  finds: '(?<![\w.-])(?=((?:\w+/)?\w[\w.-]{0,100}\.(?:sh|bash|ps1|py|rb|pl|[mc]?js|ts))\b)'
-  files: ["{here}/{name}"]
-  part: *whole
+# files: where a name may lead: from the root, the document's folders, or the file that names it,
+#        and from a folder that the text enters.
+ways:
+  a path in a command:
+    in: 'COMMAND|package\.json|.*[mM]akefile|.*\.mk$'
+    finds: '(?:\$[{(]?\w+[})]?\\?"?/)?([\w.-]+/[\w./-]+)'
+    files: ["{name}"]
+  a script:  # From each of its steps on, since a variable may stand for those before.
+    in: ''
+    finds: '(?<![\w.-])(?=((?:[\w.-]++/){0,9}(?:[\w.-]{1,100}\.(?:sh|bash|ps1|py|rb|pl|[mc]?[jt]s)\b|(?<=/)[\w-]++(?![./]))))'
+    files: ["{name}"]
+  an included makefile:
+    in: '.*[mM]akefile|.*\.mk$'
+    finds: '(?m)^[-s]?include (.+)'
+    files: ["{name}"]
 
-python -m:
-  in: ''
-  finds: '\b(?:python[\d.]*|py|uv run)"?(?: -\w+)*? -m ?([\w.]+)'
-  files: [
-    "{module}.py", "{module}/__init__.py", "{module}/__main__.py", "{module}/../__init__.py",
-    "src/{module}.py", "src/{module}/__init__.py", "src/{module}/__main__.py",
-    "src/{module}/../__init__.py" ]
-  part: *whole
-an import:
-  in: &python '.*\.py$|[^.]*$'
-  finds: '(?m)^[ \t]*(?:import |from \.*+)((?<=import )[\w., ]+|[\w.]+)'
-  files: &modules [
-    "./{module}.py", "./{module}/__init__.py", "src/{module}.py", "src/{module}/__init__.py",
-    "{here}/../{module}.py" ]
-  part: *whole
-a module from a package:
-  in: *python
-  finds: '(?m)^[ \t]*from \.*+([\w.]*) import (\([^()]*\)|.+)'
-  files: *modules
-  part: *whole
+  a JavaScript module:
+    in: ''
+    finds: '\b(?:require|import|from)[\s(]{0,20}["''`](\.[\w./-]*?)(?:\.js)?["''`]'
+    files: [
+      "{name}", "{name}.js", "{name}.ts", "{name}.json", "{name}/index.js", "{name}/index.ts" ]
+  python -m:
+    in: ''
+    finds: '\b(?:python[\d.]*|py|uv run)"?(?: -\w+)*? -m ?([\w.]+)'
+    files: [
+      "{module}.py", "{module}/__init__.py", "{module}/__main__.py", "{module}/../__init__.py",
+      "src/{module}.py", "src/{module}/__init__.py", "src/{module}/__main__.py",
+      "src/{module}/../__init__.py" ]
+  an import:
+    in: &python '.*\.py$|[^.]*$'
+    finds: '(?m)^[ \t]*(?:import |from \.*+)((?<=import )[\w., ]+|[\w.]+)'
+    files: &modules [
+      "{module}.py", "{module}/__init__.py", "src/{module}.py", "src/{module}/__init__.py",
+      "../{module}.py" ]
+  a module from a package:
+    in: *python
+    finds: '(?m)^[ \t]*from \.*+([\w.]*) import (\([^()]*\)|.+)'
+    files: *modules
 
-a package's script:
-  in: ''
-  finds: '\b(?:npm|pnpm|yarn|bun)(?: +(?:run(?:-script)?(?= )|-[\w=-]+))* +([\w:.-]+)'
-  files: package.json
-  part: '"(?:pre|post)?NAME"\s*:\s*"(?:[^"\\]|\\.)*"'
+cd: '\bcd +"?(?:\$\{?\w+\}?"?/)?([\w./-]+)'
+# A script that an interpreter is given. It runs without the executable bit.
+interpreted: '(?<![\w.-])(?:(?:ba|z)?sh|python[\d.]*|node|uv run) (?:\S*/)?([\w.-]+)'
 
-make:
-  in: ''
-  finds: '(?:\bmake|\$[({]MAKE[)}]) +(?!(?:sure|an?|the|it) )([\w =./-]+)'
-  files: &makefiles GNUmakefile Makefile makefile
-  # A target's rule or a variable's value, and with it what Make does for every target.
-  part: &rule '(?m)^(?:(?:[\w./ -]* )?NAME(?: [\w./ -]*)?(?:[?+!]?=|:)|-?include |\.?SHELL)(?:.*\\\n)*.*(?:\n+(?:[\t#]|if|else|endif).*)*'
-make with no target:
-  in: 'COMMAND|package\.json|.*\.(?:ba)?sh$'
-  finds: '(?m)\b(make)(?: +-[\w-]+)* *(?:$|[;&|>"])'
-  files: *makefiles
-  part: *whole
-a prerequisite:
-  in: &makefile '.*[mM]akefile|.*\.mk$'
-  finds: '(?m)^[\w./ -]+:(?!=)(.*)'
-  files: *makefiles
-  part: *rule
-a variable:
-  in: *makefile
-  finds: '\$[({](\w+)'
-  files: *makefiles
-  part: *rule
-an included makefile:
-  in: *makefile
-  finds: '(?m)^-?include (.+)'
-  files: ["{name}"]
-  part: *whole
+# How a text calls a runner. `references/tasks.py` knows the files of each.
+runners:
+  npm: '\b(?:npm|pnpm|yarn|bun)\b(?![.-])'
+  make: '\bg?make\b(?![.-]| (?:sure|an?|the|it) )'
+# A task is named if a text shares a word with it, so `lint:*` names `lint:css` and `prelint`.
+word: '(?:pre|post)*(\w+)'
+# In a Makefile: a line that does nothing, the start of a rule, and a rule or a variable. What has
+# no name there holds for every target.
+comment: '(?m)(?<!\\\n)^(?:#.*)?(?<!\\)\n'
+target: '(?m)^(?=\w[^:=\n]*:(?!:?=))'
+rule: '(?m)^((?!export|SHELL|\.DEFAULT)[\w.][^:=\n]*(?=[:=]))?(.+(?:\n\t.*)*)'

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any
 
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.descriptor.guards import Guard
+from eidos.errors import AgentValidationError
 from eidos.hosts.access import Access
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.documents.format import DocumentFormat, DocumentKind
 from eidos.hosts.documents.registry import document_format
 from eidos.hosts.hooks import SCRIPT
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
-from eidos.hosts.tables import read_table
+from eidos.hosts.tables import read_table, values_at, without
 from eidos.problems import Keys
 from eidos.project.agent_files import TEMPLATE
 from eidos.project.documents import Document, LoadedAgent
@@ -30,8 +32,9 @@ from eidos.prose.provisions import provisions, provisions_in
 from eidos.prose.statements import Statement, declared_statements
 from eidos.syntax.credentials import without_secrets
 from eidos.syntax.places import PlacedText
+from eidos.syntax.yaml_text import parse_yaml
 from eidos.tree.tree import Tree
-from eidos.workspace.review.scripts import code_behind
+from eidos.workspace.review.scripts import SCRIPTS, code_behind
 from eidos.workspace.sync.writing.guard_script import built_guards
 
 FILES = read_table(__file__, "files.yaml")
@@ -152,29 +155,53 @@ def settings_in(project: Project) -> Iterator[Version]:
     built = built_guards(tree.text_or_nothing(tree.root / SCRIPT)) or ()
     yield Version("eidos", path=SCRIPT, is_copy=True, guards=built)
     for name in project.listing(tree.root):
-        is_plugin = re.search(FILES["plugin"], name)
-        if not (is_plugin or re.match(FILES["workflow"], name)):
-            continue
-        text = tree.text_or_nothing(tree.root / name)
-        if is_plugin and text:
+        if re.search(FILES["plugin"], name) and (text := tree.text_or_nothing(tree.root / name)):
             data = {"plugin file": f"{name} is {digest(text)[:8]}"}
             yield Version("opencode's main agent", data=data, path=name)
-        elif re.search(FILES["action"], text):
-            ways = [way for way, pattern in FILES["runs"].items() if re.search(pattern, text)]
-            yield Version("eidos's action", data={"review runs": ways}, path=name, text=text)
+        elif re.match(FILES["workflow"], name):
+            text = tree.text_or_nothing(tree.root / name)
+            # GitHub runs no workflow that is malformed.
+            with suppress(AgentValidationError, ValueError, TypeError):
+                if runs := _review_runs(text):
+                    data = {"review runs": runs}
+                    yield Version("eidos's action", data=data, path=name, text=text)
+
+
+def _review_runs(text: str) -> list[object]:
+    """List the parts of a workflow that decide whether and how it runs the Action, if it does."""
+    (root,) = parse_yaml(re.sub(FILES["harmless"], "", text), [])
+    workflow, parts = root.data, list[object]()
+    for (_, name, _, step, _), action in values_at(workflow, "jobs.*.steps.*.uses"):
+        if re.match(FILES["action"], str(action)):
+            job = workflow["jobs"][name]
+            del job["steps"][int(step) + 1 :]
+            # A job is skipped with any that it needs.
+            parts.append(workflow["jobs"] if "needs" in job else job)
+    if not parts:
+        return []
+    events = root.at("on")
+    for event in re.findall(FILES["event"], str(events.entries.keys() or events.data)):
+        parts.append({event: events.at(event).data})
+    return [*parts, without(workflow, "name", "on", "jobs")]
 
 
 def _add_programs(version: Version, document: Document, tree: Tree) -> None:
     """Note each program with a hash of the project's code that it runs."""
     for program in programs_in(document):
         words = [program.kind, program.name, program.matcher, program.command, program.switches]
-        for path, code in code_behind(program.command, document.path, tree):
+        interpreted = re.findall(SCRIPTS["interpreted"], program.command)
+        executables = set()
+        for path, code in sorted(code_behind(program.command, document.path, tree).items()):
             version.files.append(str(path))
-            if program.name and built_guards(code) is None:
-                words.append(f"({path.name} is {digest(code)[:8]})")
-            if path.name in program.command.partition(" ")[0] and not tree.is_executable(path):
-                program = program._replace(can_start=False)
-        version.programs[without_secrets(" ".join(filter(None, words)))] = program
+            if code:
+                words.append(f"({path.name} is {digest(repr(code))[:8]})")
+            if path.name not in interpreted and tree.is_executable(path):
+                executables.add(tree.within(path))
+        text = " ".join(filter(None, words))
+        shown = without_secrets(text)
+        if shown != text:  # Stars could hide a change.
+            shown += f" ({digest(text)[:8]})"
+        version.programs[shown] = program._replace(executables=executables)
 
 
 def of_descriptor(
