@@ -81,8 +81,8 @@ class Network(torch.nn.Module):
         fit(self, [rate], batches, passes, weights)
         self.requires_grad_(False)
 
-    def write(self, path):
-        """Round the weights to whole numbers, and write them."""
+    def write(self, path, **more):
+        """Round the weights to whole numbers, and write them with any more keys."""
         unit = 127 / self.rows.weight.abs().max().item()
         table = (self.rows.weight * unit).round().to(torch.int8)
         head = torch.column_stack([self.head.bias * unit, self.head.weight])
@@ -96,4 +96,6 @@ class Network(torch.nn.Module):
             ),
         }
         keys = struct.pack(f"<{len(table)}I", *self.places)
-        path.write_bytes(json.dumps(header).encode() + b"\n" + keys + table.numpy().tobytes())
+        path.write_bytes(
+            json.dumps(header | more).encode() + b"\n" + keys + table.numpy().tobytes()
+        )

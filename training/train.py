@@ -9,6 +9,7 @@ transformer's answers between runs: empty it after a change to the labels.
 
 import argparse
 import random
+from collections import Counter
 from pathlib import Path
 
 import dataset
@@ -17,13 +18,14 @@ import transformers
 from network import Network, answers_in, chunks, fit, seed
 
 from eidos.prose import reader
-from eidos.prose.features import context_of, features_of
+from eidos.prose.features import context_of, features_of, tokens_of
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
 GUESSES = 200_000
 WIDTH, FEATURES = 48, 56_000
 LABEL_REPEATS, CASE_REPEATS, EXAMPLE_REPEATS = 1, 2, 12
 RULE_PRECISION, SAFEGUARD_RECALL = 0.91, 0.85
+UNCUED = 0.02
 PASSES, DECAY = 9, 0.3
 WEIGHTS = {"rule": 6.0, "safeguard": 4.0, "unsafe": 2.0}
 QUESTIONS = dataset.QUESTIONS
@@ -90,6 +92,19 @@ def set_thresholds(student, tuning):
     student.head.bias[rule] -= ranked[precision >= RULE_PRECISION].min()
     true = odds[answers[:, safeguard], safeguard]
     student.head.bias[safeguard] -= true.quantile(1 - SAFEGUARD_RECALL)
+
+
+def cues_for(question, pairs):
+    """Pick the rarest words that nearly every statement with a yes has one of."""
+    column = QUESTIONS.index(question)
+    counts = Counter(word for words, _ in pairs for word in words)
+    left = [words for words, answers in pairs if (answers[column] or 0) > 0.4]
+    cues, few = [], UNCUED * len(left)
+    while len(left) > few:
+        hits = Counter(word for words in left for word in sorted(words))
+        cues.append(max(hits, key=lambda word: hits[word] / (counts[word] + 300)))
+        left = [words for words in left if cues[-1] not in words]
+    return sorted(cues)
 
 
 def only(questions, answers):
@@ -161,7 +176,9 @@ def main():
     # The judge of edits must learn from odds that are no surer than those of an unseen statement.
     for half in (0, 1):
         student(pairs, cases[1 - half :: 2], tuning).write(options.work / f"without-{half}.bin")
-    student(pairs, cases, tuning).write(reader.WEIGHTS)
+    worded = [(set(tokens_of(seen[0])), answers) for seen, answers in pairs]
+    cues = {question: cues_for(question, worded) for question in QUESTIONS if " " in question}
+    student(pairs, cases, tuning).write(reader.WEIGHTS, cues=cues)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,7 @@ _LONGEST = 600
 
 def features_of(text: str, shape: str, governors: tuple[Governor, ...]) -> set[str]:
     """Name all that is true of a statement itself. `shape` says what kind of block holds it."""
-    tokens = _tokens(text[:_LONGEST])
+    tokens = tokens_of(text)
     words = [token for token in tokens if token != "**"] or [""]
     opening = [word for word in words[:6] if word[:1].isalpha() or len(word) > 2]
     first, second = (*opening, "", "")[:2]
@@ -51,20 +51,21 @@ def context_of(governors: tuple[Governor, ...]) -> frozenset[str]:
     if not governors:
         return frozenset(["has no context"])
     *outer, nearest = governors
-    words = [word for word in _tokens(nearest.written[-200:]) if word != "**"]
+    words = [word for word in tokens_of(nearest.written[-200:]) if word != "**"]
     far = " ".join(governor.written[:80] for governor in outer[-3:] if governor.level != 1)
     return frozenset(
         (
             f"under a {nearest.kind} {nearest.level == 1}",
             *(f"is under {word}" for word in words),
             *(f"is under {one} {other}" for one, other in pairwise(["^", *words, "$"])),
-            *(f"is far under {word}" for word in _tokens(far)),
+            *(f"is far under {word}" for word in tokens_of(far)),
         )
     )
 
 
-def _tokens(text: str) -> list[str]:
-    return list(map(_class_of, _TOKEN.findall(text.lower().replace("\u2019", "'"))))
+def tokens_of(text: str) -> list[str]:
+    """Cut a text into words and marks."""
+    return list(map(_class_of, _TOKEN.findall(text[:_LONGEST].lower().replace("\u2019", "'"))))
 
 
 @functools.lru_cache(maxsize=20_000)

@@ -38,6 +38,7 @@ class Network:
         self.width: int = header["width"]
         self.scale: int = header["scale"]
         self.questions: dict[str, list[int]] = header["questions"]
+        self.cues = {name: frozenset(words) for name, words in header.get("cues", {}).items()}
         keys = struct.unpack_from(f"<{header['features']}I", self._table)
         starts = range(4 * len(keys), len(self._table), self.width)
         self._starts = dict(zip(keys, starts, strict=True))
@@ -79,6 +80,11 @@ class Reading:
     def rule_force(self) -> Force:
         """The likeliest force, given that it is a rule."""
         return max(Force.REQUIRES, Force.FORBIDS, Force.ADVISES, key=self.odds)
+
+
+def cues_for(question: str) -> frozenset[str]:
+    """Give the learned words of which a yes to `orders shell` or the like nearly always has one."""
+    return _network(WEIGHTS).cues[question]
 
 
 def is_english(text: str) -> bool:

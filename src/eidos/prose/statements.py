@@ -13,7 +13,7 @@ from typing import NamedTuple
 from eidos.descriptor.agent import AgentDescriptor
 from eidos.problems import Keys
 from eidos.prose import binding, lexicon
-from eidos.prose.features import context_of, features_of
+from eidos.prose.features import context_of, features_of, tokens_of
 from eidos.prose.governors import Governor, GovernorKind, Outline, under_heading
 from eidos.prose.reader import Force, Reading, is_english
 from eidos.prose.sentence_breaks import QUOTED, line_groups, sentence_spans
@@ -154,6 +154,11 @@ class Statement:
         is_step = bool(self.block and self.block.marker[:1].isdigit())
         text = self.content if self.wording is None else self.wording
         return text, shape + " step" * is_step + " lead" * self.is_lead, outside
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        """Its words and marks, as the reader takes them."""
+        return tokens_of(self.text)
 
     @cached_property
     def reading(self) -> Reading:

@@ -98,21 +98,23 @@ def _rivals(documents: tuple[Document, ...]) -> Iterator[_Rule]:
                 headings = under_heading(headings, section.blocks[0])
             scopes[_scope_of(headings)].append((prose, section))
     for sections in scopes.values():
-        if _may_conflict("\n".join(section.words for _, section in sections)):
-            for prose, section in sections:
-                for statement in prose.statements_of(section):
+        cues = set(_cues("\n".join(section.words for _, section in sections)))
+        for prose, section in sections if cues else ():
+            for statement in prose.statements_of(section):
+                if any(cue in statement.text.lower() for cue in cues):
                     yield from _rules_in(statement)
 
 
-def _may_conflict(text: str) -> bool:
-    """Tell whether a text has two bounds or choices, or has each word of some ban once more."""
+def _cues(text: str) -> Iterator[str]:
+    """Give a word of each ban whose words all come again. An empty one is in every statement."""
     if len(text) > _LONG or len(_LIMIT.findall(text)) > 1:
-        return True
+        yield ""
+        return
     for banned in _BANNED.findall(text):
-        words = re.findall(r"[^\W_]+", _SAYS.sub("", _IDLE.sub(" ", banned).strip()))
-        if all(text.count(word.rstrip("s")) > 1 for word in words):
-            return True
-    return False
+        act = _SAYS.sub("", _IDLE.sub(" ", banned).strip())
+        words = [word.rstrip("s") for word in re.findall(r"[^\W_]+", act)]
+        if all(text.count(word) > 1 for word in words):
+            yield min(words, key=text.count, default="")
 
 
 def _scope_of(governors: tuple[Governor, ...]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
+from eidos.prose.reader import cues_for
 from eidos.prose.statements import Statement, StatementKind
 
 _DOUBT = -0.85
@@ -24,8 +25,10 @@ def spoken(statements: Iterable[Statement]) -> list[Statement]:
 
 def evidence(statements: Iterable[Statement], question: str) -> dict[Statement, float]:
     """Give the statements for which the reader may answer yes, each with its probability."""
-    found = {}
+    found, cues = {}, cues_for(question)
     for statement in statements:
+        if statement.kind != "code" and cues.isdisjoint(statement.tokens):
+            continue
         odds = statement.reading.odds(question)
         if question == "orders shell" and statement.block and statement.block.name:
             odds += 2  # Its fence names a shell.

@@ -24,11 +24,6 @@ _LACKS = {
     "web-search": "search the web",
     "delegate": "call an agent",
 }
-# An order to call an agent or to search the web names one, or the tool.
-_OBJECTS = {
-    "delegate": re.compile(r"[Aa]gent|[Dd]elegat|Task|[@`]"),
-    "web-search": re.compile(r"[Ww]eb|[Oo]nline|[Ii]nternet|[Ss]earch"),
-}
 _OWN_TOOLS = re.compile(
     r"(?i)\W{0,9}(?:(?:your|available) tools|tools (?:available|you (?:have|use)))\b"
 )
@@ -58,11 +53,9 @@ def check(document: Document) -> Findings:
     if "edit" in told:
         told.add("write")
     for ability in (name for name in _LACKS if name not in told and not tools.can(name)):
-        named = _OBJECTS.get(ability)
-        said = [s for s in statements if named.search(s.text)] if named else statements
         orders = {
             statement: weight
-            for statement, weight in evidence(said, f"orders {ability}").items()
+            for statement, weight in evidence(statements, f"orders {ability}").items()
             if _holds(statement, tools) and not _is_done_otherwise(statement, ability, tools)
         }
         if not (order := convincing(orders, len(statements))):
