@@ -66,7 +66,8 @@ def _is_look_alike(source: SourceFile, host: Host, fit: Fit) -> bool:
         header = header_of(source)
         keys, name = list(header.entries), str(text_of(header, "name"))
         is_addressed = re.search(r"(?i)\byour?\b", source.page.body)
-        is_other = len(keys) > 2 and name != name.lower() and not is_addressed
+        is_a_page = source.path.stem.isupper() or (name != name.lower() and not is_addressed)
+        is_other = len(keys) > 2 and is_a_page
     else:
         return False
     return is_other and not any(map(_ABOUT_AGENTS.search, keys))

@@ -225,6 +225,18 @@ def test_a_sample_file_and_a_folder_without_its_slash_are_paths(found, text, nam
     [
         {"Makefile": "test:\n", "CLAUDE.md": "Run `make -C ../tides setup`."},
         {"justfile": 'mod dev "tools/dev.just"\ntest:\n', "CLAUDE.md": "Run `just dev profile`."},
+        {
+            "justfile": "import 'a/deps.justfile'\ntest:\n",
+            "a/deps.justfile": "bump:\n",
+            "CLAUDE.md": "Run `just bump`.",
+        },
+        {
+            "justfile": "import 'tasks'\ntest:\n",
+            "tasks": "bump:\n",
+            "CLAUDE.md": "Run `just bump`.",
+        },
+        {"Makefile": "test:\n", "app-template/AGENTS.md": "Run `make serve`."},
+        {"DESIGN.md": "---\nname: Port\ndescription: A look.\ncolors: {sea: blue}\n---\nYou see."},
         {"wiki/agents/overview.md": "---\ntitle: Agents\ndescription: How they wake.\n---\nText."},
         {"docs/agents/new.md": "# A new agent\n\n---\nname: scout\ndescription: Finds.\n---\n"},
         {"contrib/skill/SKILL.md": "---\nname: tides\ndescription: Tells tides.\n---\nTell."},

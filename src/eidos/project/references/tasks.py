@@ -38,11 +38,16 @@ def _targets(text: str) -> Iterable[str]:
     return re.sub(r"%|\$[({][^)}]*[)}]+", "*", " ".join(lines)).split()
 
 
+def _recipes(text: str) -> Iterable[str]:
+    is_open = re.search(r"(?m)^import\b(?!.*(?:\.just|justfile)['\"])", text)  # A file not read.
+    return ["*"] if is_open else _RECIPE.findall(text)
+
+
 SCRIPTS = TaskRunner("script", r"package\.json", partial(_keys, json.loads, "scripts"))
 RUNNERS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), SCRIPTS),
     "make": TaskRunner("target", r"(?i:(?:gnu)?makefile)(?:\..+)?|.+\.(?:mk|make)", _targets),
-    "just": TaskRunner("recipe", r"(?i:\.?justfile)|.+\.just", _RECIPE.findall),
+    "just": TaskRunner("recipe", r"(?i:(?:.*\.)?justfile)|.+\.just", _recipes),
     "poe": TaskRunner("task", r"pyproject\.toml", partial(_keys, tomllib.loads, "tool.poe.tasks")),
     "task": TaskRunner(
         "task", r"pyproject\.toml", partial(_keys, tomllib.loads, "tool.taskipy.tasks")
