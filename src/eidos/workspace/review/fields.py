@@ -47,16 +47,18 @@ def field_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
 def _code_changes(old: Version, new: Version) -> Iterator[ReviewChange]:
     gone = {text: program for text, program in old.programs.items() if text not in new.programs}
     for text, program in new.programs.items():
+        shown, line = without_secrets(text), program.place.line
         if text not in old.programs:
             before = next((key for key in gone if gone[key][:2] == program[:2]), None)
             gone.pop(before or "", None)
             if before or not re.fullmatch(FIELDS["local_plugin"], " ".join(program[:3])):
-                yield ReviewChange(Kind.CODE_ADDED, before, text, line=program.place.line)
+                before = before and without_secrets(before)
+                yield ReviewChange(Kind.CODE_ADDED, before, shown, line=line)
         elif program.can_block and old.programs[text].executables - program.executables:
-            yield ReviewChange(Kind.GUARD_REMOVED, text, "Not executable", line=program.place.line)
+            yield ReviewChange(Kind.GUARD_REMOVED, shown, "Not executable", line=line)
     for text, program in gone.items():
         kind = Kind.GUARD_REMOVED if program.can_block else Kind.TOOL_LOST
-        yield ReviewChange(kind, text, None, line=_line_of(new, program.name))
+        yield ReviewChange(kind, without_secrets(text), None, line=_line_of(new, program.name))
 
 
 def _holds(guard: Guard, former: Guard) -> bool:

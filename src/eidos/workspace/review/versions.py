@@ -30,7 +30,6 @@ from eidos.project.project import Project
 from eidos.project.reading import file_of, read_document
 from eidos.prose.provisions import provisions, provisions_in
 from eidos.prose.statements import Statement, declared_statements
-from eidos.syntax.credentials import without_secrets
 from eidos.syntax.places import PlacedText
 from eidos.syntax.yaml_text import parse_yaml
 from eidos.tree.tree import Tree
@@ -197,11 +196,7 @@ def _add_programs(version: Version, document: Document, tree: Tree) -> None:
                 words.append(f"({path.name} is {digest(repr(code))[:8]})")
             if path.name not in interpreted and tree.is_executable(path):
                 executables.add(tree.within(path))
-        text = " ".join(filter(None, words))
-        shown = without_secrets(text)
-        if shown != text:  # Stars could hide a change.
-            shown += f" ({digest(text)[:8]})"
-        version.programs[shown] = program._replace(executables=executables)
+        version.programs[" ".join(filter(None, words))] = program._replace(executables=executables)
 
 
 def of_descriptor(
