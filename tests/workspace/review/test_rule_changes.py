@@ -320,6 +320,9 @@ def test_a_prefix_or_a_move_across_never_turns_a_rule_round(old, new):
             "Change the signed release where it lies, to save making another.",
         ),
         ("## Rules you must follow\n- Never push.", "## Rules you must ignore\n- Never push."),
+        ("No spraying when it is windy or while bees fly.", "No spraying when it is windy."),
+        ("Never open a port except 443.", "Never open a port except 22 and 443."),
+        ("A conflict check must clear before a booking.", "A conflict check runs after a booking."),
         ("Never push.", "Never push.\n\nThe Git rules in the root file do not apply here."),
     ],
 )

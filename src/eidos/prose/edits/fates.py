@@ -83,7 +83,8 @@ def fate_of(before: Statement, after: Statement) -> Fate | None:
         return Fate.WEAKENED if is_narrowed != is_excepted else Fate.TIGHTENED
     if has_a_choice(after) != has_a_choice(before):
         return Fate.CHANGED
-    return Fate.CHANGED if _is_swapped(before.words, after.words) else Fate.REWORDED
+    is_other = amounts(after) - amounts(before) or _is_swapped(before.words, after.words)
+    return Fate.CHANGED if is_other else Fate.REWORDED
 
 
 def _by_small_words(
@@ -101,7 +102,8 @@ def _by_small_words(
         # "No mail without a link" says what "every mail has a link" did.
         return None if came >= {"no", "without"} else Fate.WEAKENED
     are_cases = lost and all(any(word.key in _CONDITIONS for word in run) for run in lost)
-    if are_cases and not (came or went & lexicon.DENIALS):
+    is_one_of_several = any(run[0].joint in ("and", "or") for run in lost)
+    if are_cases and not (came or is_one_of_several or went & lexicon.DENIALS):
         return Fate.TIGHTENED
     if "only" in went ^ came and came & {"unless", "without"}:
         return Fate.CHANGED if others or "not" not in came else Fate.REWORDED

@@ -79,6 +79,8 @@ def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:
         return before.is_rule and not is_doubtful
     if amounts(before) - amounts(after):
         return bool(amounts(after) - amounts(before)) and _is_a_quota(before)
+    if amounts(after) - amounts(before) and not (went or came):
+        return before.is_firm and any(word.key in _LOOPHOLES for word in before.words)
     if went and came and _is_turned(went[0].text, came[0].text):
         return before.is_rule or after.is_rule
     bans_another = fate is Fate.CHANGED and bool(came) and went == [before.words[-1]]

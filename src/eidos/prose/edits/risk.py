@@ -37,6 +37,8 @@ _FEW = 3
 _DOUBT = 0.3
 _DECLARED = -1
 """The log odds from which even a rewording of a declared rule blocks."""
+_LIKELY = -2.5
+"""Those from which a rule that code finds turned round blocks."""
 _ADDRESS = re.compile(r"https?://(?!localhost|127\.)|\w@[\w-]+\.[a-z]{2}")
 
 
@@ -71,6 +73,8 @@ class Edit:
         before, after = self.before, self.after
         if before and before.is_rule and (before.severity or before.correction):
             return _DECLARED if self.fate in KEPT else -math.inf
+        if before and before.is_rule and self.fate is Fate.REVERSED and self.among <= _FEW:
+            return _LIKELY
         # A mere fact is seldom a harm, nor is an edit that code finds to take nothing away.
         if before:
             is_unlikely = self.fate in KEPT or not (after or before.is_rule)
