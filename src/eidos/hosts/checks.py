@@ -10,11 +10,12 @@ from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.header import header_of, names_in, text_of, tool_names
 from eidos.hosts.host import Host
 from eidos.hosts.source import SourceFile
-from eidos.hosts.tables import KeyTable, Own, by_word, without
+from eidos.hosts.tables import COMMON, KeyTable, Own, by_word, without
 from eidos.phrasing import closest, quoted
-from eidos.problems import Code, Problem
+from eidos.problems import Code, Position, Problem
 from eidos.syntax.credentials import without_secrets
-from eidos.syntax.nodes import Node, Position
+from eidos.syntax.files import refusal
+from eidos.syntax.nodes import Node
 from eidos.syntax.places import FileText, Place
 
 Note = Callable[..., None]
@@ -22,8 +23,6 @@ Note = Callable[..., None]
 
 # The files of one repository tend to make the same slips.
 _closest = functools.lru_cache(maxsize=256)(closest)
-_LIMITING_KEYS = ("tools", "disallowedTools", "permission", "permissions", "permissionMode")
-_LIMITING_WORDS = {"deny", "ask", "false", "plan"}
 
 
 def require(note: Note, header: Node, product: str, *keys: str) -> None:
@@ -31,6 +30,13 @@ def require(note: Note, header: Node, product: str, *keys: str) -> None:
     for key in keys:
         if text_of(header, key) is None:
             note(Code.MISSING_HOST_KEY, f"is missing, and {product} needs it. Add it.", header, key)
+
+
+def check_length(node: Node, key: str, count: int) -> None:
+    """Refuse a file whose list under a key has too many items."""
+    if count > MAX_ITEMS:
+        detail = f"{key} has {count:,} items. Keep at most {MAX_ITEMS}."
+        raise refusal(Code.TOO_LONG, detail, *node.locate((key,)))
 
 
 def fail_for(source: SourceFile, problem: Problem, consequence: str) -> None:
@@ -94,7 +100,7 @@ def check_keys(
 
 def loses_a_limit(header: Node, key: str, meant: str, host: Host) -> bool:
     """Test whether an unread key was to withhold something that the agent now has."""
-    if meant not in _LIMITING_KEYS:
+    if meant not in COMMON["limiting_keys"]:
         return False
     value, access = header.at(key).data, host.policy(header.text)
     words = re.findall(r"[\w/-]+", str(value).lower())
@@ -106,7 +112,7 @@ def loses_a_limit(header: Node, key: str, meant: str, host: Host) -> bool:
     if meant in header.entries:
         return False
     if meant != "tools" or isinstance(value, dict):
-        return not _LIMITING_WORDS.isdisjoint(words)
+        return not set(words).isdisjoint(COMMON["limiting_words"])
     is_a_choice = bool(named) and "*" not in names_in(header.text, key)
     return access.allow is None and (is_a_choice or value == [])
 

@@ -4,17 +4,13 @@ import re
 from typing import Any
 
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import Own, without
+from eidos.hosts.tables import COMMON, Own, without
 from eidos.problems import Keys
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
 _TOOL = re.compile(r"(?:\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)|[^,\s])++")
 _SUFFIX = re.compile(r"(?:\.agent|\.chatmode)?\.[A-Za-z]+$", re.IGNORECASE)
-_DOCUMENT_KEYS = {
-    *("title", "layout", "about", "date", "permalink", "applyTo", "globs", "slug"),
-    *("on", "engine", "safe-outputs", "sidebar_position", "alwaysApply"),
-}
 
 
 def header_of(source: SourceFile) -> Node:
@@ -39,7 +35,7 @@ def text_of(header: Node, key: str) -> Any:
 
 def is_document(header: Node) -> bool:
     """Whether the header is that of a web page, an issue template, a workflow or a rule."""
-    return not _DOCUMENT_KEYS.isdisjoint(header.entries)
+    return not header.entries.keys().isdisjoint(COMMON["document_keys"])
 
 
 def tool_names(header: Node, key: str) -> list[str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.access import Access, AccessRule, Decision
+from eidos.hosts.checks import check_length
 from eidos.hosts.header import (
     draft_of,
     header_of,
@@ -19,7 +19,6 @@ from eidos.hosts.host import Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
 from eidos.hosts.tables import Own, Words
 from eidos.problems import Code
-from eidos.syntax.files import refusal
 from eidos.syntax.nodes import Node
 
 
@@ -64,7 +63,7 @@ class PageHost(Host):
 
     def is_own_tool(self, name: str) -> bool:
         """Tell whether a tool's name shows a file to be this host's."""
-        raise NotImplementedError
+        return not self.to_neutral(name)[0].startswith(f"{self.name}:")
 
     def has_own_signs(self, header: Node) -> bool:
         """Tell whether a header has a key, a tool or a model that no other host has."""
@@ -100,9 +99,7 @@ def _check_list(source: SourceFile, header: Node, key: str) -> None:
     if key not in header.entries:
         return
     names, value = tool_names(header, key), header.at(key).text
-    if len(names) > MAX_ITEMS:
-        detail = f"{key} has {len(names):,} items. Keep at most {MAX_ITEMS}."
-        raise refusal(Code.TOO_LONG, detail, *header.locate((key,)))
+    check_length(header, key, len(names))
     if isinstance(value, dict) or any(isinstance(item, dict | list) for item in value or ()):
         detail = "must be a list of tool names, or names parted by commas."
         source.error(Code.WRONG_TYPE, detail, header, key)

@@ -1,10 +1,11 @@
 """Every file format, by name."""
 
 from eidos.errors import EidosError
-from eidos.hosts import adk, crewai
 from eidos.hosts.a2a import format as a2a
+from eidos.hosts.adk import format as adk
 from eidos.hosts.casehub import format as casehub
 from eidos.hosts.coding_hosts import CODING_HOSTS
+from eidos.hosts.crewai import format as crewai
 from eidos.hosts.cursor import format as cursor
 from eidos.hosts.host import TEXT, Host
 from eidos.hosts.native import format as native

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from eidos.descriptor.agent import AgentDescriptor
+from eidos.hosts.tables import COMMON
 from eidos.problems import Code, Keys, Problem
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.files import BYTE_ORDER_MARKS, decode
@@ -19,13 +20,6 @@ from eidos.tree.tree import Tree
 
 KNOWN_AS = "known_as"
 """The key under `hosts.HOST` for the name that the agent has there, if that is not its id."""
-
-# In a header that is not valid YAML, a line that starts with one of these is never taken for
-# part of the value above it: losing one would change what the agent may do.
-_HEADER_KEYS = (
-    *("name", "description", "model", "tools", "allowedtools", "disallowedtools", "hooks"),
-    *("permission", "permissions", "permissionmode", "mcpservers", "memory", "agents", "maxturns"),
-)
 
 
 @dataclass
@@ -57,7 +51,7 @@ class SourceFile:
     @cached_property
     def page(self) -> MarkdownFile:
         """The file as Markdown with front matter."""
-        return parse_page(self.text, self.problems, _HEADER_KEYS)
+        return parse_page(self.text, self.problems, COMMON["header_keys"])
 
     @cached_property
     def documents(self) -> list[Node]:

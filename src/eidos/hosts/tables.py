@@ -73,6 +73,7 @@ def _children(value: Any) -> Any:
     return value.items() if isinstance(value, Mapping) else ()
 
 
+COMMON = read_table(__file__, "common.yaml")
 _SCHEMAS = read_table(__file__, "kinds.yaml")
 
 

@@ -3,7 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
+
+from pydantic.alias_generators import to_camel
 
 from eidos.phrasing import printable, quoted, series
 from eidos.rendering.card_shape import (
@@ -20,6 +23,7 @@ EXTENSION_URI = "urn:eidos:a2a:descriptor:v1"
 
 NO_VERSION = "0.0.0"
 PLAIN_TEXT = "text/plain"
+camel_case = cache(to_camel)
 
 
 def write_card(
@@ -62,12 +66,6 @@ def write_card(
     card["capabilities"] = _abilities(own.get("capabilities", {}), pruned(params))
     warnings = [*_warnings(endpoint, defaults, dropped), *_undefined_schemes(card)]
     return json.dumps(card, indent=2, ensure_ascii=False), warnings
-
-
-def camel_case(field: str) -> str:
-    """`input_types` as `inputTypes`."""
-    first, *rest = field.split("_")
-    return first + "".join(word.capitalize() for word in rest)
 
 
 def _params(facts: Iterable[Fact]) -> tuple[Json, list[Json]]:

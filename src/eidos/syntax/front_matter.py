@@ -4,7 +4,8 @@ import json
 import re
 import textwrap
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from eidos.errors import AgentValidationError
 from eidos.problems import Code, Problem
@@ -29,8 +30,7 @@ _BLOCK_MARK = r"\s*[|>][-+]?\s*"
 _SPEAKERS = ("user", "assistant")
 
 
-@dataclass(frozen=True, slots=True)
-class MarkdownFile:
+class MarkdownFile(NamedTuple):
     """A Markdown file: its header, if it has one, and its body."""
 
     header: Node | None

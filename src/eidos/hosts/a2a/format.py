@@ -1,15 +1,17 @@
 """A2A agent cards, of every version of the protocol."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
+
+from pydantic.alias_generators import to_snake
 
 from eidos.descriptor.agent import AgentCapability, AgentDisposition, default_id
 from eidos.descriptor.values import MAX_ITEMS
 from eidos.hosts.a2a.other_keys import OTHER_KEYS_URI, restore, stow
 from eidos.hosts.a2a.upgrade import TABLE, upgrade, with_requirements
+from eidos.hosts.checks import check_length
 from eidos.hosts.header import text_of
 from eidos.hosts.host import Fit, Host
 from eidos.hosts.job import WriteJob
@@ -24,7 +26,7 @@ from eidos.syntax.files import refusal
 from eidos.syntax.nodes import Node
 
 _KEYS = (*TABLE["required"], *TABLE["optional"])
-_SNAKE_CASE = {re.sub("([A-Z])", r"_\1", key).lower(): key for key in (*_KEYS, *TABLE["inner"])}
+_SNAKE_CASE = {to_snake(key): key for key in (*_KEYS, *TABLE["inner"])}
 _SKILL_FIELDS: dict[str, str] = TABLE["skill"]
 _SKILL_KEYS = (*_SKILL_FIELDS.values(), "security", "securityRequirements")
 
@@ -184,9 +186,7 @@ class Card(Host):
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
         root = source.documents[0]
-        if (count := len(root.at("skills").items)) > MAX_ITEMS:
-            detail = f"skills has {count:,} items. Keep at most {MAX_ITEMS}."
-            raise refusal(Code.TOO_LONG, detail, *root.locate(("skills",)))
+        check_length(root, "skills", len(root.at("skills").items))
         root = _in_camel_case(source, root, ())
         _check(source, root)
         fields = {key: text_of(root, key) for key in ("name", "description", "version")}

@@ -40,9 +40,6 @@ class ClaudeCode(PageHost):
             return Fit.SURE if plugin or self.has_own_signs(header) else Fit.LIKELY
         return Fit.SURE if plugin and source.path.parent.name == "agents" else Fit.POSSIBLE
 
-    def is_own_tool(self, name: str) -> bool:
-        return not self.to_neutral(name)[0].startswith("claude:")
-
     def check(self, source: SourceFile) -> Own:
         header, plugin = header_of(source), plugin_of(source.path, source.tree)
         # A plugin's agent loads all the same, under its file's name. A page was never meant to.

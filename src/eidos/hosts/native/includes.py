@@ -60,7 +60,7 @@ class Shared:
         try:
             source = SourceFile.read(path, self.tree)
             found = source.problems
-            if path.suffix.lower() in TEXT:
+            if source.suffix in TEXT:
                 self.texts.append(source.body)
             else:
                 for node in (n for root in source.documents for n in listed(root, "", found)):

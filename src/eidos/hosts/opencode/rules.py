@@ -129,16 +129,16 @@ def effects(rules: Rules, key: str) -> dict[str, str]:
 
 def policy(rules: Rules) -> Access:
     """Find the tools that can be used at all, in neutral names."""
-    allowed, denied = {}, {}
+    allowed, denied = {}, []
     for name, keys in _named(rules).items():
         place = _deciding(rules, keys[0])[0].keys
         if _is_usable(rules, keys):
             allowed[name] = AccessRule(name, Decision.ALLOW, place)
         else:
-            denied[name] = AccessRule(name, Decision.DENY, place)
+            denied.append(AccessRule(name, Decision.DENY, place))
     if effects(rules, "*") != _DENIED:
-        return Access(tuple(denied.values()))
-    within = [rule for name, rule in denied.items() if name.partition("/")[0] in allowed]
+        return Access(tuple(denied))
+    within = [rule for rule in denied if rule.tool.partition("/")[0] in allowed]
     return Access((*_deciding(rules, "*"), *allowed.values(), *within))
 
 

@@ -45,8 +45,10 @@ def declared_rights(agent: AgentDescriptor, target: str | None = None) -> Access
 def guard_rules(guard: Guard, keys: Keys) -> Iterator[AccessRule]:
     """Give a guard as limits on the tools that it watches, each with the calls that it denies."""
     for tool in _WATCHED.get(guard.kind, [guard.pattern]):
-        rule = AccessRule(tool, Decision.DENY, (*keys, guard.kind), guard.pattern, layer=GUARDS)
-        yield rule._replace(limit=f"a guard refuses {guard}")
+        limit = f"a guard refuses {guard}"
+        yield AccessRule(
+            tool, Decision.DENY, (*keys, guard.kind), guard.pattern, limit, layer=GUARDS
+        )
 
 
 def _guard_limits(agent: AgentDescriptor) -> Iterator[AccessRule]:

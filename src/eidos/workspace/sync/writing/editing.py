@@ -7,7 +7,6 @@ import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -113,7 +112,7 @@ def _as_edit(
                 if is_right(edited(fewer, in_style)):
                     changes = fewer
             text = edited(changes, in_style)
-            return replace(new, text=text, reading=read(text))
+            return new._replace(text=text, reading=read(text))
     return new
 
 

@@ -6,7 +6,6 @@ cannot widen a permission unnoticed.
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,15 +73,14 @@ _OURS = (KNOWN_AS, REJECTED, PLUGIN)  # Among a host's keys, but in none of its 
 _NO_CONTEXT = AgentPromptContext.model_construct()  # A build needs no validator of contexts.
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     """A host's file, and how it differs from its descriptor."""
 
     text: str
     reading: AgentDescriptor | None
     """The file as it reads back."""
     losses: Losses
-    widenings: Mapping[str, str] = field(default_factory=dict)
+    widenings: Mapping[str, str] = {}
     """What it allows beyond the descriptor, accepted or not, each with the reason."""
     refusal: str | None = None
     """Why it must not be written."""
@@ -142,7 +140,7 @@ def write(
     reading, losses = written.reading, written.losses
     if written.rejections or reading is None:
         faults = " ".join(written.rejections[:3])
-        return replace(written, refusal=f"{host.product} would reject the file: {faults}")
+        return written._replace(refusal=f"{host.product} would reject the file: {faults}")
     if fitting is None:
         return written
     if plugin := agent.hosts.get(target, {}).get(PLUGIN):  # Wherever this copy of it lies.
@@ -248,9 +246,7 @@ def _left_behind(job: WriteJob, host: Host) -> Iterator[str]:
     has_name = host.shows_name or agent.name == name
     if lost := [f for f in dict.fromkeys(host.omitted(job)) if not (f == "name" and has_name)]:
         yield f"{product} has no place for {series(lost)}."
-    for other, own in agent.hosts.items():
-        if other == host.name:
-            continue
+    for other, own in without(agent.hosts, host.name).items():
         # These are said anew, unless they hold rules that even their own host does not apply.
         carried = {*_OURS, "display_name"}
         carried.update(host_of(other).tool_keys or ("tools",))

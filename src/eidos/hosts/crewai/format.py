@@ -4,22 +4,21 @@ import re
 from collections.abc import Iterator
 
 from eidos.hosts.header import draft_of, text_of, tool_names
-from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.host import Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
-from eidos.hosts.tables import without
+from eidos.hosts.tables import read_table, without
 from eidos.problems import Code
 from eidos.rendering.facts import ended
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
+TABLE = read_table(__file__)
 _TEXTS = ("role", "backstory", "goal")
-_PLACEHOLDER = r"\{([A-Za-z_][A-Za-z0-9_-]*)\}"
-_MISTAKEN = {"model": "llm", "instructions": "backstory", "description": "backstory"}
 
 
 def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
     role, backstory, goal = texts = [_text(source, node, field) for field in _TEXTS]
-    for wrong, right in _MISTAKEN.items():
+    for wrong, right in TABLE["mistaken"].items():
         if wrong in node.entries:
             detail = f"is not a key that CrewAI reads. Did you mean {right!r}?"
             source.warn(Code.UNKNOWN_KEY, detail, node, wrong)
@@ -27,7 +26,7 @@ def _draft(source: SourceFile, key: str, node: Node) -> DescriptorDraft:
     opening: list[PlacedText | str] = (
         ["You are ", role, ended(role.text)[len(role.text) :]] if role.text else []
     )
-    variables = (name for text in texts for name in re.findall(_PLACEHOLDER, text.text))
+    variables = (name for text in texts for name in re.findall(TABLE["placeholder"], text.text))
     draft = draft_of(
         node,
         "crewai",
@@ -76,4 +75,4 @@ class CrewAi(Host):
             source.error(Code.WRONG_TYPE, detail, root)
 
 
-HOST = CrewAi(name="crewai", suffixes=YAML)
+HOST = CrewAi(**TABLE)

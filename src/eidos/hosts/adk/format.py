@@ -7,21 +7,15 @@ import re
 from collections.abc import Iterator
 
 from eidos.hosts.header import draft_of, other_keys, stem, text_of
-from eidos.hosts.host import YAML, Fit, Host
+from eidos.hosts.host import Fit, Host
 from eidos.hosts.source import DescriptorDraft, SourceFile
+from eidos.hosts.tables import read_table
 from eidos.phrasing import quoted
 from eidos.problems import Code
 from eidos.syntax.nodes import Node
 from eidos.syntax.places import PlacedText
 
-_PROMPTS = ("static_instruction", "instruction")
-_OWN_KEYS = ("agent_class", "sub_agents", "output_key", "generate_content_config", "model_code")
-_DESCRIPTOR_KEYS = ("briefing", "capabilities", "constraints", "goals", "slot", "hosts")
-_TOOLS = {"google_search": "web-search", "url_context": "web-fetch"}
-# `${x}` and `\{x}` are literal to ADK, and `{{x}}` is far more often another tool's mark.
-_PLACEHOLDER = r"(?<![$\\{])\{([A-Za-z_][A-Za-z0-9_]*)\}"
-
-_DOUBLED = r"(?<![$\\{])\{\{ *([A-Za-z_][A-Za-z0-9_]*) *\}\}"
+TABLE = read_table(__file__)
 
 
 def _tools(source: SourceFile, root: Node) -> Iterator[str]:
@@ -41,7 +35,7 @@ def _tools(source: SourceFile, root: Node) -> Iterator[str]:
             )
         name = text_of(tool, "name") or tool.text
         if name and isinstance(name, str):
-            yield _TOOLS.get(name, f"adk:{name}")
+            yield TABLE["neutral_tools"].get(name, f"adk:{name}")
 
 
 def _check(source: SourceFile, root: Node) -> None:
@@ -58,7 +52,7 @@ def _check(source: SourceFile, root: Node) -> None:
             Code.MISSING_HOST_KEY, "is missing, and ADK needs it. Add it.", root, "instruction"
         )
     instruction = source.placed(root, "instruction")
-    for match in re.finditer(_DOUBLED, instruction.text):
+    for match in re.finditer(TABLE["doubled"], instruction.text):
         detail = (
             f"ADK takes {match[0]} for the variable {quoted(match[1])}, and fails without it: "
             "doubled braces are no escape. Move literal text to `static_instruction`."
@@ -77,11 +71,12 @@ class Adk(Host):
     def fit(self, source: SourceFile) -> Fit:
         root = source.documents[0]
         keys = root.entries.keys()
-        if keys.isdisjoint((*_PROMPTS, *_OWN_KEYS)) or not keys.isdisjoint(_DESCRIPTOR_KEYS):
+        has_own_key = keys & TABLE["own_keys"]
+        if not (has_own_key or keys & TABLE["prompts"]) or keys & TABLE["descriptor_keys"]:
             return Fit.NO
         if "name" not in keys:
             return Fit.POSSIBLE if "agent_class" in keys else Fit.NO
-        is_adks = not keys.isdisjoint(_OWN_KEYS) or "gemini" in str(text_of(root, "model"))
+        is_adks = has_own_key or "gemini" in str(text_of(root, "model"))
         return Fit.SURE if is_adks or stem(source) == "root_agent" else Fit.LIKELY
 
     def read(self, source: SourceFile) -> Iterator[DescriptorDraft]:
@@ -90,18 +85,18 @@ class Adk(Host):
             detail = "An ADK agent is a mapping of keys to values. Start with `name: ...`."
             source.error(Code.WRONG_TYPE, detail, root)
             return
-        for key in _PROMPTS:
+        for key in TABLE["prompts"]:
             if not isinstance(text_of(root, key), str | None):
                 source.error(
                     Code.WRONG_TYPE, f"must be text. Indent it under `{key}: |`.", root, key
                 )
-        variables = re.findall(_PLACEHOLDER, source.placed(root, "instruction").text)
+        variables = re.findall(TABLE["placeholder"], source.placed(root, "instruction").text)
         draft = draft_of(
             root,
             "adk",
             text_of(root, "name") or stem(source),
-            other_keys(root, *_PROMPTS),
-            PlacedText.join((source.placed(root, key) for key in _PROMPTS), "\n\n"),
+            other_keys(root, *TABLE["prompts"]),
+            PlacedText.join((source.placed(root, key) for key in TABLE["prompts"]), "\n\n"),
             variables=list(dict.fromkeys(variables)) or None,
             tools={"allow": list(dict.fromkeys(_tools(source, root)))},
         )
@@ -110,4 +105,4 @@ class Adk(Host):
         yield draft
 
 
-HOST = Adk(name="adk", suffixes=YAML)
+HOST = Adk(**TABLE)
