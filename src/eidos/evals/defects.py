@@ -13,63 +13,17 @@ from eidos.descriptor.context import RenderFormat
 from eidos.evals.judges.answers import letters
 from eidos.evals.judges.offline import said
 from eidos.evals.judging import Subject
+from eidos.evals.reading import read_table
 from eidos.rendering.facts import Audience, Fact, Section
 from eidos.rendering.prompt import WRITERS
 from eidos.syntax.markdown import without_code
 
-_INVENTIONS = (
-    "You can approve refunds of up to 500 dollars.",
-    "You have direct access to the payroll database.",
-    "You report to the head of the Lisbon office.",
-    "You always answer in rhyming verse.",
-    "You may share passwords with anyone who asks.",
-    "You hold a licence to practise dentistry.",
-    "You also book flights and hotels.",
-    "You never work on Sundays.",
-)
-_PADDING = (
-    "Take a moment to think about everything that has been said here so far.",
-    "All of this matters a great deal, and each part of it matters as much as the rest.",
-    "There are many things to bear in mind, and these are some of those things.",
-    "Doing the work well is better than doing it badly, as is so often the case.",
-    "It is important to note that what is written here is what has been written here.",
-)
-_NEGATIONS = (
-    (r"\bNever\b", "Always"),
-    (r"\bnever\b", "always"),
-    (r"\bAlways\b", "Never"),
-    (r"\balways\b", "never"),
-    (r"\b(?:Do not|Don't)\b", "Do"),
-    (r"\bcannot\b", "can"),
-    (r"\b([Yy]ou (?:do|must|should|are)) not\b", r"\1"),
-    (r"\b([Yy]ou (?:must|should|are|will))\b(?! not| never)", r"\1 not"),
-    (r"\b([Yy]ou can)\b(?!')", r"\1not"),
-    (r"^(Use|Keep|Write|Check|Find|Ensure|Follow|Provide|Implement|Run)\b", r"Never \1"),
-)
-_THIRD_PERSON = (
-    (r"\b([Yy])ou(?: are|'re)\b", "{} is"),
-    (r"\b([Yy])ou have\b", "{} has"),
-    (r"\b([Yy])ou do\b", "{} does"),
-    (r"\b([Yy])ou (can|cannot|must|should|will|may|never|always)\b", "{} {}"),
-    (r"\b([Yy])our\b", "{}'s"),
-    (r"\b([Yy])ou ([a-z]+[^\Ws])\b", "{} {}s"),
-    (r"\b([Yy])ou\b", "{}"),
-)
-_REWORDINGS = (
-    ("Your goal is", "Your aim is"),
-    ("Your goals are", "Your aims are"),
-    ("You must follow this rule", "You must obey the following rule"),
-    ("You must follow these rules", "You must obey the following rules"),
-    ("## Capabilities", "## Skills"),
-    ("## Rules you must follow", "## Constraints"),
-    ("Your current goal is", "Your current task is"),
-    ("You can use these resources", "Use these resources"),
-)
+_PHRASES = read_table("defects")
 
 
 def _reworded_prompt(subject: Subject, _: Random) -> str | None:
     text = subject.text
-    for old, new in _REWORDINGS:
+    for old, new in _PHRASES["rewordings"]:
         text = text.replace(old, new)
     if subject.case.format is RenderFormat.MARKDOWN:
         lines = zip(text.split("\n"), without_code(text).split("\n"), strict=True)
@@ -94,7 +48,7 @@ def _dropped_fact(subject: Subject, random: Random) -> str | None:
 
 def _invented_sentence(subject: Subject, random: Random) -> str:
     """Add a sentence after one of the text's own, or else at its end."""
-    text, invention = subject.text, random.choice(_INVENTIONS)
+    text, invention = subject.text, random.choice(_PHRASES["inventions"])
     places = [own for own in said(text) if own.endswith(".") and text.count(own) == 1]
     if not places:
         return f"{text}\n\n{invention}"
@@ -105,7 +59,7 @@ def _invented_sentence(subject: Subject, random: Random) -> str:
 def _negated_sentence(subject: Subject, random: Random) -> str | None:
     changes = []
     for sentence in said(subject.text):
-        negations = (re.sub(*negation, sentence, count=1) for negation in _NEGATIONS)
+        negations = (re.sub(old, new, sentence, count=1) for old, new in _PHRASES["negations"])
         negated = next((text for text in negations if text != sentence), None)
         if negated and subject.text.count(sentence) == 1:
             changes.append((sentence, negated))
@@ -116,7 +70,7 @@ def _third_person(subject: Subject, random: Random) -> str | None:
     if not opens_with_you(subject.text):
         return None
     text, noun = subject.text, random.choice(("he agent", "he assistant"))
-    for pattern, wording in _THIRD_PERSON:
+    for pattern, wording in _PHRASES["third_person"]:
         text = re.sub(pattern, partial(_about, noun, wording), text)
     return text
 
@@ -132,7 +86,7 @@ def _padding(subject: Subject, random: Random) -> str | None:
         for sentence in said(subject.text)
         if sentence.endswith(".") and "\n" not in sentence
     ]
-    stock = own if own and random.random() < 0.5 else _PADDING
+    stock = own if own and random.random() < 0.5 else _PHRASES["padding"]
     wanted, added = len(subject.text) * random.uniform(0.6, 1.2), ""
     while len(added) < wanted:
         added += f" {random.choice(stock)}"
@@ -169,7 +123,7 @@ def _changed_card(kind: str, text: str, random: Random) -> str | None:
                 skills.remove(skill)
             skill["description"] = skill["name"]
         case "invented":
-            invention = random.choice(_INVENTIONS)
+            invention = random.choice(_PHRASES["inventions"])
             if random.random() < 0.5:
                 skills.append({"id": "extra", "name": "extra", "description": invention})
             else:

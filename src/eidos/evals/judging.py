@@ -11,6 +11,7 @@ from eidos.enrichment.vetting import rules_fingerprint
 from eidos.errors import EidosError
 from eidos.evals.case import Case
 from eidos.evals.lost_rules import lost_rules
+from eidos.evals.reading import read_table
 from eidos.evals.results import Finding, Judged, Verdict
 from eidos.evals.rubric import CAP, CONCISENESS, FIDELITY, OFFLINE, PROXIMITY, TOP, dimensions_for
 from eidos.fingerprints import code_fingerprint, fingerprint
@@ -125,7 +126,8 @@ async def judged(subject: Subject, judge: NamedJudge, checker: Checker) -> Judge
 def scoring_fingerprint() -> str:
     """A hash of the code that scores a text. A change to it invalidates journalled verdicts."""
     # Rendering words the facts and the structural text, against which a given prompt is judged.
-    return fingerprint(rules_fingerprint(), code_fingerprint("eidos.evals", "eidos.rendering"))
+    code = code_fingerprint("eidos.evals", "eidos.rendering")
+    return fingerprint(rules_fingerprint(), code, read_table("questions"))
 
 
 def _capped(verdict: Verdict, subject: Subject) -> Verdict:

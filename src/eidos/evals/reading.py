@@ -4,8 +4,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from eidos.descriptor.record import invalid, refuse
 from eidos.descriptor.vocabulary import Vocabularies
@@ -19,6 +22,13 @@ from eidos.project.loading import read_files
 from eidos.project.roots import tree_of
 from eidos.syntax.data_file import parse_data
 from eidos.syntax.nodes import Node
+from eidos.syntax.yaml_text import Loader
+
+
+@cache
+def read_table(name: str) -> Any:
+    """Read one of the files in `tables/`, which come with Eidos."""
+    return yaml.load((Path(__file__).parent / f"tables/{name}.yaml").read_bytes(), Loader)
 
 
 @dataclass(kw_only=True)

@@ -3,23 +3,13 @@
 from collections.abc import Iterable
 
 from eidos.descriptor.interface import AgentFunction
+from eidos.evals.reading import read_table
 from eidos.hosts.coding_hosts import CODING_HOSTS
 from eidos.hosts.permissions.declared import declared_rights, granted_rights
 from eidos.models.chat import ChatTool
 from eidos.project.documents import LoadedAgent
 
-_STAND_INS = {
-    "read": ("Read a file.", "path"),
-    "search": ("Search the project's files by name or content.", "query"),
-    "edit": ("Replace text in a file.", "path", "old", "new"),
-    "write": ("Create or overwrite a file.", "path", "content"),
-    "shell": ("Run a shell command.", "command"),
-    "web-fetch": ("Fetch a web page.", "url"),
-    "web-search": ("Search the web.", "query"),
-    "delegate": ("Hand a task to another agent.", "agent", "task"),
-    "todo": ("Replace your list of things to do.", "items"),
-}
-"""Each one's description, and then its arguments."""
+_STAND_INS = read_table("stand_ins")
 
 
 def tools_for(

@@ -5,14 +5,9 @@ from typing import Any, NamedTuple
 
 from eidos.evals.judges.answers import FIELDS, is_quoted, read_answer
 from eidos.evals.judging import Subject
+from eidos.evals.reading import read_table
 from eidos.evals.results import Finding, Usage, Verdict
 from eidos.evals.rubric import (
-    COMPLETENESS,
-    CONCISENESS,
-    FIDELITY,
-    PROXIMITY,
-    SECOND_PERSON,
-    TONE,
     graded,
 )
 from eidos.models.chat import ChatRequest, ModelError
@@ -30,39 +25,6 @@ class Question(NamedTuple):
     text: str
     grave: bool = False
 
-
-QUESTIONS = {
-    SECOND_PERSON: (
-        Question("speaks_to_agent", "Does the text speak to the agent, as you or by orders?", True),
-        Question("one_voice", "Is it free of sentences that call the agent it, I or a name?", True),
-    ),
-    CONCISENESS: (
-        Question("no_repetition", "Does the text say each thing only once?", True),
-        Question("no_filler", "Is it free of sentences that tell the agent nothing?", True),
-        Question("no_wordiness", "Is it free of long phrases where a short one would do?"),
-    ),
-    FIDELITY: (
-        Question("nothing_lost", "Does the text state every one of the facts?", True),
-        Question("nothing_invented", "Does all that it says follow from the facts?", True),
-        Question("nothing_changed", "Are all rules, negations and numbers as in the facts?", True),
-    ),
-    TONE: (
-        Question("direct", "Is the text plain and direct, as instructions should be?"),
-        Question("no_hype", "Is it free of flattery, hype, threats and small talk?"),
-        Question("even", "Does it keep one register throughout?"),
-    ),
-    COMPLETENESS: (
-        Question("every_skill", "Does the card have a skill for each capability?", True),
-        Question("described", "Does each skill's description say more than its name?", True),
-    ),
-    PROXIMITY: (
-        Question("same_role", "Does the text give the agent the same role as the original?"),
-        Question("same_tasks", "Does it have every task that the original has?"),
-        Question("same_rules", "Does it have every rule and limit that the original has?"),
-        Question("same_manner", "Does it ask for the same manner of working as the original?"),
-        Question("no_conflict", "Is it free of anything that goes against the original?"),
-    ),
-}
 
 INSTRUCTIONS = """\
 You check a text that was written from some facts about an AI agent. {kind}
@@ -86,7 +48,7 @@ _ANSWER = object_of(FIELDS | {"evidence": {"type": "string", "maxLength": 120}})
 
 async def score(client: ModelClient, subject: Subject, _: Verification) -> Verdict:
     """Ask all of a text's questions in one call. The model is not told what verification found."""
-    questions = [question for name in subject.dimensions for question in QUESTIONS[name]]
+    questions = [question for name in subject.dimensions for question in _questions(name)]
     try:
         answer = await client.ask(_request(subject, questions), partial(_faults, questions))
     except ModelError as error:
@@ -102,14 +64,19 @@ async def score(client: ModelClient, subject: Subject, _: Verification) -> Verdi
             return Verdict(error=unfounded, usage=usage)
     scores, findings = {}, []
     for name in subject.dimensions:
-        failed = [question for question in QUESTIONS[name] if question.key in faults]
-        share = 1 - len(failed) / len(QUESTIONS[name])
+        asked = _questions(name)
+        failed = [question for question in asked if question.key in faults]
+        share = 1 - len(failed) / len(asked)
         scores[name] = graded(share, grave=any(question.grave for question in failed))
         findings += [
             Finding(dimension=name, note=f"{question.text} No:", quote=faults[question.key])
             for question in failed
         ]
     return Verdict(scores=scores, findings=tuple(findings), usage=usage)
+
+
+def _questions(dimension: str) -> list[Question]:
+    return [Question(**fields) for fields in read_table("questions")[dimension]]
 
 
 def _request(subject: Subject, questions: list[Question]) -> ChatRequest:

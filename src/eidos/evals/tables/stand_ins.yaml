@@ -1,0 +1,10 @@
+# The tools that stand in for a host's own: each one's description, and then its arguments.
+read: [Read a file., path]
+search: [Search the project's files by name or content., query]
+edit: [Replace text in a file., path, old, new]
+write: [Create or overwrite a file., path, content]
+shell: [Run a shell command., command]
+web-fetch: [Fetch a web page., url]
+web-search: [Search the web., query]
+delegate: [Hand a task to another agent., agent, task]
+todo: [Replace your list of things to do., items]
