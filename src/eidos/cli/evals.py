@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import App, Parameter, validators
+from cyclopts import App, Parameter
 
-from eidos.cli.inputs import AsJson, FormatName, ReadingFlags, or_sources
+from eidos.cli.inputs import AsJson, FormatName, ReadingFlags, between, or_sources
 from eidos.cli.model_flags import Checking, Enriching, Timeout
 from eidos.cli.output import as_usage, note, print_json, print_problems
 from eidos.cli.progress import progress_shown
@@ -27,10 +27,8 @@ JudgeName = Annotated[str, Parameter(help=_JUDGE)]
 Formats = Annotated[
     list[FormatName] | None, Parameter(help="Only this format. May be repeated. Default: all.")
 ]
-Concurrency = Annotated[
-    int, Parameter(help="How many cases at once.", validator=validators.Number(gte=1, lte=1000))
-]
-Share = Annotated[float, Parameter(validator=validators.Number(gte=0, lte=1))]
+Concurrency = Annotated[int, between(1, 1000, help="How many cases at once.")]
+Share = Annotated[float, between(0, 1)]
 
 
 @evals.command(sort_key=1)
@@ -113,7 +111,7 @@ def compare(
     after: RunFolder,
     /,
     *,
-    tolerance: Annotated[float, Parameter(validator=validators.Number(gte=0, lte=5))] = 0.5,
+    tolerance: Annotated[float, between(0, 5)] = 0.5,
     accept: list[str] | None = None,
     as_json: AsJson = False,
 ) -> int:

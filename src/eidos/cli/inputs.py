@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from eidos.cli.output import UsageError, as_usage, note, print_problems
 from eidos.cli.progress import working
@@ -34,6 +34,11 @@ FormatName = Literal["markdown", "prose", "a2a-card"]
 
 # A text may start with a hyphen, as a list does.
 Words = Parameter(allow_leading_hyphen=True)
+
+
+def between(least: int, most: int, **options: Any) -> Parameter:
+    """Describe a flag whose number lies within these bounds."""
+    return Parameter(validator=validators.Number(gte=least, lte=most), **options)
 
 
 def vet_settings(*keys: str, confine: bool = True) -> "Settings":

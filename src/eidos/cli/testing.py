@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from eidos.cli.evals import Share, check_models, finish, print_problem
-from eidos.cli.inputs import AsJson, ReadingFlags
+from eidos.cli.inputs import AsJson, ReadingFlags, between
 from eidos.cli.model_flags import MaxTokens, Timeout
 from eidos.cli.output import UsageError, note, print_json, print_problems, print_result
 from eidos.cli.progress import progress_shown, working
@@ -19,8 +19,6 @@ from eidos.problems import Problem, errors_in
 
 if TYPE_CHECKING:
     from eidos.evals.coverage import CoveredRule
-
-_COUNT = validators.Number(gte=1, lte=1000)
 
 
 @Parameter(name="*", group="Models")
@@ -39,10 +37,8 @@ class Models:
     model: list[str] = field(default_factory=list)
     judge: str | None = None
     user: str | None = None
-    temperature: Annotated[float | None, Parameter(validator=validators.Number(gte=0, lte=2))] = (
-        None
-    )
-    concurrency: Annotated[int, Parameter(validator=_COUNT)] = 4
+    temperature: Annotated[float | None, between(0, 2)] = None
+    concurrency: Annotated[int, between(1, 1000)] = 4
     timeout: Timeout = DEFAULT_TIMEOUT
     max_tokens: MaxTokens = None
 
@@ -50,7 +46,7 @@ class Models:
 def run(
     *paths: Path,
     ablate: bool = False,
-    repeat: Annotated[int | None, Parameter(validator=_COUNT)] = None,
+    repeat: Annotated[int | None, between(1, 1000)] = None,
     record: bool = False,
     replay: bool = False,
     only: list[str] | None = None,

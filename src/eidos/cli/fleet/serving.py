@@ -8,10 +8,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 import eidos.fleet
 from eidos.cli.fleet.flags import FleetSource, WordsOnly
+from eidos.cli.inputs import between
 from eidos.cli.model_flags import Enriching
 from eidos.cli.output import UsageError, as_usage, note
 from eidos.extras import needs_extra
@@ -22,19 +23,13 @@ if TYPE_CHECKING:
     from eidos.serve.http.access import AccessPolicy
     from eidos.serve.service import Service
 
-ModelCalls = Annotated[
-    int,
-    Parameter(
-        help="How many requests may use a model at once.",
-        validator=validators.Number(gte=1, lte=256),
-    ),
-]
+ModelCalls = Annotated[int, between(1, 256, help="How many requests may use a model at once.")]
 
 
 def serve(
     *,
     bind: str = "127.0.0.1",
-    port: Annotated[int, Parameter(validator=validators.Number(gte=0, lte=65535))] = 8340,
+    port: Annotated[int, between(0, 65535)] = 8340,
     tokens: Path | None = None,
     allow_host: list[str] | None = None,
     private_cards: bool = False,
