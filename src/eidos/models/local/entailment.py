@@ -128,8 +128,7 @@ class EntailmentModel:
         return states.reshape(len(states), self._heads, -1).swapaxes(0, 1)
 
     def _dense(self, states: Matrix, name: str) -> Matrix:
-        result: Matrix = states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
-        return result
+        return states @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
 
     def _norm(self, states: Matrix, name: str) -> Matrix:
         spread = np.sqrt(states.var(-1, keepdims=True) + self._epsilon)
@@ -138,10 +137,8 @@ class EntailmentModel:
         return result
 
 
-@functools.lru_cache(maxsize=2)
-def entailment_model(model: str) -> EntailmentModel:
-    """The model with this hub name or folder, loaded once."""
-    return EntailmentModel(model)
+entailment_model = functools.lru_cache(maxsize=2)(EntailmentModel)
+"""Gives the model with this hub name or folder, loaded once."""
 
 
 def _softmax(scores: Matrix) -> Matrix:

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from subprocess import CompletedProcess
 from typing import Any
 
 from eidos.errors import EidosError
@@ -19,7 +20,7 @@ from eidos.models.chat import (
     refused,
     token_count,
 )
-from eidos.models.chat.backends.process import Finished, run_supervised
+from eidos.models.chat.backends.process import run_supervised
 from eidos.models.chat.redaction import excerpt, public_settings
 from eidos.models.chat.schemas import instruction
 
@@ -80,12 +81,12 @@ def _prompt(request: ChatRequest) -> str:
     return "\n\n".join(f"<{turn.role}>\n{turn.content}\n</{turn.role}>" for turn in turns)
 
 
-def _reply(run: Finished, request: ChatRequest) -> ChatReply:
-    result = _result(run.output)
+def _reply(run: CompletedProcess[str], request: ChatRequest) -> ChatReply:
+    result = _result(run.stdout)
     if result is None:
-        said = excerpt(run.errors.strip() or run.output) or "no output"
+        said = excerpt(run.stderr.strip() or run.stdout) or "no output"
         raise ModelError(
-            f"`claude` gave no result (exit status {run.status}: {said}). "
+            f"`claude` gave no result (exit status {run.returncode}: {said}). "
             "Check that `claude -p hello` works, and run `claude update`."
         )
     match result:
@@ -95,7 +96,7 @@ def _reply(run: Finished, request: ChatRequest) -> ChatReply:
             raise cut_off(request)
         case {"subtype": "error_max_structured_output_retries"}:
             raise ReplyError("`claude` could not fit its reply to the schema. Use a larger model.")
-    if run.status or result.get("is_error") or result.get("subtype", "success") != "success":
+    if run.returncode or result.get("is_error") or result.get("subtype", "success") != "success":
         raise _failure(result)
     structured = result.get("structured_output")
     text = str(result.get("result") or "") if structured is None else json.dumps(structured)

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE, CompletedProcess, Popen
 from tempfile import TemporaryDirectory
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from eidos.models.blocking import CLEANUP_TIMEOUT, in_thread
 from eidos.models.chat import MAX_REPLY_SIZE, too_large
@@ -19,15 +20,9 @@ _KEPT_ERRORS = 8192
 _NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
-class Finished(NamedTuple):
-    """What a program left behind."""
-
-    status: int
-    output: str
-    errors: str
-
-
-async def run_supervised(command: Sequence[str], text: str, files: Mapping[str, str]) -> Finished:
+async def run_supervised(
+    command: Sequence[str], text: str, files: Mapping[str, str]
+) -> CompletedProcess[str]:
     """Runs a command in an empty folder, with `text` as its input and `files` at `../NAME`.
 
     However this ends, the command and every process that it started have ended too.
@@ -36,11 +31,11 @@ async def run_supervised(command: Sequence[str], text: str, files: Mapping[str, 
         for name, content in {**files, "input": text, "command": json.dumps(command)}.items():
             Path(folder, name).write_bytes(content.encode(errors="replace"))
         # Away from the terminal, Ctrl-C reaches only Eidos, and the supervisor is left to clean up.
-        supervisor: Any = subprocess.Popen(
+        supervisor: Any = Popen(
             [sys.executable, "-P", _SUPERVISOR, folder, str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
             start_new_session=True,
             creationflags=_NO_CONSOLE,
         )
@@ -55,7 +50,9 @@ async def run_supervised(command: Sequence[str], text: str, files: Mapping[str, 
             await asyncio.wait([ended], timeout=CLEANUP_TIMEOUT)
     if len(output) > MAX_REPLY_SIZE:
         raise too_large()
-    return Finished(await ended, output.decode("utf-8-sig", "replace"), await errors)
+    return CompletedProcess(
+        command, await ended, output.decode("utf-8-sig", "replace"), await errors
+    )
 
 
 def _start_of(stream: IO[bytes]) -> bytes:
