@@ -515,7 +515,7 @@ CODE = {
         ("npm run --silent guard", "package.json", "first", True),
         ("pnpm guard", "package.json", "eslint", True),
         ("npm run guard", "a/b/guard.js", "refuse", True),
-        ("npm run guard", "package.json", "typedoc", True),
+        ("npm run guard", "package.json", "typedoc", False),
         ("npm run guard", "package.json", "1.0", False),
         ("make guard", "Makefile", "sh ", True),
         ("make guard", "Makefile", "ruff", True),
@@ -796,6 +796,7 @@ TASKS = {"Makefile": RECIPES, "web/package.json": package(prelint="sh d.sh", sta
         (hook("make lint"), "c.sh", False),
         (hook("pnpm -r lint"), "web/d.sh", True),
         (hook("pnpm -r lint"), "c.sh", False),
+        (hook("h/g.sh") | {"h/g.sh": "# Not `pnpm start`.\npnpm lint\necho start"}, "c.sh", False),
         (hook("node h/g.js") | {"h/g.js": 'require("./rules")'}, "h/rules.js", True),
         (hook("node h/g.mjs") | {"h/g.mjs": 'import "../lib/r.mjs"'}, "lib/r.mjs", True),
         (hook("h/g.sh") | {"h/g.sh": "exec scripts/check.sh"}, "scripts/check.sh", True),
@@ -807,6 +808,16 @@ TASKS = {"Makefile": RECIPES, "web/package.json": package(prelint="sh d.sh", sta
 def test_a_script_counts_if_something_that_runs_names_it(change, files, path, runs):
     review = change(TASKS | files | {path: "refuse"}, {path: "other"})
     assert blocking(review) == ({"code-added"} if runs else set())
+
+
+def test_a_script_that_no_hook_names_may_change(change):
+    files = hook("pnpm install && pnpm lint") | {"package.json": package(lint="a", serve="refuse")}
+    assert change(files, {"package.json": package(lint="a", serve="other", docs="b")}).passed
+
+
+def test_a_link_that_was_broken_at_the_base_blocks_no_other_change(change):
+    Path("opencode.json").symlink_to("gone.json")
+    assert change({"AGENTS.md": "Be brief.\n"}, {"AGENTS.md": "Be brief.\n\nBe kind.\n"}).passed
 
 
 def test_a_comment_a_version_and_a_dependency_are_no_tasks(change):

@@ -155,7 +155,9 @@ def _new_errors(old: Project, new: Project) -> list[Problem]:
     lost = {file.path for file in old.agent_files if file.is_ours and new.tree.is_file(file.path)}
     if lost := lost - {file.path for file in new.agent_files if file.is_ours}:
         errors |= errors_of(Project(new.tree, sorted(lost)))
-    return [problem for problem, text in errors.items() if known.get(problem) != text]
+    # A commit and the disk word some errors differently.
+    had = {(error.code, error.path, error.line, text) for error, text in known.items()}
+    return [p for p, text in errors.items() if (p.code, p.path, p.line, text) not in had]
 
 
 def errors_of(project: Project) -> dict[Problem, str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
+from eidos.grouping import by_key
 from eidos.hosts.tables import read_table
 from eidos.project.references.tasks import RUNNERS
 from eidos.tree.tree import Tree
@@ -19,8 +20,8 @@ SCRIPTS = read_table(__file__, "scripts.yaml")
 def code_behind(command: str, document: Path, tree: Tree) -> dict[Path, object]:
     """Find each file that a document's command leads to, with what counts as code in it.
 
-    Every task of a runner counts. Only those that are named lead on to more files, or else a hook
-    that lints would take in the whole application by way of `start`.
+    All of a Makefile counts, since its variables reach every rule. Of a package's scripts only the
+    named ones do, or else a hook that lints would take in the whole application by way of `start`.
     """
     homes = tree.root, *Path(tree.whole(document)).parents[:2]
     found: dict[Path, object] = {}
@@ -30,22 +31,26 @@ def code_behind(command: str, document: Path, tree: Tree) -> dict[Path, object]:
     for source, text in waiting:
         for runner, call in SCRIPTS["runners"].items():
             files = RUNNERS[runner].files
-            if not (re.search(call, text) or re.fullmatch(files, source.name)):
+            calls = [text] if re.fullmatch(files, source.name) else re.findall(call, text)
+            if not calls:
                 continue
             if unread.pop(runner, None):
                 for path, defined in _tasks(tree, files):
-                    found[path] = defined
+                    if runner == "make":
+                        found[path] = defined
                     for names, body in defined:
-                        for word in re.findall(SCRIPTS["word"], names) or [""]:
+                        words = re.findall(SCRIPTS["word"], names) or [""]
+                        for word in {*words, f"{words[0].partition(':')[0]}:*"}:
                             tasks[runner, word].append((path, str(body)))
-            for word in ("", *re.findall(SCRIPTS["word"], text)):
+            for word in ("", *re.findall(SCRIPTS["word"], " ".join(calls))):
                 waiting += tasks.pop((runner, word), ())
         for path in sorted(_named(source, text, homes, tree)):
             # A built script imports nothing of the project's, and its guards are compared apart.
             if path not in found and built_guards(code := tree.text_or_nothing(path)) is None:
                 found[path] = code or tree.bytes_or_nothing(path)
-                waiting.append((path, code))
-    return found
+                waiting.append((path, re.sub(SCRIPTS["remark"], "", code)))
+    named = by_key((path, text) for path, text in waiting if path.name == "package.json")
+    return {**named, **found}
 
 
 def _tasks(tree: Tree, files: str) -> Iterator[tuple[Path, list[tuple[str, object]]]]:
@@ -90,6 +95,6 @@ def _names(source: Path, text: str) -> Iterator[str]:
 
 @functools.lru_cache(maxsize=2)
 def _listing(tree: Tree) -> tuple[set[str], set[str]]:
-    """Give the path of every file, and every step in those paths."""
+    """Give the path of every file, and every step in those paths that may be code."""
     paths = tree.files(tree.root)
-    return set(paths), {"..", *"/".join(paths).split("/")}
+    return set(paths), {"..", *"/".join(paths).split("/")} - {"package.json"}

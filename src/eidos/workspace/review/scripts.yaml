@@ -41,16 +41,18 @@ ways:
     finds: '(?m)^[ \t]*from \.*+([\w.]*) import (\([^()]*\)|.+)'
     files: *modules
 
+# A line of comment names nothing that runs.
+remark: '(?m)^[ \t]*(?:#|//|/?\* ).*'
 cd: '\bcd +"?(?:\$\{?\w+\}?"?/)?([\w./-]+)'
 # A script that an interpreter is given. It runs without the executable bit.
 interpreted: '(?<![\w.-])(?:(?:ba|z)?sh|python[\d.]*|node|uv run) (?:\S*/)?([\w.-]+)'
 
-# How a text calls a runner. `references/tasks.py` knows the files of each.
+# A call of a runner, to the end of its line. `references/tasks.py` knows the files of each.
 runners:
-  npm: '\b(?:npm|pnpm|yarn|bun)\b(?![.-])'
-  make: '\bg?make\b(?![.-]| (?:sure|an?|the|it) )'
-# A task is named if a text shares a word with it, so `lint:*` names `lint:css` and `prelint`.
-word: '(?:pre|post)*(\w+)'
+  npm: '\b(?:npm|pnpm|yarn|bun)\b(?![.-]).*'
+  make: '\bg?make\b(?![.-]| (?:sure|an?|the|it) ).*'
+# A task's name. `lint` also names `prelint`, and `lint:*` names `lint:css`.
+word: '(?:pre|post)*(\w[\w:*-]*)'
 # In a Makefile: a line that does nothing, the start of a rule, and a rule or a variable. What has
 # no name there holds for every target.
 comment: '(?m)(?<!\\\n)^(?:#.*)?(?<!\\)\n'
