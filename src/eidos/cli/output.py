@@ -32,7 +32,8 @@ def as_usage(flag: str) -> Iterator[None]:
 
 def print_json(data: object) -> None:
     """Print data as JSON, with each of the library's results as its own `to_dict` gives it."""
-    print(json.dumps(data, indent=2, ensure_ascii=False, default=methodcaller("to_dict")))
+    json.dump(data, sys.stdout, indent=2, ensure_ascii=False, default=methodcaller("to_dict"))
+    print()
 
 
 def print_result(data: object, lines: Iterable[str], as_json: bool, nothing: str = "") -> None:
