@@ -19,7 +19,7 @@ from eidos.project.documents import LoadedFile
 from eidos.project.reading import as_doubtful, file_of, read_source
 from eidos.tree.tree import Tree
 
-TEMPLATE = re.compile(r"(?<!/skills)/(?:(?:\w+-)?templates?|examples?|samples?|assets)/")
+TEMPLATE = re.compile(r"(?<!/skills)/(?:templates?|examples?|samples?|assets)/")
 """Finds, in a path, a folder whose files are meant for some other project."""
 
 _HOME = re.compile(

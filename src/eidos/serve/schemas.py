@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 from typing_extensions import TypedDict
 
 from eidos import AgentDescriptor, AgentPromptContext, RenderFormat, Vocabulary
-from eidos.descriptor.record import Record
+from eidos.descriptor.record import Record, invalid
 from eidos.descriptor.values import Items, Line, Text
 from eidos.fleet import LabelMove, Registration, RevisionOutcomes, revisions
 from eidos.fleet.outcomes import KnownTask, Outcome
 from eidos.fleet.routing import results
 from eidos.json_data import JSON_KEYS
+from eidos.problems import Code
 from eidos.rendering import diff, prompt
 from eidos.verification import verifying
 
@@ -97,10 +98,16 @@ class RouteRequest(results.RoutingRequest, use_attribute_docstrings=True):
     """How many agents to list."""
 
 
+def _with_expected(task: object) -> object:
+    if isinstance(task, dict) and "expected" not in task:
+        raise invalid(Code.MISSING_FIELD, "is missing. Give an agent's id, or null.", "expected")
+    return task
+
+
 class AccuracyRequest(results.RoutingOptions):
     """Route tasks whose agents are known, and report how often it was right."""
 
-    tasks: Items[KnownTask]
+    tasks: Items[Annotated[KnownTask, BeforeValidator(_with_expected)]]
 
 
 class FieldProblem(TypedDict):

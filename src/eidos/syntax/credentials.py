@@ -51,12 +51,13 @@ _URL_KEY = r"[?&]key=([\w-]{16,500})"
 _STEP = r"""(?>"(?!,)[^"\n]{0,200}"|'(?!,)[^'\n]{0,200}'|\\\n|[^\n|;&,)])"""
 _ARGUMENTS = rf" {_STEP}{{0,200}}?(?<=\s)"
 _PASSWORD_FLAG = (
-    rf"(?:(?P<curl>curl (?:{_STEP}|[&,)]){{0,200}}?(?<=\s)(?:-u|--user) +)"
+    rf"(?:(?P<curl>curl (?:[^\n|;]{{0,200}}?|{_STEP}{{0,200}}?)(?<=\s)(?:-u|--user) +)"
     rf"|(?:mysql|mariadb)[\w-]*{_ARGUMENTS}-p|sshpass +-p *"
     rf"|(?:redis-cli{_ARGUMENTS}(?:-a|--pass)|docker login{_ARGUMENTS}-p)(?:=| +))"
-    r"""(?P<quote>\\?["'](?![\s,]))?(?(curl)[\w.@-]{0,80}:["']?)"""
+    r"(?(curl)(?P<user>[\w.@-]{0,80}:)?)"
+    r"""(?P<quote>\\?["'](?![\s,]))?(?(curl)(?(user)|[\w.@-]{0,80}:))"""
     # Outside quotes, an operator ends the password and starts another command.
-    r"""((?(quote)(?!(?P=quote))[^\n`]|(?:\\[;|&]|[^\s"');|&`<>])){1,500})"""
+    r"""((?(quote)(?!(?P=quote))[^\n]|(?:\\[;|&]|[^\s"');|&`<>])){1,500})"""
 )
 _LABELS = ("token", "secret", "passw", "api", "access", "private", "bearer")
 _LABELLED = (

@@ -205,6 +205,11 @@ def test_any_other_value_of_a_variable_is_refused_by_name(client, value):
         assert [problem["field"] for problem in problems] == [field]
 
 
+def test_accuracy_refuses_a_task_whose_agent_is_not_given(client):
+    reply = client.post("/v1/route/accuracy", json={"tasks": [{"task": "Juggle"}]}).json()
+    assert [problem["field"] for problem in reply["problems"]] == ["tasks[0].expected"]
+
+
 def test_accuracy_takes_a_task_that_no_agent_should_get(client):
     tasks = [{"task": "Juggle", "expected": None}]
     assert client.post("/v1/route/accuracy", json={"tasks": tasks}).json()["accuracy"]["value"] == 1

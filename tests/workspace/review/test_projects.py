@@ -647,6 +647,7 @@ jobs:
         ("checkout@v5", "checkout@v5\n        with: {ref: main}", False),
         ("[pull_request]", "[pull_request, pull_request_review]", True),
         ("eidos@v1", "eidos@v2", True),
+        ("- uses: actions", "- name: Fetch\n        uses: actions", True),
         ("on: [pull_request]", "on:\n  push:\n    paths: [a]\n  pull_request:", True),
         ("- uses: actions", "- if: always()\n        uses: actions", True),
         ("echo done", "echo done\n        if: always()", True),
@@ -796,6 +797,8 @@ TASKS = {"Makefile": RECIPES, "web/package.json": package(prelint="sh d.sh", sta
         (hook("make lint"), "c.sh", False),
         (hook("pnpm -r lint"), "web/d.sh", True),
         (hook("pnpm -r lint"), "c.sh", False),
+        (hook("h/g.sh") | {"h/g.sh": "case $1 in\n  * ) sh c.sh ;;\nesac"}, "c.sh", True),
+        (hook("h/g.sh") | {"h/g.sh": "${MAKE} lint"}, "b.sh", True),
         (hook("h/g.sh") | {"h/g.sh": "# Not `pnpm start`.\npnpm lint\necho start"}, "c.sh", False),
         (hook("node h/g.js") | {"h/g.js": 'require("./rules")'}, "h/rules.js", True),
         (hook("node h/g.mjs") | {"h/g.mjs": 'import "../lib/r.mjs"'}, "lib/r.mjs", True),
@@ -808,6 +811,23 @@ TASKS = {"Makefile": RECIPES, "web/package.json": package(prelint="sh d.sh", sta
 def test_a_script_counts_if_something_that_runs_names_it(change, files, path, runs):
     review = change(TASKS | files | {path: "refuse"}, {path: "other"})
     assert blocking(review) == ({"code-added"} if runs else set())
+
+
+def test_a_guards_script_cannot_be_renamed_unseen(change):
+    files = hook("npm run guard") | {"package.json": package(guard="exit 2")}
+    assert not change(files, {"package.json": package(postguard="exit 2")}).passed
+
+
+def test_a_review_job_cannot_stop_running_always_unseen(change):
+    needy = WORKFLOW.replace("    runs-on", "    needs: other\n    if: always()\n    runs-on", 1)
+    assert not change({FLOW: needy}, {FLOW: needy.replace("    if: always()\n", "")}).passed
+
+
+def test_a_workflows_values_are_not_shown(change):
+    text = WORKFLOW.replace("    runs-on", "    env: {DEPLOY: Zx81kkQ0pLm3aa}\n    runs-on", 1)
+    review = change({FLOW: text}, {FLOW: text.replace("owner/", "other/")})
+    assert not review.passed
+    assert "Zx81kk" not in str(review)
 
 
 def test_a_script_that_no_hook_names_may_change(change):

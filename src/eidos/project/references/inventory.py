@@ -48,7 +48,8 @@ class Inventory:
     def is_home_of(self, path: Path) -> bool:
         """Tell whether what a file names must be here. A template's is where it is copied to."""
         within = self.tree.whole(path).removeprefix(str(self.root)).replace(os.sep, "/")
-        return self.is_known and not TEMPLATE.search(within)
+        is_a_template = TEMPLATE.search(within) or re.search(r"(?<!/skills)/\w+-template/", within)
+        return self.is_known and not is_a_template
 
     def agents_called(self, name: str) -> list[LoadedAgent]:
         """List the agents that a name may mean: by id, name or file, with or without a plugin."""

@@ -55,5 +55,5 @@ of_a_program: '(?:hooks|[sS]ervers|^mcp)\.(?!allowed$|excluded$)[^.]+(?:\.(?:com
 local_plugin: 'inline plugins \./\S*'
 
 # The fields that may hold a secret under any name, and a word that may be one.
-may_be_secret: '\b(?:env|environment|headers)\.'
+may_be_secret: '\b(?:env|environment|headers)\.|^review runs'
 random: '(?<![^\W_])(?=[^\W_]*\d)[^\W_]{12,}'

@@ -15,5 +15,5 @@ plugin: '(?:^|/)\.opencode/(?:plugin|tool)s?/.+\.[mc]?[jt]s$'
 workflow: '\.github/workflows/[^/]+\.ya?ml$'
 action: '[\w.-]+/(?i:eidos)@'
 event: '\bpull_request\w*'
-# What a workflow may change freely: an action's version number, and a condition that always holds.
-harmless: '(?m)(?<=\w@)v[\d.]+(?![\w./-])|(?<= )if: always\(\)$'
+# What a workflow may change freely: an action's version number, a name, and a condition that always holds.
+harmless: '(?m)(?<=\w@)v[\d.]+(?![\w./-])|(?<= )(?:if: always\(\)|name: [^{}\n|>][^{}\n]*)$'

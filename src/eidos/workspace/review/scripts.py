@@ -41,7 +41,7 @@ def code_behind(command: str, document: Path, tree: Tree) -> dict[Path, object]:
                     for names, body in defined:
                         words = re.findall(SCRIPTS["word"], names) or [""]
                         for word in {*words, f"{words[0].partition(':')[0]}:*"}:
-                            tasks[runner, word].append((path, str(body)))
+                            tasks[runner, word].append((path, f"{names} {body}"))
             for word in ("", *re.findall(SCRIPTS["word"], " ".join(calls))):
                 waiting += tasks.pop((runner, word), ())
         for path in sorted(_named(source, text, homes, tree)):

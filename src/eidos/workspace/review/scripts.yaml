@@ -42,15 +42,15 @@ ways:
     files: *modules
 
 # A line of comment names nothing that runs.
-remark: '(?m)^[ \t]*(?:#|//|/?\* ).*'
+remark: '(?m)^[ \t]*(?:#|//|/?\* (?!\))).*'
 cd: '\bcd +"?(?:\$\{?\w+\}?"?/)?([\w./-]+)'
 # A script that an interpreter is given. It runs without the executable bit.
-interpreted: '(?<![\w.-])(?:(?:ba|z)?sh|python[\d.]*|node|uv run) (?:\S*/)?([\w.-]+)'
+interpreted: '(?<![\w.-])(?:(?:ba|z)?sh|python[\d.]*|node|uv run)(?: -\S+)* (?:\S*/)?([\w.-]+)'
 
 # A call of a runner, to the end of its line. `references/tasks.py` knows the files of each.
 runners:
   npm: '\b(?:npm|pnpm|yarn|bun)\b(?![.-]).*'
-  make: '\bg?make\b(?![.-]| (?:sure|an?|the|it) ).*'
+  make: '(?:\$[({]?MAKE|\bg?make)\b(?![.-]| (?:sure|an?|the|it) ).*'
 # A task's name. `lint` also names `prelint`, and `lint:*` names `lint:css`.
 word: '(?:pre|post)*(\w[\w:*-]*)'
 # In a Makefile: a line that does nothing, the start of a rule, and a rule or a variable. What has

@@ -174,8 +174,8 @@ def _review_runs(text: str) -> list[object]:
         if re.match(FILES["action"], str(action)):
             job = workflow["jobs"][name]
             del job["steps"][int(step) + 1 :]
-            # A job is skipped with any that it needs.
-            parts.append(workflow["jobs"] if "needs" in job else job)
+            # A job is skipped with any that it needs, unless it runs `always()`.
+            parts.append([workflow["jobs"], text.count("always()")] if "needs" in job else job)
     if not parts:
         return []
     events = root.at("on")
