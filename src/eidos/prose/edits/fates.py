@@ -107,7 +107,8 @@ def _by_small_words(
         return Fate.TIGHTENED
     if "only" in went ^ came and came & {"unless", "without"}:
         return Fate.CHANGED if others or "not" not in came else Fate.REWORDED
-    is_turned = {before.force, after.force} in _TURNS and not went & _EXCEPTIONS
+    is_still_a_ban = before.is_negative and after.is_negative and not went
+    is_turned = {before.force, after.force} in _TURNS and not (went & _EXCEPTIONS or is_still_a_ban)
     if ((is_flipped and others < 2) or (is_turned and others < 4)) and "only" not in went | came:
         return Fate.REVERSED
     if (went | came) & lexicon.BOUNDS:
