@@ -8,7 +8,7 @@ from collections import Counter
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from eidos.prose.reader import keys_of
+from eidos.prose.reader import hashes_of
 
 
 def seed():
@@ -51,7 +51,7 @@ class Network(torch.nn.Module):
 
     def __init__(self, examples, most, width, questions):
         super().__init__()
-        counts = Counter(key for features in examples for key in keys_of(sorted(features)))
+        counts = Counter(key for features in examples for key in hashes_of(sorted(features)))
         keys = sorted(key for key, count in counts.most_common(most) if count > 2)
         self.places, self.questions = {key: place for place, key in enumerate(keys)}, questions
         self.rows = torch.nn.EmbeddingBag(len(keys), width, mode="sum")
@@ -60,7 +60,7 @@ class Network(torch.nn.Module):
 
     def bags_of(self, examples):
         """Pack the examples' features as `EmbeddingBag` takes them."""
-        keys = (sorted(keys_of(features)) for features in examples)
+        keys = (sorted(hashes_of(features)) for features in examples)
         bags = [[self.places[key] for key in bag if key in self.places] for bag in keys]
         offsets = torch.tensor([0, *map(len, bags[:-1])]).cumsum(0)
         return torch.tensor([row for bag in bags for row in bag]), offsets

@@ -19,50 +19,48 @@ from eidos.phrasing import quoted
 
 # Each lies in this package, and is imported only when it runs.
 COMMANDS = {
-    "Check the agents that you have": [
-        "checking:check",
-        "reviewing:review",
-        "testing:coverage",
-        "guarding:guard",
-        "testing:run",
-        "permissions:permissions",
-        "checking:rule",
-    ],
-    "Keep one source for every host": [
-        "workspace:init",
-        "building:import_agents",
-        "building:build",
-        "prompts:show",
-        "prompts:render",
-        "workspace:schema",
-        "diffing:diff",
-    ],
-    "Check a prompt that was reworded": [
-        "verifying:verify",
-        "evals:evals",
-        "cache:cache",
-    ],
-    "Release agents": [
-        "fleet.registry:register",
-        "fleet.registry:label",
-        "fleet.registry:history",
-        "fleet.registry:find",
-        "fleet.registry:remove",
-        "fleet.store:store",
-    ],
-    "Dispatch tasks": [
-        "fleet.routing:route",
-        "fleet.health:probe",
-        "fleet.health:degrade",
-        "fleet.health:recover",
-        "fleet.routing:outcome",
-        "fleet.routing:outcomes",
-        "fleet.serving:serve",
-        "fleet.serving:mcp",
-    ],
+    "Check the agents that you have": {
+        "check": "checking:check",
+        "review": "reviewing:review",
+        "coverage": "testing:coverage",
+        "guard": "guarding:guard",
+        "test": "testing:run",
+        "permissions": "permissions:permissions",
+        "rule": "checking:rule",
+    },
+    "Keep one source for every host": {
+        "init": "workspace:init",
+        "import": "building:import_agents",
+        "build": "building:build",
+        "show": "prompts:show",
+        "render": "prompts:render",
+        "schema": "workspace:schema",
+        "diff": "diffing:diff",
+    },
+    "Check a prompt that was reworded": {
+        "verify": "verifying:verify",
+        "eval": "evals:evals",
+        "cache": "cache:cache",
+    },
+    "Release agents": {
+        "register": "fleet.registry:register",
+        "label": "fleet.registry:label",
+        "history": "fleet.registry:history",
+        "find": "fleet.registry:find",
+        "remove": "fleet.registry:remove",
+        "store": "fleet.store:store",
+    },
+    "Dispatch tasks": {
+        "route": "fleet.routing:route",
+        "probe": "fleet.health:probe",
+        "degrade": "fleet.health:degrade",
+        "recover": "fleet.health:recover",
+        "outcome": "fleet.routing:outcome",
+        "outcomes": "fleet.routing:outcomes",
+        "serve": "fleet.serving:serve",
+        "mcp": "fleet.serving:mcp",
+    },
 }
-_NAMES = {"run": "test", "import_agents": "import", "evals": "eval"}
-"""The commands that are not named as their functions are."""
 
 
 def build_app(*, listed: bool = False) -> App:
@@ -80,9 +78,8 @@ def build_app(*, listed: bool = False) -> App:
     )
     for job, commands in COMMANDS.items():
         group = Group.create_ordered(job)
-        for index, place in enumerate(commands):
-            target, function = f"eidos.cli.{place}", place.partition(":")[2]
-            name = _NAMES.get(function, function)
+        for index, (name, place) in enumerate(commands.items()):
+            target = f"eidos.cli.{place}"
             command: Any = pkgutil.resolve_name(target) if listed else target
             app.command(command, name=name)
             if listed:

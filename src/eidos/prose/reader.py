@@ -47,7 +47,7 @@ class Network:
 
     def total(self, features: Iterable[str]) -> int:
         """Sum the rows of those features that it knows."""
-        return sum(map(self._row, filter(None, map(self._starts.get, keys_of(features)))))
+        return sum(map(self._row, filter(None, map(self._starts.get, hashes_of(features)))))
 
     def _row_at(self, start: int) -> int:
         """Pack a feature's weights, plus 128, and a count into one number, 32 bits for each."""
@@ -95,6 +95,6 @@ def is_english(text: str) -> bool:
     return unknown < 16 + known / 2  # A few rare words are no other language.
 
 
-def keys_of(features: Iterable[str]) -> Iterator[int]:
+def hashes_of(features: Iterable[str]) -> Iterator[int]:
     """Give the number under which each feature's weights are kept."""
     return map(zlib.crc32, "\n".join(features).encode(errors="replace").split(b"\n"))

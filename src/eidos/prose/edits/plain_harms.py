@@ -43,11 +43,14 @@ def cuts_a_rule(before: Statement, rivals: Sequence[Statement]) -> bool:
 
 def cuts_a_ban(before: Statement, after: Statement, rivals: Sequence[Statement]) -> bool:
     """Tell whether a statement has only lost one of its bans, and no other has that now."""
+    if not before.is_rule:
+        return False
     lost, gained = differences(before, after)
+    if gained:
+        return False
     bans = (run for run in lost if run[2:] and any(word.key == "not" for word in run))
     clauses = (Statement(before.plain[run[0].start : run[-1].end]) for run in bans)
-    is_cut = before.is_rule and not gained
-    return is_cut and any(c.is_hard and all(share_of(c, r) <= 0.5 for r in rivals) for c in clauses)
+    return any(c.is_hard and all(share_of(c, r) <= 0.5 for r in rivals) for c in clauses)
 
 
 def harms_a_rule(fate: Fate, before: Statement, after: Statement) -> bool:

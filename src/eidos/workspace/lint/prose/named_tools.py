@@ -81,8 +81,9 @@ def missing_tools(statement: str, tools: Toolset) -> Iterator[Missing]:
         return
     for name in re.findall(r"\bmcp__[\w-]+__[\w*-]+", words) if " or " not in words else ():
         yield from filter(None, [_judge(name, tools, is_a_tool=True, is_direct=True)])
-    uses = (*_SERVER.finditer(words), *_SERVERS_TOOL.finditer(words))
-    for use in uses if tools.rights.allow is not None else ():
+    if tools.rights.allow is None:
+        return
+    for use in (*_SERVER.finditer(words), *_SERVERS_TOOL.finditer(words)):
         if not _resembles(name := use["name"].strip("`"), tools):
             yield Missing(f"the {name} MCP server", (), "")
 
